@@ -1,0 +1,1 @@
+//! A quantized transformer decoder with a reusable cache.

@@ -1,0 +1,1 @@
+//! Ploy's browser on Linux: Chromium over its debugging pipe.

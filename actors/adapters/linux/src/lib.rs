@@ -1,0 +1,1 @@
+//! The Linux desktop, over AT-SPI and X11.

@@ -1,0 +1,3 @@
+//! The six actors and the ports that they call.
+
+pub mod ports;

@@ -1,0 +1,51 @@
+//! The ports to the person's desktop, which each platform implements.
+
+use std::time::Duration;
+
+use ploy_runtime::act::{Act, Performed};
+use ploy_runtime::apps::Catalogue;
+use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect};
+use ploy_runtime::text::Fault;
+
+use super::Stop;
+
+/// Pixels from the screen, as rows of RGB bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pixels {
+    pub width: u32,
+    pub height: u32,
+    pub rgb: Vec<u8>,
+}
+
+/// One platform's desktop. Making one touches nothing: it connects on first use, and again after a
+/// connection is lost, so that a chat needs no display.
+pub trait Desktop: Send + Sync {
+    /// Reads every installed app's declaration. It needs no display.
+    fn catalogue(&self) -> Catalogue;
+
+    /// Whether the system lets Ploy use the accessibility tree. With no usable display, a fault.
+    fn has_access(&self) -> Result<bool, Fault>;
+
+    /// Turns the accessibility permission on, or opens the page where the person can.
+    fn request_access(&self) -> Result<(), Fault>;
+
+    /// Describes an app as it is now, in bounded time. The caller fills in the picture.
+    fn look(&self, look: &Look, stop: &Stop) -> Result<Observation, Fault>;
+
+    /// Waits until the app last looked at, or the set of windows, may have changed since that look
+    /// began and has then been quiet for a moment. It returns false if `limit` passed with no news.
+    fn await_change(&self, limit: Duration, stop: &Stop) -> bool;
+
+    /// Up to `limit` characters of an element's value, from a character offset.
+    fn read_text(&self, element: Handle, from: u32, limit: u32, stop: &Stop) -> Result<Excerpt, Fault>;
+
+    /// That part of the screen, or `None` without permission to capture it.
+    fn capture(&self, area: Rect) -> Result<Option<Pixels>, Fault>;
+
+    /// Sends an act once, and leaves no key held. It doesn't wait for the effect.
+    fn perform(&self, act: &Act, stop: &Stop) -> Performed;
+
+    /// Calls `on_press` for each press of a physical Esc key, in any app, until `until` trips.
+    /// Ploy's own keys and key repeat are left out. It returns once it is listening.
+    fn watch_escape(&self, on_press: Box<dyn Fn() + Send>, until: Stop) -> Result<(), Fault>;
+}

@@ -1,0 +1,12 @@
+//! What adapters implement. Every call blocks, runs on a thread of its own, and returns soon after
+//! its [`Stop`] trips. Adapters translate, and decide nothing.
+
+mod desktop;
+mod model;
+
+pub use desktop::*;
+pub use model::*;
+
+/// Tripped the moment that a task is stopped, ahead of any message. Check it between keystrokes,
+/// model tokens and prefill chunks, and wait on it beside anything slow.
+pub type Stop = tokio_util::sync::CancellationToken;

@@ -1,0 +1,1 @@
+//! Recomputes a recorded task and explains where it differs.

@@ -1,0 +1,90 @@
+//! What Ploy does to the desktop: a tool call with its targets found.
+
+use serde::{Deserialize, Serialize};
+
+use crate::apps::App;
+use crate::keys::Shortcut;
+use crate::screen::{Element, Point, RunningApp, Window};
+use crate::text::Fault;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MouseButton {
+    #[default]
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+/// Keys or pointer input for one window.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Gesture {
+    Click {
+        target: Element,
+        button: MouseButton,
+        count: u8,
+    },
+    /// `under` is the element at that point, if the app describes one.
+    ClickAt {
+        point: Point,
+        under: Option<Element>,
+    },
+    /// The target gets the focus first if it lacks it. There is none in an app that doesn't describe itself.
+    Type {
+        text: String,
+        target: Option<Element>,
+        replace: bool,
+    },
+    SetValue {
+        target: Element,
+        value: String,
+    },
+    Keys(Shortcut),
+    Menu(Vec<String>),
+    Scroll {
+        direction: Direction,
+        target: Option<Element>,
+    },
+    Drag {
+        target: Element,
+        onto: Element,
+    },
+}
+
+/// The window that a gesture is meant for. Input goes nowhere else.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub app: RunningApp,
+    pub window: Window,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Act {
+    /// Bring the app forward, starting it if it isn't running.
+    Open(App),
+    Send(Place, Box<Gesture>),
+}
+
+/// What the executor knows of an act, before anyone has looked for its effect.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Performed {
+    Sent,
+    /// Nothing reached the app.
+    NotSent(Fault),
+    /// The system gave an error or no answer, which doesn't prove that nothing happened.
+    Unknown(Fault),
+    /// Another app came forward after this many characters were typed.
+    FrontChanged {
+        typed: u32,
+    },
+    /// The task was stopped after this many characters were typed.
+    Stopped {
+        typed: u32,
+    },
+}

@@ -1,0 +1,105 @@
+//! The permission policy: which actions run, which ask and which are refused.
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::{Text, Wording};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Permission {
+    /// Seeing the screen, opening apps, clicking and typing.
+    Apps,
+    /// Ploy's own browser.
+    Web,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Approvals {
+    #[default]
+    Confirm,
+    Custom,
+    Autonomous,
+}
+
+/// What Custom mode does with the ordinary actions of one permission.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stance {
+    Allow,
+    #[default]
+    Ask,
+    Deny,
+}
+
+/// The settings that verdicts depend on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rules {
+    pub approvals: Approvals,
+    pub custom_apps: Stance,
+    pub custom_web: Stance,
+    /// Permissions that the person granted with "Always".
+    pub standing: Vec<Permission>,
+    /// Private hosts that count as public.
+    pub private_hosts: Vec<String>,
+    /// The search address, with `{query}` for the phrase. Empty means DuckDuckGo.
+    pub search_url: String,
+}
+
+/// Which rule makes an action sensitive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Risk {
+    /// It presses a control that sends, deletes, pays or the like.
+    Control,
+}
+
+/// Why an action is sensitive.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Concern {
+    pub risk: Risk,
+    /// It can be undone, and this task's request asks for it.
+    pub requested: bool,
+    /// The reason that its card gives.
+    pub why: Wording<Text>,
+}
+
+/// What let an action run with no card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ground {
+    Autonomous,
+    Custom,
+    StandingGrant,
+    TaskGrant,
+    /// A reversible action that the person asked for, in Autonomous mode.
+    Requested,
+    /// The person answered this action's card.
+    Approved,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verdict {
+    Allow(Ground),
+    /// With a concern the card is a sensitive one, which no grant answers.
+    Ask(Option<Concern>),
+    Deny,
+}
+
+/// The one place where allow, ask or deny is settled.
+pub fn verdict(
+    permission: Permission,
+    concern: Option<Concern>,
+    rules: &Rules,
+    for_task: &[Permission],
+) -> Verdict {
+    let stance = match permission {
+        Permission::Apps => rules.custom_apps,
+        Permission::Web => rules.custom_web,
+    };
+    match (rules.approvals, concern) {
+        (Approvals::Custom, _) if stance == Stance::Deny => Verdict::Deny,
+        (Approvals::Autonomous, Some(concern)) if concern.requested => Verdict::Allow(Ground::Requested),
+        (_, Some(concern)) => Verdict::Ask(Some(concern)),
+        (Approvals::Autonomous, None) => Verdict::Allow(Ground::Autonomous),
+        (Approvals::Custom, None) if stance == Stance::Allow => Verdict::Allow(Ground::Custom),
+        _ if rules.standing.contains(&permission) => Verdict::Allow(Ground::StandingGrant),
+        _ if for_task.contains(&permission) => Verdict::Allow(Ground::TaskGrant),
+        _ => Verdict::Ask(None),
+    }
+}

@@ -1,0 +1,27 @@
+//! Ploy's pure core: the task machine and the rules that it applies.
+//!
+//! Nothing here does I/O, reads a clock or draws a random number, so a recorded task replays exactly.
+//!
+//! Types that derive `Serialize` are stored in the journal by position. Once released, an enum only
+//! gains variants at its end, and any other change needs a new record version.
+
+pub mod act;
+pub mod apps;
+pub mod card;
+pub mod event;
+pub mod gate;
+pub mod ids;
+pub mod keys;
+pub mod model;
+pub mod route;
+pub mod screen;
+pub mod text;
+pub mod tools;
+pub mod words;
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

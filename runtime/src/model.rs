@@ -1,0 +1,71 @@
+//! What a model is given, and what it gives back.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::event::Outcome;
+use crate::ids::{CallId, Platform};
+use crate::route::Mode;
+use crate::screen::Observation;
+use crate::text::{Lang, Text};
+use crate::tools::{Call, RawCall};
+
+/// Which model a task got, and what it can take.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ModelInfo {
+    pub name: String,
+    /// Why Automatic chose it, or that its server is on another machine.
+    pub notice: Option<Text>,
+    /// It takes pictures.
+    pub vision: bool,
+    /// It wants the closed menus with each observation.
+    pub menus: bool,
+}
+
+/// One reply. With no call, its text is the final answer.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Utterance {
+    pub text: String,
+    pub calls: Vec<RawCall>,
+    /// It ran out of tokens, so its last call may be incomplete even if it parses.
+    pub cut_off: bool,
+}
+
+/// A call that has finished, and what the model was told of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Exchange {
+    pub id: CallId,
+    pub raw: RawCall,
+    /// `None` if it was malformed.
+    pub call: Option<Call>,
+    pub outcome: Outcome,
+    /// What happened and what changed.
+    pub told: String,
+    /// The fresh list or reading that followed. Older ones may be left out of a context.
+    pub view: String,
+    /// The person's own words, when the call was a question.
+    pub answer: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub enum Turn {
+    Person(String),
+    Call(Exchange),
+    /// A task's final answer.
+    Answer(String),
+}
+
+/// Everything that a model may use for its next reply.
+#[derive(Clone, Debug, Default)]
+pub struct Prompt {
+    pub lang: Lang,
+    pub platform: Platform,
+    pub mode: Mode,
+    /// Ploy's standing instructions for this mode.
+    pub instructions: String,
+    /// The whole conversation. The last `Person` turn is this task's request.
+    pub turns: Vec<Arc<Turn>>,
+    /// The observation that element numbers refer to.
+    pub screen: Option<Arc<Observation>>,
+}

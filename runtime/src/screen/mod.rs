@@ -1,0 +1,301 @@
+//! What Ploy sees of an app, the same on every platform.
+
+use serde::{Deserialize, Serialize};
+
+use crate::apps::App;
+use crate::keys::Shortcut;
+
+/// The most elements that an observation keeps. A list shows a page of them.
+pub const MAX_ELEMENTS: usize = 2_000;
+/// The most characters kept of an element's value.
+pub const MAX_VALUE_CHARS: usize = 1_000;
+/// The most characters kept of the focused element's value, around the caret, for reading typed text back.
+pub const MAX_FOCUSED_VALUE_CHARS: usize = 24_000;
+
+/// An adapter's own token for a live element. It means nothing once Ploy has restarted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Handle(pub u32);
+
+/// The window system's id for a window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct WindowId(pub u64);
+
+/// A place on the screen, in the units that the pointer moves in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+/// An area of the screen, in the units that the pointer moves in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rect {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Rect {
+    pub fn contains(self, point: Point) -> bool {
+        (self.x..self.x.saturating_add(self.width)).contains(&point.x)
+            && (self.y..self.y.saturating_add(self.height)).contains(&point.y)
+    }
+
+    pub fn centre(self) -> Point {
+        Point { x: self.x.saturating_add(self.width / 2), y: self.y.saturating_add(self.height / 2) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Role {
+    #[default]
+    Text,
+    Button,
+    Link,
+    /// A one-line field.
+    Field,
+    Textarea,
+    Password,
+    Checkbox,
+    Radio,
+    Select,
+    /// A menu's title, in a menu bar or in another menu.
+    Menu,
+    /// A command in an open menu.
+    MenuItem,
+    Tab,
+    /// A cell of a table, a list or a grid.
+    Cell,
+    /// A row or an icon in a list, a tree or a select.
+    Item,
+    /// A slider or a stepper.
+    Slider,
+    Image,
+    /// A terminal's screen, also inside another app.
+    Terminal,
+    /// A web page or a document that is not itself editable.
+    Page,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Button => "button",
+            Self::Link => "link",
+            Self::Field => "field",
+            Self::Textarea => "textarea",
+            Self::Password => "password",
+            Self::Checkbox => "checkbox",
+            Self::Radio => "radio",
+            Self::Select => "select",
+            Self::Menu => "menu",
+            Self::MenuItem => "menuitem",
+            Self::Tab => "tab",
+            Self::Cell => "cell",
+            Self::Item => "item",
+            Self::Slider => "slider",
+            Self::Image => "image",
+            Self::Terminal => "terminal",
+            Self::Page => "page",
+        }
+    }
+}
+
+bitflags::bitflags! {
+    /// An element's state, and what its surroundings say about it.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub struct Flags: u32 {
+        const FOCUSED = 1;
+        const DISABLED = 1 << 1;
+        const CHECKED = 1 << 2;
+        const SELECTED = 1 << 3;
+        const EXPANDED = 1 << 4;
+        const READ_ONLY = 1 << 5;
+        /// The button that Return presses.
+        const DEFAULT = 1 << 6;
+        /// Inside the dialog or sheet that is on top.
+        const IN_DIALOG = 1 << 7;
+        /// Inside a web page.
+        const IN_PAGE = 1 << 8;
+        /// A cell of a spreadsheet, where tabs and line breaks move between cells.
+        const IN_GRID = 1 << 9;
+        /// A field that the app marks as a search box.
+        const SEARCH = 1 << 10;
+        /// A field that the app marks as a card number or a security code.
+        const PAYMENT = 1 << 11;
+        /// One of the window's own buttons: close, minimise or full screen.
+        const WINDOW_BUTTON = 1 << 12;
+    }
+}
+
+/// A piece of a longer text. Offsets count characters.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub text: String,
+    pub start: u32,
+    /// The length of the whole text.
+    pub total: u32,
+}
+
+impl Excerpt {
+    pub fn whole(text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { start: 0, total: text.chars().count().try_into().unwrap_or(u32::MAX), text }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Element {
+    pub handle: Handle,
+    pub role: Role,
+    pub label: String,
+    /// Always `None` for a password.
+    pub value: Option<Excerpt>,
+    pub flags: Flags,
+    /// The text of its row or group, which tells apart elements with the same role and label.
+    pub group: String,
+    pub bounds: Option<Rect>,
+    /// Row and column from 0, for a cell.
+    pub cell: Option<(u32, u32)>,
+    /// Where a link leads.
+    pub url: Option<String>,
+}
+
+impl Element {
+    pub fn is(&self, flags: Flags) -> bool {
+        self.flags.contains(flags)
+    }
+
+    /// The part of its value that was read, or nothing.
+    pub fn text(&self) -> &str {
+        self.value.as_ref().map_or("", |value| &value.text)
+    }
+}
+
+/// A command in a menu, open or closed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MenuCommand {
+    pub path: Vec<String>,
+    /// `DISABLED` and `CHECKED` apply.
+    pub flags: Flags,
+    pub checkable: bool,
+    pub shortcut: Option<Shortcut>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RunningApp {
+    pub app: App,
+    pub pid: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WindowKind {
+    #[default]
+    Main,
+    Dialog,
+    /// The system's window for choosing a file to open.
+    OpenFile,
+    /// The system's window for naming a file to save.
+    SaveFile,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Window {
+    pub id: WindowId,
+    pub title: String,
+    pub kind: WindowKind,
+    pub bounds: Rect,
+}
+
+/// How much of the app could be seen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Sight {
+    #[default]
+    Described,
+    /// It draws its content itself, so the list is poor or empty.
+    Undescribed,
+    /// A Chromium or Electron app that hides its pages until it is reopened through Ploy.
+    PagesHidden,
+    /// Its window is minimised, or on another desktop.
+    OutOfReach,
+    NoWindow,
+    NotResponding,
+    NotRunning,
+}
+
+/// A picture of the window with the element numbers drawn on it. Its pixels stay out of the record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PictureFrame {
+    /// The part of the screen that it shows.
+    pub area: Rect,
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Observation {
+    pub app: RunningApp,
+    pub sight: Sight,
+    /// The window that takes input: the dialog on top, if one is open.
+    pub window: Option<Window>,
+    /// The titles of the app's other windows.
+    pub other_windows: Vec<String>,
+    /// The app in front, when that is neither this app nor Ploy.
+    pub in_front: Option<RunningApp>,
+    /// Dialogs first, then in the app's own order. An element's number is its index plus one.
+    pub elements: Vec<Element>,
+    /// The app has more elements than were read.
+    pub truncated: bool,
+    /// Empty unless the look asked for menus and the toolkit shows closed ones.
+    pub menus: Vec<MenuCommand>,
+    /// Another app holds secure keyboard input.
+    pub secure_input: bool,
+    pub picture: Option<PictureFrame>,
+}
+
+impl Observation {
+    pub fn numbered(&self, number: u32) -> Option<&Element> {
+        self.elements.get(usize::try_from(number).ok()?.checked_sub(1)?)
+    }
+
+    pub fn focused(&self) -> Option<&Element> {
+        self.elements.iter().find(|element| element.is(Flags::FOCUSED))
+    }
+}
+
+/// Which app to look at.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Subject {
+    /// The frontmost window that is not Ploy's own.
+    Front,
+    /// The task's app.
+    Running(RunningApp),
+    /// An app that is already running, by its declaration or else by the name that it gives itself.
+    Named { name: String, installed: Option<App> },
+    /// An app that was just asked to open. It is `NotRunning` until its window shows.
+    Opened(App),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Look {
+    pub subject: Subject,
+    pub window: WhichWindow,
+    /// Also read the closed menus.
+    pub menus: bool,
+    /// Also take a picture.
+    pub picture: bool,
+}
+
+/// Which of an app's windows to look at. A dialog on top of it always wins.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WhichWindow {
+    /// The one that was last in front.
+    #[default]
+    Topmost,
+    /// The one with this title, or with a title that holds it. If there is none, the look fails and names those that exist.
+    Titled(String),
+    /// This one while it exists, and then the topmost.
+    Same(WindowId),
+}

@@ -1,0 +1,1 @@
+//! Private desktops, scripted models and local servers for tests and benchmarks.
