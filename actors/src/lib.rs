@@ -1,3 +1,4 @@
 //! The six actors and the ports that they call.
 
+pub mod control;
 pub mod ports;

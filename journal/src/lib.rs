@@ -1,1 +1,18 @@
 //! The durable record of every task.
+//!
+//! A running task's steps go to a write-ahead file of its own, where a sync costs one `fdatasync` and a
+//! full disk is an ordinary error. When its process is done they are packed into sled. Sled is open only
+//! while a [`Shelf`] is, so any process can use the journal while another runs a task.
+
+mod ahead;
+mod disk;
+mod faults;
+mod frame;
+mod shelf;
+mod store;
+mod task;
+mod writer;
+
+pub use shelf::Shelf;
+pub use task::{Standing, Summary, TaskRecord};
+pub use writer::{Durability, Journal};

@@ -1,0 +1,118 @@
+//! A task's write-ahead file: its summary as sled has it, then a frame for each step since.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use ploy_runtime::event::Step;
+
+use crate::disk;
+use crate::frame::{self, Flaw};
+use crate::task::{Standing, Summary};
+
+/// What a write-ahead file holds.
+pub(crate) struct Ahead {
+    /// The task before these steps.
+    pub base: Summary,
+    pub steps: Vec<Step>,
+    /// Damage after the steps. A last write that was torn is not damage: it was never confirmed.
+    pub flaw: Option<Flaw>,
+    /// Its writer is alive, and holds the file's lock.
+    pub running: bool,
+    /// Where the last whole frame ends.
+    length: u64,
+}
+
+impl Ahead {
+    /// A file that was torn before its first step holds no task, and gives `Flaw::CutOff`.
+    pub fn read(path: &Path) -> io::Result<Result<Self, Flaw>> {
+        let mut file = File::open(path)?;
+        let running = file.try_lock_shared().is_err();
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes)?;
+        if !running {
+            // Closing alone would leave the lock with a child that is between fork and exec.
+            file.unlock()?;
+        }
+        Ok(Self::parse(&bytes, running))
+    }
+
+    pub fn parse(bytes: &[u8], running: bool) -> Result<Self, Flaw> {
+        // After a power cut a file may end in zeros where data had yet to arrive.
+        let torn = |flaw, rest: &[u8]| flaw == Flaw::CutOff || rest.iter().all(|&byte| byte == 0);
+        let mut rest = bytes;
+        let base: Summary = frame::unseal_next(&mut rest)
+            .map_err(|flaw| if torn(flaw, rest) { Flaw::CutOff } else { flaw })?;
+        let mut steps = Vec::new();
+        let flaw = loop {
+            match frame::unseal_next(&mut rest) {
+                Ok(step) => steps.push(step),
+                Err(flaw) => break Some(flaw).filter(|&flaw| !torn(flaw, rest)),
+            }
+        };
+        if base.steps == 0 && steps.is_empty() && flaw.is_none() {
+            return Err(Flaw::CutOff);
+        }
+        Ok(Self { base, steps, flaw, running, length: (bytes.len() - rest.len()) as u64 })
+    }
+
+    pub fn summary(&self) -> Summary {
+        let mut summary = self.base.after(&self.steps);
+        if self.running && summary.standing == Standing::Interrupted {
+            summary.standing = Standing::Running;
+        }
+        summary
+    }
+}
+
+/// The writing end of a write-ahead file.
+pub(crate) struct Pen {
+    file: File,
+    length: u64,
+}
+
+impl Pen {
+    /// Starts the file anew, with a first frame.
+    pub fn create(path: &Path, first: &[u8]) -> io::Result<Self> {
+        let folder = path.parent().unwrap_or(path);
+        disk::make_folder(folder)?;
+        let mut pen = Self::at(path, 0)?;
+        let written = pen.write(first, false).and_then(|()| disk::sync(folder));
+        if written.is_err() {
+            fs::remove_file(path)?;
+        }
+        written.map(|()| pen)
+    }
+
+    /// Goes on after the last whole frame.
+    pub fn reopen(path: &Path, ahead: &Ahead) -> io::Result<Self> {
+        Self::at(path, ahead.length)
+    }
+
+    fn at(path: &Path, length: u64) -> io::Result<Self> {
+        let file = disk::open(path)?;
+        file.try_lock()?;
+        file.set_len(length)?;
+        Ok(Self { file, length })
+    }
+
+    /// Stores the frame whole, or leaves the file as it was.
+    pub fn write(&mut self, frame: &[u8], sync: bool) -> io::Result<()> {
+        let written = self.file.write_all_at(frame, self.length);
+        // On macOS `sync_data` is F_FULLFSYNC, which also empties the drive's cache.
+        if let Err(error) = written.and_then(|()| if sync { self.file.sync_data() } else { Ok(()) }) {
+            self.file.set_len(self.length)?;
+            return Err(error);
+        }
+        self.length += frame.len() as u64;
+        Ok(())
+    }
+}
+
+impl Drop for Pen {
+    fn drop(&mut self) {
+        // Closing releases the lock too, but only once no forked child shares the descriptor.
+        self.file.unlock().ok();
+    }
+}

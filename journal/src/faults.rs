@@ -1,0 +1,71 @@
+//! What the person is told when the journal fails.
+
+use std::io;
+use std::path::Path;
+
+use ploy_runtime::ids::TaskId;
+use ploy_runtime::text::{Fault, Text};
+use ploy_runtime::{fault, text};
+
+use crate::frame::Flaw;
+
+pub(crate) fn disk(path: &Path, error: &io::Error) -> Fault {
+    use io::ErrorKind::{FileTooLarge, InvalidData, QuotaExceeded, StorageFull, TimedOut};
+    let path = path.display();
+    match error.kind() {
+        StorageFull | QuotaExceeded | FileTooLarge => fault!(
+            "The disk is full, so the journal in {path} can't be written. What it already holds is safe. Free some space and try again.",
+            "O disco está cheio, por isso não é possível escrever no diário em {path}. O que já lá está não se perdeu. Liberta espaço e tenta de novo."
+        ),
+        InvalidData => fault!(
+            "The journal in {path} is damaged ({error}). Restore that folder from a backup, or move it away to start an empty journal.",
+            "O diário em {path} está danificado ({error}). Repõe essa pasta de uma cópia de segurança, ou muda-a de sítio para começar um diário vazio."
+        ),
+        TimedOut => fault!(
+            "Another Ploy is keeping the journal in {path} busy. If it is suspended, bring it back or end it, and try again.",
+            "Outro Ploy está a ocupar o diário em {path}. Se estiver suspenso, retoma-o ou termina-o, e tenta de novo."
+        ),
+        _ => fault!(
+            "The journal in {path} can't be used: {error}. Check that the folder is yours and can be written, or set PLOY_HOME to another.",
+            "Não é possível usar o diário em {path}: {error}. Confirma que a pasta é tua e permite escrita, ou aponta PLOY_HOME para outra."
+        ),
+    }
+}
+
+pub(crate) fn flaw(flaw: Flaw) -> Text {
+    match flaw {
+        Flaw::CutOff => text!("it is cut off", "está cortado"),
+        Flaw::Checksum => text!("its checksum doesn't match", "a soma de verificação não confere"),
+        Flaw::Malformed => text!("it is not a valid record", "não é um registo válido"),
+        Flaw::TooLarge => text!("it is larger than a record may be", "excede o tamanho máximo de um registo"),
+        Flaw::Newer(version) => text!(
+            "it has format version {version}, which needs a newer Ploy",
+            "tem a versão {version} do formato, que precisa de um Ploy mais recente"
+        ),
+    }
+}
+
+/// `readable` steps come before the damage.
+pub(crate) fn damaged(task: TaskId, readable: usize, why: Flaw) -> Fault {
+    let step = readable + 1;
+    fault!(
+        "Task {task} can't be read from record {step} on: {why}. If it is damaged, import an export of it after `ploy journal forget {task}`.",
+        "Não é possível ler a tarefa {task} a partir do registo {step}: {why}. Se estiver danificada, importa uma exportação dela depois de `ploy journal forget {task}`.",
+        why = flaw(why)
+    )
+}
+
+pub(crate) fn unknown(name: &str) -> Fault {
+    let name = ploy_runtime::words::quote(&ploy_runtime::words::clip(name, 40));
+    fault!(
+        "The journal has no task {name}. See `ploy journal list`.",
+        "O diário não tem nenhuma tarefa {name}. Vê `ploy journal list`."
+    )
+}
+
+pub(crate) fn running(task: TaskId) -> Fault {
+    fault!(
+        "Task {task} is running. Wait for it, or use `ploy stop`.",
+        "A tarefa {task} está em curso. Espera que termine, ou usa `ploy stop`."
+    )
+}

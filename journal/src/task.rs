@@ -1,0 +1,100 @@
+//! A task as the journal gives it back.
+
+use ploy_runtime::event::{Event, Input, Status, Step, Submission};
+use ploy_runtime::ids::{TaskId, Timestamp};
+use ploy_runtime::text::Fault;
+use ploy_runtime::words::clip;
+use serde::{Deserialize, Serialize};
+
+/// The most of a request that the index keeps, which keeps its entries small.
+const MAX_LISTED_CHARS: usize = 1_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Standing {
+    /// A live process is writing it.
+    Running,
+    /// It has not ended, and nothing is running it.
+    Interrupted,
+    Ended(Status),
+}
+
+impl Standing {
+    /// How a task that stood so stands after more steps.
+    pub(crate) fn after(self, steps: &[Step]) -> Self {
+        let ended = steps.iter().rev().flat_map(|step| &step.events).find_map(|event| match event {
+            Event::TaskEnded { status, .. } => Some(Self::Ended(*status)),
+            _ => None,
+        });
+        ended.unwrap_or(self)
+    }
+}
+
+/// A task's entry in the index.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    /// Its place in this journal, from 1. Unlike the clock, it never goes back.
+    pub(crate) number: u64,
+    pub id: TaskId,
+    pub conversation: TaskId,
+    /// The request, or its start if it is very long.
+    pub request: String,
+    pub started: Timestamp,
+    /// The time of its latest step.
+    pub updated: Timestamp,
+    pub standing: Standing,
+    pub imported: bool,
+    pub steps: u32,
+    /// How many of sled's values hold its steps.
+    pub(crate) chunks: u32,
+}
+
+impl Summary {
+    /// The entry of a task that has no step stored yet.
+    pub(crate) fn new(number: u64, at: Timestamp, submission: &Submission) -> Self {
+        Self {
+            number,
+            id: submission.task,
+            conversation: submission.conversation,
+            request: clip(&submission.request, MAX_LISTED_CHARS),
+            started: at,
+            updated: at,
+            standing: Standing::Interrupted,
+            imported: false,
+            steps: 0,
+            chunks: 0,
+        }
+    }
+
+    pub(crate) fn after(&self, steps: &[Step]) -> Self {
+        Self {
+            updated: steps.last().map_or(self.updated, |step| step.at),
+            standing: self.standing.after(steps),
+            steps: self.steps + steps.len() as u32,
+            ..self.clone()
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TaskRecord {
+    pub id: TaskId,
+    pub steps: Vec<Step>,
+    pub standing: Standing,
+    /// It came from an export, so it never resumes and brings no grants.
+    pub imported: bool,
+    /// Why the steps after these can't be read.
+    pub damage: Option<Fault>,
+}
+
+impl TaskRecord {
+    pub fn submission(&self) -> Option<&Submission> {
+        submission(self.steps.first()?)
+    }
+}
+
+pub(crate) fn submission(step: &Step) -> Option<&Submission> {
+    match step.input()? {
+        Input::Submitted(submission) => Some(submission),
+        _ => None,
+    }
+}
