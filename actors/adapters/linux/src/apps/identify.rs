@@ -1,0 +1,93 @@
+//! Telling which app a window belongs to.
+
+use ploy_runtime::apps::{App, Declaration};
+
+use super::entry::Entry;
+use super::exec::{file_name, unwrapped};
+use super::launch::is_chromium_folder;
+use super::{Installed, Process, lock};
+use crate::x11::WindowClass;
+
+/// What ties a window to an entry. A later kind is the stronger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    /// The same program, but without the entry's options.
+    Program,
+    /// It comes from the process that Ploy started for the entry, though so would an app that it opened.
+    Session,
+    /// The entry is a program and nothing else, and that is the one running.
+    BareCommand,
+    ClassIsId,
+    DeclaredClass,
+    /// The program runs with every one of the entry's arguments.
+    Command(usize),
+    /// Ploy started this very process for the entry.
+    Started,
+}
+
+impl Installed {
+    /// The app that a process's window belongs to. One with no entry goes by its program's name.
+    pub fn identify(&self, pid: u32, class: &WindowClass) -> App {
+        let (process, entries) = (Process::read(pid), self.entries());
+        let ties = entries.iter().filter_map(|entry| Some((self.evidence(entry, &process, class)?, entry)));
+        // Among equals the first wins, which is the one from the folder that takes precedence.
+        match ties.rev().max_by_key(|(evidence, entry)| (*evidence, !entry.declaration.unlisted)) {
+            Some((_, entry)) => entry.declaration.describe(self.lang),
+            None => {
+                let id =
+                    process.names().chain([&*class.class, &class.instance]).find(|name| !name.is_empty());
+                Declaration { id: id.unwrap_or("?").to_owned(), ..Declaration::default() }.describe(self.lang)
+            }
+        }
+    }
+
+    /// Whether a process's window is this app's. Two entries for one program may both own it.
+    pub fn is_app(&self, app: &App, pid: u32, class: &WindowClass) -> bool {
+        let entries = self.entries();
+        let entry = entries.iter().find(|entry| entry.declaration.id == app.id);
+        let evidence = entry.and_then(|entry| self.evidence(entry, &Process::read(pid), class));
+        evidence >= Some(Evidence::BareCommand) || self.identify(pid, class).id == app.id
+    }
+
+    /// Whether a process is a Chromium-family browser or an Electron app.
+    pub fn is_chromium(&self, pid: u32) -> bool {
+        // Seen through the process's own root, so that a Flatpak's files are found too.
+        let folder = |executable: std::path::PathBuf| {
+            Some(
+                std::path::Path::new(&format!("/proc/{pid}/root"))
+                    .join(executable.parent()?.strip_prefix("/").ok()?),
+            )
+        };
+        Process::read(pid).executable.and_then(folder).is_some_and(|folder| is_chromium_folder(&folder))
+    }
+
+    fn evidence(&self, entry: &Entry, process: &Process, class: &WindowClass) -> Option<Evidence> {
+        let id = &entry.declaration.id;
+        let started = lock(&self.launches).iter().find(|launch| launch.id == *id).map(|launch| launch.pid);
+        let is_class =
+            |name: &str| [&class.class, &class.instance].iter().any(|half| half.eq_ignore_ascii_case(name));
+        let ties = [
+            (started == Some(process.pid)).then_some(Evidence::Started),
+            entry.window_class.as_deref().is_some_and(is_class).then_some(Evidence::DeclaredClass),
+            is_class(id).then_some(Evidence::ClassIsId),
+            (started.is_some() && started == process.session).then_some(Evidence::Session),
+            command_evidence(unwrapped(&entry.command), process),
+        ];
+        ties.into_iter().flatten().max().filter(|_| !entry.needs_terminal)
+    }
+}
+
+fn command_evidence(command: &[String], process: &Process) -> Option<Evidence> {
+    let (program, arguments) = command.split_first()?;
+    process.names().find(|&name| name == file_name(program))?;
+    let mut absent = arguments.iter().filter(|argument| !process.arguments.contains(argument)).peekable();
+    match absent.peek() {
+        // An interpreter's own entry doesn't own the scripts that it runs.
+        None if arguments.is_empty() => process
+            .script()
+            .is_none_or(|script| file_name(script) == file_name(program))
+            .then_some(Evidence::BareCommand),
+        None => Some(Evidence::Command(arguments.len())),
+        Some(_) => absent.all(|argument| argument.starts_with('-')).then_some(Evidence::Program),
+    }
+}

@@ -1,0 +1,61 @@
+//! What `/proc` says about a process.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::exec::file_name;
+
+/// Programs that are known by the script that they run.
+const INTERPRETERS: &[&str] = &["python", "perl", "ruby", "node", "gjs", "wish", "lua", "sh", "bash", "dash"];
+
+#[derive(Default)]
+pub(crate) struct Process {
+    pub(super) pid: u32,
+    pub(super) executable: Option<PathBuf>,
+    pub(super) arguments: Vec<String>,
+    pub(super) session: Option<u32>,
+}
+
+impl Process {
+    pub(super) fn read(pid: u32) -> Self {
+        let line = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+        let line = String::from_utf8_lossy(&line);
+        let line = line.trim_end_matches('\0');
+        // Chromium rewrites its arguments as one string.
+        let separator = if !line.contains('\0') && line.contains(" --") { ' ' } else { '\0' };
+        Self {
+            pid,
+            executable: fs::read_link(format!("/proc/{pid}/exe")).ok(),
+            arguments: line.split_terminator(separator).map(Into::into).collect(),
+            session: status_field(pid, 3),
+        }
+    }
+
+    pub(crate) fn parent_of(pid: u32) -> Option<u32> {
+        status_field(pid, 1).filter(|&parent| parent != 0)
+    }
+
+    /// The file names that a command might have started it by.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        let executable = self.executable.as_ref().and_then(|path| path.to_str());
+        // An upgrade replaces the file of a program that is running.
+        let executable = executable.map(|path| path.trim_end_matches(" (deleted)"));
+        [self.script(), executable, self.arguments.first().map(String::as_str)]
+            .into_iter()
+            .flatten()
+            .map(file_name)
+    }
+
+    pub(super) fn script(&self) -> Option<&str> {
+        let (program, arguments) = self.arguments.split_first()?;
+        let unversioned = file_name(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let script = arguments.iter().take_while(|word| *word != "-c").find(|word| !word.starts_with('-'));
+        script.map(String::as_str).filter(|_| INTERPRETERS.contains(&unversioned))
+    }
+}
+
+/// A number from `stat`, counted from the state, which follows a name that may hold anything.
+fn status_field(pid: u32, index: usize) -> Option<u32> {
+    let status = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    String::from_utf8_lossy(&status).rsplit_once(')')?.1.split_whitespace().nth(index)?.parse().ok()
+}

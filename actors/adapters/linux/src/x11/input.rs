@@ -1,0 +1,205 @@
+//! What keys and the pointer share: sending only to the window in front, at the app's own pace.
+
+use std::time::{Duration, Instant};
+
+use ploy_actors::ports::Stop;
+use ploy_runtime::act::Performed;
+use ploy_runtime::screen::WindowId;
+use ploy_runtime::text::Fault;
+use ploy_runtime::{fault, text};
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xkb::{self, ConnectionExt as _, GetStateReply};
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt as _, EventMask, Window};
+use x11rb::protocol::xtest::ConnectionExt as _;
+
+use super::Display;
+use super::link::{Link, failed, reply, reply_if_there, x_window};
+use super::manage::STOP_CHECK;
+
+/// How long an app may take over one key.
+const ANSWER_LIMIT: Duration = Duration::from_secs(8);
+/// How long the person may go on holding a modifier, as they might after answering a card.
+const RELEASE_LIMIT: Duration = Duration::from_secs(2);
+/// The pause after input for an app that has no way to say when it has read it.
+const BLIND_PAUSE: Duration = Duration::from_millis(6);
+
+pub(super) const CORE_KEYBOARD: xkb::DeviceSpec = 0x100;
+
+/// Why input ended early.
+pub(super) enum Halt {
+    Stopped,
+    FrontChanged,
+    Failed(Fault),
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        Self::Failed(fault)
+    }
+}
+
+/// One gesture's way to one window.
+pub(super) struct Input<'a> {
+    pub link: Link,
+    pub window: Window,
+    pub stop: &'a Stop,
+    /// The characters that have gone out.
+    pub typed: u32,
+    pub answers_pings: bool,
+    pings: u32,
+    sent_any: bool,
+}
+
+impl Display {
+    /// Brings a window forward, and gives a gesture its way there.
+    pub(super) fn send(
+        &self,
+        window: WindowId,
+        stop: &Stop,
+        gesture: impl FnOnce(&mut Input) -> Result<(), Halt>,
+    ) -> Performed {
+        let mut input = match Input::open(&self.link, x_window(window), stop) {
+            Ok(input) => input,
+            Err(_) if stop.is_cancelled() => return Performed::Stopped { typed: 0 },
+            Err(fault) => return Performed::NotSent(fault),
+        };
+        let result = gesture(&mut input).and_then(|()| Ok(input.link.sync()?));
+        let typed = input.typed;
+        match result {
+            Ok(()) => Performed::Sent,
+            Err(Halt::Stopped) => Performed::Stopped { typed },
+            Err(Halt::FrontChanged) => Performed::FrontChanged { typed },
+            Err(Halt::Failed(fault)) if !input.sent_any => Performed::NotSent(fault),
+            Err(Halt::Failed(fault)) if typed == 0 => Performed::Unknown(fault),
+            Err(Halt::Failed(Fault(why))) => Performed::Unknown(Fault(
+                text!(
+                    "Typing ended after {typed} characters.",
+                    "A escrita terminou após {typed} caracteres."
+                )
+                .then(why),
+            )),
+        }
+    }
+}
+
+impl<'a> Input<'a> {
+    fn open(shared: &Link, window: Window, stop: &'a Stop) -> Result<Self, Fault> {
+        // An app answers a ping by sending it on to the root window.
+        let link = shared.listening(EventMask::PROPERTY_CHANGE | EventMask::SUBSTRUCTURE_NOTIFY)?;
+        if !stop.is_cancelled() {
+            link.activate(window, stop)?;
+        }
+        reply(link.x.xkb_use_extension(1, 0))?;
+        let answers_pings = link.property(window, link.atoms.WM_PROTOCOLS)?.has(link.atoms._NET_WM_PING);
+        Ok(Self { link, window, stop, typed: 0, answers_pings, pings: 0, sent_any: false })
+    }
+
+    /// Sends the events that `choose` gives, each a kind and a key or button, if the window is in front
+    /// and the person holds no modifier. They go out together, so a stop never leaves a key down.
+    pub fn send(
+        &mut self,
+        choose: impl Fn(&Link, &GetStateReply) -> Result<Vec<(u8, u8)>, Fault>,
+    ) -> Result<(), Halt> {
+        let deadline = Instant::now() + RELEASE_LIMIT;
+        loop {
+            // While the server is grabbed, no other window can come forward between the check and the keys.
+            self.link.x.grab_server().map_err(failed)?;
+            let sent = self.send_if_ready(&choose);
+            self.link.x.ungrab_server().map_err(failed)?;
+            self.link.x.flush().map_err(failed)?;
+            if sent? {
+                return Ok(());
+            }
+            if Instant::now() > deadline {
+                return Err(Halt::Failed(fault!(
+                    "A key such as Ctrl or Shift is being held, and would change what Ploy sends. Release it.",
+                    "Uma tecla como Ctrl ou Shift está premida, e mudaria o que o Ploy envia. Solta-a."
+                )));
+            }
+            self.link.next_event(STOP_CHECK)?;
+        }
+    }
+
+    fn send_if_ready(
+        &mut self,
+        choose: impl Fn(&Link, &GetStateReply) -> Result<Vec<(u8, u8)>, Fault>,
+    ) -> Result<bool, Halt> {
+        let state = self.link.x.xkb_get_state(CORE_KEYBOARD);
+        let in_front = self.link.is_in_front(self.window)?;
+        let state = reply(state)?;
+        if self.stop.is_cancelled() {
+            return Err(Halt::Stopped);
+        }
+        if !in_front {
+            return Err(Halt::FrontChanged);
+        }
+        if u16::from(state.base_mods) != 0 {
+            return Ok(false);
+        }
+        for (kind, detail) in choose(&self.link, &state)? {
+            self.sent_any = true;
+            self.link.simulate(kind, detail)?;
+        }
+        Ok(true)
+    }
+
+    /// Waits until the app has read everything sent so far, so that a stop leaves nothing in its queue.
+    pub fn catch_up(&mut self) -> Result<(), Halt> {
+        let stop = self.stop;
+        if self.await_app(ANSWER_LIMIT, || stop.is_cancelled())? {
+            return Ok(());
+        }
+        Err(if stop.is_cancelled() {
+            Halt::Stopped
+        } else {
+            Halt::Failed(fault!("The app is not responding.", "A aplicação não está a responder."))
+        })
+    }
+
+    /// Whether the app read its input, or closed the window, before the limit passed.
+    pub fn await_app(&mut self, limit: Duration, give_up: impl Fn() -> bool) -> Result<bool, Fault> {
+        if !self.answers_pings {
+            self.pause(BLIND_PAUSE)?;
+            return Ok(true);
+        }
+        self.pings += 1;
+        let (link, ping) = (&self.link, [self.link.atoms._NET_WM_PING, self.pings, self.window, 0, 0]);
+        let message = ClientMessageEvent::new(32, self.window, link.atoms.WM_PROTOCOLS, ping);
+        link.x.send_event(false, self.window, EventMask::NO_EVENT, message).map_err(failed)?.ignore_error();
+        let deadline = Instant::now() + limit;
+        while !give_up() && Instant::now() < deadline {
+            match link.next_event(STOP_CHECK)? {
+                Some(Event::ClientMessage(answer)) if answer.data.as_data32()[..3] == ping[..3] => {
+                    return Ok(true);
+                }
+                None if reply_if_there(link.x.get_window_attributes(self.window))?.is_none() => {
+                    return Ok(true);
+                }
+                _ => {}
+            }
+        }
+        Ok(false)
+    }
+
+    /// Lets time pass where the app gives no sign to wait for.
+    pub fn pause(&self, length: Duration) -> Result<(), Fault> {
+        self.link.sync()?;
+        let deadline = Instant::now() + length;
+        while !self.stop.is_cancelled()
+            && let Some(left) = deadline.checked_duration_since(Instant::now())
+        {
+            self.link.next_event(left.min(STOP_CHECK))?;
+        }
+        Ok(())
+    }
+}
+
+impl Link {
+    pub fn simulate(&self, kind: u8, detail: u8) -> Result<(), Fault> {
+        self.x
+            .xtest_fake_input(kind, detail, x11rb::CURRENT_TIME, x11rb::NONE, 0, 0, 0)
+            .map(drop)
+            .map_err(failed)
+    }
+}

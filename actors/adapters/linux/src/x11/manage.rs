@@ -1,0 +1,90 @@
+//! Asking the window manager to bring forward, close, minimise or enlarge a window.
+
+use std::time::{Duration, Instant};
+
+use ploy_actors::ports::Stop;
+use ploy_runtime::fault;
+use ploy_runtime::screen::WindowId;
+use ploy_runtime::text::Fault;
+use x11rb::CURRENT_TIME;
+use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, Window};
+
+use super::Display;
+use super::link::{Link, Property, reply, reply_if_there, x_window};
+
+const ACTIVATION_LIMIT: Duration = Duration::from_secs(4);
+/// How often a wait looks at the stop token.
+pub(super) const STOP_CHECK: Duration = Duration::from_millis(10);
+/// Marks a request as the person's own wish, which focus-stealing prevention lets through.
+const FROM_PAGER: u32 = 2;
+
+pub(super) fn gone() -> Fault {
+    fault!("The window is no longer there.", "A janela já não existe.")
+}
+
+impl Display {
+    /// Brings a window forward, and returns once it has the keyboard.
+    pub fn activate(&self, window: WindowId, stop: &Stop) -> Result<(), Fault> {
+        if self.link.is_in_front(x_window(window))? {
+            return Ok(());
+        }
+        self.link.listening(EventMask::PROPERTY_CHANGE)?.activate(x_window(window), stop)
+    }
+
+    /// Asks a window to close, as its close button would.
+    pub fn close(&self, window: WindowId) -> Result<(), Fault> {
+        self.request(window, self.link.atoms._NET_CLOSE_WINDOW, [CURRENT_TIME, FROM_PAGER, 0, 0, 0])
+    }
+
+    pub fn minimise(&self, window: WindowId) -> Result<(), Fault> {
+        const ICONIC: u32 = 3;
+        self.request(window, self.link.atoms.WM_CHANGE_STATE, [ICONIC, 0, 0, 0, 0])
+    }
+
+    pub fn toggle_full_screen(&self, window: WindowId) -> Result<(), Fault> {
+        const TOGGLE: u32 = 2;
+        let atoms = &self.link.atoms;
+        self.request(window, atoms._NET_WM_STATE, [TOGGLE, atoms._NET_WM_STATE_FULLSCREEN, 0, FROM_PAGER, 0])
+    }
+
+    fn request(&self, window: WindowId, request: u32, data: [u32; 5]) -> Result<(), Fault> {
+        reply_if_there(self.link.x.get_window_attributes(x_window(window)))?.ok_or_else(gone)?;
+        self.link.tell_manager(x_window(window), request, data)
+    }
+}
+
+impl Link {
+    /// Whether keys sent now would go to this window. The window manager's word alone may be stale.
+    pub fn is_in_front(&self, window: Window) -> Result<bool, Fault> {
+        let active = self.ask(self.root, self.atoms._NET_ACTIVE_WINDOW);
+        let focus = reply(self.x.get_input_focus())?.focus;
+        Ok(Property::receive(active)?.number() == Some(window)
+            && (focus == window || self.lineage(focus)?.contains(&window)))
+    }
+
+    pub fn ask_to_raise(&self, window: Window) -> Result<(), Fault> {
+        self.tell_manager(window, self.atoms._NET_ACTIVE_WINDOW, [FROM_PAGER, CURRENT_TIME, 0, 0, 0])
+    }
+
+    /// This connection must be listening to the root window's properties.
+    pub fn activate(&self, window: Window, stop: &Stop) -> Result<(), Fault> {
+        if self.is_in_front(window)? {
+            return Ok(());
+        }
+        self.ask_to_raise(window)?;
+        let deadline = Instant::now() + ACTIVATION_LIMIT;
+        while !stop.is_cancelled() && Instant::now() < deadline {
+            reply_if_there(self.x.get_window_attributes(window))?.ok_or_else(gone)?;
+            self.next_event(STOP_CHECK)?;
+            if self.is_in_front(window)? {
+                return Ok(());
+            }
+        }
+        Err(fault!(
+            "The window could not be brought to the front: a dialog or another app is keeping the focus. \
+             Look again, or ask the person to bring it forward.",
+            "Não foi possível trazer a janela para a frente: uma caixa de diálogo ou outra aplicação mantém \
+             o foco. Observa de novo, ou pede à pessoa que a traga para a frente."
+        ))
+    }
+}

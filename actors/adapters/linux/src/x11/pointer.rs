@@ -1,0 +1,186 @@
+//! Clicking, scrolling and dragging.
+
+use std::time::{Duration, Instant};
+
+use ploy_actors::ports::Stop;
+use ploy_runtime::act::{Direction, MouseButton, Performed};
+use ploy_runtime::fault;
+use ploy_runtime::screen::{Point, WindowId};
+use ploy_runtime::text::Fault;
+use x11rb::protocol::xkb::Group;
+use x11rb::protocol::xproto::{
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, MOTION_NOTIFY_EVENT, Window,
+};
+use x11rb::protocol::xtest::ConnectionExt as _;
+
+use super::Display;
+use super::input::{Halt, Input};
+use super::keyboard::{ESCAPE, events};
+use super::keymap::Keymap;
+use super::link::{Link, failed, reply, reply_if_there};
+use super::manage::STOP_CHECK;
+
+const LEFT: u8 = 1;
+const RIGHT: u8 = 3;
+const MAX_CLICKS: u8 = 3;
+const SCROLL_NOTCHES: u8 = 5;
+const DRAG_STEPS: i32 = 12;
+/// Toolkits work out what is under a drag between frames, and say nothing when they have.
+const DRAG_STEP_PAUSE: Duration = Duration::from_millis(20);
+const RAISE_LIMIT: Duration = Duration::from_secs(1);
+
+impl Display {
+    pub fn click(
+        &self,
+        window: WindowId,
+        point: Point,
+        button: MouseButton,
+        count: u8,
+        stop: &Stop,
+    ) -> Performed {
+        let button = match button {
+            MouseButton::Left => LEFT,
+            MouseButton::Right => RIGHT,
+        };
+        self.send(window, stop, |input| input.click(point, button, count.clamp(1, MAX_CLICKS)))
+    }
+
+    pub fn scroll(&self, window: WindowId, point: Point, direction: Direction, stop: &Stop) -> Performed {
+        let wheel = match direction {
+            Direction::Up => 4,
+            Direction::Down => 5,
+            Direction::Left => 6,
+            Direction::Right => 7,
+        };
+        self.send(window, stop, |input| input.click(point, wheel, SCROLL_NOTCHES))
+    }
+
+    /// Drags within a window. If it ends early, nothing is dropped on the way.
+    pub fn drag(&self, window: WindowId, from: Point, to: Point, stop: &Stop) -> Performed {
+        self.send(window, stop, |input| {
+            input.uncover(to)?;
+            input.go_to(from)?;
+            let window = input.window;
+            input
+                .send(|link, _| link.check_reach(window, from).map(|()| vec![(BUTTON_PRESS_EVENT, LEFT)]))?;
+            let dropped = input.carry(from, to);
+            if dropped.is_err() {
+                input.abandon_drag(from)?;
+            }
+            dropped
+        })
+    }
+}
+
+impl Input<'_> {
+    fn click(&mut self, point: Point, button: u8, count: u8) -> Result<(), Halt> {
+        self.go_to(point)?;
+        let window = self.window;
+        self.send(|link, _| {
+            link.check_reach(window, point)?;
+            // The person may have nudged the mouse meanwhile.
+            link.move_pointer(point)?;
+            Ok([(BUTTON_PRESS_EVENT, button), (BUTTON_RELEASE_EVENT, button)].repeat(count.into()))
+        })
+    }
+
+    fn go_to(&mut self, point: Point) -> Result<(), Halt> {
+        self.uncover(point)?;
+        self.send(|link, _| link.move_pointer(point).map(|()| Vec::new()))?;
+        self.catch_up()
+    }
+
+    /// A window can have the focus and still lie under another.
+    fn uncover(&self, point: Point) -> Result<(), Halt> {
+        self.link.check_inside(self.window, point)?;
+        if self.link.check_reach(self.window, point).is_ok() {
+            return Ok(());
+        }
+        self.link.ask_to_raise(self.window)?;
+        let deadline = Instant::now() + RAISE_LIMIT;
+        while !self.stop.is_cancelled() {
+            self.link.next_event(STOP_CHECK)?;
+            let reach = self.link.check_reach(self.window, point);
+            if reach.is_ok() || Instant::now() > deadline {
+                return Ok(reach?);
+            }
+        }
+        Err(Halt::Stopped)
+    }
+
+    fn carry(&mut self, from: Point, to: Point) -> Result<(), Halt> {
+        let between = |from: i32, to: i32, step: i32| from + (to - from) * step.min(DRAG_STEPS) / DRAG_STEPS;
+        // The last steps stay on the target, so that it has accepted the drag before the drop.
+        for step in 1..=DRAG_STEPS + 3 {
+            let point = Point { x: between(from.x, to.x, step), y: between(from.y, to.y, step) };
+            self.catch_up()?;
+            self.send(|link, _| link.move_pointer(point).map(|()| Vec::new()))?;
+            self.pause(DRAG_STEP_PAUSE)?;
+        }
+        self.catch_up()?;
+        self.send(|link, _| link.move_pointer(to).map(|()| vec![(BUTTON_RELEASE_EVENT, LEFT)]))
+    }
+
+    fn abandon_drag(&self, from: Point) -> Result<(), Fault> {
+        let link = &self.link;
+        link.move_pointer(from)?;
+        if link.is_in_front(self.window)?
+            && let Some(escape) = Keymap::read(link)?.stroke(ESCAPE, Group::M1)
+        {
+            events(&escape).into_iter().try_for_each(|(kind, key)| link.simulate(kind, key))?;
+        }
+        link.simulate(BUTTON_RELEASE_EVENT, LEFT)?;
+        link.sync()
+    }
+}
+
+fn coordinates(point: Point) -> Result<(i16, i16), Fault> {
+    point.x.try_into().ok().zip(point.y.try_into().ok()).ok_or_else(outside)
+}
+
+fn outside() -> Fault {
+    fault!(
+        "That point is outside the window or off the screen. Scroll it into view first.",
+        "Esse ponto está fora da janela ou do ecrã. Desloca primeiro o conteúdo até ele ficar visível."
+    )
+}
+
+impl Link {
+    fn move_pointer(&self, point: Point) -> Result<(), Fault> {
+        let (x, y) = coordinates(point)?;
+        let request =
+            self.x.xtest_fake_input(MOTION_NOTIFY_EVENT, 0, x11rb::CURRENT_TIME, self.root, x, y, 0);
+        request.map(drop).map_err(failed)
+    }
+
+    /// The window manager's title bar counts as outside: its buttons are in no list, so none can be judged.
+    fn check_inside(&self, window: Window, point: Point) -> Result<(), Fault> {
+        let holds = |window| Ok(self.bounds(window)()?.is_some_and(|bounds| bounds.contains(point)));
+        let inside =
+            holds(self.root)? && (holds(window)? || self.is_own_popup(window, self.top_at(point)?)?);
+        if inside { Ok(()) } else { Err(outside()) }
+    }
+
+    /// Fails unless a click there would reach the window, or a menu of its app.
+    fn check_reach(&self, window: Window, point: Point) -> Result<(), Fault> {
+        let top = self.top_at(point)?;
+        if self.lineage(window)?.contains(&top) || self.is_own_popup(window, top)? {
+            return Ok(());
+        }
+        Err(fault!(
+            "Another window covers that point. Ask the person to move it, or use the keyboard.",
+            "Outra janela tapa esse ponto. Pede à pessoa que a afaste, ou usa o teclado."
+        ))
+    }
+
+    fn top_at(&self, point: Point) -> Result<Window, Fault> {
+        let (x, y) = coordinates(point)?;
+        Ok(reply(self.x.translate_coordinates(self.root, self.root, x, y))?.child)
+    }
+
+    fn is_own_popup(&self, window: Window, other: Window) -> Result<bool, Fault> {
+        let attributes = reply_if_there(self.x.get_window_attributes(other))?;
+        Ok(attributes.is_some_and(|attributes| attributes.override_redirect)
+            && self.pid(other)? == self.pid(window)?)
+    }
+}
