@@ -1,5 +1,14 @@
 //! The permission policy: which actions run, which ask and which are refused.
 
+mod asked;
+mod controls;
+pub mod desktop;
+mod dialog;
+pub mod kinds;
+pub mod labels;
+mod shortcuts;
+pub mod typing;
+
 use serde::{Deserialize, Serialize};
 
 use crate::text::{Text, Wording};
@@ -48,6 +57,33 @@ pub struct Rules {
 pub enum Risk {
     /// It presses a control that sends, deletes, pays or the like.
     Control,
+    /// It chooses such a menu command.
+    Menu,
+    /// Its keys quit, close, delete or send in any app.
+    Shortcut,
+    /// It drops something on the Trash.
+    Drop,
+    /// Its Return or line break may send a message or a form.
+    Message,
+    /// It opens or works a terminal or a scripting app.
+    Terminal,
+    /// It works the system's settings, a security dialog or a password manager.
+    SystemApp,
+}
+
+impl Risk {
+    /// Its name in JSON and in replay's timeline.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Control => "control",
+            Self::Menu => "menu",
+            Self::Shortcut => "shortcut",
+            Self::Drop => "drop",
+            Self::Message => "message",
+            Self::Terminal => "terminal",
+            Self::SystemApp => "system_app",
+        }
+    }
 }
 
 /// Why an action is sensitive.

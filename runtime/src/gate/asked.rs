@@ -1,0 +1,140 @@
+//! Whether the person's own words ask for a reversible action. In doubt they don't.
+
+use super::kinds::AppKind;
+use super::labels::Effect;
+use crate::act::Place;
+use crate::phrases::Phrases;
+use crate::request::{Clause, Request, WRITING};
+use crate::words::{fold, words};
+
+static DELETING: Phrases = Phrases::new(
+    "delete, remove, trash, bin, erase, get rid of, throw (away|out), apag(a|ue|ar|ues), elimin(a|e|ar|es), \
+     exclu(i|a|ir|as), remov(a|er|as), delet(a|ar), (deita|deitar|joga|jogue|jogar) fora, \
+     (para o|pro|no|para a|pra|na) (lixo|lixeira)",
+);
+static CLOSING: Phrases = Phrases::new(
+    "close, quit, exit, dismiss, fech(a|e|ar|es), sai, saia(s|), sair, encerr(a|e|ar|es), termin(a|e|ar) (o|a)",
+);
+
+/// In a clause with the verb, these take it back or narrow it in a way that code can't follow.
+static DOUBTS: Phrases = Phrases::new(
+    "not, don t, dont, never, nor, nothing, none, avoid, stop, instead, except, unless, if, whether, cannot, \
+     (can|won|shouldn|mustn|didn) t, no need, without (closing|deleting), \
+     nao, nunca, nem, nada, nenhum(a|), jamais, evit(a|e|ar), em vez, exceto, excepto, menos, caso, \
+     sem (fechar|apagar|eliminar|excluir|remover|sair|encerrar)",
+);
+/// A clause that starts so holds something back from an earlier one.
+static RESERVATIONS: Phrases = Phrases::new(
+    "not, except, keep, leave, only if, if, exceto, excepto, menos, mantem, mantenha, deix(a|e), se, nao (o|a)",
+);
+static OTHER_SENSES: Phrases = Phrases::new("close (to|by), (open|show|empty|in|from) the (trash|bin)");
+
+static FILLERS: Phrases = Phrases::new(
+    "the, a, an, my, this, that, these, those, it, them, all, of, in, on, to, from, for, with, is, new, please, now, \
+     again, afterwards, when, done, finished, you, re, are, at, end, down, \
+     o, os, as, um, uma, meu, minha, este, esta, esse, essa, isto, isso, lo, la, los, las, de, do, da, dos, das, em, \
+     no, na, para, com, por, favor, que, novo, nova, agora, fim, quando, acabares, terminar, terminares, org, com",
+);
+
+static THE_APP: Phrases = Phrases::new("app, application, program, aplicacao, aplicativo, programa");
+static A_WINDOW: Phrases = Phrases::new("window(s|), dialog, popup, janela(s|), dialogo, aviso");
+static A_TAB: Phrases = Phrases::new("tab(s|), separador(es|), aba(s|), guia(s|)");
+static A_DOCUMENT: Phrases = Phrases::new("document(s|o|os|), file(s|), ficheiro(s|), arquivo(s|)");
+
+/// What people call each kind of app, and the things that it holds.
+static NAMES: [(AppKind, Phrases, Phrases); 4] = [
+    (
+        AppKind::Document,
+        Phrases::new("editor"),
+        Phrases::new(
+            "text, line(s|), word(s|), paragraph(s|), selection, row(s|), column(s|), cell(s|), sheet, note(s|), \
+             texto, linha(s|), palavra(s|), paragrafo(s|), selecao, coluna(s|), celula(s|), folha, nota(s|)",
+        ),
+    ),
+    (
+        AppKind::FileManager,
+        Phrases::new("file manager, (gestor|gerenciador) de (ficheiros|arquivos)"),
+        Phrases::new("file(s|), folder(s|), ficheiro(s|), arquivo(s|), pasta(s|)"),
+    ),
+    (
+        AppKind::Messaging,
+        Phrases::new("mail, email, chat, correio"),
+        Phrases::new("message(s|), (e|)mail(s|), draft(s|), mensage(m|ns), rascunho(s|)"),
+    ),
+    (
+        AppKind::Browser,
+        Phrases::new("browser, navegador"),
+        Phrases::new("bookmark(s|), marcador(es|), favorito(s|)"),
+    ),
+];
+
+/// What an action would delete or close.
+pub struct Target<'a> {
+    pub effect: Effect,
+    pub place: &'a Place,
+    /// The label or menu path that does it, which may name the kind of thing: "Delete Note".
+    pub label: &'a str,
+    /// The selection, the row of the button, or what is dragged.
+    pub things: Vec<&'a str>,
+}
+
+pub fn is_asked_for(target: &Target, request: &str) -> bool {
+    let verbs = if target.effect == Effect::Delete { &DELETING } else { &CLOSING };
+    let request = Request::read(request);
+    let has_verb = |clause: &&Clause| verbs.occurs_in(&OTHER_SENSES.blank(clause.words.clone()));
+    let orders: Vec<&Clause> = request.clauses.iter().filter(has_verb).collect();
+    let is_doubtful = orders.iter().any(|clause| clause.wonders || DOUBTS.occurs_in(&clause.words))
+        || request.clauses.iter().any(|clause| RESERVATIONS.starts(&clause.words));
+    if !target.effect.is_reversible() || is_doubtful {
+        return false;
+    }
+    orders.iter().filter(|order| !WRITING.starts(&order.words) && target.fits_files(order)).any(|order| {
+        let object = FILLERS.blank(verbs.blank(order.words.clone()));
+        // "Close it" points back at the rest of the request; "close the calculator" doesn't.
+        let points_back = order.quoted.is_empty() && object.iter().all(String::is_empty);
+        if points_back || target.effect == Effect::Delete {
+            request.clauses.iter().any(|clause| target.is_named_in(clause))
+        } else {
+            target.is_named_in(order)
+        }
+    })
+}
+
+impl Target<'_> {
+    /// An order that names files is about those files and no others.
+    fn fits_files(&self, order: &Clause) -> bool {
+        let is_named = |text: &str| {
+            let text = fold(text);
+            let mut tokens =
+                text.split(' ').map(|token| token.trim_matches(|sign: char| !sign.is_alphanumeric()));
+            tokens.any(|token| order.files.iter().any(|file| file.rsplit('/').next() == Some(token)))
+        };
+        let mut selected_files =
+            self.things.iter().filter(|thing| Request::read(thing).names_a_file()).peekable();
+        if order.files.is_empty() {
+            true
+        } else if self.effect == Effect::Delete && selected_files.peek().is_some() {
+            selected_files.all(|thing| is_named(thing))
+        } else {
+            is_named(&self.place.window.title)
+        }
+    }
+
+    fn is_named_in(&self, clause: &Clause) -> bool {
+        let app = &self.place.app.app;
+        let kind = AppKind::of(app);
+        let names = NAMES.iter().find(|(named, ..)| *named == kind);
+        let says = |phrases: &Phrases| phrases.occurs_in(&clause.words);
+        let names_its_kind = names.is_some_and(|(_, app, _)| says(app))
+            || match self.effect {
+                Effect::Delete => names.is_some_and(|(.., things)| says(things)),
+                Effect::Quit => says(&THE_APP),
+                _ => [&THE_APP, &A_WINDOW, &A_TAB, &A_DOCUMENT].into_iter().any(says),
+            };
+        let mut own = vec![app.name.as_str(), app.id.as_str(), self.place.window.title.as_str(), self.label];
+        own.extend(&self.things);
+        let own = CLOSING.blank(DELETING.blank(FILLERS.blank(words(&own.join(" ")))));
+        let is_own = |word: &String| word.chars().count() > 2 && own.contains(word);
+        names_its_kind || clause.words.iter().chain(&clause.quoted).any(is_own)
+    }
+}

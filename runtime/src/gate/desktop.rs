@@ -1,0 +1,243 @@
+//! Which desktop actions are sensitive. An effect is judged alike by every route to it.
+
+use std::collections::BTreeSet;
+
+use super::asked::{Target, is_asked_for};
+use super::controls::{Controls, Finding, takes_text};
+use super::kinds::AppKind;
+use super::labels::{self, Effect};
+use super::typing::is_line_break;
+use super::{Concern, Risk};
+use crate::act::{Act, Gesture, Place};
+use crate::ids::Platform;
+use crate::keys::Key;
+use crate::phrases::Phrases;
+use crate::screen::{Element, Flags, Observation, Role};
+use crate::text;
+use crate::text::{Text, Wording};
+use crate::words::{clip, one_line, quote, words};
+
+/// The most characters of a label that a card's reason repeats.
+const MAX_LABEL_CHARS: usize = 80;
+
+static TRASH: Phrases = Phrases::new(
+    "trash, (recycle|rubbish|) bin, wastebasket, deleted (items|messages), \
+    recently deleted, lixo, lixeira, reciclagem, caixote do lixo, itens (eliminados|excluidos)",
+);
+static SEARCH_BOX: Phrases = Phrases::new("search, find, pesquis(a|ar|e), procurar, bus(ca|car|que)");
+static EMBEDDED_TERMINAL: Phrases = Phrases::new("terminal");
+static RECIPIENT_FIELD: Phrases = Phrases::new(
+    "to, cc, bcc, (to|cc|bcc|) recipient(s|), send to, para, cco, destinatario(s|), enviar para",
+);
+
+pub struct Case<'a> {
+    pub act: &'a Act,
+    /// The window as it is just before the act.
+    pub screen: Option<&'a Observation>,
+    /// This task's words from the person. Empty when there are none, as over MCP.
+    pub request: &'a str,
+    pub platform: Platform,
+}
+
+/// Why an act is sensitive, if it is.
+pub fn concern(case: &Case) -> Option<Concern> {
+    let (place, gesture) = match case.act {
+        Act::Open(app) => return (AppKind::of(app) == AppKind::Terminal).then(in_terminal),
+        Act::Send(_, gesture) if matches!(**gesture, Gesture::Scroll { .. }) => return None,
+        Act::Send(place, gesture) => (place, &**gesture),
+    };
+    let unseen = Observation::default();
+    let screen = case.screen.unwrap_or(&unseen);
+    let kind = AppKind::of(&place.app.app);
+    let receiver = receiver(gesture, screen);
+    if kind == AppKind::Terminal || receiver.is_some_and(is_terminal) {
+        return Some(in_terminal());
+    }
+    if kind == AppKind::System {
+        let why = text!(
+            "This app controls the system, its security or passwords.",
+            "Esta aplicação controla o sistema, a sua segurança ou palavras-passe."
+        );
+        return Some(always(Risk::SystemApp, why));
+    }
+
+    let mut findings = findings(gesture, receiver, &Controls::new(screen, kind, case.platform));
+    if TRASH.starts(&words(&place.window.title)) {
+        for finding in findings.iter_mut().filter(|finding| finding.effect == Effect::Delete) {
+            finding.effect = Effect::Erase;
+        }
+    }
+    let requested =
+        findings.iter().all(|finding| is_asked_for(&target(finding, place, screen), case.request));
+    let gravest = findings.iter().min_by_key(|finding| finding.effect);
+    let of_control =
+        gravest.map(|finding| Concern { risk: finding.risk, requested, why: Wording(explain(finding)) });
+    match of_control {
+        Some(concern) if !concern.requested => Some(concern),
+        // A focused button takes the Return for itself.
+        Some(concern) if receiver.is_some_and(|focus| !takes_text(focus)) => Some(concern),
+        of_control => may_send(gesture, receiver, kind).or(of_control),
+    }
+}
+
+/// Whom a message on this screen would go to, as far as it shows.
+pub fn recipients(screen: &Observation) -> Vec<String> {
+    let mut found = Vec::new();
+    let holders = screen.elements.iter().filter(|element| element.role != Role::Password);
+    for field in holders.filter(|element| RECIPIENT_FIELD.is_all_of(&words(&element.label))) {
+        for name in field.text().split([',', ';', '\n']).map(one_line) {
+            if !name.is_empty() && !found.contains(&name) {
+                found.push(name);
+            }
+        }
+    }
+    found
+}
+
+/// The element that a gesture's input goes to.
+pub(super) fn receiver<'a>(gesture: &'a Gesture, screen: &'a Observation) -> Option<&'a Element> {
+    match gesture {
+        Gesture::Click { target, .. } | Gesture::SetValue { target, .. } => Some(target),
+        Gesture::Drag { onto, .. } => Some(onto),
+        Gesture::ClickAt { under, .. } => under.as_ref(),
+        Gesture::Type { target, .. } | Gesture::Scroll { target, .. } => target.as_ref().or(screen.focused()),
+        Gesture::Keys(_) | Gesture::Menu(_) => screen.focused(),
+    }
+}
+
+fn findings<'a>(
+    gesture: &'a Gesture,
+    receiver: Option<&'a Element>,
+    controls: &Controls<'a>,
+) -> Vec<Finding<'a>> {
+    match gesture {
+        Gesture::Click { target, .. } => controls.click(target),
+        Gesture::ClickAt { under: Some(under), .. } if under.role != Role::Page => controls.click(under),
+        Gesture::ClickAt { point, .. } => controls.click_at(*point),
+        Gesture::Menu(path) => controls.menu(path).into_iter().collect(),
+        Gesture::Keys(keys) => controls.keys(*keys, receiver),
+        Gesture::Type { text, .. } => {
+            // Outside a field, each character is a key that may press something.
+            let in_text = receiver.is_some_and(takes_text);
+            let typed: BTreeSet<char> =
+                text.chars().filter(|&typed| !in_text || is_line_break(typed)).collect();
+            typed.into_iter().flat_map(|typed| controls.keys(key_for(typed).into(), receiver)).collect()
+        }
+        Gesture::SetValue { target, value } if target.role == Role::Select => {
+            let chosen =
+                |effect| Finding { risk: Risk::Control, effect, label: value.clone(), element: None };
+            labels::effect(value).map(chosen).into_iter().collect()
+        }
+        Gesture::SetValue { target, .. } => controls.click(target),
+        Gesture::Drag { target, onto } if TRASH.starts(&words(&onto.label)) => {
+            vec![Finding {
+                risk: Risk::Drop,
+                effect: Effect::Delete,
+                label: onto.label.clone(),
+                element: Some(target),
+            }]
+        }
+        // A drag that ends where it began is a click.
+        Gesture::Drag { onto, .. } => controls.click(onto),
+        Gesture::Scroll { .. } => Vec::new(),
+    }
+}
+
+fn key_for(typed: char) -> Key {
+    match typed {
+        ' ' => Key::Space,
+        _ if is_line_break(typed) => Key::Return,
+        _ => Key::Char(typed.to_ascii_lowercase()),
+    }
+}
+
+/// Return, where it may send a message or a form.
+fn may_send(gesture: &Gesture, focus: Option<&Element>, kind: AppKind) -> Option<Concern> {
+    let returns = match gesture {
+        Gesture::Keys(keys) => keys.key == Key::Return,
+        Gesture::Type { text, .. } | Gesture::SetValue { value: text, .. } => text.contains(is_line_break),
+        _ => false,
+    };
+    let is_search_box = |field: &Element| {
+        field.is(Flags::SEARCH) || field.role == Role::Field && SEARCH_BOX.starts(&words(&field.label))
+    };
+    let in_page = match focus {
+        Some(focus) => focus.is(Flags::IN_PAGE) || focus.role == Role::Page,
+        None => kind == AppKind::Browser,
+    };
+    if returns && kind == AppKind::Messaging {
+        let why = text!(
+            "In a messaging or mail app, Return or a line break may send the message.",
+            "Numa aplicação de mensagens ou de correio, Enter ou uma quebra de linha pode enviar a mensagem."
+        );
+        Some(always(Risk::Message, why))
+    } else if returns && in_page && kind != AppKind::Document && !focus.is_some_and(is_search_box) {
+        let why = text!(
+            "In a web page, Return or a line break may send a message or a form.",
+            "Numa página web, Enter ou uma quebra de linha pode enviar uma mensagem ou um formulário."
+        );
+        Some(always(Risk::Message, why))
+    } else {
+        None
+    }
+}
+
+fn target<'a>(finding: &'a Finding, place: &'a Place, screen: &'a Observation) -> Target<'a> {
+    let things = match finding.element {
+        Some(dragged) if finding.risk == Risk::Drop => vec![dragged.label.as_str()],
+        Some(button) if !button.group.is_empty() && !button.is(Flags::IN_DIALOG) => {
+            vec![button.group.as_str()]
+        }
+        _ => {
+            let is_chosen = |element: &&Element| match element.role {
+                Role::Item | Role::Cell => element.is(Flags::SELECTED),
+                role => role == Role::Text && element.is(Flags::IN_DIALOG),
+            };
+            screen
+                .elements
+                .iter()
+                .filter(is_chosen)
+                .flat_map(|thing| [thing.label.as_str(), thing.text()])
+                .collect()
+        }
+    };
+    // A path's first titles, such as "File", say nothing about what its command acts on.
+    let label = finding.label.rsplit(" › ").next().unwrap_or_default();
+    Target { effect: finding.effect, place, label, things }
+}
+
+fn is_terminal(element: &Element) -> bool {
+    // Editors built on web pages show their terminal as a field named after it.
+    element.role == Role::Terminal
+        || (element.is(Flags::IN_PAGE)
+            && takes_text(element)
+            && EMBEDDED_TERMINAL.starts(&words(&element.label)))
+}
+
+fn explain(finding: &Finding) -> Text {
+    let label = quote(&clip(&finding.label, MAX_LABEL_CHARS));
+    let subject = match finding.risk {
+        Risk::Menu => text!("The menu command {label}", "O comando de menu {label}"),
+        Risk::Shortcut => text!("The shortcut {label}", "O atalho {label}"),
+        Risk::Drop => text!("Dropping on {label}", "Largar em {label}"),
+        _ => text!("Pressing {label}", "Premir {label}"),
+    };
+    text!(
+        "{subject} may {effect}.",
+        "{subject} pode {effect}.",
+        subject = subject,
+        effect = finding.effect.describe()
+    )
+}
+
+fn in_terminal() -> Concern {
+    let why = text!(
+        "A terminal or a scripting app can run any command.",
+        "Um terminal ou uma aplicação de scripts pode executar qualquer comando."
+    );
+    always(Risk::Terminal, why)
+}
+
+fn always(risk: Risk, why: Text) -> Concern {
+    Concern { risk, requested: false, why: Wording(why) }
+}

@@ -1,0 +1,206 @@
+//! A person's request, cut into clauses, for the rules that depend on what was asked.
+
+use crate::phrases::Phrases;
+use crate::words::{fold, words};
+
+/// Of a longer request, half this many words are read from each end. The middle is pasted material.
+const MAX_WORDS: usize = 2_000;
+
+static JOINERS: Phrases =
+    Phrases::new("and, then, but, afterwards, after that, e, depois, mas, (a seguir|em seguida), entao");
+
+static COURTESIES: Phrases = Phrases::new(
+    "please, pls, kindly, hey, hi, hello, ploy, ok, okay, now, just, also, first, next, finally, quickly, \
+     (can|could|would|will) (you|u), would you mind, i (want|need|would like|d like) (you|) to, let s, lets, \
+     go ahead, try (to|), help me (to|), you (can|should), are you able to, \
+     por (favor|gentileza), (se|) faz favor, sff, pf, pfv, ola, oi, agora, ja, so, tambem, primeiro, por fim, \
+     tu, voce, vc, me, pode(s|ria|rias|), podia(s|), consegue(s|), da (para|pra), sera que, tenta, tente, vamos, \
+     (quero|queria|preciso|gostava|gostaria) (de|) (que|), eu (quero|queria|preciso|gostaria) (de|) (que|), \
+     ajud(a|e) (me|) a, importas te de, favor",
+);
+
+/// What follows these words is text to write, not more of the request.
+static DICTATION: Phrases = Phrases::new(
+    "saying, that (says|reads), the (words|sentence|phrase), a dizer, dizendo, que (diga|diz), a frase, as palavras",
+);
+
+pub static WRITING: Phrases = Phrases::new(
+    "write, type, jot, note down, escrev(e|a|er|as|esses|esse), digit(a|e|ar|es), anot(a|e|ar|es), tecl(e|ar)",
+);
+
+static HOW_TO: Phrases = Phrases::new(
+    "how (do|does|can|could|should|would|to), why, explain, teach me, (tell|show) me (how|why), \
+     what (happens|if), should i, is it (safe|possible|ok), what does it mean, \
+     como (se|eh que|eu|faco|faz|fazer|posso|devo|funciona|funcionam|abro|abrir|fecho|fechar|uso|usar|apago|\
+     apagar|crio|criar|instalo|instalar), porque, por que, expli(ca|que|car), ensin(a|e|ar), \
+     o que acontece, devo",
+);
+
+const FILE_ENDINGS: &str = "txt md rtf pdf doc docx odt xls xlsx ods csv ppt pptx odp json toml yaml yml xml \
+    html css js ts jsx tsx py rs go c h cpp java swift rb php sh sql ini conf log png jpg jpeg gif svg mp3 mp4 zip";
+
+pub struct Clause {
+    /// Folded, and without the courtesies that it began with. A quotation is one empty word.
+    pub words: Vec<String>,
+    /// It belongs to a sentence that asks how or why, and so orders nothing.
+    pub wonders: bool,
+    /// File names, folded, quoted or not.
+    pub files: Vec<String>,
+    /// The words of its quotations.
+    pub quoted: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Request {
+    pub clauses: Vec<Clause>,
+    /// It holds an http(s) address.
+    pub has_address: bool,
+}
+
+/// Stands in a clause for an address or a host name.
+pub const SITE: &str = "<site>";
+
+impl Request {
+    pub fn read(text: &str) -> Self {
+        let mut reader = Reader::default();
+        let mut tokens: Vec<&str> = text.split_inclusive(char::is_whitespace).collect();
+        if tokens.len() > MAX_WORDS {
+            tokens.drain(MAX_WORDS / 2..tokens.len() - MAX_WORDS / 2);
+        }
+        let folded: Vec<String> = tokens.iter().map(|token| fold_token(token)).collect();
+        let mut quoted_until = None;
+        for (index, token) in folded.iter().enumerate() {
+            if quoted_until.is_none() && token.starts_with(is_quote) {
+                let closes = |token: &String| token.trim_end_matches(is_punctuation).ends_with(is_quote);
+                quoted_until = folded[index..].iter().position(closes).map(|length| index + length);
+            }
+            reader.take(token, quoted_until.is_some());
+            quoted_until = quoted_until.filter(|&last| last > index);
+            if quoted_until.is_none() {
+                reader.punctuate(token, tokens[index].ends_with('\n'));
+            }
+        }
+        reader.end_clause();
+        reader.request
+    }
+
+    pub fn names_a_file(&self) -> bool {
+        self.clauses.iter().any(|clause| !clause.files.is_empty())
+    }
+
+    /// Whether any of these phrases stands in any clause.
+    pub fn has(&self, phrases: &Phrases) -> bool {
+        self.clauses.iter().any(|clause| phrases.occurs_in(&clause.words))
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    request: Request,
+    words: Vec<String>,
+    files: Vec<String>,
+    quoted: Vec<String>,
+    wonders: bool,
+    /// The rest of the request is text to write.
+    dictating: bool,
+}
+
+impl Reader {
+    fn take(&mut self, token: &str, in_quotes: bool) {
+        let bare = token.trim_matches(|character: char| !character.is_alphanumeric());
+        let is_address = bare.contains("http://") || bare.contains("https://");
+        let ending = bare.rsplit_once('.').map(|(_, ending)| ending);
+        let is_file =
+            !is_address && ending.is_some_and(|end| FILE_ENDINGS.split(' ').any(|known| known == end));
+        if is_file {
+            self.files.push(bare.to_owned());
+        }
+        if self.dictating || (in_quotes && !is_address) || is_file {
+            self.quoted.extend(words(bare));
+            self.words.push(String::new());
+        } else if is_address || is_host(bare) {
+            self.request.has_address |= is_address;
+            self.words.push(SITE.to_owned());
+        } else {
+            self.words.extend(words(token));
+        }
+    }
+
+    fn punctuate(&mut self, token: &str, ends_line: bool) {
+        if self.dictating {
+            return;
+        }
+        self.dictating = token.ends_with(':') && WRITING.occurs_in(&self.words);
+        if !self.dictating && (ends_line || token.ends_with(is_punctuation)) {
+            self.end_clause();
+            self.wonders &= token.ends_with(',');
+        }
+    }
+
+    /// Ends what stood between two punctuation marks, which joining words may cut further.
+    fn end_clause(&mut self) {
+        let run = std::mem::take(&mut self.words);
+        let (files, quoted) = (std::mem::take(&mut self.files), std::mem::take(&mut self.quoted));
+        let mut start = 0;
+        for joiner in JOINERS.places(&run).chain(std::iter::once(run.len()..run.len())) {
+            let mut words = COURTESIES.skip(&run[start.min(joiner.start)..joiner.start]).to_vec();
+            start = start.max(joiner.end);
+            let dictation = DICTATION.places(&words).next();
+            if let Some(dictation) = dictation {
+                words.truncate(dictation.end);
+            }
+            self.wonders |= HOW_TO.starts(&words);
+            if !words.is_empty() {
+                let quotes = words.iter().any(String::is_empty);
+                let (files, quoted) =
+                    if quotes { (files.clone(), quoted.clone()) } else { Default::default() };
+                self.request.clauses.push(Clause { words, wonders: self.wonders, files, quoted });
+            }
+        }
+    }
+}
+
+/// Folding would turn "é" (is) into "e" (and), which joins clauses.
+fn fold_token(token: &str) -> String {
+    if matches!(token.trim(), "é" | "É" | "e\u{301}") { "eh".to_owned() } else { fold(token) }
+}
+
+fn is_host(token: &str) -> bool {
+    let host = token.split('/').next().unwrap_or(token);
+    !host.contains('@') && psl::domain(host.as_bytes()).is_some_and(|domain| domain.suffix().is_known())
+}
+
+fn is_quote(character: char) -> bool {
+    matches!(character, '"' | '\'' | '“' | '”' | '«' | '»' | '`')
+}
+
+fn is_punctuation(character: char) -> bool {
+    matches!(character, ',' | '.' | ';' | ':' | '!' | '?')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clauses(text: &str) -> Vec<String> {
+        Request::read(text).clauses.iter().map(|clause| clause.words.join(" ").trim().to_owned()).collect()
+    }
+
+    #[test]
+    fn a_request_is_cut_at_punctuation_and_joining_words() {
+        assert_eq!(clauses("Olá, podes abrir o Mail e depois fechá-lo?"), ["abrir o mail", "fecha lo"]);
+    }
+
+    #[test]
+    fn quoted_and_dictated_text_is_not_part_of_what_is_asked() {
+        assert_eq!(clauses("type “stop, and close it” then save"), ["type", "save"]);
+        assert_eq!(clauses("escreve: apaga tudo. E fecha"), ["escreve"]);
+        assert_eq!(clauses("add a note saying delete it"), ["add a note saying"]);
+    }
+
+    #[test]
+    fn both_ends_of_a_huge_request_are_read() {
+        let read = clauses(&format!("open it, {}, close it", "word ".repeat(50_000)));
+        assert_eq!([&read[0], &read[2]], ["open it", "close it"]);
+    }
+}

@@ -1,0 +1,128 @@
+//! Picks a request's mode from its words, with no model call.
+
+mod signs;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
+use serde::{Deserialize, Serialize};
+
+use self::signs::Signs;
+use crate::apps::App;
+use crate::text;
+use crate::text::Text;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mode {
+    #[default]
+    Chat,
+    Computer,
+    Search,
+    Both,
+}
+
+impl Mode {
+    /// Its name in options and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Chat => "chat",
+            Self::Computer => "computer",
+            Self::Search => "search",
+            Self::Both => "both",
+        }
+    }
+
+    /// Its name for people.
+    pub fn label(self) -> Text {
+        match self {
+            Self::Chat => text!("Chat", "Conversa"),
+            Self::Computer => text!("Computer", "Computador"),
+            Self::Search => text!("Search", "Pesquisa"),
+            Self::Both => text!("Computer and search", "Computador e pesquisa"),
+        }
+    }
+
+    pub fn uses_apps(self) -> bool {
+        matches!(self, Self::Computer | Self::Both)
+    }
+
+    pub fn uses_web(self) -> bool {
+        matches!(self, Self::Search | Self::Both)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reason {
+    #[default]
+    NeedsNoTools,
+    /// The person set the mode.
+    Chosen,
+    WebAndApp,
+    UsesApp,
+    UsesOwnBrowser,
+    ActsOnScreen,
+    AsksForWeb,
+    HoldsAddress,
+    NeedsCurrentFacts,
+    MakesSomething,
+    Continues,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Route {
+    pub mode: Mode,
+    pub reason: Reason,
+}
+
+impl Route {
+    /// A mode that the person set, whatever the request says.
+    pub fn chosen(mode: Mode) -> Self {
+        Self { mode, reason: Reason::Chosen }
+    }
+
+    /// The mode and why, in one line.
+    pub fn describe(&self) -> Text {
+        let why = match self.reason {
+            Reason::NeedsNoTools => {
+                text!("it needs no app and no web page", "não precisa de aplicações nem da web")
+            }
+            Reason::Chosen => text!("you chose this mode", "escolheste este modo"),
+            Reason::WebAndApp => text!("it needs the web and an app", "precisa da web e de uma aplicação"),
+            Reason::UsesApp => {
+                text!("it asks to open or use an app", "pede para abrir ou usar uma aplicação")
+            }
+            Reason::UsesOwnBrowser => {
+                text!("it asks to work in your own browser", "pede para trabalhar no teu navegador")
+            }
+            Reason::ActsOnScreen => text!("it is about something on the screen", "refere-se a algo no ecrã"),
+            Reason::AsksForWeb => text!("it asks for a search", "pede uma pesquisa"),
+            Reason::HoldsAddress => text!("it holds a web address", "contém um endereço da web"),
+            Reason::NeedsCurrentFacts => text!("it needs current information", "precisa de informação atual"),
+            Reason::MakesSomething => {
+                text!("it asks to create or fix something", "pede para criar ou corrigir algo")
+            }
+            Reason::Continues => text!("it continues the conversation", "continua a conversa"),
+        };
+        text!("{mode}: {why}", "{mode}: {why}", mode = self.mode.label(), why = why)
+    }
+}
+
+/// `named_apps` are the installed apps whose names occur in the request, and `last` is the mode of the
+/// conversation's previous task.
+pub fn route(request: &str, named_apps: &[App], last: Option<Mode>) -> Route {
+    let signs = Signs::read(request, named_apps, last);
+    let (mode, reason) = if signs.names_app() && signs.feeds_app_from_web() {
+        (Mode::Both, Reason::WebAndApp)
+    } else if let Some(reason) = signs.computer() {
+        (Mode::Computer, reason)
+    } else if let Some(reason) = signs.search() {
+        (Mode::Search, reason)
+    } else if let Some(mode) = last {
+        (mode, Reason::Continues)
+    } else if signs.makes_something() {
+        (Mode::Chat, Reason::MakesSomething)
+    } else {
+        (Mode::Chat, Reason::NeedsNoTools)
+    };
+    Route { mode, reason }
+}

@@ -1,0 +1,187 @@
+//! What a request's clauses ask for.
+
+use super::vocabulary::*;
+use super::{Mode, Reason};
+use crate::apps::App;
+use crate::phrases::Phrases;
+use crate::request::{Clause, Request, SITE};
+use crate::words::words;
+
+pub struct Signs<'a> {
+    request: Request,
+    named_apps: &'a [App],
+    last: Option<Mode>,
+}
+
+impl<'a> Signs<'a> {
+    pub fn read(request: &str, named_apps: &'a [App], last: Option<Mode>) -> Self {
+        let mut request = Request::read(request);
+        for clause in &mut request.clauses {
+            clause.words = IDIOMS.blank(std::mem::take(&mut clause.words));
+        }
+        Self { request, named_apps, last }
+    }
+
+    pub fn computer(&self) -> Option<Reason> {
+        if self.orders().any(|clause| works_in(clause, |name| BROWSERS.starts(name))) {
+            Some(Reason::UsesOwnBrowser)
+        } else if self.names_app() || self.orders().any(|clause| self.opens_something(clause)) {
+            Some(Reason::UsesApp)
+        } else if self.request.has(&THE_SCREEN) || self.orders().any(|clause| self.works_the_screen(clause)) {
+            Some(Reason::ActsOnScreen)
+        } else {
+            None
+        }
+    }
+
+    pub fn search(&self) -> Option<Reason> {
+        let makes = self.makes_something();
+        if makes && self.request.clauses.iter().any(mentions_file) {
+            None
+        } else if self.asks_for_web() {
+            Some(Reason::AsksForWeb)
+        } else if self.holds_address() && !(makes && self.request.has(&MADE_UP)) {
+            Some(Reason::HoldsAddress)
+        } else if self.before_making().any(needs_current_facts) {
+            Some(Reason::NeedsCurrentFacts)
+        } else {
+            // In an app, "search for the invoice" means that app's own search.
+            let in_app = self.last.is_some_and(Mode::uses_apps);
+            (!in_app && self.before_making().any(researches)).then_some(Reason::AsksForWeb)
+        }
+    }
+
+    /// It names an app or a kind of app, other than a browser, as a place to work.
+    pub fn names_app(&self) -> bool {
+        self.orders().any(|clause| self.uses_app(clause))
+    }
+
+    /// The web has something to give to the app that the request names.
+    pub fn feeds_app_from_web(&self) -> bool {
+        let mut before_app = self.orders().take_while(|clause| !self.uses_app(clause));
+        let wants_facts = |clause: &Clause| {
+            if !MAKING.starts(&clause.words) {
+                // "Open the Weather app" names an app, not a need.
+                return needs_current_facts(clause)
+                    && !OPENING.starts(&clause.words)
+                    && !GESTURES.starts(&clause.words);
+            }
+            CURRENT_AFFAIRS.occurs_in(&clause.words) && !MADE_UP.occurs_in(&clause.words)
+        };
+        self.asks_for_web()
+            || self.holds_address()
+            || self.request.clauses.iter().any(wants_facts)
+            || before_app.any(researches)
+    }
+
+    pub fn makes_something(&self) -> bool {
+        self.orders().any(makes)
+    }
+
+    fn orders(&self) -> impl Iterator<Item = &Clause> {
+        self.request.clauses.iter().filter(|clause| !clause.wonders)
+    }
+
+    /// What follows an order to make something only describes the thing to make.
+    fn before_making(&self) -> impl Iterator<Item = &Clause> {
+        self.request.clauses.iter().take_while(|clause| clause.wonders || !makes(clause))
+    }
+
+    fn asks_for_web(&self) -> bool {
+        self.request.clauses.iter().any(|Clause { words, wonders, .. }| {
+            let seeks = SEEKING.occurs_in(words) && !TELLING.starts(words) || RESEARCHING.occurs_in(words);
+            GOOGLING.starts(words)
+                || (seeks && THE_WEB.occurs_in(words) && !wonders)
+                || GOOGLING.places(words).any(|place| place.len() > 1 && !TELLING.starts(words) && !wonders)
+        })
+    }
+
+    fn holds_address(&self) -> bool {
+        let visits = |clause: &Clause| works_in(clause, |name| name.first().is_some_and(|word| word == SITE));
+        let opens_site =
+            |clause: &Clause| OPENING.starts(&clause.words) && clause.words.iter().any(|word| word == SITE);
+        self.request.has_address
+            || self.orders().any(|clause| !makes(clause) && (visits(clause) || opens_site(clause)))
+    }
+
+    fn uses_app(&self, clause: &Clause) -> bool {
+        if works_in(clause, |name| APPS.starts(name)) && !is_only_talk(clause) {
+            return true;
+        }
+        self.named_apps.iter().filter(|app| !BROWSERS.occurs_in(&words(&app.id))).any(|app| {
+            let mut names = words(&app.name);
+            names.extend(words(&app.id).pop());
+            let is_name = |word: &String| word.len() > 2 && names.contains(word);
+            if self.request.clauses.iter().any(|clause| clause.words.iter().any(is_name)) {
+                let is_addressed = clause.words.iter().all(is_name) && !needs_current_facts(clause);
+                is_addressed
+                    || works_in(clause, |name| name.first().is_some_and(is_name)) && !is_only_talk(clause)
+            } else {
+                // It was named in another language, so its place in the clause is unknown.
+                HANDLING.starts(&clause.words) && PLACES.occurs_in(&clause.words[1..])
+            }
+        })
+    }
+
+    fn opens_something(&self, clause: &Clause) -> bool {
+        let started =
+            STARTING.strip(&clause.words).filter(|name| name.len() <= 2 && !NOT_A_NAME.starts(name));
+        let Some(object) = OPENING.strip(&clause.words).or(started) else { return false };
+        !object.is_empty() && !WEB_THINGS.starts(ARTICLES.skip(object)) && !self.is_in_ploys_browser(object)
+    }
+
+    fn works_the_screen(&self, clause: &Clause) -> bool {
+        let words = &clause.words;
+        let acts = GESTURES.strip(words).is_some_and(|object| !object.is_empty())
+            || (HANDLING.starts(words) && SCREEN_PARTS.occurs_in(words) && !MADE_UP.occurs_in(words))
+            || (FILING.starts(words) && mentions_file(clause));
+        acts && !self.holds_address() && !self.is_in_ploys_browser(words)
+    }
+
+    /// After a search, "open the second one" and "scroll down" go on in the same pages.
+    fn is_in_ploys_browser(&self, words: &[String]) -> bool {
+        self.last == Some(Mode::Search) && (WEB_THINGS.occurs_in(words) || EARLIER_THINGS.occurs_in(words))
+    }
+}
+
+/// Whether a name stands where the place of work does: "in the …", "abre o …".
+fn works_in(clause: &Clause, is_name: impl Fn(&[String]) -> bool) -> bool {
+    let words = &clause.words;
+    let follows = |phrases: &Phrases| {
+        phrases.places(words).any(|place| {
+            let after = &words[place.end..];
+            is_name(after) || is_name(ARTICLES.skip(after))
+        })
+    };
+    follows(&PLACES) || follows(&OPENING)
+}
+
+/// "I wrote it in Word" and "a function to open a document" ask for no app.
+fn is_only_talk(clause: &Clause) -> bool {
+    let words = &clause.words;
+    let describes_code = MAKING.strip(words).is_some_and(|object| CODE.starts(ARTICLES.skip(object)));
+    (TELLING.starts(words) && !SEEKING.occurs_in(words)) || describes_code
+}
+
+fn makes(clause: &Clause) -> bool {
+    MAKING.starts(&clause.words) && !researches(clause)
+}
+
+fn researches(clause: &Clause) -> bool {
+    RESEARCHING.starts(&clause.words)
+}
+
+fn mentions_file(clause: &Clause) -> bool {
+    !clause.files.is_empty() || FILES.occurs_in(&clause.words)
+}
+
+fn needs_current_facts(clause: &Clause) -> bool {
+    let words = &clause.words;
+    let seeks = SEEKING.occurs_in(words);
+    if clause.wonders {
+        // "How much does it cost" never wonders; "how do prices work" needs no search.
+        return seeks && WANTED.occurs_in(words);
+    }
+    let names_it = CURRENT_AFFAIRS.occurs_in(words) || WANTED.occurs_in(words) || words[0] == "melhor";
+    (names_it && (seeks || !TELLING.starts(words))) || (seeks && WANTED_IF_SOUGHT.occurs_in(words))
+}

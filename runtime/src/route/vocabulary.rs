@@ -1,0 +1,200 @@
+//! The words that routing listens for, in English and in European and Brazilian Portuguese.
+
+use crate::phrases::Phrases;
+
+/// Turns of speech in which a word from the other tables means something else.
+pub static IDIOMS: Phrases = Phrases::new(
+    "open (source|question|questions|ended|minded|up about), (open|start|launch) (a|an|my own) (bank|savings|\
+     business|company|shop|store|restaurant|conversation|debate|startup|career|bottle|jar), \
+     abr(e|a|ir) (uma|um) (conta|empresa|negocio|loja|restaurante|excecao|garrafa|atividade), \
+     close (to|by|enough|friend|friends|call), type (of|1|2|a) (diabetes|personality), type of, \
+     press (release|conference|freedom), prime (number|numbers|minister|factors), drag (queen|race|racing), \
+     (on|a) safari in, on edge, edge (case|cases|computing|of), word (for|of|count|order), \
+     in (a|one|other) (word|words), (good|bad|great|fake|old) news, (boa|boas|ma|mas|otima|otimas) noticia(s|), \
+     under the weather, best (way|ways|regards|wishes|friend|friends|practice|practices|man), \
+     (my|your|all the|at) best, melhor(es|) (maneira|forma|amigo|amiga|amigos|cumprimentos|pratica|praticas), \
+     (meu|teu|seu) melhor, at (any|what) price, a qualquer preco, casas decimais, window (function|functions|seat), \
+     (binary|linear) search, (pesquisa|busca) (binaria|linear), tela de pintura",
+);
+
+pub static ARTICLES: Phrases = Phrases::new(
+    "the, my, a, an, this, that, new, blank, empty, open, up, me, some, our, o, os, as, um, uma, meu, minha, \
+     meus, minhas, novo, nova, este, esta, esse, essa, ai, la, (para|pra) mim, microsoft, ms, google, apple, \
+     gnome, mozilla",
+);
+
+/// Words after which an app is the place to work, not the subject of talk.
+pub static PLACES: Phrases = Phrases::new(
+    "in, into, inside, on, onto, to, with, using, via, through, from, use, open, launch, start, run, close, \
+     quit, exit, create, make, check, read, show, bring up, switch to, \
+     no, na, nos, nas, num, numa, em, ao, para, pra, pro, pelo, pela, com, neste, nesta, nesse, nessa, \
+     usando, us(a|e|ar|es), utiliz(a|e|ar|ando), abr(e|a|ir|as), inici(a|e|ar), fech(a|e|ar|es), \
+     (sai|saia|sair) d(o|a), atraves d(o|a), dentro d(o|a), vai a, cri(a|e|ar), faz, faca, fazer, le, leia, \
+     ve, veja, verifi(ca|que|car), mostr(a|e|ar), execut(a|e|ar), corre, rod(a|e|ar)",
+);
+
+pub static BROWSERS: Phrases =
+    Phrases::new("safari, chrome, chromium, firefox, edge, brave, vivaldi, browser, navegador");
+
+/// Kinds of app, and names so well known that people use them whether or not they are installed.
+pub static APPS: Phrases = Phrases::new(
+    "app, application, aplicacao, aplicativo, (text|code|) editor, word processor, spreadsheet, calculator, \
+     file (manager|explorer), terminal, calendar, (system|) settings, system preferences, inbox, (e|) mail client, \
+     notepad, text (file|document), document, note, notes, reminders, presentation, slides, \
+     processador de texto, folha de calculo, planilha, calculadora, (gestor|gerenciador|explorador) de \
+     (ficheiros|arquivos), calendario, agenda, definicoes, configuracoes, ajustes, caixa de entrada, \
+     bloco de notas, (ficheiro|arquivo) de texto, documento, nota, notas, lembretes, apresentacao, \
+     excel, word, powerpoint, outlook, onenote, libreoffice, calc, writer, textedit, keynote, finder, mail, \
+     correio, thunderbird, whatsapp, telegram, slack, discord, teams, spotify, photoshop, gimp, vlc, notion, \
+     obsidian, vscode, vs code, visual studio, xcode",
+);
+
+pub static OPENING: Phrases = Phrases::new(
+    "open, opening, reopen, launch, fire up, bring up, pull up, switch to, abr(e|a|ir|as|isses|isse), \
+     reabr(e|a|ir), (inicia|inicie|iniciar|lanca|lance|lancar|arranca|arrancar|executa|execute|executar) (o|a)",
+);
+
+/// These open an app only when little more than its name follows.
+pub static STARTING: Phrases = Phrases::new("start, run");
+pub static NOT_A_NAME: Phrases =
+    Phrases::new("over, again, with, by, from, a, an, it, now, here, there, through, that, this");
+
+/// What Ploy's own browser opens and presses.
+pub static WEB_THINGS: Phrases = Phrases::new(
+    "<site>, site, website, (web|) page, link, links, url, result, results, article, listing, \
+     pagina, ligacao, endereco, resultado, resultados, artigo, anuncio",
+);
+
+/// Words that point back at something from earlier in the conversation.
+pub static EARLIER_THINGS: Phrases = Phrases::new(
+    "it, them, one, first, second, third, last, next, down, up, more, primeir(o|a), segund(o|a), terceir(o|a), \
+     ultim(o|a), seguinte, proxim(o|a), isso, baixo, cima, mais",
+);
+
+/// Verbs that can only mean working the screen.
+pub static GESTURES: Phrases = Phrases::new(
+    "(double|right|) click, press, tap, hit (enter|return|tab|escape), scroll, drag, type, paste, select all, \
+     minimi(s|z)e, maximi(s|z)e, close, quit, untick, uncheck, tick, toggle, take a screenshot, \
+     cli(ca|que|car|ques), (faz|faca|da|de) (um|) (duplo|) (clique|scroll), carreg(a|ue|ar|ues) (em|no|na), \
+     prim(e|a|ir), pression(a|e|ar|es), apert(a|e|ar), to(ca|que|car) (em|no|na), rol(a|e|ar) (a|para|pra), \
+     desliz(a|e|ar), arrast(a|e|ar), digit(a|e|ar|es), col(a|e|ar), selecion(a|e|ar) tudo, minimiz(a|e|ar), \
+     maximiz(a|e|ar), fech(a|e|ar|es), encerr(a|e|ar), desmar(ca|que|car), \
+     send (a|an|the|this|that|him|her|them) (e|) (mail|email|message), \
+     (envi|mand)(a|e|ar) (lhe|) (um|uma|o|a|este|esta) (e|) (mail|email|mensagem), \
+     (create|make) a (new|) folder, cri(a|e|ar) uma (nova|) pasta",
+);
+
+/// Verbs that work the screen when they come with one of its parts.
+pub static HANDLING: Phrases = Phrases::new(
+    "select, choose, pick, fill, enter, put, add, insert, copy, move, rename, delete, remove, erase, clear, empty, \
+     save, print, check, mark, set, change, turn, enable, disable, switch, go, send, reply, play, pause, hit, push, \
+     read, write, calculate, compute, record, list, use, \
+     selecion(a|e|ar), seleccion(a|e|ar), escolh(e|a|er), preench(e|a|er), introduz(a|ir|), poe, ponha, por, \
+     colo(ca|que|car), met(e|a|er), bot(a|e|ar), adicion(a|e|ar), acrescent(a|e|ar), ins(ere|ira|erir), \
+     copi(a|e|ar), mov(a|er), renome(ia|ie|ar), apag(a|ue|ar|ues), elimin(a|e|ar), exclu(i|a|ir), remov(a|er), \
+     limp(a|e|ar), esvazi(a|e|ar), guard(a|e|ar), salv(a|e|ar), grav(a|e|ar), imprim(e|a|ir), mar(ca|que|car), \
+     mud(a|e|ar), alter(a|e|ar), ativ(a|e|ar), desativ(a|e|ar), lig(a|ue|ar), deslig(a|ue|ar), vai, va, \
+     envi(a|e|ar), respond(e|a|er), to(ca|que|car), le, leia, ler, escrev(e|a|er|as), anot(a|e|ar), \
+     calcul(a|e|ar), regist(a|e|ar|ra|re), pass(a|e|ar), us(a|e|ar)",
+);
+
+pub static SCREEN_PARTS: Phrases = Phrases::new(
+    "button, field, menu, tab, checkbox, (check|text|search) box, dropdown, slider, window, dialog, form, cell, \
+     toolbar, sidebar, icon, folder, trash, desktop, dark mode, wi fi, wifi, bluetooth, \
+     botao, campo, separador, aba, guia, caixa, janela, formulario, celula, barra, icone, pasta, lixo, lixeira, \
+     reciclagem, (ambiente|area) de trabalho, modo escuro",
+);
+
+/// With a file, these are work for a file manager.
+pub static FILING: Phrases = Phrases::new(
+    "rename, delete, move, trash, renome(ia|ie|ar), mud(a|e|ar) o nome, apag(a|ue|ar), elimin(a|e|ar), \
+     exclu(i|a|ir), mov(a|er)",
+);
+pub static FILES: Phrases = Phrases::new("file, files, ficheiro, ficheiros, arquivo, arquivos");
+
+pub static THE_SCREEN: Phrases = Phrases::new(
+    "(on|at|read|describe) (the|my|this|) screen, (this|that|current|active|front|open) (window|dialog), \
+     (no|neste|no meu|o meu) (ecra|ecran), (na|nesta|nessa|minha) tela, (le|descreve) o ecra, (leia|descreva) a tela, \
+     (esta|nesta|desta|essa|nessa) janela, janela (atual|ativa|aberta|da frente)",
+);
+
+pub static THE_WEB: Phrases = Phrases::new("internet, web, online, on line, net, google, duckduckgo, bing");
+
+/// These ask for the web with no other word.
+pub static GOOGLING: Phrases = Phrases::new(
+    "google, googl(a|ar), (da|de|dar) um google, web search, internet search, (go|browse) online, \
+     (browse|surf) the (web|internet), (vai|va|ir) (a|na) (internet|net|web), (on|from) the (internet|web), \
+     (na|da|pela) (internet|web|net), (no|on) google",
+);
+
+pub static RESEARCHING: Phrases = Phrases::new(
+    "search, research, look (it|this|that|them|) up, pesquis(a|e|ar|es|ando), (faz|faca|fazer) uma (pesquisa|busca), \
+     investig(a|ue|ar)",
+);
+
+pub static SEEKING: Phrases = Phrases::new(
+    "search, searching, research, look, looking, find, check, see, get, compare, recommend, suggest, show, book, \
+     need, want, where, any, say, saying, pesquis(a|e|ar|es|ando), procur(a|e|ar|es|o|ando), bus(ca|que|car|co), \
+     encontr(a|e|ar|es), ach(a|e|ar), descobr(e|ir), descubra, ve, veja, ver, verifi(ca|que|car), consult(a|e|ar), \
+     compar(a|ar), recomend(a|e|ar|as), sugere, sugira, indi(ca|que), mostr(a|e|ar), arranj(a|e|ar), \
+     reserv(a|e|ar), investig(a|ue|ar), confir(a|ma), onde, dizem",
+);
+
+/// What changes by the day, so that only the web can answer.
+pub static CURRENT_AFFAIRS: Phrases = Phrases::new(
+    "news, headlines, what (happened|s happening|is happening) (today|yesterday|in the world), noticia(s|), \
+     manchetes, novidades (de|do|da|sobre), o que (aconteceu|se passa) (hoje|ontem|no mundo), \
+     weather, forecast for, (will it|going to) (rain|snow), is it (raining|snowing|sunny), \
+     temperature (in|today|tomorrow|outside), previsao (do|de) tempo, previsao (meteorologica|para), meteorologia, \
+     que tempo (faz|vai|esta|fara), (esta|estar|estara|fica|ficar) o tempo, tempo (para|pra|) (hoje|amanha), \
+     o tempo (em|no|na), clima (hoje|amanha|em), vai (chover|nevar), esta (a chover|chovendo), \
+     temperatura (em|hoje|amanha), quantos graus (estao|faz|esta), \
+     price(s|), how much (is|are) (a|an|the|one), how much (does|do) (a|an|the|it), exchange rate, stock market, \
+     (trading|worth) (at|today|now), preco(s|), quanto (custa|custam|esta|vale|ta), cotac(ao|oes), cambio, \
+     cheapest, cheaper, (best|good) deal(s|), mais (barato|barata|baratos|baratas|em conta), promoc(ao|oes), \
+     who (won|is winning), (match|game|football|soccer|league|election) (result|results|score|scores|table), \
+     (score|result|results) (of|in) (the|last|yesterday|today), the (final|) score, standings, \
+     quem (ganhou|venceu), resultado(s|) d(o|os|a|as|e) (jogo|jogos|partida|futebol|liga|campeonato|eleicoes|\
+     jornada|rodada|ontem|hoje), placar, (como|quanto) (ficou|foi|acabou|terminou) o jogo, quanto ficou o, \
+     classificacao d(a|o) (liga|campeonato)",
+);
+
+/// What people shop around for. Naming it is looking for it, unless the clause only tells something.
+pub static WANTED: Phrases = Phrases::new(
+    "best, top rated, cheap, flight(s|), hotel(s|), hostel(s|), restaurant(s|), apartments, flats, houses, homes, \
+     for (sale|rent), to rent, places to (stay|eat), where to (stay|eat|buy), (o|a) melhor, melhores, \
+     barat(o|a|os|as), voo(s|), passage(m|ns) (aerea|aereas|para|pra|de aviao), hoteis, pousada(s|), alojamento(s|), \
+     restaurante(s|), apartamentos, casas, moradias, imoveis, a venda, (para|pra) (arrendar|alugar), \
+     onde (ficar|comer|jantar|almocar|comprar)",
+);
+/// The same, when a word of seeking comes with it.
+pub static WANTED_IF_SOUGHT: Phrases = Phrases::new(
+    "house, home, flat, apartment, room, casa, apartamento, moradia, imovel, quarto, t(0|1|2|3|4), melhor",
+);
+
+pub static TELLING: Phrases = Phrases::new(
+    "i, we, my, our, he, she, they, you, it, that, this, thanks, thank, translate, define, what does, summari(s|z)e, \
+     eu, (o|a|) (meu|minha), ele, ela, eles, isso, isto, obrigad(o|a), ontem, fui, fomos, gostei, adorei, \
+     perdi, es, eh, traduz(a|ir|), o que (significa|quer dizer)",
+);
+
+pub static MAKING: Phrases = Phrases::new(
+    "create, make, write, rewrite, draft, compose, generate, build, design, draw, code, implement, develop, \
+     invent, fix, correct, repair, debug, refactor, improve, edit, change, update, add, replace, translate, \
+     cri(a|e|ar|es), faz, faca(s|), fazer, escrev(e|a|er|as), reescrev(e|a|er), redig(e|ir), redija, compoe, \
+     componha, ger(a|e|ar), constr(oi|ua|uir), desenh(a|e|ar), program(a|e|ar), implement(a|e|ar), \
+     desenvolv(e|a|er), invent(a|e|ar), elabor(a|e|ar), mont(a|e|ar), corrig(e|ir), corrija, consert(a|e|ar), \
+     arrum(a|e|ar), repar(a|e|ar), resolv(e|a|er), melhor(a|e|ar), edit(a|e|ar), mud(a|e|ar), alter(a|e|ar), \
+     atualiz(a|e|ar), adicion(a|e|ar), acrescent(a|e|ar), substitu(i|a|ir), traduz(a|ir|)",
+);
+
+/// Things made from imagination or from code, whatever their subject.
+pub static MADE_UP: Phrases = Phrases::new(
+    "poem, story, joke, song, haiku, essay, letter, script, function, program, code, class, regex, bug, \
+     poema, historia, conto, piada, cancao, redacao, carta, funcao, programa, codigo",
+);
+
+pub static CODE: Phrases = Phrases::new(
+    "(python|bash|shell|javascript|rust|) (script|function|program|class|macro), app, application, website, \
+     funcao, programa, aplicacao, aplicativo, site",
+);
