@@ -5,23 +5,22 @@ use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use ploy_runtime::event::Step;
-
 use crate::disk;
 use crate::frame::{self, Flaw};
 use crate::task::{Standing, Summary};
 
-/// What a write-ahead file holds.
+/// What a write-ahead file holds. Its steps stay encoded, which takes a third of the memory.
 pub(crate) struct Ahead {
     /// The task before these steps.
     pub base: Summary,
-    pub steps: Vec<Step>,
+    /// The task after them.
+    pub summary: Summary,
     /// Damage after the steps. A last write that was torn is not damage: it was never confirmed.
     pub flaw: Option<Flaw>,
     /// Its writer is alive, and holds the file's lock.
     pub running: bool,
-    /// Where the last whole frame ends.
-    length: u64,
+    /// The file, up to the end of its last whole frame.
+    bytes: Vec<u8>,
 }
 
 impl Ahead {
@@ -29,40 +28,40 @@ impl Ahead {
     pub fn read(path: &Path) -> io::Result<Result<Self, Flaw>> {
         let mut file = File::open(path)?;
         let running = file.try_lock_shared().is_err();
+        // Closing alone would leave the lock with a child that is between fork and exec.
+        file.unlock()?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
-        if !running {
-            // Closing alone would leave the lock with a child that is between fork and exec.
-            file.unlock()?;
-        }
-        Ok(Self::parse(&bytes, running))
+        Ok(Self::parse(bytes, running))
     }
 
-    pub fn parse(bytes: &[u8], running: bool) -> Result<Self, Flaw> {
+    pub fn parse(mut bytes: Vec<u8>, running: bool) -> Result<Self, Flaw> {
         // After a power cut a file may end in zeros where data had yet to arrive.
         let torn = |flaw, rest: &[u8]| flaw == Flaw::CutOff || rest.iter().all(|&byte| byte == 0);
-        let mut rest = bytes;
+        let mut rest = bytes.as_slice();
         let base: Summary = frame::unseal_next(&mut rest)
             .map_err(|flaw| if torn(flaw, rest) { Flaw::CutOff } else { flaw })?;
-        let mut steps = Vec::new();
+        let mut summary = base.clone();
         let flaw = loop {
             match frame::unseal_next(&mut rest) {
-                Ok(step) => steps.push(step),
+                Ok(step) => summary.note(&step),
                 Err(flaw) => break Some(flaw).filter(|&flaw| !torn(flaw, rest)),
             }
         };
-        if base.steps == 0 && steps.is_empty() && flaw.is_none() {
+        if summary.steps == 0 && flaw.is_none() {
             return Err(Flaw::CutOff);
         }
-        Ok(Self { base, steps, flaw, running, length: (bytes.len() - rest.len()) as u64 })
-    }
-
-    pub fn summary(&self) -> Summary {
-        let mut summary = self.base.after(&self.steps);
-        if self.running && summary.standing == Standing::Interrupted {
+        if running && summary.standing == Standing::Interrupted {
             summary.standing = Standing::Running;
         }
-        summary
+        bytes.truncate(bytes.len() - rest.len());
+        Ok(Self { base, summary, flaw, running, bytes })
+    }
+
+    /// Each step, encoded.
+    pub fn records(&self) -> impl Iterator<Item = &[u8]> {
+        let mut rest = self.bytes.as_slice();
+        std::iter::from_fn(move || frame::unwrap_next(&mut rest).ok()).skip(1)
     }
 }
 
@@ -87,7 +86,7 @@ impl Pen {
 
     /// Goes on after the last whole frame.
     pub fn reopen(path: &Path, ahead: &Ahead) -> io::Result<Self> {
-        Self::at(path, ahead.length)
+        Self::at(path, ahead.bytes.len() as u64)
     }
 
     fn at(path: &Path, length: u64) -> io::Result<Self> {

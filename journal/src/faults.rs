@@ -10,7 +10,7 @@ use ploy_runtime::{fault, text};
 use crate::frame::Flaw;
 
 pub(crate) fn disk(path: &Path, error: &io::Error) -> Fault {
-    use io::ErrorKind::{FileTooLarge, InvalidData, QuotaExceeded, StorageFull, TimedOut};
+    use io::ErrorKind::{FileTooLarge, InvalidData, QuotaExceeded, StorageFull, TimedOut, Unsupported};
     let path = path.display();
     match error.kind() {
         StorageFull | QuotaExceeded | FileTooLarge => fault!(
@@ -20,6 +20,10 @@ pub(crate) fn disk(path: &Path, error: &io::Error) -> Fault {
         InvalidData => fault!(
             "The journal in {path} is damaged ({error}). Restore that folder from a backup, or move it away to start an empty journal.",
             "O diário em {path} está danificado ({error}). Repõe essa pasta de uma cópia de segurança, ou muda-a de sítio para começar um diário vazio."
+        ),
+        Unsupported => fault!(
+            "The journal in {path} was written by a newer Ploy ({error}). Update Ploy, or set PLOY_HOME to another folder.",
+            "O diário em {path} foi escrito por um Ploy mais recente ({error}). Atualiza o Ploy, ou aponta PLOY_HOME para outra pasta."
         ),
         TimedOut => fault!(
             "Another Ploy is keeping the journal in {path} busy. If it is suspended, bring it back or end it, and try again.",
@@ -36,6 +40,9 @@ pub(crate) fn flaw(flaw: Flaw) -> Text {
     match flaw {
         Flaw::CutOff => text!("it is cut off", "está cortado"),
         Flaw::Checksum => text!("its checksum doesn't match", "a soma de verificação não confere"),
+        Flaw::Missing => {
+            text!("its bytes are damaged or missing", "os seus bytes estão danificados ou em falta")
+        }
         Flaw::Malformed => text!("it is not a valid record", "não é um registo válido"),
         Flaw::TooLarge => text!("it is larger than a record may be", "excede o tamanho máximo de um registo"),
         Flaw::Newer(version) => text!(
@@ -47,11 +54,19 @@ pub(crate) fn flaw(flaw: Flaw) -> Text {
 
 /// `readable` steps come before the damage.
 pub(crate) fn damaged(task: TaskId, readable: usize, why: Flaw) -> Fault {
-    let step = readable + 1;
+    let record = readable + 1;
+    let fix = match why {
+        Flaw::Newer(_) => text!("Update Ploy.", "Atualiza o Ploy."),
+        _ => text!(
+            "Earlier records and other tasks are unharmed. `ploy journal forget {task}` removes it.",
+            "Os registos anteriores e as outras tarefas estão intactos. `ploy journal forget {task}` remove-a."
+        ),
+    };
     fault!(
-        "Task {task} can't be read from record {step} on: {why}. If it is damaged, import an export of it after `ploy journal forget {task}`.",
-        "Não é possível ler a tarefa {task} a partir do registo {step}: {why}. Se estiver danificada, importa uma exportação dela depois de `ploy journal forget {task}`.",
-        why = flaw(why)
+        "Task {task} can't be read from record {record} on: {why}. {fix}",
+        "Não é possível ler a tarefa {task} a partir do registo {record}: {why}. {fix}",
+        why = flaw(why),
+        fix = fix
     )
 }
 

@@ -3,17 +3,16 @@
 //! A frame is a version byte, the body's length, the body's CRC-32, the CRC-32 of those nine bytes, and
 //! the body. The header has its own checksum so that a damaged length is not taken for a torn write.
 
+use std::io;
+
 use bincode::config::{Configuration, Limit, LittleEndian, Varint};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) const VERSION: u8 = 1;
+const VERSION: u8 = 1;
 const HEADER_BYTES: usize = 13;
 /// The largest encoded step. An observation with every element at its longest is a third of this.
 pub(crate) const MAX_RECORD_BYTES: usize = 8 << 20;
-/// A pack is closed once it holds this much, so none is larger than this and one more record.
-pub(crate) const FULL_PACK_BYTES: usize = 4 << 20;
-const MAX_BODY_BYTES: usize = FULL_PACK_BYTES + MAX_RECORD_BYTES;
 
 /// Bincode counts a number by its size in memory, which is up to eight times its size on disk.
 const CONFIG: Configuration<LittleEndian, Varint, Limit<{ 8 * MAX_RECORD_BYTES }>> =
@@ -23,9 +22,19 @@ const CONFIG: Configuration<LittleEndian, Varint, Limit<{ 8 * MAX_RECORD_BYTES }
 pub(crate) enum Flaw {
     CutOff,
     Checksum,
+    Missing,
     Malformed,
     TooLarge,
-    Newer(u8),
+    Newer(u32),
+}
+
+impl From<Flaw> for io::Error {
+    fn from(flaw: Flaw) -> Self {
+        match flaw {
+            Flaw::Newer(version) => Self::new(io::ErrorKind::Unsupported, format!("format {version}")),
+            _ => Self::new(io::ErrorKind::InvalidData, crate::faults::flaw(flaw).en),
+        }
+    }
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>, Flaw> {
@@ -62,12 +71,12 @@ pub(crate) fn unwrap_next<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8], Flaw> {
     if crc32fast::hash(&header[..9]) != number(9) {
         return Err(Flaw::Checksum);
     }
-    if header[0] != VERSION {
-        return Err(Flaw::Newer(header[0]));
-    }
     let (body, rest) = rest.split_at_checked(number(1) as usize).ok_or(Flaw::CutOff)?;
     if crc32fast::hash(body) != number(5) {
         return Err(Flaw::Checksum);
+    }
+    if header[0] != VERSION {
+        return Err(Flaw::Newer(header[0].into()));
     }
     *bytes = rest;
     Ok(body)
@@ -85,31 +94,7 @@ pub(crate) fn unseal_next<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, F
     Ok(value)
 }
 
-/// Packs values into compressed frames. Together they compress far better than one by one, because
-/// each observation repeats most of the last.
-pub(crate) fn pack<T: Serialize>(values: &[T]) -> Result<Vec<Vec<u8>>, Flaw> {
-    let mut packs = Vec::new();
-    let mut plain = Vec::new();
-    for (index, value) in values.iter().enumerate() {
-        plain.extend(encode(value)?);
-        if plain.len() >= FULL_PACK_BYTES || index + 1 == values.len() {
-            packs.push(wrap(&miniz_oxide::deflate::compress_to_vec(&plain, 6)));
-            plain.clear();
-        }
-    }
-    Ok(packs)
-}
-
-/// Adds the values of every pack in `bytes` to `values`, up to the first flaw.
-pub(crate) fn unpack<T: DeserializeOwned>(mut bytes: &[u8], values: &mut Vec<T>) -> Result<(), Flaw> {
-    while !bytes.is_empty() {
-        let plain =
-            miniz_oxide::inflate::decompress_to_vec_with_limit(unwrap_next(&mut bytes)?, MAX_BODY_BYTES)
-                .map_err(|_| Flaw::Malformed)?;
-        let mut rest = plain.as_slice();
-        while !rest.is_empty() {
-            values.push(decode_next(&mut rest)?);
-        }
-    }
-    Ok(())
+/// A quick test of whether five bytes could start a frame of under 64 KiB.
+pub(crate) fn may_start_small(bytes: &[u8]) -> bool {
+    matches!(bytes, [1..=u8::MAX, _, _, 0, 0])
 }

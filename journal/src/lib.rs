@@ -6,13 +6,25 @@
 
 mod ahead;
 mod disk;
+mod export;
 mod faults;
 mod frame;
+mod pack;
+mod pictures;
+mod salvage;
 mod shelf;
 mod store;
+mod tail;
 mod task;
+#[cfg(test)]
+mod tests;
+mod upkeep;
+mod vault;
 mod writer;
 
+pub use export::{Export, Import};
+pub use pictures::Picture;
 pub use shelf::Shelf;
 pub use task::{Standing, Summary, TaskRecord};
+pub use upkeep::Verification;
 pub use writer::{Durability, Journal};

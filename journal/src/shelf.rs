@@ -11,24 +11,22 @@ use ploy_runtime::text::Fault;
 
 use crate::ahead::Ahead;
 use crate::frame::{self, Flaw};
+use crate::pictures::{self, Picture};
 use crate::store::Store;
 use crate::task::{Summary, TaskRecord};
-use crate::{disk, faults};
+use crate::vault::Vault;
+use crate::{disk, faults, pack};
 
-const STORE: &str = "store";
-/// A store that is being built. It counts only once it has been renamed.
-const NEXT_STORE: &str = "store.next";
 const AHEAD: &str = "ahead";
 
 /// Every task, in sled or still in a write-ahead file. Other processes wait while it is open, though a
 /// running task goes on appending, so drop it before anything slow, such as writing to a pipe.
 pub struct Shelf {
     pub(crate) folder: PathBuf,
-    /// There is none until a task has been put away.
-    store: Option<Store>,
+    pub(crate) vault: Vault,
     pub(crate) ahead: BTreeMap<TaskId, Ahead>,
     /// Write-ahead files whose first frame is damaged.
-    unreadable: BTreeMap<TaskId, Flaw>,
+    pub(crate) unreadable: BTreeMap<TaskId, Flaw>,
     _lock: File,
 }
 
@@ -36,35 +34,28 @@ impl Shelf {
     pub(crate) fn open(folder: &Path) -> io::Result<Self> {
         disk::make_folder(folder)?;
         let lock = disk::lock(&folder.join("lock"))?;
-        disk::if_present(fs::remove_dir_all(folder.join(NEXT_STORE)))?;
-        let store = folder.join(STORE);
-        let mut shelf = Self {
-            folder: folder.to_owned(),
-            store: store.exists().then(|| Store::open(&store)).transpose()?,
-            ahead: BTreeMap::new(),
-            unreadable: BTreeMap::new(),
-            _lock: lock,
-        };
+        let vault = Vault::new(folder)?;
+        let (mut whole, mut unreadable) = (BTreeMap::new(), BTreeMap::new());
         for (name, path) in disk::entries(&folder.join(AHEAD))? {
             let Some(task) = TaskId::parse(&name) else { continue };
+            let stored_steps = || vault.ask(|store| Ok(store.find(task)?.map_or(0, |stored| stored.steps)));
             match Ahead::read(&path)? {
                 Err(Flaw::CutOff) => fs::remove_file(path)?,
-                Err(flaw) => drop(shelf.unreadable.insert(task, flaw)),
+                Err(flaw) => _ = unreadable.insert(task, flaw),
                 // A crash came between putting its steps in sled and removing the file.
-                Ok(ahead) if shelf.stored(task)?.is_some_and(|stored| stored.steps > ahead.base.steps) => {
-                    shelf.store = shelf.store.take().map(Store::commit).transpose()?;
+                Ok(ahead) if stored_steps()? > ahead.base.steps => {
+                    vault.write(|_| Ok(()))?;
                     fs::remove_file(path)?;
                 }
-                Ok(ahead) => drop(shelf.ahead.insert(task, ahead)),
+                Ok(ahead) => _ = whole.insert(task, ahead),
             }
         }
-        Ok(shelf)
+        Ok(Self { folder: folder.to_owned(), vault, ahead: whole, unreadable, _lock: lock })
     }
 
     /// Every task, oldest first.
     pub fn list(&self) -> Result<Vec<Summary>, Fault> {
-        let stored = self.store.iter().flat_map(Store::summaries).collect::<io::Result<_>>();
-        Ok(self.with_ahead(stored.map_err(|error| self.fault(&error))?, |_| true))
+        Ok(self.with_ahead(self.ask(|store| store.summaries().collect())?, |_| true))
     }
 
     /// Finds a task by its id, a unique prefix of it, or `last`.
@@ -80,7 +71,7 @@ impl Shelf {
         }
         let lowest = TaskId::parse(&format!("{wanted:0<12}")).filter(|_| !wanted.is_empty());
         let lowest = lowest.ok_or_else(|| faults::unknown(name))?;
-        let stored = self.ask(|store| store.ids_from(lowest, 2))?;
+        let stored = self.ask(|store| store.ids_from(lowest).take(2).collect::<io::Result<Vec<_>>>())?;
         let candidates = stored.iter().chain(self.ahead.keys()).chain(self.unreadable.keys());
         let matches: BTreeSet<_> = candidates.filter(|id| id.to_string().starts_with(&wanted)).collect();
         match Vec::from_iter(matches)[..] {
@@ -99,31 +90,42 @@ impl Shelf {
 
     /// Every task of this task's conversation, in order. A damaged one has the steps before its damage.
     pub fn conversation(&self, task: TaskId) -> Result<Vec<TaskRecord>, Fault> {
-        let members = self.members(self.summary(task)?.conversation)?;
-        Ok(members.iter().map(|summary| self.record(summary)).collect())
+        self.members(self.summary(task)?.conversation)?.iter().map(|summary| self.record(summary)).collect()
     }
 
-    pub fn record(&self, summary: &Summary) -> TaskRecord {
+    pub fn record(&self, summary: &Summary) -> Result<TaskRecord, Fault> {
         let ahead = self.ahead.get(&summary.id);
         let stored = ahead.map_or(summary, |ahead| &ahead.base);
-        let (mut steps, mut flaw) = match &self.store {
-            Some(store) => store.steps(stored),
-            None => (Vec::new(), (stored.steps > 0).then_some(Flaw::CutOff)),
-        };
+        let mut steps = Vec::new();
+        let mut flaw = pack::unpack(&self.ask(|store| store.packs(stored))?, &mut steps).err();
+        if steps.len() < stored.steps as usize && flaw.is_none_or(|flaw| flaw == Flaw::CutOff) {
+            flaw = Some(Flaw::Missing);
+        }
         if let (Some(ahead), None) = (ahead, flaw) {
-            steps.extend_from_slice(&ahead.steps);
+            steps.extend(ahead.records().map_while(|record| frame::decode(record).ok()));
             flaw = ahead.flaw;
         }
         let flaw = flaw.or(self.unreadable.get(&summary.id).copied());
         let damage = flaw.map(|flaw| faults::damaged(summary.id, steps.len(), flaw));
-        TaskRecord { id: summary.id, steps, standing: summary.standing, imported: summary.imported, damage }
+        Ok(TaskRecord {
+            id: summary.id,
+            steps,
+            standing: summary.standing,
+            imported: summary.imported,
+            damage,
+        })
+    }
+
+    /// The screenshots that were kept of a task, in order.
+    pub fn pictures(&self, task: TaskId) -> Result<Vec<Picture>, Fault> {
+        pictures::read(&self.folder, task).map_err(|error| self.fault(&error))
     }
 
     pub(crate) fn find(&self, task: TaskId) -> Result<Option<Summary>, Fault> {
         if let Some(ahead) = self.ahead.get(&task) {
-            return Ok(Some(ahead.summary()));
+            return Ok(Some(ahead.summary.clone()));
         }
-        match (self.stored(task).map_err(|error| self.fault(&error))?, self.unreadable.get(&task)) {
+        match (self.ask(|store| store.find(task))?, self.unreadable.get(&task)) {
             (None, Some(&flaw)) => Err(faults::damaged(task, 0, flaw)),
             (stored, _) => Ok(stored),
         }
@@ -146,17 +148,13 @@ impl Shelf {
     /// Brings stored summaries up to date with the write-ahead files that `wanted` picks.
     fn with_ahead(&self, mut summaries: Vec<Summary>, wanted: impl Fn(&Summary) -> bool) -> Vec<Summary> {
         summaries.retain(|summary| !self.ahead.contains_key(&summary.id));
-        summaries.extend(self.ahead.values().map(Ahead::summary).filter(wanted));
+        summaries.extend(self.ahead.values().map(|ahead| ahead.summary.clone()).filter(wanted));
         summaries.sort_by_key(|summary| summary.number);
         summaries
     }
 
-    fn stored(&self, task: TaskId) -> io::Result<Option<Summary>> {
-        self.store.as_ref().map_or(Ok(None), |store| store.find(task))
-    }
-
-    fn ask<T: Default>(&self, question: impl FnOnce(&Store) -> io::Result<T>) -> Result<T, Fault> {
-        self.store.as_ref().map_or_else(|| Ok(T::default()), question).map_err(|error| self.fault(&error))
+    fn ask<T: Default>(&self, question: impl Fn(&Store) -> io::Result<T>) -> Result<T, Fault> {
+        self.vault.ask(question).map_err(|error| self.fault(&error))
     }
 
     pub(crate) fn fault(&self, error: &io::Error) -> Fault {
@@ -165,35 +163,5 @@ impl Shelf {
 
     pub(crate) fn ahead_path(&self, task: TaskId) -> PathBuf {
         self.folder.join(AHEAD).join(task.to_string())
-    }
-
-    /// Moves into sled every write-ahead file that is whole and that nobody is writing.
-    pub(crate) fn put_away(mut self) -> io::Result<()> {
-        let mut idle = std::mem::take(&mut self.ahead);
-        idle.retain(|_, ahead| !ahead.running && ahead.flaw.is_none());
-        if idle.is_empty() {
-            return Ok(());
-        }
-        self.write(|store| {
-            idle.values().try_for_each(|ahead| {
-                let packs = frame::pack(&ahead.steps).map_err(|_| io::ErrorKind::InvalidInput)?;
-                store.put(ahead.summary(), &packs.concat())
-            })
-        })?;
-        idle.keys().try_for_each(|&task| fs::remove_file(self.ahead_path(task)))
-    }
-
-    /// Changes the store and commits it. After an error the shelf must be dropped.
-    fn write(&mut self, change: impl FnOnce(&Store) -> io::Result<()>) -> io::Result<()> {
-        let Some(store) = self.store.take() else {
-            Store::need_room(&self.folder, 0)?;
-            let store = Store::open(&self.folder.join(NEXT_STORE))?;
-            change(&store)?;
-            drop(store.commit()?);
-            fs::rename(self.folder.join(NEXT_STORE), self.folder.join(STORE))?;
-            return disk::sync(&self.folder);
-        };
-        change(&store)?;
-        store.commit().map(drop)
     }
 }

@@ -5,12 +5,11 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use ploy_runtime::event::Step;
 use ploy_runtime::ids::TaskId;
+use serde::{Deserialize, Serialize};
 
-use crate::disk;
-use crate::frame::{self, Flaw};
 use crate::task::Summary;
+use crate::{disk, frame, tail};
 
 /// A leaf holds up to 17 values. At this size it stays under 128 KiB, past which sled would move it to
 /// a file that it never syncs.
@@ -22,17 +21,37 @@ const WRITE_AMPLIFICATION: u64 = 5;
 
 /// The first byte of a key says what follows.
 mod key {
-    /// A conversation's id and a task's number, with no value.
+    /// A conversation's id and a task's id, with no value.
     pub const MEMBER: u8 = b'c';
-    /// A task's id, to its number.
+    /// A task's id, to its summary.
     pub const ID: u8 = b'i';
-    /// A task's number and a count from 0, to a piece of its packs.
+    /// A task's number and a count from 0, to a chunk of its packs.
     pub const CHUNK: u8 = b'r';
-    /// A task's number, to its summary.
-    pub const SUMMARY: u8 = b's';
+    /// A task's number, to its summary again. Keys that only grow make for leaves that are quick to list.
+    pub const LISTED: u8 = b's';
+    /// Alone, to the number of commits.
+    pub const COMMITS: u8 = b'v';
 
     pub fn of(kind: u8, first: &[u8], second: &[u8]) -> Vec<u8> {
         [&[kind], first, second].concat()
+    }
+}
+
+/// What starts each value. It says what the value is, so that it can be salvaged without its key.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Entry {
+    Summary(Summary),
+    /// Followed by its bytes. `steps` is the task's length when this was written.
+    Chunk {
+        task: TaskId,
+        index: u32,
+        steps: u32,
+    },
+}
+
+impl Entry {
+    fn seal(&self, bytes: &[u8]) -> io::Result<Vec<u8>> {
+        Ok(frame::wrap(&[&frame::encode(self)?, bytes].concat()))
     }
 }
 
@@ -52,6 +71,7 @@ impl Store {
         }
         // Sled's threads keep its lock for a moment after the database is dropped.
         disk::lock(&folder.join("db"))?.unlock()?;
+        tail::check(folder)?;
         let config = sled::Config::new().path(folder).cache_capacity(CACHE_BYTES).flush_every_ms(None);
         let db = config.open().map_err(to_io)?;
         for (_, path) in disk::entries(folder)? {
@@ -64,7 +84,10 @@ impl Store {
     ///
     /// Sled's own flush doesn't survive a power cut. And it only takes a snapshot when it opens: until
     /// then one bad byte would silently drop all later writes, and a full disk would keep it from opening.
-    pub fn commit(self) -> io::Result<Self> {
+    pub fn commit(self) -> io::Result<()> {
+        tail::unseal(&self.folder)?;
+        let commits = self.commits()? + 1;
+        self.db.insert([key::COMMITS], &commits.to_be_bytes()).map_err(to_io)?;
         self.db.flush().map_err(to_io)?;
         let Self { db, folder } = self;
         drop(db);
@@ -72,10 +95,18 @@ impl Store {
             disk::if_present(disk::sync(&blob))?;
         }
         disk::sync(&folder.join("db"))?;
-        let store = Self::open(&folder)?;
+        // Behind a damaged segment header, sled takes writes and then doesn't find them.
+        if Self::open(&folder)?.commits()? != commits {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, "sled lost a write"));
+        }
+        tail::seal(&folder)?;
         disk::sync(&folder.join("conf"))?;
-        disk::sync(&folder)?;
-        Ok(store)
+        disk::sync(&folder)
+    }
+
+    fn commits(&self) -> io::Result<u64> {
+        let value = self.db.get([key::COMMITS]).map_err(to_io)?;
+        Ok(value.and_then(|value| value.first_chunk().copied()).map_or(0, u64::from_be_bytes))
     }
 
     /// Sled doesn't recover well from a failed write, so none is started that may not fit.
@@ -86,78 +117,71 @@ impl Store {
     /// Stores more of a task's packs, and then the summary that makes them count.
     pub fn put(&self, mut summary: Summary, packs: &[u8]) -> io::Result<()> {
         Self::need_room(&self.folder, packs.len())?;
-        let number = summary.number.to_be_bytes();
+        tail::unseal(&self.folder)?;
+        let (task, number) = (summary.id, summary.number.to_be_bytes());
         let insert = |key: Vec<u8>, value: &[u8]| self.db.insert(key, value).map(drop).map_err(to_io);
         for chunk in packs.chunks(CHUNK_BYTES) {
-            insert(key::of(key::CHUNK, &number, &summary.chunks.to_be_bytes()), chunk)?;
+            let index = summary.chunks;
+            let entry = Entry::Chunk { task, index, steps: summary.steps };
+            insert(key::of(key::CHUNK, &number, &index.to_be_bytes()), &entry.seal(chunk)?)?;
             summary.chunks += 1;
         }
-        let entry = frame::seal(&summary).map_err(|_| io::ErrorKind::InvalidInput)?;
-        insert(key::of(key::ID, &summary.id.0, &[]), &number)?;
-        insert(key::of(key::MEMBER, &summary.conversation.0, &number), &[])?;
-        insert(key::of(key::SUMMARY, &number, &[]), &entry)
+        let mut index = sled::Batch::default();
+        index.insert(key::of(key::MEMBER, &summary.conversation.0, &task.0), &[]);
+        let entry = Entry::Summary(summary).seal(&[])?;
+        index.insert(key::of(key::ID, &task.0, &[]), entry.as_slice());
+        index.insert(key::of(key::LISTED, &number, &[]), entry);
+        self.db.apply_batch(index).map_err(to_io)
     }
 
-    /// A task's packs, up to the first piece that can't be read.
-    pub fn packs(&self, summary: &Summary) -> Vec<u8> {
-        let number = summary.number.to_be_bytes();
-        let chunk =
-            |index: u32| self.db.get(key::of(key::CHUNK, &number, &index.to_be_bytes())).ok().flatten();
-        (0..summary.chunks).map_while(chunk).collect::<Vec<_>>().concat()
-    }
-
-    /// A task's steps, and the flaw that hides any later ones.
-    pub fn steps(&self, summary: &Summary) -> (Vec<Step>, Option<Flaw>) {
-        let mut steps = Vec::new();
-        let flaw = frame::unpack(&self.packs(summary), &mut steps).err();
-        let missing = steps.len() < summary.steps as usize;
-        (steps, flaw.filter(|&flaw| flaw != Flaw::CutOff).or(missing.then_some(Flaw::Checksum)))
+    /// A task's packs, up to the first chunk that is missing.
+    pub fn packs(&self, summary: &Summary) -> io::Result<Vec<u8>> {
+        let mut packs = Vec::new();
+        for index in 0..summary.chunks {
+            let key = key::of(key::CHUNK, &summary.number.to_be_bytes(), &index.to_be_bytes());
+            let Some(value) = self.db.get(key).map_err(to_io)? else { break };
+            let mut body = frame::unwrap_next(&mut &value[..])?;
+            frame::decode_next::<Entry>(&mut body)?;
+            packs.extend_from_slice(body);
+        }
+        Ok(packs)
     }
 
     /// Every summary, oldest first.
     pub fn summaries(&self) -> impl DoubleEndedIterator<Item = io::Result<Summary>> {
-        self.db.scan_prefix([key::SUMMARY]).values().map(|value| parse_summary(&value.map_err(to_io)?))
+        self.db.scan_prefix([key::LISTED]).values().map(|value| summary(&value.map_err(to_io)?))
     }
 
     pub fn find(&self, task: TaskId) -> io::Result<Option<Summary>> {
-        let number = self.db.get(key::of(key::ID, &task.0, &[])).map_err(to_io)?;
-        let found = number.map_or(Ok(None), |number| self.numbered(&number))?;
-        Ok(found.filter(|summary| summary.id == task))
+        let value = self.db.get(key::of(key::ID, &task.0, &[])).map_err(to_io)?;
+        value.map(|value| summary(&value)).transpose()
     }
 
-    /// The first few ids from this one on.
-    pub fn ids_from(&self, first: TaskId, count: usize) -> io::Result<Vec<TaskId>> {
-        let keys = self.db.range(key::of(key::ID, &first.0, &[])..vec![key::ID + 1]).keys().take(count);
-        keys.map(|key| {
-            Ok(TaskId(key.map_err(to_io)?[1..].try_into().map_err(|_| io::ErrorKind::InvalidData)?))
-        })
-        .collect()
+    /// The ids from this one on, in order.
+    pub fn ids_from(&self, first: TaskId) -> impl Iterator<Item = io::Result<TaskId>> {
+        self.db.range(key::of(key::ID, &first.0, &[])..vec![key::ID + 1]).keys().map(id_at_end)
     }
 
     pub fn members(&self, conversation: TaskId) -> io::Result<Vec<Summary>> {
-        let prefix = key::of(key::MEMBER, &conversation.0, &[]);
-        let mut members = Vec::new();
-        for key in self.db.scan_prefix(&prefix).keys() {
-            let found = self.numbered(&key.map_err(to_io)?[prefix.len()..])?;
-            members.extend(found.filter(|summary| summary.conversation == conversation));
-        }
-        Ok(members)
-    }
-
-    fn numbered(&self, number: &[u8]) -> io::Result<Option<Summary>> {
-        let entry = self.db.get(key::of(key::SUMMARY, number, &[])).map_err(to_io)?;
-        entry.map(|entry| parse_summary(&entry)).transpose()
+        let keys = self.db.scan_prefix(key::of(key::MEMBER, &conversation.0, &[])).keys();
+        keys.filter_map(|key| id_at_end(key).and_then(|task| self.find(task)).transpose()).collect()
     }
 }
 
-fn parse_summary(mut entry: &[u8]) -> io::Result<Summary> {
-    frame::unseal_next(&mut entry)
-        .map_err(|flaw| io::Error::new(io::ErrorKind::InvalidData, crate::faults::flaw(flaw).en))
+fn id_at_end(key: sled::Result<sled::IVec>) -> io::Result<TaskId> {
+    Ok(TaskId(*key.map_err(to_io)?.last_chunk().ok_or(frame::Flaw::Malformed)?))
+}
+
+fn summary(mut value: &[u8]) -> io::Result<Summary> {
+    match frame::unseal_next(&mut value)? {
+        Entry::Summary(summary) => Ok(summary),
+        Entry::Chunk { .. } => Err(frame::Flaw::Malformed.into()),
+    }
 }
 
 fn to_io(error: sled::Error) -> io::Error {
     match error {
-        sled::Error::Io(error) => error,
+        sled::Error::Io(error) if error.kind() != io::ErrorKind::UnexpectedEof => error,
         other => io::Error::new(io::ErrorKind::InvalidData, other.to_string()),
     }
 }

@@ -18,17 +18,6 @@ pub enum Standing {
     Ended(Status),
 }
 
-impl Standing {
-    /// How a task that stood so stands after more steps.
-    pub(crate) fn after(self, steps: &[Step]) -> Self {
-        let ended = steps.iter().rev().flat_map(|step| &step.events).find_map(|event| match event {
-            Event::TaskEnded { status, .. } => Some(Self::Ended(*status)),
-            _ => None,
-        });
-        ended.unwrap_or(self)
-    }
-}
-
 /// A task's entry in the index.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
@@ -39,7 +28,7 @@ pub struct Summary {
     /// The request, or its start if it is very long.
     pub request: String,
     pub started: Timestamp,
-    /// The time of its latest step.
+    /// The time of its latest step, or of its import.
     pub updated: Timestamp,
     pub standing: Standing,
     pub imported: bool,
@@ -65,12 +54,14 @@ impl Summary {
         }
     }
 
-    pub(crate) fn after(&self, steps: &[Step]) -> Self {
-        Self {
-            updated: steps.last().map_or(self.updated, |step| step.at),
-            standing: self.standing.after(steps),
-            steps: self.steps + steps.len() as u32,
-            ..self.clone()
+    /// Counts one more step.
+    pub(crate) fn note(&mut self, step: &Step) {
+        self.updated = step.at;
+        self.steps += 1;
+        for event in &step.events {
+            if let Event::TaskEnded { status, .. } = event {
+                self.standing = Standing::Ended(*status);
+            }
         }
     }
 }

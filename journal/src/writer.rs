@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -15,7 +15,7 @@ use crate::ahead::Pen;
 use crate::frame::{self, Flaw};
 use crate::shelf::Shelf;
 use crate::task::{Summary, TaskRecord, submission};
-use crate::{disk, faults};
+use crate::{faults, pictures};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Durability {
@@ -53,7 +53,8 @@ impl Journal {
             Entry::Vacant(place) => {
                 // The shelf stays open until the step is in, so that no reader finds a task with none.
                 let shelf = self.shelf()?;
-                place.insert(take_pen(&shelf, task, step)?).write(&frame, sync)
+                let mut pen = take_pen(&shelf, task, step)?;
+                pen.write(&frame, sync).map(|()| _ = place.insert(pen))
             }
         };
         written.map_err(|error| self.fault(&error))
@@ -80,14 +81,7 @@ impl Journal {
 
     /// Keeps the screenshot that came with the reply to `ticket`.
     pub fn keep_picture(&self, task: TaskId, ticket: Ticket, png: &[u8]) -> Result<(), Fault> {
-        let folder = self.folder.join("pictures").join(task.to_string());
-        let keep = || {
-            disk::make_folder(&folder)?;
-            let mut file = disk::open(&folder.join(format!("{}.png", ticket.0)))?;
-            file.set_len(0)?;
-            file.write_all(png)
-        };
-        keep().map_err(|error| self.fault(&error))
+        pictures::keep(&self.folder, task, ticket, png).map_err(|error| self.fault(&error))
     }
 
     fn pens(&self) -> MutexGuard<'_, BTreeMap<TaskId, Pen>> {
@@ -118,7 +112,7 @@ fn take_pen(shelf: &Shelf, task: TaskId, step: &Step) -> Result<Pen, Fault> {
             ));
         }
         (Some(summary), None) if summary.imported => return Err(imported(task)),
-        (Some(summary), None) => shelf.record(&summary).damage.map_or(Ok(summary), Err)?,
+        (Some(summary), None) => shelf.record(&summary)?.damage.map_or(Ok(summary), Err)?,
     };
     let pen = match shelf.ahead.get(&task) {
         Some(ahead) if ahead.running => return Err(faults::running(task)),

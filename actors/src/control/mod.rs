@@ -6,6 +6,8 @@
 
 mod line;
 mod place;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 use std::path::Path;

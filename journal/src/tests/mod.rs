@@ -1,0 +1,114 @@
+//! The journal on a real disk and real sled.
+
+mod damage;
+mod exports;
+mod keeping;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ploy_runtime::event::{Driver, Event, Input, Reply, Status, Step, Submission};
+use ploy_runtime::ids::{TaskId, Ticket, Timestamp};
+use ploy_runtime::screen::{Element, Handle, Observation, Rect, Role};
+use proptest::test_runner::{Config, RngSeed};
+use tempfile::TempDir;
+
+use crate::{Durability, Journal, Standing};
+
+/// How many times the usual number of cases to try.
+fn effort() -> usize {
+    std::env::var("PLOY_FUZZ").map_or(1, |times| times.parse().unwrap())
+}
+
+fn seeded() -> Config {
+    let cases = 256 * effort() as u32;
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+fn fresh() -> (TempDir, Journal) {
+    let home = tempfile::tempdir().unwrap();
+    let journal = Journal::new(home.path());
+    (home, journal)
+}
+
+fn id(number: u8) -> TaskId {
+    TaskId([0xab, number, 0, 0, 0, number])
+}
+
+fn submitted(task: TaskId, conversation: TaskId, request: &str) -> Step {
+    let submission = Submission {
+        task,
+        conversation,
+        request: request.into(),
+        mode: None,
+        driver: Driver::Rerun(task),
+        rules: Default::default(),
+        lang: Default::default(),
+        platform: Default::default(),
+        named_apps: Vec::new(),
+    };
+    Step { at: Timestamp(1), events: vec![Event::Received(Input::Submitted(Box::new(submission)))] }
+}
+
+/// A window of `count` elements that don't resemble each other, of which `turn` changes one.
+fn saw(turn: u32, count: u32) -> Step {
+    let element = |number: u32| {
+        let noise =
+            crc32fast::hash(&(number + if number == turn % count { turn << 16 } else { 0 }).to_le_bytes());
+        let bounds = Rect { x: (noise % 1900) as i32, y: (noise % 1013) as i32, width: 80, height: 24 };
+        let label = format!("Item {noise:x} {noise}");
+        Element {
+            handle: Handle(number),
+            role: Role::Button,
+            label,
+            bounds: Some(bounds),
+            ..Default::default()
+        }
+    };
+    let screen = Arc::new(Observation { elements: (0..count).map(element).collect(), ..Default::default() });
+    Step { at: Timestamp(2), events: vec![Event::Received(Input::Replied(Ticket(turn), Reply::Saw(screen)))] }
+}
+
+fn ended(at: i64) -> Step {
+    let end =
+        Event::TaskEnded { status: Status::Answered, answer: Default::default(), notes: Default::default() };
+    Step { at: Timestamp(at), events: vec![Event::Received(Input::Replied(Ticket(0), Reply::TimedOut)), end] }
+}
+
+fn write(journal: &Journal, task: TaskId, steps: &[Step]) {
+    steps.iter().for_each(|step| journal.append(task, step, Durability::Buffered).unwrap());
+}
+
+/// Records a whole short task, and puts it away.
+fn record(journal: &Journal, task: TaskId, conversation: TaskId, request: &str) -> Vec<Step> {
+    let steps = vec![submitted(task, conversation, request), saw(task.0[1].into(), 12), ended(3)];
+    write(journal, task, &steps);
+    journal.put_away().unwrap();
+    steps
+}
+
+fn steps_of(journal: &Journal, task: TaskId) -> Vec<Step> {
+    journal.conversation(task).unwrap().into_iter().find(|record| record.id == task).unwrap().steps
+}
+
+fn listed(journal: &Journal) -> Vec<(TaskId, Standing)> {
+    journal.shelf().unwrap().list().unwrap().iter().map(|task| (task.id, task.standing)).collect()
+}
+
+/// Every file and folder under this one.
+fn tree(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .flat_map(|path| [if path.is_dir() { tree(&path) } else { Vec::new() }, vec![path]].concat())
+        .collect()
+}
+
+fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let files = tree(folder).into_iter().filter(|path| path.is_file());
+    files.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+}
+
+fn holds(haystack: &[u8], needle: &[u8]) -> bool {
+    haystack.windows(needle.len()).any(|window| window == needle)
+}
