@@ -2,7 +2,9 @@
 
 mod damage;
 mod exports;
+mod invent;
 mod keeping;
+mod layout;
 
 use std::fs;
 use std::path::{Path, PathBuf};
