@@ -1,1 +1,42 @@
-fn main() {}
+//! The `ploy` command.
+
+mod commands;
+mod context;
+mod output;
+mod progress;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use ploy_runtime::text;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::commands::Command;
+use crate::context::{Context, help};
+
+#[derive(Parser)]
+#[command(name = "ploy", version, about = help(text!(
+    "A local assistant that operates your apps and researches the web",
+    "Um assistente local que usa as tuas aplicações e pesquisa na web"
+)))]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    start_logging();
+    let context = Context::new();
+    Arguments::parse().command.run(&context).unwrap_or_else(|fault| {
+        context.warn(&fault.0);
+        ExitCode::FAILURE
+    })
+}
+
+/// Logs go to standard error when `PLOY_LOG` holds a filter such as `debug` or `ploy_linux=trace`.
+fn start_logging() {
+    let filter: Targets = std::env::var("PLOY_LOG").ok().and_then(|it| it.parse().ok()).unwrap_or_default();
+    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
+    tracing_subscriber::registry().with(lines).with(filter).init();
+}

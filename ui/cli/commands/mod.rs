@@ -1,0 +1,25 @@
+//! One module for each command.
+
+mod route;
+
+use std::process::ExitCode;
+
+use clap::Subcommand;
+use ploy_runtime::text;
+use ploy_runtime::text::Fault;
+
+use crate::context::{Context, help};
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(about = help(text!("Show the mode that a request would get, and why", "Mostra o modo que um pedido teria, e porquê")))]
+    Route(route::Args),
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<ExitCode, Fault> {
+        match self {
+            Self::Route(args) => route::run(args, context),
+        }
+    }
+}

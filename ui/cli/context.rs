@@ -1,0 +1,45 @@
+//! What every command starts from: the language, Ploy's folder and the desktop.
+
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+use ploy_runtime::text::{Lang, Text};
+
+use crate::output;
+
+/// The language that the person chose, in `PLOY_LANG` or their system.
+static CHOSEN_LANG: LazyLock<Option<Lang>> = LazyLock::new(|| {
+    let from_variable = std::env::var("PLOY_LANG").ok().and_then(|tag| Lang::from_tag(&tag));
+    from_variable.or_else(|| sys_locale::get_locales().find_map(|tag| Lang::from_tag(&tag)))
+});
+
+/// A line of `--help`, in the person's language.
+pub fn help(text: Text) -> String {
+    text.get(CHOSEN_LANG.unwrap_or_default()).to_owned()
+}
+
+pub struct Context {
+    pub lang: Lang,
+}
+
+impl Context {
+    pub fn new() -> Self {
+        Self { lang: CHOSEN_LANG.unwrap_or_default() }
+    }
+
+    /// Prints a message on standard output.
+    pub fn say(&self, text: &Text) {
+        output::print(text.get(self.lang));
+    }
+
+    /// Prints a message on standard error.
+    pub fn warn(&self, text: &Text) {
+        output::print_error(text.get(self.lang));
+    }
+
+    /// Reports wrong usage, and gives its exit status.
+    pub fn misuse(&self, text: &Text) -> ExitCode {
+        self.warn(text);
+        ExitCode::from(2)
+    }
+}
