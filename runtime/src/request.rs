@@ -72,7 +72,8 @@ impl Request {
         for (index, token) in folded.iter().enumerate() {
             if quoted_until.is_none() && token.starts_with(is_quote) {
                 let closes = |token: &String| token.trim_end_matches(is_punctuation).ends_with(is_quote);
-                quoted_until = folded[index..].iter().position(closes).map(|length| index + length);
+                let from = index + usize::from(token.chars().count() == 1);
+                quoted_until = folded[from..].iter().position(closes).map(|length| from + length);
             }
             reader.take(token, quoted_until.is_some());
             quoted_until = quoted_until.filter(|&last| last > index);

@@ -10,7 +10,7 @@ use crate::words::{fold, words};
 static DELETING: Phrases = Phrases::new(
     "delete, remove, trash, bin, erase, get rid of, throw (away|out), apag(a|ue|ar|ues), elimin(a|e|ar|es), \
      exclu(i|a|ir|as), remov(a|er|as), delet(a|ar), (deita|deitar|joga|jogue|jogar) fora, \
-     (para o|pro|no|para a|pra|na) (lixo|lixeira)",
+     (para o|pro|para a|pra) (lixo|lixeira)",
 );
 static CLOSING: Phrases = Phrases::new(
     "close, quit, exit, dismiss, fech(a|e|ar|es), sai, saia(s|), sair, encerr(a|e|ar|es), termin(a|e|ar) (o|a)",

@@ -1,6 +1,6 @@
 //! What pressing a control or a key would do on the screen as it is.
 
-use super::dialog::Dialog;
+use super::dialog::{Dialog, REPLACE};
 use super::kinds::AppKind;
 use super::labels::{self, Effect};
 use super::{Risk, shortcuts};
@@ -167,6 +167,10 @@ impl<'a> Controls<'a> {
         let named = self.named(label, false);
         let effect = match &self.dialog {
             Some(dialog) if !element.is(Flags::WINDOW_BUTTON) => dialog.effect_of(label, named),
+            // Outside a dialog, only an editor's find bar makes it clear that no file is meant.
+            None if self.kind != AppKind::Document && REPLACE.is_all_of(&words(label)) => {
+                Some(Effect::Overwrite)
+            }
             _ => named,
         };
         Some(Finding {

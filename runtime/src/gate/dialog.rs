@@ -13,7 +13,7 @@ static YES: Phrases = Phrases::new(
      sim, continuar, prosseguir, avancar, aplicar, compreendo, entendi",
 );
 static NO: Phrases = Phrases::new("no, nao");
-static REPLACE: Phrases = Phrases::new("replace, substitu(ir|a|i)");
+pub static REPLACE: Phrases = Phrases::new("replace, substitu(ir|a|i)");
 
 static ALREADY_EXISTS: Phrases = Phrases::new("already (exists|contains), ja (existe|contem)");
 static UNSAVED: Phrases = Phrases::new(

@@ -7,6 +7,8 @@ mod dialog;
 pub mod kinds;
 pub mod labels;
 mod shortcuts;
+#[cfg(test)]
+mod tests;
 pub mod typing;
 
 use serde::{Deserialize, Serialize};

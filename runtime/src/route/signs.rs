@@ -105,7 +105,8 @@ impl<'a> Signs<'a> {
     }
 
     fn uses_app(&self, clause: &Clause) -> bool {
-        if works_in(clause, |name| APPS.starts(name)) && !is_only_talk(clause) {
+        let is_app = |name: &[String]| APPS.starts(name) || name.get(1).is_some_and(|word| word == "app");
+        if (works_in(clause, is_app) || BY_MAIL.occurs_in(&clause.words)) && !is_only_talk(clause) {
             return true;
         }
         self.named_apps.iter().filter(|app| !BROWSERS.occurs_in(&words(&app.id))).any(|app| {
@@ -113,12 +114,16 @@ impl<'a> Signs<'a> {
             names.extend(words(&app.id).pop());
             let is_name = |word: &String| word.len() > 2 && names.contains(word);
             if self.request.clauses.iter().any(|clause| clause.words.iter().any(is_name)) {
-                let is_addressed = clause.words.iter().all(is_name) && !needs_current_facts(clause);
-                is_addressed
-                    || works_in(clause, |name| name.first().is_some_and(is_name)) && !is_only_talk(clause)
+                // "Check the weather" is a need, even where an app has that name.
+                let starts =
+                    |name: &[String]| name.first().is_some_and(is_name) && !CURRENT_AFFAIRS.starts(name);
+                let is_addressed = starts(&self.request.clauses[0].words) && clause.words.iter().all(is_name);
+                is_addressed || (works_in(clause, starts) && !is_only_talk(clause))
             } else {
                 // It was named in another language, so its place in the clause is unknown.
-                HANDLING.starts(&clause.words) && PLACES.occurs_in(&clause.words[1..])
+                HANDLING.starts(&clause.words)
+                    && INSIDE.occurs_in(&clause.words)
+                    && !MADE_UP.occurs_in(&clause.words)
             }
         })
     }

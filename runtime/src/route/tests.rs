@@ -1,1 +1,319 @@
+//! Requests and the modes that they should get. The cases are model-labelled.
 
+use proptest::prelude::*;
+use unicode_normalization::UnicodeNormalization;
+
+use super::*;
+use crate::words::words;
+
+/// Installed apps: id, name, and the names that find it.
+const INSTALLED: &[(&str, &str, &str)] = &[
+    ("org.xfce.mousepad", "Mousepad", "mousepad"),
+    ("galculator", "Galculator", "galculator"),
+    ("thunar", "Thunar File Manager", "thunar"),
+    ("org.gnome.Nautilus", "Files", "files ficheiros"),
+    ("org.gnome.Weather", "Weather", "weather meteorologia"),
+    ("com.apple.news", "News", "news noticias"),
+    ("com.apple.Music", "Music", "music musica"),
+    ("com.apple.Maps", "Maps", "maps mapas"),
+    ("firefox-esr", "Firefox ESR", "firefox"),
+];
+
+fn mode_of(request: &str, last: Option<Mode>) -> Mode {
+    let said = words(request);
+    let named = INSTALLED
+        .iter()
+        .filter(|(.., names)| names.split(' ').any(|name| said.iter().any(|word| word == name)));
+    let named: Vec<_> =
+        named.map(|&(id, name, _)| App { id: id.into(), name: name.into(), ..App::default() }).collect();
+    route(request, &named, last).mode
+}
+
+/// One request a line, each also tried as people really type it.
+#[track_caller]
+fn check(expected: Mode, last: Option<Mode>, requests: &str) {
+    let mut wrong = Vec::new();
+    for request in requests.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let unaccented = request.nfd().filter(char::is_ascii).collect();
+        let padded = format!("\u{feff}  {} \r\n", request.replace(' ', "  "));
+        let variants =
+            [request.to_owned(), request.to_uppercase(), request.nfd().collect(), unaccented, padded];
+        let miss = variants
+            .into_iter()
+            .map(|variant| (mode_of(&variant, last), variant))
+            .find(|(mode, _)| *mode != expected);
+        wrong.extend(miss.map(|(mode, variant)| format!("{mode:?}: {variant}")));
+    }
+    assert!(wrong.is_empty(), "expected {expected:?}, but got\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn opening_or_using_an_app_is_computer() {
+    check(
+        Mode::Computer,
+        None,
+        r#"abre o Editor de Texto e escreve a lista das compras
+        Open the text editor and write a shopping list
+        open Frobnicator
+        Could you please launch Inkscape?
+        start Blender
+        Podes abrir o Bloco de Notas?
+        Abra a calculadora, por favor
+        você poderia abrir o Paint pra mim?
+        quero que abras o Numbers
+        inicia o Krita
+        Use the calculator to work out 12 times 7
+        Quanto é 12 vezes 7 na calculadora?
+        In Mousepad, write a poem about the weather
+        Mousepad: new document
+        no galculator soma 2 e 3
+        write "the cheapest flights" in mousepad
+        open the editor and type: search the web for news
+        abre o editor e escreve um poema sobre os melhores hotéis
+        Open Notes and write down my three best ideas
+        open the Weather app
+        abre as Notícias
+        Create a spreadsheet with my monthly expenses
+        cria uma planilha de gastos
+        put 1 to 10 in a spreadsheet
+        add lunch with Ana to my calendar
+        send an email to Rui saying that the hotel is booked
+        manda uma mensagem ao João no WhatsApp
+        play something in Spotify
+        open Files and search for the invoice
+        switch to Thunar
+        sai do Mousepad
+        find Augusta street in Maps
+        põe a rua Augusta nos Mapas
+        run ls in the terminal
+        open notes.txt
+        What is written in the text editor?"#,
+    );
+}
+
+#[test]
+fn acting_on_the_screen_is_computer() {
+    check(
+        Mode::Computer,
+        None,
+        r#"click Save
+        Clica no botão Guardar
+        clique em OK
+        press ctrl+s
+        carrega em Enviar
+        aperte Enter
+        type "hello world"
+        digita olá mundo
+        scroll down
+        close this window
+        fecha a janela
+        minimiza tudo
+        what's on my screen?
+        O que é que está no ecrã?
+        o que tem na tela
+        fill in the Name field with Ana
+        preenche o formulário com os meus dados
+        escreve 12 no campo Preço
+        select the second tab
+        escolhe Guardar no menu Ficheiro
+        tick the newsletter box
+        rename a.txt to b.txt
+        apaga o ficheiro velho
+        empty the trash
+        esvazie a lixeira
+        create a new folder called Taxes
+        drag the photo onto the album
+        turn on dark mode"#,
+    );
+}
+
+#[test]
+fn the_persons_own_browser_is_computer_even_with_an_address() {
+    check(
+        Mode::Computer,
+        None,
+        "open https://example.com in Safari
+        abre https://example.com/precos no Firefox
+        In Chrome, search for the cheapest flights to Rome
+        pesquisa as notícias de hoje no Google Chrome
+        use Edge to check the weather forecast
+        abre o Safari e procura hotéis em Faro
+        Open Firefox and go to example.com
+        pelo Chrome, veja o preço do dólar
+        check my orders using Microsoft Edge
+        search the web for recipes in my browser",
+    );
+}
+
+#[test]
+fn the_web_and_current_facts_are_search() {
+    check(
+        Mode::Search,
+        None,
+        "search the web for rust tutorials
+        Pesquisa na internet quem inventou o rádio
+        look it up online
+        procura online uma receita de bacalhau
+        google the population of Peru
+        busque no Google o horário do metrô
+        pesquise sobre a história de Lisboa
+        faz uma pesquisa sobre painéis solares
+        What do people say on the internet about this phone?
+        latest news
+        Quais são as notícias de hoje?
+        any news about Firefox?
+        news about LibreOffice and Mousepad
+        What's the weather in Porto?
+        will it rain tomorrow
+        Qual é a previsão do tempo para amanhã?
+        vai chover em São Paulo?
+        Como está o tempo em Braga?
+        price of gold today
+        How much does a Pixel cost?
+        quanto custa um bilhete para o Porto
+        qual a cotação do dólar
+        who won the match last night?
+        Quem ganhou o jogo do Benfica?
+        qual foi o placar do Flamengo
+        resultado do jogo de ontem
+        https://example.com/a?b=c
+        summarise https://example.com/post
+        open https://example.com
+        abre o site idealista.pt
+        go to example.com and click Prices
+        o que diz http://127.0.0.1:8000/index.html?
+        find the cheapest laptop with 32 GB
+        Which is the best text editor?
+        Which is the best, Chrome or Firefox?
+        Qual é o melhor telemóvel até 300 euros?
+        melhor pizza de Lisboa
+        voos de Lisboa para Paris em maio
+        passagem pra Recife mais barata
+        I need a hotel in Madrid
+        I'm looking for a flat in Leeds
+        procura um T2 em Coimbra
+        casas à venda em Évora
+        apartamento para alugar em Curitiba
+        restaurants open now near Rossio
+        onde jantar no Porto
+        best hotels on safari in Kenya
+        Find the best laptops and write a comparison
+        write a summary of today's news from the web
+        pesquisa na internet e cria um resumo sobre vulcões
+        write a summary of https://example.com/post",
+    );
+}
+
+#[test]
+fn the_web_with_another_app_is_both() {
+    check(
+        Mode::Both,
+        None,
+        "Find the cheapest flights to Rome and put them in a spreadsheet
+        procura os melhores restaurantes do Porto e escreve-os no Editor de Texto
+        search the web for the capital of Peru and type it in Mousepad
+        pesquisa na internet o preço do ouro e põe numa folha de cálculo
+        pesquise hotéis em Salvador e coloque numa planilha
+        open the editor and write today's weather forecast for Lisbon
+        create a spreadsheet with the prices of three laptops
+        copy the title of https://example.com into a note
+        vê as notícias de hoje e guarda um resumo nas Notas
+        look up the height of Everest and write it in a document
+        get the exchange rate and work out 30 dollars in the calculator
+        find hotels in Faro in Chrome and list them in Excel
+        Find the best sushi in town and send it to Ana by email
+        Open Mousepad, search online for a pancake recipe and paste it there",
+    );
+}
+
+#[test]
+fn talk_and_making_things_are_chat() {
+    check(
+        Mode::Chat,
+        None,
+        "hello
+        Olá, tudo bem?
+        what can you do?
+        What is the capital of France?
+        quanto é 12 vezes 7
+        write a poem about the best day of my life
+        escreve um texto sobre hotéis
+        Make a list of the best films
+        cria uma função que calcula o preço mais barato
+        fix the prices in this table
+        corrige o erro em main.py, pesquisa na internet se precisares
+        search the web for this error and fix my config.toml
+        write a script that downloads https://example.com/data
+        write a function to open a document
+        write an email to my boss
+        How do I open a file in Python?
+        How do I make a table in Excel?
+        Como faço para abrir o terminal?
+        explain how weather works
+        why are flights so tiring?
+        What is open source?
+        what is LibreOffice
+        Tell me about music
+        what's the best way to learn Greek
+        I have good news
+        my flight was late
+        Obrigado, és o melhor
+        explica melhor
+        translate \"open the window\" into French
+        type 2 diabetes symptoms
+        Is 91 a prime number?
+        quero abrir uma empresa
+        start over
+        what is binary search
+        What does the word for mean in Rust?
+        How does the internet work?
+        tell me a joke",
+    );
+}
+
+#[test]
+fn a_follow_up_keeps_the_last_mode() {
+    let neutral = "guarda como compras.txt
+        I've logged in
+        já está
+        yes, go on
+        e agora o outro
+        make it shorter
+        change the price to 12";
+    for last in [Mode::Computer, Mode::Search, Mode::Both, Mode::Chat] {
+        check(last, Some(last), neutral);
+    }
+    check(Mode::Computer, Some(Mode::Computer), "search for the invoice\nprocura a palavra leite");
+    check(Mode::Search, Some(Mode::Search), "open the second one\nclica no primeiro resultado\nscroll down");
+}
+
+#[test]
+fn a_clear_request_overrides_the_last_mode() {
+    check(Mode::Search, Some(Mode::Computer), "what's the weather forecast?\npesquisa na internet gatos");
+    check(
+        Mode::Computer,
+        Some(Mode::Search),
+        "open the calculator\nput them in a spreadsheet\nabre-o no Safari",
+    );
+}
+
+#[test]
+fn a_route_says_why_in_both_languages() {
+    let why = route("see https://example.com", &[], None).describe();
+    assert_eq!(why.en, "Search: it holds a web address");
+    assert_eq!(why.pt, "Pesquisa: contém um endereço da web");
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn no_text_to_type_changes_the_mode(text in "(search the web|news|Chrome|cheapest|[a-zé]{1,6}|[ ,.:?]){0,12}") {
+        prop_assert_eq!(mode_of(&format!("open the editor and type \"{text}\""), None), Mode::Computer);
+    }
+
+    #[test]
+    fn any_text_gets_a_mode_whatever_surrounds_it(text in "(open|and|e|no|please|[\"': ,.\n]|\\PC){0,20}") {
+        prop_assert_eq!(mode_of(&format!("\u{feff} {text} "), None), mode_of(&text, None));
+    }
+}

@@ -33,6 +33,9 @@ pub static PLACES: Phrases = Phrases::new(
      ve, veja, verifi(ca|que|car), mostr(a|e|ar), execut(a|e|ar), corre, rod(a|e|ar)",
 );
 
+pub static INSIDE: Phrases = Phrases::new("in, into, no, na, nos, nas");
+pub static BY_MAIL: Phrases = Phrases::new("(by|via|por) (email|e mail|mail|mensagem)");
+
 pub static BROWSERS: Phrases =
     Phrases::new("safari, chrome, chromium, firefox, edge, brave, vivaldi, browser, navegador");
 
