@@ -1,4 +1,6 @@
 //! The six actors and the ports that they call.
 
 pub mod control;
+pub mod home;
 pub mod ports;
+pub mod settings;

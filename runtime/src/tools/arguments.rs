@@ -40,12 +40,16 @@ impl Arguments {
             )
         })?;
         values.retain(|_, value| !value.is_null());
-        // Ignoring a misnamed `element` would type into whatever has the focus.
-        if let Some(unknown) = values.keys().find(|key| tool.parameters.iter().all(|known| known.name != *key)) {
-            let unknown = quote(&clip(unknown, 40));
+        // Models add keys of their own, which do no harm. But ignoring a misnamed `element` would
+        // type into whatever has the focus.
+        let absent =
+            || tool.parameters.iter().map(|known| known.name).filter(|name| !values.contains_key(*name));
+        let mut extra = values.keys().filter(|key| tool.parameters.iter().all(|known| known.name != *key));
+        if let Some(misnamed) = extra.find(|key| absent().any(|name| stands_for(key, name))) {
+            let misnamed = quote(&clip(misnamed, 40));
             return Err(fault!(
-                "There is no argument {unknown}. Use {signature}.",
-                "Não existe o argumento {unknown}. Usa {signature}."
+                "There is no argument {misnamed}. Use {signature}.",
+                "Não existe o argumento {misnamed}. Usa {signature}."
             ));
         }
         Ok(Self { tool, values })
@@ -79,7 +83,12 @@ impl Arguments {
     }
 
     /// Like `read`, where an empty string is how some models leave an argument out.
-    fn read_unless_blank<T>(&self, name: &str, wanted: Text, convert: impl FnOnce(&Value) -> Option<T>) -> Read<T> {
+    fn read_unless_blank<T>(
+        &self,
+        name: &str,
+        wanted: Text,
+        convert: impl FnOnce(&Value) -> Option<T>,
+    ) -> Read<T> {
         match self.values.get(name) {
             Some(Value::String(given)) if given.trim().is_empty() => Ok(None),
             _ => self.read(name, wanted, convert),
@@ -90,7 +99,8 @@ impl Arguments {
     pub fn text(&self, name: &str, limit: usize) -> Read<String> {
         let wanted = text!("a string of up to {limit} characters", "um texto com até {limit} caracteres");
         let unix_lines = |text: String| {
-            let line = |line: &str| line.strip_suffix('\n').map(|line| format!("{}\n", line.trim_end_matches('\r')));
+            let line =
+                |line: &str| line.strip_suffix('\n').map(|line| format!("{}\n", line.trim_end_matches('\r')));
             text.split_inclusive('\n').map(|part| line(part).unwrap_or_else(|| part.to_owned())).collect()
         };
         self.read(name, wanted, |value| string(value, limit).map(unix_lines))
@@ -125,16 +135,20 @@ impl Arguments {
                 Value::String(json) => serde_json::from_str(json).unwrap_or_else(|_| vec![value.clone()]),
                 _ => return None,
             };
-            let item = |item| Some(string(item, MAX_SHORT_CHARS)?.trim().to_owned()).filter(|item| !item.is_empty());
+            let item =
+                |item| Some(string(item, MAX_SHORT_CHARS)?.trim().to_owned()).filter(|item| !item.is_empty());
             items.iter().map(item).collect::<Option<Vec<_>>>().filter(|items| items.len() <= MAX_LIST_ITEMS)
         })?;
         Ok(items.filter(|items| !items.is_empty()))
     }
 
     pub fn element(&self, name: &str) -> Read<u32> {
-        let wanted = text!("an element's number from the latest list", "o número de um elemento da última lista");
+        let wanted =
+            text!("an element's number from the latest list", "o número de um elemento da última lista");
         self.read_unless_blank(name, wanted, |value| match value {
-            Value::String(marked) => whole(&marked.trim().trim_start_matches(['[', '#']).trim_end_matches(']').into()),
+            Value::String(marked) => {
+                whole(&marked.trim().trim_start_matches(['[', '#']).trim_end_matches(']').into())
+            }
             _ => whole(value),
         })
     }
@@ -157,11 +171,12 @@ impl Arguments {
 
     /// False when it is left out.
     pub fn flag(&self, name: &str) -> Result<bool, Fault> {
-        let flag = self.read_unless_blank(name, text!("true or false", "true ou false"), |value| match value {
-            Value::String(word) => word.trim().to_ascii_lowercase().parse().ok(),
-            Value::Number(_) => whole(value).filter(|&bit| bit <= 1).map(|bit| bit == 1),
-            _ => value.as_bool(),
-        })?;
+        let flag =
+            self.read_unless_blank(name, text!("true or false", "true ou false"), |value| match value {
+                Value::String(word) => word.trim().to_ascii_lowercase().parse().ok(),
+                Value::Number(_) => whole(value).filter(|&bit| bit <= 1).map(|bit| bit == 1),
+                _ => value.as_bool(),
+            })?;
         Ok(flag.unwrap_or(false))
     }
 
@@ -172,6 +187,22 @@ impl Arguments {
             choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(given)).map(|(_, choice)| *choice)
         })
     }
+}
+
+/// Whether a key that the tool doesn't have looks like an attempt at this argument.
+fn stands_for(key: &str, argument: &str) -> bool {
+    let key = clip(key, 40).to_lowercase();
+    let others: &[&str] = match argument {
+        "element" => &["field", "target", "id", "index", "ref", "number", "into", "label"],
+        "replace" => &["clear", "overwrite"],
+        "from" => &["offset", "start"],
+        "find" => &["query", "search"],
+        "app" => &["name"],
+        _ => &[],
+    };
+    others.contains(&key.as_str())
+        || key.split(['_', '-']).any(|part| part == argument)
+        || strsim::damerau_levenshtein(&key, argument) <= argument.len() / 3
 }
 
 /// A string, or a whole number's digits. A fraction is refused, since JSON forgets how `1.50` was written.

@@ -17,8 +17,12 @@ pub const MAX_TYPED_CHARS: usize = 20_000;
 /// The longest `wait`.
 pub const MAX_WAIT_SECONDS: u32 = 60;
 
-const DIRECTIONS: [(&str, Direction); 4] =
-    [("up", Direction::Up), ("down", Direction::Down), ("left", Direction::Left), ("right", Direction::Right)];
+const DIRECTIONS: [(&str, Direction); 4] = [
+    ("up", Direction::Up),
+    ("down", Direction::Down),
+    ("left", Direction::Left),
+    ("right", Direction::Right),
+];
 const BUTTONS: [(&str, MouseButton); 2] = [("left", MouseButton::Left), ("right", MouseButton::Right)];
 
 /// A call exactly as the model wrote it.

@@ -32,7 +32,9 @@ pub fn parse(raw: &RawCall, mode: Mode, platform: Platform) -> Result<Call, Faul
             from: given.offset("from")?,
             find: given.short("find")?,
         },
-        "read_text" => Call::ReadText { element: element("element")?, from: given.offset("from")?.unwrap_or(0) },
+        "read_text" => {
+            Call::ReadText { element: element("element")?, from: given.offset("from")?.unwrap_or(0) }
+        }
         "click" => Call::Click {
             element: element("element")?,
             button: given.one_of("button", &BUTTONS)?.unwrap_or_default(),
@@ -48,12 +50,13 @@ pub fn parse(raw: &RawCall, mode: Mode, platform: Platform) -> Result<Call, Faul
             }
             Call::TypeText { text, element: given.element("element")?, replace }
         }
-        "set_value" => {
-            Call::SetValue { element: element("element")?, value: given.need("value", Arguments::short_or_number)? }
-        }
-        "press_keys" => {
-            Call::PressKeys { keys: Shortcut::parse(&given.need("keys", Arguments::list)?.join("+"), platform)? }
-        }
+        "set_value" => Call::SetValue {
+            element: element("element")?,
+            value: given.need("value", Arguments::short_or_number)?,
+        },
+        "press_keys" => Call::PressKeys {
+            keys: Shortcut::parse(&given.need("keys", Arguments::list)?.join("+"), platform)?,
+        },
         "choose_menu" => Call::ChooseMenu { path: menu_path(given.need("path", Arguments::list)?) },
         "scroll" => Call::Scroll { direction: direction()?, element: given.element("element")? },
         "drag" => Call::Drag { element: element("element")?, onto: element("onto")? },
@@ -66,14 +69,18 @@ pub fn parse(raw: &RawCall, mode: Mode, platform: Platform) -> Result<Call, Faul
             y: up_to("y", MAX_COORDINATE)?.round() as i32,
         },
         "web_search" => Call::WebSearch { query: short("query")? },
-        "open_page" => Call::OpenPage { url: given.need("url", |given, name| given.trimmed(name, MAX_URL_CHARS))? },
+        "open_page" => {
+            Call::OpenPage { url: given.need("url", |given, name| given.trimmed(name, MAX_URL_CHARS))? }
+        }
         "read_page" => Call::ReadPage {
             from: given.offset("from")?,
             elements_from: given.offset("elements_from")?,
             find: given.short("find")?,
         },
         "page_click" => Call::PageClick { element: element("element")? },
-        "page_type" => Call::PageType { element: element("element")?, text: typed()?, submit: given.flag("submit")? },
+        "page_type" => {
+            Call::PageType { element: element("element")?, text: typed()?, submit: given.flag("submit")? }
+        }
         "page_scroll" => Call::PageScroll { direction: direction()? },
         "page_back" => Call::PageBack,
         "ask_person" => Call::AskPerson {
@@ -109,7 +116,8 @@ fn unknown_tool(name: &str, mode: Mode) -> Fault {
 fn menu_path(path: Vec<String>) -> Vec<String> {
     let [whole] = path.as_slice() else { return path };
     let plain = whole.replace("->", ">");
-    let titles: Vec<_> = plain.split(['>', '›', '→', '▸', '»']).map(|title| title.trim().to_owned()).collect();
+    let titles: Vec<_> =
+        plain.split(['>', '›', '→', '▸', '»']).map(|title| title.trim().to_owned()).collect();
     if titles.iter().any(String::is_empty) { path } else { titles }
 }
 
@@ -131,7 +139,9 @@ mod tests {
             let sample = |(name, schema): (&String, &Value)| {
                 let value = match schema["type"].as_str().unwrap() {
                     _ if schema["enum"].is_array() => schema["enum"][1].clone(),
-                    "string" if name == "keys" => json!(Shortcut::parse("ctrl+s", Platform::Linux).unwrap().to_string()),
+                    "string" if name == "keys" => {
+                        json!(Shortcut::parse("ctrl+s", Platform::Linux).unwrap().to_string())
+                    }
                     "string" => json!(format!("some {name}")),
                     "array" => json!(["One", "Two"]),
                     "boolean" => json!(true),
@@ -139,7 +149,8 @@ mod tests {
                 };
                 (name.clone(), value)
             };
-            let full = Value::Object(spec.schema["properties"].as_object().unwrap().iter().map(sample).collect());
+            let full =
+                Value::Object(spec.schema["properties"].as_object().unwrap().iter().map(sample).collect());
             let call = read(spec.name, &full.to_string()).unwrap();
             assert_eq!((call.name(), call.arguments()), (spec.name, full.clone()));
 
@@ -147,7 +158,12 @@ mod tests {
                 let mut fewer = full.clone();
                 fewer.as_object_mut().unwrap().remove(name);
                 let required = spec.schema["required"].as_array().unwrap().contains(&json!(name));
-                assert_eq!(read(spec.name, &fewer.to_string()).is_err(), required, "{} without {name}", spec.name);
+                assert_eq!(
+                    read(spec.name, &fewer.to_string()).is_err(),
+                    required,
+                    "{} without {name}",
+                    spec.name
+                );
             }
         }
     }
@@ -157,16 +173,25 @@ mod tests {
         for (name, written, meant) in [
             ("click", r#"{"element": "3"}"#, json!({ "element": 3 })),
             ("functions.Click", r#"{"element": "[3]", "count": 2.0}"#, json!({ "element": 3, "count": 2 })),
-            ("click", r#"{"element": 3, "button": "RIGHT", "why": null,}"#, json!({ "element": 3, "button": "right" })),
+            (
+                "click",
+                r#"{"element": 3, "button": "RIGHT", "why": null,}"#,
+                json!({ "element": 3, "button": "right" }),
+            ),
             ("click", "```json\n{\"element\": 3}\n```", json!({ "element": 3 })),
             ("click", r#""{\"element\": 3}""#, json!({ "element": 3 })),
             ("choose_menu", r#"{"path": "File > Save As…"}"#, json!({ "path": ["File", "Save As…"] })),
             ("choose_menu", r#"{"path": ["Ver → Zoom"]}"#, json!({ "path": ["Ver", "Zoom"] })),
             ("choose_menu", r#"{"path": "[\"Go\", \"a > b\"]"}"#, json!({ "path": ["Go", "a > b"] })),
             ("type_text", "{\"text\": \"a,}\r\n\tb \"}", json!({ "text": "a,}\n\tb " })),
-            ("type_text", r#"{"text": 42, "element": "", "replace": "True"}"#, json!({ "text": "42", "replace": true })),
+            (
+                "type_text",
+                r#"{"text": 42, "element": "", "replace": "True"}"#,
+                json!({ "text": "42", "replace": true }),
+            ),
             ("set_value", r#"{"element": 1, "value": 0.5}"#, json!({ "element": 1, "value": "0.5" })),
             ("wait", r#"{"seconds": "1.5"}"#, json!({ "seconds": 1.5 })),
+            ("type_text", r#"{"text": "a", "step": "2", "reason": "asked"}"#, json!({ "text": "a" })),
             ("observe", "", json!({})),
             ("observe", r#"{"app": "", "find": null}"#, json!({})),
         ] {
@@ -185,6 +210,7 @@ mod tests {
             ("run_shell", "{}", "open_app, observe"),
             ("type_text", r#"{"text": "Dear Ana, I"#, "cut off"),
             ("type_text", r#"{"text": "a", "field": 3}"#, "type_text(text, element?, replace?)"),
+            ("type_text", r#"{"text": "a", "elementId": 3}"#, "no argument"),
             ("type_text", r#"{"text": 1.50}"#, "must be a string"),
             ("type_text", r#"{"text": ""}"#, "replace"),
             ("type_text", &too_long, "20000"),
@@ -214,7 +240,9 @@ mod tests {
     }
 
     fn any_value() -> impl Strategy<Value = Value> {
-        let word = prop::sample::select(vec!["", "3", "up", "true", "ctrl+s", "a > b", "[1]", "\r\r\n", "+", "-> >"]);
+        let word = prop::sample::select(vec![
+            "", "3", "up", "true", "ctrl+s", "a > b", "[1]", "\r\r\n", "+", "-> >",
+        ]);
         prop_oneof![
             word.clone().prop_map(Value::from),
             prop::collection::vec(word, 0..3).prop_map(Value::from),

@@ -64,15 +64,21 @@ impl Tool {
     fn spec(&self) -> Spec {
         let properties: Map<_, _> =
             self.parameters.iter().map(|parameter| (parameter.name.to_owned(), parameter.schema())).collect();
-        let required: Vec<_> =
-            self.parameters.iter().filter(|parameter| parameter.required).map(|parameter| parameter.name).collect();
+        let required: Vec<_> = self
+            .parameters
+            .iter()
+            .filter(|parameter| parameter.required)
+            .map(|parameter| parameter.name)
+            .collect();
         let schema = json!({ "type": "object", "properties": properties, "required": required });
         Spec { name: self.name, description: self.description, schema }
     }
 
     /// Such as `click(element, button?, count?)`.
     pub fn signature(&self) -> String {
-        let mark = |parameter: &Parameter| format!("{}{}", parameter.name, if parameter.required { "" } else { "?" });
+        let mark = |parameter: &Parameter| {
+            format!("{}{}", parameter.name, if parameter.required { "" } else { "?" })
+        };
         format!("{}({})", self.name, self.parameters.iter().map(mark).collect::<Vec<_>>().join(", "))
     }
 }
@@ -167,7 +173,11 @@ static TOOLS: [Tool; 20] = [
         name: "choose_menu",
         group: Group::Apps,
         description: "Choose a command from the app's menus.",
-        parameters: &[required("path", Kind::Texts, r#"Titles in the app's language, such as ["File", "Save"]"#)],
+        parameters: &[required(
+            "path",
+            Kind::Texts,
+            r#"Titles in the app's language, such as ["File", "Save"]"#,
+        )],
     },
     Tool {
         name: "scroll",
@@ -228,10 +238,24 @@ static TOOLS: [Tool; 20] = [
         name: "page_type",
         group: Group::Web,
         description: "Fill a field of the open page. In a select, choose the option with that text.",
-        parameters: &[ELEMENT, required("text", Kind::Text, ""), optional("submit", Kind::Flag, "Then submit its form")],
+        parameters: &[
+            ELEMENT,
+            required("text", Kind::Text, ""),
+            optional("submit", Kind::Flag, "Then submit its form"),
+        ],
     },
-    Tool { name: "page_scroll", group: Group::Web, description: "Scroll the open page.", parameters: &[DIRECTION] },
-    Tool { name: "page_back", group: Group::Web, description: "Go back to the previous page.", parameters: &[] },
+    Tool {
+        name: "page_scroll",
+        group: Group::Web,
+        description: "Scroll the open page.",
+        parameters: &[DIRECTION],
+    },
+    Tool {
+        name: "page_back",
+        group: Group::Web,
+        description: "Go back to the previous page.",
+        parameters: &[],
+    },
     Tool {
         name: "ask_person",
         group: Group::Person,
@@ -256,7 +280,16 @@ mod tests {
         assert!(names(Mode::Chat, true).is_empty());
         assert_eq!(
             names(Mode::Search, true),
-            ["web_search", "open_page", "read_page", "page_click", "page_type", "page_scroll", "page_back", "ask_person"]
+            [
+                "web_search",
+                "open_page",
+                "read_page",
+                "page_click",
+                "page_type",
+                "page_scroll",
+                "page_back",
+                "ask_person"
+            ]
         );
         assert!(names(Mode::Computer, false).contains(&"ask_person"));
         assert!(!names(Mode::Computer, true).contains(&"open_page"));
