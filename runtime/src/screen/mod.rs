@@ -1,5 +1,8 @@
 //! What Ploy sees of an app, the same on every platform.
 
+pub mod menu;
+pub mod tree;
+
 use serde::{Deserialize, Serialize};
 
 use crate::apps::App;
