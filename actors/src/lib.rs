@@ -2,5 +2,6 @@
 
 pub mod control;
 pub mod home;
+pub mod picture;
 pub mod ports;
 pub mod settings;
