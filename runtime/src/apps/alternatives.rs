@@ -6,26 +6,16 @@ use super::catalogue::Bearing;
 use super::jobs::Job;
 use super::names::{is_filler, typos};
 use super::{Alternative, Catalogue, Declaration};
+use crate::gate::kinds::AppKind;
 use crate::text;
 use crate::text::{Lang, Text};
 
 const MAX_ALTERNATIVES: usize = 3;
 const MAX_CHOICES: usize = 8;
 
-/// Declared by apps that run whatever they are given, which makes them no stand-in for an editor.
-const SCRIPTING_CATEGORIES: &[&str] = &["TerminalEmulator", "ConsoleOnly", "Shell", "Scripting"];
-const SCRIPTING_TYPES: &[&str] = &[
-    "application/x-executable",
-    "application/x-applescript",
-    "x-scheme-handler/applescript",
-    "x-scheme-handler/shortcuts",
-    "x-scheme-handler/ssh",
-    "x-scheme-handler/telnet",
-];
-
+/// A terminal or a scripting app runs what it is given, which makes it no stand-in for an editor.
 fn runs_commands(app: &Declaration) -> bool {
-    SCRIPTING_CATEGORIES.iter().any(|category| app.has_category(category))
-        || app.opens.iter().any(|kind| SCRIPTING_TYPES.contains(&kind.as_str()))
+    AppKind::of(&app.describe(Lang::En)) == AppKind::Terminal
 }
 
 fn chosen_before() -> Text {

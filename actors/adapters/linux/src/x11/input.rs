@@ -7,10 +7,13 @@ use ploy_runtime::act::Performed;
 use ploy_runtime::screen::WindowId;
 use ploy_runtime::text::Fault;
 use ploy_runtime::{fault, text};
+use x11rb::CURRENT_TIME;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xkb::{self, ConnectionExt as _, GetStateReply};
-use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt as _, EventMask, Window};
+use x11rb::protocol::xproto::{
+    ClientMessageEvent, ConnectionExt as _, EventMask, GrabMode, GrabStatus, Window,
+};
 use x11rb::protocol::xtest::ConnectionExt as _;
 
 use super::Display;
@@ -49,6 +52,8 @@ pub(super) struct Input<'a> {
     pub answers_pings: bool,
     pings: u32,
     sent_any: bool,
+    /// A popup may have appeared since the keyboard was last known to be free.
+    popup_came: bool,
 }
 
 impl Display {
@@ -85,14 +90,15 @@ impl Display {
 
 impl<'a> Input<'a> {
     fn open(shared: &Link, window: Window, stop: &'a Stop) -> Result<Self, Fault> {
-        // An app answers a ping by sending it on to the root window.
-        let link = shared.listening(EventMask::PROPERTY_CHANGE | EventMask::SUBSTRUCTURE_NOTIFY)?;
+        // An app answers a ping to the root window: GTK to those who watch its children, Qt to those who watch it.
+        let answers = EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY;
+        let link = shared.listening(EventMask::PROPERTY_CHANGE | answers)?;
         if !stop.is_cancelled() {
             link.activate(window, stop)?;
         }
         reply(link.x.xkb_use_extension(1, 0))?;
         let answers_pings = link.property(window, link.atoms.WM_PROTOCOLS)?.has(link.atoms._NET_WM_PING);
-        Ok(Self { link, window, stop, typed: 0, answers_pings, pings: 0, sent_any: false })
+        Ok(Self { link, window, stop, typed: 0, answers_pings, pings: 0, sent_any: false, popup_came: true })
     }
 
     /// Sends the events that `choose` gives, each a kind and a key or button, if the window is in front
@@ -117,7 +123,7 @@ impl<'a> Input<'a> {
                     "Uma tecla como Ctrl ou Shift está premida, e mudaria o que o Ploy envia. Solta-a."
                 )));
             }
-            self.link.next_event(STOP_CHECK)?;
+            self.next_event(STOP_CHECK)?;
         }
     }
 
@@ -134,6 +140,17 @@ impl<'a> Input<'a> {
         if !in_front {
             return Err(Halt::FrontChanged);
         }
+        while self.next_event(Duration::ZERO)?.is_some() {}
+        if std::mem::take(&mut self.popup_came) && self.keyboard_is_taken()? {
+            return Err(if self.sent_any {
+                Halt::FrontChanged
+            } else {
+                Halt::Failed(fault!(
+                    "Another app's menu or a lock screen has taken the keyboard. Ask the person to close it.",
+                    "Um menu de outra aplicação ou o bloqueio do ecrã tomou o teclado. Pede à pessoa que o feche."
+                ))
+            });
+        }
         if u16::from(state.base_mods) != 0 {
             return Ok(false);
         }
@@ -142,6 +159,26 @@ impl<'a> Input<'a> {
             self.link.simulate(kind, detail)?;
         }
         Ok(true)
+    }
+
+    /// Whether another app's menu, a launcher or a lock screen gets every key, though the focus hasn't moved.
+    fn keyboard_is_taken(&self) -> Result<bool, Fault> {
+        let (link, popups) = (&self.link, self.link.popups()?);
+        let pid = link.pid(self.window)?;
+        if popups.first().is_none_or(|top| top.pid == pid) {
+            return Ok(false);
+        }
+        // Trying to take the keyboard is the only way to ask. Apps notice it, hence only with cause.
+        let grab = link.x.grab_keyboard(true, self.window, CURRENT_TIME, GrabMode::ASYNC, GrabMode::ASYNC);
+        let taken = reply(grab)?.status == GrabStatus::ALREADY_GRABBED;
+        link.x.ungrab_keyboard(CURRENT_TIME).map_err(failed)?;
+        Ok(taken)
+    }
+
+    fn next_event(&mut self, limit: Duration) -> Result<Option<Event>, Fault> {
+        let event = self.link.next_event(limit)?;
+        self.popup_came |= matches!(event, Some(Event::MapNotify(map)) if map.override_redirect);
+        Ok(event)
     }
 
     /// Waits until the app has read everything sent so far, so that a stop leaves nothing in its queue.
@@ -169,11 +206,11 @@ impl<'a> Input<'a> {
         link.x.send_event(false, self.window, EventMask::NO_EVENT, message).map_err(failed)?.ignore_error();
         let deadline = Instant::now() + limit;
         while !give_up() && Instant::now() < deadline {
-            match link.next_event(STOP_CHECK)? {
+            match self.next_event(STOP_CHECK)? {
                 Some(Event::ClientMessage(answer)) if answer.data.as_data32()[..3] == ping[..3] => {
                     return Ok(true);
                 }
-                None if reply_if_there(link.x.get_window_attributes(self.window))?.is_none() => {
+                None if reply_if_there(self.link.x.get_window_attributes(self.window))?.is_none() => {
                     return Ok(true);
                 }
                 _ => {}
@@ -183,13 +220,13 @@ impl<'a> Input<'a> {
     }
 
     /// Lets time pass where the app gives no sign to wait for.
-    pub fn pause(&self, length: Duration) -> Result<(), Fault> {
+    pub fn pause(&mut self, length: Duration) -> Result<(), Fault> {
         self.link.sync()?;
         let deadline = Instant::now() + length;
         while !self.stop.is_cancelled()
             && let Some(left) = deadline.checked_duration_since(Instant::now())
         {
-            self.link.next_event(left.min(STOP_CHECK))?;
+            self.next_event(left.min(STOP_CHECK))?;
         }
         Ok(())
     }
@@ -197,9 +234,6 @@ impl<'a> Input<'a> {
 
 impl Link {
     pub fn simulate(&self, kind: u8, detail: u8) -> Result<(), Fault> {
-        self.x
-            .xtest_fake_input(kind, detail, x11rb::CURRENT_TIME, x11rb::NONE, 0, 0, 0)
-            .map(drop)
-            .map_err(failed)
+        self.x.xtest_fake_input(kind, detail, CURRENT_TIME, x11rb::NONE, 0, 0, 0).map(drop).map_err(failed)
     }
 }

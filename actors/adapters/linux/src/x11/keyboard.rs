@@ -203,7 +203,7 @@ impl Keyboard<'_, '_> {
         self.keymap.restore(&self.input.link)
     }
 
-    fn outwait_silent_app(&self) -> Result<(), Fault> {
+    fn outwait_silent_app(&mut self) -> Result<(), Fault> {
         if self.input.answers_pings { Ok(()) } else { self.input.pause(LOAN_GRACE) }
     }
 }
