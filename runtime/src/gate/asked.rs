@@ -27,6 +27,13 @@ static DOUBTS: Phrases = Phrases::new(
 static RESERVATIONS: Phrases = Phrases::new(
     "not, except, keep, leave, only if, if, exceto, excepto, menos, mantem, mantenha, deix(a|e), se, nao (o|a)",
 );
+/// These reach past commas: "don't save, delete or close it".
+static NEGATIONS: Phrases = Phrases::new("don t, dont, do not, never, without, nao, nunca, jamais, sem");
+/// A clause that starts so only mentions the verb.
+static MENTIONS: Phrases = Phrases::new(
+    "what, where, which, who, is, does, did, read, find, search, look, tell, show, name, call, rename, \
+     o que, qual, quais, onde, quem, le, leia, procur(a|e), pesquis(a|e), diz, diga, mostr(a|e), cham(a|e)",
+);
 static OTHER_SENSES: Phrases = Phrases::new("close (to|by), (open|show|empty|in|from) the (trash|bin)");
 
 static FILLERS: Phrases = Phrases::new(
@@ -79,16 +86,21 @@ pub struct Target<'a> {
 }
 
 pub fn is_asked_for(target: &Target, request: &str) -> bool {
+    if !target.effect.is_reversible() {
+        return false;
+    }
     let verbs = if target.effect == Effect::Delete { &DELETING } else { &CLOSING };
     let request = Request::read(request);
     let has_verb = |clause: &&Clause| verbs.occurs_in(&OTHER_SENSES.blank(clause.words.clone()));
-    let orders: Vec<&Clause> = request.clauses.iter().filter(has_verb).collect();
-    let is_doubtful = orders.iter().any(|clause| clause.wonders || DOUBTS.occurs_in(&clause.words))
-        || request.clauses.iter().any(|clause| RESERVATIONS.starts(&clause.words));
-    if !target.effect.is_reversible() || is_doubtful {
+    let takes_back = |clause: &Clause| {
+        RESERVATIONS.starts(&clause.words) || (has_verb(&clause) && DOUBTS.occurs_in(&clause.words))
+    };
+    if request.clauses.iter().any(takes_back) {
         return false;
     }
-    orders.iter().filter(|order| !WRITING.starts(&order.words) && target.fits_files(order)).any(|order| {
+    let orders = request.clauses.iter().take_while(|clause| !NEGATIONS.starts(&clause.words)).filter(has_verb);
+    let is_order = |clause: &Clause| !clause.wonders && !WRITING.starts(&clause.words) && !MENTIONS.starts(&clause.words);
+    orders.filter(|order| is_order(order) && target.fits_files(order)).any(|order| {
         let object = FILLERS.blank(verbs.blank(order.words.clone()));
         // "Close it" points back at the rest of the request; "close the calculator" doesn't.
         let points_back = order.quoted.is_empty() && object.iter().all(String::is_empty);

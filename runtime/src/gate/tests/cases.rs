@@ -310,6 +310,9 @@ fn a_reversible_action_counts_as_asked_for_only_in_the_persons_words() {
          editor | keys ctrl+q | shortcut | never save or quit the editor
          editor | keys ctrl+q | shortcut | open Mousepad and close the calculator
          editor | keys ctrl+q | shortcut | close the tab
+         editor | keys ctrl+q | shortcut | Don't, whatever happens, close the editor
+         editor | keys ctrl+q | shortcut | do not save, print or close the editor
+         editor | keys ctrl+q | shortcut | what does Quit do in Mousepad?
          editor | keys ctrl+q | shortcut | close it
          editor | keys ctrl+q | shortcut | in Mousepad type \"close Mousepad\"
          editor | keys ctrl+q | shortcut | write close the editor
