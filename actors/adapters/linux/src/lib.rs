@@ -3,4 +3,8 @@
 #![cfg(target_os = "linux")]
 
 pub mod apps;
+mod atspi;
+mod desktop;
 pub mod x11;
+
+pub use desktop::LinuxDesktop;

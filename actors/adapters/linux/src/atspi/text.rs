@@ -1,0 +1,109 @@
+//! Reading an element's text.
+
+use futures_util::future::join_all;
+use ploy_runtime::screen::{Excerpt, MAX_FOCUSED_VALUE_CHARS, MAX_VALUE_CHARS};
+
+use super::calls::Object;
+use super::roles::{AtspiRole, States};
+use super::wire::Calls;
+
+/// Stands in a text for a child, such as a paragraph of a rich text.
+const EMBEDDED: char = '\u{fffc}';
+const MAX_PARAGRAPHS: i32 = 2_000;
+const MAX_NESTING: u32 = 6;
+
+/// The start of an element's text, or with the focus a longer piece that holds the caret.
+pub async fn value(calls: &Calls<'_>, object: &Object, focused: bool) -> Option<Excerpt> {
+    if !focused {
+        return piece(calls, object, |_| 0, MAX_VALUE_CHARS as u32).await;
+    }
+    let limit = MAX_FOCUSED_VALUE_CHARS as u32;
+    let caret = calls.caret(object).await.and_then(|caret| u32::try_from(caret).ok());
+    // What was just typed lies before the caret.
+    let start =
+        |total: u32| caret.unwrap_or(total).saturating_add(limit / 10).min(total).saturating_sub(limit);
+    piece(calls, object, start, limit).await
+}
+
+/// Up to `limit` characters of an element's text, or else of its name. A password has neither.
+pub async fn read_text(calls: &Calls<'_>, object: &Object, from: u32, limit: u32) -> Option<Excerpt> {
+    calls.role(object).await.filter(|&role| role != AtspiRole::PASSWORD_TEXT)?;
+    match piece(calls, object, |_| from, limit).await {
+        Some(excerpt) => Some(excerpt),
+        None => Some(cut(&calls.name(object).await, |_| from, limit)),
+    }
+}
+
+/// `start` gives the offset to read from, once the text's length is known.
+async fn piece(
+    calls: &Calls<'_>,
+    object: &Object,
+    start: impl Fn(u32) -> u32,
+    limit: u32,
+) -> Option<Excerpt> {
+    let Some(total) = calls.character_count(object).await else {
+        let whole = with_children(calls, object, None, MAX_NESTING).await?;
+        return Some(cut(&whole, start, limit));
+    };
+    let total = u32::try_from(total).ok()?;
+    if total == 0 {
+        return Some(Excerpt::default());
+    }
+    // A rich text's own offsets count each paragraph as one character, so it is put together first.
+    let from = if total <= MAX_FOCUSED_VALUE_CHARS as u32 { 0 } else { start(total).min(total) };
+    let to =
+        if total <= MAX_FOCUSED_VALUE_CHARS as u32 { total } else { from.saturating_add(limit).min(total) };
+    let text = calls.text(object, from as i32, to as i32).await?;
+    if to - from < total {
+        return Some(Excerpt { text, start: from, total });
+    }
+    let whole = if text.contains(EMBEDDED) {
+        with_children(calls, object, Some(text), MAX_NESTING).await?
+    } else {
+        text
+    };
+    Some(cut(&whole, start, limit))
+}
+
+fn cut(whole: &str, start: impl Fn(u32) -> u32, limit: u32) -> Excerpt {
+    let total = whole.chars().count().try_into().unwrap_or(u32::MAX);
+    let start = start(total).min(total);
+    Excerpt { text: whole.chars().skip(start as usize).take(limit as usize).collect(), start, total }
+}
+
+/// The text of an element whose children hold all or some of it, with a line for each block.
+async fn with_children(
+    calls: &Calls<'_>,
+    object: &Object,
+    own: Option<String>,
+    depth: u32,
+) -> Option<String> {
+    if depth == 0 || !(1..=MAX_PARAGRAPHS).contains(&calls.child_count(object).await) {
+        return own;
+    }
+    let read = async |child: Object| {
+        let (role, states, text) =
+            tokio::join!(calls.role(&child), calls.states(&child), calls.text(&child, 0, -1));
+        let (role, states) = (role?, states?);
+        if role == AtspiRole::PASSWORD_TEXT || !states.has(States::VISIBLE) {
+            return None;
+        }
+        let text = match text {
+            Some(text) if !text.contains(EMBEDDED) => text,
+            text => Box::pin(with_children(calls, &child, text, depth - 1)).await?,
+        };
+        Some((matches!(role, AtspiRole::STATIC | AtspiRole::LINK | AtspiRole::IMAGE), text))
+    };
+    let mut whole = String::new();
+    let mut in_line = None;
+    for (inline, text) in
+        join_all(calls.children(object).await.into_iter().map(read)).await.into_iter().flatten()
+    {
+        if in_line.is_some_and(|in_line: bool| !(in_line && inline)) {
+            whole.push('\n');
+        }
+        whole.push_str(if inline { &text } else { text.strip_suffix('\n').unwrap_or(&text) });
+        in_line = Some(inline);
+    }
+    Some(whole)
+}

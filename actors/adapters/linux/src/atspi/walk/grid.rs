@@ -1,0 +1,83 @@
+//! The cells of a spreadsheet that are in view.
+
+use futures_util::future::join_all;
+use ploy_runtime::screen::tree::{Kind, Node};
+use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Point, Rect, Role};
+
+use super::{Seen, Spot, Walk};
+use crate::atspi::calls::Origin;
+use crate::atspi::roles::{self, States};
+
+const MAX_ROWS: i32 = 60;
+const MAX_COLUMNS: i32 = 26;
+
+impl Walk<'_> {
+    /// The cells with content or the focus, and then the empty ones as spares.
+    pub(super) async fn grid(&self, table: &Seen, spot: Spot) -> Vec<Node> {
+        let Rect { x, y, width, height } = spot.view;
+        let corners = (Point { x: x + 2, y: y + 2 }, Point { x: x + width - 3, y: y + height - 3 });
+        let (first, last) =
+            tokio::join!(self.position(table, corners.0, spot), self.position(table, corners.1, spot));
+        let (top, left) = first.unwrap_or_default();
+        let (bottom, right) = last.unwrap_or((i32::MAX, i32::MAX));
+        let rows = top..=bottom.min(top.saturating_add(MAX_ROWS - 1));
+        let columns = left..=right.min(left.saturating_add(MAX_COLUMNS - 1));
+
+        // A row's height and a column's width are asked of one cell each.
+        let places = rows.flat_map(|row| columns.clone().map(move |column| (row, column)));
+        let cells =
+            places.map(|(row, column)| self.cell(table, row, column, row == top || column == left, spot));
+        let mut cells: Vec<(Node, (i32, i32), Option<Rect>)> =
+            join_all(cells).await.into_iter().flatten().collect();
+        let edges: Vec<((i32, i32), Rect)> =
+            cells.iter().filter_map(|(_, place, area)| Some((*place, (*area)?))).collect();
+        let edge = |wanted| edges.iter().find(|(place, _)| *place == wanted).map(|(_, area)| *area);
+        for (node, (row, column), _) in &mut cells {
+            let area = edge((*row, left)).zip(edge((top, *column)));
+            node.bounds =
+                area.and_then(|(row, column)| spot.visible(Rect { y: row.y, height: row.height, ..column }));
+        }
+
+        let is_used = |cell: &Node| {
+            cell.flags.contains(Flags::FOCUSED) || cell.value.as_ref().is_some_and(|value| value.total > 0)
+        };
+        let (mut used, empty): (Vec<Node>, Vec<Node>) =
+            cells.into_iter().map(|(node, ..)| node).partition(is_used);
+        used.push(Node { kind: Kind::Spare, children: empty, ..Node::default() });
+        used
+    }
+
+    /// The row and column of the cell at a point. Its index would overflow, so they are read from its name.
+    async fn position(&self, table: &Seen, point: Point, spot: Spot) -> Option<(i32, i32)> {
+        let cell =
+            self.calls.child_at_point(&table.object, spot.placement.unplace(point), Origin::Screen).await?;
+        roles::cell_position(&self.calls.name(&cell).await)
+    }
+
+    async fn cell(
+        &self,
+        table: &Seen,
+        row: i32,
+        column: i32,
+        measure: bool,
+        spot: Spot,
+    ) -> Option<(Node, (i32, i32), Option<Rect>)> {
+        let object = self.calls.cell(&table.object, row, column).await?;
+        let area = async { if measure { self.calls.extents(&object, Origin::Screen).await } else { None } };
+        let (text, states, area) =
+            tokio::join!(self.calls.text(&object, 0, -1), self.calls.states(&object), area);
+        let (whole, states) = (Excerpt::whole(text.unwrap_or_default()), states?);
+        let mut flags = states.flags(Role::Cell);
+        flags.set(Flags::SELECTED, states.has(States::SELECTED) && !states.has(States::FOCUSED));
+        let node = Node {
+            handle: self.handles.borrow_mut().see(&table.object, Some((row, column)), spot.window).0,
+            kind: Kind::Control(Role::Cell),
+            name: roles::cell_name(row, column),
+            value: Some(Excerpt { text: whole.text.chars().take(MAX_VALUE_CHARS).collect(), ..whole }),
+            flags,
+            cell: Some((row.unsigned_abs(), column.unsigned_abs())),
+            ..Node::default()
+        };
+        Some((node, (row, column), area))
+    }
+}

@@ -1,0 +1,248 @@
+//! Sending a gesture to the window that it was meant for. An `Err` here means that nothing was sent.
+
+use std::time::{Duration, Instant};
+
+use ploy_actors::ports::Stop;
+use ploy_runtime::act::{Act, Gesture, MouseButton, Performed, Place};
+use ploy_runtime::apps::App;
+use ploy_runtime::fault;
+use ploy_runtime::screen::tree::WindowButton;
+use ploy_runtime::screen::{Element, Flags, Handle, Point, Role, WindowId};
+use ploy_runtime::text::Fault;
+use ploy_runtime::words::quote;
+
+use super::{Session, gone, subject, window_buttons};
+use crate::atspi::{self, Effect, Object, Silence, States};
+use crate::x11::TopLevel;
+
+/// How long an app may take to do what it was asked, and to show it.
+pub(super) const REACTION_LIMIT: Duration = Duration::from_secs(3);
+/// How often a call with no reply is checked for having opened a dialog.
+const DIALOG_CHECK: Duration = Duration::from_millis(30);
+
+/// The windows that a gesture may reach: the one that it was meant for, and those under it.
+pub(super) struct Scene<'a> {
+    pub stack: Vec<TopLevel>,
+    pub stop: &'a Stop,
+}
+
+impl Scene<'_> {
+    pub fn top(&self) -> &TopLevel {
+        &self.stack[0]
+    }
+}
+
+impl Session {
+    pub(super) fn perform(&mut self, act: &Act, stop: &Stop) -> Result<Performed, Fault> {
+        if stop.is_cancelled() {
+            return Err(Silence::Stopped.into());
+        }
+        match act {
+            Act::Open(app) => self.open(app, stop),
+            Act::Send(place, gesture) => {
+                let scene = self.scene(place, stop)?;
+                let performed = self.send(gesture, &scene);
+                // A gesture's own waits may have used up the news of its effect.
+                if matches!(**gesture, Gesture::Menu(_) | Gesture::SetValue { .. }) {
+                    self.changes.note();
+                }
+                performed
+            }
+        }
+    }
+
+    fn open(&mut self, app: &App, stop: &Stop) -> Result<Performed, Fault> {
+        let windows = self.other_windows()?;
+        match subject::window_of(app, &windows, &self.installed) {
+            Some(window) => {
+                let stack = subject::stack(&subject::siblings(&windows, window.id), window.id);
+                self.display.activate(stack.first().map_or(window.id, |top| top.id), stop)?;
+            }
+            None => {
+                self.installed.launch(app)?;
+                self.launched = Some(Instant::now());
+            }
+        }
+        self.changes.note();
+        Ok(Performed::Sent)
+    }
+
+    fn scene<'a>(&self, place: &Place, stop: &'a Stop) -> Result<Scene<'a>, Fault> {
+        let windows = self.other_windows()?;
+        let stack = subject::stack(&subject::siblings(&windows, place.window.id), place.window.id);
+        let title = quote(&place.window.title);
+        match stack.first() {
+            None => {
+                let left: Vec<TopLevel> =
+                    windows.into_iter().filter(|window| window.pid == place.app.pid).collect();
+                let titles = subject::titles(&left);
+                Err(match left.is_empty() {
+                    true => fault!(
+                        "The window {title} has closed, and the app has no other.",
+                        "A janela {title} fechou, e a aplicação não tem outra."
+                    ),
+                    false => fault!(
+                        "The window {title} has closed. The app has: {titles}.",
+                        "A janela {title} fechou. A aplicação tem: {titles}."
+                    ),
+                })
+            }
+            Some(top) if top.id != place.window.id => Err(in_the_way(top)),
+            Some(top) if subject::is_suspended(top.pid) => Err(Silence::TimedOut.into()),
+            Some(_) => Ok(Scene { stack, stop }),
+        }
+    }
+
+    fn send(&mut self, gesture: &Gesture, scene: &Scene) -> Result<Performed, Fault> {
+        let (top, stop) = (scene.top().id, scene.stop);
+        match gesture {
+            Gesture::Click { target, button: MouseButton::Left, count: 0 | 1 } => self.click(target, scene),
+            Gesture::Click { target, button, count } => {
+                let (window, point) = self.point_on(target, scene)?;
+                Ok(self.display.click(window, point, *button, *count, stop))
+            }
+            Gesture::ClickAt { point, .. } => Ok(self.display.click(top, *point, MouseButton::Left, 1, stop)),
+            Gesture::Type { text, target, replace } => self.type_text(text, target.as_ref(), *replace, scene),
+            Gesture::SetValue { target, value } => self.set_value(target, value, scene),
+            Gesture::Keys(shortcut) => self.press_keys(*shortcut, scene),
+            Gesture::Menu(path) => self.choose_menu(path, scene),
+            Gesture::Scroll { direction, target } => {
+                let (window, point) = match target {
+                    Some(target) => self.point_on(target, scene)?,
+                    None => (top, scene.top().client.centre()),
+                };
+                Ok(self.display.scroll(window, point, *direction, stop))
+            }
+            Gesture::Drag { target, onto } => {
+                // Scrolling to one end could move the other, so both must show already.
+                let centre = |element: &Element| {
+                    element.bounds.map(|bounds| bounds.centre()).ok_or_else(|| out_of_view(element))
+                };
+                Ok(self.display.drag(
+                    self.window_of(target.handle, scene)?,
+                    centre(target)?,
+                    centre(onto)?,
+                    stop,
+                ))
+            }
+        }
+    }
+
+    /// The window that an element is in, unless a modal dialog blocks it.
+    pub(super) fn window_of(&self, handle: Handle, scene: &Scene) -> Result<WindowId, Fault> {
+        let window = self.handles.get(handle).ok_or_else(gone)?.window;
+        let depth = scene.stack.iter().position(|listed| listed.id == window).ok_or_else(gone)?;
+        match scene.stack[..depth].iter().find(|over| over.modal) {
+            Some(dialog) => Err(in_the_way(dialog)),
+            None => Ok(window),
+        }
+    }
+
+    /// Presses a control through its own action if it has one, which no overlap or wrong position can misdirect.
+    pub(super) fn click(&mut self, target: &Element, scene: &Scene) -> Result<Performed, Fault> {
+        let stop = scene.stop;
+        if let Some(button) = window_buttons::managed(target.handle) {
+            let window = scene.top().id;
+            self.display.activate(window, stop)?;
+            match button {
+                WindowButton::Close => self.display.close(window),
+                WindowButton::Minimise => self.display.minimise(window),
+                WindowButton::Maximise | WindowButton::FullScreen => self.display.toggle_full_screen(window),
+            }?;
+            return Ok(Performed::Sent);
+        }
+        let is_pressed =
+            matches!(target.role, Role::Button | Role::Checkbox | Role::Radio | Role::Link | Role::MenuItem);
+        if is_pressed || target.bounds.is_none() && target.is(Flags::IN_PAGE) {
+            self.display.activate(self.window_of(target.handle, scene)?, stop)?;
+            let object = self.object(target.handle, stop)?;
+            let (states, action) = self.bus.ask(&object, stop, async |calls| {
+                tokio::join!(calls.states(&object), calls.action_name(&object))
+            })?;
+            if !states.filter(|states| !states.has(States::DEFUNCT)).ok_or_else(gone)?.is_enabled() {
+                let label = quote(&target.label);
+                return Err(fault!("{label} is disabled now.", "{label} está desativado neste momento."));
+            }
+            // A press through its action leaves the menu open around a GTK 3 item.
+            let in_menu =
+                target.role == Role::MenuItem && target.bounds.is_some() && !target.is(Flags::IN_PAGE);
+            if atspi::is_press(&action) && !in_menu {
+                return self.cause(&object, Effect::Press, scene);
+            }
+        }
+        let (window, point) = self.point_on(target, scene)?;
+        Ok(self.display.click(window, point, MouseButton::Left, 1, stop))
+    }
+
+    /// Asks the app to do something to an element, once.
+    pub(super) fn cause(&self, object: &Object, effect: Effect, scene: &Scene) -> Result<Performed, Fault> {
+        let (stop, before) = (scene.stop, self.other_windows()?);
+        let started = self.bus.start(object, effect, stop)?;
+        let deadline = Instant::now() + REACTION_LIMIT;
+        let opened_dialog = || {
+            let is_new = |window: &TopLevel| {
+                window.pid == scene.top().pid && before.iter().all(|old| old.id != window.id)
+            };
+            self.other_windows().is_ok_and(|windows| windows.iter().any(is_new))
+        };
+        Ok(loop {
+            match started.outcome(DIALOG_CHECK, stop) {
+                Ok(true) => break Performed::Sent,
+                Ok(false) => {
+                    break Performed::Unknown(fault!(
+                        "The app answered with an error.",
+                        "A aplicação respondeu com um erro."
+                    ));
+                }
+                // Qt replies only once a dialog that the press opened has closed.
+                Err(Silence::TimedOut) if opened_dialog() => break Performed::Sent,
+                Err(Silence::TimedOut) if Instant::now() < deadline => {}
+                Err(silence) => break Performed::Unknown(silence.into()),
+            }
+        })
+    }
+
+    /// Where to point at an element, after scrolling it into view if need be.
+    pub(super) fn point_on(&mut self, target: &Element, scene: &Scene) -> Result<(WindowId, Point), Fault> {
+        if target.is(Flags::WINDOW_BUTTON) && target.bounds.is_none() {
+            return Err(fault!(
+                "A window's own button takes only a plain click.",
+                "Um botão da própria janela só aceita um clique simples."
+            ));
+        }
+        let window = self.window_of(target.handle, scene)?;
+        if let Some(bounds) = target.bounds {
+            return Ok((window, bounds.centre()));
+        }
+        self.display.activate(window, scene.stop)?;
+        let object = self.object(target.handle, scene.stop)?;
+        // GTK 3 can't be asked to scroll, but its lists follow the focus.
+        if self.cause(&object, Effect::ScrollIntoView, scene)? != Performed::Sent {
+            self.cause(&object, Effect::Focus, scene)?;
+        }
+        // Scrolling may be animated, so the element must be seen twice in one place.
+        let mut before = None;
+        let settled = self.wait_for(REACTION_LIMIT, scene.stop, |session| {
+            let survey = session.survey(&scene.stack, scene.stop)?;
+            let now = survey.nodes().find(|node| node.handle == target.handle).and_then(|node| node.bounds);
+            Ok(now.filter(|_| std::mem::replace(&mut before, now) == now))
+        })?;
+        Ok((window, settled.ok_or_else(|| out_of_view(target))?.centre()))
+    }
+}
+
+fn in_the_way(dialog: &TopLevel) -> Fault {
+    let title = quote(&dialog.title);
+    fault!(
+        "The dialog {title} is in the way. Answer or close it first.",
+        "O diálogo {title} está à frente. Responde-lhe ou fecha-o primeiro."
+    )
+}
+
+fn out_of_view(element: &Element) -> Fault {
+    let label = quote(&element.label);
+    fault!(
+        "{label} is out of view. Scroll to it first.",
+        "{label} está fora de vista. Desloca primeiro o conteúdo até lá."
+    )
+}

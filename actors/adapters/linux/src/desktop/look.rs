@@ -1,0 +1,177 @@
+//! Describing an app as it is now.
+
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use ploy_actors::ports::Stop;
+use ploy_runtime::apps::App;
+use ploy_runtime::screen::tree::{self, Kind, visible, window_kind};
+use ploy_runtime::screen::{
+    Look, MenuCommand, Observation, Role, RunningApp, Sight, Subject, Window, WindowKind,
+};
+use ploy_runtime::text::Fault;
+
+use super::survey::Survey;
+use super::{Session, subject, window_buttons};
+use crate::atspi::{self, Object, Silence, Toolkit};
+use crate::x11::{TopLevel, WindowClass};
+
+/// How long after its launch an app may still be joining the bus.
+const STARTING: Duration = Duration::from_secs(30);
+/// How long a tree that should be there is waited for.
+const TREE_LIMIT: Duration = Duration::from_secs(3);
+
+impl Session {
+    pub(super) fn look(&mut self, look: &Look, stop: &Stop) -> Result<Observation, Fault> {
+        self.changes.clear();
+        let mut observation = self.look_once(look, stop)?;
+        // A window that closes while it is read leaves a tree that is empty, or cut off.
+        if let Some(window) =
+            observation.window.as_ref().filter(|_| observation.sight != Sight::NotResponding)
+            && !self.other_windows()?.iter().any(|other| other.id == window.id)
+        {
+            observation = self.look_once(look, stop)?;
+        }
+        self.reported_focus = observation.focused().cloned();
+        Ok(observation)
+    }
+
+    /// Every window but Ploy's own, the topmost first.
+    pub(super) fn other_windows(&self) -> Result<Vec<TopLevel>, Fault> {
+        Ok(self.display.windows()?.into_iter().filter(|window| !window.own).collect())
+    }
+
+    fn look_once(&mut self, look: &Look, stop: &Stop) -> Result<Observation, Fault> {
+        let (windows, active) = (self.other_windows()?, self.display.active()?);
+        let found = subject::find(&look.subject, &windows, &self.installed);
+        let own = found.as_ref().map(|(_, window)| subject::siblings(&windows, *window)).unwrap_or_default();
+        let in_front = windows.iter().find(|window| Some(window.id) == active && !own.contains(window));
+        let in_front = in_front.map(|window| subject::owner(window, &windows, &self.installed));
+        let Some((app, found_by)) = found else {
+            let (app, sight) = self.without_window(&look.subject, stop)?;
+            return Ok(Observation { app, sight, in_front, ..Observation::default() });
+        };
+
+        let stack = subject::stack(&own, subject::choose(&look.window, &own, found_by)?);
+        let top = stack.first().ok_or_else(super::gone)?;
+        let is_dialog = top.dialog || top.transient_for.is_some();
+        let kind = if is_dialog { WindowKind::Dialog } else { WindowKind::Main };
+        let mut observation = Observation {
+            app,
+            window: Some(Window { id: top.id, title: visible(&top.title), kind, bounds: top.frame }),
+            other_windows: own
+                .iter()
+                .filter(|window| window.id != top.id)
+                .map(|window| visible(&window.title))
+                .collect(),
+            in_front,
+            ..Observation::default()
+        };
+        if top.out_of_reach {
+            return Ok(Observation { sight: Sight::OutOfReach, ..observation });
+        }
+        match self.describe(&stack, look, &mut observation, stop) {
+            Ok(()) => {}
+            Err(Silence::TimedOut) => observation.sight = Sight::NotResponding,
+            Err(Silence::Closed) => observation.sight = Sight::NotRunning,
+            Err(Silence::Stopped) => return Err(Silence::Stopped.into()),
+        }
+        Ok(observation)
+    }
+
+    /// Whether an app that shows no window is running at all.
+    fn without_window(&mut self, subject: &Subject, stop: &Stop) -> Result<(RunningApp, Sight), Fault> {
+        let absent = |app: &App| (RunningApp { app: app.clone(), pid: 0 }, Sight::NotRunning);
+        Ok(match subject {
+            Subject::Front => (RunningApp::default(), Sight::NoWindow),
+            Subject::Running(app) if subject::is_running(app.pid) => (app.clone(), Sight::NoWindow),
+            Subject::Running(app) => (app.clone(), Sight::NotRunning),
+            Subject::Opened(app) => {
+                self.installed.launch_failure(app).map_or_else(|| Ok(absent(app)), Err)?
+            }
+            Subject::Named { installed: Some(app), .. } => {
+                let mut pids = self.bus.apps(stop)?.into_iter().map(|(_, pid)| pid);
+                let running = pids.find(|&pid| self.installed.is_app(app, pid, &WindowClass::default()));
+                running.map_or_else(
+                    || absent(app),
+                    |pid| (RunningApp { app: app.clone(), pid }, Sight::NoWindow),
+                )
+            }
+            Subject::Named { name, .. } => {
+                absent(&App { id: name.clone(), name: name.clone(), ..App::default() })
+            }
+        })
+    }
+
+    fn describe(
+        &mut self,
+        stack: &[TopLevel],
+        look: &Look,
+        observation: &mut Observation,
+        stop: &Stop,
+    ) -> Result<(), Silence> {
+        let mut survey = self.survey(stack, stop)?;
+        let top = &stack[0];
+        let is_dialog = top.dialog || top.transient_for.is_some();
+        let hides_pages = |session: &Self, survey: &Survey| {
+            !is_dialog && !survey.has(Role::Page) && session.installed.is_chromium(top.pid)
+        };
+        let is_poor = |survey: &Survey| {
+            !survey.nodes().any(|node| matches!(node.kind, Kind::Control(role) if role != Role::Image))
+        };
+
+        let just_opened = matches!(look.subject, Subject::Opened(_))
+            && self.launched.is_some_and(|at| at.elapsed() < STARTING);
+        let woke = hides_pages(self, &survey) && self.ask_for_pages(&survey, stop)?;
+        if woke || just_opened && (is_poor(&survey) || hides_pages(self, &survey)) {
+            self.launched = None;
+            let filled = self.wait_for(TREE_LIMIT, stop, |session| {
+                let survey = session.survey(stack, stop)?;
+                session.ask_for_pages(&survey, stop)?;
+                Ok(Some(survey).filter(|survey| !is_poor(survey) && !hides_pages(session, survey)))
+            });
+            survey = filled.ok().flatten().map_or_else(|| self.survey(stack, stop), Ok)?;
+        }
+        if hides_pages(self, &survey) && is_poor(&survey) {
+            observation.sight = Sight::PagesHidden;
+        } else if is_poor(&survey) {
+            observation.sight =
+                if subject::is_suspended(top.pid) { Sight::NotResponding } else { Sight::Undescribed };
+        }
+        if look.menus {
+            observation.menus = self.closed_menus(&survey, stop)?;
+        }
+
+        let Survey { reading: mut read, .. } = survey;
+        window_buttons::complete(&mut read.roots, top, is_dialog);
+        let described = tree::describe(&read.roots, self.lang);
+        if let Some(window) = observation.window.as_mut().filter(|_| is_dialog) {
+            window.kind = window_kind(&window.title, &described.elements, read.chooser);
+        }
+        (observation.elements, observation.truncated) =
+            (described.elements, described.truncated || read.truncated);
+        Ok(())
+    }
+
+    /// Chromium builds its tree once someone asks for what only a screen reader would. True the first time.
+    fn ask_for_pages(&self, survey: &Survey, stop: &Stop) -> Result<bool, Silence> {
+        let peer = survey.peer.as_ref().and_then(|name| self.bus.peer(name));
+        let Some(peer) =
+            peer.filter(|peer| peer.toolkit == Toolkit::Chromium && !peer.asked_for_pages.replace(true))
+        else {
+            return Ok(false);
+        };
+        let root = Object::root(&peer.name);
+        self.bus.ask(&root, stop, async |calls| {
+            let windows = calls.children(&root).await;
+            join_all(windows.iter().chain([&root]).map(|node| calls.attributes(node))).await;
+            true
+        })
+    }
+
+    fn closed_menus(&self, survey: &Survey, stop: &Stop) -> Result<Vec<MenuCommand>, Silence> {
+        let peer = survey.peer.as_ref().and_then(|name| self.bus.peer(name));
+        let Some((peer, bar)) = peer.zip(survey.reading.menu_bars.first()) else { return Ok(Vec::new()) };
+        self.bus.ask(bar, stop, async |calls| atspi::closed_menus(calls, bar, peer.toolkit).await)
+    }
+}
