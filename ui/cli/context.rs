@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
+use ploy_runtime::apps::Catalogue;
 use ploy_runtime::text::{Lang, Text};
 
 use crate::output;
@@ -25,6 +26,14 @@ pub struct Context {
 impl Context {
     pub fn new() -> Self {
         Self { lang: CHOSEN_LANG.unwrap_or_default() }
+    }
+
+    /// The installed apps. It needs no display.
+    pub fn catalogue(&self) -> Catalogue {
+        #[cfg(target_os = "linux")]
+        return ploy_linux::apps::Installed::new(self.lang).catalogue();
+        #[cfg(not(target_os = "linux"))]
+        Catalogue::default()
     }
 
     /// Prints a message on standard output.

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod apps;
 mod route;
 
 use std::process::ExitCode;
@@ -12,6 +13,8 @@ use crate::context::{Context, help};
 
 #[derive(Subcommand)]
 pub enum Command {
+    #[command(about = help(text!("List the installed apps, or show what a name would open", "Lista as aplicações instaladas, ou mostra o que um nome abriria")))]
+    Apps(apps::Args),
     #[command(about = help(text!("Show the mode that a request would get, and why", "Mostra o modo que um pedido teria, e porquê")))]
     Route(route::Args),
 }
@@ -19,6 +22,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode, Fault> {
         match self {
+            Self::Apps(args) => apps::run(args, context),
             Self::Route(args) => route::run(args, context),
         }
     }

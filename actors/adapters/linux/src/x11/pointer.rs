@@ -155,7 +155,8 @@ impl Link {
 
     /// The window manager's title bar counts as outside: its buttons are in no list, so none can be judged.
     fn check_inside(&self, window: Window, point: Point) -> Result<(), Fault> {
-        let holds = |window| Ok::<_, Fault>(self.bounds(window)()?.is_some_and(|bounds| bounds.contains(point)));
+        let holds =
+            |window| Ok::<_, Fault>(self.bounds(window)()?.is_some_and(|bounds| bounds.contains(point)));
         let inside =
             holds(self.root)? && (holds(window)? || self.is_own_popup(window, self.top_at(point)?)?);
         if inside { Ok(()) } else { Err(outside()) }

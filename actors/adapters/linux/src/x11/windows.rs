@@ -45,7 +45,7 @@ pub struct TopLevel {
 }
 
 impl Display {
-    /// The apps' windows, the topmost first. Panels and the desktop's background are left out.
+    /// The apps' windows, the topmost first. Panels, splash screens and the background are left out.
     pub fn windows(&self) -> Result<Vec<TopLevel>, Fault> {
         let link = &self.link;
         let desktop = link.ask(link.root, link.atoms._NET_CURRENT_DESKTOP);
@@ -127,6 +127,7 @@ impl Link {
                 atoms._NET_WM_WINDOW_TYPE_DESKTOP,
                 atoms._NET_WM_WINDOW_TYPE_DOCK,
                 atoms._NET_WM_WINDOW_TYPE_NOTIFICATION,
+                atoms._NET_WM_WINDOW_TYPE_SPLASH,
             ];
             if kind.number().is_some_and(|kind| furniture.contains(&kind)) {
                 return Ok(None);
