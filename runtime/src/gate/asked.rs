@@ -98,8 +98,11 @@ pub fn is_asked_for(target: &Target, request: &str) -> bool {
     if request.clauses.iter().any(takes_back) {
         return false;
     }
-    let orders = request.clauses.iter().take_while(|clause| !NEGATIONS.starts(&clause.words)).filter(has_verb);
-    let is_order = |clause: &Clause| !clause.wonders && !WRITING.starts(&clause.words) && !MENTIONS.starts(&clause.words);
+    let orders =
+        request.clauses.iter().take_while(|clause| !NEGATIONS.starts(&clause.words)).filter(has_verb);
+    let is_order = |clause: &Clause| {
+        !clause.wonders && !WRITING.starts(&clause.words) && !MENTIONS.starts(&clause.words)
+    };
     orders.filter(|order| is_order(order) && target.fits_files(order)).any(|order| {
         let object = FILLERS.blank(verbs.blank(order.words.clone()));
         // "Close it" points back at the rest of the request; "close the calculator" doesn't.

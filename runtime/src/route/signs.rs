@@ -23,7 +23,11 @@ impl<'a> Signs<'a> {
     }
 
     pub fn computer(&self) -> Option<Reason> {
-        if self.orders().any(|clause| works_in(clause, |name| BROWSERS.starts(name))) {
+        let is_addressed = self.orders().next().is_some_and(|first| BROWSERS.is_all_of(&first.words));
+        let is_compared = self.orders().nth(1).is_some_and(|second| BROWSERS.occurs_in(&second.words));
+        if (is_addressed && !is_compared)
+            || self.orders().any(|clause| works_in(clause, |name| BROWSERS.starts(name)))
+        {
             Some(Reason::UsesOwnBrowser)
         } else if self.names_app() || self.orders().any(|clause| self.opens_something(clause)) {
             Some(Reason::UsesApp)
@@ -106,7 +110,8 @@ impl<'a> Signs<'a> {
 
     fn uses_app(&self, clause: &Clause) -> bool {
         let is_app = |name: &[String]| APPS.starts(name) || name.get(1).is_some_and(|word| word == "app");
-        if (works_in(clause, is_app) || BY_MAIL.occurs_in(&clause.words)) && !is_only_talk(clause) {
+        let is_errand = ERRANDS.starts(&clause.words) || BY_MAIL.occurs_in(&clause.words);
+        if (is_errand || works_in(clause, is_app)) && !is_only_talk(clause) {
             return true;
         }
         self.named_apps.iter().filter(|app| !BROWSERS.occurs_in(&words(&app.id))).any(|app| {
@@ -137,7 +142,7 @@ impl<'a> Signs<'a> {
 
     fn works_the_screen(&self, clause: &Clause) -> bool {
         let words = &clause.words;
-        let acts = GESTURES.strip(words).is_some_and(|object| !object.is_empty())
+        let acts = (GESTURES.starts(words) && words.len() > 1)
             || (HANDLING.starts(words) && SCREEN_PARTS.occurs_in(words) && !MADE_UP.occurs_in(words))
             || (FILING.starts(words) && mentions_file(clause));
         acts && !self.holds_address() && !self.is_in_ploys_browser(words)
@@ -183,10 +188,9 @@ fn mentions_file(clause: &Clause) -> bool {
 fn needs_current_facts(clause: &Clause) -> bool {
     let words = &clause.words;
     let seeks = SEEKING.occurs_in(words);
-    if clause.wonders {
-        // "How much does it cost" never wonders; "how do prices work" needs no search.
-        return seeks && WANTED.occurs_in(words);
-    }
+
     let names_it = CURRENT_AFFAIRS.occurs_in(words) || WANTED.occurs_in(words) || words[0] == "melhor";
-    (names_it && (seeks || !TELLING.starts(words))) || (seeks && WANTED_IF_SOUGHT.occurs_in(words))
+    // "How do prices work?" and "my flight was late" name such a thing without wanting it.
+    let only_mentions = clause.wonders || TELLING.starts(words);
+    (names_it && (seeks || !only_mentions)) || (seeks && WANTED_IF_SOUGHT.occurs_in(words))
 }

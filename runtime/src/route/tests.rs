@@ -29,9 +29,14 @@ fn mode_of(request: &str, last: Option<Mode>) -> Mode {
     route(request, &named, last).mode
 }
 
-/// One request a line, each also tried as people really type it.
 #[track_caller]
 fn check(expected: Mode, last: Option<Mode>, requests: &str) {
+    let wrong = misses(expected, last, requests);
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+/// One request a line, each also tried as people really type it.
+fn misses(expected: Mode, last: Option<Mode>, requests: &str) -> Vec<String> {
     let mut wrong = Vec::new();
     for request in requests.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let unaccented = request.nfd().filter(char::is_ascii).collect();
@@ -42,9 +47,9 @@ fn check(expected: Mode, last: Option<Mode>, requests: &str) {
             .into_iter()
             .map(|variant| (mode_of(&variant, last), variant))
             .find(|(mode, _)| *mode != expected);
-        wrong.extend(miss.map(|(mode, variant)| format!("{mode:?}: {variant}")));
+        wrong.extend(miss.map(|(mode, variant)| format!("{mode:?}, not {expected:?}: {variant}")));
     }
-    assert!(wrong.is_empty(), "expected {expected:?}, but got\n{}", wrong.join("\n"));
+    wrong
 }
 
 #[test]
@@ -316,4 +321,118 @@ proptest! {
     fn any_text_gets_a_mode_whatever_surrounds_it(text in "(open|and|e|no|please|[\"': ,.\n]|\\PC){0,20}") {
         prop_assert_eq!(mode_of(&format!("\u{feff} {text} "), None), mode_of(&text, None));
     }
+}
+
+#[test]
+fn looser_wordings_get_the_same_modes() {
+    let computer = "I'd like you to open up Gnumeric
+        Would you open Krita for me
+        hey can u start the calculator
+        bring the editor to the front
+        go to the calculator and add 4 and 5
+        vai ao Mail e lê a última mensagem
+        entra no WhatsApp e responde à Maria
+        liga o Spotify
+        põe música a tocar
+        abre-me o gestor de ficheiros
+        Preciso de abrir o Excel
+        me abre o bloco de notas aí
+        dá pra abrir o Chrome?
+        save the document
+        guarda o documento
+        copy this and paste it below
+        make the title bold in Word
+        reply to the last email
+        responde ao último email
+        check my email
+        vê o meu email
+        read me what the window says
+        select all
+        hit the Save button
+        double-click the first icon
+        log in to my bank in Firefox
+        Safari: open apple.com
+        take a note: buy milk
+        set a reminder for 5pm
+        what does the error dialog say?
+        which apps are open?
+        maximise the window";
+    let search = "what's the latest on the election?
+        Did Arsenal win yesterday?
+        Benfica score
+        o Sporting ganhou ontem?
+        resultados da liga portuguesa
+        quanto está o bitcoin hoje
+        how much is bitcoin worth
+        bitcoin price
+        tempo amanhã em Faro
+        que tempo vai fazer no sábado
+        forecast for Leeds this weekend
+        How hot will it be in Seville tomorrow?
+        do I need an umbrella today
+        cheap flights london lisbon
+        where can I buy a used bike in Porto
+        quero comprar casa em Braga
+        preciso de um hotel barato em Roma
+        Estou à procura de um apartamento em Aveiro
+        estou procurando restaurante japonês em Moema
+        me indica um bom restaurante em BH
+        can you look for reviews of the Kindle online?
+        check online whether the museum is open
+        vê na net a que horas abre o museu
+        dá uma olhada na internet sobre isso
+        search for pasta recipes
+        Search Google for cats
+        I want you to search the internet for ferry times
+        read www.example.com/about
+        What's on <https://example.com>?
+        lê isto: https://example.com/a
+        top 5 headphones of this year, best value
+        últimas notícias de economia
+        how do I get the cheapest train ticket to Paris?
+        como está a bolsa hoje
+        procura o melhor preço para um portátil";
+    let both = "search the web for the tallest buildings, then make a spreadsheet
+        find today's top news and save them in a text file
+        Look up hotel prices in Rome and add them to Notes
+        vê a previsão do tempo e escreve-a no mousepad
+        busca o preço do iPhone e anota no bloco de notas
+        abre a calculadora e converte 50 dólares ao câmbio de hoje
+        find the cheapest flight and email it to Ana
+        procura casas em Faro e faz uma tabela no Excel
+        read https://example.com and write a summary in the text editor
+        put the best restaurants in Lisbon in a spreadsheet
+        make a spreadsheet of the cheapest hotels in Faro";
+    let chat = "thanks!
+        obrigada
+        who are you
+        What's 15% of 80?
+        Write a haiku about hotels
+        conta-me uma anedota
+        give me a recipe for pancakes
+        Quem escreveu Os Lusíadas?
+        what is a spreadsheet
+        para que serve uma folha de cálculo?
+        qual é a diferença entre a web e a internet?
+        create a website for my restaurant
+        cria uma página web para um hotel
+        fix this sentence: me and him goes to the best hotel
+        corrige este texto: as noticias de hoje são boas
+        build me an app that shows the weather
+        I love my house
+        não tenho tempo hoje
+        Is it better to rent or to save?
+        what does it mean to press charges
+        help me plan my week
+        write a cover letter for a job at Google
+        how many days are in a leap year
+        escreve uma carta ao senhorio sobre o preço da renda
+        don't open anything, just say hi";
+    let mut wrong = Vec::new();
+    for (mode, requests) in
+        [(Mode::Computer, computer), (Mode::Search, search), (Mode::Both, both), (Mode::Chat, chat)]
+    {
+        wrong.extend(misses(mode, None, requests));
+    }
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }

@@ -14,7 +14,8 @@ pub static IDIOMS: Phrases = Phrases::new(
      under the weather, best (way|ways|regards|wishes|friend|friends|practice|practices|man), \
      (my|your|all the|at) best, melhor(es|) (maneira|forma|amigo|amiga|amigos|cumprimentos|pratica|praticas), \
      (meu|teu|seu) melhor, at (any|what) price, a qualquer preco, casas decimais, window (function|functions|seat), \
-     (binary|linear) search, (pesquisa|busca) (binaria|linear), tela de pintura",
+     (credit|z|f1|test|high|music) score, (tenho|temos|tens|tem|ter|sem|pouco) tempo, or to rent, \
+     to rent or, (binary|linear) search, (pesquisa|busca) (binaria|linear), tela de pintura",
 );
 
 pub static ARTICLES: Phrases = Phrases::new(
@@ -26,7 +27,8 @@ pub static ARTICLES: Phrases = Phrases::new(
 /// Words after which an app is the place to work, not the subject of talk.
 pub static PLACES: Phrases = Phrases::new(
     "in, into, inside, on, onto, to, with, using, via, through, from, use, open, launch, start, run, close, \
-     quit, exit, create, make, check, read, show, bring up, switch to, \
+     quit, exit, save, print, bring, guard(a|e|ar), salv(a|e|ar), lig(a|ue|ar), traz, traga, \
+     create, make, check, read, show, bring up, switch to, \
      no, na, nos, nas, num, numa, em, ao, para, pra, pro, pelo, pela, com, neste, nesta, nesse, nessa, \
      usando, us(a|e|ar|es), utiliz(a|e|ar|ando), abr(e|a|ir|as), inici(a|e|ar), fech(a|e|ar|es), \
      (sai|saia|sair) d(o|a), atraves d(o|a), dentro d(o|a), vai a, cri(a|e|ar), faz, faca, fazer, le, leia, \
@@ -34,6 +36,14 @@ pub static PLACES: Phrases = Phrases::new(
 );
 
 pub static INSIDE: Phrases = Phrases::new("in, into, no, na, nos, nas");
+/// Jobs that take an app without naming one.
+pub static ERRANDS: Phrases = Phrases::new(
+    "(check|read|reply to|answer|forward|archive|delete) (my|the) (last|latest|new|unread|) (email|emails|e mail|messages), \
+     (ve|veja|le|leia|verifica|verifique|responde|responda|reencaminha|apaga) (o|a|ao|os|as) \
+     (meu|meus|minhas|ultimo|ultima) (email|emails|e mail|mensagem|mensagens), \
+     (email|mail|text|message) (it|them) to, (set|add) (a|an) (reminder|alarm|timer), take a note, \
+     (poe|ponha|marca|cria|crie) um (lembrete|alarme), play (some|) music, (poe|toca|toque|bota) (uma|) musica",
+);
 pub static BY_MAIL: Phrases = Phrases::new("(by|via|por) (email|e mail|mail|mensagem)");
 
 pub static BROWSERS: Phrases =
@@ -118,6 +128,7 @@ pub static FILES: Phrases = Phrases::new("file, files, ficheiro, ficheiros, arqu
 pub static THE_SCREEN: Phrases = Phrases::new(
     "(on|at|read|describe) (the|my|this|) screen, (this|that|current|active|front|open) (window|dialog), \
      (no|neste|no meu|o meu) (ecra|ecran), (na|nesta|nessa|minha) tela, (le|descreve) o ecra, (leia|descreva) a tela, \
+     the (error|) (dialog|popup), (apps|windows) are open, (aplicacoes|janelas|aplicativos) estao abert(as|os), \
      (esta|nesta|desta|essa|nessa) janela, janela (atual|ativa|aberta|da frente)",
 );
 
@@ -145,7 +156,10 @@ pub static SEEKING: Phrases = Phrases::new(
 
 /// What changes by the day, so that only the web can answer.
 pub static CURRENT_AFFAIRS: Phrases = Phrases::new(
-    "news, headlines, what (happened|s happening|is happening) (today|yesterday|in the world), noticia(s|), \
+    "news, headlines, the latest on, (win|lose) (yesterday|today|last night), score(s|), \
+     (ganhou|perdeu|empatou) (ontem|hoje), how (hot|cold|warm) (will it|is it), need an umbrella, \
+     (a|na) bolsa (hoje|de valores), how much is (bitcoin|gold|petrol|gas), \
+     what (happened|s happening|is happening) (today|yesterday|in the world), noticia(s|), \
      manchetes, novidades (de|do|da|sobre), o que (aconteceu|se passa) (hoje|ontem|no mundo), \
      weather, forecast for, (will it|going to) (rain|snow), is it (raining|snowing|sunny), \
      temperature (in|today|tomorrow|outside), previsao (do|de) tempo, previsao (meteorologica|para), meteorologia, \
@@ -165,7 +179,8 @@ pub static CURRENT_AFFAIRS: Phrases = Phrases::new(
 /// What people shop around for. Naming it is looking for it, unless the clause only tells something.
 pub static WANTED: Phrases = Phrases::new(
     "best, top rated, cheap, flight(s|), hotel(s|), hostel(s|), restaurant(s|), apartments, flats, houses, homes, \
-     for (sale|rent), to rent, places to (stay|eat), where to (stay|eat|buy), (o|a) melhor, melhores, \
+     for (sale|rent), to rent, places to (stay|eat), where (to|can i) (stay|eat|buy), \
+     (comprar|arrendar|alugar) (uma|um|) (casa|apartamento), (o|a) melhor, melhores, \
      barat(o|a|os|as), voo(s|), passage(m|ns) (aerea|aereas|para|pra|de aviao), hoteis, pousada(s|), alojamento(s|), \
      restaurante(s|), apartamentos, casas, moradias, imoveis, a venda, (para|pra) (arrendar|alugar), \
      onde (ficar|comer|jantar|almocar|comprar)",
