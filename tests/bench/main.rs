@@ -1,0 +1,19 @@
+//! Every benchmark, as one table. `./x bench NAME…` runs those whose name holds a NAME.
+
+// In a benchmark, a panic is the report.
+#![allow(clippy::unwrap_used)]
+
+mod start_up;
+
+use std::process::ExitCode;
+
+use ploy_testkit::bench::{self, Benchmark};
+
+const BENCHMARKS: &[Benchmark] = &[
+    // One line for each benchmark.
+    ("start_up", start_up::run),
+];
+
+fn main() -> ExitCode {
+    bench::main(BENCHMARKS)
+}
