@@ -2,3 +2,4 @@
 
 // In a test, a panic is the report.
 #![allow(clippy::unwrap_used)]
+mod route;

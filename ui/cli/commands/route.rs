@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use ploy_runtime::route::route;
 use ploy_runtime::text;
 use ploy_runtime::text::Fault;
+use ploy_runtime::words::fold;
 use serde_json::json;
 
 use crate::context::{Context, help};
@@ -19,21 +20,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
-    if args.request.trim().is_empty() {
-        return Ok(context.misuse(&text!("The request is empty.", "O pedido está vazio.")));
+    if fold(&args.request).is_empty() {
+        return Ok(context.misuse(&text!(
+            "The request is empty. Write it in quotes: ploy route \"open the calculator\"",
+            "O pedido está vazio. Escreve-o entre aspas: ploy route \"abre a calculadora\""
+        )));
     }
-    let route = route(&args.request, &[], None);
+    let named_apps = context.catalogue().named_in(&args.request, context.lang);
+    let route = route(&args.request, &named_apps, None);
     if args.json {
         output::print_json(
             &json!({ "mode": route.mode.name(), "reason": route.describe().get(context.lang) }),
         );
     } else {
-        context.say(&text!(
-            "{mode}: {why}",
-            "{mode}: {why}",
-            mode = route.mode.label(),
-            why = route.describe()
-        ));
+        context.say(&route.describe());
     }
     Ok(ExitCode::SUCCESS)
 }
