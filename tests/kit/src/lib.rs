@@ -13,9 +13,11 @@
 pub mod bench;
 mod desktop;
 mod http;
+mod keyboard;
 mod model;
 mod ploy;
 mod run;
+mod witness;
 
 use std::time::{Duration, Instant};
 
@@ -24,9 +26,11 @@ pub use serde_json::{Value, json};
 
 pub use self::desktop::*;
 pub use self::http::*;
+pub use self::keyboard::*;
 pub use self::model::*;
 pub use self::ploy::*;
 pub use self::run::*;
+pub use self::witness::*;
 
 /// How long any one thing may take. It is generous, since the machine may be busy.
 pub const PATIENCE: Duration = Duration::from_secs(120);

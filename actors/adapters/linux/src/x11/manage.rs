@@ -11,6 +11,7 @@ use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, Window};
 
 use super::Display;
 use super::link::{Link, Property, reply, reply_if_there, x_window};
+use super::windows::ALL_DESKTOPS;
 
 const ACTIVATION_LIMIT: Duration = Duration::from_secs(4);
 /// How often a wait looks at the stop token.
@@ -70,6 +71,13 @@ impl Link {
     pub fn activate(&self, window: Window, stop: &Stop) -> Result<(), Fault> {
         if self.is_in_front(window)? {
             return Ok(());
+        }
+        // Some window managers only flash a window that is on another desktop.
+        let current = self.property(self.root, self.atoms._NET_CURRENT_DESKTOP)?.number();
+        if let Some(desktop) = self.property(window, self.atoms._NET_WM_DESKTOP)?.number()
+            && ![Some(ALL_DESKTOPS), current].contains(&Some(desktop))
+        {
+            self.tell_manager(self.root, self.atoms._NET_CURRENT_DESKTOP, [desktop, CURRENT_TIME, 0, 0, 0])?;
         }
         self.ask_to_raise(window)?;
         let deadline = Instant::now() + ACTIVATION_LIMIT;

@@ -8,10 +8,16 @@ mod keymap;
 mod link;
 mod manage;
 mod pointer;
+#[cfg(test)]
+mod tests;
 mod watch;
 mod windows;
 
+use std::sync::Mutex;
+use std::time::Instant;
+
 use ploy_runtime::fault;
+use ploy_runtime::screen::Point;
 use ploy_runtime::text::Fault;
 use x11rb::protocol::xproto::ConnectionExt as _;
 
@@ -26,6 +32,8 @@ pub use self::windows::{TopLevel, WindowClass};
 pub struct Display {
     link: Link,
     host: Host,
+    /// When and where a mouse button last went down.
+    last_press: Mutex<Option<(Instant, Point)>>,
 }
 
 impl Display {
@@ -57,7 +65,7 @@ impl Display {
 
     /// Connects to a display such as `:1`.
     pub fn connect_to(name: &str) -> Result<Self, Fault> {
-        Ok(Self { link: Link::open(name)?, host: Host::of_this_process() })
+        Ok(Self { link: Link::open(name)?, host: Host::of_this_process(), last_press: Mutex::default() })
     }
 
     /// Whether the server still answers. Once it doesn't, connect again.

@@ -1,5 +1,6 @@
 //! Clicking, scrolling and dragging.
 
+use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
 use ploy_actors::ports::Stop;
@@ -27,6 +28,9 @@ const SCROLL_NOTCHES: u8 = 5;
 const DRAG_STEPS: i32 = 12;
 /// Toolkits work out what is under a drag between frames, and say nothing when they have.
 const DRAG_STEP_PAUSE: Duration = Duration::from_millis(20);
+/// Two presses this close in time and in pixels are a double click, which opens what one would select.
+const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(520);
+const DOUBLE_CLICK_REACH: u32 = 16;
 const RAISE_LIMIT: Duration = Duration::from_secs(1);
 
 impl Display {
@@ -42,7 +46,7 @@ impl Display {
             MouseButton::Left => LEFT,
             MouseButton::Right => RIGHT,
         };
-        self.send(window, stop, |input| input.click(point, button, count.clamp(1, MAX_CLICKS)))
+        self.press_at(window, point, stop, |input| input.click(point, button, count.clamp(1, MAX_CLICKS)))
     }
 
     pub fn scroll(&self, window: WindowId, point: Point, direction: Direction, stop: &Stop) -> Performed {
@@ -57,7 +61,7 @@ impl Display {
 
     /// Drags within a window. If it ends early, nothing is dropped on the way.
     pub fn drag(&self, window: WindowId, from: Point, to: Point, stop: &Stop) -> Performed {
-        self.send(window, stop, |input| {
+        self.press_at(window, from, stop, |input| {
             input.uncover(to)?;
             input.go_to(from)?;
             let window = input.window;
@@ -69,6 +73,27 @@ impl Display {
             }
             dropped
         })
+    }
+
+    /// Sends a gesture that presses a button, late enough not to make a double click with the last one.
+    fn press_at(
+        &self,
+        window: WindowId,
+        point: Point,
+        stop: &Stop,
+        gesture: impl FnOnce(&mut Input) -> Result<(), Halt>,
+    ) -> Performed {
+        let mut last_press = self.last_press.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_near =
+            |last: Point| last.x.abs_diff(point.x).max(last.y.abs_diff(point.y)) <= DOUBLE_CLICK_REACH;
+        let performed = self.send(window, stop, |input| {
+            if let Some((when, _)) = last_press.filter(|&(_, last)| is_near(last)) {
+                input.pause(DOUBLE_CLICK_TIME.saturating_sub(when.elapsed()))?;
+            }
+            gesture(input)
+        });
+        *last_press = Some((Instant::now(), point));
+        performed
     }
 }
 

@@ -12,7 +12,7 @@ use super::Display;
 use super::link::{Link, Property, failed, reply, reply_if_there};
 
 /// `_NET_WM_DESKTOP` of a window that shows on every desktop.
-const ALL_DESKTOPS: u32 = u32::MAX;
+pub(super) const ALL_DESKTOPS: u32 = u32::MAX;
 
 /// The two halves of `WM_CLASS`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,0 +1,68 @@
+//! The keyboard under the person's own fingers, which is not the one that simulated keys come from.
+
+use x11rb::connection::RequestConnection;
+use x11rb::protocol::xinput::{self, ConnectionExt as _};
+use x11rb::protocol::xproto::{ConnectionExt as _, KeyButMask};
+use x11rb::protocol::xtest::ConnectionExt as _;
+use x11rb::rust_connection::RustConnection;
+
+use crate::Desktop;
+
+pub struct Keyboard {
+    x: RustConnection,
+    device: u8,
+}
+
+impl Keyboard {
+    pub const ESCAPE: u8 = 9;
+    pub const CONTROL: u8 = 37;
+    pub const CAPS_LOCK: u8 = 66;
+
+    pub fn of(desktop: &Desktop) -> Self {
+        let (x, _) = RustConnection::connect(Some(&desktop.env()["DISPLAY"])).unwrap();
+        let devices = x.xinput_xi_query_device(xinput::Device::ALL).unwrap().reply().unwrap().infos;
+        let device = devices.iter().find(|device| device.name == b"Xvfb keyboard").unwrap().deviceid;
+        Self { x, device: device.try_into().unwrap() }
+    }
+
+    /// Its number, as `setxkbmap -device` takes it.
+    pub fn device(&self) -> String {
+        self.device.to_string()
+    }
+
+    pub fn press(&self, key: u8) {
+        self.send(&[(xinput::DEVICE_KEY_PRESS_EVENT, key)]);
+    }
+
+    pub fn release(&self, key: u8) {
+        self.send(&[(xinput::DEVICE_KEY_RELEASE_EVENT, key)]);
+    }
+
+    /// Presses and releases each in turn, with no time between them.
+    pub fn tap(&self, keys: &[u8]) {
+        let both = |&key| [(xinput::DEVICE_KEY_PRESS_EVENT, key), (xinput::DEVICE_KEY_RELEASE_EVENT, key)];
+        self.send(&keys.iter().flat_map(both).collect::<Vec<_>>());
+    }
+
+    fn send(&self, events: &[(u8, u8)]) {
+        let first = self.x.extension_information(xinput::X11_EXTENSION_NAME).unwrap().unwrap().first_event;
+        let send =
+            |&(event, key)| self.x.xtest_fake_input(first + event, key, 0, 0, 0, 0, self.device).unwrap();
+        events.iter().map(send).collect::<Vec<_>>().into_iter().for_each(|sent| sent.check().unwrap());
+    }
+
+    /// Whether any key or mouse button is down, whoever pressed it.
+    pub fn anything_is_held(&self) -> bool {
+        self.x.query_keymap().unwrap().reply().unwrap().keys != [0; 32]
+            || self.state().contains(KeyButMask::BUTTON1)
+    }
+
+    pub fn caps_lock_is_on(&self) -> bool {
+        self.state().contains(KeyButMask::LOCK)
+    }
+
+    fn state(&self) -> KeyButMask {
+        let root = x11rb::connection::Connection::setup(&self.x).roots[0].root;
+        self.x.query_pointer(root).unwrap().reply().unwrap().mask
+    }
+}
