@@ -1,0 +1,64 @@
+//! Keeps text from becoming a control token. A server finds those by their spelling, anywhere in a
+//! message, and every model family has its own, so anything shaped like one gets a zero-width space.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+/// `<|im_end|>`, `<｜User｜>`, `</s>`, `<start_of_turn>`, `</tool_response>`, `[INST]` and their like.
+static TOKEN_SHAPE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"<[|｜]|</?[A-Za-z_][A-Za-z0-9_:.▁|-]*>|\[/?[a-z]?[A-Z][A-Z_]{2,}\]")
+        .expect("the pattern is valid")
+});
+
+pub fn defuse(text: &str) -> String {
+    let broken = |found: &Captures| format!("{}\u{200b}{}", &found[0][..1], &found[0][1..]);
+    TOKEN_SHAPE.replace_all(text, broken).into_owned()
+}
+
+/// Takes the space out of what the model copied, so that it is never typed or shown.
+pub fn restore(text: &str) -> String {
+    text.replace("<\u{200b}", "<").replace("[\u{200b}", "[")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const TOKENS: [&str; 12] = [
+        "<|im_end|>",
+        "<|eot_id|>",
+        "<｜end▁of▁sentence｜>",
+        "</s>",
+        "<end_of_turn>",
+        "<turn|>",
+        "</tool_response>",
+        "<<SYS>>",
+        "<__media__>",
+        "[/INST]",
+        "[TOOL_CALLS]",
+        "[gMASK]",
+    ];
+
+    #[test]
+    fn ordinary_text_and_lists_are_left_alone() {
+        let text = "[3] link \"a < b\" -> https://example.org/ <ana@example.org> [OK]";
+        assert_eq!(defuse(text), text);
+    }
+
+    proptest! {
+        #![proptest_config(crate::tests::seeded())]
+
+        #[test]
+        fn no_mixture_of_pieces_keeps_a_token(
+            pieces in prop::collection::vec(prop::sample::select([&TOKENS[..], &["<", "|", ">", "[", "/", "s", "im_end", " "]].concat()), 0..8),
+        ) {
+            let text = pieces.concat();
+            let sent = defuse(&text);
+            prop_assert!(!TOKENS.iter().any(|token| sent.contains(token)), "{}", sent);
+            prop_assert_eq!(restore(&sent), text);
+        }
+    }
+}
