@@ -256,7 +256,9 @@ impl<'a> Flat<'a> {
     fn add_element(&mut self, node: &'a Node, context: Context<'_>) -> Option<String> {
         let mut flags = node.flags | context.flags;
         let (role, mut label, layer) = match node.kind {
-            Kind::Control(role) if labels::is_input(role) => (role, tidy(&node.name), context.layer),
+            Kind::Control(role) if labels::is_input(role) => {
+                (role, labels::input_label(&node.name), context.layer)
+            }
             Kind::Control(role) => (role, node.label(), context.layer),
             Kind::WindowButton(button) => {
                 flags |= Flags::WINDOW_BUTTON;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Entry, Flat, tidy};
-use crate::screen::{Element, Rect, Role};
+use crate::screen::{Element, Flags, Rect, Role};
 use crate::words::clip;
 
 /// A longer text is a message that happens to be near, not a label.
@@ -16,6 +16,11 @@ const REACH: usize = 60;
 /// Whether such an element holds a value, so that what is drawn on it doesn't name it.
 pub(super) fn is_input(role: Role) -> bool {
     matches!(role, Role::Field | Role::Textarea | Role::Password | Role::Select | Role::Slider)
+}
+
+/// An input's label, without the colon that leads to it on the screen.
+pub(super) fn input_label(text: &str) -> String {
+    tidy(text).trim_end_matches([':', ' ']).to_owned()
 }
 
 /// Gives each unnamed input the text beside or above it, or else its hint.
@@ -38,13 +43,28 @@ fn nearby_label(entries: &[Entry], index: usize) -> Option<String> {
     };
     let label = match field.element.bounds {
         Some(bounds) => {
-            let candidates = entries[around(index, 0..entries.len())].iter().filter(is_label);
-            let placed = candidates.filter_map(|entry| Some((gap(entry.element.bounds?, bounds)?, entry)));
-            placed.min_by_key(|(gap, _)| *gap)?.1
+            let near = &entries[around(index, 0..entries.len())];
+            let placed = near
+                .iter()
+                .filter(is_label)
+                .filter_map(|entry| Some((gap(entry.element.bounds?, bounds)?, entry)));
+            let (distance, label) = placed.min_by_key(|(gap, _)| *gap)?;
+            // A label belongs to the input nearest to it. A select and the field inside it share theirs.
+            let mut inputs =
+                near.iter().filter(|entry| is_input(entry.element.role) && entry.layer == field.layer);
+            let is_nearer = |other: Rect| {
+                let other_distance = label.element.bounds.and_then(|label| gap(label, other));
+                other_distance.is_some_and(|other_distance| other_distance < distance)
+                    && !other.contains(bounds.centre())
+            };
+            if inputs.any(|input| input.element.bounds.is_some_and(is_nearer)) {
+                return None;
+            }
+            label
         }
         None => entries[..index].last().filter(is_label)?,
     };
-    Some(label.element.label.trim_end_matches([':', ' ']).to_owned())
+    Some(input_label(&label.element.label))
 }
 
 /// How a label is placed for a field: whether it is above and not beside it, and how far away.
@@ -93,9 +113,12 @@ fn group_of(flat: &Flat, index: usize, family: &[usize]) -> String {
     let tells = |other: &&Element| {
         let is_text =
             matches!(other.role, Role::Text | Role::Cell | Role::Item | Role::Link | Role::Checkbox);
-        is_text && !other.label.is_empty() && other.label != twin.label
+        is_text && !other.is(Flags::IN_GRID) && !other.label.is_empty() && other.label != twin.label
     };
-    let elements = |range: Range<usize>| flat.entries[range].iter().map(|entry| &entry.element);
+    let layer = flat.entries[index].layer;
+    let elements = |range: Range<usize>| {
+        flat.entries[range].iter().filter(move |entry| entry.layer == layer).map(|entry| &entry.element)
+    };
 
     let mut next = flat.entries[index].span;
     while let Some(span) = next.map(|span| &flat.spans[span]) {

@@ -65,6 +65,16 @@ fn an_unnamed_field_takes_the_label_beside_or_above_it() {
 }
 
 #[test]
+fn a_label_names_only_the_input_next_to_it() {
+    let elements = list(vec![
+        at(0, 0, control(Role::Text, "Size")),
+        at(90, 0, control(Role::Select, "")),
+        at(180, 0, control(Role::Select, "")),
+    ]);
+    assert_eq!(labels(&elements), ["Size", "Size", ""]);
+}
+
+#[test]
 fn a_button_is_named_by_its_text_or_a_tooltip_and_listed_once() {
     let with_text = Node { children: vec![control(Role::Text, "Undo")], ..control(Role::Button, "") };
     let wrapped = Node { hint: "Styles".to_owned(), ..holding(Kind::Group, vec![control(Role::Button, "")]) };

@@ -104,7 +104,8 @@ impl States {
         let is_static = matches!(role, Role::Text | Role::Image | Role::Page);
         let is_toggle = matches!(role, Role::Checkbox | Role::Radio | Role::Button);
         [
-            (Flags::FOCUSED, self.has(Self::FOCUSED)),
+            // Qt says it of the current tab.
+            (Flags::FOCUSED, self.has(Self::FOCUSED) && (role != Role::Tab || self.has(Self::FOCUSABLE))),
             (Flags::DISABLED, !self.is_enabled() && !is_static),
             (Flags::CHECKED, self.has(Self::CHECKED) || is_toggle && self.has(Self::PRESSED)),
             (Flags::SELECTED, self.has(Self::SELECTED) && !is_static),
@@ -216,6 +217,16 @@ pub fn gtk4_name(name: &str, role: AtspiRole) -> String {
     once.filter(|_| role != R::LABEL).map_or(name, |(_, second)| second).to_owned()
 }
 
+/// A Chromium menu item's title without the shortcut that its name ends in.
+pub fn without_shortcut(name: &str) -> &str {
+    let is_function_key =
+        |key: &str| key.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
+    let with_modifier =
+        [" Ctrl+", " Alt+", " Shift+"].iter().filter_map(|modifier| name.find(modifier)).min();
+    let alone = name.rsplit_once(' ').filter(|(_, key)| is_function_key(key)).map(|(title, _)| title.len());
+    &name[..with_modifier.or(alone).unwrap_or(name.len())]
+}
+
 /// A Qt label or tooltip without the markup that it may be written in.
 pub fn without_markup(text: &str) -> String {
     if !text.starts_with('<') || !text.contains("</") {
@@ -260,6 +271,12 @@ mod tests {
         for (name, role, clean) in cases {
             assert_eq!(gtk4_name(name, role), clean);
         }
+    }
+
+    #[test]
+    fn a_chromium_menu_title_loses_its_shortcut() {
+        let names = ["Back Alt+Left Arrow", "New tab Ctrl+Shift+T", "Full screen F11", "Find"];
+        assert_eq!(names.map(without_shortcut), ["Back", "New tab", "Full screen", "Find"]);
     }
 
     #[test]

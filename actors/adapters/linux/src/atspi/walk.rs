@@ -121,6 +121,27 @@ impl Spot {
         Self { window, placement, view, parent: None, depth: 0, within, scrolls: false, drifts: false }
     }
 
+    /// The spot for the children of a container that covers `area`.
+    fn inside(mut self, area: Rect, part: Part, may_drift: bool) -> Self {
+        let placed = self.placement.place(area);
+        let same_size = |other: &Rect| {
+            other.width.abs_diff(placed.width) <= 2 && other.height.abs_diff(placed.height) <= 2
+        };
+        match part {
+            Part::Popup => self.view = placed,
+            Part::ScrollArea | Part::Table => self.view = self.visible(area).unwrap_or_default(),
+            // What is as large as its parent is where its parent is.
+            _ => {
+                if let Some(parent) =
+                    self.parent.filter(|parent| self.drifts && may_drift && same_size(parent))
+                {
+                    self.placement = self.placement.pinned(area, parent);
+                }
+            }
+        }
+        Self { parent: Some(self.placement.place(area)), ..self }
+    }
+
     /// The part of an area that can be seen, on the screen.
     fn visible(&self, area: Rect) -> Option<Rect> {
         let (area, view) = (self.placement.place(area), self.view);
@@ -217,16 +238,20 @@ impl Walk<'_> {
         let measured =
             is_placed || may_drift && (spot.drifts || spot.depth <= 3) || self.toolkit == Toolkit::Gtk4;
         let area = if measured { self.extents(&seen).await } else { None };
-        if area.is_some_and(is_empty) && (self.toolkit == Toolkit::Gtk4 || part == Part::MenuBar) {
+        if area.is_some_and(is_empty)
+            && (self.toolkit == Toolkit::Gtk4 || matches!(part, Part::MenuBar | Part::Table))
+        {
             return None;
-        }
-        if let Some(area) = area {
-            spot = self.inside(area, part, may_drift, spot);
-        } else {
-            spot.parent = None;
         }
 
         let mut node = Node { handle: seen.handle, ..Node::default() };
+        match area.map(|area| (area, self.popup_like(spot.placement.place(area), spot))) {
+            Some((area, Some(window))) => {
+                (node.kind, spot) = (Kind::Popup, self.inside_popup(area, window, spot))
+            }
+            Some((area, None)) => spot = spot.inside(area, part, may_drift),
+            None => spot.parent = None,
+        }
         match part {
             Part::Paragraph => node.kind = Kind::Paragraph,
             Part::Dialog => node.kind = Kind::Dialog,
@@ -267,28 +292,21 @@ impl Walk<'_> {
         Some(node)
     }
 
-    /// The spot for the children of a container that covers `area`.
-    fn inside(&self, area: Rect, part: Part, may_drift: bool, mut spot: Spot) -> Spot {
-        let placed = spot.placement.place(area);
-        let same_size = |other: &Rect| {
-            other.width.abs_diff(placed.width) <= 2 && other.height.abs_diff(placed.height) <= 2
+    /// The popup window that a container fills. Drop-down lists have no role of their own to tell them by.
+    fn popup_like(&self, area: Rect, spot: Spot) -> Option<Rect> {
+        let fits = |window: &Rect| {
+            window.width.abs_diff(area.width) <= 4 && window.height.abs_diff(area.height) <= 24
         };
-        if part == Part::Popup {
-            // GTK 4 gives a popover's place as that of its button, but its size tells which window it is.
-            let window = self.popups.iter().copied().find(same_size);
-            if let Some(window) = window.filter(|_| self.toolkit == Toolkit::Gtk4) {
-                spot.placement = spot.placement.pinned(area, window);
-            }
-            spot.view = window.unwrap_or(placed);
-        } else if let Some(parent) =
-            spot.parent.filter(|parent| spot.drifts && may_drift && same_size(parent))
-        {
-            // What is as large as its parent is where its parent is.
-            spot.placement = spot.placement.pinned(area, parent);
-        } else if matches!(part, Part::ScrollArea | Part::Table) {
-            spot.view = spot.visible(area).unwrap_or_default();
+        self.popups.iter().copied().find(fits).filter(|&window| window != spot.view)
+    }
+
+    fn inside_popup(&self, area: Rect, window: Rect, mut spot: Spot) -> Spot {
+        // GTK 4 gives a popover's place as that of its button. A margin, if any, is above it.
+        if self.toolkit == Toolkit::Gtk4 {
+            let margin = window.height - spot.placement.place(area).height;
+            spot.placement = spot.placement.pinned(area, Rect { y: window.y + margin, ..window });
         }
-        Spot { parent: Some(spot.placement.place(area)), ..spot }
+        Spot { view: window, parent: None, ..spot }
     }
 
     async fn extents(&self, seen: &Seen) -> Option<Rect> {
@@ -302,6 +320,9 @@ impl Walk<'_> {
         };
         match self.toolkit {
             Toolkit::Gtk4 => roles::gtk4_name(&name, seen.role),
+            Toolkit::Chromium if seen.role == AtspiRole::MENU_ITEM => {
+                roles::without_shortcut(&name).to_owned()
+            }
             _ => name,
         }
     }

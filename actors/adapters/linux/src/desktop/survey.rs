@@ -57,8 +57,8 @@ impl Session {
                 break;
             }
         }
-        let in_front = stack.iter().any(|window| Some(window.id) == active);
-        self.settle_focus(&mut survey, top.id, in_front);
+        let in_front = active.filter(|&active| stack.iter().any(|window| window.id == active));
+        self.settle_focus(&mut survey, in_front.unwrap_or(top.id), in_front.is_some());
         Ok(survey)
     }
 
@@ -70,16 +70,23 @@ impl Session {
     /// Of several claims to the focus, the latest event says which is true. With none, in a window
     /// that is behind another, the focus is where it will return to.
     fn settle_focus(&mut self, survey: &mut Survey, window: WindowId, in_front: bool) {
+        // In GTK 4 the window under a dialog keeps its claim.
+        let is_elsewhere =
+            |root: &&mut Node| self.handles.get(root.handle).is_some_and(|known| known.window != window);
+        survey.reading.roots.iter_mut().filter(is_elsewhere).for_each(|root| give_focus(root, None));
         let announced = survey.peer.as_ref().and_then(|peer| self.handles.of(&self.changes.focus(peer)?));
-        // Pages and Qt's tabs claim the focus whatever has it.
-        let can_hold = |node: &&Node| matches!(node.kind, Kind::Control(role) if !matches!(role, Role::Page | Role::Tab));
+        // A page claims the focus whatever has it.
+        let can_hold = |node: &&Node| matches!(node.kind, Kind::Control(role) if role != Role::Page);
         let holders = || survey.nodes().filter(can_hold);
         let claims: Vec<Handle> =
             holders().filter(|node| node.flags.contains(Flags::FOCUSED)).map(|node| node.handle).collect();
         let focus = match claims[..] {
             [] if !in_front => {
                 let remembered = [announced, self.last_focus.get(&window).copied()];
-                remembered.into_iter().flatten().find(|&handle| holders().any(|node| node.handle == handle))
+                remembered.into_iter().flatten().find(|&handle| {
+                    self.handles.get(handle).is_some_and(|known| known.window == window)
+                        && holders().any(|node| node.handle == handle)
+                })
             }
             [only] => Some(only),
             _ => announced.filter(|handle| claims.contains(handle)),
@@ -92,11 +99,11 @@ impl Session {
             self.last_focus.clear();
         }
         self.last_focus.insert(window, focus);
-        survey.reading.roots.iter_mut().for_each(|root| give_focus(root, focus));
+        survey.reading.roots.iter_mut().for_each(|root| give_focus(root, Some(focus)));
     }
 }
 
-fn give_focus(node: &mut Node, focus: Handle) {
-    node.flags.set(Flags::FOCUSED, node.handle == focus);
+fn give_focus(node: &mut Node, focus: Option<Handle>) {
+    node.flags.set(Flags::FOCUSED, Some(node.handle) == focus);
     node.children.iter_mut().for_each(|child| give_focus(child, focus));
 }

@@ -145,6 +145,18 @@ impl Session {
         let display = self.display.clone();
         let performed = display.type_text(window, text, stop, &mut |_| self.check_course(&mut course, scene));
         self.changes.note();
+        // A cell has its value only once the entry ends. Tab ends it, and Shift+Tab comes back to the cell.
+        if performed == Performed::Sent && in_grid && !text.is_empty() && !text.ends_with(['\n', '\r', '\t'])
+        {
+            let keys =
+                [Modifiers::empty(), Modifiers::SHIFT].map(|modifiers| Shortcut { modifiers, key: Key::Tab });
+            if !keys.into_iter().all(|key| display.press(window, key, stop) == Performed::Sent) {
+                return Ok(Performed::Unknown(fault!(
+                    "The last cell may still be open for editing.",
+                    "A última célula pode ainda estar em edição."
+                )));
+            }
+        }
         Ok(performed)
     }
 
@@ -161,8 +173,7 @@ impl Session {
         self.display.activate(window, scene.stop)?;
         self.wait_for(FOCUS_RETURN, scene.stop, |session| {
             let elements = session.elements(&scene.stack, scene.stop)?;
-            let is_settled =
-                focused(&elements).is_some_and(|focus| !matches!(focus.role, Role::Page | Role::Tab));
+            let is_settled = focused(&elements).is_some_and(|focus| focus.role != Role::Page);
             Ok((is_settled || elements.is_empty()).then_some(()))
         })?;
         Ok(true)

@@ -93,10 +93,7 @@ impl Walk<'_> {
         if !name.is_empty() {
             return (name.to_owned(), String::new());
         }
-        let label = async {
-            let name = self.calls.name(&self.calls.labelled_by(&seen.object).await?).await;
-            Some(name.trim_end_matches([':', ' ']).to_owned())
-        };
+        let label = async { Some(self.calls.name(&self.calls.labelled_by(&seen.object).await?).await) };
         let (label, hint) = tokio::join!(label, self.description(seen));
         (label.unwrap_or_default(), hint)
     }
