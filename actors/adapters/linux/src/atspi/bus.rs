@@ -74,8 +74,15 @@ pub struct Peer {
     /// Where it takes connections of its own, which are several times faster than the bus.
     address: Option<String>,
     direct: Option<Link>,
-    /// Whether it has been asked to describe its web pages.
-    pub asked_for_pages: Cell<bool>,
+    pub pages: Cell<Pages>,
+}
+
+/// How far an app has got in describing its web pages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pages {
+    NotAskedFor,
+    AskedFor,
+    Shown,
 }
 
 /// A call that changes something in an app.
@@ -149,7 +156,8 @@ impl Bus {
         };
         let toolkit = Toolkit::named(&toolkit.unwrap_or_default(), &version.unwrap_or_default());
         let address = address.filter(|_| direct.is_some());
-        let peer = Peer { name: name.clone(), toolkit, address, direct, asked_for_pages: Cell::new(false) };
+        let peer =
+            Peer { name: name.clone(), toolkit, address, direct, pages: Cell::new(Pages::NotAskedFor) };
         self.peers.insert(name.clone(), peer);
         Ok(())
     }

@@ -118,8 +118,7 @@ pub async fn frames(
             break;
         };
         let Candidate { object, extents, .. } = candidates.remove(best);
-        let kind =
-            if window.dialog || window.transient_for.is_some() { FrameKind::Dialog } else { FrameKind::Main };
+        let kind = if window.is_dialog() { FrameKind::Dialog } else { FrameKind::Main };
         // Only the dialog on top takes input.
         let kind = if frames.is_empty() { kind } else { FrameKind::Main };
         let placement = Placement::of(extents, window, toolkit);

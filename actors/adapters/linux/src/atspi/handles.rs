@@ -24,6 +24,8 @@ pub struct Known {
     /// It had few children, so they can be asked for without counting them first.
     pub narrow: bool,
     pub opens_menu: bool,
+    /// It was listed without its value, which must not be read either.
+    pub secret: bool,
     reading: u32,
 }
 
@@ -62,6 +64,7 @@ impl Handles {
             role: None,
             narrow: false,
             opens_menu: false,
+            secret: false,
             reading: 0,
         });
         (known.window, known.reading) = (window, self.reading);

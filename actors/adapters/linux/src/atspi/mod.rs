@@ -14,7 +14,7 @@ mod text;
 mod walk;
 mod wire;
 
-pub use bus::{Bus, Effect, Switch};
+pub use bus::{Bus, Effect, Pages, Peer, Switch};
 pub use calls::Object;
 pub use closed_menus::closed_menus;
 pub use events::Changes;

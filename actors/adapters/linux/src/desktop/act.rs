@@ -163,9 +163,15 @@ impl Session {
                 let label = quote(&target.label);
                 return Err(fault!("{label} is disabled now.", "{label} está desativado neste momento."));
             }
-            // A press through its action leaves the menu open around a GTK 3 item.
-            let in_menu =
-                target.role == Role::MenuItem && target.bounds.is_some() && !target.is(Flags::IN_PAGE);
+            // Only the pointer closes the menus around an item as it is chosen. It can't reach the end of a long one.
+            let popups = if target.role == Role::MenuItem {
+                self.display.popups(scene.top().pid)?
+            } else {
+                Vec::new()
+            };
+            let in_menu = target
+                .bounds
+                .is_some_and(|bounds| popups.iter().any(|popup| popup.contains(bounds.centre())));
             if atspi::is_press(&action) && !in_menu {
                 return self.cause(&object, Effect::Press, scene);
             }

@@ -12,8 +12,8 @@ use ploy_runtime::screen::{
 use ploy_runtime::text::Fault;
 
 use super::survey::Survey;
-use super::{Session, subject, window_buttons};
-use crate::atspi::{self, Object, Silence, Toolkit};
+use super::{Session, is_secret, subject, window_buttons};
+use crate::atspi::{self, Object, Pages, Peer, Silence, Toolkit};
 use crate::x11::{TopLevel, WindowClass};
 
 /// How long after its launch an app may still be joining the bus.
@@ -31,6 +31,11 @@ impl Session {
             && !self.other_windows()?.iter().any(|other| other.id == window.id)
         {
             observation = self.look_once(look, stop)?;
+        }
+        for element in &observation.elements {
+            if let Some(known) = self.handles.get_mut(element.handle) {
+                known.secret = is_secret(element);
+            }
         }
         self.reported_focus = observation.focused().cloned();
         Ok(observation)
@@ -54,8 +59,7 @@ impl Session {
 
         let stack = subject::stack(&own, subject::choose(&look.window, &own, found_by)?);
         let top = stack.first().ok_or_else(super::gone)?;
-        let is_dialog = top.dialog || top.transient_for.is_some();
-        let kind = if is_dialog { WindowKind::Dialog } else { WindowKind::Main };
+        let kind = if top.is_dialog() { WindowKind::Dialog } else { WindowKind::Main };
         let mut observation = Observation {
             app,
             window: Some(Window { id: top.id, title: visible(&top.title), kind, bounds: top.frame }),
@@ -110,33 +114,20 @@ impl Session {
         observation: &mut Observation,
         stop: &Stop,
     ) -> Result<(), Silence> {
-        let mut survey = self.survey(stack, stop)?;
         let top = &stack[0];
-        let is_dialog = top.dialog || top.transient_for.is_some();
-        let hides_pages = |session: &Self, survey: &Survey| {
-            !is_dialog && !survey.has(Role::Page) && session.installed.is_chromium(top.pid)
-        };
-        let is_poor = |survey: &Survey| {
-            !survey.nodes().any(|node| matches!(node.kind, Kind::Control(role) if role != Role::Image))
-        };
-
+        let is_dialog = top.is_dialog();
+        let mut survey = self.survey(stack, stop)?;
+        observation.sight = self.sight(&survey, top);
         let just_opened = matches!(look.subject, Subject::Opened(_))
-            && self.launched.is_some_and(|at| at.elapsed() < STARTING);
-        let woke = hides_pages(self, &survey) && self.ask_for_pages(&survey, stop)?;
-        if woke || just_opened && (is_poor(&survey) || hides_pages(self, &survey)) {
-            self.launched = None;
+            && self.launched.take().is_some_and(|at| at.elapsed() < STARTING);
+        if observation.sight != Sight::Described && (self.ask_for_pages(&survey, stop)? || just_opened) {
             let filled = self.wait_for(TREE_LIMIT, stop, |session| {
                 let survey = session.survey(stack, stop)?;
                 session.ask_for_pages(&survey, stop)?;
-                Ok(Some(survey).filter(|survey| !is_poor(survey) && !hides_pages(session, survey)))
+                Ok((session.sight(&survey, top) == Sight::Described).then_some(survey))
             });
             survey = filled.ok().flatten().map_or_else(|| self.survey(stack, stop), Ok)?;
-        }
-        if hides_pages(self, &survey) && is_poor(&survey) {
-            observation.sight = Sight::PagesHidden;
-        } else if is_poor(&survey) {
-            observation.sight =
-                if subject::is_suspended(top.pid) { Sight::NotResponding } else { Sight::Undescribed };
+            observation.sight = self.sight(&survey, top);
         }
         if look.menus {
             observation.menus = self.closed_menus(&survey, stop)?;
@@ -153,14 +144,39 @@ impl Session {
         Ok(())
     }
 
+    fn peer(&self, survey: &Survey) -> Option<&Peer> {
+        self.bus.peer(survey.peer.as_ref()?)
+    }
+
+    fn sight(&self, survey: &Survey, top: &TopLevel) -> Sight {
+        let has = |wanted: fn(Role) -> bool| {
+            survey.nodes().any(|node| matches!(node.kind, Kind::Control(role) if wanted(role)))
+        };
+        let hides_pages = match self.peer(survey) {
+            None => self.installed.is_chromium(top.pid),
+            Some(peer) if has(|role| role == Role::Page) => {
+                peer.pages.set(Pages::Shown);
+                false
+            }
+            // One that has shown a page is only between two of them.
+            Some(peer) => {
+                peer.toolkit == Toolkit::Chromium && peer.pages.get() != Pages::Shown && !top.is_dialog()
+            }
+        };
+        match (hides_pages, has(|role| role != Role::Image)) {
+            (false, true) => Sight::Described,
+            _ if subject::is_suspended(top.pid) => Sight::NotResponding,
+            (true, _) => Sight::PagesHidden,
+            (false, false) => Sight::Undescribed,
+        }
+    }
+
     /// Chromium builds its tree once someone asks for what only a screen reader would. True the first time.
     fn ask_for_pages(&self, survey: &Survey, stop: &Stop) -> Result<bool, Silence> {
-        let peer = survey.peer.as_ref().and_then(|name| self.bus.peer(name));
-        let Some(peer) =
-            peer.filter(|peer| peer.toolkit == Toolkit::Chromium && !peer.asked_for_pages.replace(true))
-        else {
-            return Ok(false);
-        };
+        let is_unasked =
+            |peer: &&Peer| peer.toolkit == Toolkit::Chromium && peer.pages.get() == Pages::NotAskedFor;
+        let Some(peer) = self.peer(survey).filter(is_unasked) else { return Ok(false) };
+        peer.pages.set(Pages::AskedFor);
         let root = Object::root(&peer.name);
         self.bus.ask(&root, stop, async |calls| {
             let windows = calls.children(&root).await;
@@ -170,8 +186,9 @@ impl Session {
     }
 
     fn closed_menus(&self, survey: &Survey, stop: &Stop) -> Result<Vec<MenuCommand>, Silence> {
-        let peer = survey.peer.as_ref().and_then(|name| self.bus.peer(name));
-        let Some((peer, bar)) = peer.zip(survey.reading.menu_bars.first()) else { return Ok(Vec::new()) };
+        let Some((peer, bar)) = self.peer(survey).zip(survey.reading.menu_bars.first()) else {
+            return Ok(Vec::new());
+        };
         self.bus.ask(bar, stop, async |calls| atspi::closed_menus(calls, bar, peer.toolkit).await)
     }
 }

@@ -8,7 +8,7 @@ use ploy_runtime::act::Performed;
 use ploy_runtime::fault;
 use ploy_runtime::keys::Key;
 use ploy_runtime::screen::menu::{MAX_MENU_DEPTH, Title, find_title, same_title};
-use ploy_runtime::screen::tree;
+use ploy_runtime::screen::tree::{self, Kind, Node};
 use ploy_runtime::screen::{Element, Flags, Handle, Role};
 use ploy_runtime::text::Fault;
 use ploy_runtime::words::quote;
@@ -24,6 +24,16 @@ pub(super) fn titles(elements: &[Element]) -> Vec<Title> {
         .iter()
         .map(|element| Title { text: element.label.clone(), enabled: !element.is(Flags::DISABLED) })
         .collect()
+}
+
+fn can_be_chosen(element: &Element) -> bool {
+    !element.label.is_empty() && !matches!(element.role, Role::Text | Role::Image)
+}
+
+/// A window's elements, and those of them that can be chosen in an open menu or list.
+pub(super) struct Shown {
+    all: Vec<Element>,
+    in_popups: Vec<Element>,
 }
 
 impl Session {
@@ -43,18 +53,15 @@ impl Session {
     }
 
     fn follow(&mut self, path: &[String], scene: &Scene) -> Result<Performed, Fault> {
-        let mut shown = self.elements(&scene.stack, scene.stop)?;
-        let mut choices = self.first_titles(&shown, scene);
+        let mut shown = self.shown(scene)?;
+        let mut choices = shown.in_popups.clone();
         // A menu that is open already is chosen from only if the path starts in it.
-        let starts_in_it =
-            |element: &Element| element.role == Role::MenuItem && same_title(&element.label, &path[0]);
-        if !self.display.popups(scene.top().pid)?.is_empty() && !choices.iter().any(starts_in_it) {
-            self.close_menus(scene);
-            shown = self.elements(&scene.stack, scene.stop)?;
-            let closed = self.first_titles(&shown, scene);
-            find_title(&titles(&closed), &path[0], &[])
-                .or_else(|fault| Err(find_title(&titles(&choices), &path[0], &[]).err().unwrap_or(fault)))?;
-            choices = closed;
+        if !choices.iter().any(|choice| same_title(&choice.label, &path[0])) {
+            if !choices.is_empty() {
+                self.close_menus(scene);
+                shown = self.shown(scene)?;
+            }
+            choices = self.first_titles(&shown.all, scene);
         }
         for (depth, title) in path.iter().enumerate() {
             let choice = choices.swap_remove(find_title(&titles(&choices), title, &path[..depth])?);
@@ -70,7 +77,7 @@ impl Session {
             if is_last || performed != Performed::Sent {
                 return Ok(performed);
             }
-            (choices, shown) = self.await_choices(&shown, &path[depth + 1], scene)?;
+            choices = self.await_choices(&mut shown, &path[depth + 1], scene)?;
         }
         Ok(Performed::Sent)
     }
@@ -79,7 +86,7 @@ impl Session {
         self.handles.get(handle).is_some_and(|known| known.opens_menu)
     }
 
-    /// The menu bar's titles, the buttons that open menus, and the items of a menu that is open.
+    /// The menu bar's titles, and the buttons that open menus.
     fn first_titles(&self, shown: &[Element], scene: &Scene) -> Vec<Element> {
         let is_title = |element: &&Element| {
             matches!(element.role, Role::Menu | Role::MenuItem)
@@ -90,42 +97,40 @@ impl Session {
         shown.iter().filter(is_title).filter(usable).cloned().collect()
     }
 
-    /// Waits for a menu or a list to open. It gives what can be chosen there, and all that shows now.
+    pub(super) fn shown(&mut self, scene: &Scene) -> Result<Shown, Fault> {
+        let survey = self.survey(&scene.stack, scene.stop)?;
+        let popups = survey.nodes().filter(|node| node.kind == Kind::Popup);
+        let handles: HashSet<Handle> = popups.flat_map(Node::descendants).map(|node| node.handle).collect();
+        let all = tree::describe(&survey.reading.roots, self.lang).elements;
+        let in_popups =
+            all.iter().filter(|element| handles.contains(&element.handle) && can_be_chosen(element));
+        Ok(Shown { in_popups: in_popups.cloned().collect(), all })
+    }
+
+    /// Waits for a menu or a list to open, and gives what can be chosen there. `shown` is brought up to date.
     pub(super) fn await_choices(
         &mut self,
-        before: &[Element],
+        shown: &mut Shown,
         wanted: &str,
         scene: &Scene,
-    ) -> Result<(Vec<Element>, Vec<Element>), Fault> {
-        let old: HashSet<Handle> = before.iter().map(|element| element.handle).collect();
-        let mut latest = (Vec::new(), Vec::new());
+    ) -> Result<Vec<Element>, Fault> {
+        let old: HashSet<Handle> = shown.all.iter().map(|element| element.handle).collect();
+        let mut choices = Vec::new();
         self.wait_for(REACTION_LIMIT, scene.stop, |session| {
-            let survey = session.survey(&scene.stack, scene.stop)?;
-            let popups = survey.nodes().filter(|node| node.kind == tree::Kind::Popup);
-            let in_popups: HashSet<Handle> =
-                popups.flat_map(tree::Node::descendants).map(|node| node.handle).collect();
-            let shown = tree::describe(&survey.reading.roots, session.lang).elements;
+            *shown = session.shown(scene)?;
             // GTK 3's popovers are drawn inside the window, and described as any other part of it.
-            let is_choice = |element: &&Element| {
-                let is_placed = in_popups.contains(&element.handle) || in_popups.is_empty();
-                is_placed
-                    && !old.contains(&element.handle)
-                    && !element.label.is_empty()
-                    && element.role != Role::Image
-            };
-            let mut choices: Vec<Element> = shown.iter().filter(is_choice).cloned().collect();
-            if choices.iter().any(|choice| choice.role != Role::Text) {
-                choices.retain(|choice| choice.role != Role::Text);
+            let among = if shown.in_popups.is_empty() { &shown.all } else { &shown.in_popups };
+            let new = among.iter().filter(|element| !old.contains(&element.handle) && can_be_chosen(element));
+            let before = std::mem::replace(&mut choices, new.cloned().collect());
+            if choices.is_empty() {
+                return Ok(None);
             }
-            let is_there = choices.iter().any(|choice| same_title(&choice.label, wanted));
             // A menu may slide in or fill late, so it must be seen twice alike.
-            let is_settled =
-                choices == latest.0 && !choices.is_empty() && (is_there || !in_popups.is_empty());
-            latest = (choices, shown);
             session.changes.note();
-            Ok(is_settled.then_some(()))
+            let is_there = choices.iter().any(|choice| same_title(&choice.label, wanted));
+            Ok((choices == before && (is_there || !shown.in_popups.is_empty())).then_some(()))
         })?;
-        Ok(latest)
+        Ok(choices)
     }
 
     /// Presses Esc until the app has no menu open, also after a stop.

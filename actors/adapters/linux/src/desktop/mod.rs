@@ -18,7 +18,7 @@ use ploy_runtime::act::{Act, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::fault;
 use ploy_runtime::screen::tree::visible;
-use ploy_runtime::screen::{Element, Excerpt, Handle, Look, Observation, Rect, WindowId};
+use ploy_runtime::screen::{Element, Excerpt, Flags, Handle, Look, Observation, Rect, Role, WindowId};
 use ploy_runtime::text::{Fault, Lang};
 
 use crate::apps::Installed;
@@ -147,6 +147,12 @@ impl Desktop for LinuxDesktop {
 
     fn read_text(&self, element: Handle, from: u32, limit: u32, stop: &Stop) -> Result<Excerpt, Fault> {
         self.with_session(stop, |session| {
+            if session.handles.get(element).is_some_and(|known| known.secret) {
+                return Err(fault!(
+                    "Ploy doesn't read passwords or payment details.",
+                    "O Ploy não lê palavras-passe nem dados de pagamento."
+                ));
+            }
             let object = session.object(element, stop)?;
             let excerpt = session
                 .bus
@@ -203,6 +209,10 @@ impl Session {
             }
         }
     }
+}
+
+fn is_secret(element: &Element) -> bool {
+    element.role == Role::Password || element.is(Flags::PAYMENT)
 }
 
 fn gone() -> Fault {

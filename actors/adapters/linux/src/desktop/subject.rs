@@ -9,11 +9,16 @@ use ploy_runtime::words::{fold, quote};
 use crate::apps::Installed;
 use crate::x11::TopLevel;
 
+impl TopLevel {
+    pub(crate) fn is_dialog(&self) -> bool {
+        self.dialog || self.transient_for.is_some()
+    }
+}
+
 /// The app that a window belongs to, told by the app's main window: a dialog's class may differ.
 pub(super) fn owner(window: &TopLevel, windows: &[TopLevel], installed: &Installed) -> RunningApp {
-    let is_main =
-        |other: &&TopLevel| other.pid == window.pid && other.transient_for.is_none() && !other.dialog;
-    let is_dialog = window.pid != 0 && (window.dialog || window.transient_for.is_some());
+    let is_main = |other: &&TopLevel| other.pid == window.pid && !other.is_dialog();
+    let is_dialog = window.pid != 0 && window.is_dialog();
     let main = windows.iter().find(is_main).filter(|_| is_dialog).unwrap_or(window);
     RunningApp { app: installed.identify(main.pid, &main.class), pid: window.pid }
 }

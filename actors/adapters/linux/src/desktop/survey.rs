@@ -27,10 +27,6 @@ impl Survey {
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         self.reading.roots.iter().flat_map(Node::descendants)
     }
-
-    pub fn has(&self, role: Role) -> bool {
-        self.nodes().any(|node| node.kind == Kind::Control(role))
-    }
 }
 
 impl Session {

@@ -9,8 +9,8 @@ use ploy_runtime::screen::{Element, Flags, Role, WindowId};
 use ploy_runtime::text::Fault;
 use ploy_runtime::words::quote;
 
-use super::Session;
 use super::act::{REACTION_LIMIT, Scene};
+use super::{Session, is_secret};
 use crate::atspi::{AtspiRole, Effect, Object, States};
 
 /// How long an app that has just come forward may take to say where its focus is.
@@ -18,10 +18,6 @@ const FOCUS_RETURN: Duration = Duration::from_millis(400);
 /// How long a page may take to show a key, and how many it may miss before it is no longer waited for.
 const ECHO_LIMIT: Duration = Duration::from_millis(500);
 const MAX_MISSED_ECHOES: u32 = 3;
-
-fn is_secret(element: &Element) -> bool {
-    element.role == Role::Password || element.is(Flags::PAYMENT)
-}
 
 fn on_secret() -> Fault {
     fault!(

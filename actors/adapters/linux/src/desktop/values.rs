@@ -85,13 +85,13 @@ impl Session {
         value: &str,
         scene: &Scene,
     ) -> Result<Performed, Fault> {
-        let before = self.elements(&scene.stack, scene.stop)?;
+        let mut shown = self.shown(scene)?;
         let (window, point) = self.point_on(target, scene)?;
         let opened = self.display.click(window, point, MouseButton::Left, 1, scene.stop);
         if opened != Performed::Sent {
             return Ok(opened);
         }
-        let (options, _) = self.await_choices(&before, value, scene)?;
+        let options = self.await_choices(&mut shown, value, scene)?;
         self.click(&options[find_option(&titles(&options), value)?], scene)
     }
 }

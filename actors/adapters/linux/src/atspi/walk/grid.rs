@@ -4,6 +4,7 @@ use futures_util::future::join_all;
 use ploy_runtime::screen::tree::{Kind, Node};
 use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Point, Rect, Role};
 
+use super::lists::spare;
 use super::{Seen, Spot, Walk};
 use crate::atspi::calls::Origin;
 use crate::atspi::roles::{self, States};
@@ -43,7 +44,7 @@ impl Walk<'_> {
         };
         let (mut used, empty): (Vec<Node>, Vec<Node>) =
             cells.into_iter().map(|(node, ..)| node).partition(is_used);
-        used.push(Node { kind: Kind::Spare, children: empty, ..Node::default() });
+        used.push(spare(empty));
         used
     }
 

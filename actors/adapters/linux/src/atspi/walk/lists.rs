@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use futures_util::future::join_all;
 use ploy_runtime::screen::tree::{Kind, Node};
-use ploy_runtime::screen::{Point, Role};
+use ploy_runtime::screen::{Flags, Point, Role};
 
 use super::{Seen, Spot, Walk};
 use crate::atspi::calls::{Cached, Object};
@@ -88,10 +88,18 @@ impl Walk<'_> {
             self.around(middle.unwrap_or(0), rows, step, row).await
         };
         let (headers, body) = tokio::join!(join_all((0..columns).map(header)), body);
-        headers.into_iter().flatten().chain(body).collect()
+        // The rows out of view come last, so that they don't bury the buttons under a long list.
+        let is_short = rows.saturating_mul(columns) <= NARROW;
+        let in_view = |row: &Node| {
+            is_short
+                || row.descendants().any(|node| node.bounds.is_some() || node.flags.contains(Flags::FOCUSED))
+        };
+        let (near, far): (Vec<Node>, Vec<Node>) = body.into_iter().partition(in_view);
+        headers.into_iter().flatten().chain(near).chain([spare(far)]).collect()
     }
 
     /// Reads places of a list `step` at a time: from near `middle` to the end, then back to the start, while there is room.
+    /// What lies before the view is listed last, so that scrolling brings new things to the top.
     async fn around(
         &self,
         middle: i32,
@@ -111,7 +119,7 @@ impl Walk<'_> {
         }
         while first > 0 && has_room() {
             let next = (first - step).max(0);
-            nodes.splice(0..0, read_all(next..first).await);
+            nodes.insert(0, spare(read_all(next..first).await.collect()));
             first = next;
         }
         self.reading.borrow_mut().truncated |= first > 0 || end < count;
@@ -141,6 +149,10 @@ impl Walk<'_> {
         texts.dedup();
         Some(texts.join(" "))
     }
+}
+
+pub(super) fn spare(children: Vec<Node>) -> Node {
+    Node { kind: Kind::Spare, children, ..Node::default() }
 }
 
 /// The children, in order, of each node of a cache that holds them all.
