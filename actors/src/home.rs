@@ -16,10 +16,15 @@ const STICKY: u32 = 0o1000;
 pub struct Home(PathBuf);
 
 impl Home {
-    /// `PLOY_HOME`, or else `ploy` in the platform's data folder. It is made if it is missing.
-    pub fn locate() -> Result<Self, Fault> {
+    /// `PLOY_HOME`, or else `ploy` in the platform's data folder. It may not exist.
+    pub fn wanted() -> Option<PathBuf> {
         let named = std::env::var_os("PLOY_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let path = named.or_else(|| Some(dirs::data_dir()?.join("ploy"))).ok_or_else(|| {
+        named.or_else(|| Some(dirs::data_dir()?.join("ploy")))
+    }
+
+    /// The wanted folder, which is made if it is missing.
+    pub fn locate() -> Result<Self, Fault> {
+        let path = Self::wanted().ok_or_else(|| {
             fault!(
                 "There is no home folder to keep Ploy's data in. Set PLOY_HOME to a folder.",
                 "Não há pasta pessoal onde guardar os dados do Ploy. Define PLOY_HOME com uma pasta."

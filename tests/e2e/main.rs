@@ -3,3 +3,4 @@
 // In a test, a panic is the report.
 #![allow(clippy::unwrap_used)]
 mod route;
+mod settings;

@@ -3,15 +3,21 @@
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
+use ploy_actors::home::Home;
+use ploy_actors::settings::Settings;
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::text::{Lang, Text};
 
 use crate::output;
 
-/// The language that the person chose, in `PLOY_LANG` or their system.
+/// The language that the person chose, in `PLOY_LANG`, the settings or their system.
 static CHOSEN_LANG: LazyLock<Option<Lang>> = LazyLock::new(|| {
     let from_variable = std::env::var("PLOY_LANG").ok().and_then(|tag| Lang::from_tag(&tag));
-    from_variable.or_else(|| sys_locale::get_locales().find_map(|tag| Lang::from_tag(&tag)))
+    // Bad settings are reported by the commands that depend on them.
+    let from_settings = || Settings::load(&Home::wanted()?).ok()?.language;
+    from_variable
+        .or_else(from_settings)
+        .or_else(|| sys_locale::get_locales().find_map(|tag| Lang::from_tag(&tag)))
 });
 
 /// A line of `--help`, in the person's language.

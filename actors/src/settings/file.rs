@@ -30,6 +30,27 @@ pub struct SettingsFile {
     pub unknown: Vec<UnknownKey>,
 }
 
+/// A valid new value for one setting.
+pub struct Change {
+    key: String,
+    /// `None` takes the key out of the file.
+    value: Option<Value>,
+}
+
+impl Change {
+    /// Takes both as a person typed them. An empty value brings back the default.
+    pub fn new(key: &str, value: &str) -> Result<Self, Fault> {
+        let value = Value::from(value);
+        if let Some(name) = remembered_name(key) {
+            let id =
+                Shape::Text.accept(&value).ok_or_else(|| Fault(Shape::Text.complaint(REMEMBERED, &value)))?;
+            return Ok(Self { key: format!("{REMEMBERED}.{name}"), value: Some(id).filter(|id| id != "") });
+        }
+        let key = keys::find(key).ok_or_else(|| keys::no_such_key(key))?;
+        Ok(Self { key: key.name.to_owned(), value: Some(key.accept(&value).map_err(Fault)?) })
+    }
+}
+
 /// What is wrong with a file, and at which bytes.
 struct Flaw(Option<Range<usize>>, Text);
 
@@ -64,21 +85,8 @@ impl SettingsFile {
         Ok(Entry { key: key.name.to_owned(), value, about: (key.about)() })
     }
 
-    /// Changes one setting, as a person typed it. An empty value brings back the default.
-    /// A file that would still be invalid afterwards is left untouched.
-    pub fn set(home: &Path, name: &str, typed: &str) -> Result<Entry, Fault> {
-        let typed = Value::from(typed);
-        let (table, leaf, value) = if let Some(app_name) = remembered_name(name) {
-            let id =
-                Shape::Text.accept(&typed).ok_or_else(|| Fault(Shape::Text.complaint(REMEMBERED, &typed)))?;
-            (Some(REMEMBERED), app_name, Some(id).filter(|id| id != ""))
-        } else {
-            let key = keys::find(name).ok_or_else(|| keys::no_such_key(name))?;
-            let (table, leaf) =
-                key.name.split_once('.').map_or((None, key.name), |(table, leaf)| (Some(table), leaf));
-            (table, leaf.to_owned(), Some(key.accept(&typed).map_err(Fault)?))
-        };
-
+    /// A file that would still be invalid after the change is left untouched.
+    pub fn apply(home: &Path, change: &Change) -> Result<Entry, Fault> {
         let path = Self::path(home);
         let unwritten = |error: io::Error| {
             let path = path.display();
@@ -90,7 +98,7 @@ impl SettingsFile {
         let _lock = lock(home).map_err(unwritten)?;
         let before = read_source(&path)?;
         let mut document = parse_toml(&before).map_err(|flaw| flaw.fault(&path, &before))?.into_mut();
-        edit(&mut document, table, &leaf, value.as_ref());
+        edit(&mut document, change);
         let after = in_style_of(&before, &document);
         // Lines are named as they stand on the disk, which the edit may have moved.
         let file = Self::parse(&after).map_err(|flaw| match Self::parse(&before) {
@@ -98,7 +106,7 @@ impl SettingsFile {
             Ok(_) => flaw.fault(&path, &after),
         })?;
         replace(&path, &after).map_err(unwritten)?;
-        file.get(name)
+        file.get(&change.key)
     }
 
     fn parse(source: &str) -> Result<Self, Flaw> {
@@ -216,7 +224,8 @@ fn as_spelled(table: &dyn TableLike, key: &str) -> String {
         .to_owned()
 }
 
-fn edit(document: &mut DocumentMut, table: Option<&str>, leaf: &str, value: Option<&Value>) {
+fn edit(document: &mut DocumentMut, Change { key, value }: &Change) {
+    let (table, leaf) = key.split_once('.').map_or((None, key.as_str()), |(table, leaf)| (Some(table), leaf));
     if document.is_empty() {
         // Comments in a file with no keys would otherwise end up below the new ones.
         let comments = document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
@@ -236,7 +245,7 @@ fn edit(document: &mut DocumentMut, table: Option<&str>, leaf: &str, value: Opti
     }
     let Some(parent) = parent.as_table_like_mut() else { return };
     let leaf = as_spelled(parent, leaf);
-    match (value.map(to_toml), parent.get_mut(&leaf).and_then(Item::as_value_mut)) {
+    match (value.as_ref().map(to_toml), parent.get_mut(&leaf).and_then(Item::as_value_mut)) {
         (Some(mut new), Some(old)) => {
             *new.decor_mut() = old.decor().clone();
             *old = new;

@@ -13,7 +13,7 @@ use ploy_runtime::gate::{Approvals, Permission, Rules, Stance};
 use ploy_runtime::text::{Fault, Lang};
 use serde_json::Value;
 
-pub use self::file::SettingsFile;
+pub use self::file::{Change, SettingsFile};
 pub use self::keys::{Entry, UnknownKey};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,14 +81,18 @@ impl Settings {
         self.remembered.get(&name_key(name)).filter(|_| self.learning).map(String::as_str)
     }
 
+    fn set(home: &Path, key: &str, value: &str) -> Result<(), Fault> {
+        SettingsFile::apply(home, &Change::new(key, value)?).map(drop)
+    }
+
     pub fn grant(home: &Path, permission: Permission) -> Result<(), Fault> {
-        SettingsFile::set(home, grant_key(permission), "true").map(drop)
+        Self::set(home, grant_key(permission), "true")
     }
 
     /// Notes the person's choice, unless learning is off.
     pub fn remember(home: &Path, name: &str, app_id: &str) -> Result<(), Fault> {
         if Self::load(home)?.learning && !name_key(name).is_empty() {
-            SettingsFile::set(home, &format!("{}.{name}", keys::REMEMBERED), app_id)?;
+            Self::set(home, &format!("{}.{name}", keys::REMEMBERED), app_id)?;
         }
         Ok(())
     }

@@ -66,13 +66,13 @@ fn the_stored_sample_reads_the_same_however_it_was_saved() {
 fn a_change_touches_nothing_else() {
     let source = format!("\u{feff}{SAMPLE}\n[later]\ncolour = 'blue' # mine\n").replace('\n', "\r\n");
     let home = home_with(&source);
-    SettingsFile::set(home.path(), "approvals", "Autonomous").unwrap();
+    Settings::set(home.path(), "approvals", "Autonomous").unwrap();
     assert_eq!(written(&home), source.replace("\"custom\" #", "\"autonomous\" #"));
     let unknown = SettingsFile::read(home.path()).unwrap().unknown;
     assert_eq!(unknown, [UnknownKey { key: "later.colour".into(), line: 25 }]);
 
     let home = home_with("# only a note");
-    SettingsFile::set(home.path(), "language", "pt").unwrap();
+    Settings::set(home.path(), "language", "pt").unwrap();
     assert_eq!(written(&home), "# only a note\nversion = 1\nlanguage = \"pt\"\n");
 }
 
@@ -106,7 +106,7 @@ fn a_bad_file_names_its_line_and_is_never_overwritten() {
 #[test]
 fn a_bad_value_can_be_set_right() {
     let home = home_with("approvals = \"always\"\n");
-    SettingsFile::set(home.path(), "approvals", "custom").unwrap();
+    Settings::set(home.path(), "approvals", "custom").unwrap();
     assert_eq!(Settings::load(home.path()).unwrap().approvals, Approvals::Custom);
 }
 
@@ -115,7 +115,7 @@ fn a_grant_stands_until_it_is_revoked() {
     let home = tempfile::tempdir().unwrap();
     Settings::grant(home.path(), Permission::Apps).unwrap();
     assert_eq!(Settings::load(home.path()).unwrap().standing, [Permission::Apps]);
-    SettingsFile::set(home.path(), "grants.apps", "não").unwrap();
+    Settings::set(home.path(), "grants.apps", "não").unwrap();
     assert_eq!(Settings::load(home.path()).unwrap().standing, []);
 }
 
@@ -128,7 +128,7 @@ fn a_choice_is_remembered_only_while_learning_is_on() {
     assert_eq!(remembered("camara V2.0\"] approvals = 'autonomous'").as_deref(), Some("org.gnome.Cheese"));
     assert_eq!(Settings::load(home.path()).unwrap().approvals, Approvals::Confirm);
 
-    SettingsFile::set(home.path(), "learning", "off").unwrap();
+    Settings::set(home.path(), "learning", "off").unwrap();
     Settings::remember(home.path(), "Paint", "gimp").unwrap();
     assert_eq!(remembered(name), None);
     assert!(!written(&home).contains("gimp"));
@@ -150,7 +150,7 @@ fn writers_at_the_same_time_lose_nothing() {
 fn a_linked_file_stays_linked() {
     let (dotfiles, home) = (home_with(""), tempfile::tempdir().unwrap());
     std::os::unix::fs::symlink(SettingsFile::path(dotfiles.path()), SettingsFile::path(home.path())).unwrap();
-    SettingsFile::set(home.path(), "language", "pt").unwrap();
+    Settings::set(home.path(), "language", "pt").unwrap();
     assert!(written(&dotfiles).contains("language = \"pt\""));
 }
 

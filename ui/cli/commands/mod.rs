@@ -2,6 +2,7 @@
 
 mod apps;
 mod route;
+mod settings;
 
 use std::process::ExitCode;
 
@@ -17,6 +18,8 @@ pub enum Command {
     Apps(apps::Args),
     #[command(about = help(text!("Show the mode that a request would get, and why", "Mostra o modo que um pedido teria, e porquê")))]
     Route(route::Args),
+    #[command(about = help(text!("Show or change settings and standing grants", "Mostra ou altera definições e autorizações permanentes")))]
+    Settings(settings::Args),
 }
 
 impl Command {
@@ -24,6 +27,7 @@ impl Command {
         match self {
             Self::Apps(args) => apps::run(args, context),
             Self::Route(args) => route::run(args, context),
+            Self::Settings(args) => settings::run(args, context),
         }
     }
 }

@@ -1,0 +1,212 @@
+#!/usr/bin/env bash
+# Sets Ploy up and runs it, its tests or its benchmarks. Each command installs what it lacks.
+#
+#   ./x run REQUEST [OPTION...]   one task; with no display, on a private desktop
+#   ./x test [FILTER...]          the tests; arguments go to `cargo test`
+#   ./x bench [NAME...]           the benchmarks, as one table
+#   ./x setup                     only install what the tests need
+set -euo pipefail
+
+# Debian packages.
+BUILD_PACKAGES=(build-essential ca-certificates curl libssl-dev pkg-config)
+RUN_PACKAGES=(at-spi2-core chromium dbus)
+DESKTOP_PACKAGES=(adwaita-icon-theme fonts-dejavu-core imagemagick mousepad openbox shared-mime-info xvfb)
+TEST_PACKAGES=(
+    desktop-file-utils
+    featherpad
+    galculator
+    gir1.2-gtk-3.0
+    gnome-calculator
+    gnome-text-editor
+    libreoffice-calc
+    libreoffice-gtk3
+    procps
+    python3-gi
+    python3-venv
+    thunar
+    wmctrl
+    x11-utils
+    x11-xkb-utils
+    xclip
+    xdotool
+    xfce4-terminal
+    zenity
+)
+BENCH_PACKAGES=(
+    python3-pyatspi
+)
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+TARGET=${CARGO_TARGET_DIR:-$ROOT/target}
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}
+# Python tools that the tests and the checks use. The test kit looks here too.
+PYTHON_TOOLS=$CACHE/ploy-tools/python
+
+say() {
+    echo "x: $*" >&2
+}
+
+die() {
+    say "$@"
+    exit 1
+}
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        die "this needs root, and there is no sudo. As root, run: $*"
+    fi
+}
+
+need_packages() {
+    local package missing=()
+    if ! command -v apt-get >/dev/null; then
+        [[ $OSTYPE == darwin* ]] || say "this is not Debian, so see to the counterparts of these packages: $*"
+        return
+    fi
+    for package; do
+        [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "installing with apt: ${missing[*]}"
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes -o DPkg::Lock::Timeout=300)
+    # One stale source fails the update, and need not hold the packages.
+    as_root "${apt[@]}" update >&2 || say "apt could not update every source"
+    as_root "${apt[@]}" install --no-install-recommends "${missing[@]}" >&2
+}
+
+need_rust() {
+    local wanted found
+    wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$ROOT/Cargo.toml")
+    if [[ $OSTYPE == darwin* ]] && ! xcode-select --print-path &>/dev/null; then
+        die "Apple's compiler is missing. Run 'xcode-select --install', and then this again."
+    fi
+    command -v rustup >/dev/null || PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
+    found=$(rustc --version 2>/dev/null | cut -d ' ' -f 2) || true
+    if printf '%s\n' "$wanted" "$found" | sort --version-sort --check=quiet; then
+        return
+    fi
+    if ! command -v rustup >/dev/null; then
+        say "installing Rust $wanted with rustup, in ${CARGO_HOME:-$HOME/.cargo}"
+        curl --proto '=https' --fail --silent --show-error --location https://sh.rustup.rs |
+            sh -s -- -y --no-modify-path --profile minimal --default-toolchain "$wanted" >&2 ||
+            die "Rust was not installed. Install version $wanted or later (https://rustup.rs), and run this again."
+    elif ! rustup run "$wanted" rustc --version &>/dev/null; then
+        say "installing Rust $wanted with rustup, beside the versions that you have"
+        rustup toolchain install --no-self-update --profile minimal "$wanted" >&2
+    fi
+    PATH=$(dirname "$(rustup which --toolchain "$wanted" cargo)"):$PATH
+    export RUSTUP_TOOLCHAIN=$wanted
+}
+
+need_python_tools() {
+    local requirements=$1 installed
+    installed=$PYTHON_TOOLS/installed-$(cksum <"$requirements" | cut -d ' ' -f 1)
+    [[ -e $installed ]] && return
+    say "installing with pip, in $PYTHON_TOOLS: $(grep -v '^#' "$requirements" | xargs)"
+    [[ -x $PYTHON_TOOLS/bin/pip ]] || python3 -m venv --clear "$PYTHON_TOOLS"
+    "$PYTHON_TOOLS/bin/pip" install --quiet --disable-pip-version-check --requirement "$requirements" >&2
+    touch "$installed"
+}
+
+need_test_tools() {
+    need_packages "${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}" "${DESKTOP_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "$@"
+    need_rust
+    need_python_tools "$ROOT/tests/requirements.txt"
+}
+
+has_display() {
+    [[ $OSTYPE == darwin* || ${DISPLAY-} || ${WAYLAND_DISPLAY-} ]]
+}
+
+has_text_editor() {
+    local entry
+    for entry in /usr/share/applications/*.desktop; do
+        grep -qs '^Categories=.*TextEditor' "$entry" && ! grep -q '^Terminal=true' "$entry" && return
+    done
+    return 1
+}
+
+# The desktop has a home folder of its own, so Ploy is told where the person's journal and models are.
+run_on_private_desktop() {
+    local screenshot approvals=(--approvals autonomous) argument
+    for argument; do
+        [[ $argument == --approvals || $argument == --approvals=* ]] && approvals=()
+    done
+    screenshot=$TARGET/screenshots/$(date +%Y-%m-%d-%H%M%S).png
+    mkdir -p "${screenshot%/*}"
+    export PLOY_HOME=${PLOY_HOME:-${XDG_DATA_HOME:-$HOME/.local/share}/ploy}
+    export PLOY_CACHE=${PLOY_CACHE:-$CACHE/ploy} HF_HOME=${HF_HOME:-$CACHE/huggingface}
+    say "there is no display, so this runs on a private desktop"
+    exec "$ROOT/tests/private-desktop" "$ROOT/x" --and-photograph "$screenshot" \
+        "$TARGET/release/ploy" run "${approvals[@]}" "$@"
+}
+
+and_photograph() {
+    local screenshot=$1 status=0
+    shift
+    "$@" || status=$?
+    if ((status != 2)) && import -window root "$screenshot"; then
+        # With --json, standard output is for events alone.
+        if [[ " $* " == *" --json "* ]]; then say "screenshot: $screenshot"; else echo "Screenshot: $screenshot"; fi
+    fi
+    return "$status"
+}
+
+run() {
+    local packages=("${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}")
+    (($#)) || usage 2 >&2
+    if ! has_display; then
+        packages+=("${DESKTOP_PACKAGES[@]}")
+    elif ! has_text_editor; then
+        packages+=(mousepad)
+    fi
+    need_packages "${packages[@]}"
+    need_rust
+    (cd "$ROOT" && cargo build --release --locked)
+    has_display || run_on_private_desktop "$@"
+    exec "$TARGET/release/ploy" run "$@"
+}
+
+# The model is fetched here, so that the tests themselves reach nothing but this machine.
+run_tests() {
+    need_test_tools
+    cd "$ROOT"
+    cargo test --workspace --locked --no-run
+    "$TARGET/debug/ploy" models pull starter
+    cargo test --workspace --locked --no-fail-fast "$@"
+}
+
+run_benchmarks() {
+    need_test_tools "${BENCH_PACKAGES[@]}"
+    cd "$ROOT"
+    cargo bench --locked --bench bench --no-run
+    "$TARGET/release/ploy" models pull starter >&2
+    cargo bench --quiet --locked --bench bench -- "$@"
+}
+
+usage() {
+    sed -n '2,/^set /s/^# \{0,1\}//p' "$ROOT/x"
+    exit "$1"
+}
+
+main() {
+    case ${1-} in
+        run) run "${@:2}" ;;
+        test) run_tests "${@:2}" ;;
+        bench) run_benchmarks "${@:2}" ;;
+        setup) need_test_tools ;;
+        --and-photograph) and_photograph "${@:2}" ;;
+        help | --help | -h) usage 0 ;;
+        *) usage 2 >&2 ;;
+    esac
+}
+
+# .ci/run reads this file for its functions.
+if [[ ${BASH_SOURCE[0]} == "$0" ]]; then
+    main "$@"
+fi
