@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod apps;
+mod models;
 mod route;
 mod settings;
 
@@ -16,6 +17,8 @@ use crate::context::{Context, help};
 pub enum Command {
     #[command(about = help(text!("List the installed apps, or show what a name would open", "Lista as aplicações instaladas, ou mostra o que um nome abriria")))]
     Apps(apps::Args),
+    #[command(about = help(text!("List the models, or download one", "Lista os modelos, ou transfere um")))]
+    Models(models::Args),
     #[command(about = help(text!("Show the mode that a request would get, and why", "Mostra o modo que um pedido teria, e porquê")))]
     Route(route::Args),
     #[command(about = help(text!("Show or change settings and standing grants", "Mostra ou altera definições e autorizações permanentes")))]
@@ -26,6 +29,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode, Fault> {
         match self {
             Self::Apps(args) => apps::run(args, context),
+            Self::Models(args) => models::run(args, context),
             Self::Route(args) => route::run(args, context),
             Self::Settings(args) => settings::run(args, context),
         }

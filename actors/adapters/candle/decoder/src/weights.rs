@@ -8,9 +8,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use candle_core::safetensors::MmapedSafetensors;
-use candle_core::{DType, Device};
+use candle_core::{DType, Device, Tensor};
+use rayon::prelude::*;
 
-use crate::matrix::{self, Matrix};
+use crate::matrix::{self, Matrix, PANEL};
 use crate::sealed::{Sealed, Sealer};
 use crate::shape::Shape;
 use crate::{Error, Stopped, Vocabulary};
@@ -112,26 +113,35 @@ pub fn prepare(
         if stopped() {
             return Err(Error::Stopped);
         }
-        let values = read_tensor(&shards, slot).map_err(|_| Error::Damaged)?;
-        if !values.iter().fold(true, |finite, value| finite & value.is_finite()) {
-            return Err(Error::Damaged);
-        }
-        file.write(&match slot.rows {
-            1 => values.iter().flat_map(|gain| gain.to_le_bytes()).collect(),
-            _ => matrix::pack(&values, slot.columns),
-        })?;
+        file.write(&convert(&shards, slot).ok_or(Error::Damaged)?)?;
         progress(slot.bytes.end as u64, layout.end as u64);
     }
     file.finish()
 }
 
-/// Maps the shards anew for each tensor, so that the pages already read don't pile up in this process.
-fn read_tensor(shards: &[PathBuf], slot: &Slot) -> candle_core::Result<Vec<f32>> {
+/// A tensor as the prepared file holds it. The shards are mapped anew for each one, and read a few rows
+/// at a time, so that memory stays small.
+fn convert(shards: &[PathBuf], slot: &Slot) -> Option<Vec<u8>> {
     #[allow(unsafe_code)]
     // SAFETY: a checkpoint is only read, and a download replaces its files by renaming.
-    let checkpoint = unsafe { MmapedSafetensors::multi(shards)? };
-    let tensor = checkpoint.load(&slot.name, &Device::Cpu)?;
-    tensor.reshape(slot.rows * slot.columns)?.to_dtype(DType::F32)?.to_vec1()
+    let checkpoint = unsafe { MmapedSafetensors::multi(shards).ok()? };
+    let tensor = checkpoint.get(&slot.name).ok()?;
+    let kind = DType::try_from(tensor.dtype()).ok().filter(DType::is_float)?;
+    if tensor.data().len() != slot.rows * slot.columns * kind.size_in_bytes() {
+        return None;
+    }
+    let read = |bytes: &[u8]| {
+        let values =
+            Tensor::from_raw_buffer(bytes, kind, &[bytes.len() / kind.size_in_bytes()], &Device::Cpu);
+        let values: Vec<f32> = values.ok()?.to_dtype(DType::F32).ok()?.to_vec1().ok()?;
+        values.iter().fold(true, |finite, value| finite & value.is_finite()).then_some(values)
+    };
+    if slot.rows == 1 {
+        return Some(read(tensor.data())?.iter().flat_map(|gain| gain.to_le_bytes()).collect());
+    }
+    let panels = tensor.data().par_chunks(PANEL * slot.columns * kind.size_in_bytes());
+    let packed: Option<Vec<_>> = panels.map(|rows| Some(matrix::pack(&read(rows)?, slot.columns))).collect();
+    Some(packed?.concat())
 }
 
 pub struct Weights {

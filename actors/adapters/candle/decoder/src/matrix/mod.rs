@@ -50,8 +50,8 @@ fn nearest(value: f32) -> i16 {
 /// Quantizes a row-major matrix.
 pub fn pack(values: &[f32], columns: usize) -> Vec<u8> {
     let mut packed = vec![0; packed_size(values.len() / columns, columns)];
-    let panels = packed.par_chunks_mut(packed_size(PANEL, columns)).zip(values.par_chunks(PANEL * columns));
-    panels.for_each(|(panel, rows)| {
+    let panels = packed.chunks_mut(packed_size(PANEL, columns)).zip(values.chunks(PANEL * columns));
+    for (panel, rows) in panels {
         for (row, values) in rows.chunks(columns).enumerate() {
             for (tile, block) in
                 panel.as_chunks_mut::<TILE_BYTES>().0.iter_mut().zip(values.as_chunks::<BLOCK>().0)
@@ -63,7 +63,7 @@ pub fn pack(values: &[f32], columns: usize) -> Vec<u8> {
                 }
             }
         }
-    });
+    }
     packed
 }
 

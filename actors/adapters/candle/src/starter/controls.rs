@@ -1,0 +1,211 @@
+//! Finds the control that a step names. Nothing is pressed on a likeness: every word of the step must be
+//! accounted for, and every word of a button's label must have been said.
+
+use ploy_runtime::act::MouseButton;
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::screen::{Element, Flags, Observation, Role};
+use ploy_runtime::tools::Call;
+
+use super::terms::{Terms, meaningful_terms, shared, terms};
+
+const MAX_OFFERS: usize = 4;
+/// Words for kinds of control and for what holds them. A step may say them or not.
+const KINDS: &str =
+    "button, checkbox, option, menu, tab, link, icon, list, dialog, form, window, switch, mode";
+/// Words of a label that a step need not say.
+const UNSAID: &str = "show, use, enable, ativar, usar, mode";
+
+static RIGHT: Phrases = Phrases::new("right click, botao direito");
+static DOUBLE: Phrases = Phrases::new("double click, duplo clique");
+
+/// An element or a menu command.
+#[derive(Clone)]
+pub struct Control {
+    /// How the person is shown it, and may name it back.
+    pub name: String,
+    pub flags: Flags,
+    /// It has an on and an off.
+    pub switches: bool,
+    /// `None` for a command in a closed menu.
+    pub role: Option<Role>,
+    pub call: Call,
+    label: Terms,
+    /// The words of its menu path or its row.
+    around: Terms,
+}
+
+impl Control {
+    pub fn is_on(&self) -> bool {
+        self.flags.contains(Flags::CHECKED)
+    }
+
+    /// The call that presses it in the way that `words` say.
+    pub fn pressed(&self, words: &[String]) -> Call {
+        match self.call {
+            Call::Click { element, .. } => Call::Click {
+                element,
+                button: if RIGHT.occurs_in(words) { MouseButton::Right } else { MouseButton::Left },
+                count: 1 + u8::from(DOUBLE.occurs_in(words)),
+            },
+            ref other => other.clone(),
+        }
+    }
+}
+
+/// The elements that take input now, with their numbers: a dialog's, if one is open.
+pub fn reachable(screen: &Observation) -> impl Iterator<Item = (u32, &Element)> + Clone {
+    let in_dialog = has_dialog(screen);
+    (1..).zip(&screen.elements).filter(move |(_, element)| !in_dialog || element.is(Flags::IN_DIALOG))
+}
+
+pub fn has_dialog(screen: &Observation) -> bool {
+    screen.elements.iter().any(|element| element.is(Flags::IN_DIALOG))
+}
+
+pub fn click(element: u32) -> Call {
+    Call::Click { element, button: MouseButton::Left, count: 1 }
+}
+
+pub fn controls(screen: &Observation) -> Vec<Control> {
+    use Role::*;
+    let pressable = reachable(screen).filter(|(_, element)| {
+        matches!(
+            element.role,
+            Button | Link | Checkbox | Radio | Menu | MenuItem | Tab | Cell | Item | Field | Select
+        )
+    });
+    let mut controls: Vec<Control> = pressable
+        .map(|(number, element)| {
+            let is_row = element.label.is_empty() && matches!(element.role, Cell | Item);
+            let label = if is_row { element.text() } else { &element.label };
+            let repeats =
+                screen.elements.iter().filter(|other| other.label == element.label).nth(1).is_some();
+            Control {
+                name: match element.group.as_str() {
+                    group if repeats && !group.is_empty() => format!("{label} ({group})"),
+                    _ => label.to_owned(),
+                },
+                flags: element.flags,
+                switches: matches!(element.role, Checkbox | Radio) || element.is(Flags::CHECKED),
+                role: Some(element.role),
+                call: click(number),
+                label: terms(label),
+                around: meaningful_terms(&element.group),
+            }
+        })
+        .collect();
+    let commands = screen.menus.iter().filter(|_| !has_dialog(screen));
+    controls.extend(commands.filter_map(|command| {
+        let (title, parents) = command.path.split_last()?;
+        Some(Control {
+            name: command.path.join(" > "),
+            flags: command.flags,
+            switches: command.checkable,
+            role: None,
+            call: Call::ChooseMenu { path: command.path.clone() },
+            label: terms(title),
+            around: meaningful_terms(&parents.join(", ")),
+        })
+    }));
+    controls
+}
+
+/// What a step says of its control.
+pub struct Naming {
+    /// Each must be in the control's label, path or row.
+    needed: Terms,
+    /// These may be.
+    spare: Terms,
+    kind: Option<Role>,
+}
+
+pub enum Found<'a> {
+    One(&'a Control),
+    /// Not sure enough to press. They are the likeliest first, and there may be none.
+    Perhaps(Vec<&'a Control>),
+}
+
+impl Naming {
+    pub fn new(said: &str, spare: &str) -> Self {
+        let (all, kinds, spare) = (terms(said), meaningful_terms(KINDS), meaningful_terms(spare));
+        let says = |kind: &str| shared(&terms(kind), &all) > 0;
+        let roles = [
+            ("button", Role::Button),
+            ("checkbox", Role::Checkbox),
+            ("tab", Role::Tab),
+            ("link", Role::Link),
+        ];
+        let kind = roles.into_iter().find(|(word, _)| says(word)).map(|(_, role)| role);
+        let (extra, mut needed): (Terms, Terms) =
+            all.into_iter().partition(|term| kinds.contains(term) || spare.contains(term));
+        if needed.is_empty() && shared(&extra, &kinds) == extra.len() {
+            // "The No button" and "the + button": what is left of the words is the label.
+            let rest = said.split_whitespace().filter(|word| shared(&terms(word), &kinds) == 0);
+            needed =
+                terms(&rest.filter(|word| word.starts_with(|c: char| !c.is_lowercase())).collect::<String>());
+        }
+        Self { needed, spare: [extra, spare].concat(), kind }
+    }
+
+    /// `captions` are the words of the texts on screen, which may head a group of switches.
+    pub fn find<'a>(
+        &self,
+        controls: impl IntoIterator<Item = &'a Control>,
+        captions: &[String],
+    ) -> Found<'a> {
+        let (unsaid, negation) = (meaningful_terms(UNSAID), terms("not"));
+        let (mut exact, mut fuller, mut near) = (Vec::new(), Vec::new(), Vec::new());
+        for control in controls {
+            let is_said = |term: &&String| self.needed.contains(term) || self.spare.contains(term);
+            let hits = control.label.iter().filter(is_said).count();
+            let missing: Terms = control
+                .label
+                .iter()
+                .filter(|term| !is_said(term) && !unsaid.contains(term))
+                .cloned()
+                .collect();
+            let explains = |term: &String| {
+                control.label.contains(term)
+                    || control.around.contains(term)
+                    || (control.switches && captions.contains(term))
+            };
+            let (explained, named) = (self.needed.iter().all(explains), shared(&self.needed, &control.label));
+            // A step that only says "the File menu" doesn't name what is inside it.
+            let about_it = hits > 0 && (named > 0 || self.needed.is_empty());
+            if about_it && explained && missing.is_empty() {
+                let rank = (
+                    hits,
+                    self.kind.is_some() && self.kind == control.role,
+                    !control.flags.contains(Flags::DISABLED),
+                    !control.flags.contains(Flags::WINDOW_BUTTON),
+                    control.role.is_some(),
+                    control.role == Some(Role::Button),
+                );
+                exact.push((rank, control));
+            } else if named > 0 {
+                let harmless =
+                    control.switches || matches!(control.role, Some(Role::Tab | Role::Cell | Role::Item));
+                if explained && harmless && shared(&negation, &missing) == 0 {
+                    fuller.push(control);
+                }
+                near.push((usize::from(explained) + named, std::cmp::Reverse(missing.len()), control));
+            }
+        }
+        let best = exact.iter().map(|(rank, _)| *rank).max();
+        let mut found: Vec<&Control> =
+            exact.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, control)| control).collect();
+        if found.is_empty() && fuller.len() == 1 {
+            found = fuller;
+        }
+        if let [one] = found[..] {
+            return Found::One(one);
+        }
+        if found.is_empty() {
+            near.sort_by_key(|&(likeness, brevity, _)| std::cmp::Reverse((likeness, brevity)));
+            found = near.into_iter().map(|(.., control)| control).collect();
+            found.retain(|control| !control.flags.contains(Flags::DISABLED) && control.role != Some(Role::Menu));
+        }
+        found.truncate(MAX_OFFERS);
+        Found::Perhaps(found)
+    }
+}

@@ -1,0 +1,355 @@
+//! Steps that press something: a control, a menu command, a key or a calculator's buttons.
+
+use ploy_decoder::Error;
+use ploy_runtime::act::Direction;
+use ploy_runtime::keys::{Key, Shortcut};
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::screen::{Flags, Role};
+use ploy_runtime::text;
+use ploy_runtime::tools::Call;
+use ploy_runtime::words::{clip, words};
+
+use super::controls::{Control, Found, Naming, click, controls, has_dialog, reachable};
+use super::desktop::{Move, Scene, not_understood};
+use super::fields::{Fields, usual_target};
+use super::plan::Step;
+use super::sentence::{QUOTE, Sentence};
+use super::terms::{Terms, meaningful_terms, only, shared, terms};
+use super::verbs::{ARTICLES, INSIDE, Verb, verb_at};
+use super::{lessons, sums};
+use crate::voice::{Question, Voice};
+
+static KEY_WORD: Phrases = Phrases::new("key, keys, shortcut, tecla, teclas, atalho, combinacao");
+static PURPOSE: Phrases = Phrases::new("to, para");
+static OFF: Phrases = Phrases::new("off, no, false, unchecked, desligad(o|a), desativad(o|a), nao");
+static ON: Phrases = Phrases::new("on, yes, true, checked, ligad(o|a), ativad(o|a), sim");
+static CHOOSING: Phrases = Phrases::new("choose, select, pick, escolh(e|a|er|as), sele(c|cc)ion(a|e|ar|es)");
+static DIRECTIONS: [(Direction, Phrases); 3] = [
+    (Direction::Up, Phrases::new("up, top, cima, topo")),
+    (Direction::Left, Phrases::new("left, esquerda")),
+    (Direction::Right, Phrases::new("right, direita")),
+];
+
+/// What these commands act on goes without saying.
+const OBJECTS: [(&str, &str); 5] = [
+    ("save, print, close, new, reload", "file, document, change"),
+    ("copy, cut, paste, select, uppercase, lowercase, bold, italic, underline", "text, selection, letters"),
+    ("undo, redo", "last, último, change, action, ação, what, que, typed, escreveste"),
+    ("send, submit, cancel, confirm", "message, pedido, request"),
+    ("close, quit", "app, application, aplicação, program"),
+];
+/// For apps whose menus can't be read while closed. These keys mean the same in every editor.
+const USUAL_KEYS: [(&str, &str); 11] = [
+    ("undo", "cmd+z"),
+    ("redo", "cmd+shift+z"),
+    ("cut", "cmd+x"),
+    ("copy", "cmd+c"),
+    ("paste", "cmd+v"),
+    ("select all", "cmd+a"),
+    ("new", "cmd+n"),
+    ("new tab", "cmd+t"),
+    ("close tab", "cmd+w"),
+    ("print", "cmd+p"),
+    ("quit", "cmd+q"),
+];
+
+impl Scene<'_> {
+    pub fn press(&self) -> Move {
+        let (step, controls) = (self.step, controls(self.screen));
+        let (object, items) = (step.object.trimmed(), step.object.items());
+        if let Some(answer) = self.answer() {
+            let chosen: Vec<_> = controls.iter().filter(|control| control.name == answer).collect();
+            let found = match chosen[..] {
+                [one] => Found::One(one),
+                _ => Naming::new(answer, "").find(&controls, &[]),
+            };
+            let moved = self.settle(found, &object);
+            return if items.len() > 1 { goes_on(moved) } else { moved };
+        }
+        if self.part == 0 {
+            let whole = self.press_one(&object, &controls);
+            if items.len() < 2 || matches!(whole, Move::Last(_) | Move::Done) {
+                return whole;
+            }
+        }
+        items.get(self.part).map_or(Move::Done, |item| goes_on(self.press_one(item, &controls)))
+    }
+
+    fn press_one(&self, object: &Sentence, controls: &[Control]) -> Move {
+        if let Some(keys) = self.named_keys(object) {
+            return Move::Last(Call::PressKeys { keys });
+        }
+        let mut found = self.find(object, controls);
+        // "Press OK to confirm."
+        let purpose =
+            PURPOSE.places(&object.words).find(|place| verb_at(&object.words[place.end..]).is_some());
+        if let (Found::Perhaps(_), Some(purpose), Verb::Press) = (&found, purpose, self.step.verb) {
+            return self.press_one(&object.part(..purpose.start), controls);
+        }
+        if matches!(found, Found::Perhaps(_)) {
+            if let Some(call) = self.by_other_means(object) {
+                return Move::Last(call);
+            }
+            if self.step.implied {
+                found = Found::Perhaps(Vec::new());
+            }
+        }
+        self.settle(found, object)
+    }
+
+    /// On or off, if the step says which.
+    fn wanted_state(&self, object: &Sentence) -> Option<bool> {
+        let ends_with = |phrases| object.len() > 1 && object.start_of(phrases, object.len()).is_some();
+        match self.step.verb {
+            Verb::TurnOff | Verb::Clear => Some(false),
+            Verb::TurnOn | Verb::Fill => Some(!ends_with(&OFF)),
+            Verb::Write | Verb::Compose | Verb::Open => Some(true),
+            _ => CHOOSING.starts(&self.step.action.words).then_some(true),
+        }
+    }
+
+    fn naming(&self, object: &Sentence) -> Naming {
+        let step = self.step;
+        let object = match step.verb {
+            Verb::TurnOn | Verb::Fill if object.len() > 1 => object.before(&OFF).before(&ON),
+            _ => object.clone(),
+        };
+        let (action, said) = (step.action.written(), [step.place.written(), object.text()].join(" "));
+        let whole = meaningful_terms(&format!("{action} {said}"));
+        let mut spare = OBJECTS
+            .iter()
+            .filter(|(commands, _)| shared(&meaningful_terms(commands), &whole) > 0)
+            .fold(String::new(), |spare, (_, objects)| format!("{spare}, {objects}"));
+        if shared(&terms("close"), &whole) > 0 {
+            spare.push_str(if shared(&terms("tab, file, document"), &whole) > 0 {
+                ", tab"
+            } else {
+                ", window"
+            });
+        }
+        let is_label =
+            matches!(step.verb, Verb::Command | Verb::Clear | Verb::Save | Verb::Replace | Verb::Search)
+                && !only(&action, "convert, passa, passe, passar");
+        if is_label {
+            Naming::new(&format!("{action} {said}"), &spare)
+        } else {
+            Naming::new(&said, &format!("{action}{spare}"))
+        }
+    }
+
+    pub fn find<'a>(&self, object: &Sentence, controls: &'a [Control]) -> Found<'a> {
+        let texts = reachable(self.screen).filter(|(_, element)| element.role == Role::Text);
+        let captions: Terms = texts.flat_map(|(_, text)| meaningful_terms(&text.label)).collect();
+        let naming = self.naming(object);
+        // Only a step that says "press" may press a button by its label alone.
+        let may_press = |control: &&Control| match self.step.verb {
+            Verb::TurnOff => control.switches,
+            Verb::TurnOn | Verb::Fill | Verb::Write | Verb::Compose => {
+                control.switches || matches!(control.role, None | Some(Role::Tab | Role::MenuItem)) || {
+                    only(&self.step.action.written(), "show, add, insert, create, cria, criar")
+                }
+            }
+            _ => true,
+        };
+        naming.find(controls.iter().filter(may_press), &captions)
+    }
+
+    pub fn settle(&self, found: Found, object: &Sentence) -> Move {
+        let said = if object.is_empty() { &self.step.whole } else { object };
+        let name = clip(&said.after(&INSIDE).after(&ARTICLES).text(), 60);
+        let absent =
+            text!("I found nothing in this window for that.", "Não encontrei nada para isso nesta janela.");
+        match found {
+            Found::One(control) if control.switches && self.wanted_state(object) == Some(control.is_on()) => {
+                Move::Done
+            }
+            Found::One(control) if control.flags.contains(Flags::DISABLED) => {
+                let name = &control.name;
+                Move::Miss(text!("“{name}” is disabled.", "«{name}» está desativado."))
+            }
+            Found::One(control) => Move::Last(control.pressed(&self.step.whole.words)),
+            Found::Perhaps(_) if self.step.implied => Move::Done,
+            Found::Perhaps(near) if near.is_empty() => {
+                let is_label = self.step.verb == Verb::Press;
+                self.wait_for(&name).filter(|_| is_label).unwrap_or(Move::Miss(absent))
+            }
+            Found::Perhaps(near) => {
+                let step = clip(&self.step.whole.trimmed().written(), 80);
+                let question = text!(
+                    "I'm not sure what to press for “{step}”. Is it one of these?",
+                    "Não sei ao certo o que premir para «{step}». É algum destes?"
+                );
+                self.ask(question, near.iter().map(|control| clip(&control.name, 120)).collect(), absent)
+            }
+        }
+    }
+
+    /// A key or a combination. Names that are also labels, such as Delete or Next, need the word "key".
+    fn named_keys(&self, object: &Sentence) -> Option<Shortcut> {
+        let name = object.after(&INSIDE).after(&ARTICLES).after(&KEY_WORD).before(&KEY_WORD);
+        let keys = Shortcut::parse(&name.text(), self.platform()).ok()?;
+        let only_a_key = matches!(
+            keys.key,
+            Key::Return | Key::Tab | Key::Escape | Key::Space | Key::Backspace | Key::Function(_)
+        ) || name.len() > 1;
+        let is_key = !keys.modifiers.is_empty() || KEY_WORD.occurs_in(&object.words) || only_a_key;
+        (is_key && matches!(self.step.verb, Verb::Press | Verb::Open | Verb::Unknown | Verb::Calculate))
+            .then_some(keys)
+    }
+
+    /// What may serve when no control has the label: a select's option, a written path, or a usual key.
+    fn by_other_means(&self, object: &Sentence) -> Option<Call> {
+        let screen = self.screen;
+        if CHOOSING.starts(&self.step.action.words) {
+            let (fields, value) = (Fields::on(screen), object.after(&ARTICLES));
+            let mut selects = reachable(screen).filter(|(_, element)| element.role == Role::Select);
+            let only_select = selects.next().filter(|_| selects.next().is_none() && value.len() <= 3);
+            let entry = fields.entries(object).pop().map(|entry| ((entry.number, entry.field), entry.value));
+            let chosen = entry.or_else(|| Some((fields.named(&self.step.place).or(only_select)?, value)));
+            if let Some(((element, _), value)) = chosen.filter(|((_, field), _)| field.role == Role::Select) {
+                return Some(Call::SetValue { element, value: value.text() });
+            }
+        }
+        if !screen.menus.is_empty() || has_dialog(screen) {
+            return None;
+        }
+        if let Some(path) = self.menu_path(object) {
+            return Some(Call::ChooseMenu { path });
+        }
+        let said = format!("{} {}", self.step.action.written(), object.text());
+        let (_, keys) = USUAL_KEYS.iter().find(|(command, _)| {
+            let objects =
+                OBJECTS.iter().filter(|(commands, _)| shared(&terms(commands), &terms(command)) > 0);
+            let allowed = objects
+                .fold(format!("{command}, open, create, cria"), |all, (_, more)| format!("{all}, {more}"));
+            shared(&terms(command), &terms(&said)) == terms(command).len() && only(&said, &allowed)
+        })?;
+        self.keys(keys).filter(|_| usual_target(screen).is_some())
+    }
+
+    /// "File > Export", or "Export in the File menu", when the menu bar has that title.
+    fn menu_path(&self, object: &Sentence) -> Option<Vec<String>> {
+        let (menu, item) = match INSIDE.places(&object.words).last() {
+            Some(place) if place.start > 0 => (object.part(place.end..), object.part(..place.start)),
+            _ => (self.step.place.clone(), object.after(&INSIDE)),
+        };
+        let written = item.after(&ARTICLES).text().replace("->", ">");
+        let mut path: Vec<String> =
+            written.split(['>', '›', '→']).map(|title| title.trim().to_owned()).collect();
+        let menu = if menu.is_empty() && path.len() > 1 { path.remove(0) } else { menu.written() };
+        let mut titles = reachable(self.screen).filter(|(_, element)| element.role == Role::Menu);
+        let (_, title) = titles
+            .find(|(_, title)| !terms(&menu).is_empty() && only(&menu, &format!("{}, menu", title.label)))?;
+        path.insert(0, title.label.clone());
+        (self.step.verb == Verb::Press && path.iter().all(|title| !title.is_empty())).then_some(path)
+    }
+
+    /// "Open the preferences". `None` leaves the name to the catalogue.
+    pub fn open_control(&self) -> Option<Move> {
+        let object = self.step.object.trimmed();
+        let said = meaningful_terms(&object.written());
+        let is_part =
+            shared(&said, &meaningful_terms("menu, tab, dialog, window, new, file, document, folder")) > 0;
+        let moved = self.press();
+        (is_part || matches!(moved, Move::Last(_) | Move::Done)).then_some(moved)
+    }
+
+    pub fn scroll(&self) -> Move {
+        let direction = DIRECTIONS.iter().find(|(_, names)| names.occurs_in(&self.step.object.words));
+        Move::Last(Call::Scroll {
+            direction: direction.map_or(Direction::Down, |(way, _)| *way),
+            element: None,
+        })
+    }
+
+    /// A sum, if the step is one and the window is a calculator or a spreadsheet.
+    pub fn calculate(&self) -> Option<Move> {
+        let (step, screen) = (self.step, self.screen);
+        let is_read = step.verb == Verb::Read;
+        let mut keys = sums::keys(if is_read { &step.whole } else { &step.object }, &step.action)?;
+        let only_keys =
+            step.verb == Verb::Press || !keys.contains(|key: char| !key.is_ascii_digit() && key != '.');
+        let target = usual_target(screen);
+        if step.verb == Verb::Calculate && target.is_some_and(|(_, cell)| cell.is(Flags::IN_GRID)) {
+            return Some(Move::Last(Call::TypeText {
+                text: format!("={keys}\n"),
+                element: None,
+                replace: false,
+            }));
+        }
+        if !sums::has_keypad(screen) {
+            return None;
+        }
+        let goes_on = only_keys || keys.starts_with(['+', '-', '*', '/', '^']);
+        if !only_keys && !keys.ends_with('=') {
+            keys.push('=');
+        }
+        let typed = target.filter(|_| step.verb != Verb::Press);
+        if let Some((element, _)) = typed {
+            let point = sums::button(screen, '.').and_then(|number| screen.numbered(number));
+            let text =
+                keys.replace('=', "").replace('.', point.filter(|key| key.label == ",").map_or(".", |_| ","));
+            return Some(match self.part {
+                0 => Move::More(Call::TypeText { text, element: Some(element), replace: !goes_on }),
+                _ if only_keys => Move::Done,
+                _ => Move::Last(sums::button(screen, '=').map(click).or_else(|| self.keys("return"))?),
+            });
+        }
+        // With no display to type in, a root is taken of the number already entered.
+        if let Some(number) = keys.strip_prefix('√') {
+            keys = number.replace('=', "√");
+        }
+        if !goes_on && sums::button(screen, 'C').is_some() {
+            keys.insert(0, 'C');
+        }
+        let buttons: Option<Vec<u32>> = keys.chars().map(|key| sums::button(screen, key)).collect();
+        Some(match buttons {
+            Some(buttons) => buttons.get(self.part).map_or(Move::Done, |&button| Move::More(click(button))),
+            None => Move::Miss(text!(
+                "This calculator lacks a key that the sum needs.",
+                "Falta a esta calculadora uma tecla de que a conta precisa."
+            )),
+        })
+    }
+
+    /// A step with no verb that code knows. It may be a label; else the model says what kind of step it
+    /// is, among kinds that press no button.
+    pub fn interpret(&self, voice: &mut dyn Voice) -> Result<Move, Error> {
+        let (whole, controls) = (self.step.whole.trimmed(), controls(self.screen));
+        let as_label = self.press();
+        if self.answer().is_some() || matches!(as_label, Move::Last(_) | Move::More(_) | Move::Done) {
+            return Ok(as_label);
+        }
+        let is_switch = |start: &usize| {
+            let switches = controls.iter().filter(|control| control.switches);
+            matches!(Naming::new(&whole.part(*start..).text(), "").find(switches, &[]), Found::One(_))
+        };
+        let (switch, quote) = ((1..whole.len().min(5)).find(is_switch), whole.position(QUOTE));
+        if switch.or(quote).is_some() && !words(&whole.written()).is_empty() {
+            let question =
+                Question { lesson: &lessons::MEANING, history: &[], message: &clip(&whole.written(), 300) };
+            let meant = match voice.choose(&question, &["write", "on", "off", "other"])? {
+                0 => quote.zip(Some(Verb::Write)),
+                1 => switch.zip(Some(Verb::TurnOn)),
+                2 => switch.zip(Some(Verb::TurnOff)),
+                _ => None,
+            };
+            if let Some((start, verb)) = meant {
+                let step = Step { verb, object: whole.part(start..), ..self.step.clone() };
+                let scene = Scene { step: &step, ..*self };
+                return if verb == Verb::Write { scene.write(voice) } else { Ok(scene.press()) };
+            }
+        }
+        Ok(if matches!(as_label, Move::Miss(_)) { Move::Miss(not_understood()) } else { as_label })
+    }
+}
+
+/// The move for one item of several.
+fn goes_on(moved: Move) -> Move {
+    match moved {
+        Move::Last(call) => Move::More(call),
+        Move::Done => Move::Skip,
+        other => other,
+    }
+}
+

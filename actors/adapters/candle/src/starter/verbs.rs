@@ -1,0 +1,218 @@
+//! The verbs that start a step, and the small words around them, in English and Portuguese.
+
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::text::Lang;
+use ploy_runtime::words::words;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Open,
+    /// Text that is given, or that may have to be made up.
+    Write,
+    /// Text that has to be made up, unless it is a command such as "make a new tab".
+    Compose,
+    Fill,
+    Press,
+    TurnOn,
+    TurnOff,
+    Save,
+    Calculate,
+    Clear,
+    Replace,
+    Scroll,
+    Search,
+    Read,
+    /// A verb that is itself part of a label, such as "undo".
+    Command,
+    /// "Don't…", which asks for nothing.
+    Refrain,
+    Unknown,
+}
+
+static VERBS: [(Verb, Phrases); 16] = [
+    (
+        Verb::Open,
+        Phrases::new(
+            "open (up|), launch, start (up|), run, use, fire up, bring up, pull up, go (to|into), switch to, visit, \
+             navigate to, abr(e|a|ir|as), inici(a|e|ar|es), lanc(a|e|ar), arranc(a|ar), execut(a|e|ar), corre, \
+             us(a|ar|es), utiliz(a|e|ar), (vai|va|ir) (a|ao|para|ate), mud(a|e|ar) para, acede (a|ao), visit(a|e|ar)",
+        ),
+    ),
+    (
+        Verb::Write,
+        Phrases::new(
+            "type (in|out|), write (down|out|up|), enter, insert, put, add, append, input, jot (down|), note (down|), \
+             key in, escrev(e|a|er|as|esses), digit(a|e|ar|es), ins(ere|ira|erir|iras), introduz(|a|ir|as), \
+             poe, ponha(s|), colo(ca|que|car|ques), met(e|a|er), acrescent(a|e|ar|es), adicion(a|e|ar|es), \
+             anot(a|e|ar|es), apont(a|e|ar), junt(a|e|ar), regist(a|e|ar|ra)",
+        ),
+    ),
+    (
+        Verb::Compose,
+        Phrases::new(
+            "compose, draft, make (up|), create, list, invent, come up with, describe, explain, translate, generate, \
+             redi(ge|ja|gir), compo(e|nha|r), invent(a|e|ar), faz, faca(s|), fazer, cri(a|e|ar|es), list(a|e|ar), \
+             descrev(e|a|er), expli(ca|que|car), traduz(|a|ir), ger(a|e|ar), elabor(a|e|ar), prepar(a|e|ar)",
+        ),
+    ),
+    (
+        Verb::Fill,
+        Phrases::new(
+            "fill (in|out|), set, change, update, complete, adjust, preench(e|a|er|as), defin(e|a|ir), \
+             mud(a|e|ar|es), alter(a|e|ar|es), ajust(a|e|ar), atualiz(a|e|ar), complet(a|ar)",
+        ),
+    ),
+    (
+        Verb::Press,
+        Phrases::new(
+            "(double|right|) click, press, tap, hit, push, choose, select, pick, toggle, answer, cli(ca|que|car|ques), \
+             (faz|faca|da) (duplo|) clique, carreg(a|ue|ar|ues), prim(e|a), premir, pression(a|e|ar), to(ca|que|car), \
+             apert(a|e|ar), escolh(e|a|er|as), sele(c|cc)ion(a|e|ar|es), respond(e|a|er)",
+        ),
+    ),
+    (
+        Verb::TurnOn,
+        Phrases::new(
+            "check, tick, mark, enable, activate, (turn|switch) on, turn, show, display, mar(ca|que|car|ques), \
+             a(t|ct)iv(a|e|ar|es), lig(a|ue|ar|ues), assinal(a|e|ar), mostr(a|e|ar|es), exib(e|a|ir), habilit(a|e|ar)",
+        ),
+    ),
+    (
+        Verb::TurnOff,
+        Phrases::new(
+            "uncheck, untick, unmark, deselect, unselect, disable, deactivate, (turn|switch) off, hide, \
+             desmar(ca|que|car|ques), desa(t|ct)iv(a|e|ar|es), deslig(a|ue|ar|ues), escond(e|a|er), ocult(a|e|ar), \
+             tir(a|e|ar), desabilit(a|e|ar)",
+        ),
+    ),
+    (Verb::Save, Phrases::new("save, guard(a|e|ar|es), grav(a|e|ar|es), salv(a|e|ar)")),
+    (
+        Verb::Calculate,
+        Phrases::new(
+            "calculate, compute, (work|figure) out, solve, multiply, divide, subtract, sum, add up, do, how much is, \
+             calcul(a|e|ar|es), som(a|e|ar|es), multipli(ca|que|car), divid(a|ir), subtra(i|ia|ir), resolv(e|a|er), \
+             quanto (eh|e|da|sao)",
+        ),
+    ),
+    (
+        Verb::Clear,
+        Phrases::new(
+            "clear, erase, delete, empty, remove, wipe, apag(a|ue|ar|ues), limp(a|e|ar|es), elimin(a|e|ar), \
+             esvazi(a|e|ar), remov(a|er)",
+        ),
+    ),
+    (Verb::Replace, Phrases::new("replace, swap, substitu(i|a|ir), tro(ca|que|car)")),
+    (Verb::Scroll, Phrases::new("scroll, deslo(ca|que|car), rol(a|e|ar), (faz|faca) scroll")),
+    (
+        Verb::Search,
+        Phrases::new(
+            "search, find (out|), look (up|for), google, research, procur(a|e|ar|es), pesquis(a|e|ar|es), \
+             bus(ca|que|car), localiz(a|e|ar), descobr(e|ir), encontr(a|e|ar), investig(a|ue|ar), ve, veja",
+        ),
+    ),
+    (
+        Verb::Read,
+        Phrases::new(
+            "read, (tell|give) me, what, which, who, when does, where, how (many|much), le, leia, ler, (diz|diga|da) me, \
+             o que, qual, quais, quem, onde, quant(o|a|os|as)",
+        ),
+    ),
+    (
+        Verb::Command,
+        Phrases::new(
+            "close, quit, exit, undo, redo, copy, cut, paste, cancel, confirm, submit, send, print, zoom, convert, \
+             accept, apply, dismiss, minimi(s|z)e, maximi(s|z)e, duplicate, rename, reload, refresh, increase, \
+             decrease, indent, sort, fech(a|e|ar|es), sai, saia, sair, desfa(z|ca|zer), refa(z|ca|zer), \
+             anul(a|e|ar), copi(a|e|ar), cort(a|e|ar), col(a|e|ar), cancel(a|e|ar), confirm(a|e|ar), \
+             submet(e|a|er), envi(a|e|ar|es), imprim(e|a|ir), convert(e|a|er), aceit(a|e|ar), apli(ca|que|car), \
+             minimiz(a|ar), maximiz(a|ar), dupli(ca|que|car), aument(a|e|ar), diminu(i|a|ir), ampli(a|e|ar), \
+             reduz(|a|ir), orden(a|e|ar), pass(a|e|ar)",
+        ),
+    ),
+    (
+        Verb::Refrain,
+        Phrases::new("don t, dont, do not, never, leave, keep, nao, nunca, deix(a|e), mant(em|enha)"),
+    ),
+];
+
+/// The verb that `words` start with, and how many words spell it.
+pub fn verb_at(words: &[String]) -> Option<(Verb, usize)> {
+    let found =
+        VERBS.iter().filter_map(|(verb, phrases)| Some((*verb, words.len() - phrases.strip(words)?.len())));
+    found.max_by_key(|&(_, length)| length)
+}
+
+pub static JOINERS: Phrases = Phrases::new(
+    "and, but, then, afterwards, after that, e, mas, depois (disso|), (a seguir|em seguida|de seguida), entao",
+);
+/// Joiners that can hardly be part of a dictated text.
+pub static LATER: Phrases =
+    Phrases::new("then, afterwards, after that, depois, (a seguir|em seguida|de seguida)");
+pub static OPENERS: Phrases = Phrases::new(
+    "please, kindly, hey, hi, hello, ploy, okay, now, just, also, first, finally, lastly, next, actually, \
+     (can|could|would|will) you, i (want|need|would like|d like) (you|) to, let s, go ahead and, help me (to|), \
+     por favor, (se|) faz favor, ola, agora, tambem, primeiro, por (fim|ultimo), no fim, afinal, pode(s|rias|ria|) (me|), \
+     podia(s|), consegue(s|), vamos, (eu|) (quero|queria|preciso|gostava|gostaria) (de|) (que|) (me|), ajuda me a",
+);
+pub static CLOSERS: Phrases =
+    Phrases::new("please, for me, thanks, thank you, por favor, (se|) faz favor, sff, obrigad(o|a)");
+pub static ARTICLES: Phrases = Phrases::new("the, a, an, my, o, os, as, um, uma, meu, minha");
+pub static INSIDE: Phrases =
+    Phrases::new("in, into, inside, on, under, from, using, no, na, nos, nas, em, num, numa");
+/// What a verb's ending or its object pronoun leaves behind: "escreve-me", "save it".
+pub static PRONOUNS: Phrases = Phrases::new("me, it, this, that, them, lhe, lo, la, isso, isto");
+/// What follows these is the text itself.
+pub static DICTATION: Phrases = Phrases::new(
+    "saying, (that|which) (says|reads), (the|this|these) (following|) (text|word|words|sentence|phrase|line|number), \
+     the following, exactly, a dizer, dizendo, que (diga|diz), (o|este) (seguinte|) (texto|numero), o seguinte, \
+     (a|as|esta|estas) (seguinte|) (frase|palavra|palavras|linha), exa(t|ct)amente",
+);
+
+const NUMBERS: [&str; 21] = [
+    "zero",
+    "one um uma",
+    "two dois duas",
+    "three tres",
+    "four quatro",
+    "five cinco",
+    "six seis",
+    "seven sete",
+    "eight oito",
+    "nine nove",
+    "ten dez",
+    "eleven onze",
+    "twelve doze",
+    "thirteen treze",
+    "fourteen catorze quatorze",
+    "fifteen quinze",
+    "sixteen dezasseis dezesseis",
+    "seventeen dezassete dezessete",
+    "eighteen dezoito",
+    "nineteen dezanove dezenove",
+    "twenty vinte",
+];
+
+/// A whole number in digits, or in words up to twenty.
+pub fn number(word: &str) -> Option<usize> {
+    word.parse().ok().or_else(|| NUMBERS.iter().position(|names| names.split(' ').any(|name| name == word)))
+}
+
+static ENGLISH: Phrases = Phrases::new(
+    "the, and, an, of, to, in, on, is, are, it, my, you, i, with, about, what, who, how, when, where, which, why, \
+     does, did, can, please, open, write, type, click, press, save, add, search, find, hello, hi, thanks, this",
+);
+static PORTUGUESE: Phrases = Phrases::new(
+    "o, os, e, um, uma, de, da, das, dos, em, na, com, para, por, que, sobre, qual, quem, como, quando, onde, \
+     quant(o|a|os|as), nao, podes, abre, escreve, clica, carrega, guarda, acrescenta, procura, pesquisa, ola, \
+     obrigad(o|a), bom, boa, tu, eu, mais, meu, minha",
+);
+
+/// The language that a text is in, or `usual` if its words don't tell.
+pub fn language(text: &str, usual: Lang) -> Lang {
+    let words = words(text);
+    match ENGLISH.places(&words).count().cmp(&PORTUGUESE.places(&words).count()) {
+        std::cmp::Ordering::Greater => Lang::En,
+        std::cmp::Ordering::Less => Lang::Pt,
+        std::cmp::Ordering::Equal => usual,
+    }
+}

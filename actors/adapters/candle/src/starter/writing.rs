@@ -1,0 +1,147 @@
+//! Whether a step gives its text or asks for one, and the making of the text that it asks for.
+
+use std::ops::ControlFlow;
+
+use ploy_decoder::{Error, Writing};
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::text::Lang;
+use ploy_runtime::words::words;
+
+use super::lessons;
+use super::sentence::{QUOTE, Sentence};
+use super::verbs::{DICTATION, number};
+use crate::voice::{Question, Voice};
+
+const WRITING: Writing = Writing { max_tokens: 220, repeat_penalty: 0.6 };
+/// A list of no stated length ends here. Left alone, a small model goes on until it runs out of sense.
+const USUAL_ITEMS: usize = 8;
+/// How far into a step the kind of text may be named: "a very short poem".
+const HEAD_WORDS: usize = 4;
+
+static LISTS: Phrases = Phrases::new("list, checklist, lista");
+static KINDS: Phrases = Phrases::new(
+    "list, checklist, poem, haiku, story, letter, note, message, email, e mail, paragraph, sentence(s|), text, joke, \
+     recipe, summary, description, greeting, invitation, reminder, plan, agenda, essay, slogan, title, verse(s|), \
+     lines, ideas, tips, reasons, names, items, things, something, song, apology, reply, lista, poema, quadra, \
+     historia, conto, carta, nota, recado, bilhete, mensagem, paragrafo, frase(s|), texto, piada, anedota, receita, \
+     resumo, descricao, saudacao, convite, lembrete, plano, titulo, verso(s|), linhas, ideias, dicas, razoes, nomes, \
+     itens, coisas, algo, cancao, pedido, resposta",
+);
+static DETERMINERS: Phrases = Phrases::new(
+    "a, an, the, my, some, another, more, something, about, how, why, what, o, os, as, um, uma, uns, umas, minha, meu, \
+     algum(a|as|), alguns, outr(o|a), mais, algo, sobre, como",
+);
+static ABOUT: Phrases = Phrases::new("about, on, of, sobre, acerca");
+static HOLDING: Phrases = Phrases::new("with, containing, including, com, contendo");
+static THAT: Phrases = Phrases::new("that, que");
+static COPYING: Phrases = Phrases::new("type, enter, input, key, digit(a|e|ar|es), introduz(|a|ir)");
+static ON_LINES: Phrases = Phrases::new(
+    "(one|each) (per|on each|on a|on its own) line, on separate lines, (um|uma) (por|em cada) linha, em linhas separadas",
+);
+
+pub enum Wanted {
+    Given(String),
+    /// To be made up, from this description.
+    Described(String),
+}
+
+/// Whether the words start by naming a kind of text: "a short poem…".
+pub fn names_a_kind(object: &Sentence) -> bool {
+    let head = &object.words[..object.len().min(HEAD_WORDS)];
+    // "The text…" goes on to give it, unless "about" follows.
+    let is_dictated = DICTATION.strip(&object.words).is_some_and(|rest| !ABOUT.starts(rest));
+    is_introduced(object) && KINDS.occurs_in(head) && !is_dictated
+}
+
+fn is_introduced(object: &Sentence) -> bool {
+    DETERMINERS.starts(&object.words) || (object.len() > 1 && number(&object.words[0]).is_some())
+}
+
+fn lines(items: &Sentence) -> Wanted {
+    Wanted::Given(items.items().iter().map(Sentence::text).collect::<Vec<_>>().join("\n"))
+}
+
+/// Settles in code what quotes, a colon or the first words settle, and leaves the rest to the model.
+pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Result<Wanted, Error> {
+    let bare = object.trimmed();
+    let (is_kind, is_list) =
+        (names_a_kind(&bare), LISTS.occurs_in(&bare.words[..bare.len().min(HEAD_WORDS)]));
+    let given = |words: Sentence| {
+        let words = words.trimmed_start();
+        Ok(Wanted::Given(if words.trimmed().words == [QUOTE] { words.trimmed() } else { words }.text()))
+    };
+    if let Some(start) =
+        bare.start_of(&ON_LINES, bare.len()).filter(|&start| !is_kind && bare.part(..start).items().len() > 1)
+    {
+        return Ok(lines(&bare.part(bare.position(":").map_or(0, |colon| colon + 1)..start)));
+    }
+    if let Some(colon) = object.words.iter().position(|word| word == ":" || word == "\n") {
+        let (head, rest) = (object.part(..colon), object.part(colon + 1..));
+        if is_list && rest.position("\n").is_none() {
+            return Ok(lines(&rest));
+        }
+        if is_kind || head.after(&DICTATION).is_empty() || matches!(head.words[0].as_str(), "this" | "isto") {
+            return given(rest);
+        }
+    }
+    if let Some(quote) = bare.position(QUOTE) {
+        let (head, rest) = (bare.part(..quote), bare.part(quote..));
+        let is_topic = is_kind && head.start_of(&ABOUT, head.len()).is_some();
+        if !is_topic && (head.is_empty() || is_introduced(&head) || DICTATION.starts(&head.words)) {
+            let items = rest.items();
+            if items.iter().all(|item| item.words == [QUOTE]) {
+                return Ok(lines(&rest));
+            }
+        }
+    }
+    let dictated = DICTATION.places(&object.words).find(|place| place.start == 0 || is_kind);
+    if let Some(place) =
+        dictated.filter(|place| place.end < bare.len() && !ABOUT.starts(&object.words[place.end..]))
+    {
+        return given(object.part(place.end..).after(&THAT));
+    }
+    if let Some(place) = HOLDING.places(&bare.words).next().filter(|_| is_list) {
+        let items = bare.part(place.end..);
+        if items.items().len() > 1 {
+            return Ok(lines(&items));
+        }
+    }
+    let described = is_kind
+        || (is_introduced(&bare) && !COPYING.starts(&verb.words) && {
+            let question = Question { lesson: &lessons::GIVEN, history: &[], message: &bare.written() };
+            voice.choose(&question, &["message", "topic"])? == 1
+        });
+    if described { Ok(Wanted::Described(bare.written())) } else { given(object.after(&THAT)) }
+}
+
+/// Makes up a text. `history` has the conversation's earlier requests, with what was written for them.
+pub fn compose(
+    request: &str,
+    lang: Lang,
+    history: &[(String, String)],
+    voice: &mut dyn Voice,
+) -> Result<String, Error> {
+    let count = words(request).iter().filter_map(|word| number(word)).find(|&count| count > 1);
+    let mut kept = None;
+    let mut watch = |text: &str| {
+        kept = worth_keeping(text, count);
+        if kept.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let question = Question { lesson: lessons::compose(lang), history, message: request };
+    let (mut text, cut_off) = voice.write(&question, WRITING, &mut watch)?;
+    let whole_sentences = text.rfind(['\n', '.', '!', '?']).map(|end| end + 1).filter(|_| cut_off);
+    text.truncate(kept.or(whole_sentences).unwrap_or(text.len()));
+    text.retain(|character| character == '\n' || !character.is_control());
+    Ok(text.trim().to_owned())
+}
+
+/// Where to end a text whose last line repeats another, or fills its list.
+fn worth_keeping(text: &str, count: Option<usize>) -> Option<usize> {
+    let (before, last) = text.strip_suffix('\n')?.rsplit_once('\n')?;
+    let content = |line: &str| words(line.trim_start_matches(|c: char| !c.is_alphabetic()));
+    if !content(last).is_empty() && before.lines().any(|line| content(line) == content(last)) {
+        return Some(before.len());
+    }
+    let items = text.lines().filter(|line| line.starts_with(['-', '*', '•'])).count();
+    (items >= count.unwrap_or(USUAL_ITEMS)).then_some(text.len())
+}

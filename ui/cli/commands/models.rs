@@ -1,0 +1,92 @@
+//! `ploy models`.
+
+use std::process::ExitCode;
+
+use ploy_actors::ports::Stop;
+use ploy_candle::{Embedded, Entry, MODELS};
+use ploy_runtime::text;
+use ploy_runtime::text::Fault;
+use serde_json::{Value, json};
+
+use crate::context::{Context, help};
+use crate::output;
+use crate::progress::Meter;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+    #[arg(long, global = true, help = help(text!("Print JSON", "Escreve JSON")))]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    #[command(about = help(text!(
+        "Download and prepare a model, or mend a damaged one",
+        "Transfere e prepara um modelo, ou repara um danificado"
+    )))]
+    Pull {
+        #[arg(help = help(text!("A model's name or folder", "O nome ou a pasta de um modelo")))]
+        name: String,
+    },
+}
+
+pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
+    match args.action {
+        Some(Action::Pull { name }) => return pull(&name, args.json, context),
+        None if args.json => output::print_json(&MODELS.iter().map(entry_json).collect()),
+        None => MODELS.iter().for_each(|entry| describe(entry, context)),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn pull(name: &str, json: bool, context: &Context) -> Result<ExitCode, Fault> {
+    let mut model = match Embedded::new(name) {
+        Ok(model) => model,
+        Err(fault) => return Ok(context.misuse(&fault.0)),
+    };
+    let meter = Meter::new(context.lang);
+    // Ctrl-C may simply end the process: a download resumes, and prepared files appear only whole.
+    let pulled = model.pull(&|progress| meter.show(&progress), &Stop::new());
+    meter.clear();
+    pulled?;
+    let name = model.name();
+    if json {
+        output::print_json(&json!({ "name": name, "status": "ready" }));
+    } else {
+        context.say(&text!("{name} is ready.", "O {name} está pronto."));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// `None` for a model that this version can't run.
+fn is_ready(entry: &Entry) -> Option<bool> {
+    Embedded::new(entry.name).ok().map(|model| model.is_ready())
+}
+
+fn entry_json(entry: &Entry) -> Value {
+    json!({
+        "name": entry.name,
+        "status": is_ready(entry).map_or("unsupported", |ready| if ready { "ready" } else { "absent" }),
+        "repository": entry.repository,
+        "vision": entry.vision,
+        "context_tokens": entry.context_tokens,
+        "memory_bytes": entry.memory_bytes,
+        "download_bytes": entry.download_bytes(),
+    })
+}
+
+fn describe(entry: &Entry, context: &Context) {
+    let Entry { name, repository, .. } = entry;
+    let [memory, size] = [entry.memory_bytes, entry.download_bytes().unwrap_or(0)].map(|bytes| bytes as f64 / 1e9);
+    let status = match is_ready(entry) {
+        Some(true) => text!("ready, needs {memory} GB of memory", "pronto, precisa de {memory} GB de memória"),
+        Some(false) => text!(
+            "`ploy models pull {name}` gets it ({size:.1} GB), needs {memory} GB of memory",
+            "`ploy models pull {name}` obtém-no ({size:.1} GB), precisa de {memory} GB de memória"
+        ),
+        None => text!("this version can't run it", "esta versão não o corre"),
+    };
+    output::print(&format!("{name:8} {repository:36} {}", status.get(context.lang)));
+}
