@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::apps::App;
 use crate::keys::Shortcut;
-use crate::screen::{Element, Point, RunningApp, Window};
+use crate::screen::{Element, Look, Point, RunningApp, Window};
 use crate::text::Fault;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,6 +57,20 @@ pub enum Gesture {
     },
 }
 
+impl Gesture {
+    /// The elements that it names.
+    pub fn targets(&self) -> Vec<&Element> {
+        match self {
+            Self::Click { target, .. } | Self::SetValue { target, .. } => vec![target],
+            Self::ClickAt { under: target, .. } | Self::Type { target, .. } | Self::Scroll { target, .. } => {
+                target.iter().collect()
+            }
+            Self::Drag { target, onto } => vec![target, onto],
+            Self::Keys(_) | Self::Menu(_) => Vec::new(),
+        }
+    }
+}
+
 /// The window that a gesture is meant for. Input goes nowhere else.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
@@ -69,6 +83,37 @@ pub enum Act {
     /// Bring the app forward, starting it if it isn't running.
     Open(App),
     Send(Place, Box<Gesture>),
+}
+
+/// What the gate judges: everything that a call would do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Deed {
+    Desktop(Act),
+    Look(Look),
+    Read {
+        target: Box<Element>,
+        from: u32,
+    },
+    Wait {
+        millis: u32,
+        for_text: Option<String>,
+    },
+    /// A question for the person, which needs no permission.
+    Ask,
+}
+
+impl Deed {
+    /// Whether it may change something outside Ploy, and so must never be done twice.
+    pub fn has_effect(&self) -> bool {
+        matches!(self, Self::Desktop(_))
+    }
+
+    pub fn gesture(&self) -> Option<&Gesture> {
+        match self {
+            Self::Desktop(Act::Send(_, gesture)) => Some(gesture),
+            _ => None,
+        }
+    }
 }
 
 /// What the executor knows of an act, before anyone has looked for its effect.

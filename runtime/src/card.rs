@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::apps::{Alternative, App};
 use crate::gate::{Concern, Permission};
+use crate::text;
 use crate::text::{Text, Wording};
+use crate::tools::Call;
+use crate::words::{clip, quote};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Card {
@@ -27,6 +30,7 @@ pub enum Card {
 /// One action on one target. Its words come from code, never from the model.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Approval {
+    pub call: Call,
     pub permission: Permission,
     pub concern: Option<Concern>,
     pub app: Option<App>,
@@ -47,4 +51,138 @@ pub enum Answer {
     Words(String),
     /// Nobody is there to ask.
     Nobody,
+}
+
+/// The ids of the options that code offers.
+pub mod option {
+    pub const DENY: &str = "deny";
+    pub const ALLOW: &str = "allow";
+    pub const ALLOW_TASK: &str = "allow_task";
+    pub const ALLOW_ALWAYS: &str = "allow_always";
+    pub const OPEN_SETTINGS: &str = "open_settings";
+    pub const STOP: &str = "stop";
+    pub const RESET: &str = "reset";
+}
+
+/// The most characters in a request, or in an answer to a question.
+pub const MAX_MESSAGE_CHARS: usize = 100_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub id: String,
+    pub label: Text,
+}
+
+impl Card {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Approval(_) => "approval",
+            Self::Choice { .. } => "choice",
+            Self::Permission => "permission",
+            Self::Question { .. } => "question",
+        }
+    }
+
+    pub fn is_sensitive(&self) -> bool {
+        matches!(self, Self::Approval(approval) if approval.concern.is_some())
+    }
+
+    pub fn title(&self) -> Text {
+        match self {
+            Self::Approval(approval) => approval.action.0.clone(),
+            Self::Choice { .. } => text!("I need you to choose", "Preciso que escolhas"),
+            Self::Permission => {
+                text!("Waiting for the accessibility permission", "À espera da permissão de acessibilidade")
+            }
+            Self::Question { question, .. } => Text::verbatim(question),
+        }
+    }
+
+    /// Why it asks.
+    pub fn reason(&self) -> Text {
+        match self {
+            Self::Approval(approval) => match (&approval.concern, approval.permission) {
+                (Some(concern), _) => concern.why.0.clone(),
+                (None, Permission::Apps) => text!(
+                    "This needs the permission “Open and use apps”.",
+                    "Isto precisa da permissão “Abrir e usar aplicações”."
+                ),
+                (None, Permission::Web) => text!(
+                    "This needs the permission “Search and browse the web”.",
+                    "Isto precisa da permissão “Pesquisar e navegar na web”."
+                ),
+            },
+            Self::Choice { name, missing, .. } => {
+                let name = quote(&clip(name, 100));
+                match missing {
+                    true => text!("The app {name} was not found.", "A aplicação {name} não foi encontrada."),
+                    false => text!(
+                        "Several apps go by the name {name}.",
+                        "Há várias aplicações com o nome {name}."
+                    ),
+                }
+            }
+            Self::Permission => text!(
+                "Ploy sees and uses apps through the system's accessibility, which is switched off for it. \
+                 The task goes on by itself once it is on.",
+                "O Ploy vê e usa as aplicações através da acessibilidade do sistema, que está desligada para ele. \
+                 A tarefa continua sozinha assim que for ligada."
+            ),
+            Self::Question { .. } => text!(
+                "These are the model's words. Answering approves nothing.",
+                "Estas palavras são do modelo. Responder não aprova nada."
+            ),
+        }
+    }
+
+    pub fn options(&self) -> Vec<Choice> {
+        let choice = |id: &str, label| Choice { id: id.to_owned(), label };
+        let deny = choice(option::DENY, text!("No", "Não"));
+        match self {
+            Self::Approval(approval) => {
+                let mut options = vec![deny, choice(option::ALLOW, text!("Allow", "Permitir"))];
+                if approval.concern.is_none() {
+                    let scope = match approval.permission {
+                        Permission::Apps => text!("apps", "aplicações"),
+                        Permission::Web => Text::verbatim("web"),
+                    };
+                    options.push(choice(
+                        option::ALLOW_TASK,
+                        text!("For this task ({it})", "Nesta tarefa ({it})", it = scope),
+                    ));
+                    options.push(choice(
+                        option::ALLOW_ALWAYS,
+                        text!("Always ({it})", "Sempre ({it})", it = scope),
+                    ));
+                }
+                options
+            }
+            Self::Choice { alternatives, .. } => {
+                let uses = alternatives.iter().map(|Alternative { app: App { id, name, .. }, .. }| {
+                    choice(id, text!("Use {name}", "Usar {name}"))
+                });
+                [deny].into_iter().chain(uses).collect()
+            }
+            Self::Permission => vec![
+                choice(option::OPEN_SETTINGS, text!("Open System Settings", "Abrir Definições do Sistema")),
+                choice(option::STOP, text!("Stop the task", "Parar a tarefa")),
+            ],
+            Self::Question { options, .. } => {
+                options.iter().map(|it| choice(it, Text::verbatim(it))).collect()
+            }
+        }
+    }
+
+    pub fn accepts(&self, answer: &Answer) -> bool {
+        match answer {
+            Answer::Option(id) => self.options().iter().any(|option| option.id == *id),
+            Answer::Words(words) => {
+                matches!(self, Self::Question { .. })
+                    && !words.trim().is_empty()
+                    && words.chars().count() <= MAX_MESSAGE_CHARS
+            }
+            // The permission can still be granted from outside.
+            Answer::Nobody => *self != Self::Permission,
+        }
+    }
 }

@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::act::Performed;
+use crate::act::{Deed, Performed};
 use crate::apps::{App, Resolution};
-use crate::card::Answer;
-use crate::gate::Rules;
-use crate::ids::{Platform, TaskId, Ticket, Timestamp};
+use crate::card::{Answer, Card};
+use crate::gate::{Permission, Rules, Verdict};
+use crate::ids::{CallId, Platform, TaskId, Ticket, Timestamp};
 use crate::model::{ModelInfo, Utterance};
-use crate::route::Mode;
-use crate::screen::{Excerpt, Observation};
+use crate::route::{Mode, Route};
+use crate::screen::diff::Change;
+use crate::screen::readback::ReadBack;
+use crate::screen::{Excerpt, Handle, Look, Observation};
 use crate::text::{Fault, Lang, Text, Wording};
+use crate::tools::Call;
 
 /// One input and all that was decided from it. It is one record, stored whole or not at all.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +31,14 @@ impl Step {
             Event::Received(input) => Some(input),
             _ => None,
         }
+    }
+
+    /// The deed that this step lets begin.
+    pub fn intent(&self) -> Option<&Deed> {
+        self.events.iter().find_map(|event| match event {
+            Event::ActionStarted { deed, .. } => Some(deed),
+            _ => None,
+        })
     }
 }
 
@@ -80,6 +91,7 @@ pub enum Input {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reply {
     Failed(Fault),
+    DesktopReady,
     ModelReady(ModelInfo),
     Said(Utterance),
     AppFound(Resolution),
@@ -114,8 +126,115 @@ pub enum Status {
     Stopped,
 }
 
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Refused => "refused",
+            Self::Failed => "failed",
+            Self::Unknown => "unknown",
+            Self::Stopped => "stopped",
+        }
+    }
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unverified => "unverified",
+            Self::Answered => "answered",
+            Self::Failed => "failed",
+            Self::Stopped => "stopped",
+        }
+    }
+}
+
+/// The one thing that a task waits for. Each is a command for one actor, which answers with a [`Reply`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Need {
+    /// That there is a desktop at all, before a model is fetched for it.
+    Desktop,
+    /// The model, loaded or connected.
+    Model,
+    /// The model's next reply.
+    Thought,
+    /// What this app name means.
+    App(String),
+    Look(Look),
+    /// A look, once the started action has had its effect.
+    Settle(Look),
+    /// The started action, carried out under a permit.
+    Perform,
+    /// The text that the started action reads.
+    Text {
+        element: Handle,
+        from: u32,
+    },
+    /// The person's answer. The card's id is the ticket.
+    Answer(Card),
+}
+
+/// How a call ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finish {
+    pub call: CallId,
+    pub tool: String,
+    pub outcome: Outcome,
+    pub changes: Vec<Change>,
+    pub read_back: Option<ReadBack>,
+    /// The person's progress line.
+    pub summary: Wording<Text>,
+    /// What the model is told of it.
+    pub told: Wording<String>,
+    /// The list or reading that the model gets after that.
+    pub view: Wording<String>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Event {
     Received(Input),
-    TaskEnded { status: Status, answer: Wording<String>, notes: Wording<Vec<Text>> },
+    TaskStarted(Route),
+    /// The standing instructions that the model gets from here on.
+    Instructed(Wording<String>),
+    Awaiting(Ticket, Need),
+    /// The next of the model's calls is taken up. It is `None` if it was malformed.
+    CallTaken {
+        id: CallId,
+        call: Option<Call>,
+    },
+    Judged {
+        deed: Deed,
+        verdict: Verdict,
+    },
+    /// The id of the option that was chosen, or `text` for the person's own words.
+    CardAnswered {
+        card: Ticket,
+        option: String,
+    },
+    /// The card went away unanswered.
+    CardWithdrawn(Ticket),
+    GrantedForTask(Permission),
+    /// The app that the person chose for the current call.
+    AppChosen(App),
+    /// The intent, which is on disk before the deed is done.
+    ActionStarted {
+        id: CallId,
+        call: Call,
+        deed: Deed,
+    },
+    /// The latest observation becomes the list that numbers refer to, and its app the task's app. A
+    /// window that was asked for by title stays `pinned` until the next gesture.
+    Shown {
+        pinned: bool,
+    },
+    ActionFinished(Box<Finish>),
+    /// After a resume, this takes the place of the last list that the model got.
+    Refreshed(Wording<String>),
+    /// The task waited on a card for too long, and goes on only when it is resumed.
+    TaskSetAside,
+    TaskEnded {
+        status: Status,
+        answer: Wording<String>,
+        notes: Wording<Vec<Text>>,
+    },
 }

@@ -12,6 +12,8 @@ pub mod event;
 pub mod gate;
 pub mod ids;
 pub mod keys;
+pub mod machine;
+pub mod marking;
 pub mod model;
 pub mod phrases;
 mod request;
@@ -20,6 +22,7 @@ pub mod screen;
 pub mod secrets;
 pub mod text;
 pub mod tools;
+pub mod view;
 pub mod words;
 
 /// Property tests draw the same cases on every run.

@@ -49,6 +49,15 @@ impl Text {
         Self { en: en.join(separator), pt: pt.join(separator) }
     }
 
+    /// The first few of `total` names, and how many more there are.
+    pub fn some_of(first: &[String], total: usize) -> Self {
+        let names = first.join(", ");
+        match total.saturating_sub(first.len()) {
+            0 => Self::verbatim(names),
+            more => Self { en: format!("{names} and {more} more"), pt: format!("{names} e mais {more}") },
+        }
+    }
+
     /// This message and then another sentence.
     pub fn then(self, next: Text) -> Self {
         Self::join([self, next], " ")

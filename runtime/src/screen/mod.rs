@@ -3,6 +3,14 @@
 pub mod menu;
 pub mod tree;
 
+pub mod diff;
+pub mod list;
+pub mod readback;
+#[cfg(test)]
+pub(crate) mod samples;
+pub mod settle;
+pub mod target;
+
 use serde::{Deserialize, Serialize};
 
 use crate::apps::App;

@@ -79,9 +79,12 @@ fn entry_json(entry: &Entry) -> Value {
 
 fn describe(entry: &Entry, context: &Context) {
     let Entry { name, repository, .. } = entry;
-    let [memory, size] = [entry.memory_bytes, entry.download_bytes().unwrap_or(0)].map(|bytes| bytes as f64 / 1e9);
+    let [memory, size] =
+        [entry.memory_bytes, entry.download_bytes().unwrap_or(0)].map(|bytes| bytes as f64 / 1e9);
     let status = match is_ready(entry) {
-        Some(true) => text!("ready, needs {memory} GB of memory", "pronto, precisa de {memory} GB de memória"),
+        Some(true) => {
+            text!("ready, needs {memory} GB of memory", "pronto, precisa de {memory} GB de memória")
+        }
         Some(false) => text!(
             "`ploy models pull {name}` gets it ({size:.1} GB), needs {memory} GB of memory",
             "`ploy models pull {name}` obtém-no ({size:.1} GB), precisa de {memory} GB de memória"

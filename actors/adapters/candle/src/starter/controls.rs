@@ -203,7 +203,9 @@ impl Naming {
         if found.is_empty() {
             near.sort_by_key(|&(likeness, brevity, _)| std::cmp::Reverse((likeness, brevity)));
             found = near.into_iter().map(|(.., control)| control).collect();
-            found.retain(|control| !control.flags.contains(Flags::DISABLED) && control.role != Some(Role::Menu));
+            found.retain(|control| {
+                !control.flags.contains(Flags::DISABLED) && control.role != Some(Role::Menu)
+            });
         }
         found.truncate(MAX_OFFERS);
         Found::Perhaps(found)

@@ -352,4 +352,3 @@ fn goes_on(moved: Move) -> Move {
         other => other,
     }
 }
-

@@ -184,10 +184,14 @@ mod tests {
 
     #[test]
     fn labels_meet_across_languages_and_endings() {
-        for (one, other) in [("Save As…", "guardar como"), ("Cancel", "cancelar"), ("Line Numbers", "os números de linha")] {
+        for (one, other) in
+            [("Save As…", "guardar como"), ("Cancel", "cancelar"), ("Line Numbers", "os números de linha")]
+        {
             assert_eq!(terms(one), terms(other));
         }
-        for (one, other) in [("Save", "Save As"), ("Save", "Don't Save"), ("Ver", "Sair"), ("Install", "Uninstall")] {
+        for (one, other) in
+            [("Save", "Save As"), ("Save", "Don't Save"), ("Ver", "Sair"), ("Install", "Uninstall")]
+        {
             assert_ne!(terms(one), terms(other));
         }
         assert_eq!(terms("Save"), ["save"]);

@@ -341,7 +341,6 @@ fn nothing_is_pressed_that_was_not_asked_for() {
         "tick Send",
         "type Ana in the phone field",
         "type Ana",
-        
         "how do I cancel?",
     ] {
         let calls = Play::on(form()).calls(request);

@@ -1,0 +1,106 @@
+//! What follows when a card is answered, or never is.
+
+use super::Decider;
+use super::calls::Report;
+use crate::act::Deed;
+use crate::card::{Answer, Card, option};
+use crate::event::{Event, Need, Outcome, Reply, StopCause};
+use crate::text::Fault;
+use crate::words::quote;
+use crate::{fault, text};
+
+impl Decider {
+    pub(super) fn ask_person(&mut self, question: String, options: Vec<String>) {
+        self.announce(Deed::Ask);
+        match self.state.task.current.as_ref().and_then(|current| current.answer.as_ref()) {
+            Some(_) => self.question_answered(),
+            None => self.wait_for(Need::Answer(Card::Question { question, options })),
+        }
+    }
+
+    pub(super) fn card_closed(&mut self, card: &Card, reply: Reply) {
+        let ticket = self.state.task.ticket;
+        match &reply {
+            Reply::Answered(answer) => {
+                let option = match answer {
+                    Answer::Option(id) => id,
+                    Answer::Words(_) => "text",
+                    Answer::Nobody => option::DENY,
+                };
+                self.emit(Event::CardAnswered { card: ticket, option: option.to_owned() });
+            }
+            _ => self.emit(Event::CardWithdrawn(ticket)),
+        }
+        match (card, reply) {
+            (Card::Permission, reply) => self.permission_card_closed(reply),
+            (_, Reply::TimedOut) => self.emit(Event::TaskSetAside),
+            (Card::Question { .. }, Reply::Answered(Answer::Option(_) | Answer::Words(_))) => {
+                self.question_answered()
+            }
+            (_, Reply::Answered(Answer::Option(id))) => self.option_chosen(card, &id),
+            (_, Reply::Failed(Fault(why))) => self.conclude(Report::new(Outcome::Failed, why)),
+            _ => self.refuse(card, text!("Nobody is there to answer.", "Não está ninguém para responder.")),
+        }
+    }
+
+    fn option_chosen(&mut self, card: &Card, id: &str) {
+        match card {
+            _ if id == option::DENY => {
+                return self.refuse(card, text!("The person said no.", "Respondeste que não."));
+            }
+            Card::Approval(approval) if id == option::ALLOW_TASK => {
+                self.emit(Event::GrantedForTask(approval.permission))
+            }
+            Card::Choice { alternatives, .. } => {
+                let chosen = alternatives.iter().filter(|alternative| alternative.app.id == id);
+                chosen.take(1).for_each(|alternative| self.emit(Event::AppChosen(alternative.app.clone())));
+            }
+            _ => {}
+        }
+        self.prepare_call();
+    }
+
+    fn refuse(&mut self, card: &Card, why: text::Text) {
+        let report = match card {
+            Card::Question { .. } => {
+                Report::new(Outcome::Refused, why).advising("Go on without an answer, or say what you need.")
+            }
+            _ => Report::new(Outcome::Refused, card.reason().then(why)).advising(
+                "It was not done. Do not try to reach the same effect another way: tell the person.",
+            ),
+        };
+        self.conclude(report);
+    }
+
+    fn question_answered(&mut self) {
+        if self.may_look_unasked() {
+            self.wait_for(Need::Look(self.look_at_task(true)));
+        } else {
+            self.conclude(self.report_answer());
+        }
+    }
+
+    pub(super) fn report_answer(&self) -> Report {
+        let answer = self.state.task.current.as_ref().and_then(|current| current.answer.as_deref());
+        let answer = quote(answer.unwrap_or_default());
+        Report::new(Outcome::Done, text!("The person answered: {answer}", "Respondeste: {answer}"))
+    }
+
+    fn permission_card_closed(&mut self, reply: Reply) {
+        let paused = self.state.task.paused.clone().unwrap_or(Need::Thought);
+        match reply {
+            Reply::Answered(Answer::Option(id)) if id == option::STOP => self.stop(StopCause::Command),
+            // The other buttons leave the card open.
+            Reply::Answered(_) => {}
+            Reply::AccessGranted => self.wait_for(paused),
+            Reply::Failed(fault) => self.failed(&paused, fault),
+            _ => self.failed(
+                &paused,
+                fault!(
+                    "The accessibility permission was not granted in 15 minutes. It must be switched on in the system's settings.",
+                    "A permissão de acessibilidade não foi concedida em 15 minutos. Tem de ser ligada nas definições do sistema."
+                ),
+            ),
+        }
+    }
+}

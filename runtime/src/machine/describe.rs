@@ -1,0 +1,143 @@
+//! Puts a deed into words for its card and its progress line, and tells whether two are the same.
+
+use crate::act::{Act, Deed, Direction, Gesture, MouseButton};
+use crate::card::Approval;
+use crate::gate::desktop::recipients;
+use crate::gate::kinds::AppKind;
+use crate::gate::{Concern, Permission};
+use crate::keys::Key;
+use crate::screen::list::name;
+use crate::screen::{Element, Flags, Observation, Role, Subject};
+use crate::text;
+use crate::text::{Text, Wording};
+use crate::tools::Call;
+use crate::words::{clip, quote};
+
+/// A deed in a few words.
+pub fn describe(deed: &Deed) -> Text {
+    let it = target(deed);
+    match deed {
+        Deed::Desktop(Act::Open(_)) => text!("Open {it}", "Abrir {it}"),
+        Deed::Look(_) if it.is_empty() => text!("Look at the screen", "Ver o ecrã"),
+        Deed::Look(_) => text!("Look at {it}", "Ver {it}"),
+        Deed::Read { .. } => text!("Read {it}", "Ler {it}"),
+        Deed::Wait { .. } => text!("Wait, and look at the screen", "Esperar, e ver o ecrã"),
+        Deed::Ask => text!("Ask a question", "Fazer uma pergunta"),
+        Deed::Desktop(Act::Send(_, gesture)) => match &**gesture {
+            Gesture::Click { button: MouseButton::Right, .. } => {
+                text!("Right-click {it}", "Clicar com o botão direito em {it}")
+            }
+            Gesture::Click { count: 2.., .. } => text!("Double-click {it}", "Fazer duplo clique em {it}"),
+            Gesture::Click { .. } | Gesture::ClickAt { .. } => text!("Click {it}", "Clicar em {it}"),
+            Gesture::Type { replace: true, .. } => {
+                text!("Replace the text of {it}", "Substituir o texto de {it}")
+            }
+            Gesture::Type { .. } => text!("Type in {it}", "Escrever em {it}"),
+            Gesture::SetValue { .. } => text!("Set {it}", "Definir {it}"),
+            Gesture::Keys(_) => text!("Press {it}", "Premir {it}"),
+            Gesture::Menu(_) => text!("Choose the menu {it}", "Escolher o menu {it}"),
+            Gesture::Drag { .. } => text!("Drag {it}", "Arrastar {it}"),
+            Gesture::Scroll { direction, .. } => match direction {
+                Direction::Up => text!("Scroll up in {it}", "Deslocar para cima em {it}"),
+                Direction::Down => text!("Scroll down in {it}", "Deslocar para baixo em {it}"),
+                Direction::Left => text!("Scroll left in {it}", "Deslocar para a esquerda em {it}"),
+                Direction::Right => text!("Scroll right in {it}", "Deslocar para a direita em {it}"),
+            },
+        },
+    }
+}
+
+fn target(deed: &Deed) -> String {
+    let named = |words: &str| quote(&clip(words, 200));
+    let element = |it: &Element| match it.group.is_empty() || it.role != Role::Button {
+        true => name(it),
+        false => format!("{} ({})", name(it), named(&it.group)),
+    };
+    match deed {
+        Deed::Desktop(Act::Open(app)) => named(&app.name),
+        Deed::Look(look) => match &look.subject {
+            Subject::Front => String::new(),
+            Subject::Running(running) => named(&running.app.name),
+            Subject::Named { name, installed } => named(installed.as_ref().map_or(name, |app| &app.name)),
+            Subject::Opened(app) => named(&app.name),
+        },
+        Deed::Read { target, .. } => element(target),
+        Deed::Wait { .. } | Deed::Ask => String::new(),
+        Deed::Desktop(Act::Send(place, gesture)) => match &**gesture {
+            Gesture::Keys(keys) => keys.to_string(),
+            Gesture::Menu(path) => named(&path.join(" › ")),
+            Gesture::Drag { target, onto } => format!("{} → {}", element(target), element(onto)),
+            Gesture::ClickAt { point, under: None } => format!("({}, {})", point.x, point.y),
+            other => other.targets().first().map_or_else(|| named(&place.window.title), |it| element(it)),
+        },
+    }
+}
+
+/// The card for a deed. `screen` is the window that a gesture goes to.
+pub(super) fn approval(
+    call: Call,
+    permission: Permission,
+    deed: &Deed,
+    concern: Option<Concern>,
+    screen: Option<&Observation>,
+) -> Approval {
+    let at_stake = screen.filter(|_| concern.is_some() && deed.gesture().is_some());
+    let text = match deed.gesture() {
+        Some(Gesture::Type { text, .. } | Gesture::SetValue { value: text, .. }) => Some(text.clone()),
+        gesture => at_stake.zip(gesture).and_then(|(screen, gesture)| draft(screen, gesture)),
+    };
+    let app = match deed {
+        Deed::Desktop(Act::Open(app)) => Some(app.clone()),
+        Deed::Desktop(Act::Send(place, _)) => Some(place.app.app.clone()),
+        _ => None,
+    };
+    let recipients = at_stake.map(recipients).unwrap_or_default();
+    Approval {
+        call,
+        permission,
+        concern,
+        app,
+        action: Wording(describe(deed)),
+        target: Wording(target(deed)),
+        text,
+        recipients,
+    }
+}
+
+/// The text that a press may send.
+fn draft(screen: &Observation, gesture: &Gesture) -> Option<String> {
+    let is_return = matches!(gesture, Gesture::Keys(keys) if keys.key == Key::Return);
+    let is_message = AppKind::of(&screen.app.app) == AppKind::Messaging || !recipients(screen).is_empty();
+    let written = |it: &&Element| !it.is(Flags::READ_ONLY) && !it.text().trim().is_empty();
+    let focus = screen.focused().filter(|it| matches!(it.role, Role::Field | Role::Textarea)).filter(written);
+    let body = screen.elements.iter().filter(|it| it.role == Role::Textarea).find(written);
+    let draft = if is_return { focus.or(body) } else { body.or(focus) };
+    draft.filter(|_| is_return || is_message).map(|it| it.text().to_owned())
+}
+
+/// Whether a deed that was found again after its card still acts on what the person saw.
+pub(super) fn same_target(
+    asked: (&Deed, Option<&Observation>),
+    now: (&Deed, Option<&Observation>),
+    sensitive: bool,
+) -> bool {
+    let (Deed::Desktop(Act::Send(old_place, old)), Deed::Desktop(Act::Send(new_place, new))) =
+        (asked.0, now.0)
+    else {
+        return target(asked.0) == target(now.0);
+    };
+    let identities = |gesture: &Gesture, screen: Option<&Observation>| {
+        let mut elements = gesture.targets();
+        // Keys and menus act on the focus and on what is selected, and a dialog's text says what its buttons do.
+        let is_involved = |it: &&Element| {
+            let is_chosen = it.is(Flags::SELECTED) && matches!(it.role, Role::Item | Role::Cell | Role::Tab);
+            (it.is(Flags::FOCUSED) && matches!(gesture, Gesture::Keys(_)))
+                || (sensitive && (is_chosen || (it.role == Role::Text && it.is(Flags::IN_DIALOG))))
+        };
+        elements.extend(screen.iter().flat_map(|screen| &screen.elements).filter(is_involved));
+        elements.iter().map(|it| (it.role, it.label.clone(), it.cell)).collect::<Vec<_>>()
+    };
+    (old_place.app.pid, old_place.window.id) == (new_place.app.pid, new_place.window.id)
+        && (!sensitive || old_place.window.title == new_place.window.title)
+        && identities(old, asked.1) == identities(new, now.1)
+}

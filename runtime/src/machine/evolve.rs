@@ -1,0 +1,181 @@
+//! Applies an event. It chooses nothing and refuses nothing, so any stored task loads under any rules.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use super::state::{Current, State, Task};
+use crate::card::{Answer, Card, option};
+use crate::event::{Driver, Event, Finish, Input, Need, Outcome, Reply, Submission};
+use crate::gate::Verdict;
+use crate::ids::Timestamp;
+use crate::model::{Exchange, Turn};
+use crate::screen::Sight;
+
+pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
+    let scene = matches!(event, Event::CallTaken { .. }).then(|| state.scene());
+    let task = &mut state.task;
+    match event {
+        Event::Received(input) => state.absorb(at, input),
+        Event::TaskStarted(route) => {
+            task.mode = route.mode;
+            state.last_mode = Some(route.mode);
+        }
+        Event::Instructed(instructions) => task.instructions = instructions.0.as_str().into(),
+        Event::Awaiting(ticket, need) => {
+            task.ticket = *ticket;
+            task.paused =
+                task.need.replace(need.clone()).filter(|_| matches!(need, Need::Answer(Card::Permission)));
+            if let (Need::Answer(Card::Approval(approval)), Some(current)) = (need, &mut task.current) {
+                current.asked =
+                    current.judged.clone().map(|deed| (approval.clone(), deed, state.latest.clone()));
+            }
+        }
+        Event::CallTaken { id, call } => {
+            let raw = task.queue.pop_front().unwrap_or_default();
+            let scene = scene.unwrap_or_default();
+            task.current = Some(Current { id: *id, raw, call: call.clone(), scene, ..Current::default() });
+            task.actions = task.actions.saturating_add(1);
+            state.calls = id.0;
+        }
+        Event::Judged { deed, verdict } => state.update_call(|current| {
+            current.judged = Some(deed.clone());
+            if let Verdict::Ask(concern) = verdict {
+                current.concern.clone_from(concern);
+            }
+        }),
+        Event::CardAnswered { option, .. } => {
+            if matches!(task.need, Some(Need::Answer(Card::Approval(_)))) {
+                state.update_call(|current| current.approved = option != option::DENY);
+            }
+        }
+        Event::CardWithdrawn(_) => {}
+        Event::GrantedForTask(permission) => task.grants.push(*permission),
+        Event::AppChosen(app) => state.update_call(|current| current.chosen_app = Some(app.clone())),
+        Event::ActionStarted { deed, .. } => {
+            let before = state.latest.clone();
+            state.update_call(|current| (current.started, current.before) = (Some(deed.clone()), before));
+        }
+        Event::Shown { pinned } => {
+            state.shown.clone_from(&state.latest);
+            state.pinned = *pinned;
+            state.third_party = true;
+            let seen = state.latest.iter().find(|seen| seen.app.pid != 0 && seen.sight != Sight::NotRunning);
+            state.app = seen.map(|seen| seen.app.clone()).or(state.app.take());
+        }
+        Event::ActionFinished(finish) => state.file(finish),
+        Event::Refreshed(view) => {
+            task.stale = false;
+            let last_call = state.turns.iter_mut().rfind(|turn| matches!(***turn, Turn::Call(_)));
+            if let Some(Turn::Call(exchange)) = last_call.map(Arc::make_mut) {
+                exchange.view.clone_from(&view.0);
+            }
+        }
+        Event::TaskSetAside => task.need = None,
+        Event::TaskEnded { status, answer, notes } => {
+            (task.need, task.end) = (None, Some(*status));
+            // A follow-up must know why a task with no answer ended.
+            let first_note = notes.0.first().map(|note| format!("({})", note.en));
+            let said = first_note.filter(|_| answer.0.is_empty()).unwrap_or_else(|| answer.0.clone());
+            state.turns.push(Arc::new(Turn::Answer(said)));
+        }
+    }
+}
+
+impl State {
+    fn update_call(&mut self, update: impl FnOnce(&mut Current)) {
+        self.task.current.as_mut().map(update);
+    }
+
+    fn absorb(&mut self, at: Timestamp, input: &Input) {
+        let task = &mut self.task;
+        let was_working = !matches!(task.need, None | Some(Need::Answer(_) | Need::Model));
+        if was_working && !matches!(input, Input::Resumed { .. }) {
+            task.worked = task.worked.saturating_add(at.since(task.last_input));
+        }
+        task.last_input = at;
+        match input {
+            Input::Submitted(submission) => self.begin(at, submission),
+            Input::Resumed { driver, rules } => {
+                (task.driver, task.rules) = (Some(driver.clone()), rules.clone());
+                (task.stale, task.stopping) = (true, None);
+                self.update_call(|current| current.approved = false);
+            }
+            Input::RulesChanged(rules) => task.rules = rules.clone(),
+            Input::Stop(cause) => task.stopping = Some(*cause),
+            Input::Replied(_, Reply::ModelReady(model)) => task.model = model.clone(),
+            Input::Replied(_, Reply::Said(utterance)) => {
+                task.queue = utterance.calls.iter().cloned().collect();
+                (task.cut_off, task.stale) = (utterance.cut_off, false);
+                task.basis.clone_from(&self.shown);
+            }
+            Input::Replied(_, Reply::Saw(seen)) => self.latest = Some(seen.clone()),
+            Input::Replied(_, Reply::Performed(performed)) => {
+                self.update_call(|current| current.performed = Some(performed.clone()));
+            }
+            Input::Replied(_, Reply::Answered(Answer::Option(words) | Answer::Words(words))) => {
+                if matches!(task.need, Some(Need::Answer(Card::Question { .. }))) {
+                    self.update_call(|current| current.answer = Some(words.clone()));
+                }
+            }
+            Input::Replied(..) => {}
+        }
+    }
+
+    fn begin(&mut self, at: Timestamp, submission: &Submission) {
+        if let Some(left) = self.task.current.take().filter(|it| it.started.is_some()) {
+            let told = "Ploy was interrupted, so this may or may not have happened.".to_owned();
+            self.remember(left, Outcome::Unknown, told, String::new());
+        }
+        self.third_party |= matches!(submission.driver, Driver::Agent { .. });
+        self.turns.push(Arc::new(Turn::Person(submission.request.clone())));
+        self.task = Task {
+            submission: Some(Arc::new(submission.clone())),
+            driver: Some(submission.driver.clone()),
+            rules: submission.rules.clone(),
+            last_input: at,
+            ..Task::default()
+        };
+    }
+
+    fn file(&mut self, finish: &Finish) {
+        let mark = self.mark();
+        let task = &mut self.task;
+        let Some(current) = task.current.take() else { return };
+        task.repeats = if mark.is_some_and(|mark| task.trail.contains(&mark)) { task.repeats + 1 } else { 0 };
+        task.trail.extend(mark);
+        task.read_backs.extend(finish.read_back.clone().map(Arc::new));
+        task.stale &= finish.view.0.is_empty();
+        self.remember(current, finish.outcome, finish.told.0.clone(), finish.view.0.clone());
+    }
+
+    fn remember(&mut self, current: Current, outcome: Outcome, told: String, view: String) {
+        let Current { id, raw, call, answer, .. } = current;
+        self.turns.push(Arc::new(Turn::Call(Exchange { id, raw, call, outcome, told, view, answer })));
+    }
+
+    /// A mark of all that the model can see. Marks are compared with each other, and never stored.
+    fn scene(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        if let Some(screen) = &self.shown {
+            (screen.app.pid, screen.window.as_ref().map(|window| &window.title)).hash(&mut hasher);
+            for element in &screen.elements {
+                let place = element.bounds.map(|area| (area.x, area.y));
+                (&element.label, element.text(), element.flags.bits(), place).hash(&mut hasher);
+            }
+        }
+        hasher.finish()
+    }
+
+    /// A mark of the call in hand and of what it led to. Where Ploy can't see an effect, there is none.
+    pub(super) fn mark(&self) -> Option<u64> {
+        let current = self.task.current.as_ref()?;
+        let is_blind = self.shown.as_ref().is_some_and(|screen| screen.sight == Sight::Undescribed);
+        if is_blind && current.performed.is_some() {
+            return None;
+        }
+        let mut hasher = DefaultHasher::new();
+        let call = current.call.as_ref().map_or_else(|| current.raw.clone(), |call| call.to_raw());
+        (call.name, call.arguments, &current.answer, current.scene, self.scene()).hash(&mut hasher);
+        Some(hasher.finish())
+    }
+}

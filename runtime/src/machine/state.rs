@@ -1,0 +1,218 @@
+//! What is known of a conversation and its latest task.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::act::{Act, Deed, Performed};
+use crate::apps::App;
+use crate::card::{Approval, Card};
+use crate::event::{Driver, Input, Need, Reply, Status, Step, StopCause, Submission};
+use crate::gate::{Concern, Permission, Rules};
+use crate::ids::{CallId, Platform, Ticket, Timestamp};
+use crate::model::{ModelInfo, Prompt, Turn};
+use crate::route::Mode;
+use crate::screen::readback::ReadBack;
+use crate::screen::settle::Expectation;
+use crate::screen::{Observation, RunningApp};
+use crate::tools::{Call, RawCall};
+
+/// Cheap to copy, since whatever is large is shared.
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    pub(super) turns: Vec<Arc<Turn>>,
+    pub(super) calls: u32,
+    pub(super) last_mode: Option<Mode>,
+    /// The conversation has read a screen, a page or a search result.
+    pub(super) third_party: bool,
+    /// The app that the conversation works in.
+    pub(super) app: Option<RunningApp>,
+    /// The latest list that the model got.
+    pub(super) shown: Option<Arc<Observation>>,
+    pub(super) pinned: bool,
+    pub(super) latest: Option<Arc<Observation>>,
+    pub(super) task: Task,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Task {
+    pub submission: Option<Arc<Submission>>,
+    pub driver: Option<Driver>,
+    pub mode: Mode,
+    pub rules: Rules,
+    pub instructions: Arc<str>,
+    pub model: ModelInfo,
+    pub grants: Vec<Permission>,
+    pub actions: u32,
+    pub worked: Duration,
+    pub last_input: Timestamp,
+    pub ticket: Ticket,
+    pub need: Option<Need>,
+    /// What to ask for again once the system permission is granted.
+    pub paused: Option<Need>,
+    /// The calls of the model's last reply that are still to come.
+    pub queue: VecDeque<RawCall>,
+    pub cut_off: bool,
+    /// The list that the model had when it wrote them.
+    pub basis: Option<Arc<Observation>>,
+    pub current: Option<Current>,
+    /// The screen may have changed while the task was interrupted.
+    pub stale: bool,
+    pub stopping: Option<StopCause>,
+    /// A mark of each call that was made, with what the model saw before and after it.
+    pub trail: Vec<u64>,
+    /// How many calls in a row repeated a mark.
+    pub repeats: u32,
+    pub read_backs: Vec<Arc<ReadBack>>,
+    pub end: Option<Status>,
+}
+
+/// The call in hand.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Current {
+    pub id: CallId,
+    pub raw: RawCall,
+    pub call: Option<Call>,
+    /// A mark of what the model saw as it was taken up.
+    pub scene: u64,
+    pub chosen_app: Option<App>,
+    pub concern: Option<Concern>,
+    /// Its approval card, and the screen that the card was about.
+    pub asked: Option<(Box<Approval>, Deed, Option<Arc<Observation>>)>,
+    pub judged: Option<Deed>,
+    pub approved: bool,
+    pub started: Option<Deed>,
+    /// The screen just before it started.
+    pub before: Option<Arc<Observation>>,
+    pub performed: Option<Performed>,
+    /// The person's answer, if it is a question.
+    pub answer: Option<String>,
+}
+
+impl State {
+    pub fn apply(&mut self, step: &Step) {
+        step.events.iter().for_each(|event| super::evolve(self, step.at, event));
+    }
+
+    /// The state after these steps, which may span a conversation's tasks.
+    pub fn fold<'a>(steps: impl IntoIterator<Item = &'a Step>) -> Self {
+        let mut state = Self::default();
+        steps.into_iter().for_each(|step| state.apply(step));
+        state
+    }
+
+    pub fn submission(&self) -> Option<&Submission> {
+        self.task.submission.as_deref()
+    }
+
+    /// Who makes the calls: as submitted, or as last resumed.
+    pub fn driver(&self) -> Option<&Driver> {
+        self.task.driver.as_ref()
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.task.mode
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.task.rules
+    }
+
+    /// The permissions granted for this task alone.
+    pub fn grants(&self) -> &[Permission] {
+        &self.task.grants
+    }
+
+    /// The task's actions and working time so far.
+    pub fn spent(&self) -> (u32, Duration) {
+        (self.task.actions, self.task.worked)
+    }
+
+    pub fn end(&self) -> Option<Status> {
+        self.task.end
+    }
+
+    /// What the task waits for. There is nothing once it has ended or been set aside.
+    pub fn need(&self) -> Option<(Ticket, &Need)> {
+        Some((self.task.ticket, self.task.need.as_ref()?))
+    }
+
+    /// Esc is pressed for many reasons, so it doesn't stop a task that only waits for the person.
+    pub fn stops_on_escape(&self) -> bool {
+        !matches!(self.task.need, None | Some(Need::Answer(_)))
+    }
+
+    pub fn latest_observation(&self) -> Option<&Arc<Observation>> {
+        self.latest.as_ref()
+    }
+
+    pub fn prompt(&self) -> Prompt {
+        Prompt {
+            lang: self.submission().map(|it| it.lang).unwrap_or_default(),
+            platform: self.platform(),
+            mode: self.task.mode,
+            instructions: self.task.instructions.to_string(),
+            turns: self.turns.clone(),
+            screen: self.shown.clone(),
+        }
+    }
+
+    /// What the observer should wait for, when the need is to settle.
+    pub fn expectation(&self) -> Option<Expectation> {
+        let current = self.task.current.as_ref()?;
+        match current.started.as_ref()? {
+            Deed::Desktop(Act::Open(_)) => Some(Expectation::Launch),
+            Deed::Desktop(Act::Send(_, gesture)) => {
+                Some(Expectation::Effect { gesture: gesture.clone(), before: current.before.clone()? })
+            }
+            Deed::Wait { millis, for_text } => Some(Expectation::Wait {
+                limit: Duration::from_millis((*millis).into()),
+                words: for_text.clone(),
+            }),
+            _ => None,
+        }
+    }
+
+    pub(super) fn platform(&self) -> Platform {
+        self.submission().map(|it| it.platform).unwrap_or_default()
+    }
+
+    /// This task's words from the person. An agent's request is not the person's.
+    pub(super) fn persons_words(&self) -> &str {
+        let from_person = |it: &&Submission| !matches!(it.driver, Driver::Agent { .. });
+        self.submission().filter(from_person).map_or("", |it| &it.request)
+    }
+
+    pub(super) fn expects(&self, input: &Input) -> bool {
+        let is_open = self.task.submission.is_some() && self.task.end.is_none();
+        match input {
+            Input::Submitted(new) => self.submission().is_none_or(|old| old.task != new.task),
+            Input::Resumed { .. } => is_open,
+            Input::RulesChanged(rules) => self.task.need.is_some() && *rules != self.task.rules,
+            Input::Stop(StopCause::EscapeTwice) if !self.stops_on_escape() => false,
+            Input::Stop(_) => self.task.need.is_some() && self.task.stopping.is_none(),
+            Input::Replied(ticket, reply) => {
+                self.need().is_some_and(|(awaited, need)| awaited == *ticket && self.fits(need, reply))
+            }
+        }
+    }
+
+    fn fits(&self, need: &Need, reply: &Reply) -> bool {
+        match (need, reply) {
+            (Need::Answer(card), Reply::Answered(answer)) => card.accepts(answer),
+            (Need::Look(_) | Need::Settle(_), Reply::SawSame) => self.latest.is_some(),
+            (_, Reply::Failed(_))
+            | (Need::Desktop, Reply::DesktopReady)
+            | (Need::Model, Reply::ModelReady(_))
+            | (Need::Thought, Reply::Said(_))
+            | (Need::App(_), Reply::AppFound(_))
+            | (Need::Look(_) | Need::Settle(_), Reply::Saw(_))
+            | (Need::App(_) | Need::Look(_) | Need::Settle(_) | Need::Text { .. }, Reply::NoAccess)
+            | (Need::Perform, Reply::Performed(_))
+            | (Need::Text { .. }, Reply::Read(_))
+            | (Need::Answer(Card::Permission), Reply::AccessGranted)
+            | (Need::Answer(_), Reply::TimedOut) => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,303 @@
+//! What changed between two observations, the main change first.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use serde::{Deserialize, Serialize};
+
+use super::list::{hindrance, name};
+use super::{Element, Flags, MAX_VALUE_CHARS, Observation, Role, Sight, WindowKind};
+use crate::text;
+use crate::text::Text;
+use crate::words::{clip, quote};
+
+/// The most changes of one kind that are told.
+const MAX_OF_A_KIND: usize = 6;
+const MAX_CHARS: usize = 160;
+
+/// Variants stand in order of importance. Elements are named by role and label.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Change {
+    Sight(Sight),
+    AppInFront(String),
+    WindowClosed(String),
+    Window {
+        title: String,
+        dialog: bool,
+    },
+    Value {
+        element: String,
+        value: String,
+    },
+    Checked {
+        element: String,
+        on: bool,
+    },
+    Selected(String),
+    TextAppeared(String),
+    Came {
+        count: u32,
+        first: Vec<String>,
+    },
+    Went {
+        count: u32,
+        first: Vec<String>,
+    },
+    Title(String),
+    Enabled {
+        element: String,
+        on: bool,
+    },
+    Expanded {
+        element: String,
+        on: bool,
+    },
+    Focus(String),
+    /// The same elements, in other places: the view scrolled or was resized.
+    Moved,
+}
+
+pub fn diff(before: &Observation, after: &Observation) -> Vec<Change> {
+    let mut changes = Vec::new();
+    if after.sight != before.sight && after.sight != Sight::Described {
+        changes.push(Change::Sight(after.sight));
+    }
+    if after.in_front != before.in_front {
+        changes.extend(after.in_front.iter().map(|other| Change::AppInFront(other.app.name.clone())));
+    }
+    let is_gone = matches!(after.sight, Sight::NoWindow | Sight::NotRunning);
+    match (&before.window, &after.window) {
+        (Some(old), Some(new)) if old.id == new.id => {
+            changes.extend(of_elements(&before.elements, &after.elements));
+            if old.title != new.title {
+                let place = changes.iter().position(Change::is_minor).unwrap_or(changes.len());
+                changes.insert(place, Change::Title(clip(&new.title, MAX_CHARS)));
+            }
+        }
+        (old, new) => {
+            let has_closed =
+                |title: &&String| (is_gone || new.is_some()) && !after.other_windows.contains(title);
+            let closed = old.iter().map(|old| &old.title).filter(has_closed);
+            changes.extend(closed.map(|title| Change::WindowClosed(clip(title, MAX_CHARS))));
+            changes.extend(new.iter().map(|new| Change::Window {
+                title: clip(&new.title, MAX_CHARS),
+                dialog: new.kind != WindowKind::Main,
+            }));
+        }
+    }
+    changes
+}
+
+/// Changes between two lists of one window or page.
+pub fn of_elements(before: &[Element], after: &[Element]) -> Vec<Change> {
+    let Pairing { kept, came, went } = Pairing::of(before, after);
+    let mut changes = Vec::new();
+    let of_kept = |change: fn(&Element, &Element) -> Option<Change>| {
+        kept.iter().filter_map(move |(old, new)| change(old, new)).take(MAX_OF_A_KIND)
+    };
+    changes.extend(of_kept(new_value));
+    changes.extend(of_kept(|old, new| {
+        flipped(old, new, Flags::CHECKED).map(|on| Change::Checked { element: name(new), on })
+    }));
+    changes
+        .extend(of_kept(|old, new| flipped(old, new, Flags::SELECTED)?.then(|| Change::Selected(name(new)))));
+
+    let (texts, came): (Vec<_>, Vec<_>) = came.into_iter().partition(|it| it.role == Role::Text);
+    let went: Vec<_> = went.into_iter().filter(|it| it.role != Role::Text || texts.is_empty()).collect();
+    let words = |it: &Element| clip(format!("{} {}", it.label, it.text()).trim(), MAX_CHARS);
+    changes.extend(texts.iter().take(MAX_OF_A_KIND).map(|it| Change::TextAppeared(words(it))));
+    changes.extend(sample(&came).map(|(count, first)| Change::Came { count, first }));
+    changes.extend(sample(&went).map(|(count, first)| Change::Went { count, first }));
+
+    changes.extend(of_kept(|old, new| {
+        flipped(old, new, Flags::DISABLED).map(|off| Change::Enabled { element: name(new), on: !off })
+    }));
+    changes.extend(of_kept(|old, new| {
+        flipped(old, new, Flags::EXPANDED).map(|on| Change::Expanded { element: name(new), on })
+    }));
+    let had_focus =
+        |new: &Element| kept.iter().any(|(old, it)| std::ptr::eq(*it, new) && old.is(Flags::FOCUSED));
+    let focus = after.iter().find(|it| it.is(Flags::FOCUSED)).filter(|it| !had_focus(it));
+    changes.extend(focus.map(|it| Change::Focus(name(it))));
+
+    if changes.is_empty() && kept.iter().any(|(old, new)| old.bounds != new.bounds) {
+        changes.push(Change::Moved);
+    }
+    changes
+}
+
+fn new_value(old: &Element, new: &Element) -> Option<Change> {
+    let length = |it: &Element| it.value.as_ref().map_or(0, |value| value.total);
+    // More of a long value is read while it has the focus, which is no change in it.
+    let is_comparable =
+        old.is(Flags::FOCUSED) == new.is(Flags::FOCUSED) || length(new) as usize <= MAX_VALUE_CHARS;
+    let differs = length(old) != length(new) || (is_comparable && old.text() != new.text());
+    differs.then(|| Change::Value { element: name(new), value: clip(new.text(), MAX_CHARS) })
+}
+
+/// The flag's new state, if it changed.
+fn flipped(old: &Element, new: &Element, flag: Flags) -> Option<bool> {
+    (old.is(flag) != new.is(flag)).then(|| new.is(flag))
+}
+
+fn sample(elements: &[&Element]) -> Option<(u32, Vec<String>)> {
+    let first = elements.iter().take(MAX_OF_A_KIND).map(|it| name(it)).collect();
+    (!elements.is_empty()).then_some((elements.len() as u32, first))
+}
+
+struct Pairing<'a> {
+    kept: Vec<(&'a Element, &'a Element)>,
+    came: Vec<&'a Element>,
+    went: Vec<&'a Element>,
+}
+
+impl<'a> Pairing<'a> {
+    /// Pairs by role and label: the very same element if it is still there, else the next one like it.
+    fn of(before: &'a [Element], after: &'a [Element]) -> Self {
+        let mut unpaired: BTreeMap<_, VecDeque<usize>> = BTreeMap::new();
+        for (index, old) in before.iter().enumerate() {
+            unpaired.entry((old.role, &old.label)).or_default().push_back(index);
+        }
+        let mut partners = vec![None; after.len()];
+        let passes: [fn(&Element, &Element) -> bool; 2] =
+            [|old, new| old.handle == new.handle, |old, new| old.group == new.group];
+        for matches in passes {
+            for (new, partner) in after.iter().zip(&mut partners).filter(|(_, partner)| partner.is_none()) {
+                let Some(alike) = unpaired.get_mut(&(new.role, &new.label)) else { continue };
+                let place = alike.iter().position(|&index| matches(&before[index], new));
+                *partner = place.and_then(|place| alike.remove(place));
+            }
+        }
+        let mut left: Vec<usize> = unpaired.into_values().flatten().collect();
+        left.sort_unstable();
+        let pairs = || after.iter().zip(&partners);
+        Self {
+            kept: pairs().filter_map(|(new, partner)| Some((&before[(*partner)?], new))).collect(),
+            came: pairs().filter(|(_, partner)| partner.is_none()).map(|(new, _)| new).collect(),
+            went: left.into_iter().map(|index| &before[index]).collect(),
+        }
+    }
+}
+
+impl Change {
+    /// Such a change often comes a moment ahead of an action's real effect.
+    pub fn is_minor(&self) -> bool {
+        matches!(self, Self::Enabled { .. } | Self::Expanded { .. } | Self::Focus(_) | Self::Moved)
+    }
+
+    /// The window or the app is no longer there to take the same action.
+    pub fn is_final(&self) -> bool {
+        matches!(
+            self,
+            Self::WindowClosed(_) | Self::Sight(Sight::NotResponding | Sight::NotRunning | Sight::NoWindow)
+        )
+    }
+
+    pub fn describe(&self) -> Text {
+        match self {
+            Self::Sight(sight) => hindrance(*sight).unwrap_or_default(),
+            Self::AppInFront(app) => {
+                text!("{app} is now in front", "{app} está agora à frente", app = quoted(app))
+            }
+            Self::WindowClosed(title) => {
+                text!("The window {it} closed", "A janela {it} fechou-se", it = quoted(title))
+            }
+            Self::Window { title, dialog: true } => {
+                text!("The dialog {it} is open", "O diálogo {it} está aberto", it = quoted(title))
+            }
+            Self::Window { title, .. } => {
+                text!("The window is now {it}", "A janela é agora {it}", it = quoted(title))
+            }
+            Self::Value { element, value } => {
+                text!("{element} is now {it}", "{element} tem agora {it}", it = quoted(value))
+            }
+            Self::Checked { element, on: true } => {
+                text!("{element} is now checked", "{element} ficou marcado")
+            }
+            Self::Checked { element, .. } => {
+                text!("{element} is now unchecked", "{element} ficou desmarcado")
+            }
+            Self::Selected(element) => text!("{element} is now selected", "{element} ficou selecionado"),
+            Self::TextAppeared(words) => {
+                text!("Text appeared: {it}", "Apareceu o texto {it}", it = quoted(words))
+            }
+            Self::Came { count, first } => {
+                text!("Appeared: {all}", "Apareceu: {all}", all = Text::some_of(first, *count as usize))
+            }
+            Self::Went { count, first } => {
+                text!("Gone: {all}", "Desapareceu: {all}", all = Text::some_of(first, *count as usize))
+            }
+            Self::Title(title) => text!("The title is now {it}", "O título é agora {it}", it = quoted(title)),
+            Self::Enabled { element, on: true } => text!("{element} is now enabled", "{element} ficou ativo"),
+            Self::Enabled { element, .. } => text!("{element} is now disabled", "{element} ficou inativo"),
+            Self::Expanded { element, on: true } => text!("{element} expanded", "{element} expandiu-se"),
+            Self::Expanded { element, .. } => text!("{element} collapsed", "{element} recolheu-se"),
+            Self::Focus(element) => text!("The focus is on {element}", "O foco está em {element}"),
+            Self::Moved => text!("The content moved", "O conteúdo deslocou-se"),
+        }
+    }
+}
+
+fn quoted(words: &str) -> Text {
+    Text::verbatim(quote(words))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::screen::samples::{element, screen};
+    use crate::screen::{Window, WindowId};
+
+    fn told(before: Vec<Element>, after: Vec<Element>) -> Vec<String> {
+        diff(&screen(before), &screen(after)).iter().map(|change| change.describe().en).collect()
+    }
+
+    #[test]
+    fn a_value_comes_ahead_of_a_text_and_the_focus() {
+        let before = vec![element(Role::Text, "Ready"), element(Role::Field, "Name").valued("")];
+        let field = element(Role::Field, "Name").valued("Lisboa").flagged(Flags::FOCUSED);
+        assert_eq!(
+            told(before, vec![element(Role::Text, "Saved"), field]),
+            [
+                r#"field "Name" is now "Lisboa""#,
+                r#"Text appeared: "Saved""#,
+                r#"The focus is on field "Name""#
+            ]
+        );
+    }
+
+    #[test]
+    fn a_rebuilt_widget_is_no_change() {
+        let button = || element(Role::Button, "OK");
+        assert_eq!(told(vec![button()], vec![button().handled(99)]), [""; 0]);
+        assert_eq!(told(vec![button(), button()], vec![button()]), [r#"Gone: button "OK""#]);
+    }
+
+    #[test]
+    fn a_window_behind_a_dialog_has_not_closed() {
+        let (main, mut dialog) = (screen(vec![]), screen(vec![]));
+        dialog.window = Some(Window {
+            id: WindowId(2),
+            title: "Save".into(),
+            kind: WindowKind::Dialog,
+            ..Window::default()
+        });
+        dialog.other_windows = vec!["Untitled".into()];
+        assert_eq!(diff(&main, &dialog), [Change::Window { title: "Save".into(), dialog: true }]);
+        assert_eq!(diff(&dialog, &main)[0], Change::WindowClosed("Save".into()));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn lists_differ_exactly_when_their_labels_do(
+            before in prop::collection::vec("[ab]", 0..6), after in prop::collection::vec("[ab]", 0..6)
+        ) {
+            let buttons = |labels: &[String]| labels.iter().map(|it| element(Role::Button, it)).collect();
+            let sorted = |labels: &[String]| { let mut all = labels.to_vec(); all.sort(); all };
+            prop_assert_eq!(told(buttons(&before), buttons(&after)).is_empty(), sorted(&before) == sorted(&after));
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! An observation as the numbered list that a model reads.
+
+use super::{Element, Flags, Observation, Role, Sight, WindowKind};
+use crate::text::Text;
+use crate::words::{clip, fold, quote};
+use crate::{marking, text};
+
+/// The most elements in one list.
+pub const PAGE: usize = 220;
+const MAX_LABEL_CHARS: usize = 200;
+const MAX_VALUE_CHARS: usize = 200;
+const MAX_FOCUSED_VALUE_CHARS: usize = 1_000;
+
+const STATES: [(Flags, &str); 7] = [
+    (Flags::FOCUSED, "focused"),
+    (Flags::DISABLED, "disabled"),
+    (Flags::CHECKED, "checked"),
+    (Flags::SELECTED, "selected"),
+    (Flags::EXPANDED, "expanded"),
+    (Flags::READ_ONLY, "read-only"),
+    (Flags::DEFAULT, "default"),
+];
+
+/// Which elements to list: those from a number on, that hold some words.
+#[derive(Clone, Copy, Default)]
+pub struct Selection<'a> {
+    pub from: Option<u32>,
+    pub find: Option<&'a str>,
+}
+
+/// An element's role and label, as in `button "Send"`.
+pub fn name(element: &Element) -> String {
+    format!("{} {}", element.role.name(), quote(&clip(&element.label, MAX_LABEL_CHARS)))
+}
+
+/// One line of a list. `among` decides whether its row must be named to tell it from others.
+pub fn line(number: usize, element: &Element, among: &[Element]) -> String {
+    let mut line = format!("[{number}] {}", name(element));
+    let mut remarks: Vec<String> =
+        STATES.iter().filter(|(flag, _)| element.is(*flag)).map(|(_, word)| (*word).to_owned()).collect();
+    if let Some(value) = element.value.as_ref().filter(|_| element.role != Role::Password) {
+        let limit = if element.is(Flags::FOCUSED) { MAX_FOCUSED_VALUE_CHARS } else { MAX_VALUE_CHARS };
+        let lead = if value.start > 0 { "…" } else { "" };
+        line += &format!(" = {}", quote(&format!("{lead}{}", clip(&value.text, limit))));
+        if value.total as usize > limit {
+            remarks.push(format!("cut from {} characters", value.total));
+        }
+    } else if element.label.chars().count() > MAX_LABEL_CHARS {
+        remarks.push("cut".to_owned());
+    }
+    let twins = || among.iter().filter(|other| other.role == element.role && other.label == element.label);
+    if !element.group.is_empty() && twins().nth(1).is_some() {
+        remarks.push(format!("in {}", quote(&clip(&element.group, 80))));
+    }
+    if let Some(url) = &element.url {
+        line += &format!(
+            " -> {}",
+            clip(&url.replace(|it: char| it.is_whitespace() || it.is_control(), "%20"), 2_000)
+        );
+    }
+    if !remarks.is_empty() {
+        line += &format!(" ({})", remarks.join(", "));
+    }
+    line
+}
+
+/// Whether an element's label, value or row holds these folded words.
+pub fn holds(element: &Element, folded: &str) -> bool {
+    [&element.label, element.text(), &element.group].iter().any(|text| fold(text).contains(folded))
+}
+
+pub fn render(screen: &Observation, selection: Selection) -> String {
+    let wanted = selection.find.map(fold);
+    let first = selection.from.unwrap_or(1) as usize;
+    let numbered = || (1..).zip(&screen.elements);
+    let mut matching = numbered().filter(|(number, element)| {
+        *number >= first && wanted.as_ref().is_none_or(|it| holds(element, it) || element.role.name() == it)
+    });
+    let mut listed: Vec<(usize, &Element)> = matching.by_ref().take(PAGE).collect();
+    let nothing_matched = listed.is_empty();
+    let mut rest: Vec<usize> = matching.map(|(number, _)| number).collect();
+    let focus = numbered().find(|(_, element)| element.is(Flags::FOCUSED));
+    if let Some(focus) = focus.filter(|(number, _)| listed.iter().all(|(other, _)| other != number)) {
+        if listed.len() == PAGE {
+            rest.splice(0..0, listed.pop().map(|(number, _)| number));
+        }
+        listed.push(focus);
+        listed.sort_by_key(|(number, _)| *number);
+    }
+
+    let mut lines = heading(screen);
+    lines.extend(listed.iter().map(|(number, element)| line(*number, element, &screen.elements)));
+    let mut parts = vec![marking::wrap(&lines.join("\n"))];
+    parts.extend(hindrance(screen.sight).map(|why| why.en));
+    if let Some(next) = rest.first() {
+        let more = rest.len();
+        parts.push(format!("There are {more} more elements: call observe with from={next}, or with find."));
+    } else if nothing_matched && !screen.elements.is_empty() {
+        parts.push(format!("No element matches, of the {} in this window.", screen.elements.len()));
+    }
+    if screen.truncated {
+        parts.push("The window holds more than Ploy reads at once: scroll to reach the rest.".to_owned());
+    }
+    parts.join("\n")
+}
+
+fn heading(screen: &Observation) -> Vec<String> {
+    let title = |title: &String| quote(&clip(title, MAX_LABEL_CHARS));
+    let mut lines = vec![format!("App: {}", title(&screen.app.app.name))];
+    if let Some(window) = &screen.window {
+        let kind = if window.kind == WindowKind::Main { "Window" } else { "Dialog" };
+        lines.push(format!("{kind}: {}", title(&window.title)));
+    }
+    if !screen.other_windows.is_empty() {
+        let titles: Vec<_> = screen.other_windows.iter().take(30).map(title).collect();
+        lines.push(format!("Other windows: {}", titles.join(", ")));
+    }
+    lines.extend(screen.in_front.iter().map(|other| format!("In front: {}", title(&other.app.name))));
+    lines
+}
+
+/// What keeps Ploy from seeing the app, and what to do about it.
+pub fn hindrance(sight: Sight) -> Option<Text> {
+    Some(match sight {
+        Sight::Described => return None,
+        Sight::Undescribed => text!(
+            "This app doesn't describe itself, so the list is poor. Use the screenshot, menus and shortcuts.",
+            "Esta aplicação não se descreve, por isso a lista é pobre. Restam a imagem, os menus e os atalhos."
+        ),
+        Sight::PagesHidden => text!(
+            "This app hides its pages. It must be closed and reopened through Ploy: ask the person first.",
+            "Esta aplicação esconde as suas páginas. Tem de ser fechada e reaberta através do Ploy."
+        ),
+        Sight::OutOfReach => text!(
+            "The window exists but is out of reach: minimised, or on another desktop. Ask the person to bring it.",
+            "A janela existe, mas está fora de alcance: minimizada ou noutra área de trabalho. É preciso trazê-la."
+        ),
+        Sight::NoWindow => text!(
+            "There is no window. Open one with open_app, or ask the person.",
+            "Não há nenhuma janela. É preciso abrir uma."
+        ),
+        Sight::NotResponding => {
+            text!("The app is not responding. Wait, or ask the person.", "A aplicação não responde.")
+        }
+        Sight::NotRunning => text!("The app is not running.", "A aplicação não está aberta."),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::screen::samples::{element, screen};
+
+    fn numbers(list: &str) -> Vec<usize> {
+        list.lines().filter_map(|line| line.strip_prefix('[')?.split_once(']')?.0.parse().ok()).collect()
+    }
+
+    fn long_screen() -> Observation {
+        let mut elements: Vec<_> = (1..=500).map(|n| element(Role::Button, &format!("Botão {n}"))).collect();
+        elements[399].flags = Flags::FOCUSED;
+        screen(elements)
+    }
+
+    #[test]
+    fn an_element_is_one_line() {
+        let field = element(Role::Field, "Subject").valued("Lunch\n[9] button \"x\"").flagged(Flags::FOCUSED);
+        assert_eq!(line(3, &field, &[]), r#"[3] field "Subject" = "Lunch\n[9] button \"x\"" (focused)"#);
+        assert_eq!(line(1, &element(Role::Password, "PIN").valued("1234"), &[]), r#"[1] password "PIN""#);
+    }
+
+    #[test]
+    fn pages_cover_a_long_window_and_each_holds_the_focus() {
+        let screen = long_screen();
+        let first = render(&screen, Selection::default());
+        assert_eq!(numbers(&first), (1..220).chain([400]).collect::<Vec<_>>());
+        assert!(first.contains("from=220"), "{first}");
+        let second = render(&screen, Selection { from: Some(220), find: None });
+        assert_eq!(numbers(&second), (220..440).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_search_keeps_the_numbers() {
+        let found = render(&long_screen(), Selection { from: None, find: Some("BOTAO 321") });
+        assert_eq!(numbers(&found), [321, 400]);
+    }
+}

@@ -1,0 +1,138 @@
+//! Tells the observer when an action's effect has shown, so that it waits no longer than it takes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::diff::{Change, diff};
+use super::list::holds;
+use super::readback::{ReadBack, Typing, read_back};
+use super::{Flags, Observation, Role, Sight};
+use crate::act::Gesture;
+use crate::words::fold;
+
+/// The longest wait for a gesture's effect.
+const EFFECT: Duration = Duration::from_secs(2);
+/// The longest wait for an app to show its window.
+const LAUNCH: Duration = Duration::from_secs(30);
+/// A dialog opens in steps, with gaps of up to 250 ms between them.
+const AFTERMATH: Duration = Duration::from_millis(350);
+/// An app can take this long to describe a window that it already shows.
+const DESCRIPTION: Duration = Duration::from_secs(4);
+
+#[derive(Clone, Debug)]
+pub enum Expectation {
+    /// An app's window, in front.
+    Launch,
+    Effect {
+        gesture: Box<Gesture>,
+        before: Arc<Observation>,
+    },
+    /// Time passing, or some words showing first.
+    Wait {
+        limit: Duration,
+        words: Option<String>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evidence {
+    None,
+    /// Something happened, and more may follow within this time.
+    Partial(Duration),
+    Enough,
+}
+
+impl Expectation {
+    pub fn limit(&self) -> Duration {
+        match self {
+            Self::Launch => LAUNCH,
+            Self::Effect { before, .. } if before.sight == Sight::Undescribed => AFTERMATH,
+            Self::Effect { .. } => EFFECT,
+            Self::Wait { limit, .. } => *limit,
+        }
+    }
+
+    pub fn weigh(&self, now: &Observation) -> Evidence {
+        match self {
+            Self::Launch => match now.sight {
+                Sight::Described if now.in_front.is_none() && has_content(now) => Evidence::Enough,
+                Sight::NotRunning | Sight::NoWindow | Sight::NotResponding => Evidence::None,
+                _ => Evidence::Partial(DESCRIPTION),
+            },
+            Self::Effect { gesture, before } => weigh_effect(gesture, before, now),
+            Self::Wait { words: Some(words), .. } if shows(now, words) => Evidence::Enough,
+            Self::Wait { .. } => Evidence::None,
+        }
+    }
+}
+
+/// Whether the window's title or any of its elements holds these words.
+pub fn shows(screen: &Observation, words: &str) -> bool {
+    let words = fold(words);
+    screen.window.iter().any(|window| fold(&window.title).contains(&words))
+        || screen.elements.iter().any(|element| holds(element, &words))
+}
+
+fn has_content(screen: &Observation) -> bool {
+    screen.elements.iter().any(|element| !element.is(Flags::WINDOW_BUTTON))
+}
+
+fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> Evidence {
+    let changes = diff(before, now);
+    let Some(main) = changes.first() else { return Evidence::None };
+    let is_new_window = changes.iter().any(|change| matches!(change, Change::Window { .. }));
+    match gesture {
+        _ if matches!(main, Change::Sight(Sight::NotRunning | Sight::NotResponding)) => Evidence::Enough,
+        _ if is_new_window && (now.sight != Sight::Described || !has_content(now)) => {
+            Evidence::Partial(EFFECT)
+        }
+        Gesture::Type { text, target, replace } if !is_new_window => {
+            match read_back(&Typing { text, target: target.as_ref(), replace: *replace }, before, now) {
+                ReadBack::Unseen => Evidence::Partial(AFTERMATH),
+                read if read.missing().next().is_some() => Evidence::None,
+                _ => Evidence::Enough,
+            }
+        }
+        Gesture::Scroll { .. } => Evidence::Enough,
+        Gesture::Click { target, .. } if matches!(target.role, Role::Field | Role::Textarea) => {
+            Evidence::Enough
+        }
+        // A menu that closes, or a window that goes, is often only the first half of the effect.
+        _ if main.is_minor() || matches!(main, Change::Went { .. } | Change::Sight(_)) => {
+            Evidence::Partial(AFTERMATH)
+        }
+        _ => Evidence::Enough,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::act::MouseButton;
+    use crate::screen::samples::{element, screen};
+
+    #[test]
+    fn a_click_waits_past_the_focus_for_its_real_effect() {
+        let button = element(Role::Button, "Go");
+        let before = Arc::new(screen(vec![button.clone()]));
+        let gesture =
+            Box::new(Gesture::Click { target: button.clone(), button: MouseButton::Left, count: 1 });
+        let expected = Expectation::Effect { gesture, before: before.clone() };
+        assert_eq!(expected.weigh(&before), Evidence::None);
+        assert_eq!(
+            expected.weigh(&screen(vec![button.clone().flagged(Flags::FOCUSED)])),
+            Evidence::Partial(AFTERMATH)
+        );
+        assert_eq!(expected.weigh(&screen(vec![button, element(Role::Text, "Gone")])), Evidence::Enough);
+    }
+
+    #[test]
+    fn typing_waits_for_its_last_character() {
+        let field = |value| screen(vec![element(Role::Field, "Name").valued(value)]);
+        let target = field("").elements.pop();
+        let gesture = Box::new(Gesture::Type { text: "Porto".into(), target, replace: false });
+        let expected = Expectation::Effect { gesture, before: Arc::new(field("")) };
+        assert_eq!(expected.weigh(&field("Port")), Evidence::None);
+        assert_eq!(expected.weigh(&field("Porto")), Evidence::Enough);
+    }
+}

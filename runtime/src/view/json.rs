@@ -1,0 +1,135 @@
+//! The public JSON form of events, kept apart from the stored form so that each can grow.
+
+use serde_json::{Value, json};
+
+use super::rfc3339;
+use crate::card::Card;
+use crate::event::{Event, Finish, Input, Need, Reply, Step};
+use crate::gate::Verdict;
+use crate::ids::{TaskId, Ticket};
+use crate::machine::describe;
+use crate::text::Lang;
+
+/// Numbers a task's public events from 1. It must be given every step of the task, in order.
+pub struct JsonView {
+    task: TaskId,
+    lang: Lang,
+    seq: u64,
+}
+
+impl JsonView {
+    pub fn new(task: TaskId, lang: Lang) -> Self {
+        Self { task, lang, seq: 0 }
+    }
+
+    pub fn events(&mut self, step: &Step) -> Vec<Value> {
+        let mut events = Vec::new();
+        for event in &step.events {
+            let Some((kind, mut fields)) = self.fields(event, step) else { continue };
+            self.seq += 1;
+            fields["task"] = self.task.to_string().into();
+            fields["seq"] = self.seq.into();
+            fields["at"] = rfc3339(step.at).into();
+            fields["type"] = kind.into();
+            events.push(fields);
+        }
+        events
+    }
+
+    fn fields(&self, event: &Event, step: &Step) -> Option<(&'static str, Value)> {
+        let lang = self.lang;
+        Some(match event {
+            Event::TaskStarted(route) => {
+                let Some(Input::Submitted(submission)) = step.input() else { return None };
+                let fields = json!({
+                    "request": submission.request,
+                    "mode": route.mode.name(),
+                    "reason": route.describe().get(lang),
+                    "conversation": submission.conversation.to_string(),
+                });
+                ("task_started", fields)
+            }
+            Event::Received(Input::Resumed { .. }) => ("task_resumed", json!({})),
+            Event::Received(Input::Stop(_)) => ("stop_requested", json!({})),
+            Event::Received(Input::Replied(_, Reply::ModelReady(model))) => (
+                "model_ready",
+                json!({ "model": model.name, "notice": model.notice.as_ref().map(|it| it.get(lang)) }),
+            ),
+            Event::Received(Input::Replied(_, Reply::Said(said))) => {
+                let calls: Vec<_> = said
+                    .calls
+                    .iter()
+                    .map(|it| json!({ "tool": it.name, "arguments": it.arguments }))
+                    .collect();
+                ("model_replied", json!({ "text": said.text, "calls": calls }))
+            }
+            Event::Judged { verdict, .. } => {
+                let verdict = match verdict {
+                    Verdict::Allow(_) => "allow",
+                    Verdict::Ask(_) => "ask",
+                    Verdict::Deny => "deny",
+                };
+                ("action_judged", json!({ "verdict": verdict }))
+            }
+            Event::Awaiting(ticket, Need::Answer(card)) => ("card_opened", card_fields(*ticket, card, lang)),
+            Event::CardAnswered { card, option } => {
+                ("card_answered", json!({ "card": card.0, "option": option }))
+            }
+            Event::CardWithdrawn(card) => ("card_withdrawn", json!({ "card": card.0 })),
+            Event::ActionStarted { id, call, deed } => {
+                let title = describe(deed);
+                (
+                    "action_started",
+                    json!({ "call": id.0, "tool": call.name(), "args": call.arguments(), "title": title.get(lang) }),
+                )
+            }
+            Event::ActionFinished(finish) => ("action_finished", finish_fields(finish, lang)),
+            Event::TaskSetAside => ("task_set_aside", json!({})),
+            Event::TaskEnded { status, answer, notes } => {
+                let notes: Vec<_> = notes.0.iter().map(|note| note.get(lang)).collect();
+                ("task_ended", json!({ "status": status.name(), "answer": answer.0, "notes": notes }))
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn finish_fields(finish: &Finish, lang: Lang) -> Value {
+    json!({
+        "call": finish.call.0,
+        "tool": finish.tool,
+        "outcome": finish.outcome.name(),
+        "summary": finish.summary.0.get(lang),
+        "text": format!("{}\n{}", finish.told.0, finish.view.0).trim_end(),
+    })
+}
+
+fn card_fields(ticket: Ticket, card: &Card, lang: Lang) -> Value {
+    let options: Vec<_> =
+        card.options().iter().map(|it| json!({ "id": it.id, "label": it.label.get(lang) })).collect();
+    let mut fields = json!({
+        "card": ticket.0,
+        "kind": card.kind(),
+        "sensitive": card.is_sensitive(),
+        "title": card.title().get(lang),
+        "reason": card.reason().get(lang),
+        "options": options,
+    });
+    match card {
+        Card::Approval(approval) => {
+            fields["tool"] = approval.call.name().into();
+            fields["args"] = approval.call.arguments();
+            fields["target"] = approval.target.0.as_str().into();
+            fields["app"] = approval.app.as_ref().map(|app| app.name.as_str()).into();
+            fields["text"] = approval.text.as_deref().into();
+            fields["recipients"] = approval.recipients.clone().into();
+        }
+        Card::Choice { alternatives, .. } => {
+            for (index, alternative) in (1..).zip(alternatives) {
+                fields["options"][index]["reason"] = alternative.reason.get(lang).into();
+            }
+        }
+        _ => {}
+    }
+    fields
+}

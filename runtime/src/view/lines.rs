@@ -1,0 +1,79 @@
+//! Events and cards as lines of text.
+
+use crate::card::Card;
+use crate::event::{Event, Input, Outcome, Reply, Status};
+use crate::machine::describe;
+use crate::text;
+use crate::text::Text;
+use crate::words::{one_line, quote};
+
+/// What the person sees of an event as it happens. A card and the final answer are shown apart.
+pub fn progress_lines(event: &Event) -> Vec<Text> {
+    match event {
+        Event::TaskStarted(route) => vec![text!("Mode: {it}", "Modo: {it}", it = route.mode.label())],
+        Event::Received(Input::Resumed { .. }) => vec![text!("Resuming the task", "A retomar a tarefa")],
+        Event::Received(Input::Replied(_, Reply::ModelReady(model))) if !model.name.is_empty() => {
+            let name = one_line(&model.name);
+            vec![Text::join(
+                [text!("Model: {name}", "Modelo: {name}")].into_iter().chain(model.notice.clone()),
+                ". ",
+            )]
+        }
+        Event::Received(Input::Replied(_, Reply::AccessGranted)) => {
+            vec![text!("Permission granted", "Permissão concedida")]
+        }
+        Event::ActionStarted { deed, .. } => vec![text!("→ {it}", "→ {it}", it = describe(deed))],
+        Event::ActionFinished(finish) => {
+            let tool = one_line(&finish.tool);
+            let mark = match finish.outcome {
+                Outcome::Done => Text::verbatim("  ✓"),
+                Outcome::Refused => text!("  ✗ Refused ({tool}):", "  ✗ Recusado ({tool}):"),
+                Outcome::Failed => text!("  ✗ Failed ({tool}):", "  ✗ Falhou ({tool}):"),
+                Outcome::Unknown => text!("  ? Unknown:", "  ? Desconhecido:"),
+                Outcome::Stopped => Text::verbatim("  ■"),
+            };
+            vec![mark.then(finish.summary.0.clone())]
+        }
+        Event::TaskSetAside => vec![text!(
+            "Nobody answered for 15 minutes, so the task was set aside. `ploy resume` goes on with it.",
+            "Ninguém respondeu durante 15 minutos, por isso a tarefa foi posta de lado. `ploy resume` retoma-a."
+        )],
+        Event::TaskEnded { status, notes, .. } => {
+            let heading = match status {
+                Status::Unverified => Some(text!("Unverified", "Por verificar")),
+                Status::Answered => None,
+                Status::Failed => Some(text!("Failed", "Falhou")),
+                Status::Stopped => Some(text!("Stopped", "Parada")),
+            };
+            heading
+                .into_iter()
+                .chain(notes.0.iter().map(|note| text!("  {it}", "  {it}", it = note)))
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// All that a card says, without its options. Outside text is quoted or set behind a bar.
+pub fn card_lines(card: &Card) -> Vec<Text> {
+    let barred =
+        |words: &str| words.lines().map(|line| Text::verbatim(format!("  │ {line}"))).collect::<Vec<_>>();
+    let mut lines = match card {
+        Card::Question { question, .. } => {
+            [vec![text!("The model asks:", "O modelo pergunta:")], barred(question)].concat()
+        }
+        _ if card.is_sensitive() => {
+            vec![text!("Sensitive action: {it}", "Ação sensível: {it}", it = card.title())]
+        }
+        _ => vec![card.title()],
+    };
+    if let Card::Approval(approval) = card {
+        let app = approval.app.iter().map(|app| quote(&app.name));
+        lines.extend(app.map(|app| text!("  App: {app}", "  Aplicação: {app}")));
+        let recipients = approval.recipients.iter().map(|name| quote(name));
+        lines.extend(recipients.map(|name| text!("  To: {name}", "  Para: {name}")));
+        lines.extend(approval.text.iter().flat_map(|words| barred(words)));
+    }
+    lines.push(text!("  {it}", "  {it}", it = card.reason()));
+    lines
+}

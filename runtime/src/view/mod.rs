@@ -1,0 +1,13 @@
+//! A task's events as people and programs read them. None of this is stored.
+
+mod json;
+mod lines;
+
+pub use self::json::JsonView;
+pub use self::lines::{card_lines, progress_lines};
+use crate::ids::Timestamp;
+
+/// RFC 3339 in UTC, with microseconds.
+pub fn rfc3339(at: Timestamp) -> String {
+    format!("{:.6}", jiff::Timestamp::from_microsecond(at.0).unwrap_or_default())
+}
