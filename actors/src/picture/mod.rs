@@ -2,6 +2,7 @@
 
 mod canvas;
 mod digits;
+mod layout;
 #[cfg(test)]
 mod tests;
 
@@ -10,7 +11,8 @@ use ploy_runtime::screen::{Element, Flags, PictureFrame, Rect, Role};
 use ploy_runtime::secrets::holds_secret;
 use ploy_runtime::text::Fault;
 
-use self::canvas::{Canvas, Colour, overlap, union};
+use self::canvas::{Canvas, Colour, overlap};
+use self::layout::{Mark, hide_covered, place_tags};
 use crate::ports::Pixels;
 
 /// The longest side of a picture. Models shrink a larger one themselves, and the numbers with it.
@@ -31,38 +33,27 @@ pub fn mark(pixels: Pixels, area: Rect, elements: &[Element]) -> Result<(Vec<u8>
     }
     let mut canvas = Canvas::new(pixels, MAX_SIDE);
     let frame = PictureFrame { area, width: canvas.width(), height: canvas.height() };
-    let placed = elements.iter().zip(1u32..);
-    let mut shown: Vec<_> = placed
-        .filter_map(|(element, number)| Some((element, number, project(element.bounds?, frame)?)))
-        .collect();
-
-    for (element, _, bounds) in &shown {
+    let mut marks = Vec::new();
+    for (element, number) in elements.iter().zip(1..) {
+        let Some(bounds) = element.bounds.and_then(|bounds| project(bounds, frame)) else { continue };
         if element.role == Role::Password || element.is(Flags::PAYMENT) || shows_secret(element) {
-            canvas.fill(*bounds, BLANK);
+            canvas.fill(bounds, BLANK);
+        }
+        // A number in every empty cell would read as the sheet's data.
+        if !element.is(Flags::IN_GRID) || element.is(Flags::FOCUSED) || !element.text().is_empty() {
+            marks.push(Mark { element, number, bounds });
         }
     }
-    // What lies under a dialog or an open menu would put its number on something else.
-    for on_top in
-        [|element: &Element| element.role == Role::MenuItem, |element: &Element| element.is(Flags::IN_DIALOG)]
-    {
-        let above = shown.iter().filter(|(element, ..)| on_top(element));
-        if let Some(cover) = above.map(|&(.., bounds)| bounds).reduce(union) {
-            shown.retain(|(element, _, bounds)| {
-                on_top(element) || element.role == Role::MenuItem || overlap(cover, *bounds) != Some(*bounds)
-            });
-        }
-    }
+    hide_covered(&mut marks, |element| element.role == Role::MenuItem);
+    hide_covered(&mut marks, |element| element.is(Flags::IN_DIALOG));
 
+    let tags = place_tags(&canvas, &marks);
     let colour = |number: u32| COLOURS[number as usize % COLOURS.len()];
-    for &(_, number, bounds) in &shown {
-        canvas.outline(bounds, colour(number));
+    for mark in &marks {
+        canvas.outline(mark.bounds, colour(mark.number));
     }
-    let mut tags = Vec::new();
-    for &(_, number, bounds) in &shown {
-        if let Some(tag) = place_tag(&canvas, digits::tag_size(number), bounds, &tags) {
-            digits::draw_tag(&mut canvas, tag, number, colour(number));
-            tags.push(tag);
-        }
+    for (number, tag) in tags {
+        digits::draw_tag(&mut canvas, tag, number, colour(number));
     }
     Ok((canvas.png()?, frame))
 }
@@ -83,19 +74,4 @@ fn project(bounds: Rect, frame: PictureFrame) -> Option<Rect> {
     let (x, width) = span(seen.x - area.x, seen.width, area.width, frame.width);
     let (y, height) = span(seen.y - area.y, seen.height, area.height, frame.height);
     Some(Rect { x, y, width, height })
-}
-
-/// The corner of an element where its number hides the least, and no other number.
-fn place_tag(canvas: &Canvas, (width, height): (i32, i32), bounds: Rect, tags: &[Rect]) -> Option<Rect> {
-    let (left, right) = (bounds.x, bounds.x + bounds.width - width);
-    let (top, bottom) = (bounds.y, bounds.y + bounds.height - height);
-    let inside = [(left, top), (right, top), (left, bottom), (right, bottom)];
-    let outside = [(left - width, top), (left, top - height), (right + width, top), (left, bottom + height)];
-    // A number outside its element could be taken for a neighbour's, so it goes there only to spare much.
-    let spots = inside.map(|spot| (spot, 0)).into_iter().chain(outside.map(|spot| (spot, 3 * height)));
-    let free = spots.filter_map(|((x, y), penalty)| {
-        let tag = canvas.nudged_inside(Rect { x, y, width, height });
-        tags.iter().all(|&other| overlap(tag, other).is_none()).then_some((tag, penalty))
-    });
-    free.min_by_key(|&(tag, penalty)| canvas.detail(tag) + penalty).map(|(tag, _)| tag)
 }

@@ -1,6 +1,8 @@
+use ploy_runtime::screen::Excerpt;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::canvas::union;
 use super::*;
 
 const PAPER: Colour = [250, 250, 250];
@@ -84,6 +86,19 @@ fn what_a_dialog_covers_is_not_marked() {
         .map(|bounds| Element { flags: Flags::IN_DIALOG, ..element(Role::Button, bounds) });
     let with_covered = [&dialog[..], &[element(Role::Button, rect(80, 40, 40, 20))]].concat();
     assert_eq!(marked(paper(200, 100), area, &with_covered), marked(paper(200, 100), area, &dialog));
+}
+
+#[test]
+fn a_number_spares_the_text_and_empty_cells_get_none() {
+    let area = rect(0, 0, 100, 20);
+    let mut written = paper(100, 20);
+    let text = 3 * (10 * 100 + 4)..3 * (10 * 100 + 8);
+    written.rgb[text.clone()].fill(0);
+    let cell = Element { flags: Flags::IN_GRID, ..element(Role::Cell, area) };
+    let full = Element { value: Some(Excerpt::whole("Milk")), ..cell.clone() };
+    let picture = marked(written.clone(), area, &[full]);
+    assert!(picture != written && picture.rgb[text.clone()] == written.rgb[text]);
+    assert!(marked(written.clone(), area, &[cell]) == written);
 }
 
 #[test]
