@@ -23,6 +23,7 @@ pub mod secrets;
 pub mod text;
 pub mod tools;
 pub mod view;
+pub mod web;
 pub mod words;
 
 /// Property tests draw the same cases on every run.

@@ -71,6 +71,14 @@ pub enum Risk {
     Terminal,
     /// It works the system's settings, a security dialog or a password manager.
     SystemApp,
+    /// It submits a form in Ploy's browser.
+    Form,
+    /// Its address came neither from the person nor from a page, or disguises its site.
+    ComposedAddress,
+    /// Its address is on this computer or its network.
+    PrivateAddress,
+    /// It sends a secret, or personal data that the person did not write.
+    Data,
 }
 
 impl Risk {
@@ -84,6 +92,10 @@ impl Risk {
             Self::Message => "message",
             Self::Terminal => "terminal",
             Self::SystemApp => "system_app",
+            Self::Form => "form",
+            Self::ComposedAddress => "composed_address",
+            Self::PrivateAddress => "private_address",
+            Self::Data => "data",
         }
     }
 }

@@ -1,0 +1,72 @@
+//! What the browser is asked to do, and what it answers.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Clearance, Page};
+use crate::act::Direction;
+use crate::screen::Element;
+use crate::text::Fault;
+
+/// A web tool's call with its target found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WebAct {
+    /// `engine` is the search address, with `{query}` for the phrase.
+    Search {
+        engine: String,
+        phrase: String,
+    },
+    Open(String),
+    /// Read the page as it is now. If the browser has lost it, this address is loaded first.
+    Read(String),
+    Click(Element),
+    Type {
+        target: Element,
+        text: String,
+        submit: bool,
+    },
+    Scroll(Direction),
+    /// Let the navigation that is being held go on.
+    Follow(Navigation),
+}
+
+/// An act, with what the page may do unasked in its wake.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Errand {
+    pub act: WebAct,
+    pub clearance: Clearance,
+}
+
+/// The tab is about to ask for an address, whatever started that. Nothing has been sent yet.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Navigation {
+    pub url: String,
+    /// It carries a form's data.
+    pub submits: bool,
+    pub post: bool,
+    /// Its host's name stands for a private address.
+    pub resolves_private: bool,
+}
+
+/// How an errand ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Visit {
+    Shown(Arc<Page>),
+    /// The same page as was last shown, which is not stored twice.
+    Same,
+    /// The errand's clearance doesn't cover this navigation, which waits. `from` is the page that
+    /// the errand acted on or had reached.
+    Held {
+        navigation: Navigation,
+        from: Option<String>,
+    },
+    /// The search engine answered with a bot check.
+    Blocked,
+    /// The select has no such option, but has these.
+    NoOption(Vec<String>),
+    Failed(Fault),
+    /// The page was acted on, and then couldn't be read.
+    Unknown(Fault),
+    Stopped,
+}

@@ -1,0 +1,22 @@
+//! The web, as pure values and rules: pages, searches, what may be opened, and checked answers.
+
+pub mod address;
+mod check;
+mod errand;
+mod figures;
+mod page;
+mod passages;
+mod personal;
+pub mod policy;
+pub mod search;
+mod trust;
+
+pub use check::{Source, check_answer};
+pub use errand::*;
+pub use page::*;
+pub use passages::{best_passages, passages, rank, sentences};
+pub use trust::{Clearance, Submit, Trust};
+
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("a fixed pattern is valid")
+}

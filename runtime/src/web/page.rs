@@ -1,0 +1,126 @@
+//! What Ploy sees of a web page, a document or a list of search results.
+
+use serde::{Deserialize, Serialize};
+
+use crate::screen::{Element, Handle};
+
+/// The most characters kept of a page's text.
+pub const MAX_PAGE_CHARS: usize = 400_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind {
+    /// A live page in the browser.
+    #[default]
+    Html,
+    Pdf,
+    /// Its title is the phrase, and each element is a result with the snippet as its group.
+    Results,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Field {
+    /// HTML's type for it, such as `email`, `textarea` or `hidden`.
+    pub kind: String,
+    pub name: String,
+    pub label: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Form {
+    pub fields: Vec<Field>,
+    /// The listed elements that belong to it.
+    pub members: Vec<Handle>,
+    /// The ways to submit it. The first is what Return does in one of its fields.
+    pub submitters: Vec<Submitter>,
+}
+
+/// A button may send its form to an address of its own, by a method of its own.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Submitter {
+    /// `None` if the form has no button.
+    pub button: Option<Handle>,
+    pub label: String,
+    pub action: String,
+    pub post: bool,
+}
+
+/// How much of a page has been scrolled past.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scroll {
+    pub pixels: u32,
+    pub chars: u32,
+    pub elements: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Page {
+    pub kind: Kind,
+    pub url: String,
+    pub title: String,
+    /// The HTTP status that it came with.
+    pub status: u16,
+    /// The main text, with a line for each paragraph, table row or item of a listing.
+    pub text: String,
+    /// What else shows, apart from navigation and footers. A reading leaves it out, but `find` looks in it.
+    pub rest: String,
+    /// The words of the banners and dialogs that are drawn over it.
+    pub pop_up: String,
+    /// Pop-ups first, then the main content. An element's number is its index plus one.
+    pub elements: Vec<Element>,
+    pub forms: Vec<Form>,
+    /// The addresses of its frames, which are not read.
+    pub frames: Vec<String>,
+    /// What its alerts and questions said since the last reading.
+    pub dialogs: Vec<String>,
+    /// Where it tried to go by itself while it was being read, and was not let.
+    pub kept_from: Option<String>,
+    pub scroll: Scroll,
+    /// It has more text or elements than were kept.
+    pub truncated: bool,
+    /// It was still loading when the wait ended.
+    pub unfinished: bool,
+}
+
+impl Page {
+    /// Whether an answer may rest on it: results and error pages are no sources.
+    pub fn is_source(&self) -> bool {
+        self.kind != Kind::Results && self.status < 400
+    }
+
+    pub fn form_of(&self, element: &Element) -> Option<&Form> {
+        self.forms.iter().find(|form| form.members.contains(&element.handle))
+    }
+
+    /// Puts each of its texts through `change`.
+    pub fn rewrite(&mut self, mut change: impl FnMut(&mut String)) {
+        let whole =
+            [&mut self.url, &mut self.title, &mut self.text, &mut self.rest, &mut self.pop_up].into_iter();
+        whole
+            .chain(&mut self.frames)
+            .chain(&mut self.dialogs)
+            .chain(&mut self.kept_from)
+            .for_each(&mut change);
+        for Element { label, group, url, value, .. } in &mut self.elements {
+            let value = value.as_mut().map(|value| &mut value.text);
+            [label, group].into_iter().chain(url).chain(value).for_each(&mut change);
+        }
+        for Form { fields, submitters, .. } in &mut self.forms {
+            let fields = fields.iter_mut().flat_map(|field| [&mut field.name, &mut field.label]);
+            fields
+                .chain(submitters.iter_mut().flat_map(|way| [&mut way.label, &mut way.action]))
+                .for_each(&mut change);
+        }
+    }
+
+    /// Every address that it shows as a link or a frame.
+    pub fn links(&self) -> impl Iterator<Item = &str> {
+        let links = self.elements.iter().filter_map(|element| element.url.as_deref());
+        links.chain(self.frames.iter().map(String::as_str))
+    }
+
+    /// The lines of its main text, and then those of the rest.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.text.lines().chain(self.rest.lines())
+    }
+}

@@ -1,0 +1,356 @@
+//! Which acts on the web are sensitive, and which are never done.
+
+use url::Url;
+
+use super::address::{self, belongs_to, host_of, is_private};
+use super::search::search_address;
+use super::trust::{concern, engine};
+use super::{Clearance, Errand, Field, Form, Page, Submit, Submitter, Trust, WebAct};
+use crate::gate::labels::{Effect, effect};
+use crate::gate::typing::names_payment_details;
+use crate::gate::{Concern, Risk, Rules};
+use crate::screen::{Element, Flags, Role};
+use crate::text::Fault;
+use crate::words::{quote, words};
+use crate::{fault, text};
+
+/// A link with more words is a headline, unless it begins with the word that matters.
+const MAX_COMMAND_WORDS: usize = 6;
+const POP_UP_WORDS: &str = "close fechar feche fecha x this the a o esta este pop up popup window janela dialog \
+    dialogo modal banner notice aviso message mensagem ad anuncio menu panel painel button botao";
+const PERSONAL_FIELD_WORDS: &str = "email mail correio message mensagem msg body comment comments comentario \
+    comentarios recipient recipients destinatario destinatarios cc bcc";
+
+/// An act's errand, and why it must ask if it must.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Judgement {
+    pub errand: Errand,
+    pub concern: Option<Concern>,
+    /// Where it sends a form, if it does.
+    pub form_address: Option<String>,
+}
+
+/// Judges an act on the page as it is now. A fault is a refusal, which no answer can lift.
+pub fn judge(act: WebAct, page: &Page, trust: &Trust, rules: &Rules) -> Result<Judgement, Fault> {
+    let clearance = trust.clearance(rules);
+    let mut judge = Judge { page, trust, rules, clearance, concerns: Vec::new(), form_address: None };
+    match &act {
+        WebAct::Search { engine, phrase } => {
+            search_address(engine, phrase)?;
+            judge.sending(phrase);
+        }
+        WebAct::Open(url) => judge.opening(url)?,
+        WebAct::Read(url) => judge.clearance.cover_host(&address::parse(url)?),
+        WebAct::Scroll(_) => {}
+        WebAct::Click(target) => judge.clicking(target)?,
+        WebAct::Type { target, text, submit } => judge.typing(target, text, *submit)?,
+        WebAct::Follow(navigation) => {
+            let url = address::parse(&navigation.url)?;
+            judge.concerns.extend(judge.clearance.concern(navigation));
+            judge.clearance.cover_host(&url);
+            judge.clearance.cover_text(&navigation.url);
+            if navigation.submits {
+                judge.clearance.submit = Submit::Approved(Some(host_of(&url).to_owned()));
+            }
+        }
+    }
+    // One card covers the act, so it gives every reason.
+    let concern = judge.concerns.into_iter().reduce(|mut first, next| {
+        first.why.0 = first.why.0.then(next.why.0);
+        first
+    });
+    Ok(Judgement {
+        errand: Errand { act, clearance: judge.clearance },
+        concern,
+        form_address: judge.form_address,
+    })
+}
+
+struct Judge<'a> {
+    page: &'a Page,
+    trust: &'a Trust,
+    rules: &'a Rules,
+    clearance: Clearance,
+    concerns: Vec<Concern>,
+    form_address: Option<String>,
+}
+
+impl Judge<'_> {
+    fn sending(&mut self, text: &str) {
+        self.concerns.extend(self.clearance.concern_sending(text));
+        self.clearance.cover_text(text);
+    }
+
+    fn opening(&mut self, written: &str) -> Result<(), Fault> {
+        let url = address::parse(written)?;
+        self.concerns.extend(self.trust.concern_opening(&url, self.rules));
+        self.clearance.cover_text(written);
+        if is_private(&url) {
+            self.clearance.cover_host(&url);
+        }
+        Ok(())
+    }
+
+    fn clicking(&mut self, target: &Element) -> Result<(), Fault> {
+        usable(target)?;
+        if let Some(url) = &target.url {
+            self.opening(url)?;
+        }
+        let form = self.page.form_of(target);
+        let way = form.and_then(|form| form.submitters.iter().find(|way| way.button == Some(target.handle)));
+        if let (Some(form), Some(way)) = (form, way) {
+            return self.submitting(form, way);
+        }
+        let is_pressed = !matches!(target.role, Role::Field | Role::Textarea | Role::Password | Role::Select);
+        if let Some(pressed) = pressing(&target.label, target.url.is_some()).filter(|_| is_pressed) {
+            self.concerns.push(pressed);
+            self.clearance.submit = Submit::Approved(form.and_then(first_host));
+        } else {
+            self.may_filter(form);
+        }
+        Ok(())
+    }
+
+    fn typing(&mut self, target: &Element, text: &str, submit: bool) -> Result<(), Fault> {
+        usable(target)?;
+        typable(target, text)?;
+        self.sending(text);
+        let form = self.page.form_of(target);
+        match form.zip(form.and_then(|form| form.submitters.first())) {
+            Some((form, way)) if submit => return self.submitting(form, way),
+            None if submit && !(is_search_box(target) && self.is_trusted(&self.page.url)) => {
+                let why = text!(
+                    "Return in this field may send what is in it.",
+                    "Enter neste campo pode enviar o que lá está."
+                );
+                self.concerns.extend(concern(Risk::Form, why));
+                self.clearance.submit = Submit::Approved(None);
+            }
+            _ => self.may_filter(form),
+        }
+        Ok(())
+    }
+
+    /// A filter often submits itself as soon as one of its controls changes.
+    fn may_filter(&mut self, form: Option<&Form>) {
+        if let Some((form, way)) = form.and_then(|form| Some((form, form.submitters.first()?)))
+            && let Some(host) = first_host(form).filter(|_| self.is_query(form, way))
+        {
+            self.clearance.submit = Submit::Query { host, post: way.post };
+        }
+    }
+
+    fn submitting(&mut self, form: &Form, way: &Submitter) -> Result<(), Fault> {
+        if !way.post && form.fields.iter().any(|field| field.kind == "password") {
+            return Err(fault!(
+                "This form would put a password in an address. Logging in is the person's step.",
+                "Este formulário poria uma palavra-passe num endereço. Iniciar sessão é contigo."
+            ));
+        }
+        let host = Url::parse(&way.action).ok().filter(address::is_web).map(|url| host_of(&url).to_owned());
+        self.form_address = Some(way.action.clone());
+        self.clearance.submit = match host {
+            Some(host) if self.is_query(form, way) => Submit::Query { host, post: way.post },
+            host => {
+                self.concerns
+                    .extend(concern(Risk::Form, text!("It submits a form.", "Submete um formulário.")));
+                self.concerns.extend(pressing(&way.label, false));
+                let members =
+                    self.page.elements.iter().filter(|element| form.members.contains(&element.handle));
+                members.for_each(|member| self.clearance.cover_text(member.text()));
+                Submit::Approved(host)
+            }
+        };
+        Ok(())
+    }
+
+    /// A search box or a GET filter, on the search engine or a named site, that sends to such a site.
+    fn is_query(&self, form: &Form, way: &Submitter) -> bool {
+        let members = self.page.elements.iter().filter(|element| form.members.contains(&element.handle));
+        let boxes: Vec<_> =
+            members.filter(|element| matches!(element.role, Role::Field | Role::Textarea)).collect();
+        let is_search = matches!(boxes[..], [only] if is_search_box(only));
+        let is_filter = !way.post && form.fields.iter().any(|field| field.kind != "hidden");
+        // "Submit" is what a browser calls any form's button that has no label.
+        let only_submits = matches!(words(&way.label).join(" ").as_str(), "submit" | "submeter");
+        (is_search || is_filter)
+            && !form.fields.iter().any(|field| is_personal(field, is_search))
+            && (only_submits || pressing(&way.label, false).is_none())
+            && self.is_trusted(&self.page.url)
+            && self.is_trusted(&way.action)
+    }
+
+    fn is_trusted(&self, url: &str) -> bool {
+        let Ok(url) = Url::parse(url) else { return false };
+        let is_engine = engine(self.rules).is_some_and(|engine| {
+            let is_default = |url| belongs_to(host_of(url), "duckduckgo.com");
+            engine.origin() == url.origin() || (is_default(&engine) && is_default(&url))
+        });
+        is_engine || self.trust.is_named(&url)
+    }
+}
+
+fn first_host(form: &Form) -> Option<String> {
+    let url = Url::parse(&form.submitters.first()?.action).ok().filter(address::is_web)?;
+    Some(host_of(&url).to_owned())
+}
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
+
+fn names_personal_field(name: &str) -> bool {
+    let spaced =
+        name.chars().flat_map(|letter| letter.is_uppercase().then_some(' ').into_iter().chain([letter]));
+    let parts = words(name).into_iter().chain(words(&spaced.collect::<String>()));
+    parts.into_iter().any(|word| is_among(&word, PERSONAL_FIELD_WORDS) || word.contains("email"))
+}
+
+fn is_search_box(element: &Element) -> bool {
+    element.is(Flags::SEARCH) && !names_personal_field(&element.label)
+}
+
+/// An e-mail, message or recipient field, or one that no search would have.
+fn is_personal(field: &Field, in_search: bool) -> bool {
+    let is_addressee = |name: &str| matches!(words(name).join(" ").as_str(), "to" | "para");
+    let holds_words = matches!(field.kind.as_str(), "text" | "search" | "hidden" | "textarea");
+    matches!(field.kind.as_str(), "email" | "tel" | "password" | "file")
+        || (field.kind == "textarea" && !in_search)
+        || (holds_words && (is_addressee(&field.name) || is_addressee(&field.label)))
+        || names_personal_field(&field.name)
+        || names_personal_field(&field.label)
+}
+
+fn pressing(label: &str, is_link: bool) -> Option<Concern> {
+    let parts = words(label);
+    let is_headline = is_link && parts.len() > MAX_COMMAND_WORDS;
+    let effect = effect(&if is_headline { parts[..2].join(" ") } else { label.to_owned() })?;
+    if effect == Effect::Close && parts.iter().all(|word| is_among(word, POP_UP_WORDS)) {
+        return None;
+    }
+    let label = quote(label);
+    concern(Risk::Control, text!("{label} may {what}.", "{label} pode {what}.", what = effect.describe()))
+}
+
+fn usable(target: &Element) -> Result<(), Fault> {
+    let label = quote(&target.label);
+    match target.is(Flags::DISABLED) {
+        true => Err(fault!(
+            "{label} is disabled, or uploads a file, which Ploy's browser doesn't do.",
+            "{label} está desativado, ou envia um ficheiro, o que o navegador do Ploy não faz."
+        )),
+        false => Ok(()),
+    }
+}
+
+fn typable(target: &Element, text: &str) -> Result<(), Fault> {
+    let label = quote(&target.label);
+    let breaks_lines = text.contains(['\n', '\r']);
+    Err(match target.role {
+        Role::Password => fault!(
+            "Ploy never types in a password field. Logging in is the person's step: suggest that they name their own browser.",
+            "O Ploy nunca escreve num campo de palavra-passe. Iniciar sessão é contigo: podes indicar o teu próprio navegador."
+        ),
+        _ if target.is(Flags::PAYMENT) || names_payment_details(&target.label) => fault!(
+            "Ploy never types a card number or a security code. Paying is the person's step.",
+            "O Ploy nunca escreve um número de cartão nem um código de segurança. Pagar é contigo."
+        ),
+        _ if target.is(Flags::READ_ONLY) => {
+            fault!("{label} can't be edited.", "{label} não pode ser editado.")
+        }
+        Role::Field if breaks_lines => fault!(
+            "{label} takes one line. Leave the line breaks out, and use submit to press Return.",
+            "{label} só aceita uma linha. Tira as quebras de linha, e usa submit para carregar em Enter."
+        ),
+        Role::Field | Role::Textarea | Role::Select | Role::Slider => return Ok(()),
+        _ => fault!(
+            "{label} takes no text. Choose a field, or use page_click.",
+            "{label} não aceita texto. Escolhe um campo, ou usa page_click."
+        ),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::screen::Handle;
+
+    fn risk(act: WebAct, page: &Page) -> Option<Risk> {
+        let mut trust = Trust::default();
+        trust.hear("procura em shop.pt");
+        trust.see(page);
+        judge(act, page, &trust, &Rules::default()).unwrap().concern.map(|concern| concern.risk)
+    }
+
+    /// The risk of submitting a form, which must be the same by its button and by Return.
+    fn submitting(site: &str, action: &str, post: bool, fields: &[&str], button: &str) -> Option<Risk> {
+        let field = |spec: &&str| {
+            let (kind, name) = spec.split_once(' ').unwrap();
+            Field { kind: kind.into(), name: name.into(), label: String::new() }
+        };
+        let flags = if fields[0] == "text q" { Flags::SEARCH } else { Flags::empty() };
+        let target = Element { handle: Handle(1), role: Role::Field, flags, ..Element::default() };
+        let pushed =
+            Element { handle: Handle(2), role: Role::Button, label: button.into(), ..Element::default() };
+        let way = Submitter {
+            button: Some(Handle(2)),
+            label: button.into(),
+            action: format!("https://{action}/"),
+            post,
+        };
+        let form = Form {
+            fields: fields.iter().map(field).collect(),
+            members: vec![Handle(1), Handle(2)],
+            submitters: vec![way],
+        };
+        let elements = vec![target.clone(), pushed.clone()];
+        let page = Page { url: format!("https://{site}/"), elements, forms: vec![form], ..Page::default() };
+        let by_return = risk(WebAct::Type { target, text: "chá".into(), submit: true }, &page);
+        assert_eq!(risk(WebAct::Click(pushed), &page), by_return);
+        by_return
+    }
+
+    #[test]
+    fn only_searches_and_filters_on_trusted_sites_submit_unasked() {
+        assert_eq!(
+            submitting("shop.pt", "www.shop.pt", false, &["number max", "select-one sort"], "Submit"),
+            None
+        );
+        assert_eq!(submitting("duckduckgo.com", "html.duckduckgo.com", true, &["text q"], "Search"), None);
+        for asked in [
+            submitting("other.pt", "other.pt", false, &["text q"], "Search"),
+            submitting("shop.pt", "other.pt", false, &["text q"], "Search"),
+            submitting("other.pt", "shop.pt", false, &["text q"], "Search"),
+            submitting("shop.pt", "shop.pt", true, &["number max"], "Go"),
+            submitting("shop.pt", "shop.pt", false, &["number quantity"], "Comprar"),
+            submitting("shop.pt", "shop.pt", false, &["hidden id"], "Go"),
+        ] {
+            assert_eq!(asked, Some(Risk::Form));
+        }
+        for personal in ["email x", "text userEmail", "text mensagem", "hidden recipient", "text to"] {
+            assert_eq!(
+                submitting("shop.pt", "shop.pt", false, &["text q", personal], "Go"),
+                Some(Risk::Form),
+                "{personal}"
+            );
+        }
+    }
+
+    #[test]
+    fn labels_are_sensitive_apart_from_closing_a_pop_up_and_headlines() {
+        let asks = |label: &str, url: Option<&str>| {
+            let target = Element {
+                role: Role::Button,
+                label: label.into(),
+                url: url.map(Into::into),
+                ..Element::default()
+            };
+            risk(WebAct::Click(target), &Page::default()).is_some()
+        };
+        assert!(asks("Aceitar tudo", None) && asks("Close ticket", None) && asks("Accept and close", None));
+        assert!(!asks("Fechar a janela", None) && !asks("Rejeitar", None));
+        let link = Some("https://shop.pt/a");
+        assert!(asks("Delete", link) && asks("Buy this fine kettle for half the price", link));
+        assert!(!asks("Why so many people now buy their tea online", link));
+    }
+}
