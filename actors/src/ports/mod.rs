@@ -1,9 +1,11 @@
 //! What adapters implement. Every call blocks, runs on a thread of its own, and returns soon after
 //! its [`Stop`] trips. Adapters translate, and decide nothing.
 
+mod browser;
 mod desktop;
 mod model;
 
+pub use browser::*;
 pub use desktop::*;
 pub use model::*;
 

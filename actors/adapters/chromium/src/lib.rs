@@ -1,1 +1,92 @@
-//! Ploy's browser on Linux: Chromium over its debugging pipe.
+//! Ploy's browser on Linux: a headless Chromium, driven over its debugging pipe.
+
+mod pipe;
+mod process;
+mod tab;
+
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+
+use ploy_actors::ports::{Browser, LoadFilter, News, Order, Stop, USER_AGENT};
+use ploy_runtime::text::Fault;
+use serde_json::json;
+
+use pipe::Pipe;
+use process::Process;
+pub use process::find;
+use tab::Tab;
+
+pub struct Chromium {
+    /// The program that the person chose, if any.
+    program: Option<PathBuf>,
+    running: Option<(Pipe, Process)>,
+}
+
+impl Chromium {
+    pub fn new(program: Option<PathBuf>) -> Self {
+        Self { program, running: None }
+    }
+
+    fn open_tab(pipe: &Pipe, news: Sender<News>, filter: LoadFilter, stop: &Stop) -> Result<(), Fault> {
+        // Its own context keeps cookies in memory, and drops them when it is disposed of.
+        let context = pipe.call("Target.createBrowserContext", json!({}), stop)?["browserContextId"].take();
+        let downloads = json!({"behavior": "deny", "browserContextId": context, "eventsEnabled": true});
+        pipe.tell("Browser.setDownloadBehavior", downloads);
+        let blank = json!({"url": "about:blank", "browserContextId": context});
+        let target = pipe.call("Target.createTarget", blank, stop)?["targetId"].take();
+        let attach = json!({"targetId": target, "flatten": true});
+        let session = pipe.call("Target.attachToTarget", attach, stop)?["sessionId"].take();
+        pipe.with_tab(|tab, out| {
+            let opened = tab.insert(Tab::new(context, target, session, news, filter));
+            for (method, params) in [
+                ("Page.enable", json!({})),
+                ("Inspector.enable", json!({})),
+                (
+                    "Network.enable",
+                    json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}),
+                ),
+                // A service worker could answer a navigation before it is vetted.
+                ("Network.setBypassServiceWorker", json!({"bypass": true})),
+                ("Emulation.setUserAgentOverride", json!({"userAgent": USER_AGENT, "platform": "MacIntel"})),
+                ("Emulation.setFocusEmulationEnabled", json!({"enabled": true})),
+                ("Page.setInterceptFileChooserDialog", json!({"enabled": true, "cancel": true})),
+            ] {
+                opened.tell(out, method, params);
+            }
+        });
+        Ok(())
+    }
+}
+
+impl Browser for Chromium {
+    fn open(&mut self, news: Sender<News>, filter: LoadFilter, stop: &Stop) -> Result<(), Fault> {
+        self.close();
+        let running = match self.running.take().filter(|(pipe, _)| pipe.is_open()) {
+            Some(running) => running,
+            None => {
+                let (process, input, output) = Process::start(&find(self.program.as_deref())?)?;
+                let pipe = Pipe::new(input, output);
+                // On the browser as a whole, this also sees the requests of frames, workers and pop-ups.
+                let patterns = json!([{}, {"resourceType": "Document", "requestStage": "Response"}]);
+                pipe.tell("Fetch.enable", json!({"patterns": patterns, "handleAuthRequests": true}));
+                pipe.tell("Target.setDiscoverTargets", json!({"discover": true}));
+                (pipe, process)
+            }
+        };
+        Self::open_tab(&running.0, news, filter, stop)?;
+        self.running = Some(running);
+        Ok(())
+    }
+
+    fn order(&mut self, order: Order) {
+        if let Some((pipe, _)) = &self.running {
+            pipe.with_tab(|tab, out| tab.iter_mut().for_each(|tab| tab.obey(&order, out)));
+        }
+    }
+
+    fn close(&mut self) {
+        if let Some((pipe, _)) = &self.running {
+            pipe.with_tab(|tab, out| tab.take().into_iter().for_each(|tab| tab.close(out)));
+        }
+    }
+}

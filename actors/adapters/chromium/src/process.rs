@@ -1,0 +1,153 @@
+//! Finding, starting and ending the Chromium program.
+
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::{env, fs, io};
+
+use ploy_actors::ports::USER_AGENT;
+use ploy_runtime::fault;
+use ploy_runtime::text::Fault;
+use rustix::process::{Pid, Signal};
+use serde_json::json;
+use tempfile::TempDir;
+
+const PROGRAMS: [&str; 6] = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome-stable",
+    "google-chrome",
+    "brave-browser",
+    "microsoft-edge",
+];
+
+const FLAGS: &[&str] = &[
+    "--headless",
+    "--remote-debugging-pipe",
+    "--no-startup-window",
+    "--window-size=1280,900",
+    "--no-first-run",
+    "--mute-audio",
+    "--deny-permission-prompts",
+    "--password-store=basic",
+    "--no-pings",
+    "--disable-auto-reload",
+    "--disable-gpu",
+    "--disable-extensions",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-default-apps",
+    "--disable-breakpad",
+    "--disable-background-timer-throttling",
+    // Chromium itself talks to nobody.
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-sync",
+    "--disable-quic",
+    // The first row loads pages that were not asked for, the second calls services, and the third
+    // draws a toolbar that nobody sees, which is half of the time to start.
+    "--disable-features=BackForwardCache,Prerender2,HttpsUpgrades,HttpsFirstModeIncognito,HttpsFirstBalancedModeAutoEnable,\
+     AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate,\
+     InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxPopup,WebUIReloadButton,RenderDocument",
+];
+
+/// Gives Chromium the pipe as descriptors 3 and 4. It exits when the pipe closes, so even if Ploy is
+/// killed it goes, and then so does its profile.
+const LAUNCHER: &str = r#""$@" 3<&0 4>&1 </dev/null >/dev/null; rm -rf -- "$0""#;
+
+/// The program that the person chose, or else the first Chromium-family browser on PATH.
+pub fn find(chosen: Option<&Path>) -> Result<PathBuf, Fault> {
+    let is_program = |path: &PathBuf| {
+        fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+    };
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let on_path = |name: &Path| env::split_paths(&folders).map(|folder| folder.join(name)).find(is_program);
+    match chosen {
+        Some(path) => {
+            let found = if path.components().count() > 1 { Some(path.into()).filter(is_program) } else { on_path(path) };
+            let path = path.display();
+            found.ok_or_else(|| {
+                fault!(
+                    "The browser {path} was not found. Set PLOY_BROWSER to Chromium's program, or unset it.",
+                    "O navegador {path} não foi encontrado. Define PLOY_BROWSER com o programa do Chromium, ou remove a variável."
+                )
+            })
+        }
+        None => PROGRAMS.iter().find_map(|name| on_path(Path::new(name))).ok_or_else(|| {
+            fault!(
+                "No browser was found. Install Chromium, or set PLOY_BROWSER to a browser of its family.",
+                "Não foi encontrado nenhum navegador. Instala o Chromium, ou define PLOY_BROWSER com um navegador da mesma família."
+            )
+        }),
+    }
+}
+
+/// A running Chromium, which ends when this is dropped.
+pub struct Process {
+    launcher: Child,
+    _profile: TempDir,
+}
+
+impl Process {
+    pub fn start(program: &Path) -> Result<(Self, ChildStdin, ChildStdout), Fault> {
+        Self::spawn(program).map_err(|error| {
+            let program = program.display();
+            fault!(
+                "The browser {program} could not start: {error}",
+                "O navegador {program} não arrancou: {error}"
+            )
+        })
+    }
+
+    fn spawn(program: &Path) -> io::Result<(Self, ChildStdin, ChildStdout)> {
+        let profile = tempfile::Builder::new().prefix("ploy-browser-").tempdir()?;
+        let preferences = json!({
+            // No connection is made ahead of a request.
+            "net": {"network_prediction_options": 2},
+            // Chromium hands these to other programs without asking.
+            "policy": {"url_blocklist": ["mailto:*", "news:*", "snews:*"]},
+            "printing": {"enabled": false},
+            "safebrowsing": {"enabled": false},
+            "alternate_error_pages": {"enabled": false},
+        });
+        fs::create_dir(profile.path().join("Default"))?;
+        fs::write(profile.path().join("Default/Preferences"), preferences.to_string())?;
+        let mut data_folder = std::ffi::OsString::from("--user-data-dir=");
+        data_folder.push(profile.path());
+
+        let mut launcher = Command::new("/bin/sh")
+            .args(["-c", LAUNCHER])
+            .args([profile.path(), &std::path::absolute(program)?])
+            .args(FLAGS)
+            .arg(data_folder)
+            .arg(format!("--user-agent={USER_AGENT}"))
+            // Chromium's sandbox can't run as root.
+            .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
+            // What it writes outside its profile goes with the profile too.
+            .envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, profile.path())))
+            // It makes a socket in there, whose path must be short.
+            .current_dir(profile.path())
+            .env("TMPDIR", ".")
+            // It has no business on the person's desktop.
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        let pipe = launcher.stdin.take().zip(launcher.stdout.take());
+        let process = Self { launcher, _profile: profile };
+        pipe.map(|(input, output)| (process, input, output)).ok_or(io::ErrorKind::BrokenPipe.into())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // It has nothing worth saving. Until the launcher is waited for, the group's id can't be reused.
+        let _ = rustix::process::kill_process_group(Pid::from_child(&self.launcher), Signal::KILL);
+        let _ = self.launcher.wait();
+    }
+}

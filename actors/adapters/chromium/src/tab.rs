@@ -1,0 +1,309 @@
+//! Translates between the browser port and the DevTools protocol, for the one tab.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::mpsc::Sender;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ploy_actors::ports::{Hold, LoadFailure, LoadFilter, MAX_PAGE_BYTES, News, Order, Response, Ruling};
+use serde_json::{Value, json};
+
+use crate::pipe::Outbox;
+
+/// What to do with the answer to a command.
+enum Awaited {
+    World {
+        id: u64,
+        script: String,
+    },
+    Evaluation(u64),
+    /// A response's body as a stream, and then each piece of it.
+    Body {
+        hold: Hold,
+        stream: Value,
+        bytes: Vec<u8>,
+    },
+}
+
+pub struct Tab {
+    context: Value,
+    /// Its target's id, which is also its main frame's.
+    target: Value,
+    session: Value,
+    news: Sender<News>,
+    filter: LoadFilter,
+    awaited: HashMap<u64, Awaited>,
+    /// The isolated world of the document that it holds, once made.
+    world: Value,
+    /// The network's id for the navigation under way, or for the document that it brought.
+    navigation: Value,
+    /// The frames whose next request carries a form.
+    submitting: HashSet<String>,
+    fetching: HashSet<String>,
+    pop_ups: HashSet<String>,
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}
+
+impl Tab {
+    pub fn new(
+        context: Value,
+        target: Value,
+        session: Value,
+        news: Sender<News>,
+        filter: LoadFilter,
+    ) -> Self {
+        let (awaited, world, navigation, submitting, fetching, pop_ups) = Default::default();
+        Self {
+            context,
+            target,
+            session,
+            news,
+            filter,
+            awaited,
+            world,
+            navigation,
+            submitting,
+            fetching,
+            pop_ups,
+        }
+    }
+
+    pub fn close(self, out: &mut Outbox) {
+        out.tell("Target.disposeBrowserContext", json!({"browserContextId": self.context}));
+    }
+
+    pub fn tell(&self, out: &mut Outbox, method: &str, params: Value) -> u64 {
+        out.send(&self.session, method, params)
+    }
+
+    fn report(&self, news: News) {
+        // Nobody listens to a tab that is being closed.
+        let _ = self.news.send(news);
+    }
+
+    pub fn obey(&mut self, order: &Order, out: &mut Outbox) {
+        match order {
+            Order::Load(url) => {
+                self.submitting.clear();
+                self.navigation = Value::Null;
+                self.tell(out, "Page.navigate", json!({"url": url}));
+            }
+            Order::Halt => {
+                self.navigation = Value::Null;
+                self.tell(out, "Page.stopLoading", json!({}));
+            }
+            Order::Silence => {
+                self.tell(out, "Runtime.terminateExecution", json!({}));
+                // If no script was running, this is the one that gets ended.
+                self.tell(out, "Runtime.evaluate", json!({"expression": "0"}));
+            }
+            Order::Evaluate { id, script } if self.world.is_null() => {
+                let world = json!({"frameId": self.target, "worldName": "ploy"});
+                let command = self.tell(out, "Page.createIsolatedWorld", world);
+                self.awaited.insert(command, Awaited::World { id: *id, script: script.clone() });
+            }
+            Order::Evaluate { id, script } => {
+                let evaluation = json!({"expression": script, "contextId": self.world, "awaitPromise": true, "userGesture": true});
+                let command = self.tell(out, "Runtime.evaluate", evaluation);
+                self.awaited.insert(command, Awaited::Evaluation(*id));
+            }
+            Order::Rule(Hold(request), Ruling::Proceed) => proceed(request, out),
+            Order::Rule(Hold(request), Ruling::Cancel) => {
+                self.navigation = Value::Null;
+                cancel(request, out);
+            }
+            Order::Rule(hold, Ruling::TakeBody) => {
+                let command = out.tell("Fetch.takeResponseBodyAsStream", json!({"requestId": hold.0}));
+                self.awaited.insert(
+                    command,
+                    Awaited::Body { hold: hold.clone(), stream: Value::Null, bytes: Vec::new() },
+                );
+            }
+        }
+    }
+
+    pub fn hear(&mut self, mut message: Value, out: &mut Outbox) {
+        match message["id"].as_u64() {
+            Some(id) => {
+                if let Some(awaited) = self.awaited.remove(&id) {
+                    self.answered(awaited, message["result"].take(), out);
+                }
+            }
+            None if message["sessionId"].is_null() || message["sessionId"] == self.session => {
+                self.happened(message["method"].as_str().unwrap_or_default(), &message["params"], out);
+            }
+            None => {}
+        }
+    }
+
+    /// `result` is null if the command failed.
+    fn answered(&mut self, awaited: Awaited, mut result: Value, out: &mut Outbox) {
+        match awaited {
+            Awaited::World { id, script } if !result.is_null() => {
+                self.world = result["executionContextId"].take();
+                self.obey(&Order::Evaluate { id, script }, out);
+            }
+            Awaited::World { id, .. } | Awaited::Evaluation(id) => {
+                let result = match result["result"]["value"].take() {
+                    Value::String(value) => Ok(value),
+                    _ => Err(text(&result["result"]["description"])),
+                };
+                self.report(News::Evaluated { id, result });
+            }
+            Awaited::Body { hold, stream, mut bytes } => {
+                let stream = if stream.is_null() { result["stream"].clone() } else { stream };
+                let piece = text(&result["data"]);
+                let is_encoded = result["base64Encoded"] == true;
+                bytes.extend(if is_encoded {
+                    BASE64_STANDARD.decode(piece).unwrap_or_default()
+                } else {
+                    piece.into()
+                });
+                let news = if result.is_null() {
+                    News::LoadFailed(LoadFailure::Other("ERR_CONNECTION_CLOSED".into()))
+                } else if bytes.len() as u64 > MAX_PAGE_BYTES {
+                    News::Body(None)
+                } else if result["eof"] == true {
+                    News::Body(Some(bytes))
+                } else {
+                    let command = out.tell("IO.read", json!({"handle": stream, "size": 1 << 20}));
+                    self.awaited.insert(command, Awaited::Body { hold, stream, bytes });
+                    return;
+                };
+                out.tell("IO.close", json!({"handle": stream}));
+                self.obey(&Order::Rule(hold, Ruling::Cancel), out);
+                self.report(news);
+            }
+        }
+    }
+
+    fn happened(&mut self, method: &str, event: &Value, out: &mut Outbox) {
+        let is_main = event["frameId"] == self.target;
+        let is_navigation = !self.navigation.is_null() && event["requestId"] == self.navigation;
+        match method {
+            "Fetch.requestPaused" => self.paused(event, out),
+            "Fetch.authRequired" => {
+                let refusal = json!({"requestId": event["requestId"], "authChallengeResponse": {"response": "CancelAuth"}});
+                out.tell("Fetch.continueWithAuth", refusal);
+            }
+            "Page.frameRequestedNavigation" => {
+                let frame = text(&event["frameId"]);
+                match text(&event["reason"]).starts_with("formSubmission") {
+                    true => self.submitting.insert(frame),
+                    false => self.submitting.remove(&frame),
+                };
+                if is_main && event["disposition"] == "currentTab" {
+                    self.report(News::Leaving(text(&event["url"])));
+                }
+            }
+            "Page.frameNavigated" if event["frame"]["id"] == self.target => {
+                self.world = Value::Null;
+                self.fetching.clear();
+                self.report(News::Committed(text(&event["frame"]["url"])));
+            }
+            "Page.navigatedWithinDocument" if is_main && event["navigationType"] != "historyApi" => {
+                self.report(News::Moved)
+            }
+            "Page.domContentEventFired" => self.report(News::Parsed),
+            "Page.windowOpen" => self.report(News::NewTab(text(&event["url"]))),
+            "Page.javascriptDialogOpening" => {
+                let is_leaving = event["type"] == "beforeunload";
+                self.tell(out, "Page.handleJavaScriptDialog", json!({"accept": is_leaving}));
+                if !is_leaving {
+                    self.report(News::Dialog(text(&event["message"])));
+                }
+            }
+            "Network.requestWillBeSent"
+                if is_main && matches!(event["type"].as_str(), Some("Script" | "XHR" | "Fetch")) =>
+            {
+                self.fetching.insert(text(&event["requestId"]));
+                self.report(News::Fetching(self.fetching.len()));
+            }
+            "Network.dataReceived" if is_navigation => {
+                self.report(News::Received(event["dataLength"].as_u64().unwrap_or_default()));
+            }
+            "Network.loadingFailed" if is_navigation => {
+                self.report(News::LoadFailed(failure(&text(&event["errorText"]))))
+            }
+            "Network.loadingFinished" | "Network.loadingFailed"
+                if self.fetching.remove(&text(&event["requestId"])) =>
+            {
+                self.report(News::Fetching(self.fetching.len()));
+            }
+            "Browser.downloadWillBegin" => self.report(News::Download),
+            "Target.targetCreated" => {
+                let created = &event["targetInfo"];
+                if created["type"] == "page" && created["targetId"] != self.target {
+                    self.pop_ups.insert(text(&created["targetId"]));
+                    out.tell("Target.closeTarget", json!({"targetId": created["targetId"]}));
+                }
+            }
+            "Inspector.targetCrashed" | "Inspector.detached" => self.report(News::Crashed),
+            _ => {}
+        }
+    }
+
+    fn paused(&mut self, event: &Value, out: &mut Outbox) {
+        let (request, frame, url) =
+            (text(&event["requestId"]), text(&event["frameId"]), text(&event["request"]["url"]));
+        let is_document = event["resourceType"] == "Document";
+        let is_main = is_document && event["frameId"] == self.target;
+        if !event["responseStatusCode"].is_null() || !event["responseErrorReason"].is_null() {
+            return match response(url, event).filter(|_| is_main) {
+                Some(response) => self.report(News::Responding(Hold(request), response)),
+                None => proceed(&request, out),
+            };
+        }
+        let post = event["request"]["method"] != "GET";
+        let submits = is_document && (self.submitting.remove(&frame) || post);
+        if is_main {
+            self.navigation = event["networkId"].clone();
+            self.report(News::Requesting { hold: Hold(request), url, submits, post });
+        } else if !self.pop_ups.contains(&frame) && (self.filter)(&url, submits) {
+            proceed(&request, out);
+        } else {
+            cancel(&request, out);
+        }
+    }
+}
+
+fn proceed(request: &str, out: &mut Outbox) {
+    out.tell("Fetch.continueRequest", json!({"requestId": request}));
+}
+
+/// For any other reason Chromium would put an error page in the page's place.
+fn cancel(request: &str, out: &mut Outbox) {
+    out.tell("Fetch.failRequest", json!({"requestId": request, "errorReason": "Aborted"}));
+}
+
+/// A final response. A network error or a redirect is none.
+fn response(url: String, event: &Value) -> Option<Response> {
+    let header = |name: &str| {
+        let found = event["responseHeaders"]
+            .as_array()?
+            .iter()
+            .find(|header| text(&header["name"]).eq_ignore_ascii_case(name))?;
+        Some(text(&found["value"]).split(';').next()?.trim().to_ascii_lowercase())
+    };
+    let status = u16::try_from(event["responseStatusCode"].as_u64()?).ok()?;
+    let is_redirect = matches!(status, 301..=303 | 307 | 308) && header("location").is_some();
+    (!is_redirect).then(|| Response {
+        url,
+        status,
+        media_type: header("content-type").unwrap_or_default(),
+        attachment: header("content-disposition").is_some_and(|disposition| disposition == "attachment"),
+        length: header("content-length").and_then(|length| length.parse().ok()),
+    })
+}
+
+fn failure(error: &str) -> LoadFailure {
+    match error.trim_start_matches("net::") {
+        "ERR_CONNECTION_REFUSED" => LoadFailure::Refused,
+        "ERR_NAME_NOT_RESOLVED" => LoadFailure::NoSuchHost,
+        "ERR_ABORTED" => LoadFailure::Abandoned,
+        name if name.starts_with("ERR_CERT") => LoadFailure::Certificate,
+        name => LoadFailure::Other(name.to_owned()),
+    }
+}

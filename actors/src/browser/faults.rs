@@ -1,0 +1,113 @@
+//! What can go wrong in the browser, in words.
+
+use ploy_runtime::fault;
+use ploy_runtime::text::Fault;
+use ploy_runtime::words::{clip, quote};
+
+use crate::ports::{LoadFailure, MAX_PAGE_BYTES};
+
+fn shown(outside: &str) -> String {
+    quote(&clip(outside, 200))
+}
+
+pub fn not_loaded(url: &str, failure: &LoadFailure, status: Option<u16>) -> Fault {
+    let url = shown(url);
+    match (failure, status) {
+        (_, Some(status @ (204 | 205 | 400..))) => fault!(
+            "{url} answered HTTP {status}, with no page.",
+            "{url} respondeu HTTP {status}, sem página."
+        ),
+        (LoadFailure::Refused, _) => fault!(
+            "The connection to {url} was refused. Try another source.",
+            "A ligação a {url} foi recusada. Tenta outra fonte."
+        ),
+        (LoadFailure::NoSuchHost, _) => fault!(
+            "The site of {url} was not found. Check the address and the network.",
+            "O site de {url} não foi encontrado. Confirma o endereço e a rede."
+        ),
+        (LoadFailure::Certificate, _) => fault!(
+            "The certificate of {url} can't be trusted, so the page was not opened. Try another source.",
+            "O certificado de {url} não é de confiança, por isso a página não foi aberta. Tenta outra fonte."
+        ),
+        (LoadFailure::Abandoned, _) => {
+            fault!("{url} gave no page to show.", "{url} não deu nenhuma página para mostrar.")
+        }
+        (LoadFailure::Other(name), _) => fault!(
+            "{url} could not be loaded ({name}). Try another source.",
+            "Não foi possível carregar {url} ({name}). Tenta outra fonte."
+        ),
+    }
+}
+
+pub fn too_slow(url: &str, seconds: u64) -> Fault {
+    let url = shown(url);
+    fault!(
+        "{url} did not answer within {seconds} seconds. Try another source.",
+        "{url} não respondeu em {seconds} segundos. Tenta outra fonte."
+    )
+}
+
+pub fn too_large(url: &str) -> Fault {
+    let (url, limit) = (shown(url), MAX_PAGE_BYTES >> 20);
+    fault!(
+        "{url} is too large: the limit is {limit} MiB. Try another source.",
+        "{url} é demasiado grande: o limite é de {limit} MiB. Tenta outra fonte."
+    )
+}
+
+pub fn download() -> Fault {
+    fault!(
+        "That is a download, which Ploy's browser refuses. Nothing was saved, and the page stays as it was.",
+        "Isso é um download, que o navegador do Ploy recusa. Nada foi guardado, e a página fica como estava."
+    )
+}
+
+pub fn other_scheme(url: &str) -> Fault {
+    let url = shown(url);
+    fault!(
+        "The page tried to open {url}, but Ploy's browser opens only http and https addresses.",
+        "A página tentou abrir {url}, mas o navegador do Ploy só abre endereços http e https."
+    )
+}
+
+pub fn unreadable_pdf(url: &str) -> Fault {
+    let url = shown(url);
+    fault!(
+        "Ploy can't read the PDF at {url}: it is scanned, locked or damaged. Don't use it as a source.",
+        "O Ploy não consegue ler o PDF em {url}: é digitalizado, está protegido ou tem danos. Não serve de fonte."
+    )
+}
+
+pub fn crashed() -> Fault {
+    fault!(
+        "The page crashed. The browser starts afresh on the next call; try another source.",
+        "A página foi abaixo. O navegador recomeça na próxima chamada; tenta outra fonte."
+    )
+}
+
+pub fn unresponsive() -> Fault {
+    fault!(
+        "The page stopped responding, and was closed. Try another source.",
+        "A página deixou de responder e foi fechada. Tenta outra fonte."
+    )
+}
+
+pub fn unreadable(error: &str) -> Fault {
+    let error = shown(error);
+    fault!("The page could not be read: {error}", "Não foi possível ler a página: {error}")
+}
+
+pub fn changed() -> Fault {
+    fault!(
+        "The page changed just before the action, so it was not done. Read the page again.",
+        "A página mudou mesmo antes da ação, por isso não foi feita. Volta a ler a página."
+    )
+}
+
+pub fn engine_redirects(url: &str) -> Fault {
+    let url = shown(url);
+    fault!(
+        "The search engine redirects to {url}. Put that address in Settings if you trust it.",
+        "O motor de pesquisa redireciona para {url}. Põe esse endereço nas Definições se confiares nele."
+    )
+}

@@ -1,0 +1,824 @@
+// Reads a page and acts on it. It runs in an isolated world, out of the page's reach, and uses only
+// what both Chromium and WebKit have. It reports facts: what may be done is decided in Rust.
+
+/**
+ * @typedef {object} Line A run of text between two block boundaries.
+ * @property {string} text
+ * @property {number} linked How many of its characters are in links or other controls.
+ *
+ * @typedef {object} Box A block-level element that shows.
+ * @property {Element} node
+ * @property {Box | null} parent
+ * @property {(Box | Line)[]} parts
+ * @property {"" | "row" | "cell" | "strip" | "item" | "heading" | "code"} shape
+ * @property {"" | "frame" | "popup" | "talk" | "aside" | "trim"} use What it is for, if not for content.
+ * @property {boolean} anchored It holds the page's heading or its declared main content.
+ * @property {boolean} priced
+ * @property {number} chars
+ * @property {number} linked
+ * @property {number} prose Characters in lines that read as sentences.
+ * @property {number} score
+ * @property {number} rank Where its controls are listed: 0 pop-ups, 1 main content, 2 the rest, 3 the frame.
+ *
+ * @typedef {object} Control
+ * @property {HTMLElement} node
+ * @property {string} role
+ * @property {Box} box
+ * @property {string} text The text that shows inside it.
+ * @property {string} before The text that shows just before it.
+ * @property {string} label
+ * @property {string} group
+ *
+ * @typedef {object} Scope What an element passes down to its children.
+ * @property {Box} box
+ * @property {Control | null} control
+ * @property {boolean} legible
+ * @property {boolean} pointer
+ * @property {boolean} code
+ * @property {string} backdrop The colour behind the text, or "" if that can't be told.
+ *
+ * @typedef {object} Survey
+ * @property {Box} root
+ * @property {Control[]} controls
+ * @property {string[]} frames
+ * @property {Map<Element, string>} labels
+ * @property {boolean} truncated
+ */
+
+/** @type {{ploy?: object}} */ (globalThis).ploy ??= (() => {
+  const MAX_NODES = 300_000;
+  const MAX_DEPTH = 600;
+  const MAX_CHARS = 400_000;
+  const MAX_CONTROLS = 2_000;
+  const MAX_ADDRESS = 8_000;
+
+  const UNREAD = new Set(
+    "script style noscript template head canvas video audio object embed datalist map rt rp".split(" "),
+  );
+  const INVISIBLE = /[\p{Cc}\u00ad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff\u{e0000}-\u{e007f}]/gu;
+  const PRICE = /[€$£¥₹] ?\d|\d ?(?:[€$£¥₹]|(?:EUR|USD|GBP|euros?)\b)|\b(?:EUR|USD|GBP) ?\d/;
+  const LOADING = /^(?:loading|please wait|a carregar|carregando|aguard[ea])\b.{0,30}$/im;
+  const PAYMENT =
+    /\bcc-(?:number|csc)|card.?(?:num|no\b|code)|\bcc.?num|\bcv[vc]|\bcsc\b|security.?code|n[uú]mero.d[oe].cart[aã]o|c[oó]digo.de.seguran/i;
+
+  /** @param {string} names */
+  const named = (names) => new RegExp(`(?:^|[^a-z])(?:${names.trim().split(/\s+/).join("|")})s?(?:[^a-z]|$)`);
+  // Words in a class or an id, by what they say that a block is for.
+  const NAMED_FRAME = named(`nav navbar navigation footer rodape breadcrumb masthead toolbar skip`);
+  const NAMED_POPUP = named(`consent gdpr cookie.?(?:banner|bar|notice|law) modal popup`);
+  const NAMED_TALK = named(`comment comentario disqus`);
+  const NAMED_ASIDE = named(`sidebar aside related relacionad[ao] recommended recommendation popular trending
+    share sharing social newsletter subscribe signup promo sponsor sponsored ad advert advertisement
+    publicidade banner widget outbrain taboola`);
+  const NAMED_TRIM = named(`byline author bio meta dateline timestamp tag menu pagination pager header
+    credit cta tool action print noprint`);
+
+  /** @type {Record<string, string>} */
+  const ARIA_ROLES = {
+    button: "button", link: "link", checkbox: "checkbox", switch: "checkbox", menuitemcheckbox: "checkbox",
+    radio: "radio", menuitemradio: "radio", tab: "tab", menuitem: "menuitem", option: "item",
+    treeitem: "item", combobox: "button",
+  };
+  /** @type {Record<string, string>} */
+  const INPUT_ROLES = {
+    button: "button", submit: "button", reset: "button", image: "button", file: "button",
+    checkbox: "checkbox", radio: "radio", range: "slider", password: "password",
+  };
+  const TYPED_ROLES = new Set(["field", "textarea", "password", "select", "slider"]);
+
+  /** @type {WeakMap<Element, number>} */
+  const handles = new WeakMap();
+  /** Fields stay passwords after a page has shown their characters. @type {WeakSet<Element>} */
+  const passwords = new WeakSet();
+  /** The controls of the latest reading. @type {Map<number, Control>} */
+  let listed = new Map();
+  let handleCount = 0;
+
+  // ---- Text
+
+  /** @param {string | null | undefined} text */
+  const tidy = (text) => (text ?? "").replace(/\s+/g, " ").replace(INVISIBLE, "").trim();
+  /** @param {string} text @param {number} limit */
+  const clip = (text, limit) => (text.length > limit ? `${text.slice(0, limit)}…` : text);
+  /** @param {string} text */
+  const fold = (text) => tidy(text).normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  /** A form's fields hide its own properties of the same name. @param {Element} node @param {string} name */
+  const attribute = (node, name) => Element.prototype.getAttribute.call(node, name) ?? "";
+  /** @param {Box | Line} part @returns {part is Box} */
+  const isBox = (part) => "parts" in part;
+
+  // ---- One walk over all that shows
+
+  /** @param {Element} node @param {Box | null} parent @returns {Box} */
+  const newBox = (node, parent) => ({
+    node, parent, parts: [], shape: "", use: "", anchored: false, priced: false,
+    chars: 0, linked: 0, prose: 0, score: 0, rank: -1,
+  });
+
+  /** @param {Element} node @param {CSSStyleDeclaration} style @param {string} position */
+  function isOutOfSight(node, style, position) {
+    // Many pages keep a section transparent until it is scrolled to, and then fade it in.
+    if (style.opacity === "0" && style.transitionDuration === "0s" && style.animationName === "none") {
+      return !node.matches("input[type=checkbox], input[type=radio], select");
+    }
+    const clips = style.overflowX !== "visible";
+    if ((!clips && position === "static") || node === document.body || node === document.documentElement) return false;
+    const area = node.getBoundingClientRect();
+    if (clips && (area.width <= 1 || area.height <= 1)) return !node.matches("input[type=checkbox], input[type=radio]");
+    if (position === "static") return false;
+    const isAway = parseFloat(style.left) < -500 || parseFloat(style.top) < -500;
+    return (isAway && (area.right + scrollX < 0 || area.bottom + scrollY < 0)) || /^rect\((?:[01]px,? ?){4}/.test(style.clip);
+  }
+
+  /** @param {Element} node @param {string} role @param {string} position @returns {Box["use"]} */
+  function useOf(node, role, position) {
+    const tag = node.localName;
+    if (tag === "dialog" || role.endsWith("dialog")) return "popup";
+    if (tag === "nav" || /^(?:navigation|contentinfo|banner|menubar)$/.test(role)) return "frame";
+    if (tag === "footer") return "frame";
+    if (tag === "aside" || role === "complementary") return "aside";
+    const names = `${attribute(node, "class")} ${attribute(node, "id")}`;
+    if (names.length > 1 && !/^h[1-6]$/.test(tag)) {
+      const words = names.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
+      if (NAMED_POPUP.test(words)) return "popup";
+      if (NAMED_TALK.test(words)) return "talk";
+      if (NAMED_FRAME.test(words)) return "frame";
+      if (NAMED_ASIDE.test(words)) return "aside";
+      if (NAMED_TRIM.test(words)) return "trim";
+    }
+    if (tag === "header" || tag === "form") return "trim";
+    return position === "fixed" ? "popup" : "";
+  }
+
+  /** @param {Element} node @param {string} display @param {CSSStyleDeclaration} style @returns {Box["shape"]} */
+  function shapeOf(node, display, style) {
+    if (display === "table-row" || node.localName === "tr" || attribute(node, "role") === "row") return "row";
+    if (display === "table-cell") return "cell";
+    if (/^h[1-6]$/.test(node.localName)) return "heading";
+    if (node.localName === "pre") return "code";
+    return display === "flex" && style.flexDirection === "row" ? "strip" : "";
+  }
+
+  /** The role of a control, "plain" for anything else that takes clicks, or "".
+   * @param {Element} node @param {string} role @param {boolean} startsPointer */
+  function roleOf(node, role, startsPointer) {
+    if (node instanceof HTMLInputElement) {
+      if (node.type === "password" || /password/.test(node.autocomplete)) passwords.add(node);
+      if (/^(?:disc|circle|square)$/.test(getComputedStyle(node).getPropertyValue("-webkit-text-security"))) {
+        passwords.add(node);
+      }
+      return passwords.has(node) ? "password" : (INPUT_ROLES[node.type] ?? "field");
+    }
+    const tag = node.localName;
+    if (tag === "select" || tag === "textarea") return tag;
+    if (role && Object.hasOwn(ARIA_ROLES, role)) return ARIA_ROLES[role];
+    if (tag === "a" && node.hasAttribute("href")) return "link";
+    if (tag === "button" || tag === "summary") return "button";
+    if (node.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (node).isContentEditable) return "textarea";
+    if (tag === "label" || tag === "body" || tag === "html") return "";
+    return startsPointer || node.hasAttribute("onclick") || node.hasAttribute("onmousedown") ? "plain" : "";
+  }
+
+  /** Walks the tree as it is drawn: through open shadow roots and slots.
+   * @returns {Survey} */
+  function survey() {
+    const root = newBox(document.documentElement, null);
+    /** @type {Survey} */
+    const found = { root, controls: [], frames: [], labels: new Map(), truncated: false };
+    let [pending, linked, previous, nodes] = ["", 0, "", 0];
+    // Text since the last control, which may be the next one's label.
+    let recent = "";
+    let afterElement = false;
+
+    /** @param {Box} box @param {boolean} code */
+    const endLine = (box, code) => {
+      if (!pending) return;
+      for (const text of code ? pending.split("\n").map(tidy) : [tidy(pending)]) {
+        if (text) box.parts.push({ text, linked: Math.min(linked, text.length) });
+      }
+      previous = recent.trim() || previous;
+      [pending, linked, recent] = ["", 0, ""];
+    };
+
+    /** @param {string} text @param {Scope} scope */
+    const write = (text, scope) => {
+      pending += text;
+      if (!scope.control) recent += text;
+      else if (scope.control.text.length < 1000) scope.control.text += text;
+      if (scope.control && scope.control.role !== "plain") linked += text.trim().length;
+    };
+
+    /** @param {Element} node @param {Scope} scope @param {number} depth */
+    const visitChildren = (node, scope, depth) => {
+      const slotted = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+      for (const child of slotted) visit(child, scope, depth + 1);
+      if (slotted.length) return;
+      const isShut = node instanceof HTMLDetailsElement && !node.open;
+      for (let child = (node.shadowRoot ?? node).firstChild; child && nodes <= MAX_NODES; child = child.nextSibling) {
+        if (!isShut || child.nodeName === "SUMMARY") visit(child, scope, depth + 1);
+      }
+    };
+
+    /** @param {Node} node @param {Scope} outer @param {number} depth */
+    const visit = (node, outer, depth) => {
+      if (++nodes > MAX_NODES || depth > MAX_DEPTH) found.truncated = true;
+      else if (node instanceof Text && outer.legible) {
+        write(node.data, outer);
+        afterElement = false;
+      } else if (node instanceof Element && !UNREAD.has(node.localName)) visitElement(node, outer, depth);
+    };
+
+    /** @param {Element} node @param {Scope} outer @param {number} depth */
+    const visitElement = (node, outer, depth) => {
+      const tag = node.localName;
+      if (tag === "br") return endLine(outer.box, outer.code);
+      const style = getComputedStyle(node);
+      const display = style.display;
+      if (display === "none" || attribute(node, "hidden") === "until-found") return;
+      const position = style.position;
+      if (display !== "contents" && isOutOfSight(node, style, position)) return;
+      const shows = style.visibility === "visible";
+      if (node instanceof HTMLIFrameElement || tag === "frame") {
+        const source = /** @type {HTMLIFrameElement} */ (node).src;
+        if (shows && node.clientWidth > 1 && node.clientHeight > 1) found.frames.push(source || "about:blank");
+        return;
+      }
+
+      const scope = { ...outer, pointer: style.cursor === "pointer" };
+      const background = style.backgroundColor;
+      if (background !== "rgba(0, 0, 0, 0)") scope.backdrop = background;
+      else if (position !== "static") scope.backdrop = "";
+      if (scope.backdrop && style.backgroundImage !== "none") scope.backdrop = "";
+      const colour = style.color;
+      const isClear = colour.endsWith(", 0)") && colour.startsWith("rgba") && style.backgroundClip !== "text";
+      scope.legible = shows && colour !== scope.backdrop && !isClear && parseFloat(style.fontSize) >= 2;
+
+      const role = attribute(node, "role");
+      const isBlock = !/^(?:inline|contents|ruby|math)/.test(display);
+      if (isBlock) {
+        endLine(outer.box, outer.code);
+        scope.box = newBox(node, outer.box);
+        scope.box.shape = shapeOf(node, display, style);
+        scope.box.use = useOf(node, role, position);
+        scope.box.anchored = tag === "h1" || tag === "main" || role === "main";
+        scope.code ||= tag === "pre";
+        if (parseFloat(style.textIndent) < -500) scope.legible = false;
+        outer.box.parts.push(scope.box);
+      }
+      // Markup often parts two words, or a number and its raised digits, by nothing but its tags.
+      const isApart = !isBlock && (display !== "inline" || tag === "img");
+      if (isApart || (isBlock && outer.control)) write(" ", outer);
+      else if (tag === "sup" && /\d$/.test(pending.slice(-1)) && /^\d/.test(node.textContent ?? "")) write("^", outer);
+      else if (afterElement && !scope.code && /[\p{L}\d]/u.test(pending.slice(-1)) && /^[\p{Lu}\d€$£]/u.test(node.firstChild?.nodeValue ?? "")) {
+        write(" ", outer);
+      }
+
+      const kind = shows ? roleOf(node, role, scope.pointer && !outer.pointer) : "";
+      const controlCount = found.controls.length;
+      if (kind && !(kind === "plain" && outer.control && outer.control.role !== "plain")) {
+        const before = recent.trim() || previous;
+        scope.control = { node: /** @type {HTMLElement} */ (node), role: kind, box: scope.box, text: "", before, label: "", group: "" };
+        found.controls.push(scope.control);
+        [recent, previous] = ["", ""];
+      }
+      if (scope.control && !scope.control.label && (tag === "img" || tag === "svg")) {
+        scope.control.label = attribute(node, "alt") || attribute(node, "aria-label") || (node.querySelector("title")?.textContent ?? "");
+      }
+
+      const isStruck = tag === "del" || tag === "s" || tag === "strike";
+      const labelStart = recent.length;
+      if (isStruck) write("~~", scope);
+      if (!/^(?:svg|select|textarea)$/.test(tag)) visitChildren(node, scope, depth);
+      if (isStruck) write("~~", scope);
+      if (node instanceof HTMLLabelElement) {
+        const root = /** @type {Document} */ (node.getRootNode());
+        const target = node.htmlFor ? root.getElementById(node.htmlFor) : found.controls[controlCount]?.node;
+        const inside = found.controls[controlCount];
+        const words = inside ? `${inside.before} ${recent}` : recent.slice(isBlock ? 0 : labelStart);
+        if (target) found.labels.set(target, inside && !node.textContent?.includes(inside.before) ? recent : words || (node.textContent ?? ""));
+      }
+      if (isBlock) endLine(scope.box, scope.code);
+      if (isApart || (isBlock && outer.control)) write(" ", outer);
+      afterElement = !isBlock;
+    };
+
+    const top = { box: root, control: null, legible: true, pointer: false, code: false, backdrop: "rgb(255, 255, 255)" };
+    if (getComputedStyle(document.documentElement).colorScheme.includes("dark")) top.backdrop = "";
+    visit(document.documentElement, top, 0);
+    endLine(root, false);
+    return found;
+  }
+
+  // ---- The main text
+
+  /** @param {Line} line */
+  function isProse({ text, linked }) {
+    const own = text.length - linked;
+    return own > linked && (own >= 80 || (own >= 25 && /[.!?:…。]["'”’»)]?$/.test(text)));
+  }
+
+  /** Adds up each box's text, and marks the items of listings: like siblings that each have a price.
+   * @param {Box} box */
+  function measure(box) {
+    /** @type {Map<string, Box[]>} */
+    const alike = new Map();
+    for (const part of box.parts) {
+      if (isBox(part)) {
+        measure(part);
+        box.chars += part.chars;
+        box.prose += part.prose;
+        box.anchored ||= part.anchored;
+        box.priced ||= part.priced;
+        if (part.priced && part.chars < 700 && part.chars > 0 && !part.anchored && part.node.localName !== "p") {
+          const kind = `${part.node.localName} ${attribute(part.node, "class").split(" ")[0]}`;
+          alike.get(kind)?.push(part) ?? alike.set(kind, [part]);
+        }
+      } else {
+        box.chars += part.text.length;
+        box.prose += isProse(part) ? part.text.length : 0;
+        box.priced ||= part.text.length < 120 && PRICE.test(part.text);
+      }
+      box.linked += part.linked;
+    }
+    for (const items of alike.values()) {
+      for (const item of items.length > 1 ? items : []) {
+        if (item.shape !== "row" && item.shape !== "cell") item.shape = "item";
+      }
+    }
+  }
+
+  /** @param {Box} box A row that isn't there for layout. */
+  const isDataRow = (box) =>
+    box.shape === "row" && box.parts.length > 1 && !box.anchored && box.parts.every((cell) => !isBox(cell) || cell.chars < 600);
+
+  /** Scores each box by its sentences, less its links and scraps, and returns the best one.
+   * @param {Box} box @param {Box} root @returns {Box} */
+  function bestBox(box, root) {
+    // A name such as "with-sidebar" on what wraps the content says nothing against it.
+    const wraps = box.prose > root.prose * (box.use === "talk" ? 0.95 : 0.5) && box.chars > root.chars * 0.3;
+    const isDeclared = /^(?:nav|footer|dialog)$/.test(box.node.localName);
+    if (box.chars === root.chars || (wraps && !isDeclared && (box.anchored || box.prose > 500))) box.use = "";
+    if (box.anchored && box.use !== "popup" && !isDeclared) box.use = box.use && box.prose < 300 ? "trim" : "";
+    if (box.shape === "item" && box.use !== "frame") box.use = "";
+
+    let best = box;
+    for (const part of box.parts) {
+      if (!isBox(part)) {
+        const isQuoted = !part.linked && part.text.length < 40 && PRICE.test(part.text);
+        if (isProse(part) || box.shape === "code") box.score += part.text.length;
+        else if (isQuoted) box.score += 100;
+        else if (box.shape !== "heading" || part.linked) box.score -= part.linked + 10;
+        continue;
+      }
+      const inner = bestBox(part, root);
+      if (part.use && part.use !== "trim") box.score -= Math.min(part.chars, 200) / 4;
+      else {
+        box.score += part.use ? Math.min(part.score, 0) : part.score;
+        if (best === box || inner.score > best.score) best = inner;
+      }
+    }
+    if (box.shape === "item") box.score = Math.max(box.chars, 100);
+    else if (isDataRow(box)) box.score = box.chars - box.linked;
+    // A wider box must add something worth the scraps that come with it.
+    return box.score > best.score * 1.05 ? box : best;
+  }
+
+  /** All of a box's lines that `keeps` lets through, each with the box that it came from.
+   * @param {Box} box @param {(box: Box) => boolean} keeps @param {{text: string, box: Box}[]} lines */
+  function linesOf(box, keeps, lines = []) {
+    /** @param {Box | Line} part @param {string} separator */
+    const joined = (part, separator) =>
+      isBox(part) ? linesOf({ ...part, shape: "" }, isContent).map((line) => line.text).join(separator) : part.text;
+    if (isDataRow(box)) {
+      if (box.chars) lines.push({ text: box.parts.map((cell) => joined(cell, " ")).join(" | ").trim(), box });
+    } else if (box.shape === "item" || (box.shape === "strip" && box.chars < 120 && !box.anchored && !box.parts.some((part) => isBox(part) && part.shape === "item"))) {
+      const text = box.shape === "item" ? joined(box, " · ") : linesOf({ ...box, shape: "" }, keeps).map((line) => line.text).join(" ");
+      if (text) lines.push({ text, box });
+    } else {
+      for (const part of box.parts) {
+        if (!isBox(part)) lines.push({ text: part.text, box });
+        else if (keeps(part)) linesOf(part, keeps, lines);
+      }
+    }
+    return lines;
+  }
+
+  /** @param {Box} box */
+  const isContent = (box) => box.use !== "frame" && box.use !== "popup";
+
+  /** @param {Box} box @param {(box: Box) => boolean} test @returns {Box | undefined} */
+  function findBox(box, test) {
+    for (const part of box.parts) {
+      const found = isBox(part) && isContent(part) && (test(part) ? part : findBox(part, test));
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** An article is cut out closely. Any other page keeps all but its frame, since its facts are in scraps.
+   * @param {Box} root */
+  function mainText(root) {
+    measure(root);
+    const best = bestBox(root, root);
+    const isArticle = best.prose >= 600 && best.score >= 500;
+    const declared = findBox(root, (box) => box.chars > 0 && box.node.matches("main, [role=main]"));
+    const main = isArticle ? best : (declared ?? root);
+    /** @param {Box} box */
+    const keeps = (box) => {
+      if (!isContent(box) || box.use === "talk") return false;
+      if (box.use === "aside") return !isArticle && box.priced && !box.linked;
+      if (!isArticle) return !(box.use === "trim" && !box.anchored && !box.priced && box.linked > box.chars * 0.6);
+      if (box.priced || box.shape === "heading") return true;
+      const isLinkList = box.linked > box.chars * 0.7 && !box.prose && /^(?:div|section)$/.test(box.node.localName);
+      return box.use !== "trim" && !isLinkList;
+    };
+    const lines = linesOf(main, keeps);
+    main.rank = 1;
+    const taken = new Set(lines.map((line) => line.text));
+    const rest = linesOf(root, (box) => box.use !== "frame").filter((line) => !taken.has(line.text));
+    return { lines, rest };
+  }
+
+  // ---- The controls
+
+  /** @param {Box} box @returns {number} */
+  function rankOf(box) {
+    if (box.rank < 0) {
+      const outer = box.parent ? rankOf(box.parent) : 2;
+      if (outer === 0 || outer === 3) box.rank = outer;
+      else if (box.use === "popup") box.rank = 0;
+      else if (box.use === "frame") box.rank = 3;
+      else box.rank = box.use === "aside" || box.use === "talk" ? 2 : outer;
+    }
+    return box.rank;
+  }
+
+  /** The words that show on a control count before those that only a screen reader gets.
+   * @param {Control} control @param {Map<Element, string>} labels */
+  function labelOf({ node, role, text, before, label: pictured }, labels) {
+    const isTyped = TYPED_ROLES.has(role);
+    const shown = isTyped ? "" : tidy(text);
+    if (/[\p{L}\d].*[\p{L}\d]/u.test(shown)) return shown;
+    const root = /** @type {Document} */ (node.getRootNode());
+    const ids = attribute(node, "aria-labelledby").split(" ").filter(Boolean);
+    const isPushed = node instanceof HTMLInputElement && role === "button" && node.type !== "file";
+    const candidates = [
+      isPushed ? node.value || node.alt || (node.type === "reset" ? "Reset" : node.type === "button" ? "" : "Submit") : "",
+      labels.get(node),
+      ids.map((id) => root.getElementById(id)?.textContent).join(" "),
+      attribute(node, "aria-label"),
+      shown,
+      pictured,
+      attribute(node, "placeholder"),
+      attribute(node, "title"),
+      role === "checkbox" || role === "radio" ? node.nextSibling?.nodeValue : "",
+      isTyped && before.length <= 60 ? before : "",
+      attribute(node, "name"),
+      role === "link" ? "" : attribute(node, "id") || attribute(node, "class").split(" ")[0],
+    ];
+    return candidates.map(tidy).find(Boolean) ?? "";
+  }
+
+  /** Gives each control whose label repeats the text of the widest box that holds no other like it.
+   * @param {Control[]} controls */
+  function tellApart(controls) {
+    /** @type {Map<string, Control[]>} */
+    const alike = new Map();
+    for (const control of controls) {
+      const key = `${control.role} ${control.label} ${addressOf(control.node)}`;
+      alike.get(key)?.push(control) ?? alike.set(key, [control]);
+    }
+    for (const twins of alike.values()) {
+      if (twins.length < 2 || addressOf(twins[0].node)) continue;
+      /** @type {Map<Box, number>} */
+      const counts = new Map();
+      for (const twin of twins) {
+        for (let /** @type {Box | null} */ box = twin.box; box && (counts.get(box) ?? 0) < 2; box = box.parent) {
+          counts.set(box, (counts.get(box) ?? 0) + 1);
+        }
+      }
+      for (const twin of twins) {
+        let row = twin.box;
+        while (row.parent && counts.get(row.parent) === 1 && row.parent.chars < 1000) row = row.parent;
+        const own = counts.get(row) === 1 && row.chars < 1000 ? linesOf(row, () => true).map((line) => line.text).join(" ") : "";
+        twin.group = clip(own && own !== twin.label ? own : tidy(twin.before), 120);
+      }
+    }
+  }
+
+  /** Where a link leads. One that only runs a script leads nowhere. @param {Element} node */
+  function addressOf(node) {
+    const isLink = node instanceof HTMLAnchorElement && !/^#?$/.test(attribute(node, "href")) && node.protocol !== "javascript:";
+    return isLink && node.href.length <= MAX_ADDRESS ? node.href : null;
+  }
+
+  /** @param {Control} control */
+  const isPayment = ({ node, role, label }) =>
+    TYPED_ROLES.has(role) && PAYMENT.test(`${["autocomplete", "name", "id"].map((name) => attribute(node, name)).join(" ")} ${label}`);
+
+  /** @returns {Element | null} */
+  function focused() {
+    let node = document.activeElement;
+    while (node?.shadowRoot?.activeElement) node = node.shadowRoot.activeElement;
+    return node;
+  }
+
+  /** @param {Element} node */
+  function handleOf(node) {
+    if (!handles.has(node)) handles.set(node, ++handleCount);
+    return handles.get(node) ?? 0;
+  }
+
+  /** A control as Rust's `Element`. @param {Control} control @param {Element | null} focus */
+  function describe(control, focus) {
+    const { node, role, label, group } = control;
+    const field = /** @type {HTMLInputElement} */ (node);
+    const isSecret = role === "password" || isPayment(control);
+    const isSearch =
+      role === "field" &&
+      (field.type === "search" ||
+        attribute(node, "role") === "searchbox" ||
+        /^(?:q|s|query|search|pesquisa|busca|keywords?)$/i.test(field.name) ||
+        /\b(?:search|pesquis|procur|busca)/i.test(label) ||
+        node.closest("search, [role=search]"));
+    const flags = {
+      FOCUSED: node === focus,
+      DISABLED: node.matches(":disabled, [aria-disabled=true], input[type=file]"),
+      CHECKED: field.checked || attribute(node, "aria-checked") === "true",
+      SELECTED: attribute(node, "aria-selected") === "true",
+      EXPANDED: attribute(node, "aria-expanded") === "true" || node.matches("details[open] > summary"),
+      READ_ONLY: field.readOnly,
+      IN_DIALOG: rankOf(control.box) === 0,
+      SEARCH: isSearch,
+      PAYMENT: isSecret && role !== "password",
+    };
+    let value = null;
+    if (TYPED_ROLES.has(role) && !isSecret) {
+      const chosen = node instanceof HTMLSelectElement && [...node.selectedOptions].map((option) => option.text).join(", ");
+      const whole = chosen || (field.value ?? node.innerText);
+      value = { text: whole.slice(0, 1000), start: 0, total: whole.length };
+    }
+    const url = addressOf(node);
+    return {
+      handle: handleOf(node),
+      role: url ? "link" : role === "plain" ? "button" : role,
+      label, value, group, url,
+      flags: Object.entries(flags).filter(([, isSet]) => isSet).map(([name]) => name).join(" | "),
+    };
+  }
+
+  /** @param {Element} node */
+  const isSubmitter = (node) => node.matches("button, input") && /^(?:submit|image)$/.test(/** @type {HTMLInputElement} */ (node).type);
+  /** @param {HTMLFormElement} form @returns {HTMLInputElement[]} */
+  const fieldsOf = (form) =>
+    /** @type {HTMLInputElement[]} */ ([...Reflect.get(HTMLFormElement.prototype, "elements", form), ...form.querySelectorAll("input[type=image]")]);
+  /** @param {Element} node @returns {HTMLFormElement | null} */
+  const formOf = (node) => /** @type {HTMLInputElement} */ (node).form ?? (node.localName === "a" ? null : node.closest("form"));
+
+  /** The forms that the controls belong to, as Rust's `Form`. @param {Control[]} controls */
+  function describeForms(controls) {
+    /** @type {Map<HTMLFormElement, Map<Element, string>>} */
+    const forms = new Map();
+    for (const { node, label } of controls) {
+      const form = formOf(node);
+      if (form) forms.set(form, (forms.get(form) ?? new Map()).set(node, label));
+    }
+    return [...forms].map(([form, members]) => {
+      /** @param {HTMLInputElement | null} button */
+      const submitter = (button) => {
+        const action = (button && attribute(button, "formaction")) || attribute(form, "action");
+        const method = (button && attribute(button, "formmethod")) || attribute(form, "method");
+        const base = action ? document.baseURI : location.href;
+        return {
+          button: button && handleOf(button),
+          label: button ? (members.get(button) ?? clip(tidy(button.textContent || button.value), 150)) : "",
+          action: URL.canParse(action, base) ? new URL(action, base).href.slice(0, MAX_ADDRESS) : "",
+          post: method.toLowerCase() === "post",
+        };
+      };
+      const all = fieldsOf(form);
+      const fields = all.filter((field) => field.matches("input, select, textarea") && INPUT_ROLES[field.type] !== "button");
+      const buttons = all.filter(isSubmitter).filter((button, index) => index === 0 || members.has(button));
+      return {
+        fields: fields.slice(0, MAX_CONTROLS).map((field) => ({
+          kind: passwords.has(field) ? "password" : field.type,
+          name: clip(`${field.name} ${attribute(field, "autocomplete").replace(/^o(?:n|ff)$/, "")}`.trim(), 100),
+          label: members.get(field) ?? "",
+        })),
+        members: [...members.keys()].map(handleOf),
+        submitters: buttons.length ? buttons.map(submitter) : [submitter(null)],
+      };
+    });
+  }
+
+  // ---- Waiting
+
+  let lastChange = 0;
+  let hasChanged = false;
+  let onChange = () => {};
+  const watcher = new MutationObserver(() => {
+    [lastChange, hasChanged] = [performance.now(), true];
+    onChange();
+  });
+
+  /** Counts changes from now on. @param {Node[]} roots */
+  function watch(...roots) {
+    watcher.takeRecords();
+    hasChanged = false;
+    for (const root of [document, ...roots]) {
+      watcher.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+    }
+  }
+
+  /** Waits up to `limit` ms for the page to change, and then briefly for it to be still.
+   * @param {number} limit */
+  async function change(limit) {
+    const STILL = 50;
+    /** @param {number} time @param {boolean} orChange */
+    const pause = (time, orChange) =>
+      new Promise((resolve) => {
+        setTimeout(resolve, time);
+        if (orChange) onChange = () => resolve(null);
+      });
+    if (!hasChanged) await pause(limit, true);
+    const end = performance.now() + 500;
+    while (hasChanged && performance.now() < Math.min(end, lastChange + STILL)) await pause(STILL, false);
+    return JSON.stringify(hasChanged);
+  }
+
+  /** How many ms are worth waiting for the page to draw itself.
+   * @param {string} text @param {boolean} hasDrawn It has changed since it loaded. */
+  function patience(text, hasDrawn) {
+    const refresh = parseFloat(document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content") ?? "");
+    if (refresh <= 3) return refresh * 1000 + 2000;
+    if (!document.querySelector("script, body[onload]")) return 0;
+    if (!text || LOADING.test(text) || document.querySelector("[aria-busy=true]")) return 4000;
+    if (hasDrawn || text.length > 500) return 0;
+    return document.querySelector(":is(div, main, section, ul, tbody, p, span)[id]:empty") ? 1500 : 200;
+  }
+
+  // ---- What Ploy calls
+
+  /** @returns {Element} What scrolls: the page, or else the pane in its middle. */
+  function scroller() {
+    const page = document.scrollingElement ?? document.documentElement;
+    if (page.scrollHeight > innerHeight + 1 || page.scrollWidth > innerWidth + 1) return page;
+    for (let node = document.elementFromPoint(innerWidth / 2, innerHeight / 2); node; node = node.parentElement) {
+      if (node.scrollHeight > node.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(node).overflowY)) return node;
+    }
+    return page;
+  }
+  let scrolledPane = document.scrollingElement;
+
+  /** @param {boolean} hasDrawn */
+  function read(hasDrawn) {
+    const found = survey();
+    const { lines, rest } = mainText(found.root);
+    for (const control of found.controls) control.label = clip(labelOf(control, found.labels), 150);
+    // What only wraps other controls, or a link with no words, is of no use to the model.
+    const useful = found.controls.filter(({ node, role, label, text }, index, all) => {
+      const wraps = role === "plain" && !text.trim() && all[index + 1] && node.contains(all[index + 1].node);
+      return !wraps && (label || (role !== "link" && role !== "plain"));
+    });
+    const addresses = new Set();
+    const ordered = useful.sort((a, b) => rankOf(a.box) - rankOf(b.box)).filter(({ node, label }) => {
+      const address = addressOf(node);
+      return !address || addresses.size < addresses.add(`${address} ${label}`).size;
+    });
+    const controls = ordered.slice(0, MAX_CONTROLS);
+    tellApart(controls);
+    listed = new Map(controls.map((control) => [handleOf(control.node), control]));
+
+    const scrolled = Math.round(Math.max(scrolledPane?.scrollTop ?? 0, 0));
+    /** @param {Element} node */
+    const isAhead = (node) => !scrolled || node.getBoundingClientRect().bottom > 0;
+    const passed = lines.slice(0, Math.max(lines.findIndex((line) => isAhead(line.box.node)), 0));
+    const [text, restText] = [lines, rest].map((some) => some.map((line) => line.text).join("\n"));
+    const focus = focused();
+    const page = {
+      url: location.href.slice(0, MAX_ADDRESS),
+      title: clip(tidy(document.title), 200),
+      text: text.slice(0, MAX_CHARS),
+      rest: restText.slice(0, MAX_CHARS / 4),
+      pop_up: rest.filter((line) => rankOf(line.box) === 0).map((line) => line.text).join(" ").slice(0, 2_000),
+      elements: controls.map((control) => describe(control, focus)),
+      forms: describeForms(controls),
+      frames: [...new Set(found.frames)].filter((frame) => frame.length <= MAX_ADDRESS).slice(0, 8),
+      scroll: {
+        pixels: scrolled,
+        chars: passed.reduce((sum, line) => sum + [...line.text].length + 1, 0),
+        elements: scrolled && Math.max(controls.findIndex(({ node, box }) => rankOf(box) > 0 && isAhead(node)), 0),
+      },
+      truncated: found.truncated || text.length > MAX_CHARS || ordered.length > MAX_CONTROLS,
+    };
+    watch();
+    // Cutting a string can leave half of a surrogate pair, which is not Unicode.
+    const whole = (/** @type {string} */ _, /** @type {unknown} */ value) => (typeof value === "string" ? value.toWellFormed() : value);
+    return JSON.stringify({ page, patience: patience(text, hasDrawn) }, whole);
+  }
+
+  /** Runs an act on a control of the latest reading, unless it has changed since.
+   * @param {number} handle @param {string | null} address @param {(control: Control) => object | string | void} act */
+  function actOn(handle, address, act) {
+    const control = listed.get(handle);
+    if (!control?.node.isConnected || addressOf(control.node) !== address) return JSON.stringify("Gone");
+    // There is one tab, and a form's data would not survive being moved to it from another.
+    for (const node of [control.node, ...document.querySelectorAll("form[target], base[target], [formtarget]")]) {
+      for (const name of ["target", "formtarget"]) {
+        if (attribute(node, name) === "_blank") node.removeAttribute(name);
+      }
+    }
+    control.node.scrollIntoView({ block: "nearest", behavior: "instant" });
+    watch(control.node.getRootNode());
+    return JSON.stringify(act(control) ?? "Done");
+  }
+
+  /** Events go to the very element that was judged, whatever is drawn over it.
+   * @param {number} handle @param {string | null} address */
+  const click = (handle, address) =>
+    actOn(handle, address, ({ node }) => {
+      const area = node.getBoundingClientRect();
+      const at = {
+        bubbles: true, cancelable: true, composed: true, view: window, detail: 1, pointerType: "mouse", isPrimary: true,
+        clientX: area.left + area.width / 2, clientY: area.top + area.height / 2,
+      };
+      for (const phase of ["over", "down", "up"]) {
+        const init = { ...at, buttons: phase === "down" ? 1 : 0 };
+        node.dispatchEvent(new PointerEvent(`pointer${phase}`, init));
+        if (node.dispatchEvent(new MouseEvent(`mouse${phase}`, init)) && phase === "down") node.focus({ preventScroll: true });
+      }
+      node.dispatchEvent(new MouseEvent("click", at));
+    });
+
+  /** @param {Element} node @param {string[]} names */
+  function announce(node, ...names) {
+    for (const name of names) node.dispatchEvent(new Event(name, { bubbles: true, composed: true }));
+  }
+
+  /** @param {HTMLSelectElement} select @param {string} text */
+  function choose(select, text) {
+    const options = [...select.options].filter((option) => !option.matches(":disabled") && !option.hidden);
+    const option =
+      options.find((option) => tidy(option.text) === tidy(text)) ??
+      options.find((option) => fold(option.text) === fold(text)) ??
+      options.find((option) => option.value === text);
+    if (!option) return { NoOption: options.slice(0, 100).map((option) => clip(tidy(option.text), 80).toWellFormed()) };
+    option.selected = true;
+    return announce(select, "input", "change");
+  }
+
+  /** Replaces a field's text through the editor, which is what frameworks listen to.
+   * @param {HTMLElement} node @param {string} text */
+  function fill(node, text) {
+    const isInput = node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
+    if (isInput) node.select();
+    else getSelection()?.selectAllChildren(node);
+    const key = { bubbles: true, composed: true, key: [...text].at(-1) ?? "Backspace" };
+    node.dispatchEvent(new KeyboardEvent("keydown", key));
+    // The editor writes wherever the focus is, and the page may have moved it.
+    const isEditable = focused() === node && !(isInput && /^(?:date|time|month|week|range|color)/.test(node.type));
+    if (node.matches("input[type=password]")) return "Gone";
+    if (!isEditable || !document.execCommand(text ? "insertText" : "delete", false, text)) {
+      if (isInput) node.value = text;
+      else node.textContent = text;
+      announce(node, "input");
+    }
+    node.dispatchEvent(new KeyboardEvent("keyup", key));
+    return announce(node, "change");
+  }
+
+  /** @param {HTMLElement} node */
+  function pressReturn(node) {
+    const key = { bubbles: true, cancelable: true, composed: true, key: "Enter", code: "Enter", keyCode: 13, which: 13 };
+    const form = formOf(node);
+    let isSubmitted = false;
+    form?.addEventListener("submit", () => (isSubmitted = true), { once: true, capture: true });
+    const isUnhandled = ["keydown", "keypress"].every((name) => node.dispatchEvent(new KeyboardEvent(name, key)));
+    if (form && isUnhandled && !isSubmitted) {
+      const button = fieldsOf(form).find(isSubmitter);
+      if (button) button.click();
+      else HTMLFormElement.prototype.requestSubmit.call(form);
+    }
+    node.dispatchEvent(new KeyboardEvent("keyup", key));
+  }
+
+  /** @param {number} handle @param {string} text @param {boolean} submit */
+  const type = (handle, text, submit) =>
+    actOn(handle, null, ({ node }) => {
+      node.focus({ preventScroll: true });
+      const refusal = node instanceof HTMLSelectElement ? choose(node, text) : fill(node, text);
+      if (!refusal && submit) pressReturn(node);
+      return refusal;
+    });
+
+  /** @param {number} right @param {number} down In screenfuls. */
+  function scroll(right, down) {
+    watch();
+    scrolledPane = scroller();
+    const [width, height] = [Math.min(scrolledPane.clientWidth, innerWidth), Math.min(scrolledPane.clientHeight, innerHeight)];
+    scrolledPane.scrollBy({ left: right * width * 0.9, top: down * height * 0.9, behavior: "instant" });
+    return JSON.stringify("Done");
+  }
+
+  return { read, change, click, type, scroll };
+})();

@@ -1,0 +1,231 @@
+//! The one tab: what lasts from one errand to the next, and the steps of each kind of errand.
+
+use std::collections::HashMap;
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use ploy_runtime::act::Direction;
+use ploy_runtime::text::Fault;
+use ploy_runtime::web::search::search_address;
+use ploy_runtime::web::{Clearance, Errand, Page, Visit, WebAct, address};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::faults;
+use super::trip::{Following, Trip};
+use crate::ports::{Browser, Hold, News, Order, Ruling, Stop};
+
+/// How long a click may take to show an effect. Typing and scrolling are their own effect, so they
+/// wait only for what follows at once.
+const CLICK_EFFECT: Duration = Duration::from_millis(1_000);
+const OTHER_EFFECT: Duration = Duration::from_millis(250);
+/// How long to wait for scripts and data when the page has little text so far, and when it has much.
+const FETCH_WAIT: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(1)];
+const MUCH_TEXT: usize = 1_500;
+/// DuckDuckGo takes a few quick searches for a robot's.
+const SEARCH_GAP: Duration = Duration::from_secs(2);
+
+/// The web page that the engine holds.
+pub(super) struct Document {
+    pub url: String,
+    pub status: u16,
+    pub is_parsing: bool,
+    pub bytes: u64,
+    pub fetching: usize,
+}
+
+pub struct Tab {
+    pub(super) engine: Box<dyn Browser>,
+    /// `None` while no tab is open.
+    pub(super) news: Option<Receiver<News>>,
+    pub(super) document: Option<Document>,
+    /// A navigation that waits for the person, and its address.
+    pub(super) held: Option<(Hold, String)>,
+    /// What the engine's filter goes by, also between errands.
+    loads: Arc<Mutex<Clearance>>,
+    /// Whether each host's name stands for a private address.
+    pub(super) resolved: HashMap<String, bool>,
+    pub(super) dialogs: Vec<String>,
+    pub(super) evaluations: u64,
+    last_search: Option<Instant>,
+}
+
+#[derive(Deserialize)]
+struct Reading {
+    page: Page,
+    /// The milliseconds that are worth waiting for the page to draw itself.
+    patience: f64,
+}
+
+#[derive(Deserialize)]
+enum Acted {
+    Done,
+    Gone,
+    NoOption(Vec<String>),
+}
+
+impl Tab {
+    pub fn new(engine: Box<dyn Browser>) -> Self {
+        let (news, document, held, loads, resolved, dialogs, evaluations, last_search) = Default::default();
+        Self { engine, news, document, held, loads, resolved, dialogs, evaluations, last_search }
+    }
+
+    /// Ends the tab, with its cookies. The next errand opens another.
+    pub fn close(&mut self) {
+        self.engine.close();
+        (self.news, self.document, self.held) = (None, None, None);
+        self.dialogs.clear();
+        self.resolved.clear();
+    }
+
+    pub fn run(&mut self, errand: &Errand, stop: &Stop) -> Visit {
+        let ended = self.carry_out(errand, stop);
+        self.allow_loads(&errand.clearance.without_forms(), None);
+        match ended {
+            _ if stop.is_cancelled() => {
+                self.engine.order(Order::Halt);
+                Visit::Stopped
+            }
+            Ok(page) => Visit::Shown(Arc::new(page)),
+            Err(visit) => visit,
+        }
+    }
+
+    /// A page that was let in may load from its own host, even a private one.
+    pub(super) fn allow_loads(&self, clearance: &Clearance, arriving: Option<&str>) {
+        let mut clearance = clearance.clone();
+        let pages = self.document.iter().map(|document| document.url.as_str()).chain(arriving);
+        pages.filter_map(|url| address::parse(url).ok()).for_each(|url| clearance.cover_host(&url));
+        *self.loads.lock().unwrap_or_else(PoisonError::into_inner) = clearance;
+    }
+
+    fn open(&mut self, stop: &Stop) -> Result<(), Fault> {
+        let (sender, news) = mpsc::channel();
+        let loads = Arc::clone(&self.loads);
+        let filter = move |url: &str, submits| loads.lock().is_ok_and(|loads| loads.may_load(url, submits));
+        self.engine.open(sender, Arc::new(filter), stop)?;
+        self.news = Some(news);
+        Ok(())
+    }
+
+    fn carry_out(&mut self, errand: &Errand, stop: &Stop) -> Result<Page, Visit> {
+        let held = self.held.take();
+        if let (Some((hold, url)), WebAct::Follow(navigation)) = (&held, &errand.act)
+            && *url == navigation.url
+        {
+            let mut trip = Trip::new(self, &errand.clearance, Following::Vetted, stop);
+            trip.let_go(hold.clone(), navigation);
+            return read(&mut trip, true);
+        }
+        if let Some((hold, _)) = held {
+            self.engine.order(Order::Rule(hold, Ruling::Cancel));
+            self.document.iter_mut().for_each(|document| document.is_parsing = false);
+        }
+
+        // While nobody was looking the page may have tried to leave, which only a reading goes along with.
+        let is_reading = matches!(errand.act, WebAct::Read(_));
+        let mut trip = Trip::new(
+            self,
+            &errand.clearance,
+            if is_reading { Following::Cleared } else { Following::None },
+            stop,
+        );
+        trip.catch_up();
+        if is_reading && trip.tab.document.is_some() {
+            return read(&mut trip, false);
+        }
+        if self.news.is_none() {
+            self.open(stop).map_err(Visit::Failed)?;
+        }
+        if let WebAct::Search { engine, .. } = &errand.act {
+            self.pace(engine, stop);
+        }
+
+        let mut trip = Trip::new(self, &errand.clearance, Following::Vetted, stop);
+        match &errand.act {
+            WebAct::Search { engine, phrase } => {
+                trip.phrase = Some(phrase.clone());
+                trip.load(search_address(engine, phrase).map_err(Visit::Failed)?.as_str());
+            }
+            WebAct::Open(url) | WebAct::Read(url) => {
+                trip.load(address::parse(url).map_err(Visit::Failed)?.as_str())
+            }
+            WebAct::Follow(_) => return Err(Visit::Failed(faults::changed())),
+            WebAct::Click(target) => {
+                act(&mut trip, "click", json!([target.handle, target.url]), CLICK_EFFECT)?
+            }
+            WebAct::Type { target, text, submit } => {
+                let limit = if *submit { CLICK_EFFECT } else { OTHER_EFFECT };
+                act(&mut trip, "type", json!([target.handle, text, submit]), limit)?;
+            }
+            WebAct::Scroll(direction) => {
+                let screenfuls = match direction {
+                    Direction::Up => [0, -1],
+                    Direction::Down => [0, 1],
+                    Direction::Left => [-1, 0],
+                    Direction::Right => [1, 0],
+                };
+                act(&mut trip, "scroll", json!(screenfuls), OTHER_EFFECT)?;
+            }
+        }
+        read(&mut trip, true)
+    }
+
+    fn pace(&mut self, engine: &str, stop: &Stop) {
+        let is_duckduckgo = search_address(engine, "a")
+            .is_ok_and(|url| address::belongs_to(address::host_of(&url), "duckduckgo.com"));
+        if let Some(last) = self.last_search.filter(|_| is_duckduckgo) {
+            let mut trip = Trip::new(self, &Clearance::default(), Following::None, stop);
+            while let Ok(true) = trip.listen(last + SEARCH_GAP) {}
+        }
+        self.last_search = Some(Instant::now());
+    }
+}
+
+fn act(trip: &mut Trip, name: &str, arguments: serde_json::Value, effect: Duration) -> Result<(), Visit> {
+    if trip.tab.document.is_none() {
+        return Err(Visit::Failed(faults::changed()));
+    }
+    trip.has_acted = true;
+    match trip.call(name, arguments)? {
+        Some(Acted::Gone) => Err(Visit::Failed(faults::changed())),
+        Some(Acted::NoOption(options)) => Err(Visit::NoOption(options)),
+        Some(Acted::Done) => trip.call::<bool>("change", json!([effect.as_millis()])).map(drop),
+        None => Ok(()),
+    }
+}
+
+/// Reads the page once it has arrived. If `waits`, a page that is still drawing itself gets time to.
+fn read(trip: &mut Trip, waits: bool) -> Result<Page, Visit> {
+    let mut since = Instant::now();
+    let mut has_changed = trip.has_acted;
+    loop {
+        if trip.arrive()? {
+            (since, has_changed) = (Instant::now(), false);
+        }
+        let was_fetching = trip.is_fetching();
+        let Some(Reading { mut page, patience }) = trip.call("read", json!([has_changed]))? else { continue };
+        let is_fetching = was_fetching || trip.is_fetching();
+        let for_data =
+            if is_fetching { FETCH_WAIT[usize::from(page.text.len() > MUCH_TEXT)] } else { Duration::ZERO };
+        let deadline = since + for_data.max(Duration::from_millis(patience as u64));
+        let mut is_stale = false;
+        while waits && !is_stale && !trip.is_late() && Instant::now() < deadline {
+            // With requests under way, their end is as much news as a change is.
+            let left = deadline.saturating_duration_since(Instant::now());
+            let slice = if is_fetching { left.min(Duration::from_millis(50)) } else { left };
+            let changed = trip.call::<bool>("change", json!([slice.as_millis()]))?;
+            has_changed |= changed == Some(true);
+            is_stale = changed != Some(false) || (is_fetching && !trip.is_fetching());
+        }
+        if let Some(document) = trip.tab.document.as_mut().filter(|_| !is_stale) {
+            document.url.clone_from(&page.url);
+            page.status = document.status;
+            page.dialogs = std::mem::take(&mut trip.tab.dialogs);
+            page.kept_from = trip.kept_from.take();
+            page.unfinished = trip.was_halted;
+            return Ok(page);
+        }
+    }
+}

@@ -1,0 +1,406 @@
+//! One errand's run: it follows the engine's news, vets each navigation and keeps the deadlines.
+//!
+//! Whatever ends an errand early, well or badly, travels up as `Err(Visit)`.
+
+use std::net::ToSocketAddrs;
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use ploy_runtime::text::Fault;
+use ploy_runtime::web::search::{SearchFault, parse_results};
+use ploy_runtime::web::{Clearance, Navigation, Visit, address};
+use ploy_runtime::words::{clip, one_line};
+use serde::de::DeserializeOwned;
+
+use super::faults;
+use super::tab::{Document, Tab};
+use crate::ports::{Hold, LoadFailure, MAX_PAGE_BYTES, News, Order, Response, Ruling, Stop};
+
+const PAGE_SCRIPT: &str = include_str!("page.js");
+
+/// The longest that an errand waits for pages to load, and that one page may take once it has begun.
+const LOAD_LIMIT: Duration = Duration::from_secs(20);
+const PARSE_LIMIT: Duration = Duration::from_secs(10);
+/// The longest that a page may keep Ploy's script from answering.
+const SCRIPT_LIMIT: Duration = Duration::from_secs(15);
+/// The longest that a page may take from meaning to leave to asking for the address.
+const LEAVE_LIMIT: Duration = Duration::from_secs(5);
+const LOOKUP_LIMIT: Duration = Duration::from_secs(3);
+const STOP_CHECK: Duration = Duration::from_millis(20);
+const MAX_DIALOGS: usize = 5;
+
+/// Which of the page's own navigations go on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Following {
+    /// Those that the clearance covers. Any other is held, and ends the errand.
+    Vetted,
+    /// Those that the clearance covers. Any other is cancelled, so that the page can be read.
+    Cleared,
+    None,
+}
+
+/// A navigation that has not yet brought a document.
+struct Going {
+    url: String,
+    /// When to stop expecting its request, while that hasn't come.
+    expected_by: Option<Instant>,
+    response: Option<Response>,
+}
+
+pub(super) struct Trip<'a> {
+    pub tab: &'a mut Tab,
+    clearance: Clearance,
+    following: Following,
+    stop: &'a Stop,
+    deadline: Instant,
+    going: Option<Going>,
+    /// When this errand last brought a document.
+    arrived: Option<Instant>,
+    is_newly_arrived: bool,
+    /// The address that the errand's own verdict was about.
+    judged: Option<String>,
+    evaluated: Option<Result<String, String>>,
+    dialog_count: usize,
+    /// Set for a search, whose answer is parsed and never shown.
+    pub phrase: Option<String>,
+    /// It has clicked, typed or submitted, so a failure leaves the outcome unknown.
+    pub has_acted: bool,
+    pub was_halted: bool,
+    pub kept_from: Option<String>,
+}
+
+impl<'a> Trip<'a> {
+    pub fn new(tab: &'a mut Tab, clearance: &Clearance, following: Following, stop: &'a Stop) -> Self {
+        tab.allow_loads(clearance, None);
+        Self {
+            tab,
+            clearance: clearance.clone(),
+            following,
+            stop,
+            deadline: Instant::now() + LOAD_LIMIT,
+            going: None,
+            arrived: None,
+            is_newly_arrived: false,
+            judged: None,
+            evaluated: None,
+            dialog_count: 0,
+            phrase: None,
+            has_acted: false,
+            was_halted: false,
+            kept_from: None,
+        }
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.was_halted || Instant::now() >= self.deadline
+    }
+
+    pub fn is_fetching(&self) -> bool {
+        self.tab.document.as_ref().is_some_and(|document| document.fetching > 0)
+    }
+
+    fn order(&mut self, order: Order) {
+        self.tab.engine.order(order);
+    }
+
+    /// Loads an address that has been judged already.
+    pub fn load(&mut self, url: &str) {
+        self.judged = Some(url.to_owned());
+        self.going = Some(Going { url: url.to_owned(), expected_by: Some(self.deadline), response: None });
+        self.order(Order::Load(url.to_owned()));
+    }
+
+    pub fn let_go(&mut self, hold: Hold, navigation: &Navigation) {
+        self.has_acted |= navigation.submits;
+        self.going = Some(Going { url: navigation.url.clone(), expected_by: None, response: None });
+        self.order(Order::Rule(hold, Ruling::Proceed));
+    }
+
+    /// Takes in the news that came between errands. What went wrong then is no fault of this one.
+    pub fn catch_up(&mut self) {
+        while self.tab.news.is_some() && !self.is_late() && !self.stop.is_cancelled() {
+            if let Ok(false) = self.listen(Instant::now()) {
+                break;
+            }
+        }
+    }
+
+    /// Waits until no document is on its way, and says whether a new one came.
+    pub fn arrive(&mut self) -> Result<bool, Visit> {
+        loop {
+            let is_parsing = self.tab.document.as_ref().is_some_and(|document| document.is_parsing);
+            let until = match (&self.going, self.arrived) {
+                (Some(going), _) => going.expected_by.unwrap_or(self.deadline),
+                (None, Some(arrived)) if is_parsing => arrived + PARSE_LIMIT,
+                _ if self.tab.document.is_some() => return Ok(std::mem::take(&mut self.is_newly_arrived)),
+                _ => return Err(self.failed(faults::changed())),
+            };
+            let until = until.min(self.deadline);
+            if Instant::now() < until && self.listen(until)? {
+                continue;
+            }
+            self.order(Order::Halt);
+            self.tab.document.iter_mut().for_each(|document| document.is_parsing = false);
+            match self.going.take() {
+                // The old page is too busy to be left.
+                Some(going) if going.expected_by == Some(self.deadline) => {
+                    return Err(self.give_up(faults::unresponsive()));
+                }
+                Some(going) if going.expected_by.is_some() => {}
+                Some(going) if self.arrived.is_none() => {
+                    return Err(self.failed(faults::too_slow(&going.url, LOAD_LIMIT.as_secs())));
+                }
+                _ => self.was_halted = true,
+            }
+        }
+    }
+
+    /// Calls a function of the page script. It gives nothing if the page left meanwhile.
+    pub fn call<T: DeserializeOwned>(
+        &mut self,
+        name: &str,
+        arguments: serde_json::Value,
+    ) -> Result<Option<T>, Visit> {
+        if self.going.is_some() {
+            return Ok(None);
+        }
+        self.tab.evaluations += 1;
+        self.evaluated = None;
+        // Only a reading can be a document's first call.
+        let script = format!("{};ploy.{name}(...{arguments})", if name == "read" { PAGE_SCRIPT } else { "" });
+        self.order(Order::Evaluate { id: self.tab.evaluations, script });
+        let (until, dialogs) = (Instant::now() + SCRIPT_LIMIT, self.dialog_count);
+        loop {
+            match self
+                .evaluated
+                .take()
+                .map(|result| serde_json::from_str(&result?).map_err(|error| error.to_string()))
+            {
+                _ if self.going.is_some() || self.is_newly_arrived => return Ok(None),
+                Some(Ok(value)) => return Ok(Some(value)),
+                // Silencing the page's dialogs can end Ploy's script too.
+                Some(Err(_)) if self.dialog_count >= MAX_DIALOGS.max(dialogs) && !self.is_late() => {
+                    return Ok(None);
+                }
+                Some(Err(error)) => return Err(self.failed(faults::unreadable(&error))),
+                None if Instant::now() < until && self.listen(until)? => {}
+                None => return Err(self.give_up(faults::unresponsive())),
+            }
+        }
+    }
+
+    fn failed(&self, fault: Fault) -> Visit {
+        if self.has_acted { Visit::Unknown(fault) } else { Visit::Failed(fault) }
+    }
+
+    fn give_up(&mut self, fault: Fault) -> Visit {
+        self.tab.close();
+        self.failed(fault)
+    }
+
+    /// Handles the next piece of news, or returns false if none came in time.
+    pub fn listen(&mut self, until: Instant) -> Result<bool, Visit> {
+        loop {
+            if self.stop.is_cancelled() {
+                return Err(Visit::Stopped);
+            }
+            let left = until.saturating_duration_since(Instant::now());
+            match self.tab.news.as_ref().map(|news| news.recv_timeout(left.min(STOP_CHECK))) {
+                Some(Ok(news)) => return self.hear(news).map(|()| true),
+                Some(Err(RecvTimeoutError::Timeout)) if left <= STOP_CHECK => return Ok(false),
+                Some(Err(RecvTimeoutError::Timeout)) => {}
+                _ => return Err(self.give_up(faults::crashed())),
+            }
+        }
+    }
+
+    fn hear(&mut self, news: News) -> Result<(), Visit> {
+        let document = self.tab.document.as_mut();
+        match news {
+            News::Leaving(url) | News::NewTab(url)
+                if !url.starts_with("http:") && !url.starts_with("https:") =>
+            {
+                if self.has_acted && !url.starts_with("javascript:") && !url.starts_with("about:") {
+                    return Err(Visit::Failed(faults::other_scheme(&url)));
+                }
+            }
+            News::Leaving(url) if self.going.is_none() => {
+                self.going =
+                    Some(Going { url, expected_by: Some(Instant::now() + LEAVE_LIMIT), response: None });
+            }
+            // A tab that no click asked for is a pop-up ad.
+            News::NewTab(url) if self.has_acted && self.arrived.is_none() && self.going.is_none() => {
+                self.load(&url);
+                self.judged = None;
+            }
+            News::Moved => self.going = self.going.take().filter(|going| going.expected_by.is_none()),
+            News::Requesting { hold, url, submits, post } => {
+                self.vet(hold, Navigation { url, submits, post, resolves_private: false })?;
+            }
+            News::Responding(hold, response) => self.admit(hold, response)?,
+            News::Body(body) => {
+                if let Some(response) =
+                    self.going.take_if(|going| going.response.is_some()).and_then(|going| going.response)
+                {
+                    return Err(self.interpret(&response, body));
+                }
+            }
+            News::Committed(url) => {
+                let is_web = url.starts_with("http");
+                let response = self.going.take_if(|_| is_web).and_then(|going| going.response);
+                let status = response.map_or(200, |response| response.status);
+                self.tab.document =
+                    is_web.then_some(Document { url, status, is_parsing: true, bytes: 0, fetching: 0 });
+                if is_web {
+                    (self.arrived, self.is_newly_arrived) = (Some(Instant::now()), true);
+                    // An approval is for one submission, and not for the page that answers it.
+                    self.clearance = self.clearance.without_forms();
+                    self.tab.allow_loads(&self.clearance, None);
+                }
+            }
+            News::Received(bytes) => {
+                if let Some(document) = document {
+                    document.bytes += bytes;
+                    if document.bytes > MAX_PAGE_BYTES {
+                        let fault = faults::too_large(&document.url);
+                        return Err(self.give_up(fault));
+                    }
+                }
+            }
+            News::Parsed => document.into_iter().for_each(|document| document.is_parsing = false),
+            News::Fetching(count) => document.into_iter().for_each(|document| document.fetching = count),
+            News::LoadFailed(failure) => self.fail(&failure)?,
+            News::Download if self.has_acted || self.going.is_some() => {
+                return Err(Visit::Failed(faults::download()));
+            }
+            News::Dialog(words) => self.note_dialog(&words),
+            News::Evaluated { id, result } if id == self.tab.evaluations => self.evaluated = Some(result),
+            News::Crashed => return Err(self.give_up(faults::crashed())),
+            News::Leaving(_) | News::NewTab(_) | News::Download | News::Evaluated { .. } => {}
+        }
+        Ok(())
+    }
+
+    fn vet(&mut self, hold: Hold, mut navigation: Navigation) -> Result<(), Visit> {
+        let without_fragment = |url: &str| url.split('#').next().map(address::decoded);
+        let is_judged =
+            self.judged.take().is_some_and(|url| without_fragment(&url) == without_fragment(&navigation.url));
+        let may_follow = self.following != Following::None && !self.is_late();
+        // The name is looked up last, since a lookup already tells its owner something.
+        if may_follow && (is_judged || self.clearance.concern(&navigation).is_none()) {
+            navigation.resolves_private = self.resolves_private(&navigation.url);
+            if !navigation.resolves_private {
+                self.let_go(hold, &navigation);
+                return Ok(());
+            }
+        }
+        self.going = None;
+        if may_follow && self.following == Following::Vetted {
+            self.tab.held = Some((hold, navigation.url.clone()));
+            let from = self.tab.document.as_ref().filter(|_| self.has_acted || self.arrived.is_some());
+            return Err(Visit::Held { navigation, from: from.map(|document| document.url.clone()) });
+        }
+        self.order(Order::Rule(hold, Ruling::Cancel));
+        self.tab.document.iter_mut().for_each(|document| document.is_parsing = false);
+        self.kept_from = Some(navigation.url);
+        Ok(())
+    }
+
+    fn resolves_private(&mut self, url: &str) -> bool {
+        let url = address::parse(url)
+            .ok()
+            .filter(|url| !self.clearance.covers_host(url) && !address::is_private(url));
+        let Some(host) = url.as_ref().and_then(|url| url.domain()) else { return false };
+        *self.tab.resolved.entry(host.to_owned()).or_insert_with(|| {
+            let ((sender, answer), host) = (mpsc::channel(), host.to_owned());
+            std::thread::spawn(move || {
+                let mut addresses = (host, 0).to_socket_addrs().into_iter().flatten();
+                sender.send(addresses.any(|found| address::is_private_ip(found.ip())))
+            });
+            let mut checks = 0..LOOKUP_LIMIT.div_duration_f32(STOP_CHECK) as u32;
+            let ask =
+                |_| if self.stop.is_cancelled() { Some(true) } else { answer.recv_timeout(STOP_CHECK).ok() };
+            checks.find_map(ask).unwrap_or(false)
+        })
+    }
+
+    /// Decides from a response's headers whether it is shown, read as data or refused.
+    fn admit(&mut self, hold: Hold, response: Response) -> Result<(), Visit> {
+        let is_data = self.phrase.is_some()
+            || matches!(
+                response.media_type.as_str(),
+                "application/pdf" | "application/x-pdf" | "application/octet-stream"
+            );
+        let refusal = match response.length {
+            _ if response.attachment => Some(faults::download()),
+            Some(length) if length > MAX_PAGE_BYTES => Some(faults::too_large(&response.url)),
+            _ => None,
+        };
+        // A response that nobody waits for belongs to an errand that has ended.
+        if refusal.is_some() || self.going.as_ref().is_none_or(|going| going.expected_by.is_some()) {
+            self.order(Order::Rule(hold, Ruling::Cancel));
+            let is_awaited = self.going.take_if(|going| going.expected_by.is_none()).is_some();
+            return refusal.filter(|_| is_awaited).map_or(Ok(()), |fault| Err(Visit::Failed(fault)));
+        }
+        self.tab.allow_loads(&self.clearance, Some(&response.url));
+        self.order(Order::Rule(hold, if is_data { Ruling::TakeBody } else { Ruling::Proceed }));
+        self.going = Some(Going { url: response.url.clone(), expected_by: None, response: Some(response) });
+        Ok(())
+    }
+
+    fn interpret(&self, response: &Response, body: Option<Vec<u8>>) -> Visit {
+        let Some(body) = body else { return Visit::Failed(faults::too_large(&response.url)) };
+        let page = match (&self.phrase, address::parse(&response.url)) {
+            (Some(phrase), Ok(url)) => {
+                match parse_results(phrase, &url, response.status, &String::from_utf8_lossy(&body)) {
+                    Err(SearchFault::Blocked) => return Visit::Blocked,
+                    Err(SearchFault::Broken(fault)) => Err(fault),
+                    Ok(results) => Ok(results),
+                }
+            }
+            _ if response.status >= 400 => {
+                Err(faults::not_loaded(&response.url, &LoadFailure::Abandoned, Some(response.status)))
+            }
+            _ if response.media_type.ends_with("pdf") || body.starts_with(b"%PDF") => {
+                Err(faults::unreadable_pdf(&response.url))
+            }
+            _ => Err(faults::download()),
+        };
+        page.map_or_else(Visit::Failed, |page| Visit::Shown(Arc::new(page)))
+    }
+
+    fn fail(&mut self, failure: &LoadFailure) -> Result<(), Visit> {
+        let Some(going) = self.going.take_if(|going| going.expected_by.is_none()) else {
+            // The document broke off, and what came of it can still be read.
+            if let Some(document) = self.tab.document.as_mut().filter(|document| document.is_parsing) {
+                document.is_parsing = false;
+                self.was_halted |= self.going.is_none();
+            }
+            return Ok(());
+        };
+        let status = going.response.map(|response| response.status);
+        if *failure != LoadFailure::Abandoned {
+            self.tab.document = None;
+        }
+        let fault = faults::not_loaded(&going.url, failure, status);
+        Err(match (failure, status) {
+            (LoadFailure::Abandoned, Some(200)) => Visit::Failed(faults::download()),
+            // A form is often answered with "no content", and the page stays.
+            (LoadFailure::Abandoned, _) if self.has_acted => return Ok(()),
+            (LoadFailure::Other(_), _) => self.failed(fault),
+            _ => Visit::Failed(fault),
+        })
+    }
+
+    fn note_dialog(&mut self, words: &str) {
+        let words = clip(&one_line(words), 300);
+        if self.tab.dialogs.len() < MAX_DIALOGS && !self.tab.dialogs.contains(&words) {
+            self.tab.dialogs.push(words);
+        }
+        self.dialog_count += 1;
+        if self.dialog_count >= MAX_DIALOGS && self.dialog_count.is_power_of_two() {
+            self.order(Order::Silence);
+        }
+    }
+}

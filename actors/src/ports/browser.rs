@@ -1,0 +1,117 @@
+//! The port to a web engine. It has one tab, takes orders and sends news; all the waiting, vetting
+//! and reading is shared code above it.
+
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+use ploy_runtime::text::Fault;
+
+use super::Stop;
+
+/// The largest page or document that is loaded.
+pub const MAX_PAGE_BYTES: u64 = 16 << 20;
+pub const USER_AGENT: &str = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 \
+    (KHTML, like Gecko) Version/18.6 Safari/605.1.15";
+
+/// The engine's token for a request or a response that waits for a [`Ruling`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hold(pub String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    Proceed,
+    /// End the navigation. The page stays.
+    Cancel,
+    /// Hand a response over as [`News::Body`], and then cancel it.
+    TakeBody,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Order {
+    Load(String),
+    /// Stop loading.
+    Halt,
+    /// End the script that the page is running, for good.
+    Silence,
+    /// Run a script in an isolated world of the page. It gives a string, or a promise of one.
+    Evaluate {
+        id: u64,
+        script: String,
+    },
+    Rule(Hold, Ruling),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Response {
+    pub url: String,
+    pub status: u16,
+    /// The media type in lower case, without its parameters.
+    pub media_type: String,
+    pub attachment: bool,
+    pub length: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LoadFailure {
+    Refused,
+    NoSuchHost,
+    Certificate,
+    /// It ended with nothing to show, and the page stays.
+    Abandoned,
+    /// The engine's own name for it.
+    Other(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum News {
+    /// The page means to go to this address. A request may follow.
+    Leaving(String),
+    /// It got there with no request, inside the same document.
+    Moved,
+    /// The page wanted a new tab, and got none.
+    NewTab(String),
+    /// The tab's navigation, or a redirect of it. Nothing is sent until it is let.
+    Requesting {
+        hold: Hold,
+        url: String,
+        submits: bool,
+        post: bool,
+    },
+    Responding(Hold, Response),
+    /// `None` if it was larger than [`MAX_PAGE_BYTES`].
+    Body(Option<Vec<u8>>),
+    /// The tab now holds a document from this address.
+    Committed(String),
+    /// This many more bytes of that document came.
+    Received(u64),
+    Parsed,
+    LoadFailed(LoadFailure),
+    /// How many requests for scripts or data are under way.
+    Fetching(usize),
+    /// The page tried to save a file, which was refused.
+    Download,
+    /// An alert or a question, which was dismissed or answered no.
+    Dialog(String),
+    Evaluated {
+        id: u64,
+        result: Result<String, String>,
+    },
+    /// The page's process or the whole engine died.
+    Crashed,
+}
+
+/// Says whether the page may load something from an address, given whether that submits a form.
+pub type LoadFilter = Arc<dyn Fn(&str, bool) -> bool + Send + Sync>;
+
+/// Making one starts nothing. It refuses downloads, uploads, devices and other programs' schemes,
+/// and leaves no process behind.
+pub trait Browser: Send {
+    /// Opens an empty tab with no cookies in place of any other, starting the engine if it isn't running.
+    fn open(&mut self, news: Sender<News>, filter: LoadFilter, stop: &Stop) -> Result<(), Fault>;
+
+    /// Returns at once.
+    fn order(&mut self, order: Order);
+
+    /// Closes the tab, and forgets all that its pages stored.
+    fn close(&mut self);
+}
