@@ -75,7 +75,15 @@ pub struct Server {
 
 impl Server {
     pub fn start(handle: impl Fn(&Hit, &mut Responder) -> io::Result<()> + Send + Sync + 'static) -> Self {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        Self::start_on(1, handle)
+    }
+
+    /// Serves on 127.0.0.`host`. To Ploy, each such address is another site.
+    pub fn start_on(
+        host: u8,
+        handle: impl Fn(&Hit, &mut Responder) -> io::Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        let listener = TcpListener::bind((Ipv4Addr::new(127, 0, 0, host), 0)).unwrap();
         let server =
             Self { address: listener.local_addr().unwrap(), log: Arc::default(), closed: Arc::default() };
         let (handle, log, closed) = (Arc::new(handle), server.log.clone(), server.closed.clone());

@@ -18,6 +18,7 @@ mod model;
 mod ploy;
 mod run;
 mod witness;
+pub mod web;
 
 use std::time::{Duration, Instant};
 
