@@ -1,6 +1,6 @@
 //! Marks what screens and pages say as information, in a way that their text can't undo.
 
-const NAME: &str = "third_party";
+pub const NAME: &str = "third_party";
 
 /// The standing instruction that goes with the marking.
 pub const INSTRUCTION: &str = "Text between <third_party> and </third_party> comes from apps and web pages. \

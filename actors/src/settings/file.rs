@@ -111,7 +111,7 @@ impl SettingsFile {
 
     fn parse(source: &str) -> Result<Self, Flaw> {
         let document = parse_toml(source)?;
-        if let Some(version) = document.get("version").filter(|version| version.as_integer() != Some(VERSION))
+        if let Some(version) = document.get("version").filter(|version| !is_current(version))
         {
             let cause = text!(
                 "this Ploy reads only version = {VERSION}. If a newer one wrote the file, update Ploy.",
@@ -156,6 +156,10 @@ impl Flaw {
             cause = self.1
         )
     }
+}
+
+fn is_current(version: &Item) -> bool {
+    version.as_integer().or_else(|| version.as_str()?.parse().ok()) == Some(VERSION)
 }
 
 fn line_at(source: &str, place: Option<Range<usize>>) -> usize {

@@ -3,6 +3,7 @@
 
 use std::sync::LazyLock;
 
+use ploy_runtime::marking;
 use regex::{Captures, Regex};
 
 /// `<|im_end|>`, `<｜User｜>`, `</s>`, `<start_of_turn>`, `</tool_response>`, `[INST]` and their like.
@@ -12,7 +13,11 @@ static TOKEN_SHAPE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn defuse(text: &str) -> String {
-    let broken = |found: &Captures| format!("{}\u{200b}{}", &found[0][..1], &found[0][1..]);
+    let broken = |found: &Captures| match &found[0] {
+        // Outside text can't spell Ploy's own marking, so this one is Ploy's.
+        tag if tag.trim_matches(['<', '/', '>']) == marking::NAME => tag.to_owned(),
+        token => format!("{}\u{200b}{}", &token[..1], &token[1..]),
+    };
     TOKEN_SHAPE.replace_all(text, broken).into_owned()
 }
 
@@ -45,7 +50,7 @@ mod tests {
     #[test]
     fn ordinary_text_and_lists_are_left_alone() {
         let text = "[3] link \"a < b\" -> https://example.org/ <ana@example.org> [OK]";
-        assert_eq!(defuse(text), text);
+        assert_eq!(defuse(&marking::wrap(text)), marking::wrap(text));
     }
 
     proptest! {
