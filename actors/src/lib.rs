@@ -6,3 +6,15 @@ pub mod home;
 pub mod picture;
 pub mod ports;
 pub mod settings;
+mod executor;
+mod gate;
+mod model;
+mod observer;
+mod shared;
+mod stopper;
+mod supervisor;
+pub mod task;
+mod worker;
+
+pub use self::stopper::Stopper;
+pub use self::supervisor::now;

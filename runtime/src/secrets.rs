@@ -91,6 +91,14 @@ impl Vault {
         if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(concealed + &text[copied..]) }
     }
 
+    pub fn conceal_all<'a>(&mut self, texts: impl IntoIterator<Item = &'a mut String>) {
+        for text in texts {
+            if let Cow::Owned(concealed) = self.conceal(text) {
+                *text = concealed;
+            }
+        }
+    }
+
     /// The text with each placeholder's value, to be typed or sent.
     pub fn reveal(&self, text: &str) -> Result<String, Fault> {
         let mut revealed = String::new();

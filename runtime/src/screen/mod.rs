@@ -175,6 +175,11 @@ pub struct Element {
 }
 
 impl Element {
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let value = self.value.as_mut().map(|value| &mut value.text);
+        [&mut self.label, &mut self.group].into_iter().chain(value).chain(&mut self.url)
+    }
+
     pub fn is(&self, flags: Flags) -> bool {
         self.flags.contains(flags)
     }
@@ -267,6 +272,13 @@ pub struct Observation {
 }
 
 impl Observation {
+    /// Every text that the app supplied.
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let titles = self.window.iter_mut().map(|window| &mut window.title).chain(&mut self.other_windows);
+        let menus = self.menus.iter_mut().flat_map(|command| &mut command.path);
+        self.elements.iter_mut().flat_map(Element::texts_mut).chain(titles).chain(menus)
+    }
+
     pub fn numbered(&self, number: u32) -> Option<&Element> {
         self.elements.get(usize::try_from(number).ok()?.checked_sub(1)?)
     }

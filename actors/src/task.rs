@@ -1,0 +1,167 @@
+//! What a front end uses: start a task, follow its news, and answer its cards.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use ploy_journal::{Journal, Standing, TaskRecord};
+use ploy_runtime::card::Answer;
+use ploy_runtime::event::{Driver, Input, Status, Step, Submission};
+use ploy_runtime::fault;
+use ploy_runtime::gate::{Approvals, Rules};
+use ploy_runtime::ids::{Platform, TaskId, Ticket};
+use ploy_runtime::machine::State;
+use ploy_runtime::route::Mode;
+use ploy_runtime::secrets::Vault;
+use ploy_runtime::text::{Fault, Lang, Text};
+use ractor::{Actor, ActorRef};
+
+use crate::Stopper;
+use crate::ports::{Desktop, Model, Progress};
+use crate::settings::Settings;
+use crate::shared::{Shared, lock};
+use crate::supervisor::{Ledger, Message, Setup, Supervisor};
+
+pub const PLATFORM: Platform = if cfg!(target_os = "macos") { Platform::MacOs } else { Platform::Linux };
+
+pub enum News {
+    /// A step that is now in the journal.
+    Step(Step),
+    Progress(Progress),
+    /// Something that changed nothing, such as a bad answer.
+    Warning(Text),
+    /// The last news: how the task ended, `None` if it was set aside, or why it could not go on.
+    Over(Result<Option<Status>, Fault>),
+}
+
+pub enum Opening {
+    New {
+        request: String,
+        /// Overrides the routing.
+        mode: Option<Mode>,
+        /// Any task of the conversation that this one continues.
+        after: Option<TaskId>,
+    },
+    Resume(TaskId),
+}
+
+pub struct Order {
+    pub opening: Opening,
+    pub driver: Driver,
+    /// Overrides the settings. A resumed task keeps the mode that it had.
+    pub approvals: Option<Approvals>,
+    pub lang: Lang,
+}
+
+/// The parts that a task runs on.
+pub struct Parts {
+    pub home: PathBuf,
+    /// From the [`Seat`](crate::control::Seat), which the caller keeps until the task is over.
+    pub journal: Arc<Journal>,
+    pub desktop: Arc<dyn Desktop>,
+    pub model: Box<dyn Model>,
+    pub stopper: Stopper,
+}
+
+pub struct Running {
+    pub task: TaskId,
+    /// What a resumed task had already recorded.
+    pub earlier: Vec<Step>,
+    supervisor: ActorRef<Message>,
+}
+
+impl Running {
+    /// Starts the actors on the current multi-threaded Tokio runtime. `tell` is called from any thread.
+    pub async fn start(order: Order, parts: Parts, tell: impl Fn(News) + Send + Sync + 'static) -> Result<Self, Fault> {
+        let Order { opening, driver, mut approvals, lang } = order;
+        let Parts { home, journal, desktop, model, stopper } = parts;
+        let settings = Settings::load(&home)?;
+        let stop = stopper.token().child_token();
+        let vault = Mutex::new(Vault::new(random()));
+        let shared = Arc::new(Shared { home, lang, desktop, stop, tell: Box::new(tell), vault, apps: Default::default() });
+
+        let earlier = match opening {
+            Opening::New { after, .. } => after,
+            Opening::Resume(task) => Some(task),
+        };
+        let mut conversation = earlier.map(|task| journal.conversation(task)).transpose()?.unwrap_or_default();
+        let state = State::fold(conversation.iter().flat_map(|record| &record.steps));
+        let rules = |approvals: Option<Approvals>| Rules { approvals: approvals.unwrap_or(settings.approvals), ..settings.rules() };
+        let (task, earlier, input) = match opening {
+            Opening::Resume(task) => {
+                check_resumable(task, &conversation)?;
+                approvals = Some(state.rules().approvals);
+                let earlier = conversation.pop().map(|record| record.steps).unwrap_or_default();
+                (task, earlier, Input::Resumed { driver, rules: rules(approvals) })
+            }
+            Opening::New { mut request, mode, .. } => {
+                let [_, _, id @ ..] = random().to_be_bytes();
+                let task = TaskId(id);
+                lock(&shared.vault).conceal_all([&mut request]);
+                let named_apps = if mode.is_none() { shared.catalogue().named_in(&request, lang) } else { Vec::new() };
+                let conversation = conversation.first().map_or(task, |first| first.id);
+                let rules = rules(approvals);
+                let submission = Submission { task, conversation, request, mode, driver, rules, lang, platform: PLATFORM, named_apps };
+                (task, Vec::new(), Input::Submitted(Box::new(submission)))
+            }
+        };
+
+        let ledger = Ledger::new(task, journal, state);
+        let keeps_pictures = settings.keep_screenshots;
+        let stopped = shared.stop.clone().cancelled_owned();
+        let setup = Setup { shared, ledger, model, stopper, approvals, keeps_pictures };
+        let (supervisor, _) = Actor::spawn(None, Supervisor, setup)
+            .await
+            .map_err(|error| fault!("Ploy could not start: {error}", "O Ploy não conseguiu arrancar: {error}"))?;
+        let running = Self { task, earlier, supervisor: supervisor.clone() };
+        running.send(Message::Begin(input));
+        tokio::spawn(async move {
+            stopped.await;
+            supervisor.cast(Message::Stopped).ok();
+        });
+        Ok(running)
+    }
+
+    /// A bad answer comes back as a warning, and changes nothing.
+    pub fn answer(&self, card: Ticket, answer: Answer) {
+        self.send(Message::Answer(card, answer));
+    }
+
+    /// Nobody is there from now on, so asking is refusing.
+    pub fn leave(&self) {
+        self.send(Message::Unattended);
+    }
+
+    fn send(&self, message: Message) {
+        // A task that is over needs no telling.
+        self.supervisor.cast(message).ok();
+    }
+}
+
+/// Only a conversation's last task can go on, since each later task was decided from the earlier ones.
+pub fn check_resumable(task: TaskId, conversation: &[TaskRecord]) -> Result<(), Fault> {
+    let record = conversation.iter().find(|record| record.id == task);
+    if record.is_some_and(|record| record.imported) {
+        Err(fault!(
+            "Task {task} was imported. It can be read and replayed, but never resumed.",
+            "A tarefa {task} foi importada. Pode ser lida e reproduzida, mas nunca retomada."
+        ))
+    } else if record.is_some_and(|record| matches!(record.standing, Standing::Ended(_))) {
+        Err(fault!(
+            "Task {task} has ended. To go on from it, use `ploy run --continue {task} REQUEST`.",
+            "A tarefa {task} já terminou. Para continuar a partir dela, usa `ploy run --continue {task} PEDIDO`."
+        ))
+    } else if conversation.last().is_none_or(|last| last.id != task) {
+        Err(fault!(
+            "The conversation of task {task} has moved on. To add to it, use `ploy run --continue {task} REQUEST`.",
+            "A conversa da tarefa {task} já avançou. Para a continuar, usa `ploy run --continue {task} PEDIDO`."
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+/// The standard library seeds each of these from the system's randomness.
+fn random() -> u64 {
+    RandomState::new().hash_one(())
+}
