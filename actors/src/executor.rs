@@ -35,9 +35,9 @@ impl Work for Executor {
                 Reply::AppFound(self.shared.catalogue().resolve(&name, *lang, remembered))
             }
             Job::Perform(_) if stop.is_cancelled() => Reply::Performed(Performed::Stopped { typed: 0 }),
-            Job::Perform(permit) => {
-                Reply::Performed(self.with_secrets(permit).map_or_else(Performed::NotSent, |act| desktop.perform(&act, stop)))
-            }
+            Job::Perform(permit) => Reply::Performed(
+                self.with_secrets(permit).map_or_else(Performed::NotSent, |act| desktop.perform(&act, stop)),
+            ),
         })
     }
 }

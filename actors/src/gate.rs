@@ -32,7 +32,11 @@ impl Permit {
 
 pub(crate) enum Message {
     /// `attended` says whether anyone can answer.
-    Open { ticket: Ticket, card: Card, attended: bool },
+    Open {
+        ticket: Ticket,
+        card: Card,
+        attended: bool,
+    },
     Close,
     Answer(Ticket, Answer),
     /// The person has left.
@@ -60,11 +64,20 @@ impl Actor for Gate {
     type State = Desk;
     type Arguments = (Arc<Shared>, ActorRef<ToSupervisor>);
 
-    async fn pre_start(&self, _: ActorRef<Message>, (shared, supervisor): Self::Arguments) -> Result<Desk, ActorProcessingErr> {
+    async fn pre_start(
+        &self,
+        _: ActorRef<Message>,
+        (shared, supervisor): Self::Arguments,
+    ) -> Result<Desk, ActorProcessingErr> {
         Ok(Desk { shared, supervisor, open: None })
     }
 
-    async fn handle(&self, _: ActorRef<Message>, message: Message, desk: &mut Desk) -> Result<(), ActorProcessingErr> {
+    async fn handle(
+        &self,
+        _: ActorRef<Message>,
+        message: Message,
+        desk: &mut Desk,
+    ) -> Result<(), ActorProcessingErr> {
         match message {
             Message::Open { ticket, card, attended } => {
                 desk.open(ticket, card);
@@ -132,7 +145,9 @@ impl Desk {
     fn carry_out(&self, card: &Card, id: &str) -> Result<(), Fault> {
         let Shared { home, desktop, .. } = &*self.shared;
         tokio::task::block_in_place(|| match card {
-            Card::Approval(approval) if id == option::ALLOW_ALWAYS => Settings::grant(home, approval.permission),
+            Card::Approval(approval) if id == option::ALLOW_ALWAYS => {
+                Settings::grant(home, approval.permission)
+            }
             Card::Choice { name, .. } if id != option::DENY => Settings::remember(home, name, id),
             Card::Permission if id == option::OPEN_SETTINGS => desktop.request_access(),
             _ => Ok(()),

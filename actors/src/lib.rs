@@ -2,14 +2,14 @@
 
 pub mod browser;
 pub mod control;
+mod executor;
+mod gate;
 pub mod home;
+mod model;
+mod observer;
 pub mod picture;
 pub mod ports;
 pub mod settings;
-mod executor;
-mod gate;
-mod model;
-mod observer;
 mod shared;
 mod stopper;
 mod supervisor;

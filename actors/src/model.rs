@@ -28,7 +28,9 @@ impl Work for Thinker {
         let Shared { stop, tell, vault, .. } = &*self.shared;
         let progress = &|progress| tell(News::Progress(progress));
         let mut model = lock(&self.model);
-        let Job::Reply { prompt, picture } = job else { return model.prepare(progress, stop).map(Reply::ModelReady) };
+        let Job::Reply { prompt, picture } = job else {
+            return model.prepare(progress, stop).map(Reply::ModelReady);
+        };
         let catalogue = if prompt.mode.uses_apps() { self.shared.catalogue() } else { Arc::default() };
         let around = Surroundings { catalogue: &catalogue, picture: picture.as_deref(), progress, stop };
         let mut said = model.reply(&prompt, &around)?;

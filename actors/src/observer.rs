@@ -69,7 +69,8 @@ impl Observer {
         let limit = Instant::now() + expected.limit();
         let mut partial_since = None;
         // Words that are waited for may be there already, and an app may be open already.
-        let mut deadline = if matches!(expected, Expectation::Effect { .. }) { limit } else { Instant::now() };
+        let mut deadline =
+            if matches!(expected, Expectation::Effect { .. }) { limit } else { Instant::now() };
         loop {
             desktop.await_change(deadline.saturating_duration_since(Instant::now()), stop);
             let seen = self.look(look)?;
@@ -90,10 +91,11 @@ impl Observer {
         // The pixels of a covered window are another app's.
         let is_visible = seen.in_front.is_none() && seen.sight != Sight::OutOfReach;
         let area = seen.window.as_ref().filter(|_| is_visible)?.bounds;
-        let blank_secret = |element: &Element| match holds_secret(&element.label) || holds_secret(element.text()) {
-            true => Element { role: Role::Password, ..element.clone() },
-            false => element.clone(),
-        };
+        let blank_secret =
+            |element: &Element| match holds_secret(&element.label) || holds_secret(element.text()) {
+                true => Element { role: Role::Password, ..element.clone() },
+                false => element.clone(),
+            };
         let elements: Vec<_> = seen.elements.iter().map(blank_secret).collect();
         let pixels = self.shared.desktop.capture(area).transpose()?;
         let marked = pixels.and_then(|pixels| picture::mark(pixels, area, &elements));

@@ -72,21 +72,37 @@ pub struct Running {
 
 impl Running {
     /// Starts the actors on the current multi-threaded Tokio runtime. `tell` is called from any thread.
-    pub async fn start(order: Order, parts: Parts, tell: impl Fn(News) + Send + Sync + 'static) -> Result<Self, Fault> {
+    pub async fn start(
+        order: Order,
+        parts: Parts,
+        tell: impl Fn(News) + Send + Sync + 'static,
+    ) -> Result<Self, Fault> {
         let Order { opening, driver, mut approvals, lang } = order;
         let Parts { home, journal, desktop, model, stopper } = parts;
         let settings = Settings::load(&home)?;
         let stop = stopper.token().child_token();
         let vault = Mutex::new(Vault::new(random()));
-        let shared = Arc::new(Shared { home, lang, desktop, stop, tell: Box::new(tell), vault, apps: Default::default() });
+        let shared = Arc::new(Shared {
+            home,
+            lang,
+            desktop,
+            stop,
+            tell: Box::new(tell),
+            vault,
+            apps: Default::default(),
+        });
 
         let earlier = match opening {
             Opening::New { after, .. } => after,
             Opening::Resume(task) => Some(task),
         };
-        let mut conversation = earlier.map(|task| journal.conversation(task)).transpose()?.unwrap_or_default();
+        let mut conversation =
+            earlier.map(|task| journal.conversation(task)).transpose()?.unwrap_or_default();
         let state = State::fold(conversation.iter().flat_map(|record| &record.steps));
-        let rules = |approvals: Option<Approvals>| Rules { approvals: approvals.unwrap_or(settings.approvals), ..settings.rules() };
+        let rules = |approvals: Option<Approvals>| Rules {
+            approvals: approvals.unwrap_or(settings.approvals),
+            ..settings.rules()
+        };
         let (task, earlier, input) = match opening {
             Opening::Resume(task) => {
                 check_resumable(task, &conversation)?;
@@ -98,10 +114,21 @@ impl Running {
                 let [_, _, id @ ..] = random().to_be_bytes();
                 let task = TaskId(id);
                 lock(&shared.vault).conceal_all([&mut request]);
-                let named_apps = if mode.is_none() { shared.catalogue().named_in(&request, lang) } else { Vec::new() };
+                let named_apps =
+                    if mode.is_none() { shared.catalogue().named_in(&request, lang) } else { Vec::new() };
                 let conversation = conversation.first().map_or(task, |first| first.id);
                 let rules = rules(approvals);
-                let submission = Submission { task, conversation, request, mode, driver, rules, lang, platform: PLATFORM, named_apps };
+                let submission = Submission {
+                    task,
+                    conversation,
+                    request,
+                    mode,
+                    driver,
+                    rules,
+                    lang,
+                    platform: PLATFORM,
+                    named_apps,
+                };
                 (task, Vec::new(), Input::Submitted(Box::new(submission)))
             }
         };
@@ -110,9 +137,9 @@ impl Running {
         let keeps_pictures = settings.keep_screenshots;
         let stopped = shared.stop.clone().cancelled_owned();
         let setup = Setup { shared, ledger, model, stopper, approvals, keeps_pictures };
-        let (supervisor, _) = Actor::spawn(None, Supervisor, setup)
-            .await
-            .map_err(|error| fault!("Ploy could not start: {error}", "O Ploy não conseguiu arrancar: {error}"))?;
+        let (supervisor, _) = Actor::spawn(None, Supervisor, setup).await.map_err(|error| {
+            fault!("Ploy could not start: {error}", "O Ploy não conseguiu arrancar: {error}")
+        })?;
         let running = Self { task, earlier, supervisor: supervisor.clone() };
         running.send(Message::Begin(input));
         tokio::spawn(async move {

@@ -23,11 +23,20 @@ impl<W: Work> Actor for Worker<W> {
     type State = (Arc<W>, ActorRef<Message>);
     type Arguments = Self::State;
 
-    async fn pre_start(&self, _: ActorRef<Self::Msg>, state: Self::State) -> Result<Self::State, ActorProcessingErr> {
+    async fn pre_start(
+        &self,
+        _: ActorRef<Self::Msg>,
+        state: Self::State,
+    ) -> Result<Self::State, ActorProcessingErr> {
         Ok(state)
     }
 
-    async fn handle(&self, _: ActorRef<Self::Msg>, (ticket, job): Self::Msg, (work, supervisor): &mut Self::State) -> Result<(), ActorProcessingErr> {
+    async fn handle(
+        &self,
+        _: ActorRef<Self::Msg>,
+        (ticket, job): Self::Msg,
+        (work, supervisor): &mut Self::State,
+    ) -> Result<(), ActorProcessingErr> {
         let work = Arc::clone(work);
         // A panic on the thread fails this actor, and the supervisor hears of it.
         let reply = tokio::task::spawn_blocking(move || work.work(job)).await?;
@@ -45,7 +54,8 @@ pub(crate) struct Hired<W: Work> {
 impl<W: Work> Hired<W> {
     pub async fn start(work: Arc<W>, supervisor: &ActorRef<Message>) -> Result<Self, SpawnErr> {
         let state = (Arc::clone(&work), supervisor.clone());
-        let (actor, _) = Actor::spawn_linked(None, Worker::<W>(PhantomData), state, supervisor.get_cell()).await?;
+        let (actor, _) =
+            Actor::spawn_linked(None, Worker::<W>(PhantomData), state, supervisor.get_cell()).await?;
         Ok(Self { work, actor })
     }
 
@@ -58,7 +68,11 @@ impl<W: Work> Hired<W> {
         self.actor.cast((ticket, job)).ok();
     }
 
-    pub async fn restart_if(&mut self, failed: &ActorCell, supervisor: &ActorRef<Message>) -> Result<(), SpawnErr> {
+    pub async fn restart_if(
+        &mut self,
+        failed: &ActorCell,
+        supervisor: &ActorRef<Message>,
+    ) -> Result<(), SpawnErr> {
         if self.actor.get_id() == failed.get_id() {
             *self = Self::start(Arc::clone(&self.work), supervisor).await?;
         }

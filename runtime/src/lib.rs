@@ -12,6 +12,7 @@ pub mod event;
 pub mod gate;
 pub mod ids;
 pub mod keys;
+pub mod language;
 pub mod machine;
 pub mod marking;
 pub mod model;

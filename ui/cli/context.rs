@@ -1,11 +1,13 @@
 //! What every command starts from: the language, Ploy's folder and the desktop.
 
 use std::process::ExitCode;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use ploy_actors::home::Home;
+use ploy_actors::ports::Desktop;
 use ploy_actors::settings::Settings;
 use ploy_runtime::apps::Catalogue;
+use ploy_runtime::language::language;
 use ploy_runtime::text::{Lang, Text};
 
 use crate::output;
@@ -34,12 +36,22 @@ impl Context {
         Self { lang: CHOSEN_LANG.unwrap_or_default() }
     }
 
+    /// Where the person has chosen no language, a task speaks that of its request.
+    pub fn following(&self, request: &str) -> Self {
+        Self { lang: CHOSEN_LANG.unwrap_or_else(|| language(request, self.lang)) }
+    }
+
+    /// This platform's desktop, which touches nothing until it is used.
+    pub fn desktop(&self) -> Arc<dyn Desktop> {
+        #[cfg(target_os = "linux")]
+        return Arc::new(ploy_linux::LinuxDesktop::new(self.lang));
+        #[cfg(not(target_os = "linux"))]
+        Arc::new(crate::no_desktop::NoDesktop)
+    }
+
     /// The installed apps. It needs no display.
     pub fn catalogue(&self) -> Catalogue {
-        #[cfg(target_os = "linux")]
-        return ploy_linux::apps::Installed::new(self.lang).catalogue();
-        #[cfg(not(target_os = "linux"))]
-        Catalogue::default()
+        self.desktop().catalogue()
     }
 
     /// Prints a message on standard output.

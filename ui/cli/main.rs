@@ -2,8 +2,12 @@
 
 mod commands;
 mod context;
+#[cfg(not(target_os = "linux"))]
+mod no_desktop;
 mod output;
 mod progress;
+mod session;
+mod terminal;
 
 use std::process::ExitCode;
 

@@ -26,11 +26,20 @@ pub struct Crew {
 }
 
 impl Crew {
-    pub async fn start(shared: &Arc<Shared>, model: Box<dyn Model>, supervisor: ActorRef<Message>) -> Result<Self, SpawnErr> {
+    pub async fn start(
+        shared: &Arc<Shared>,
+        model: Box<dyn Model>,
+        supervisor: ActorRef<Message>,
+    ) -> Result<Self, SpawnErr> {
         let share = || Arc::clone(shared);
         Ok(Self {
-            model: Hired::start(Arc::new(Thinker { shared: share(), model: Mutex::new(model) }), &supervisor).await?,
-            observer: Hired::start(Arc::new(Observer { shared: share(), picture: Mutex::default() }), &supervisor).await?,
+            model: Hired::start(Arc::new(Thinker { shared: share(), model: Mutex::new(model) }), &supervisor)
+                .await?,
+            observer: Hired::start(
+                Arc::new(Observer { shared: share(), picture: Mutex::default() }),
+                &supervisor,
+            )
+            .await?,
             executor: Hired::start(Arc::new(Executor { shared: share() }), &supervisor).await?,
             gate: start_gate(shared, &supervisor).await?,
             shared: share(),
@@ -81,7 +90,10 @@ impl Crew {
     }
 }
 
-async fn start_gate(shared: &Arc<Shared>, supervisor: &ActorRef<Message>) -> Result<ActorRef<gate::Message>, SpawnErr> {
+async fn start_gate(
+    shared: &Arc<Shared>,
+    supervisor: &ActorRef<Message>,
+) -> Result<ActorRef<gate::Message>, SpawnErr> {
     let arguments = (Arc::clone(shared), supervisor.clone());
     Ok(Actor::spawn_linked(None, Gate, arguments, supervisor.get_cell()).await?.0)
 }

@@ -19,12 +19,12 @@ use ractor::{Actor, ActorProcessingErr, ActorRef, SupervisionEvent};
 use self::crew::Crew;
 pub use self::ledger::now;
 pub(crate) use self::ledger::{Committed, Ledger};
+use crate::Stopper;
 use crate::gate::{self, Permit};
 use crate::ports::Model;
 use crate::settings::Settings;
 use crate::shared::{Shared, lock};
 use crate::task::News;
-use crate::Stopper;
 
 pub(crate) enum Message {
     /// The submission or the resume that opens the run.
@@ -70,17 +70,37 @@ impl Actor for Supervisor {
         let Setup { shared, ledger, model, stopper, approvals, keeps_pictures } = setup;
         let crew = Crew::start(&shared, model, myself).await?;
         let escape_armed = Arc::default();
-        Ok(Watch { shared, ledger, crew, stopper, approvals, keeps_pictures, attended: true, escape_armed, is_over: false })
+        Ok(Watch {
+            shared,
+            ledger,
+            crew,
+            stopper,
+            approvals,
+            keeps_pictures,
+            attended: true,
+            escape_armed,
+            is_over: false,
+        })
     }
 
-    async fn handle(&self, myself: ActorRef<Message>, message: Message, watch: &mut Watch) -> Result<(), ActorProcessingErr> {
+    async fn handle(
+        &self,
+        myself: ActorRef<Message>,
+        message: Message,
+        watch: &mut Watch,
+    ) -> Result<(), ActorProcessingErr> {
         // Appending waits for the disk.
         let outcome = tokio::task::block_in_place(|| watch.take(message));
         watch.end_if_over(outcome, &myself);
         Ok(())
     }
 
-    async fn handle_supervisor_evt(&self, myself: ActorRef<Message>, event: SupervisionEvent, watch: &mut Watch) -> Result<(), ActorProcessingErr> {
+    async fn handle_supervisor_evt(
+        &self,
+        myself: ActorRef<Message>,
+        event: SupervisionEvent,
+        watch: &mut Watch,
+    ) -> Result<(), ActorProcessingErr> {
         let SupervisionEvent::ActorFailed(failed, error) = event else { return Ok(()) };
         tracing::error!("an actor failed and is restarted: {error}");
         watch.crew.restart(&failed).await?;
@@ -131,14 +151,16 @@ impl Watch {
     }
 
     fn feed(&mut self, input: Input) -> Result<(), Fault> {
-        let awaited = self.ledger.state().need().map(|(ticket, need)| (ticket, matches!(need, Need::Answer(_))));
+        let awaited =
+            self.ledger.state().need().map(|(ticket, need)| (ticket, matches!(need, Need::Answer(_))));
         let Some((step, committed)) = self.ledger.feed(input)? else { return Ok(()) };
         let state = self.ledger.state();
         self.escape_armed.store(state.stops_on_escape(), Ordering::SeqCst);
         // The step is told first, so that a reply's streamed words follow it. An answer to its card
         // comes through this actor, and so can't overtake the card on its way to the gate.
         (self.shared.tell)(News::Step(step));
-        let Some((ticket, need)) = state.need().filter(|(ticket, _)| Some(*ticket) != awaited.map(|it| it.0)) else {
+        let Some((ticket, need)) = state.need().filter(|(ticket, _)| Some(*ticket) != awaited.map(|it| it.0))
+        else {
             return Ok(());
         };
         if awaited.is_some_and(|(_, was_card)| was_card) {
@@ -154,7 +176,9 @@ impl Watch {
     fn heed_stop(&mut self) -> Result<(), Fault> {
         match self.stopper.cause() {
             // A card opened between the key and this moment, and the token can't be untripped.
-            Some(StopCause::EscapeTwice) if !self.ledger.state().stops_on_escape() => self.feed(Input::Stop(StopCause::Command)),
+            Some(StopCause::EscapeTwice) if !self.ledger.state().stops_on_escape() => {
+                self.feed(Input::Stop(StopCause::Command))
+            }
             Some(cause) => self.feed(Input::Stop(cause)),
             None => Ok(()),
         }
@@ -163,7 +187,10 @@ impl Watch {
     /// A grant that is given or revoked while the task runs holds from its next action.
     fn follow_settings(&mut self) -> Result<(), Fault> {
         let Ok(settings) = Settings::load(&self.shared.home) else { return Ok(()) };
-        self.feed(Input::RulesChanged(Rules { approvals: self.approvals.unwrap_or(settings.approvals), ..settings.rules() }))
+        self.feed(Input::RulesChanged(Rules {
+            approvals: self.approvals.unwrap_or(settings.approvals),
+            ..settings.rules()
+        }))
     }
 
     /// Keeps a picture apart from the record, and an unchanged observation out of it.

@@ -17,8 +17,8 @@ mod keyboard;
 mod model;
 mod ploy;
 mod run;
-mod witness;
 pub mod web;
+mod witness;
 
 use std::time::{Duration, Instant};
 

@@ -2,7 +2,9 @@
 
 mod apps;
 mod models;
+mod resume;
 mod route;
+mod run;
 mod settings;
 
 use std::process::ExitCode;
@@ -15,6 +17,10 @@ use crate::context::{Context, help};
 
 #[derive(Subcommand)]
 pub enum Command {
+    #[command(about = help(text!("Run one task", "Executa uma tarefa")))]
+    Run(run::Args),
+    #[command(about = help(text!("Go on with an interrupted task", "Retoma uma tarefa interrompida")))]
+    Resume(resume::Args),
     #[command(about = help(text!("List the installed apps, or show what a name would open", "Lista as aplicações instaladas, ou mostra o que um nome abriria")))]
     Apps(apps::Args),
     #[command(about = help(text!("List the models, or download one", "Lista os modelos, ou transfere um")))]
@@ -28,6 +34,8 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode, Fault> {
         match self {
+            Self::Run(args) => run::run(args, context),
+            Self::Resume(args) => resume::run(args, context),
             Self::Apps(args) => apps::run(args, context),
             Self::Models(args) => models::run(args, context),
             Self::Route(args) => route::run(args, context),

@@ -1,0 +1,65 @@
+//! `ploy resume`.
+
+use std::process::ExitCode;
+
+use ploy_actors::control;
+use ploy_actors::home::Home;
+use ploy_actors::task::{Opening, Order, check_resumable};
+use ploy_journal::{Journal, Standing};
+use ploy_runtime::event::Driver;
+use ploy_runtime::machine::State;
+use ploy_runtime::text::Fault;
+use ploy_runtime::{fault, text};
+
+use super::run::ModelOptions;
+use crate::context::{Context, help};
+use crate::{session, terminal};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(help = help(text!("An id, a prefix of one, or last. Default: the latest interrupted task", "Um id, o início de um, ou last. Por omissão: a última tarefa interrompida")))]
+    task: Option<String>,
+    #[command(flatten)]
+    model: ModelOptions,
+    #[arg(long, help = help(text!("Print events as JSON lines, and read answers likewise", "Escreve os eventos em linhas JSON, e lê assim as respostas")))]
+    json: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
+    let home = Home::locate()?;
+    let name = args.task.map_or_else(|| latest_interrupted(&home), Ok)?;
+    let (task, conversation) = control::conversation(home.path(), &name)?;
+    check_resumable(task, &conversation)?;
+    let state = State::fold(conversation.iter().flat_map(|record| &record.steps));
+    let Some(Driver::Model { choice, served_name, vision }) = state.driver() else {
+        return Err(fault!(
+            "Task {task} was a rerun or an agent's, so no model can go on with it. Start it again, or use `ploy run --continue {task} REQUEST`.",
+            "A tarefa {task} era uma repetição ou de um agente, por isso nenhum modelo a pode retomar. Começa-a de novo, ou usa `ploy run --continue {task} PEDIDO`."
+        ));
+    };
+    let context = &context.following(state.submission().map_or("", |it| &it.request));
+    let (choice, served_name, vision) = args.model.or(choice, served_name.clone(), *vision);
+    let model = session::model(&choice, served_name.clone(), vision)?;
+    let driver = Driver::Model { choice, served_name, vision };
+    terminal::run(
+        context,
+        Order { opening: Opening::Resume(task), driver, approvals: None, lang: context.lang },
+        model,
+        args.json,
+    )
+}
+
+fn latest_interrupted(home: &Home) -> Result<String, Fault> {
+    let tasks = Journal::new(home.path()).shelf()?.list()?;
+    let is_last =
+        |index: usize| tasks[index + 1..].iter().all(|later| later.conversation != tasks[index].conversation);
+    let found = (0..tasks.len()).rfind(|&index| {
+        tasks[index].standing == Standing::Interrupted && !tasks[index].imported && is_last(index)
+    });
+    found.map(|index| tasks[index].id.to_string()).ok_or_else(|| {
+        fault!(
+            "No task is waiting to be resumed. `ploy journal list` shows them all.",
+            "Nenhuma tarefa está à espera de ser retomada. `ploy journal list` mostra-as todas."
+        )
+    })
+}

@@ -1,0 +1,109 @@
+//! Runs one task in this process, for any front end: its turn, its stops and its actors.
+
+use std::time::Duration;
+
+use ploy_actors::control::Seat;
+use ploy_actors::home::Home;
+use ploy_actors::ports::Model;
+use ploy_actors::settings::Settings;
+use ploy_actors::task::{News, Order, Parts, Running};
+use ploy_actors::{Stopper, now};
+use ploy_candle::Embedded;
+use ploy_endpoint::Endpoint;
+use ploy_journal::Journal;
+use ploy_runtime::event::StopCause;
+use ploy_runtime::ids::Timestamp;
+use ploy_runtime::text::Fault;
+use ploy_runtime::{fault, text};
+use rustix::process::Signal;
+use tokio::runtime::Runtime;
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::context::Context;
+
+/// How long work that was told to stop may take to notice, before the process goes on without it.
+const WIND_DOWN: Duration = Duration::from_millis(50);
+
+/// The model that `--model` names.
+pub fn model(choice: &str, served_name: Option<String>, vision: bool) -> Result<Box<dyn Model>, Fault> {
+    Ok(match choice.contains("://") {
+        true => Box::new(Endpoint::new(choice, served_name, vision)?),
+        false => Box::new(Embedded::new(choice)?),
+    })
+}
+
+pub struct Session {
+    runtime: Option<Runtime>,
+    pub stopper: Stopper,
+    seat: Option<Seat>,
+}
+
+impl Session {
+    /// From here on SIGINT, SIGTERM and SIGHUP stop the task.
+    pub fn new() -> Result<Self, Fault> {
+        let stopper = Stopper::default();
+        let start = || {
+            let runtime =
+                tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+            let _inside = runtime.enter();
+            // With a handler, a limit on file sizes is a write error and doesn't kill the process.
+            drop(signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?);
+            for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
+                let (mut signals, stopper) = (signal(kind)?, stopper.clone());
+                runtime.spawn(async move { signals.recv().await.map(|()| stopper.stop(StopCause::Signal)) });
+            }
+            Ok(runtime)
+        };
+        let runtime = start().map_err(|error: std::io::Error| {
+            fault!("Ploy could not start: {error}", "O Ploy não conseguiu arrancar: {error}")
+        })?;
+        Ok(Self { runtime: Some(runtime), stopper, seat: None })
+    }
+
+    /// Waits for its turn and starts the task, or gives `None` if it is stopped while it waits.
+    pub fn start(
+        &mut self,
+        context: &Context,
+        order: Order,
+        model: Box<dyn Model>,
+        tell: impl Fn(News) + Send + Sync + 'static,
+    ) -> Result<Option<Running>, Fault> {
+        let home = Home::locate()?.path().to_owned();
+        let settings = Settings::load(&home)?;
+        let on_wait = || {
+            context.warn(&text!(
+                "Another task is running, so this one waits its turn. `ploy stop` stops them all.",
+                "Há outra tarefa em curso, por isso esta espera pela sua vez. `ploy stop` para todas."
+            ));
+        };
+        let stopper = self.stopper.clone();
+        let on_stop = move || stopper.stop(StopCause::Command);
+        self.seat = Seat::take(&home, on_wait, on_stop, self.stopper.token())?;
+        let (Some(seat), Some(runtime)) = (&self.seat, &self.runtime) else { return Ok(None) };
+        expire(&seat.journal(), &settings).unwrap_or_else(|fault| context.warn(&fault.0));
+        let parts = Parts {
+            home,
+            journal: seat.journal(),
+            desktop: context.desktop(),
+            model,
+            stopper: self.stopper.clone(),
+        };
+        runtime.block_on(Running::start(order, parts, tell)).map(Some)
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_timeout(WIND_DOWN);
+        }
+    }
+}
+
+/// Forgets the conversations that have outlived the retention, if the person set one.
+fn expire(journal: &Journal, settings: &Settings) -> Result<(), Fault> {
+    const MICROSECONDS_A_DAY: i64 = 24 * 60 * 60 * 1_000_000;
+    let Some(days) = settings.retention_days else { return Ok(()) };
+    let since = now().0.saturating_sub(MICROSECONDS_A_DAY.saturating_mul(days.into()));
+    journal.shelf()?.expire(Timestamp(since)).map(drop)
+}
