@@ -4,6 +4,7 @@
 //! a line that is lost, repeated or moved is found as surely as a changed byte.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, Read, Write};
 
 use base64::Engine;
@@ -76,7 +77,14 @@ impl<W: Write> Export<W> {
 
     fn write(&mut self, part: &Part) -> io::Result<()> {
         self.lines += 1;
-        writeln!(self.output, "{}", line(self.lines, &serde_json::to_string(part)?))
+        let mut json = serde_json::to_string(part)?;
+        // JSON leaves these raw, and a terminal or an editor would obey them.
+        let is_unsafe =
+            |character: &char| character.is_control() || matches!(character, '\u{2028}'..='\u{202e}');
+        for character in json.chars().filter(is_unsafe).collect::<BTreeSet<_>>() {
+            json = json.replace(character, &format!("\\u{:04x}", u32::from(character)));
+        }
+        writeln!(self.output, "{}", line(self.lines, &json))
     }
 }
 
@@ -135,7 +143,7 @@ impl<R: BufRead> Reader<R> {
 
     fn tasks(&mut self) -> Result<Vec<Incoming>, Text> {
         let mut tasks: Vec<Incoming> = Vec::new();
-        let mut ids = std::collections::BTreeSet::new();
+        let mut ids = BTreeSet::new();
         let mut packer = Packer::default();
         loop {
             let part = self.part()?;

@@ -29,6 +29,10 @@ pub fn write(text: &str) -> io::Result<()> {
 
 /// Writes a value as one line of JSON.
 pub fn write_json(value: &serde_json::Value) -> io::Result<()> {
+    writeln!(io::stdout().lock(), "{}", json_line(value))
+}
+
+fn json_line(value: &serde_json::Value) -> String {
     // JSON escapes the first block of control characters only. A terminal also obeys the second.
     let mut line = String::new();
     for character in value.to_string().chars() {
@@ -38,7 +42,7 @@ pub fn write_json(value: &serde_json::Value) -> io::Result<()> {
             line.push(character);
         }
     }
-    writeln!(io::stdout().lock(), "{line}")
+    line
 }
 
 /// Prints a line for a command that has nothing to stop when its output is closed.
@@ -49,6 +53,12 @@ pub fn print(text: &str) {
 /// Like [`print`], for JSON.
 pub fn print_json(value: &serde_json::Value) {
     write_json(value).ok();
+}
+
+/// Like [`print_json`] for each value, in few writes.
+pub fn print_json_lines(mut values: impl Iterator<Item = serde_json::Value>) {
+    let mut output = io::BufWriter::new(io::stdout().lock());
+    values.try_for_each(|value| writeln!(output, "{}", json_line(&value))).ok();
 }
 
 pub fn print_error(text: &str) {

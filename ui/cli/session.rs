@@ -2,17 +2,15 @@
 
 use std::time::Duration;
 
-use ploy_actors::control::Seat;
+use ploy_actors::Stopper;
+use ploy_actors::control::{Seat, expire};
 use ploy_actors::home::Home;
 use ploy_actors::ports::Model;
 use ploy_actors::settings::Settings;
 use ploy_actors::task::{News, Order, Parts, Running};
-use ploy_actors::{Stopper, now};
 use ploy_candle::Embedded;
 use ploy_endpoint::Endpoint;
-use ploy_journal::Journal;
 use ploy_runtime::event::StopCause;
-use ploy_runtime::ids::Timestamp;
 use ploy_runtime::text::Fault;
 use ploy_runtime::{fault, text};
 use rustix::process::Signal;
@@ -69,7 +67,8 @@ impl Session {
         tell: impl Fn(News) + Send + Sync + 'static,
     ) -> Result<Option<Running>, Fault> {
         let home = Home::locate()?.path().to_owned();
-        let settings = Settings::load(&home)?;
+        // Bad settings are reported before any wait.
+        Settings::load(&home)?;
         let on_wait = || {
             context.warn(&text!(
                 "Another task is running, so this one waits its turn. `ploy stop` stops them all.",
@@ -80,7 +79,7 @@ impl Session {
         let on_stop = move || stopper.stop(StopCause::Command);
         self.seat = Seat::take(&home, on_wait, on_stop, self.stopper.token())?;
         let (Some(seat), Some(runtime)) = (&self.seat, &self.runtime) else { return Ok(None) };
-        expire(&seat.journal(), &settings).unwrap_or_else(|fault| context.warn(&fault.0));
+        expire(&home).unwrap_or_else(|fault| context.warn(&fault.0));
         let parts = Parts {
             home,
             journal: seat.journal(),
@@ -98,12 +97,4 @@ impl Drop for Session {
             runtime.shutdown_timeout(WIND_DOWN);
         }
     }
-}
-
-/// Forgets the conversations that have outlived the retention, if the person set one.
-fn expire(journal: &Journal, settings: &Settings) -> Result<(), Fault> {
-    const MICROSECONDS_A_DAY: i64 = 24 * 60 * 60 * 1_000_000;
-    let Some(days) = settings.retention_days else { return Ok(()) };
-    let since = now().0.saturating_sub(MICROSECONDS_A_DAY.saturating_mul(days.into()));
-    journal.shelf()?.expire(Timestamp(since)).map(drop)
 }

@@ -6,6 +6,7 @@
 
 mod line;
 mod place;
+mod retention;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ use ploy_runtime::text::Fault;
 
 use self::line::Line;
 use self::place::Place;
+pub use self::retention::expire;
 use crate::ports::Stop;
 
 /// The right to run a task, which one process has at a time. Dropping it lets the next one in.
@@ -67,7 +69,7 @@ impl Seat {
 impl Drop for Seat {
     fn drop(&mut self) {
         if let Err(fault) = self.journal.put_away() {
-            tracing::info!("the task stays in its write-ahead file: {fault}");
+            tracing::warn!("the task stays in its write-ahead file: {fault}");
         }
     }
 }

@@ -111,8 +111,7 @@ impl SettingsFile {
 
     fn parse(source: &str) -> Result<Self, Flaw> {
         let document = parse_toml(source)?;
-        if let Some(version) = document.get("version").filter(|version| !is_current(version))
-        {
+        if let Some(version) = document.get("version").filter(|version| !is_current(version)) {
             let cause = text!(
                 "this Ploy reads only version = {VERSION}. If a newer one wrote the file, update Ploy.",
                 "este Ploy só lê version = {VERSION}. Se o ficheiro é de um mais recente, atualiza o Ploy."

@@ -14,7 +14,10 @@ fn export(tasks: &[Vec<Step>]) -> Vec<u8> {
 }
 
 fn conversation() -> [Vec<Step>; 2] {
-    [vec![submitted(id(1), id(1), "olá\r\n"), saw(1, 1), ended(3)], vec![submitted(id(2), id(1), "more")]]
+    [
+        vec![submitted(id(1), id(1), "olá\r\n\u{9b}\u{202e}"), saw(1, 1), ended(3)],
+        vec![submitted(id(2), id(1), "more")],
+    ]
 }
 
 fn import(journal: &Journal, bytes: &[u8]) -> Result<Vec<TaskId>, String> {
@@ -57,6 +60,7 @@ fn an_import_never_changes_or_joins_a_local_conversation() {
 fn a_byte_order_mark_and_other_line_ends_change_nothing() {
     let (_home, journal) = fresh();
     let text = String::from_utf8(export(&conversation())).unwrap();
+    assert!(text.contains(r"olá\r\n\u009b\u202e"));
     assert!(import(&journal, format!("\u{feff}{}\r\n", text.replace('\n', "\r\n")).as_bytes()).is_ok());
     assert_eq!(steps_of(&journal, id(1)), conversation()[0]);
     assert_eq!(import(&journal, text.trim_end().as_bytes()), Ok(Vec::new()));

@@ -1,11 +1,14 @@
 //! One module for each command.
 
 mod apps;
+mod journal;
 mod models;
+mod replay;
 mod resume;
 mod route;
 mod run;
 mod settings;
+mod stop;
 
 use std::process::ExitCode;
 
@@ -23,6 +26,12 @@ pub enum Command {
     Resume(resume::Args),
     #[command(about = help(text!("List the installed apps, or show what a name would open", "Lista as aplicações instaladas, ou mostra o que um nome abriria")))]
     Apps(apps::Args),
+    #[command(about = help(text!("List, show, search, check, share or forget past tasks", "Lista, mostra, procura, verifica, partilha ou esquece tarefas passadas")))]
+    Journal(journal::Args),
+    #[command(about = help(text!("Recompute a task offline, and inspect any step", "Recalcula uma tarefa sem a executar, e inspeciona qualquer passo")))]
+    Replay(replay::Args),
+    #[command(about = help(text!("Stop every task, queued ones too", "Para todas as tarefas, incluindo as que estão em fila")))]
+    Stop(stop::Args),
     #[command(about = help(text!("List the models, or download one", "Lista os modelos, ou transfere um")))]
     Models(models::Args),
     #[command(about = help(text!("Show the mode that a request would get, and why", "Mostra o modo que um pedido teria, e porquê")))]
@@ -37,6 +46,9 @@ impl Command {
             Self::Run(args) => run::run(args, context),
             Self::Resume(args) => resume::run(args, context),
             Self::Apps(args) => apps::run(args, context),
+            Self::Journal(args) => journal::run(args, context),
+            Self::Replay(args) => replay::run(args, context),
+            Self::Stop(args) => stop::run(args, context),
             Self::Models(args) => models::run(args, context),
             Self::Route(args) => route::run(args, context),
             Self::Settings(args) => settings::run(args, context),

@@ -1,0 +1,118 @@
+//! What can be inspected at one step.
+
+use ploy_runtime::event::{Event, Input, Need, Reply, Step};
+use ploy_runtime::machine::State;
+use ploy_runtime::model::{Prompt, Turn};
+use ploy_runtime::screen::diff::{Change, diff};
+use ploy_runtime::screen::list;
+use ploy_runtime::text;
+use ploy_runtime::text::Text;
+use ploy_runtime::words::quote;
+
+use crate::Replay;
+use crate::timeline::{seconds, tell_need};
+
+pub struct Moment<'a> {
+    step: &'a Step,
+    before: State,
+    after: State,
+    /// What the model replied to in this step, or else what it was last given.
+    prompt: Option<Prompt>,
+}
+
+impl Replay {
+    /// `None` if there is no step of that number.
+    pub fn moment(&self, number: usize) -> Option<Moment<'_>> {
+        let (step, earlier) = self.record.steps.get(..number)?.split_last()?;
+        let given = |state: &State| matches!(state.need(), Some((_, Need::Thought))).then(|| state.prompt());
+        let (mut before, mut prompt) = (self.start.clone(), None);
+        for step in earlier {
+            before.apply(step);
+            prompt = given(&before).or(prompt);
+        }
+        let mut after = before.clone();
+        after.apply(step);
+        if !matches!(step.input(), Some(Input::Replied(_, Reply::Said(_)))) {
+            prompt = given(&after).or(prompt);
+        }
+        Some(Moment { step, before, after, prompt })
+    }
+}
+
+impl Moment<'_> {
+    /// The task after this step.
+    pub fn state(&self) -> Vec<Text> {
+        let state = &self.after;
+        let standing = match (state.end().map(|status| status.name()), state.need()) {
+            (Some(status), _) => text!("Ended as {status}", "Terminou como {status}"),
+            (None, Some((_, need))) => text!("Waits for {it}", "Espera {it}", it = tell_need(need)),
+            (None, None) => text!("Set aside", "Posta de lado"),
+        };
+        let (actions, worked) = (state.spent().0, seconds(state.spent().1));
+        let rules = serde_json::json!(state.rules());
+        let grants = serde_json::json!(state.grants());
+        vec![
+            standing,
+            text!("Mode: {it}", "Modo: {it}", it = state.mode().label()),
+            text!("Actions: {actions}, in {worked} of work", "Ações: {actions}, em {worked} de trabalho"),
+            text!("Settings: {rules}", "Definições: {rules}"),
+            text!("Granted for this task: {grants}", "Concedido para esta tarefa: {grants}"),
+        ]
+    }
+
+    /// The latest observation, with every element and not only the page that the model got.
+    pub fn observation(&self) -> Vec<Text> {
+        let Some(seen) = self.after.latest_observation() else {
+            return vec![text!("Nothing has been observed yet.", "Ainda nada foi observado.")];
+        };
+        let app = quote(&seen.app.app.name);
+        let title = quote(seen.window.as_ref().map_or("", |window| &window.title));
+        let elements =
+            (1..).zip(&seen.elements).map(|(number, element)| list::line(number, element, &seen.elements));
+        let heading = text!("App {app}, window {title}", "Aplicação {app}, janela {title}");
+        [heading].into_iter().chain(list::hindrance(seen.sight)).chain(elements.map(Text::verbatim)).collect()
+    }
+
+    /// What the action that ends in this step changed, or else how this step's observation differs from the last.
+    pub fn diff(&self) -> Vec<Text> {
+        let of_action = self.step.events.iter().find_map(|event| match event {
+            Event::ActionFinished(finish) => Some(finish.changes.clone()),
+            _ => None,
+        });
+        let of_look = || Some(diff(self.before.latest_observation()?, self.after.latest_observation()?));
+        match of_action.or_else(of_look).unwrap_or_default().as_slice() {
+            [] => vec![text!("No visible changes", "Sem alterações visíveis")],
+            changes => changes.iter().map(Change::describe).collect(),
+        }
+    }
+
+    /// The model's instructions and turns, from the stored words. Each back end lays them out in its own
+    /// way, and leaves out older lists.
+    pub fn prompt(&self) -> Vec<Text> {
+        let Some(prompt) = &self.prompt else {
+            return vec![text!("The model has not been asked yet.", "O modelo ainda não foi consultado.")];
+        };
+        let mut lines = Vec::new();
+        let mut section = |heading: Text, words: &str| {
+            lines.push(heading);
+            lines.extend(words.trim_end().lines().map(|line| Text::verbatim(format!("│ {line}"))));
+        };
+        section(text!("Instructions", "Instruções"), &prompt.instructions);
+        for turn in &prompt.turns {
+            match &**turn {
+                Turn::Person(words) => section(text!("Request", "Pedido"), words),
+                Turn::Answer(words) => section(text!("Answer", "Resposta"), words),
+                Turn::Call(call) => {
+                    section(text!("Call", "Chamada"), &format!("{} {}", call.raw.name, call.raw.arguments));
+                    section(text!("Result", "Resultado"), &format!("{}\n{}", call.told, call.view));
+                }
+            }
+        }
+        lines
+    }
+
+    /// The step as it is stored.
+    pub fn record(&self) -> Vec<Text> {
+        format!("{:#}", serde_json::json!(self.step)).lines().map(Text::verbatim).collect()
+    }
+}

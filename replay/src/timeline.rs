@@ -1,0 +1,267 @@
+//! Each step in words: what came in, and what was decided from it.
+
+use std::time::Duration;
+
+use ploy_runtime::act::Performed;
+use ploy_runtime::apps::Resolution;
+use ploy_runtime::card::Answer;
+use ploy_runtime::event::{Event, Input, Need, Reply, Step, StopCause};
+use ploy_runtime::gate::{Ground, Verdict};
+use ploy_runtime::machine::describe;
+use ploy_runtime::text;
+use ploy_runtime::text::{Fault, Text};
+use ploy_runtime::view::progress_lines;
+use ploy_runtime::words::{clip, one_line, quote};
+
+use crate::Replay;
+
+const MAX_QUOTED_CHARS: usize = 120;
+
+/// Whom a task waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Party {
+    Model,
+    /// The desktop or the web, being looked at or acted on.
+    World,
+    Person,
+    /// The task was not running.
+    Nobody,
+}
+
+pub struct Entry<'a> {
+    pub number: usize,
+    pub step: &'a Step,
+    pub since_start: Duration,
+    /// How long its input took to come, and from whom.
+    pub wait: (Duration, Party),
+}
+
+impl Entry<'_> {
+    /// The input, and then each decision.
+    pub fn lines(&self) -> Vec<Text> {
+        let is_noise = |event: &&Event| matches!(event, Event::Shown { .. } | Event::Instructed(_));
+        self.step.events.iter().filter(|event| !is_noise(event)).map(tell).collect()
+    }
+}
+
+impl Replay {
+    pub fn timeline(&self) -> Vec<Entry<'_>> {
+        let start = self.record.steps.first().map(|step| step.at).unwrap_or_default();
+        let (mut last, mut awaited) = (start, Party::Nobody);
+        let entries = self.steps().map(|(number, step)| {
+            let party =
+                if matches!(step.input(), Some(Input::Resumed { .. })) { Party::Nobody } else { awaited };
+            let wait = (step.at.since(std::mem::replace(&mut last, step.at)), party);
+            for event in &step.events {
+                match event {
+                    Event::Awaiting(_, Need::Model | Need::Thought) => awaited = Party::Model,
+                    Event::Awaiting(_, Need::Answer(_)) => awaited = Party::Person,
+                    Event::Awaiting(..) => awaited = Party::World,
+                    _ => {}
+                }
+            }
+            Entry { number, step, since_start: step.at.since(start), wait }
+        });
+        entries.collect()
+    }
+}
+
+pub fn seconds(time: Duration) -> String {
+    format!("{:.3} s", time.as_secs_f64())
+}
+
+fn quoted(words: &str) -> String {
+    quote(&clip(words, MAX_QUOTED_CHARS))
+}
+
+/// Any event, as one line.
+pub fn tell(event: &Event) -> Text {
+    let Text { en, pt } = match event {
+        Event::Received(input) => tell_input(input),
+        Event::TaskStarted(route) => route.describe(),
+        Event::Instructed(_) => text!("The model gets its instructions", "O modelo recebe as instruções"),
+        Event::Awaiting(_, need) => text!("Waits for {it}", "Espera {it}", it = tell_need(need)),
+        Event::CallTaken { id, call } => {
+            let (id, call) =
+                (id.0, call.as_ref().map(|call| format!("{} {}", call.name(), call.arguments())));
+            match call.map(|call| clip(&call, 2 * MAX_QUOTED_CHARS)) {
+                Some(call) => text!("Call {id}: {call}", "Chamada {id}: {call}"),
+                None => text!("Call {id} is malformed", "A chamada {id} está malformada"),
+            }
+        }
+        Event::Judged { deed, verdict } => {
+            text!(
+                "Verdict on {deed}: {rule}",
+                "Veredicto sobre {deed}: {rule}",
+                deed = describe(deed),
+                rule = rule(verdict)
+            )
+        }
+        Event::CardAnswered { card, option } => {
+            let (card, option) = (card.0, quoted(option));
+            text!("Card {card} is answered with {option}", "O cartão {card} é respondido com {option}")
+        }
+        Event::CardWithdrawn(card) => {
+            let card = card.0;
+            text!("Card {card} is withdrawn", "O cartão {card} é retirado")
+        }
+        Event::GrantedForTask(_) => {
+            text!("The permission is granted for this task", "A permissão é concedida para esta tarefa")
+        }
+        Event::AppChosen(app) => {
+            let app = quoted(&app.name);
+            text!("The app is {app}", "A aplicação é {app}")
+        }
+        Event::ActionStarted { deed, .. } => text!("Starts: {it}", "Começa: {it}", it = describe(deed)),
+        Event::Shown { .. } | Event::Refreshed(_) => {
+            text!("The model gets a fresh list", "O modelo recebe uma lista nova")
+        }
+        Event::TaskEnded { status, notes, .. } => {
+            let status = status.name();
+            Text::join(
+                [text!("Ends as {status}.", "Termina como {status}.")].into_iter().chain(notes.0.clone()),
+                " ",
+            )
+        }
+        _ => Text::join(progress_lines(event), " "),
+    };
+    Text { en: one_line(&en), pt: one_line(&pt) }
+}
+
+/// A verdict, and the rule behind it.
+fn rule(verdict: &Verdict) -> Text {
+    match verdict {
+        Verdict::Allow(ground) => {
+            let ground = match ground {
+                Ground::Autonomous => {
+                    text!("Autonomous mode runs ordinary actions", "o modo autónomo executa as ações comuns")
+                }
+                Ground::Custom => text!(
+                    "Custom mode allows this permission",
+                    "o modo personalizado autoriza esta permissão"
+                ),
+                Ground::StandingGrant => {
+                    text!("the permission is granted always", "a permissão foi concedida para sempre")
+                }
+                Ground::TaskGrant => text!(
+                    "the permission is granted for this task",
+                    "a permissão foi concedida para esta tarefa"
+                ),
+                Ground::Requested => {
+                    text!("it can be undone and the request asks for it", "é reversível e o pedido pede-o")
+                }
+                Ground::Approved => text!("the person approved its card", "a pessoa aprovou o cartão"),
+            };
+            text!("allow, because {ground}", "permitir, porque {ground}", ground = ground)
+        }
+        Verdict::Ask(None) => text!(
+            "ask, because the mode asks and nothing has granted this permission",
+            "perguntar, porque o modo pergunta e nada concedeu esta permissão"
+        ),
+        Verdict::Ask(Some(concern)) => {
+            let risk = concern.risk.name();
+            text!(
+                "ask, because it is sensitive (rule: {risk}). {why}",
+                "perguntar, porque é sensível (regra: {risk}). {why}",
+                why = concern.why.0
+            )
+        }
+        Verdict::Deny => text!(
+            "deny, because Custom mode denies this permission",
+            "negar, porque o modo personalizado nega esta permissão"
+        ),
+    }
+}
+
+pub(crate) fn tell_need(need: &Need) -> Text {
+    match need {
+        Need::Desktop => text!("the desktop", "pelo ambiente de trabalho"),
+        Need::Model => text!("the model to be ready", "que o modelo esteja pronto"),
+        Need::Thought => text!("the model's reply", "pela resposta do modelo"),
+        Need::App(name) => {
+            let name = quoted(name);
+            text!("the app {name} to be looked up", "pela procura da aplicação {name}")
+        }
+        Need::Look(_) => text!("an observation", "por uma observação"),
+        Need::Settle(_) => text!("the action's effect", "pelo efeito da ação"),
+        Need::Text { .. } => text!("an element's text", "pelo texto de um elemento"),
+        Need::Answer(card) => text!("the person: {it}", "pela pessoa: {it}", it = card.title()),
+        _ => text!("the action to be carried out", "que a ação seja executada"),
+    }
+}
+
+fn tell_input(input: &Input) -> Text {
+    match input {
+        Input::Submitted(submission) => {
+            let request = quoted(&submission.request);
+            text!("Request {request}", "Pedido {request}")
+        }
+        Input::Resumed { .. } => text!("The task is resumed", "A tarefa é retomada"),
+        Input::RulesChanged(_) => text!("The settings changed", "As definições mudaram"),
+        Input::Stop(StopCause::Signal) => text!("Stop, by a signal", "Paragem, por um sinal"),
+        Input::Stop(StopCause::Command) => text!("Stop, by command", "Paragem, por ordem"),
+        Input::Stop(StopCause::EscapeTwice) => text!("Stop, by Esc twice", "Paragem, por Esc duas vezes"),
+        Input::Replied(_, reply) => tell_reply(reply),
+    }
+}
+
+fn tell_reply(reply: &Reply) -> Text {
+    match reply {
+        Reply::Failed(Fault(why)) => text!("It failed: {why}", "Falhou: {why}", why = why),
+        Reply::DesktopReady => text!("The desktop is there", "O ambiente de trabalho está disponível"),
+        Reply::ModelReady(model) => {
+            let name = quoted(&model.name);
+            text!("The model {name} is ready", "O modelo {name} está pronto")
+        }
+        Reply::Said(said) if said.calls.is_empty() => {
+            let words = quoted(&said.text);
+            text!("The model answers {words}", "O modelo responde {words}")
+        }
+        Reply::Said(said) => {
+            let names: Vec<_> = said.calls.iter().map(|call| quoted(&call.name)).collect();
+            let names = names.join(", ");
+            text!("The model calls {names}", "O modelo chama {names}")
+        }
+        Reply::AppFound(Resolution::Found(app)) => {
+            let app = quoted(&app.name);
+            text!("The catalogue has {app}", "O catálogo tem {app}")
+        }
+        Reply::AppFound(_) => {
+            text!(
+                "The catalogue has no single app of that name",
+                "O catálogo não tem uma única aplicação com esse nome"
+            )
+        }
+        Reply::Saw(seen) => {
+            let (app, count) = (quoted(&seen.app.app.name), seen.elements.len());
+            text!("Sees {count} elements in {app}", "Vê {count} elementos em {app}")
+        }
+        Reply::SawSame => text!("Sees the same as before", "Vê o mesmo que antes"),
+        Reply::Read(excerpt) => {
+            let words = quoted(&excerpt.text);
+            text!("Reads {words}", "Lê {words}")
+        }
+        Reply::Performed(Performed::Sent) => text!("It was sent", "Foi enviado"),
+        Reply::Performed(Performed::NotSent(Fault(why))) => {
+            text!("Not sent: {why}", "Não enviado: {why}", why = why)
+        }
+        Reply::Performed(Performed::Unknown(Fault(why))) => {
+            text!("Perhaps sent: {why}", "Talvez enviado: {why}", why = why)
+        }
+        Reply::Performed(Performed::FrontChanged { typed } | Performed::Stopped { typed }) => {
+            text!("Cut short after {typed} characters", "Interrompido ao fim de {typed} caracteres")
+        }
+        Reply::Answered(Answer::Option(words) | Answer::Words(words)) => {
+            let words = quoted(words);
+            text!("The person answers {words}", "A pessoa responde {words}")
+        }
+        Reply::Answered(Answer::Nobody) => {
+            text!("Nobody is there to answer", "Não está ninguém para responder")
+        }
+        Reply::NoAccess => {
+            text!("The accessibility permission is missing", "Falta a permissão de acessibilidade")
+        }
+        Reply::TimedOut => text!("The card has waited too long", "O cartão esperou demasiado tempo"),
+        _ => text!("It is ready", "Está pronto"),
+    }
+}
