@@ -1,10 +1,9 @@
 //! The gate actor: it holds the open card, keeps what the person grants, and makes permits.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use ploy_runtime::act::Deed;
-use ploy_runtime::card::{Answer, Card, option};
+use ploy_runtime::card::{AccessHint, Answer, Card, option};
 use ploy_runtime::event::Reply;
 use ploy_runtime::ids::Ticket;
 use ploy_runtime::machine::CARD_PATIENCE;
@@ -13,12 +12,11 @@ use ploy_runtime::text::Fault;
 use ractor::{Actor, ActorProcessingErr, ActorRef};
 use tokio::task::JoinSet;
 
+use crate::access;
 use crate::settings::Settings;
 use crate::shared::Shared;
 use crate::supervisor::{Committed, Message as ToSupervisor};
 use crate::task::News;
-
-const PERMISSION_CHECKS: Duration = Duration::from_millis(500);
 
 /// The right to do one deed, once. Only the gate makes one, and only from an intent that is on disk.
 #[derive(Debug)]
@@ -38,6 +36,7 @@ pub(crate) enum Message {
         attended: bool,
     },
     Close,
+    Hint(Ticket, AccessHint),
     Answer(Ticket, Answer),
     /// The person has left.
     Unattended,
@@ -74,17 +73,18 @@ impl Actor for Gate {
 
     async fn handle(
         &self,
-        _: ActorRef<Message>,
+        myself: ActorRef<Message>,
         message: Message,
         desk: &mut Desk,
     ) -> Result<(), ActorProcessingErr> {
         match message {
             Message::Open { ticket, card, attended } => {
-                desk.open(ticket, card);
+                desk.open(ticket, card, myself);
                 if !attended {
                     desk.refuse_unattended();
                 }
             }
+            Message::Hint(ticket, hint) => desk.hint(ticket, hint),
             Message::Close => desk.open = None,
             Message::Answer(ticket, answer) => desk.answer(ticket, answer),
             Message::Unattended => desk.refuse_unattended(),
@@ -97,19 +97,30 @@ impl Actor for Gate {
 }
 
 impl Desk {
-    fn open(&mut self, ticket: Ticket, card: Card) {
+    fn open(&mut self, ticket: Ticket, card: Card, myself: ActorRef<Message>) {
         let mut watches = JoinSet::new();
-        let supervisor = self.supervisor.clone();
-        let awaits_access = card == Card::Permission;
-        let shared = Arc::clone(&self.shared);
+        let (supervisor, desktop) = (self.supervisor.clone(), Arc::clone(&self.shared.desktop));
+        let awaits_access = card.awaits_access();
+        if awaits_access {
+            let hint = access::hint(Arc::clone(&desktop));
+            watches
+                .spawn(async move { drop(hint.await.map(|hint| myself.cast(Message::Hint(ticket, hint)))) });
+        }
         watches.spawn(async move {
             let reply = tokio::select! {
                 () = tokio::time::sleep(CARD_PATIENCE) => Reply::TimedOut,
-                reply = access(shared), if awaits_access => reply,
+                reply = access::granted(desktop), if awaits_access => reply,
             };
             supervisor.cast(ToSupervisor::Replied(ticket, reply)).ok();
         });
         self.open = Some(OpenCard { ticket, card, _watches: watches });
+    }
+
+    fn hint(&mut self, ticket: Ticket, hint: AccessHint) {
+        if let Some(open) = self.open.as_mut().filter(|open| open.ticket == ticket) {
+            open.card = Card::Permission(Some(hint.clone()));
+            self.supervisor.cast(ToSupervisor::Replied(ticket, Reply::AccessHint(hint))).ok();
+        }
     }
 
     fn refuse_unattended(&mut self) {
@@ -133,12 +144,15 @@ impl Desk {
                 "Essa resposta não serve para o cartão {number}, por isso nada mudou. As opções são: {options}"
             )));
         }
-        if let Answer::Option(id) = &answer {
-            self.carry_out(card, id).unwrap_or_else(|fault| self.warn(fault));
-        }
+        let chosen = if let Answer::Option(id) = &answer { id.as_str() } else { "" };
+        let has_failed = self.carry_out(card, chosen).map_err(|fault| self.warn(fault)).is_err();
+        let must_reset_by_hand = has_failed && chosen == option::RESET;
         // Closing it here means that a second answer approves nothing. A permission card waits on.
-        self.open.take_if(|open| open.card != Card::Permission);
+        self.open.take_if(|open| !open.card.awaits_access());
         self.supervisor.cast(ToSupervisor::Replied(ticket, Reply::Answered(answer))).ok();
+        if must_reset_by_hand {
+            self.hint(ticket, AccessHint::ResetFailed);
+        }
     }
 
     /// What an option does beyond this task.
@@ -148,27 +162,16 @@ impl Desk {
             Card::Approval(approval) if id == option::ALLOW_ALWAYS => {
                 Settings::grant(home, approval.permission)
             }
-            Card::Choice { name, .. } if id != option::DENY => Settings::remember(home, name, id),
-            Card::Permission if id == option::OPEN_SETTINGS => desktop.request_access(),
+            Card::Choice { name, alternatives, .. } if alternatives.iter().any(|it| it.app.id == id) => {
+                Settings::remember(home, name, id)
+            }
+            Card::Permission(_) if id == option::OPEN_SETTINGS => desktop.request_access(),
+            Card::Permission(_) if id == option::RESET => access::reset(&**desktop),
             _ => Ok(()),
         })
     }
 
     fn warn(&self, Fault(text): Fault) {
         (self.shared.tell)(News::Warning(text));
-    }
-}
-
-/// Returns once the system's permission is granted, or can no longer be checked.
-async fn access(shared: Arc<Shared>) -> Reply {
-    let mut checks = tokio::time::interval(PERMISSION_CHECKS);
-    loop {
-        checks.tick().await;
-        let desktop = Arc::clone(&shared.desktop);
-        match tokio::task::spawn_blocking(move || desktop.has_access()).await {
-            Ok(Ok(true)) => return Reply::AccessGranted,
-            Ok(Err(fault)) => return Reply::Failed(fault),
-            Ok(Ok(false)) | Err(_) => {}
-        }
     }
 }

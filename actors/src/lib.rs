@@ -1,5 +1,6 @@
 //! The six actors and the ports that they call.
 
+mod access;
 pub mod browser;
 pub mod control;
 mod executor;

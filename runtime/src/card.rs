@@ -19,12 +19,44 @@ pub enum Card {
         alternatives: Vec<Alternative>,
     },
     /// The system's accessibility permission is missing.
-    Permission,
+    Permission(Option<AccessHint>),
     /// The model's own words. Answering approves nothing.
     Question {
         question: String,
         options: Vec<String>,
     },
+}
+
+/// Where the system ties a grant to a signature, why Ploy may lack one that looks switched on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum AccessHint {
+    /// A differently signed copy of Ploy is at this path.
+    OtherCopy(String),
+    /// None was found, and the wait has been long.
+    MaybeOtherCopy,
+    ResetFailed,
+}
+
+impl AccessHint {
+    fn explain(&self) -> Text {
+        match self {
+            Self::OtherCopy(path) => {
+                let path = quote(path);
+                text!(
+                    "Another copy of Ploy, at {path}, may own the permission. Resetting it lets this copy ask.",
+                    "Outra cópia do Ploy, em {path}, pode ter ficado com a autorização. Se a repuseres, esta cópia pode pedi-la."
+                )
+            }
+            Self::MaybeOtherCopy => text!(
+                "If it already looks switched on, another copy of Ploy may own it. Resetting it lets this copy ask.",
+                "Se já parece ligada, outra cópia do Ploy pode ter ficado com ela. Se a repuseres, esta cópia pode pedi-la."
+            ),
+            Self::ResetFailed => text!(
+                "Ploy could not reset it. In System Settings › Privacy & Security › Accessibility, remove Ploy with the − button, then add this copy.",
+                "O Ploy não a conseguiu repor. Em Definições do Sistema › Privacidade e segurança › Acessibilidade, remove o Ploy com o botão − e adiciona esta cópia."
+            ),
+        }
+    }
 }
 
 /// One action on one target. Its words come from code, never from the model.
@@ -78,9 +110,13 @@ impl Card {
         match self {
             Self::Approval(_) => "approval",
             Self::Choice { .. } => "choice",
-            Self::Permission => "permission",
+            Self::Permission(_) => "permission",
             Self::Question { .. } => "question",
         }
+    }
+
+    pub fn awaits_access(&self) -> bool {
+        matches!(self, Self::Permission(_))
     }
 
     pub fn is_sensitive(&self) -> bool {
@@ -91,7 +127,7 @@ impl Card {
         match self {
             Self::Approval(approval) => approval.action.0.clone(),
             Self::Choice { .. } => text!("I need you to choose", "Preciso que escolhas"),
-            Self::Permission => {
+            Self::Permission(_) => {
                 text!("Waiting for the accessibility permission", "À espera da permissão de acessibilidade")
             }
             Self::Question { question, .. } => Text::verbatim(question),
@@ -122,7 +158,8 @@ impl Card {
                     ),
                 }
             }
-            Self::Permission => text!(
+            Self::Permission(Some(hint)) => Self::Permission(None).reason().then(hint.explain()),
+            Self::Permission(None) => text!(
                 "Ploy sees and uses apps through the system's accessibility, which is switched off for it. \
                  The task goes on by itself once it is on.",
                 "O Ploy vê e usa as aplicações através da acessibilidade do sistema, que está desligada para ele. \
@@ -163,10 +200,19 @@ impl Card {
                 });
                 [deny].into_iter().chain(uses).collect()
             }
-            Self::Permission => vec![
-                choice(option::OPEN_SETTINGS, text!("Open System Settings", "Abrir Definições do Sistema")),
-                choice(option::STOP, text!("Stop the task", "Parar a tarefa")),
-            ],
+            Self::Permission(hint) => {
+                let mut options = vec![
+                    choice(
+                        option::OPEN_SETTINGS,
+                        text!("Open System Settings", "Abrir Definições do Sistema"),
+                    ),
+                    choice(option::STOP, text!("Stop the task", "Parar a tarefa")),
+                ];
+                if matches!(hint, Some(AccessHint::OtherCopy(_) | AccessHint::MaybeOtherCopy)) {
+                    options.push(choice(option::RESET, text!("Reset the permission", "Repor a autorização")));
+                }
+                options
+            }
             Self::Question { options, .. } => {
                 options.iter().map(|it| choice(it, Text::verbatim(it))).collect()
             }
@@ -182,7 +228,7 @@ impl Card {
                     && words.chars().count() <= MAX_MESSAGE_CHARS
             }
             // The permission can still be granted from outside.
-            Answer::Nobody => *self != Self::Permission,
+            Answer::Nobody => !self.awaits_access(),
         }
     }
 }

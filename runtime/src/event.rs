@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::act::{Deed, Performed};
 use crate::apps::{App, Resolution};
-use crate::card::{Answer, Card};
+use crate::card::{AccessHint, Answer, Card};
 use crate::gate::{Permission, Rules, Verdict};
 use crate::ids::{CallId, Platform, TaskId, Ticket, Timestamp};
 use crate::model::{ModelInfo, Utterance};
@@ -104,6 +104,7 @@ pub enum Reply {
     /// The system's accessibility permission is missing.
     NoAccess,
     AccessGranted,
+    AccessHint(AccessHint),
     /// A card waited for as long as one may.
     TimedOut,
 }
@@ -211,6 +212,8 @@ pub enum Event {
         card: Ticket,
         option: String,
     },
+    /// The open card says more, and keeps its id.
+    CardRevised(Ticket, Card),
     /// The card went away unanswered.
     CardWithdrawn(Ticket),
     GrantedForTask(Permission),

@@ -17,6 +17,15 @@ pub struct Pixels {
     pub rgb: Vec<u8>,
 }
 
+/// A permission that a differently signed copy of Ploy may own.
+pub trait SignedAccess {
+    /// Where such a copy is, if one can be found.
+    fn other_copy(&self) -> Option<String>;
+
+    /// Clears the permission for Ploy's own bundle id, and no other.
+    fn reset(&self) -> Result<(), Fault>;
+}
+
 /// One platform's desktop. Making one touches nothing: it connects on first use, and again after a
 /// connection is lost, so that a chat needs no display.
 pub trait Desktop: Send + Sync {
@@ -28,6 +37,11 @@ pub trait Desktop: Send + Sync {
 
     /// Turns the accessibility permission on, or opens the page where the person can.
     fn request_access(&self) -> Result<(), Fault>;
+
+    /// Set where the system ties the permission to a program's signature.
+    fn signed_access(&self) -> Option<&dyn SignedAccess> {
+        None
+    }
 
     /// Describes an app as it is now, in bounded time. The caller fills in the picture.
     fn look(&self, look: &Look, stop: &Stop) -> Result<Observation, Fault>;

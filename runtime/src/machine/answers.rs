@@ -21,6 +21,9 @@ impl Decider {
     pub(super) fn card_closed(&mut self, card: &Card, reply: Reply) {
         let ticket = self.state.task.ticket;
         match &reply {
+            Reply::AccessHint(hint) => {
+                return self.emit(Event::CardRevised(ticket, Card::Permission(Some(hint.clone()))));
+            }
             Reply::Answered(answer) => {
                 let option = match answer {
                     Answer::Option(id) => id,
@@ -32,7 +35,7 @@ impl Decider {
             _ => self.emit(Event::CardWithdrawn(ticket)),
         }
         match (card, reply) {
-            (Card::Permission, reply) => self.permission_card_closed(reply),
+            (Card::Permission(_), reply) => self.permission_card_closed(reply),
             (_, Reply::TimedOut) => self.emit(Event::TaskSetAside),
             (Card::Question { .. }, Reply::Answered(Answer::Option(_) | Answer::Words(_))) => {
                 self.question_answered()

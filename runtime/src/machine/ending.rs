@@ -64,7 +64,7 @@ impl Decider {
             }
         };
         if let Some(Need::Answer(card)) = &self.state.task.need {
-            if *card == Card::Permission {
+            if card.awaits_access() {
                 why = why.then(text!(
                     "The accessibility permission was never granted.",
                     "A permissão de acessibilidade nunca foi concedida."

@@ -24,7 +24,7 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
         Event::Awaiting(ticket, need) => {
             task.ticket = *ticket;
             task.paused =
-                task.need.replace(need.clone()).filter(|_| matches!(need, Need::Answer(Card::Permission)));
+                task.need.replace(need.clone()).filter(|_| matches!(need, Need::Answer(Card::Permission(_))));
             if let (Need::Answer(Card::Approval(approval)), Some(current)) = (need, &mut task.current) {
                 current.asked =
                     current.judged.clone().map(|deed| (approval.clone(), deed, state.latest.clone()));
@@ -48,6 +48,7 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
                 state.update_call(|current| current.approved = option != option::DENY);
             }
         }
+        Event::CardRevised(_, card) => task.need = Some(Need::Answer(card.clone())),
         Event::CardWithdrawn(_) => {}
         Event::GrantedForTask(permission) => task.grants.push(*permission),
         Event::AppChosen(app) => state.update_call(|current| current.chosen_app = Some(app.clone())),

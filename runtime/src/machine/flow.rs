@@ -59,7 +59,7 @@ impl Decider {
             (_, Reply::DesktopReady) => self.wait_for(Need::Model),
             (_, Reply::ModelReady(_)) => self.go_on(),
             (_, Reply::Said(utterance)) => self.said(utterance),
-            (_, Reply::NoAccess) => self.wait_for(Need::Answer(Card::Permission)),
+            (_, Reply::NoAccess) => self.wait_for(Need::Answer(Card::Permission(None))),
             (Need::App(name), Reply::AppFound(resolution)) => self.app_found(name, resolution),
             (_, Reply::Saw(_) | Reply::SawSame) => self.saw(),
             (_, Reply::Read(excerpt)) => self.read(&excerpt),

@@ -75,6 +75,7 @@ impl JsonView {
             Event::CardAnswered { card, option } => {
                 ("card_answered", json!({ "card": card.0, "option": option }))
             }
+            Event::CardRevised(ticket, card) => ("card_revised", card_fields(*ticket, card, lang)),
             Event::CardWithdrawn(card) => ("card_withdrawn", json!({ "card": card.0 })),
             Event::ActionStarted { id, call, deed } => {
                 let title = describe(deed);

@@ -84,7 +84,7 @@ impl<'a> ForPerson<'a> {
             self.mid_line &= !io::stdin().is_terminal();
             match understand(&line, &card) {
                 Some(answer) => {
-                    self.card.take_if(|(_, card)| *card != Card::Permission);
+                    self.card.take_if(|(_, card)| !card.awaits_access());
                     task.answer(ticket, answer);
                 }
                 None => self.prompt(&card)?,
@@ -101,7 +101,7 @@ impl Audience for ForPerson<'_> {
     fn step(&mut self, step: &Step, task: &Running) -> io::Result<()> {
         for event in &step.events {
             match event {
-                Event::Awaiting(ticket, Need::Answer(card)) => {
+                Event::Awaiting(ticket, Need::Answer(card)) | Event::CardRevised(ticket, card) => {
                     self.card = Some((*ticket, card.clone()));
                     self.show_card(card)?;
                 }
