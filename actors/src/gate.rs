@@ -23,6 +23,10 @@ use crate::task::News;
 pub(crate) struct Permit(Deed);
 
 impl Permit {
+    pub fn is_for_browser(&self) -> bool {
+        matches!(self.0, Deed::Web(_))
+    }
+
     pub fn into_deed(self) -> Deed {
         self.0
     }

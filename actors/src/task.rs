@@ -17,7 +17,7 @@ use ploy_runtime::text::{Fault, Lang, Text};
 use ractor::{Actor, ActorRef};
 
 use crate::Stopper;
-use crate::ports::{Desktop, Model, Progress};
+use crate::ports::{Browser, Desktop, Model, Progress};
 use crate::settings::Settings;
 use crate::shared::{Shared, lock};
 use crate::supervisor::{Ledger, Message, Setup, Supervisor};
@@ -60,6 +60,7 @@ pub struct Parts {
     pub journal: Arc<Journal>,
     pub desktop: Arc<dyn Desktop>,
     pub model: Box<dyn Model>,
+    pub browser: Box<dyn Browser>,
     pub stopper: Stopper,
 }
 
@@ -78,7 +79,7 @@ impl Running {
         tell: impl Fn(News) + Send + Sync + 'static,
     ) -> Result<Self, Fault> {
         let Order { opening, driver, mut approvals, lang } = order;
-        let Parts { home, journal, desktop, model, stopper } = parts;
+        let Parts { home, journal, desktop, model, browser, stopper } = parts;
         let settings = Settings::load(&home)?;
         let stop = stopper.token().child_token();
         let vault = Mutex::new(Vault::new(random()));
@@ -136,7 +137,7 @@ impl Running {
         let ledger = Ledger::new(task, journal, state);
         let keeps_pictures = settings.keep_screenshots;
         let stopped = shared.stop.clone().cancelled_owned();
-        let setup = Setup { shared, ledger, model, stopper, approvals, keeps_pictures };
+        let setup = Setup { shared, ledger, model, browser, stopper, approvals, keeps_pictures };
         let (supervisor, _) = Actor::spawn(None, Supervisor, setup).await.map_err(|error| {
             fault!("Ploy could not start: {error}", "O Ploy não conseguiu arrancar: {error}")
         })?;

@@ -6,6 +6,7 @@ use crate::apps::App;
 use crate::keys::Shortcut;
 use crate::screen::{Element, Look, Point, RunningApp, Window};
 use crate::text::Fault;
+use crate::web::Errand;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MouseButton {
@@ -100,12 +101,15 @@ pub enum Deed {
     },
     /// A question for the person, which needs no permission.
     Ask,
+    Web(Box<Errand>),
+    /// Showing search results or a document that Ploy already holds.
+    Recall,
 }
 
 impl Deed {
     /// Whether it may change something outside Ploy, and so must never be done twice.
     pub fn has_effect(&self) -> bool {
-        matches!(self, Self::Desktop(_))
+        matches!(self, Self::Desktop(_) | Self::Web(_))
     }
 
     pub fn gesture(&self) -> Option<&Gesture> {

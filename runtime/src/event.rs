@@ -16,6 +16,7 @@ use crate::screen::readback::ReadBack;
 use crate::screen::{Excerpt, Handle, Look, Observation};
 use crate::text::{Fault, Lang, Text, Wording};
 use crate::tools::Call;
+use crate::web::{Clearance, Visit};
 
 /// One input and all that was decided from it. It is one record, stored whole or not at all.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +37,7 @@ impl Step {
     /// The deed that this step lets begin.
     pub fn intent(&self) -> Option<&Deed> {
         self.events.iter().find_map(|event| match event {
-            Event::ActionStarted { deed, .. } => Some(deed),
+            Event::ActionStarted { deed, .. } | Event::ActionContinued(deed) => Some(deed),
             _ => None,
         })
     }
@@ -107,6 +108,7 @@ pub enum Reply {
     AccessHint(AccessHint),
     /// A card waited for as long as one may.
     TimedOut,
+    Visited(Visit),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -173,6 +175,11 @@ pub enum Need {
     },
     /// The person's answer. The card's id is the ticket.
     Answer(Card),
+    /// The web page as it is now. If the browser has lost it, this address is loaded again.
+    Page {
+        url: String,
+        clearance: Clearance,
+    },
 }
 
 /// How a call ended.
@@ -239,5 +246,13 @@ pub enum Event {
         status: Status,
         answer: Wording<String>,
         notes: Wording<Vec<Text>>,
+    },
+    /// A further intent of the started action: the navigation that it led to, which was held.
+    ActionContinued(Deed),
+    /// The results or the document with this address become the latest page again.
+    Recalled(String),
+    /// The latest page becomes the list that numbers on the web refer to.
+    PageShown {
+        back: bool,
     },
 }

@@ -10,6 +10,7 @@ use crate::route::Mode;
 use crate::screen::Observation;
 use crate::text::{Lang, Text};
 use crate::tools::{Call, RawCall};
+use crate::web::Page;
 
 /// Which model a task got, and what it can take.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,4 +69,8 @@ pub struct Prompt {
     pub turns: Vec<Arc<Turn>>,
     /// The observation that element numbers refer to.
     pub screen: Option<Arc<Observation>>,
+    /// The page or the results that element numbers on the web refer to.
+    pub page: Option<Arc<Page>>,
+    /// This task's results and pages, oldest first, each in its latest version.
+    pub pages: Vec<Arc<Page>>,
 }

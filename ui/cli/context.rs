@@ -1,5 +1,6 @@
 //! What every command starts from: the language, Ploy's folder and the desktop.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, LazyLock};
 
@@ -32,6 +33,15 @@ pub struct Context {
 }
 
 impl Context {
+    /// The browser's program, if the person chose one.
+    pub fn browser_program() -> Option<PathBuf> {
+        std::env::var_os("PLOY_BROWSER").filter(|program| !program.is_empty()).map(PathBuf::from)
+    }
+
+    pub fn browser(&self) -> Box<dyn ploy_actors::ports::Browser> {
+        Box::new(ploy_chromium::Chromium::new(Self::browser_program()))
+    }
+
     pub fn new() -> Self {
         Self { lang: CHOSEN_LANG.unwrap_or_default() }
     }

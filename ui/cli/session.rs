@@ -85,6 +85,7 @@ impl Session {
             journal: seat.journal(),
             desktop: context.desktop(),
             model,
+            browser: context.browser(),
             stopper: self.stopper.clone(),
         };
         runtime.block_on(Running::start(order, parts, tell)).map(Some)

@@ -1,4 +1,5 @@
-//! What can go wrong in the browser, in words.
+//! What can go wrong in the browser, in words. A failed load names no address, since after a
+//! redirect that would be a site's own words, outside the third-party marking.
 
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
@@ -10,48 +11,46 @@ fn shown(outside: &str) -> String {
     quote(&clip(outside, 200))
 }
 
-pub fn not_loaded(url: &str, failure: &LoadFailure, status: Option<u16>) -> Fault {
-    let url = shown(url);
+pub fn not_loaded(failure: &LoadFailure, status: Option<u16>) -> Fault {
     match (failure, status) {
         (_, Some(status @ (204 | 205 | 400..))) => fault!(
-            "{url} answered HTTP {status}, with no page.",
-            "{url} respondeu HTTP {status}, sem página."
+            "The site answered HTTP {status}, with no page.",
+            "O site respondeu HTTP {status}, sem página."
         ),
         (LoadFailure::Refused, _) => fault!(
-            "The connection to {url} was refused. Try another source.",
-            "A ligação a {url} foi recusada. Tenta outra fonte."
+            "The connection was refused. Try another source.",
+            "A ligação foi recusada. Tenta outra fonte."
         ),
         (LoadFailure::NoSuchHost, _) => fault!(
-            "The site of {url} was not found. Check the address and the network.",
-            "O site de {url} não foi encontrado. Confirma o endereço e a rede."
+            "The site was not found. Check the address and the network.",
+            "O site não foi encontrado. Confirma o endereço e a rede."
         ),
         (LoadFailure::Certificate, _) => fault!(
-            "The certificate of {url} can't be trusted, so the page was not opened. Try another source.",
-            "O certificado de {url} não é de confiança, por isso a página não foi aberta. Tenta outra fonte."
+            "The site's certificate can't be trusted, so the page was not opened. Try another source.",
+            "O certificado do site não é de confiança, por isso a página não foi aberta. Tenta outra fonte."
         ),
         (LoadFailure::Abandoned, _) => {
-            fault!("{url} gave no page to show.", "{url} não deu nenhuma página para mostrar.")
+            fault!("The address gave no page to show.", "O endereço não deu nenhuma página para mostrar.")
         }
         (LoadFailure::Other(name), _) => fault!(
-            "{url} could not be loaded ({name}). Try another source.",
-            "Não foi possível carregar {url} ({name}). Tenta outra fonte."
+            "The page could not be loaded ({name}). Try another source.",
+            "Não foi possível carregar a página ({name}). Tenta outra fonte."
         ),
     }
 }
 
-pub fn too_slow(url: &str, seconds: u64) -> Fault {
-    let url = shown(url);
+pub fn too_slow(seconds: u64) -> Fault {
     fault!(
-        "{url} did not answer within {seconds} seconds. Try another source.",
-        "{url} não respondeu em {seconds} segundos. Tenta outra fonte."
+        "The site did not answer within {seconds} seconds. Try another source.",
+        "O site não respondeu em {seconds} segundos. Tenta outra fonte."
     )
 }
 
-pub fn too_large(url: &str) -> Fault {
-    let (url, limit) = (shown(url), MAX_PAGE_BYTES >> 20);
+pub fn too_large() -> Fault {
+    let limit = MAX_PAGE_BYTES >> 20;
     fault!(
-        "{url} is too large: the limit is {limit} MiB. Try another source.",
-        "{url} é demasiado grande: o limite é de {limit} MiB. Tenta outra fonte."
+        "The page is too large: the limit is {limit} MiB. Try another source.",
+        "A página é demasiado grande: o limite é de {limit} MiB. Tenta outra fonte."
     )
 }
 
@@ -70,11 +69,10 @@ pub fn other_scheme(url: &str) -> Fault {
     )
 }
 
-pub fn unreadable_pdf(url: &str) -> Fault {
-    let url = shown(url);
+pub fn unreadable_pdf() -> Fault {
     fault!(
-        "Ploy can't read the PDF at {url}: it is scanned, locked or damaged. Don't use it as a source.",
-        "O Ploy não consegue ler o PDF em {url}: é digitalizado, está protegido ou tem danos. Não serve de fonte."
+        "Ploy can't read this PDF: it is scanned, locked or damaged. Don't use it as a source.",
+        "O Ploy não consegue ler este PDF: é digitalizado, está protegido ou tem danos. Não serve de fonte."
     )
 }
 

@@ -1,5 +1,6 @@
 //! Ploy's browser: everything between an errand and the engine's port.
 
+mod actor;
 mod faults;
 mod tab;
 mod trip;
@@ -9,12 +10,13 @@ use ploy_runtime::text::Fault;
 use ploy_runtime::web::{Errand, Trust, Visit, WebAct};
 
 use crate::ports::{Browser, Stop};
+pub(crate) use actor::{Job, Navigator};
 pub use tab::Tab;
 
 /// Runs one real search, for `ploy doctor --web`, and counts its results.
 pub fn try_search(engine: Box<dyn Browser>, rules: &Rules) -> Result<usize, Fault> {
     let act = WebAct::Search { engine: rules.search_url.clone(), phrase: "weather in Lisbon".into() };
-    let errand = Errand { act, clearance: Trust::default().clearance(rules) };
+    let errand = Errand::new(act, Trust::default().clearance(rules));
     match Tab::new(engine).run(&errand, &Stop::new()) {
         Visit::Shown(results) => Ok(results.elements.len()),
         Visit::Failed(fault) | Visit::Unknown(fault) => Err(fault),

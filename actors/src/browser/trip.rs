@@ -42,7 +42,6 @@ pub(super) enum Following {
 
 /// A navigation that has not yet brought a document.
 struct Going {
-    url: String,
     /// When to stop expecting its request, while that hasn't come.
     expected_by: Option<Instant>,
     response: Option<Response>,
@@ -107,13 +106,13 @@ impl<'a> Trip<'a> {
     /// Loads an address that has been judged already.
     pub fn load(&mut self, url: &str) {
         self.judged = Some(url.to_owned());
-        self.going = Some(Going { url: url.to_owned(), expected_by: Some(self.deadline), response: None });
+        self.going = Some(Going { expected_by: Some(self.deadline), response: None });
         self.order(Order::Load(url.to_owned()));
     }
 
     pub fn let_go(&mut self, hold: Hold, navigation: &Navigation) {
         self.has_acted |= navigation.submits;
-        self.going = Some(Going { url: navigation.url.clone(), expected_by: None, response: None });
+        self.going = Some(Going { expected_by: None, response: None });
         self.order(Order::Rule(hold, Ruling::Proceed));
     }
 
@@ -148,8 +147,8 @@ impl<'a> Trip<'a> {
                     return Err(self.give_up(faults::unresponsive()));
                 }
                 Some(going) if going.expected_by.is_some() => {}
-                Some(going) if self.arrived.is_none() => {
-                    return Err(self.failed(faults::too_slow(&going.url, LOAD_LIMIT.as_secs())));
+                Some(_) if self.arrived.is_none() => {
+                    return Err(self.failed(faults::too_slow(LOAD_LIMIT.as_secs())));
                 }
                 _ => self.was_halted = true,
             }
@@ -225,9 +224,8 @@ impl<'a> Trip<'a> {
                     return Err(Visit::Failed(faults::other_scheme(&url)));
                 }
             }
-            News::Leaving(url) if self.going.is_none() => {
-                self.going =
-                    Some(Going { url, expected_by: Some(Instant::now() + LEAVE_LIMIT), response: None });
+            News::Leaving(_) if self.going.is_none() => {
+                self.going = Some(Going { expected_by: Some(Instant::now() + LEAVE_LIMIT), response: None });
             }
             // A tab that no click asked for is a pop-up ad.
             News::NewTab(url) if self.has_acted && self.arrived.is_none() && self.going.is_none() => {
@@ -263,8 +261,7 @@ impl<'a> Trip<'a> {
                 if let Some(document) = document {
                     document.bytes += bytes;
                     if document.bytes > MAX_PAGE_BYTES {
-                        let fault = faults::too_large(&document.url);
-                        return Err(self.give_up(fault));
+                        return Err(self.give_up(faults::too_large()));
                     }
                 }
             }
@@ -334,7 +331,7 @@ impl<'a> Trip<'a> {
             );
         let refusal = match response.length {
             _ if response.attachment => Some(faults::download()),
-            Some(length) if length > MAX_PAGE_BYTES => Some(faults::too_large(&response.url)),
+            Some(length) if length > MAX_PAGE_BYTES => Some(faults::too_large()),
             _ => None,
         };
         // A response that nobody waits for belongs to an errand that has ended.
@@ -345,12 +342,12 @@ impl<'a> Trip<'a> {
         }
         self.tab.allow_loads(&self.clearance, Some(&response.url));
         self.order(Order::Rule(hold, if is_data { Ruling::TakeBody } else { Ruling::Proceed }));
-        self.going = Some(Going { url: response.url.clone(), expected_by: None, response: Some(response) });
+        self.going = Some(Going { expected_by: None, response: Some(response) });
         Ok(())
     }
 
     fn interpret(&self, response: &Response, body: Option<Vec<u8>>) -> Visit {
-        let Some(body) = body else { return Visit::Failed(faults::too_large(&response.url)) };
+        let Some(body) = body else { return Visit::Failed(faults::too_large()) };
         let page = match (&self.phrase, address::parse(&response.url)) {
             (Some(phrase), Ok(url)) => {
                 match parse_results(phrase, &url, response.status, &String::from_utf8_lossy(&body)) {
@@ -360,10 +357,10 @@ impl<'a> Trip<'a> {
                 }
             }
             _ if response.status >= 400 => {
-                Err(faults::not_loaded(&response.url, &LoadFailure::Abandoned, Some(response.status)))
+                Err(faults::not_loaded(&LoadFailure::Abandoned, Some(response.status)))
             }
             _ if response.media_type.ends_with("pdf") || body.starts_with(b"%PDF") => {
-                Err(faults::unreadable_pdf(&response.url))
+                Err(faults::unreadable_pdf())
             }
             _ => Err(faults::download()),
         };
@@ -383,7 +380,7 @@ impl<'a> Trip<'a> {
         if *failure != LoadFailure::Abandoned {
             self.tab.document = None;
         }
-        let fault = faults::not_loaded(&going.url, failure, status);
+        let fault = faults::not_loaded(failure, status);
         Err(match (failure, status) {
             (LoadFailure::Abandoned, Some(200)) => Visit::Failed(faults::download()),
             // A form is often answered with "no content", and the page stays.

@@ -8,11 +8,12 @@ use ploy_runtime::machine::State;
 use ractor::{Actor, ActorCell, ActorRef, SpawnErr};
 
 use super::Message;
+use crate::browser::{self, Navigator, Tab};
 use crate::executor::{self, Executor};
 use crate::gate::{self, Gate, Permit};
 use crate::model::{self, Thinker};
 use crate::observer::{self, Observer};
-use crate::ports::Model;
+use crate::ports::{Browser, Model};
 use crate::shared::{Shared, lock};
 use crate::worker::Hired;
 
@@ -22,6 +23,7 @@ pub struct Crew {
     model: Hired<Thinker>,
     observer: Hired<Observer>,
     executor: Hired<Executor>,
+    browser: Hired<Navigator>,
     gate: ActorRef<gate::Message>,
 }
 
@@ -29,6 +31,7 @@ impl Crew {
     pub async fn start(
         shared: &Arc<Shared>,
         model: Box<dyn Model>,
+        engine: Box<dyn Browser>,
         supervisor: ActorRef<Message>,
     ) -> Result<Self, SpawnErr> {
         let share = || Arc::clone(shared);
@@ -41,6 +44,11 @@ impl Crew {
             )
             .await?,
             executor: Hired::start(Arc::new(Executor { shared: share() }), &supervisor).await?,
+            browser: Hired::start(
+                Arc::new(Navigator { shared: share(), tab: Mutex::new(Tab::new(engine)) }),
+                &supervisor,
+            )
+            .await?,
             gate: start_gate(shared, &supervisor).await?,
             shared: share(),
             supervisor,
@@ -51,6 +59,7 @@ impl Crew {
         self.model.restart_if(failed, &self.supervisor).await?;
         self.observer.restart_if(failed, &self.supervisor).await?;
         self.executor.restart_if(failed, &self.supervisor).await?;
+        self.browser.restart_if(failed, &self.supervisor).await?;
         if self.gate.get_id() == failed.get_id() {
             self.gate = start_gate(&self.shared, &self.supervisor).await?;
         }
@@ -76,12 +85,16 @@ impl Crew {
             Need::Settle(look) => self.observer.send(ticket, observer::Job::Look(look, state.expectation())),
             Need::Text { element, from } => self.observer.send(ticket, observer::Job::Read { element, from }),
             Need::Answer(card) => self.tell_gate(gate::Message::Open { ticket, card, attended }),
+            Need::Page { url, clearance } => self.browser.send(ticket, browser::Job::Look { url, clearance }),
             Need::Perform => {}
         }
     }
 
     pub fn perform(&self, ticket: Ticket, permit: Permit) {
-        self.executor.send(ticket, executor::Job::Perform(permit));
+        match permit.is_for_browser() {
+            true => self.browser.send(ticket, browser::Job::Perform(permit)),
+            false => self.executor.send(ticket, executor::Job::Perform(permit)),
+        }
     }
 
     /// The latest marked screenshot.

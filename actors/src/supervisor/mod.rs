@@ -14,6 +14,7 @@ use ploy_runtime::fault;
 use ploy_runtime::gate::{Approvals, Rules};
 use ploy_runtime::ids::Ticket;
 use ploy_runtime::text::Fault;
+use ploy_runtime::web::Visit;
 use ractor::{Actor, ActorProcessingErr, ActorRef, SupervisionEvent};
 
 use self::crew::Crew;
@@ -21,7 +22,7 @@ pub use self::ledger::now;
 pub(crate) use self::ledger::{Committed, Ledger};
 use crate::Stopper;
 use crate::gate::{self, Permit};
-use crate::ports::Model;
+use crate::ports::{Browser, Model};
 use crate::settings::Settings;
 use crate::shared::{Shared, lock};
 use crate::task::News;
@@ -43,6 +44,7 @@ pub(crate) struct Setup {
     pub shared: Arc<Shared>,
     pub ledger: Ledger,
     pub model: Box<dyn Model>,
+    pub browser: Box<dyn Browser>,
     pub stopper: Stopper,
     /// An approval mode that holds whatever the settings say.
     pub approvals: Option<Approvals>,
@@ -67,8 +69,8 @@ impl Actor for Supervisor {
     type Arguments = Setup;
 
     async fn pre_start(&self, myself: ActorRef<Message>, setup: Setup) -> Result<Watch, ActorProcessingErr> {
-        let Setup { shared, ledger, model, stopper, approvals, keeps_pictures } = setup;
-        let crew = Crew::start(&shared, model, myself).await?;
+        let Setup { shared, ledger, model, browser, stopper, approvals, keeps_pictures } = setup;
+        let crew = Crew::start(&shared, model, browser, myself).await?;
         let escape_armed = Arc::default();
         Ok(Watch {
             shared,
@@ -195,6 +197,10 @@ impl Watch {
 
     /// Keeps a picture apart from the record, and an unchanged observation out of it.
     fn shrink(&self, ticket: Ticket, reply: Reply) -> Result<Reply, Fault> {
+        if matches!(&reply, Reply::Visited(Visit::Shown(page)) if self.ledger.state().latest_page() == Some(page))
+        {
+            return Ok(Reply::Visited(Visit::Same));
+        }
         let Reply::Saw(seen) = &reply else { return Ok(reply) };
         if let Some(png) = self.crew.picture().filter(|_| self.keeps_pictures && seen.picture.is_some()) {
             self.ledger.journal.keep_picture(self.ledger.task, ticket, &png)?;

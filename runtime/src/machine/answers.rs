@@ -64,6 +64,9 @@ impl Decider {
     }
 
     fn refuse(&mut self, card: &Card, why: text::Text) {
+        if let Some((_, from)) = self.state.task.current.as_ref().and_then(|current| current.held.clone()) {
+            return self.navigation_refused(from);
+        }
         let report = match card {
             Card::Question { .. } => {
                 Report::new(Outcome::Refused, why).advising("Go on without an answer, or say what you need.")

@@ -103,19 +103,9 @@ impl Decider {
     pub(super) fn prepare_call(&mut self) {
         match self.call() {
             Some(Call::AskPerson { question, options }) => self.ask_person(question, options),
-            Some(
-                Call::WebSearch { .. }
-                | Call::OpenPage { .. }
-                | Call::ReadPage { .. }
-                | Call::PageClick { .. }
-                | Call::PageType { .. }
-                | Call::PageScroll { .. }
-                | Call::PageBack,
-            )
-            | None => {
-                self.fail(text!("Ploy can't use the web yet.", "O Ploy ainda não consegue usar a web."))
-            }
+            Some(call) if call.is_web() => self.prepare_web_call(call),
             Some(call) => self.prepare_desktop_call(call),
+            None => self.fail(text!("The call was malformed.", "A chamada estava mal formada.")),
         }
     }
 
@@ -144,7 +134,10 @@ impl Decider {
                 "The target changed while the card was open, so nothing was done.",
                 "O alvo mudou enquanto o cartão estava aberto, por isso nada foi feito."
             );
-            return self.decline(Outcome::Failed, why);
+            return match permission {
+                Permission::Apps => self.decline(Outcome::Failed, why),
+                Permission::Web => self.decline_on_page(why),
+            };
         }
         let verdict = match self.verdict(permission, concern) {
             Verdict::Ask(_) if current.approved => Verdict::Allow(Ground::Approved),
@@ -163,17 +156,21 @@ impl Decider {
         // A deed with no effect starts over after a resume, and is announced only once.
         if current.started.is_none() {
             self.emit(Event::ActionStarted { id: current.id, call, deed });
+        } else if deed.has_effect() {
+            self.emit(Event::ActionContinued(deed));
         }
     }
 
     fn start_deed(&mut self, deed: Deed) {
         self.announce(deed.clone());
-        self.wait_for(match deed {
+        let need = match deed {
             Deed::Look(look) => Need::Look(look),
             Deed::Read { target, from } => Need::Text { element: target.handle, from },
             Deed::Wait { .. } => Need::Settle(self.look_at_task(true)),
-            Deed::Desktop(_) | Deed::Ask => Need::Perform,
-        });
+            Deed::Desktop(_) | Deed::Web(_) | Deed::Ask => Need::Perform,
+            Deed::Recall => return self.recall(),
+        };
+        self.wait_for(need);
     }
 
     /// Ends the call in hand and goes on.

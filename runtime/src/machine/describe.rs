@@ -11,6 +11,7 @@ use crate::screen::{Element, Flags, Observation, Role, Subject};
 use crate::text;
 use crate::text::{Text, Wording};
 use crate::tools::Call;
+use crate::web::{Navigation, WebAct, address};
 use crate::words::{clip, quote};
 
 /// A deed in a few words.
@@ -23,6 +24,22 @@ pub fn describe(deed: &Deed) -> Text {
         Deed::Read { .. } => text!("Read {it}", "Ler {it}"),
         Deed::Wait { .. } => text!("Wait, and look at the screen", "Esperar, e ver o ecrã"),
         Deed::Ask => text!("Ask a question", "Fazer uma pergunta"),
+        Deed::Recall => text!("Read the page", "Ler a página"),
+        Deed::Web(errand) => match &errand.act {
+            WebAct::Search { .. } => text!("Search for {it}", "Pesquisar {it}"),
+            WebAct::Follow(navigation) if navigation.submits => {
+                text!("Submit a form to {it}", "Submeter um formulário para {it}")
+            }
+            WebAct::Follow(_) => text!("Go on to {it}", "Seguir para {it}"),
+            WebAct::Open(_) => text!("Open {it}", "Abrir {it}"),
+            WebAct::Read(_) => text!("Read {it}", "Ler {it}"),
+            WebAct::Click(_) => text!("Click {it}", "Clicar em {it}"),
+            WebAct::Type { submit: true, .. } => {
+                text!("Type and submit in {it}", "Escrever e submeter em {it}")
+            }
+            WebAct::Type { .. } => text!("Type in {it}", "Escrever em {it}"),
+            WebAct::Scroll(_) => text!("Scroll {it}", "Deslocar {it}"),
+        },
         Deed::Desktop(Act::Send(_, gesture)) => match &**gesture {
             Gesture::Click { button: MouseButton::Right, .. } => {
                 text!("Right-click {it}", "Clicar com o botão direito em {it}")
@@ -62,7 +79,24 @@ fn target(deed: &Deed) -> String {
             Subject::Opened(app) => named(&app.name),
         },
         Deed::Read { target, .. } => element(target),
-        Deed::Wait { .. } | Deed::Ask => String::new(),
+        Deed::Wait { .. } | Deed::Ask | Deed::Recall => String::new(),
+        Deed::Web(errand) => match &errand.act {
+            WebAct::Search { phrase, .. } => quote(phrase),
+            // Parsing spells a look-alike host in punycode.
+            WebAct::Open(url) | WebAct::Read(url) | WebAct::Follow(Navigation { url, .. }) => {
+                address::parse(url).map_or_else(|_| named(url), String::from)
+            }
+            WebAct::Click(it) | WebAct::Type { target: it, .. } => {
+                let leads_to = errand.form.as_ref().map(|form| &form.address).or(it.url.as_ref());
+                format!(
+                    "{}, {}{}",
+                    element(it),
+                    errand.site,
+                    leads_to.map(|url| format!(" → {url}")).unwrap_or_default()
+                )
+            }
+            WebAct::Scroll(_) => errand.site.clone(),
+        },
         Deed::Desktop(Act::Send(place, gesture)) => match &**gesture {
             Gesture::Keys(keys) => keys.to_string(),
             Gesture::Menu(path) => named(&path.join(" › ")),
@@ -91,7 +125,10 @@ pub(super) fn approval(
         Deed::Desktop(Act::Send(place, _)) => Some(place.app.app.clone()),
         _ => None,
     };
-    let recipients = at_stake.map(recipients).unwrap_or_default();
+    let (text, recipients) = match deed {
+        Deed::Web(errand) => errand.contents(),
+        _ => (text, at_stake.map(recipients).unwrap_or_default()),
+    };
     Approval {
         call,
         permission,

@@ -19,6 +19,9 @@ const DO_NOT_REPEAT: &str = "Do not repeat it.";
 
 impl Decider {
     pub(super) fn performed(&mut self, reply: Reply) {
+        if let Some(Deed::Web(errand)) = self.started() {
+            return self.visited(&errand.act, reply);
+        }
         let performed = match reply {
             Reply::Performed(performed) => performed,
             // The executor itself broke, at an unknown point.

@@ -86,13 +86,16 @@ impl Decider {
 
     pub(super) fn end(&mut self, status: Status, answer: String, why: Option<Text>) {
         let mut notes = Vec::from_iter(why);
-        if status == Status::Unverified {
+        if status == Status::Unverified && self.state.mode().uses_apps() {
             notes.push(text!(
                 "Ploy can't be sure that the whole request was met. Check the screen.",
                 "O Ploy não pode garantir que todo o pedido foi cumprido. Confirma no ecrã."
             ));
         }
         notes.extend(typing_notes(&self.state.task.read_backs));
+        if self.state.mode().uses_web() && (status == Status::Unverified || self.state.task.look_ups > 0) {
+            notes.extend(self.web_notes(&answer));
+        }
         self.emit(Event::TaskEnded { status, answer: Wording(answer), notes: Wording(notes) });
     }
 }

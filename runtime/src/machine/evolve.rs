@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::state::{Current, State, Task};
+use crate::act::Deed;
 use crate::card::{Answer, Card, option};
 use crate::event::{Driver, Event, Finish, Input, Need, Outcome, Reply, Submission};
 use crate::gate::Verdict;
@@ -55,7 +56,13 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
         Event::ActionStarted { deed, .. } => {
             let before = state.latest.clone();
             state.update_call(|current| (current.started, current.before) = (Some(deed.clone()), before));
+            if let Deed::Web(errand) = deed {
+                state.set_off(&errand.act);
+            }
         }
+        Event::ActionContinued(_) => state.update_call(|current| current.held = None),
+        Event::Recalled(url) => state.web.recall(url),
+        Event::PageShown { back } => state.show_page(*back),
         Event::Shown { pinned } => {
             state.shown.clone_from(&state.latest);
             state.pinned = *pinned;
@@ -108,12 +115,18 @@ impl State {
                 task.queue = utterance.calls.iter().cloned().collect();
                 (task.cut_off, task.stale) = (utterance.cut_off, false);
                 task.basis.clone_from(&self.shown);
+                task.page_basis.clone_from(&self.web.shown);
             }
             Input::Replied(_, Reply::Saw(seen)) => self.latest = Some(seen.clone()),
+            Input::Replied(_, Reply::Visited(visit)) => self.take_in(visit),
             Input::Replied(_, Reply::Performed(performed)) => {
                 self.update_call(|current| current.performed = Some(performed.clone()));
             }
-            Input::Replied(_, Reply::Answered(Answer::Option(words) | Answer::Words(words))) => {
+            Input::Replied(_, Reply::Answered(answer @ (Answer::Option(words) | Answer::Words(words)))) => {
+                // An option's words are the model's.
+                if matches!(answer, Answer::Words(_)) {
+                    self.web.hear(words);
+                }
                 if matches!(task.need, Some(Need::Answer(Card::Question { .. }))) {
                     self.update_call(|current| current.answer = Some(words.clone()));
                 }
@@ -128,6 +141,7 @@ impl State {
             self.remember(left, Outcome::Unknown, told, String::new());
         }
         self.third_party |= matches!(submission.driver, Driver::Agent { .. });
+        self.web.begin(submission);
         self.turns.push(Arc::new(Turn::Person(submission.request.clone())));
         self.task = Task {
             submission: Some(Arc::new(submission.clone())),
@@ -164,6 +178,7 @@ impl State {
                 (&element.label, element.text(), element.flags.bits(), place).hash(&mut hasher);
             }
         }
+        self.web.mark(&mut hasher);
         hasher.finish()
     }
 

@@ -5,7 +5,7 @@ use super::{Decider, instructions};
 use crate::card::Card;
 use crate::event::{Driver, Event, Input, Need, Outcome, Reply, Status, Submission};
 use crate::model::Utterance;
-use crate::route::{Route, route};
+use crate::route::{Mode, Route, route};
 use crate::text;
 use crate::text::{Fault, Wording};
 
@@ -55,6 +55,7 @@ impl Decider {
         match (need, reply) {
             (Need::Answer(card), reply) => self.card_closed(&card, reply),
             (Need::Perform, reply) => self.performed(reply),
+            (Need::Page { .. }, reply) => self.saw_page(reply),
             (need, Reply::Failed(fault)) => self.failed(&need, fault),
             (_, Reply::DesktopReady) => self.wait_for(Need::Model),
             (_, Reply::ModelReady(_)) => self.go_on(),
@@ -92,7 +93,7 @@ impl Decider {
                 "O modelo deu uma resposta vazia. Tenta outra vez, ou usa outro modelo."
             ));
         } else {
-            let status = if self.state.mode().uses_apps() { Status::Unverified } else { Status::Answered };
+            let status = if self.state.mode() == Mode::Chat { Status::Answered } else { Status::Unverified };
             let cut = text!(
                 "The answer was cut off at the model's limit.",
                 "A resposta foi cortada no limite do modelo."
@@ -109,6 +110,8 @@ impl Decider {
             self.fail(limit);
         } else if !self.state.task.queue.is_empty() {
             self.take_call();
+        } else if let Some(page) = self.state.task.stale.then(|| self.page_to_refresh()).flatten() {
+            self.look_at_page(&page.url);
         } else if self.state.task.stale && self.may_look_unasked() {
             self.wait_for(Need::Look(self.look_at_task(true)));
         } else {

@@ -19,6 +19,15 @@ const APPS: &str = "You operate the person's apps with tools, one call at a time
     hidden value: pass it on as it is. When you have finished, or can't go on, reply with no call, saying \
     briefly and truthfully what was done and what was not.";
 
+const WEB: &str = "You research the web in Ploy's own browser, one call at a time. Search first, unless you were \
+    given an address; then open and read the two to four best results. On a listing of products, homes or flights, \
+    read the real items and their prices. Open links exactly as they were shown, and never make up an address. \
+    Reject cookie banners or read past them. Never type passwords or payment details: at a login, a CAPTCHA or a \
+    payment, say which step is the person's. This browser has none of their logins, so at a login suggest that \
+    they name their own browser. If a call is refused, don't try to reach the same effect another way. To answer, \
+    reply with no call. Give the address of the page for each fact, keep your own conclusions apart from what the \
+    sources say, and say when something may be out of date. If the pages don't answer the question, say so.";
+
 pub(super) fn write(state: &State) -> String {
     let system = match state.platform() {
         Platform::Linux => "Linux",
@@ -36,6 +45,7 @@ pub(super) fn write(state: &State) -> String {
     let parts = [
         (true, opening.as_str()),
         (mode == Mode::Chat, CHAT),
+        (mode.uses_web(), WEB),
         (mode.uses_apps(), APPS),
         (mode != Mode::Chat || state.third_party, marking::INSTRUCTION),
     ];

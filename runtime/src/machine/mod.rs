@@ -6,6 +6,7 @@
 
 mod aim;
 mod answers;
+mod browsing;
 mod calls;
 mod describe;
 mod desktop;
@@ -17,6 +18,7 @@ mod instructions;
 mod state;
 #[cfg(test)]
 mod tests;
+mod web;
 
 pub use self::describe::describe;
 pub use self::ending::{CARD_PATIENCE, MAX_ACTIONS, MAX_WORK};

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::browsing::Browsing;
 use crate::act::{Act, Deed, Performed};
 use crate::apps::App;
 use crate::card::{Approval, Card};
@@ -16,6 +17,7 @@ use crate::screen::readback::ReadBack;
 use crate::screen::settle::Expectation;
 use crate::screen::{Observation, RunningApp};
 use crate::tools::{Call, RawCall};
+use crate::web::{Navigation, Page, Visit};
 
 /// Cheap to copy, since whatever is large is shared.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +33,7 @@ pub struct State {
     pub(super) shown: Option<Arc<Observation>>,
     pub(super) pinned: bool,
     pub(super) latest: Option<Arc<Observation>>,
+    pub(super) web: Browsing,
     pub(super) task: Task,
 }
 
@@ -55,6 +58,7 @@ pub(super) struct Task {
     pub cut_off: bool,
     /// The list that the model had when it wrote them.
     pub basis: Option<Arc<Observation>>,
+    pub page_basis: Option<Arc<Page>>,
     pub current: Option<Current>,
     /// The screen may have changed while the task was interrupted.
     pub stale: bool,
@@ -64,6 +68,10 @@ pub(super) struct Task {
     /// How many calls in a row repeated a mark.
     pub repeats: u32,
     pub read_backs: Vec<Arc<ReadBack>>,
+    pub pages: Vec<Arc<Page>>,
+    /// How many searches it has made and addresses it has opened.
+    pub look_ups: u32,
+    pub is_search_blocked: bool,
     pub end: Option<Status>,
 }
 
@@ -84,6 +92,9 @@ pub(super) struct Current {
     pub started: Option<Deed>,
     /// The screen just before it started.
     pub before: Option<Arc<Observation>>,
+    pub page_before: Option<Arc<Page>>,
+    /// A navigation that it led to and that waits to be judged, and the page that made it.
+    pub held: Option<(Navigation, Option<String>)>,
     pub performed: Option<Performed>,
     /// The person's answer, if it is a question.
     pub answer: Option<String>,
@@ -154,6 +165,8 @@ impl State {
             instructions: self.task.instructions.to_string(),
             turns: self.turns.clone(),
             screen: self.shown.clone(),
+            page: self.web.shown.clone(),
+            pages: self.task.pages.clone(),
         }
     }
 
@@ -201,6 +214,9 @@ impl State {
         match (need, reply) {
             (Need::Answer(card), Reply::Answered(answer)) => card.accepts(answer),
             (Need::Look(_) | Need::Settle(_), Reply::SawSame) => self.latest.is_some(),
+            (Need::Perform | Need::Page { .. }, Reply::Visited(visit)) => {
+                *visit != Visit::Same || self.web.latest.is_some()
+            }
             (_, Reply::Failed(_))
             | (Need::Desktop, Reply::DesktopReady)
             | (Need::Model, Reply::ModelReady(_))

@@ -59,6 +59,19 @@ pub enum Call {
 }
 
 impl Call {
+    pub fn is_web(&self) -> bool {
+        matches!(
+            self,
+            Self::WebSearch { .. }
+                | Self::OpenPage { .. }
+                | Self::ReadPage { .. }
+                | Self::PageClick { .. }
+                | Self::PageType { .. }
+                | Self::PageScroll { .. }
+                | Self::PageBack
+        )
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
             Self::OpenApp { .. } => "open_app",

@@ -36,6 +36,35 @@ pub enum WebAct {
 pub struct Errand {
     pub act: WebAct,
     pub clearance: Clearance,
+    /// The site of the page that it acts on.
+    pub site: String,
+    pub form: Option<Outgoing>,
+}
+
+impl Errand {
+    pub fn new(act: WebAct, clearance: Clearance) -> Self {
+        Self { act, clearance, site: String::new(), form: None }
+    }
+
+    /// All the text that it types or submits, and to whom.
+    pub fn contents(&self) -> (Option<String>, Vec<String>) {
+        let fields = self.form.iter().flat_map(|form| &form.fields);
+        let mut lines: Vec<_> = fields.map(|(label, value)| format!("{label}: {value}")).collect();
+        if let WebAct::Type { text, .. } = &self.act {
+            lines.push(text.clone());
+        }
+        let recipients = self.form.iter().flat_map(|form| form.recipients.clone()).collect();
+        ((!lines.is_empty()).then(|| lines.join("\n")), recipients)
+    }
+}
+
+/// A form that an act submits, for its card.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outgoing {
+    pub address: String,
+    /// The label and the value of each field that shows.
+    pub fields: Vec<(String, String)>,
+    pub recipients: Vec<String>,
 }
 
 /// The tab is about to ask for an address, whatever started that. Nothing has been sent yet.

@@ -8,6 +8,7 @@ mod page;
 mod passages;
 mod personal;
 pub mod policy;
+pub mod reading;
 pub mod search;
 mod trust;
 
@@ -15,6 +16,7 @@ pub use check::{Source, check_answer};
 pub use errand::*;
 pub use page::*;
 pub use passages::{best_passages, passages, rank, sentences};
+pub use reading::shorten;
 pub use trust::{Clearance, Submit, Trust};
 
 fn pattern(source: &str) -> regex::Regex {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::screen::{Element, Handle};
+use crate::screen::{Element, Handle, Role};
 
 /// The most characters kept of a page's text.
 pub const MAX_PAGE_CHARS: usize = 400_000;
@@ -86,6 +86,16 @@ impl Page {
     /// Whether an answer may rest on it: results and error pages are no sources.
     pub fn is_source(&self) -> bool {
         self.kind != Kind::Results && self.status < 400
+    }
+
+    pub fn is_login_wall(&self) -> bool {
+        let asks_password = self.elements.iter().any(|element| element.role == Role::Password);
+        matches!(self.status, 401 | 403) || (asks_password && self.text.len() < 2_000)
+    }
+
+    /// Its scheme, host and port.
+    pub fn site(&self) -> String {
+        url::Url::parse(&self.url).map(|url| url.origin().ascii_serialization()).unwrap_or_default()
     }
 
     pub fn form_of(&self, element: &Element) -> Option<&Form> {

@@ -5,7 +5,7 @@ use url::Url;
 use super::address::{self, belongs_to, host_of, is_private};
 use super::search::search_address;
 use super::trust::{concern, engine};
-use super::{Clearance, Errand, Field, Form, Page, Submit, Submitter, Trust, WebAct};
+use super::{Clearance, Errand, Field, Form, Outgoing, Page, Submit, Submitter, Trust, WebAct};
 use crate::gate::labels::{Effect, effect};
 use crate::gate::typing::names_payment_details;
 use crate::gate::{Concern, Risk, Rules};
@@ -18,30 +18,31 @@ use crate::{fault, text};
 const MAX_COMMAND_WORDS: usize = 6;
 const POP_UP_WORDS: &str = "close fechar feche fecha x this the a o esta este pop up popup window janela dialog \
     dialogo modal banner notice aviso message mensagem ad anuncio menu panel painel button botao";
+const RECIPIENT_LABELS: &str = "to para cc bcc recipient recipients destinatario destinatarios";
 const PERSONAL_FIELD_WORDS: &str = "email mail correio message mensagem msg body comment comments comentario \
     comentarios recipient recipients destinatario destinatarios cc bcc";
 
-/// An act's errand, and why it must ask if it must.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Judgement {
-    pub errand: Errand,
-    pub concern: Option<Concern>,
-    /// Where it sends a form, if it does.
-    pub form_address: Option<String>,
+/// What an act is judged against.
+pub struct Case<'a> {
+    /// The page as it is now.
+    pub page: &'a Page,
+    pub trust: &'a Trust,
+    pub rules: &'a Rules,
+    /// The conversation has read a screen, a page or a search result.
+    pub third_party: bool,
 }
 
-/// Judges an act on the page as it is now. A fault is a refusal, which no answer can lift.
-pub fn judge(act: WebAct, page: &Page, trust: &Trust, rules: &Rules) -> Result<Judgement, Fault> {
-    let clearance = trust.clearance(rules);
-    let mut judge = Judge { page, trust, rules, clearance, concerns: Vec::new(), form_address: None };
+/// An act's errand, and why it must ask if it must. A fault is a refusal, which no answer can lift.
+pub fn judge(act: WebAct, case: &Case) -> Result<(Errand, Option<Concern>), Fault> {
+    let clearance = case.trust.clearance(case.rules);
+    let mut judge = Judge { case, clearance, concerns: Vec::new(), form: None };
     match &act {
         WebAct::Search { engine, phrase } => {
             search_address(engine, phrase)?;
             judge.sending(phrase);
         }
         WebAct::Open(url) => judge.opening(url)?,
-        WebAct::Read(url) => judge.clearance.cover_host(&address::parse(url)?),
-        WebAct::Scroll(_) => {}
+        WebAct::Read(_) | WebAct::Scroll(_) => {}
         WebAct::Click(target) => judge.clicking(target)?,
         WebAct::Type { target, text, submit } => judge.typing(target, text, *submit)?,
         WebAct::Follow(navigation) => {
@@ -59,20 +60,16 @@ pub fn judge(act: WebAct, page: &Page, trust: &Trust, rules: &Rules) -> Result<J
         first.why.0 = first.why.0.then(next.why.0);
         first
     });
-    Ok(Judgement {
-        errand: Errand { act, clearance: judge.clearance },
-        concern,
-        form_address: judge.form_address,
-    })
+    let is_on_page = matches!(act, WebAct::Click(_) | WebAct::Type { .. } | WebAct::Scroll(_));
+    let site = if is_on_page { case.page.site() } else { String::new() };
+    Ok((Errand { act, clearance: judge.clearance, site, form: judge.form }, concern))
 }
 
 struct Judge<'a> {
-    page: &'a Page,
-    trust: &'a Trust,
-    rules: &'a Rules,
+    case: &'a Case<'a>,
     clearance: Clearance,
     concerns: Vec<Concern>,
-    form_address: Option<String>,
+    form: Option<Outgoing>,
 }
 
 impl Judge<'_> {
@@ -83,7 +80,7 @@ impl Judge<'_> {
 
     fn opening(&mut self, written: &str) -> Result<(), Fault> {
         let url = address::parse(written)?;
-        self.concerns.extend(self.trust.concern_opening(&url, self.rules));
+        self.concerns.extend(self.case.trust.concern_opening(&url, self.case.rules, self.case.third_party));
         self.clearance.cover_text(written);
         if is_private(&url) {
             self.clearance.cover_host(&url);
@@ -96,7 +93,7 @@ impl Judge<'_> {
         if let Some(url) = &target.url {
             self.opening(url)?;
         }
-        let form = self.page.form_of(target);
+        let form = self.case.page.form_of(target);
         let way = form.and_then(|form| form.submitters.iter().find(|way| way.button == Some(target.handle)));
         if let (Some(form), Some(way)) = (form, way) {
             return self.submitting(form, way);
@@ -115,10 +112,10 @@ impl Judge<'_> {
         usable(target)?;
         typable(target, text)?;
         self.sending(text);
-        let form = self.page.form_of(target);
+        let form = self.case.page.form_of(target);
         match form.zip(form.and_then(|form| form.submitters.first())) {
             Some((form, way)) if submit => return self.submitting(form, way),
-            None if submit && !(is_search_box(target) && self.is_trusted(&self.page.url)) => {
+            None if submit && !(is_search_box(target) && self.is_trusted(&self.case.page.url)) => {
                 let why = text!(
                     "Return in this field may send what is in it.",
                     "Enter neste campo pode enviar o que lá está."
@@ -148,7 +145,7 @@ impl Judge<'_> {
             ));
         }
         let host = Url::parse(&way.action).ok().filter(address::is_web).map(|url| host_of(&url).to_owned());
-        self.form_address = Some(way.action.clone());
+        self.form = Some(self.outgoing(form, way));
         self.clearance.submit = match host {
             Some(host) if self.is_query(form, way) => Submit::Query { host, post: way.post },
             host => {
@@ -156,7 +153,7 @@ impl Judge<'_> {
                     .extend(concern(Risk::Form, text!("It submits a form.", "Submete um formulário.")));
                 self.concerns.extend(pressing(&way.label, false));
                 let members =
-                    self.page.elements.iter().filter(|element| form.members.contains(&element.handle));
+                    self.case.page.elements.iter().filter(|element| form.members.contains(&element.handle));
                 members.for_each(|member| self.clearance.cover_text(member.text()));
                 Submit::Approved(host)
             }
@@ -164,9 +161,20 @@ impl Judge<'_> {
         Ok(())
     }
 
+    fn outgoing(&self, form: &Form, way: &Submitter) -> Outgoing {
+        let members = self.case.page.elements.iter().filter(|element| form.members.contains(&element.handle));
+        let filled = members.filter(|member| !member.text().is_empty() || member.is(Flags::CHECKED));
+        let value = |member: &Element| if member.is(Flags::CHECKED) { "✓" } else { member.text() }.to_owned();
+        let fields: Vec<_> = filled.map(|member| (member.label.clone(), value(member))).collect();
+        let addressed =
+            fields.iter().filter(|(label, _)| is_among(&words(label).join(" "), RECIPIENT_LABELS));
+        let recipients = addressed.map(|(_, value)| value.clone()).collect();
+        Outgoing { address: way.action.clone(), fields, recipients }
+    }
+
     /// A search box or a GET filter, on the search engine or a named site, that sends to such a site.
     fn is_query(&self, form: &Form, way: &Submitter) -> bool {
-        let members = self.page.elements.iter().filter(|element| form.members.contains(&element.handle));
+        let members = self.case.page.elements.iter().filter(|element| form.members.contains(&element.handle));
         let boxes: Vec<_> =
             members.filter(|element| matches!(element.role, Role::Field | Role::Textarea)).collect();
         let is_search = matches!(boxes[..], [only] if is_search_box(only));
@@ -176,17 +184,17 @@ impl Judge<'_> {
         (is_search || is_filter)
             && !form.fields.iter().any(|field| is_personal(field, is_search))
             && (only_submits || pressing(&way.label, false).is_none())
-            && self.is_trusted(&self.page.url)
+            && self.is_trusted(&self.case.page.url)
             && self.is_trusted(&way.action)
     }
 
     fn is_trusted(&self, url: &str) -> bool {
         let Ok(url) = Url::parse(url) else { return false };
-        let is_engine = engine(self.rules).is_some_and(|engine| {
+        let is_engine = engine(self.case.rules).is_some_and(|engine| {
             let is_default = |url| belongs_to(host_of(url), "duckduckgo.com");
             engine.origin() == url.origin() || (is_default(&engine) && is_default(&url))
         });
-        is_engine || self.trust.is_named(&url)
+        is_engine || self.case.trust.is_named(&url)
     }
 }
 
@@ -279,7 +287,10 @@ mod tests {
         let mut trust = Trust::default();
         trust.hear("procura em shop.pt");
         trust.see(page);
-        judge(act, page, &trust, &Rules::default()).unwrap().concern.map(|concern| concern.risk)
+        judge(act, &Case { page, trust: &trust, rules: &Rules::default(), third_party: true })
+            .unwrap()
+            .1
+            .map(|concern| concern.risk)
     }
 
     /// The risk of submitting a form, which must be the same by its button and by Return.

@@ -21,8 +21,6 @@ pub(super) fn concern(risk: Risk, why: Text) -> Option<Concern> {
 /// What a conversation has heard and seen, in this task and the earlier ones.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Trust {
-    /// It has read words that are neither the person's nor Ploy's, which may be steering the model.
-    pub third_party: bool,
     /// The hosts that the person wrote.
     sites: BTreeSet<String>,
     /// The e-mail addresses, card numbers and IBANs that the person wrote.
@@ -46,7 +44,6 @@ impl Trust {
     }
 
     pub fn see(&mut self, page: &Page) {
-        self.third_party = true;
         let links = page.links().filter(|link| !self.is_echo(link)).map(str::to_owned).collect::<Vec<_>>();
         self.shown.extend(links);
         if page.is_source() {
@@ -86,10 +83,16 @@ impl Trust {
                 .is_some_and(|link| link.starts_with(&with_fragment))
     }
 
-    /// Why the model may not open this address unasked, if there is a reason.
-    pub fn concern_opening(&self, url: &Url, rules: &Rules) -> Option<Concern> {
+    /// The path and query of an address that the model made up.
+    pub fn own_part(&self, url: &Url) -> Option<String> {
+        (!self.was_shown(url)).then(|| url[url::Position::BeforePath..].to_owned())
+    }
+
+    /// Why the model may not open this address unasked, if there is a reason. With `third_party`, the
+    /// conversation has read words that may be steering the model.
+    pub fn concern_opening(&self, url: &Url, rules: &Rules, third_party: bool) -> Option<Concern> {
         let navigation = Navigation { url: url.to_string(), ..Navigation::default() };
-        let is_composed = self.third_party && !self.is_named(url) && !self.was_shown(url);
+        let is_composed = third_party && !self.is_named(url) && !self.was_shown(url);
         let composed = text!(
             "This address came neither from you nor from a page, and could carry your data to another site.",
             "Este endereço não veio de ti nem de uma página, e pode levar dados teus para outro site."
@@ -241,12 +244,13 @@ mod tests {
 
     fn risk(trust: &Trust, url: &str) -> Option<Risk> {
         let rules = Rules { private_hosts: vec!["NAS.lan:8080".into()], ..Rules::default() };
-        trust.concern_opening(&address::parse(url).unwrap(), &rules).map(|concern| concern.risk)
+        trust.concern_opening(&address::parse(url).unwrap(), &rules, true).map(|concern| concern.risk)
     }
 
     #[test]
     fn after_third_party_content_only_shown_links_and_named_sites_open() {
-        assert_eq!(risk(&Trust::default(), "https://anywhere.com/?q=1"), None);
+        let anywhere = address::parse("https://anywhere.com/?q=1").unwrap();
+        assert_eq!(Trust::default().concern_opening(&anywhere, &Rules::default(), false), None);
         let trust = after_reading("casas no idealista.pt, para ana@gmail.com", &["https://a.com/x?p=1#top"]);
         for open in
             ["https://a.com/x?p=1#top", "HTTPS://A.com:443/x?p=1", "https://www.idealista.pt./t2?any=1"]
