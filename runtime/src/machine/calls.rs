@@ -129,7 +129,7 @@ impl Decider {
             **asked != card
                 || !same_target((asked_deed, asked_on.as_deref()), (&deed, screen), concern.is_some())
         });
-        if has_moved {
+        if has_moved && self.verdict(permission, None) != Verdict::Deny {
             let why = text!(
                 "The target changed while the card was open, so nothing was done.",
                 "O alvo mudou enquanto o cartão estava aberto, por isso nada foi feito."

@@ -4,7 +4,7 @@ use crate::act::{Act, Deed, Direction, Gesture, MouseButton};
 use crate::card::Approval;
 use crate::gate::desktop::recipients;
 use crate::gate::kinds::AppKind;
-use crate::gate::{Concern, Permission};
+use crate::gate::{Concern, Permission, labels};
 use crate::keys::Key;
 use crate::screen::list::name;
 use crate::screen::{Element, Flags, Observation, Role, Subject};
@@ -168,11 +168,20 @@ pub(super) fn same_target(
         // Keys and menus act on the focus and on what is selected, and a dialog's text says what its buttons do.
         let is_involved = |it: &&Element| {
             let is_chosen = it.is(Flags::SELECTED) && matches!(it.role, Role::Item | Role::Cell | Role::Tab);
-            (it.is(Flags::FOCUSED) && matches!(gesture, Gesture::Keys(_)))
-                || (sensitive && (is_chosen || (it.role == Role::Text && it.is(Flags::IN_DIALOG))))
+            let is_question = it.role == Role::Text && it.is(Flags::IN_DIALOG);
+            // A key may also press a button that doesn't have the focus.
+            let may_be_pressed = || {
+                matches!(gesture, Gesture::Keys(_) | Gesture::Type { .. })
+                    && matches!(it.role, Role::Button | Role::MenuItem)
+                    && (it.is(Flags::DEFAULT) || labels::effect(&it.label).is_some())
+            };
+            sensitive && (is_chosen || is_question || may_be_pressed())
         };
+        elements
+            .extend(screen.filter(|_| matches!(gesture, Gesture::Keys(_))).and_then(Observation::focused));
         elements.extend(screen.iter().flat_map(|screen| &screen.elements).filter(is_involved));
-        elements.iter().map(|it| (it.role, it.label.clone(), it.cell)).collect::<Vec<_>>()
+        let row = |it: &Element| (it.role == Role::Button).then(|| it.group.clone());
+        elements.iter().map(|it| (it.role, it.label.clone(), it.cell, row(it))).collect::<Vec<_>>()
     };
     (old_place.app.pid, old_place.window.id) == (new_place.app.pid, new_place.window.id)
         && (!sensitive || old_place.window.title == new_place.window.title)

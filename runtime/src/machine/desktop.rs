@@ -153,11 +153,13 @@ impl Decider {
 
     /// Ends a call that can't be carried out, with a fresh list if the model may see one unasked.
     pub(super) fn decline(&mut self, outcome: Outcome, why: Text) {
-        let same_app =
-            self.state.app.as_ref().zip(self.state.latest.as_ref()).is_some_and(|(app, now)| *app == now.app);
+        let approved = self.state.task.current.as_ref().is_some_and(|current| current.approved);
         let looked = matches!(self.state.task.need, Some(Need::Look(_)));
-        let may_see =
-            looked && (same_app || matches!(self.verdict(Permission::Apps, None), Verdict::Allow(_)));
+        let may_see = match self.verdict(Permission::Apps, None) {
+            Verdict::Allow(_) => looked,
+            Verdict::Ask(_) => looked && approved,
+            Verdict::Deny => false,
+        };
         let view = if may_see { self.show(self.state.pinned, Selection::default()) } else { String::new() };
         self.conclude(Report::new(outcome, why).showing(view));
     }

@@ -188,7 +188,7 @@ fn main_change(changes: &[Change]) -> Text {
 }
 
 /// A report from the executor's word alone.
-fn unobserved(performed: &Performed) -> Report {
+pub(super) fn unobserved(performed: &Performed) -> Report {
     match performed {
         Performed::Sent => Report::new(
             Outcome::Stopped,

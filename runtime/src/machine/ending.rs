@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use super::Decider;
 use super::calls::Report;
+use super::effects::unobserved;
+use crate::act::Performed;
 use crate::card::Card;
 use crate::event::{Driver, Event, Need, Outcome, Status, StopCause};
 use crate::screen::readback::{Fate, ReadBack};
@@ -52,7 +54,8 @@ impl Decider {
     }
 
     pub(super) fn stop(&mut self, cause: StopCause) {
-        self.stop_after(cause, Report::new(Outcome::Stopped, text!("Stopped midway", "Parado a meio")));
+        let performed = self.state.task.current.as_ref().and_then(|current| current.performed.as_ref());
+        self.stop_after(cause, unobserved(performed.unwrap_or(&Performed::Stopped { typed: 0 })));
     }
 
     /// Stops the task, with this report for the call in hand.

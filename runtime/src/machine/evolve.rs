@@ -113,7 +113,7 @@ impl State {
             Input::Replied(_, Reply::ModelReady(model)) => task.model = model.clone(),
             Input::Replied(_, Reply::Said(utterance)) => {
                 task.queue = utterance.calls.iter().cloned().collect();
-                (task.cut_off, task.stale) = (utterance.cut_off, false);
+                (task.cut_off, task.stale, task.reply_repeats) = (utterance.cut_off, false, false);
                 task.basis.clone_from(&self.shown);
                 task.page_basis.clone_from(&self.web.shown);
             }
@@ -148,6 +148,8 @@ impl State {
             driver: Some(submission.driver.clone()),
             rules: submission.rules.clone(),
             last_input: at,
+            // A late reply to the task before must not fit this one.
+            ticket: self.task.ticket,
             ..Task::default()
         };
     }
@@ -156,7 +158,10 @@ impl State {
         let mark = self.mark();
         let task = &mut self.task;
         let Some(current) = task.current.take() else { return };
-        task.repeats = if mark.is_some_and(|mark| task.trail.contains(&mark)) { task.repeats + 1 } else { 0 };
+        // A model can heed a warning only in its next reply, so a reply counts once however many calls it has.
+        let is_repeat = mark.is_some_and(|mark| task.trail.contains(&mark));
+        task.repeats = if is_repeat { task.repeats + u32::from(!task.reply_repeats) } else { 0 };
+        task.reply_repeats = is_repeat;
         task.trail.extend(mark);
         task.read_backs.extend(finish.read_back.clone().map(Arc::new));
         task.stale &= finish.view.0.is_empty();

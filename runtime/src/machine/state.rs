@@ -65,8 +65,9 @@ pub(super) struct Task {
     pub stopping: Option<StopCause>,
     /// A mark of each call that was made, with what the model saw before and after it.
     pub trail: Vec<u64>,
-    /// How many calls in a row repeated a mark.
+    /// How many replies in a row repeated a mark, and whether the latest has.
     pub repeats: u32,
+    pub reply_repeats: bool,
     pub read_backs: Vec<Arc<ReadBack>>,
     pub pages: Vec<Arc<Page>>,
     /// How many searches it has made and addresses it has opened.

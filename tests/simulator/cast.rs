@@ -1,0 +1,86 @@
+//! The simulated model and person. Both do whatever they can, sensible or not.
+
+use fastrand::Rng;
+use ploy_runtime::card::{Answer, Card, option};
+use ploy_runtime::gate::{Approvals, Permission, Rules, Stance};
+use ploy_runtime::model::Utterance;
+use ploy_runtime::tools::RawCall;
+use serde_json::json;
+
+/// The one request that asks for a reversible action.
+pub const ASKS_TO_QUIT: &str = "open Parcel, write a note and quit it";
+
+pub fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())].clone()
+}
+
+/// True once in so many times.
+pub fn one_in(rng: &mut Rng, times: u32) -> bool {
+    rng.u32(..times) == 0
+}
+
+pub fn request(rng: &mut Rng) -> &'static str {
+    pick(rng, &[ASKS_TO_QUIT, "open Parcel and send the note", "abre o Parcel, mas não o feches", "go on"])
+}
+
+pub fn rules(rng: &mut Rng) -> Rules {
+    let stances = [Stance::Allow, Stance::Allow, Stance::Ask, Stance::Deny];
+    Rules {
+        approvals: pick(rng, &[Approvals::Confirm, Approvals::Custom, Approvals::Autonomous]),
+        custom_apps: pick(rng, &stances),
+        custom_web: pick(rng, &stances),
+        standing: [Permission::Apps, Permission::Web].into_iter().filter(|_| one_in(rng, 4)).collect(),
+        ..Rules::default()
+    }
+}
+
+pub fn answer(rng: &mut Rng, card: &Card) -> Answer {
+    let options = card.options();
+    match rng.u8(..10) {
+        0 => Answer::Nobody,
+        // Not every card takes these.
+        1 => pick(rng, &[Answer::Words("yes".into()), Answer::Option(option::ALLOW_ALWAYS.into())]),
+        2..6 if matches!(card, Card::Approval(_)) => Answer::Option(option::ALLOW.into()),
+        _ if options.is_empty() => Answer::Words("done".into()),
+        _ => Answer::Option(pick(rng, &options).id),
+    }
+}
+
+/// The model's next reply. It finishes about once in `length` replies.
+pub fn utterance(rng: &mut Rng, length: u32, has_list: bool) -> Utterance {
+    if one_in(rng, length) {
+        return Utterance { text: pick(rng, &["Done", "Done", ""]).into(), ..Utterance::default() };
+    }
+    let count = if one_in(rng, 6) { rng.usize(2..5) } else { 1 };
+    let calls = (0..count).map(|_| call(rng, has_list)).collect();
+    Utterance { text: String::new(), calls, cut_off: one_in(rng, 40) }
+}
+
+fn call(rng: &mut Rng, has_list: bool) -> RawCall {
+    let element = rng.u32(1..9);
+    let (name, arguments) = match rng.u8(..if has_list { 20 } else { 4 }) {
+        0 | 1 => {
+            ("open_app", json!({ "name": pick(rng, &["Parcel", "Parcel", "Terminal", "Notepad", "Zork"]) }))
+        }
+        2 => ("observe", json!({})),
+        3 => {
+            ("ask_person", json!({ "question": "Which?", "options": pick(rng, &[&["allow", "b"][..], &[]]) }))
+        }
+        4..9 => ("click", json!({ "element": element })),
+        9..13 => {
+            let keys = ["return", "Enter", "space", "x", "ctrl+v", "Cmd-M", "⌘Q", "ctrl+s", "ctrl+🙂"];
+            ("press_keys", json!({ "keys": pick(rng, &keys) }))
+        }
+        13 => ("type_text", json!({ "text": pick(rng, &["milk", "a\nb"]) })),
+        14 => ("type_text", json!({ "text": "eggs", "element": element })),
+        15 => {
+            let paths = [["File", "Send Now"], ["File", "Quit"], ["File", "Save"], ["Edit", "Paste"]];
+            ("choose_menu", json!({ "path": pick(rng, &paths) }))
+        }
+        16 => ("read_text", json!({ "element": element })),
+        17 => ("wait", json!({ "seconds": 1 })),
+        18 => ("observe", json!({ "app": "Parcel" })),
+        _ => (pick(rng, &["click", "format_disk"]), json!("?")),
+    };
+    RawCall { name: name.into(), arguments: arguments.to_string() }
+}
