@@ -75,16 +75,16 @@
 
   /** @type {Record<string, string>} */
   const ARIA_ROLES = {
-    button: "button", link: "link", checkbox: "checkbox", switch: "checkbox", menuitemcheckbox: "checkbox",
-    radio: "radio", menuitemradio: "radio", tab: "tab", menuitem: "menuitem", option: "item",
-    treeitem: "item", combobox: "button",
+    button: "Button", link: "Link", checkbox: "Checkbox", switch: "Checkbox", menuitemcheckbox: "Checkbox",
+    radio: "Radio", menuitemradio: "Radio", tab: "Tab", menuitem: "MenuItem", option: "Item",
+    treeitem: "Item", combobox: "Button",
   };
   /** @type {Record<string, string>} */
   const INPUT_ROLES = {
-    button: "button", submit: "button", reset: "button", image: "button", file: "button",
-    checkbox: "checkbox", radio: "radio", range: "slider", password: "password",
+    button: "Button", submit: "Button", reset: "Button", image: "Button", file: "Button",
+    checkbox: "Checkbox", radio: "Radio", range: "Slider", password: "Password",
   };
-  const TYPED_ROLES = new Set(["field", "textarea", "password", "select", "slider"]);
+  const TYPED_ROLES = new Set(["Field", "Textarea", "Password", "Select", "Slider"]);
 
   /** @type {WeakMap<Element, number>} */
   const handles = new WeakMap();
@@ -159,7 +159,7 @@
     return display === "flex" && style.flexDirection === "row" ? "strip" : "";
   }
 
-  /** The role of a control, "plain" for anything else that takes clicks, or "".
+  /** A control's role as Rust names it, "Plain" for anything else that takes clicks, or "".
    * @param {Element} node @param {string} role @param {boolean} startsPointer */
   function roleOf(node, role, startsPointer) {
     if (node instanceof HTMLInputElement) {
@@ -167,16 +167,17 @@
       if (/^(?:disc|circle|square)$/.test(getComputedStyle(node).getPropertyValue("-webkit-text-security"))) {
         passwords.add(node);
       }
-      return passwords.has(node) ? "password" : (INPUT_ROLES[node.type] ?? "field");
+      return passwords.has(node) ? "Password" : (INPUT_ROLES[node.type] ?? "Field");
     }
     const tag = node.localName;
-    if (tag === "select" || tag === "textarea") return tag;
+    if (tag === "select") return "Select";
+    if (tag === "textarea") return "Textarea";
     if (role && Object.hasOwn(ARIA_ROLES, role)) return ARIA_ROLES[role];
-    if (tag === "a" && node.hasAttribute("href")) return "link";
-    if (tag === "button" || tag === "summary") return "button";
-    if (node.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (node).isContentEditable) return "textarea";
+    if (tag === "a" && node.hasAttribute("href")) return "Link";
+    if (tag === "button" || tag === "summary") return "Button";
+    if (node.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (node).isContentEditable) return "Textarea";
     if (tag === "label" || tag === "body" || tag === "html") return "";
-    return startsPointer || node.hasAttribute("onclick") || node.hasAttribute("onmousedown") ? "plain" : "";
+    return startsPointer || node.hasAttribute("onclick") || node.hasAttribute("onmousedown") ? "Plain" : "";
   }
 
   /** Walks the tree as it is drawn: through open shadow roots and slots.
@@ -205,7 +206,7 @@
       pending += text;
       if (!scope.control) recent += text;
       else if (scope.control.text.length < 1000) scope.control.text += text;
-      if (scope.control && scope.control.role !== "plain") linked += text.trim().length;
+      if (scope.control && scope.control.role !== "Plain") linked += text.trim().length;
     };
 
     /** @param {Element} node @param {Scope} scope @param {number} depth */
@@ -275,7 +276,7 @@
 
       const kind = shows ? roleOf(node, role, scope.pointer && !outer.pointer) : "";
       const controlCount = found.controls.length;
-      if (kind && !(kind === "plain" && outer.control && outer.control.role !== "plain")) {
+      if (kind && !(kind === "Plain" && outer.control && outer.control.role !== "Plain")) {
         const before = recent.trim() || previous;
         scope.control = { node: /** @type {HTMLElement} */ (node), role: kind, box: scope.box, text: "", before, label: "", group: "" };
         found.controls.push(scope.control);
@@ -461,7 +462,7 @@
     if (/[\p{L}\d].*[\p{L}\d]/u.test(shown)) return shown;
     const root = /** @type {Document} */ (node.getRootNode());
     const ids = attribute(node, "aria-labelledby").split(" ").filter(Boolean);
-    const isPushed = node instanceof HTMLInputElement && role === "button" && node.type !== "file";
+    const isPushed = node instanceof HTMLInputElement && role === "Button" && node.type !== "file";
     const candidates = [
       isPushed ? node.value || node.alt || (node.type === "reset" ? "Reset" : node.type === "button" ? "" : "Submit") : "",
       labels.get(node),
@@ -471,10 +472,10 @@
       pictured,
       attribute(node, "placeholder"),
       attribute(node, "title"),
-      role === "checkbox" || role === "radio" ? node.nextSibling?.nodeValue : "",
+      role === "Checkbox" || role === "Radio" ? node.nextSibling?.nodeValue : "",
       isTyped && before.length <= 60 ? before : "",
       attribute(node, "name"),
-      role === "link" ? "" : attribute(node, "id") || attribute(node, "class").split(" ")[0],
+      role === "Link" ? "" : attribute(node, "id") || attribute(node, "class").split(" ")[0],
     ];
     return candidates.map(tidy).find(Boolean) ?? "";
   }
@@ -533,9 +534,9 @@
   function describe(control, focus) {
     const { node, role, label, group } = control;
     const field = /** @type {HTMLInputElement} */ (node);
-    const isSecret = role === "password" || isPayment(control);
+    const isSecret = role === "Password" || isPayment(control);
     const isSearch =
-      role === "field" &&
+      role === "Field" &&
       (field.type === "search" ||
         attribute(node, "role") === "searchbox" ||
         /^(?:q|s|query|search|pesquisa|busca|keywords?)$/i.test(field.name) ||
@@ -550,7 +551,7 @@
       READ_ONLY: field.readOnly,
       IN_DIALOG: rankOf(control.box) === 0,
       SEARCH: isSearch,
-      PAYMENT: isSecret && role !== "password",
+      PAYMENT: isSecret && role !== "Password",
     };
     let value = null;
     if (TYPED_ROLES.has(role) && !isSecret) {
@@ -561,7 +562,7 @@
     const url = addressOf(node);
     return {
       handle: handleOf(node),
-      role: url ? "link" : role === "plain" ? "button" : role,
+      role: url ? "Link" : role === "Plain" ? "Button" : role,
       label, value, group, url,
       flags: Object.entries(flags).filter(([, isSet]) => isSet).map(([name]) => name).join(" | "),
     };
@@ -597,7 +598,7 @@
         };
       };
       const all = fieldsOf(form);
-      const fields = all.filter((field) => field.matches("input, select, textarea") && INPUT_ROLES[field.type] !== "button");
+      const fields = all.filter((field) => field.matches("input, select, textarea") && INPUT_ROLES[field.type] !== "Button");
       const buttons = all.filter(isSubmitter).filter((button, index) => index === 0 || members.has(button));
       return {
         fields: fields.slice(0, MAX_CONTROLS).map((field) => ({
@@ -677,8 +678,8 @@
     for (const control of found.controls) control.label = clip(labelOf(control, found.labels), 150);
     // What only wraps other controls, or a link with no words, is of no use to the model.
     const useful = found.controls.filter(({ node, role, label, text }, index, all) => {
-      const wraps = role === "plain" && !text.trim() && all[index + 1] && node.contains(all[index + 1].node);
-      return !wraps && (label || (role !== "link" && role !== "plain"));
+      const wraps = role === "Plain" && !text.trim() && all[index + 1] && node.contains(all[index + 1].node);
+      return !wraps && (label || (role !== "Link" && role !== "Plain"));
     });
     const addresses = new Set();
     const ordered = useful.sort((a, b) => rankOf(a.box) - rankOf(b.box)).filter(({ node, label }) => {
