@@ -198,6 +198,13 @@ pub struct Finish {
     pub view: Wording<String>,
 }
 
+impl Finish {
+    /// All that the model is told of the call.
+    pub fn text(&self) -> String {
+        format!("{}\n{}", self.told.0, self.view.0).trim_end().to_owned()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Event {
     Received(Input),

@@ -2,5 +2,10 @@
 
 // In a test, a panic is the report.
 #![allow(clippy::unwrap_used)]
+mod bad_input;
+mod conversations;
+mod doctor;
+mod mcp;
 mod route;
 mod settings;
+mod terminal;

@@ -2,6 +2,7 @@
 
 mod commands;
 mod context;
+mod mcp;
 #[cfg(not(target_os = "linux"))]
 mod no_desktop;
 mod output;

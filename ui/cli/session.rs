@@ -1,5 +1,6 @@
 //! Runs one task in this process, for any front end: its turn, its stops and its actors.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use ploy_actors::Stopper;
@@ -30,6 +31,29 @@ pub fn model(choice: &str, served_name: Option<String>, vision: bool) -> Result<
     })
 }
 
+/// The program that `PLOY_BROWSER` names.
+pub fn browser_program() -> Option<PathBuf> {
+    std::env::var_os("PLOY_BROWSER").filter(|program| !program.is_empty()).map(PathBuf::from)
+}
+
+/// A runtime on which SIGINT, SIGTERM and SIGHUP trip the stopper.
+pub fn runtime(stopper: &Stopper) -> Result<Runtime, Fault> {
+    let start = || {
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+        let _inside = runtime.enter();
+        // With a handler, a limit on file sizes is a write error and doesn't kill the process.
+        drop(signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?);
+        for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
+            let (mut signals, stopper) = (signal(kind)?, stopper.clone());
+            runtime.spawn(async move { signals.recv().await.map(|()| stopper.stop(StopCause::Signal)) });
+        }
+        Ok(runtime)
+    };
+    start().map_err(|error: std::io::Error| {
+        fault!("Ploy could not start: {error}", "O Ploy não conseguiu arrancar: {error}")
+    })
+}
+
 pub struct Session {
     runtime: Option<Runtime>,
     pub stopper: Stopper,
@@ -40,22 +64,7 @@ impl Session {
     /// From here on SIGINT, SIGTERM and SIGHUP stop the task.
     pub fn new() -> Result<Self, Fault> {
         let stopper = Stopper::default();
-        let start = || {
-            let runtime =
-                tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
-            let _inside = runtime.enter();
-            // With a handler, a limit on file sizes is a write error and doesn't kill the process.
-            drop(signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?);
-            for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
-                let (mut signals, stopper) = (signal(kind)?, stopper.clone());
-                runtime.spawn(async move { signals.recv().await.map(|()| stopper.stop(StopCause::Signal)) });
-            }
-            Ok(runtime)
-        };
-        let runtime = start().map_err(|error: std::io::Error| {
-            fault!("Ploy could not start: {error}", "O Ploy não conseguiu arrancar: {error}")
-        })?;
-        Ok(Self { runtime: Some(runtime), stopper, seat: None })
+        Ok(Self { runtime: Some(runtime(&stopper)?), stopper, seat: None })
     }
 
     /// Waits for its turn and starts the task, or gives `None` if it is stopped while it waits.

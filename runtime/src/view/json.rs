@@ -101,7 +101,7 @@ fn finish_fields(finish: &Finish, lang: Lang) -> Value {
         "tool": finish.tool,
         "outcome": finish.outcome.name(),
         "summary": finish.summary.0.get(lang),
-        "text": format!("{}\n{}", finish.told.0, finish.view.0).trim_end(),
+        "text": finish.text(),
     })
 }
 

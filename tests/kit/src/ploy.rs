@@ -11,6 +11,21 @@ use tempfile::TempDir;
 
 use crate::{DeadPort, Desktop, Model, Run};
 
+fn named(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).map(PathBuf::from)
+}
+
+fn cache_folder() -> PathBuf {
+    named("XDG_CACHE_HOME").unwrap_or_else(|| named("HOME").unwrap().join(".cache"))
+}
+
+/// The Python that has the packages of tests/requirements.txt.
+pub fn python() -> PathBuf {
+    let python = cache_folder().join("ploy-tools/python/bin/python");
+    assert!(python.exists(), "{} is missing: run `./x setup`", python.display());
+    python
+}
+
 /// A clone shares the home.
 #[derive(Clone)]
 pub struct Ploy {
@@ -78,8 +93,7 @@ impl Ploy {
 
     /// Lets it load the models that this machine has already downloaded and prepared.
     pub fn with_models(self) -> Self {
-        let named = |name| std::env::var_os(name).map(PathBuf::from);
-        let cache = named("XDG_CACHE_HOME").unwrap_or_else(|| named("HOME").unwrap().join(".cache"));
+        let cache = cache_folder();
         self.env("HF_HOME", named("HF_HOME").unwrap_or_else(|| cache.join("huggingface")))
             .env("PLOY_CACHE", named("PLOY_CACHE").unwrap_or_else(|| cache.join("ploy")))
     }

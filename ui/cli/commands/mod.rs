@@ -1,7 +1,9 @@
 //! One module for each command.
 
 mod apps;
+mod doctor;
 mod journal;
+mod mcp;
 mod models;
 mod replay;
 mod resume;
@@ -38,6 +40,10 @@ pub enum Command {
     Route(route::Args),
     #[command(about = help(text!("Show or change settings and standing grants", "Mostra ou altera definições e autorizações permanentes")))]
     Settings(settings::Args),
+    #[command(about = help(text!("Serve the tools to another agent, over MCP", "Disponibiliza as ferramentas a outro agente, por MCP")))]
+    Mcp(mcp::Args),
+    #[command(about = help(text!("Check the set-up, and say how to fix each fault", "Verifica a instalação, e diz como corrigir cada falha")))]
+    Doctor(doctor::Args),
 }
 
 impl Command {
@@ -52,6 +58,8 @@ impl Command {
             Self::Models(args) => models::run(args, context),
             Self::Route(args) => route::run(args, context),
             Self::Settings(args) => settings::run(args, context),
+            Self::Mcp(args) => mcp::run(args, context),
+            Self::Doctor(args) => doctor::run(args, context),
         }
     }
 }

@@ -14,6 +14,7 @@ use ploy_runtime::event::{Status, Step, StopCause};
 use ploy_runtime::text;
 use ploy_runtime::text::Fault;
 
+pub use self::input::stop_when_output_closes;
 use self::machine::ForProgram;
 use self::person::ForPerson;
 use crate::context::Context;
@@ -39,7 +40,7 @@ trait Audience {
 /// Runs a task to its end, and gives the exit status.
 pub fn run(context: &Context, order: Order, model: Box<dyn Model>, json: bool) -> Result<ExitCode, Fault> {
     let mut session = Session::new()?;
-    input::stop_when_output_closes(session.stopper.clone());
+    stop_when_output_closes(session.stopper.clone());
     let (sender, happenings) = mpsc::channel();
     let news = sender.clone();
     let Some(task) = session.start(context, order, model, move |it| drop(news.send(Happening::News(it))))?

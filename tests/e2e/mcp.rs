@@ -1,0 +1,186 @@
+//! `ploy mcp`, through the official Python client.
+
+use ploy_testkit::*;
+
+const AUTONOMOUS: &[&str] = &["--approvals", "autonomous"];
+
+struct Client {
+    relay: Run,
+    ploy: Ploy,
+    version: Value,
+    tools: Value,
+}
+
+impl Client {
+    /// `mode` is `legacy` for the handshake of 2025, or `auto` for the newest protocol.
+    fn connect(ploy: &Ploy, mode: &str, takes_forms: bool, options: &[&str]) -> Self {
+        let mut command = ploy.other_command(python());
+        command.args([concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/mcp_client.py"), mode]);
+        command.arg(takes_forms.to_string()).arg(Ploy::program()).arg("mcp").args(options);
+        let mut relay = Run::start(ploy.clone(), command);
+        let version = relay.until("connected")["version"].take();
+        Self { tools: relay.until("tools")["tools"].take(), version, relay, ploy: ploy.clone() }
+    }
+
+    fn begin(&mut self, tool: &str, arguments: Value) {
+        self.relay.send(json!({ "tool": tool, "arguments": arguments }));
+    }
+
+    /// The next result's text, as an error if it is marked as one.
+    fn result(&mut self) -> Result<String, String> {
+        let result = self.relay.until("result");
+        let text = result["content"][0]["text"].as_str().unwrap().to_owned();
+        if result["isError"] == true { Err(text) } else { Ok(text) }
+    }
+
+    fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+        self.begin(tool, arguments);
+        self.result()
+    }
+
+    /// Makes a call, and fills in the form that it brings.
+    fn call_with(&mut self, tool: &str, arguments: Value, filled: Value) -> (Value, Result<String, String>) {
+        self.begin(tool, arguments);
+        let form = self.relay.until("form");
+        self.relay.send(filled);
+        (form, self.result())
+    }
+
+    fn await_start_of(&self, tool: &str) {
+        wait_until(&format!("{tool} to start"), || {
+            let events = self.ploy.output(&["journal", "show", "last", "--json"]).json_lines();
+            events.last().is_some_and(|event| event["type"] == "action_started" && event["tool"] == tool)
+        });
+    }
+
+    /// Leaves, and gives the status of each task, all of which must replay.
+    fn leave(mut self) -> Vec<String> {
+        self.relay.close_input();
+        assert_eq!(self.relay.wait_without_replay().code, Some(0));
+        let mut statuses = Vec::new();
+        for task in self.ploy.output(&["journal", "list", "--json"]).json_lines() {
+            self.ploy.assert_replays(task["task"].as_str().unwrap());
+            statuses.push(task["status"].as_str().unwrap().to_owned());
+        }
+        statuses.sort();
+        statuses
+    }
+}
+
+fn choose(option: &str) -> Value {
+    json!({ "action": "accept", "content": { "option": option } })
+}
+
+#[test]
+fn an_agent_writes_and_saves_a_file_in_one_recorded_task() {
+    let desktop = Desktop::start();
+    let file = desktop.write("note.txt", "");
+    desktop.spawn("mousepad", &[file.to_str().unwrap()]);
+    desktop.await_window("note.txt");
+    let mut client = Client::connect(&Ploy::on(&desktop), "auto", false, AUTONOMOUS);
+    assert_eq!(client.tools.as_array().unwrap().len(), 20);
+    assert_eq!(client.tools[0]["inputSchema"]["required"], json!(["name"]));
+
+    client.begin("observe", json!({ "app": "Mousepad" }));
+    let seen = client.relay.until("result")["content"].take();
+    assert_eq!(seen[1]["mimeType"], "image/png");
+    let editor = element_in(seen[0]["text"].as_str().unwrap(), "textarea", "*").unwrap();
+    assert!(client.call("click", json!({ "element": "the text" })).unwrap_err().contains("number"));
+    // Calls that are made together run in turn.
+    client.begin("type_text", json!({ "element": editor, "text": "olá" }));
+    client.begin("wait", json!({ "seconds": 0 }));
+    assert!(client.result().is_ok() && client.result().is_ok());
+    client.call("press_keys", json!({ "keys": "ctrl+s" })).unwrap();
+
+    wait_until("the file to be saved", || std::fs::read_to_string(&file).unwrap() == "olá");
+    assert_eq!(client.leave(), ["unverified"]);
+}
+
+#[test]
+fn cards_go_to_the_clients_user_in_the_old_protocol_and_the_new() {
+    for (mode, year) in [("legacy", "2025"), ("auto", "2026")] {
+        let desktop = Desktop::start();
+        let ploy = Ploy::on(&desktop);
+        let mut client = Client::connect(&ploy, mode, true, &[]);
+        assert!(client.version.as_str().unwrap().starts_with(year));
+        let mousepad = || json!({ "name": "Mousepad" });
+
+        let declined = json!({ "action": "decline", "content": { "option": "allow" } });
+        for refusal in [declined, json!({ "action": "accept" }), choose("allow_always")] {
+            assert!(client.call_with("open_app", mousepad(), refusal).1.unwrap_err().contains("said no"));
+        }
+        assert!(desktop.windows().is_empty() && !ploy.home().join("settings.toml").exists());
+
+        let (form, result) = client.call_with("open_app", mousepad(), choose("allow_task"));
+        assert!(form["message"].as_str().unwrap().contains("Mousepad") && result.is_ok());
+        assert_eq!(
+            form["requestedSchema"]["properties"]["option"]["enum"],
+            json!(["deny", "allow", "allow_task"])
+        );
+        let words = json!({ "action": "accept", "content": { "text": "amanhã" } });
+        assert!(
+            client
+                .call_with("ask_person", json!({ "question": "When?" }), words)
+                .1
+                .unwrap()
+                .contains("amanhã")
+        );
+        let (form, result) = client.call_with("press_keys", json!({ "keys": "ctrl+q" }), choose("deny"));
+        assert!(form["message"].as_str().unwrap().starts_with("Sensitive") && result.is_err());
+        assert_eq!(desktop.windows().len(), 1);
+
+        // It leaves with a card open.
+        client.begin("press_keys", json!({ "keys": "ctrl+q" }));
+        client.relay.until("form");
+        assert_eq!(client.leave(), ["stopped"]);
+        assert_eq!(desktop.windows().len(), 1);
+    }
+}
+
+#[test]
+fn with_nobody_to_ask_a_sensitive_action_is_refused_even_in_autonomous_mode() {
+    let desktop = Desktop::start();
+    let mut client = Client::connect(&Ploy::on(&desktop), "legacy", false, AUTONOMOUS);
+    client.call("open_app", json!({ "name": "Mousepad" })).unwrap();
+    assert!(client.call("press_keys", json!({ "keys": "ctrl+q" })).unwrap_err().contains("Nobody"));
+    assert_eq!(client.leave(), ["unverified"]);
+    assert_eq!(desktop.windows().len(), 1);
+}
+
+#[test]
+fn the_agent_hears_of_each_stop_and_can_give_a_call_up() {
+    let desktop = Desktop::start();
+    let ploy = Ploy::on(&desktop);
+    let mut client = Client::connect(&ploy, "auto", false, AUTONOMOUS);
+    let long_wait = || json!({ "seconds": 60, "for_text": "never shown" });
+    client.call("open_app", json!({ "name": "Galculator" })).unwrap();
+
+    client.begin("wait", long_wait());
+    client.await_start_of("wait");
+    ploy.output(&["stop"]).ok();
+    assert!(client.result().unwrap_err().contains("The person stopped Ploy"));
+
+    client.call("observe", json!({})).unwrap();
+    ploy.output(&["stop"]).ok();
+    assert!(
+        client
+            .call("open_app", json!({ "name": "Mousepad" }))
+            .unwrap_err()
+            .contains("The person stopped Ploy")
+    );
+
+    client.begin("wait", long_wait());
+    client.await_start_of("wait");
+    client.relay.send(json!({ "cancel": true }));
+    assert!(client.call("observe", json!({})).unwrap().contains("button"));
+    assert_eq!(client.leave(), ["stopped", "stopped", "stopped", "unverified"]);
+    assert_eq!(desktop.windows().len(), 1);
+}
+
+#[test]
+fn a_client_that_makes_no_call_starts_no_task() {
+    let ploy = Ploy::headless();
+    assert!(Client::connect(&ploy, "auto", false, &[]).leave().is_empty());
+    assert_eq!(ploy.output(&["mcp"]).ok(), "");
+    assert!(ploy.output(&["mcp", "--site", "two words"]).fails(2).contains("not a site"));
+}

@@ -1,0 +1,188 @@
+//! `ploy doctor`.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use ploy_actors::browser::try_search;
+use ploy_actors::home::Home;
+use ploy_actors::ports::Stop;
+use ploy_actors::settings::{Settings, SettingsFile};
+use ploy_candle::Embedded;
+use ploy_chromium::Chromium;
+use ploy_journal::{Journal, Standing};
+use ploy_runtime::text::{Fault, Text};
+use ploy_runtime::{fault, text};
+use serde_json::json;
+
+use crate::context::{Context, help};
+use crate::{output, session};
+
+/// Less than this may not last a long task with screenshots.
+const LITTLE_SPACE: u64 = 200_000_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(long, help = help(text!(
+        "Also run one real search, which leaves this computer",
+        "Faz também uma pesquisa a sério, que sai deste computador"
+    )))]
+    web: bool,
+    #[arg(long, help = help(text!("Print JSON", "Escreve JSON")))]
+    json: bool,
+}
+
+/// What a check found, short of a fault.
+enum Finding {
+    Fine(Text),
+    /// Ploy works, but there is something to see to.
+    Warning(Text),
+}
+
+type Check = Result<Finding, Fault>;
+
+pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
+    let mut checks = Vec::new();
+    let mut report = |part: &str, title: Text, check: Check| {
+        let (status, mark, message) = match check {
+            Ok(Finding::Fine(message)) => ("ok", '✓', message),
+            Ok(Finding::Warning(message)) => ("warning", '!', message),
+            Err(Fault(message)) => ("fault", '✗', message),
+        };
+        let (title, message) = (title.get(context.lang), message.get(context.lang));
+        if !args.json {
+            output::print(&format!("{mark} {title:19}{message}"));
+        }
+        checks.push(json!({ "part": part, "status": status, "message": message }));
+    };
+
+    let home = Home::locate();
+    report("folder", text!("Folder", "Pasta"), home.clone().and_then(|home| folder(home.path())));
+    let mut settings = Settings::default();
+    if let Ok(home) = &home {
+        let file = SettingsFile::read(home.path());
+        settings = file.as_ref().map_or(settings, SettingsFile::settings);
+        report(
+            "settings",
+            text!("Settings", "Definições"),
+            file.map(|file| settings_file(&file, home.path())),
+        );
+        report("journal", text!("Journal", "Diário"), journal(home.path()));
+    }
+    report("desktop", text!("Desktop", "Área de trabalho"), desktop(context));
+    report("apps", text!("Apps", "Aplicações"), Ok(apps(context)));
+    report("model", text!("Model", "Modelo"), model(&settings));
+    let program = session::browser_program();
+    let found = ploy_chromium::find(program.as_deref());
+    let has_browser = found.is_ok();
+    let browser = found.map(|path| Finding::Fine(Text::verbatim(path.display().to_string())));
+    report("browser", text!("Browser", "Navegador"), browser);
+    if args.web && has_browser {
+        let results = try_search(Box::new(Chromium::new(program)), &settings.rules());
+        report("search", text!("Search", "Pesquisa"), results.map(search));
+    }
+
+    let is_sound = checks.iter().all(|check| check["status"] != "fault");
+    if args.json {
+        output::print_json(&json!({ "ok": is_sound, "checks": checks }));
+    }
+    Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn folder(home: &Path) -> Check {
+    let shown = home.display();
+    let unusable = |error| {
+        fault!(
+            "Ploy can't write in {shown}: {error}. Correct its permissions, or set PLOY_HOME to another folder.",
+            "O Ploy não consegue escrever em {shown}: {error}. Corrige as permissões, ou aponta PLOY_HOME para outra pasta."
+        )
+    };
+    rustix::fs::access(home, rustix::fs::Access::WRITE_OK).map_err(unusable)?;
+    let disk = rustix::fs::statvfs(home).map_err(unusable)?;
+    let free = disk.f_bavail.saturating_mul(disk.f_frsize);
+    let (megabytes, gigabytes) = (free / 1_000_000, free as f64 / 1e9);
+    Ok(if free < LITTLE_SPACE {
+        Finding::Warning(text!(
+            "{shown} has only {megabytes} MB free. Free some space: a task stops when it can't be recorded.",
+            "{shown} só tem {megabytes} MB livres. Liberta espaço: uma tarefa para quando não pode ser registada."
+        ))
+    } else {
+        Finding::Fine(text!("{shown}, {gigabytes:.0} GB free", "{shown}, {gigabytes:.0} GB livres"))
+    })
+}
+
+fn settings_file(file: &SettingsFile, home: &Path) -> Finding {
+    let path = SettingsFile::path(home);
+    if !file.unknown.is_empty() {
+        Finding::Warning(Text::join(file.unknown.iter().map(|key| key.notice()), " "))
+    } else if path.exists() {
+        Finding::Fine(Text::verbatim(path.display().to_string()))
+    } else {
+        Finding::Fine(text!("The defaults", "As predefinidas"))
+    }
+}
+
+fn journal(home: &Path) -> Check {
+    let shelf = Journal::new(home).shelf()?;
+    let verification = shelf.verify()?;
+    if let Some((_, Fault(first))) = verification.damage.into_iter().next() {
+        let rest = text!(
+            "`ploy journal verify` lists all the damage.",
+            "`ploy journal verify` mostra todos os danos."
+        );
+        return Err(Fault(first.then(rest)));
+    }
+    let tasks = verification.tasks;
+    let interrupted =
+        shelf.list()?.iter().filter(|task| task.standing == Standing::Interrupted && !task.imported).count();
+    Ok(Finding::Fine(text!(
+        "No damage. Tasks: {tasks}, of which interrupted: {interrupted}",
+        "Sem danos. Tarefas: {tasks}, das quais interrompidas: {interrupted}"
+    )))
+}
+
+fn desktop(context: &Context) -> Check {
+    Ok(if context.desktop().has_access()? {
+        Finding::Fine(text!("Accessibility is on", "A acessibilidade está ligada"))
+    } else {
+        Finding::Warning(text!(
+            "Accessibility is off. Switch it on in the system's settings, or from the card of the first task that needs it.",
+            "A acessibilidade está desligada. Liga-a nas definições do sistema, ou no cartão da primeira tarefa que precise dela."
+        ))
+    })
+}
+
+fn apps(context: &Context) -> Finding {
+    match context.catalogue().list(context.lang).len() {
+        0 => Finding::Warning(text!(
+            "None was found, so Ploy can open none. On Linux, check XDG_DATA_DIRS.",
+            "Não foi encontrada nenhuma, por isso o Ploy não as pode abrir. Em Linux, verifica XDG_DATA_DIRS."
+        )),
+        count => Finding::Fine(text!("Installed: {count}", "Instaladas: {count}")),
+    }
+}
+
+/// Loads the model or asks its server, as a task would, but downloads nothing.
+fn model(settings: &Settings) -> Check {
+    if let Some(absent) = Embedded::new(&settings.model).ok().filter(|model| !model.is_ready()) {
+        let (name, choice) = (absent.name(), &settings.model);
+        return Ok(Finding::Warning(text!(
+            "{name} is not on this computer yet. The first task gets it, or run `ploy models pull {choice}`.",
+            "O {name} ainda não está neste computador. A primeira tarefa obtém-no, ou corre `ploy models pull {choice}`."
+        )));
+    }
+    let info = session::model(&settings.model, settings.model_name.clone(), false)?
+        .prepare(&|_| {}, &Stop::new())?;
+    let name = info.name;
+    let ready = text!("{name} is ready.", "O {name} está pronto.");
+    Ok(Finding::Fine(Text::join([ready].into_iter().chain(info.notice), " ")))
+}
+
+fn search(results: usize) -> Finding {
+    match results {
+        0 => Finding::Warning(text!(
+            "A search for a common phrase found nothing. Check the search_url setting.",
+            "Uma pesquisa por uma frase comum não encontrou nada. Verifica a definição search_url."
+        )),
+        _ => Finding::Fine(text!("Results: {results}", "Resultados: {results}")),
+    }
+}
