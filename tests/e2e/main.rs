@@ -5,6 +5,7 @@
 mod bad_input;
 mod conversations;
 mod doctor;
+mod gate;
 mod mcp;
 mod route;
 mod settings;
