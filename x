@@ -20,6 +20,7 @@ TEST_PACKAGES=(
     gnome-text-editor
     libreoffice-calc
     libreoffice-gtk3
+    openssl
     procps
     python3-gi
     python3-venv
@@ -41,6 +42,9 @@ TARGET=${CARGO_TARGET_DIR:-$ROOT/target}
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}
 # Python tools that the tests and the checks use. The test kit looks here too.
 PYTHON_TOOLS=$CACHE/ploy-tools/python
+NODE_TOOLS=$CACHE/ploy-tools/node
+# The peer of the web benchmarks, from npm.
+WEB_PEER=agent-browser@0.41.2
 
 say() {
     echo "x: $*" >&2
@@ -113,6 +117,15 @@ need_python_tools() {
     touch "$installed"
 }
 
+need_web_peer() {
+    PATH=$NODE_TOOLS/node_modules/.bin:$PATH
+    [[ -e $NODE_TOOLS/installed-$WEB_PEER ]] && return
+    command -v npm >/dev/null || need_packages npm
+    say "installing with npm, in $NODE_TOOLS: $WEB_PEER"
+    npm install --prefix "$NODE_TOOLS" --ignore-scripts --no-audit --no-fund --loglevel error "$WEB_PEER" >&2
+    touch "$NODE_TOOLS/installed-$WEB_PEER"
+}
+
 need_test_tools() {
     need_packages "${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}" "${DESKTOP_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "$@"
     need_rust
@@ -183,6 +196,7 @@ run_tests() {
 
 run_benchmarks() {
     need_test_tools "${BENCH_PACKAGES[@]}"
+    need_web_peer
     cd "$ROOT"
     cargo bench --locked --bench bench --no-run
     "$TARGET/release/ploy" models pull starter >&2

@@ -1,6 +1,5 @@
 //! Runs one task in this process, for any front end: its turn, its stops and its actors.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use ploy_actors::Stopper;
@@ -23,17 +22,16 @@ use crate::context::Context;
 /// How long work that was told to stop may take to notice, before the process goes on without it.
 const WIND_DOWN: Duration = Duration::from_millis(50);
 
+pub fn is_server(choice: &str) -> bool {
+    choice.contains("://")
+}
+
 /// The model that `--model` names.
 pub fn model(choice: &str, served_name: Option<String>, vision: bool) -> Result<Box<dyn Model>, Fault> {
-    Ok(match choice.contains("://") {
+    Ok(match is_server(choice) {
         true => Box::new(Endpoint::new(choice, served_name, vision)?),
         false => Box::new(Embedded::new(choice)?),
     })
-}
-
-/// The program that `PLOY_BROWSER` names.
-pub fn browser_program() -> Option<PathBuf> {
-    std::env::var_os("PLOY_BROWSER").filter(|program| !program.is_empty()).map(PathBuf::from)
 }
 
 /// A runtime on which SIGINT, SIGTERM and SIGHUP trip the stopper.

@@ -8,7 +8,6 @@ use ploy_actors::home::Home;
 use ploy_actors::ports::Stop;
 use ploy_actors::settings::{Settings, SettingsFile};
 use ploy_candle::Embedded;
-use ploy_chromium::Chromium;
 use ploy_journal::{Journal, Standing};
 use ploy_runtime::text::{Fault, Text};
 use ploy_runtime::{fault, text};
@@ -71,13 +70,12 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     report("desktop", text!("Desktop", "Área de trabalho"), desktop(context));
     report("apps", text!("Apps", "Aplicações"), Ok(apps(context)));
     report("model", text!("Model", "Modelo"), model(&settings));
-    let program = session::browser_program();
-    let found = ploy_chromium::find(program.as_deref());
+    let found = ploy_chromium::find(Context::browser_program().as_deref());
     let has_browser = found.is_ok();
     let browser = found.map(|path| Finding::Fine(Text::verbatim(path.display().to_string())));
     report("browser", text!("Browser", "Navegador"), browser);
     if args.web && has_browser {
-        let results = try_search(Box::new(Chromium::new(program)), &settings.rules());
+        let results = try_search(context.browser(), &settings.rules());
         report("search", text!("Search", "Pesquisa"), results.map(search));
     }
 

@@ -111,7 +111,10 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     file.unknown.iter().for_each(|key| context.warn(&key.notice()));
     let settings = file.settings();
     let (choice, served_name, vision) = args.model.or(&settings.model, settings.model_name, false);
-    let model = session::model(&choice, served_name.clone(), vision)?;
+    let model = match session::model(&choice, served_name.clone(), vision) {
+        Err(fault) if session::is_server(&choice) => return Ok(context.misuse(&fault.0)),
+        model => model?,
+    };
     let after =
         args.after.map(|task| control::conversation(home.path(), &task)).transpose()?.map(|(task, _)| task);
     let mode = match args.mode {

@@ -3,6 +3,7 @@
 
 use ploy_runtime::model::{Exchange, Prompt, Turn};
 use ploy_runtime::tools::Call;
+use ploy_runtime::web;
 use ploy_runtime::words::clip;
 
 /// A view shorter than this says nothing useful.
@@ -50,19 +51,7 @@ pub fn fit(prompt: &Prompt, room: usize) -> Vec<Kept<'_>> {
 }
 
 fn is_web(exchange: &Exchange) -> bool {
-    use Call::{OpenPage, PageBack, PageClick, PageScroll, PageType, ReadPage, WebSearch};
-    matches!(
-        exchange.call,
-        Some(
-            WebSearch { .. }
-                | OpenPage { .. }
-                | ReadPage { .. }
-                | PageClick { .. }
-                | PageType { .. }
-                | PageScroll { .. }
-                | PageBack
-        )
-    )
+    exchange.call.as_ref().is_some_and(Call::is_web)
 }
 
 /// Leaves out whole turns, the least needed and the oldest first.
@@ -150,8 +139,13 @@ fn views_that_matter<'a>(kept: &[Kept<'a>]) -> Vec<(usize, &'a Exchange, bool)> 
     views
 }
 
-fn shorten(exchange: &Exchange, _request: &str, room: usize) -> String {
-    if exchange.view.len() <= room { exchange.view.clone() } else { without_middle(&exchange.view, room) }
+fn shorten(exchange: &Exchange, request: &str, room: usize) -> String {
+    let view = &exchange.view;
+    if view.len() <= room {
+        return view.clone();
+    }
+    let room = room * view.chars().count() / view.len();
+    if is_web(exchange) { web::shorten(view, request, room) } else { without_middle(view, room) }
 }
 
 /// Keeps the first and the last lines, where the marks around third-party content are.
