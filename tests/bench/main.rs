@@ -3,7 +3,9 @@
 // In a benchmark, a panic is the report.
 #![allow(clippy::unwrap_used)]
 
+mod memory;
 mod start_up;
+mod stopping;
 
 use std::process::ExitCode;
 
@@ -12,6 +14,8 @@ use ploy_testkit::bench::{self, Benchmark};
 const BENCHMARKS: &[Benchmark] = &[
     // One line for each benchmark.
     ("start_up", start_up::run),
+    ("stopping", stopping::run),
+    ("memory", memory::run),
 ];
 
 fn main() -> ExitCode {

@@ -91,3 +91,57 @@ fn command_evidence(command: &[String], process: &Process) -> Option<Evidence> {
         Some(_) => absent.all(|argument| argument.starts_with('-')).then_some(Evidence::Program),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::process::{Command, Stdio};
+
+    use ploy_runtime::text::Lang;
+    use ploy_testkit::wait_until;
+
+    use super::*;
+    use crate::apps::scan::Places;
+
+    #[test]
+    fn a_process_is_known_by_its_command_or_class_and_else_by_its_program() {
+        let data = tempfile::tempdir().unwrap();
+        let folder = data.path().join("applications");
+        std::fs::create_dir(&folder).unwrap();
+        for (id, lines) in [
+            ("a-settings", "Exec=cat -n"),
+            ("reader", "Exec=env A=1 /bin/cat %U"),
+            ("shell", "Exec=sh"),
+            ("chat", "Exec=sh chat.sh"),
+            ("org.example.Sheets", "Exec=office --sheets\nStartupWMClass=office-sheets"),
+        ] {
+            std::fs::write(folder.join(format!("{id}.desktop")), format!("[Desktop Entry]\nName=N\n{lines}"))
+                .unwrap();
+        }
+        let places = Places::from_variables(|name| (name == "XDG_DATA_DIRS").then(|| data.path().into()));
+        let installed = Installed { places, ..Installed::new(Lang::En) };
+        for script in ["chat.sh", "other.sh"] {
+            std::fs::write(data.path().join(script), "read line").unwrap();
+        }
+        let catalogue = installed.catalogue();
+        for (command, class, expected) in [
+            ("cat", "", "reader"),
+            ("cat -n", "", "a-settings"),
+            ("sh chat.sh", "Sh", "chat"),
+            ("sh other.sh", "", "other.sh"),
+            ("sort", "Office-Sheets", "org.example.Sheets"),
+            ("sort", "Sorter", "sort"),
+        ] {
+            let words: Vec<_> = command.split(' ').collect();
+            let mut child = Command::new(words[0]);
+            let mut child = child.args(&words[1..]).current_dir(&data).stdin(Stdio::piped()).spawn().unwrap();
+            wait_until("the program to start", || Process::read(child.id()).arguments == words);
+            let class = WindowClass { class: class.into(), ..WindowClass::default() };
+            let app = installed.identify(child.id(), &class);
+            assert_eq!(app.id, expected, "{command}");
+            assert!(installed.is_app(&app, child.id(), &class));
+            let settings = catalogue.app("a-settings", Lang::En).unwrap();
+            assert_eq!(installed.is_app(&settings, child.id(), &class), expected == "a-settings");
+            child.wait().unwrap();
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The marked picture that a model with vision gets, and clicking on it.
+
+use std::fs;
+use std::process::Command;
+
+use ploy_testkit::*;
+
+const VISION: &[&str] = &["--mode", "computer", "--approvals", "autonomous", "--vision"];
+
+/// The latest picture in a request, as ImageMagick reads it.
+struct Picture {
+    width: usize,
+    height: usize,
+    rgb: Vec<u8>,
+}
+
+impl Picture {
+    fn of(request: &Request) -> Option<Self> {
+        let parts = request.messages().iter().filter_map(|message| message["content"].as_array()).flatten();
+        let url = parts.filter_map(|part| part["image_url"]["url"].as_str()).next_back()?;
+        assert!(url.starts_with("data:image/png;base64,"));
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, url).unwrap();
+        let read = |output: &[&str]| {
+            Command::new("convert")
+                .arg(format!("inline:{}", file.path().display()))
+                .args(output)
+                .output()
+                .unwrap()
+                .stdout
+        };
+        let width: usize = String::from_utf8(read(&["-format", "%w", "info:"])).unwrap().parse().unwrap();
+        let rgb = read(&["-depth", "8", "rgb:-"]);
+        Some(Self { width, height: rgb.len() / 3 / width, rgb })
+    }
+
+    /// Whether a pixel has the strong colour of a mark, in an app that is all greys.
+    fn is_marked(&self, x: usize, y: usize) -> bool {
+        let pixel = &self.rgb[3 * (y * self.width + x)..][..3];
+        pixel.iter().max().unwrap() - pixel.iter().min().unwrap() > 100
+    }
+}
+
+#[test]
+fn the_picture_is_marked_and_a_click_on_it_lands_at_any_scale() {
+    // The last window is larger than a picture may be.
+    for (scale, screen, place) in [
+        ("1", "1280x800x24", "0,500,300,-1,-1"),
+        ("2", "1280x800x24", "0,500,200,-1,-1"),
+        ("1", "2400x1000x24", "0,100,50,2200,900"),
+    ] {
+        let desktop = Desktop::start_with(&[("GDK_SCALE", scale), ("DESKTOP_SCREEN", screen)]);
+        let app = Witness::open(&desktop, "Ledger");
+        let window = app.window.to_string();
+        let geometry = || desktop.output("xdotool", &["getwindowgeometry", &window]);
+        let before = geometry();
+        desktop.output("wmctrl", &["-ir", &window, "-e", place]);
+        wait_until("the window to move", || geometry() != before);
+        app.all_keys(&desktop);
+
+        let click = then(|request| {
+            let picture = Picture::of(request).expect("a picture");
+            assert!(picture.width <= 1440, "{}", picture.width);
+            // The outline of the button at the lower right, and nothing in its middle or above its label.
+            let (x, y) = (picture.width * 5 / 6, picture.height * 9 / 10);
+            assert!((picture.width - 4..picture.width).any(|x| picture.is_marked(x, y)));
+            assert!((picture.height - 9..picture.height).any(|y| picture.is_marked(x, y)));
+            assert!(!picture.is_marked(x, y));
+            call("click_at", json!({ "x": x, "y": y }))
+        });
+        let model = Model::script([observe(), click, say("Done.")]);
+        let ended = Ploy::on(&desktop).run(&model, "press the corner", VISION).finish();
+        assert_eq!(ended.outcomes(), ["done", "done"], "{scale} {screen}");
+        assert_eq!(app.await_count("click", 1), ["Corner"]);
+    }
+}
+
+#[test]
+fn a_click_beyond_the_picture_presses_nothing() {
+    let desktop = Desktop::start();
+    let app = Witness::open(&desktop, "Ledger");
+    let model =
+        Model::script([observe(), call("click_at", json!({ "x": 5000, "y": 230 })), say("I couldn't.")]);
+    let ended = Ploy::on(&desktop).run(&model, "press it", VISION).finish();
+    assert_ne!(ended.outcomes()[1], "done");
+    app.all_keys(&desktop);
+    assert_eq!(app.seen("click"), [""; 0]);
+}
+
+#[test]
+fn a_model_without_vision_gets_no_picture() {
+    let desktop = Desktop::start();
+    Witness::open(&desktop, "Ledger");
+    let model = Model::script([observe(), say("Done.")]);
+    assert_eq!(Ploy::on(&desktop).run(&model, "look", &VISION[..4]).finish().outcomes(), ["done"]);
+    assert!(Picture::of(&model.last_request()).is_none());
+}
