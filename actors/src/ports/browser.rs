@@ -103,6 +103,15 @@ pub enum News {
 /// Says whether the page may load something from an address, given whether that submits a form.
 pub type LoadFilter = Arc<dyn Fn(&str, bool) -> bool + Send + Sync>;
 
+/// Takes each new picture of the tab, as JPEG.
+pub type Viewer = Arc<dyn Fn(Vec<u8>) + Send + Sync>;
+
+/// A live view of whichever tab is open, for another thread.
+pub trait Camera: Send + Sync {
+    /// `None` ends it.
+    fn film(&self, viewer: Option<Viewer>);
+}
+
 /// Making one starts nothing. It refuses downloads, uploads, devices and other programs' schemes,
 /// and leaves no process behind.
 pub trait Browser: Send {
@@ -111,6 +120,10 @@ pub trait Browser: Send {
 
     /// Returns at once.
     fn order(&mut self, order: Order);
+
+    fn camera(&self) -> Option<Box<dyn Camera>> {
+        None
+    }
 
     /// Closes the tab, and forgets all that its pages stored.
     fn close(&mut self);

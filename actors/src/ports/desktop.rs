@@ -26,6 +26,19 @@ pub trait SignedAccess {
     fn reset(&self) -> Result<(), Fault>;
 }
 
+pub struct PanelWords {
+    pub heading: String,
+    /// The button's label.
+    pub stop: String,
+}
+
+/// The floating panel, which goes when it is dropped. It lies over every app and never takes the focus.
+/// The desktop keeps it out of the way of its own clicks, and out of its captures.
+pub trait Panel: Send {
+    /// Sets the line that says what Ploy is doing. It doesn't wait.
+    fn show(&self, action: &str);
+}
+
 /// One platform's desktop. Making one touches nothing: it connects on first use, and again after a
 /// connection is lost, so that a chat needs no display.
 pub trait Desktop: Send + Sync {
@@ -58,6 +71,11 @@ pub trait Desktop: Send + Sync {
 
     /// Sends an act once, and leaves no key held. It doesn't wait for the effect.
     fn perform(&self, act: &Act, stop: &Stop) -> Performed;
+
+    /// Starts showing the floating panel if it can, and doesn't wait for it to appear.
+    fn panel(&self, _words: PanelWords, _on_stop: Box<dyn Fn() + Send>) -> Option<Box<dyn Panel>> {
+        None
+    }
 
     /// Calls `on_press` for each press of a physical Esc key, in any app, until `until` trips.
     /// Ploy's own keys and key repeat are left out. It returns once it is listening.

@@ -4,10 +4,12 @@
 mod browser;
 mod desktop;
 mod model;
+mod window;
 
 pub use browser::*;
 pub use desktop::*;
 pub use model::*;
+pub use window::*;
 
 /// Tripped the moment that a task is stopped, ahead of any message. Check it between keystrokes,
 /// model tokens and prefill chunks, and wait on it beside anything slow.
