@@ -1,0 +1,1 @@
+//! The macOS desktop, over the accessibility API and Quartz events.
