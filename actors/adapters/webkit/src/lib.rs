@@ -1,0 +1,1 @@
+//! Ploy's browser, window and floating panel on macOS.
