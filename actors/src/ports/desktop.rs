@@ -51,6 +51,16 @@ pub trait Desktop: Send + Sync {
     /// Turns the accessibility permission on, or opens the page where the person can.
     fn request_access(&self) -> Result<(), Fault>;
 
+    /// Whether the system lets this process capture the screen. A new grant counts only after a relaunch.
+    fn can_capture(&self) -> bool {
+        true
+    }
+
+    /// Asks for that permission, or opens the page where the person can grant it.
+    fn request_capture(&self) -> Result<(), Fault> {
+        Ok(())
+    }
+
     /// Set where the system ties the permission to a program's signature.
     fn signed_access(&self) -> Option<&dyn SignedAccess> {
         None
