@@ -7,7 +7,7 @@ use ploy_runtime::apps::Catalogue;
 use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect};
 use ploy_runtime::text::Fault;
 
-use super::Stop;
+use super::{Machine, Stop};
 
 /// Pixels from the screen, as rows of RGB bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +44,11 @@ pub trait Panel: Send {
 pub trait Desktop: Send + Sync {
     /// Reads every installed app's declaration. It needs no display.
     fn catalogue(&self) -> Catalogue;
+
+    /// The computer's state now. It needs no display, and is quick enough to ask every few seconds.
+    fn machine(&self) -> Machine {
+        Machine::default()
+    }
 
     /// Whether the system lets Ploy use the accessibility tree. With no usable display, a fault.
     fn has_access(&self) -> Result<bool, Fault>;

@@ -3,11 +3,13 @@
 
 mod browser;
 mod desktop;
+mod machine;
 mod model;
 mod window;
 
 pub use browser::*;
 pub use desktop::*;
+pub use machine::*;
 pub use model::*;
 pub use window::*;
 
