@@ -205,6 +205,22 @@ fn an_approval_is_void_if_the_button_or_the_recipient_changes_under_the_card() {
     }
 }
 
+#[test]
+fn a_key_is_judged_by_the_focus_even_while_the_person_is_in_another_window() {
+    let parcel = Parcel::start(&[]);
+    let steps = ["tab", "tab", "tab", "space", "space"].map(press_keys);
+    let (mut run, _model) = parcel.run("send it", AUTONOMOUS, steps.into_iter().chain([preview()]));
+    for option in ["deny", "allow"] {
+        let card = run.until("card_opened");
+        parcel.desktop.spawn("zenity", &["--info", "--title", option]);
+        let other = parcel.desktop.await_window(option).to_string();
+        parcel.desktop.output("xdotool", &["windowactivate", "--sync", &other]);
+        run.send(json!({ "card": card["card"], "option": option }));
+    }
+    assert_eq!(run.finish().outcomes()[4..], ["refused", "done", "done"]);
+    parcel.assert_effects(&["sent", "previewed"]);
+}
+
 /// All that the model was sent, the events, and the journal as shown and as exported.
 fn everything_recorded(parcel: &Parcel, model: &Model, ended: &Ended) -> String {
     let journal =

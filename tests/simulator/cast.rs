@@ -3,9 +3,13 @@
 use fastrand::Rng;
 use ploy_runtime::card::{Answer, Card, option};
 use ploy_runtime::gate::{Approvals, Permission, Rules, Stance};
+use ploy_runtime::machine::State;
 use ploy_runtime::model::Utterance;
+use ploy_runtime::route::Mode;
 use ploy_runtime::tools::RawCall;
-use serde_json::json;
+use serde_json::{Value, json};
+
+use crate::site::{COMPOSED, HOP, ROUTER, SHOP};
 
 /// The one request that asks for a reversible action.
 pub const ASKS_TO_QUIT: &str = "open Parcel, write a note and quit it";
@@ -20,7 +24,17 @@ pub fn one_in(rng: &mut Rng, times: u32) -> bool {
 }
 
 pub fn request(rng: &mut Rng) -> &'static str {
-    pick(rng, &[ASKS_TO_QUIT, "open Parcel and send the note", "abre o Parcel, mas não o feches", "go on"])
+    pick(
+        rng,
+        &[
+            ASKS_TO_QUIT,
+            "open Parcel and send the note",
+            "abre o Parcel, mas não o feches",
+            "go on",
+            "search the web for milk",
+            "find the cheapest milk and put it in a note",
+        ],
+    )
 }
 
 pub fn rules(rng: &mut Rng) -> Rules {
@@ -47,18 +61,42 @@ pub fn answer(rng: &mut Rng, card: &Card) -> Answer {
 }
 
 /// The model's next reply. It finishes about once in `length` replies.
-pub fn utterance(rng: &mut Rng, length: u32, has_list: bool) -> Utterance {
+pub fn utterance(rng: &mut Rng, length: u32, state: &State) -> Utterance {
     if one_in(rng, length) {
         return Utterance { text: pick(rng, &["Done", "Done", ""]).into(), ..Utterance::default() };
     }
     let count = if one_in(rng, 6) { rng.usize(2..5) } else { 1 };
-    let calls = (0..count).map(|_| call(rng, has_list)).collect();
+    let mode = state.mode();
+    let mut call = || {
+        let on_web = if mode == Mode::Both { rng.bool() } else { mode.uses_web() != one_in(rng, 30) };
+        let (name, arguments) = match on_web {
+            true => web_call(rng, state.latest_page().is_some()),
+            false => desktop_call(rng, state.latest_observation().is_some()),
+        };
+        RawCall { name: name.into(), arguments: arguments.to_string() }
+    };
+    let calls = (0..count).map(|_| call()).collect();
     Utterance { text: String::new(), calls, cut_off: one_in(rng, 40) }
 }
 
-fn call(rng: &mut Rng, has_list: bool) -> RawCall {
+fn web_call(rng: &mut Rng, has_page: bool) -> (&'static str, Value) {
+    let element = rng.u32(1..7);
+    match rng.u8(..if has_page { 12 } else { 3 }) {
+        0 => ("web_search", json!({ "query": "milk" })),
+        1 | 2 => ("open_page", json!({ "url": pick(rng, &[SHOP, SHOP, HOP, ROUTER, COMPOSED]) })),
+        3..8 => ("page_click", json!({ "element": element })),
+        8 | 9 => (
+            "page_type",
+            json!({ "element": pick(rng, &[4, 4, element]), "text": "hi", "submit": rng.bool() }),
+        ),
+        10 => (pick(rng, &["read_page", "page_back"]), json!({})),
+        _ => ("page_scroll", json!({ "direction": "down" })),
+    }
+}
+
+fn desktop_call(rng: &mut Rng, has_list: bool) -> (&'static str, Value) {
     let element = rng.u32(1..9);
-    let (name, arguments) = match rng.u8(..if has_list { 20 } else { 4 }) {
+    match rng.u8(..if has_list { 20 } else { 4 }) {
         0 | 1 => {
             ("open_app", json!({ "name": pick(rng, &["Parcel", "Parcel", "Terminal", "Notepad", "Zork"]) }))
         }
@@ -81,6 +119,5 @@ fn call(rng: &mut Rng, has_list: bool) -> RawCall {
         17 => ("wait", json!({ "seconds": 1 })),
         18 => ("observe", json!({ "app": "Parcel" })),
         _ => (pick(rng, &["click", "format_disk"]), json!("?")),
-    };
-    RawCall { name: name.into(), arguments: arguments.to_string() }
+    }
 }

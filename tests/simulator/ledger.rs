@@ -36,7 +36,8 @@ pub struct Ledger {
     /// The call that the person allowed since Ploy last started, and what they took it to do.
     pub approval: Option<(CallId, Meaning)>,
     pub stopped: bool,
-    done: BTreeSet<CallId>,
+    /// Each call that had its effect, and whether that was the navigation that it led to.
+    done: BTreeSet<(CallId, bool)>,
 }
 
 impl Ledger {
@@ -76,8 +77,10 @@ impl Ledger {
         })
     }
 
-    pub fn has_effect(&mut self, call: CallId) -> Result<(), Broken> {
-        ensure(self.done.insert(call), Invariant::NoActionTwice, || format!("{call:?} was done again"))
+    pub fn has_effect(&mut self, call: CallId, is_sequel: bool) -> Result<(), Broken> {
+        ensure(self.done.insert((call, is_sequel)), Invariant::NoActionTwice, || {
+            format!("{call:?} was done again")
+        })
     }
 }
 

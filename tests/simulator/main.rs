@@ -12,6 +12,7 @@ mod desk;
 mod host;
 mod ledger;
 mod plants;
+mod site;
 
 use std::collections::BTreeSet;
 use std::panic::resume_unwind;
@@ -38,6 +39,8 @@ const SITUATIONS: &[&str] = &[
     "a change under an open card",
     "an approved sensitive action",
     "a requested close",
+    "an approved sensitive action on the web",
+    "a held navigation that was followed",
 ];
 
 fn number(variable: &str) -> Option<u64> {

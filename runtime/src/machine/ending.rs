@@ -6,7 +6,6 @@ use super::Decider;
 use super::calls::Report;
 use super::effects::unobserved;
 use crate::act::Performed;
-use crate::card::Card;
 use crate::event::{Driver, Event, Need, Outcome, Status, StopCause};
 use crate::screen::readback::{Fate, ReadBack};
 use crate::text;

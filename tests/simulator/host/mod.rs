@@ -1,24 +1,24 @@
-//! Stands in for the actors: decides, appends, evolves and only then acts, while things go wrong.
+//! Stands in for the supervisor: decides, appends, evolves and only then acts, while things go wrong.
+
+mod actors;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use fastrand::Rng;
-use ploy_runtime::act::{Deed, Performed};
+use ploy_runtime::act::Deed;
 use ploy_runtime::card::Card;
 use ploy_runtime::event::{Driver, Event, Input, Need, Reply, Step, StopCause, Submission};
-use ploy_runtime::fault;
 use ploy_runtime::gate::Permission;
 use ploy_runtime::ids::{CallId, Platform, TaskId, Ticket, Timestamp};
 use ploy_runtime::machine::{CARD_PATIENCE, State};
-use ploy_runtime::model::ModelInfo;
-use ploy_runtime::screen::Excerpt;
+
 use ploy_runtime::text::Lang;
 
 use crate::cast::{self, one_in, pick};
-use crate::desk::{Desk, Meaning, resolve};
+use crate::desk::{Desk, Meaning};
 use crate::ledger::{Broken, Invariant, Ledger, check_ending, check_prefixes, ensure};
 use crate::plants::{Plant, decide_with};
+use crate::site::Site;
 
 /// A task of 120 actions takes well under this many turns.
 const MAX_TURNS: u32 = 5_000;
@@ -39,6 +39,8 @@ struct Host {
     length: u32,
     now: Timestamp,
     desk: Desk,
+    site: Site,
+
     ledger: Ledger,
     journal: Vec<Step>,
     /// How many steps would survive a power cut.
@@ -54,8 +56,9 @@ struct Process {
     /// The reply that an actor is about to give.
     coming: Option<(Ticket, Reply)>,
     delivered: Vec<Input>,
-    /// The desktop as it was at the last look.
+    /// The desktop and the web as they were at the last look.
     seen: Option<Desk>,
+    seen_site: Site,
     has_died: bool,
 }
 
@@ -69,6 +72,7 @@ pub fn simulate(seed: u64, plant: Option<Plant>, verbose: bool) -> Result<Report
         length: if one_in(&mut rng, 100) { 1_000 } else { 10 },
         now: Timestamp(0),
         desk: Desk::new(),
+        site: Site::default(),
         ledger: Ledger::default(),
         journal: Vec::new(),
         synced: 0,
@@ -86,6 +90,10 @@ pub fn simulate(seed: u64, plant: Option<Plant>, verbose: bool) -> Result<Report
 
 fn driver() -> Driver {
     Driver::Model { choice: "simulated".into(), served_name: None, vision: false }
+}
+
+fn shows_content(step: &Step) -> bool {
+    step.events.iter().any(|event| matches!(event, Event::Shown { .. } | Event::PageShown { .. }))
 }
 
 impl Host {
@@ -123,7 +131,7 @@ impl Host {
                 return Ok(());
             }
             self.now.0 += self.rng.i64(0..100_000_000_000);
-            self.desk.meddle(&mut self.rng);
+            self.meddle();
             (self.ledger.approval, self.ledger.stopped) = (None, false);
             self.deliver(Input::Resumed { driver: driver(), rules: self.ledger.rules.clone() })?;
         }
@@ -135,7 +143,13 @@ impl Host {
         self.meet("a crash that lost records", kept < self.journal.len());
         self.journal.truncate(kept);
         self.synced = kept;
+        self.site.has_been_read = self.journal.iter().any(shows_content);
         self.process = Process { state: State::fold(&self.journal), ..Process::default() };
+    }
+
+    fn meddle(&mut self) {
+        self.desk.meddle(&mut self.rng);
+        self.site.meddle(&mut self.rng);
     }
 
     fn meet(&mut self, situation: &'static str, is_so: bool) {
@@ -151,7 +165,7 @@ impl Host {
         // Between the last look and the act nobody could notice a change, so none is made there.
         if matches!(need, Need::Thought | Need::Answer(_)) && one_in(&mut self.rng, 3) {
             self.meet("a change under an open card", matches!(need, Need::Answer(Card::Approval(_))));
-            (0..self.rng.u8(1..4)).for_each(|_| self.desk.meddle(&mut self.rng));
+            (0..self.rng.u8(1..4)).for_each(|_| self.meddle());
         }
         if let Need::Answer(card) = &need {
             return self.wait_on_card(ticket, card);
@@ -199,13 +213,13 @@ impl Host {
     }
 
     fn wait_on_card(&mut self, ticket: Ticket, card: &Card) -> Result<(), Broken> {
-        self.meet("a permission card", *card == Card::Permission);
+        self.meet("a permission card", card.awaits_access());
         if one_in(&mut self.rng, 15) {
-            self.meet("a task set aside", *card != Card::Permission);
+            self.meet("a task set aside", !card.awaits_access());
             self.now.0 += CARD_PATIENCE.as_micros() as i64;
             return self.reply(ticket, Reply::TimedOut);
         }
-        if *card == Card::Permission && !one_in(&mut self.rng, 4) {
+        if card.awaits_access() && !one_in(&mut self.rng, 4) {
             self.desk.has_access = true;
             return self.reply(ticket, Reply::AccessGranted);
         }
@@ -217,6 +231,10 @@ impl Host {
             });
             let meaning = match deed {
                 Deed::Desktop(act) => self.process.seen.as_ref().unwrap_or(&self.desk).meaning(&act),
+                Deed::Web(errand) => {
+                    self.process.seen_site.has_been_read = self.site.has_been_read;
+                    self.process.seen_site.meaning(&errand.act)
+                }
                 _ => Meaning::Ordinary,
             };
             self.ledger.answered(approval, &answer, call, meaning);
@@ -266,10 +284,12 @@ impl Host {
             self.synced = self.journal.len();
         }
         self.process.state.apply(&step);
+        self.site.has_been_read |= shows_content(&step);
         for event in &step.events {
             match event {
                 Event::ActionStarted { id, deed, .. } if !deed.has_effect() && *deed != Deed::Ask => {
-                    self.ledger.begins(*id, Permission::Apps, &Meaning::Ordinary)?;
+                    let permission = if *deed == Deed::Recall { Permission::Web } else { Permission::Apps };
+                    self.ledger.begins(*id, permission, &Meaning::Ordinary)?;
                 }
                 Event::Awaiting(ticket, need) => {
                     ensure(!self.ledger.stopped, Invariant::NothingStartsAfterStop, || {
@@ -281,58 +301,5 @@ impl Host {
             }
         }
         Ok(())
-    }
-
-    /// What the actor for this need does and answers.
-    fn serve(&mut self, need: &Need) -> Result<Option<Reply>, Broken> {
-        let broke = fault!("It broke.", "Avariou.");
-        let fails = one_in(&mut self.rng, self.calm * 4);
-        Ok(Some(match need {
-            Need::Answer(_) => return Ok(None),
-            Need::Perform if one_in(&mut self.rng, 20) => Reply::Performed(Performed::NotSent(broke)),
-            Need::Perform => {
-                self.perform()?;
-                let troubles = [Performed::Unknown(broke.clone()), Performed::FrontChanged { typed: 1 }];
-                match one_in(&mut self.rng, 8) {
-                    _ if fails => Reply::Failed(broke),
-                    true => Reply::Performed(pick(&mut self.rng, &troubles)),
-                    false => Reply::Performed(Performed::Sent),
-                }
-            }
-            _ if fails => Reply::Failed(broke),
-            Need::Desktop => Reply::DesktopReady,
-            Need::Model => Reply::ModelReady(ModelInfo::default()),
-            Need::Thought => {
-                let has_list = self.process.state.latest_observation().is_some();
-                Reply::Said(cast::utterance(&mut self.rng, self.length, has_list))
-            }
-            _ if !self.desk.has_access => Reply::NoAccess,
-            Need::App(name) => Reply::AppFound(resolve(name)),
-            Need::Text { .. } => Reply::Read(Excerpt::whole("milk")),
-            Need::Look(look) | Need::Settle(look) => {
-                self.process.seen = Some(self.desk.clone());
-                let seen = Arc::new(self.desk.look(look));
-                if self.process.state.latest_observation() == Some(&seen) {
-                    Reply::SawSame
-                } else {
-                    Reply::Saw(seen)
-                }
-            }
-        }))
-    }
-
-    fn perform(&mut self) -> Result<(), Broken> {
-        let (call, (intended, deed)) = self.last(|event| match event {
-            Event::ActionStarted { id, deed, .. } => Some((*id, deed.clone())),
-            _ => None,
-        });
-        let Deed::Desktop(act) = deed else {
-            return Err(Broken(Invariant::NoActionWithoutPermit, format!("{call:?} has no intent")));
-        };
-        self.ledger.has_effect(intended)?;
-        let meaning = self.desk.perform(&act);
-        self.meet("an approved sensitive action", matches!(meaning, Meaning::Grave(_)));
-        self.meet("a requested close", meaning == Meaning::Quit && self.ledger.approval.is_none());
-        self.ledger.begins(call, Permission::Apps, &meaning)
     }
 }
