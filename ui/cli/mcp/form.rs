@@ -44,7 +44,7 @@ pub fn answer(card: &Card, result: Option<ElicitResult>) -> Answer {
     let chosen = offered(card).into_iter().find(|choice| content["option"] == choice.id);
     let refusal = match card {
         Card::Question { .. } => Answer::Nobody,
-        Card::Permission => Answer::Option(option::STOP.to_owned()),
+        Card::Permission(_) => Answer::Option(option::STOP.to_owned()),
         _ => Answer::Option(option::DENY.to_owned()),
     };
     words

@@ -206,7 +206,7 @@ fn a_missing_permission_pauses_the_call_until_it_is_granted_or_the_wait_ends() {
         rig.pass(Duration::from_secs(60));
         rig.answer(option::OPEN_SETTINGS);
         rig.reply(Reply::Answered(Answer::Nobody));
-        assert_eq!(rig.card(), Some(Card::Permission));
+        assert_eq!(rig.card(), Some(Card::Permission(None)));
         rig.reply(reply);
         assert_eq!((rig.outcomes(), rig.need()), (vec![outcome], Some(Need::Thought)));
     }
