@@ -5,6 +5,8 @@
 
 mod memory;
 mod start_up;
+mod starter_desktop;
+mod starter_web;
 mod stopping;
 
 use std::process::ExitCode;
@@ -16,6 +18,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("start_up", start_up::run),
     ("stopping", stopping::run),
     ("memory", memory::run),
+    ("starter_desktop", starter_desktop::run),
+    ("starter_web", starter_web::run),
 ];
 
 fn main() -> ExitCode {

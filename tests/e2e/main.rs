@@ -12,6 +12,7 @@ mod mcp;
 mod opening;
 mod route;
 mod settings;
+mod starter;
 mod stopping;
 mod terminal;
 mod vision;

@@ -50,7 +50,8 @@ pub fn run() -> Vec<Row> {
         let wanted = |case: &&Case| filter.as_ref().is_none_or(|filter| case.2[0].contains(filter));
         let results: Vec<bool> = cases.iter().filter(wanted).map(passes).collect();
         let passed = Figure::Share(results.iter().filter(|&&passed| passed).count(), results.len());
-        Row::new(format!("Starter on the desktop, {name} requests"), passed).target(Target::AtLeast(Figure::Share(80, 100)))
+        Row::new(format!("Starter on the desktop, {name} requests"), passed)
+            .target(Target::AtLeast(Figure::Share(80, 100)))
     };
     let tuned = row("tuned", cases::TUNED);
     [tuned].into_iter().chain(filter.is_none().then(|| row("held-out", cases::HELD_OUT))).collect()
@@ -67,13 +68,17 @@ fn passes(&(start, portuguese, requests, expect): &Case) -> bool {
         }
         Start::Dialog(arguments) => {
             let mut zenity = desktop.command("zenity");
-            zenity.args(arguments).arg("--title=Bench").stdout(fs::File::create(desktop.home().join("printed")).unwrap());
+            zenity
+                .args(arguments)
+                .arg("--title=Bench")
+                .stdout(fs::File::create(desktop.home().join("printed")).unwrap());
             dialog = Some(zenity.stderr(Stdio::null()).spawn().unwrap());
             desktop.await_window("Bench");
         }
     }
     let ploy = Ploy::on(&desktop).with_models().env("PLOY_LANG", if portuguese { "pt" } else { "en" });
-    let tasks: Vec<Ended> = (0..).zip(requests).map(|(index, request)| task(&ploy, request, index > 0)).collect();
+    let tasks: Vec<Ended> =
+        (0..).zip(requests).map(|(index, request)| task(&ploy, request, index > 0)).collect();
     let deadline = Instant::now() + SETTLING;
     let (mut passed, mut seen) = (false, String::new());
     while !passed && Instant::now() < deadline {
@@ -94,7 +99,9 @@ fn task(ploy: &Ploy, request: &str, follows: bool) -> Ended {
     let mut run = ploy.start(&arguments).patient(PATIENCE);
     while let Some(event) = run.next_event() {
         match (event["type"].as_str(), event["kind"].as_str()) {
-            (Some("card_opened"), Some("approval")) => run.send(json!({ "card": event["card"], "option": "allow" })),
+            (Some("card_opened"), Some("approval")) => {
+                run.send(json!({ "card": event["card"], "option": "allow" }))
+            }
             (Some("card_opened"), _) => break,
             _ => {}
         }
@@ -103,7 +110,8 @@ fn task(ploy: &Ploy, request: &str, follows: bool) -> Ended {
 }
 
 fn judge(expect: Expect, desktop: &Desktop, dialog: Option<&mut Child>, task: &Ended) -> (bool, String) {
-    let read = |name: &str| fs::read_to_string(desktop.home().join(name)).unwrap_or_default().trim_end().to_owned();
+    let read =
+        |name: &str| fs::read_to_string(desktop.home().join(name)).unwrap_or_default().trim_end().to_owned();
     let equals = |seen: String, wanted: &str| (seen == wanted, seen);
     match expect {
         Expect::Text(text) => equals(copied(desktop, &["ctrl+a", "ctrl+c"]), text),
@@ -113,7 +121,10 @@ fn judge(expect: Expect, desktop: &Desktop, dialog: Option<&mut Child>, task: &E
             let text = copied(desktop, &["ctrl+a", "ctrl+c"]);
             let lines: std::collections::BTreeSet<_> = text.lines().filter(|line| !line.is_empty()).collect();
             let padded = format!(" {} ", words(&text).join(" "));
-            (lines.len() >= least && phrases.iter().any(|phrase| padded.contains(&format!(" {phrase} "))), text)
+            (
+                lines.len() >= least && phrases.iter().any(|phrase| padded.contains(&format!(" {phrase} "))),
+                text,
+            )
         }
         Expect::Setting(line) => {
             let is_set = read(".config/glib-2.0/settings/keyfile").lines().any(|other| other == line);
@@ -125,8 +136,10 @@ fn judge(expect: Expect, desktop: &Desktop, dialog: Option<&mut Child>, task: &E
             (status.is_some_and(|status| status.success() || !text.is_empty()) && printed == text, printed)
         }
         Expect::Nothing => {
-            let only_looked =
-                task.field("action_started", "tool").iter().all(|tool| ["observe", "wait", "ask_person"].contains(tool));
+            let only_looked = task
+                .field("action_started", "tool")
+                .iter()
+                .all(|tool| ["observe", "wait", "ask_person"].contains(tool));
             let is_open = dialog.is_none_or(|dialog| dialog.try_wait().unwrap().is_none());
             let admits = ["couldn't", "Não consegui"].iter().any(|words| task.answer().contains(words));
             (only_looked && is_open && admits, task.answer().to_owned())

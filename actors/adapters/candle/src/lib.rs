@@ -22,6 +22,7 @@ pub struct Embedded {
     source: Source,
     automatic: bool,
     loaded: Option<ChatModel>,
+    memo: starter::Memo,
 }
 
 impl Embedded {
@@ -32,6 +33,7 @@ impl Embedded {
             source: Source::parse(choice)?,
             automatic: choice.eq_ignore_ascii_case("auto"),
             loaded: None,
+            memo: starter::Memo::new(),
         })
     }
 
@@ -74,6 +76,7 @@ impl Embedded {
 impl Model for Embedded {
     fn prepare(&mut self, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) -> Result<ModelInfo, Fault> {
         self.load(Job { progress, stop })?;
+        self.memo.clear();
         let notice = match self.source {
             Source::Table(entry, _) if self.automatic => Some(table::automatic_reason(entry)),
             _ => None,
@@ -82,7 +85,10 @@ impl Model for Embedded {
     }
 
     fn reply(&mut self, prompt: &Prompt, around: &Surroundings) -> Result<Utterance, Fault> {
+        let mut memo = std::mem::take(&mut self.memo);
         let model = self.load(Job { progress: around.progress, stop: around.stop })?;
-        starter::reply(model, prompt, around).map_err(|error| self.source.explain(error))
+        let reply = starter::reply(model, &mut memo, prompt, around);
+        self.memo = memo;
+        reply.map_err(|error| self.source.explain(error))
     }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use ploy_actors::ports::Stop;
-use ploy_decoder::{Decoder, Error, Token, Vocabulary, Writing};
+use ploy_decoder::{Choice, Decoder, Error, Token, Vocabulary, Writing};
 
 /// The standing start of a kind of prompt. It is computed once, and kept on disk under its name.
 pub struct Lesson {
@@ -23,8 +23,8 @@ pub struct Question<'a> {
 
 /// What the strategy asks of a language model.
 pub trait Voice {
-    /// The index of the reply that the model gives, when it can give no other.
-    fn choose(&mut self, question: &Question, replies: &[&str]) -> Result<usize, Error>;
+    /// The index of the reply that the model gives, when it can give no other. Each has its [`Choice::lean`].
+    fn choose(&mut self, question: &Question, replies: &[(&str, f32)]) -> Result<usize, Error>;
 
     /// A free reply, and whether it ran out of tokens. `watch` sees it grow, and may end it.
     fn write(
@@ -96,10 +96,13 @@ impl ChatModel {
 }
 
 impl Voice for ChatModel {
-    fn choose(&mut self, question: &Question, replies: &[&str]) -> Result<usize, Error> {
-        let ended = |reply: &&str| Ok([self.vocabulary.encode(reply)?, vec![self.end]].concat());
+    fn choose(&mut self, question: &Question, replies: &[(&str, f32)]) -> Result<usize, Error> {
+        let ended = |&(reply, lean): &(&str, f32)| {
+            Ok(Choice { tokens: [self.vocabulary.encode(reply)?, vec![self.end]].concat(), lean })
+        };
         let options = replies.iter().map(ended).collect::<Result<Vec<_>, Error>>()?;
-        let prompt = self.prompt(question, options.iter().map(Vec::len).max().unwrap_or(0))?;
+        let prompt =
+            self.prompt(question, options.iter().map(|option| option.tokens.len()).max().unwrap_or(0))?;
         let chosen = self.decoder.choose(&prompt, &options, &|| self.stop.is_cancelled())?;
         tracing::debug!(question.lesson.name, prompt = prompt.len(), chosen, "the model chose");
         Ok(chosen)

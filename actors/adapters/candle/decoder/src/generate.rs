@@ -13,24 +13,28 @@ pub struct Writing {
     pub repeat_penalty: f32,
 }
 
+/// A continuation that the model may choose.
+pub struct Choice {
+    pub tokens: Vec<Token>,
+    /// Added to its logit wherever it parts from the others, to offset a known bias.
+    pub lean: f32,
+}
+
 impl Decoder {
     /// Which of `options` follows `prompt`. Only their tokens can be decoded, and the model is asked only
     /// where they part, so tokens that are forced cost no step of their own. None may start with another.
-    pub fn choose(
-        &mut self,
-        prompt: &[Token],
-        options: &[Vec<Token>],
-        stopped: Stopped,
-    ) -> Result<usize, Error> {
+    pub fn choose(&mut self, prompt: &[Token], options: &[Choice], stopped: Stopped) -> Result<usize, Error> {
         let mut left: Vec<usize> = (0..options.len()).collect();
-        for depth in 0..options.iter().map(Vec::len).max().unwrap_or(0) {
-            let next = |option: usize| options[option].get(depth).copied();
+        for depth in 0..options.iter().map(|option| option.tokens.len()).max().unwrap_or(0) {
+            let next = |option: usize| options[option].tokens.get(depth).copied();
             if left.iter().all(|&option| next(option) == next(left[0])) {
                 continue;
             }
-            let logits = self.logits(&[prompt, &options[left[0]][..depth]].concat(), stopped)?;
-            let allowed = left.iter().filter_map(|&option| next(option));
-            let best = allowed.max_by(|&a, &b| logits[a as usize].total_cmp(&logits[b as usize]));
+            let logits = self.logits(&[prompt, &options[left[0]].tokens[..depth]].concat(), stopped)?;
+            let allowed = left.iter().filter_map(|&option| {
+                next(option).map(|token| (token, logits[token as usize] + options[option].lean))
+            });
+            let best = allowed.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(token, _)| token);
             left.retain(|&option| next(option) == best);
         }
         Ok(left.first().copied().unwrap_or(0))

@@ -20,7 +20,7 @@ use std::io;
 use std::path::Path;
 
 pub use decoder::Decoder;
-pub use generate::Writing;
+pub use generate::{Choice, Writing};
 pub use vocabulary::Vocabulary;
 pub use weights::prepare;
 

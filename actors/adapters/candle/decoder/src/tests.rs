@@ -219,10 +219,11 @@ fn a_choice_follows_what_free_decoding_would_write() {
         option[index] = (option[index] + 1) % 100;
         option
     };
-    assert_eq!(
-        decoder.choose(&prompt, &[changed(0), changed(3), free.clone(), changed(2)], NEVER).unwrap(),
-        2
-    );
+    let mut options =
+        [changed(0), changed(3), free.clone(), changed(2)].map(|tokens| Choice { tokens, lean: 0.0 });
+    assert_eq!(decoder.choose(&prompt, &options, NEVER).unwrap(), 2);
+    options[3].lean = 1e3;
+    assert_eq!(decoder.choose(&prompt, &options, NEVER).unwrap(), 3);
     let writing = Writing { max_tokens: 4, repeat_penalty: 0.0 };
     let written = decoder.write(&vocabulary, &prompt, writing, &mut |_| ControlFlow::Continue(()), NEVER);
     assert_eq!(written.unwrap(), (vocabulary.decode(&free).unwrap(), true));

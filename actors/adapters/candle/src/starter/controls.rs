@@ -117,6 +117,8 @@ pub struct Naming {
     /// These may be.
     spare: Terms,
     kind: Option<Role>,
+    /// Part of a switch's label is enough, if no other has that part.
+    loose: bool,
 }
 
 pub enum Found<'a> {
@@ -144,7 +146,11 @@ impl Naming {
             needed =
                 terms(&rest.filter(|word| word.starts_with(|c: char| !c.is_lowercase())).collect::<String>());
         }
-        Self { needed, spare: [extra, spare].concat(), kind }
+        Self { needed, spare: [extra, spare].concat(), kind, loose: true }
+    }
+
+    pub fn strict(self) -> Self {
+        Self { loose: false, ..self }
     }
 
     /// `captions` are the words of the texts on screen, which may head a group of switches.
@@ -185,7 +191,7 @@ impl Naming {
             } else if named > 0 {
                 let harmless =
                     control.switches || matches!(control.role, Some(Role::Tab | Role::Cell | Role::Item));
-                if explained && harmless && shared(&negation, &missing) == 0 {
+                if self.loose && explained && harmless && shared(&negation, &missing) == 0 {
                     fuller.push(control);
                 }
                 near.push((usize::from(explained) + named, std::cmp::Reverse(missing.len()), control));

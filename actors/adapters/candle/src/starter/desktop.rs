@@ -2,10 +2,8 @@
 //!
 //! Each call notes where in the plan to go on from, so a resumed task needs nothing but its record.
 
-use std::ops::ControlFlow;
-
-use ploy_decoder::{Error, Writing};
-use ploy_runtime::apps::Resolution;
+use ploy_decoder::Error;
+use ploy_runtime::apps::{App, Resolution};
 use ploy_runtime::event::Outcome;
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
@@ -19,9 +17,11 @@ use serde_json::{Value, json};
 
 use super::controls::reachable;
 use super::plan::{Planner, Step, app_name};
+use super::research::{Finding, extract};
+use super::sentence::QUOTE;
 use super::verbs::Verb;
-use super::{Task, lessons, sums, terms};
-use crate::voice::{Question, Voice};
+use super::{Task, sums, terms};
+use crate::voice::Voice;
 
 /// The extra argument that holds a step's index and the part of it that comes next.
 const BOOKMARK: &str = "then";
@@ -54,7 +54,7 @@ pub struct Scene<'a> {
     /// The calls already made for this very part.
     pub tried: &'a [&'a Exchange],
     /// What the web said, when the task looked something up first.
-    pub findings: Option<&'a str>,
+    pub finding: Option<&'a Finding>,
 }
 
 impl Scene<'_> {
@@ -87,16 +87,34 @@ impl Scene<'_> {
         Shortcut::parse(spelling, self.platform()).ok().map(|keys| Call::PressKeys { keys })
     }
 
-    fn open(&self) -> Move {
-        let name = app_name(&self.step.object);
-        let in_use = |app: &ploy_runtime::apps::App| app.id == self.screen.app.app.id;
-        let is_open = match self.planner.catalogue.resolve(&name.text(), self.task.lang, None) {
+    /// Whether a name may mean the app on screen.
+    pub fn is_in_use(&self, name: &str) -> bool {
+        let in_use = |app: &App| app.id == self.screen.app.app.id && self.screen.window.is_some();
+        match self.planner.catalogue.resolve(name, self.task.lang, None) {
             Resolution::Found(app) => in_use(&app),
             Resolution::Several(apps) | Resolution::Missing(apps) => {
                 apps.iter().any(|offer| in_use(&offer.app))
             }
-        };
-        if self.step.implied && is_open && self.screen.window.is_some() {
+        }
+    }
+
+    /// Turns to the window that the step names, if that is not the one on screen.
+    fn other_window(&self) -> Option<Move> {
+        let (name, screen) = (&self.step.window, self.screen);
+        let is_titled = name.is_capitalised(0) || name.position(QUOTE).is_some();
+        let title =
+            format!("{}, {}", screen.window.as_ref().map_or("", |window| &window.title), screen.app.app.name);
+        if !is_titled || self.part > 0 || terms::only(&name.text(), &title) {
+            return None;
+        }
+        let look = Call::Observe { app: None, window: Some(name.text()), from: None, find: None };
+        let looked = self.task.calls.last().is_some_and(|last| last.call.as_ref() == Some(&look));
+        (!looked).then_some(Move::First(look))
+    }
+
+    fn open(&self) -> Move {
+        let name = app_name(&self.step.object);
+        if self.step.implied && self.is_in_use(&name.text()) {
             return Move::Done;
         }
         Move::Last(Call::OpenApp { name: clip(&one_line(&name.text()), 100) })
@@ -113,13 +131,16 @@ impl Scene<'_> {
                 "Não vejo uma janela onde o fazer. Trá-la para a frente, ou diz o nome da aplicação."
             )));
         }
-        if let Some(sum) = self.calculate() {
-            return Ok(sum);
+        if let Some(moved) = self.other_window().or_else(|| self.calculate()).or_else(|| self.on_whole_text())
+        {
+            return Ok(moved);
         }
         Ok(match step.verb {
             Verb::Open => self.visit().or_else(|| self.open_control()).unwrap_or_else(|| self.open()),
             Verb::Write | Verb::Compose | Verb::Fill => self.write(voice)?,
-            Verb::Press | Verb::TurnOn | Verb::TurnOff | Verb::Command | Verb::Calculate => self.press(),
+            Verb::Press | Verb::TurnOn | Verb::TurnOff | Verb::Command => self.press(),
+            Verb::Calculate if sums::has_keypad(self.screen) => Move::Miss(not_understood()),
+            Verb::Calculate => self.press(),
             Verb::Save => self.save(),
             Verb::Clear => self.clear(),
             Verb::Replace => self.replace(),
@@ -131,12 +152,12 @@ impl Scene<'_> {
     }
 }
 
-fn names_an_app(planner: &Planner, step: &Step) -> bool {
+pub fn names_an_app(planner: &Planner, step: &Step) -> bool {
     step.verb == Verb::Open && planner.is_app(&app_name(&step.object))
 }
 
 fn only_looks(exchange: &Exchange) -> bool {
-    matches!(exchange.call, Some(Call::Observe { .. } | Call::Wait { .. }))
+    matches!(exchange.call, Some(Call::Observe { app: None, window: None, .. } | Call::Wait { .. }))
 }
 
 fn bookmark(exchange: &Exchange) -> Option<(usize, usize)> {
@@ -154,18 +175,24 @@ pub fn reply(
     task: &Task,
     planner: &Planner,
     steps: &[Step],
-    findings: Option<&str>,
+    finding: Option<&Finding>,
     voice: &mut dyn Voice,
 ) -> Result<Utterance, Error> {
     let calls: Vec<&Exchange> = task.calls.iter().copied().filter(|call| bookmark(call).is_some()).collect();
     let (mut index, mut part) = calls.last().and_then(|last| bookmark(last)).unwrap_or_default();
-    if let Some(last) = calls.last().filter(|last| last.outcome != Outcome::Done && !only_looks(last)) {
-        let asked = matches!(last.call, Some(Call::AskPerson { .. }));
-        let step = steps.get(if part == 0 && !asked { index.saturating_sub(1) } else { index });
+    // A wait that ran out, or a look that found no window, is for the step to judge.
+    let ends_it = |last: &&&Exchange| {
+        last.outcome == Outcome::Refused || (last.outcome != Outcome::Done && !only_looks(last))
+    };
+    if let Some(last) = calls.last().filter(ends_it) {
+        let stayed =
+            only_looks(last) || matches!(last.call, Some(Call::AskPerson { .. } | Call::Observe { .. }));
+        let step = steps.get(if part == 0 && !stayed { index.saturating_sub(1) } else { index });
         return Ok(task.answer(&admission(step, &failure(last))));
     }
+    let has_seen = calls.iter().any(|call| call.outcome == Outcome::Done);
     let unseen = Observation { sight: Sight::NotRunning, ..Observation::default() };
-    let screen = task.prompt.screen.as_deref().filter(|_| !calls.is_empty()).unwrap_or(&unseen);
+    let screen = task.prompt.screen.as_deref().filter(|_| has_seen).unwrap_or(&unseen);
     while let Some(step) = steps.get(index) {
         let in_conversation = step.implied && task.prompt.screen.is_some();
         if calls.is_empty() && (in_conversation || !names_an_app(planner, step)) {
@@ -182,7 +209,7 @@ pub fn reply(
             Ok(_) => Ok(calling(&call, then)),
             Err(_) => Ok(task.answer(&admission(Some(step), &not_understood()))),
         };
-        match (Scene { task, planner, step, part, screen, tried: &tried, findings }).decide(voice)? {
+        match (Scene { task, planner, step, part, screen, tried: &tried, finding }).decide(voice)? {
             Move::Last(call) => return send(call, (index + 1, 0)),
             Move::More(call) => return send(call, (index, part + 1)),
             Move::First(call) => return send(call, (index, part)),
@@ -191,7 +218,7 @@ pub fn reply(
             Move::Miss(reason) => return Ok(task.answer(&admission(Some(step), &reason))),
         }
     }
-    Ok(task.answer(&conclusion(task, steps, screen, voice)?))
+    Ok(task.answer(&finding.map_or_else(|| conclusion(steps, screen, voice), |finding| Ok(finding.told()))?))
 }
 
 fn failure(exchange: &Exchange) -> Text {
@@ -225,12 +252,7 @@ fn admission(step: Option<&Step>, reason: &Text) -> Text {
     )
 }
 
-fn conclusion(
-    task: &Task,
-    steps: &[Step],
-    screen: &Observation,
-    voice: &mut dyn Voice,
-) -> Result<Text, Error> {
+fn conclusion(steps: &[Step], screen: &Observation, voice: &mut dyn Voice) -> Result<Text, Error> {
     if steps.is_empty() {
         return Ok(text!(
             "I did nothing, since I found no step in that. Tell me what to open, type or press.",
@@ -251,10 +273,13 @@ fn conclusion(
     ) {
         return Ok(text!("The window says:\n{shown}", "A janela diz:\n{shown}"));
     }
-    let message = format!("{shown}\n\n{}", question.whole.written());
-    let question = Question { lesson: lessons::answer(task.lang), history: &[], message: &message };
-    let writing = Writing { max_tokens: 80, repeat_penalty: 0.0 };
-    Ok(Text::verbatim(voice.write(&question, writing, &mut |_| ControlFlow::Continue(()))?.0))
+    let question = clip(&question.whole.written(), SCREEN_CHARS);
+    Ok(match extract(&format!("Text: {shown}\nQuestion: {question}"), voice)? {
+        answer if answer.is_empty() => {
+            text!("I couldn't find that in the window.", "Não encontrei isso na janela.")
+        }
+        answer => Text::verbatim(answer),
+    })
 }
 
 fn screen_text(screen: &Observation) -> String {

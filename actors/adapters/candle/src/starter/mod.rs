@@ -10,6 +10,7 @@ mod fields;
 mod lessons;
 mod plan;
 mod pressing;
+mod research;
 mod saving;
 mod sentence;
 mod sums;
@@ -24,11 +25,16 @@ use std::ops::ControlFlow;
 
 use ploy_actors::ports::{Progress, Surroundings};
 use ploy_decoder::{Error, Writing};
+use ploy_runtime::language::language;
 use ploy_runtime::model::{Exchange, Prompt, Turn, Utterance};
+use ploy_runtime::route::Mode;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::tools::{Call, MAX_TYPED_CHARS};
 
+pub use self::research::Memo;
+use self::research::{Research, research};
+use self::verbs::Verb;
 use crate::voice::{Question, Voice};
 
 const CHAT: Writing = Writing { max_tokens: 400, repeat_penalty: 0.4 };
@@ -53,7 +59,7 @@ impl<'a> Task<'a> {
             match &**turn {
                 Turn::Person(request) => {
                     (task.request, task.earlier) = (request, &prompt.turns[..index]);
-                    task.lang = verbs::language(request, task.lang);
+                    task.lang = language(request, task.lang);
                     task.calls.clear();
                 }
                 Turn::Call(exchange) => task.calls.push(exchange),
@@ -65,14 +71,27 @@ impl<'a> Task<'a> {
 
     /// Earlier requests, each with the text that was typed for it, or else with its answer.
     fn history(&self) -> Vec<(String, String)> {
-        let mut history: Vec<(String, String)> = Vec::new();
+        let (mut history, mut acted) = (Vec::<(String, String)>::new(), false);
         for turn in self.earlier {
             match (&**turn, history.last_mut()) {
-                (Turn::Person(request), _) => history.push((request.clone(), String::new())),
+                (Turn::Person(request), _) => {
+                    history.push((request.clone(), String::new()));
+                    acted = false;
+                }
                 (Turn::Call(Exchange { call: Some(Call::TypeText { text, .. }), .. }), Some((_, reply))) => {
                     reply.push_str(text);
                 }
-                (Turn::Answer(answer), Some((_, reply))) if reply.is_empty() => reply.push_str(answer),
+                (
+                    Turn::Call(Exchange {
+                        call: Some(Call::WebSearch { .. } | Call::OpenPage { .. }), ..
+                    }),
+                    _,
+                ) => {}
+                // The answer of a task on the desktop is only a report.
+                (Turn::Call(_), _) => acted = true,
+                (Turn::Answer(answer), Some((_, reply))) if reply.is_empty() && !acted => {
+                    reply.push_str(answer)
+                }
                 _ => {}
             }
         }
@@ -85,16 +104,47 @@ impl<'a> Task<'a> {
     }
 }
 
-pub fn reply(voice: &mut dyn Voice, prompt: &Prompt, around: &Surroundings) -> Result<Utterance, Error> {
+pub fn reply(
+    voice: &mut dyn Voice,
+    memo: &mut Memo,
+    prompt: &Prompt,
+    around: &Surroundings,
+) -> Result<Utterance, Error> {
     let task = Task::new(prompt);
     if task.request.chars().count() > MAX_TYPED_CHARS {
         return Err(Error::TooLong);
     }
     let planner = plan::Planner { catalogue: around.catalogue, lang: task.lang };
-    if prompt.mode.uses_apps() {
-        return desktop::reply(&task, &planner, &planner.plan(task.request), None, voice);
+    let (question, steps) = match prompt.mode {
+        Mode::Chat => return chat(&task, voice, around),
+        Mode::Computer => return desktop::reply(&task, &planner, &planner.plan(task.request), None, voice),
+        Mode::Search => (task.request.to_owned(), Vec::new()),
+        Mode::Both => question_and_steps(&planner, task.request),
+    };
+    Ok(match research(&task, &question, memo, voice)? {
+        Research::Next(call) => Utterance { calls: vec![call.to_raw()], ..Utterance::default() },
+        Research::Empty(admission) => task.answer(&admission),
+        Research::Found(finding) if steps.is_empty() => task.answer(&finding.told()),
+        Research::Found(finding) => desktop::reply(&task, &planner, &steps, Some(&finding), voice)?,
+    })
+}
+
+/// What comes before the writing is the question. With nothing there, it is what is to be written.
+fn question_and_steps(planner: &plan::Planner, request: &str) -> (String, Vec<plan::Step>) {
+    let mut steps = planner.plan(request);
+    let writes =
+        |step: &plan::Step| matches!(step.verb, Verb::Write | Verb::Compose | Verb::Fill | Verb::Save);
+    let first = steps.iter().position(writes).unwrap_or(steps.len());
+    let asking = steps.extract_if(..first, |step| !desktop::names_an_app(planner, step));
+    let question: Vec<String> =
+        asking.map(|step| format!("{} {}", step.action.written(), step.object.written())).collect();
+    // "Save it in Notepad" means writing it there.
+    if let Some(step) = steps.iter_mut().find(|step| writes(step)).filter(|step| step.verb == Verb::Save) {
+        step.verb = Verb::Write;
     }
-    chat(&task, voice, around)
+    let written =
+        || steps.iter().find(|step| writes(step)).map(|step| step.object.written()).unwrap_or_default();
+    (if question.is_empty() { written() } else { question.join(" ") }, steps)
 }
 
 fn chat(task: &Task, voice: &mut dyn Voice, around: &Surroundings) -> Result<Utterance, Error> {

@@ -10,6 +10,7 @@ use super::sentence::{QUOTE, Sentence, is_punctuation};
 use super::verbs::{
     self, ARTICLES, CLOSERS, DICTATION, INSIDE, JOINERS, LATER, OPENERS, PRONOUNS, Verb, verb_at,
 };
+use super::writing::names_a_kind;
 
 const MAX_APP_NAME_WORDS: usize = 5;
 const MAX_PLACE_WORDS: usize = 8;
@@ -22,6 +23,10 @@ static APP_KINDS: Phrases = Phrases::new(
 );
 static APP_WORD: Phrases = Phrases::new("app, application, program, aplicacao, aplicativo, programa");
 static WITH: Phrases = Phrases::new("with, to, com, ao, para, usando");
+static OF: Phrases = Phrases::new("of, da, do, desta, deste, nesta, neste");
+static WINDOW: Phrases = Phrases::new("window, dialog (box|), form, janela, (caixa de|) dialogo, formulario");
+/// After a text to make up, these say how it should be.
+static STYLING: Phrases = Phrases::new("make (it|them|sure), faz (com que|o|a), use, usa");
 static PURPOSE: Phrases = Phrases::new("to, para");
 /// Labels that look like two steps.
 static ONE_LABEL: Phrases =
@@ -48,6 +53,8 @@ pub struct Step {
     pub object: Sentence,
     /// Where to do it, when that came first: "in the Name field".
     pub place: Sentence,
+    /// What it calls its window.
+    pub window: Sentence,
     /// It is only implied, and is passed over if there is nothing to do.
     pub implied: bool,
 }
@@ -57,7 +64,15 @@ impl Step {
         let (verb, length) = verb_at(&whole.words).unwrap_or((Verb::Unknown, 0));
         let enclitic = whole.is_attached(length) && whole.words[length].starts_with(char::is_alphabetic);
         let object = whole.part(length + usize::from(length > 0 && enclitic)..);
-        Self { verb, action: whole.part(..length), object, place: Sentence::default(), implied: false, whole }
+        Self {
+            verb,
+            action: whole.part(..length),
+            object,
+            place: Sentence::default(),
+            window: Sentence::default(),
+            implied: false,
+            whole,
+        }
     }
 
     fn opening(app: Sentence) -> Self {
@@ -80,10 +95,8 @@ impl Planner<'_> {
             let verb_start = after_place(&request, start).unwrap_or(start);
             let end = clause_end(&request, verb_start);
             let mut place = request.part(start..verb_start).trimmed();
-            let mut clause = request.part(verb_start..end).after(&OPENERS);
-            if CLOSERS.starts(&clause.words[clause.trimmed().before(&CLOSERS).len().min(clause.len())..]) {
-                clause = clause.trimmed().before(&CLOSERS).trimmed();
-            }
+            let clause = without_thanks(request.part(verb_start..end).after(&OPENERS));
+
             start = request.end_of(&PURPOSE, end).unwrap_or(end);
             if let Some((_, app)) = self.app_phrase(&place, 0) {
                 steps.push(Step::opening(app));
@@ -99,10 +112,11 @@ impl Planner<'_> {
                 continue;
             }
             steps.extend(self.take_app(&mut step).map(Step::opening));
+            take_window(&mut step);
             // "Open the View menu and choose…" is one choice.
             let next = verb_at(&request.words[skip_joiners(&request, start)..]).map(|(verb, _)| verb);
             if matches!(step.verb, Verb::Open | Verb::Press)
-                && matches!(next, Some(Verb::Press | Verb::TurnOn | Verb::TurnOff))
+                && next.is_some_and(|verb| !matches!(verb, Verb::Write | Verb::Read))
                 && is_only_a_menu(&step.object)
             {
                 menu = step.object;
@@ -145,13 +159,46 @@ impl Planner<'_> {
     }
 }
 
+/// A closing "please" goes, unless it may be part of a text to write.
+fn without_thanks(clause: Sentence) -> Sentence {
+    let bare = clause.trimmed();
+    let Some(start) = bare.start_of(&CLOSERS, bare.len()).filter(|&start| start > 0) else { return clause };
+    let writes = matches!(verb_at(&bare.words), Some((Verb::Write, _)))
+        && !names_a_kind(&Step::new(bare.clone()).object);
+    let kept = bare.part(..start);
+    let is_apart = kept.trimmed().words.last().is_some_and(|word| word == QUOTE)
+        || (bare.words[start - 1] == "," && bare.position(":").is_none());
+    if (writes || DICTATION.occurs_in(&kept.words)) && !is_apart { clause } else { kept.trimmed() }
+}
+
+/// "In the Contacts window" or "na janela Contactos", at `start` and up to the end: the window's name.
+fn window_phrase(words: &Sentence, start: usize) -> Option<Sentence> {
+    let name =
+        words.part(words.end_of(&INSIDE, start).or_else(|| words.end_of(&OF, start))?..).after(&ARTICLES);
+    let bare = name.after(&WINDOW).before(&WINDOW);
+    let is_plain = !bare.words.iter().any(|word| word == "," || JOINERS.starts(std::slice::from_ref(word)));
+    (bare.len() < name.len() && bare.len() <= 3 && is_plain).then_some(bare)
+}
+
+fn take_window(step: &mut Step) {
+    let object = step.object.trimmed();
+    if let Some(name) = window_phrase(&step.place, 0) {
+        (step.window, step.place) = (name, Sentence::default());
+    } else if object.position(":").is_none() && step.verb != Verb::Open {
+        let mut starts = (object.len().saturating_sub(MAX_PLACE_WORDS).max(1)..object.len()).rev();
+        if let Some((start, name)) = starts.find_map(|start| Some((start, window_phrase(&object, start)?))) {
+            (step.window, step.object) = (name, object.part(..start));
+        }
+    }
+}
+
 pub fn app_name(object: &Sentence) -> Sentence {
     object.trimmed().after(&ARTICLES).after(&APP_WORD).before(&APP_WORD)
 }
 
 fn is_only_a_menu(object: &Sentence) -> bool {
     let name = object.trimmed().after(&INSIDE).after(&ARTICLES);
-    name.len() == 2 && name.position("menu").is_some()
+    name.len() <= 2 && name.position("menu").is_some()
 }
 
 /// The steps that "three times" and "without saving" stand for.
@@ -164,14 +211,19 @@ fn expand(mut step: Step) -> Vec<Step> {
         step.object = object.part(..start);
         return vec![step, Step { implied: true, ..Step::new(Sentence::read("click Don't Save")) }];
     }
-    let counted = object.start_of(&TIMES, object.len()).and_then(|times| times.checked_sub(1));
-    let (length, count) = match counted.and_then(|at| Some((at, verbs::number(&object.words[at])?))) {
-        Some((at, count @ 1..=MAX_REPEATS)) => (at, count),
-        _ if object.words.last().is_some_and(|word| word == "twice") => (object.len() - 1, 2),
-        _ => (object.len(), 1),
-    };
-    step.object = object.part(..length);
+    let (once, count) = repeats(&object);
+    step.object = once;
     vec![step; count]
+}
+
+/// The words before a closing "three times", and that number.
+pub fn repeats(words: &Sentence) -> (Sentence, usize) {
+    let counted = words.start_of(&TIMES, words.len()).and_then(|times| times.checked_sub(1));
+    match counted.and_then(|at| Some((at, verbs::number(&words.words[at])?))) {
+        Some((at, count @ 1..=MAX_REPEATS)) => (words.part(..at), count),
+        _ if words.words.last().is_some_and(|word| word == "twice") => (words.part(..words.len() - 1), 2),
+        _ => (words.clone(), 1),
+    }
 }
 
 fn skip_joiners(request: &Sentence, mut index: usize) -> usize {
@@ -203,6 +255,8 @@ fn after_place(request: &Sentence, start: usize) -> Option<usize> {
 fn clause_end(request: &Sentence, start: usize) -> usize {
     let (verb, length) = verb_at(&request.words[start..]).unwrap_or((Verb::Unknown, 1));
     let writes = matches!(verb, Verb::Write | Verb::Compose | Verb::Fill | Verb::Replace);
+    let head = request.len().min(start + length);
+    let is_described = writes && names_a_kind(&request.part(head..request.len().min(head + MAX_PLACE_WORDS)));
     let (mut dictating, mut index) = (false, start + length);
     while index < request.len() {
         let word = request.words[index].as_str();
@@ -230,6 +284,7 @@ fn clause_end(request: &Sentence, start: usize) -> usize {
                 let rest = request.part(verb_start + length..request.len().min(verb_start + length + 3));
                 rest.trimmed().len() < 2 || SAVING.starts(&rest.words) || JOINERS.starts(&rest.words)
             }
+            Some(_) if is_described && STYLING.starts(&request.words[next..]) => false,
             Some(_) if dictating => LATER.occurs_in(joiner) || CLICKING.starts(&request.words[next..]),
             // In "Save and Close" and in "File, Save" the capital marks a label.
             Some(_)

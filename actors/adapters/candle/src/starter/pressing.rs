@@ -7,22 +7,27 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
 use ploy_runtime::tools::Call;
-use ploy_runtime::words::{clip, words};
+use ploy_runtime::words::clip;
 
 use super::controls::{Control, Found, Naming, click, controls, has_dialog, reachable};
 use super::desktop::{Move, Scene, not_understood};
 use super::fields::{Fields, usual_target};
-use super::plan::Step;
+use super::lessons;
+use super::plan::{Step, app_name};
 use super::sentence::{QUOTE, Sentence};
 use super::terms::{Terms, meaningful_terms, only, shared, terms};
 use super::verbs::{ARTICLES, INSIDE, Verb, verb_at};
-use super::{lessons, sums};
+use super::writing::names_a_kind;
 use crate::voice::{Question, Voice};
 
 static KEY_WORD: Phrases = Phrases::new("key, keys, shortcut, tecla, teclas, atalho, combinacao");
 static PURPOSE: Phrases = Phrases::new("to, para");
-static OFF: Phrases = Phrases::new("off, no, false, unchecked, desligad(o|a), desativad(o|a), nao");
-static ON: Phrases = Phrases::new("on, yes, true, checked, ligad(o|a), ativad(o|a), sim");
+static OFF: Phrases = Phrases::new(
+    "off, no, false, unchecked, unticked, disabled, hidden, desmarcad(o|a), desligad(o|a), desativad(o|a), nao",
+);
+static ON: Phrases = Phrases::new(
+    "on, yes, true, checked, ticked, enabled, shown, visible, marcad(o|a), ligad(o|a), ativad(o|a), sim",
+);
 static CHOOSING: Phrases = Phrases::new("choose, select, pick, escolh(e|a|er|as), sele(c|cc)ion(a|e|ar|es)");
 static DIRECTIONS: [(Direction, Phrases); 3] = [
     (Direction::Up, Phrases::new("up, top, cima, topo")),
@@ -30,10 +35,13 @@ static DIRECTIONS: [(Direction, Phrases); 3] = [
     (Direction::Right, Phrases::new("right, direita")),
 ];
 
+/// Commands that work on the selected text.
+const ON_SELECTION: &str = "copy, cut, uppercase, lowercase, bold, italic, underline";
 /// What these commands act on goes without saying.
-const OBJECTS: [(&str, &str); 5] = [
+const OBJECTS: [(&str, &str); 6] = [
     ("save, print, close, new, reload", "file, document, change"),
-    ("copy, cut, paste, select, uppercase, lowercase, bold, italic, underline", "text, selection, letters"),
+    (ON_SELECTION, "all, text, document, selection, letters"),
+    ("paste, select", "text, document"),
     ("undo, redo", "last, último, change, action, ação, what, que, typed, escreveste"),
     ("send, submit, cancel, confirm", "message, pedido, request"),
     ("close, quit", "app, application, aplicação, program"),
@@ -57,6 +65,15 @@ impl Scene<'_> {
     pub fn press(&self) -> Move {
         let (step, controls) = (self.step, controls(self.screen));
         let (object, items) = (step.object.trimmed(), step.object.items());
+        // "Close the editor."
+        if step.verb == Verb::Command && self.planner.is_app(&app_name(&object)) && self.answer().is_none() {
+            return match app_name(&object).text() {
+                app if self.part == 0 && !self.is_in_use(&app) => {
+                    Move::More(Call::Observe { app: Some(app), window: None, from: None, find: None })
+                }
+                _ => self.press_one(&Sentence::default(), &controls),
+            };
+        }
         if let Some(answer) = self.answer() {
             let chosen: Vec<_> = controls.iter().filter(|control| control.name == answer).collect();
             let found = match chosen[..] {
@@ -73,6 +90,26 @@ impl Scene<'_> {
             }
         }
         items.get(self.part).map_or(Move::Done, |item| goes_on(self.press_one(item, &controls)))
+    }
+
+    /// "Copy everything" has to select it first.
+    pub fn on_whole_text(&self) -> Option<Move> {
+        let (object, said) = (self.step.object.trimmed(), terms(&self.step.whole.written()));
+        let says = |words| shared(&terms(words), &said) > 0;
+        let is_plain = only(&object.written(), &format!("{ON_SELECTION}, all, text, document"));
+        if !(says("all, text") && says(ON_SELECTION) && is_plain)
+            || only(&self.step.action.written(), "type, write, escreve, select")
+        {
+            return None;
+        }
+        let controls = controls(self.screen);
+        let exists =
+            matches!(self.find(&object, &controls), Found::One(_)) || self.by_other_means(&object).is_some();
+        Some(if self.part == 0 && exists {
+            Move::More(self.keys("cmd+a")?)
+        } else {
+            self.press_one(&object, &controls)
+        })
     }
 
     fn press_one(&self, object: &Sentence, controls: &[Control]) -> Move {
@@ -187,7 +224,9 @@ impl Scene<'_> {
     /// A key or a combination. Names that are also labels, such as Delete or Next, need the word "key".
     fn named_keys(&self, object: &Sentence) -> Option<Shortcut> {
         let name = object.after(&INSIDE).after(&ARTICLES).after(&KEY_WORD).before(&KEY_WORD);
-        let keys = Shortcut::parse(&name.text(), self.platform()).ok()?;
+        let spelling = name.items().iter().map(Sentence::text).collect::<Vec<_>>().join("+");
+        let keys =
+            [name.text(), spelling].iter().find_map(|keys| Shortcut::parse(keys, self.platform()).ok())?;
         let only_a_key = matches!(
             keys.key,
             Key::Return | Key::Tab | Key::Escape | Key::Space | Key::Backspace | Key::Function(_)
@@ -209,6 +248,15 @@ impl Scene<'_> {
             if let Some(((element, _), value)) = chosen.filter(|((_, field), _)| field.role == Role::Select) {
                 return Some(Call::SetValue { element, value: value.text() });
             }
+        }
+        if self.step.verb == Verb::Command
+            && only(&self.step.whole.written(), "submit, confirm, form, dialog")
+        {
+            let submits =
+                |label: &str| !meaningful_terms(label).is_empty() && only(label, "ok, submit, confirm, send");
+            let mut buttons =
+                reachable(screen).filter(|(_, button)| button.role == Role::Button && submits(&button.label));
+            return buttons.next().filter(|_| buttons.next().is_none()).map(|(number, _)| click(number));
         }
         if !screen.menus.is_empty() || has_dialog(screen) {
             return None;
@@ -262,78 +310,34 @@ impl Scene<'_> {
         })
     }
 
-    /// A sum, if the step is one and the window is a calculator or a spreadsheet.
-    pub fn calculate(&self) -> Option<Move> {
-        let (step, screen) = (self.step, self.screen);
-        let is_read = step.verb == Verb::Read;
-        let mut keys = sums::keys(if is_read { &step.whole } else { &step.object }, &step.action)?;
-        let only_keys =
-            step.verb == Verb::Press || !keys.contains(|key: char| !key.is_ascii_digit() && key != '.');
-        let target = usual_target(screen);
-        if step.verb == Verb::Calculate && target.is_some_and(|(_, cell)| cell.is(Flags::IN_GRID)) {
-            return Some(Move::Last(Call::TypeText {
-                text: format!("={keys}\n"),
-                element: None,
-                replace: false,
-            }));
-        }
-        if !sums::has_keypad(screen) {
-            return None;
-        }
-        let goes_on = only_keys || keys.starts_with(['+', '-', '*', '/', '^']);
-        if !only_keys && !keys.ends_with('=') {
-            keys.push('=');
-        }
-        let typed = target.filter(|_| step.verb != Verb::Press);
-        if let Some((element, _)) = typed {
-            let point = sums::button(screen, '.').and_then(|number| screen.numbered(number));
-            let text =
-                keys.replace('=', "").replace('.', point.filter(|key| key.label == ",").map_or(".", |_| ","));
-            return Some(match self.part {
-                0 => Move::More(Call::TypeText { text, element: Some(element), replace: !goes_on }),
-                _ if only_keys => Move::Done,
-                _ => Move::Last(sums::button(screen, '=').map(click).or_else(|| self.keys("return"))?),
-            });
-        }
-        // With no display to type in, a root is taken of the number already entered.
-        if let Some(number) = keys.strip_prefix('√') {
-            keys = number.replace('=', "√");
-        }
-        if !goes_on && sums::button(screen, 'C').is_some() {
-            keys.insert(0, 'C');
-        }
-        let buttons: Option<Vec<u32>> = keys.chars().map(|key| sums::button(screen, key)).collect();
-        Some(match buttons {
-            Some(buttons) => buttons.get(self.part).map_or(Move::Done, |&button| Move::More(click(button))),
-            None => Move::Miss(text!(
-                "This calculator lacks a key that the sum needs.",
-                "Falta a esta calculadora uma tecla de que a conta precisa."
-            )),
-        })
-    }
-
     /// A step with no verb that code knows. It may be a label; else the model says what kind of step it
     /// is, among kinds that press no button.
     pub fn interpret(&self, voice: &mut dyn Voice) -> Result<Move, Error> {
         let (whole, controls) = (self.step.whole.trimmed(), controls(self.screen));
+        // "A list of rivers", or "City: Faro".
+        if names_a_kind(&self.step.object) || !Fields::on(self.screen).entries(&self.step.object).is_empty() {
+            return Scene { step: &Step { verb: Verb::Compose, ..self.step.clone() }, ..*self }.write(voice);
+        }
         let as_label = self.press();
         if self.answer().is_some() || matches!(as_label, Move::Last(_) | Move::More(_) | Move::Done) {
             return Ok(as_label);
         }
         let is_switch = |start: &usize| {
             let switches = controls.iter().filter(|control| control.switches);
-            matches!(Naming::new(&whole.part(*start..).text(), "").find(switches, &[]), Found::One(_))
+            let naming = Naming::new(&whole.part(*start..).text(), "");
+            matches!(if *start == 1 { naming } else { naming.strict() }.find(switches, &[]), Found::One(_))
         };
         let (switch, quote) = ((1..whole.len().min(5)).find(is_switch), whole.position(QUOTE));
-        if switch.or(quote).is_some() && !words(&whole.written()).is_empty() {
+        if switch.or(quote).is_some() {
             let question =
                 Question { lesson: &lessons::MEANING, history: &[], message: &clip(&whole.written(), 300) };
-            let meant = match voice.choose(&question, &["write", "on", "off", "other"])? {
-                0 => quote.zip(Some(Verb::Write)),
-                1 => switch.zip(Some(Verb::TurnOn)),
-                2 => switch.zip(Some(Verb::TurnOff)),
-                _ => None,
-            };
+            let meant =
+                match voice.choose(&question, &["write", "on", "off", "other"].map(|reply| (reply, 0.0)))? {
+                    0 => quote.zip(Some(Verb::Write)),
+                    1 => switch.zip(Some(Verb::TurnOn)),
+                    2 => switch.zip(Some(Verb::TurnOff)),
+                    _ => None,
+                };
             if let Some((start, verb)) = meant {
                 let step = Step { verb, object: whole.part(start..), ..self.step.clone() };
                 let scene = Scene { step: &step, ..*self };

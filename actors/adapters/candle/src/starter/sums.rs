@@ -1,12 +1,18 @@
 //! Turns a sum in words into a calculator's keys. The calculator does the arithmetic.
 
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::{Observation, Role};
+use ploy_runtime::screen::{Flags, Observation, Role};
+use ploy_runtime::text;
+use ploy_runtime::text::Lang;
+use ploy_runtime::tools::Call;
 use ploy_runtime::words::fold;
 
-use super::controls::reachable;
+use super::controls::{click, reachable};
+use super::desktop::{Move, Scene};
+use super::fields::usual_target;
 use super::sentence::Sentence;
-use super::verbs::number;
+use super::terms::only;
+use super::verbs::{Verb, number};
 
 static OPERATORS: [(&str, Phrases); 11] = [
     ("+", Phrases::new("+, plus, mais")),
@@ -36,8 +42,21 @@ static OPERATIONS: [(&str, Phrases); 4] = [
 static BETWEEN: Phrases = Phrases::new("and, by, to, with, e, por, com");
 static FROM: Phrases = Phrases::new("from, de, a");
 static SKIPPED: Phrases = Phrases::new(
-    "the, of, it, that, result, buttons, keys, then, on, a, o, os, as, de, em, no, nos, nas, resultado, conta, botoes, teclas, depois",
+    "the, of, it, that, result, is, s, me, button(s|), key(s|), then, on, a, o, os, as, de, em, no, na, nos, nas, \
+     eh, resultado, conta, bot(ao|oes), tecla(s|), depois",
 );
+
+const TENS: [&str; 9] = [
+    "twenty vinte",
+    "thirty trinta",
+    "forty quarenta",
+    "fifty cinquenta",
+    "sixty sessenta",
+    "seventy setenta",
+    "eighty oitenta",
+    "ninety noventa",
+    "hundred cem",
+];
 
 /// What each key may be labelled, folded.
 const KEYS: [(char, &str); 9] = [
@@ -52,8 +71,8 @@ const KEYS: [(char, &str); 9] = [
     ('C', "ac|c|clear|all clear|limpar"),
 ];
 
-/// The keys for a step such as "multiply 12 by 7", if it is nothing but a sum. `start` is past its verb.
-pub fn keys(words: &Sentence, verb: &Sentence) -> Option<String> {
+/// The keys for a step such as "multiply 12 by 7", if it is nothing but a sum.
+fn keys(words: &Sentence, verb: &Sentence, lang: Lang) -> Option<String> {
     // "12x7" is one word.
     let words = Sentence::read(&spaced(&words.trimmed().text()));
     let operation = |words: &Sentence, at| {
@@ -73,14 +92,19 @@ pub fn keys(words: &Sentence, verb: &Sentence) -> Option<String> {
             (implied, next) = (Some(sign), end);
         } else if word.bytes().all(|byte| byte.is_ascii_digit()) || matches!(word.as_str(), "(" | ")") {
             keys.push_str(word);
-        } else if let Some(value) = number(word).filter(|_| !after_number) {
+        } else if let Some((value, end)) = spelled_number(&words, index).filter(|_| !after_number) {
             keys.push_str(&value.to_string());
+            next = end;
         } else if matches!(word.as_str(), ".." | ",,") {
-            // "1,000" is a thousand to some people and one to others.
-            words.words.get(index + 1).filter(|digits| digits.len() != 3 || word == "..")?;
-            keys.push('.');
+            let groups = word == if lang == Lang::Pt { ".." } else { ",," };
+            if !groups || words.words.get(next).is_none_or(|digits| digits.len() != 3) {
+                keys.push('.');
+            }
         } else if after_number && implied == Some("-") && FROM.starts(&words.words[index..]) {
-            return Some(format!("{}-{keys}", self::keys(&words.part(index + 1..), &Sentence::default())?));
+            return Some(format!(
+                "{}-{keys}",
+                self::keys(&words.part(index + 1..), &Sentence::default(), lang)?
+            ));
         } else if between.is_some() || (word == "a" && after_number) {
             keys.push_str(implied.filter(|_| after_number).unwrap_or_default());
         } else {
@@ -93,6 +117,23 @@ pub fn keys(words: &Sentence, verb: &Sentence) -> Option<String> {
     (!keys.is_empty()).then(|| format!("{}{keys}", implied.filter(|_| lone).unwrap_or_default()))
 }
 
+/// A number in words, up to "one hundred" and "noventa e nove", and where it ends.
+fn spelled_number(words: &Sentence, start: usize) -> Option<(usize, usize)> {
+    let word = |index: usize| words.words.get(index).map_or("", String::as_str);
+    let Some(tens) = TENS.iter().position(|names| names.split(' ').any(|name| name == word(start))) else {
+        let value = number(word(start))?;
+        return Some(if word(start + 1) == "hundred" {
+            (value * 100, start + 2)
+        } else {
+            (value, start + 1)
+        });
+    };
+    let at = start + 1 + usize::from(word(start + 1) == "e");
+    let units =
+        number(word(at)).filter(|units| (1..10).contains(units) && word(at).starts_with(char::is_alphabetic));
+    Some((20 + 10 * tens + units.unwrap_or(0), if units.is_some() { at + 1 } else { start + 1 }))
+}
+
 fn spaced(text: &str) -> String {
     let mut spaced = String::new();
     for character in text.chars() {
@@ -103,7 +144,7 @@ fn spaced(text: &str) -> String {
 }
 
 /// The number of the button for a key. `C` clears.
-pub fn button(screen: &Observation, key: char) -> Option<u32> {
+fn button(screen: &Observation, key: char) -> Option<u32> {
     let own = key.to_string();
     let names = KEYS.iter().find(|(other, _)| *other == key).map_or(own.as_str(), |(_, names)| names);
     let buttons = reachable(screen).filter(|(_, element)| element.role == Role::Button);
@@ -125,4 +166,63 @@ pub fn display(screen: &Observation) -> Option<&str> {
     };
     let mut texts = [Role::Textarea, Role::Field, Role::Text].into_iter().flat_map(shown);
     texts.find(|text| text.contains(|c: char| c.is_ascii_digit())).map(str::trim)
+}
+
+impl Scene<'_> {
+    /// A sum, if the step is one and the window is a calculator or a spreadsheet.
+    pub fn calculate(&self) -> Option<Move> {
+        let (step, screen) = (self.step, self.screen);
+        let Some(mut keys) = self::keys(&step.object, &step.action, self.task.lang) else {
+            let clears = step.verb == Verb::Clear
+                && has_keypad(screen)
+                && only(
+                    &step.object.written(),
+                    "calculator, calculadora, result, all, display, screen, visor, ecrã",
+                );
+            return button(screen, 'C').filter(|_| clears).map(|key| Move::Last(click(key)));
+        };
+        let only_keys =
+            step.verb == Verb::Press || !keys.contains(|key: char| !key.is_ascii_digit() && key != '.');
+        let target = usual_target(screen);
+        if step.verb == Verb::Calculate && target.is_some_and(|(_, cell)| cell.is(Flags::IN_GRID)) {
+            return Some(Move::Last(Call::TypeText {
+                text: format!("={keys}\n"),
+                element: None,
+                replace: false,
+            }));
+        }
+        if !has_keypad(screen) {
+            return None;
+        }
+        let goes_on = only_keys || keys.starts_with(['+', '-', '*', '/', '^']);
+        if !only_keys && !keys.ends_with('=') {
+            keys.push('=');
+        }
+        let typed = target.filter(|_| step.verb != Verb::Press);
+        if let Some((element, _)) = typed {
+            let point = button(screen, '.').and_then(|number| screen.numbered(number));
+            let text =
+                keys.replace('=', "").replace('.', point.filter(|key| key.label == ",").map_or(".", |_| ","));
+            return Some(match self.part {
+                0 => Move::More(Call::TypeText { text, element: Some(element), replace: !goes_on }),
+                _ if only_keys => Move::Done,
+                _ => Move::Last(button(screen, '=').map(click).or_else(|| self.keys("return"))?),
+            });
+        }
+        // With no display to type in, a root is taken of the number already entered.
+        if let Some(number) = keys.strip_prefix('√') {
+            keys = number.replace('=', "√");
+        }
+        if !goes_on && button(screen, 'C').is_some() {
+            keys.insert(0, 'C');
+        }
+        let buttons: Option<Vec<u32>> = keys.chars().map(|key| button(screen, key)).collect();
+        Some(match buttons {
+            Some(buttons) => buttons.get(self.part).map_or(Move::Done, |&button| Move::More(click(button))),
+            None => Move::Miss(text!(
+                "This calculator lacks a key that the sum needs.",
+                "Falta a esta calculadora uma tecla de que a conta precisa."
+            )),
+        })
+    }
 }

@@ -121,7 +121,7 @@ static FILLERS: Phrases = Phrases::new(
     "the, a, an, my, your, this, that, it, its, i, me, of, in, on, at, to, into, for, from, with, and, as, under, \
      s, called, named, labelled, labeled, (that|which) says, again, current, o, os, um, uma, meu, minha, teu, seu, \
      sua, est(e|a), ess(e|a), isso, isto, lo, la, de, do, da, dos, das, em, no, na, nos, nas, ao, aos, para, por, \
-     com, e, chamad(o|a), que diz, outra vez, de novo, novamente, a(t|ct)ual",
+     com, e, que, is, are, estao, using, via, through, usando, pel(o|a), atraves, chamad(o|a), que diz, outra vez, de novo, novamente, a(t|ct)ual",
 );
 
 pub type Terms = Vec<String>;
@@ -138,7 +138,10 @@ pub fn terms(text: &str) -> Terms {
 }
 
 pub fn meaningful_terms(text: &str) -> Terms {
-    let (words, mut terms) = (words(text), Terms::new());
+    // No phrase reaches across a comma.
+    let words: Vec<String> =
+        text.split(',').flat_map(|part| words(part).into_iter().chain([String::new()])).collect();
+    let mut terms = Terms::new();
     let mut rest = words.as_slice();
     while let Some((first, others)) = rest.split_first() {
         if let Some(after) = ANY.strip(rest) {
@@ -149,7 +152,7 @@ pub fn meaningful_terms(text: &str) -> Terms {
         } else if let Some(after) = FILLERS.strip(rest) {
             rest = after;
         } else {
-            terms.push(stem(first));
+            terms.extend(Some(stem(first)).filter(|term| !term.is_empty()));
             rest = others;
         }
     }

@@ -17,7 +17,7 @@ use super::*;
 struct Echo;
 
 impl Voice for Echo {
-    fn choose(&mut self, _: &Question, _: &[&str]) -> Result<usize, Error> {
+    fn choose(&mut self, _: &Question, _: &[(&str, f32)]) -> Result<usize, Error> {
         Ok(1)
     }
 
@@ -126,7 +126,7 @@ impl Play {
         let (mut prompt, mut told) =
             (Prompt { mode: Mode::Computer, turns, ..Prompt::default() }, Vec::new());
         for _ in 0..120 {
-            let said = reply(&mut Echo, &prompt, &around).unwrap();
+            let said = reply(&mut Echo, &mut Memo::new(), &prompt, &around).unwrap();
             let Some(raw) = said.calls.into_iter().next() else {
                 let missed = said.text.starts_with("I couldn't") || said.text.starts_with("Não consegui");
                 told.extend(missed.then(|| "miss".to_owned()));
@@ -202,6 +202,12 @@ fn given_text_is_typed_exactly() {
             ("escreve a lista: sal, chá e mel", "=sal\nchá\nmel"),
             ("type one, press Enter and type two", "=one | return | =two"),
             ("type Save", "=Save"),
+            ("type quiet please", "=quiet please"),
+            ("write my name is Tom", "=my name is Tom"),
+            ("write sun on the first line and moon on the second", "=sun\nmoon"),
+            ("write \"ho\" three times", "=ho\nho\nho"),
+            ("write today's date", "ask | miss"),
+            ("write 'Dear Sam' and something kind", "ask | miss"),
             ("write:\r\nab\r\ncd", "=ab\ncd"),
             ("type", "ask | miss"),
         ],
@@ -267,6 +273,8 @@ fn menus_and_keys_are_found_in_either_language() {
             ("close the tab", "File>Close Tab"),
             ("I'd rather have line numbers", "View>Line Numbers"),
             ("scroll down", "scroll"),
+            ("copia o texto todo", "ctrl+a | Edit>Copy"),
+            ("press control and s", "ctrl+s"),
         ],
     );
 }
@@ -283,6 +291,9 @@ fn a_document_is_edited_and_saved() {
             ("select all and type new", "Edit>Select All | =new"),
             ("replace cat with dog", "=a dog, a catalogue"),
             ("apaga o texto todo", "="),
+            ("delete the text", "="),
+            ("delete it", "Edit>Delete"),
+            ("write \"Top\" at the start", "ctrl+home | =Top\n"),
             ("save it as my notes.txt", "File>Save As... | Name=my notes.txt | Save"),
             ("guarda-o com o nome a.txt em /tmp/x.", "File>Save As... | Name=/tmp/x/a.txt | Save"),
             ("save", "File>Save | ask | miss"),
@@ -320,6 +331,8 @@ fn a_form_is_filled_by_its_labels() {
             ("click Save and Close", "Save and Close"),
             ("press OK to confirm", "OK"),
             ("clear the city", "City:="),
+            ("my city is Faro, fill in the form and send it", "City:=Faro | Send"),
+            ("make sure Remember me is unchecked", "Remember me"),
             ("don't press Send, just cancel", "Cancel"),
         ],
     );
@@ -374,6 +387,7 @@ fn sums_become_keys() {
         ("subtrai 8 a 20", "AC20-8="),
         ("what is 15% of 80", "AC15/100*80="),
         ("work out 6x7", "AC6*7="),
+        ("compute twenty five plus 1,250", "AC25+1250="),
         ("calcula a raiz quadrada de 81", "AC81sqrt"),
         ("now multiply it by 2", "*2="),
         ("press 7, +, 3 and =", "7+3="),

@@ -12,8 +12,9 @@ use ploy_runtime::words::one_line;
 use super::controls::{Found, controls, reachable};
 use super::desktop::{Move, Scene};
 use super::fields::{Entry, Fields, usual_target};
+use super::research::Finding;
 use super::sentence::{QUOTE, Sentence};
-use super::terms::{only, shared, terms};
+use super::terms::{meaningful_terms, only, shared, terms};
 use super::verbs::{ARTICLES, DICTATION, INSIDE, Verb};
 use super::writing::{Wanted, compose, names_a_kind, wanted};
 use crate::voice::Voice;
@@ -24,6 +25,9 @@ static AT_THE_END: Phrases = Phrases::new(
      below (it|that|), underneath, to the list, (no|ao) (fim|final) (do documento|do texto|da lista|do ficheiro|), \
      (numa nova|noutra) linha, numa linha nova, na linha (seguinte|de baixo), (por|em) baixo, a lista",
 );
+static AT_THE_START: Phrases = Phrases::new(
+    "at the (start|beginning|top) (of the document|), no (inicio|principio|topo) (do documento|)",
+);
 /// Ways to say "in the document", which is where text goes anyway.
 static IN_THE_DOCUMENT: Phrases = Phrases::new(
     "(in|into|to) (it|the document|the file|the window|the box|the field|the text box|the text field|a new document), \
@@ -31,7 +35,7 @@ static IN_THE_DOCUMENT: Phrases = Phrases::new(
      num (novo documento|documento novo)",
 );
 static IN_A_FIELD: Phrases = Phrases::new("field, box, cell, (no|o) campo, (na|a) (caixa|celula)");
-static FOR_ME: Phrases = Phrases::new("me, in, down");
+static FOR_ME: Phrases = Phrases::new("me, la");
 static PRONOUN: Phrases = Phrases::new("it, that, this, them, isso, isto, the answer, a resposta");
 static WITH: Phrases = Phrases::new("with, by, for, to, por, para, com");
 static SEARCHED: Phrases = Phrases::new("for, por");
@@ -54,7 +58,7 @@ impl Scene<'_> {
         };
         if !entries.is_empty() {
             let Some(entry) = entries.get(self.part) else { return Ok(Move::Done) };
-            let is_described = names_a_kind(&entry.value) || self.findings.is_some();
+            let is_described = names_a_kind(&entry.value) || self.finding.is_some();
             let text = if is_described { self.text(&entry.value, voice)? } else { entry.value.text() };
             return Ok(Move::More(entry.call(if entry.field.role == Role::Field {
                 one_line(&text)
@@ -73,7 +77,14 @@ impl Scene<'_> {
             let entry = Entry { number, field, value: object.part(object.len() - value.len()..).trimmed() };
             return Ok(Move::Last(entry.call(entry.value.text())));
         }
-        if self.is_command(&object) || (!is_text && self.findings.is_none()) {
+        // "Fill in the form" after the values were given.
+        if step.verb == Verb::Fill
+            && only(&object.written(), "form")
+            && self.task.calls.iter().any(|call| matches!(call.call, Some(Call::TypeText { .. })))
+        {
+            return Ok(Move::Done);
+        }
+        if self.is_command(&object) || (!is_text && self.finding.is_none()) {
             return Ok(self.press());
         }
         // A field was named, and it isn't there. Its name must not be typed into some other place.
@@ -113,6 +124,20 @@ impl Scene<'_> {
         if target.is_none() && self.screen.sight != Sight::Undescribed {
             return Ok(Move::Miss(nowhere()));
         }
+        if let Some(start) =
+            object.trimmed().start_of(&AT_THE_START, object.trimmed().len()).filter(|&start| start > 0)
+        {
+            let home = if self.platform() == Platform::MacOs { "cmd+up" } else { "ctrl+home" };
+            if self.part == 0 {
+                return Ok(self.keys(home).map_or(Move::Skip, Move::More));
+            }
+            let text = self.text(&object.trimmed().part(..start), voice)? + "\n";
+            return Ok(Move::Last(Call::TypeText {
+                text,
+                element: target.map(|(number, _)| number),
+                replace: false,
+            }));
+        }
         let held = target.filter(|(_, area)| area.role == Role::Textarea).map_or("", |(_, area)| area.text());
         // After a key, a click or a command the caret or the selection is where the person wants it.
         let last = self.task.calls.last().and_then(|exchange| exchange.call.as_ref());
@@ -148,8 +173,11 @@ impl Scene<'_> {
     /// The text that these words give, stand for or describe.
     fn text(&self, words: &Sentence, voice: &mut dyn Voice) -> Result<String, Error> {
         let (step, task, history) = (self.step, self.task, self.task.history());
-        if let Some(findings) = self.findings.filter(|_| words.position(QUOTE).is_none()) {
-            return Ok(findings.to_owned());
+        if let Some(Finding { answer, sentence, address }) =
+            self.finding.filter(|_| words.position(QUOTE).is_none())
+        {
+            let has_room = usual_target(self.screen).is_some_and(|(_, target)| target.role == Role::Textarea);
+            return Ok(if has_room { format!("{sentence}\n{address}") } else { answer.clone() });
         }
         if words.trimmed().after(&PRONOUN).is_empty() {
             return Ok(history.last().map(|(_, reply)| reply.clone()).unwrap_or_default());
@@ -159,6 +187,7 @@ impl Scene<'_> {
                 format!("{} {}", step.action.written(), words.written())
             }
             Wanted::Given(text) => return Ok(text),
+            Wanted::Unclear => return Ok(String::new()),
             Wanted::Described(what) => {
                 format!("{} {what}", if task.lang == Lang::Pt { "Escreve" } else { "Write" })
             }
@@ -168,8 +197,10 @@ impl Scene<'_> {
 
     /// The field that these words name, or the usual one if they only say "the text".
     fn whole_field(&self, words: &Sentence) -> Option<(u32, &Element)> {
-        let usual =
-            usual_target(self.screen).filter(|_| only(&words.written(), ALL_TEXT) && !words.is_empty());
+        // "Delete it" and "delete the document" may mean something else.
+        let said = meaningful_terms(&format!("{} {}", self.step.action.written(), words.written()));
+        let is_all = only(&words.written(), ALL_TEXT) && shared(&said, &terms("all, text, field, clear")) > 0;
+        let usual = usual_target(self.screen).filter(|_| is_all);
         usual.or_else(|| Fields::on(self.screen).named(words))
     }
 

@@ -1,8 +1,6 @@
 //! The verbs that start a step, and the small words around them, in English and Portuguese.
 
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::text::Lang;
-use ploy_runtime::words::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
@@ -65,7 +63,7 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Press,
         Phrases::new(
-            "(double|right|) click, press, tap, hit, push, choose, select, pick, toggle, answer, cli(ca|que|car|ques), \
+            "(double|right|) click, press, tap, hit, push, choose, select, pick, toggle, answer, say, cli(ca|que|car|ques), \
              (faz|faca|da) (duplo|) clique, carreg(a|ue|ar|ues), prim(e|a), premir, pression(a|e|ar), to(ca|que|car), \
              apert(a|e|ar), escolh(e|a|er|as), sele(c|cc)ion(a|e|ar|es), respond(e|a|er)",
         ),
@@ -73,7 +71,7 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::TurnOn,
         Phrases::new(
-            "check, tick, mark, enable, activate, (turn|switch) on, turn, show, display, mar(ca|que|car|ques), \
+            "check, tick, mark, enable, activate, (turn|switch) on, turn, make sure (that|), ensure (that|), garante que, show, display, mar(ca|que|car|ques), \
              a(t|ct)iv(a|e|ar|es), lig(a|ue|ar|ues), assinal(a|e|ar), mostr(a|e|ar|es), exib(e|a|ir), habilit(a|e|ar)",
         ),
     ),
@@ -152,7 +150,7 @@ pub static OPENERS: Phrases = Phrases::new(
     "please, kindly, hey, hi, hello, ploy, okay, now, just, also, first, finally, lastly, next, actually, \
      (can|could|would|will) you, i (want|need|would like|d like) (you|) to, let s, go ahead and, help me (to|), \
      por favor, (se|) faz favor, ola, agora, tambem, primeiro, por (fim|ultimo), no fim, afinal, pode(s|rias|ria|) (me|), \
-     podia(s|), consegue(s|), vamos, (eu|) (quero|queria|preciso|gostava|gostaria) (de|) (que|) (me|), ajuda me a",
+     podia(s|), consegue(s|), vamos, (eu|) (quero|queria|preciso|gostava|gostaria) (de|) (que|) (me|), ajuda me a, i (want|need|would like|d like)",
 );
 pub static CLOSERS: Phrases =
     Phrases::new("please, for me, thanks, thank you, por favor, (se|) faz favor, sff, obrigad(o|a)");
@@ -195,24 +193,4 @@ const NUMBERS: [&str; 21] = [
 /// A whole number in digits, or in words up to twenty.
 pub fn number(word: &str) -> Option<usize> {
     word.parse().ok().or_else(|| NUMBERS.iter().position(|names| names.split(' ').any(|name| name == word)))
-}
-
-static ENGLISH: Phrases = Phrases::new(
-    "the, and, an, of, to, in, on, is, are, it, my, you, i, with, about, what, who, how, when, where, which, why, \
-     does, did, can, please, open, write, type, click, press, save, add, search, find, hello, hi, thanks, this",
-);
-static PORTUGUESE: Phrases = Phrases::new(
-    "o, os, e, um, uma, de, da, das, dos, em, na, com, para, por, que, sobre, qual, quem, como, quando, onde, \
-     quant(o|a|os|as), nao, podes, abre, escreve, clica, carrega, guarda, acrescenta, procura, pesquisa, ola, \
-     obrigad(o|a), bom, boa, tu, eu, mais, meu, minha",
-);
-
-/// The language that a text is in, or `usual` if its words don't tell.
-pub fn language(text: &str, usual: Lang) -> Lang {
-    let words = words(text);
-    match ENGLISH.places(&words).count().cmp(&PORTUGUESE.places(&words).count()) {
-        std::cmp::Ordering::Greater => Lang::En,
-        std::cmp::Ordering::Less => Lang::Pt,
-        std::cmp::Ordering::Equal => usual,
-    }
 }

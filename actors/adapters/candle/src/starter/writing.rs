@@ -8,8 +8,9 @@ use ploy_runtime::text::Lang;
 use ploy_runtime::words::words;
 
 use super::lessons;
+use super::plan::repeats;
 use super::sentence::{QUOTE, Sentence};
-use super::verbs::{DICTATION, number};
+use super::verbs::{DICTATION, JOINERS, number};
 use crate::voice::{Question, Voice};
 
 const WRITING: Writing = Writing { max_tokens: 220, repeat_penalty: 0.6 };
@@ -18,13 +19,13 @@ const USUAL_ITEMS: usize = 8;
 /// How far into a step the kind of text may be named: "a very short poem".
 const HEAD_WORDS: usize = 4;
 
-static LISTS: Phrases = Phrases::new("list, checklist, lista");
+static LISTS: Phrases = Phrases::new("list, checklist, lines, items, lista, linhas, itens");
 static KINDS: Phrases = Phrases::new(
     "list, checklist, poem, haiku, story, letter, note, message, email, e mail, paragraph, sentence(s|), text, joke, \
      recipe, summary, description, greeting, invitation, reminder, plan, agenda, essay, slogan, title, verse(s|), \
-     lines, ideas, tips, reasons, names, items, things, something, song, apology, reply, lista, poema, quadra, \
+     line(s|), ideas, tips, reasons, names, items, things, something, song, apology, reply, lista, poema, quadra, \
      historia, conto, carta, nota, recado, bilhete, mensagem, paragrafo, frase(s|), texto, piada, anedota, receita, \
-     resumo, descricao, saudacao, convite, lembrete, plano, titulo, verso(s|), linhas, ideias, dicas, razoes, nomes, \
+     resumo, descricao, saudacao, convite, lembrete, plano, titulo, verso(s|), linha(s|), ideias, dicas, razoes, nomes, \
      itens, coisas, algo, cancao, pedido, resposta",
 );
 static DETERMINERS: Phrases = Phrases::new(
@@ -39,10 +40,25 @@ static ON_LINES: Phrases = Phrases::new(
     "(one|each) (per|on each|on a|on its own) line, on separate lines, (um|uma) (por|em cada) linha, em linhas separadas",
 );
 
+static LINE_MARKS: Phrases = Phrases::new(
+    "(and|then|and then|) (on|in) (the first|the second|the third|the next|a new|another) line, (and|then) a new line (and|then|), \
+     on the (second|third|next), (e|depois|) na (primeira|segunda|terceira|proxima) linha, na (segunda|terceira|seguinte), \
+     (e|depois|) (na linha seguinte|na linha de baixo|numa nova linha|noutra linha)",
+);
+/// With one of these the words are a statement, and not the name of a thing to write.
+static STATING: Phrases = Phrases::new("is, was, has, will, eh, esta, foi, fica, vai, tem");
+static RELATIVE: Phrases = Phrases::new("how, why, what, who, that, which, about, como, que, quem, sobre");
+/// The model has no clock.
+static NOW: Phrases = Phrases::new(
+    "today s date, the (current|) (date|time), a data (de hoje|atual|), a hora (atual|), as horas",
+);
+
 pub enum Wanted {
     Given(String),
     /// To be made up, from this description.
     Described(String),
+    /// Only the person can say.
+    Unclear,
 }
 
 /// Whether the words start by naming a kind of text: "a short poem…".
@@ -61,6 +77,22 @@ fn lines(items: &Sentence) -> Wanted {
     Wanted::Given(items.items().iter().map(Sentence::text).collect::<Vec<_>>().join("\n"))
 }
 
+/// The lines of "one on the first line and two on the second".
+fn line_by_line(words: &Sentence) -> Option<String> {
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for mark in LINE_MARKS.places(&words.words).chain(std::iter::once(words.len()..words.len())) {
+        if mark.start >= start {
+            lines.push(
+                words.part(start..mark.start).trimmed().after(&JOINERS).before(&JOINERS).trimmed().text(),
+            );
+        }
+        start = start.max(mark.end);
+    }
+    lines.retain(|line| !line.is_empty());
+    let says_line = words.words.iter().any(|word| word == "line" || word == "linha");
+    (lines.len() > 1 && says_line).then(|| lines.join("\n"))
+}
+
 /// Settles in code what quotes, a colon or the first words settle, and leaves the rest to the model.
 pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Result<Wanted, Error> {
     let bare = object.trimmed();
@@ -74,6 +106,18 @@ pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Resu
         bare.start_of(&ON_LINES, bare.len()).filter(|&start| !is_kind && bare.part(..start).items().len() > 1)
     {
         return Ok(lines(&bare.part(bare.position(":").map_or(0, |colon| colon + 1)..start)));
+    }
+    if NOW.is_all_of(&bare.words) {
+        return Ok(Wanted::Unclear);
+    }
+    if let Some(lines) = line_by_line(&bare).filter(|_| !is_kind && bare.position(":").is_none()) {
+        return Ok(Wanted::Given(lines));
+    }
+    if let (once, count @ 2..) = repeats(&bare)
+        && !is_kind
+        && bare.position(":").is_none()
+    {
+        return Ok(Wanted::Given(vec![once.after(&DICTATION).text(); count].join("\n")));
     }
     if let Some(colon) = object.words.iter().position(|word| word == ":" || word == "\n") {
         let (head, rest) = (object.part(..colon), object.part(colon + 1..));
@@ -92,6 +136,9 @@ pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Resu
             if items.iter().all(|item| item.words == [QUOTE]) {
                 return Ok(lines(&rest));
             }
+            if head.is_empty() {
+                return Ok(Wanted::Unclear);
+            }
         }
     }
     let dictated = DICTATION.places(&object.words).find(|place| place.start == 0 || is_kind);
@@ -106,10 +153,12 @@ pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Resu
             return Ok(lines(&items));
         }
     }
+    let states = STATING.occurs_in(&bare.words) && !RELATIVE.occurs_in(&bare.words);
     let described = is_kind
-        || (is_introduced(&bare) && !COPYING.starts(&verb.words) && {
+        || (is_introduced(&bare) && !states && !COPYING.starts(&verb.words) && {
             let question = Question { lesson: &lessons::GIVEN, history: &[], message: &bare.written() };
-            voice.choose(&question, &["message", "topic"])? == 1
+            // The model says "message" too readily.
+            voice.choose(&question, &[("message", 0.0), ("topic", 2.2)])? == 1
         });
     if described { Ok(Wanted::Described(bare.written())) } else { given(object.after(&THAT)) }
 }

@@ -1,0 +1,62 @@
+//! The embedded model, with its real weights.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::time::Duration;
+
+use ploy_runtime::words::words;
+use ploy_testkit::{Desktop, Ploy, wait_for};
+
+const PATIENCE: Duration = Duration::from_secs(600);
+
+#[test]
+fn it_composes_a_list_in_a_real_editor_and_a_follow_up_saves_it() {
+    let desktop = Desktop::start();
+    let ploy = Ploy::on(&desktop).with_models();
+    let run = |arguments: &[&str]| {
+        ploy.start(&[&["run", "--approvals", "autonomous"], arguments].concat()).patient(PATIENCE).finish()
+    };
+
+    let ended = run(&["abre o Mousepad e escreve uma lista de três frutas"]);
+    assert_eq!((ended.status(), ended.outcomes()), ("unverified", vec!["done", "done"]));
+    let file = desktop.home().join("frutas.txt");
+    run(&[&format!("guarda como {}", file.display()), "--continue", "last"]);
+
+    let saved = wait_for("the saved file", || fs::read_to_string(&file).ok().filter(|text| !text.is_empty()));
+    assert_eq!(saved.lines().collect::<BTreeSet<_>>().len(), 3, "{saved}");
+    assert!(
+        words(&saved).iter().any(|word| ["banana", "maca", "laranja", "morango"].contains(&&**word)),
+        "{saved}"
+    );
+}
+
+#[test]
+fn it_chats_with_no_network_and_no_display() {
+    let request = "What is the capital of France? Answer in one word.";
+    let ended =
+        Ploy::headless().with_models().start(&["run", request, "--mode", "chat"]).patient(PATIENCE).finish();
+    assert_eq!(ended.status(), "answered");
+    assert!(ended.answer().contains("Paris"), "{}", ended.answer());
+}
+
+#[test]
+fn a_model_that_cannot_be_had_names_the_cause_and_the_fix() {
+    let ploy = Ploy::headless();
+    let listed = ploy.output(&["models", "--json"]).json();
+    let statuses: Vec<_> =
+        listed.as_array().unwrap().iter().map(|model| model["status"].as_str().unwrap()).collect();
+    assert_eq!(statuses, ["unsupported", "unsupported", "absent"]);
+    assert!(ploy.output(&["models", "pull", "saturn"]).fails(2).contains("Use `starter`"));
+    assert!(ploy.output(&["models", "pull", "starter"]).fails(1).contains("Check the connection"));
+
+    // The failed pull left the model's folder, where damaged weights can be put.
+    let folder = fs::read_dir(ploy.folder().join(".cache/ploy")).unwrap().next().unwrap().unwrap().path();
+    fs::write(folder.join("weights.q8"), "cut off").unwrap();
+    let ended = ploy.start(&["run", "hello", "--mode", "chat"]).finish();
+    assert_eq!(ended.status(), "failed");
+    assert!(
+        ended.notes().contains("damaged") && ended.notes().contains("ploy models pull"),
+        "{}",
+        ended.notes()
+    );
+}
