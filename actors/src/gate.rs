@@ -107,8 +107,11 @@ impl Desk {
         let awaits_access = card.awaits_access();
         if awaits_access {
             let hint = access::hint(Arc::clone(&desktop));
-            watches
-                .spawn(async move { drop(hint.await.map(|hint| myself.cast(Message::Hint(ticket, hint)))) });
+            watches.spawn(async move {
+                if let Some(hint) = hint.await {
+                    myself.cast(Message::Hint(ticket, hint)).ok();
+                }
+            });
         }
         watches.spawn(async move {
             let reply = tokio::select! {
