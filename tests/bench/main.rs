@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod memory;
+mod desktop;
 mod start_up;
 mod starter_desktop;
 mod starter_web;
@@ -20,6 +21,9 @@ const BENCHMARKS: &[Benchmark] = &[
     ("memory", memory::run),
     ("starter_desktop", starter_desktop::run),
     ("starter_web", starter_web::run),
+    ("observe", desktop::observe),
+    ("act", desktop::act),
+    ("rows", desktop::rows),
 ];
 
 fn main() -> ExitCode {

@@ -10,6 +10,7 @@ mod gate;
 mod input;
 mod mcp;
 mod opening;
+mod desktop;
 mod route;
 mod settings;
 mod starter;

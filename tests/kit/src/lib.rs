@@ -10,6 +10,7 @@
 // In a test, a panic is the report.
 #![allow(clippy::unwrap_used)]
 
+mod apps;
 pub mod bench;
 mod desktop;
 mod http;
@@ -25,6 +26,7 @@ use std::time::{Duration, Instant};
 pub use rustix::process::Signal;
 pub use serde_json::{Value, json};
 
+pub use self::apps::*;
 pub use self::desktop::*;
 pub use self::http::*;
 pub use self::keyboard::*;

@@ -1,0 +1,120 @@
+//! Observing and acting on real apps through `ploy run`, from a model's call to the result that it gets.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use ploy_testkit::bench::{Figure, Row, Target};
+use ploy_testkit::*;
+
+const RUNS: usize = 15;
+const WALKS: &str = "5";
+const PEER: &str = "pyatspi walk";
+
+/// The median time from the model's making a call to its being asked again, after some first steps.
+///
+/// That holds the gate, the journal and the model server's round trip, as well as the desktop's part.
+fn time_of(desktop: &Desktop, first: Vec<Step>, mut step: impl FnMut(usize) -> Step) -> Duration {
+    let asked = Arc::new(Mutex::new(Vec::new()));
+    let timed = |step: Step| {
+        let asked = asked.clone();
+        then(move |_| {
+            asked.lock().unwrap().push(Instant::now());
+            step
+        })
+    };
+    let steps = (0..RUNS).map(&mut step).chain([say("Done.")]).map(timed);
+    let model = Model::script(first.into_iter().chain(steps));
+    let mut run =
+        Ploy::on(desktop).run(&model, "do the job", &["--mode", "computer", "--approvals", "autonomous"]);
+    run.close_input();
+    let ended = run.wait_without_replay();
+    assert!(ended.outcomes().iter().all(|outcome| *outcome == "done") && ended.status() == "unverified");
+    let mut times: Vec<Duration> = asked.lock().unwrap().windows(2).map(|pair| pair[1] - pair[0]).collect();
+    times.sort();
+    times[RUNS / 2]
+}
+
+/// A whole list each time. The offsets differ only so that the calls aren't taken for a model in a loop.
+fn time_to_observe(desktop: &Desktop, once_showing: &str) -> Duration {
+    let ready = call("wait", json!({ "seconds": 30, "for_text": once_showing }));
+    time_of(desktop, vec![ready], |run| call("observe", json!({ "from": run + 1 })))
+}
+
+fn time_to_walk(desktop: &Desktop, pid: u32) -> Duration {
+    Duration::from_secs_f64(desktop.walk(pid, &["time", WALKS]).parse().unwrap())
+}
+
+pub fn observe() -> Vec<Row> {
+    let rows: String = (1..=40)
+        .map(|row| format!("<tr><td><a href=/{row}>Item {row}</a><td>{row} €<td><button>Add</button>"))
+        .collect();
+    let page = format!(
+        "<!doctype html><meta charset=utf-8><title>Shop</title><input aria-label=Find><table>{rows}</table>"
+    );
+    let site = Server::start(move |_, out| out.whole(200, "text/html", &page));
+    let url = site.url("/");
+    let chromium = [&CHROMIUM_OPTIONS[..], &["--force-renderer-accessibility", &url]].concat();
+    let thunar = |desktop: &Desktop| {
+        let files: Vec<_> = (1..=10).map(|file| desktop.write(&format!("papers/{file}.txt"), "")).collect();
+        desktop.start_app("papers", "thunar", &[files[0].parent().unwrap().to_str().unwrap()])
+    };
+    type Start<'a> = &'a dyn Fn(&Desktop) -> u32;
+    let apps: [(&str, &str, Start); 6] = [
+        ("mousepad", "Help", &|desktop| desktop.start_app("Mousepad", "mousepad", &[])),
+        ("gnome-calculator", "mod", &|desktop| desktop.start_app("Calculator", "gnome-calculator", &[])),
+        ("featherpad", "Options", &|desktop| desktop.start_app("Untitled", "featherpad", &[])),
+        ("thunar", "10 files", &thunar),
+        ("Chromium", "Item 40", &|desktop| desktop.start_app("Shop", "chromium", &chromium)),
+        ("LibreOffice Calc", "A1", &|desktop| desktop.start_calc(&[])),
+    ];
+
+    let (mut rows, mut speed_ups) = (Vec::new(), Vec::new());
+    for (name, once_showing, start) in apps {
+        let desktop = Desktop::start();
+        let pid = start(&desktop);
+        let (ploy, peer) = (time_to_observe(&desktop, once_showing), time_to_walk(&desktop, pid));
+        speed_ups.push(peer.div_duration_f64(ploy));
+        rows.push(
+            Row::new(format!("observe {name}"), ploy).peer(PEER, peer).target(Target::AtMostTimesPeer(1.0)),
+        );
+    }
+    let mean = speed_ups.iter().product::<f64>().powf(1.0 / speed_ups.len() as f64);
+    let times = |times| Figure::Amount(times, "times");
+    rows.push(
+        Row::new("observe, faster than the walk (geometric mean)", times(mean))
+            .target(Target::AtLeast(times(10.0))),
+    );
+    rows
+}
+
+pub fn act() -> Vec<Row> {
+    const LINE: &str = "Milk, bread and a dozen eggs";
+    let target = Target::AtMost(Figure::millis(150));
+    let desktop = Desktop::start();
+    desktop.start_fixture("Form", "form.py", &[]);
+    let clicking = time_of(&desktop, vec![ploy_testkit::observe()], |_| click("button", "Count"));
+    assert_eq!(desktop.fixture_log().len(), RUNS);
+
+    desktop.start_app("Mousepad", "mousepad", &[]);
+    let typing = time_of(&desktop, vec![ploy_testkit::observe()], |_| type_text(&format!("{LINE}\n")));
+    let unverified = bench::median(5, || desktop.output("xdotool", &["type", &format!("{LINE}\n")]));
+    vec![
+        Row::new("a click on GTK 3, verified", clicking).target(target),
+        Row::new("a line of text on GTK 3, read back", typing)
+            .peer("xdotool type, unverified", unverified)
+            .target(target),
+    ]
+}
+
+pub fn rows() -> Vec<Row> {
+    let [few, many] = ["1000", "10000"].map(|count| {
+        let desktop = Desktop::start();
+        desktop.start_fixture(&format!("{count} rows"), "rows.py", &[count]);
+        time_to_observe(&desktop, "Row 1")
+    });
+    vec![
+        Row::new("observe a list of 10,000 rows", many)
+            .peer("1,000 rows", few)
+            .target(Target::AtMostTimesPeer(2.0)),
+    ]
+}

@@ -1,0 +1,96 @@
+//! Starting the apps that tests work on, and seeing their state from outside Ploy.
+
+use std::fs;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::{Desktop, wait_for};
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures");
+/// Debian's own Python, which has the GTK and AT-SPI bindings.
+const PYTHON: &str = "/usr/bin/python3";
+
+/// Keeps Chromium on loopback, and lets it run as root in a container.
+pub const CHROMIUM_OPTIONS: [&str; 7] = [
+    "--no-sandbox",
+    "--no-first-run",
+    "--disable-gpu",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--password-store=basic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+impl Desktop {
+    /// Starts a program, waits for its window with this in its title, and gives that window's process.
+    #[track_caller]
+    pub fn start_app(&self, title: &str, program: &str, arguments: &[&str]) -> u32 {
+        self.spawn(program, arguments);
+        let window = self.await_window(title).to_string();
+        self.output("xdotool", &["windowactivate", "--sync", &window, "getwindowpid", &window])
+            .parse()
+            .unwrap()
+    }
+
+    /// The same for a script of `tests/fixtures`, with its arguments.
+    #[track_caller]
+    pub fn start_fixture(&self, title: &str, script: &str, arguments: &[&str]) -> u32 {
+        self.start_app(title, PYTHON, &[&["-B", &format!("{FIXTURES}/{script}")], arguments].concat())
+    }
+
+    /// The same for LibreOffice Calc, without the greetings of a first start.
+    #[track_caller]
+    pub fn start_calc(&self, arguments: &[&str]) -> u32 {
+        let setting = |path: &str, name: &str, value: &str| {
+            format!(
+                r#"<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>"#
+            )
+        };
+        let settings = [
+            setting("Office.Common/Misc", "ShowTipOfTheDay", "false"),
+            setting("Office.Common/Misc", "FirstRun", "false"),
+            setting("Office.Common/Save/Document", "WarnAlienFormat", "false"),
+            setting("Setup/Product", "ooSetupLastVersion", "99.0"),
+        ];
+        let settings = format!(
+            r#"<oor:items xmlns:oor="http://openoffice.org/2001/registry">{}</oor:items>"#,
+            settings.concat()
+        );
+        self.write(".config/libreoffice/4/user/registrymodifications.xcu", &settings);
+        self.start_app(
+            "LibreOffice Calc",
+            "libreoffice",
+            &[&["--calc", "--nologo", "--norestore"], arguments].concat(),
+        )
+    }
+
+    /// What the fixture apps have logged.
+    pub fn fixture_log(&self) -> Vec<String> {
+        self.read("fixture.log").lines().map(str::to_owned).collect()
+    }
+
+    /// A file under the home folder, or nothing if it isn't there.
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.home().join(name)).unwrap_or_default()
+    }
+
+    /// A file under the home folder, once it has something in it.
+    #[track_caller]
+    pub fn await_file(&self, name: &str) -> String {
+        wait_for(name, || Some(self.read(name)).filter(|text| !text.is_empty()))
+    }
+
+    /// What `walk.py`, a plain pyatspi script, prints about a process.
+    #[track_caller]
+    pub fn walk(&self, pid: u32, arguments: &[&str]) -> String {
+        self.output(
+            PYTHON,
+            &[&[&format!("{FIXTURES}/walk.py"), &pid.to_string() as &str], arguments].concat(),
+        )
+    }
+}
+
+/// Signals an app that the test started.
+pub fn signal_app(pid: u32, signal: Signal) {
+    kill_process(Pid::from_raw(pid.cast_signed()).unwrap(), signal).unwrap();
+}
