@@ -23,6 +23,7 @@ TEST_PACKAGES=(
     openssl
     procps
     python3-gi
+    python3-pyatspi
     python3-venv
     thunar
     wmctrl
@@ -34,7 +35,6 @@ TEST_PACKAGES=(
     zenity
 )
 BENCH_PACKAGES=(
-    python3-pyatspi
 )
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
