@@ -82,6 +82,7 @@ pub enum FrameKind {
 struct Candidate {
     object: Object,
     name: String,
+    role: Option<AtspiRole>,
     states: States,
     extents: Rect,
 }
@@ -101,10 +102,14 @@ pub async fn frames(
 ) -> Vec<Frame> {
     let toolkit = peer.toolkit;
     let candidate = async |object: Object| {
-        let (states, name, extents) =
-            tokio::join!(calls.states(&object), calls.name(&object), calls.extents(&object, origin(toolkit)));
+        let (role, states, name, extents) = tokio::join!(
+            calls.role(&object),
+            calls.states(&object),
+            calls.name(&object),
+            calls.extents(&object, origin(toolkit))
+        );
         let states = states.filter(|states| states.has(States::SHOWING) || states.has(States::VISIBLE))?;
-        Some(Candidate { object, name, states, extents: extents.unwrap_or_default() })
+        Some(Candidate { object, name, role, states, extents: extents.unwrap_or_default() })
     };
     let children = calls.children(&Object::root(&peer.name)).await.into_iter().take(MAX_FRAMES);
     let mut candidates: Vec<Candidate> =
@@ -117,18 +122,20 @@ pub async fn frames(
         let Some((best, _)) = scores.filter(|&(_, score)| score > 1).max_by_key(|&(_, score)| score) else {
             break;
         };
-        let Candidate { object, extents, .. } = candidates.remove(best);
-        let kind = if window.is_dialog() { FrameKind::Dialog } else { FrameKind::Main };
+        let Candidate { object, role, extents, .. } = candidates.remove(best);
+        // A dialog that is a whole program is an ordinary window to the window manager.
+        let is_dialog = window.is_dialog()
+            || matches!(role, Some(AtspiRole::DIALOG | AtspiRole::ALERT | AtspiRole::FILE_CHOOSER));
         // Only the dialog on top takes input.
-        let kind = if frames.is_empty() { kind } else { FrameKind::Main };
+        let kind = if is_dialog && frames.is_empty() { FrameKind::Dialog } else { FrameKind::Main };
         let placement = Placement::of(extents, window, toolkit);
         frames.push(Frame { object, window: window.id, kind, area: window.client, placement });
     }
     let Some(&Frame { window, placement, .. }) = frames.first() else { return frames };
-    for Candidate { object, extents, .. } in candidates {
+    for Candidate { object, role, extents, .. } in candidates {
         let placed = placement.place(extents);
         if let Some(&area) = popups.iter().find(|&&popup| distance(popup, placed) <= 64)
-            && calls.role(&object).await != Some(AtspiRole::TOOL_TIP)
+            && role != Some(AtspiRole::TOOL_TIP)
         {
             frames.insert(0, Frame { object, window, kind: FrameKind::Popup, area, placement });
         }

@@ -183,6 +183,8 @@ pub fn part(role: AtspiRole, states: States, toolkit: Toolkit, within: Within) -
         R::DOCUMENT_WEB | R::DOCUMENT_EMAIL => Role::Page,
         R::DIALOG | R::FILE_CHOOSER => return Part::Dialog,
         R::ALERT if states.has(States::MODAL) => return Part::Dialog,
+        // GTK 3's popover.
+        R::PANEL if states.has(States::MODAL) && toolkit == Toolkit::Atk => return Part::Popup,
         R::SCROLL_PANE => return Part::ScrollArea,
         _ if role.is_list() && states.has(States::MANAGES_DESCENDANTS) => return Part::Table,
         _ => return Part::Group,

@@ -25,6 +25,12 @@ pub async fn value(calls: &Calls<'_>, object: &Object, focused: bool) -> Option<
     piece(calls, object, start, limit).await
 }
 
+/// The end of a terminal's text, without the blank rows under the prompt.
+pub fn last_lines(screen: Excerpt) -> Excerpt {
+    let end = cut(screen.text.trim_end(), |total| total.saturating_sub(MAX_VALUE_CHARS as u32), u32::MAX);
+    Excerpt { start: screen.start + end.start, total: screen.start + end.total, ..end }
+}
+
 /// Up to `limit` characters of an element's text, or else of its name. A password has neither.
 pub async fn read_text(calls: &Calls<'_>, object: &Object, from: u32, limit: u32) -> Option<Excerpt> {
     calls.role(object).await.filter(|&role| role != AtspiRole::PASSWORD_TEXT)?;

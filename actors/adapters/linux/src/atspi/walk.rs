@@ -255,7 +255,8 @@ impl Walk<'_> {
         match part {
             Part::Paragraph => node.kind = Kind::Paragraph,
             Part::Dialog => node.kind = Kind::Dialog,
-            Part::Popup => node.kind = Kind::Popup,
+            // A page may mark up its permanent navigation as a menu.
+            Part::Popup if !(spot.within.page && self.popups.is_empty()) => node.kind = Kind::Popup,
             Part::MenuBar => self.reading.borrow_mut().menu_bars.push(seen.object.clone()),
             _ => {}
         }
@@ -281,6 +282,12 @@ impl Walk<'_> {
             Part::Table => Box::pin(self.table(&seen, spot)).await,
             _ => self.children(&seen, spot).await,
         };
+        if seen.role == AtspiRole::PANEL
+            && self.toolkit == Toolkit::Atk
+            && lists::runs_backwards(&node.children)
+        {
+            node.children.reverse();
+        }
         if spot.within.page && seen.role == AtspiRole::TABLE {
             lists::number_cells(&mut node);
         }

@@ -115,7 +115,6 @@ impl Session {
         stop: &Stop,
     ) -> Result<(), Silence> {
         let top = &stack[0];
-        let is_dialog = top.is_dialog();
         let mut survey = self.survey(stack, stop)?;
         observation.sight = self.sight(&survey, top);
         let just_opened = matches!(look.subject, Subject::Opened(_))
@@ -134,6 +133,7 @@ impl Session {
         }
 
         let Survey { reading: mut read, .. } = survey;
+        let is_dialog = top.is_dialog() || read.roots.iter().any(|root| root.kind == Kind::Dialog);
         window_buttons::complete(&mut read.roots, top, is_dialog);
         let described = tree::describe(&read.roots, self.lang);
         if let Some(window) = observation.window.as_mut().filter(|_| is_dialog) {

@@ -17,7 +17,7 @@ use super::Session;
 use super::act::{REACTION_LIMIT, Scene};
 
 /// How long a menu may take to go after Esc.
-const CLOSE_LIMIT: Duration = Duration::from_millis(500);
+const CLOSE_LIMIT: Duration = Duration::from_secs(1);
 
 pub(super) fn titles(elements: &[Element]) -> Vec<Title> {
     elements
@@ -77,7 +77,7 @@ impl Session {
             if is_last || performed != Performed::Sent {
                 return Ok(performed);
             }
-            choices = self.await_choices(&mut shown, &path[depth + 1], scene)?;
+            choices = self.await_choices(&mut shown, scene)?;
         }
         Ok(Performed::Sent)
     }
@@ -108,45 +108,46 @@ impl Session {
     }
 
     /// Waits for a menu or a list to open, and gives what can be chosen there. `shown` is brought up to date.
-    pub(super) fn await_choices(
-        &mut self,
-        shown: &mut Shown,
-        wanted: &str,
-        scene: &Scene,
-    ) -> Result<Vec<Element>, Fault> {
+    pub(super) fn await_choices(&mut self, shown: &mut Shown, scene: &Scene) -> Result<Vec<Element>, Fault> {
         let old: HashSet<Handle> = shown.all.iter().map(|element| element.handle).collect();
         let mut choices = Vec::new();
         self.wait_for(REACTION_LIMIT, scene.stop, |session| {
             *shown = session.shown(scene)?;
-            // GTK 3's popovers are drawn inside the window, and described as any other part of it.
-            let among = if shown.in_popups.is_empty() { &shown.all } else { &shown.in_popups };
-            let new = among.iter().filter(|element| !old.contains(&element.handle) && can_be_chosen(element));
+            let new = shown.in_popups.iter().filter(|element| !old.contains(&element.handle));
             let before = std::mem::replace(&mut choices, new.cloned().collect());
             if choices.is_empty() {
                 return Ok(None);
             }
             // A menu may slide in or fill late, so it must be seen twice alike.
             session.changes.note();
-            let is_there = choices.iter().any(|choice| same_title(&choice.label, wanted));
-            Ok((choices == before && (is_there || !shown.in_popups.is_empty())).then_some(()))
+            Ok((choices == before).then_some(()))
         })?;
         Ok(choices)
     }
 
-    /// Presses Esc until the app has no menu open, also after a stop.
+    /// Presses Esc for as long as that closes a menu, also after a stop.
     pub(super) fn close_menus(&mut self, scene: &Scene) {
-        let (top, unstoppable) = (scene.top(), Stop::new());
+        let scene = Scene { stack: scene.stack.clone(), stop: &Stop::new() };
         for _ in 0..MAX_MENU_DEPTH {
-            let open = self.display.popups(top.pid).unwrap_or_default();
-            let in_front = self.display.active().is_ok_and(|active| active == Some(top.id));
-            if open.is_empty()
-                || !in_front
-                || self.display.press(top.id, Key::Escape.into(), &unstoppable) != Performed::Sent
-            {
+            if self.close_menu(&scene) != Ok(true) {
                 return;
             }
-            let closed = |session: &mut Self| Ok((session.display.popups(top.pid)? != open).then_some(()));
-            let _ = self.wait_for(CLOSE_LIMIT, &unstoppable, closed);
         }
+    }
+
+    fn close_menu(&mut self, scene: &Scene) -> Result<bool, Fault> {
+        let top = scene.top();
+        let count_open = |session: &mut Self| match session.display.popups(top.pid)?.len() {
+            0 => session.shown(scene).map(|shown| usize::from(!shown.in_popups.is_empty())),
+            windows => Ok(windows),
+        };
+        let open = count_open(self)?;
+        if open == 0 || self.display.active()? != Some(top.id) {
+            return Ok(false);
+        }
+        self.display.press(top.id, Key::Escape.into(), scene.stop);
+        let fewer = self
+            .wait_for(CLOSE_LIMIT, scene.stop, |session| Ok((count_open(session)? < open).then_some(())))?;
+        Ok(fewer.is_some())
     }
 }

@@ -91,7 +91,7 @@ impl Session {
         if opened != Performed::Sent {
             return Ok(opened);
         }
-        let options = self.await_choices(&mut shown, value, scene)?;
+        let options = self.await_choices(&mut shown, scene)?;
         self.click(&options[find_option(&titles(&options), value)?], scene)
     }
 }

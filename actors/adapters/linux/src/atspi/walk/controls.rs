@@ -85,7 +85,8 @@ impl Walk<'_> {
         node.identifiers = IDENTIFIERS.map(attribute).join(" ");
         let hints = [hint.as_str(), attribute("placeholder-text"), attribute("placeholder")];
         node.hint = hints.into_iter().find(|hint| !hint.is_empty()).unwrap_or_default().to_owned();
-        (node.name, node.value) = (name, value);
+        (node.name, node.value) =
+            (name, if seen.role == AtspiRole::TERMINAL { value.map(text::last_lines) } else { value });
     }
 
     /// The name and the hint of an input, which may have neither of its own.
@@ -164,6 +165,13 @@ impl Walk<'_> {
             node.name = if node.name.is_empty() { inner.label() } else { std::mem::take(&mut node.name) };
             node.flags |= inner.flags & (Flags::FOCUSED | Flags::DISABLED);
             (node.handle, opens_menu) = (inner.handle, true);
+        }
+        // GTK 3 describes a switch as a toggle button with nothing on it.
+        if seen.role == AtspiRole::TOGGLE_BUTTON
+            && node.name.is_empty()
+            && self.calls.action_name(&seen.object).await == "toggle"
+        {
+            node.kind = Kind::Control(Role::Checkbox);
         }
         // GTK 3 doesn't mark its menu buttons, but gives them this name.
         opens_menu |= seen.role == AtspiRole::TOGGLE_BUTTON && node.name == "Menu";

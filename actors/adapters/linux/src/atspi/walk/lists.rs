@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use futures_util::future::join_all;
 use ploy_runtime::screen::tree::{Kind, Node};
-use ploy_runtime::screen::{Flags, Point, Role};
+use ploy_runtime::screen::{Flags, Point, Rect, Role};
 
 use super::{Seen, Spot, Walk};
 use crate::atspi::calls::{Cached, Object};
@@ -170,6 +170,16 @@ pub(super) fn families(cache: &HashMap<Object, Cached>) -> HashMap<Object, Vec<O
         is_whole.then(|| (parent.clone(), family.into_iter().map(|(_, child)| child.clone()).collect()))
     });
     whole.collect()
+}
+
+/// Whether each node comes before the last on the screen, as in GTK 3's grid, which lists its newest child first.
+pub(super) fn runs_backwards(nodes: &[Node]) -> bool {
+    let places: Vec<Rect> =
+        nodes.iter().filter_map(|node| node.descendants().find_map(|node| node.bounds)).collect();
+    let is_before = |one: Rect, other: Rect| {
+        one.y + one.height <= other.y || one.y < other.y + other.height && one.x < other.x
+    };
+    places.len() > 2 && places.windows(2).all(|pair| is_before(pair[1], pair[0]))
 }
 
 /// Gives the cells of a page's table their row and column.
