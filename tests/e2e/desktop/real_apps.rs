@@ -118,14 +118,21 @@ fn a_terminal_gets_nothing_when_nobody_is_there_to_ask() {
 
 #[test]
 fn an_unknown_menu_title_names_the_real_ones_and_leaves_no_menu_open() {
-    let desktop = Desktop::start();
-    desktop.start_app("Mousepad", "mousepad", &[]);
-    let steps =
-        [observe(), choose_menu(&["Files"]), choose_menu(&["File", "Sav"]), observe(), type_text("n")];
-    let ended = task(&desktop, steps);
-    assert_eq!(ended.outcomes(), ["done", "failed", "failed", "done", "done"]);
-    assert_holds(ended.told()[1], r#""File", "Edit""#);
-    assert_holds(ended.told()[2], r#""Save", "Save As...""#);
-    assert!(!ended.told()[3].contains("menuitem"));
-    assert_holds(ended.told()[4], r#"= "n""#);
+    for (title, editor) in [("Mousepad", "mousepad"), ("Untitled", "featherpad")] {
+        let desktop = Desktop::start();
+        desktop.start_app(title, editor, &[]);
+        let steps = [
+            await_text("Help"),
+            choose_menu(&["Files"]),
+            choose_menu(&["File", "Sav"]),
+            observe(),
+            type_text("n"),
+        ];
+        let ended = task(&desktop, steps);
+        assert_eq!(ended.outcomes(), ["done", "failed", "failed", "done", "done"]);
+        assert_holds(ended.told()[1], r#""File", "Edit""#);
+        assert_holds(ended.told()[2], r#""Save", "Save As"#);
+        assert!(!ended.told()[3].contains("menuitem"));
+        assert_holds(ended.told()[4], r#"= "n""#);
+    }
 }

@@ -137,9 +137,13 @@ impl Session {
 
     fn close_menu(&mut self, scene: &Scene) -> Result<bool, Fault> {
         let top = scene.top();
+        // Qt leaves the focus on the menu bar, where it would take the next keys, until one more Esc.
+        let holds_keys = |element: &Element| element.role == Role::Menu && element.is(Flags::FOCUSED);
         let count_open = |session: &mut Self| match session.display.popups(top.pid)?.len() {
-            0 => session.shown(scene).map(|shown| usize::from(!shown.in_popups.is_empty())),
-            windows => Ok(windows),
+            0 => session
+                .shown(scene)
+                .map(|shown| usize::from(!shown.in_popups.is_empty() || shown.all.iter().any(holds_keys))),
+            windows => Ok(windows + 1),
         };
         let open = count_open(self)?;
         if open == 0 || self.display.active()? != Some(top.id) {
