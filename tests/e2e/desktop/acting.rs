@@ -117,8 +117,8 @@ fn scrolling_brings_other_rows_to_the_top() {
         [observe(), call("scroll", json!({ "direction": "down" })), call("wait", json!({ "seconds": 1 }))],
     );
     assert_all_done(&ended);
-    assert_eq!(element_in(ended.told()[0], "cell", "Row 1"), element_in(ended.told()[0], "cell", "*"));
-    assert_ne!(element_in(ended.told()[2], "cell", "Row 1"), element_in(ended.told()[2], "cell", "*"));
+    let place = |told: usize| element_in(ended.told()[told], "cell", "Row 2").unwrap();
+    assert!(place(0) < 5 && place(2) > 20);
 }
 
 #[test]
