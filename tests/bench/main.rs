@@ -3,8 +3,8 @@
 // In a benchmark, a panic is the report.
 #![allow(clippy::unwrap_used)]
 
-mod memory;
 mod desktop;
+mod memory;
 mod start_up;
 mod starter_desktop;
 mod starter_web;

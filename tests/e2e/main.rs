@@ -5,12 +5,12 @@
 mod bad_input;
 mod catalogue;
 mod conversations;
+mod desktop;
 mod doctor;
 mod gate;
 mod input;
 mod mcp;
 mod opening;
-mod desktop;
 mod route;
 mod settings;
 mod starter;
