@@ -35,9 +35,16 @@ impl Work for Executor {
                 Reply::AppFound(self.shared.catalogue().resolve(&name, *lang, remembered))
             }
             Job::Perform(_) if stop.is_cancelled() => Reply::Performed(Performed::Stopped { typed: 0 }),
-            Job::Perform(permit) => Reply::Performed(
-                self.with_secrets(permit).map_or_else(Performed::NotSent, |act| desktop.perform(&act, stop)),
-            ),
+            Job::Perform(permit) => {
+                let act = self.with_secrets(permit);
+                Reply::Performed(
+                    match act.map_or_else(Performed::NotSent, |act| desktop.perform(&act, stop)) {
+                        Performed::NotSent(fault) => Performed::NotSent(self.shared.concealed(fault)),
+                        Performed::Unknown(fault) => Performed::Unknown(self.shared.concealed(fault)),
+                        other => other,
+                    },
+                )
+            }
         })
     }
 }

@@ -5,16 +5,15 @@ use std::time::Instant;
 
 use ploy_runtime::event::Reply;
 use ploy_runtime::screen::settle::{Evidence, Expectation};
-use ploy_runtime::screen::{Element, Handle, Look, Observation, Role, Sight};
-use ploy_runtime::secrets::holds_secret;
+use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, READING_CHARS, Sight};
 use ploy_runtime::text::Fault;
 
 use crate::picture;
 use crate::shared::{Shared, lock};
 use crate::worker::Work;
 
-/// The most characters that one `read_text` gives.
-const READING_CHARS: u32 = 9_000;
+/// How much is read on each side of a piece of text, to know a secret that its edge cuts. A private key fits.
+const MARGIN_CHARS: u32 = 8_000;
 
 pub(crate) enum Job {
     CheckDesktop,
@@ -32,16 +31,17 @@ impl Work for Observer {
     type Job = Job;
 
     fn work(&self, job: Job) -> Result<Reply, Fault> {
-        let Shared { desktop, stop, vault, .. } = &*self.shared;
-        let has_access = desktop.has_access()?;
+        self.observe(job).map_err(|fault| self.shared.concealed(fault))
+    }
+}
+
+impl Observer {
+    fn observe(&self, job: Job) -> Result<Reply, Fault> {
+        let has_access = self.shared.desktop.has_access()?;
         Ok(match job {
             Job::CheckDesktop => Reply::DesktopReady,
             _ if !has_access => Reply::NoAccess,
-            Job::Read { element, from } => {
-                let mut excerpt = desktop.read_text(element, from, READING_CHARS, stop)?;
-                lock(vault).conceal_all([&mut excerpt.text]);
-                Reply::Read(excerpt)
-            }
+            Job::Read { element, from } => Reply::Read(self.read(element, from)?),
             Job::Look(look, expected) => {
                 let mut seen = match expected {
                     Some(expected) => self.settle(&look, &expected)?,
@@ -54,9 +54,22 @@ impl Work for Observer {
             }
         })
     }
-}
 
-impl Observer {
+    fn read(&self, element: Handle, from: u32) -> Result<Excerpt, Fault> {
+        let Shared { desktop, stop, vault, .. } = &*self.shared;
+        let excerpt = desktop.read_text(element, from, READING_CHARS, stop)?;
+        let margin = |from: u32, length: u32| match length {
+            0 => Ok(String::new()),
+            _ => desktop.read_text(element, from, length, stop).map(|margin| margin.text),
+        };
+        let (lead, end) = (excerpt.start.min(MARGIN_CHARS), excerpt.start.saturating_add(READING_CHARS));
+        let before = margin(excerpt.start - lead, lead)?;
+        let after = margin(end, excerpt.total.saturating_sub(end).min(MARGIN_CHARS))?;
+        let (part, whole) =
+            (before.len()..before.len() + excerpt.text.len(), before + &excerpt.text + &after);
+        Ok(Excerpt { text: lock(vault).conceal_part(&whole, part).into_owned(), ..excerpt })
+    }
+
     fn look(&self, look: &Look) -> Result<Observation, Fault> {
         let mut seen = self.shared.desktop.look(look, &self.shared.stop)?;
         lock(&self.shared.vault).conceal_all(seen.texts_mut());
@@ -91,14 +104,8 @@ impl Observer {
         // The pixels of a covered window are another app's.
         let is_visible = seen.in_front.is_none() && seen.sight != Sight::OutOfReach;
         let area = seen.window.as_ref().filter(|_| is_visible)?.bounds;
-        let blank_secret =
-            |element: &Element| match holds_secret(&element.label) || holds_secret(element.text()) {
-                true => Element { role: Role::Password, ..element.clone() },
-                false => element.clone(),
-            };
-        let elements: Vec<_> = seen.elements.iter().map(blank_secret).collect();
         let pixels = self.shared.desktop.capture(area).transpose()?;
-        let marked = pixels.and_then(|pixels| picture::mark(pixels, area, &elements));
+        let marked = pixels.and_then(|pixels| picture::mark(pixels, area, &seen.elements));
         let (png, frame) = marked.inspect_err(|fault| tracing::warn!("no picture: {fault}")).ok()?;
         seen.picture = Some(frame);
         Some(png.into())

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::secrets::Vault;
-use ploy_runtime::text::Lang;
+use ploy_runtime::text::{Fault, Lang};
 
 use crate::ports::{Desktop, Stop};
 use crate::task::News;
@@ -27,6 +27,12 @@ pub(crate) struct Shared {
 impl Shared {
     pub fn catalogue(&self) -> Arc<Catalogue> {
         self.apps.get(Instant::now(), || self.desktop.catalogue())
+    }
+
+    /// A desktop's fault may name the windows, menus or options that exist, and one may hold a secret.
+    pub fn concealed(&self, Fault(mut why): Fault) -> Fault {
+        lock(&self.vault).conceal_all([&mut why.en, &mut why.pt]);
+        Fault(why)
     }
 }
 

@@ -77,18 +77,26 @@ impl Vault {
 
     /// The text with a placeholder for each secret. Placeholders already in it stay as they are.
     pub fn conceal<'a>(&mut self, text: &'a str) -> Cow<'a, str> {
+        self.conceal_part(text, 0..text.len())
+    }
+
+    /// The same for a part of a text, whose ends may fall in the middle of a secret.
+    pub fn conceal_part<'a>(&mut self, text: &'a str, part: Range<usize>) -> Cow<'a, str> {
         let mut concealed = String::new();
-        let mut copied = 0;
-        for (kind, place) in secrets(text) {
+        let mut copied = part.start;
+        for (kind, place) in
+            secrets(text).filter(|(_, place)| place.start < part.end && place.end > part.start)
+        {
             let value = &text[place.clone()];
             let mut hasher = DefaultHasher::new();
             (self.salt, value).hash(&mut hasher);
             let placeholder = format!("[secret:{kind}:{:016x}]", hasher.finish());
-            concealed.extend([&text[copied..place.start], &placeholder]);
+            concealed.extend([&text[copied..place.start.max(copied)], &placeholder]);
             copied = place.end;
             self.values.entry(placeholder).or_insert_with(|| value.to_owned());
         }
-        if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(concealed + &text[copied..]) }
+        let rest = &text[copied.min(part.end)..part.end];
+        if concealed.is_empty() { Cow::Borrowed(rest) } else { Cow::Owned(concealed + rest) }
     }
 
     pub fn conceal_all<'a>(&mut self, texts: impl IntoIterator<Item = &'a mut String>) {

@@ -17,6 +17,20 @@ pub struct Pixels {
     pub rgb: Vec<u8>,
 }
 
+impl Pixels {
+    /// Paints over a part of the screen, where these are the pixels of `area`, one for each of its units.
+    pub fn blank(&mut self, area: Rect, part: Rect) {
+        let span = |start: i32, length: i32, limit: u32| {
+            let within = |edge: i32| edge.max(0).unsigned_abs().min(limit) as usize;
+            within(start)..within(start.saturating_add(length.max(0)))
+        };
+        let columns = span(part.x.saturating_sub(area.x), part.width, self.width);
+        for row in span(part.y.saturating_sub(area.y), part.height, self.height) {
+            self.rgb[3 * row * self.width as usize..][3 * columns.start..3 * columns.end].fill(128);
+        }
+    }
+}
+
 /// A permission that a differently signed copy of Ploy may own.
 pub trait SignedAccess {
     /// Where such a copy is, if one can be found.

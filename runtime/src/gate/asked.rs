@@ -83,6 +83,8 @@ pub struct Target<'a> {
     pub label: &'a str,
     /// The selection, the row of the button, or what is dragged.
     pub things: Vec<&'a str>,
+    /// The window's other rows.
+    pub others: Vec<&'a str>,
 }
 
 pub fn is_asked_for(target: &Target, request: &str) -> bool {
@@ -103,16 +105,18 @@ pub fn is_asked_for(target: &Target, request: &str) -> bool {
     let is_order = |clause: &Clause| {
         !clause.wonders && !WRITING.starts(&clause.words) && !MENTIONS.starts(&clause.words)
     };
-    orders.filter(|order| is_order(order) && target.fits_files(order)).any(|order| {
-        let object = FILLERS.blank(verbs.blank(order.words.clone()));
-        // "Close it" points back at the rest of the request; "close the calculator" doesn't.
-        let points_back = order.quoted.is_empty() && object.iter().all(String::is_empty);
-        if points_back || target.effect == Effect::Delete {
-            request.clauses.iter().any(|clause| target.is_named_in(clause))
-        } else {
-            target.is_named_in(order)
-        }
-    })
+    orders.filter(|order| is_order(order) && target.fits_files(order) && target.fits_rows(order)).any(
+        |order| {
+            let object = FILLERS.blank(verbs.blank(order.words.clone()));
+            // "Close it" points back at the rest of the request; "close the calculator" doesn't.
+            let points_back = order.quoted.is_empty() && object.iter().all(String::is_empty);
+            if points_back || target.effect == Effect::Delete {
+                request.clauses.iter().any(|clause| target.is_named_in(clause))
+            } else {
+                target.is_named_in(order)
+            }
+        },
+    )
 }
 
 impl Target<'_> {
@@ -135,6 +139,17 @@ impl Target<'_> {
         }
     }
 
+    /// An order to delete that names another row is not about this one.
+    fn fits_rows(&self, order: &Clause) -> bool {
+        let names = |rows: &[&str]| {
+            let mut telling = telling_words(rows);
+            let everywhere = telling_words(&[&self.place.app.app.name, &self.place.window.title]);
+            telling.retain(|word| !everywhere.contains(word));
+            mentions(order, &telling)
+        };
+        self.effect != Effect::Delete || names(&self.things) || !names(&self.others)
+    }
+
     fn is_named_in(&self, clause: &Clause) -> bool {
         let app = &self.place.app.app;
         let kind = AppKind::of(app);
@@ -148,8 +163,21 @@ impl Target<'_> {
             };
         let mut own = vec![app.name.as_str(), app.id.as_str(), self.place.window.title.as_str(), self.label];
         own.extend(&self.things);
-        let own = CLOSING.blank(DELETING.blank(FILLERS.blank(words(&own.join(" ")))));
-        let is_own = |word: &String| word.chars().count() > 2 && own.contains(word);
-        names_its_kind || clause.words.iter().chain(&clause.quoted).any(is_own)
+        names_its_kind || mentions(clause, &telling_words(&own))
     }
+}
+
+/// The words by which a request could name these things.
+fn telling_words(texts: &[&str]) -> Vec<String> {
+    let all = CLOSING.blank(DELETING.blank(FILLERS.blank(words(&texts.join(" ")))));
+    all.iter().filter(|word| word.chars().count() > 2).map(|word| singular(word).to_owned()).collect()
+}
+
+fn mentions(clause: &Clause, telling: &[String]) -> bool {
+    clause.words.iter().chain(&clause.quoted).any(|word| telling.iter().any(|it| it == singular(word)))
+}
+
+/// "The note" names something in Notes.
+fn singular(word: &str) -> &str {
+    word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word)
 }

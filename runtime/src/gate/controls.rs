@@ -7,6 +7,7 @@ use super::{Risk, shortcuts};
 use crate::ids::Platform;
 use crate::keys::{Key, Modifiers, Shortcut};
 use crate::phrases::Phrases;
+use crate::screen::menu::same_title;
 use crate::screen::{Element, Flags, Observation, Point, Role};
 use crate::words::{fold, words};
 
@@ -39,19 +40,31 @@ impl<'a> Controls<'a> {
         Self { screen, dialog: Dialog::of(screen), kind, platform }
     }
 
-    /// A click on an element also presses the control that it is drawn on.
+    /// The pointer also presses the control that an element is drawn on, or that fills it.
     pub fn click(&self, target: &'a Element) -> Vec<Finding<'a>> {
-        let is_caption = matches!(target.role, Role::Text | Role::Image);
-        let beneath = target.bounds.filter(|_| is_caption).map(|bounds| self.click_at(bounds.centre()));
-        self.press(target).into_iter().chain(beneath.into_iter().flatten()).collect()
+        match target.bounds.filter(|_| !target.is_control()) {
+            Some(bounds) => self.click_at(bounds.centre(), Some(target)),
+            None => self.press(target).into_iter().collect(),
+        }
     }
 
-    pub fn click_at(&self, point: Point) -> Vec<Finding<'a>> {
-        let holds_point = |element: &&Element| element.bounds.is_some_and(|bounds| bounds.contains(point));
-        self.reachable().filter(holds_point).filter_map(|control| self.press(control)).collect()
+    /// `under` is the element that shows at that point.
+    pub fn click_at(&self, point: Point, under: Option<&'a Element>) -> Vec<Finding<'a>> {
+        let is_hit = |control: &&Element| {
+            control.bounds.is_some_and(|bounds| bounds.contains(point))
+                && under.is_none_or(|under| control.depth() <= under.depth() && *control != under)
+        };
+        under.into_iter().chain(self.reachable().filter(is_hit)).filter_map(|it| self.press(it)).collect()
     }
 
+    /// A path may start in a menu that is open, and is then also judged by the titles above that.
     pub fn menu(&self, path: &[String]) -> Option<Finding<'a>> {
+        let starts_at = |item: &&Element| path.first().is_some_and(|first| same_title(&item.label, first));
+        let above = self.in_popups().filter(starts_at).filter_map(|item| self.press(item));
+        self.command(path).into_iter().chain(above).min_by_key(|finding| finding.effect)
+    }
+
+    fn command(&self, path: &[String]) -> Option<Finding<'a>> {
         let has_commands = path.len() > 1;
         let effects = path
             .iter()
@@ -64,7 +77,10 @@ impl<'a> Controls<'a> {
     pub fn keys(&self, keys: Shortcut, focus: Option<&'a Element>) -> Vec<Finding<'a>> {
         let in_text = focus.map_or(self.kind == AppKind::Document && self.dialog.is_none(), takes_text);
         let is_plain = keys.modifiers.difference(Modifiers::SHIFT).is_empty();
-        let edits = in_text && is_plain && !matches!(keys.key, Key::Function(_));
+        // A menu's shortcut comes before the field that has the focus, but in apps that are made for editing.
+        let field_wins =
+            matches!(self.kind, AppKind::Document | AppKind::FileManager) || self.dialog.is_some();
+        let edits = in_text && is_plain && field_wins && !matches!(keys.key, Key::Function(_));
         let deletes_selection = is_plain
             && !in_text
             && (keys.key == Key::Delete || (keys.key == Key::Backspace && self.backspace_deletes()));
@@ -79,21 +95,23 @@ impl<'a> Controls<'a> {
         let bound = self.screen.menus.iter().filter(|command| !edits && command.shortcut == Some(keys));
         let pressed =
             self.pressed_by(keys, focus, in_text).into_iter().filter_map(|control| self.press(control));
-        own.into_iter().chain(bound.filter_map(|command| self.menu(&command.path))).chain(pressed).collect()
+        own.into_iter()
+            .chain(bound.filter_map(|command| self.command(&command.path)))
+            .chain(pressed)
+            .collect()
     }
 
     /// The controls that these keys may press. Where the tree doesn't say which, all that they could.
     fn pressed_by(&self, keys: Shortcut, focus: Option<&'a Element>, in_text: bool) -> Vec<&'a Element> {
         let open_menu: Vec<_> =
-            self.screen.elements.iter().filter(|item| item.role == Role::MenuItem).collect();
-        let highlighted =
-            open_menu.iter().copied().filter(|item| item.flags.intersects(Flags::FOCUSED | Flags::SELECTED));
-        let highlighted: Vec<_> = highlighted.collect();
-        let focused_control = focus.filter(|focus| is_control(focus));
+            self.in_popups().filter(|item| matches!(item.role, Role::Menu | Role::MenuItem)).collect();
+        let is_highlighted = |item: &&Element| item.flags.intersects(Flags::FOCUSED | Flags::SELECTED);
+        let highlighted: Vec<_> = open_menu.iter().copied().filter(is_highlighted).collect();
+        let focused_control = focus.filter(|focus| focus.is_control());
         let is_plain = keys.modifiers.difference(Modifiers::SHIFT).is_empty();
         match keys.key {
             Key::Return | Key::Space if !highlighted.is_empty() => highlighted,
-            Key::Return | Key::Space if !open_menu.is_empty() && !in_text => {
+            Key::Return | Key::Space if !open_menu.is_empty() => {
                 open_menu.into_iter().chain(focused_control).collect()
             }
             Key::Space if focus.is_none() => self.dialog_buttons().collect(),
@@ -148,8 +166,13 @@ impl<'a> Controls<'a> {
         if !marked.is_empty() {
             return marked;
         }
-        // Some toolkits mark no default. It is never a form's Close button.
-        self.dialog_buttons().filter(|button| labels::effect(&button.label) != Some(Effect::Close)).collect()
+        // Some toolkits mark no default. It is never a form's Close button, nor a window's Delete.
+        let effect = |button: &Element| labels::effect(&button.label);
+        if self.dialog.is_none() && focus.is_some_and(|focus| focus.is(Flags::HIDES_DEFAULT)) {
+            let buttons = self.reachable().filter(|control| control.role == Role::Button);
+            return buttons.filter(|button| effect(button).is_some_and(|it| !it.is_reversible())).collect();
+        }
+        self.dialog_buttons().filter(|button| effect(button) != Some(Effect::Close)).collect()
     }
 
     fn press(&self, element: &'a Element) -> Option<Finding<'a>> {
@@ -161,11 +184,12 @@ impl<'a> Controls<'a> {
         let may_be_button = matches!(element.role, Role::Text | Role::Image)
             && (element.is(Flags::IN_PAGE) || element.group.is_empty())
             && words(label).len() <= MAX_WORDS_OF_A_CAPTION;
-        if !is_control(element) && !may_be_button {
+        if !element.is_control() && !may_be_button {
             return None;
         }
         let named = self.named(label, false);
-        let effect = match &self.dialog {
+        let in_window = if self.dialog.is_none() { Dialog::beside(element, self.screen) } else { None };
+        let effect = match self.dialog.as_ref().or(in_window.as_ref()) {
             Some(dialog) if !element.is(Flags::WINDOW_BUTTON) => dialog.effect_of(label, named),
             // Outside a dialog, only an editor's find bar makes it clear that no file is meant.
             None if self.kind != AppKind::Document && REPLACE.is_all_of(&words(label)) => {
@@ -181,7 +205,7 @@ impl<'a> Controls<'a> {
         })
     }
 
-    /// An item of an open menu is judged by its whole path, where that is known.
+    /// An item of an open menu is judged by its whole path where that is known, and by the submenus that are open.
     fn menu_item(&self, item: &Element) -> Option<Finding<'a>> {
         let title = words(&item.label);
         let paths = self.screen.menus.iter().map(|command| &command.path);
@@ -189,7 +213,21 @@ impl<'a> Controls<'a> {
         let own = self.named(&item.label, item.role == Role::Menu);
         let own =
             own.map(|effect| Finding { risk: Risk::Menu, effect, label: item.label.clone(), element: None });
-        known.filter_map(|path| self.menu(path)).chain(own).min_by_key(|finding| finding.effect)
+        let submenus = self.in_popups().filter(|it| it.role == Role::Menu && it.is(Flags::EXPANDED));
+        let above = submenus.filter_map(|submenu| {
+            let label = format!("{} › {}", submenu.label, item.label);
+            Some(Finding {
+                risk: Risk::Menu,
+                effect: self.named(&submenu.label, true)?,
+                label,
+                element: None,
+            })
+        });
+        known
+            .filter_map(|path| self.command(path))
+            .chain(own)
+            .chain(above)
+            .min_by_key(|finding| finding.effect)
     }
 
     /// The effect that a label names in this app, where "Format" may be about text.
@@ -210,21 +248,16 @@ impl<'a> Controls<'a> {
         buttons.filter(|button| self.dialog.is_some() && !button.is(Flags::WINDOW_BUTTON))
     }
 
-    /// The controls that input can reach: a dialog's own, while one is open.
-    fn reachable(&self) -> impl Iterator<Item = &'a Element> {
-        let elements = self
-            .dialog
-            .as_ref()
-            .map_or_else(|| self.screen.elements.iter().collect(), |dialog| dialog.elements.clone());
-        elements.into_iter().filter(|element: &&Element| is_control(element))
+    fn in_popups(&self) -> impl Iterator<Item = &'a Element> {
+        self.screen.elements.iter().filter(|element| element.is(Flags::IN_POPUP))
     }
-}
 
-fn is_control(element: &Element) -> bool {
-    matches!(
-        element.role,
-        Role::Button | Role::Link | Role::Checkbox | Role::Radio | Role::Menu | Role::MenuItem
-    )
+    /// The controls that input can reach: a dialog's own, unless it has left the focus to its window.
+    fn reachable(&self) -> impl Iterator<Item = &'a Element> {
+        let has_dialog = self.screen.elements.iter().any(|element| element.is(Flags::IN_DIALOG));
+        let is_blocked = has_dialog && self.screen.focused().is_none_or(|focus| focus.depth() < 2);
+        self.screen.elements.iter().filter(move |it| it.is_control() && !(is_blocked && it.depth() == 2))
+    }
 }
 
 /// Whether plain keys edit text there.

@@ -12,10 +12,11 @@ use crate::act::{Act, Gesture, Place};
 use crate::ids::Platform;
 use crate::keys::Key;
 use crate::phrases::Phrases;
+use crate::screen::naming::quoted;
 use crate::screen::{Element, Flags, Observation, Role};
 use crate::text;
 use crate::text::{Text, Wording};
-use crate::words::{clip, one_line, quote, words};
+use crate::words::{clip, one_line, words};
 
 /// The most characters of a label that a card's reason repeats.
 const MAX_LABEL_CHARS: usize = 80;
@@ -61,7 +62,7 @@ pub fn concern(case: &Case) -> Option<Concern> {
         return Some(always(Risk::SystemApp, why));
     }
 
-    let mut findings = findings(gesture, receiver, &Controls::new(screen, kind, case.platform));
+    let mut findings = findings(gesture, screen, &Controls::new(screen, kind, case.platform));
     if TRASH.starts(&words(&place.window.title)) {
         for finding in findings.iter_mut().filter(|finding| finding.effect == Effect::Delete) {
             finding.effect = Effect::Erase;
@@ -83,9 +84,14 @@ pub fn concern(case: &Case) -> Option<Concern> {
 /// Whom a message on this screen would go to, as far as it shows.
 pub fn recipients(screen: &Observation) -> Vec<String> {
     let mut found = Vec::new();
-    let holders = screen.elements.iter().filter(|element| element.role != Role::Password);
-    for field in holders.filter(|element| RECIPIENT_FIELD.is_all_of(&words(&element.label))) {
-        for name in field.text().split([',', ';', '\n']).map(one_line) {
+    for element in screen.elements.iter().filter(|element| element.role != Role::Password) {
+        // A field has them as its value, and a text after its colon.
+        let written = element.label.split_once(':').filter(|_| element.role == Role::Text);
+        let (label, names) = written.unwrap_or((&element.label, element.text()));
+        if !RECIPIENT_FIELD.is_all_of(&words(label)) {
+            continue;
+        }
+        for name in names.split([',', ';', '\n']).map(one_line) {
             if !name.is_empty() && !found.contains(&name) {
                 found.push(name);
             }
@@ -105,15 +111,11 @@ pub(super) fn receiver<'a>(gesture: &'a Gesture, screen: &'a Observation) -> Opt
     }
 }
 
-fn findings<'a>(
-    gesture: &'a Gesture,
-    receiver: Option<&'a Element>,
-    controls: &Controls<'a>,
-) -> Vec<Finding<'a>> {
+fn findings<'a>(gesture: &'a Gesture, screen: &'a Observation, controls: &Controls<'a>) -> Vec<Finding<'a>> {
+    let receiver = receiver(gesture, screen);
     match gesture {
         Gesture::Click { target, .. } => controls.click(target),
-        Gesture::ClickAt { under: Some(under), .. } if under.role != Role::Page => controls.click(under),
-        Gesture::ClickAt { point, .. } => controls.click_at(*point),
+        Gesture::ClickAt { point, under } => controls.click_at(*point, under.as_ref()),
         Gesture::Menu(path) => controls.menu(path).into_iter().collect(),
         Gesture::Keys(keys) => controls.keys(*keys, receiver),
         Gesture::Type { text, .. } => {
@@ -129,18 +131,28 @@ fn findings<'a>(
             labels::effect(value).map(chosen).into_iter().collect()
         }
         Gesture::SetValue { target, .. } => controls.click(target),
-        Gesture::Drag { target, onto } if TRASH.starts(&words(&onto.label)) => {
-            vec![Finding {
-                risk: Risk::Drop,
-                effect: Effect::Delete,
-                label: onto.label.clone(),
-                element: Some(target),
-            }]
-        }
-        // A drag that ends where it began is a click.
-        Gesture::Drag { onto, .. } => controls.click(onto),
+        Gesture::Drag { target, onto } => match drop_on(onto, screen) {
+            Some((effect, label)) => vec![Finding { risk: Risk::Drop, effect, label, element: Some(target) }],
+            // A drag that ends where it began is a click.
+            None => controls.click(onto),
+        },
         Gesture::Scroll { .. } => Vec::new(),
     }
+}
+
+/// What dropping does, and the words that say so: the element's own, or those on its row.
+fn drop_on(onto: &Element, screen: &Observation) -> Option<(Effect, String)> {
+    let row = |it: &Element| {
+        it.cell.filter(|_| !it.is(Flags::IN_GRID)).zip(it.bounds).map(|(cell, at)| (cell.0, at.y))
+    };
+    let is_beside = |it: &&Element| row(it).is_some() && row(it) == row(onto);
+    let mut names = std::iter::once(onto).chain(screen.elements.iter().filter(is_beside));
+    if let Some(trash) = names.find(|it| TRASH.starts(&words(&it.label))) {
+        return Some((Effect::Delete, trash.label.clone()));
+    }
+    // Such as "Drop files here to delete them". A row's text is only its name.
+    let is_zone = matches!(onto.role, Role::Text | Role::Image);
+    labels::effect(&onto.label).filter(|_| is_zone).map(|effect| (effect, onto.label.clone()))
 }
 
 fn key_for(typed: char) -> Key {
@@ -203,7 +215,20 @@ fn target<'a>(finding: &'a Finding, place: &'a Place, screen: &'a Observation) -
     };
     // A path's first titles, such as "File", say nothing about what its command acts on.
     let label = finding.label.rsplit(" › ").next().unwrap_or_default();
-    Target { effect: finding.effect, place, label, things }
+    let other = |it: &'a Element| match it.role {
+        Role::Item | Role::Cell if !it.flags.intersects(Flags::SELECTED | Flags::IN_GRID) => {
+            Some(it.label.as_str())
+        }
+        Role::Button if it.label == finding.label => Some(it.group.as_str()),
+        _ => None,
+    };
+    Target {
+        effect: finding.effect,
+        place,
+        label,
+        things,
+        others: screen.elements.iter().filter_map(other).collect(),
+    }
 }
 
 fn is_terminal(element: &Element) -> bool {
@@ -215,12 +240,12 @@ fn is_terminal(element: &Element) -> bool {
 }
 
 fn explain(finding: &Finding) -> Text {
-    let label = quote(&clip(&finding.label, MAX_LABEL_CHARS));
+    let label = quoted(&clip(&finding.label, MAX_LABEL_CHARS));
     let subject = match finding.risk {
-        Risk::Menu => text!("The menu command {label}", "O comando de menu {label}"),
-        Risk::Shortcut => text!("The shortcut {label}", "O atalho {label}"),
-        Risk::Drop => text!("Dropping on {label}", "Largar em {label}"),
-        _ => text!("Pressing {label}", "Premir {label}"),
+        Risk::Menu => text!("The menu command {it}", "O comando de menu {it}", it = label),
+        Risk::Shortcut => text!("The shortcut {it}", "O atalho {it}", it = label),
+        Risk::Drop => text!("Dropping on {it}", "Largar em {it}", it = label),
+        _ => text!("Pressing {it}", "Premir {it}", it = label),
     };
     text!(
         "{subject} may {effect}.",

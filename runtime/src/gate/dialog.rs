@@ -8,6 +8,9 @@ use crate::words::words;
 /// With more texts than this and no question mark, a dialog is a form, and only its title says what OK does.
 const MAX_TEXTS_OF_A_MESSAGE: usize = 4;
 
+/// How many places from a button the question that it answers may be listed.
+const NEARBY: usize = 5;
+
 static YES: Phrases = Phrases::new(
     "ok, okay, yes, continue, proceed, go ahead, do it, apply, sure, i understand, i m sure, \
      sim, continuar, prosseguir, avancar, aplicar, compreendo, entendi",
@@ -48,8 +51,34 @@ static FORETOLD: [(Effect, Phrases); 5] = [
     ),
 ];
 
+/// Or it may name the action with a noun, or another form of the verb.
+static MENTIONED: [(Effect, Phrases); 9] = [
+    (
+        Effect::Pay,
+        Phrases::new(
+            "payment, charge(s|), paying, buying, ordering, pagamento, encomenda, transferencia, pagara",
+        ),
+    ),
+    (
+        Effect::Erase,
+        Phrases::new("eras(es|ing), wip(es|ing), empt(ies|ying), formatacao, formatara, esvaziara"),
+    ),
+    (Effect::Discard, Phrases::new("discard(s|ing|ed), lose, perder, perdera(s|), descartad(o|a|os|as)")),
+    (Effect::Overwrite, Phrases::new("overwrit(es|ing), substituira, substituicao")),
+    (Effect::Send, Phrases::new("send(s|ing), submi(ts|tting|ssion), envio, enviara, submissao")),
+    (Effect::Publish, Phrases::new("publish(es|ing), sharing, publicacao, publicara, partilha")),
+    (Effect::Install, Phrases::new("(un|)install(s|ing|ation|ed), (des|)instala(cao|ra|do|da)")),
+    (
+        Effect::Delete,
+        Phrases::new(
+            "delet(es|ing), remov(es|ing|al), eliminacao, remocao, exclusao, (apaga|elimina|remove)ra",
+        ),
+    ),
+    (Effect::Quit, Phrases::new("quit(s|ting), exiting, clos(es|ing), fechara")),
+];
+
 pub struct Dialog<'a> {
-    pub elements: Vec<&'a Element>,
+    elements: Vec<&'a Element>,
     question: String,
 }
 
@@ -73,14 +102,25 @@ impl<'a> Dialog<'a> {
         Some(Self { elements, question: texts.join(" . ") })
     }
 
+    /// The question that a window or a page asks next to a button, as in a bar across its top.
+    pub fn beside(button: &Element, screen: &'a Observation) -> Option<Self> {
+        let place = screen
+            .elements
+            .iter()
+            .position(|element| element.handle == button.handle && element.label == button.label)?;
+        let near = &screen.elements[place.saturating_sub(NEARBY)..screen.elements.len().min(place + NEARBY)];
+        let texts: Vec<_> =
+            near.iter().filter(|it| it.role == Role::Text).map(|text| text.label.as_str()).collect();
+        let asks = button.role == Role::Button && texts.iter().any(|text| text.contains('?'));
+        asks.then(|| Self { elements: screen.elements.iter().collect(), question: texts.join(" . ") })
+    }
+
     /// What a button does here, beyond what its own label says.
     pub fn effect_of(&self, label: &str, named: Option<Effect>) -> Option<Effect> {
         let (answer, question) = (words(&label.replace(['_', '&'], "")), words(&self.question));
         let unsaved = UNSAVED.occurs_in(&question);
         if REPLACE.starts(&answer) {
-            let finds_text =
-                self.elements.iter().any(|element| matches!(element.role, Role::Field | Role::Select));
-            return (ALREADY_EXISTS.occurs_in(&question) || !finds_text).then_some(Effect::Overwrite);
+            return self.is_about_a_file(&question).then_some(Effect::Overwrite);
         }
         let effect = match named {
             Some(effect) => effect,
@@ -96,13 +136,25 @@ impl<'a> Dialog<'a> {
         })
     }
 
+    /// Whether "replace" means a file here, and not some text that was searched for.
+    fn is_about_a_file(&self, question: &[String]) -> bool {
+        let is_input = |it: &&Element| matches!(it.role, Role::Field | Role::Select);
+        ALREADY_EXISTS.occurs_in(question) || !self.elements.iter().any(is_input)
+    }
+
     fn asked(&self, question: &[String]) -> Option<Effect> {
         let foretold =
             FORETOLD.iter().filter(|(_, phrases)| phrases.occurs_in(question)).map(|(effect, _)| *effect);
         let mut effects = labels::effects(&self.question);
         effects.extend(foretold);
-        if ALREADY_EXISTS.occurs_in(question) && REPLACE.occurs_in(question) {
+        if REPLACE.occurs_in(question) && self.is_about_a_file(question) {
             effects.push(Effect::Overwrite);
+        }
+        // In a notice, such as "Payment received", they only tell what has happened.
+        if self.question.contains('?') {
+            effects.extend(
+                MENTIONED.iter().filter(|(_, phrases)| phrases.occurs_in(question)).map(|(it, _)| *it),
+            );
         }
         // "Confirm" as a title only says that this is a question.
         let about_something = effects.iter().copied().filter(|&effect| effect != Effect::Confirm).min();

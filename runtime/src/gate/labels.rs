@@ -154,6 +154,7 @@ pub fn effect(label: &str) -> Option<Effect> {
 pub fn effects(label: &str) -> Vec<Effect> {
     // An underscore or an ampersand may mark the mnemonic inside a word, or stand between two words.
     let mut found = named_in(words(label));
+    found.extend(label.contains('🗑').then_some(Effect::Delete));
     if label.contains(['_', '&']) {
         found.extend(named_in(words(&label.replace(['_', '&'], ""))));
     }

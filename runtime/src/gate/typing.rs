@@ -8,19 +8,12 @@ use crate::fault;
 use crate::ids::Platform;
 use crate::keys::{Key, Modifiers, Shortcut};
 use crate::phrases::Phrases;
+use crate::screen::naming::Named;
+use crate::screen::tree::{names_a_password, names_payment_details};
 use crate::screen::{Element, Flags, Observation, Role, WindowKind};
 use crate::text::Fault;
-use crate::words::{clip, quote, words};
+use crate::words::words;
 
-/// A password field that shows its characters is only known by its label.
-static PASSWORD_LABELS: Phrases = Phrases::new(
-    "(your|new|current|old|confirm|repeat|master|enter|enter your|) (password|passphrase|passcode), pin, \
-     (nova|confirmar|repetir|sua|) (senha|palavra passe) (atual|), codigo pin",
-);
-static PAYMENT_LABELS: Phrases = Phrases::new(
-    "card (number|no), (credit|debit) card, cvv(2|), cvc(2|), csc, security code, card verification, \
-     (numero|n|no) d(o|e) cartao, cartao de (credito|debito), codigo de seguranca",
-);
 static INSERTING: Phrases =
     Phrases::new("paste, insert, emoji, autofill, colar, inserir, preenchimento automatico");
 
@@ -29,11 +22,6 @@ const HARMLESS_COMMANDS: &str = "aflnqrtw";
 
 pub fn is_line_break(character: char) -> bool {
     matches!(character, '\n' | '\r' | '\u{2028}' | '\u{2029}')
-}
-
-/// Whether a field's label asks for a card number or a security code.
-pub fn names_payment_details(label: &str) -> bool {
-    PAYMENT_LABELS.occurs_in(&words(label))
 }
 
 /// Why this gesture must not be sent, if there is a reason.
@@ -51,6 +39,7 @@ pub fn refusal(gesture: &Gesture, screen: &Observation, platform: Platform) -> O
         Gesture::Type { text, .. } => {
             let target = receiver(gesture, screen);
             open_window(screen, platform)
+                .or_else(|| open_menu(screen, target))
                 .or_else(|| target.and_then(no_field))
                 .or_else(|| misfit(text, target))
         }
@@ -77,11 +66,7 @@ fn filled_by<'a>(gesture: &'a Gesture, screen: &'a Observation, platform: Platfo
         }
         Gesture::Menu(path) if path.iter().any(|title| inserts(title)) => behind_menu(),
         Gesture::Click { .. } | Gesture::ClickAt { .. } => match receiver {
-            Some(control)
-                if matches!(control.role, Role::MenuItem | Role::Button) && inserts(&control.label) =>
-            {
-                behind_menu()
-            }
+            Some(control) if control.is_control() && inserts(&control.label) => behind_menu(),
             _ => Vec::new(),
         },
         Gesture::Keys(keys) => {
@@ -117,14 +102,14 @@ fn gives_characters(keys: Shortcut, platform: Platform) -> bool {
 }
 
 fn private_field(field: &Element) -> Option<Fault> {
-    let is_field = field.role == Role::Field && !field.is(Flags::SEARCH);
+    let is_field = matches!(field.role, Role::Field | Role::Slider) && !field.is(Flags::SEARCH);
     if field.is(Flags::PAYMENT) || (is_field && names_payment_details(&field.label)) {
         Some(fault!(
             "Ploy never enters a card number or a security code. Stop here, and ask the person to do this step.",
             "O Ploy nunca introduz números de cartão nem códigos de segurança. Para aqui e pede à pessoa que faça \
              este passo."
         ))
-    } else if field.role == Role::Password || (is_field && PASSWORD_LABELS.is_all_of(&words(&field.label))) {
+    } else if field.role == Role::Password || (is_field && names_a_password(&field.label)) {
         Some(fault!(
             "Ploy never enters anything in a password field. Stop here, and ask the person to do this step.",
             "O Ploy nunca introduz nada num campo de palavra-passe. Para aqui e pede à pessoa que faça este passo."
@@ -148,20 +133,34 @@ fn open_window(screen: &Observation, platform: Platform) -> Option<Fault> {
     })
 }
 
+/// An open menu takes every key, and a letter may choose one of its commands.
+fn open_menu(screen: &Observation, target: Option<&Element>) -> Option<Fault> {
+    let is_open = screen.elements.iter().any(|it| it.role == Role::MenuItem && it.is(Flags::IN_POPUP));
+    (is_open && !target.is_some_and(|it| it.is(Flags::IN_POPUP) && takes_text(it))).then(|| {
+        fault!(
+            "Nothing was typed: a menu is open, and would take the keys. Choose from it, or press Escape.",
+            "Nada foi escrito: está um menu aberto, que ficaria com as teclas. Escolhe nele, ou prime Escape."
+        )
+    })
+}
+
 fn no_field(target: &Element) -> Option<Fault> {
-    let (role, label) = (target.role.name(), quote(&clip(&target.label, 60)));
+    let named = Named::of(target);
+    let (it, ending) = (named.the(), named.ending());
     // Lists and selects take typing as a way to find an entry.
     let takes_keys =
         takes_text(target) || matches!(target.role, Role::Cell | Role::Item | Role::Select | Role::Slider);
     if !takes_keys {
         Some(fault!(
-            "Nothing was typed: {role} {label} is not a field. Give type_text the number of a field or a textarea.",
-            "Nada foi escrito: {role} {label} não é um campo. Indica a type_text o número de um campo de texto."
+            "Nothing was typed: {it} is not a field. Give type_text the number of a field or a textarea.",
+            "Nada foi escrito: {it} não é um campo.",
+            it = it
         ))
     } else if target.flags.intersects(Flags::DISABLED | Flags::READ_ONLY) && takes_text(target) {
         Some(fault!(
-            "Nothing was typed: {role} {label} can't be edited now. Choose another field.",
-            "Nada foi escrito: {role} {label} não pode ser editado agora. Escolhe outro campo."
+            "Nothing was typed: {it} can't be edited now. Choose another field.",
+            "Nada foi escrito: {it} não pode ser editad{ending} agora.",
+            it = it
         ))
     } else {
         None

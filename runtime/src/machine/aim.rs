@@ -2,8 +2,9 @@
 
 use crate::act::Gesture;
 use crate::fault;
-use crate::screen::target::{find_again, listed, under};
-use crate::screen::{Element, Flags, Observation, Point, Role, Window, list};
+use crate::screen::naming::Named;
+use crate::screen::target::{find_again, listed, spot_on, under};
+use crate::screen::{Element, Flags, Observation, Point, Rect, Window};
 use crate::text::Fault;
 use crate::tools::Call;
 
@@ -20,35 +21,50 @@ impl Aim<'_> {
         let window_of =
             |screen: &Observation| (screen.app.pid, screen.window.as_ref().map(|window| window.id));
         if self.then.map(window_of) != Some(window_of(self.now)) {
-            let name = list::name(seen);
             return Err(fault!(
-                "The {name} was in a window that has closed or is now covered, so nothing was done.",
-                "{name} estava numa janela que se fechou ou ficou tapada, por isso nada foi feito."
+                "{it} was in a window that has closed or is now covered, so nothing was done.",
+                "{it} estava numa janela que se fechou ou ficou tapada, por isso nada foi feito.",
+                it = Named::of(seen).subject()
             ));
         }
         find_again(seen, then, &self.now.elements).cloned()
     }
 
+    /// An element that input can reach, with its bounds narrowed to where the pointer should go.
     fn control(&self, number: u32) -> Result<Element, Fault> {
-        let element = self.element(number)?;
-        let name = list::name(&element);
-        let is_covered = !element.is(Flags::IN_DIALOG)
-            && !matches!(element.role, Role::Menu | Role::MenuItem | Role::Item)
-            && !element.is(Flags::WINDOW_BUTTON)
-            && self.now.elements.iter().any(|other| other.is(Flags::IN_DIALOG));
+        let mut element = self.element(number)?;
+        let named = Named::of(&element);
+        let (it, ending) = (named.subject(), named.ending());
         if element.is(Flags::DISABLED) {
-            Err(fault!(
-                "The {name} is disabled, so nothing was done.",
-                "{name} está inativo, por isso nada foi feito."
-            ))
-        } else if is_covered {
-            Err(fault!(
-                "The {name} is behind a dialog, so nothing was done. Answer the dialog first.",
-                "{name} está por trás de um diálogo, por isso nada foi feito."
-            ))
-        } else {
-            Ok(element)
+            return Err(fault!(
+                "{it} is disabled, so nothing was done.",
+                "{it} está inativ{ending}, por isso nada foi feito.",
+                it = it
+            ));
         }
+        let is_behind = !element.flags.intersects(Flags::IN_DIALOG | Flags::IN_POPUP | Flags::WINDOW_BUTTON);
+        // A dialog that leaves the focus to what is around it blocks nothing.
+        let is_blocked = self.now.focused().is_none_or(|focus| focus.depth() < 2);
+        if is_behind && is_blocked && self.now.elements.iter().any(|other| other.is(Flags::IN_DIALOG)) {
+            return Err(fault!(
+                "{it} is behind a dialog, so nothing was done. Answer or close the dialog first.",
+                "{it} está por trás de um diálogo, por isso nada foi feito.",
+                it = it
+            ));
+        }
+        if let Some(bounds) = element.bounds.filter(|_| !element.is(Flags::WINDOW_BUTTON)) {
+            let spot = spot_on(&element, &self.now.elements).ok_or_else(|| {
+                fault!(
+                    "{it} is under an open menu or a dialog, so nothing was done. Close that first.",
+                    "{it} está por baixo de um menu ou de um diálogo, por isso nada foi feito.",
+                    it = it
+                )
+            })?;
+            if spot != bounds.centre() {
+                element.bounds = Some(Rect { x: spot.x, y: spot.y, width: 1, height: 1 });
+            }
+        }
+        Ok(element)
     }
 
     pub fn gesture(&self, call: Call) -> Result<Gesture, Fault> {

@@ -1,69 +1,124 @@
 //! Puts a deed into words for its card and its progress line, and tells whether two are the same.
 
-use crate::act::{Act, Deed, Direction, Gesture, MouseButton};
+use crate::act::{Act, Deed, Direction, Gesture, MouseButton, Place};
 use crate::card::Approval;
 use crate::gate::desktop::recipients;
 use crate::gate::kinds::AppKind;
 use crate::gate::{Concern, Permission, labels};
 use crate::keys::Key;
 use crate::screen::list::name;
+use crate::screen::naming::{Named, quoted};
+use crate::screen::target::row_of;
 use crate::screen::{Element, Flags, Observation, Role, Subject};
 use crate::text;
 use crate::text::{Text, Wording};
 use crate::tools::Call;
-use crate::web::{Navigation, WebAct, address};
+use crate::web::{Errand, Navigation, WebAct, address};
 use crate::words::{clip, quote};
 
 /// A deed in a few words.
 pub fn describe(deed: &Deed) -> Text {
-    let it = target(deed);
     match deed {
-        Deed::Desktop(Act::Open(_)) => text!("Open {it}", "Abrir {it}"),
-        Deed::Look(_) if it.is_empty() => text!("Look at the screen", "Ver o ecrã"),
-        Deed::Look(_) => text!("Look at {it}", "Ver {it}"),
-        Deed::Read { .. } => text!("Read {it}", "Ler {it}"),
+        Deed::Desktop(Act::Open(app)) => text!("Open {it}", "Abrir {it}", it = named(&app.name)),
+        Deed::Desktop(Act::Send(place, gesture)) => describe_gesture(gesture, place),
+        Deed::Look(look) => match subject_name(&look.subject) {
+            Some(app) => text!("Look at {it}", "Ver {it}", it = named(app)),
+            None => text!("Look at the screen", "Ver o ecrã"),
+        },
+        Deed::Read { target, .. } => text!("Read {it}", "Ler {it}", it = element(target, Named::the)),
         Deed::Wait { .. } => text!("Wait, and look at the screen", "Esperar, e ver o ecrã"),
         Deed::Ask => text!("Ask a question", "Fazer uma pergunta"),
         Deed::Recall => text!("Read the page", "Ler a página"),
-        Deed::Web(errand) => match &errand.act {
-            WebAct::Search { .. } => text!("Search for {it}", "Pesquisar {it}"),
-            WebAct::Follow(navigation) if navigation.submits => {
-                text!("Submit a form to {it}", "Submeter um formulário para {it}")
-            }
-            WebAct::Follow(_) => text!("Go on to {it}", "Seguir para {it}"),
-            WebAct::Open(_) => text!("Open {it}", "Abrir {it}"),
-            WebAct::Read(_) => text!("Read {it}", "Ler {it}"),
-            WebAct::Click(_) => text!("Click {it}", "Clicar em {it}"),
-            WebAct::Type { submit: true, .. } => {
-                text!("Type and submit in {it}", "Escrever e submeter em {it}")
-            }
-            WebAct::Type { .. } => text!("Type in {it}", "Escrever em {it}"),
-            WebAct::Scroll(_) => text!("Scroll {it}", "Deslocar {it}"),
-        },
-        Deed::Desktop(Act::Send(_, gesture)) => match &**gesture {
-            Gesture::Click { button: MouseButton::Right, .. } => {
-                text!("Right-click {it}", "Clicar com o botão direito em {it}")
-            }
-            Gesture::Click { count: 2.., .. } => text!("Double-click {it}", "Fazer duplo clique em {it}"),
-            Gesture::Click { .. } | Gesture::ClickAt { .. } => text!("Click {it}", "Clicar em {it}"),
-            Gesture::Type { replace: true, .. } => {
-                text!("Replace the text of {it}", "Substituir o texto de {it}")
-            }
-            Gesture::Type { .. } => text!("Type in {it}", "Escrever em {it}"),
-            Gesture::SetValue { .. } => text!("Set {it}", "Definir {it}"),
-            Gesture::Keys(_) => text!("Press {it}", "Premir {it}"),
-            Gesture::Menu(_) => text!("Choose the menu {it}", "Escolher o menu {it}"),
-            Gesture::Drag { .. } => text!("Drag {it}", "Arrastar {it}"),
-            Gesture::Scroll { direction, .. } => match direction {
-                Direction::Up => text!("Scroll up in {it}", "Deslocar para cima em {it}"),
-                Direction::Down => text!("Scroll down in {it}", "Deslocar para baixo em {it}"),
-                Direction::Left => text!("Scroll left in {it}", "Deslocar para a esquerda em {it}"),
-                Direction::Right => text!("Scroll right in {it}", "Deslocar para a direita em {it}"),
-            },
+        Deed::Web(errand) => describe_errand(errand, &target(deed)),
+    }
+}
+
+fn describe_errand(errand: &Errand, address: &str) -> Text {
+    let at = |it: &Element| {
+        Text::join([element(it, Named::in_the), Text::verbatim(whereabouts(it, errand))], ", ")
+    };
+    match &errand.act {
+        WebAct::Search { phrase, .. } => text!("Search for {it}", "Pesquisar {it}", it = quoted(phrase)),
+        WebAct::Follow(navigation) if navigation.submits => {
+            text!("Submit a form to {address}", "Submeter um formulário para {address}")
+        }
+        WebAct::Follow(_) => text!("Go on to {address}", "Seguir para {address}"),
+        WebAct::Open(_) => text!("Open {address}", "Abrir {address}"),
+        WebAct::Read(_) => text!("Read {address}", "Ler {address}"),
+        WebAct::Click(target) => text!("Click {it}", "Clicar {it}", it = at(target)),
+        WebAct::Type { target, submit: true, .. } => {
+            text!("Type and submit in {it}", "Escrever e submeter {it}", it = at(target))
+        }
+        WebAct::Type { target, .. } => text!("Type in {it}", "Escrever {it}", it = at(target)),
+        WebAct::Scroll(_) => text!("Scroll {address}", "Deslocar {address}"),
+    }
+}
+
+fn describe_gesture(gesture: &Gesture, place: &Place) -> Text {
+    let window = text!("the window {it}", "na janela {it}", it = named(&place.window.title));
+    let it = gesture.targets().first().map_or(window, |it| element(it, Named::in_the));
+    match gesture {
+        Gesture::Click { button: MouseButton::Right, .. } => {
+            text!("Right-click {it}", "Clicar com o botão direito {it}", it = it)
+        }
+        Gesture::Click { count: 2.., .. } => text!("Double-click {it}", "Fazer duplo clique {it}", it = it),
+        Gesture::ClickAt { point, under: None } => {
+            let (x, y) = (point.x, point.y);
+            text!("Click the point ({x}, {y})", "Clicar no ponto ({x}, {y})")
+        }
+        Gesture::Click { .. } | Gesture::ClickAt { .. } => text!("Click {it}", "Clicar {it}", it = it),
+        Gesture::Type { replace: true, .. } => {
+            text!("Replace the text in {it}", "Substituir o texto {it}", it = it)
+        }
+        Gesture::Type { .. } => text!("Type in {it}", "Escrever {it}", it = it),
+        Gesture::SetValue { target, .. } => {
+            text!("Set the value of {it}", "Definir o valor {it}", it = element(target, Named::of_the))
+        }
+        Gesture::Keys(keys) => text!("Press {keys}", "Premir {keys}"),
+        Gesture::Menu(path) => {
+            text!("Choose the menu {it}", "Escolher o menu {it}", it = named(&path.join(" › ")))
+        }
+        Gesture::Drag { target, onto } => text!(
+            "Drag {it} onto {onto}",
+            "Arrastar {it} para {onto}",
+            it = element(target, Named::the),
+            onto = element(onto, Named::the)
+        ),
+        Gesture::Scroll { direction, .. } => match direction {
+            Direction::Up => text!("Scroll up in {it}", "Deslocar para cima {it}", it = it),
+            Direction::Down => text!("Scroll down in {it}", "Deslocar para baixo {it}", it = it),
+            Direction::Left => text!("Scroll left in {it}", "Deslocar para a esquerda {it}", it = it),
+            Direction::Right => text!("Scroll right in {it}", "Deslocar para a direita {it}", it = it),
         },
     }
 }
 
+fn named(words: &str) -> Text {
+    quoted(&clip(words, 200))
+}
+
+/// An element in one of its forms, and a button with its row.
+fn element(it: &Element, form: fn(&Named) -> Text) -> Text {
+    let row = if it.role == Role::Button { row_of(it) } else { Text::default() };
+    Text::join([form(&Named::of(it)), row], "")
+}
+
+fn subject_name(subject: &Subject) -> Option<&str> {
+    Some(match subject {
+        Subject::Front => return None,
+        Subject::Running(running) => &running.app.name,
+        Subject::Named { name, installed } => installed.as_ref().map_or(name, |app| &app.name),
+        Subject::Opened(app) => &app.name,
+    })
+}
+
+/// The site that a page's element is on, and where it leads.
+fn whereabouts(it: &Element, errand: &Errand) -> String {
+    let leads_to = errand.form.as_ref().map(|form| &form.address).or(it.url.as_ref());
+    format!("{}{}", errand.site, leads_to.map(|url| format!(" → {url}")).unwrap_or_default())
+}
+
+/// What a deed acts on, for programs: the same in both languages, with elements as a list has them.
 fn target(deed: &Deed) -> String {
     let named = |words: &str| quote(&clip(words, 200));
     let element = |it: &Element| match it.group.is_empty() || it.role != Role::Button {
@@ -72,12 +127,7 @@ fn target(deed: &Deed) -> String {
     };
     match deed {
         Deed::Desktop(Act::Open(app)) => named(&app.name),
-        Deed::Look(look) => match &look.subject {
-            Subject::Front => String::new(),
-            Subject::Running(running) => named(&running.app.name),
-            Subject::Named { name, installed } => named(installed.as_ref().map_or(name, |app| &app.name)),
-            Subject::Opened(app) => named(&app.name),
-        },
+        Deed::Look(look) => subject_name(&look.subject).map(named).unwrap_or_default(),
         Deed::Read { target, .. } => element(target),
         Deed::Wait { .. } | Deed::Ask | Deed::Recall => String::new(),
         Deed::Web(errand) => match &errand.act {
@@ -87,13 +137,7 @@ fn target(deed: &Deed) -> String {
                 address::parse(url).map_or_else(|_| named(url), String::from)
             }
             WebAct::Click(it) | WebAct::Type { target: it, .. } => {
-                let leads_to = errand.form.as_ref().map(|form| &form.address).or(it.url.as_ref());
-                format!(
-                    "{}, {}{}",
-                    element(it),
-                    errand.site,
-                    leads_to.map(|url| format!(" → {url}")).unwrap_or_default()
-                )
+                format!("{}, {}", element(it), whereabouts(it, errand))
             }
             WebAct::Scroll(_) => errand.site.clone(),
         },

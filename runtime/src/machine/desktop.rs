@@ -12,7 +12,7 @@ use crate::event::{Event, Need, Outcome};
 use crate::gate::desktop::{Case, concern};
 use crate::gate::{Permission, Verdict, typing};
 use crate::screen::list::{self, Selection, hindrance};
-use crate::screen::{Look, Observation, Role, Sight, Subject, WhichWindow};
+use crate::screen::{Flags, Look, Observation, Role, Sight, Subject, WhichWindow};
 use crate::text;
 use crate::text::{Fault, Text};
 use crate::tools::Call;
@@ -48,8 +48,9 @@ impl Decider {
 
     /// The gate needs the closed menus to know what a shortcut, or an item of an open menu, does.
     fn may_reach_a_menu(&self, call: &Call) -> bool {
-        let shows_menu =
-            |screen: &Arc<Observation>| screen.elements.iter().any(|it| it.role == Role::MenuItem);
+        let shows_menu = |screen: &Arc<Observation>| {
+            screen.elements.iter().any(|it| it.role == Role::MenuItem && it.is(Flags::IN_POPUP))
+        };
         matches!(call, Call::PressKeys { .. }) || self.state.shown.as_ref().is_some_and(shows_menu)
     }
 
@@ -63,6 +64,7 @@ impl Decider {
             window: pinned.map_or(WhichWindow::Topmost, |window| WhichWindow::Same(window.id)),
             menus: model.menus && for_model,
             picture: model.vision && for_model,
+            find: None,
         }
     }
 
@@ -75,7 +77,8 @@ impl Decider {
 
     fn observe(&mut self, look: Look, title: Option<String>) {
         let window = title.map_or(look.window.clone(), WhichWindow::Titled);
-        self.judge(Permission::Apps, Deed::Look(Look { window, ..look }), None);
+        let find = if let Some(Call::Observe { find, .. }) = self.call() { find } else { None };
+        self.judge(Permission::Apps, Deed::Look(Look { window, find, ..look }), None);
     }
 
     pub(super) fn app_found(&mut self, name: String, resolution: Resolution) {

@@ -9,7 +9,7 @@ use crate::screen::diff::{Change, diff};
 use crate::screen::list::{Selection, hindrance};
 use crate::screen::readback::{Fate, ReadBack, Typing, read_back};
 use crate::screen::settle::shows;
-use crate::screen::{Excerpt, Look, Observation, Sight, Subject, WhichWindow};
+use crate::screen::{Excerpt, Look, Observation, READING_CHARS, Sight, Subject, WhichWindow};
 use crate::text::{Fault, Text, Wording};
 use crate::tools::Call;
 use crate::words::{clip, quote};
@@ -171,11 +171,12 @@ impl Decider {
         let Some(Deed::Read { target, .. }) = self.started() else { return };
 
         let (role, start, total) = (target.role.name(), excerpt.start, excerpt.total);
-        let end = start as usize + excerpt.text.chars().count();
+        // Its own length says nothing, as invisible marks and secrets have been taken out.
+        let end = start.saturating_add(READING_CHARS).min(total);
         let summary =
             text!("Characters {start} to {end} of {total}", "Caracteres {start} a {end} de {total}");
         let mut view = marking::wrap(&format!("{role}: {}", quote(&excerpt.text)));
-        if end < total as usize {
+        if end < total {
             view += &format!("\nThere is more: call read_text with from={end}.");
         }
         // The numbers of the last list still hold, so the text goes beside it and doesn't replace it.

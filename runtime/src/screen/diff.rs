@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-use super::list::{hindrance, name};
+use super::list::hindrance;
+use super::naming::{Named, quoted};
 use super::{Element, Flags, MAX_VALUE_CHARS, Observation, Role, Sight, WindowKind};
 use crate::text;
 use crate::text::Text;
-use crate::words::{clip, quote};
+use crate::words::clip;
 
 /// The most changes of one kind that are told.
 const MAX_OF_A_KIND: usize = 6;
 const MAX_CHARS: usize = 160;
 
-/// Variants stand in order of importance. Elements are named by role and label.
+/// Variants stand in order of importance.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
     Sight(Sight),
@@ -25,33 +26,33 @@ pub enum Change {
         dialog: bool,
     },
     Value {
-        element: String,
+        element: Named,
         value: String,
     },
     Checked {
-        element: String,
+        element: Named,
         on: bool,
     },
-    Selected(String),
+    Selected(Named),
     TextAppeared(String),
     Came {
         count: u32,
-        first: Vec<String>,
+        first: Vec<Named>,
     },
     Went {
         count: u32,
-        first: Vec<String>,
+        first: Vec<Named>,
     },
     Title(String),
     Enabled {
-        element: String,
+        element: Named,
         on: bool,
     },
     Expanded {
-        element: String,
+        element: Named,
         on: bool,
     },
-    Focus(String),
+    Focus(Named),
     /// The same elements, in other places: the view scrolled or was resized.
     Moved,
 }
@@ -96,10 +97,11 @@ pub fn of_elements(before: &[Element], after: &[Element]) -> Vec<Change> {
     };
     changes.extend(of_kept(new_value));
     changes.extend(of_kept(|old, new| {
-        flipped(old, new, Flags::CHECKED).map(|on| Change::Checked { element: name(new), on })
+        flipped(old, new, Flags::CHECKED).map(|on| Change::Checked { element: Named::of(new), on })
     }));
-    changes
-        .extend(of_kept(|old, new| flipped(old, new, Flags::SELECTED)?.then(|| Change::Selected(name(new)))));
+    changes.extend(of_kept(|old, new| {
+        flipped(old, new, Flags::SELECTED)?.then(|| Change::Selected(Named::of(new)))
+    }));
 
     let (texts, came): (Vec<_>, Vec<_>) = came.into_iter().partition(|it| it.role == Role::Text);
     let went: Vec<_> = went.into_iter().filter(|it| it.role != Role::Text || texts.is_empty()).collect();
@@ -109,15 +111,15 @@ pub fn of_elements(before: &[Element], after: &[Element]) -> Vec<Change> {
     changes.extend(sample(&went).map(|(count, first)| Change::Went { count, first }));
 
     changes.extend(of_kept(|old, new| {
-        flipped(old, new, Flags::DISABLED).map(|off| Change::Enabled { element: name(new), on: !off })
+        flipped(old, new, Flags::DISABLED).map(|off| Change::Enabled { element: Named::of(new), on: !off })
     }));
     changes.extend(of_kept(|old, new| {
-        flipped(old, new, Flags::EXPANDED).map(|on| Change::Expanded { element: name(new), on })
+        flipped(old, new, Flags::EXPANDED).map(|on| Change::Expanded { element: Named::of(new), on })
     }));
     let had_focus =
         |new: &Element| kept.iter().any(|(old, it)| std::ptr::eq(*it, new) && old.is(Flags::FOCUSED));
     let focus = after.iter().find(|it| it.is(Flags::FOCUSED)).filter(|it| !had_focus(it));
-    changes.extend(focus.map(|it| Change::Focus(name(it))));
+    changes.extend(focus.map(|it| Change::Focus(Named::of(it))));
 
     if changes.is_empty() && kept.iter().any(|(old, new)| old.bounds != new.bounds) {
         changes.push(Change::Moved);
@@ -131,7 +133,7 @@ fn new_value(old: &Element, new: &Element) -> Option<Change> {
     let is_comparable =
         old.is(Flags::FOCUSED) == new.is(Flags::FOCUSED) || length(new) as usize <= MAX_VALUE_CHARS;
     let differs = length(old) != length(new) || (is_comparable && old.text() != new.text());
-    differs.then(|| Change::Value { element: name(new), value: clip(new.text(), MAX_CHARS) })
+    differs.then(|| Change::Value { element: Named::of(new), value: clip(new.text(), MAX_CHARS) })
 }
 
 /// The flag's new state, if it changed.
@@ -139,8 +141,8 @@ fn flipped(old: &Element, new: &Element, flag: Flags) -> Option<bool> {
     (old.is(flag) != new.is(flag)).then(|| new.is(flag))
 }
 
-fn sample(elements: &[&Element]) -> Option<(u32, Vec<String>)> {
-    let first = elements.iter().take(MAX_OF_A_KIND).map(|it| name(it)).collect();
+fn sample(elements: &[&Element]) -> Option<(u32, Vec<Named>)> {
+    let first = elements.iter().take(MAX_OF_A_KIND).map(|it| Named::of(it)).collect();
     (!elements.is_empty()).then_some((elements.len() as u32, first))
 }
 
@@ -208,37 +210,45 @@ impl Change {
                 text!("The window is now {it}", "A janela é agora {it}", it = quoted(title))
             }
             Self::Value { element, value } => {
-                text!("{element} is now {it}", "{element} tem agora {it}", it = quoted(value))
+                text!(
+                    "{it} is now {value}",
+                    "{it} tem agora {value}",
+                    it = element.subject(),
+                    value = quoted(value)
+                )
             }
-            Self::Checked { element, on: true } => {
-                text!("{element} is now checked", "{element} ficou marcado")
-            }
-            Self::Checked { element, .. } => {
-                text!("{element} is now unchecked", "{element} ficou desmarcado")
-            }
-            Self::Selected(element) => text!("{element} is now selected", "{element} ficou selecionado"),
+            Self::Checked { element, on: true } => became(element, "checked", "marcad"),
+            Self::Checked { element, .. } => became(element, "unchecked", "desmarcad"),
+            Self::Selected(element) => became(element, "selected", "selecionad"),
             Self::TextAppeared(words) => {
                 text!("Text appeared: {it}", "Apareceu o texto {it}", it = quoted(words))
             }
             Self::Came { count, first } => {
-                text!("Appeared: {all}", "Apareceu: {all}", all = Text::some_of(first, *count as usize))
+                text!("Appeared: {all}", "Apareceu: {all}", all = some_of(first, *count))
             }
             Self::Went { count, first } => {
-                text!("Gone: {all}", "Desapareceu: {all}", all = Text::some_of(first, *count as usize))
+                text!("Gone: {all}", "Desapareceu: {all}", all = some_of(first, *count))
             }
             Self::Title(title) => text!("The title is now {it}", "O título é agora {it}", it = quoted(title)),
-            Self::Enabled { element, on: true } => text!("{element} is now enabled", "{element} ficou ativo"),
-            Self::Enabled { element, .. } => text!("{element} is now disabled", "{element} ficou inativo"),
-            Self::Expanded { element, on: true } => text!("{element} expanded", "{element} expandiu-se"),
-            Self::Expanded { element, .. } => text!("{element} collapsed", "{element} recolheu-se"),
-            Self::Focus(element) => text!("The focus is on {element}", "O foco está em {element}"),
+            Self::Enabled { element, on: true } => became(element, "enabled", "ativ"),
+            Self::Enabled { element, .. } => became(element, "disabled", "inativ"),
+            Self::Expanded { element, on: true } => became(element, "expanded", "expandid"),
+            Self::Expanded { element, .. } => became(element, "collapsed", "recolhid"),
+            Self::Focus(element) => text!("The focus is on {it}", "O foco está {it}", it = element.in_the()),
             Self::Moved => text!("The content moved", "O conteúdo deslocou-se"),
         }
     }
 }
 
-fn quoted(words: &str) -> Text {
-    Text::verbatim(quote(words))
+/// `stem` is the Portuguese adjective without its ending.
+fn became(element: &Named, state: &str, stem: &str) -> Text {
+    let ending = element.ending();
+    text!("{it} is now {state}", "{it} ficou {stem}{ending}", it = element.subject())
+}
+
+fn some_of(first: &[Named], count: u32) -> Text {
+    let (en, pt): (Vec<_>, Vec<_>) = first.iter().map(Named::the).map(|it| (it.en, it.pt)).unzip();
+    Text { en: Text::some_of(&en, count as usize).en, pt: Text::some_of(&pt, count as usize).pt }
 }
 
 #[cfg(test)]
@@ -260,9 +270,9 @@ mod tests {
         assert_eq!(
             told(before, vec![element(Role::Text, "Saved"), field]),
             [
-                r#"field "Name" is now "Lisboa""#,
+                r#"The field "Name" is now "Lisboa""#,
                 r#"Text appeared: "Saved""#,
-                r#"The focus is on field "Name""#
+                r#"The focus is on the field "Name""#
             ]
         );
     }
@@ -271,7 +281,7 @@ mod tests {
     fn a_rebuilt_widget_is_no_change() {
         let button = || element(Role::Button, "OK");
         assert_eq!(told(vec![button()], vec![button().handled(99)]), [""; 0]);
-        assert_eq!(told(vec![button(), button()], vec![button()]), [r#"Gone: button "OK""#]);
+        assert_eq!(told(vec![button(), button()], vec![button()]), [r#"Gone: the button "OK""#]);
     }
 
     #[test]

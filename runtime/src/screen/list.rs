@@ -99,7 +99,10 @@ pub fn render(screen: &Observation, selection: Selection) -> String {
         parts.push(format!("No element matches, of the {} in this window.", screen.elements.len()));
     }
     if screen.truncated {
-        parts.push("The window holds more than Ploy reads at once: scroll to reach the rest.".to_owned());
+        parts.push(
+            "The window holds more than Ploy reads at once: use find, or scroll to reach the rest."
+                .to_owned(),
+        );
     }
     parts.join("\n")
 }

@@ -5,6 +5,7 @@ pub mod tree;
 
 pub mod diff;
 pub mod list;
+pub mod naming;
 pub mod readback;
 #[cfg(test)]
 pub(crate) mod samples;
@@ -22,6 +23,8 @@ pub const MAX_ELEMENTS: usize = 2_000;
 pub const MAX_VALUE_CHARS: usize = 1_000;
 /// The most characters kept of the focused element's value, around the caret, for reading typed text back.
 pub const MAX_FOCUSED_VALUE_CHARS: usize = 24_000;
+/// The most characters that one `read_text` gives.
+pub const READING_CHARS: u32 = 9_000;
 
 /// An adapter's own token for a live element. It means nothing once Ploy has restarted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -138,6 +141,10 @@ bitflags::bitflags! {
         const PAYMENT = 1 << 11;
         /// One of the window's own buttons: close, minimise or full screen.
         const WINDOW_BUTTON = 1 << 12;
+        /// Inside an open menu, drop-down list or popover.
+        const IN_POPUP = 1 << 13;
+        /// A field whose toolkit doesn't say which button, if any, Return presses there.
+        const HIDES_DEFAULT = 1 << 14;
     }
 }
 
@@ -182,6 +189,17 @@ impl Element {
 
     pub fn is(&self, flags: Flags) -> bool {
         self.flags.contains(flags)
+    }
+
+    /// Whether a click on it does something more than select it or give it the focus.
+    pub fn is_control(&self) -> bool {
+        use Role::*;
+        matches!(self.role, Button | Link | Checkbox | Radio | Menu | MenuItem)
+    }
+
+    /// How far back it is drawn: open menus cover dialogs, and those the window.
+    pub fn depth(&self) -> u8 {
+        if self.is(Flags::IN_POPUP) { 0 } else { 2 - u8::from(self.is(Flags::IN_DIALOG)) }
     }
 
     /// The part of its value that was read, or nothing.
@@ -309,6 +327,8 @@ pub struct Look {
     pub menus: bool,
     /// Also take a picture.
     pub picture: bool,
+    /// Also search for these words in the rows of long lists that a look leaves out.
+    pub find: Option<String>,
 }
 
 /// Which of an app's windows to look at. A dialog on top of it always wins.

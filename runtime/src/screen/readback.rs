@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::target::find_again;
+use super::tree::visible;
 use super::{Element, Flags, Observation};
 use crate::gate::kinds::AppKind;
 use crate::words::one_line;
@@ -50,6 +51,9 @@ pub struct Typing<'a> {
 
 pub fn read_back(typing: &Typing, before: &Observation, after: &Observation) -> ReadBack {
     let Some(target) = typing.target else { return ReadBack::Unseen };
+    // A value is shown without invisible marks, such as the joiners in an emoji.
+    let text = visible(typing.text).replace("\r\n", "\n").replace('\r', "\n");
+    let typing = Typing { text: &text, ..*typing };
     if let Some(corner) = target.cell.filter(|_| target.is(Flags::IN_GRID)) {
         return ReadBack::Read(read_cells(typing.text, corner, after));
     }
@@ -88,6 +92,7 @@ fn is_insertion(before: &str, after: &str) -> bool {
 fn read_lines(typed: &str, held: &str, shown: &str) -> Vec<(String, Fate)> {
     let (plain_held, plain_shown, plain_typed) = (uncorrected(held), uncorrected(shown), uncorrected(typed));
     let lines = typed.lines().map(str::trim).filter(|line| !line.is_empty());
+    let new_lines = || shown.lines().filter(|it| held.lines().all(|old| old != *it));
     let fate = |line: &str| {
         let plain = uncorrected(line);
         // A line that is also part of another, or typed twice, must show as often as it was typed.
@@ -100,6 +105,8 @@ fn read_lines(typed: &str, held: &str, shown: &str) -> Vec<(String, Fate)> {
             Fate::Adjusted(corrected.unwrap_or(shown).trim().to_owned())
         } else if same_number(line, shown) {
             Fate::Adjusted(shown.trim().to_owned())
+        } else if let Some(reworked) = new_lines().find(|it| is_reworked(&plain, &uncorrected(it))) {
+            Fate::Adjusted(reworked.trim().to_owned())
         } else {
             Fate::Missing
         }
@@ -137,12 +144,30 @@ fn cell_fate(entry: &str, shown: &str) -> Fate {
     let is_computed = (entry.starts_with('=') && !shown.is_empty()) || (is_date_or_time && has_digit(shown));
     if shown == entry {
         Fate::Exact
-    } else if is_computed || uncorrected(shown) == uncorrected(entry) || same_number(entry, shown) {
+    } else if is_computed
+        || is_reworked(&uncorrected(entry), &uncorrected(shown))
+        || same_number(entry, shown)
+    {
         Fate::Adjusted(shown.to_owned())
     } else {
         Fate::Missing
     }
 }
+
+/// What apps put in place of some typed signs.
+const SYMBOLS: [(&str, &str); 11] = [
+    ("…", "..."),
+    ("©", "(c)"),
+    ("®", "(r)"),
+    ("™", "(tm)"),
+    ("½", "1/2"),
+    ("¼", "1/4"),
+    ("¾", "3/4"),
+    ("→", "->"),
+    ("←", "<-"),
+    ("---", "-"),
+    ("--", "-"),
+];
 
 /// Undoes what apps do to text as it is typed: capitals, curly quotes, dashes, spacing and maths signs.
 fn uncorrected(text: &str) -> String {
@@ -155,7 +180,23 @@ fn uncorrected(text: &str) -> String {
         other => other,
     };
     let text: String = one_line(text).to_lowercase().chars().map(plain).collect();
-    text.replace('…', "...").replace("--", "-")
+    SYMBOLS.iter().fold(text, |text, (symbol, typed)| text.replace(symbol, typed))
+}
+
+/// Whether a line shows with nothing lost: only signs added, as in a phone number, or a word's letters put in order.
+fn is_reworked(typed: &str, shown: &str) -> bool {
+    let mut rest = shown.chars();
+    let is_next = |wanted: char| rest.find(|&it| it == wanted || it.is_alphanumeric()) == Some(wanted);
+    let is_masked = typed.chars().all(is_next) && !rest.any(char::is_alphanumeric);
+    let letters = |line: &str| -> Vec<Vec<char>> {
+        let mut words: Vec<Vec<char>> = line.split(' ').map(|word| word.chars().collect()).collect();
+        words
+            .iter_mut()
+            .filter(|word| !word.iter().any(char::is_ascii_digit))
+            .for_each(|word| word.sort_unstable());
+        words
+    };
+    is_masked || letters(typed) == letters(shown)
 }
 
 /// Whether both are the same number, however its digits are grouped, padded or given a unit.
@@ -189,7 +230,14 @@ mod tests {
     fn missing_lines_are_named() {
         assert_eq!(missing("", "pão\nleite\novos", "pão\nlei"), ["leite", "ovos"]);
         assert_eq!(missing("", "pão\n", ""), ["pão"]);
-        assert_eq!(missing("", "pão", "pao"), ["pão"]);
+        for (text, shown) in [("pão", "pao"), ("a@b", "ab"), ("1243", "1234"), ("12 34", "12 345 4")] {
+            assert_eq!(missing("", text, shown), [text]);
+        }
+    }
+
+    #[test]
+    fn invisible_marks_and_either_line_ending_are_no_loss() {
+        assert_eq!(missing("", "\u{feff}👩\u{200d}💻\rb\r\nc", "👩💻\nb\nc"), [""; 0]);
     }
 
     #[test]
@@ -200,7 +248,13 @@ mod tests {
 
     #[test]
     fn corrections_are_told_as_such() {
-        for (text, shown) in [("it's here", "It’s here"), ("12*3", "12×3"), ("1234.5", "1,234.50")] {
+        for (text, shown) in [
+            ("it's here", "It’s here"),
+            ("12*3", "12×3"),
+            ("1234.5", "1,234.50"),
+            ("teh end (c)", "The end ©"),
+            ("912345678", "(912) 345-678"),
+        ] {
             assert_eq!(
                 check("", text, shown),
                 ReadBack::Read(vec![(text.into(), Fate::Adjusted(shown.into()))])

@@ -7,7 +7,8 @@ use super::diff::{Change, diff};
 use super::list::holds;
 use super::readback::{ReadBack, Typing, read_back};
 use super::{Flags, Observation, Role, Sight};
-use crate::act::Gesture;
+use crate::act::{Gesture, MouseButton};
+use crate::keys::Key;
 use crate::words::fold;
 
 /// The longest wait for a gesture's effect.
@@ -97,6 +98,17 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
         Gesture::Click { target, .. } if matches!(target.role, Role::Field | Role::Textarea) => {
             Evidence::Enough
         }
+        Gesture::Keys(keys) if moves_focus(keys.key) && matches!(main, Change::Focus(_)) => Evidence::Enough,
+        // A button takes the focus as it is pressed, or as its window comes forward.
+        Gesture::Click { target, button: MouseButton::Left, .. }
+            if target.role == Role::Button && matches!(main, Change::Focus(_)) =>
+        {
+            Evidence::None
+        }
+        // The app may not have closed the menus that led to the command yet.
+        Gesture::Menu(_) if now.elements.iter().any(|it| it.is(Flags::IN_POPUP)) => {
+            Evidence::Partial(AFTERMATH)
+        }
         // A menu that closes, or a window that goes, is often only the first half of the effect.
         _ if main.is_minor() || matches!(main, Change::Went { .. } | Change::Sight(_)) => {
             Evidence::Partial(AFTERMATH)
@@ -105,10 +117,13 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
     }
 }
 
+fn moves_focus(key: Key) -> bool {
+    matches!(key, Key::Tab | Key::Left | Key::Right | Key::Up | Key::Down)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::act::MouseButton;
     use crate::screen::samples::{element, screen};
 
     #[test]
@@ -119,10 +134,7 @@ mod tests {
             Box::new(Gesture::Click { target: button.clone(), button: MouseButton::Left, count: 1 });
         let expected = Expectation::Effect { gesture, before: before.clone() };
         assert_eq!(expected.weigh(&before), Evidence::None);
-        assert_eq!(
-            expected.weigh(&screen(vec![button.clone().flagged(Flags::FOCUSED)])),
-            Evidence::Partial(AFTERMATH)
-        );
+        assert_eq!(expected.weigh(&screen(vec![button.clone().flagged(Flags::FOCUSED)])), Evidence::None);
         assert_eq!(expected.weigh(&screen(vec![button, element(Role::Text, "Gone")])), Evidence::Enough);
     }
 

@@ -1,9 +1,10 @@
 //! Finds again, in the window as it is now, the element that a number meant when it was listed.
 
-use super::list::name;
-use super::{Element, Flags, Observation, Point, Role};
-use crate::fault;
-use crate::text::Fault;
+use super::naming::{Named, quoted};
+use super::{Element, Flags, Observation, Point, Rect, Role};
+use crate::text::{Fault, Text};
+use crate::words::clip;
+use crate::{fault, text};
 
 /// The element with this number in a list.
 pub fn listed(number: u32, list: &[Element]) -> Result<&Element, Fault> {
@@ -31,42 +32,78 @@ pub fn find_again<'a>(seen: &Element, then: &[Element], now: &'a [Element]) -> R
     let repeated = then.iter().filter(is_twin).count() > 1;
     // The only "Delete" left may belong to another row, unless it is the very element that was seen.
     let is_the_same = |it: &&Element| it.handle == seen.handle && it.role != Role::Button;
-    if repeated || candidates.len() > 1 || !(seen.group.is_empty() || candidates.iter().any(is_the_same)) {
+    let twins_now = candidates.len();
+    if repeated || twins_now > 1 || !(seen.group.is_empty() || candidates.iter().any(is_the_same)) {
         candidates.retain(|other| other.group == seen.group);
     }
     // With nothing to tell them apart, only the app's own identity for the element will do.
     let was_ambiguous = then.iter().filter(is_twin).filter(|other| other.group == seen.group).count() > 1;
-    let alike = candidates.len();
-    if was_ambiguous || alike > 1 {
+    let alike = if seen.group.is_empty() { twins_now } else { candidates.len() };
+    if was_ambiguous || candidates.len() > 1 {
         candidates.retain(|other| other.handle == seen.handle && other.cell == seen.cell);
     }
-    let mut name = name(seen);
-    if repeated && !seen.group.is_empty() {
-        name += &format!(" ({})", crate::words::quote(&crate::words::clip(&seen.group, 80)));
-    }
+    let (named, row) = (Named::of(seen), if repeated { row_of(seen) } else { Text::default() });
     match candidates[..] {
         [found] => Ok(found),
         _ if alike < 2 => Err(fault!(
-            "The {name} is gone, so nothing was done.",
-            "{name} já não existe, por isso nada foi feito."
+            "{it}{row} is gone, so nothing was done.",
+            "{it}{row} já não existe, por isso nada foi feito.",
+            it = named.subject(),
+            row = row
         )),
         _ => Err(fault!(
-            "There are now {alike} elements like {name}, and Ploy can't tell which was meant. Nothing was done.",
-            "Há agora {alike} elementos como {name}, e o Ploy não sabe qual era. Nada foi feito."
+            "There are now {alike} elements like {it}{row}, and Ploy can't tell which was meant. Nothing was done.",
+            "Há agora {alike} elementos como {it}{row}, e o Ploy não sabe qual era. Nada foi feito.",
+            it = named.the(),
+            row = row
         )),
     }
 }
 
-/// The smallest element under a point. A dialog's elements cover those behind it, and a control its label.
+/// Its row or group in brackets, to follow its name, or nothing.
+pub fn row_of(element: &Element) -> Text {
+    match element.group.is_empty() {
+        true => Text::default(),
+        false => text!(" ({it})", " ({it})", it = quoted(&clip(&element.group, 80))),
+    }
+}
+
+/// The smallest element under a point, of those drawn on top there. A control covers its label.
 pub fn under(point: Point, screen: &Observation) -> Option<&Element> {
     let covering =
         screen.elements.iter().filter_map(|it| Some((it, it.bounds.filter(|area| area.contains(point))?)));
-    let rank = |it: &Element| {
-        (!it.is(Flags::IN_DIALOG), it.role == Role::Page, matches!(it.role, Role::Text | Role::Image))
+    let rank =
+        |it: &Element| (it.depth(), it.role == Role::Page, matches!(it.role, Role::Text | Role::Image));
+    covering.min_by_key(|(it, area)| (rank(it), size(*area))).map(|(it, _)| it)
+}
+
+fn size(area: Rect) -> i64 {
+    i64::from(area.width) * i64::from(area.height)
+}
+
+/// A point of an area that is in none of these others: its centre, if that will do.
+pub fn clear_spot(area: Rect, obstacles: &[Rect]) -> Option<Point> {
+    const SIXTEENTHS: [i64; 7] = [8, 4, 12, 2, 14, 1, 15];
+    let along =
+        |start: i32, length: i32, part: i64| start.saturating_add((i64::from(length) * part / 16) as i32);
+    let row = |down| {
+        SIXTEENTHS
+            .map(|across| Point { x: along(area.x, area.width, across), y: along(area.y, area.height, down) })
     };
-    covering
-        .min_by_key(|(it, area)| (rank(it), i64::from(area.width) * i64::from(area.height)))
-        .map(|(it, _)| it)
+    SIXTEENTHS.into_iter().flat_map(row).find(|&point| !obstacles.iter().any(|it| it.contains(point)))
+}
+
+/// Where the pointer would reach this element, and neither a menu over it nor a control on it, as a row has.
+/// An element that controls fill is given up to them, and the gate judges the one at its centre.
+pub fn spot_on(target: &Element, among: &[Element]) -> Option<Point> {
+    let area = target.bounds?;
+    let areas = |is_in_the_way: &dyn Fn(&Element, Rect) -> bool| -> Vec<Rect> {
+        among.iter().filter_map(|it| it.bounds.filter(|&bounds| is_in_the_way(it, bounds))).collect()
+    };
+    let over = areas(&|it, _| it.depth() < target.depth());
+    let on =
+        areas(&|it, bounds| it.is_control() && it.depth() == target.depth() && size(bounds) < size(area));
+    clear_spot(area, &[&over[..], &on].concat()).or_else(|| clear_spot(area, &over))
 }
 
 #[cfg(test)]
@@ -100,6 +137,25 @@ mod tests {
         let rebuilt: Vec<_> = then.iter().map(|it| it.clone().handled(it.handle.0 + 10)).collect();
         assert!(find_again(&then[1], &then, &rebuilt).unwrap_err().0.en.contains("can't tell"));
         assert!(find_again(&then[1], &then, &then[..1]).is_err());
+    }
+
+    fn placed(role: Role, x: i32, width: i32) -> Element {
+        Element { bounds: Some(Rect { x, y: 0, width, height: 20 }), ..element(role, "") }
+    }
+
+    #[test]
+    fn a_row_is_clicked_beside_its_button_and_not_through_a_menu() {
+        let (row, button) = (placed(Role::Item, 0, 160), placed(Role::Button, 60, 100));
+        assert_eq!(spot_on(&row, &[]), Some(Point { x: 80, y: 10 }));
+        assert_eq!(spot_on(&row, &[row.clone(), button]), Some(Point { x: 40, y: 10 }));
+        assert_eq!(spot_on(&row, &[placed(Role::MenuItem, 0, 200).flagged(Flags::IN_POPUP)]), None);
+    }
+
+    #[test]
+    fn an_open_menu_covers_a_smaller_button() {
+        let item = placed(Role::MenuItem, 0, 200).flagged(Flags::IN_POPUP);
+        let screen = screen(vec![item, placed(Role::Button, 0, 20).flagged(Flags::IN_DIALOG)]);
+        assert_eq!(under(Point { x: 5, y: 5 }, &screen).unwrap().role, Role::MenuItem);
     }
 
     #[test]

@@ -12,7 +12,7 @@ use crate::text;
 use crate::text::Lang;
 use crate::words::{clip, is_invisible, one_line};
 
-pub use kinds::window_kind;
+pub use kinds::{names_a_password, names_payment_details, window_kind};
 
 /// The most characters of a control's label.
 const MAX_LABEL_CHARS: usize = 200;
@@ -126,7 +126,9 @@ pub fn describe(roots: &[Node], lang: Lang) -> Described {
     let mut flat = Flat { lang, ..Flat::default() };
     roots.iter().for_each(|root| flat.add(root, Context::default()));
     labels::name_fields(&mut flat);
-    flat.entries.iter_mut().for_each(|entry| kinds::guard_secret(&mut entry.element, entry.identifiers));
+    flat.entries
+        .iter_mut()
+        .for_each(|entry| kinds::guard_secret(&mut entry.element, [entry.identifiers, entry.hint]));
     labels::tell_twins_apart(&mut flat);
 
     flat.entries.sort_by_key(|entry| entry.layer);
@@ -147,6 +149,16 @@ pub fn visible(text: &str) -> String {
 
 fn tidy(text: &str) -> String {
     one_line(&visible(text))
+}
+
+/// Shortens a text without leaving part of a long word, which could be a key that is no longer known as one.
+fn cut(text: &str, limit: usize) -> String {
+    const LONG_WORD: usize = 12;
+    let clipped = clip(text, limit);
+    let is_key_like = |sign: char| sign.is_ascii_alphanumeric() || matches!(sign, '-' | '_');
+    let Some(kept) = clipped.strip_suffix('…').filter(|_| clipped != text) else { return clipped };
+    let whole_words = kept.trim_end_matches(is_key_like);
+    if kept.len() - whole_words.len() > LONG_WORD { format!("{whole_words}…") } else { clipped }
 }
 
 /// Whether the texts drawn on such a control are its label, and no elements of their own.
@@ -209,7 +221,10 @@ impl<'a> Flat<'a> {
                 context.flags |= Flags::IN_DIALOG;
                 (context.layer, context.on) = (context.layer.min(Layer::Dialog), None);
             }
-            Kind::Popup => (context.layer, context.on) = (Layer::Popup, None),
+            Kind::Popup => {
+                context.flags |= Flags::IN_POPUP;
+                (context.layer, context.on) = (Layer::Popup, None);
+            }
             Kind::Spare => context.layer = Layer::Spare,
             _ => {}
         }
@@ -286,7 +301,7 @@ impl<'a> Flat<'a> {
         let mut element = Element {
             handle: node.handle,
             role,
-            label: clip(&label, limit),
+            label: cut(&label, limit),
             value,
             flags,
             group: String::new(),
@@ -298,7 +313,7 @@ impl<'a> Flat<'a> {
             // As a value, a long text says how long it is and can be read in full.
             let text = label.chars().take(MAX_VALUE_CHARS).collect();
             element.value = Some(Excerpt { text, ..Excerpt::whole(node.name.as_str()) });
-            element.label = clip(&label, 60);
+            element.label = cut(&label, 60);
         }
         let (hint, identifiers) = (node.hint.as_str(), node.identifiers.as_str());
         self.entries.push(Entry { element, layer, span: context.span, hint, identifiers });

@@ -147,5 +147,5 @@ fn the_window_under_a_modal_dialog_is_not_pressed() {
     let steps = [observe(), choose_menu(&["Search", "Go to"]), await_text("Column"), click("menu", "File")];
     let ended = task(&desktop, steps);
     assert_ne!(ended.outcomes()[3], "done");
-    assert_holds(ended.told()[3], "in the way");
+    assert_holds(ended.told()[3], "behind a dialog");
 }

@@ -2,18 +2,25 @@
 
 mod acting;
 mod browser;
+mod catalogue;
 mod failing_apps;
+mod input;
 mod observing;
+mod opening;
 mod real_apps;
+mod stopping;
+mod vision;
 
 use std::sync::Arc;
 
 use ploy_testkit::*;
 
+const AUTONOMOUS: &[&str] = &["--mode", "computer", "--approvals", "autonomous"];
+
 /// Starts a computer task that takes these steps and ends. Only sensitive actions ask.
 fn start(ploy: &Ploy, steps: impl IntoIterator<Item = Step>) -> (Model, Run) {
     let model = Model::script(steps.into_iter().chain([say("Done.")]));
-    let run = ploy.run(&model, "do the job", &["--mode", "computer", "--approvals", "autonomous"]);
+    let run = ploy.run(&model, "do the job", AUTONOMOUS);
     (model, run)
 }
 

@@ -90,7 +90,13 @@ fn a_menu_path_is_judged_at_every_level() {
          open-menu | keys return | menu
          open-menu | keys d | menu
          open-menu | keys o | ordinary
-         open-menu | keys down | ordinary",
+         open-menu | keys down | ordinary
+         submenu | click Mail | menu
+         submenu | menu Mail | menu
+         submenu | keys m | menu
+         submenu | keys return | menu
+         submenu | type mail | refused
+         notes | keys delete | menu",
     );
 }
 
@@ -171,6 +177,10 @@ fn every_route_to_a_button_is_judged_as_the_button() {
          files | drag relatório.txt > Trash | drop
          files | drag relatório.txt > Pictures | ordinary
          files | drag Delete me.txt > Pictures | ordinary
+         notes | drag Ideas > Drop a note here to delete it | drop
+         notes | click 🗑 | control
+         notes | keys return | ordinary
+         notes @Tag | keys return | control
          form | scroll | ordinary",
     );
 }
@@ -196,6 +206,14 @@ fn a_dialogs_question_gives_its_buttons_their_meaning() {
          dialog:Os 3 itens serão eliminados.:Continuar | click Continuar | control
          dialog:Your card will be charged.:OK | click OK | control
          dialog:The export has finished.:OK* | keys return | ordinary
+         dialog:Payment received.:OK* | keys return | ordinary
+         dialog:Go ahead with the payment?:No, Yes | click Yes | control
+         dialog:This removes 3 rows. Continue?:No, Yes | click Yes | control
+         dialog:Isto apagará tudo. Continuar?:Não, Sim | click Sim | control
+         dialog:Replace report.txt?:No, Yes | click Yes | control
+         bar | click Yes | control
+         bar @Yes | keys space | control
+         bar | click No | ordinary
          dialog:Show the sender?:No, Yes | click Yes | ordinary
          dialog:Save changes before closing?:No, Yes | click No | control
          dialog:Save changes before closing?:No, Yes | click Yes | ordinary
@@ -302,6 +320,9 @@ fn a_reversible_action_counts_as_asked_for_only_in_the_persons_words() {
          mac-files | keys ⌘⌫ | asked for | delete that file
          dialog:Delete this note?:No, Delete | click Delete | asked for | delete the note
          dialog:Delete this note?:No, Yes | click Yes | asked for | delete the note
+         notes | click Delete | asked for | delete the note
+         notes | click Delete | asked for | delete the shopping note
+         notes | click Delete | control | delete the ideas note
          editor | keys ctrl+q | shortcut | write a list in Mousepad
          editor | keys ctrl+q | shortcut | don't close Mousepad
          editor | keys ctrl+q | shortcut | não feches o editor

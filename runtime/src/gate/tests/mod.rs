@@ -81,7 +81,7 @@ fn a_reason_names_the_control_and_its_effect_on_one_line() {
     let act = act("click Send\n[9] button", &screen, platform);
     let why = concern(&Case { act: &act, screen: Some(&screen), request: "", platform }).unwrap().why.0;
     assert_eq!(why.en, r#"Pressing "Send\n[9] button" may send or submit something."#);
-    assert_eq!(why.pt, r#"Premir "Send\n[9] button" pode enviar ou submeter algo."#);
+    assert_eq!(why.pt, r"Premir «Send\n[9] button» pode enviar ou submeter algo.");
 }
 
 #[test]

@@ -145,6 +145,31 @@ fn named(name: &str) -> Observation {
             ];
             window("geany", "main.c", &elements)
         }
+        "submenu" => {
+            let elements = [
+                (Menu, "Share", Flags::IN_POPUP | Flags::EXPANDED),
+                (MenuItem, "Mail", PLAIN),
+                (Field, "Name", FOCUSED),
+            ];
+            window("org.example.Notes", "Notes", &elements)
+        }
+        "bar" => {
+            let elements =
+                [(Text, "Delete all notes?", PLAIN), (Button, "No", PLAIN), (Button, "Yes", PLAIN)];
+            window("org.example.Notes", "Notes", &elements)
+        }
+        "notes" => {
+            let elements = [
+                (Field, "Title", FOCUSED),
+                (Field, "Tag", Flags::HIDES_DEFAULT),
+                (Item, "Shopping", Flags::SELECTED),
+                (Item, "Ideas", PLAIN),
+                (Text, "Drop a note here to delete it", PLAIN),
+                (Button, "Delete", PLAIN),
+                (Button, "Publish", PLAIN),
+            ];
+            with_menus(window("org.example.Notes", "Notes", &elements), &[("Note > Delete", "delete")])
+        }
         "drawn" => window("org.example.Game", "Game", &[]),
         _ => panic!("no scene {name}"),
     }
@@ -193,7 +218,7 @@ fn window(id: &str, title: &str, elements: &[(Role, &str, Flags)]) -> Observatio
     let elements = elements.iter().zip(0..).map(|(&(role, label, flags), row)| Element {
         role,
         label: label.into(),
-        flags,
+        flags: if role == MenuItem { flags | Flags::IN_POPUP } else { flags },
         bounds: Some(Rect { x: 0, y: row * 20, width: 100, height: 20 }),
         ..Element::default()
     });

@@ -1,46 +1,40 @@
 //! What a field or a window is for, where the toolkit doesn't say.
 
+use crate::phrases::Phrases;
 use crate::screen::{Element, Flags, Role, WindowKind};
 use crate::words::words;
 
-const PASSWORD_LABELS: &[&str] = &["password", "passphrase", "passcode", "pin", "senha", "palavra passe"];
+static PASSWORD: Phrases =
+    Phrases::new("password, passphrase, passcode, pin, senha, palavra passe, frase passe");
 /// A field that is about a password without holding one.
-const NOT_THE_PASSWORD: &[&str] =
-    &["hint", "search", "length", "dica", "pesquisar", "procurar", "comprimento"];
-const PAYMENT_MARKS: &[&str] = &[
-    "card number",
-    "cardnumber",
-    "credit card",
-    "debit card",
-    "cc number",
-    "ccnumber",
-    "cc csc",
-    "cvv",
-    "cvv2",
-    "cvc",
-    "security code",
-    "securitycode",
-    "numero do cartao",
-    "numero de cartao",
-    "cartao de credito",
-    "cartao de debito",
-    "codigo de seguranca",
-];
-const SAVE_BUTTONS: &[&str] = &["save", "export", "guardar", "gravar", "salvar", "exportar"];
-const OPEN_BUTTONS: &[&str] = &["open", "abrir"];
+static NOT_THE_PASSWORD: Phrases =
+    Phrases::new("hint, search, length, dica, pesquisar, procurar, comprimento");
+static PAYMENT: Phrases = Phrases::new(
+    "card (number|no|num), cardnumber, (credit|debit) card, creditcard, cc (number|num|csc), ccnumber, cvv(2|), \
+     cvc(2|), csc, security code, securitycode, card (verification|code), \
+     (numero|num|n|no|n o) (do|de|) cartao, cartao de (credito|debito), codigo de (seguranca|verificacao do cartao)",
+);
+static SAVING: Phrases = Phrases::new("save, export, guardar, gravar, salvar, exportar");
+static OPENING: Phrases = Phrases::new("open, abrir");
 
-fn mentions(text: &str, phrases: &[&str]) -> bool {
-    let text = format!(" {} ", words(text).join(" "));
-    phrases.iter().any(|phrase| text.contains(&format!(" {phrase} ")))
+/// Whether a field's label asks for a password. One that shows its characters is known only by this.
+pub fn names_a_password(label: &str) -> bool {
+    let words = words(label);
+    PASSWORD.occurs_in(&words) && !NOT_THE_PASSWORD.occurs_in(&words)
 }
 
-/// Marks a field that holds a secret, and takes its value away.
-pub(super) fn guard_secret(element: &mut Element, identifiers: &str) {
-    if element.role == Role::Field {
+/// Whether a field's label asks for a card number or a security code.
+pub fn names_payment_details(label: &str) -> bool {
+    PAYMENT.occurs_in(&words(label))
+}
+
+/// Marks a field that holds a secret, and takes its value away. `marks` are its other names, such as its placeholder.
+pub(super) fn guard_secret(element: &mut Element, marks: [&str; 2]) {
+    if matches!(element.role, Role::Field | Role::Slider) && !element.is(Flags::SEARCH) {
         // GTK 4 describes an entry that hides its text as any other, and gives the text away.
-        if mentions(&element.label, PASSWORD_LABELS) && !mentions(&element.label, NOT_THE_PASSWORD) {
+        if element.role == Role::Field && names_a_password(&element.label) {
             element.role = Role::Password;
-        } else if mentions(&element.label, PAYMENT_MARKS) || mentions(identifiers, PAYMENT_MARKS) {
+        } else if names_payment_details(&element.label) || marks.into_iter().any(names_payment_details) {
             element.flags |= Flags::PAYMENT;
         }
     }
@@ -52,15 +46,15 @@ pub(super) fn guard_secret(element: &mut Element, identifiers: &str) {
 /// What kind of dialog shows these elements. `chooser` is whether the toolkit says that it chooses files.
 pub fn window_kind(title: &str, elements: &[Element], chooser: bool) -> WindowKind {
     let shown = || elements.iter().filter(|element| element.is(Flags::IN_DIALOG));
-    let has_button = |labels: &[&str]| {
+    let has_button = |labels: &Phrases| {
         let mut buttons = shown().filter(|element| element.role == Role::Button);
-        buttons.any(|button| labels.contains(&words(&button.label).join(" ").as_str()))
+        buttons.any(|button| labels.is_all_of(&words(&button.label)))
     };
     let lists_files = chooser || shown().any(|element| matches!(element.role, Role::Cell | Role::Item));
     let has_field = shown().any(|element| element.role == Role::Field);
-    if lists_files && has_field && (has_button(SAVE_BUTTONS) || mentions(title, SAVE_BUTTONS)) {
+    if lists_files && has_field && (has_button(&SAVING) || SAVING.occurs_in(&words(title))) {
         WindowKind::SaveFile
-    } else if lists_files && has_button(OPEN_BUTTONS) {
+    } else if lists_files && has_button(&OPENING) {
         WindowKind::OpenFile
     } else {
         WindowKind::Dialog

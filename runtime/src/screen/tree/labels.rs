@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Entry, Flat, tidy};
+use super::{Entry, Flat, cut, tidy};
 use crate::screen::{Element, Flags, Rect, Role};
-use crate::words::clip;
 
 /// A longer text is a message that happens to be near, not a label.
 const MAX_NEARBY_LABEL_CHARS: usize = 60;
@@ -103,7 +102,7 @@ pub(super) fn tell_twins_apart(flat: &mut Flat) {
     let groups: Vec<(usize, String)> =
         twins.flat_map(|family| family.iter().map(|&index| (index, group_of(flat, index, family)))).collect();
     for (index, group) in groups {
-        flat.entries[index].element.group = clip(&group, MAX_GROUP_CHARS);
+        flat.entries[index].element.group = cut(&group, MAX_GROUP_CHARS);
     }
 }
 

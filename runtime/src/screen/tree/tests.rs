@@ -41,7 +41,7 @@ fn menus_and_dialogs_come_first_and_the_window_buttons_last() {
     ]);
     assert_eq!(labels(&elements), ["Copy", "OK", "New", "Fechar a janela"]);
     let flags: Vec<Flags> = elements.iter().map(|element| element.flags).collect();
-    assert_eq!(flags, [Flags::empty(), Flags::IN_DIALOG, Flags::empty(), Flags::WINDOW_BUTTON]);
+    assert_eq!(flags, [Flags::IN_POPUP, Flags::IN_DIALOG, Flags::empty(), Flags::WINDOW_BUTTON]);
 }
 
 #[test]

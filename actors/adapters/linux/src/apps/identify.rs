@@ -31,11 +31,14 @@ impl Installed {
         let (process, entries) = (Process::read(pid), self.entries());
         let ties = entries.iter().filter_map(|entry| Some((self.evidence(entry, &process, class)?, entry)));
         // Among equals the first wins, which is the one from the folder that takes precedence.
-        match ties.rev().max_by_key(|(evidence, entry)| (*evidence, !entry.declaration.unlisted)) {
+        match ties.rev().max_by_key(|(evidence, entry)| (evidence.clone(), !entry.declaration.unlisted)) {
             Some((_, entry)) => entry.declaration.describe(self.lang),
             None => {
-                let id =
-                    process.names().chain([&*class.class, &class.instance]).find(|name| !name.is_empty());
+                // A script's file may be called anything, and its window has the id that it gives itself.
+                let declared = process.is_interpreter().then_some(class.instance.as_str());
+                let names =
+                    declared.into_iter().chain(process.names()).chain([&*class.class, &class.instance]);
+                let id = names.into_iter().find(|name| !name.is_empty());
                 Declaration { id: id.unwrap_or("?").to_owned(), ..Declaration::default() }.describe(self.lang)
             }
         }
@@ -46,7 +49,17 @@ impl Installed {
         let entries = self.entries();
         let entry = entries.iter().find(|entry| entry.declaration.id == app.id);
         let evidence = entry.and_then(|entry| self.evidence(entry, &Process::read(pid), class));
-        evidence >= Some(Evidence::BareCommand) || self.identify(pid, class).id == app.id
+        let is_tied = evidence.is_some_and(|evidence| evidence[0] >= Evidence::BareCommand);
+        let identified = || self.identify(pid, class).id;
+        // Entries that share a program may tell their windows apart by class.
+        let is_anothers = || {
+            let (process, id) = (Process::read(pid), identified());
+            let other = entries.iter().find(|entry| entry.declaration.id == id && id != app.id);
+            let evidence = other.and_then(|other| self.evidence(other, &process, class)).unwrap_or_default();
+            evidence.contains(&Evidence::DeclaredClass)
+                && other.map(|it| &it.window_class) != entry.map(|it| &it.window_class)
+        };
+        if is_tied { !is_anothers() } else { identified() == app.id }
     }
 
     /// Whether a process is a Chromium-family browser or an Electron app.
@@ -61,7 +74,8 @@ impl Installed {
         Process::read(pid).executable.and_then(folder).is_some_and(|folder| is_chromium_folder(&folder))
     }
 
-    fn evidence(&self, entry: &Entry, process: &Process, class: &WindowClass) -> Option<Evidence> {
+    /// All that ties them, the strongest first, if anything does.
+    fn evidence(&self, entry: &Entry, process: &Process, class: &WindowClass) -> Option<Vec<Evidence>> {
         let id = &entry.declaration.id;
         let started = lock(&self.launches).iter().find(|launch| launch.id == *id).map(|launch| launch.pid);
         let is_class =
@@ -71,15 +85,22 @@ impl Installed {
             entry.window_class.as_deref().is_some_and(is_class).then_some(Evidence::DeclaredClass),
             is_class(id).then_some(Evidence::ClassIsId),
             (started.is_some() && started == process.session).then_some(Evidence::Session),
-            command_evidence(unwrapped(&entry.command), process),
+            command_evidence(&entry.command, process),
         ];
-        ties.into_iter().flatten().max().filter(|_| !entry.needs_terminal)
+        let mut ties: Vec<_> = ties.into_iter().flatten().collect();
+        ties.sort_by(|a, b| b.cmp(a));
+        (!ties.is_empty() && !entry.needs_terminal).then_some(ties)
     }
 }
 
 fn command_evidence(command: &[String], process: &Process) -> Option<Evidence> {
-    let (program, arguments) = command.split_first()?;
+    let (program, arguments) = unwrapped(command).split_first()?;
     process.names().find(|&name| name == file_name(program))?;
+    let settings = &command[..command.len() - arguments.len() - 1];
+    if settings.iter().any(|setting| setting.contains('=') && process.lacks_variable(setting)) {
+        let is_whole = arguments.iter().all(|argument| process.arguments.contains(argument));
+        return is_whole.then_some(Evidence::Program);
+    }
     let mut absent = arguments.iter().filter(|argument| !process.arguments.contains(argument)).peekable();
     match absent.peek() {
         // An interpreter's own entry doesn't own the scripts that it runs.
@@ -110,6 +131,7 @@ mod tests {
         for (id, lines) in [
             ("a-settings", "Exec=cat -n"),
             ("reader", "Exec=env A=1 /bin/cat %U"),
+            ("a-variant", "Exec=env A=2 cat"),
             ("shell", "Exec=sh"),
             ("chat", "Exec=sh chat.sh"),
             ("org.example.Sheets", "Exec=office --sheets\nStartupWMClass=office-sheets"),
@@ -133,7 +155,13 @@ mod tests {
         ] {
             let words: Vec<_> = command.split(' ').collect();
             let mut child = Command::new(words[0]);
-            let mut child = child.args(&words[1..]).current_dir(&data).stdin(Stdio::piped()).spawn().unwrap();
+            let mut child = child
+                .args(&words[1..])
+                .env("A", "1")
+                .current_dir(&data)
+                .stdin(Stdio::piped())
+                .spawn()
+                .unwrap();
             wait_until("the program to start", || Process::read(child.id()).arguments == words);
             let class = WindowClass { class: class.into(), ..WindowClass::default() };
             let app = installed.identify(child.id(), &class);

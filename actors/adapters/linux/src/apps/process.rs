@@ -46,11 +46,20 @@ impl Process {
             .map(file_name)
     }
 
+    pub(super) fn is_interpreter(&self) -> bool {
+        let program = self.arguments.first().map_or("", |program| file_name(program));
+        INTERPRETERS.contains(&program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+    }
+
     pub(super) fn script(&self) -> Option<&str> {
-        let (program, arguments) = self.arguments.split_first()?;
-        let unversioned = file_name(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let script = arguments.iter().take_while(|word| *word != "-c").find(|word| !word.starts_with('-'));
-        script.map(String::as_str).filter(|_| INTERPRETERS.contains(&unversioned))
+        let mut arguments = self.arguments.iter().skip(1).take_while(|word| *word != "-c");
+        arguments.find(|word| !word.starts_with('-')).map(String::as_str).filter(|_| self.is_interpreter())
+    }
+
+    /// Whether it is known to have been started without this `NAME=value`.
+    pub(super) fn lacks_variable(&self, setting: &str) -> bool {
+        let variables = fs::read(format!("/proc/{}/environ", self.pid));
+        variables.is_ok_and(|all| all.split(|&byte| byte == 0).all(|one| one != setting.as_bytes()))
     }
 }
 

@@ -22,5 +22,5 @@ pub use frames::frames;
 pub use handles::Handles;
 pub use roles::{AtspiRole, States, Toolkit, is_press};
 pub use text::read_text;
-pub use walk::{Reading, read_windows};
+pub use walk::{Reading, Search, read_windows};
 pub use wire::{Calls, Silence};

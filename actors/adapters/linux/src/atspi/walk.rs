@@ -6,6 +6,7 @@
 mod controls;
 mod grid;
 mod lists;
+mod search;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
@@ -15,6 +16,8 @@ use futures_util::future::{LocalBoxFuture, join_all};
 use ploy_runtime::screen::tree::{Kind, Node};
 use ploy_runtime::screen::{Flags, Handle, Rect, Role, WindowId};
 
+use self::search::Remainder;
+pub use self::search::Search;
 use super::bus::Peer;
 use super::calls::{Cached, Object};
 use super::frames::{Frame, FrameKind, Placement, origin};
@@ -35,6 +38,8 @@ pub struct Reading {
     /// The toolkit says that the top window chooses files.
     pub chooser: bool,
     pub menu_bars: Vec<Object>,
+    /// The parts of the top window that scroll.
+    pub scroll_areas: Vec<Rect>,
 }
 
 /// `popups` are the areas of the app's open menus, and `focus` is what last said that it took the focus.
@@ -45,6 +50,7 @@ pub async fn read_windows(
     popups: &[Rect],
     focus: Option<Object>,
     handles: &mut Handles,
+    search: &mut Search,
 ) -> Reading {
     handles.begin_reading();
     // Each call to GTK 4 is slow, while its cache is made on demand and so is never stale.
@@ -53,17 +59,21 @@ pub async fn read_windows(
     let walk = Walk {
         calls,
         toolkit: peer.toolkit,
+        top: frames.first().map(|frame| frame.window),
         popups,
         families: lists::families(&cache),
         cache,
         handles: RefCell::new(handles),
         visited: RefCell::default(),
-        deadline: Instant::now() + MAX_TIME,
+        deadline: Cell::new(Instant::now() + MAX_TIME),
         controls: Cell::new(0),
+        remainders: RefCell::default(),
         reading: RefCell::default(),
     };
     let roots = join_all(frames.iter().map(|frame| walk.frame(frame))).await;
     let mut roots: Vec<Node> = roots.into_iter().map(Option::unwrap_or_default).collect();
+
+    walk.add_found(&mut roots, search).await;
 
     // The focus may lie in a part that was left out.
     if let (Some(focus), Some(frame), Some(root)) = (focus, frames.last(), roots.last_mut())
@@ -85,6 +95,7 @@ pub async fn read_windows(
 struct Walk<'a> {
     calls: &'a Calls<'a>,
     toolkit: Toolkit,
+    top: Option<WindowId>,
     popups: &'a [Rect],
     cache: HashMap<Object, Cached>,
     /// The children of each cached node whose children are all cached.
@@ -92,8 +103,9 @@ struct Walk<'a> {
     handles: RefCell<&'a mut Handles>,
     /// An open menu hangs both from its title and from the app, and a faulty tree may have a cycle.
     visited: RefCell<HashSet<Object>>,
-    deadline: Instant,
+    deadline: Cell<Instant>,
     controls: Cell<usize>,
+    remainders: RefCell<Vec<Remainder>>,
     reading: RefCell<Reading>,
 }
 
@@ -187,7 +199,7 @@ impl Walk<'_> {
     }
 
     fn is_spent(&self) -> bool {
-        self.visited.borrow().len() > MAX_NODES || Instant::now() > self.deadline
+        self.visited.borrow().len() > MAX_NODES || Instant::now() > self.deadline.get()
     }
 
     async fn read(&self, object: Object, mut spot: Spot) -> Option<Node> {
@@ -257,6 +269,9 @@ impl Walk<'_> {
             Part::Dialog => node.kind = Kind::Dialog,
             // A page may mark up its permanent navigation as a menu.
             Part::Popup if !(spot.within.page && self.popups.is_empty()) => node.kind = Kind::Popup,
+            Part::ScrollArea | Part::Table if area.is_some() && Some(spot.window) == self.top => {
+                self.reading.borrow_mut().scroll_areas.push(spot.view)
+            }
             Part::MenuBar => self.reading.borrow_mut().menu_bars.push(seen.object.clone()),
             _ => {}
         }

@@ -6,8 +6,10 @@ use ploy_actors::ports::Stop;
 use ploy_runtime::act::{Act, Gesture, MouseButton, Performed, Place};
 use ploy_runtime::apps::App;
 use ploy_runtime::fault;
-use ploy_runtime::screen::tree::WindowButton;
-use ploy_runtime::screen::{Element, Flags, Handle, Point, Role, WindowId};
+use ploy_runtime::screen::naming::Named;
+use ploy_runtime::screen::target::{clear_spot, spot_on};
+use ploy_runtime::screen::tree::{Kind, WindowButton};
+use ploy_runtime::screen::{Element, Flags, Handle, Point, Rect, Role, WindowId};
 use ploy_runtime::text::Fault;
 use ploy_runtime::words::quote;
 
@@ -107,10 +109,7 @@ impl Session {
             Gesture::Keys(shortcut) => self.press_keys(*shortcut, scene),
             Gesture::Menu(path) => self.choose_menu(path, scene),
             Gesture::Scroll { direction, target } => {
-                let (window, point) = match target {
-                    Some(target) => self.point_on(target, scene)?,
-                    None => (top, scene.top().client.centre()),
-                };
+                let (window, point) = self.point_to_scroll(target.as_ref(), scene)?;
                 Ok(self.display.scroll(window, point, *direction, stop))
             }
             Gesture::Drag { target, onto } => {
@@ -160,8 +159,8 @@ impl Session {
                 tokio::join!(calls.states(&object), calls.action_name(&object))
             })?;
             if !states.filter(|states| !states.has(States::DEFUNCT)).ok_or_else(gone)?.is_enabled() {
-                let label = quote(&target.label);
-                return Err(fault!("{label} is disabled now.", "{label} está desativado neste momento."));
+                let it = Named::of(target).subject();
+                return Err(fault!("{it} is disabled now.", "{it} já não se pode usar.", it = it));
             }
             // Only the pointer closes the menus around an item as it is chosen. It can't reach the end of a long one.
             let popups = if target.role == Role::MenuItem {
@@ -233,7 +232,52 @@ impl Session {
             let now = survey.nodes().find(|node| node.handle == target.handle).and_then(|node| node.bounds);
             Ok(now.filter(|_| std::mem::replace(&mut before, now) == now))
         })?;
-        Ok((window, settled.ok_or_else(|| out_of_view(target))?.centre()))
+        // The gate saw nothing of what is there now, so the pointer must reach the element alone.
+        let shown = Element { bounds: settled, ..target.clone() };
+        let elements = self.elements(&scene.stack, scene.stop)?;
+        let is_clear = |spot: &Point| {
+            let is_there = |it: &&Element| it.bounds.is_some_and(|bounds| bounds.contains(*spot));
+            !elements.iter().filter(is_there).any(|it| it.is_control() && it.handle != target.handle)
+        };
+        Ok((window, spot_on(&shown, &elements).filter(is_clear).ok_or_else(|| out_of_view(target))?))
+    }
+
+    /// Where the wheel would scroll an element, or else the window's largest list or text. On some controls it
+    /// changes the value instead.
+    fn point_to_scroll(
+        &mut self,
+        target: Option<&Element>,
+        scene: &Scene,
+    ) -> Result<(WindowId, Point), Fault> {
+        let survey = self.survey(&scene.stack, scene.stop)?;
+        let of_role = |wanted: fn(Role) -> bool| {
+            let nodes =
+                survey.nodes().filter(move |node| matches!(node.kind, Kind::Control(role) if wanted(role)));
+            nodes.filter_map(|node| node.bounds)
+        };
+        let turned: Vec<Rect> =
+            of_role(|role| matches!(role, Role::Slider | Role::Select | Role::Tab)).collect();
+        let top = scene.top();
+        let areas = survey.reading.scroll_areas.iter().copied().chain(of_role(|role| role == Role::Page));
+        let areas = areas.filter(|area| top.client.contains(area.centre()));
+        let size = |area: &Rect| i64::from(area.width) * i64::from(area.height);
+        let (window, area) = match target {
+            Some(target) => {
+                let (window, point) = self.point_on(target, scene)?;
+                if !turned.iter().any(|control| control.contains(point)) {
+                    return Ok((window, point));
+                }
+                (window, areas.filter(|area| area.contains(point)).min_by_key(size))
+            }
+            None => (top.id, survey.popups.first().copied().or(areas.max_by_key(size))),
+        };
+        let point = clear_spot(area.unwrap_or(top.client), &turned).ok_or_else(|| {
+            fault!(
+                "The wheel would change a control's value there. Use the Page Up and Page Down keys.",
+                "Aí a roda mudaria o valor de um controlo. Usa as teclas Page Up e Page Down."
+            )
+        })?;
+        Ok((window, point))
     }
 }
 
@@ -246,9 +290,9 @@ fn in_the_way(dialog: &TopLevel) -> Fault {
 }
 
 fn out_of_view(element: &Element) -> Fault {
-    let label = quote(&element.label);
     fault!(
-        "{label} is out of view. Scroll to it first.",
-        "{label} está fora de vista. Desloca primeiro o conteúdo até lá."
+        "{it} is out of view. Scroll to it first.",
+        "{it} está fora de vista. Desloca primeiro o conteúdo até lá.",
+        it = Named::of(element).subject()
     )
 }

@@ -13,7 +13,7 @@ use ploy_runtime::text::Fault;
 
 use super::survey::Survey;
 use super::{Session, is_secret, subject, window_buttons};
-use crate::atspi::{self, Object, Pages, Peer, Silence, Toolkit};
+use crate::atspi::{self, Object, Pages, Peer, Search, Silence, Toolkit};
 use crate::x11::{TopLevel, WindowClass};
 
 /// How long after its launch an app may still be joining the bus.
@@ -24,6 +24,9 @@ const TREE_LIMIT: Duration = Duration::from_secs(3);
 impl Session {
     pub(super) fn look(&mut self, look: &Look, stop: &Stop) -> Result<Observation, Fault> {
         self.changes.clear();
+        if let Some(words) = &look.find {
+            self.search = Search::of(words);
+        }
         let mut observation = self.look_once(look, stop)?;
         // A window that closes while it is read leaves a tree that is empty, or cut off.
         if let Some(window) =
@@ -37,6 +40,7 @@ impl Session {
                 known.secret = is_secret(element);
             }
         }
+        self.looked_at = observation.window.as_ref().map(|window| window.id);
         self.reported_focus = observation.focused().cloned();
         Ok(observation)
     }

@@ -22,7 +22,7 @@ use ploy_runtime::screen::{Element, Excerpt, Flags, Handle, Look, Observation, R
 use ploy_runtime::text::{Fault, Lang};
 
 use crate::apps::Installed;
-use crate::atspi::{self, Bus, Changes, Handles, Silence, Switch};
+use crate::atspi::{self, Bus, Changes, Handles, Search, Silence, Switch};
 use crate::x11::Display;
 
 /// Some apps send no event for some changes, so a wait with no news still ends in a look this often.
@@ -44,10 +44,13 @@ struct Session {
     bus: Bus,
     changes: Arc<Changes>,
     handles: Handles,
+    search: Search,
     /// What had the focus in each window when it was last in front. No toolkit says while it isn't.
     last_focus: HashMap<WindowId, Handle>,
     /// The focus as the latest look reported it, which is what the gate judged a key by.
     reported_focus: Option<Element>,
+    /// The window that the latest look was at.
+    looked_at: Option<WindowId>,
     launched: Option<Instant>,
     /// Trips when the session is dropped, which ends its listening threads.
     alive: Stop,
@@ -107,8 +110,10 @@ impl LinuxDesktop {
             bus: Bus::connect(&address, stop)?,
             changes: Arc::default(),
             handles: Handles::default(),
+            search: Search::default(),
             last_focus: HashMap::new(),
             reported_focus: None,
+            looked_at: None,
             launched: None,
             alive: Stop::new(),
         };
@@ -162,7 +167,14 @@ impl Desktop for LinuxDesktop {
     }
 
     fn capture(&self, area: Rect) -> Result<Option<Pixels>, Fault> {
-        self.display()?.capture(area).map(Some)
+        let display = self.display()?;
+        let looked_at = lock(&self.session).as_ref().and_then(|session| session.looked_at);
+        // The pixels of a window that lies over it, such as the terminal that Ploy runs in, are not the app's.
+        let over = display.windows()?.into_iter().take_while(|window| Some(window.id) != looked_at);
+        let over: Vec<Rect> = over.filter(|window| !window.out_of_reach).map(|window| window.frame).collect();
+        let mut pixels = display.capture(area)?;
+        over.into_iter().for_each(|covered| pixels.blank(area, covered));
+        Ok(Some(pixels))
     }
 
     fn perform(&self, act: &Act, stop: &Stop) -> Performed {

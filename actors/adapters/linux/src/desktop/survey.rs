@@ -46,7 +46,8 @@ impl Session {
             let (calls, focus) = (self.bus.calls(Some(peer), stop), self.changes.focus(&name));
             survey.reading = calls.run(async {
                 let frames = atspi::frames(&calls, peer, stack, active, &survey.popups).await;
-                atspi::read_windows(&calls, peer, &frames, &survey.popups, focus, &mut self.handles).await
+                let (handles, search) = (&mut self.handles, &mut self.search);
+                atspi::read_windows(&calls, peer, &frames, &survey.popups, focus, handles, search).await
             })?;
             survey.peer = Some(name);
             if !survey.reading.roots.is_empty() {

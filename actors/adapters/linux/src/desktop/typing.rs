@@ -5,9 +5,9 @@ use std::time::Duration;
 use ploy_runtime::act::{MouseButton, Performed};
 use ploy_runtime::fault;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
+use ploy_runtime::screen::naming::Named;
 use ploy_runtime::screen::{Element, Flags, Role, WindowId};
 use ploy_runtime::text::Fault;
-use ploy_runtime::words::quote;
 
 use super::act::{REACTION_LIMIT, Scene};
 use super::{Session, is_secret};
@@ -27,8 +27,11 @@ fn on_secret() -> Fault {
 }
 
 fn moved_to(element: &Element) -> Fault {
-    let label = quote(&element.label);
-    fault!("The focus has moved to {label}. Look again.", "O foco passou para {label}. Observa de novo.")
+    fault!(
+        "The focus has moved to {it}. Look again.",
+        "O foco passou para {it}.",
+        it = Named::of(element).the()
+    )
 }
 
 /// Whether keys would work it as a control. Suggestions under a field claim the focus too, but leave it the keys.
@@ -51,9 +54,24 @@ struct Course {
     announced: Option<Object>,
     app: Option<std::sync::Arc<str>>,
     in_grid: bool,
+    /// The field that the text is for, and whether the last key was a tab.
+    field: Option<Element>,
+    after_tab: bool,
     /// A page with a secret field tells of a move late, so each key must show before the next goes.
     echoes_to_miss: u32,
     echo: Option<(Option<i32>, Option<i32>)>,
+}
+
+impl Course {
+    /// Whether the rest would go to another field, where a line break might press a button that was never judged.
+    fn has_strayed_to(&self, now: &Element) -> bool {
+        let is_another = |field: &Element| {
+            field.handle != now.handle
+                && (self.after_tab || (field.role, &field.label) != (now.role, &now.label))
+        };
+        let takes_it = self.after_tab || matches!(now.role, Role::Field | Role::Textarea | Role::Slider);
+        takes_it && self.field.as_ref().is_some_and(is_another)
+    }
 }
 
 impl Session {
@@ -105,11 +123,11 @@ impl Session {
             let arrived = self.wait_for(REACTION_LIMIT, stop, |session| {
                 Ok(Some(session.elements(&scene.stack, stop)?).filter(|elements| has_focus(elements, target)))
             })?;
-            let label = quote(&target.label);
             elements = arrived.ok_or_else(|| {
                 fault!(
-                    "{label} didn't take the focus, so nothing was typed.",
-                    "{label} não recebeu o foco, por isso nada foi escrito."
+                    "{it} didn't take the focus, so nothing was typed.",
+                    "{it} não recebeu o foco, por isso nada foi escrito.",
+                    it = Named::of(target).subject()
                 )
             })?;
         }
@@ -135,11 +153,17 @@ impl Session {
             announced: app.as_ref().and_then(|app| self.changes.focus(app)),
             app,
             in_grid,
+            field: focus.filter(|focus| matches!(focus.role, Role::Field | Role::Textarea)).cloned(),
+            after_tab: false,
             echoes_to_miss: if lags { MAX_MISSED_ECHOES } else { 0 },
             echo: None,
         };
         let display = self.display.clone();
-        let performed = display.type_text(window, text, stop, &mut |_| self.check_course(&mut course, scene));
+        let performed = display.type_text(window, text, stop, &mut |next| {
+            self.check_course(&mut course, scene)?;
+            course.after_tab = next == '\t';
+            Ok(())
+        });
         self.changes.note();
         // A cell has its value only once the entry ends. Tab ends it, and Shift+Tab comes back to the cell.
         if performed == Performed::Sent && in_grid && !text.is_empty() && !text.ends_with(['\n', '\r', '\t'])
@@ -211,7 +235,7 @@ impl Session {
             focused(&elements).and_then(|now| self.handles.get(now.handle)).map(|known| known.object.clone());
         match focused(&elements) {
             Some(now) if is_secret(now) => Err(on_secret()),
-            Some(now) if is_control(now) => Err(moved_to(now)),
+            Some(now) if is_control(now) || course.has_strayed_to(now) => Err(moved_to(now)),
             // A word processor's document has the focus only through its paragraphs.
             _ if known == course.focus => {
                 course.focus = None;

@@ -70,7 +70,7 @@ impl Walk<'_> {
         let value = async {
             if is_secret { None } else { text::value(self.calls, &seen.object, around_caret).await }
         };
-        let wants_attributes = spot.within.page || node.name.is_empty() && self.toolkit != Toolkit::Qt;
+        let wants_attributes = spot.within.page || self.toolkit != Toolkit::Qt;
         let attributes = async {
             if wants_attributes { self.calls.attributes(&seen.object).await } else { HashMap::new() }
         };
@@ -82,6 +82,8 @@ impl Walk<'_> {
             self.cache.get(&seen.object).is_some_and(|cached| cached.name == "GtkSearchEntry");
         let is_search = attribute("text-input-type") == "search" || attribute("xml-roles") == "searchbox";
         node.flags.set(Flags::SEARCH, is_search || is_gtk4_search || spot.within.search);
+        let is_line = node.kind != Kind::Control(Role::Textarea);
+        node.flags.set(Flags::HIDES_DEFAULT, self.toolkit == Toolkit::Gtk4 && is_line && !is_gtk4_search);
         node.identifiers = IDENTIFIERS.map(attribute).join(" ");
         let hints = [hint.as_str(), attribute("placeholder-text"), attribute("placeholder")];
         node.hint = hints.into_iter().find(|hint| !hint.is_empty()).unwrap_or_default().to_owned();

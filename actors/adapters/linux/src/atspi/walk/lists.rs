@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 use ploy_runtime::screen::tree::{Kind, Node};
 use ploy_runtime::screen::{Flags, Point, Rect, Role};
 
-use super::{Seen, Spot, Walk};
+use super::{Remainder, Seen, Spot, Walk};
 use crate::atspi::calls::{Cached, Object};
 use crate::atspi::frames::origin;
 
@@ -51,7 +51,7 @@ impl Walk<'_> {
         }
         Box::pin(async {
             let middle = self.index_in_view(parent, spot).await;
-            self.around(middle.unwrap_or(0), count, NARROW, child).await
+            self.around(Remainder::of(parent, count, None, spot), middle.unwrap_or(0), NARROW, child).await
         })
         .await
     }
@@ -66,18 +66,6 @@ impl Walk<'_> {
         let header = async |column| {
             self.node(calls.column_header(object, column).await?, Spot { scrolls: false, ..spot }).await
         };
-        let row = async |row: i32| {
-            let cell = async |column: i32| {
-                let mut node = self.node(calls.cell(object, row, column).await?, spot).await?;
-                let is_cell = node.kind == Kind::Control(Role::Cell) && !node.label().is_empty();
-                node.cell = is_cell.then_some((row.unsigned_abs(), column.unsigned_abs()));
-                Some(node)
-            };
-            Some(Node {
-                children: join_all((0..columns).map(cell)).await.into_iter().flatten().collect(),
-                ..Node::default()
-            })
-        };
         let step = (2 * NARROW / columns.max(1)).max(1);
         let body = async {
             let index = if rows > step { self.index_in_view(table, spot).await } else { None };
@@ -85,7 +73,11 @@ impl Walk<'_> {
                 Some(index) => calls.row_at_index(object, index).await,
                 None => None,
             };
-            self.around(middle.unwrap_or(0), rows, step, row).await
+            let list = Remainder::of(table, rows, Some(columns), spot);
+            self.around(list, middle.unwrap_or(0), step, async |row| {
+                Some(self.row(object, row, columns, spot).await)
+            })
+            .await
         };
         let (headers, body) = tokio::join!(join_all((0..columns).map(header)), body);
         // The rows out of view come last, so that they don't bury the buttons under a long list.
@@ -98,17 +90,31 @@ impl Walk<'_> {
         headers.into_iter().flatten().chain(near).chain([spare(far)]).collect()
     }
 
+    pub(super) async fn row(&self, table: &Object, row: i32, columns: i32, spot: Spot) -> Node {
+        let cell = async |column: i32| {
+            let mut node = self.node(self.calls.cell(table, row, column).await?, spot).await?;
+            let is_cell = node.kind == Kind::Control(Role::Cell) && !node.label().is_empty();
+            node.cell = is_cell.then_some((row.unsigned_abs(), column.unsigned_abs()));
+            Some(node)
+        };
+        Node {
+            children: join_all((0..columns).map(cell)).await.into_iter().flatten().collect(),
+            ..Node::default()
+        }
+    }
+
     /// Reads places of a list `step` at a time: from near `middle` to the end, then back to the start, while there is room.
     /// What lies before the view is listed last, so that scrolling brings new things to the top.
     async fn around(
         &self,
+        list: Remainder,
         middle: i32,
-        count: i32,
         step: i32,
         read: impl AsyncFn(i32) -> Option<Node>,
     ) -> Vec<Node> {
         let read_all =
             async |range: Range<i32>| join_all(range.map(|index| read(index))).await.into_iter().flatten();
+        let count = list.count;
         let has_room = || self.controls.get() < MAX_LISTED && !self.is_spent();
         let mut first = middle.min(count).saturating_sub(LEAD_IN).max(0);
         let (mut end, mut nodes) = (first, Vec::new());
@@ -122,7 +128,10 @@ impl Walk<'_> {
             nodes.insert(0, spare(read_all(next..first).await.collect()));
             first = next;
         }
-        self.reading.borrow_mut().truncated |= first > 0 || end < count;
+        if first > 0 || end < count {
+            self.reading.borrow_mut().truncated = true;
+            self.remainders.borrow_mut().push(Remainder { read: first..end, ..list });
+        }
         nodes
     }
 

@@ -2,9 +2,7 @@
 
 use std::fs;
 
-use ploy_testkit::*;
-
-const AUTONOMOUS: &[&str] = &["--mode", "computer", "--approvals", "autonomous"];
+use super::*;
 
 /// A desktop whose only apps are two editors, of which Ink is the default.
 fn two_editors() -> (Desktop, Ploy) {

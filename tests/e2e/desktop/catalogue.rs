@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use ploy_testkit::*;
+use super::*;
 
 const EDITOR: &str = "GenericName=Text Editor\nGenericName[pt]=Editor de texto\nMimeType=text/plain;";
 

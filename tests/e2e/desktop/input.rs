@@ -3,9 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use ploy_testkit::*;
-
-const AUTONOMOUS: &[&str] = &["--mode", "computer", "--approvals", "autonomous"];
+use super::*;
 
 #[test]
 fn text_and_select_all_are_the_same_under_every_layout() {

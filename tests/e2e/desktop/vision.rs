@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use ploy_testkit::*;
+use super::*;
 
 const VISION: &[&str] = &["--mode", "computer", "--approvals", "autonomous", "--vision"];
 

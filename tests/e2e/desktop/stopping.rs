@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use ploy_testkit::*;
+use super::*;
 
-const AUTONOMOUS: &[&str] = &["--mode", "computer", "--approvals", "autonomous"];
 const TWICE: &[u8] = &[Keyboard::ESCAPE, Keyboard::ESCAPE];
 
 /// Stops a task in the middle of a text that needs Shift and keys that the layout lacks.
