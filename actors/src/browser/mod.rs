@@ -2,6 +2,7 @@
 
 mod actor;
 mod faults;
+mod pdf;
 mod tab;
 mod trip;
 
@@ -11,6 +12,7 @@ use ploy_runtime::web::{Errand, Trust, Visit, WebAct};
 
 use crate::ports::{Browser, Stop};
 pub(crate) use actor::{Job, Navigator};
+pub use pdf::{PDF_COMMAND, PDF_LIMIT};
 pub use tab::Tab;
 
 /// Runs one real search, for `ploy doctor --web`, and counts its results.

@@ -13,8 +13,8 @@ use ploy_runtime::web::{Clearance, Navigation, Visit, address};
 use ploy_runtime::words::{clip, one_line};
 use serde::de::DeserializeOwned;
 
-use super::faults;
 use super::tab::{Document, Tab};
+use super::{faults, pdf};
 use crate::ports::{Hold, LoadFailure, MAX_PAGE_BYTES, News, Order, Response, Ruling, Stop};
 
 const PAGE_SCRIPT: &str = include_str!("page.js");
@@ -325,10 +325,7 @@ impl<'a> Trip<'a> {
     /// Decides from a response's headers whether it is shown, read as data or refused.
     fn admit(&mut self, hold: Hold, response: Response) -> Result<(), Visit> {
         let is_data = self.phrase.is_some()
-            || matches!(
-                response.media_type.as_str(),
-                "application/pdf" | "application/x-pdf" | "application/octet-stream"
-            );
+            || ["/pdf", "/x-pdf", "/octet-stream"].iter().any(|kind| response.media_type.ends_with(kind));
         let refusal = match response.length {
             _ if response.attachment => Some(faults::download()),
             Some(length) if length > MAX_PAGE_BYTES => Some(faults::too_large()),
@@ -360,7 +357,7 @@ impl<'a> Trip<'a> {
                 Err(faults::not_loaded(&LoadFailure::Abandoned, Some(response.status)))
             }
             _ if response.media_type.ends_with("pdf") || body.starts_with(b"%PDF") => {
-                Err(faults::unreadable_pdf())
+                pdf::read(&response.url, response.status, body, self.stop).ok_or_else(faults::unreadable_pdf)
             }
             _ => Err(faults::download()),
         };

@@ -5,6 +5,7 @@ mod doctor;
 mod journal;
 mod mcp;
 mod models;
+mod pdf_text;
 mod replay;
 mod resume;
 mod route;
@@ -44,6 +45,8 @@ pub enum Command {
     Mcp(mcp::Args),
     #[command(about = help(text!("Check the set-up, and say how to fix each fault", "Verifica a instalação, e diz como corrigir cada falha")))]
     Doctor(doctor::Args),
+    #[command(name = ploy_actors::browser::PDF_COMMAND, hide = true)]
+    PdfText,
 }
 
 impl Command {
@@ -60,6 +63,7 @@ impl Command {
             Self::Settings(args) => settings::run(args, context),
             Self::Mcp(args) => mcp::run(args, context),
             Self::Doctor(args) => doctor::run(args, context),
+            Self::PdfText => Ok(pdf_text::run()),
         }
     }
 }
