@@ -95,6 +95,13 @@ pub fn unreadable(error: &str) -> Fault {
     fault!("The page could not be read: {error}", "Não foi possível ler a página: {error}")
 }
 
+pub fn bad_format(format: &str) -> Fault {
+    fault!(
+        "The field takes only a valid value in the format {format}, and was left as it was.",
+        "O campo só aceita um valor válido no formato {format}, e ficou como estava."
+    )
+}
+
 pub fn changed() -> Fault {
     fault!(
         "The page changed just before the action, so it was not done. Read the page again.",

@@ -11,7 +11,7 @@
  * @property {Box | null} parent
  * @property {(Box | Line)[]} parts
  * @property {"" | "row" | "cell" | "strip" | "item" | "heading" | "code"} shape
- * @property {"" | "frame" | "popup" | "talk" | "aside" | "trim"} use What it is for, if not for content.
+ * @property {"" | "frame" | "popup" | "talk" | "ad" | "aside" | "trim"} use What it is for, if not for content.
  * @property {boolean} anchored It holds the page's heading or its declared main content.
  * @property {boolean} priced
  * @property {number} chars
@@ -23,6 +23,8 @@
  * @typedef {object} Control
  * @property {HTMLElement} node
  * @property {string} role
+ * @property {boolean} listens Only a listener says that it takes clicks, so it may just be passing them on.
+ * @property {boolean} wraps It has other controls inside it.
  * @property {Box} box
  * @property {string} text The text that shows inside it.
  * @property {string} before The text that shows just before it.
@@ -50,13 +52,16 @@
   const MAX_DEPTH = 600;
   const MAX_CHARS = 400_000;
   const MAX_CONTROLS = 2_000;
+  const MAX_OPTIONS = 300;
   const MAX_ADDRESS = 8_000;
 
   const UNREAD = new Set(
-    "script style noscript template head canvas video audio object embed datalist map rt rp".split(" "),
+    "script style noscript template head canvas video audio object embed datalist map rt rp title desc defs symbol".split(" "),
   );
   const INVISIBLE = /[\p{Cc}\u00ad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff\u{e0000}-\u{e007f}]/gu;
   const PRICE = /[€$£¥₹] ?\d|\d ?(?:[€$£¥₹]|(?:EUR|USD|GBP|euros?)\b)|\b(?:EUR|USD|GBP) ?\d/;
+  // A short line that gives a time, a measure or a labelled number.
+  const FIGURE = /^(?=.{0,120}$).*(?:\d[:h]\d\d ?(?:[-–]|to|às|até)|\d ?(?:[-–]|to|às|até) ?\d+ ?(?:[ap]m|h)\b|\d ?(?:%|°|m²|(?:k[gm]|[cm]m|ml|[GT]B|k?W)\b)|^\p{L}[\p{L} ]+: ?\+?\d)/u;
   const LOADING = /^(?:loading|please wait|a carregar|carregando|aguard[ea])\b.{0,30}$/im;
   const PAYMENT =
     /\bcc-(?:number|csc)|card.?(?:num|no\b|code)|\bcc.?num|\bcv[vc]|\bcsc\b|security.?code|n[uú]mero.d[oe].cart[aã]o|c[oó]digo.de.seguran/i;
@@ -67,9 +72,10 @@
   const NAMED_FRAME = named(`nav navbar navigation footer rodape breadcrumb masthead toolbar skip`);
   const NAMED_POPUP = named(`consent gdpr cookie.?(?:banner|bar|notice|law) modal popup`);
   const NAMED_TALK = named(`comment comentario disqus`);
+  const NAMED_AD = named(`ad advert advertisement publicidade sponsor sponsored promo outbrain taboola
+    share sharing newsletter subscribe signup`);
   const NAMED_ASIDE = named(`sidebar aside related relacionad[ao] recommended recommendation popular trending
-    share sharing social newsletter subscribe signup promo sponsor sponsored ad advert advertisement
-    publicidade banner widget outbrain taboola`);
+    social banner widget`);
   const NAMED_TRIM = named(`byline author bio meta dateline timestamp tag menu pagination pager header
     credit cta tool action print noprint`);
 
@@ -83,6 +89,10 @@
   const INPUT_ROLES = {
     button: "Button", submit: "Button", reset: "Button", image: "Button", file: "Button",
     checkbox: "Checkbox", radio: "Radio", range: "Slider", password: "Password",
+  };
+  /** @type {Record<string, string>} */
+  const FORMATS = {
+    date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM", month: "YYYY-MM", week: "YYYY-Www", color: "#rrggbb",
   };
   const TYPED_ROLES = new Set(["Field", "Textarea", "Password", "Select", "Slider"]);
 
@@ -125,7 +135,7 @@
     if ((!clips && position === "static") || node === document.body || node === document.documentElement) return false;
     const area = node.getBoundingClientRect();
     if (clips && (area.width <= 1 || area.height <= 1)) return !node.matches("input[type=checkbox], input[type=radio]");
-    if (position === "static") return false;
+    if (position === "static" || node.matches("input[type=checkbox], input[type=radio]")) return false;
     const isAway = parseFloat(style.left) < -500 || parseFloat(style.top) < -500;
     return (isAway && (area.right + scrollX < 0 || area.bottom + scrollY < 0)) || /^rect\((?:[01]px,? ?){4}/.test(style.clip);
   }
@@ -143,10 +153,12 @@
       if (NAMED_POPUP.test(words)) return "popup";
       if (NAMED_TALK.test(words)) return "talk";
       if (NAMED_FRAME.test(words)) return "frame";
+      if (NAMED_AD.test(words)) return "ad";
       if (NAMED_ASIDE.test(words)) return "aside";
       if (NAMED_TRIM.test(words)) return "trim";
     }
     if (tag === "header" || tag === "form") return "trim";
+    if (attribute(node, "aria-hidden") === "true") return "ad";
     return position === "fixed" ? "popup" : "";
   }
 
@@ -176,8 +188,25 @@
     if (tag === "a" && node.hasAttribute("href")) return "Link";
     if (tag === "button" || tag === "summary") return "Button";
     if (node.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (node).isContentEditable) return "Textarea";
+    // A styled box often hides the real one, and leaves its label to be clicked.
+    const box = node instanceof HTMLLabelElement ? node.control : null;
+    if (box instanceof HTMLInputElement && /^(?:checkbox|radio)$/.test(box.type)) {
+      const style = getComputedStyle(box);
+      return style.display === "none" || style.visibility !== "visible" ? INPUT_ROLES[box.type] : "";
+    }
     if (tag === "label" || tag === "body" || tag === "html") return "";
     return startsPointer || node.hasAttribute("onclick") || node.hasAttribute("onmousedown") ? "Plain" : "";
+  }
+
+  /** The elements that have a listener for clicks, as probe.js tells them. */
+  function listeningElements() {
+    /** @type {Set<EventTarget>} */
+    const found = new Set();
+    const note = (/** @type {Event} */ event) => found.add(event.composedPath()[0]);
+    addEventListener("ploy-listens", note, true);
+    dispatchEvent(new Event("ploy-who-listens"));
+    removeEventListener("ploy-listens", note, true);
+    return found;
   }
 
   /** Walks the tree as it is drawn: through open shadow roots and slots.
@@ -190,6 +219,7 @@
     // Text since the last control, which may be the next one's label.
     let recent = "";
     let afterElement = false;
+    const listening = listeningElements();
 
     /** @param {Box} box @param {boolean} code */
     const endLine = (box, code) => {
@@ -204,8 +234,8 @@
     /** @param {string} text @param {Scope} scope */
     const write = (text, scope) => {
       pending += text;
-      if (!scope.control) recent += text;
-      else if (scope.control.text.length < 1000) scope.control.text += text;
+      if (!scope.control || scope.control.listens) recent += text;
+      if (scope.control && scope.control.text.length < 1000) scope.control.text += text;
       if (scope.control && scope.control.role !== "Plain") linked += text.trim().length;
     };
 
@@ -274,13 +304,21 @@
         write(" ", outer);
       }
 
-      const kind = shows ? roleOf(node, role, scope.pointer && !outer.pointer) : "";
+      // A list often listens on behalf of its items.
+      const listens = listening.has(node) || (tag === "li" && listening.has(node.parentElement ?? node));
+      const looksClickable = scope.pointer && !outer.pointer;
+      const kind = shows ? roleOf(node, role, looksClickable || listens) : "";
       const controlCount = found.controls.length;
-      if (kind && !(kind === "Plain" && outer.control && outer.control.role !== "Plain")) {
+      const isPart = kind === "Plain" ? outer.control?.role !== "Plain" : outer.control?.role === "Tab" && node.matches("a[href^='#']");
+      if (kind && !(outer.control && isPart)) {
         const before = recent.trim() || previous;
-        scope.control = { node: /** @type {HTMLElement} */ (node), role: kind, box: scope.box, text: "", before, label: "", group: "" };
+        scope.control = {
+          node: /** @type {HTMLElement} */ (node), role: kind, box: scope.box, text: "", before, label: "", group: "",
+          listens: kind === "Plain" && listens && !scope.pointer, wraps: false,
+        };
+        if (outer.control) outer.control.wraps = true;
         found.controls.push(scope.control);
-        [recent, previous] = ["", ""];
+        if (!scope.control.listens) [recent, previous] = ["", ""];
       }
       if (scope.control && !scope.control.label && (tag === "img" || tag === "svg")) {
         scope.control.label = attribute(node, "alt") || attribute(node, "aria-label") || (node.querySelector("title")?.textContent ?? "");
@@ -289,7 +327,7 @@
       const isStruck = tag === "del" || tag === "s" || tag === "strike";
       const labelStart = recent.length;
       if (isStruck) write("~~", scope);
-      if (!/^(?:svg|select|textarea)$/.test(tag)) visitChildren(node, scope, depth);
+      if (tag === "svg" ? node.querySelector("text") : tag !== "select" && tag !== "textarea") visitChildren(node, scope, depth);
       if (isStruck) write("~~", scope);
       if (node instanceof HTMLLabelElement) {
         const root = /** @type {Document} */ (node.getRootNode());
@@ -299,6 +337,8 @@
         if (target) found.labels.set(target, inside && !node.textContent?.includes(inside.before) ? recent : words || (node.textContent ?? ""));
       }
       if (isBlock) endLine(scope.box, scope.code);
+      // These words are spoken for, and label no later field.
+      if (tag === "table" || (tag === "label" && found.controls.length > controlCount)) [recent, previous] = ["", ""];
       if (isApart || (isBlock && outer.control)) write(" ", outer);
       afterElement = !isBlock;
     };
@@ -312,10 +352,14 @@
 
   // ---- The main text
 
-  /** @param {Line} line */
-  function isProse({ text, linked }) {
+  /** How much of a line reads as sentences. A Chinese, Japanese or Korean character says as much as three others.
+   * @param {Line} line */
+  function proseOf({ text, linked }) {
     const own = text.length - linked;
-    return own > linked && (own >= 80 || (own >= 25 && /[.!?:…。]["'”’»)]?$/.test(text)));
+    if (own <= linked || own < 9) return 0;
+    const weight = /[\u3040-\u9fff\uac00-\ud7af]{3}/.test(text) ? 3 : 1;
+    const isProse = own * weight >= 80 || (own * weight >= 25 && /[.!?:…。！？؟।]["'”’»)」]?$/.test(text));
+    return isProse ? text.length * weight : 0;
   }
 
   /** Adds up each box's text, and marks the items of listings: like siblings that each have a price.
@@ -336,7 +380,7 @@
         }
       } else {
         box.chars += part.text.length;
-        box.prose += isProse(part) ? part.text.length : 0;
+        box.prose += proseOf(part);
         box.priced ||= part.text.length < 120 && PRICE.test(part.text);
       }
       box.linked += part.linked;
@@ -352,12 +396,21 @@
   const isDataRow = (box) =>
     box.shape === "row" && box.parts.length > 1 && !box.anchored && box.parts.every((cell) => !isBox(cell) || cell.chars < 600);
 
+  /** @param {Box} box */
+  const isDeclaredFrame = (box) => /^(?:nav|footer|dialog)$/.test(box.node.localName);
+
+  /** A linked headline with a few words under it, which stands for another page. @param {Box} box */
+  function isTeaser(box) {
+    const isLinked = (/** @type {Box} */ part) => part.shape === "heading" && part.chars > 15 && part.linked >= part.chars * 0.9;
+    return box.chars < 500 && box.linked > 15 && !box.anchored && findBox(box, isLinked) !== undefined;
+  }
+
   /** Scores each box by its sentences, less its links and scraps, and returns the best one.
    * @param {Box} box @param {Box} root @returns {Box} */
   function bestBox(box, root) {
     // A name such as "with-sidebar" on what wraps the content says nothing against it.
     const wraps = box.prose > root.prose * (box.use === "talk" ? 0.95 : 0.5) && box.chars > root.chars * 0.3;
-    const isDeclared = /^(?:nav|footer|dialog)$/.test(box.node.localName);
+    const isDeclared = isDeclaredFrame(box);
     if (box.chars === root.chars || (wraps && !isDeclared && (box.anchored || box.prose > 500))) box.use = "";
     if (box.anchored && box.use !== "popup" && !isDeclared) box.use = box.use && box.prose < 300 ? "trim" : "";
     if (box.shape === "item" && box.use !== "frame") box.use = "";
@@ -366,7 +419,8 @@
     for (const part of box.parts) {
       if (!isBox(part)) {
         const isQuoted = !part.linked && part.text.length < 40 && PRICE.test(part.text);
-        if (isProse(part) || box.shape === "code") box.score += part.text.length;
+        const prose = box.shape === "code" ? part.text.length : proseOf(part);
+        if (prose) box.score += prose;
         else if (isQuoted) box.score += 100;
         else if (box.shape !== "heading" || part.linked) box.score -= part.linked + 10;
         continue;
@@ -379,6 +433,7 @@
       }
     }
     if (box.shape === "item") box.score = Math.max(box.chars, 100);
+    else if (isTeaser(box)) box.score = Math.min(box.score, 0);
     else if (isDataRow(box)) box.score = box.chars - box.linked;
     // A wider box must add something worth the scraps that come with it.
     return box.score > best.score * 1.05 ? box : best;
@@ -416,26 +471,62 @@
     return undefined;
   }
 
+  /** What holds the most paragraphs is the content, whatever the names of the boxes around it say.
+   * @param {Box} root */
+  function clearWayToCore(root) {
+    let [core, most] = [root, 500];
+    /** @param {Box} box @param {number} weight */
+    const search = (box, weight) => {
+      const isParagraph = (/** @type {Box} */ part) => !part.use && !part.parts.some(isBox);
+      const own = box.parts.reduce((sum, part) => sum + (!isBox(part) ? proseOf(part) : isParagraph(part) ? part.prose : 0), 0);
+      if (own * weight > most) [core, most] = [box, own * weight];
+      for (const part of box.parts) {
+        if (!isBox(part) || part.prose <= most || part.use === "popup" || isDeclaredFrame(part)) continue;
+        search(part, Math.min(weight, part.use === "talk" ? 0.2 : part.use ? 0.6 : 1));
+      }
+    };
+    search(root, 1);
+    for (let /** @type {Box | null} */ box = core; box; box = box.parent) box.use = "";
+  }
+
+  /** A long description is an article too, and its price, its hours or its table of facts is beside it.
+   * @param {Box} article @param {Box} around */
+  function factsBeside(article, around) {
+    const lines = linesOf(around, (box) => box !== article && (!box.use || (box.use === "trim" && box.priced)));
+    /** @param {{text: string, box: Box} | undefined} line */
+    const isFact = (line) =>
+      line && (PRICE.test(line.text) ? line.text.length < 200 : line.box.linked < line.box.chars * 0.3 && (isDataRow(line.box) || FIGURE.test(line.text)));
+    const facts = lines.filter((line, index) => isFact(line) || (line.box.shape === "heading" && !line.box.linked && isFact(lines[index + 1])));
+    return facts.filter((line) => !article.node.contains(line.box.node));
+  }
+
   /** An article is cut out closely. Any other page keeps all but its frame, since its facts are in scraps.
    * @param {Box} root */
   function mainText(root) {
     measure(root);
+    clearWayToCore(root);
     const best = bestBox(root, root);
-    const isArticle = best.prose >= 600 && best.score >= 500;
-    const declared = findBox(root, (box) => box.chars > 0 && box.node.matches("main, [role=main]"));
-    const main = isArticle ? best : (declared ?? root);
+    const isAmongLinks = root.chars > 1500 && root.linked > root.chars * 0.4;
+    const isArticle = isAmongLinks ? best.prose >= 300 && best.prose > best.chars / 2 || best.prose >= 600 : best.prose >= 600 && best.score >= 500;
+    const declared = findBox(root, (box) => box.chars > 0 && box.node.matches("main, [role=main]")) ?? root;
+    const main = isArticle ? best : declared;
     /** @param {Box} box */
     const keeps = (box) => {
-      if (!isContent(box) || box.use === "talk") return false;
-      if (box.use === "aside") return !isArticle && box.priced && !box.linked;
-      if (!isArticle) return !(box.use === "trim" && !box.anchored && !box.priced && box.linked > box.chars * 0.6);
+      if (!isContent(box)) return false;
+      if (box.use === "ad") return !isArticle && box.priced && !box.linked;
+      if (!isArticle) return !(box.use && !box.anchored && !box.priced && box.linked > box.chars * 0.6);
+      if (box.use === "aside" || box.use === "talk") return false;
       if (box.priced || box.shape === "heading") return true;
       const isLinkList = box.linked > box.chars * 0.7 && !box.prose && /^(?:div|section)$/.test(box.node.localName);
       return box.use !== "trim" && !isLinkList;
     };
-    const lines = linesOf(main, keeps);
+    const inside = linesOf(main, keeps);
+    const taken = new Set(inside.map((line) => line.text));
+    const facts = (main === declared ? [] : factsBeside(main, declared)).filter(({ text }) => taken.size < taken.add(text).size);
+    /** @param {{box: Box}} line */
+    const comesBefore = ({ box }) => main.node.compareDocumentPosition(box.node) & Node.DOCUMENT_POSITION_PRECEDING;
+    const lines = [...facts.filter(comesBefore), ...inside, ...facts.filter((fact) => !comesBefore(fact))];
     main.rank = 1;
-    const taken = new Set(lines.map((line) => line.text));
     const rest = linesOf(root, (box) => box.use !== "frame").filter((line) => !taken.has(line.text));
     return { lines, rest };
   }
@@ -449,7 +540,7 @@
       if (outer === 0 || outer === 3) box.rank = outer;
       else if (box.use === "popup") box.rank = 0;
       else if (box.use === "frame") box.rank = 3;
-      else box.rank = box.use === "aside" || box.use === "talk" ? 2 : outer;
+      else box.rank = box.use && box.use !== "trim" ? 2 : outer;
     }
     return box.rank;
   }
@@ -480,6 +571,13 @@
     return candidates.map(tidy).find(Boolean) ?? "";
   }
 
+  /** The last line before a box, within its parent. @param {Box} box */
+  function textBefore(box) {
+    const parts = box.parent && box.parent.parts.length < 500 ? box.parent.parts : [];
+    const earlier = parts.slice(0, parts.indexOf(box)).findLast((part) => !isBox(part) || part.chars);
+    return (earlier && (isBox(earlier) ? linesOf(earlier, () => true).at(-1) : earlier)?.text) ?? "";
+  }
+
   /** Gives each control whose label repeats the text of the widest box that holds no other like it.
    * @param {Control[]} controls */
   function tellApart(controls) {
@@ -502,7 +600,8 @@
         let row = twin.box;
         while (row.parent && counts.get(row.parent) === 1 && row.parent.chars < 1000) row = row.parent;
         const own = counts.get(row) === 1 && row.chars < 1000 ? linesOf(row, () => true).map((line) => line.text).join(" ") : "";
-        twin.group = clip(own && own !== twin.label ? own : tidy(twin.before), 120);
+        const hasWords = /[\p{L}\d]/u.test(own.replace(twin.label, ""));
+        twin.group = clip(hasWords ? own : tidy(twin.before) || textBefore(row), 120);
       }
     }
   }
@@ -533,7 +632,7 @@
   /** A control as Rust's `Element`. @param {Control} control @param {Element | null} focus */
   function describe(control, focus) {
     const { node, role, label, group } = control;
-    const field = /** @type {HTMLInputElement} */ (node);
+    const field = /** @type {HTMLInputElement} */ ((node instanceof HTMLLabelElement && node.control) || node);
     const isSecret = role === "Password" || isPayment(control);
     const isSearch =
       role === "Field" &&
@@ -544,7 +643,7 @@
         node.closest("search, [role=search]"));
     const flags = {
       FOCUSED: node === focus,
-      DISABLED: node.matches(":disabled, [aria-disabled=true], input[type=file]"),
+      DISABLED: field.matches(":disabled, [aria-disabled=true], input[type=file]"),
       CHECKED: field.checked || attribute(node, "aria-checked") === "true",
       SELECTED: attribute(node, "aria-selected") === "true",
       EXPANDED: attribute(node, "aria-expanded") === "true" || node.matches("details[open] > summary"),
@@ -569,12 +668,30 @@
   }
 
   /** @param {Element} node */
+  const formatOf = (node) => (node instanceof HTMLInputElement && FORMATS[node.type]) || "";
+  /** @param {HTMLSelectElement} select */
+  const optionsOf = (select) => [...select.options].filter((option) => !option.matches(":disabled") && !option.hidden);
+  /** @param {HTMLSelectElement} select */
+  const optionTexts = (select) => optionsOf(select).slice(0, MAX_OPTIONS).map((option) => clip(tidy(option.text), 80).toWellFormed());
+
+  /** @param {Element} node */
   const isSubmitter = (node) => node.matches("button, input") && /^(?:submit|image)$/.test(/** @type {HTMLInputElement} */ (node).type);
   /** @param {HTMLFormElement} form @returns {HTMLInputElement[]} */
   const fieldsOf = (form) =>
     /** @type {HTMLInputElement[]} */ ([...Reflect.get(HTMLFormElement.prototype, "elements", form), ...form.querySelectorAll("input[type=image]")]);
   /** @param {Element} node @returns {HTMLFormElement | null} */
   const formOf = (node) => /** @type {HTMLInputElement} */ (node).form ?? (node.localName === "a" ? null : node.closest("form"));
+
+  /** @param {HTMLFormElement} form @param {Element | null} button */
+  function destinationOf(form, button) {
+    const action = (button && attribute(button, "formaction")) || attribute(form, "action");
+    const method = (button && attribute(button, "formmethod")) || attribute(form, "method");
+    const base = action ? document.baseURI : location.href;
+    return {
+      action: URL.canParse(action, base) ? new URL(action, base).href.slice(0, MAX_ADDRESS) : "",
+      post: method.toLowerCase() === "post",
+    };
+  }
 
   /** The forms that the controls belong to, as Rust's `Form`. @param {Control[]} controls */
   function describeForms(controls) {
@@ -586,17 +703,11 @@
     }
     return [...forms].map(([form, members]) => {
       /** @param {HTMLInputElement | null} button */
-      const submitter = (button) => {
-        const action = (button && attribute(button, "formaction")) || attribute(form, "action");
-        const method = (button && attribute(button, "formmethod")) || attribute(form, "method");
-        const base = action ? document.baseURI : location.href;
-        return {
-          button: button && handleOf(button),
-          label: button ? (members.get(button) ?? clip(tidy(button.textContent || button.value), 150)) : "",
-          action: URL.canParse(action, base) ? new URL(action, base).href.slice(0, MAX_ADDRESS) : "",
-          post: method.toLowerCase() === "post",
-        };
-      };
+      const submitter = (button) => ({
+        button: button && handleOf(button),
+        label: button ? (members.get(button) ?? clip(tidy(button.textContent || button.value), 150)) : "",
+        ...destinationOf(form, button),
+      });
       const all = fieldsOf(form);
       const fields = all.filter((field) => field.matches("input, select, textarea") && INPUT_ROLES[field.type] !== "Button");
       const buttons = all.filter(isSubmitter).filter((button, index) => index === 0 || members.has(button));
@@ -617,10 +728,12 @@
   let lastChange = 0;
   let hasChanged = false;
   let onChange = () => {};
-  const watcher = new MutationObserver(() => {
+  function noteChange() {
     [lastChange, hasChanged] = [performance.now(), true];
     onChange();
-  });
+  }
+  const watcher = new MutationObserver(noteChange);
+  addEventListener("load", noteChange);
 
   /** Counts changes from now on. @param {Node[]} roots */
   function watch(...roots) {
@@ -647,6 +760,29 @@
     return JSON.stringify(hasChanged);
   }
 
+  /** When the last act was done. Loading counts as the first. */
+  let actedAt = 0;
+
+  /** How many ms are left of the timers that the last act set, or that loading did on a page with little text.
+   * @param {string} text */
+  function timeOwed(text) {
+    const [SLACK, LIMIT] = [40, 2_100];
+    if (!actedAt && text.length > 1_500) return 0;
+    const [loading] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    const until = (actedAt || loading?.loadEventEnd || loading?.domContentLoadedEventEnd || 0) + 100;
+    let due = 0;
+    /** @param {Event} event */
+    const note = (event) => {
+      for (const [set, end] of JSON.parse(/** @type {CustomEvent} */ (event).detail)) {
+        if (set >= actedAt && set <= until && end > due) due = end + SLACK;
+      }
+    };
+    addEventListener("ploy-timers", note);
+    dispatchEvent(new Event("ploy-which-timers"));
+    removeEventListener("ploy-timers", note);
+    return Math.max(Math.min(due, until + LIMIT) - performance.now(), 0) || 0;
+  }
+
   /** How many ms are worth waiting for the page to draw itself.
    * @param {string} text @param {boolean} hasDrawn It has changed since it loaded. */
   function patience(text, hasDrawn) {
@@ -654,8 +790,10 @@
     if (refresh <= 3) return refresh * 1000 + 2000;
     if (!document.querySelector("script, body[onload]")) return 0;
     if (!text || LOADING.test(text) || document.querySelector("[aria-busy=true]")) return 4000;
+    // Some pages draw only once all their pictures are in.
+    if (document.readyState !== "complete" && text.length <= 500) return 2000;
     if (hasDrawn || text.length > 500) return 0;
-    return document.querySelector(":is(div, main, section, ul, tbody, p, span)[id]:empty") ? 1500 : 200;
+    return document.querySelector(":is(div, main, section, ul, tbody, p, span)[id]:empty") ? 500 : 0;
   }
 
   // ---- What Ploy calls
@@ -677,9 +815,9 @@
     const { lines, rest } = mainText(found.root);
     for (const control of found.controls) control.label = clip(labelOf(control, found.labels), 150);
     // What only wraps other controls, or a link with no words, is of no use to the model.
-    const useful = found.controls.filter(({ node, role, label, text }, index, all) => {
-      const wraps = role === "Plain" && !text.trim() && all[index + 1] && node.contains(all[index + 1].node);
-      return !wraps && (label || (role !== "Link" && role !== "Plain"));
+    const useful = found.controls.filter(({ role, label, text, listens, wraps }) => {
+      const isWrapper = role === "Plain" && (listens ? wraps || tidy(text).length > 150 : wraps && !text.trim());
+      return !isWrapper && (label || (role !== "Link" && role !== "Plain"));
     });
     const addresses = new Set();
     const ordered = useful.sort((a, b) => rankOf(a.box) - rankOf(b.box)).filter(({ node, label }) => {
@@ -704,6 +842,10 @@
       pop_up: rest.filter((line) => rankOf(line.box) === 0).map((line) => line.text).join(" ").slice(0, 2_000),
       elements: controls.map((control) => describe(control, focus)),
       forms: describeForms(controls),
+      constraints: controls.flatMap(({ node }) => {
+        const [options, format] = [node instanceof HTMLSelectElement ? optionTexts(node) : [], formatOf(node)];
+        return options.length || format ? [{ handle: handleOf(node), options, format }] : [];
+      }),
       frames: [...new Set(found.frames)].filter((frame) => frame.length <= MAX_ADDRESS).slice(0, 8),
       scroll: {
         pixels: scrolled,
@@ -715,12 +857,16 @@
     watch();
     // Cutting a string can leave half of a surrogate pair, which is not Unicode.
     const whole = (/** @type {string} */ _, /** @type {unknown} */ value) => (typeof value === "string" ? value.toWellFormed() : value);
-    return JSON.stringify({ page, patience: patience(text, hasDrawn) }, whole);
+    return JSON.stringify({ page, patience: patience(text, hasDrawn), owed: timeOwed(text) }, whole);
   }
 
+  /** Submits the form that the last act set off. */
+  let resubmit = () => {};
+
   /** Runs an act on a control of the latest reading, unless it has changed since.
-   * @param {number} handle @param {string | null} address @param {(control: Control) => object | string | void} act */
-  function actOn(handle, address, act) {
+   * @param {number} handle @param {string | null} address @param {boolean} maySubmit
+   * @param {(control: Control) => object | string | void} act */
+  function actOn(handle, address, maySubmit, act) {
     const control = listed.get(handle);
     if (!control?.node.isConnected || addressOf(control.node) !== address) return JSON.stringify("Gone");
     // There is one tab, and a form's data would not survive being moved to it from another.
@@ -730,25 +876,63 @@
       }
     }
     control.node.scrollIntoView({ block: "nearest", behavior: "instant" });
-    watch(control.node.getRootNode());
-    return JSON.stringify(act(control) ?? "Done");
+    const root = control.node.getRootNode();
+    watch(root);
+    actedAt = performance.now();
+    // A script may send a form with no navigation to vet, so an unexpected one is held before it hears of it.
+    /** @type {object | undefined} */
+    let held;
+    /** @param {Event} event */
+    const hold = (event) => {
+      const [form, button] = [event.target, /** @type {SubmitEvent} */ (event).submitter ?? null];
+      if (maySubmit || !(form instanceof HTMLFormElement)) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      const { action, post } = destinationOf(form, button);
+      held = { Submits: { url: action.startsWith("http") ? action : location.href, submits: true, post, resolves_private: false } };
+      resubmit = () => HTMLFormElement.prototype.requestSubmit.call(form, button);
+    };
+    for (const place of [window, root]) place.addEventListener("submit", hold, true);
+    const refusal = act(control);
+    for (const place of [window, root]) place.removeEventListener("submit", hold, true);
+    return JSON.stringify(refusal ?? held ?? "Done");
+  }
+
+  function release() {
+    actedAt = performance.now();
+    watch();
+    resubmit();
+    return JSON.stringify("Done");
+  }
+
+  /** A real click lands on the innermost element, where a page may be listening. It is never another control.
+   * @param {HTMLElement} node @param {number} x @param {number} y */
+  function innermost(node, x, y) {
+    const hit = /** @type {Document} */ (node.getRootNode()).elementFromPoint(x, y);
+    for (let inner = hit; inner && node.contains(inner); inner = inner.parentElement) {
+      if (inner === node) return hit ?? node;
+      const isAnchor = inner.matches("a[href^='#']") && !handles.has(inner);
+      if (!isAnchor && (handles.has(inner) || inner.matches("a, button, input, label"))) break;
+    }
+    return node;
   }
 
   /** Events go to the very element that was judged, whatever is drawn over it.
-   * @param {number} handle @param {string | null} address */
-  const click = (handle, address) =>
-    actOn(handle, address, ({ node }) => {
+   * @param {number} handle @param {string | null} address @param {boolean} maySubmit */
+  const click = (handle, address, maySubmit) =>
+    actOn(handle, address, maySubmit, ({ node }) => {
       const area = node.getBoundingClientRect();
       const at = {
         bubbles: true, cancelable: true, composed: true, view: window, detail: 1, pointerType: "mouse", isPrimary: true,
         clientX: area.left + area.width / 2, clientY: area.top + area.height / 2,
       };
-      for (const phase of ["over", "down", "up"]) {
+      const target = innermost(node, at.clientX, at.clientY);
+      for (const phase of ["over", "move", "down", "up"]) {
         const init = { ...at, buttons: phase === "down" ? 1 : 0 };
-        node.dispatchEvent(new PointerEvent(`pointer${phase}`, init));
-        if (node.dispatchEvent(new MouseEvent(`mouse${phase}`, init)) && phase === "down") node.focus({ preventScroll: true });
+        target.dispatchEvent(new PointerEvent(`pointer${phase}`, init));
+        if (target.dispatchEvent(new MouseEvent(`mouse${phase}`, init)) && phase === "down") node.focus({ preventScroll: true });
       }
-      node.dispatchEvent(new MouseEvent("click", at));
+      (target.isConnected ? target : node).dispatchEvent(new MouseEvent("click", at));
     });
 
   /** @param {Element} node @param {string[]} names */
@@ -758,12 +942,12 @@
 
   /** @param {HTMLSelectElement} select @param {string} text */
   function choose(select, text) {
-    const options = [...select.options].filter((option) => !option.matches(":disabled") && !option.hidden);
+    const options = optionsOf(select);
     const option =
       options.find((option) => tidy(option.text) === tidy(text)) ??
       options.find((option) => fold(option.text) === fold(text)) ??
       options.find((option) => option.value === text);
-    if (!option) return { NoOption: options.slice(0, 100).map((option) => clip(tidy(option.text), 80).toWellFormed()) };
+    if (!option) return { NoOption: optionTexts(select) };
     option.selected = true;
     return announce(select, "input", "change");
   }
@@ -772,12 +956,16 @@
    * @param {HTMLElement} node @param {string} text */
   function fill(node, text) {
     const isInput = node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
+    if (node instanceof HTMLInputElement && text && (formatOf(node) || node.type === "number")) {
+      const trial = Object.assign(document.createElement("input"), { type: node.type, value: text });
+      if (!trial.value) return { BadFormat: formatOf(node) || "1234.5" };
+    }
     if (isInput) node.select();
     else getSelection()?.selectAllChildren(node);
     const key = { bubbles: true, composed: true, key: [...text].at(-1) ?? "Backspace" };
     node.dispatchEvent(new KeyboardEvent("keydown", key));
     // The editor writes wherever the focus is, and the page may have moved it.
-    const isEditable = focused() === node && !(isInput && /^(?:date|time|month|week|range|color)/.test(node.type));
+    const isEditable = focused() === node && !formatOf(node) && !node.matches("input[type=range]");
     if (node.matches("input[type=password]")) return "Gone";
     if (!isEditable || !document.execCommand(text ? "insertText" : "delete", false, text)) {
       if (isInput) node.value = text;
@@ -803,9 +991,9 @@
     node.dispatchEvent(new KeyboardEvent("keyup", key));
   }
 
-  /** @param {number} handle @param {string} text @param {boolean} submit */
-  const type = (handle, text, submit) =>
-    actOn(handle, null, ({ node }) => {
+  /** @param {number} handle @param {string} text @param {boolean} submit @param {boolean} maySubmit */
+  const type = (handle, text, submit, maySubmit) =>
+    actOn(handle, null, maySubmit, ({ node }) => {
       node.focus({ preventScroll: true });
       const refusal = node instanceof HTMLSelectElement ? choose(node, text) : fill(node, text);
       if (!refusal && submit) pressReturn(node);
@@ -814,6 +1002,7 @@
 
   /** @param {number} right @param {number} down In screenfuls. */
   function scroll(right, down) {
+    actedAt = performance.now();
     watch();
     scrolledPane = scroller();
     const [width, height] = [Math.min(scrolledPane.clientWidth, innerWidth), Math.min(scrolledPane.clientHeight, innerHeight)];
@@ -821,5 +1010,5 @@
     return JSON.stringify("Done");
   }
 
-  return { read, change, click, type, scroll };
+  return { read, change, click, type, release, scroll };
 })();

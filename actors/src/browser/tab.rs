@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use ploy_runtime::act::Direction;
+use ploy_runtime::screen::Role;
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::search::search_address;
-use ploy_runtime::web::{Clearance, Errand, Page, Visit, WebAct, address};
+use ploy_runtime::web::{Clearance, Errand, Navigation, Page, Submit, Visit, WebAct, address};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -16,10 +17,10 @@ use super::faults;
 use super::trip::{Following, Trip};
 use crate::ports::{Browser, Hold, News, Order, Ruling, Stop};
 
-/// How long a click may take to show an effect. Typing and scrolling are their own effect, so they
-/// wait only for what follows at once.
-const CLICK_EFFECT: Duration = Duration::from_millis(1_000);
-const OTHER_EFFECT: Duration = Duration::from_millis(250);
+/// How long a click may take to show an effect, beside the requests and timers that it sets off. Typing,
+/// ticking and scrolling are their own effect, so they wait only for what follows at once.
+const CLICK_EFFECT: Duration = Duration::from_millis(500);
+const OTHER_EFFECT: Duration = Duration::from_millis(100);
 /// How long to wait for scripts and data when the page has little text so far, and when it has much.
 const FETCH_WAIT: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(1)];
 const MUCH_TEXT: usize = 1_500;
@@ -42,6 +43,8 @@ pub struct Tab {
     pub(super) document: Option<Document>,
     /// A navigation that waits for the person, and its address.
     pub(super) held: Option<(Hold, String)>,
+    /// The same for a form that the page script holds back, which may be sent with no navigation.
+    held_form: Option<Navigation>,
     /// What the engine's filter goes by, also between errands.
     loads: Arc<Mutex<Clearance>>,
     /// Whether each host's name stands for a private address.
@@ -56,6 +59,8 @@ struct Reading {
     page: Page,
     /// The milliseconds that are worth waiting for the page to draw itself.
     patience: f64,
+    /// The milliseconds until the timers that may draw it are due.
+    owed: f64,
 }
 
 #[derive(Deserialize)]
@@ -63,12 +68,16 @@ enum Acted {
     Done,
     Gone,
     NoOption(Vec<String>),
+    BadFormat(String),
+    /// It set a form off, which was held back.
+    Submits(Navigation),
 }
 
 impl Tab {
     pub fn new(engine: Box<dyn Browser>) -> Self {
-        let (news, document, held, loads, resolved, dialogs, evaluations, last_search) = Default::default();
-        Self { engine, news, document, held, loads, resolved, dialogs, evaluations, last_search }
+        let (news, document, held, held_form, loads, resolved, dialogs, evaluations, last_search) =
+            Default::default();
+        Self { engine, news, document, held, held_form, loads, resolved, dialogs, evaluations, last_search }
     }
 
     /// Ends the tab, with its cookies. The next errand opens another.
@@ -110,7 +119,7 @@ impl Tab {
     }
 
     fn carry_out(&mut self, errand: &Errand, stop: &Stop) -> Result<Page, Visit> {
-        let held = self.held.take();
+        let (held, held_form) = (self.held.take(), self.held_form.take());
         if let (Some((hold, url)), WebAct::Follow(navigation)) = (&held, &errand.act)
             && *url == navigation.url
         {
@@ -143,6 +152,7 @@ impl Tab {
         }
 
         let mut trip = Trip::new(self, &errand.clearance, Following::Vetted, stop);
+        let may_submit = errand.clearance.submit != Submit::Nothing;
         match &errand.act {
             WebAct::Search { engine, phrase } => {
                 trip.phrase = Some(phrase.clone());
@@ -151,13 +161,18 @@ impl Tab {
             WebAct::Open(url) | WebAct::Read(url) => {
                 trip.load(address::parse(url).map_err(Visit::Failed)?.as_str())
             }
+            WebAct::Follow(navigation) if held_form.as_ref() == Some(navigation) => {
+                act(&mut trip, "release", json!([]), CLICK_EFFECT)?
+            }
             WebAct::Follow(_) => return Err(Visit::Failed(faults::changed())),
             WebAct::Click(target) => {
-                act(&mut trip, "click", json!([target.handle, target.url]), CLICK_EFFECT)?
+                let is_tick = matches!(target.role, Role::Checkbox | Role::Radio);
+                let limit = if is_tick { OTHER_EFFECT } else { CLICK_EFFECT };
+                act(&mut trip, "click", json!([target.handle, target.url, may_submit]), limit)?
             }
             WebAct::Type { target, text, submit } => {
                 let limit = if *submit { CLICK_EFFECT } else { OTHER_EFFECT };
-                act(&mut trip, "type", json!([target.handle, text, submit]), limit)?;
+                act(&mut trip, "type", json!([target.handle, text, submit, may_submit]), limit)?;
             }
             WebAct::Scroll(direction) => {
                 let screenfuls = match direction {
@@ -191,6 +206,12 @@ fn act(trip: &mut Trip, name: &str, arguments: serde_json::Value, effect: Durati
     match trip.call(name, arguments)? {
         Some(Acted::Gone) => Err(Visit::Failed(faults::changed())),
         Some(Acted::NoOption(options)) => Err(Visit::NoOption(options)),
+        Some(Acted::BadFormat(format)) => Err(Visit::Failed(faults::bad_format(&format))),
+        Some(Acted::Submits(navigation)) => {
+            let from = trip.tab.document.as_ref().map(|document| document.url.clone());
+            trip.tab.held_form = Some(navigation.clone());
+            Err(Visit::Held { navigation, from })
+        }
         Some(Acted::Done) => trip.call::<bool>("change", json!([effect.as_millis()])).map(drop),
         None => Ok(()),
     }
@@ -205,11 +226,14 @@ fn read(trip: &mut Trip, waits: bool) -> Result<Page, Visit> {
             (since, has_changed) = (Instant::now(), false);
         }
         let was_fetching = trip.is_fetching();
-        let Some(Reading { mut page, patience }) = trip.call("read", json!([has_changed]))? else { continue };
+        let Some(Reading { mut page, patience, owed }) = trip.call("read", json!([has_changed]))? else {
+            continue;
+        };
         let is_fetching = was_fetching || trip.is_fetching();
         let for_data =
             if is_fetching { FETCH_WAIT[usize::from(page.text.len() > MUCH_TEXT)] } else { Duration::ZERO };
         let deadline = since + for_data.max(Duration::from_millis(patience as u64));
+        let deadline = deadline.max(Instant::now() + Duration::from_millis(owed as u64));
         let mut is_stale = false;
         while waits && !is_stale && !trip.is_late() && Instant::now() < deadline {
             // With requests under way, their end is as much news as a change is.

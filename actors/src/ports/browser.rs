@@ -10,6 +10,8 @@ use super::Stop;
 
 /// The largest page or document that is loaded.
 pub const MAX_PAGE_BYTES: u64 = 16 << 20;
+/// The engine runs this in the page's own world, before any of the page's scripts.
+pub const PROBE_SCRIPT: &str = include_str!("../browser/probe.js");
 pub const USER_AGENT: &str = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 \
     (KHTML, like Gecko) Version/18.6 Safari/605.1.15";
 

@@ -44,6 +44,15 @@ pub struct Submitter {
     pub post: bool,
 }
 
+/// What a select, or a field such as a date's, takes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Constraint {
+    pub handle: Handle,
+    pub options: Vec<String>,
+    /// Such as `YYYY-MM-DD`, or nothing.
+    pub format: String,
+}
+
 /// How much of a page has been scrolled past.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scroll {
@@ -69,6 +78,7 @@ pub struct Page {
     /// Pop-ups first, then the main content. An element's number is its index plus one.
     pub elements: Vec<Element>,
     pub forms: Vec<Form>,
+    pub constraints: Vec<Constraint>,
     /// The addresses of its frames, which are not read.
     pub frames: Vec<String>,
     /// What its alerts and questions said since the last reading.
@@ -102,6 +112,10 @@ impl Page {
         self.forms.iter().find(|form| form.members.contains(&element.handle))
     }
 
+    pub fn constraint_of(&self, element: &Element) -> Option<&Constraint> {
+        self.constraints.iter().find(|constraint| constraint.handle == element.handle)
+    }
+
     /// Puts each of its texts through `change`.
     pub fn rewrite(&mut self, mut change: impl FnMut(&mut String)) {
         let whole =
@@ -110,6 +124,7 @@ impl Page {
             .chain(&mut self.frames)
             .chain(&mut self.dialogs)
             .chain(&mut self.kept_from)
+            .chain(self.constraints.iter_mut().flat_map(|constraint| &mut constraint.options))
             .for_each(&mut change);
         for Element { label, group, url, value, .. } in &mut self.elements {
             let value = value.as_mut().map(|value| &mut value.text);

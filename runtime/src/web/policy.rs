@@ -264,7 +264,10 @@ fn typable(target: &Element, text: &str) -> Result<(), Fault> {
             "O Ploy nunca escreve um número de cartão nem um código de segurança. Pagar é contigo."
         ),
         _ if target.is(Flags::READ_ONLY) => {
-            fault!("{label} can't be edited.", "{label} não pode ser editado.")
+            fault!(
+                "{label} can't be typed in. A click on it may offer choices.",
+                "Não é possível escrever em {label}. Um clique pode mostrar opções."
+            )
         }
         Role::Field if breaks_lines => fault!(
             "{label} takes one line. Leave the line breaks out, and use submit to press Return.",

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::passages::{best_passages, passages, rank, within};
-use super::{Kind, Page, pattern};
+use super::{Constraint, Kind, Page, pattern};
 use crate::marking;
 use crate::screen::{Element, Flags, list};
 use crate::words::{clip, fold, quote};
@@ -15,6 +15,9 @@ pub const READING_CHARS: usize = 9_000;
 pub const READING_ELEMENTS: usize = 200;
 const FOUND_CHARS: usize = 3_000;
 const POP_UP_CHARS: usize = 300;
+/// The least text outside the main one that is worth a remark.
+const OTHER_TEXT_BYTES: usize = 40;
+const SHOWN_OPTIONS: usize = 12;
 
 /// Page text that could pass for a line of the list.
 static LIST_LIKE: LazyLock<Regex> =
@@ -66,7 +69,11 @@ pub fn render(page: &Page, part: &Part) -> String {
 
     let remarks = [
         (page.unfinished, "The page never finished loading, so this may be only part of it."),
-        (page.truncated, "The page is larger than Ploy reads, so its end is missing."),
+        (page.truncated, "Ploy could not read all of this page, so part of it is missing."),
+        (
+            page.rest.len() > page.pop_up.len() + OTHER_TEXT_BYTES && *part == Part::default(),
+            "This is the main text. read_page with find also searches the text around it.",
+        ),
     ];
     let remarks = remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark.to_owned());
     let parts = [marking::wrap(&lines.join("\n"))]
@@ -123,7 +130,16 @@ fn elements_of(page: &Page, part: &Part) -> (Vec<String>, Option<String>) {
         (1..).zip(&page.elements).filter(|(number, element)| *number >= first && is_wanted(element));
     let line = |(number, element): (usize, &Element)| {
         let line = list::line(number, element, &page.elements);
-        if element.is(Flags::PAYMENT) { format!("{line} (payment details: the person's step)") } else { line }
+        match page.constraint_of(element) {
+            _ if element.is(Flags::PAYMENT) => format!("{line} (payment details: the person's step)"),
+            None => line,
+            Some(Constraint { format, .. }) if !format.is_empty() => format!("{line} (format: {format})"),
+            Some(Constraint { options, .. }) => {
+                let shown: Vec<_> = options.iter().take(SHOWN_OPTIONS).map(|option| quote(option)).collect();
+                let more = if options.len() > SHOWN_OPTIONS { ", …" } else { "" };
+                format!("{line} (options: {}{more})", shown.join(", "))
+            }
+        }
     };
     let lines = matching.by_ref().take(READING_ELEMENTS).map(line).collect();
     let remark = matching.next().map(|(next, _)| {

@@ -7,7 +7,7 @@ mod tab;
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
-use ploy_actors::ports::{Browser, LoadFilter, News, Order, Stop, USER_AGENT};
+use ploy_actors::ports::{Browser, LoadFilter, News, Order, PROBE_SCRIPT, Stop, USER_AGENT};
 use ploy_runtime::text::Fault;
 use serde_json::json;
 
@@ -40,6 +40,7 @@ impl Chromium {
             let opened = tab.insert(Tab::new(context, target, session, news, filter));
             for (method, params) in [
                 ("Page.enable", json!({})),
+                ("Page.addScriptToEvaluateOnNewDocument", json!({"source": PROBE_SCRIPT})),
                 ("Inspector.enable", json!({})),
                 (
                     "Network.enable",

@@ -1,0 +1,63 @@
+// Notes what an isolated world can't see: which elements take clicks, and which short timers are set. It
+// runs in the page's own world, before the page's scripts. A page that fools it gains an entry in the
+// list or a bounded wait, and nothing else.
+
+(() => {
+  const CLICKS = new Set(["click", "mousedown", "mouseup", "pointerdown", "pointerup"]);
+  /** @type {WeakSet<Element>} */
+  const known = new WeakSet();
+  /** @type {WeakRef<Element>[]} */
+  let listening = [];
+
+  /** @param {unknown} target */
+  function note(target) {
+    if (!(target instanceof Element) || known.has(target)) return;
+    known.add(target);
+    listening.push(new WeakRef(target));
+  }
+
+  // Events are what the two worlds share.
+  addEventListener("ploy-who-listens", () => {
+    listening = listening.filter((reference) => reference.deref());
+    for (const reference of listening) reference.deref()?.dispatchEvent(new Event("ploy-listens", { composed: true }));
+  });
+
+  EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
+    apply(add, target, values) {
+      if (CLICKS.has(values[0])) note(target);
+      return Reflect.apply(add, target, values);
+    },
+  });
+  for (const name of CLICKS) {
+    const set = Object.getOwnPropertyDescriptor(HTMLElement.prototype, `on${name}`)?.set;
+    if (!set) continue;
+    Object.defineProperty(HTMLElement.prototype, `on${name}`, {
+      set(handler) {
+        if (handler) note(this);
+        set.call(this, handler);
+      },
+    });
+  }
+
+  const LONGEST_TIMER = 2_000;
+  /** When each timer was set, and when it is due. @type {Map<number, [number, number]>} */
+  const timers = new Map();
+  const now = performance.now.bind(performance);
+  window.setTimeout = new Proxy(setTimeout, {
+    apply(set, _, values) {
+      const id = Reflect.apply(set, window, values);
+      if (timers.size > 500) timers.delete(timers.keys().next().value ?? 0);
+      if (values[1] > 0 && values[1] <= LONGEST_TIMER) timers.set(id, [now(), now() + Number(values[1])]);
+      return id;
+    },
+  });
+  window.clearTimeout = new Proxy(clearTimeout, {
+    apply(clear, _, values) {
+      timers.delete(values[0]);
+      return Reflect.apply(clear, window, values);
+    },
+  });
+  addEventListener("ploy-which-timers", () => {
+    dispatchEvent(new CustomEvent("ploy-timers", { detail: JSON.stringify([...timers.values()]) }));
+  });
+})();
