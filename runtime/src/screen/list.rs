@@ -11,12 +11,13 @@ const MAX_LABEL_CHARS: usize = 200;
 const MAX_VALUE_CHARS: usize = 200;
 const MAX_FOCUSED_VALUE_CHARS: usize = 1_000;
 
-const STATES: [(Flags, &str); 7] = [
+const STATES: [(Flags, &str); 8] = [
     (Flags::FOCUSED, "focused"),
     (Flags::DISABLED, "disabled"),
     (Flags::CHECKED, "checked"),
     (Flags::SELECTED, "selected"),
     (Flags::EXPANDED, "expanded"),
+    (Flags::COLLAPSED, "collapsed"),
     (Flags::READ_ONLY, "read-only"),
     (Flags::DEFAULT, "default"),
 ];

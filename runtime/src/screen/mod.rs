@@ -145,6 +145,8 @@ bitflags::bitflags! {
         const IN_POPUP = 1 << 13;
         /// A field whose toolkit doesn't say which button, if any, Return presses there.
         const HIDES_DEFAULT = 1 << 14;
+        /// It opens a section or a menu, which is now closed.
+        const COLLAPSED = 1 << 15;
     }
 }
 
