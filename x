@@ -45,6 +45,8 @@ PYTHON_TOOLS=$CACHE/ploy-tools/python
 NODE_TOOLS=$CACHE/ploy-tools/node
 # The peer of the web benchmarks, from npm.
 WEB_PEER=agent-browser@0.41.2
+# The accessibility check of the app's pages, likewise.
+AXE=axe-core@4.14.1
 
 say() {
     echo "x: $*" >&2
@@ -117,19 +119,20 @@ need_python_tools() {
     touch "$installed"
 }
 
-need_web_peer() {
+need_node_tool() {
     PATH=$NODE_TOOLS/node_modules/.bin:$PATH
-    [[ -e $NODE_TOOLS/installed-$WEB_PEER ]] && return
+    [[ -e $NODE_TOOLS/installed-$1 ]] && return
     command -v npm >/dev/null || need_packages npm
-    say "installing with npm, in $NODE_TOOLS: $WEB_PEER"
-    npm install --prefix "$NODE_TOOLS" --ignore-scripts --no-audit --no-fund --loglevel error "$WEB_PEER" >&2
-    touch "$NODE_TOOLS/installed-$WEB_PEER"
+    say "installing with npm, in $NODE_TOOLS: $1"
+    npm install --prefix "$NODE_TOOLS" --ignore-scripts --no-audit --no-fund --loglevel error "$1" >&2
+    touch "$NODE_TOOLS/installed-$1"
 }
 
 need_test_tools() {
     need_packages "${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}" "${DESKTOP_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "$@"
     need_rust
     need_python_tools "$ROOT/tests/requirements.txt"
+    need_node_tool "$AXE"
 }
 
 has_display() {
@@ -196,7 +199,7 @@ run_tests() {
 
 run_benchmarks() {
     need_test_tools "${BENCH_PACKAGES[@]}"
-    need_web_peer
+    need_node_tool "$WEB_PEER"
     cd "$ROOT"
     cargo bench --locked --bench bench --no-run
     "$TARGET/release/ploy" models pull starter >&2

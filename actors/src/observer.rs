@@ -5,10 +5,11 @@ use std::time::Instant;
 
 use ploy_runtime::event::Reply;
 use ploy_runtime::screen::settle::{Evidence, Expectation};
-use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, READING_CHARS, Sight};
+use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, PictureFrame, READING_CHARS, Sight};
 use ploy_runtime::text::Fault;
 
 use crate::picture;
+use crate::ports::Desktop;
 use crate::shared::{Shared, lock};
 use crate::worker::Work;
 
@@ -48,7 +49,8 @@ impl Observer {
                     None => self.look(&look)?,
                 };
                 if look.picture {
-                    *lock(&self.picture) = self.photograph(&mut seen);
+                    let (png, frame) = photograph(&**desktop, &seen).unzip();
+                    (*lock(&self.picture), seen.picture) = (png.map(Arc::from), frame);
                 }
                 Reply::Saw(Arc::new(seen))
             }
@@ -98,16 +100,14 @@ impl Observer {
             }
         }
     }
+}
 
-    /// With no picture the list alone serves, so a failure here fails nothing.
-    fn photograph(&self, seen: &mut Observation) -> Option<Arc<[u8]>> {
-        // The pixels of a covered window are another app's.
-        let is_visible = seen.in_front.is_none() && seen.sight != Sight::OutOfReach;
-        let area = seen.window.as_ref().filter(|_| is_visible)?.bounds;
-        let pixels = self.shared.desktop.capture(area).transpose()?;
-        let marked = pixels.and_then(|pixels| picture::mark(pixels, area, &seen.elements));
-        let (png, frame) = marked.inspect_err(|fault| tracing::warn!("no picture: {fault}")).ok()?;
-        seen.picture = Some(frame);
-        Some(png.into())
-    }
+/// The window with its elements' numbers, as PNG. With none the list alone serves, so a failure fails nothing.
+pub(crate) fn photograph(desktop: &dyn Desktop, seen: &Observation) -> Option<(Vec<u8>, PictureFrame)> {
+    // The pixels of a covered window are another app's.
+    let is_visible = seen.in_front.is_none() && seen.sight != Sight::OutOfReach;
+    let area = seen.window.as_ref().filter(|_| is_visible)?.bounds;
+    let marked =
+        desktop.capture(area).transpose()?.and_then(|pixels| picture::mark(pixels, area, &seen.elements));
+    marked.inspect_err(|fault| tracing::warn!("no picture: {fault}")).ok()
 }

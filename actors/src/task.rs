@@ -155,6 +155,12 @@ impl Running {
         self.send(Message::Answer(card, answer));
     }
 
+    /// Answers like [`Self::answer`], for a second front end.
+    pub(crate) fn answerer(&self) -> impl Fn(Ticket, Answer) + Send + Sync + use<> {
+        let supervisor = self.supervisor.clone();
+        move |card, answer| drop(supervisor.cast(Message::Answer(card, answer)))
+    }
+
     /// Nobody is there from now on, so asking is refusing.
     pub fn leave(&self) {
         self.send(Message::Unattended);

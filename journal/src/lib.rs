@@ -18,6 +18,7 @@ mod tail;
 mod task;
 #[cfg(test)]
 mod tests;
+mod titles;
 mod upkeep;
 mod vault;
 mod writer;

@@ -107,6 +107,7 @@ impl Shelf {
         let doomed: BTreeSet<_> = tasks.iter().copied().collect();
         let remove = || {
             tasks.iter().try_for_each(|&task| pictures::remove(&self.folder, task))?;
+            tasks.iter().try_for_each(|&task| crate::titles::remove(&self.folder, task))?;
             // A crash may have left a task's chunks in sled with no summary, so none is taken to be absent.
             if !tasks.is_empty() && self.vault.ask(|_| Ok(true))? {
                 self.vault.rewrite(|from, to| {

@@ -3,6 +3,7 @@
 // In a benchmark, a panic is the report.
 #![allow(clippy::unwrap_used)]
 
+mod app;
 mod desktop;
 mod memory;
 mod start_up;
@@ -24,6 +25,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("observe", desktop::observe),
     ("act", desktop::act),
     ("rows", desktop::rows),
+    ("app", app::run),
 ];
 
 fn main() -> ExitCode {

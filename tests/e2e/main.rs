@@ -2,6 +2,7 @@
 
 // In a test, a panic is the report.
 #![allow(clippy::unwrap_used)]
+mod app;
 mod bad_input;
 mod conversations;
 mod desktop;

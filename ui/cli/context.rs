@@ -14,14 +14,16 @@ use ploy_runtime::text::{Lang, Text};
 use crate::output;
 
 /// The language that the person chose, in `PLOY_LANG`, the settings or their system.
-static CHOSEN_LANG: LazyLock<Option<Lang>> = LazyLock::new(|| {
+static CHOSEN_LANG: LazyLock<Option<Lang>> = LazyLock::new(chosen_lang);
+
+pub fn chosen_lang() -> Option<Lang> {
     let from_variable = std::env::var("PLOY_LANG").ok().and_then(|tag| Lang::from_tag(&tag));
     // Bad settings are reported by the commands that depend on them.
     let from_settings = || Settings::load(&Home::wanted()?).ok()?.language;
     from_variable
         .or_else(from_settings)
         .or_else(|| sys_locale::get_locales().find_map(|tag| Lang::from_tag(&tag)))
-});
+}
 
 /// A line of `--help`, in the person's language.
 pub fn help(text: Text) -> String {

@@ -1,5 +1,6 @@
 //! The `ploy` command.
 
+mod app;
 mod commands;
 mod context;
 mod mcp;
@@ -27,13 +28,14 @@ use crate::context::{Context, help};
 )))]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 fn main() -> ExitCode {
     start_logging();
     let context = Context::new();
-    Arguments::parse().command.run(&context).unwrap_or_else(|fault| {
+    let command = Arguments::parse().command;
+    command.map_or_else(app::open, |command| command.run(&context)).unwrap_or_else(|fault| {
         context.warn(&fault.0);
         ExitCode::FAILURE
     })

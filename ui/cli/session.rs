@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ploy_actors::Stopper;
-use ploy_actors::control::{Seat, expire};
+use ploy_actors::control::{Relay, Seat, Sources, expire};
 use ploy_actors::home::Home;
 use ploy_actors::ports::Model;
 use ploy_actors::settings::Settings;
@@ -56,13 +56,23 @@ pub struct Session {
     runtime: Option<Runtime>,
     pub stopper: Stopper,
     seat: Option<Seat>,
+    /// After the seat, so that the journal is in order by the time the app hears that the task has gone.
+    relay: Option<Relay>,
+    /// The app's name for the task, if the app started it.
+    tag: Option<String>,
 }
 
 impl Session {
     /// From here on SIGINT, SIGTERM and SIGHUP stop the task.
     pub fn new() -> Result<Self, Fault> {
         let stopper = Stopper::default();
-        Ok(Self { runtime: Some(runtime(&stopper)?), stopper, seat: None })
+        Ok(Self { runtime: Some(runtime(&stopper)?), stopper, seat: None, relay: None, tag: None })
+    }
+
+    /// A signal quits the app and doesn't stop its task, which then waits to be resumed.
+    pub fn in_app(tag: String) -> Result<Self, Fault> {
+        let (runtime, stopper) = (Some(runtime(&Stopper::default())?), Stopper::default());
+        Ok(Self { runtime, stopper, seat: None, relay: None, tag: Some(tag) })
     }
 
     /// Waits for its turn and starts the task, or gives `None` if it is stopped while it waits.
@@ -82,20 +92,23 @@ impl Session {
                 "Há outra tarefa em curso, por isso esta espera pela sua vez. `ploy stop` para todas."
             ));
         };
+        let (desktop, browser) = (context.desktop(), context.browser());
+        let sources = Sources { desktop: desktop.clone(), camera: browser.camera() };
+        let relay = Relay::open(&home, &order.opening, self.tag.clone(), self.stopper.clone(), sources);
+        let relay = &*self.relay.insert(relay);
         let stopper = self.stopper.clone();
         let on_stop = move || stopper.stop(StopCause::Command);
         self.seat = Seat::take(&home, on_wait, on_stop, self.stopper.token())?;
         let (Some(seat), Some(runtime)) = (&self.seat, &self.runtime) else { return Ok(None) };
         expire(&home).unwrap_or_else(|fault| context.warn(&fault.0));
-        let parts = Parts {
-            home,
-            journal: seat.journal(),
-            desktop: context.desktop(),
-            model,
-            browser: context.browser(),
-            stopper: self.stopper.clone(),
+        let parts =
+            Parts { home, journal: seat.journal(), desktop, model, browser, stopper: self.stopper.clone() };
+        let app = relay.clone();
+        let tell = move |news| {
+            app.tell(&news);
+            tell(news);
         };
-        runtime.block_on(Running::start(order, parts, tell)).map(Some)
+        runtime.block_on(Running::start(order, parts, tell)).inspect(|task| relay.attach(task)).map(Some)
     }
 }
 

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 /// A socket's path must fit in 104 bytes on macOS, with its number.
 const MAX_FOLDER_BYTES: usize = 80;
+const APP: &str = "app";
 
 /// The queue, locked against other processes joining it.
 pub struct Line {
@@ -40,15 +41,40 @@ impl Line {
         let numbers = self.numbers()?;
         let ahead = self.connect(&numbers)?;
         let name = numbers.last().map_or(1, |last| last + 1).to_string();
-        let listener = UnixListener::bind(self.short.join(&name))?;
-        let path = self.folder.join(name);
-        fs::set_permissions(&path, Permissions::from_mode(0o600))?;
+        let (listener, path) = self.listen(&name)?;
         Ok((listener, path, ahead))
     }
 
     /// A connection to everyone in the queue, from first to last.
     pub fn everyone(self) -> io::Result<Vec<UnixStream>> {
         self.connect(&self.numbers()?)
+    }
+
+    /// A connection to the desktop app. With none open it costs one look at the folder.
+    pub fn call_app(home: &Path) -> io::Result<UnixStream> {
+        fs::symlink_metadata(home.join("control").join(APP))?;
+        Self::open(home)?.app()
+    }
+
+    pub fn app(&self) -> io::Result<UnixStream> {
+        UnixStream::connect(self.short.join(APP)).inspect_err(|error| {
+            // The app was killed.
+            if error.kind() == io::ErrorKind::ConnectionRefused {
+                fs::remove_file(self.folder.join(APP)).ok();
+            }
+        })
+    }
+
+    /// Gives the app's socket and its path.
+    pub fn become_app(self) -> io::Result<(UnixListener, PathBuf)> {
+        self.listen(APP)
+    }
+
+    fn listen(&self, name: &str) -> io::Result<(UnixListener, PathBuf)> {
+        let listener = UnixListener::bind(self.short.join(name))?;
+        let path = self.folder.join(name);
+        fs::set_permissions(&path, Permissions::from_mode(0o600))?;
+        Ok((listener, path))
     }
 
     fn numbers(&self) -> io::Result<Vec<u64>> {

@@ -5,8 +5,11 @@
 //! blocks nobody, and waiting is a blocking read.
 
 mod line;
+mod lookout;
 mod place;
+mod relay;
 mod retention;
+mod shots;
 #[cfg(test)]
 mod tests;
 
@@ -20,8 +23,11 @@ use ploy_runtime::ids::TaskId;
 use ploy_runtime::text::Fault;
 
 use self::line::Line;
+pub use self::lookout::{Lookout, Remote};
 use self::place::Place;
+pub use self::relay::{Arrival, Command, Relay, Report};
 pub use self::retention::expire;
+pub use self::shots::{Eye, Sources, data_url};
 use crate::ports::Stop;
 
 /// The right to run a task, which one process has at a time. Dropping it lets the next one in.
@@ -86,6 +92,11 @@ pub struct Stopped {
 pub fn stop_all(home: &Path) -> Result<Stopped, Fault> {
     let everyone = Line::open(home).and_then(|line| line.everyone());
     Ok(place::stop(everyone.map_err(|error| unusable(home, &error))?))
+}
+
+/// Whether the desktop app is open, and so shows every task's cards.
+pub fn app_is_open(home: &Path) -> bool {
+    Line::call_app(home).is_ok()
 }
 
 /// The task with this id, unique prefix or `last`, and every task of its conversation in order.

@@ -4,6 +4,7 @@
 mod crew;
 mod escape;
 mod ledger;
+mod panel;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,6 +21,7 @@ use ractor::{Actor, ActorProcessingErr, ActorRef, SupervisionEvent};
 use self::crew::Crew;
 pub use self::ledger::now;
 pub(crate) use self::ledger::{Committed, Ledger};
+use self::panel::Floating;
 use crate::Stopper;
 use crate::gate::{self, Permit};
 use crate::ports::{Browser, Model};
@@ -60,6 +62,7 @@ pub(crate) struct Watch {
     keeps_pictures: bool,
     attended: bool,
     escape_armed: Arc<AtomicBool>,
+    panel: Floating,
     is_over: bool,
 }
 
@@ -81,6 +84,7 @@ impl Actor for Supervisor {
             keeps_pictures,
             attended: true,
             escape_armed,
+            panel: Floating::default(),
             is_over: false,
         })
     }
@@ -158,6 +162,7 @@ impl Watch {
         let Some((step, committed)) = self.ledger.feed(input)? else { return Ok(()) };
         let state = self.ledger.state();
         self.escape_armed.store(state.stops_on_escape(), Ordering::SeqCst);
+        self.panel.follow(&step, &self.shared, &self.stopper);
         // The step is told first, so that a reply's streamed words follow it. An answer to its card
         // comes through this actor, and so can't overtake the card on its way to the gate.
         (self.shared.tell)(News::Step(step));
@@ -212,7 +217,7 @@ impl Watch {
     fn end_if_over(&mut self, outcome: Result<(), Fault>, myself: &ActorRef<Message>) {
         let state = self.ledger.state();
         if !self.is_over && (outcome.is_err() || state.need().is_none()) {
-            self.is_over = true;
+            (self.is_over, self.panel) = (true, Floating::Opened(None));
             self.shared.stop.cancel();
             (self.shared.tell)(News::Over(outcome.map(|()| state.end())));
             myself.stop(None);

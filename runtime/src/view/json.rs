@@ -71,11 +71,11 @@ impl JsonView {
                 };
                 ("action_judged", json!({ "verdict": verdict }))
             }
-            Event::Awaiting(ticket, Need::Answer(card)) => ("card_opened", card_fields(*ticket, card, lang)),
+            Event::Awaiting(ticket, Need::Answer(card)) => ("card_opened", card_json(*ticket, card, lang)),
             Event::CardAnswered { card, option } => {
                 ("card_answered", json!({ "card": card.0, "option": option }))
             }
-            Event::CardRevised(ticket, card) => ("card_revised", card_fields(*ticket, card, lang)),
+            Event::CardRevised(ticket, card) => ("card_revised", card_json(*ticket, card, lang)),
             Event::CardWithdrawn(card) => ("card_withdrawn", json!({ "card": card.0 })),
             Event::ActionStarted { id, call, deed } => {
                 let title = describe(deed);
@@ -105,7 +105,7 @@ fn finish_fields(finish: &Finish, lang: Lang) -> Value {
     })
 }
 
-fn card_fields(ticket: Ticket, card: &Card, lang: Lang) -> Value {
+pub fn card_json(ticket: Ticket, card: &Card, lang: Lang) -> Value {
     let options: Vec<_> =
         card.options().iter().map(|it| json!({ "id": it.id, "label": it.label.get(lang) })).collect();
     let mut fields = json!({

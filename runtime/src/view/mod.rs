@@ -3,7 +3,7 @@
 mod json;
 mod lines;
 
-pub use self::json::JsonView;
+pub use self::json::{JsonView, card_json};
 pub use self::lines::{card_lines, progress_lines};
 use crate::ids::Timestamp;
 

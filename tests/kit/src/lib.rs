@@ -10,6 +10,7 @@
 // In a test, a panic is the report.
 #![allow(clippy::unwrap_used)]
 
+mod app_window;
 mod apps;
 pub mod bench;
 mod desktop;
@@ -26,6 +27,7 @@ use std::time::{Duration, Instant};
 pub use rustix::process::Signal;
 pub use serde_json::{Value, json};
 
+pub use self::app_window::*;
 pub use self::apps::*;
 pub use self::desktop::*;
 pub use self::http::*;

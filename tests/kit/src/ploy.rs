@@ -15,7 +15,7 @@ fn named(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).map(PathBuf::from)
 }
 
-fn cache_folder() -> PathBuf {
+pub(crate) fn cache_folder() -> PathBuf {
     named("XDG_CACHE_HOME").unwrap_or_else(|| named("HOME").unwrap().join(".cache"))
 }
 

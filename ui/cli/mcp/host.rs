@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use ploy_actors::Stopper;
+use ploy_actors::home::Home;
 use ploy_actors::task::{self, News, Opening, Running};
+use ploy_actors::{Stopper, control};
 use ploy_runtime::event::{Driver, Event, Need, Outcome, Status, StopCause};
 use ploy_runtime::ids::TaskId;
 use ploy_runtime::route::Mode;
@@ -22,6 +23,8 @@ use crate::session::Session;
 
 /// A task ends after this long with no call, and so lets other tasks have their turn.
 const IDLE_LIMIT: Duration = Duration::from_secs(2 * 60);
+/// How soon a card goes to the client once the app that showed it has closed.
+const APP_CHECKS: Duration = Duration::from_millis(500);
 const MAX_WAITING_CALLS: usize = 256;
 const STOPPED: &str = "The person stopped Ploy. Make no more calls unless they ask you to.";
 
@@ -46,9 +49,18 @@ struct InHand {
     watch: JoinHandle<()>,
     is_done: bool,
     lines: Vec<String>,
+    /// The open card, while it is Ploy's window that shows it.
+    card_in_app: Option<Update>,
 }
 
 impl InHand {
+    fn offer_card(&mut self) {
+        let app_is_open = || Home::wanted().is_some_and(|home| control::app_is_open(&home));
+        if let Some(card) = self.card_in_app.take_if(|_| !app_is_open()) {
+            self.order.updates.send(card).ok();
+        }
+    }
+
     fn finish(self, picture: Option<Vec<u8>>) {
         self.watch.abort();
         // A picture costs the client many tokens, so it comes only when the client asks to look.
@@ -115,7 +127,7 @@ impl<'a> Host<'a> {
             quit.token().run_until_cancelled(updates.closed()).await;
             stopper.stop(StopCause::Signal);
         });
-        InHand { order, watch, is_done: false, lines: Vec::new() }
+        InHand { order, watch, is_done: false, lines: Vec::new(), card_in_app: None }
     }
 
     fn run_task(&mut self, first: Order) {
@@ -159,7 +171,7 @@ impl<'a> Host<'a> {
     /// Feeds a task its calls until it is over.
     fn follow(&mut self, task: &mut Hosted) -> Result<Option<Status>, Fault> {
         loop {
-            match self.happenings.recv_timeout(IDLE_LIMIT) {
+            match self.happenings.recv_timeout(if task.in_hand.is_some() { APP_CHECKS } else { IDLE_LIMIT }) {
                 Ok(Happening::Task(News::Over(ending))) => return ending,
                 Ok(Happening::Task(News::Step(step))) => {
                     step.events.iter().for_each(|event| self.note(event, task))
@@ -175,7 +187,10 @@ impl<'a> Host<'a> {
                         in_hand.finish(picture);
                     }
                 }
-                Err(RecvTimeoutError::Timeout) if task.in_hand.is_none() => task.calls = None,
+                Err(RecvTimeoutError::Timeout) => match &mut task.in_hand {
+                    Some(in_hand) => in_hand.offer_card(),
+                    None => task.calls = None,
+                },
                 _ => {}
             }
             match &task.calls {
@@ -195,8 +210,10 @@ impl<'a> Host<'a> {
             Event::Awaiting(ticket, Need::Answer(card)) => {
                 // Clients keep standard error as a log, where a person looks when nothing happens.
                 card_lines(card).iter().take(1).for_each(|title| self.context.warn(title));
-                in_hand.order.updates.send(Update::Card(*ticket, card.clone())).ok();
+                in_hand.card_in_app = Some(Update::Card(*ticket, card.clone()));
+                in_hand.offer_card();
             }
+            Event::Awaiting(..) => in_hand.card_in_app = None,
             Event::ActionFinished(finish) => {
                 in_hand.is_done = finish.outcome == Outcome::Done;
                 in_hand.lines.push(finish.text());

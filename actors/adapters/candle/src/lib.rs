@@ -10,7 +10,7 @@ mod voice;
 use ploy_actors::ports::{Model, Progress, Stop, Surroundings};
 use ploy_decoder::Error;
 use ploy_runtime::model::{ModelInfo, Prompt, Utterance};
-use ploy_runtime::text::Fault;
+use ploy_runtime::text::{Fault, Text};
 
 use crate::job::{Job, disk_fault};
 use crate::source::Source;
@@ -39,6 +39,14 @@ impl Embedded {
 
     pub fn name(&self) -> String {
         self.source.name()
+    }
+
+    /// Why Automatic chose this model, if it did.
+    pub fn reason(&self) -> Option<Text> {
+        match self.source {
+            Source::Table(entry, _) if self.automatic => Some(table::automatic_reason(entry)),
+            _ => None,
+        }
     }
 
     /// Whether its weights are prepared, so that it starts with no network.
@@ -77,11 +85,7 @@ impl Model for Embedded {
     fn prepare(&mut self, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) -> Result<ModelInfo, Fault> {
         self.load(Job { progress, stop })?;
         self.memo.clear();
-        let notice = match self.source {
-            Source::Table(entry, _) if self.automatic => Some(table::automatic_reason(entry)),
-            _ => None,
-        };
-        Ok(ModelInfo { name: self.name(), notice, vision: false, menus: true })
+        Ok(ModelInfo { name: self.name(), notice: self.reason(), vision: false, menus: true })
     }
 
     fn reply(&mut self, prompt: &Prompt, around: &Surroundings) -> Result<Utterance, Fault> {

@@ -1,30 +1,35 @@
-//! Ploy's browser on Linux: a headless Chromium, driven over its debugging pipe.
+//! Ploy's browser and the app's window on Linux: each a Chromium, driven over its debugging pipe.
 
+mod camera;
 mod pipe;
 mod process;
 mod tab;
+mod window;
 
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
-use ploy_actors::ports::{Browser, LoadFilter, News, Order, PROBE_SCRIPT, Stop, USER_AGENT};
+use ploy_actors::ports::{Browser, Camera, LoadFilter, News, Order, PROBE_SCRIPT, Stop, USER_AGENT};
 use ploy_runtime::text::Fault;
 use serde_json::json;
 
+use camera::Screencast;
 use pipe::Pipe;
-use process::Process;
 pub use process::find;
+use process::{Process, Purpose};
 use tab::Tab;
+pub use window::AppWindows;
 
 pub struct Chromium {
     /// The program that the person chose, if any.
     program: Option<PathBuf>,
     running: Option<(Pipe, Process)>,
+    screencast: Screencast,
 }
 
 impl Chromium {
     pub fn new(program: Option<PathBuf>) -> Self {
-        Self { program, running: None }
+        Self { program, running: None, screencast: Screencast::default() }
     }
 
     fn open_tab(pipe: &Pipe, news: Sender<News>, filter: LoadFilter, stop: &Stop) -> Result<(), Fault> {
@@ -65,7 +70,8 @@ impl Browser for Chromium {
         let running = match self.running.take().filter(|(pipe, _)| pipe.is_open()) {
             Some(running) => running,
             None => {
-                let (process, input, output) = Process::start(&find(self.program.as_deref())?)?;
+                let (process, input, output) =
+                    Process::start(&find(self.program.as_deref())?, Purpose::Browser)?;
                 let pipe = Pipe::new(input, output);
                 // On the browser as a whole, this also sees the requests of frames, workers and pop-ups.
                 let patterns = json!([{}, {"resourceType": "Document", "requestStage": "Response"}]);
@@ -75,6 +81,7 @@ impl Browser for Chromium {
             }
         };
         Self::open_tab(&running.0, news, filter, stop)?;
+        self.screencast.follow(&running.0);
         self.running = Some(running);
         Ok(())
     }
@@ -83,6 +90,10 @@ impl Browser for Chromium {
         if let Some((pipe, _)) = &self.running {
             pipe.with_tab(|tab, out| tab.iter_mut().for_each(|tab| tab.obey(&order, out)));
         }
+    }
+
+    fn camera(&self) -> Option<Box<dyn Camera>> {
+        Some(Box::new(self.screencast.clone()))
     }
 
     fn close(&mut self) {

@@ -44,6 +44,11 @@ impl Outbox {
     }
 }
 
+/// Hears what is for no caller and no tab. It is dropped when the pipe closes.
+pub trait Listener: Send {
+    fn hear(&mut self, message: &Value, out: &mut Outbox);
+}
+
 struct Shared {
     out: Outbox,
     tab: Option<Tab>,
@@ -55,14 +60,18 @@ struct Shared {
 pub struct Pipe(Arc<Mutex<Shared>>);
 
 impl Pipe {
-    pub fn new(mut input: ChildStdin, output: ChildStdout) -> Self {
+    pub fn new(input: ChildStdin, output: ChildStdout) -> Self {
+        Self::heard_by(None, input, output)
+    }
+
+    pub fn heard_by(listener: Option<Box<dyn Listener>>, mut input: ChildStdin, output: ChildStdout) -> Self {
         let (messages, to_write) = mpsc::channel::<String>();
         thread::spawn(move || to_write.iter().try_for_each(|message| input.write_all(message.as_bytes())));
         let out = Outbox { messages, last_id: 0 };
         let pipe =
             Self(Arc::new(Mutex::new(Shared { out, tab: None, callers: HashMap::new(), is_open: true })));
         let reader = pipe.clone();
-        thread::spawn(move || reader.read(output));
+        thread::spawn(move || reader.read(output, listener));
         pipe
     }
 
@@ -70,14 +79,14 @@ impl Pipe {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn read(&self, output: ChildStdout) {
+    fn read(&self, output: ChildStdout, mut listener: Option<Box<dyn Listener>>) {
         for bytes in BufReader::with_capacity(1 << 16, output).split(0).map_while(Result::ok) {
             let Some(message) = parse(&bytes) else { continue };
             let Shared { out, tab, callers, .. } = &mut *self.lock();
             match (message["id"].as_u64().and_then(|id| callers.remove(&id)), tab) {
                 (Some(caller), _) => drop(caller.send(message)),
                 (None, Some(tab)) => tab.hear(message, out),
-                (None, None) => {}
+                (None, None) => listener.iter_mut().for_each(|listener| listener.hear(&message, out)),
             }
         }
         let mut shared = self.lock();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::{env, fs, io};
 
-use ploy_actors::ports::USER_AGENT;
+use ploy_actors::ports::{USER_AGENT, WINDOW_CLASS};
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 use rustix::process::{Pid, Signal};
@@ -23,10 +23,7 @@ const PROGRAMS: [&str; 6] = [
 ];
 
 const FLAGS: &[&str] = &[
-    "--headless",
     "--remote-debugging-pipe",
-    "--no-startup-window",
-    "--window-size=1280,900",
     "--no-first-run",
     "--mute-audio",
     "--deny-permission-prompts",
@@ -51,6 +48,29 @@ const FLAGS: &[&str] = &[
      AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate,\
      InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxPopup,WebUIReloadButton,RenderDocument",
 ];
+
+const BROWSER_FLAGS: &[&str] = &["--headless", "--no-startup-window", "--window-size=1280,900"];
+
+const WINDOW_FLAGS: &[&str] = &[
+    "--window-size=1120,740",
+    "--no-default-browser-check",
+    "--disable-pinch",
+    // No name resolves, and no proxy is asked, so the window can't reach the network at all.
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    // No bar warns of these flags.
+    "--test-type",
+];
+
+/// Where in its profile a window's page is.
+pub const PAGE_FILE: &str = "ploy.html";
+
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    Browser,
+    /// A window that shows this HTML.
+    Window(&'a str),
+}
 
 /// Gives Chromium the pipe as descriptors 3 and 4. It exits when the pipe closes, so even if Ploy is
 /// killed it goes, and then so does its profile.
@@ -90,8 +110,8 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(program: &Path) -> Result<(Self, ChildStdin, ChildStdout), Fault> {
-        Self::spawn(program).map_err(|error| {
+    pub fn start(program: &Path, purpose: Purpose) -> Result<(Self, ChildStdin, ChildStdout), Fault> {
+        Self::spawn(program, purpose).map_err(|error| {
             let program = program.display();
             fault!(
                 "The browser {program} could not start: {error}",
@@ -100,7 +120,7 @@ impl Process {
         })
     }
 
-    fn spawn(program: &Path) -> io::Result<(Self, ChildStdin, ChildStdout)> {
+    fn spawn(program: &Path, purpose: Purpose) -> io::Result<(Self, ChildStdin, ChildStdout)> {
         let profile = tempfile::Builder::new().prefix("ploy-browser-").tempdir()?;
         let preferences = json!({
             // No connection is made ahead of a request.
@@ -116,28 +136,39 @@ impl Process {
         let mut data_folder = std::ffi::OsString::from("--user-data-dir=");
         data_folder.push(profile.path());
 
-        let mut launcher = Command::new("/bin/sh")
+        let mut command = Command::new("/bin/sh");
+        command
             .args(["-c", LAUNCHER])
             .args([profile.path(), &std::path::absolute(program)?])
             .args(FLAGS)
             .arg(data_folder)
-            .arg(format!("--user-agent={USER_AGENT}"))
             // Chromium's sandbox can't run as root.
             .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
-            // What it writes outside its profile goes with the profile too.
-            .envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, profile.path())))
             // It makes a socket in there, whose path must be short.
             .current_dir(profile.path())
             .env("TMPDIR", ".")
-            // It has no business on the person's desktop.
-            .env_remove("DISPLAY")
-            .env_remove("WAYLAND_DISPLAY")
-            .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()?;
+            .process_group(0);
+        match purpose {
+            Purpose::Browser => command
+                .args(BROWSER_FLAGS)
+                .arg(format!("--user-agent={USER_AGENT}"))
+                // What it writes outside its profile goes with the profile too.
+                .envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, profile.path())))
+                // It has no business on the person's desktop.
+                .env_remove("DISPLAY")
+                .env_remove("WAYLAND_DISPLAY")
+                .env("DBUS_SESSION_BUS_ADDRESS", "disabled:"),
+            Purpose::Window(html) => {
+                let page = std::path::absolute(profile.path().join(PAGE_FILE))?;
+                fs::write(&page, html)?;
+                let page = url::Url::from_file_path(page).map_err(|()| io::ErrorKind::InvalidFilename)?;
+                command.args(WINDOW_FLAGS).args([format!("--class={WINDOW_CLASS}"), format!("--app={page}")])
+            }
+        };
+        let mut launcher = command.spawn()?;
         let pipe = launcher.stdin.take().zip(launcher.stdout.take());
         let process = Self { launcher, _profile: profile };
         pipe.map(|(input, output)| (process, input, output)).ok_or(io::ErrorKind::BrokenPipe.into())

@@ -40,6 +40,8 @@ pub struct Tab {
     submitting: HashSet<String>,
     fetching: HashSet<String>,
     pop_ups: HashSet<String>,
+    /// Where the screencast goes, while there is one.
+    pub frames: Option<Sender<Value>>,
 }
 
 fn text(value: &Value) -> String {
@@ -67,6 +69,7 @@ impl Tab {
             submitting,
             fetching,
             pop_ups,
+            frames: None,
         }
     }
 
@@ -184,6 +187,10 @@ impl Tab {
         let is_navigation = !self.navigation.is_null() && event["requestId"] == self.navigation;
         match method {
             "Fetch.requestPaused" => self.paused(event, out),
+            "Page.screencastFrame" => {
+                self.tell(out, "Page.screencastFrameAck", json!({"sessionId": event["sessionId"]}));
+                self.frames.iter().for_each(|frames| drop(frames.send(event["data"].clone())));
+            }
             "Fetch.authRequired" => {
                 let refusal = json!({"requestId": event["requestId"], "authChallengeResponse": {"response": "CancelAuth"}});
                 out.tell("Fetch.continueWithAuth", refusal);

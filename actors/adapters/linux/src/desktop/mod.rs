@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use ploy_actors::ports::{Desktop, Pixels, Stop};
+use ploy_actors::ports::{Desktop, Panel, PanelWords, Pixels, Stop};
 use ploy_runtime::act::{Act, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::fault;
@@ -172,7 +172,7 @@ impl Desktop for LinuxDesktop {
         // The pixels of a window that lies over it, such as the terminal that Ploy runs in, are not the app's.
         let over = display.windows()?.into_iter().take_while(|window| Some(window.id) != looked_at);
         let over: Vec<Rect> = over.filter(|window| !window.out_of_reach).map(|window| window.frame).collect();
-        let mut pixels = display.capture(area)?;
+        let mut pixels = display.capture_without_panel(area)?;
         over.into_iter().for_each(|covered| pixels.blank(area, covered));
         Ok(Some(pixels))
     }
@@ -183,6 +183,11 @@ impl Desktop for LinuxDesktop {
             Err(_) if stop.is_cancelled() => Performed::Stopped { typed: 0 },
             Err(fault) => Performed::NotSent(fault),
         }
+    }
+
+    fn panel(&self, words: PanelWords, on_stop: Box<dyn Fn() + Send>) -> Option<Box<dyn Panel>> {
+        let panel = self.display().and_then(|display| display.panel(words, on_stop));
+        panel.inspect_err(|fault| tracing::info!("no panel: {fault}")).ok()
     }
 
     fn watch_escape(&self, on_press: Box<dyn Fn() + Send>, until: Stop) -> Result<(), Fault> {

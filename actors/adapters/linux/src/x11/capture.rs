@@ -14,6 +14,15 @@ use super::link::{failed, reply};
 const MAX_PIXELS: u64 = 2 * 7680 * 4320;
 
 impl Display {
+    /// That part of the screen, from which the panel steps aside.
+    pub fn capture_without_panel(&self, area: Rect) -> Result<Pixels, Fault> {
+        self.without_panel(area, |still_covered| {
+            let mut pixels = self.capture(area)?;
+            still_covered.into_iter().for_each(|part| pixels.blank(area, part));
+            Ok(pixels)
+        })
+    }
+
     /// That part of the screen. Whatever lies beyond the screen's edge is black.
     pub fn capture(&self, area: Rect) -> Result<Pixels, Fault> {
         let (width, height) = (area.width.max(0).unsigned_abs(), area.height.max(0).unsigned_abs());

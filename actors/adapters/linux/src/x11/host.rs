@@ -1,5 +1,6 @@
-//! Which windows are Ploy's own: this process's, and the one that it was started from.
+//! Which windows are Ploy's own: this process's, the app's, and the one that it was started from.
 
+use ploy_actors::ports::WINDOW_CLASS;
 use ploy_runtime::screen::WindowId;
 use ploy_runtime::text::Fault;
 use x11rb::protocol::xproto::Window;
@@ -45,6 +46,7 @@ impl Host {
         // From the bottom, so that a window comes before its dialogs.
         for window in windows.iter_mut().rev() {
             window.own = window.pid == std::process::id()
+                || window.class.class == WINDOW_CLASS
                 || Some(window.pid) == host
                 || own.iter().any(|&id| id == window.id || Some(id) == window.transient_for);
             if window.own {

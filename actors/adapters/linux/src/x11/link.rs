@@ -23,6 +23,7 @@ const MAX_PROPERTY_WORDS: u32 = 4096;
 
 x11rb::atom_manager! {
     pub(super) Atoms: AtomsCookie {
+        UTF8_STRING,
         WM_CHANGE_STATE,
         WM_PROTOCOLS,
         _GTK_FRAME_EXTENTS,
@@ -47,6 +48,7 @@ x11rb::atom_manager! {
         _NET_WM_WINDOW_TYPE_NOTIFICATION,
         _NET_WM_WINDOW_TYPE_SPLASH,
         _NET_WM_WINDOW_TYPE_TOOLTIP,
+        _NET_WORKAREA,
         XTEST_DEVICE: b"XTEST Device",
     }
 }

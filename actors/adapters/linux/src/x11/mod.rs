@@ -7,13 +7,14 @@ mod keyboard;
 mod keymap;
 mod link;
 mod manage;
+mod panel;
 mod pointer;
 #[cfg(test)]
 mod tests;
 mod watch;
 mod windows;
 
-use std::sync::Mutex;
+use std::sync::{Mutex, Weak};
 use std::time::Instant;
 
 use ploy_runtime::fault;
@@ -34,6 +35,7 @@ pub struct Display {
     host: Host,
     /// When and where a mouse button last went down.
     last_press: Mutex<Option<(Instant, Point)>>,
+    panel: Mutex<Weak<panel::Floating>>,
 }
 
 impl Display {
@@ -65,7 +67,8 @@ impl Display {
 
     /// Connects to a display such as `:1`.
     pub fn connect_to(name: &str) -> Result<Self, Fault> {
-        Ok(Self { link: Link::open(name)?, host: Host::of_this_process(), last_press: Mutex::default() })
+        let (last_press, panel) = Default::default();
+        Ok(Self { link: Link::open(name)?, host: Host::of_this_process(), last_press, panel })
     }
 
     /// Whether the server still answers. Once it doesn't, connect again.

@@ -46,6 +46,7 @@ impl Display {
             MouseButton::Left => LEFT,
             MouseButton::Right => RIGHT,
         };
+        self.clear_the_way(&[point]);
         self.press_at(window, point, stop, |input| input.click(point, button, count.clamp(1, MAX_CLICKS)))
     }
 
@@ -56,11 +57,13 @@ impl Display {
             Direction::Left => 6,
             Direction::Right => 7,
         };
+        self.clear_the_way(&[point]);
         self.send(window, stop, |input| input.click(point, wheel, SCROLL_NOTCHES))
     }
 
     /// Drags within a window. If it ends early, nothing is dropped on the way.
     pub fn drag(&self, window: WindowId, from: Point, to: Point, stop: &Stop) -> Performed {
+        self.clear_the_way(&[from, to]);
         self.press_at(window, from, stop, |input| {
             input.uncover(to)?;
             input.go_to(from)?;

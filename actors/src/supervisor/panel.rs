@@ -1,0 +1,56 @@
+//! Keeps the floating panel told, from the task's first use of another app until it is over.
+
+use ploy_runtime::act::Deed;
+use ploy_runtime::event::{Event, Need, Step, StopCause};
+use ploy_runtime::machine::describe;
+use ploy_runtime::text;
+use ploy_runtime::words::one_line;
+
+use crate::ports::{Panel, PanelWords};
+use crate::shared::Shared;
+use crate::{Stopper, control};
+
+#[derive(Default)]
+pub enum Floating {
+    #[default]
+    NotYet,
+    /// It holds none where the desktop couldn't show one, which is no reason to fail a task.
+    Opened(Option<Box<dyn Panel>>),
+}
+
+impl Floating {
+    pub fn follow(&mut self, step: &Step, shared: &Shared, stopper: &Stopper) {
+        let uses_an_app = matches!(step.intent(), Some(Deed::Desktop(_) | Deed::Look(_) | Deed::Read { .. }));
+        if uses_an_app && matches!(self, Self::NotYet) {
+            *self = Self::Opened(open(shared, stopper.clone()));
+        }
+        let Self::Opened(Some(panel)) = self else { return };
+        let action = step.events.iter().rev().find_map(|event| match event {
+            Event::Awaiting(_, Need::Answer(_)) => {
+                Some(text!("Waiting for your answer", "À espera da tua resposta"))
+            }
+            Event::ActionStarted { deed, .. } => Some(describe(deed)),
+            Event::CardAnswered { .. } => Some(text!("Thinking…", "A pensar…")),
+            _ => None,
+        });
+        if let Some(action) = action {
+            panel.show(&one_line(action.get(shared.lang)));
+        }
+    }
+}
+
+fn open(shared: &Shared, stopper: Stopper) -> Option<Box<dyn Panel>> {
+    let words = PanelWords {
+        heading: text!("Ploy is using the computer", "O Ploy está a usar o computador")
+            .get(shared.lang)
+            .to_owned(),
+        stop: text!("Stop", "Parar").get(shared.lang).to_owned(),
+    };
+    let home = shared.home.clone();
+    // The queued tasks go first, so that none gets its turn meanwhile.
+    let on_stop = move || {
+        control::stop_all(&home).ok();
+        stopper.stop(StopCause::Command);
+    };
+    shared.desktop.panel(words, Box::new(on_stop))
+}

@@ -1,0 +1,121 @@
+//! The desktop app: opening its window, leaving it idle, and opening a long conversation.
+
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use ploy_testkit::bench::{Figure, Row, Target};
+use ploy_testkit::*;
+
+const RUNS: usize = 7;
+const TASKS: usize = 10;
+const ACTIONS: usize = 120;
+const SETTLING: Duration = Duration::from_secs(5);
+const IDLE: Duration = Duration::from_secs(15);
+/// Two frames after now, what the page holds is on the screen.
+const DRAWN: &str = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))";
+
+pub fn run() -> Vec<Row> {
+    let desktop = Desktop::start();
+    let ploy = Ploy::on(&desktop).with_models();
+    record_a_long_conversation(&desktop, &ploy);
+    let (opening, bare) = (middle(|| open(&desktop, &ploy)), middle(|| open_bare_chromium(&desktop)));
+    let app = App::open(&ploy);
+    let idle = idle_share(&app);
+    vec![
+        Row::new("app: from start to a usable window", opening)
+            .peer("a blank Chromium window", bare)
+            .target(Target::AtMost(Figure::millis(1000))),
+        Row::new("app: idle, with Chromium's processes", Figure::Amount(idle, "% of a core"))
+            .target(Target::AtMost(Figure::Amount(1.0, "% of a core"))),
+        Row::new("app: open a conversation of 1,200 actions", middle(|| open_conversation(&app)))
+            .target(Target::AtMost(Figure::millis(300))),
+    ]
+}
+
+fn middle(mut measure: impl FnMut() -> Duration) -> Duration {
+    let mut times: Vec<_> = (0..RUNS).map(|_| measure()).collect();
+    times.sort();
+    times[RUNS / 2]
+}
+
+/// Real presses of a real calculator's keys, so that each action has its own list.
+fn record_a_long_conversation(desktop: &Desktop, ploy: &Ploy) {
+    desktop.spawn("galculator", &[]);
+    let window = desktop.await_window("galculator");
+    for task in 0..TASKS {
+        let press = |action: usize| click("button", ["7", "+", "1", "2", "*"][action % 5]);
+        let model =
+            Model::script([observe()].into_iter().chain((1..ACTIONS).map(press)).chain([say("Done.")]));
+        let options = ["--mode", "computer", "--approvals", "autonomous", "--continue", "last"];
+        let ended =
+            ploy.run(&model, "add it up", &options[..if task == 0 { 4 } else { 6 }]).wait_without_replay();
+        assert_eq!(ended.outcomes(), ["done"; ACTIONS]);
+    }
+    desktop.output("wmctrl", &["-ic", &window.to_string()]);
+}
+
+fn open(desktop: &Desktop, ploy: &Ploy) -> Duration {
+    let started = Instant::now();
+    let mut app = App::open(ploy);
+    app.eval(DRAWN);
+    let time = started.elapsed();
+    assert_eq!(app.eval("document.activeElement.id"), "request");
+    let mapped = fs::read_to_string(format!("/proc/{}/maps", app.processes()[0])).unwrap();
+    assert!(!mapped.contains("/.cache/"), "a model was loaded");
+    app.close_window(desktop);
+    app.await_exit();
+    time
+}
+
+/// The same engine with its usual flags and a fresh profile, until a page's script has named the window.
+fn open_bare_chromium(desktop: &Desktop) -> Duration {
+    let profile = tempfile::tempdir_in(desktop.home()).unwrap();
+    let page =
+        "--app=data:text/html,<script>requestAnimationFrame(() => (document.title = 'dr' + 'awn'))</script>";
+    let folder = format!("--user-data-dir={}", profile.path().display());
+    let started = Instant::now();
+    let pid = desktop.spawn(
+        "chromium",
+        &[
+            "--no-sandbox",
+            "--no-first-run",
+            "--disable-background-networking",
+            "--host-resolver-rules=MAP * ~NOTFOUND",
+            &folder,
+            page,
+        ],
+    );
+    let window = desktop.await_window("drawn");
+    let time = started.elapsed();
+    desktop.output("wmctrl", &["-ic", &window.to_string()]);
+    wait_until("Chromium to exit", || !fs::exists(format!("/proc/{pid}")).unwrap());
+    time
+}
+
+/// In per cent, with the caret in the request box.
+fn idle_share(app: &App) -> f64 {
+    let on_processor = |pid: &u32| -> u64 {
+        let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+        let stats = threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());
+        stats.filter_map(|stat| stat.split(' ').next()?.parse::<u64>().ok()).sum()
+    };
+    thread::sleep(SETTLING);
+    let processes = app.processes();
+    let before: Vec<_> = processes.iter().map(on_processor).collect();
+    thread::sleep(IDLE);
+    let used: u64 =
+        processes.iter().zip(before).map(|(pid, before)| on_processor(pid).saturating_sub(before)).sum();
+    assert!(used > 0, "this kernel doesn't count");
+    100.0 * Duration::from_nanos(used).div_duration_f64(IDLE)
+}
+
+fn open_conversation(app: &App) -> Duration {
+    app.click("#new");
+    app.see(".welcome");
+    let row = app.point_at(".opener");
+    let started = Instant::now();
+    app.click_at(&row);
+    app.until(&format!("document.querySelectorAll('.turn').length === {TASKS}"));
+    app.eval(DRAWN);
+    started.elapsed()
+}

@@ -1,0 +1,81 @@
+//! The floating panel, and stopping from outside the window.
+
+use ploy_testkit::*;
+
+use super::{ask_computer, autonomous, held};
+
+const AUTONOMOUS: &[&str] = &["--mode", "computer", "--approvals", "autonomous"];
+
+/// The id of the panel once it says this.
+fn panel_saying(desktop: &Desktop, words: &str) -> Option<String> {
+    let name = format!("^Ploy is using the computer: .*{words}");
+    let found =
+        desktop.command("xdotool").args(["search", "--onlyvisible", "--name", &name]).output().unwrap();
+    String::from_utf8(found.stdout).unwrap().lines().next().map(str::to_owned)
+}
+
+/// Left, top, width and height.
+fn place(desktop: &Desktop, window: &str) -> [i32; 4] {
+    let about = desktop.output("xwininfo", &["-id", window]);
+    ["upper-left X:", "upper-left Y:", "Width:", "Height:"]
+        .map(|name| about.split_once(name).unwrap().1.split_whitespace().next().unwrap().parse().unwrap())
+}
+
+fn press_stop(desktop: &Desktop, panel: &str) {
+    let [left, top, width, height] = place(desktop, panel);
+    let (x, y) = (left + width - 45, top + height / 2);
+    desktop.output("xdotool", &["mousemove", &x.to_string(), &y.to_string(), "click", "1"]);
+}
+
+#[test]
+fn the_panel_and_esc_twice_stop_the_apps_tasks_and_the_queue() {
+    let desktop = Desktop::start();
+    let witness = Witness::open(&desktop, "Ledger");
+    let model = Model::script([observe(), type_text("a"), Step::Hang, type_text("b"), Step::Hang]);
+    let ploy = autonomous(&desktop);
+    let app = App::with_model(&ploy, &model);
+    ask_computer(&app, "write");
+    let panel = wait_for("the panel", || panel_saying(&desktop, "Type in"));
+    model.await_requests(3);
+    let queued = ploy.run(&model, "hello", &[]);
+    app.see(".opener :: Queued");
+    press_stop(&desktop, &panel);
+    app.see(".badge :: Stopped");
+    assert_eq!(queued.wait_without_replay().code, Some(3));
+    assert_eq!(desktop.output("xdotool", &["getwindowfocus"]), witness.window.to_string());
+    wait_until("the panel to go", || panel_saying(&desktop, "").is_none());
+
+    app.ask("go on");
+    model.await_requests(5);
+    Keyboard::of(&desktop).tap(&[Keyboard::ESCAPE, Keyboard::ESCAPE]);
+    app.see(".notes :: Esc twice");
+    assert_eq!(app.finish(), ["stopped", "stopped"]);
+}
+
+#[test]
+fn a_terminals_task_has_the_panel_which_takes_no_focus_and_gives_way_to_a_click() {
+    let desktop = Desktop::start();
+    let witness = Witness::open(&desktop, "Ledger");
+    let window = witness.window.to_string();
+    desktop.output("xdotool", &["windowmove", "--sync", &window, "440", "0"]);
+    let (hold, right_click) = held(call_on("scroll", "textarea", "Page", json!({ "direction": "down" })));
+    let model = Model::script([observe(), right_click, Step::Hang]);
+    let run = Ploy::on(&desktop).run(&model, "scroll", AUTONOMOUS);
+    let panel = wait_for("the panel", || panel_saying(&desktop, "Look at"));
+    let [left, top, width, height] = place(&desktop, &panel);
+    assert!(top < 50 && left + width / 2 == 640);
+
+    // The middle of the top third of the window goes right under the panel.
+    let [_, was, _, tall] = place(&desktop, &window);
+    let to = top + height / 2 - tall / 6 - was;
+    desktop.output("xdotool", &["windowmove", "--sync", &window, "440", &to.to_string()]);
+    drop(hold);
+    model.await_requests(3);
+    assert!(place(&desktop, &panel)[1] > 700);
+    desktop.output("wmctrl", &["-s", "1"]);
+    wait_until("the next desktop", || desktop.output("xdotool", &["get_desktop"]) == "1");
+    assert_eq!(witness.seen("focus").len(), 1);
+    press_stop(&desktop, &panel_saying(&desktop, "Scroll down").unwrap());
+    let ended = run.wait();
+    assert_eq!((ended.code, ended.outcomes()), (Some(3), vec!["done", "done"]));
+}

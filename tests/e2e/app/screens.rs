@@ -1,0 +1,149 @@
+//! Every screen, in both themes and languages: axe-core finds no fault, and nothing overflows.
+//!
+//! With `PLOY_SCREENSHOTS=FOLDER`, each is also saved there, small and large.
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use ploy_testkit::web::{Engine, Site};
+use ploy_testkit::*;
+
+use super::{ask_computer, held, open_parcel, set};
+
+const SMALL: (u32, u32) = (720, 560);
+const LARGE: (u32, u32) = (1440, 900);
+
+const OVERFLOWING: &str = "[...document.querySelectorAll('body *')]
+    .filter((it) => it.checkVisibility() && !it.matches('.unseen, input, select, svg *'))
+    .filter((it) => it.scrollWidth > it.clientWidth + 1 && it.clientWidth > 0 && getComputedStyle(it).textOverflow !== 'ellipsis')
+    .map((it) => `${it.tagName}.${it.className} overflows`)";
+
+struct Tour {
+    app: App,
+    lang: &'static str,
+    size: (u32, u32),
+    faults: Vec<String>,
+}
+
+impl Tour {
+    fn check(&mut self, screen: &str) {
+        let Self { app, lang, size, faults } = self;
+        let mut found: Vec<String> = serde_json::from_value(app.eval(OVERFLOWING)).unwrap();
+        for (theme, is_dark) in [("light", false), ("dark", true)] {
+            app.set_dark(is_dark);
+            found.extend(app.accessibility_faults().iter().map(|fault| format!("{theme}: {fault}")));
+            let Some(folder) = std::env::var_os("PLOY_SCREENSHOTS") else { continue };
+            for (width, height) in [if *size == SMALL { LARGE } else { SMALL }, *size] {
+                app.resize(width, height);
+                let path = std::path::Path::new(&folder).join(format!("{screen}-{lang}-{theme}-{width}.png"));
+                std::fs::write(path, BASE64_STANDARD.decode(app.screenshot()).unwrap()).unwrap();
+            }
+        }
+        faults.extend(found.iter().map(|fault| format!("{screen}: {fault}")));
+    }
+
+    fn check_card(&mut self, kind: &str) {
+        self.app.see(&format!(".card.{kind} fieldset:enabled"));
+        self.check(&format!("card-{kind}"));
+    }
+}
+
+fn tour(lang: &'static str, size: (u32, u32), [computer, search, question, answer]: [&str; 4]) {
+    let desktop = Desktop::start_with(&[("DESKTOP_A11Y", "false")]);
+    let (engine, site) = (Engine::start(), Site::start(2));
+    let page = site.page(
+        "/fares",
+        "<title>Fares</title><h1>Fares</h1><p>A tram ticket costs 3.10 euros.</p><a href=/>Home</a>",
+    );
+    engine.index("Tram fares", &page, "Prices of tram tickets");
+    let (hold, answer) = held(say(&answer.replace("PAGE", &page)));
+    let model = Model::script([
+        open_app("Mousepat"),
+        call("ask_person", json!({ "question": question, "options": ["Ana", "Rui"] })),
+        call("observe", json!({ "app": "Parcel" })),
+        call_on("type_text", "field", "Note", json!({ "text": "Fragile" })),
+        click("button", "Send"),
+        say("OK."),
+        call("web_search", json!({ "query": "tram tickets" })),
+        call("open_page", json!({ "url": page })),
+        answer,
+    ]);
+    let ploy = Ploy::on(&desktop)
+        .env("PLOY_LANG", lang)
+        .env("PLOY_SEARCH_URL", engine.template())
+        .env("PLOY_PRIVATE_HOSTS", "127.0.0.1,127.0.0.2");
+    set(&ploy, "grants.web", "true");
+    let mut tour = Tour { app: App::open(&ploy), lang, size, faults: Vec::new() };
+    tour.app.resize(size.0, size.1);
+    tour.check("first-run");
+    for section in ["general", "permissions", "privacy", "models"] {
+        tour.app.press("Ctrl+,");
+        tour.app.click(&format!("#section-{section}"));
+        if section == "permissions" {
+            tour.app.see("#grant-access");
+        }
+        tour.check(&format!("settings-{section}"));
+    }
+    tour.app.fill("#setting-model", &model.url());
+    tour.app.press("Enter");
+    tour.app.see("#setting-choice :: 127.0.0.1");
+    tour.app.click("#close-settings");
+
+    ask_computer(&tour.app, computer);
+    tour.check_card("choice");
+    tour.app.answer("deny");
+    tour.check_card("question");
+    tour.app.answer("Ana");
+    tour.check_card("permission");
+    tour.app.answer("open_settings");
+    open_parcel(&desktop, &[]);
+    tour.app.answer("allow");
+    tour.app.click("#toggle-side");
+    tour.app.see(".elements");
+    tour.check_card("approval");
+    tour.app.answer("allow_task");
+    tour.app.click("#toggle-side");
+    tour.check_card("sensitive");
+    tour.app.answer("allow");
+    tour.app.see(".badge.unverified");
+    tour.app.click(".action summary :: Note");
+    tour.app.click(".detail button");
+    tour.app.see("#side dl");
+    tour.check("timeline");
+
+    tour.app.click("#side-browser");
+    tour.app.press("Ctrl+n");
+    tour.app.see(".welcome");
+    tour.check("new");
+    tour.app.ask(search);
+    model.await_requests(9);
+    tour.app.see(".shot");
+    tour.check("browser");
+    tour.app.click("#toggle-side");
+    drop(hold);
+    tour.app.see(".notes .source");
+    tour.app.see("#send");
+    tour.check("answer");
+    tour.app.focus(".opener");
+    tour.app.press("Delete");
+    tour.check("forget");
+    assert!(tour.faults.is_empty(), "{}", tour.faults.join("\n"));
+    tour.app.finish();
+}
+
+#[test]
+fn in_english_on_a_large_screen() {
+    let answer = "## Tram fares\n\nA ticket costs **3.10 euros** (PAGE).\n\n| Ticket | Price |\n|-|-|\n| Single | 3.10 |\n| Pass | 47 |\n\n\
+                  - Buy it on board\n- Ask for `single`";
+    tour(
+        "en",
+        LARGE,
+        ["Send the parcel with a note", "Search the web for tram fares", "Who is the parcel for?", answer],
+    );
+}
+
+#[test]
+fn in_portuguese_at_720_pixels() {
+    let answer = "## Preços do elétrico\n\nUm bilhete custa **3,10 euros** (PAGE).\n\n| Bilhete | Preço |\n|-|-|\n| Simples | 3,10 |\n\
+                  | Passe | 47 |\n\n- Compra-se a bordo\n- Pede `simples`";
+    let search = "Pesquisa na internet os preços do elétrico";
+    tour("pt", SMALL, ["Envia a encomenda com uma nota", search, "Para quem é a encomenda?", answer]);
+}

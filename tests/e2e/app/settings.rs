@@ -1,0 +1,80 @@
+//! Settings and the first run.
+
+use ploy_testkit::*;
+
+use super::set;
+
+#[test]
+fn each_setting_is_saved_at_once_and_a_bad_value_is_explained() {
+    let desktop = Desktop::start_with(&[("DESKTOP_A11Y", "false")]);
+    let ploy = Ploy::on(&desktop).without("PLOY_LANG");
+    set(&ploy, "grants.web", "true");
+    let app = App::open(&ploy);
+    let saved = |key: &str, value: &str| {
+        wait_until(&format!("{key} to be {value}"), || {
+            ploy.output(&["settings", "get", key]).ok().trim() == value
+        });
+    };
+    app.press("Ctrl+,");
+    app.fill("#setting-private_hosts", "nas.local");
+    app.press("Tab");
+    saved("private_hosts", "nas.local");
+    app.fill("#setting-search_url", "not an address");
+    app.press("Enter");
+    app.see("[role=alert]");
+    assert_eq!(app.eval("document.querySelector('[aria-invalid]').value"), "not an address");
+
+    app.focus("#section-general");
+    app.press("ArrowDown");
+    app.click("#approvals-custom");
+    app.choose("[id='setting-custom.apps']", "deny");
+    saved("approvals", "custom");
+    saved("custom.apps", "deny");
+    app.click("#revoke-web");
+    saved("grants.web", "false");
+    app.click("#grant-access");
+    app.see_no("#grant-access");
+    assert_eq!(app.texts("#section .status.good"), ["Granted", "Granted"]);
+
+    app.click("#section-models");
+    app.see("#section small :: Automatic chose");
+    app.click("#section-privacy");
+    app.click("#setting-learning");
+    saved("learning", "false");
+    app.click("#setting-keep_screenshots");
+    saved("keep_screenshots", "true");
+    app.choose("#setting-retention_days", "30");
+    saved("retention_days", "30");
+
+    app.click("#section-general");
+    app.choose("#setting-language", "pt");
+    app.see("#section-permissions :: Execução e permissões");
+    app.press("Escape");
+    app.see_no("dialog");
+    app.see("#open-settings :: Definições");
+    app.finish();
+}
+
+#[test]
+fn the_first_run_says_what_stays_here_shows_the_download_and_offers_examples() {
+    let desktop = Desktop::start();
+    let hub = Server::start(|_, responder| {
+        responder.head(200, &[])?;
+        responder.send(" ")?;
+        responder.hang()
+    });
+    let app = App::open(&Ploy::on(&desktop).env("HF_ENDPOINT", hub.url("")));
+    app.see(".promises :: It stays on this computer");
+    assert!(hub.hits().is_empty());
+    app.click(".download button :: Download");
+    app.see(".download .working :: Downloading");
+    app.click(".download button :: Pause");
+    app.see(".download button :: Download");
+    assert!(!hub.hits().is_empty() && app.texts(".toast").is_empty());
+
+    for (example, mode) in [("text editor", "Computer"), ("weather", "Search"), ("calculator", "Computer")] {
+        app.click(&format!(".examples button :: {example}"));
+        app.see(&format!("#mode :: {mode} (auto)"));
+    }
+    app.finish();
+}

@@ -1,0 +1,135 @@
+// Building elements. Every string that gets in here becomes a text node or an attribute's value.
+"use strict";
+
+/** @typedef {Node | string | null | undefined | false} Child */
+/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+
+/**
+ * An attribute that is a function listens to the event of its name.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {...Child} children
+ */
+function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value || value === 0 || value === "") element.setAttribute(name, String(value));
+  }
+  element.append(...present(children));
+  return element;
+}
+
+/** @param {Child[]} children */
+function present(children) {
+  return /** @type {(Node | string)[]} */ (children.filter(Boolean));
+}
+
+/** @type {WeakMap<Element, string>} */
+const painted = new WeakMap();
+
+/**
+ * Rebuilds an element's content if what it shows has changed, and gives the focus back by id.
+ * @param {Element} element
+ * @param {unknown} shown
+ * @param {() => Child[]} build
+ */
+function paint(element, shown, build) {
+  const signature = JSON.stringify([document.documentElement.lang, shown]);
+  if (painted.get(element) === signature) return;
+  painted.set(element, signature);
+  const focused = element.contains(document.activeElement) ? document.activeElement?.id : "";
+  element.replaceChildren(...present(build()));
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/**
+ * The message in the person's language.
+ * @param {string} english
+ * @param {string} portuguese
+ */
+function t(english, portuguese) {
+  return document.documentElement.lang === "en" ? english : portuguese;
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} click
+ * @param {Attributes} [attributes]
+ */
+function button(label, click, attributes = {}) {
+  return h("button", { type: "button", class: "button", click, ...attributes }, label);
+}
+
+/**
+ * @param {IconName} name
+ * @param {string} label
+ * @param {() => unknown} click
+ * @param {Attributes} [attributes]
+ */
+function iconButton(name, label, click, attributes = {}) {
+  const usual = { type: "button", class: "tool", title: label, "aria-label": label, click };
+  return h("button", { ...usual, ...attributes }, icon(name));
+}
+
+/**
+ * @param {Attributes} attributes
+ * @param {[string, string][]} options Each value and its label.
+ * @param {unknown} chosen
+ * @param {(value: string) => unknown} choose
+ */
+function select(attributes, options, chosen, choose) {
+  const choices = options.map(([value, label]) => h("option", { value, selected: value === String(chosen) }, label));
+  return h("select", { ...attributes, change: (event) => choose(event.target.value) }, ...choices);
+}
+
+/**
+ * A row of tabs that the arrow keys move along.
+ * @template {string} Name
+ * @param {string} id Its panel's.
+ * @param {[Name, ...Child[]][]} tabs Each name and its label.
+ * @param {Name} chosen
+ * @param {(name: Name) => void} choose
+ */
+function tabButtons(id, tabs, chosen, choose) {
+  /** @type {Record<string, number>} */
+  const steps = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+  return tabs.map(([name, ...label], index) => {
+    /** @param {KeyboardEvent} event */
+    const keydown = (event) => {
+      if (!steps[event.key]) return;
+      const [next] = tabs[(index + tabs.length + steps[event.key]) % tabs.length];
+      choose(next);
+      document.getElementById(`${id}-${next}`)?.focus();
+    };
+    const state = { "aria-selected": String(name === chosen), tabindex: name === chosen ? 0 : -1 };
+    const tab = { type: "button", role: "tab", id: `${id}-${name}`, "aria-controls": id };
+    return h("button", { ...tab, ...state, keydown, click: () => choose(name) }, ...label);
+  });
+}
+
+/** @param {Working} working */
+function progressBar({ what, share }) {
+  const percent = `${Math.floor(share * 100)}%`;
+  const label = what || t("Starting…", "A começar…");
+  return h(
+    "div",
+    { class: "working" },
+    h("p", {}, h("span", {}, label), h("span", {}, percent)),
+    h("progress", { value: share, "aria-label": label }),
+  );
+}
+
+const IS_MAC = navigator.userAgent.includes("Macintosh");
+
+/**
+ * A label with its shortcut, as this system writes it.
+ * @param {string} label
+ * @param {string} key
+ * @param {boolean} [alt]
+ */
+function withKeys(label, key, alt = false) {
+  return IS_MAC ? `${label} (${alt ? "⌥" : ""}⌘${key})` : `${label} (Ctrl+${alt ? "Alt+" : ""}${key})`;
+}

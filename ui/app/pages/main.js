@@ -1,0 +1,62 @@
+// Puts the window together, and listens for its shortcuts.
+
+const mainPane = h("main", {}, titleBar, scroller, h("div", { class: "dock" }, toasts, elsewhere, composer), announcer);
+/** The conversations that were under way when the window was last drawn. @type {string[]} */
+let underWay = [];
+
+function draw() {
+  const sidebar = document.querySelector("nav");
+  if (!sidebar || document.documentElement.lang !== view.setup.lang) {
+    document.documentElement.lang = view.setup.lang;
+    if (sidebar) sidebar.replaceWith(buildSidebar());
+    else {
+      document.body.append(buildSidebar(), mainPane, sidePanel, settingsDialog);
+      requestBox.focus();
+    }
+  }
+  drawSidebar();
+  drawComposer();
+  drawThread();
+  drawSide();
+  drawSettings();
+  followNewTask();
+}
+
+/** A task from elsewhere takes over a window that is showing nothing. */
+function followNewTask() {
+  const keys = view.rows.filter((row) => row.updated === null && row.state !== "queued").map((row) => row.key);
+  const newcomer = keys.find((key) => !underWay.includes(key));
+  underWay = keys;
+  if (newcomer && view.thread.key === null && !requestBox.value) ask("open", { key: newcomer });
+}
+
+addEventListener("keydown", (event) => {
+  if (!(IS_MAC ? event.metaKey : event.ctrlKey)) return;
+  /** @type {Record<string, () => unknown>} */
+  const shortcuts = event.altKey
+    ? { KeyI: () => showSide(side.tab === "browser" ? null : "browser") }
+    : {
+        ".": () => ask("stop"),
+        ",": () => openSettings(),
+        n: () => openConversation(null),
+        f: () => document.getElementById("search")?.focus(),
+      };
+  const shortcut = shortcuts[event.altKey ? event.code : event.key.toLowerCase()];
+  // The engine would take the others for a browser's: a new tab, a file, printing, the history.
+  if (shortcut || (!event.altKey && /^[dghjopstu]$/i.test(event.key))) event.preventDefault();
+  shortcut?.();
+});
+
+// A dropped file or link would take the page's place.
+for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.preventDefault());
+
+addEventListener("contextmenu", (event) => {
+  const isField = event.target instanceof Element && event.target.matches("input, textarea");
+  if (!isField && !getSelection()?.toString()) event.preventDefault();
+});
+
+// The journal, the settings and the system's permissions may have changed meanwhile.
+addEventListener("focus", () => lastAsk && ask("refresh").then(checkSystemPermissions));
+
+if (window.ployPost) ask("hello");
+else addEventListener("ployPost", () => ask("hello"), { once: true });

@@ -1,0 +1,155 @@
+// One task of a conversation: the request, a line for each action, its card and its result.
+
+/** A longer task shows only its last lines, until the person asks for all. */
+const LINES_SHOWN = 8;
+/** The tasks that show all their lines, and the lines that are expanded. @type {Set<string>} */
+const expanded = new Set();
+
+/** @type {Record<string, IconName>} */
+const MODE_ICONS = { chat: "chat", computer: "computer", search: "globe", both: "apps" };
+
+/** @param {string} mode */
+function modeName(mode) {
+  if (mode === "computer") return t("Computer", "Computador");
+  if (mode === "search") return t("Search", "Pesquisa");
+  return mode === "both" ? t("Computer and search", "Computador e pesquisa") : t("Chat", "Conversa");
+}
+
+/** @param {Turn["state"]} state */
+function stateName(state) {
+  return {
+    queued: t("Queued", "Em fila"),
+    running: t("Working", "A trabalhar"),
+    waiting: t("Waiting", "À espera"),
+    interrupted: t("Interrupted", "Interrompida"),
+    unverified: t("Unverified", "Por verificar"),
+    answered: t("Answered", "Respondida"),
+    failed: t("Failed", "Falhou"),
+    stopped: t("Stopped", "Parada"),
+  }[state];
+}
+
+function emptyTurn() {
+  const names = ["head", "more", "lines", "answer", "asking", "result"];
+  return h("article", { class: "turn" }, ...names.map((name) => h(name === "lines" ? "ol" : "div", { class: name })));
+}
+
+/**
+ * @param {Element} element From `emptyTurn`.
+ * @param {Turn} turn
+ */
+function drawTurn(element, turn) {
+  const [head, more, lines, answer, asking, result] = element.children;
+  const { id, items, state, live } = turn;
+  paint(head, [turn.request, turn.mode, turn.model, turn.notice], () => buildHead(turn));
+
+  const hidden = expanded.has(id) || items.length <= LINES_SHOWN + 1 ? 0 : items.length - LINES_SHOWN;
+  const showAll = () => {
+    expanded.add(id);
+    drawTurn(element, view[`turn ${id}`]);
+    lines.querySelector("summary")?.focus();
+  };
+  paint(more, hidden, () => [
+    hidden > 0 && button(t(`Show ${hidden} earlier steps`, `Mostrar ${hidden} passos anteriores`), showAll, { class: "quiet", id: `more-${id}` }),
+  ]);
+  const shown = items.slice(hidden);
+  while (lines.children.length < shown.length) lines.append(h("li"));
+  shown.forEach((item, index) => {
+    const pending = "call" in item && !item.outcome && state;
+    paint(lines.children[index], [item, pending], () => [buildItem(turn, item)]);
+  });
+
+  paint(answer, turn.answer, () => [turn.answer.length > 0 && markdown(turn.answer)]);
+  paint(asking, turn.card, () => [turn.card && buildCard(id, turn.card)]);
+  const isIdle = state === "running" && !turn.answer.length && actionsOf(turn).every((action) => action.outcome);
+  paint(result, [state, live, isIdle, turn.working, turn.notes, turn.resumable, turn.damage], () => [
+    turn.working ? progressBar(turn.working) : isIdle && h("p", { class: "aside" }, spinner(), t("Thinking…", "A pensar…")),
+    ...buildResult(turn),
+  ]);
+}
+
+/** @param {Turn} turn */
+function buildHead({ request, mode, why, model, notice, driver, imported }) {
+  const origin = driver === "agent" ? t("Another agent, over MCP", "Outro agente, por MCP") : driver === "rerun" && t("Run again", "Repetição");
+  const facts = [mode && modeName(mode), origin || model, imported && t("Imported", "Importada")].filter(Boolean);
+  return [
+    request && h("p", { class: "request" }, request),
+    mode && h("p", { class: "meta", title: [why, notice].filter(Boolean).join("\n") }, icon(MODE_ICONS[mode]), facts.join(" · ")),
+    notice && h("p", { class: "notice" }, notice),
+  ];
+}
+
+/**
+ * @param {Turn} turn
+ * @param {Item} item
+ */
+function buildItem(turn, item) {
+  if ("words" in item) return markdown(item.words);
+  if ("note" in item) return h("p", { class: "aside" }, icon("info"), item.note);
+  const key = `${turn.id}-${item.call}`;
+  const detail = h("div", { class: "detail" });
+  const toggle = async () => {
+    if (!line.open) return expanded.delete(key);
+    expanded.add(key);
+    /** @type {Moment | undefined} */
+    const moment = await ask("moment", { task: turn.id, call: item.call, picture: false });
+    const show = () => showInTimeline(turn.id, item.call);
+    if (moment) detail.replaceChildren(buildDetail(moment), button(t("Show in the timeline", "Mostrar na cronologia"), show, { class: "quiet" }));
+  };
+  const summary = h("summary", { id: `line-${key}` }, ...buildActionLine(item, turn.state), icon("chevron"));
+  const line = h("details", { class: "action", open: expanded.has(key), toggle }, summary, detail);
+  return line;
+}
+
+/**
+ * @param {Action} action
+ * @param {Turn["state"]} state Its task's.
+ */
+function buildActionLine({ title, outcome, summary }, state) {
+  /** @type {Record<string, [IconName, string]>} */
+  const marks = {
+    done: ["check", t("Done", "Feito")],
+    refused: ["close", t("Refused", "Recusado")],
+    failed: ["warning", t("Failed", "Falhou")],
+    unknown: ["question", t("Unknown", "Desconhecido")],
+    stopped: ["stop", t("Stopped", "Parado")],
+  };
+  const [symbol, name] = marks[outcome ?? ""] ?? ["clock", stateName(state)];
+  const mark = !outcome && state === "running" ? spinner() : icon(symbol);
+  return [
+    h("span", { class: `mark ${outcome ?? ""}`, role: "img", "aria-label": name, title: name }, mark),
+    h("span", { class: "what" }, h("span", { class: "title" }, title), summary && h("span", { class: "change" }, summary)),
+  ];
+}
+
+/** @param {Moment} moment */
+function buildDetail(moment) {
+  const given = Object.entries(moment.arguments ?? {}).map(([name, it]) => `${name}: ${typeof it === "string" ? it : JSON.stringify(it)}`);
+  const facts = [
+    [t("Asked for", "Pedido"), given.join("\n")],
+    [t("Changes", "Alterações"), moment.changes.join("\n")],
+    // The marking around other apps' words is for the model.
+    [t("Told to the model", "Dito ao modelo"), moment.told?.replace(/<\/?third_party>\n?/g, "").trim()],
+  ].filter(([, value]) => value);
+  return h("dl", {}, ...facts.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+}
+
+/** @param {Turn} turn */
+function buildResult({ id, state, notes, resumable, damage }) {
+  /** @type {Record<Note["kind"], IconName>} */
+  const symbols = { plain: "info", source: "globe", confirmed: "check", doubt: "warning" };
+  const queued = t("Another task is running. This one starts when it ends.", "Há outra tarefa em curso. Esta começa quando ela terminar.");
+  const lines = [...notes, ...(damage ? [{ kind: /** @type {const} */ ("doubt"), text: damage }] : [])];
+  return [
+    !["running", "waiting", "answered"].includes(state) &&
+      h(
+        "div",
+        { class: "verdict" },
+        h("span", { class: `badge ${state}` }, stateName(state)),
+        state === "queued" && h("span", {}, queued),
+        resumable && button(t("Resume", "Retomar"), () => ask("resume", { task: id }), { class: "button primary resume" }),
+      ),
+    lines.length > 0 &&
+      h("ul", { class: "notes" }, ...lines.map(({ kind, text }) => h("li", { class: kind }, icon(symbols[kind]), h("span", {}, ...linked(text))))),
+  ];
+}

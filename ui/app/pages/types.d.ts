@@ -1,0 +1,117 @@
+// What the app sends the page. Each shape is made by the Rust file that is named beside it.
+
+/** markdown.rs */
+type Piece = string | null | { tag: string; url?: string; start?: number };
+
+interface Working {
+  what: string;
+  share: number;
+}
+
+/** setup.rs */
+interface Setup {
+  lang: string;
+  settings: Record<string, string | number | boolean | string[]>;
+  fault: string | null;
+  models: Model[];
+}
+
+interface Model {
+  name: string;
+  ready: boolean | null;
+  downloadBytes: number | null;
+  memoryBytes: number;
+  automatic: string | null;
+  working: Working | null;
+}
+
+/** library.rs */
+interface Row {
+  key: string;
+  title: string;
+  updated: number | null;
+  state: "" | "queued" | "running" | "waiting" | "interrupted";
+  matches: boolean;
+}
+
+/** turn.rs */
+interface Turn {
+  id: string;
+  request: string;
+  state: "queued" | "running" | "waiting" | "interrupted" | "unverified" | "answered" | "failed" | "stopped";
+  driver?: "model" | "rerun" | "agent";
+  mode?: string;
+  why?: string;
+  model?: string;
+  notice?: string | null;
+  items: Item[];
+  answer: Piece[];
+  notes: Note[];
+  live?: boolean;
+  card?: Card | null;
+  working?: Working | null;
+  resumable?: boolean;
+  imported?: boolean;
+  damage?: string | null;
+}
+
+interface Note {
+  text: string;
+  kind: "plain" | "source" | "confirmed" | "doubt";
+}
+
+type Item = Action | { note: string } | { words: Piece[] };
+
+interface Action {
+  call: number;
+  title: string;
+  outcome?: "done" | "refused" | "failed" | "unknown" | "stopped";
+  summary?: string;
+}
+
+interface Card {
+  card: number;
+  kind: "approval" | "choice" | "permission" | "question";
+  sensitive: boolean;
+  title: string;
+  reason: string;
+  options: { id: string; label: string; reason?: string }[];
+  app?: string | null;
+  target?: string;
+  text?: string | null;
+  recipients?: string[];
+}
+
+/** moment.rs */
+interface Moment {
+  at?: number;
+  arguments?: Record<string, unknown> | null;
+  changes: string[];
+  told?: string;
+  view: string;
+  picture?: string | null;
+}
+
+/** app.rs */
+interface Parts {
+  setup: Setup;
+  rows: Row[];
+  thread: { key: string | null; turns: string[] };
+  /** The latest picture of what the side panel watches, as a data URL. */
+  shot: string | null;
+  [turn: `turn ${string}`]: Turn;
+}
+
+interface Message {
+  parts?: Partial<Parts>;
+  warning?: string;
+  unsent?: string;
+  id?: number;
+  result?: unknown;
+  error?: string;
+}
+
+interface Window {
+  ployPost?: (message: string) => void;
+  ployReceive: (message: string) => void;
+}

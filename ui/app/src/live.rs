@@ -1,0 +1,131 @@
+//! A task that is queued or running, in this process or another.
+
+use ploy_actors::control::{Arrival, Remote, Report};
+use ploy_runtime::card::Card;
+use ploy_runtime::event::{Driver, Event, Input, Need, Step, Submission};
+use ploy_runtime::ids::{TaskId, Ticket};
+use ploy_runtime::text::{Lang, Text};
+use serde_json::{Value, json};
+
+use crate::library::Library;
+use crate::{markdown, turn};
+
+pub struct Live {
+    pub remote: Remote,
+    /// Its conversation's id, or a stand-in while a new conversation's first task is queued.
+    pub key: String,
+    pub steps: Vec<Step>,
+    arrival: Arrival,
+    has_begun: bool,
+    /// The reply that the model is writing.
+    words: String,
+    /// A long job, and the share of it that is done.
+    working: Option<(Text, f64)>,
+}
+
+impl Live {
+    pub fn new(remote: Remote, arrival: Arrival, library: &Library) -> Self {
+        let conversation = arrival.after.and_then(|task| library.conversation_of(task));
+        let key = conversation.map(|id| id.to_string()).or_else(|| arrival.tag.clone());
+        let key = key.unwrap_or_else(|| format!("queued-{}", remote.number));
+        let resumed = arrival.after.filter(|_| arrival.resumes);
+        let steps = resumed.map(|task| library.steps(task)).unwrap_or_default();
+        Self { remote, key, steps, arrival, has_begun: false, words: String::new(), working: None }
+    }
+
+    pub fn take(&mut self, report: Report, library: &Library) {
+        match report {
+            Report::Step(step) => {
+                if !self.has_begun
+                    && let Some(task) = self.task()
+                {
+                    // The journal may have run ahead of the reports.
+                    self.steps =
+                        library.steps(task).into_iter().take_while(|earlier| *earlier != step).collect();
+                }
+                self.steps.push(step);
+                (self.has_begun, self.working) = (true, None);
+                self.words.clear();
+                if let Some(submission) = self.submission() {
+                    self.key = submission.conversation.to_string();
+                }
+            }
+            Report::Words(words) => {
+                self.words.push_str(&words);
+                self.working = None;
+            }
+            Report::Working { what, done, total } => self.working = Some((what, turn::share(done, total))),
+            Report::Arrived(_) | Report::Shot(..) | Report::Warning(_) | Report::ShowYourself => {}
+        }
+    }
+
+    fn submission(&self) -> Option<&Submission> {
+        match self.steps.first()?.input()? {
+            Input::Submitted(submission) => Some(submission),
+            _ => None,
+        }
+    }
+
+    pub fn task(&self) -> Option<TaskId> {
+        self.submission().map(|submission| submission.task)
+    }
+
+    /// What the page calls it.
+    pub fn id(&self) -> String {
+        self.task().map_or_else(|| format!("queued-{}", self.remote.number), |task| task.to_string())
+    }
+
+    pub fn request(&self) -> &str {
+        self.submission().map_or(&self.arrival.request, |submission| &submission.request)
+    }
+
+    pub fn card(&self) -> Option<(Ticket, &Card)> {
+        let mut latest_first = self.steps.iter().rev().flat_map(|step| step.events.iter().rev());
+        let waited_for = latest_first.find(|event| {
+            matches!(
+                event,
+                Event::Awaiting(..) | Event::CardRevised(..) | Event::TaskEnded { .. } | Event::TaskSetAside
+            )
+        });
+        match waited_for {
+            Some(Event::Awaiting(ticket, Need::Answer(card)) | Event::CardRevised(ticket, card))
+                if self.has_begun =>
+            {
+                Some((*ticket, card))
+            }
+            _ => None,
+        }
+    }
+
+    /// A terminal shows its own task's cards too.
+    pub fn asks_only_here(&self) -> bool {
+        self.arrival.tag.is_some()
+            || self.submission().is_some_and(|it| matches!(it.driver, Driver::Agent { .. }))
+    }
+
+    pub fn state(&self) -> &'static str {
+        match self.card() {
+            _ if !self.has_begun => "queued",
+            Some(_) => "waiting",
+            None => "running",
+        }
+    }
+
+    pub fn turn(&self, lang: Lang) -> Value {
+        let mut turn = turn::view(&self.steps, self.state(), lang);
+        turn["id"] = self.id().into();
+        turn["request"] = self.request().into();
+        turn["live"] = true.into();
+        turn["card"] =
+            self.card().map(|(ticket, card)| ploy_runtime::view::card_json(ticket, card, lang)).into();
+        turn["working"] = self
+            .working
+            .as_ref()
+            .map(|(what, share)| json!({ "what": what.get(lang), "share": share }))
+            .into();
+        if !self.words.trim().is_empty() {
+            turn["answer"] = markdown::pieces(&self.words);
+        }
+        turn
+    }
+}

@@ -1,0 +1,101 @@
+//! One task as a conversation shows it: the request, a line for each action, and the result.
+
+use ploy_runtime::event::{Driver, Event, Input, Reply, Step};
+use ploy_runtime::machine::describe;
+use ploy_runtime::text;
+use ploy_runtime::text::{Lang, Text};
+use serde_json::{Value, json};
+
+use crate::markdown;
+
+/// `unended` is its state if the steps don't end it.
+pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
+    let mut turn = json!({ "state": unended, "request": "", "answer": [], "notes": [] });
+    let mut items: Vec<Value> = Vec::new();
+    // What the call in hand would do, and where its line is once it has one.
+    let (mut deed, mut line) = (None, None);
+    let note = |text: Text| json!({ "note": text.get(lang) });
+    for event in steps.iter().flat_map(|step| &step.events) {
+        match event {
+            Event::Received(Input::Submitted(submission)) => {
+                turn["request"] = submission.request.as_str().into();
+                turn["driver"] = match submission.driver {
+                    Driver::Model { .. } => "model",
+                    Driver::Rerun(_) => "rerun",
+                    Driver::Agent { .. } => "agent",
+                }
+                .into();
+            }
+            Event::TaskStarted(route) => {
+                turn["mode"] = route.mode.name().into();
+                turn["why"] = route.describe().get(lang).into();
+            }
+            Event::Received(Input::Resumed { .. }) => items.push(note(text!("Resumed", "Retomada"))),
+            Event::Received(Input::Replied(_, Reply::ModelReady(model))) => {
+                turn["model"] = model.name.as_str().into();
+                turn["notice"] = model.notice.as_ref().map(|notice| notice.get(lang)).into();
+            }
+            Event::Received(Input::Replied(_, Reply::AccessGranted)) => {
+                items.push(note(text!("Permission granted", "Permissão concedida")));
+            }
+            Event::Received(Input::Replied(_, Reply::Said(said)))
+                if !said.calls.is_empty() && !said.text.trim().is_empty() =>
+            {
+                items.push(json!({ "words": markdown::pieces(&said.text) }));
+            }
+            Event::CallTaken { .. } => (deed, line) = (None, None),
+            Event::Judged { deed: judged, .. } => deed = Some(judged),
+            Event::ActionStarted { id, deed, .. } => {
+                // After a resume, a call that has no effect may start a second time.
+                let place = *line.get_or_insert(items.len());
+                items.resize(items.len().max(place + 1), Value::Null);
+                items[place] = json!({ "call": id.0, "title": describe(deed).get(lang) });
+            }
+            Event::ActionFinished(finish) => {
+                let place = line.take().unwrap_or_else(|| {
+                    let title = deed.take().map_or_else(|| Text::verbatim(&finish.tool), describe);
+                    items.push(json!({ "call": finish.call.0, "title": title.get(lang) }));
+                    items.len() - 1
+                });
+                items[place]["outcome"] = finish.outcome.name().into();
+                items[place]["summary"] = finish.summary.0.get(lang).into();
+            }
+            Event::TaskSetAside => items.push(note(text!(
+                "Nobody answered for 15 minutes, so the task was set aside.",
+                "Ninguém respondeu durante 15 minutos, por isso a tarefa foi posta de lado."
+            ))),
+            Event::TaskEnded { status, answer, notes } => {
+                turn["state"] = status.name().into();
+                turn["answer"] = markdown::pieces(&answer.0);
+                turn["notes"] =
+                    notes.0.iter().map(|it| json!({ "text": it.get(lang), "kind": kind(it) })).collect();
+            }
+            _ => {}
+        }
+    }
+    turn["items"] = items.into();
+    turn
+}
+
+/// Which mark a note gets. Only its look depends on this, since each note says all that it means.
+fn kind(note: &Text) -> &'static str {
+    const DOUBTS: [&str; 6] = [
+        "Cited but not read",
+        "Quotation not found",
+        "Figure not found",
+        "No page was read",
+        "The text is incomplete",
+        "Some typed text",
+    ];
+    match note.en.as_str() {
+        words if DOUBTS.iter().any(|start| words.starts_with(start)) => "doubt",
+        words if words.starts_with("Page read") => "source",
+        words if words.starts_with("Read back") || words.contains(" comes from http") => "confirmed",
+        _ => "plain",
+    }
+}
+
+/// In thousandths, so that the page hears only of steps that a bar can show.
+pub fn share(done: u64, total: u64) -> f64 {
+    (done as f64 / total.max(1) as f64 * 1000.0).floor() / 1000.0
+}

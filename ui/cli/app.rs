@@ -1,0 +1,111 @@
+//! A bare `ploy`: the desktop app, on this platform's adapters.
+
+use std::io;
+use std::process::{Command, ExitCode, Stdio};
+use std::sync::{Arc, mpsc};
+
+use ploy_actors::Stopper;
+use ploy_actors::home::Home;
+use ploy_actors::ports::{Desktop, Progress, Stop};
+use ploy_actors::task::News;
+use ploy_app::{Host, Leaving, ModelEntry, Work};
+use ploy_candle::{Embedded, Entry, MODELS};
+use ploy_chromium::AppWindows;
+use ploy_runtime::event::Driver;
+use ploy_runtime::fault;
+use ploy_runtime::text::{Fault, Lang};
+use tokio::runtime::Runtime;
+
+use crate::context::{Context, chosen_lang};
+use crate::session::{self, Session};
+
+const LINK_OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+
+pub fn open() -> Result<ExitCode, Fault> {
+    let program = Context::browser_program();
+    let quit = Stopper::default();
+    let host = ThisProgram { signals: session::runtime(&quit)?, quit };
+    if ploy_app::run(Home::locate()?.path(), Arc::new(host), &AppWindows { program })? == Leaving::ToReopen {
+        start_again().map_err(|error| {
+            fault!(
+                "Ploy could not reopen itself ({error}). Open it again.",
+                "O Ploy não conseguiu reabrir-se ({error}). Abre-o de novo."
+            )
+        })?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// macOS gives a new permission only to a process that it has launched afresh from the bundle.
+fn start_again() -> io::Result<()> {
+    let program = std::env::current_exe()?;
+    match program.ancestors().nth(3).filter(|bundle| bundle.extension().is_some_and(|it| it == "app")) {
+        Some(bundle) => Command::new("open").arg("-n").arg(bundle).spawn().map(drop),
+        None => Command::new(&program).spawn().map(drop),
+    }
+}
+
+struct ThisProgram {
+    signals: Runtime,
+    quit: Stopper,
+}
+
+impl Host for ThisProgram {
+    fn lang(&self) -> Option<Lang> {
+        chosen_lang()
+    }
+
+    fn desktop(&self) -> Arc<dyn Desktop> {
+        Context { lang: chosen_lang().unwrap_or_default() }.desktop()
+    }
+
+    fn run(&self, work: Work, tag: String) -> Result<bool, Fault> {
+        let Work::Model(order) = work else { return Ok(false) };
+        let Driver::Model { choice, served_name, vision } = &order.driver else { return Ok(false) };
+        let model = session::model(choice, served_name.clone(), *vision)?;
+        let mut session = Session::in_app(tag)?;
+        let (over, is_over) = mpsc::channel();
+        let tell = move |news| {
+            if let News::Over(_) = news {
+                over.send(()).ok();
+            }
+        };
+        let task = session.start(&Context { lang: order.lang }, order, model, tell)?;
+        Ok(task.is_some() && is_over.recv().is_ok())
+    }
+
+    fn models(&self) -> Vec<ModelEntry> {
+        let automatic = Embedded::new("auto").ok();
+        let describe = |entry: &Entry| ModelEntry {
+            name: entry.name,
+            is_ready: Embedded::new(entry.name).ok().map(|model| model.is_ready()),
+            download_bytes: entry.download_bytes(),
+            memory_bytes: entry.memory_bytes,
+            automatic: automatic
+                .as_ref()
+                .filter(|model| model.name() == entry.name)
+                .and_then(Embedded::reason),
+        };
+        MODELS.iter().map(describe).collect()
+    }
+
+    fn download(&self, model: &str, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) -> Result<(), Fault> {
+        Embedded::new(model)?.pull(progress, stop)
+    }
+
+    fn open_link(&self, url: &str) -> Result<(), Fault> {
+        let opener = Command::new(LINK_OPENER).arg(url).stdin(Stdio::null()).stdout(Stdio::null()).spawn();
+        let mut opener = opener.map_err(|error| {
+            fault!(
+                "The link could not be opened with {LINK_OPENER} ({error}). Copy it into your browser: {url}",
+                "Não foi possível abrir a ligação com {LINK_OPENER} ({error}). Copia-a para o teu navegador: {url}"
+            )
+        })?;
+        std::thread::spawn(move || opener.wait());
+        Ok(())
+    }
+
+    fn await_quit(&self) {
+        self.signals.block_on(self.quit.token().cancelled());
+    }
+}
