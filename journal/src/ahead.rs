@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use crate::disk;
-use crate::frame::{self, Flaw};
+use crate::frame::{self, Body, Flaw};
 use crate::task::{Standing, Summary};
 
 /// What a write-ahead file holds. Its steps stay encoded, which takes a third of the memory.
@@ -59,7 +59,7 @@ impl Ahead {
     }
 
     /// Each step, encoded.
-    pub fn records(&self) -> impl Iterator<Item = &[u8]> {
+    pub fn records(&self) -> impl Iterator<Item = Body<'_>> {
         let mut rest = self.bytes.as_slice();
         std::iter::from_fn(move || frame::unwrap_next(&mut rest).ok()).skip(1)
     }

@@ -16,13 +16,13 @@ use ploy_runtime::{fault, text};
 use serde::{Deserialize, Serialize};
 
 use crate::faults;
-use crate::frame::{self, Flaw};
+use crate::frame::{self, Body, Flaw};
 use crate::pack::Packer;
 use crate::pictures::Picture;
 use crate::task::{Summary, TaskRecord, submission};
 
 const FORMAT: &str = "ploy-export";
-const VERSION: u32 = 1;
+const VERSION: u32 = ploy_runtime::stored::VERSION as u32;
 const MAX_HEADER_BYTES: u64 = 1 << 10;
 const MAX_LINE_BYTES: u64 = 32 << 20;
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -130,7 +130,7 @@ impl<R: BufRead> Reader<R> {
     fn header(&mut self) -> Result<(), Text> {
         let line = self.line(MAX_HEADER_BYTES)?;
         match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
-            Ok(Header { format, version: VERSION }) if format == FORMAT => Ok(()),
+            Ok(Header { format, version: 1..=VERSION }) if format == FORMAT => Ok(()),
             Ok(Header { format, version }) if format == FORMAT && version > VERSION => {
                 Err(faults::flaw(Flaw::Newer(version)))
             }
@@ -162,7 +162,7 @@ impl<R: BufRead> Reader<R> {
             let task = tasks.last_mut().ok_or_else(|| broken(Flaw::Malformed))?;
             match part {
                 Part::Step(step) => {
-                    packer.add(&frame::encode(&step).map_err(broken)?);
+                    packer.add(Body::current(&frame::encode(&step).map_err(broken)?));
                     task.summary.note(&step);
                 }
                 Part::Picture { ticket, png } => {

@@ -6,10 +6,10 @@
 use std::io;
 
 use bincode::config::{Configuration, Limit, LittleEndian, Varint};
+use ploy_runtime::stored::{self, VERSION};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const VERSION: u8 = 1;
 const HEADER_BYTES: usize = 13;
 /// The largest encoded step. An observation with every element at its longest is a third of this.
 pub(crate) const MAX_RECORD_BYTES: usize = 8 << 20;
@@ -42,30 +42,44 @@ pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>, Flaw> {
     if bytes.len() > MAX_RECORD_BYTES { Err(Flaw::TooLarge) } else { Ok(bytes) }
 }
 
-/// Decodes the value at the start of `bytes`, and moves past it.
-pub(crate) fn decode_next<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, Flaw> {
-    let (value, used) = bincode::serde::decode_from_slice(bytes, CONFIG).map_err(|_| Flaw::Malformed)?;
-    *bytes = &bytes[used..];
-    Ok(value)
+/// What a frame holds, and the version that wrote it.
+#[derive(Clone, Copy)]
+pub(crate) struct Body<'a> {
+    pub version: u8,
+    pub bytes: &'a [u8],
 }
 
-pub(crate) fn decode<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<T, Flaw> {
-    let value = decode_next(&mut bytes)?;
-    if bytes.is_empty() { Ok(value) } else { Err(Flaw::Malformed) }
-}
+impl<'a> Body<'a> {
+    pub fn current(bytes: &'a [u8]) -> Self {
+        Self { version: VERSION, bytes }
+    }
 
-pub(crate) fn wrap(body: &[u8]) -> Vec<u8> {
-    let mut frame = Vec::with_capacity(HEADER_BYTES + body.len());
-    frame.push(VERSION);
-    frame.extend((body.len() as u32).to_le_bytes());
-    frame.extend(crc32fast::hash(body).to_le_bytes());
-    frame.extend(crc32fast::hash(&frame).to_le_bytes());
-    frame.extend_from_slice(body);
-    frame
+    /// Decodes the value at its start, and moves past it.
+    pub fn decode_next<T: DeserializeOwned>(&mut self) -> Result<T, Flaw> {
+        let decoded = stored::reading(self.version, || bincode::serde::decode_from_slice(self.bytes, CONFIG));
+        let (value, used) = decoded.map_err(|_| Flaw::Malformed)?;
+        self.bytes = &self.bytes[used..];
+        Ok(value)
+    }
+
+    pub fn decode<T: DeserializeOwned>(mut self) -> Result<T, Flaw> {
+        let value = self.decode_next()?;
+        if self.bytes.is_empty() { Ok(value) } else { Err(Flaw::Malformed) }
+    }
+
+    pub fn wrap(self) -> Vec<u8> {
+        let mut frame = Vec::with_capacity(HEADER_BYTES + self.bytes.len());
+        frame.push(self.version);
+        frame.extend((self.bytes.len() as u32).to_le_bytes());
+        frame.extend(crc32fast::hash(self.bytes).to_le_bytes());
+        frame.extend(crc32fast::hash(&frame).to_le_bytes());
+        frame.extend_from_slice(self.bytes);
+        frame
+    }
 }
 
 /// Checks the frame at the start of `bytes`, moves past it and gives its body.
-pub(crate) fn unwrap_next<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8], Flaw> {
+pub(crate) fn unwrap_next<'a>(bytes: &mut &'a [u8]) -> Result<Body<'a>, Flaw> {
     let (header, rest) = bytes.split_first_chunk::<HEADER_BYTES>().ok_or(Flaw::CutOff)?;
     let number = |at: usize| u32::from_le_bytes([header[at], header[at + 1], header[at + 2], header[at + 3]]);
     if crc32fast::hash(&header[..9]) != number(9) {
@@ -75,21 +89,21 @@ pub(crate) fn unwrap_next<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8], Flaw> {
     if crc32fast::hash(body) != number(5) {
         return Err(Flaw::Checksum);
     }
-    if header[0] != VERSION {
+    if header[0] > VERSION {
         return Err(Flaw::Newer(header[0].into()));
     }
     *bytes = rest;
-    Ok(body)
+    Ok(Body { version: header[0], bytes: body })
 }
 
 /// One value as one frame.
 pub(crate) fn seal(value: &impl Serialize) -> Result<Vec<u8>, Flaw> {
-    Ok(wrap(&encode(value)?))
+    Ok(Body::current(&encode(value)?).wrap())
 }
 
 pub(crate) fn unseal_next<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, Flaw> {
     let mut rest = *bytes;
-    let value = decode(unwrap_next(&mut rest)?)?;
+    let value = unwrap_next(&mut rest)?.decode()?;
     *bytes = rest;
     Ok(value)
 }

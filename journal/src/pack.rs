@@ -7,7 +7,7 @@ use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use ploy_runtime::event::Step;
 
-use crate::frame::{self, Flaw, MAX_RECORD_BYTES};
+use crate::frame::{self, Body, Flaw, MAX_RECORD_BYTES};
 
 /// A pack is closed once it holds this much, so none is larger than this and one more record.
 const FULL_PACK_BYTES: usize = 4 << 20;
@@ -21,11 +21,17 @@ const TABLE_BITS: u32 = 16;
 pub(crate) struct Packer {
     packs: Vec<u8>,
     plain: Vec<u8>,
+    /// A pack has the version of its records, so that an update between two of them starts a new one.
+    version: u8,
 }
 
 impl Packer {
-    pub fn add(&mut self, record: &[u8]) {
-        self.plain.extend_from_slice(record);
+    pub fn add(&mut self, record: Body) {
+        if record.version != self.version {
+            self.close();
+            self.version = record.version;
+        }
+        self.plain.extend_from_slice(record.bytes);
         if self.plain.len() >= FULL_PACK_BYTES {
             self.close();
         }
@@ -38,7 +44,8 @@ impl Packer {
 
     fn close(&mut self) {
         if !self.plain.is_empty() {
-            self.packs.extend(frame::wrap(&compress_to_vec(&shorten(&self.plain), 6)));
+            let bytes = &compress_to_vec(&shorten(&self.plain), 6);
+            self.packs.extend(Body { version: self.version, bytes }.wrap());
             self.plain.clear();
         }
     }
@@ -47,11 +54,12 @@ impl Packer {
 /// Adds the steps of every pack to `steps`, up to the first flaw.
 pub(crate) fn unpack(mut packs: &[u8], steps: &mut Vec<Step>) -> Result<(), Flaw> {
     while !packs.is_empty() {
-        let short = decompress_to_vec_with_limit(frame::unwrap_next(&mut packs)?, 2 * MAX_PACK_BYTES);
+        let pack = frame::unwrap_next(&mut packs)?;
+        let short = decompress_to_vec_with_limit(pack.bytes, 2 * MAX_PACK_BYTES);
         let plain = restore(&short.map_err(|_| Flaw::Malformed)?).ok_or(Flaw::Malformed)?;
-        let mut rest = plain.as_slice();
-        while !rest.is_empty() {
-            steps.push(frame::decode_next(&mut rest)?);
+        let mut rest = Body { bytes: &plain, ..pack };
+        while !rest.bytes.is_empty() {
+            steps.push(rest.decode_next()?);
         }
     }
     Ok(())

@@ -67,8 +67,8 @@ fn each_entry(file: &File, mut visit: impl FnMut(Entry, u64, usize)) -> io::Resu
             rest = &rest[start..];
             match frame::unwrap_next(&mut rest) {
                 Ok(mut body) => {
-                    if let Ok(entry) = frame::decode_next(&mut body) {
-                        visit(entry, end - (rest.len() + body.len()) as u64, body.len());
+                    if let Ok(entry) = body.decode_next() {
+                        visit(entry, end - (rest.len() + body.bytes.len()) as u64, body.bytes.len());
                     }
                 }
                 // Rebuilding without it would destroy what a newer Ploy can read.

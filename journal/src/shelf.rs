@@ -10,7 +10,7 @@ use ploy_runtime::ids::TaskId;
 use ploy_runtime::text::Fault;
 
 use crate::ahead::Ahead;
-use crate::frame::{self, Flaw};
+use crate::frame::Flaw;
 use crate::pictures::{self, Picture};
 use crate::store::Store;
 use crate::task::{Summary, TaskRecord};
@@ -102,7 +102,7 @@ impl Shelf {
             flaw = Some(Flaw::Missing);
         }
         if let (Some(ahead), None) = (ahead, flaw) {
-            steps.extend(ahead.records().map_while(|record| frame::decode(record).ok()));
+            steps.extend(ahead.records().map_while(|record| record.decode().ok()));
             flaw = ahead.flaw;
         }
         let flaw = flaw.or(self.unreadable.get(&summary.id).copied());

@@ -51,7 +51,7 @@ pub(crate) enum Entry {
 
 impl Entry {
     fn seal(&self, bytes: &[u8]) -> io::Result<Vec<u8>> {
-        Ok(frame::wrap(&[&frame::encode(self)?, bytes].concat()))
+        Ok(frame::Body::current(&[&frame::encode(self)?, bytes].concat()).wrap())
     }
 }
 
@@ -141,8 +141,8 @@ impl Store {
             let key = key::of(key::CHUNK, &summary.number.to_be_bytes(), &index.to_be_bytes());
             let Some(value) = self.db.get(key).map_err(to_io)? else { break };
             let mut body = frame::unwrap_next(&mut &value[..])?;
-            frame::decode_next::<Entry>(&mut body)?;
-            packs.extend_from_slice(body);
+            body.decode_next::<Entry>()?;
+            packs.extend_from_slice(body.bytes);
         }
         Ok(packs)
     }

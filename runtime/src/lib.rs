@@ -2,8 +2,7 @@
 //!
 //! Nothing here does I/O, reads a clock or draws a random number, so a recorded task replays exactly.
 //!
-//! Types that derive `Serialize` are stored in the journal by position. Once released, an enum only
-//! gains variants at its end, and any other change needs a new record version.
+//! Types that derive `Serialize` are stored in the journal by position. [`stored`] says how they may grow.
 
 pub mod act;
 pub mod apps;
@@ -21,6 +20,7 @@ mod request;
 pub mod route;
 pub mod screen;
 pub mod secrets;
+pub mod stored;
 pub mod text;
 pub mod tools;
 pub mod view;

@@ -2,8 +2,12 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::ahead::Ahead;
-use crate::frame::{self, Flaw};
+use crate::frame::{self, Body, Flaw};
 use crate::pack;
+
+fn wrap(bytes: &[u8]) -> Vec<u8> {
+    Body::current(bytes).wrap()
+}
 
 fn put_back(home: &Path, files: &[(PathBuf, Vec<u8>)]) {
     fs::remove_dir_all(home.join("journal")).unwrap();
@@ -127,16 +131,13 @@ fn a_crash_while_the_store_changes_loses_and_repeats_nothing() {
 fn a_record_from_a_newer_ploy_is_named_and_left_alone() {
     let (home, journal) = fresh();
     let (path, bytes) = crashed(home.path(), &[submitted(id(1), id(1), "newer")]);
-    let mut newer = frame::wrap(b"the future");
-    newer[0] = 2;
-    let checksum = crc32fast::hash(&newer[..9]).to_le_bytes();
-    newer[9..13].copy_from_slice(&checksum);
+    let newer = Body { version: 200, bytes: b"the future" }.wrap();
     let bytes = [bytes, newer].concat();
     fs::write(&path, &bytes).unwrap();
     journal.put_away().unwrap();
     let fault = journal.conversation(id(1)).unwrap_err().0.en;
     assert!(
-        fault.contains("record 2 on: it has format version 2") && fault.contains("Update Ploy"),
+        fault.contains("record 2 on: it has format version 200") && fault.contains("Update Ploy"),
         "{fault}"
     );
     assert_eq!(fs::read(path).unwrap(), bytes);
@@ -145,10 +146,10 @@ fn a_record_from_a_newer_ploy_is_named_and_left_alone() {
 #[test]
 fn sizes_that_lie_and_trailing_bytes_are_refused() {
     let huge_length = [&[253][..], &u64::MAX.to_le_bytes()].concat();
-    assert_eq!(frame::decode::<String>(&huge_length), Err(Flaw::Malformed));
-    assert_eq!(frame::decode::<Vec<Step>>(&huge_length), Err(Flaw::Malformed));
+    assert_eq!(decode::<String>(&huge_length), Err(Flaw::Malformed));
+    assert_eq!(decode::<Vec<Step>>(&huge_length), Err(Flaw::Malformed));
     let trailing = [frame::encode(&ended(1)).unwrap(), vec![0]].concat();
-    assert_eq!(frame::decode::<Step>(&trailing), Err(Flaw::Malformed));
+    assert_eq!(decode::<Step>(&trailing), Err(Flaw::Malformed));
     let endless_repeat = [1, 1, u32::MAX].map(u32::to_le_bytes).concat();
     assert_eq!(pack::restore(&[endless_repeat, vec![7]].concat()), None);
 }
@@ -178,15 +179,15 @@ proptest! {
         let records = [&first, &saw(1, 3), &saw(2, 3)].map(|step| frame::encode(step).unwrap());
         let short = change(pack::shorten(&records.concat()));
         let mut steps = Vec::new();
-        pack::unpack(&frame::wrap(&miniz_oxide::deflate::compress_to_vec(&short, 1)), &mut steps).ok();
+        pack::unpack(&wrap(&miniz_oxide::deflate::compress_to_vec(&short, 1)), &mut steps).ok();
 
         let base = crate::Summary::new(1, first.at, crate::task::submission(&first).unwrap());
-        let frames = records.map(|record| frame::wrap(&change(record))).concat();
+        let frames = records.map(|record| wrap(&change(record))).concat();
         let ahead = Ahead::parse([frame::seal(&base).unwrap(), frames].concat(), false).unwrap();
         prop_assert_eq!(ahead.flaw.is_some(), ahead.records().count() < 3);
-        steps.extend(ahead.records().map(|record| frame::decode::<Step>(record).unwrap()));
+        steps.extend(ahead.records().map(|record| record.decode::<Step>().unwrap()));
         for step in steps {
-            prop_assert_eq!(frame::decode(&frame::encode(&step).unwrap()), Ok(step));
+            prop_assert_eq!(decode(&frame::encode(&step).unwrap()), Ok(step));
         }
     }
 }

@@ -87,7 +87,7 @@ fn other_files_are_refused_for_what_they_are() {
     let text = String::from_utf8(export(&conversation())).unwrap();
     let lines: Vec<_> = text.split_inclusive('\n').collect();
     for (file, why) in [
-        (text.replacen(r#""version":1"#, r#""version":2"#, 1), "line 1: it has format version 2"),
+        (text.replacen(r#""version":1"#, r#""version":200"#, 1), "line 1: it has format version 200"),
         (text.replace(lines[2], ""), "line 3: its checksum"),
         (text.repeat(2), "goes on after its end"),
         (String::new(), "doesn't start as"),

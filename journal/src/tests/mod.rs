@@ -28,6 +28,10 @@ fn seeded() -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
+fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, crate::frame::Flaw> {
+    crate::frame::Body::current(bytes).decode()
+}
+
 fn fresh() -> (TempDir, Journal) {
     let home = tempfile::tempdir().unwrap();
     let journal = Journal::new(home.path());
@@ -44,7 +48,7 @@ fn submitted(task: TaskId, conversation: TaskId, request: &str) -> Step {
         conversation,
         request: request.into(),
         mode: None,
-        driver: Driver::Rerun(task),
+        driver: Driver::Agent { sites: Vec::new() },
         rules: Default::default(),
         lang: Default::default(),
         platform: Default::default(),
