@@ -10,6 +10,7 @@ mod model;
 mod observer;
 pub mod picture;
 pub mod ports;
+pub mod rerun;
 pub mod settings;
 mod shared;
 mod stopper;

@@ -185,6 +185,11 @@ pub fn check_resumable(task: TaskId, conversation: &[TaskRecord]) -> Result<(), 
             "Task {task} has ended. To go on from it, use `ploy run --continue {task} REQUEST`.",
             "A tarefa {task} já terminou. Para continuar a partir dela, usa `ploy run --continue {task} PEDIDO`."
         ))
+    } else if record.is_some_and(|record| record.standing == Standing::Running) {
+        Err(fault!(
+            "Task {task} is running, so there is nothing to resume. `ploy stop` stops it.",
+            "A tarefa {task} está em curso, por isso não há nada para retomar. `ploy stop` para-a."
+        ))
     } else if conversation.last().is_none_or(|last| last.id != task) {
         Err(fault!(
             "The conversation of task {task} has moved on. To add to it, use `ploy run --continue {task} REQUEST`.",

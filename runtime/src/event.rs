@@ -49,9 +49,17 @@ pub enum Driver {
     /// A model, named as `--model` names it.
     Model { choice: String, served_name: Option<String>, vision: bool },
     /// The record of a finished task.
-    Rerun(TaskId),
+    Rerun(Original),
     /// Another agent, over MCP. None of its words are the person's, who named only these sites.
     Agent { sites: Vec<String> },
+}
+
+/// The task that a rerun repeats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Original {
+    pub task: TaskId,
+    /// It began with third-party content already read, which may have shaped any of its calls.
+    pub third_party: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::state::{Current, State, Task};
 use crate::act::Deed;
 use crate::card::{Answer, Card, option};
-use crate::event::{Driver, Event, Finish, Input, Need, Outcome, Reply, Submission};
+use crate::event::{Driver, Event, Finish, Input, Need, Original, Outcome, Reply, Submission};
 use crate::gate::Verdict;
 use crate::ids::Timestamp;
 use crate::model::{Exchange, Turn};
@@ -140,7 +140,10 @@ impl State {
             let told = "Ploy was interrupted, so this may or may not have happened.".to_owned();
             self.remember(left, Outcome::Unknown, told, String::new());
         }
-        self.third_party |= matches!(submission.driver, Driver::Agent { .. });
+        self.third_party |= matches!(
+            submission.driver,
+            Driver::Agent { .. } | Driver::Rerun(Original { third_party: true, .. })
+        );
         self.web.begin(submission);
         self.turns.push(Arc::new(Turn::Person(submission.request.clone())));
         self.task = Task {

@@ -135,6 +135,10 @@ impl State {
         &self.task.grants
     }
 
+    pub fn has_read_third_party(&self) -> bool {
+        self.third_party
+    }
+
     /// The task's actions and working time so far.
     pub fn spent(&self) -> (u32, Duration) {
         (self.task.actions, self.task.worked)

@@ -7,6 +7,7 @@ mod mcp;
 mod models;
 mod pdf_text;
 mod replay;
+mod rerun;
 mod resume;
 mod route;
 mod run;
@@ -27,6 +28,8 @@ pub enum Command {
     Run(run::Args),
     #[command(about = help(text!("Go on with an interrupted task", "Retoma uma tarefa interrompida")))]
     Resume(resume::Args),
+    #[command(about = help(text!("Do a finished task again, with no model", "Repete uma tarefa concluída, sem modelo")))]
+    Rerun(rerun::Args),
     #[command(about = help(text!("List the installed apps, or show what a name would open", "Lista as aplicações instaladas, ou mostra o que um nome abriria")))]
     Apps(apps::Args),
     #[command(about = help(text!("List, show, search, check, share or forget past tasks", "Lista, mostra, procura, verifica, partilha ou esquece tarefas passadas")))]
@@ -54,6 +57,7 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args, context),
             Self::Resume(args) => resume::run(args, context),
+            Self::Rerun(args) => rerun::run(args, context),
             Self::Apps(args) => apps::run(args, context),
             Self::Journal(args) => journal::run(args, context),
             Self::Replay(args) => replay::run(args, context),

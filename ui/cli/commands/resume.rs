@@ -4,6 +4,8 @@ use std::process::ExitCode;
 
 use ploy_actors::control;
 use ploy_actors::home::Home;
+use ploy_actors::ports::Model;
+use ploy_actors::rerun::Rerun;
 use ploy_actors::task::{Opening, Order, check_resumable};
 use ploy_journal::{Journal, Standing};
 use ploy_runtime::event::Driver;
@@ -31,16 +33,27 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     let (task, conversation) = control::conversation(home.path(), &name)?;
     check_resumable(task, &conversation)?;
     let state = State::fold(conversation.iter().flat_map(|record| &record.steps));
-    let Some(Driver::Model { choice, served_name, vision }) = state.driver() else {
-        return Err(fault!(
-            "Task {task} was a rerun or an agent's, so no model can go on with it. Start it again, or use `ploy run --continue {task} REQUEST`.",
-            "A tarefa {task} era uma repetição ou de um agente, por isso nenhum modelo a pode retomar. Começa-a de novo, ou usa `ploy run --continue {task} PEDIDO`."
-        ));
-    };
     let context = &context.following(state.submission().map_or("", |it| &it.request));
-    let (choice, served_name, vision) = args.model.or(choice, served_name.clone(), *vision);
-    let model = session::model(&choice, served_name.clone(), vision)?;
-    let driver = Driver::Model { choice, served_name, vision };
+    let (driver, model): (_, Box<dyn Model>) = match state.driver() {
+        Some(Driver::Model { choice, served_name, vision }) => {
+            let (choice, served_name, vision) = args.model.or(choice, served_name.clone(), *vision);
+            let model = match session::model(&choice, served_name.clone(), vision) {
+                Err(fault) if session::is_server(&choice) => return Ok(context.misuse(&fault.0)),
+                model => model?,
+            };
+            (Driver::Model { choice, served_name, vision }, model)
+        }
+        Some(&Driver::Rerun(original)) => {
+            let conversation = Journal::new(home.path()).conversation(original.task)?;
+            (Driver::Rerun(original), Box::new(Rerun::new(original.task, &conversation)?))
+        }
+        _ => {
+            return Err(fault!(
+                "Task {task} was an agent's, so no model can go on with it. Connect the agent again, or use `ploy run --continue {task} REQUEST`.",
+                "A tarefa {task} era de um agente, por isso nenhum modelo a pode retomar. Volta a ligar o agente, ou usa `ploy run --continue {task} PEDIDO`."
+            ));
+        }
+    };
     terminal::run(
         context,
         Order { opening: Opening::Resume(task), driver, approvals: None, lang: context.lang },
