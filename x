@@ -13,6 +13,7 @@ RUN_PACKAGES=(at-spi2-core chromium dbus)
 DESKTOP_PACKAGES=(adwaita-icon-theme fonts-dejavu-core imagemagick mousepad openbox shared-mime-info xvfb)
 TEST_PACKAGES=(
     desktop-file-utils
+    faketime
     featherpad
     galculator
     gir1.2-gtk-3.0

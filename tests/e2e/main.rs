@@ -8,6 +8,8 @@ mod conversations;
 mod desktop;
 mod doctor;
 mod gate;
+mod input;
+mod journal;
 mod mcp;
 mod route;
 mod settings;

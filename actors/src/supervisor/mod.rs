@@ -5,6 +5,8 @@ mod crew;
 mod escape;
 mod ledger;
 mod panel;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
