@@ -5,7 +5,6 @@
 
 mod app;
 mod desktop;
-mod journal;
 mod memory;
 mod start_up;
 mod starter_desktop;
@@ -20,7 +19,6 @@ const BENCHMARKS: &[Benchmark] = &[
     // One line for each benchmark.
     ("start_up", start_up::run),
     ("stopping", stopping::run),
-    ("journal", journal::run),
     ("memory", memory::run),
     ("starter_desktop", starter_desktop::run),
     ("starter_web", starter_web::run),

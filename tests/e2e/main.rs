@@ -8,7 +8,6 @@ mod conversations;
 mod desktop;
 mod doctor;
 mod gate;
-mod input;
 mod journal;
 mod mcp;
 mod route;

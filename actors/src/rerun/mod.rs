@@ -5,7 +5,9 @@ mod script;
 #[cfg(test)]
 mod tests;
 
-use ploy_journal::{Standing, TaskRecord};
+use std::path::Path;
+
+use ploy_journal::{Journal, Standing, TaskRecord};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::event::{Driver, Original, Outcome, Status};
 use ploy_runtime::fault;
@@ -30,8 +32,9 @@ pub struct Rerun {
 }
 
 impl Rerun {
-    /// Of a task in this conversation, which must have finished in this journal.
-    pub fn new(task: TaskId, conversation: &[TaskRecord]) -> Result<Self, Fault> {
+    /// Of a task that finished in this home's journal.
+    pub fn load(home: &Path, task: TaskId) -> Result<Self, Fault> {
+        let conversation = Journal::new(home).conversation(task)?;
         let earlier = conversation.iter().take_while(|record| record.id != task);
         let mut state = State::fold(earlier.flat_map(|record| &record.steps));
         let record = conversation.iter().find(|record| record.id == task);

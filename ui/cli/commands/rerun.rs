@@ -2,9 +2,9 @@
 
 use std::process::ExitCode;
 
-use ploy_actors::control;
 use ploy_actors::home::Home;
 use ploy_actors::rerun::Rerun;
+use ploy_journal::Journal;
 use ploy_runtime::text;
 use ploy_runtime::text::Fault;
 
@@ -24,8 +24,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
-    let (task, conversation) = control::conversation(Home::locate()?.path(), &args.task)?;
-    let rerun = Rerun::new(task, &conversation)?;
+    let home = Home::locate()?;
+    let rerun = Rerun::load(home.path(), Journal::new(home.path()).resolve(&args.task)?)?;
     let context = &context.following(rerun.request());
     terminal::run(context, rerun.order(args.approvals.get(), context.lang), Box::new(rerun), args.json)
 }

@@ -44,8 +44,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
             (Driver::Model { choice, served_name, vision }, model)
         }
         Some(&Driver::Rerun(original)) => {
-            let conversation = Journal::new(home.path()).conversation(original.task)?;
-            (Driver::Rerun(original), Box::new(Rerun::new(original.task, &conversation)?))
+            (Driver::Rerun(original), Box::new(Rerun::load(home.path(), original.task)?))
         }
         _ => {
             return Err(fault!(
