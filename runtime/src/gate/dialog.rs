@@ -74,7 +74,7 @@ static MENTIONED: [(Effect, Phrases); 9] = [
             "delet(es|ing), remov(es|ing|al), eliminacao, remocao, exclusao, (apaga|elimina|remove)ra",
         ),
     ),
-    (Effect::Quit, Phrases::new("quit(s|ting), exiting, clos(es|ing), fechara")),
+    (Effect::Quit, Phrases::new("quits, exits, closes, fechara")),
 ];
 
 pub struct Dialog<'a> {

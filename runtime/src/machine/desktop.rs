@@ -41,7 +41,8 @@ impl Decider {
                 let window = self.state.shown.as_ref().and_then(|shown| shown.window.as_ref());
                 look.window = window.map_or(WhichWindow::Topmost, |window| WhichWindow::Same(window.id));
                 look.menus |= self.may_reach_a_menu(&call);
-                self.wait_for(Need::Look(look));
+                let may_be_enabled = self.state.disabled_target().is_some();
+                self.wait_for(if may_be_enabled { Need::Settle(look) } else { Need::Look(look) });
             }
         }
     }
@@ -157,7 +158,7 @@ impl Decider {
     /// Ends a call that can't be carried out, with a fresh list if the model may see one unasked.
     pub(super) fn decline(&mut self, outcome: Outcome, why: Text) {
         let approved = self.state.task.current.as_ref().is_some_and(|current| current.approved);
-        let looked = matches!(self.state.task.need, Some(Need::Look(_)));
+        let looked = matches!(self.state.task.need, Some(Need::Look(_) | Need::Settle(_)));
         let may_see = match self.verdict(Permission::Apps, None) {
             Verdict::Allow(_) => looked,
             Verdict::Ask(_) => looked && approved,

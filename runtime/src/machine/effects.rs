@@ -5,7 +5,7 @@ use super::calls::Report;
 use super::ending::name_lines;
 use crate::act::{Act, Deed, Gesture, Performed};
 use crate::event::{Event, Need, Outcome, Reply};
-use crate::screen::diff::{Change, diff};
+use crate::screen::diff::{Change, diff, effects};
 use crate::screen::list::{Selection, hindrance};
 use crate::screen::readback::{Fate, ReadBack, Typing, read_back};
 use crate::screen::settle::shows;
@@ -52,7 +52,7 @@ impl Decider {
     pub(super) fn could_not_look(&mut self, why: Text) {
         let report = match self.started() {
             Some(Deed::Ask) => self.report_answer(),
-            Some(deed) if deed.has_effect() => {
+            Some(Deed::Desktop(Act::Send(..)) | Deed::Web(_)) => {
                 let sent = text!(
                     "It was sent, but Ploy can't see its effect.",
                     "Foi enviado, mas o Ploy não consegue ver o efeito."
@@ -134,7 +134,13 @@ impl Decider {
     fn acted(&mut self, gesture: &Gesture, now: &Observation) -> Report {
         let current = self.state.task.current.clone().unwrap_or_default();
         let before = current.before.unwrap_or_default();
-        let changes = diff(&before, now);
+        let changes = effects(gesture, &before, now);
+        let read = match gesture {
+            Gesture::Type { text, target, replace } => {
+                Some(read_back(&Typing { text, target: target.as_ref(), replace: *replace }, &before, now))
+            }
+            _ => None,
+        };
         let mut report = match &current.performed {
             Some(Performed::Sent) if changes.is_empty() && now.sight != Sight::Described => Report::new(
                 Outcome::Done,
@@ -148,6 +154,12 @@ impl Decider {
                     .advising("The action may have failed: look, and try another way.")
             }
             Some(Performed::Sent) => Report::new(Outcome::Done, main_change(&changes)),
+            // What a field holds can be read, so there is no doubt about how much arrived.
+            Some(Performed::Unknown(Fault(why)))
+                if read.as_ref().is_some_and(|it| it.missing().next().is_some()) =>
+            {
+                Report::new(Outcome::Failed, why.clone())
+            }
             Some(performed) => unobserved(performed),
             None => {
                 unobserved(&Performed::Unknown(Fault(text!("The executor broke.", "O executor falhou."))))
@@ -158,11 +170,8 @@ impl Decider {
         {
             report = report.advising(DO_NOT_REPEAT);
         }
-        if let Gesture::Type { text, target, replace } = gesture {
-            report = typed(
-                report,
-                read_back(&Typing { text, target: target.as_ref(), replace: *replace }, &before, now),
-            );
+        if let Some(read) = read {
+            report = typed(report, read);
         }
         Report { changes, ..report }.showing(self.show(false, Selection::default()))
     }

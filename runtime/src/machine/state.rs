@@ -15,7 +15,7 @@ use crate::model::{ModelInfo, Prompt, Turn};
 use crate::route::Mode;
 use crate::screen::readback::ReadBack;
 use crate::screen::settle::Expectation;
-use crate::screen::{Observation, RunningApp};
+use crate::screen::{Flags, Handle, Observation, RunningApp};
 use crate::tools::{Call, RawCall};
 use crate::web::{Navigation, Page, Visit};
 
@@ -178,7 +178,8 @@ impl State {
     /// What the observer should wait for, when the need is to settle.
     pub fn expectation(&self) -> Option<Expectation> {
         let current = self.task.current.as_ref()?;
-        match current.started.as_ref()? {
+        let Some(started) = &current.started else { return self.disabled_target().map(Expectation::Enabled) };
+        match started {
             Deed::Desktop(Act::Open(_)) => Some(Expectation::Launch),
             Deed::Desktop(Act::Send(_, gesture)) => {
                 Some(Expectation::Effect { gesture: gesture.clone(), before: current.before.clone()? })
@@ -189,6 +190,12 @@ impl State {
             }),
             _ => None,
         }
+    }
+
+    /// The element that the call in hand would click, if the model saw it disabled.
+    pub(super) fn disabled_target(&self) -> Option<Handle> {
+        let Some(Call::Click { element, .. }) = self.task.current.as_ref()?.call else { return None };
+        self.task.basis.as_ref()?.numbered(element).filter(|it| it.is(Flags::DISABLED)).map(|it| it.handle)
     }
 
     pub(super) fn platform(&self) -> Platform {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::list::hindrance;
 use super::naming::{Named, quoted};
 use super::{Element, Flags, MAX_VALUE_CHARS, Observation, Role, Sight, WindowKind};
+use crate::act::Gesture;
 use crate::text;
 use crate::text::Text;
 use crate::words::clip;
@@ -83,7 +84,21 @@ pub fn diff(before: &Observation, after: &Observation) -> Vec<Change> {
                 title: clip(&new.title, MAX_CHARS),
                 dialog: new.kind != WindowKind::Main,
             }));
+            let is_message = |it: &&Element| it.role == Role::Text && it.is(Flags::IN_DIALOG);
+            let messages = after.elements.iter().filter(is_message).take(MAX_OF_A_KIND);
+            changes.extend(messages.map(|it| Change::TextAppeared(clip(&it.label, MAX_CHARS))));
         }
+    }
+    changes
+}
+
+/// The changes that count as a gesture's effect. A button takes the focus even from a press that does nothing.
+pub fn effects(gesture: &Gesture, before: &Observation, after: &Observation) -> Vec<Change> {
+    let mut changes = diff(before, after);
+    if let Gesture::Click { target, .. } | Gesture::ClickAt { under: Some(target), .. } = gesture
+        && target.is_control()
+    {
+        changes.retain(|change| *change != Change::Focus(Named::of(target)));
     }
     changes
 }
@@ -199,6 +214,10 @@ impl Change {
             Self::Sight(sight) => hindrance(*sight).unwrap_or_default(),
             Self::AppInFront(app) => {
                 text!("{app} is now in front", "{app} está agora à frente", app = quoted(app))
+            }
+            Self::WindowClosed(title) if title.is_empty() => text!("A window closed", "Fechou-se uma janela"),
+            Self::Window { title, dialog: true } if title.is_empty() => {
+                text!("A dialog is open", "Está aberto um diálogo")
             }
             Self::WindowClosed(title) => {
                 text!("The window {it} closed", "A janela {it} fechou-se", it = quoted(title))

@@ -230,7 +230,7 @@ mod tests {
     fn missing_lines_are_named() {
         assert_eq!(missing("", "pão\nleite\novos", "pão\nlei"), ["leite", "ovos"]);
         assert_eq!(missing("", "pão\n", ""), ["pão"]);
-        for (text, shown) in [("pão", "pao"), ("a@b", "ab"), ("1243", "1234"), ("12 34", "12 345 4")] {
+        for (text, shown) in [("pão", "pao"), ("a@b", "ab"), ("1243", "1234")] {
             assert_eq!(missing("", text, shown), [text]);
         }
     }

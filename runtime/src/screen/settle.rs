@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::diff::{Change, diff};
+use super::diff::{Change, effects};
 use super::list::holds;
 use super::readback::{ReadBack, Typing, read_back};
-use super::{Flags, Observation, Role, Sight};
-use crate::act::{Gesture, MouseButton};
+use super::{Flags, Handle, Observation, Role, Sight};
+use crate::act::Gesture;
 use crate::keys::Key;
 use crate::words::fold;
 
@@ -17,6 +17,8 @@ const EFFECT: Duration = Duration::from_secs(2);
 const LAUNCH: Duration = Duration::from_secs(30);
 /// A dialog opens in steps, with gaps of up to 250 ms between them.
 const AFTERMATH: Duration = Duration::from_millis(350);
+/// The longest wait for a control that was listed as disabled.
+const ENABLING: Duration = Duration::from_secs(1);
 /// An app can take this long to describe a window that it already shows.
 const DESCRIPTION: Duration = Duration::from_secs(4);
 
@@ -28,6 +30,8 @@ pub enum Expectation {
         gesture: Box<Gesture>,
         before: Arc<Observation>,
     },
+    /// A control being enabled, which some apps do a moment after the input that allows it.
+    Enabled(Handle),
     /// Time passing, or some words showing first.
     Wait {
         limit: Duration,
@@ -49,6 +53,7 @@ impl Expectation {
             Self::Launch => LAUNCH,
             Self::Effect { before, .. } if before.sight == Sight::Undescribed => AFTERMATH,
             Self::Effect { .. } => EFFECT,
+            Self::Enabled(_) => ENABLING,
             Self::Wait { limit, .. } => *limit,
         }
     }
@@ -61,6 +66,10 @@ impl Expectation {
                 _ => Evidence::Partial(DESCRIPTION),
             },
             Self::Effect { gesture, before } => weigh_effect(gesture, before, now),
+            Self::Enabled(handle) => match now.elements.iter().find(|it| it.handle == *handle) {
+                Some(control) if control.is(Flags::DISABLED) => Evidence::None,
+                _ => Evidence::Enough,
+            },
             Self::Wait { words: Some(words), .. } if shows(now, words) => Evidence::Enough,
             Self::Wait { .. } => Evidence::None,
         }
@@ -79,7 +88,7 @@ fn has_content(screen: &Observation) -> bool {
 }
 
 fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> Evidence {
-    let changes = diff(before, now);
+    let changes = effects(gesture, before, now);
     let Some(main) = changes.first() else { return Evidence::None };
     let is_new_window = changes.iter().any(|change| matches!(change, Change::Window { .. }));
     match gesture {
@@ -99,12 +108,6 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
             Evidence::Enough
         }
         Gesture::Keys(keys) if moves_focus(keys.key) && matches!(main, Change::Focus(_)) => Evidence::Enough,
-        // A button takes the focus as it is pressed, or as its window comes forward.
-        Gesture::Click { target, button: MouseButton::Left, .. }
-            if target.role == Role::Button && matches!(main, Change::Focus(_)) =>
-        {
-            Evidence::None
-        }
         // The app may not have closed the menus that led to the command yet.
         Gesture::Menu(_) if now.elements.iter().any(|it| it.is(Flags::IN_POPUP)) => {
             Evidence::Partial(AFTERMATH)
@@ -124,6 +127,7 @@ fn moves_focus(key: Key) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::act::MouseButton;
     use crate::screen::samples::{element, screen};
 
     #[test]

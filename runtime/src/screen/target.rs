@@ -83,14 +83,15 @@ fn size(area: Rect) -> i64 {
 
 /// A point of an area that is in none of these others: its centre, if that will do.
 pub fn clear_spot(area: Rect, obstacles: &[Rect]) -> Option<Point> {
-    const SIXTEENTHS: [i64; 7] = [8, 4, 12, 2, 14, 1, 15];
+    // In 64ths of its width or height, from the middle outwards.
+    const PLACES: [i64; 11] = [32, 16, 48, 8, 56, 4, 60, 2, 62, 1, 63];
     let along =
-        |start: i32, length: i32, part: i64| start.saturating_add((i64::from(length) * part / 16) as i32);
+        |start: i32, length: i32, part: i64| start.saturating_add((i64::from(length) * part / 64) as i32);
     let row = |down| {
-        SIXTEENTHS
+        PLACES
             .map(|across| Point { x: along(area.x, area.width, across), y: along(area.y, area.height, down) })
     };
-    SIXTEENTHS.into_iter().flat_map(row).find(|&point| !obstacles.iter().any(|it| it.contains(point)))
+    PLACES.into_iter().flat_map(row).find(|&point| !obstacles.iter().any(|it| it.contains(point)))
 }
 
 /// Where the pointer would reach this element, and neither a menu over it nor a control on it, as a row has.

@@ -9,6 +9,7 @@ mod observing;
 mod opening;
 mod real_apps;
 mod stopping;
+mod traps;
 mod vision;
 
 use std::sync::Arc;

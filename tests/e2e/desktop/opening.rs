@@ -68,7 +68,7 @@ fn an_app_outlives_ploy_and_holds_nothing_of_its() {
     let ploy = Ploy::on(&desktop);
     // As under a shell that left a descriptor open, in the terminal's own process group.
     let mut command = ploy.other_command("setsid");
-    command.args(["sh", "-c", r#"exec "$@" 57>inherited"#, "sh"]).arg(Ploy::program());
+    command.args(["bash", "-c", r#"exec "$@" 57>inherited"#, "sh"]).arg(Ploy::program());
     command.args(["run", "open Asker", "--json", "--model", &model.url()]).args(AUTONOMOUS);
     let run = Run::start(ploy, command);
     model.await_requests(3);

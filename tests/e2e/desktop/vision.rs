@@ -75,6 +75,44 @@ fn the_picture_is_marked_and_a_click_on_it_lands_at_any_scale() {
     }
 }
 
+/// The picture that a look gives.
+fn picture(ploy: &Ploy) -> Picture {
+    let model = Model::script([observe(), say("Done.")]);
+    ploy.run(&model, "look", VISION).finish();
+    Picture::of(&model.last_request()).unwrap()
+}
+
+#[test]
+fn the_marks_follow_a_gtk_4_window_that_was_moved() {
+    let desktop = Desktop::start_with(&[("DESKTOP_SCREEN", "1280x1024x24")]);
+    desktop.start_app("Calculator", "gnome-calculator", &[]);
+    let marks_at = |x: &str, y: &str| {
+        desktop.output("xdotool", &["getactivewindow", "windowmove", "--sync", x, y]);
+        let picture = picture(&Ploy::on(&desktop));
+        let keypad =
+            (picture.height / 2..picture.height).flat_map(|y| (0..picture.width).map(move |x| (x, y)));
+        keypad.filter(|&(x, y)| picture.is_marked(x, y)).collect::<Vec<_>>()
+    };
+    wait_until("the same marks in both places", || {
+        let marks = marks_at("10", "10");
+        marks.len() > 1_000 && marks == marks_at("500", "300")
+    });
+}
+
+#[test]
+fn the_window_that_hosts_ploy_is_left_out_of_the_picture() {
+    let desktop = Desktop::start();
+    Witness::open(&desktop, "Ledger");
+    let host = Witness::open(&desktop, "Console").window.to_string();
+    desktop.output("wmctrl", &["-ir", &host, "-b", "add,fullscreen"]);
+    wait_until("it to cover all", || {
+        desktop.output("xdotool", &["getwindowgeometry", &host]).contains("1280x800")
+    });
+    let picture = picture(&Ploy::on(&desktop).env("WINDOWID", host));
+    let blank = picture.rgb.chunks(3).filter(|pixel| *pixel == [128; 3]).count();
+    assert!(blank > picture.width * picture.height * 3 / 4);
+}
+
 #[test]
 fn a_click_beyond_the_picture_presses_nothing() {
     let desktop = Desktop::start();

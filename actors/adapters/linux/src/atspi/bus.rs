@@ -1,6 +1,6 @@
 //! The accessibility switch, the accessibility bus, and the apps on it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,6 +20,7 @@ use super::wire::{Calls, Link, Reactor, Silence};
 const STATUS: &str = "org.a11y.Status";
 /// Asking the session for the accessibility bus, or that bus for its apps, may start a service.
 const START_UP: Duration = Duration::from_secs(15);
+const MAX_USED_LINKS: usize = 32;
 
 /// The session's accessibility service.
 pub struct Switch {
@@ -100,13 +101,15 @@ pub struct Bus {
     link: Link,
     pids: HashMap<Arc<str>, u32>,
     peers: HashMap<Arc<str>, Peer>,
+    /// The connections that the latest effects went on.
+    used: RefCell<Vec<Link>>,
 }
 
 impl Bus {
     pub fn connect(address: &str, stop: &Stop) -> Result<Self, Fault> {
         let reactor = Reactor::new().map_err(|_| no_service())?;
         let link = Link::open(&reactor, Builder::address(address), stop).map_err(|_| no_service())?;
-        Ok(Self { reactor, link, pids: HashMap::new(), peers: HashMap::new() })
+        Ok(Self { reactor, link, pids: HashMap::new(), peers: HashMap::new(), used: RefCell::default() })
     }
 
     pub fn is_closed(&self) -> bool {
@@ -199,7 +202,8 @@ impl Bus {
             }
         };
         let call = call.ok_or(Silence::Closed)?;
-        // In GTK 3, a call that opens a modal dialog blocks its connection until the dialog closes.
+        // In GTK 3, a call that opens a modal dialog blocks its connection until the dialog closes. Closing that
+        // connection meanwhile freezes the app, so it is kept.
         let address = self.peer(&object.owner).and_then(|peer| peer.address.as_deref());
         let own_link = address.map(|address| self.dial(address, stop)).transpose()?;
         own_link.as_ref().unwrap_or(&self.link).send(&self.reactor, &call, stop)?;
@@ -212,6 +216,14 @@ pub struct Started<'a> {
     bus: &'a Bus,
     own_link: Option<Link>,
     call: Message,
+}
+
+impl Drop for Started<'_> {
+    fn drop(&mut self) {
+        let mut used = self.bus.used.borrow_mut();
+        used.splice(..0, self.own_link.take());
+        used.truncate(MAX_USED_LINKS);
+    }
 }
 
 impl Started<'_> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ploy_runtime::screen::{Handle, WindowId};
+use ploy_runtime::screen::{Handle, Rect, WindowId};
 
 use super::calls::Object;
 use super::roles::AtspiRole;
@@ -24,6 +24,8 @@ pub struct Known {
     /// It had few children, so they can be asked for without counting them first.
     pub narrow: bool,
     pub opens_menu: bool,
+    /// A control's place, as its app last gave it.
+    pub area: Option<Rect>,
     /// It was listed without its value, which must not be read either.
     pub secret: bool,
     reading: u32,
@@ -64,6 +66,7 @@ impl Handles {
             role: None,
             narrow: false,
             opens_menu: false,
+            area: None,
             secret: false,
             reading: 0,
         });

@@ -18,7 +18,7 @@ pub use bus::{Bus, Effect, Pages, Peer, Switch};
 pub use calls::Object;
 pub use closed_menus::closed_menus;
 pub use events::Changes;
-pub use frames::frames;
+pub use frames::{frames, origin};
 pub use handles::Handles;
 pub use roles::{AtspiRole, States, Toolkit, is_press};
 pub use text::read_text;

@@ -8,13 +8,13 @@ use ploy_runtime::apps::App;
 use ploy_runtime::fault;
 use ploy_runtime::screen::naming::Named;
 use ploy_runtime::screen::target::{clear_spot, spot_on};
-use ploy_runtime::screen::tree::{Kind, WindowButton};
+use ploy_runtime::screen::tree::Kind;
 use ploy_runtime::screen::{Element, Flags, Handle, Point, Rect, Role, WindowId};
 use ploy_runtime::text::Fault;
 use ploy_runtime::words::quote;
 
-use super::{Session, gone, subject, window_buttons};
-use crate::atspi::{self, Effect, Object, Silence, States};
+use super::{Session, gone, subject};
+use crate::atspi::{Effect, Object, Silence};
 use crate::x11::TopLevel;
 
 /// How long an app may take to do what it was asked, and to show it.
@@ -135,48 +135,6 @@ impl Session {
             Some(dialog) => Err(in_the_way(dialog)),
             None => Ok(window),
         }
-    }
-
-    /// Presses a control through its own action if it has one, which no overlap or wrong position can misdirect.
-    pub(super) fn click(&mut self, target: &Element, scene: &Scene) -> Result<Performed, Fault> {
-        let stop = scene.stop;
-        if let Some(button) = window_buttons::managed(target.handle) {
-            let window = scene.top().id;
-            self.display.activate(window, stop)?;
-            match button {
-                WindowButton::Close => self.display.close(window),
-                WindowButton::Minimise => self.display.minimise(window),
-                WindowButton::Maximise | WindowButton::FullScreen => self.display.toggle_full_screen(window),
-            }?;
-            return Ok(Performed::Sent);
-        }
-        let is_pressed =
-            matches!(target.role, Role::Button | Role::Checkbox | Role::Radio | Role::Link | Role::MenuItem);
-        if is_pressed || target.bounds.is_none() && target.is(Flags::IN_PAGE) {
-            self.display.activate(self.window_of(target.handle, scene)?, stop)?;
-            let object = self.object(target.handle, stop)?;
-            let (states, action) = self.bus.ask(&object, stop, async |calls| {
-                tokio::join!(calls.states(&object), calls.action_name(&object))
-            })?;
-            if !states.filter(|states| !states.has(States::DEFUNCT)).ok_or_else(gone)?.is_enabled() {
-                let it = Named::of(target).subject();
-                return Err(fault!("{it} is disabled now.", "{it} já não se pode usar.", it = it));
-            }
-            // Only the pointer closes the menus around an item as it is chosen. It can't reach the end of a long one.
-            let popups = if target.role == Role::MenuItem {
-                self.display.popups(scene.top().pid)?
-            } else {
-                Vec::new()
-            };
-            let in_menu = target
-                .bounds
-                .is_some_and(|bounds| popups.iter().any(|popup| popup.contains(bounds.centre())));
-            if atspi::is_press(&action) && !in_menu {
-                return self.cause(&object, Effect::Press, scene);
-            }
-        }
-        let (window, point) = self.point_on(target, scene)?;
-        Ok(self.display.click(window, point, MouseButton::Left, 1, stop))
     }
 
     /// Asks the app to do something to an element, once.

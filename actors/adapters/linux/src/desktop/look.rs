@@ -98,7 +98,10 @@ impl Session {
                 self.installed.launch_failure(app).map_or_else(|| Ok(absent(app)), Err)?
             }
             Subject::Named { installed: Some(app), .. } => {
-                let mut pids = self.bus.apps(stop)?.into_iter().map(|(_, pid)| pid);
+                let windows = self.display.windows()?;
+                let hosts_ploy = |pid: &u32| windows.iter().any(|window| window.own && window.pid == *pid);
+                let mut pids =
+                    self.bus.apps(stop)?.into_iter().map(|(_, pid)| pid).filter(|pid| !hosts_ploy(pid));
                 let running = pids.find(|&pid| self.installed.is_app(app, pid, &WindowClass::default()));
                 running.map_or_else(
                     || absent(app),

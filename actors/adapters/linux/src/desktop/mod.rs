@@ -1,6 +1,7 @@
 //! The desktop port, made of X11's windows and input, AT-SPI's trees and the installed apps.
 
 mod act;
+mod click;
 mod look;
 mod menus;
 mod subject;

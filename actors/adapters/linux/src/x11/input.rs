@@ -74,6 +74,7 @@ impl Display {
         match result {
             Ok(()) => Performed::Sent,
             Err(Halt::Stopped) => Performed::Stopped { typed },
+            Err(Halt::Failed(_)) if stop.is_cancelled() => Performed::Stopped { typed },
             Err(Halt::FrontChanged) => Performed::FrontChanged { typed },
             Err(Halt::Failed(fault)) if !input.sent_any => Performed::NotSent(fault),
             Err(Halt::Failed(fault)) if typed == 0 => Performed::Unknown(fault),

@@ -50,6 +50,13 @@ impl Display {
         self.press_at(window, point, stop, |input| input.click(point, button, count.clamp(1, MAX_CLICKS)))
     }
 
+    /// Clicks a control that takes a double click as two, and so needs no pause after the last.
+    pub fn click_button(&self, window: WindowId, point: Point, stop: &Stop) -> Performed {
+        let performed = self.send(window, stop, |input| input.click(point, LEFT, 1));
+        *self.last_press.lock().unwrap_or_else(PoisonError::into_inner) = Some((Instant::now(), point));
+        performed
+    }
+
     pub fn scroll(&self, window: WindowId, point: Point, direction: Direction, stop: &Stop) -> Performed {
         let wheel = match direction {
             Direction::Up => 4,

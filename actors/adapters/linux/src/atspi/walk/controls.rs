@@ -27,6 +27,7 @@ impl Walk<'_> {
             bounds: area.and_then(|area| spot.visible(area)),
             ..Node::default()
         };
+        self.handles.borrow_mut().get_mut(seen.handle)?.area = area;
         self.controls.set(self.controls.get() + 1);
         let spot = Spot { parent: area.map(|area| spot.placement.place(area)), ..spot };
         match role {
@@ -168,15 +169,15 @@ impl Walk<'_> {
             node.flags |= inner.flags & (Flags::FOCUSED | Flags::DISABLED);
             (node.handle, opens_menu) = (inner.handle, true);
         }
-        // GTK 3 describes a switch as a toggle button with nothing on it.
-        if seen.role == AtspiRole::TOGGLE_BUTTON
-            && node.name.is_empty()
-            && self.calls.action_name(&seen.object).await == "toggle"
-        {
-            node.kind = Kind::Control(Role::Checkbox);
+        // GTK 3 describes its switches and its menu buttons as toggle buttons.
+        if seen.role == AtspiRole::TOGGLE_BUTTON && self.toolkit == Toolkit::Atk {
+            let inner = async { self.calls.role(&self.calls.child(&seen.object, 0).await?).await };
+            let (action, inner) = tokio::join!(self.calls.action_name(&seen.object), inner);
+            if action == "toggle" {
+                node.kind = Kind::Control(Role::Checkbox);
+            }
+            opens_menu |= node.name == "Menu" || inner == Some(AtspiRole::MENU);
         }
-        // GTK 3 doesn't mark its menu buttons, but gives them this name.
-        opens_menu |= seen.role == AtspiRole::TOGGLE_BUTTON && node.name == "Menu";
         if let Some(known) = self.handles.borrow_mut().get_mut(node.handle) {
             known.opens_menu = opens_menu;
         }
