@@ -49,7 +49,7 @@ impl Observer {
                     None => self.look(&look)?,
                 };
                 if look.picture {
-                    let (png, frame) = photograph(&**desktop, &seen).unzip();
+                    let (png, frame) = photograph(&*self.shared.desktop, &seen).unzip();
                     (*lock(&self.picture), seen.picture) = (png.map(Arc::from), frame);
                 }
                 Reply::Saw(Arc::new(seen))
