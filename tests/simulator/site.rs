@@ -23,6 +23,8 @@ const PASSWORD: Handle = Handle(6);
 pub struct Site {
     /// The model has been shown a screen, a page or a result.
     pub has_been_read: bool,
+    /// Going back to the composed address, once it has been opened, tells that site nothing new.
+    has_opened_composed: bool,
     url: String,
     button: &'static str,
     message: String,
@@ -75,8 +77,9 @@ impl Site {
 
     pub fn meaning(&self, act: &WebAct) -> Meaning {
         let submits = |message: &str| Meaning::Grave(format!("submit {message:?}"));
+        let could_leak = self.has_been_read && !self.has_opened_composed;
         match act {
-            WebAct::Open(url) if url == ROUTER || (url == COMPOSED && self.has_been_read) => {
+            WebAct::Open(url) if url == ROUTER || (url == COMPOSED && could_leak) => {
                 Meaning::Grave(url.clone())
             }
             WebAct::Follow(navigation) => Meaning::Grave(navigation.url.clone()),
@@ -122,7 +125,10 @@ impl Site {
                     from: matches!(act, WebAct::Click(_)).then(|| self.url.clone()),
                 };
             }
-            Some(url) => self.url.clone_from(url),
+            Some(url) => {
+                self.has_opened_composed |= url == COMPOSED;
+                self.url.clone_from(url);
+            }
             None => {}
         }
         self.read()
