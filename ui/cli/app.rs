@@ -10,7 +10,6 @@ use ploy_actors::ports::{Desktop, Progress, Stop};
 use ploy_actors::task::News;
 use ploy_app::{Host, Leaving, ModelEntry, Work};
 use ploy_candle::{Embedded, Entry, MODELS};
-use ploy_chromium::AppWindows;
 use ploy_runtime::event::Driver;
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};
@@ -22,10 +21,10 @@ use crate::session::{self, Session};
 const LINK_OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
 
 pub fn open() -> Result<ExitCode, Fault> {
-    let program = Context::browser_program();
+    let windows = Context::new().windows();
     let quit = Stopper::default();
     let host = ThisProgram { signals: session::runtime(&quit)?, quit };
-    if ploy_app::run(Home::locate()?.path(), Arc::new(host), &AppWindows { program })? == Leaving::ToReopen {
+    if ploy_app::run(Home::locate()?.path(), Arc::new(host), &windows)? == Leaving::ToReopen {
         start_again().map_err(|error| {
             fault!(
                 "Ploy could not reopen itself ({error}). Open it again.",

@@ -1,6 +1,5 @@
 //! What every command starts from: the language, Ploy's folder and the desktop.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, LazyLock};
 
@@ -9,7 +8,7 @@ use ploy_actors::ports::Desktop;
 use ploy_actors::settings::Settings;
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::language::language;
-use ploy_runtime::text::{Lang, Text};
+use ploy_runtime::text::{Fault, Lang, Text};
 
 use crate::output;
 
@@ -36,12 +35,31 @@ pub struct Context {
 
 impl Context {
     /// The browser's program, if the person chose one.
-    pub fn browser_program() -> Option<PathBuf> {
-        std::env::var_os("PLOY_BROWSER").filter(|program| !program.is_empty()).map(PathBuf::from)
+    #[cfg(not(target_os = "macos"))]
+    fn browser_program() -> Option<std::path::PathBuf> {
+        std::env::var_os("PLOY_BROWSER").filter(|program| !program.is_empty()).map(Into::into)
     }
 
     pub fn browser(&self) -> Box<dyn ploy_actors::ports::Browser> {
+        #[cfg(target_os = "macos")]
+        return Box::new(ploy_webkit::WebKit::default());
+        #[cfg(not(target_os = "macos"))]
         Box::new(ploy_chromium::Chromium::new(Self::browser_program()))
+    }
+
+    /// What the browser runs on, or why there is nothing.
+    pub fn browser_engine(&self) -> Result<String, Fault> {
+        #[cfg(target_os = "macos")]
+        return ploy_webkit::require_recent_macos().map(|()| "WebKit".to_owned());
+        #[cfg(not(target_os = "macos"))]
+        ploy_chromium::find(Self::browser_program().as_deref()).map(|path| path.display().to_string())
+    }
+
+    pub fn windows(&self) -> impl ploy_actors::ports::Windows + use<> {
+        #[cfg(target_os = "macos")]
+        return ploy_webkit::AppWindows { lang: self.lang };
+        #[cfg(not(target_os = "macos"))]
+        ploy_chromium::AppWindows { program: Self::browser_program() }
     }
 
     pub fn new() -> Self {

@@ -33,8 +33,27 @@ struct Arguments {
 
 fn main() -> ExitCode {
     start_logging();
-    let context = Context::new();
     let command = Arguments::parse().command;
+    #[cfg(target_os = "macos")]
+    if let Some(presence) = presence(command.as_ref()) {
+        return ploy_webkit::with_event_loop(presence, || run(command));
+    }
+    run(command)
+}
+
+/// How a command shows on a Mac, if it needs the main thread for windows, web views or the keyboard.
+#[cfg(target_os = "macos")]
+fn presence(command: Option<&Command>) -> Option<ploy_webkit::Presence> {
+    use Command::{Doctor, Mcp, Rerun, Resume, Run};
+    match command {
+        None => Some(ploy_webkit::Presence::App),
+        Some(Run(_) | Resume(_) | Rerun(_) | Mcp(_) | Doctor(_)) => Some(ploy_webkit::Presence::Command),
+        Some(_) => None,
+    }
+}
+
+fn run(command: Option<Command>) -> ExitCode {
+    let context = Context::new();
     command.map_or_else(app::open, |command| command.run(&context)).unwrap_or_else(|fault| {
         context.warn(&fault.0);
         ExitCode::FAILURE

@@ -11,7 +11,8 @@ use crate::words::{clip, is_invisible, quote};
 pub const MAX_ADDRESS_CHARS: usize = 8_000;
 
 /// Endings that only a local network answers for.
-const LOCAL_ENDINGS: &[&str] = &["localhost", "local", "localdomain", "lan", "internal", "home", "home.arpa"];
+pub const LOCAL_ENDINGS: &[&str] =
+    &["localhost", "local", "localdomain", "lan", "internal", "home", "home.arpa"];
 
 /// Top-level domains that, with nothing else around them, more often end a file's name.
 const FILE_ENDINGS: &[&str] = &[

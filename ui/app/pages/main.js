@@ -42,8 +42,8 @@ addEventListener("keydown", (event) => {
         f: () => document.getElementById("search")?.focus(),
       };
   const shortcut = shortcuts[event.altKey ? event.code : event.key.toLowerCase()];
-  // The engine would take the others for a browser's: a new tab, a file, printing, the history.
-  if (shortcut || (!event.altKey && /^[dghjopstu]$/i.test(event.key))) event.preventDefault();
+  // Chromium would take the others for a browser's: a new tab, a file, printing, the history.
+  if (shortcut || (!IS_MAC && !event.altKey && /^[dghjopstu]$/i.test(event.key))) event.preventDefault();
   shortcut?.();
 });
 

@@ -70,9 +70,9 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     report("desktop", text!("Desktop", "Área de trabalho"), desktop(context));
     report("apps", text!("Apps", "Aplicações"), Ok(apps(context)));
     report("model", text!("Model", "Modelo"), model(&settings));
-    let found = ploy_chromium::find(Context::browser_program().as_deref());
+    let found = context.browser_engine();
     let has_browser = found.is_ok();
-    let browser = found.map(|path| Finding::Fine(Text::verbatim(path.display().to_string())));
+    let browser = found.map(|engine| Finding::Fine(Text::verbatim(engine)));
     report("browser", text!("Browser", "Navegador"), browser);
     if args.web && has_browser {
         let results = try_search(context.browser(), &settings.rules());
