@@ -4,8 +4,10 @@
 #   ./x run REQUEST [OPTION...]   one task; with no display, on a private desktop
 #   ./x test [FILTER...]          the tests; arguments go to `cargo test`
 #   ./x bench [NAME...]           the benchmarks, as one table
+#   ./x bundle                    a .deb, or on macOS a signed Ploy.app, in target/bundle
 #   ./x setup                     only install what the tests need
 set -euo pipefail
+# macOS has bash 3.2, where an empty array counts as unset, and BSD tools, which lack long options.
 
 # Debian packages.
 BUILD_PACKAGES=(build-essential ca-certificates curl libssl-dev pkg-config)
@@ -17,10 +19,12 @@ TEST_PACKAGES=(
     featherpad
     galculator
     gir1.2-gtk-3.0
+    gir1.2-webkit2-4.1
     gnome-calculator
     gnome-text-editor
     libreoffice-calc
     libreoffice-gtk3
+    man-db
     openssl
     procps
     python3-gi
@@ -58,6 +62,10 @@ die() {
     exit 1
 }
 
+is_mac() {
+    [[ $OSTYPE == darwin* ]]
+}
+
 as_root() {
     if ((EUID == 0)); then
         "$@"
@@ -70,8 +78,9 @@ as_root() {
 
 need_packages() {
     local package missing=()
+    is_mac && return
     if ! command -v apt-get >/dev/null; then
-        [[ $OSTYPE == darwin* ]] || say "this is not Debian, so see to the counterparts of these packages: $*"
+        say "this is not Debian, so see to the counterparts of these packages: $*"
         return
     fi
     for package; do
@@ -89,12 +98,12 @@ need_packages() {
 need_rust() {
     local wanted found
     wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$ROOT/Cargo.toml")
-    if [[ $OSTYPE == darwin* ]] && ! xcode-select --print-path &>/dev/null; then
+    if is_mac && ! xcode-select --print-path &>/dev/null; then
         die "Apple's compiler is missing. Run 'xcode-select --install', and then this again."
     fi
     command -v rustup >/dev/null || PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
     found=$(rustc --version 2>/dev/null | cut -d ' ' -f 2) || true
-    if printf '%s\n' "$wanted" "$found" | sort --version-sort --check=quiet; then
+    if printf '%s\n' "$wanted" "$found" | sort -V -C; then
         return
     fi
     if ! command -v rustup >/dev/null; then
@@ -132,12 +141,34 @@ need_node_tool() {
 need_test_tools() {
     need_packages "${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}" "${DESKTOP_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "$@"
     need_rust
+    is_mac && return
     need_python_tools "$ROOT/tests/requirements.txt"
     need_node_tool "$AXE"
 }
 
+# Pictures of the screen need a bridge in Swift, which builds only with Xcode's SDK for macOS 26.
+mac_features() {
+    local sdk
+    sdk=$(xcodebuild -version &>/dev/null && xcrun --sdk macosx --show-sdk-version) || sdk=0
+    if ((${sdk%%.*} < 26)); then
+        say "Xcode 26 or later is missing, so this Ploy will take no pictures of the screen"
+        echo --no-default-features
+    fi
+}
+
+# Runs a command of Cargo's that builds, with the features that this machine can build.
+cargo_for_here() {
+    local command=$1 features=
+    shift
+    if is_mac; then
+        features=$(mac_features)
+        export MACOSX_DEPLOYMENT_TARGET=14.0
+    fi
+    (cd "$ROOT" && cargo "$command" --locked ${features:+"$features"} "$@")
+}
+
 has_display() {
-    [[ $OSTYPE == darwin* || ${DISPLAY-} || ${WAYLAND_DISPLAY-} ]]
+    is_mac || [[ ${DISPLAY-} || ${WAYLAND_DISPLAY-} ]]
 }
 
 has_text_editor() {
@@ -184,13 +215,26 @@ run() {
     fi
     need_packages "${packages[@]}"
     need_rust
-    (cd "$ROOT" && cargo build --release --locked)
+    cargo_for_here build --release
     has_display || run_on_private_desktop "$@"
     exec "$TARGET/release/ploy" run "$@"
 }
 
+# A Mac has no private desktop for the end-to-end tests. The self-test uses the real one, after asking.
+run_mac_tests() {
+    need_rust
+    cargo_for_here build
+    "$TARGET/debug/ploy" models pull starter
+    cargo_for_here test --workspace --exclude ploy --exclude ploy-linux --exclude ploy-chromium --no-fail-fast "$@"
+    (($#)) || "$TARGET/debug/ploy" doctor --self-test
+}
+
 # The model is fetched here, so that the tests themselves reach nothing but this machine.
 run_tests() {
+    if is_mac; then
+        run_mac_tests "$@"
+        return
+    fi
     need_test_tools
     cd "$ROOT"
     cargo test --workspace --locked --no-run
@@ -199,12 +243,26 @@ run_tests() {
 }
 
 run_benchmarks() {
+    is_mac && die "the benchmarks need Linux, for its private desktops"
     need_test_tools "${BENCH_PACKAGES[@]}"
     need_node_tool "$WEB_PEER"
     cd "$ROOT"
     cargo bench --locked --bench bench --no-run
     "$TARGET/release/ploy" models pull starter >&2
     cargo bench --quiet --locked --bench bench -- "$@"
+}
+
+bundle() {
+    local packer=deb
+    if is_mac; then
+        packer=app
+    elif ! command -v dpkg-deb >/dev/null; then
+        die "a .deb is made on Debian or a derivative. Here, use: cargo install --locked --path '$ROOT'"
+    fi
+    need_packages "${BUILD_PACKAGES[@]}"
+    need_rust
+    cargo_for_here build --release
+    "$ROOT/ui/package/$packer.sh" "$TARGET/release/ploy" "$TARGET/bundle"
 }
 
 usage() {
@@ -217,6 +275,7 @@ main() {
         run) run "${@:2}" ;;
         test) run_tests "${@:2}" ;;
         bench) run_benchmarks "${@:2}" ;;
+        bundle) bundle ;;
         setup) need_test_tools ;;
         --and-photograph) and_photograph "${@:2}" ;;
         help | --help | -h) usage 0 ;;

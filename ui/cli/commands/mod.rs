@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod apps;
+mod completions;
 mod doctor;
 mod journal;
 mod mcp;
@@ -50,6 +51,8 @@ pub enum Command {
     Doctor(doctor::Args),
     #[command(name = ploy_actors::browser::PDF_COMMAND, hide = true)]
     PdfText,
+    #[command(about = help(text!("Print the script that completes these commands in a shell", "Mostra o script que completa estes comandos numa shell")))]
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -68,6 +71,7 @@ impl Command {
             Self::Mcp(args) => mcp::run(args, context),
             Self::Doctor(args) => doctor::run(args, context),
             Self::PdfText => Ok(pdf_text::run()),
+            Self::Completions(args) => Ok(completions::run(args)),
         }
     }
 }
