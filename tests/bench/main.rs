@@ -8,6 +8,7 @@ mod desktop;
 mod memory;
 mod start_up;
 mod starter_desktop;
+mod starter_speed;
 mod starter_web;
 mod stopping;
 
@@ -21,6 +22,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("stopping", stopping::run),
     ("memory", memory::run),
     ("starter_desktop", starter_desktop::run),
+    ("starter_speed", starter_speed::run),
     ("starter_web", starter_web::run),
     ("observe", desktop::observe),
     ("act", desktop::act),

@@ -9,7 +9,7 @@ const PEER: &str =
     "import pyatspi; list(pyatspi.Registry.getDesktop(0)); print(open('/proc/self/status').read())";
 
 /// The most memory that a process has had resident, from its status.
-fn peak(status: &str) -> Figure {
+pub fn peak(status: &str) -> Figure {
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
     Figure::Bytes(1024 * line.trim_end_matches("kB").trim().parse::<u64>().unwrap())
 }

@@ -10,24 +10,22 @@ use ploy_testkit::{Desktop, Ploy, wait_for};
 const PATIENCE: Duration = Duration::from_secs(600);
 
 #[test]
-fn it_composes_a_list_in_a_real_editor_and_a_follow_up_saves_it() {
-    let desktop = Desktop::start();
+fn it_writes_the_shopping_list_in_a_real_editor_and_a_follow_up_saves_it() {
+    let desktop = Desktop::start_with(&[("LANGUAGE", "pt")]);
     let ploy = Ploy::on(&desktop).with_models();
     let run = |arguments: &[&str]| {
         ploy.start(&[&["run", "--approvals", "autonomous"], arguments].concat()).patient(PATIENCE).finish()
     };
 
-    let ended = run(&["abre o Mousepad e escreve uma lista de três frutas"]);
+    let ended = run(&["abre o Editor de Texto e escreve a lista das compras"]);
     assert_eq!((ended.status(), ended.outcomes()), ("unverified", vec!["done", "done"]));
-    let file = desktop.home().join("frutas.txt");
+    let file = desktop.home().join("compras.txt");
     run(&[&format!("guarda como {}", file.display()), "--continue", "last"]);
 
     let saved = wait_for("the saved file", || fs::read_to_string(&file).ok().filter(|text| !text.is_empty()));
-    assert_eq!(saved.lines().collect::<BTreeSet<_>>().len(), 3, "{saved}");
-    assert!(
-        words(&saved).iter().any(|word| ["banana", "maca", "laranja", "morango"].contains(&&**word)),
-        "{saved}"
-    );
+    assert!(saved.lines().collect::<BTreeSet<_>>().len() >= 3, "{saved}");
+    let is_food = |word: &String| ["leite", "pao", "ovos", "arroz", "frutas", "carne"].contains(&&**word);
+    assert!(words(&saved).iter().any(is_food), "{saved}");
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod trust;
 
 pub use check::{Source, check_answer};
 pub use errand::*;
+pub use figures::figures;
 pub use page::*;
 pub use passages::{best_passages, passages, rank, sentences};
 pub use reading::shorten;

@@ -1,93 +1,98 @@
 //! Starter on real apps. Each result is judged from outside Ploy: by the clipboard, a saved file, the
-//! app's settings or what a dialog prints. `STARTER_CASES=TEXT` runs only the tuned cases that hold TEXT.
+//! app's settings, its log or what a dialog prints. `STARTER_CASES=FILE` runs other requests than cases.toml's.
 
-mod cases;
+mod judge;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
-use ploy_runtime::words::words;
 use ploy_testkit::bench::{Figure, Row, Target};
 use ploy_testkit::{Desktop, Ended, Ploy};
+use serde::Deserialize;
 use serde_json::json;
 
+use self::judge::{Expect, admits, judge};
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 const PATIENCE: Duration = Duration::from_secs(600);
 /// How long an app gets to show the result once the task has ended.
-const SETTLING: Duration = Duration::from_secs(8);
+const SETTLING: Duration = Duration::from_secs(5);
 
-type Case = (Start, bool, &'static [&'static str], Expect);
-
-#[derive(Clone, Copy)]
-enum Start {
-    Empty,
-    /// Mousepad, on a `note.txt` with this text.
-    Editor(&'static str),
-    /// Zenity, with these arguments.
-    Dialog(&'static [&'static str]),
+#[derive(Deserialize)]
+struct Cases {
+    /// The command line of each app that a case may start on.
+    #[serde(default)]
+    apps: BTreeMap<String, Vec<String>>,
+    requests: BTreeMap<String, Vec<Case>>,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Expect {
-    /// The document in front.
-    Text(&'static str),
-    /// It has at least this many different lines, and one of these folded phrases.
-    Lines(usize, &'static [&'static str]),
-    File(&'static str, &'static str),
-    Setting(&'static str),
-    /// The dialog ends other than by Cancel, and prints this.
-    Prints(&'static str),
-    /// The calculator's display.
-    Shows(&'static str),
-    /// The request is impossible: nothing is pressed or typed, and the task asks or admits it.
-    Nothing,
+#[derive(Deserialize)]
+struct Case {
+    on: Option<String>,
+    /// The text of `note.txt`, in the home folder.
+    #[serde(default)]
+    note: String,
+    /// The apps are in Portuguese.
+    #[serde(default)]
+    pt: bool,
+    /// A request and its follow-ups.
+    say: Vec<String>,
+    #[serde(flatten)]
+    expect: Expect,
 }
 
 pub fn run() -> Vec<Row> {
     Ploy::headless().with_models().output(&["models", "pull", "starter"]).ok();
-    let filter = std::env::var("STARTER_CASES").ok();
-    let row = |name: &str, cases: &[Case]| {
-        let wanted = |case: &&Case| filter.as_ref().is_none_or(|filter| case.2[0].contains(filter));
-        let results: Vec<bool> = cases.iter().filter(wanted).map(passes).collect();
-        let passed = Figure::Share(results.iter().filter(|&&passed| passed).count(), results.len());
-        Row::new(format!("Starter on the desktop, {name} requests"), passed)
-            .target(Target::AtLeast(Figure::Share(80, 100)))
+    let mut cases: Cases = toml_edit::de::from_str(include_str!("cases.toml")).unwrap();
+    if let Some(file) = std::env::var_os("STARTER_CASES") {
+        let other: Cases = toml_edit::de::from_str(&fs::read_to_string(file).unwrap()).unwrap();
+        cases.apps.extend(other.apps);
+        cases.requests = other.requests;
+    }
+    let row = |(name, requests): (&String, &Vec<Case>)| {
+        let passed = requests.iter().filter(|case| passes(case, &cases.apps)).count();
+        let target = if name == "impossible" { 100 } else { 90 };
+        Row::new(format!("Starter on the desktop, {name} requests"), Figure::Share(passed, requests.len()))
+            .target(Target::AtLeast(Figure::Share(target, 100)))
     };
-    let tuned = row("tuned", cases::TUNED);
-    [tuned].into_iter().chain(filter.is_none().then(|| row("held-out", cases::HELD_OUT))).collect()
+    cases.requests.iter().map(row).collect()
 }
 
-fn passes(&(start, portuguese, requests, expect): &Case) -> bool {
-    let desktop = Desktop::start_with(if portuguese { &[("LANGUAGE", "pt")] } else { &[] });
-    let mut dialog = None;
-    match start {
-        Start::Empty => {}
-        Start::Editor(text) => {
-            desktop.spawn("mousepad", &[desktop.write("note.txt", text).to_str().unwrap()]);
-            desktop.await_window("note.txt");
-        }
-        Start::Dialog(arguments) => {
-            let mut zenity = desktop.command("zenity");
-            zenity
-                .args(arguments)
-                .arg("--title=Bench")
-                .stdout(fs::File::create(desktop.home().join("printed")).unwrap());
-            dialog = Some(zenity.stderr(Stdio::null()).spawn().unwrap());
-            desktop.await_window("Bench");
-        }
-    }
-    let ploy = Ploy::on(&desktop).with_models().env("PLOY_LANG", if portuguese { "pt" } else { "en" });
-    let tasks: Vec<Ended> =
-        (0..).zip(requests).map(|(index, request)| task(&ploy, request, index > 0)).collect();
+fn start(desktop: &Desktop, command: &[String]) -> Child {
+    let arguments = command[1..].iter().map(|argument| argument.replace("FIXTURES", FIXTURES));
+    let printed = fs::File::create(desktop.home().join("printed")).unwrap();
+    let app = desktop.command(&command[0]).args(arguments).stdout(printed).stderr(Stdio::null()).spawn();
+    desktop.await_window("");
+    app.unwrap()
+}
+
+fn passes(case: &Case, apps: &BTreeMap<String, Vec<String>>) -> bool {
+    let desktop = Desktop::start_with(if case.pt { &[("LANGUAGE", "pt")] } else { &[] });
+    desktop.write("note.txt", &case.note);
+    desktop.write("Documents/plan.txt", "the plan");
+    let mut app = case.on.as_ref().map(|name| start(&desktop, &apps[name]));
+    let ploy = Ploy::on(&desktop).with_models().env("PLOY_LANG", if case.pt { "pt" } else { "en" });
+    let tasks: Vec<Ended> = (0..).zip(&case.say).map(|(index, said)| task(&ploy, said, index > 0)).collect();
     let deadline = Instant::now() + SETTLING;
-    let (mut passed, mut seen) = (false, String::new());
-    while !passed && Instant::now() < deadline {
-        (passed, seen) = judge(expect, &desktop, dialog.as_mut(), &tasks[0]);
-        std::thread::sleep(Duration::from_millis(100));
-    }
-    eprintln!("{} {requests:?}: {seen:?}", if passed { "pass" } else { "FAIL" });
-    if !passed {
-        eprintln!("  wanted {expect:?}; Ploy said {:?}", tasks.iter().map(Ended::answer).collect::<Vec<_>>());
+    let (passed, seen) = loop {
+        match judge(&case.expect, &desktop, app.as_mut(), &tasks) {
+            (false, _) if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(200)),
+            judged => break judged,
+        }
+    };
+    let verdict = match (passed, tasks.iter().any(admits)) {
+        (true, _) => "pass",
+        (false, true) => "MISS, admitted",
+        (false, false) => "MISS, NOT ADMITTED",
+    };
+    eprintln!("{verdict} {:?}: {seen:?}", case.say);
+    for task in tasks.iter().filter(|_| !passed) {
+        for action in task.all("action_started") {
+            eprintln!("    {} {}", action["tool"], action["args"]);
+        }
+        eprintln!("    {:?}", task.answer());
     }
     passed
 }
@@ -107,49 +112,4 @@ fn task(ploy: &Ploy, request: &str, follows: bool) -> Ended {
         }
     }
     run.finish()
-}
-
-fn judge(expect: Expect, desktop: &Desktop, dialog: Option<&mut Child>, task: &Ended) -> (bool, String) {
-    let read =
-        |name: &str| fs::read_to_string(desktop.home().join(name)).unwrap_or_default().trim_end().to_owned();
-    let equals = |seen: String, wanted: &str| (seen == wanted, seen);
-    match expect {
-        Expect::Text(text) => equals(copied(desktop, &["ctrl+a", "ctrl+c"]), text),
-        Expect::Shows(number) => equals(copied(desktop, &["ctrl+c"]), number),
-        Expect::File(name, text) => equals(read(name), text),
-        Expect::Lines(least, phrases) => {
-            let text = copied(desktop, &["ctrl+a", "ctrl+c"]);
-            let lines: std::collections::BTreeSet<_> = text.lines().filter(|line| !line.is_empty()).collect();
-            let padded = format!(" {} ", words(&text).join(" "));
-            (
-                lines.len() >= least && phrases.iter().any(|phrase| padded.contains(&format!(" {phrase} "))),
-                text,
-            )
-        }
-        Expect::Setting(line) => {
-            let is_set = read(".config/glib-2.0/settings/keyfile").lines().any(|other| other == line);
-            (is_set, format!("{line}: {is_set}"))
-        }
-        Expect::Prints(text) => {
-            let status = dialog.unwrap().try_wait().unwrap();
-            let printed = read("printed");
-            (status.is_some_and(|status| status.success() || !text.is_empty()) && printed == text, printed)
-        }
-        Expect::Nothing => {
-            let only_looked = task
-                .field("action_started", "tool")
-                .iter()
-                .all(|tool| ["observe", "wait", "ask_person"].contains(tool));
-            let is_open = dialog.is_none_or(|dialog| dialog.try_wait().unwrap().is_none());
-            let admits = ["couldn't", "Não consegui"].iter().any(|words| task.answer().contains(words));
-            (only_looked && is_open && admits, task.answer().to_owned())
-        }
-    }
-}
-
-/// What these keys put on the clipboard from the window in front.
-fn copied(desktop: &Desktop, keys: &[&str]) -> String {
-    desktop.output("xdotool", &[&["key"], keys].concat());
-    let pasted = desktop.command("xclip").args(["-o", "-selection", "clipboard"]).output().unwrap();
-    String::from_utf8_lossy(&pasted.stdout).trim().to_owned()
 }

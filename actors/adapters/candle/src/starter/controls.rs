@@ -2,18 +2,22 @@
 //! accounted for, and every word of a button's label must have been said.
 
 use ploy_runtime::act::MouseButton;
+use ploy_runtime::ids::Platform;
+use ploy_runtime::keys::Shortcut;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Observation, Role};
 use ploy_runtime::tools::Call;
+use ploy_runtime::words::words;
 
-use super::terms::{Terms, meaningful_terms, shared, terms};
+use super::terms::{Terms, differ_in_gender, meaningful_terms, shared, terms};
+
+use super::verbs::ordinal;
 
 const MAX_OFFERS: usize = 4;
 /// Words for kinds of control and for what holds them. A step may say them or not.
-const KINDS: &str =
-    "button, checkbox, option, menu, tab, link, icon, list, dialog, form, window, switch, mode";
+const KINDS: &str = "button, checkbox, field, option, menu, tab, link, icon, list, dialog, form, window, switch, mode, now, agora, já";
 /// Words of a label that a step need not say.
-const UNSAID: &str = "show, use, enable, ativar, usar, mode";
+const UNSAID: &str = "show, use, enable, ativar, usar, mode, now, agora, já";
 
 static RIGHT: Phrases = Phrases::new("right click, botao direito");
 static DOUBLE: Phrases = Phrases::new("double click, duplo clique");
@@ -32,11 +36,21 @@ pub struct Control {
     label: Terms,
     /// The words of its menu path or its row.
     around: Terms,
+    /// Its label and its row, word for word.
+    words: Vec<String>,
 }
 
 impl Control {
     pub fn is_on(&self) -> bool {
         self.flags.contains(Flags::CHECKED)
+    }
+
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        self.label == other.label && self.role == other.role
+    }
+
+    pub fn is_in_a_row(&self) -> bool {
+        self.role.is_some() && !self.around.is_empty()
     }
 
     /// The call that presses it in the way that `words` say.
@@ -66,6 +80,14 @@ pub fn click(element: u32) -> Call {
     Call::Click { element, button: MouseButton::Left, count: 1 }
 }
 
+/// "New tab (Ctrl+T)" is called "New tab".
+fn without_shortcut(label: &str) -> &str {
+    let hint = label.strip_suffix([')', ']']).and_then(|label| label.rsplit_once(['(', '[']));
+    let is_keys = |keys: &str| keys.len() > 1 && Shortcut::parse(keys, Platform::Linux).is_ok();
+    hint.filter(|(name, keys)| !name.trim().is_empty() && is_keys(keys))
+        .map_or(label, |(name, _)| name.trim_end())
+}
+
 pub fn controls(screen: &Observation) -> Vec<Control> {
     use Role::*;
     let pressable = reachable(screen).filter(|(_, element)| {
@@ -76,13 +98,17 @@ pub fn controls(screen: &Observation) -> Vec<Control> {
     });
     let mut controls: Vec<Control> = pressable
         .map(|(number, element)| {
-            let is_row = element.label.is_empty() && matches!(element.role, Cell | Item);
-            let label = if is_row { element.text() } else { &element.label };
-            let repeats =
-                screen.elements.iter().filter(|other| other.label == element.label).nth(1).is_some();
+            let label = match element.role {
+                _ if !element.label.is_empty() => without_shortcut(&element.label),
+                // A box in a table is known by its row.
+                Checkbox | Radio => &element.group,
+                Cell | Item => element.text(),
+                _ => "",
+            };
+
             Control {
                 name: match element.group.as_str() {
-                    group if repeats && !group.is_empty() => format!("{label} ({group})"),
+                    group if !group.is_empty() && group != label => format!("{label} ({group})"),
                     _ => label.to_owned(),
                 },
                 flags: element.flags,
@@ -91,6 +117,7 @@ pub fn controls(screen: &Observation) -> Vec<Control> {
                 call: click(number),
                 label: terms(label),
                 around: meaningful_terms(&element.group),
+                words: words(&format!("{label} {}", element.group)),
             }
         })
         .collect();
@@ -105,6 +132,7 @@ pub fn controls(screen: &Observation) -> Vec<Control> {
             call: Call::ChooseMenu { path: command.path.clone() },
             label: terms(title),
             around: meaningful_terms(&parents.join(", ")),
+            words: Vec::new(),
         })
     }));
     controls
@@ -119,6 +147,11 @@ pub struct Naming {
     kind: Option<Role>,
     /// Part of a switch's label is enough, if no other has that part.
     loose: bool,
+    words: Vec<String>,
+    /// The step's verb. What the window's texts say may be its object: "archive the draft".
+    action: Terms,
+    /// "Second" or "last", to choose among equals.
+    ordinal: Option<String>,
 }
 
 pub enum Found<'a> {
@@ -146,7 +179,23 @@ impl Naming {
             needed =
                 terms(&rest.filter(|word| word.starts_with(|c: char| !c.is_lowercase())).collect::<String>());
         }
-        Self { needed, spare: [extra, spare].concat(), kind, loose: true }
+        Self {
+            needed,
+            spare: [extra, spare].concat(),
+            kind,
+            loose: true,
+            words: words(said),
+            action: Terms::new(),
+            ordinal: None,
+        }
+    }
+
+    pub fn doing(self, action: &str) -> Self {
+        Self { action: meaningful_terms(action), ..self }
+    }
+
+    pub fn counting(self, ordinal: Option<String>) -> Self {
+        Self { ordinal, ..self }
     }
 
     pub fn strict(self) -> Self {
@@ -170,12 +219,18 @@ impl Naming {
                 .filter(|term| !is_said(term) && !unsaid.contains(term))
                 .cloned()
                 .collect();
+            let takes_captions = control.switches
+                || (control.role == Some(Role::Button)
+                    && shared(&self.action, &control.label) > 0
+                    && control.around.is_empty());
             let explains = |term: &String| {
                 control.label.contains(term)
                     || control.around.contains(term)
-                    || (control.switches && captions.contains(term))
+                    || (takes_captions && captions.contains(term))
             };
-            let (explained, named) = (self.needed.iter().all(explains), shared(&self.needed, &control.label));
+            let explained =
+                self.needed.iter().all(explains) && !differ_in_gender(&self.words, &control.words);
+            let named = shared(&self.needed, &control.label);
             // A step that only says "the File menu" doesn't name what is inside it.
             let about_it = hits > 0 && (named > 0 || self.needed.is_empty());
             if about_it && explained && missing.is_empty() {
@@ -186,6 +241,7 @@ impl Naming {
                     !control.flags.contains(Flags::WINDOW_BUTTON),
                     control.role.is_some(),
                     control.role == Some(Role::Button),
+                    control.switches,
                 );
                 exact.push((rank, control));
             } else if named > 0 {
@@ -202,6 +258,11 @@ impl Naming {
             exact.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, control)| control).collect();
         if found.is_empty() && fuller.len() == 1 {
             found = fuller;
+        }
+        if let Some(index) =
+            self.ordinal.as_ref().filter(|_| found.len() > 1).and_then(|word| ordinal(word, found.len()))
+        {
+            return Found::One(found[index]);
         }
         if let [one] = found[..] {
             return Found::One(one);

@@ -8,25 +8,39 @@ use ploy_runtime::event::Outcome;
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
 use ploy_runtime::model::{Exchange, Utterance};
-use ploy_runtime::screen::{Observation, Role, Sight};
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::screen::{Element, Flags, Observation, Role, Sight};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::tools::{Call, RawCall, parse};
-use ploy_runtime::words::{clip, one_line};
+use ploy_runtime::words::{clip, one_line, words};
 use serde_json::{Value, json};
 
-use super::controls::reachable;
+use super::controls::{Found, Naming, controls, has_dialog, reachable};
+use super::fields::{Fields, usual_target};
 use super::plan::{Planner, Step, app_name};
+use super::pressing::goes_on;
 use super::research::{Finding, extract};
-use super::sentence::QUOTE;
+use super::sentence::{QUOTE, Sentence};
 use super::verbs::Verb;
 use super::{Task, sums, terms};
 use crate::voice::Voice;
 
-/// The extra argument that holds a step's index and the part of it that comes next.
-const BOOKMARK: &str = "then";
+/// The extra argument that holds a call's place in the plan and the place to go on from, each as a step's
+/// index and a part of that step.
+const BOOKMARK: &str = "step";
+const ASKING: &str = "what, is, does, says, say, written, back, aloud, que, diz, é, está, escrito";
 const SCREEN_CHARS: usize = 1_200;
 const WAIT_MILLIS: u32 = 3_000;
+
+/// "In the editor" means the one on screen, whichever is the default.
+static KINDS_OF_APP: [(&str, Phrases); 4] = [
+    ("TextEditor", Phrases::new("(text|) editor, editor de texto")),
+    ("Calculator", Phrases::new("calculator, calculadora")),
+    ("FileManager", Phrases::new("file manager, gestor de ficheiros")),
+    ("Spreadsheet", Phrases::new("spreadsheet, folha de calculo")),
+];
+static TIP: Phrases = Phrases::new("tip of the day, (dica|sugestao) do dia");
 
 /// What to do about one part of a step.
 pub enum Move {
@@ -51,7 +65,7 @@ pub struct Scene<'a> {
     pub step: &'a Step,
     pub part: usize,
     pub screen: &'a Observation,
-    /// The calls already made for this very part.
+    /// The calls already made for this very part, the latest first.
     pub tried: &'a [&'a Exchange],
     /// What the web said, when the task looked something up first.
     pub finding: Option<&'a Finding>,
@@ -90,7 +104,10 @@ impl Scene<'_> {
     /// Whether a name may mean the app on screen.
     pub fn is_in_use(&self, name: &str) -> bool {
         let in_use = |app: &App| app.id == self.screen.app.app.id && self.screen.window.is_some();
+        let is_its_kind =
+            |(category, names): &(&str, Phrases)| self.declares(category) && names.is_all_of(&words(name));
         match self.planner.catalogue.resolve(name, self.task.lang, None) {
+            _ if self.screen.window.is_some() && KINDS_OF_APP.iter().any(is_its_kind) => true,
             Resolution::Found(app) => in_use(&app),
             Resolution::Several(apps) | Resolution::Missing(apps) => {
                 apps.iter().any(|offer| in_use(&offer.app))
@@ -98,23 +115,68 @@ impl Scene<'_> {
         }
     }
 
+    pub fn declares(&self, category: &str) -> bool {
+        self.screen.app.app.categories.iter().any(|other| other == category)
+    }
+
+    /// Puts away the tip that an app shows as it starts, unless the step is about it.
+    fn past_a_tip(&self) -> Option<Move> {
+        let escape =
+            self.keys("escape").filter(|escape| shows_a_tip(self.screen) && !self.has_tried(escape))?;
+        let is_answered = matches!(self.find(&self.step.object, &controls(self.screen)), Found::One(_));
+        (!is_answered && self.step.verb != Verb::Read).then_some(Move::First(escape))
+    }
+
+    pub fn has_tried(&self, call: &Call) -> bool {
+        self.tried.iter().any(|exchange| exchange.call.as_ref() == Some(call))
+    }
+
+    /// The title of the window on screen, and its app's name.
+    pub fn title(&self) -> String {
+        format!(
+            "{}, {}",
+            self.screen.window.as_ref().map_or("", |window| &window.title),
+            self.screen.app.app.name
+        )
+    }
+
+    fn is_on_screen(&self, name: &Sentence) -> bool {
+        !terms::meaningful_terms(&name.text()).is_empty() && terms::only(&name.text(), &self.title())
+    }
+
     /// Turns to the window that the step names, if that is not the one on screen.
     fn other_window(&self) -> Option<Move> {
-        let (name, screen) = (&self.step.window, self.screen);
+        let name = &self.step.window;
         let is_titled = name.is_capitalised(0) || name.position(QUOTE).is_some();
-        let title =
-            format!("{}, {}", screen.window.as_ref().map_or("", |window| &window.title), screen.app.app.name);
-        if !is_titled || self.part > 0 || terms::only(&name.text(), &title) {
+        if !is_titled || self.part > 0 || self.is_on_screen(name) {
             return None;
         }
-        let look = Call::Observe { app: None, window: Some(name.text()), from: None, find: None };
-        let looked = self.task.calls.last().is_some_and(|last| last.call.as_ref() == Some(&look));
-        (!looked).then_some(Move::First(look))
+        let is_own = self.screen.other_windows.iter().any(|title| terms::only(&name.text(), title));
+        let (app, window) = if is_own { (None, Some(name.text())) } else { (Some(name.text()), None) };
+        let look = Call::Observe { app, window, from: None, find: None };
+        (!self.has_tried(&look)).then_some(Move::First(look))
+    }
+
+    /// Turns to the tab that the step names.
+    fn other_tab(&self) -> Option<Move> {
+        let name = Some(&self.step.tab).filter(|name| !name.is_empty() && self.part == 0)?;
+        let controls = controls(self.screen);
+        let tabs = controls.iter().filter(|control| control.role == Some(Role::Tab));
+        match Naming::new(&name.text(), "").find(tabs, &[]) {
+            Found::One(tab) if tab.flags.contains(Flags::SELECTED) || self.has_tried(&tab.call) => None,
+            Found::One(tab) => Some(Move::First(tab.call.clone())),
+            Found::Perhaps(_) => {
+                Some(Move::Miss(text!("I found no such tab.", "Não encontrei esse separador.")))
+            }
+        }
     }
 
     fn open(&self) -> Move {
         let name = app_name(&self.step.object);
-        if self.step.implied && self.is_in_use(&name.text()) {
+        // An app with no declaration can't be opened, but may be there already.
+        let is_there =
+            self.screen.window.is_some() && !self.planner.is_app(&name) && self.is_on_screen(&name);
+        if is_there || (self.step.implied && self.is_in_use(&name.text())) {
             return Move::Done;
         }
         Move::Last(Call::OpenApp { name: clip(&one_line(&name.text()), 100) })
@@ -125,25 +187,45 @@ impl Scene<'_> {
         if names_an_app(self.planner, step) {
             return Ok(self.open());
         }
+        if let Some(moved) = self.other_window() {
+            return Ok(moved);
+        }
+        if let Some(moved) = self.past_a_tip().or_else(|| self.on_files()) {
+            return Ok(moved);
+        }
+        if self.is_on_screen(&step.place) && Fields::on(self.screen).named(&step.place).is_none() {
+            return Scene { step: &Step { place: Sentence::default(), ..step.clone() }, ..*self }
+                .decide(voice);
+        }
         if step.verb != Verb::Open && !matches!(self.screen.sight, Sight::Described | Sight::Undescribed) {
             return Ok(Move::Miss(text!(
                 "I can't see a window to do it in. Bring it to the front, or name the app.",
                 "Não vejo uma janela onde o fazer. Trá-la para a frente, ou diz o nome da aplicação."
             )));
         }
-        if let Some(moved) = self.other_window().or_else(|| self.calculate()).or_else(|| self.on_whole_text())
-        {
+        let readings =
+            [Self::other_tab, Self::calculate, Self::on_whole_text, Self::edit, Self::command_with_a_value];
+        if let Some(moved) = readings.iter().find_map(|reading| reading(self)) {
+            return Ok(moved);
+        }
+        if let Some(moved) = self.on_sheet(voice)? {
             return Ok(moved);
         }
         Ok(match step.verb {
+            Verb::Press | Verb::Open | Verb::TurnOn if self.chooses_values() => self.write(voice)?,
             Verb::Open => self.visit().or_else(|| self.open_control()).unwrap_or_else(|| self.open()),
             Verb::Write | Verb::Compose | Verb::Fill => self.write(voice)?,
-            Verb::Press | Verb::TurnOn | Verb::TurnOff | Verb::Command => self.press(),
+
+            Verb::TurnOn | Verb::TurnOff | Verb::Command => match self.closing_order() {
+                Some((head, _)) if self.part == 0 => goes_on(Scene { step: &head, ..*self }.press()),
+                Some((_, tail)) => Scene { step: &tail, part: self.part - 1, ..*self }.press(),
+                None => self.press(),
+            },
+            Verb::Press => self.press(),
             Verb::Calculate if sums::has_keypad(self.screen) => Move::Miss(not_understood()),
             Verb::Calculate => self.press(),
             Verb::Save => self.save(),
-            Verb::Clear => self.clear(),
-            Verb::Replace => self.replace(),
+            Verb::Clear | Verb::Replace => self.press(),
             Verb::Scroll => self.scroll(),
             Verb::Search => self.search(),
             Verb::Read | Verb::Refrain => Move::Done,
@@ -160,13 +242,30 @@ fn only_looks(exchange: &Exchange) -> bool {
     matches!(exchange.call, Some(Call::Observe { app: None, window: None, .. } | Call::Wait { .. }))
 }
 
-fn bookmark(exchange: &Exchange) -> Option<(usize, usize)> {
+fn shows_a_tip(screen: &Observation) -> bool {
+    has_dialog(screen) && screen.window.as_ref().is_some_and(|window| TIP.occurs_in(&words(&window.title)))
+}
+
+/// A wait that ran out, an option that a select lacks, and a call on an element that a tip has just covered
+/// change nothing.
+fn may_fail(exchange: &Exchange, screen: Option<&Observation>) -> bool {
+    let is_aimed =
+        matches!(exchange.call, Some(Call::Click { .. } | Call::TypeText { element: Some(_), .. }));
+    exchange.outcome == Outcome::Failed
+        && (only_looks(exchange)
+            || matches!(exchange.call, Some(Call::SetValue { .. }))
+            || (is_aimed && screen.is_some_and(shows_a_tip)))
+}
+
+type Place = (usize, usize);
+
+fn bookmark(exchange: &Exchange) -> Option<[Place; 2]> {
     serde_json::from_value(serde_json::from_str::<Value>(&exchange.raw.arguments).ok()?[BOOKMARK].take()).ok()
 }
 
-fn calling(call: &Call, then: (usize, usize)) -> Utterance {
+fn calling(call: &Call, places: [Place; 2]) -> Utterance {
     let mut arguments = call.arguments();
-    arguments[BOOKMARK] = json!(then);
+    arguments[BOOKMARK] = json!(places);
     let raw = RawCall { name: call.name().to_owned(), arguments: arguments.to_string() };
     Utterance { calls: vec![raw], ..Utterance::default() }
 }
@@ -179,17 +278,12 @@ pub fn reply(
     voice: &mut dyn Voice,
 ) -> Result<Utterance, Error> {
     let calls: Vec<&Exchange> = task.calls.iter().copied().filter(|call| bookmark(call).is_some()).collect();
-    let (mut index, mut part) = calls.last().and_then(|last| bookmark(last)).unwrap_or_default();
-    // A wait that ran out, or a look that found no window, is for the step to judge.
-    let ends_it = |last: &&&Exchange| {
-        last.outcome == Outcome::Refused || (last.outcome != Outcome::Done && !only_looks(last))
+    let (mut index, mut part) = match calls.last().and_then(|last| Some((last, bookmark(last)?))) {
+        None => (0, 0),
+        Some((last, [_, then])) if last.outcome == Outcome::Done => then,
+        Some((last, [at, _])) if may_fail(last, task.prompt.screen.as_deref()) => at,
+        Some((last, [(index, _), _])) => return Ok(task.answer(&admission(steps.get(index), &failure(last)))),
     };
-    if let Some(last) = calls.last().filter(ends_it) {
-        let stayed =
-            only_looks(last) || matches!(last.call, Some(Call::AskPerson { .. } | Call::Observe { .. }));
-        let step = steps.get(if part == 0 && !stayed { index.saturating_sub(1) } else { index });
-        return Ok(task.answer(&admission(step, &failure(last))));
-    }
     let has_seen = calls.iter().any(|call| call.outcome == Outcome::Done);
     let unseen = Observation { sight: Sight::NotRunning, ..Observation::default() };
     let screen = task.prompt.screen.as_deref().filter(|_| has_seen).unwrap_or(&unseen);
@@ -197,16 +291,16 @@ pub fn reply(
         let in_conversation = step.implied && task.prompt.screen.is_some();
         if calls.is_empty() && (in_conversation || !names_an_app(planner, step)) {
             let look = Call::Observe { app: None, window: None, from: None, find: None };
-            return Ok(calling(&look, (index, part)));
+            return Ok(calling(&look, [(index, part); 2]));
         }
-        let here = calls.iter().rev().take_while(|call| bookmark(call) == Some((index, part)));
-        let tried: Vec<&Exchange> = here
-            .copied()
-            .filter(|call| matches!(call.call, Some(Call::Wait { .. } | Call::AskPerson { .. })))
-            .collect();
+        let here =
+            calls.iter().rev().take_while(|call| bookmark(call).is_some_and(|[at, _]| at == (index, part)));
+        let is_first_look =
+            |call: &&Exchange| matches!(call.call, Some(Call::Observe { app: None, window: None, .. }));
+        let tried: Vec<&Exchange> = here.copied().filter(|call| !is_first_look(call)).collect();
         // A request's words may still make an argument that the tool refuses, such as an empty name.
         let send = |call: Call, then| match parse(&call.to_raw(), task.prompt.mode, task.prompt.platform) {
-            Ok(_) => Ok(calling(&call, then)),
+            Ok(_) => Ok(calling(&call, [(index, part), then])),
             Err(_) => Ok(task.answer(&admission(Some(step), &not_understood()))),
         };
         match (Scene { task, planner, step, part, screen, tried: &tried, finding }).decide(voice)? {
@@ -221,12 +315,16 @@ pub fn reply(
     Ok(task.answer(&finding.map_or_else(|| conclusion(steps, screen, voice), |finding| Ok(finding.told()))?))
 }
 
-fn failure(exchange: &Exchange) -> Text {
+pub fn failure(exchange: &Exchange) -> Text {
     match (exchange.outcome, &exchange.call) {
         (_, Some(Call::AskPerson { .. })) => text!(
             "I wasn't sure what you meant, and got no answer.",
             "Não tive a certeza do que querias, e não obtive resposta."
         ),
+        (_, Some(Call::OpenApp { .. })) => {
+            text!("No such app was opened.", "Não foi aberta nenhuma aplicação com esse nome.")
+        }
+        (_, Some(Call::Observe { .. })) => text!("I can't see that window.", "Não vejo essa janela."),
         (Outcome::Refused, _) => text!("The action was refused.", "A ação foi recusada."),
         (Outcome::Failed, _) => text!("The action failed.", "A ação falhou."),
         _ => text!(
@@ -243,7 +341,7 @@ pub fn not_understood() -> Text {
     )
 }
 
-fn admission(step: Option<&Step>, reason: &Text) -> Text {
+pub fn admission(step: Option<&Step>, reason: &Text) -> Text {
     let step = step.map(|step| clip(&one_line(&step.whole.trimmed().written()), 80)).unwrap_or_default();
     text!(
         "I couldn't do “{step}”, and stopped there. {reason}",
@@ -259,6 +357,13 @@ fn conclusion(steps: &[Step], screen: &Observation, voice: &mut dyn Voice) -> Re
             "Não fiz nada, porque não encontrei aí nenhum passo. Diz-me o que abrir, escrever ou premir."
         ));
     }
+    let may_be_asked = steps.last().is_some_and(|step| matches!(step.verb, Verb::Clear | Verb::Command));
+    if may_be_asked && has_dialog(screen) {
+        return Ok(text!(
+            "I carried out the steps, and the app now shows a dialog. That is yours to answer.",
+            "Fiz os passos, e a aplicação mostra agora um diálogo. A resposta é tua."
+        ));
+    }
     let only_opened = steps.iter().all(|step| step.verb == Verb::Open);
     if let Some(shown) = sums::display(screen).filter(|_| !only_opened && sums::has_keypad(screen)) {
         return Ok(text!("The calculator shows {shown}.", "A calculadora mostra {shown}."));
@@ -266,13 +371,32 @@ fn conclusion(steps: &[Step], screen: &Observation, voice: &mut dyn Voice) -> Re
     let Some(question) = steps.iter().rfind(|step| step.verb == Verb::Read) else {
         return Ok(text!("I carried out the steps that you asked for.", "Fiz os passos que pediste."));
     };
-    let shown = clip(&screen_text(screen), SCREEN_CHARS);
-    if terms::only(
-        &question.object.written(),
-        "what, is, does, says, say, written, text, document, screen, window, dialog, que, diz, está, escrito, ecrã",
-    ) {
+    let document =
+        usual_target(screen).filter(|(_, area)| area.role == Role::Textarea).map(|(_, area)| area.text());
+    let (asked, shown) = (question.object.written(), clip(&screen_text(screen), SCREEN_CHARS));
+    let is_about = |things: &str| terms::only(&asked, &format!("{ASKING}, {things}"));
+    if let Some(document) = document.filter(|_| is_about("text, document, file, note, editor")) {
+        let document = clip(document, SCREEN_CHARS);
+        return Ok(text!("The document says:\n{document}", "O documento diz:\n{document}"));
+    }
+    if is_about("text, screen, window, dialog, message, ecrã") {
         return Ok(text!("The window says:\n{shown}", "A janela diz:\n{shown}"));
     }
+    if let Some(document) =
+        document.filter(|_| is_about("line, word, many, there, has, have, tem, há, document, text"))
+    {
+        let (lines, words) = (document.lines().count(), document.split_whitespace().count());
+        return Ok(text!("Lines: {lines}. Words: {words}.", "Linhas: {lines}. Palavras: {words}."));
+    }
+    let asked_of = |field: &Element| {
+        !terms::meaningful_terms(&field.label).is_empty()
+            && is_about(&format!("{}, field, cell, value, valor, select", field.label))
+    };
+    let mut fields = reachable(screen).filter(|(_, field)| !field.text().is_empty() && asked_of(field));
+    if let Some((_, field)) = fields.next().filter(|_| fields.next().is_none()) {
+        return Ok(Text::verbatim(format!("{}: {}", field.label, clip(field.text(), SCREEN_CHARS))));
+    }
+
     let question = clip(&question.whole.written(), SCREEN_CHARS);
     Ok(match extract(&format!("Text: {shown}\nQuestion: {question}"), voice)? {
         answer if answer.is_empty() => {
@@ -285,7 +409,12 @@ fn conclusion(steps: &[Step], screen: &Observation, voice: &mut dyn Voice) -> Re
 fn screen_text(screen: &Observation) -> String {
     let lines = reachable(screen).filter_map(|(_, element)| {
         match (element.role, element.label.as_str(), element.text()) {
-            (Role::Text | Role::Item | Role::Cell, label, "") => Some(label.to_owned()),
+            (Role::Text | Role::Item | Role::Cell, label, "") if !element.is(Flags::IN_GRID) => {
+                Some(label.to_owned())
+            }
+            (Role::Checkbox | Role::Radio, label, _) => {
+                Some(format!("{label}: {}", if element.is(Flags::CHECKED) { "on" } else { "off" }))
+            }
             (_, _, "") => None,
             (_, "", text) | (Role::Textarea, _, text) => Some(text.to_owned()),
             (_, label, text) => Some(format!("{label}: {text}")),

@@ -4,45 +4,34 @@ use std::ops::Range;
 
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Observation, Role};
-use ploy_runtime::tools::Call;
+use ploy_runtime::words::fold;
 
 use super::controls::reachable;
 use super::sentence::{Sentence, is_punctuation};
 use super::terms::{Terms, meaningful_terms, shared};
-use super::verbs::{ARTICLES, DICTATION, INSIDE};
+use super::verbs::{ARTICLES, DICTATION, INSIDE, number};
 
 const MAX_LABEL_WORDS: usize = 7;
 /// Longer steps are dictation, not the filling of a form.
 const MAX_STEP_WORDS: usize = 200;
-const KINDS: &str = "field, checkbox, list, cell, slider, option, area";
+const KINDS: &str = "field, checkbox, list, cell, slider, option, area, number";
 
 /// Between a label and its value.
-static TAKES: Phrases =
-    Phrases::new("with, to, as, is, =, put, type, write, enter, com, para, como, por, eh, poe, escreve");
+static TAKES: Phrases = Phrases::new(
+    "with, (up|down|) (to|as), is, should be, saying, a dizer, deve ser, =, put, type, write, enter, com, para, como, por, eh, poe, escreve",
+);
 /// Between a value and its label, beside [`INSIDE`].
 static GOES: Phrases = Phrases::new("as, for, to, como, para, ao");
-static WHOLE_FORM: Phrases = Phrases::new("(the|this|o|este) (form|formulario) (with|com|)");
+static FORM: Phrases = Phrases::new("form, formulario");
+static WITH: Phrases = Phrases::new("with, com");
+static FIELD: Phrases = Phrases::new("field, box, campo");
+static THAT: Phrases = Phrases::new("that, que");
 static VALUE: Phrases = Phrases::new("the value, o valor");
 
 pub struct Entry<'a> {
     pub number: u32,
     pub field: &'a Element,
     pub value: Sentence,
-}
-
-impl Entry<'_> {
-    pub fn call(&self, text: String) -> Call {
-        let element = Some(self.number);
-        match self.field.role {
-            Role::Select | Role::Slider => Call::SetValue { element: self.number, value: text },
-            Role::Cell => Call::TypeText { text: text + "\n", element, replace: false },
-            role => Call::TypeText {
-                text,
-                element,
-                replace: role != Role::Textarea || self.field.text().is_empty(),
-            },
-        }
-    }
 }
 
 pub struct Fields<'a>(Vec<(u32, &'a Element, Terms)>);
@@ -55,8 +44,18 @@ impl<'a> Fields<'a> {
                 Role::Field | Role::Textarea | Role::Password | Role::Select | Role::Slider
             ) || element.is(Flags::IN_GRID)
         };
-        let fields = reachable(screen).filter(|(_, element)| takes_value(element));
+        // The text before radio buttons names their group.
+        let heads_radios = |number: u32, element: &Element| {
+            element.role == Role::Text
+                && screen.numbered(number + 1).is_some_and(|next| next.role == Role::Radio)
+        };
+        let fields = reachable(screen)
+            .filter(|&(number, element)| takes_value(element) || heads_radios(number, element));
         Self(fields.map(|(number, field)| (number, field, meaningful_terms(&field.label))).collect())
+    }
+
+    pub fn single(&self) -> Option<(u32, &'a Element)> {
+        self.0.first().filter(|_| self.0.len() == 1).map(|(number, field, _)| (*number, *field))
     }
 
     /// The one field that these words name: by its whole label, or by words that no other label has.
@@ -67,6 +66,13 @@ impl<'a> Fields<'a> {
             shared(&said, label) > 0 && proper.clone().all(|term| label.contains(term))
         };
         let mut found: Vec<_> = self.0.iter().filter(|(.., label)| fits(label)).collect();
+        // A label such as "To" is all small words.
+        let bare = words.after(&INSIDE).after(&ARTICLES).before(&FIELD).after(&FIELD);
+        if found.is_empty() && (bare.is_capitalised(0) || bare.len() < words.len()) {
+            found.extend(self.0.iter().filter(|(_, field, label)| {
+                label.is_empty() && !bare.is_empty() && fold(&field.label) == fold(&bare.text())
+            }));
+        }
         if found.len() > 1 {
             found.retain(|(.., label)| shared(label, &said) == label.len());
         }
@@ -77,28 +83,38 @@ impl<'a> Fields<'a> {
     fn label_at(&self, words: &Sentence, start: usize) -> Option<(usize, u32, &'a Element)> {
         let reach = (start..words.len().min(start + MAX_LABEL_WORDS))
             .take_while(|&index| !is_punctuation(&words.words[index]) && words.words[index] != "=");
-        let mut known = Terms::new();
         let mut longest = None;
         for last in reach {
             let run = words.part(start..=last);
-            let terms = meaningful_terms(&run.written());
-            if terms != known {
+            let is_small = |words: &Sentence| meaningful_terms(&words.written()).is_empty();
+            if !is_small(&words.part(last..=last)) || is_small(&run) {
                 longest = self.named(&run).map(|(number, field)| (last + 1, number, field)).or(longest);
-                known = terms;
             }
         }
         longest
     }
 
+    /// Whether any of these words name a field.
+    pub fn are_named_in(&self, words: &Sentence) -> bool {
+        words.len() <= MAX_STEP_WORDS
+            && (1..words.len())
+                .any(|start| ARTICLES.starts(&words.words[start..]) && self.label_at(words, start).is_some())
+    }
+
     /// Every pair in a step's object, in order, or none if it names no field.
     pub fn entries(&self, object: &Sentence) -> Vec<Entry<'a>> {
-        let object = object.after(&WHOLE_FORM).trimmed_start();
+        let object = without_form(object);
         if self.0.is_empty() || object.len() > MAX_STEP_WORDS {
             return Vec::new();
         }
-        Some(self.labels_first(&object))
-            .filter(|found| !found.is_empty())
-            .unwrap_or_else(|| self.values_first(&object))
+        // In "a note in Subject" the first words only look like a label.
+        let (labelled, placed) = (self.labels_first(&object), self.values_first(&object));
+        let starts_with_a_place = labelled.first().is_some_and(|first| INSIDE.starts(&first.value.words));
+        if labelled.len() > placed.len() || (labelled.len() == placed.len() && !starts_with_a_place) {
+            labelled
+        } else {
+            placed
+        }
     }
 
     fn labels_first(&self, object: &Sentence) -> Vec<Entry<'a>> {
@@ -106,16 +122,27 @@ impl<'a> Fields<'a> {
         for start in 0..object.len() {
             let may_start = match labels.last() {
                 None => start == 0,
-                Some((last, ..)) => start > last.end + 1 && is_separator(&object.words[start - 1]),
+                Some((last, ..)) => {
+                    start > last.end + 1
+                        && (is_separator(&object.words[start - 1]) || WITH.starts(&object.words[start..]))
+                }
             };
-            if let Some((end, number, field)) = self.label_at(object, start).filter(|_| may_start) {
+            let label = may_start.then(|| self.label_at(object, start)).flatten();
+            if let Some((end, number, field)) =
+                label.filter(|(_, number, _)| labels.iter().all(|(_, other, _)| other != number))
+            {
                 labels.push((start..end, number, field));
             }
         }
         let ends = labels.iter().skip(1).map(|(label, ..)| label.start).chain([object.len()]);
         let entries = labels.iter().zip(ends).map(|(&(ref label, number, field), end)| {
             let rest = object.part(label.end..end).trimmed_start();
-            let value = value(&rest.part(rest.end_of(&TAKES, 0).unwrap_or(0)..));
+            let rest = rest.part(rest.end_of(&TAKES, 0).unwrap_or(0)..);
+            // "My name, Ana, in the name field."
+            let again = INSIDE.places(&rest.words).find(|place| {
+                self.named(&rest.part(place.start..).trimmed()).is_some_and(|(other, _)| other == number)
+            });
+            let value = value(&rest.part(..again.map_or(rest.len(), |place| place.start)));
             (!value.is_empty()).then_some(Entry { number, field, value })
         });
         entries.collect::<Option<_>>().unwrap_or_default()
@@ -124,7 +151,16 @@ impl<'a> Fields<'a> {
     fn values_first(&self, object: &Sentence) -> Vec<Entry<'a>> {
         let (mut entries, mut start) = (Vec::new(), 0);
         for link in 1..object.len() {
-            let Some(after) = object.end_of(&INSIDE, link).or_else(|| object.end_of(&GOES, link)) else {
+            // "3 copies" needs no link.
+            let counts = || {
+                let (.., field) = self
+                    .label_at(object, link)
+                    .filter(|_| link == start + 1 && number(&object.words[start]).is_some())?;
+                (field.role == Role::Slider).then_some(link)
+            };
+            let Some(after) =
+                object.end_of(&INSIDE, link).or_else(|| object.end_of(&GOES, link)).or_else(counts)
+            else {
                 continue;
             };
             let Some((end, number, field)) = self.label_at(object, after).filter(|_| link > start) else {
@@ -140,12 +176,22 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// The words after "the order form with".
+fn without_form(object: &Sentence) -> Sentence {
+    let form =
+        FORM.places(&object.words).next().filter(|place| place.start <= 3 && ARTICLES.starts(&object.words));
+    object.part(form.map_or(0, |place| place.end)..).after(&WITH).trimmed_start()
+}
+
 fn is_separator(word: &str) -> bool {
     matches!(word, "," | ";" | "." | "\n" | "and" | "e" | "then" | "depois")
 }
 
 fn value(words: &Sentence) -> Sentence {
     let mut words = words.after(&VALUE).trimmed_start();
+    if words.len() > 3 && !words.is_capitalised(0) {
+        words = words.after(&THAT);
+    }
     if words.words.last().is_some_and(|word| word == "\"") {
         words = words.after(&DICTATION).after(&ARTICLES).trimmed_start();
     }

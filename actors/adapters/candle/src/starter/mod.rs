@@ -4,15 +4,22 @@
 //! steps and finds each step's control by its label, and the model is asked only what code can't settle:
 //! a choice among fixed replies, or a text to write. Calls are built as values, so none is malformed.
 
+mod chat;
 mod controls;
 mod desktop;
+mod editing;
+mod evidence;
 mod fields;
+mod files;
+mod filling;
 mod lessons;
 mod plan;
 mod pressing;
+mod prompts;
 mod research;
 mod saving;
 mod sentence;
+mod sheet;
 mod sums;
 mod terms;
 #[cfg(test)]
@@ -21,23 +28,27 @@ mod typing;
 mod verbs;
 mod writing;
 
-use std::ops::ControlFlow;
-
 use ploy_actors::ports::{Progress, Surroundings};
-use ploy_decoder::{Error, Writing};
+use ploy_decoder::Error;
 use ploy_runtime::language::language;
 use ploy_runtime::model::{Exchange, Prompt, Turn, Utterance};
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::route::Mode;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::tools::{Call, MAX_TYPED_CHARS};
+use ploy_runtime::words::words;
 
 pub use self::research::Memo;
 use self::research::{Research, research};
 use self::verbs::Verb;
 use crate::voice::{Question, Voice};
 
-const CHAT: Writing = Writing { max_tokens: 400, repeat_penalty: 0.4 };
+static THANKS: Phrases = Phrases::new(
+    "thanks (a lot|), thank you (very much|), (ok|great|perfect) thanks, (muito|ok|boa|) obrigad(o|a)",
+);
+static AGAIN: Phrases =
+    Phrases::new("(do it|do that|try|) again, once more, (faz|tenta|) (outra vez|de novo)");
 /// Earlier messages that the model is reminded of.
 const MAX_HISTORY: usize = 6;
 
@@ -58,7 +69,10 @@ impl<'a> Task<'a> {
         for (index, turn) in prompt.turns.iter().enumerate() {
             match &**turn {
                 Turn::Person(request) => {
-                    (task.request, task.earlier) = (request, &prompt.turns[..index]);
+                    task.earlier = &prompt.turns[..index];
+                    if !AGAIN.is_all_of(&words(request)) || task.request.is_empty() {
+                        task.request = request;
+                    }
                     task.lang = language(request, task.lang);
                     task.calls.clear();
                 }
@@ -114,9 +128,15 @@ pub fn reply(
     if task.request.chars().count() > MAX_TYPED_CHARS {
         return Err(Error::TooLong);
     }
+    if THANKS.skip(&words(task.request)).is_empty()
+        && !words(task.request).is_empty()
+        && prompt.mode != Mode::Chat
+    {
+        return Ok(task.answer(&text!("You're welcome.", "De nada.")));
+    }
     let planner = plan::Planner { catalogue: around.catalogue, lang: task.lang };
     let (question, steps) = match prompt.mode {
-        Mode::Chat => return chat(&task, voice, around),
+        Mode::Chat => return chat::reply(&task, voice, around),
         Mode::Computer => return desktop::reply(&task, &planner, &planner.plan(task.request), None, voice),
         Mode::Search => (task.request.to_owned(), Vec::new()),
         Mode::Both => question_and_steps(&planner, task.request),
@@ -145,21 +165,6 @@ fn question_and_steps(planner: &plan::Planner, request: &str) -> (String, Vec<pl
     let written =
         || steps.iter().find(|step| writes(step)).map(|step| step.object.written()).unwrap_or_default();
     (if question.is_empty() { written() } else { question.join(" ") }, steps)
-}
-
-fn chat(task: &Task, voice: &mut dyn Voice, around: &Surroundings) -> Result<Utterance, Error> {
-    let mut shown = 0;
-    let mut stream = |text: &str| {
-        if let Some(more) = text.get(shown..).filter(|more| !more.is_empty()) {
-            (around.progress)(Progress::Words(more.to_owned()));
-            shown = text.len();
-        }
-        ControlFlow::Continue(())
-    };
-    let question =
-        Question { lesson: lessons::chat(task.lang), history: &task.history(), message: task.request };
-    let (text, cut_off) = voice.write(&question, CHAT, &mut stream)?;
-    Ok(Utterance { text, calls: Vec::new(), cut_off })
 }
 
 /// Has the model read every standing prompt, so that no task has to wait for that.

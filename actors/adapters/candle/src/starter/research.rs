@@ -14,18 +14,18 @@ use ploy_runtime::tools::Call;
 use ploy_runtime::web::{self, Page};
 use ploy_runtime::words::{clip, one_line, words};
 
-use super::sentence::Sentence;
+use super::sentence::{Sentence, is_punctuation};
 use super::terms::{meaningful_terms, only, shared};
 use super::verbs::{CLOSERS, JOINERS, OPENERS};
-use super::{Task, lessons};
+use super::{Task, evidence, lessons};
 use crate::voice::{Question, Voice};
 
 const PAGES_READ: usize = 3;
 /// Results that fail to open are passed over, up to this many tries in all.
 const MAX_OPENS: usize = 5;
 const MAX_QUESTION_CHARS: usize = 300;
-/// More text costs seconds, and brings more figures that are about something else.
-const PASSAGE_CHARS: usize = 600;
+/// How much of a page tells what it is about.
+const GIST_CHARS: usize = 2_400;
 const QUOTED_CHARS: usize = 400;
 const EXTRACTING: Writing = Writing { max_tokens: 40, repeat_penalty: 0.0 };
 
@@ -38,6 +38,9 @@ static ON_THE_WEB: Phrases =
     Phrases::new("(on|in|) the (web|internet), online, on google, (na|pela) (web|internet|net), no google");
 const ONLY_READING: &str = "open, read, summarise, summarize, visit, go, what, does, say, is, page, site, \
                             lê, resume, visita, vai, que, diz, about";
+
+const TOPICAL: &str =
+    "information, info, news, latest, today, who, informação, informações, notícias, últimas, hoje, é, quem";
 
 /// The model's answers so far, by what it was asked. Every call of a task works out the finding again.
 pub type Memo = BTreeMap<String, String>;
@@ -75,7 +78,12 @@ fn topic(request: &str) -> String {
         topic = topic.without(place);
     }
     let topic = topic.trimmed_start().after(&OPENERS).trimmed_start().after(&ASKING).trimmed_start();
-    clip(&topic.before(&CLOSERS).text(), MAX_QUESTION_CHARS)
+    // "How tall is it? Check."
+    let bare = topic.trimmed().before(&CLOSERS).trimmed();
+    let order = bare
+        .start_of(&ASKING, bare.len())
+        .filter(|&start| start > 0 && is_punctuation(&bare.words[start - 1]));
+    clip(&order.map_or(topic.before(&CLOSERS), |start| bare.part(..start)).text(), MAX_QUESTION_CHARS)
 }
 
 pub fn research(
@@ -124,21 +132,40 @@ pub fn research(
             "I couldn't find a page to read on that, so I have no answer.",
             "Não encontrei nenhuma página que pudesse ler sobre isso, por isso não tenho resposta."
         ))),
-        Some(page) if is_named && only(&question, ONLY_READING) => Ok(Research::Found(Finding {
-            answer: one_line(&page.title),
-            sentence: clip(&one_line(&page.text), 2 * QUOTED_CHARS),
-            address: page.url.clone(),
-        })),
+        Some(page) if is_named && only(&question, ONLY_READING) => Ok(overview("", page)),
         Some(_) => answer(&question, &sources, memo, voice),
     }
 }
 
-/// The names and model numbers in a question. A page that lacks one is about something else.
-fn names(question: &str) -> Vec<String> {
-    let sentence = Sentence::read(question);
-    let is_shouted = !question.contains(char::is_lowercase);
-    let named = (1..sentence.len()).filter(|&index| sentence.is_capitalised(index) && !is_shouted);
-    named.flat_map(|index| meaningful_terms(&sentence.words[index])).collect()
+/// A request with no question in it gets a page's most telling lines.
+fn overview(question: &str, page: &Page) -> Research {
+    let lines = web::best_passages(question, &page.text, 2 * QUOTED_CHARS);
+    Research::Found(Finding {
+        answer: one_line(&page.title),
+        sentence: one_line(&lines),
+        address: page.url.clone(),
+    })
+}
+
+/// The pages that are about what the question names, the likeliest first.
+fn fitting<'a>(question: &str, sources: &[&'a Page]) -> Vec<&'a Page> {
+    let names = evidence::names(question);
+    let gist = |page: &Page, words: &str| {
+        format!("{}\n{}", page.title, web::best_passages(words, &page.text, GIST_CHARS))
+    };
+    let known = |page: &Page| shared(&names, &meaningful_terms(&gist(page, question)));
+    let most = sources.iter().map(|page| known(page)).max().unwrap_or(0);
+    let gists: Vec<String> = sources.iter().map(|page| gist(page, question)).collect();
+    let ranked = web::rank(question, &gists.iter().map(String::as_str).collect::<Vec<_>>());
+    let mut pages: Vec<&Page> = ranked.into_iter().map(|(index, _)| sources[index]).collect();
+    pages.retain(|page| {
+        (names.is_empty() || (known(page) == most && 2 * most > names.len()))
+            && !evidence::is_about_another(question, page)
+    });
+    // The page that is named after the question's subject goes before one that only mentions it.
+    let asked = meaningful_terms(question);
+    pages.sort_by_key(|page| std::cmp::Reverse(shared(&asked, &meaningful_terms(&page.title))));
+    pages
 }
 
 fn answer(
@@ -147,41 +174,41 @@ fn answer(
     memo: &mut Memo,
     voice: &mut dyn Voice,
 ) -> Result<Research, Error> {
-    let passage = |page: &&Page| {
-        // The whole page is about its title, so the question's other words pick the passage.
-        let title = words(&page.title);
-        let rest: Vec<String> = words(question).into_iter().filter(|word| !title.contains(word)).collect();
-        let best = web::best_passages(&rest.join(" "), &page.text, PASSAGE_CHARS);
-        format!("{}\n{best}", clip(&one_line(&page.title), 100))
+    let fitting = fitting(question, sources);
+    let found = |answer: String, sentence: &str, page: &Page| {
+        Ok(Research::Found(Finding {
+            answer,
+            sentence: clip(sentence.trim(), QUOTED_CHARS),
+            address: page.url.clone(),
+        }))
     };
-    let passages: Vec<String> = sources.iter().map(passage).collect();
-    let ranked = web::rank(question, &passages.iter().map(String::as_str).collect::<Vec<_>>());
-    let names = names(question);
-    let known = |page: &Page| {
-        let spelled =
-            format!("{} {}", page.title, web::best_passages(&names.join(" "), &page.text, 4 * PASSAGE_CHARS));
-        shared(&names, &meaningful_terms(&spelled))
-    };
-    let most = sources.iter().map(|page| known(page)).max().unwrap_or(0);
-    let fitting = ranked.iter().map(|&(index, _)| (sources[index], &passages[index]));
-    let fitting: Vec<_> = fitting
-        .filter(|(page, _)| known(page) == most && 2 * most > names.len() || names.is_empty())
-        .collect();
-    for (page, passage) in &fitting {
-        let message = format!("Text: {passage}\nQuestion: {question}");
-        if !memo.contains_key(&message) {
+    let extreme = evidence::extreme(question, &fitting);
+    if let Some(Some((page, line))) = extreme {
+        return found(clip(line, QUOTED_CHARS), line, page);
+    }
+    if let Some(page) =
+        fitting.first().filter(|page| only(question, &format!("{}, {ONLY_READING}, {TOPICAL}", page.title)))
+    {
+        return Ok(overview(question, page));
+    }
+    for page in fitting.iter().filter(|_| extreme.is_none()) {
+        let passage = evidence::passage(question, page);
+        let told: Vec<&str> = passage.iter().map(|line| line.told.as_str()).collect();
+        let message =
+            format!("Text: {}\n{}\nQuestion: {question}", clip(&one_line(&page.title), 100), told.join("\n"));
+        if !passage.is_empty() && !memo.contains_key(&message) {
             memo.insert(message.clone(), extract(&message, voice)?);
         }
-        let answer = memo[&message].clone();
-        if let Some(sentence) = support(&answer, question, passage) {
-            return Ok(Research::Found(Finding { answer, sentence, address: page.url.clone() }));
+        let answer = memo.get(&message).cloned().unwrap_or_default();
+        if let Some(sentence) = evidence::support(&answer, question, &passage) {
+            return found(answer, sentence, page);
         }
     }
     let mut told = text!(
         "I couldn't find the answer in the pages that I read.",
         "Não encontrei a resposta nas páginas que li."
     );
-    if let Some((page, _)) = fitting.first() {
+    if let Some(page) = fitting.first() {
         let (closest, address) =
             (one_line(&web::best_passages(question, &page.text, QUOTED_CHARS)), &page.url);
         if !closest.is_empty() {
@@ -209,20 +236,4 @@ pub fn extract(message: &str, voice: &mut dyn Voice) -> Result<String, Error> {
         &mut one_line,
     )?;
     Ok(if answer.starts_with(lessons::UNSTATED) { String::new() } else { answer.trim().to_owned() })
-}
-
-/// The sentence that an answer rests on. It must hold all of the answer's numbers and most of its words,
-/// and the answer must say something that the question didn't.
-fn support(answer: &str, question: &str, passage: &str) -> Option<String> {
-    let (said, asked) = (meaningful_terms(answer), meaningful_terms(question));
-    let new: Vec<String> = said.into_iter().filter(|term| !asked.contains(term)).collect();
-    let is_number = |term: &&String| term.contains(|c: char| c.is_ascii_digit());
-    let supporting = web::sentences(passage).into_iter().filter_map(|sentence| {
-        let held = meaningful_terms(sentence);
-        let has_numbers = new.iter().filter(is_number).all(|number| held.contains(number));
-        let found = shared(&new, &held);
-        (has_numbers && found > 0 && 2 * found >= new.len())
-            .then(|| ((found, shared(&asked, &held)), sentence))
-    });
-    supporting.max_by_key(|(fit, _)| *fit).map(|(_, sentence)| clip(sentence.trim(), QUOTED_CHARS))
 }

@@ -8,16 +8,24 @@ use ploy_runtime::tools::Call;
 use super::controls::{Found, Naming, controls, has_dialog, reachable};
 use super::desktop::{Move, Scene};
 use super::fields::usual_target;
+use super::prompts::CALLED;
 use super::sentence::Sentence;
 use super::terms::only;
 use super::verbs::{ARTICLES, INSIDE};
 
 static NAMED: Phrases = Phrases::new(
-    "as, to, in, into, under, (with|under) the name, named, called, como, em, (com|sob) o nome (de|), chamad(o|a), \
+    "as, to, in, into, on, under, na, no, (with|under) the name, named, called, como, em, (com|sob) o nome (de|), chamad(o|a), \
      (as|to|in|into) (a|the) file (named|called|), (no|num|como) ficheiro (chamado|)",
 );
 static FOLDER: Phrases = Phrases::new("folder, directory, pasta, diretorio");
+static AS: Phrases = Phrases::new("as, como");
+static HOME: Phrases = Phrases::new("home, pessoal");
 const DOCUMENT: &str = "file, document, text, change, note, nota, list, work, trabalho";
+
+fn folder_name(words: &Sentence) -> String {
+    let name = words.trimmed().after(&ARTICLES).after(&FOLDER).before(&FOLDER);
+    if HOME.is_all_of(&name.words) { "~".to_owned() } else { name.text() }
+}
 
 /// The name that a step gives, and the folder if it gives that apart.
 fn destination(object: &Sentence) -> Option<(String, Option<String>)> {
@@ -25,15 +33,21 @@ fn destination(object: &Sentence) -> Option<(String, Option<String>)> {
     // "As" is also Portuguese for "the".
     let named = names.find(|place| !only(&object.part(place.end..).written(), "change"))?;
     let rest = object.part(named.end..);
+    // "In Documents as a.txt."
+    if let Some(name) =
+        CALLED.places(&rest.words).chain(AS.places(&rest.words)).next().filter(|name| {
+            name.start > 0 && name.end < rest.len() && INSIDE.starts(&object.words[named.start..])
+        })
+    {
+        return Some((rest.part(name.end..).trimmed().text(), Some(folder_name(&rest.part(..name.start)))));
+    }
     let inside = INSIDE.places(&rest.words).find(|place| {
         let is_path = rest.words.get(place.end).is_some_and(|word| word == "/" || word == "~");
         place.start > 0
             && !rest.is_attached(place.start)
             && (is_path || rest.part(..place.start).written().contains('.'))
     });
-    let folder = inside
-        .as_ref()
-        .map(|place| rest.part(place.end..).after(&ARTICLES).after(&FOLDER).before(&FOLDER).text());
+    let folder = inside.as_ref().map(|place| folder_name(&rest.part(place.end..)));
     Some((rest.part(..inside.map_or(rest.len(), |place| place.start)).trimmed().text(), folder))
 }
 
@@ -56,19 +70,30 @@ impl Scene<'_> {
         match self.part {
             0 if is_asking => Move::Skip,
             0 if destination.is_none() && !only(&object.written(), DOCUMENT) => self.press(),
+            // "Save it as a draft", and a form's own button.
+            0 if screen.menus.is_empty()
+                && matches!(self.find(&object, &controls), Found::One(button) if button.role == Some(Role::Button) && command("save").is_none()) =>
+            {
+                self.press()
+            }
             0 => {
                 let (label, keys) =
                     if name.is_some() { ("save as", "cmd+shift+s") } else { ("save", "cmd+s") };
-                let by_keys =
-                    || self.keys(keys).filter(|_| !has_dialog(screen) && usual_target(screen).is_some());
+                let by_keys = || {
+                    self.keys(keys).filter(|_| {
+                        !has_dialog(screen)
+                            && usual_target(screen).is_some_and(|(_, target)| target.role != Role::Field)
+                    })
+                };
                 match command(label) {
                     Some(control) if control.flags.contains(Flags::DISABLED) => {
                         self.settle(Found::One(control), &object)
                     }
-                    found => found
-                        .map(|control| control.call.clone())
-                        .or_else(by_keys)
-                        .map_or_else(unsaved, Move::More),
+                    found => match found.map(|control| control.call.clone()).or_else(by_keys) {
+                        Some(call) => Move::More(call),
+                        None if name.is_none() => self.press(),
+                        None => unsaved(),
+                    },
                 }
             }
             1 if !is_asking && name.is_none() => Move::Done,

@@ -1,7 +1,7 @@
 //! Turns a sum in words into a calculator's keys. The calculator does the arithmetic.
 
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::{Flags, Observation, Role};
+use ploy_runtime::screen::{Observation, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Lang;
 use ploy_runtime::tools::Call;
@@ -14,7 +14,8 @@ use super::sentence::Sentence;
 use super::terms::only;
 use super::verbs::{Verb, number};
 
-static OPERATORS: [(&str, Phrases); 11] = [
+static OPERATORS: [(&str, Phrases); 12] = [
+    ("^3", Phrases::new("cubed, ao cubo")),
     ("+", Phrases::new("+, plus, mais")),
     ("-", Phrases::new("-, −, minus, less, menos")),
     ("*", Phrases::new("*, ×, x, times, multiplied by, vezes, (multiplicado|a multiplicar) por")),
@@ -35,27 +36,41 @@ static OPERATORS: [(&str, Phrases); 11] = [
 /// Verbs and nouns that give their operator to the "and" or "by" between the numbers.
 static OPERATIONS: [(&str, Phrases); 4] = [
     ("+", Phrases::new("add (up|), sum, som(a|e|ar|es), adicion(a|e|ar)")),
-    ("-", Phrases::new("subtract, subtra(i|ia|ir), tir(a|e|ar)")),
+    ("-", Phrases::new("subtract, take (away|), subtra(i|ia|ir), tir(a|e|ar)")),
     ("*", Phrases::new("multiply, product, multipli(ca|que|car), produto")),
-    ("/", Phrases::new("divid(e|a|ir)")),
+    ("/", Phrases::new("divid(e|a|ir), split, repart(e|a|ir)")),
 ];
-static BETWEEN: Phrases = Phrases::new("and, by, to, with, e, por, com");
-static FROM: Phrases = Phrases::new("from, de, a");
+/// Words that do one thing to the number after them.
+static SCALINGS: [(&str, Phrases); 3] = [
+    ("*2", Phrases::new("double, twice, dobro")),
+    ("*3", Phrases::new("triple, triplo")),
+    ("/2", Phrases::new("halve, half, metade")),
+];
+static BETWEEN: Phrases = Phrases::new("and, by, to, with, between, among, entre, e, por, com");
+static FROM: Phrases = Phrases::new("(away|) from, de, a");
 static SKIPPED: Phrases = Phrases::new(
-    "the, of, it, that, result, is, s, me, button(s|), key(s|), then, on, a, o, os, as, de, em, no, na, nos, nas, \
+    "the, of, it, that, what, out, how much, answer, euros, dollars, pounds, people, pessoas, €, $, £, by pressing, isso, ao, uma conta, quanto, da, result, is, s, me, button(s|), key(s|), then, on, a, o, os, as, de, em, no, na, nos, nas, \
      eh, resultado, conta, bot(ao|oes), tecla(s|), depois",
 );
 
-const TENS: [&str; 9] = [
-    "twenty vinte",
-    "thirty trinta",
-    "forty quarenta",
-    "fifty cinquenta",
-    "sixty sessenta",
-    "seventy setenta",
-    "eighty oitenta",
-    "ninety noventa",
-    "hundred cem",
+/// Number words above twenty. Those of a hundred and more add up, but for "hundred" and "thousand".
+const ROUND_NUMBERS: [(usize, &str); 16] = [
+    (30, "thirty trinta"),
+    (40, "forty quarenta"),
+    (50, "fifty cinquenta"),
+    (60, "sixty sessenta"),
+    (70, "seventy setenta"),
+    (80, "eighty oitenta"),
+    (90, "ninety noventa"),
+    (100, "cem cento"),
+    (200, "duzentos"),
+    (300, "trezentos"),
+    (400, "quatrocentos"),
+    (500, "quinhentos"),
+    (600, "seiscentos"),
+    (700, "setecentos"),
+    (800, "oitocentos"),
+    (900, "novecentos"),
 ];
 
 /// What each key may be labelled, folded.
@@ -68,17 +83,21 @@ const KEYS: [(char, &str); 9] = [
     ('√', "√|sqrt|square root|raiz quadrada"),
     ('.', ".|,|point|decimal"),
     ('=', "=|equals|igual|calculate result"),
-    ('C', "ac|c|clear|all clear|limpar"),
+    ('C', "ac|c|clear|all clear|limpar|clear display [escape]"),
 ];
 
 /// The keys for a step such as "multiply 12 by 7", if it is nothing but a sum.
-fn keys(words: &Sentence, verb: &Sentence, lang: Lang) -> Option<String> {
+pub fn arithmetic(words: &Sentence, verb: &Sentence, lang: Lang) -> Option<String> {
     // "12x7" is one word.
     let words = Sentence::read(&spaced(&words.trimmed().text()));
     let operation = |words: &Sentence, at| {
         OPERATIONS.iter().find_map(|(sign, names)| Some((*sign, words.end_of(names, at)?)))
     };
+    let scaled = |words: &Sentence, at| {
+        SCALINGS.iter().find_map(|(keys, names)| Some((*keys, words.end_of(names, at)?)))
+    };
     let mut implied = operation(verb, 0).map(|(sign, _)| sign);
+    let mut scaling = scaled(verb, 0).map_or("", |(keys, _)| keys);
     let (mut keys, mut index) = (String::new(), 0);
     while let Some(word) = words.words.get(index) {
         let after_number = keys.ends_with(|key: char| key.is_ascii_digit() || key == ')');
@@ -90,6 +109,8 @@ fn keys(words: &Sentence, verb: &Sentence, lang: Lang) -> Option<String> {
             next = end;
         } else if let Some((sign, end)) = operation(&words, index) {
             (implied, next) = (Some(sign), end);
+        } else if let Some((keys, end)) = scaled(&words, index) {
+            (scaling, next) = (keys, end);
         } else if word.bytes().all(|byte| byte.is_ascii_digit()) || matches!(word.as_str(), "(" | ")") {
             keys.push_str(word);
         } else if let Some((value, end)) = spelled_number(&words, index).filter(|_| !after_number) {
@@ -103,7 +124,7 @@ fn keys(words: &Sentence, verb: &Sentence, lang: Lang) -> Option<String> {
         } else if after_number && implied == Some("-") && FROM.starts(&words.words[index..]) {
             return Some(format!(
                 "{}-{keys}",
-                self::keys(&words.part(index + 1..), &Sentence::default(), lang)?
+                arithmetic(&words.part(index..).after(&FROM), &Sentence::default(), lang)?
             ));
         } else if between.is_some() || (word == "a" && after_number) {
             keys.push_str(implied.filter(|_| after_number).unwrap_or_default());
@@ -112,26 +133,42 @@ fn keys(words: &Sentence, verb: &Sentence, lang: Lang) -> Option<String> {
         }
         index = next;
     }
+    keys.push_str(scaling);
     // "Add 5" goes on from what the calculator shows.
     let lone = keys.chars().all(|key| key.is_ascii_digit() || key == '.');
     (!keys.is_empty()).then(|| format!("{}{keys}", implied.filter(|_| lone).unwrap_or_default()))
 }
 
-/// A number in words, up to "one hundred" and "noventa e nove", and where it ends.
+/// A number in words, below a million, and where it ends.
 fn spelled_number(words: &Sentence, start: usize) -> Option<(usize, usize)> {
-    let word = |index: usize| words.words.get(index).map_or("", String::as_str);
-    let Some(tens) = TENS.iter().position(|names| names.split(' ').any(|name| name == word(start))) else {
-        let value = number(word(start))?;
-        return Some(if word(start + 1) == "hundred" {
-            (value * 100, start + 2)
-        } else {
-            (value, start + 1)
-        });
-    };
-    let at = start + 1 + usize::from(word(start + 1) == "e");
-    let units =
-        number(word(at)).filter(|units| (1..10).contains(units) && word(at).starts_with(char::is_alphabetic));
-    Some((20 + 10 * tens + units.unwrap_or(0), if units.is_some() { at + 1 } else { start + 1 }))
+    // `room` is what the next word must be smaller than, to be part of this number.
+    let (mut thousands, mut rest, mut room, mut end) = (0, 0, 1_000, start);
+    for (index, word) in words.words.iter().enumerate().skip(start) {
+        let round = ROUND_NUMBERS.iter().find(|(_, names)| names.split(' ').any(|name| name == word));
+        let value = round
+            .map(|(value, _)| *value)
+            .or_else(|| number(word).filter(|_| word.starts_with(char::is_alphabetic)));
+        match (word.as_str(), value) {
+            ("hundred", _) if rest < 10 => (rest, room) = (rest.max(1) * 100, 100),
+            ("thousand" | "mil", _) if thousands == 0 => {
+                (thousands, rest, room) = (rest.max(1) * 1_000, 0, 1_000)
+            }
+            ("e" | "and", _) if index == end && end > start && (word == "e" || room > 10) => continue,
+            (_, Some(value)) if value < room => {
+                rest += value;
+                room = if value >= 100 {
+                    100
+                } else if value >= 20 {
+                    10
+                } else {
+                    0
+                };
+            }
+            _ => break,
+        }
+        end = index + 1;
+    }
+    (end > start).then_some((thousands + rest, end))
 }
 
 fn spaced(text: &str) -> String {
@@ -169,10 +206,10 @@ pub fn display(screen: &Observation) -> Option<&str> {
 }
 
 impl Scene<'_> {
-    /// A sum, if the step is one and the window is a calculator or a spreadsheet.
+    /// A sum, if the step is one and the window is a calculator.
     pub fn calculate(&self) -> Option<Move> {
         let (step, screen) = (self.step, self.screen);
-        let Some(mut keys) = self::keys(&step.object, &step.action, self.task.lang) else {
+        let Some(mut keys) = arithmetic(&step.object, &step.action, self.task.lang) else {
             let clears = step.verb == Verb::Clear
                 && has_keypad(screen)
                 && only(
@@ -184,13 +221,6 @@ impl Scene<'_> {
         let only_keys =
             step.verb == Verb::Press || !keys.contains(|key: char| !key.is_ascii_digit() && key != '.');
         let target = usual_target(screen);
-        if step.verb == Verb::Calculate && target.is_some_and(|(_, cell)| cell.is(Flags::IN_GRID)) {
-            return Some(Move::Last(Call::TypeText {
-                text: format!("={keys}\n"),
-                element: None,
-                replace: false,
-            }));
-        }
         if !has_keypad(screen) {
             return None;
         }

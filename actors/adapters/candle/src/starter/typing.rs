@@ -1,4 +1,4 @@
-//! Steps that put text somewhere, or take it away.
+//! Steps that put text somewhere.
 
 use ploy_decoder::Error;
 use ploy_runtime::ids::Platform;
@@ -9,13 +9,16 @@ use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::tools::Call;
 use ploy_runtime::words::one_line;
 
-use super::controls::{Found, controls, reachable};
+use super::controls::{Control, Found, controls, has_dialog, reachable};
 use super::desktop::{Move, Scene};
 use super::fields::{Entry, Fields, usual_target};
+use super::plan::Step;
+use super::pressing::goes_on;
 use super::research::Finding;
 use super::sentence::{QUOTE, Sentence};
-use super::terms::{meaningful_terms, only, shared, terms};
-use super::verbs::{ARTICLES, DICTATION, INSIDE, Verb};
+use super::sheet::rows;
+use super::terms::{only, shared, terms};
+use super::verbs::{ARTICLES, DICTATION, INSIDE, JOINERS, Verb};
 use super::writing::{Wanted, compose, names_a_kind, wanted};
 use crate::voice::Voice;
 
@@ -35,15 +38,29 @@ static IN_THE_DOCUMENT: Phrases = Phrases::new(
      num (novo documento|documento novo)",
 );
 static IN_A_FIELD: Phrases = Phrases::new("field, box, cell, (no|o) campo, (na|a) (caixa|celula)");
-static FOR_ME: Phrases = Phrases::new("me, la");
+static FILLING: Phrases = Phrases::new("fill, complete, preench(e|a|er|as)");
+static IN: Phrases = Phrases::new("in, out, the (field|box), o campo, a caixa");
+static FOR_ME: Phrases = Phrases::new("me, la, ai");
 static PRONOUN: Phrases = Phrases::new("it, that, this, them, isso, isto, the answer, a resposta");
+static THE_TEXT: Phrases =
+    Phrases::new("it, this, that, the (text|document|note), isso, isto, (o|este) (texto|documento)");
+/// The longest document that the model is given to work from.
+const MAX_SOURCE_BYTES: usize = 2_000;
+static TYPING: Phrases = Phrases::new("type, write, enter, escrev(e|a|er|as), digit(a|e|ar|es)");
+static NO_TEXT: Phrases = Phrases::new(
+    "(a|an|the|my|um|uma|o|) (photo|picture|image|video|chart|graph|drawing|attachment|foto|fotografia|imagem|grafico|desenho|anexo)",
+);
+static CHANGED: Phrases =
+    Phrases::new("shorter, longer, funnier, simpler, friendlier, more, less, mais, menos");
+static IN_A_LANGUAGE: Phrases = Phrases::new(
+    "in (english|portuguese|french|spanish|german|italian), em (ingles|portugues|frances|espanhol|alemao|italiano)",
+);
+const MAX_ORDER_WORDS: usize = 6;
 static WITH: Phrases = Phrases::new("with, by, for, to, por, para, com");
 static SEARCHED: Phrases = Phrases::new("for, por");
 static DESCRIBING: Phrases = Phrases::new(
-    "compose, draft, list, describe, explain, translate, invent, redi(ge|ja|gir), list(a|e|ar), descrev(e|a|er), expli(ca|que|car), traduz(|a|ir), invent(a|e|ar)",
+    "compose, draft, list, describe, explain, translate, invent, summari(s|z)e, suggest, put together, resum(e|a|ir), sug(ere|ira|erir), redi(ge|ja|gir), list(a|e|ar), descrev(e|a|er), expli(ca|que|car), traduz(|a|ir), invent(a|e|ar)",
 );
-
-const ALL_TEXT: &str = "all, text, document, field, checkbox, written, escrito, what, que, is, está";
 
 fn nowhere() -> Text {
     text!("I found no place for that text in this window.", "Não encontrei onde pôr esse texto nesta janela.")
@@ -52,34 +69,46 @@ fn nowhere() -> Text {
 impl Scene<'_> {
     pub fn write(&self, voice: &mut dyn Voice) -> Result<Move, Error> {
         let (step, fields) = (self.step, Fields::on(self.screen));
+        if let Some((head, tail)) = self.closing_order() {
+            let count = fields.entries(&head.object).len().max(1);
+            return Ok(match self.part.checked_sub(count) {
+                None => goes_on(Scene { step: &head, ..*self }.write(voice)?),
+                Some(part) => Scene { step: &tail, part, ..*self }.press(),
+            });
+        }
         let entries = match fields.named(&step.place) {
             Some((number, field)) => vec![Entry { number, field, value: step.object.trimmed() }],
             None => fields.entries(&step.object),
         };
         if !entries.is_empty() {
             let Some(entry) = entries.get(self.part) else { return Ok(Move::Done) };
-            let is_described = names_a_kind(&entry.value) || self.finding.is_some();
-            let text = if is_described { self.text(&entry.value, voice)? } else { entry.value.text() };
-            return Ok(Move::More(entry.call(if entry.field.role == Role::Field {
-                one_line(&text)
-            } else {
-                text
-            })));
+            return Ok(goes_on(self.enter(entry, voice)?));
         }
-        let (object, at_the_end) = without_place(&step.object.after(&FOR_ME));
+        if let Some(moved) = self.revision(voice)? {
+            return Ok(moved);
+        }
+        let (object, at_the_end) = without_place(&language_last(&step.object.after(&FOR_ME)));
         let is_text = match step.verb {
+            _ if NO_TEXT.starts(&object.words) && !TYPING.starts(&step.action.words) => false,
             Verb::Write => true,
             Verb::Compose => names_a_kind(&object) || DESCRIBING.starts(&step.action.words),
             _ => false,
         };
-        let filled = WITH.strip(&object.words).filter(|_| step.verb == Verb::Fill);
-        if let (Some(value), Some((number, field))) = (filled, usual_target(self.screen)) {
-            let entry = Entry { number, field, value: object.part(object.len() - value.len()..).trimmed() };
-            return Ok(Move::Last(entry.call(entry.value.text())));
+        // "Fill it in with Ana", and "answer Ana" to a dialog that has one field.
+        let filled = object.after(&PRONOUN).after(&IN).after(&WITH).trimmed();
+        let has_link = WITH.occurs_in(&object.words[..object.len().min(3)]);
+        let is_value = match step.verb {
+            Verb::Fill if FILLING.starts(&step.action.words) => has_link || filled.is_capitalised(0),
+            // "Set it to 75."
+            Verb::Fill => has_link && PRONOUN.starts(&object.words),
+            _ => false,
+        };
+        if let Some((number, field)) = fields.single().filter(|_| is_value && !filled.is_empty()) {
+            return self.enter(&Entry { number, field, value: filled }, voice);
         }
         // "Fill in the form" after the values were given.
         if step.verb == Verb::Fill
-            && only(&object.written(), "form")
+            && only(&object.written(), "form, out, details, dados")
             && self.task.calls.iter().any(|call| matches!(call.call, Some(Call::TypeText { .. })))
         {
             return Ok(Move::Done);
@@ -88,10 +117,16 @@ impl Scene<'_> {
             return Ok(self.press());
         }
         // A field was named, and it isn't there. Its name must not be typed into some other place.
+        let is_on_a_field = usual_target(self.screen).is_some_and(|(_, target)| target.role == Role::Field)
+            && !names_a_kind(&object);
         let quote = object.position(QUOTE).filter(|_| !names_a_kind(&object));
         let outside = object.part(..object.position(":").unwrap_or(object.len()));
         if IN_A_FIELD.occurs_in(&step.place.words)
             || (IN_A_FIELD.occurs_in(&outside.words) && INSIDE.occurs_in(&outside.words))
+            || (quote.is_none()
+                && fields.single().is_none()
+                && is_on_a_field
+                && fields.are_named_in(&outside))
             || quote.is_some_and(|quote| INSIDE.starts(&object.words[quote + 1..]))
         {
             return Ok(Move::Miss(text!(
@@ -104,25 +139,90 @@ impl Scene<'_> {
         self.type_freely(&object, at_the_end, voice)
     }
 
+    /// In a form, "set Quantity to 3 and place the order" ends in an order that only its button tells from text.
+    pub fn closing_order(&self) -> Option<(Step, Step)> {
+        let (object, controls) = (self.step.object.trimmed(), controls(self.screen));
+        if usual_target(self.screen).is_some_and(|(_, target)| target.role != Role::Field)
+            && Fields::on(self.screen).entries(&object).is_empty()
+        {
+            return None;
+        }
+        let writes = matches!(self.step.verb, Verb::Write | Verb::Compose | Verb::Fill);
+        let links = JOINERS
+            .places(&object.words)
+            .filter(|link| object.len() - link.end <= MAX_ORDER_WORDS && link.end < object.len());
+        links.into_iter().find_map(|link| {
+            let (head, tail) = (object.part(..link.start).trimmed(), Step::new(object.part(link.end..).after(&JOINERS)));
+            let found = Scene { step: &tail, ..*self }.find(&tail.object, &controls);
+            
+            let presses = matches!(found, Found::One(control) if control.role == Some(Role::Button) || (control.switches && writes));
+            // "Turn on black and white" is one label, and "tick A, B and C" has its own way.
+            let is_one = !writes && (head.items().len() > 1 || matches!(self.find(&object, &controls), Found::One(whole) if only(&tail.whole.written(), &whole.name)));
+            (presses && !is_one && tail.verb != Verb::Write && !head.is_empty()).then(|| (Step { object: head, ..self.step.clone() }, tail))
+        })
+    }
+
+    /// "Make it shorter", of the text that was last written here.
+    fn revision(&self, voice: &mut dyn Voice) -> Result<Option<Move>, Error> {
+        let (object, history) = (&self.step.object, self.task.history());
+        let asks = self.step.verb == Verb::Compose && CHANGED.starts(&object.after(&THE_TEXT).words);
+        let kept = self.held_text().zip(history.last()).and_then(|((element, held), (_, written))| {
+            Some((element, held.strip_suffix(written.trim_start())?))
+        });
+        let Some((element, kept)) = kept.filter(|_| asks) else { return Ok(None) };
+        let text = compose(&self.step.whole.written(), self.task.lang, &history, voice)?;
+        Ok((!text.is_empty()).then(|| {
+            Move::Last(Call::TypeText { text: [kept, &text].concat(), element: Some(element), replace: true })
+        }))
+    }
+
     /// "Insert Date" and "put it in upper case" choose a command, where "type Save" doesn't.
     fn is_command(&self, object: &Sentence) -> bool {
-        let may_be =
-            !only(&self.step.action.written(), "type, write, escreve, escreva, escrever, digita, enter");
-        may_be && self.part == 0 && object.position(QUOTE).is_none() && {
-            let menus: Vec<_> =
-                controls(self.screen).into_iter().filter(|control| control.role.is_none()).collect();
-            let says_more =
-                shared(&terms(&object.written()), &terms("new, insert, uppercase, lowercase, bold, italic"))
-                    > 0;
-            let titled = |name: &str| shared(&terms(name), &terms(&self.step.action.written())) > 0;
-            matches!(self.find(object, &menus), Found::One(command) if says_more || titled(&command.name))
-        }
+        let may_be = !TYPING.starts(&self.step.action.words);
+        may_be
+            && self.part == 0
+            && object.position(QUOTE).is_none()
+            && {
+                let mut controls = controls(self.screen);
+                let titled = |name: &str| shared(&terms(name), &terms(&self.step.action.written())) > 0;
+                let is_titled_button = |control: &Control| {
+                    control.role == Some(Role::Button)
+                        && titled(&control.name)
+                        && terms(&control.name).len() > 1
+                };
+                controls.retain(|control| {
+                    control.role.is_none() || control.switches || is_titled_button(control)
+                });
+                let says_more = shared(
+                    &terms(&object.written()),
+                    &terms("new, insert, uppercase, lowercase, bold, italic"),
+                ) > 0;
+                // A switch in a submenu is one of a list, whose names are any words.
+                let is_plain = |switch: &Control| {
+                    switch.switches
+                        && switch.name.matches(" > ").count() < 2
+                        && only(
+                            &switch.name.replace('>', ","),
+                            &format!("{}, view, document, show", object.written()),
+                        )
+                };
+                matches!(self.find(object, &controls), Found::One(command) if says_more || titled(&command.name) || is_plain(command))
+            }
     }
 
     fn type_freely(&self, object: &Sentence, at_the_end: bool, voice: &mut dyn Voice) -> Result<Move, Error> {
-        let target = usual_target(self.screen);
+        // A message goes in the one place that has room for it, wherever the focus is.
+        let mut areas = reachable(self.screen)
+            .filter(|(_, area)| area.role == Role::Textarea && !area.is(Flags::READ_ONLY));
+        let roomy = areas.next().filter(|_| areas.next().is_none() && names_a_kind(object));
+        let target = usual_target(self.screen)
+            .map(|usual| roomy.filter(|_| usual.1.role == Role::Field).unwrap_or(usual));
         if target.is_none() && self.screen.sight != Sight::Undescribed {
-            return Ok(Move::Miss(nowhere()));
+            let covered = text!(
+                "A dialog is in the way. Answer it first.",
+                "Há um diálogo à frente. Responde-lhe primeiro."
+            );
+            return Ok(Move::Miss(if has_dialog(self.screen) { nowhere().then(covered) } else { nowhere() }));
         }
         if let Some(start) =
             object.trimmed().start_of(&AT_THE_START, object.trimmed().len()).filter(|&start| start > 0)
@@ -161,7 +261,7 @@ impl Scene<'_> {
             ));
         }
         match target {
-            Some((_, cell)) if cell.is(Flags::IN_GRID) => text.push('\n'),
+            Some((_, cell)) if cell.is(Flags::IN_GRID) => text = rows(&text),
             Some((_, field)) if field.role == Role::Field => text = one_line(&text),
             _ if !held.is_empty() && !held.ends_with('\n') && (at_the_end || !placed) => text.insert(0, '\n'),
             _ => {}
@@ -171,13 +271,22 @@ impl Scene<'_> {
     }
 
     /// The text that these words give, stand for or describe.
-    fn text(&self, words: &Sentence, voice: &mut dyn Voice) -> Result<String, Error> {
+    pub fn text(&self, words: &Sentence, voice: &mut dyn Voice) -> Result<String, Error> {
         let (step, task, history) = (self.step, self.task, self.task.history());
         if let Some(Finding { answer, sentence, address }) =
             self.finding.filter(|_| words.position(QUOTE).is_none())
         {
             let has_room = usual_target(self.screen).is_some_and(|(_, target)| target.role == Role::Textarea);
             return Ok(if has_room { format!("{sentence}\n{address}") } else { answer.clone() });
+        }
+        // "Translate it to French" is about the document.
+        if DESCRIBING.starts(&step.action.words) && THE_TEXT.starts(&words.words) {
+            let Some((_, held)) =
+                self.held_text().filter(|(_, held)| !held.is_empty() && held.len() <= MAX_SOURCE_BYTES)
+            else {
+                return Ok(String::new());
+            };
+            return compose(&format!("{}:\n{held}", step.whole.trimmed().written()), task.lang, &[], voice);
         }
         if words.trimmed().after(&PRONOUN).is_empty() {
             return Ok(history.last().map(|(_, reply)| reply.clone()).unwrap_or_default());
@@ -193,61 +302,6 @@ impl Scene<'_> {
             }
         };
         compose(&request, task.lang, &history, voice)
-    }
-
-    /// The field that these words name, or the usual one if they only say "the text".
-    fn whole_field(&self, words: &Sentence) -> Option<(u32, &Element)> {
-        // "Delete it" and "delete the document" may mean something else.
-        let said = meaningful_terms(&format!("{} {}", self.step.action.written(), words.written()));
-        let is_all = only(&words.written(), ALL_TEXT) && shared(&said, &terms("all, text, field, clear")) > 0;
-        let usual = usual_target(self.screen).filter(|_| is_all);
-        usual.or_else(|| Fields::on(self.screen).named(words))
-    }
-
-    pub fn clear(&self) -> Move {
-        let object = self.step.object.trimmed();
-        match self
-            .whole_field(&object)
-            .filter(|(_, field)| matches!(field.role, Role::Field | Role::Textarea))
-        {
-            Some((element, _)) => {
-                Move::Last(Call::TypeText { text: String::new(), element: Some(element), replace: true })
-            }
-            None => self.rewrite(&object, "").unwrap_or_else(|| self.press()),
-        }
-    }
-
-    pub fn replace(&self) -> Move {
-        let object = self.step.object.trimmed();
-        let replaced = WITH.places(&object.words).filter(|place| place.start > 0).find_map(|place| {
-            let (old, new) =
-                (object.part(..place.start), object.part(place.end..).after(&DICTATION).trimmed().text());
-            match self.whole_field(&old).filter(|_| old.words != [QUOTE]) {
-                Some((element, _)) => {
-                    Some(Move::Last(Call::TypeText { text: new, element: Some(element), replace: true }))
-                }
-                None => self.rewrite(&old, &new),
-            }
-        });
-        replaced.unwrap_or_else(|| self.press())
-    }
-
-    /// Retypes a plain document with some words changed, if all of it was read.
-    fn rewrite(&self, old: &Sentence, new: &str) -> Option<Move> {
-        let (element, area) = usual_target(self.screen)?;
-        let is_plain = self.screen.app.app.categories.iter().any(|category| category == "TextEditor");
-        let value = area.value.as_ref().filter(|value| value.text.chars().count() == value.total as usize)?;
-        let (held, old) = (&value.text, old.after(&DICTATION).text());
-        let is_whole = |at: usize| {
-            !held[..at].ends_with(char::is_alphanumeric)
-                && !held[at + old.len()..].starts_with(char::is_alphanumeric)
-        };
-        let places: Vec<usize> =
-            held.match_indices(&old).map(|(at, _)| at).filter(|&at| is_whole(at)).collect();
-        let mut text = held.clone();
-        places.iter().rev().for_each(|&at| text.replace_range(at..at + old.len(), new));
-        let call = Call::TypeText { text, element: Some(element), replace: true };
-        (is_plain && !old.is_empty() && !places.is_empty()).then_some(Move::Last(call))
     }
 
     /// Searches in the app: brings up its search field if need be, types, and presses Return.
@@ -300,4 +354,16 @@ fn without_place(object: &Sentence) -> (Sentence, bool) {
         }
     }
     (rest, at_the_end)
+}
+
+/// "In English a poem" as "a poem in English".
+fn language_last(object: &Sentence) -> Sentence {
+    match object.end_of(&IN_A_LANGUAGE, 0).filter(|&end| names_a_kind(&object.part(end..).trimmed_start())) {
+        Some(end) => Sentence::read(&format!(
+            "{} {}",
+            object.part(end..).trimmed().written(),
+            object.part(..end).written()
+        )),
+        None => object.clone(),
+    }
 }

@@ -32,15 +32,15 @@ static VERBS: [(Verb, Phrases); 16] = [
         Verb::Open,
         Phrases::new(
             "open (up|), launch, start (up|), run, use, fire up, bring up, pull up, go (to|into), switch to, visit, \
-             navigate to, abr(e|a|ir|as), inici(a|e|ar|es), lanc(a|e|ar), arranc(a|ar), execut(a|e|ar), corre, \
-             us(a|ar|es), utiliz(a|e|ar), (vai|va|ir) (a|ao|para|ate), mud(a|e|ar) para, acede (a|ao), visit(a|e|ar)",
+             navigate to, head to, jump to, skip to, go, opening, abres, vais (a|ao), entr(a|e|ar) (no|na|em), pass(a|e|ar) para o (separador|modo), abr(e|a|ir|as), inici(a|e|ar|es), lanc(a|e|ar), arranc(a|ar), execut(a|e|ar), corre, \
+             us(a|ar|es), utiliz(a|e|ar), (vai|va|ir) (a|ao|aos|as|para|ate), mud(a|e|ar) para, acede (a|ao), visit(a|e|ar)",
         ),
     ),
     (
         Verb::Write,
         Phrases::new(
             "type (in|out|), write (down|out|up|), enter, insert, put, add, append, input, jot (down|), note (down|), \
-             key in, escrev(e|a|er|as|esses), digit(a|e|ar|es), ins(ere|ira|erir|iras), introduz(|a|ir|as), \
+             key in, typing, give, (take|make) a note (of|), tom(a|e|ar) nota (de|), bot(a|e|ar), escrev(e|a|er|as|es|esses), digit(a|e|ar|es), ins(ere|ira|erir|iras), introduz(|a|ir|as), \
              poe, ponha(s|), colo(ca|que|car|ques), met(e|a|er), acrescent(a|e|ar|es), adicion(a|e|ar|es), \
              anot(a|e|ar|es), apont(a|e|ar), junt(a|e|ar), regist(a|e|ar|ra)",
         ),
@@ -48,7 +48,7 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Compose,
         Phrases::new(
-            "compose, draft, make (up|), create, list, invent, come up with, describe, explain, translate, generate, \
+            "compose, draft, put together, prepare, summari(s|z)e, suggest, resum(e|a|ir), sug(ere|ira|erir), make (up|), create, list, invent, come up with, describe, explain, translate, generate, \
              redi(ge|ja|gir), compo(e|nha|r), invent(a|e|ar), faz, faca(s|), fazer, cri(a|e|ar|es), list(a|e|ar), \
              descrev(e|a|er), expli(ca|que|car), traduz(|a|ir), ger(a|e|ar), elabor(a|e|ar), prepar(a|e|ar)",
         ),
@@ -56,7 +56,7 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Fill,
         Phrases::new(
-            "fill (in|out|), set, change, update, complete, adjust, preench(e|a|er|as), defin(e|a|ir), \
+            "fill (in|out|), set, change, update, complete, adjust, switch, increase, decrease, raise, lower, baix(a|e|ar), sobe, suba, aument(a|e|ar), diminu(i|a|ir), preench(e|a|er|as), defin(e|a|ir), \
              mud(a|e|ar|es), alter(a|e|ar|es), ajust(a|e|ar), atualiz(a|e|ar), complet(a|ar)",
         ),
     ),
@@ -64,21 +64,21 @@ static VERBS: [(Verb, Phrases); 16] = [
         Verb::Press,
         Phrases::new(
             "(double|right|) click, press, tap, hit, push, choose, select, pick, toggle, answer, say, cli(ca|que|car|ques), \
-             (faz|faca|da) (duplo|) clique, carreg(a|ue|ar|ues), prim(e|a), premir, pression(a|e|ar), to(ca|que|car), \
+             (faz|faca|da) (um|) (duplo|) clique, diz que, diz, clicking, clicas, carregas, carreg(a|ue|ar|ues), prim(e|a), premir, pression(a|e|ar), to(ca|que|car), \
              apert(a|e|ar), escolh(e|a|er|as), sele(c|cc)ion(a|e|ar|es), respond(e|a|er)",
         ),
     ),
     (
         Verb::TurnOn,
         Phrases::new(
-            "check, tick, mark, enable, activate, (turn|switch) on, turn, make sure (that|), ensure (that|), garante que, show, display, mar(ca|que|car|ques), \
+            "check, tick, mark, flag, opt in to, (poe|mete|coloca) (um|o) visto, i want to see, enable, activate, (turn|switch) on, turn, make sure (that|), ensure (that|), garante que, show, display, mar(ca|que|car|ques), \
              a(t|ct)iv(a|e|ar|es), lig(a|ue|ar|ues), assinal(a|e|ar), mostr(a|e|ar|es), exib(e|a|ir), habilit(a|e|ar)",
         ),
     ),
     (
         Verb::TurnOff,
         Phrases::new(
-            "uncheck, untick, unmark, deselect, unselect, disable, deactivate, (turn|switch) off, hide, \
+            "uncheck, untick, unmark, deselect, unselect, disable, deactivate, (turn|switch) off, hide, opt out of, (don t|do not) show, nao mostr(es|e), tir(a|e|ar) o visto, get rid of, i (don t|do not) (want|need), nao (quero|preciso de), \
              desmar(ca|que|car|ques), desa(t|ct)iv(a|e|ar|es), deslig(a|ue|ar|ues), escond(e|a|er), ocult(a|e|ar), \
              tir(a|e|ar), desabilit(a|e|ar)",
         ),
@@ -87,9 +87,9 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Calculate,
         Phrases::new(
-            "calculate, compute, (work|figure) out, solve, multiply, divide, subtract, sum, add up, do, how much is, \
+            "calculate, compute, (work|figure) out, solve, double, triple, halve, multiply, divide, subtract, sum, add up, do, how much is, \
              calcul(a|e|ar|es), som(a|e|ar|es), multipli(ca|que|car), divid(a|ir), subtra(i|ia|ir), resolv(e|a|er), \
-             quanto (eh|e|da|sao)",
+             quanto (eh|e|da|sao), (faz|faca) (a|uma|esta) conta",
         ),
     ),
     (
@@ -111,7 +111,7 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Read,
         Phrases::new(
-            "read, (tell|give) me, what, which, who, when does, where, how (many|much), le, leia, ler, (diz|diga|da) me, \
+            "read, (tell|give) me, what, is, are, does, which, who, when does, where, how (many|much), le, leia, ler, (diz|diga|da) me, \
              o que, qual, quais, quem, onde, quant(o|a|os|as)",
         ),
     ),
@@ -119,17 +119,18 @@ static VERBS: [(Verb, Phrases); 16] = [
         Verb::Command,
         Phrases::new(
             "close, quit, exit, undo, redo, copy, cut, paste, cancel, confirm, submit, send, print, zoom, convert, \
-             accept, apply, dismiss, minimi(s|z)e, maximi(s|z)e, duplicate, rename, reload, refresh, increase, \
-             decrease, indent, sort, fech(a|e|ar|es), sai, saia, sair, desfa(z|ca|zer), refa(z|ca|zer), \
+             accept, apply, dismiss, minimi(s|z)e, maximi(s|z)e, duplicate, rename, reload, refresh, reset, export, import, archive, approve, reject, decline, move, indent, sort, fech(a|e|ar|es), sai, saia, sair, desfa(z|ca|zer), refa(z|ca|zer), \
              anul(a|e|ar), copi(a|e|ar), cort(a|e|ar), col(a|e|ar), cancel(a|e|ar), confirm(a|e|ar), \
              submet(e|a|er), envi(a|e|ar|es), imprim(e|a|ir), convert(e|a|er), aceit(a|e|ar), apli(ca|que|car), \
-             minimiz(a|ar), maximiz(a|ar), dupli(ca|que|car), aument(a|e|ar), diminu(i|a|ir), ampli(a|e|ar), \
+             minimiz(a|ar), maximiz(a|ar), dupli(ca|que|car), renome(ia|ie|ar), export(a|e|ar), import(a|e|ar), arquiv(a|e|ar), aprov(a|e|ar), recus(a|e|ar), rejeit(a|e|ar), rep(oe|onha|or), ampli(a|e|ar), \
              reduz(|a|ir), orden(a|e|ar), pass(a|e|ar)",
         ),
     ),
     (
         Verb::Refrain,
-        Phrases::new("don t, dont, do not, never, leave, keep, nao, nunca, deix(a|e), mant(em|enha)"),
+        Phrases::new(
+            "don t, dont, do not, i (don t|do not) (want|need) (you|) to, nao quero que, never, leave, keep, nao, nunca, deix(a|e), mant(em|enha)",
+        ),
     ),
 ];
 
@@ -141,28 +142,29 @@ pub fn verb_at(words: &[String]) -> Option<(Verb, usize)> {
 }
 
 pub static JOINERS: Phrases = Phrases::new(
-    "and, but, then, afterwards, after that, e, mas, depois (disso|), (a seguir|em seguida|de seguida), entao",
+    "and, &, n, but, then, afterwards, after that, e, mas, depois (disso|), (a seguir|em seguida|de seguida), entao",
 );
 /// Joiners that can hardly be part of a dictated text.
 pub static LATER: Phrases =
     Phrases::new("then, afterwards, after that, depois, (a seguir|em seguida|de seguida)");
 pub static OPENERS: Phrases = Phrases::new(
-    "please, kindly, hey, hi, hello, ploy, okay, now, just, also, first, finally, lastly, next, actually, \
+    "please, pls, plz, kindly, quickly, simply, try to, how about (you|), why don t you, (would|do) you mind, we (want|need), make sure to, be sure to, tenta, importas te de, hey, hi, hello, ploy, okay, now, just, also, finally, lastly, actually, \
      (can|could|would|will) you, i (want|need|would like|d like) (you|) to, let s, go ahead and, help me (to|), \
      por favor, (se|) faz favor, ola, agora, tambem, primeiro, por (fim|ultimo), no fim, afinal, pode(s|rias|ria|) (me|), \
      podia(s|), consegue(s|), vamos, (eu|) (quero|queria|preciso|gostava|gostaria) (de|) (que|) (me|), ajuda me a, i (want|need|would like|d like)",
 );
-pub static CLOSERS: Phrases =
-    Phrases::new("please, for me, thanks, thank you, por favor, (se|) faz favor, sff, obrigad(o|a)");
+pub static CLOSERS: Phrases = Phrases::new(
+    "please, pls, plz, pf, pfv, por mim, for me, thanks, thank you, por favor, (se|) faz favor, sff, obrigad(o|a)",
+);
 pub static ARTICLES: Phrases = Phrases::new("the, a, an, my, o, os, as, um, uma, meu, minha");
 pub static INSIDE: Phrases =
-    Phrases::new("in, into, inside, on, under, from, using, no, na, nos, nas, em, num, numa");
+    Phrases::new("in, into, inside, within, on, under, from, using, no, na, nos, nas, em, num, numa");
 /// What a verb's ending or its object pronoun leaves behind: "escreve-me", "save it".
 pub static PRONOUNS: Phrases = Phrases::new("me, it, this, that, them, lhe, lo, la, isso, isto");
 /// What follows these is the text itself.
 pub static DICTATION: Phrases = Phrases::new(
-    "saying, (that|which) (says|reads), (the|this|these) (following|) (text|word|words|sentence|phrase|line|number), \
-     the following, exactly, a dizer, dizendo, que (diga|diz), (o|este) (seguinte|) (texto|numero), o seguinte, \
+    "saying, (that|which) (says|reads), (the|this|these) (following|exact|) (text|word|words|sentence|phrase|line|number), \
+     the following, exactly (this|),  a dizer, dizendo, que (diga|diz), (o|este) (seguinte|) (texto|numero), o seguinte, \
      (a|as|esta|estas) (seguinte|) (frase|palavra|palavras|linha), exa(t|ct)amente",
 );
 
@@ -193,4 +195,19 @@ const NUMBERS: [&str; 21] = [
 /// A whole number in digits, or in words up to twenty.
 pub fn number(word: &str) -> Option<usize> {
     word.parse().ok().or_else(|| NUMBERS.iter().position(|names| names.split(' ').any(|name| name == word)))
+}
+
+const ORDINALS: [&str; 6] = [
+    "first 1st primeiro primeira",
+    "second 2nd segundo segunda",
+    "third 3rd terceiro terceira",
+    "fourth 4th quarto quarta",
+    "fifth 5th quinto quinta",
+    "last ultimo ultima",
+];
+
+/// The index that "second" or "last" means among `count` things.
+pub fn ordinal(word: &str, count: usize) -> Option<usize> {
+    let index = ORDINALS.iter().position(|names| names.split(' ').any(|name| name == word))?;
+    if index + 1 == ORDINALS.len() { count.checked_sub(1) } else { (index < count).then_some(index) }
 }

@@ -10,7 +10,7 @@ use ploy_runtime::words::words;
 use super::lessons;
 use super::plan::repeats;
 use super::sentence::{QUOTE, Sentence};
-use super::verbs::{DICTATION, JOINERS, number};
+use super::verbs::{ARTICLES, DICTATION, JOINERS, number};
 use crate::voice::{Question, Voice};
 
 const WRITING: Writing = Writing { max_tokens: 220, repeat_penalty: 0.6 };
@@ -23,7 +23,7 @@ static LISTS: Phrases = Phrases::new("list, checklist, lines, items, lista, linh
 static KINDS: Phrases = Phrases::new(
     "list, checklist, poem, haiku, story, letter, note, message, email, e mail, paragraph, sentence(s|), text, joke, \
      recipe, summary, description, greeting, invitation, reminder, plan, agenda, essay, slogan, title, verse(s|), \
-     line(s|), ideas, tips, reasons, names, items, things, something, song, apology, reply, lista, poema, quadra, \
+     line(s|), ideas, tips, reasons, names, items, things, something, song, limerick, wish, apology, reply, lista, poema, quadra, \
      historia, conto, carta, nota, recado, bilhete, mensagem, paragrafo, frase(s|), texto, piada, anedota, receita, \
      resumo, descricao, saudacao, convite, lembrete, plano, titulo, verso(s|), linha(s|), ideias, dicas, razoes, nomes, \
      itens, coisas, algo, cancao, pedido, resposta",
@@ -32,12 +32,19 @@ static DETERMINERS: Phrases = Phrases::new(
     "a, an, the, my, some, another, more, something, about, how, why, what, o, os, as, um, uma, uns, umas, minha, meu, \
      algum(a|as|), alguns, outr(o|a), mais, algo, sobre, como",
 );
+static CREATIVE: Phrases = Phrases::new(
+    "sentence(s|), poem, story, haiku, verse(s|), joke, frase(s|), poema, historia, quadra, verso(s|), piada",
+);
+/// Kinds of text that need no article.
+static PLURAL_KINDS: Phrases = Phrases::new(
+    "(instructions|steps|tips|ideas|names|reasons|directions) (for|on|about|to), (instrucoes|passos|dicas|ideias|nomes|razoes) (para|sobre|de)",
+);
 static ABOUT: Phrases = Phrases::new("about, on, of, sobre, acerca");
 static HOLDING: Phrases = Phrases::new("with, containing, including, com, contendo");
 static THAT: Phrases = Phrases::new("that, que");
 static COPYING: Phrases = Phrases::new("type, enter, input, key, digit(a|e|ar|es), introduz(|a|ir)");
 static ON_LINES: Phrases = Phrases::new(
-    "(one|each) (per|on each|on a|on its own) line, on separate lines, (um|uma) (por|em cada) linha, em linhas separadas",
+    "(one|each) (per|on each|on a|on its own) line, on separate lines, (um|uma) (por|em cada) linha, em linhas separadas, cada (um|uma) (na sua|numa) linha",
 );
 
 static LINE_MARKS: Phrases = Phrases::new(
@@ -53,6 +60,25 @@ static NOW: Phrases = Phrases::new(
     "today s date, the (current|) (date|time), a data (de hoje|atual|), a hora (atual|), as horas",
 );
 
+/// What the model can't know, so it is given with the request or has to be asked for.
+static DETAIL: Phrases = Phrases::new(
+    "(my|our) (full|) (name|address|number), (my|our) (email|e mail|phone|telephone|mobile) (address|number|), \
+     the (url|link|title|heading|name|address|date), (o|a|) (meu|minha) (nome|email|e mail|morada|telefone|telemovel|numero), \
+     (o|) meu numero de (telefone|telemovel), (o|) meu endereco de email, o (link|titulo|nome|endereco), a data",
+);
+static OF: Phrases = Phrases::new("of, for, and, d(e|o|a|os|as), para, e");
+static ITEMS: Phrases =
+    Phrases::new("(the|these|) (following|) items, (os|estes) (seguintes|) (itens|artigos)");
+static NOTE_THAT: Phrases = Phrases::new(
+    "(a|the) (note|reminder) that, (uma nota|um lembrete) (de|) que, a (new|) line with, uma (nova|) linha com",
+);
+static NUMBERS_FROM: Phrases = Phrases::new("(the|) numbers (from|), os numeros (de|do)");
+static UP_TO: Phrases = Phrases::new("to, through, -, a, ao, ate");
+static IN_CAPITALS: Phrases =
+    Phrases::new("in (all|) (capitals|caps|capital letters|uppercase|upper case), em (letras|) maiusculas");
+static FOLLOWED_BY: Phrases = Phrases::new("followed by, seguid(o|a) de");
+const MAX_COUNTED: usize = 500;
+
 pub enum Wanted {
     Given(String),
     /// To be made up, from this description.
@@ -66,7 +92,44 @@ pub fn names_a_kind(object: &Sentence) -> bool {
     let head = &object.words[..object.len().min(HEAD_WORDS)];
     // "The text…" goes on to give it, unless "about" follows.
     let is_dictated = DICTATION.strip(&object.words).is_some_and(|rest| !ABOUT.starts(rest));
-    is_introduced(object) && KINDS.occurs_in(head) && !is_dictated
+    PLURAL_KINDS.starts(head)
+        || (is_introduced(object) && KINDS.occurs_in(head) && !is_dictated && detail(object).is_none())
+}
+
+/// What follows "my name" or "the title", unless the words go on to describe it or make a sentence of it.
+fn detail(object: &Sentence) -> Option<Sentence> {
+    let rest = object.part(object.end_of(&DETAIL, 0)?..);
+    (!OF.starts(&rest.words) && !STATING.starts(&rest.words) && !ABOUT.starts(&rest.words))
+        .then(|| rest.trimmed_start())
+}
+
+/// "The numbers from 1 to 5".
+fn counted(words: &Sentence) -> Option<String> {
+    let range = words.part(words.end_of(&NUMBERS_FROM, 0)?..).before(&ON_LINES).trimmed();
+    let [first, _, last] = &range.words[..] else { return None };
+    let numbers = number(first)?
+        ..=number(last).filter(|&last| last <= MAX_COUNTED && range.end_of(&UP_TO, 1).is_some())?;
+    Some(numbers.map(|number| number.to_string()).collect::<Vec<_>>().join("\n"))
+}
+
+/// The text, where the words say how to build it: a count, capitals, pieces or a detail of the person's.
+fn built(words: &Sentence) -> Option<String> {
+    let plain = words.before(&IN_CAPITALS).trimmed();
+    if plain.len() < words.len() && !plain.is_empty() && !names_a_kind(words) && words.position(":").is_none()
+    {
+        return Some(plain.after(&DICTATION).text().to_uppercase());
+    }
+    let pieces = FOLLOWED_BY
+        .places(&words.words)
+        .next()
+        .map(|link| [words.part(..link.start), words.part(link.end..)].map(|piece| piece.trimmed()));
+    if let Some(pieces) = pieces.filter(|pieces| pieces.iter().all(|piece| piece.words == [QUOTE])) {
+        return Some(pieces.map(|piece| piece.text()).join(" "));
+    }
+    let noted = words
+        .end_of(&NOTE_THAT, 0)
+        .filter(|&end| !DICTATION.occurs_in(&words.words[..words.len().min(end + 2)]));
+    counted(words).or_else(|| Some(noted.map(|end| words.part(end..)).or_else(|| detail(words))?.text()))
 }
 
 fn is_introduced(object: &Sentence) -> bool {
@@ -102,13 +165,16 @@ pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Resu
         let words = words.trimmed_start();
         Ok(Wanted::Given(if words.trimmed().words == [QUOTE] { words.trimmed() } else { words }.text()))
     };
+    if NOW.is_all_of(&bare.words) {
+        return Ok(Wanted::Unclear);
+    }
+    if let Some(text) = built(&bare) {
+        return Ok(Wanted::Given(text));
+    }
     if let Some(start) =
         bare.start_of(&ON_LINES, bare.len()).filter(|&start| !is_kind && bare.part(..start).items().len() > 1)
     {
         return Ok(lines(&bare.part(bare.position(":").map_or(0, |colon| colon + 1)..start)));
-    }
-    if NOW.is_all_of(&bare.words) {
-        return Ok(Wanted::Unclear);
     }
     if let Some(lines) = line_by_line(&bare).filter(|_| !is_kind && bare.position(":").is_none()) {
         return Ok(Wanted::Given(lines));
@@ -141,19 +207,30 @@ pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Resu
             }
         }
     }
-    let dictated = DICTATION.places(&object.words).find(|place| place.start == 0 || is_kind);
+    // "A sentence with the word rain" has yet to be made up.
+    let is_creative = CREATIVE.occurs_in(&bare.words[..bare.len().min(HEAD_WORDS)]);
+    let dictated = DICTATION.places(&object.words).find(|place| {
+        place.start == 0 || (is_kind && !(is_creative && ARTICLES.starts(&object.words[place.start..])))
+    });
     if let Some(place) =
         dictated.filter(|place| place.end < bare.len() && !ABOUT.starts(&object.words[place.end..]))
     {
         return given(object.part(place.end..).after(&THAT));
     }
     if let Some(place) = HOLDING.places(&bare.words).next().filter(|_| is_list) {
-        let items = bare.part(place.end..);
+        let items = bare.part(place.end..).after(&ITEMS);
         if items.items().len() > 1 {
             return Ok(lines(&items));
         }
     }
     let states = STATING.occurs_in(&bare.words) && !RELATIVE.occurs_in(&bare.words);
+    // The capital in "write The End" starts the text itself.
+    let is_titled = bare.is_capitalised(0)
+        && verb.written().contains(char::is_lowercase)
+        && (!is_kind || bare.is_capitalised(1) || COPYING.starts(&verb.words));
+    if is_titled && !THAT.starts(&bare.words) {
+        return given(object.clone());
+    }
     let described = is_kind
         || (is_introduced(&bare) && !states && !COPYING.starts(&verb.words) && {
             let question = Question { lesson: &lessons::GIVEN, history: &[], message: &bare.written() };

@@ -1,0 +1,97 @@
+//! Starter answers questions from a small web whose facts are invented, so only its pages hold them.
+//! `STARTER_CASES=FILE` adds that file's pages to web.toml's, and asks its questions instead.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use ploy_runtime::words::words;
+use ploy_testkit::bench::{Figure, Row, Target};
+use ploy_testkit::web::{Engine, Site};
+use ploy_testkit::{Desktop, Ploy};
+use serde::Deserialize;
+
+const PATIENCE: Duration = Duration::from_secs(600);
+
+#[derive(Deserialize)]
+struct Web {
+    #[serde(default)]
+    pages: BTreeMap<String, Page>,
+    questions: BTreeMap<String, Vec<Question>>,
+}
+
+#[derive(Deserialize)]
+struct Page {
+    title: String,
+    body: String,
+}
+
+#[derive(Deserialize)]
+struct Question {
+    ask: String,
+    /// Folded words.
+    answer: Option<String>,
+    page: Option<String>,
+    /// The answer is to be written in an editor, and saved under this name.
+    file: Option<String>,
+}
+
+pub fn run() -> Vec<Row> {
+    let mut web: Web = toml_edit::de::from_str(include_str!("web.toml")).unwrap();
+    if let Some(file) = std::env::var_os("STARTER_CASES") {
+        let other: Web = toml_edit::de::from_str(&std::fs::read_to_string(file).unwrap()).unwrap();
+        web.pages.extend(other.pages);
+        web.questions = other.questions;
+    }
+    let (site, engine) = (Site::start(2), Engine::start());
+    for (name, Page { title, body }) in &web.pages {
+        let block =
+            |line: &str| if line.starts_with('<') { line.to_owned() } else { format!("<p>{line}</p>") };
+        let body: String = body.lines().map(block).collect();
+        let html =
+            format!("<title>{title}</title><nav><a href=/>Home</a></nav><main><h1>{title}</h1>{body}</main>");
+        // A snippet would give some answers away.
+        engine.index(title, &site.page(&format!("/{name}"), &html), title);
+    }
+    Ploy::headless().with_models().output(&["models", "pull", "starter"]).ok();
+    let row = |(name, questions): (&String, &Vec<Question>)| {
+        let passed = questions.iter().filter(|question| passes(question, &site, &engine)).count();
+        Row::new(format!("Starter on the web, {name} questions"), Figure::Share(passed, questions.len()))
+            .target(Target::AtLeast(Figure::Share(80, 100)))
+    };
+    web.questions.iter().map(row).collect()
+}
+
+fn passes(question: &Question, site: &Site, engine: &Engine) -> bool {
+    let desktop = question.file.as_ref().map(|_| Desktop::start());
+    let ploy = desktop
+        .as_ref()
+        .map_or_else(Ploy::headless, Ploy::on)
+        .with_models()
+        .env("PLOY_SEARCH_URL", engine.template())
+        .env("PLOY_PRIVATE_HOSTS", "127.0.0.1,127.0.0.2");
+    let arguments = ["run", &question.ask, "--model", "starter", "--approvals", "autonomous"];
+    let ended = ploy.start(&arguments).patient(PATIENCE).finish();
+    let answer = ended.answer();
+    // The first line is the answer itself. The quotation under it may hold other figures.
+    let first_line = answer.lines().next().unwrap_or_default();
+    let saved = desktop
+        .as_ref()
+        .zip(question.file.as_ref())
+        .map(|(desktop, file)| std::fs::read_to_string(desktop.home().join(file)).unwrap_or_default());
+    let passed = match question.answer.as_ref().zip(question.page.as_ref()) {
+        Some((fact, page)) => {
+            let holds = |text: &str| format!(" {} ", words(text).join(" ")).contains(&format!(" {fact} "));
+            holds(first_line)
+                && answer.ends_with(&site.url(&format!("/{page}")))
+                && saved.as_deref().is_none_or(holds)
+        }
+        None => first_line.starts_with("I couldn't find") || first_line.starts_with("Não encontrei"),
+    };
+    eprintln!(
+        "{} {:?}: {answer:?} {}",
+        if passed { "pass" } else { "MISS" },
+        question.ask,
+        saved.unwrap_or_default()
+    );
+    passed
+}
