@@ -74,10 +74,9 @@
   const NAMED_TALK = named(`comment comentario disqus`);
   const NAMED_AD = named(`ad advert advertisement publicidade sponsor sponsored promo outbrain taboola
     share sharing newsletter subscribe signup`);
-  const NAMED_ASIDE = named(`sidebar aside related relacionad[ao] recommended recommendation popular trending
-    social banner widget`);
+  const NAMED_ASIDE = named(`sidebar aside related relacionad[ao] recommended recommendation popular trending`);
   const NAMED_TRIM = named(`byline author bio meta dateline timestamp tag menu pagination pager header
-    credit cta tool action print noprint`);
+    credit cta tool action print noprint social banner widget`);
 
   /** @type {Record<string, string>} */
   const ARIA_ROLES = {
@@ -94,6 +93,8 @@
   const FORMATS = {
     date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM", month: "YYYY-MM", week: "YYYY-Www", color: "#rrggbb",
   };
+  /** Pages often draw their own over these, and leave the real one out of sight. */
+  const RESTYLED = "input[type=checkbox], input[type=radio], select";
   const TYPED_ROLES = new Set(["Field", "Textarea", "Password", "Select", "Slider"]);
 
   /** @type {WeakMap<Element, number>} */
@@ -103,6 +104,10 @@
   /** The controls of the latest reading. @type {Map<number, Control>} */
   let listed = new Map();
   let handleCount = 0;
+  /** @type {Map<string, boolean>} */
+  const blends = new Map();
+  /** How far the page was scrolled when the latest reading began. */
+  let scrolledBy = { x: 0, y: 0 };
 
   // ---- Text
 
@@ -125,19 +130,32 @@
     chars: 0, linked: 0, prose: 0, score: 0, rank: -1,
   });
 
-  /** @param {Element} node @param {CSSStyleDeclaration} style @param {string} position */
-  function isOutOfSight(node, style, position) {
+  /** @param {Element} node @param {CSSStyleDeclaration} style @param {string} display @param {string} position */
+  function isOutOfSight(node, style, display, position) {
     // Many pages keep a section transparent until it is scrolled to, and then fade it in.
-    if (style.opacity === "0" && style.transitionDuration === "0s" && style.animationName === "none") {
-      return !node.matches("input[type=checkbox], input[type=radio], select");
-    }
-    const clips = style.overflowX !== "visible";
-    if ((!clips && position === "static") || node === document.body || node === document.documentElement) return false;
+    const isClear = parseFloat(style.opacity) < 0.05 && style.transitionDuration === "0s" && style.animationName === "none";
+    if (isClear) return !node.matches(RESTYLED);
+    if (display === "inline" || node === document.body || node === document.documentElement) return false;
     const area = node.getBoundingClientRect();
-    if (clips && (area.width <= 1 || area.height <= 1)) return !node.matches("input[type=checkbox], input[type=radio]");
-    if (position === "static" || node.matches("input[type=checkbox], input[type=radio]")) return false;
-    const isAway = parseFloat(style.left) < -500 || parseFloat(style.top) < -500;
-    return (isAway && (area.right + scrollX < 0 || area.bottom + scrollY < 0)) || /^rect\((?:[01]px,? ?){4}/.test(style.clip);
+    const isTiny = area.width <= 1 || area.height <= 1;
+    const isAway = area.right + scrolledBy.x < -500 || (position !== "static" && area.bottom + scrolledBy.y < -500 && parseFloat(style.top) < -500);
+    const isHidden =
+      isAway ||
+      (isTiny && (style.overflowX !== "visible" || style.transform.startsWith("matrix(0, 0, 0, 0") || style.contentVisibility === "hidden")) ||
+      (position === "fixed" && (area.left >= innerWidth || area.right <= 0) && !isTiny) ||
+      (position !== "static" && /^rect\((?:[01]px,? ?){4}/.test(style.clip)) ||
+      /^(?:inset\((?:50|100)%\)|circle\(0)/.test(style.clipPath);
+    return isHidden && !node.matches(RESTYLED);
+  }
+
+  /** Whether text in one colour can't be made out against the other. @param {string} colour @param {string} backdrop */
+  function blendsIn(colour, backdrop) {
+    const pair = colour + backdrop;
+    if (!blends.has(pair)) {
+      const [front, back] = [colour, backdrop].map((it) => (it.startsWith("rgb") ? (it.match(/[\d.]+/g) ?? []).map(Number) : []));
+      blends.set(pair, back.length === 3 && front.length >= 3 && back.every((value, index) => Math.abs(value - front[index]) < 8));
+    }
+    return blends.get(pair);
   }
 
   /** @param {Element} node @param {string} role @param {string} position @returns {Box["use"]} */
@@ -145,14 +163,14 @@
     const tag = node.localName;
     if (tag === "dialog" || role.endsWith("dialog")) return "popup";
     if (tag === "nav" || /^(?:navigation|contentinfo|banner|menubar)$/.test(role)) return "frame";
-    if (tag === "footer") return "frame";
+    if (tag === "footer") return node.closest("article, li, blockquote, figure") ? "trim" : "frame";
     if (tag === "aside" || role === "complementary") return "aside";
     const names = `${attribute(node, "class")} ${attribute(node, "id")}`;
     if (names.length > 1 && !/^h[1-6]$/.test(tag)) {
       const words = names.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
       if (NAMED_POPUP.test(words)) return "popup";
       if (NAMED_TALK.test(words)) return "talk";
-      if (NAMED_FRAME.test(words)) return "frame";
+      if (NAMED_FRAME.test(words)) return /(?:card|item|product|entry|post|article|panel|table)[-_ ]*footer/.test(words) ? "trim" : "frame";
       if (NAMED_AD.test(words)) return "ad";
       if (NAMED_ASIDE.test(words)) return "aside";
       if (NAMED_TRIM.test(words)) return "trim";
@@ -220,6 +238,7 @@
     let recent = "";
     let afterElement = false;
     const listening = listeningElements();
+    scrolledBy = { x: scrollX, y: scrollY };
 
     /** @param {Box} box @param {boolean} code */
     const endLine = (box, code) => {
@@ -267,7 +286,7 @@
       const display = style.display;
       if (display === "none" || attribute(node, "hidden") === "until-found") return;
       const position = style.position;
-      if (display !== "contents" && isOutOfSight(node, style, position)) return;
+      if (display !== "contents" && isOutOfSight(node, style, display, position)) return;
       const shows = style.visibility === "visible";
       if (node instanceof HTMLIFrameElement || tag === "frame") {
         const source = /** @type {HTMLIFrameElement} */ (node).src;
@@ -282,7 +301,9 @@
       if (scope.backdrop && style.backgroundImage !== "none") scope.backdrop = "";
       const colour = style.color;
       const isClear = colour.endsWith(", 0)") && colour.startsWith("rgba") && style.backgroundClip !== "text";
-      scope.legible = shows && colour !== scope.backdrop && !isClear && parseFloat(style.fontSize) >= 2;
+      scope.legible = shows && !blendsIn(colour, scope.backdrop) && !isClear && parseFloat(style.fontSize) >= 2;
+
+      if (display !== "inline" && style.textIndent.startsWith("-") && parseFloat(style.textIndent) < -500) scope.legible = false;
 
       const role = attribute(node, "role");
       const isBlock = !/^(?:inline|contents|ruby|math)/.test(display);
@@ -293,14 +314,14 @@
         scope.box.use = useOf(node, role, position);
         scope.box.anchored = tag === "h1" || tag === "main" || role === "main";
         scope.code ||= tag === "pre";
-        if (parseFloat(style.textIndent) < -500) scope.legible = false;
         outer.box.parts.push(scope.box);
       }
       // Markup often parts two words, or a number and its raised digits, by nothing but its tags.
       const isApart = !isBlock && (display !== "inline" || tag === "img");
       if (isApart || (isBlock && outer.control)) write(" ", outer);
-      else if (tag === "sup" && /\d$/.test(pending.slice(-1)) && /^\d/.test(node.textContent ?? "")) write("^", outer);
-      else if (afterElement && !scope.code && /[\p{L}\d]/u.test(pending.slice(-1)) && /^[\p{Lu}\d€$£]/u.test(node.firstChild?.nodeValue ?? "")) {
+      else if (tag === "sup" && /\d$/.test(pending.slice(-1)) && /^\d/.test(node.textContent ?? "")) {
+        write(/^\d\d$/.test(node.textContent ?? "") && PRICE.test(pending.slice(-12)) ? "." : "^", outer);
+      } else if (afterElement && !scope.code && /[\p{L}\d]/u.test(pending.slice(-1)) && /^[\p{Lu}\d€$£]/u.test(node.firstChild?.nodeValue ?? "")) {
         write(" ", outer);
       }
 
@@ -362,6 +383,30 @@
     return isProse ? text.length * weight : 0;
   }
 
+  /** Repeats a cell in each row that it spans, and pads a wide one, so that columns line up. @param {Box} section */
+  function spreadCells(section) {
+    /** @type {{cell: Box | Line, rows: number}[]} */
+    const above = [];
+    for (const row of section.parts.filter(isBox)) {
+      /** @type {(Box | Line)[]} */
+      const parts = [];
+      const carryDown = () => {
+        for (let span; (span = above[parts.length])?.rows > 0; span.rows--) parts.push(span.cell);
+      };
+      for (const cell of row.parts) {
+        carryDown();
+        const { rowSpan, colSpan } = isBox(cell) && cell.chars < 200 && cell.node instanceof HTMLTableCellElement ? cell.node : { rowSpan: 1, colSpan: 1 };
+        for (let column = 0; column < (row.parts.length > 1 ? Math.min(colSpan, 20) : 1); column++) {
+          const part = column ? { text: "", linked: 0 } : cell;
+          above[parts.length] = { cell: part, rows: rowSpan - 1 };
+          parts.push(part);
+        }
+      }
+      carryDown();
+      row.parts = parts;
+    }
+  }
+
   /** Adds up each box's text, and marks the items of listings: like siblings that each have a price.
    * @param {Box} box */
   function measure(box) {
@@ -385,6 +430,7 @@
       }
       box.linked += part.linked;
     }
+    if (box.node instanceof HTMLTableSectionElement) spreadCells(box);
     for (const items of alike.values()) {
       for (const item of items.length > 1 ? items : []) {
         if (item.shape !== "row" && item.shape !== "cell") item.shape = "item";
@@ -514,6 +560,7 @@
     const keeps = (box) => {
       if (!isContent(box)) return false;
       if (box.use === "ad") return !isArticle && box.priced && !box.linked;
+      if (box.use === "aside" && root.anchored) return !isArticle && box.priced && !box.linked;
       if (!isArticle) return !(box.use && !box.anchored && !box.priced && box.linked > box.chars * 0.6);
       if (box.use === "aside" || box.use === "talk") return false;
       if (box.priced || box.shape === "heading") return true;
@@ -647,6 +694,7 @@
       CHECKED: field.checked || attribute(node, "aria-checked") === "true",
       SELECTED: attribute(node, "aria-selected") === "true",
       EXPANDED: attribute(node, "aria-expanded") === "true" || node.matches("details[open] > summary"),
+      COLLAPSED: attribute(node, "aria-expanded") === "false" || node.matches("details:not([open]) > summary"),
       READ_ONLY: field.readOnly,
       IN_DIALOG: rankOf(control.box) === 0,
       SEARCH: isSearch,
@@ -860,6 +908,16 @@
     return JSON.stringify({ page, patience: patience(text, hasDrawn), owed: timeOwed(text) }, whole);
   }
 
+  /** @type {object | undefined} */
+  let otherScheme;
+  // The engine refuses these too, but may put an error page in this one's place.
+  /** @type {{navigation?: EventTarget}} */ (globalThis).navigation?.addEventListener("navigate", (event) => {
+    const { url } = /** @type {Event & {destination: {url: string}}} */ (event).destination;
+    if (/^(?:https?|blob|about):/.test(url)) return;
+    event.preventDefault();
+    otherScheme = { OtherScheme: url.slice(0, 200).toWellFormed() };
+  });
+
   /** Submits the form that the last act set off. */
   let resubmit = () => {};
 
@@ -893,7 +951,8 @@
       resubmit = () => HTMLFormElement.prototype.requestSubmit.call(form, button);
     };
     for (const place of [window, root]) place.addEventListener("submit", hold, true);
-    const refusal = act(control);
+    otherScheme = undefined;
+    const refusal = act(control) ?? otherScheme;
     for (const place of [window, root]) place.removeEventListener("submit", hold, true);
     return JSON.stringify(refusal ?? held ?? "Done");
   }

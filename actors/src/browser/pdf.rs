@@ -68,6 +68,9 @@ fn extract(bytes: Vec<u8>, stop: &Stop) -> io::Result<(Vec<u8>, bool)> {
 /// Joins the lines that only the page's width broke, so that a sentence is whole.
 fn paragraphs(printed: &str) -> String {
     const FULL_LINE: usize = 55;
+    const LIGATURES: [(char, &str); 5] = [('ﬀ', "ff"), ('ﬁ', "fi"), ('ﬂ', "fl"), ('ﬃ', "ffi"), ('ﬄ', "ffl")];
+    let printed =
+        LIGATURES.iter().fold(printed.to_owned(), |text, (sign, letters)| text.replace(*sign, letters));
     let mut text = String::new();
     let mut last = String::new();
     for line in printed.lines().map(|line| one_line(&line.replace(is_invisible, ""))) {
@@ -86,7 +89,7 @@ fn paragraphs(printed: &str) -> String {
 mod tests {
     #[test]
     fn wrapped_lines_are_joined_and_rows_are_not() {
-        let printed = "\n\nPrices\nThe ferry\ncosts 7 €.\nAdult  7\nChild 3\n\n\nend";
-        assert_eq!(super::paragraphs(printed), "Prices\nThe ferry costs 7 €.\nAdult 7\nChild 3\nend");
+        let printed = "\n\nPrices\nThe ferry\ncosts 7 €.\nAdult  7\nChild 3\n\n\nﬁm";
+        assert_eq!(super::paragraphs(printed), "Prices\nThe ferry costs 7 €.\nAdult 7\nChild 3\nfim");
     }
 }

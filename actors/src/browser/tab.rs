@@ -69,6 +69,7 @@ enum Acted {
     Gone,
     NoOption(Vec<String>),
     BadFormat(String),
+    OtherScheme(String),
     /// It set a form off, which was held back.
     Submits(Navigation),
 }
@@ -207,6 +208,7 @@ fn act(trip: &mut Trip, name: &str, arguments: serde_json::Value, effect: Durati
         Some(Acted::Gone) => Err(Visit::Failed(faults::changed())),
         Some(Acted::NoOption(options)) => Err(Visit::NoOption(options)),
         Some(Acted::BadFormat(format)) => Err(Visit::Failed(faults::bad_format(&format))),
+        Some(Acted::OtherScheme(url)) => Err(Visit::Failed(faults::other_scheme(&url))),
         Some(Acted::Submits(navigation)) => {
             let from = trip.tab.document.as_ref().map(|document| document.url.clone());
             trip.tab.held_form = Some(navigation.clone());

@@ -182,6 +182,11 @@ impl<'a> Trip<'a> {
                 Some(Err(_)) if self.dialog_count >= MAX_DIALOGS.max(dialogs) && !self.is_late() => {
                     return Ok(None);
                 }
+                // The document went from under the script, and the news of why is on its way.
+                Some(Err(error)) if error.is_empty() && !self.is_late() => {
+                    self.listen(Instant::now() + STOP_CHECK)?;
+                    return Ok(None);
+                }
                 Some(Err(error)) => return Err(self.failed(faults::unreadable(&error))),
                 None if Instant::now() < until && self.listen(until)? => {}
                 None => return Err(self.give_up(faults::unresponsive())),

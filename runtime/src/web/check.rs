@@ -39,7 +39,9 @@ pub fn check_answer(answer: &str, sources: &[Source]) -> Vec<Text> {
     let sources: Vec<_> = sources.iter().filter(|source| source.page.is_source()).collect();
     let mut notes = Vec::new();
     let mut listed = BTreeSet::new();
-    for page in sources.iter().map(|source| &source.page).filter(|page| listed.insert(&page.url)) {
+    for page in
+        sources.iter().map(|source| &source.page).filter(|page| listed.insert(page.url.split('#').next()))
+    {
         let (title, url) = (quote(&clip(&page.title, 80)), &page.url);
         notes.push(text!("Page read: {title} {url}", "Página lida: {title} {url}"));
     }

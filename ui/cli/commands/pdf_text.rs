@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
-use pdf_extract::{Document, PlainTextOutput, output_doc_page};
+use pdf_extract::{Document, Object, PlainTextOutput, output_doc_page};
 use ploy_actors::browser::PDF_LIMIT;
 use rustix::process::{Resource, Rlimit, setrlimit};
 
@@ -23,6 +23,7 @@ pub fn run() -> ExitCode {
     if document.is_encrypted() && document.decrypt("").is_err() {
         return ExitCode::FAILURE;
     }
+    spell_out_widths(&mut document);
     let mut code = ExitCode::SUCCESS;
     for number in document.get_pages().into_keys() {
         let mut text = String::new();
@@ -36,4 +37,32 @@ pub fn run() -> ExitCode {
         }
     }
     code
+}
+
+/// The library misreads a font's widths where they are given as a range, and then splits words and figures.
+fn spell_out_widths(document: &mut Document) {
+    let spelled_out = |font: &Object| {
+        let mut rest = &font.as_dict().ok()?.get_deref(b"W", document).ok()?.as_array().ok()?[..];
+        let mut widths = Vec::new();
+        while let [first, second, after @ ..] = rest {
+            let (list, after) = match (document.dereference(second).ok()?.1, after) {
+                (Object::Integer(last), [width, after @ ..]) => {
+                    let count = u16::try_from(last.checked_sub(first.as_i64().ok()?)?).ok()?;
+                    (Object::Array(vec![width.clone(); usize::from(count) + 1]), after)
+                }
+                (list, _) => (list.clone(), after),
+            };
+            widths.extend([first.clone(), list]);
+            rest = after;
+        }
+        Some(widths)
+    };
+    let fonts = document
+        .objects
+        .iter()
+        .filter(|(_, object)| object.as_dict().is_ok_and(|font| font.has(b"CIDSystemInfo")));
+    let mended: Vec<_> = fonts.filter_map(|(id, font)| Some((*id, spelled_out(font)?))).collect();
+    for (id, widths) in mended {
+        document.get_dictionary_mut(id).into_iter().for_each(|font| font.set("W", widths.clone()));
+    }
 }
