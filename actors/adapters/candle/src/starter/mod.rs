@@ -13,6 +13,7 @@ mod fields;
 mod files;
 mod filling;
 mod lessons;
+mod pages;
 mod plan;
 mod pressing;
 mod prompts;
@@ -138,7 +139,10 @@ pub fn reply(
     let (question, steps) = match prompt.mode {
         Mode::Chat => return chat::reply(&task, voice, around),
         Mode::Computer => return desktop::reply(&task, &planner, &planner.plan(task.request), None, voice),
-        Mode::Search => (task.request.to_owned(), Vec::new()),
+        Mode::Search => match pages::reply(&task, voice)? {
+            pages::Worked::Said(utterance) => return Ok(utterance),
+            pages::Worked::Question(question) => (question, Vec::new()),
+        },
         Mode::Both => question_and_steps(&planner, task.request),
     };
     Ok(match research(&task, &question, memo, voice)? {

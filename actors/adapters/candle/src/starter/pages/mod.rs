@@ -1,0 +1,165 @@
+//! Works through a plan on a page of Ploy's browser: clicking, choosing and entering text.
+//!
+//! As on the desktop, the steps come from the request alone. A page can give a step its text, when the
+//! step says to copy it from there, but it can never add a step.
+
+mod choosing;
+mod dates;
+mod entering;
+mod lessons;
+mod request;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use ploy_decoder::Error;
+use ploy_runtime::act::Direction;
+use ploy_runtime::event::Outcome;
+use ploy_runtime::model::{Exchange, Utterance};
+use ploy_runtime::screen::{Flags, Handle};
+use ploy_runtime::text;
+use ploy_runtime::text::Text;
+use ploy_runtime::tools::{Call, RawCall};
+use ploy_runtime::web::{Kind, Page};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use self::request::{Deed, Errand, deed};
+use super::Task;
+use super::desktop::{Move, admission, failure, not_understood};
+use super::plan::Step;
+use super::terms::{meaningful_terms, shared};
+use crate::voice::Voice;
+
+pub enum Worked {
+    Said(Utterance),
+    /// There are no steps, or no more, and this is left to look up.
+    Question(String),
+}
+
+/// One part of one step, and all that is known when it comes up.
+struct Scene<'a> {
+    task: &'a Task<'a>,
+    page: &'a Page,
+    step: &'a Step,
+    /// The steps before it, which may say where to look or what "it" is.
+    earlier: &'a [Step],
+    part: usize,
+    /// What was already clicked for this very part, to bring its control up.
+    tried: &'a [Handle],
+}
+
+fn absent() -> Move {
+    Move::Miss(text!("I found nothing on this page for that.", "Não encontrei nada para isso nesta página."))
+}
+
+impl Scene<'_> {
+    fn decide(&self, voice: &mut dyn Voice) -> Result<Move, Error> {
+        Ok(match deed(self.step) {
+            Deed::Press => self.press(),
+            Deed::Choose(wanted) => self.choose(wanted, voice)?,
+            Deed::Enter => self.enter(voice)?,
+            Deed::Search => self.search(voice)?,
+            Deed::Expand => self.expand(),
+            Deed::Scroll => self.scroll(),
+            Deed::Back => Move::Last(Call::PageBack),
+            Deed::Note => Move::Done,
+            Deed::Unknown => Move::Miss(not_understood()),
+        })
+    }
+
+    fn scroll(&self) -> Move {
+        let said = meaningful_terms(&self.step.object.written());
+        let is_up = shared(&said, &meaningful_terms("up, top, cima, topo")) > 0;
+        Move::Last(Call::PageScroll { direction: if is_up { Direction::Up } else { Direction::Down } })
+    }
+
+    fn click(&self, number: u32) -> Move {
+        let element = self.element(number);
+        let name = &element.label;
+        match element.is(Flags::DISABLED) {
+            true => Move::Miss(text!("“{name}” is disabled.", "«{name}» está desativado.")),
+            false => Move::Last(Call::PageClick { element: number }),
+        }
+    }
+}
+
+/// Where in the plan a call leaves off, kept in an extra argument so that a resumed task needs only its record.
+#[derive(Clone, Copy, Default, Deserialize, Serialize)]
+struct Bookmark {
+    /// The step that it was made for.
+    step: usize,
+    /// The step and the part that come next.
+    next: (usize, usize),
+    /// What it clicked only to bring something up. Numbers change as the page does, and handles don't.
+    opened: Option<Handle>,
+}
+
+impl Bookmark {
+    const ARGUMENT: &str = "plan";
+
+    fn of(exchange: &Exchange) -> Option<Self> {
+        let mut arguments: Value = serde_json::from_str(&exchange.raw.arguments).ok()?;
+        serde_json::from_value(arguments.get_mut(Self::ARGUMENT)?.take()).ok()
+    }
+
+    fn on(self, call: &Call) -> Worked {
+        let mut arguments = call.arguments();
+        arguments[Self::ARGUMENT] = json!(self);
+        let raw = RawCall { name: call.name().to_owned(), arguments: arguments.to_string() };
+        Worked::Said(Utterance { calls: vec![raw], ..Utterance::default() })
+    }
+}
+
+pub fn reply(task: &Task, voice: &mut dyn Voice) -> Result<Worked, Error> {
+    let Some(Errand { address, steps }) = &Errand::of(task) else {
+        return Ok(Worked::Question(task.request.to_owned()));
+    };
+    let say = |text: Text| Ok(Worked::Said(task.answer(&text)));
+    let calls: Vec<_> = task.calls.iter().filter_map(|call| Some((*call, Bookmark::of(call)?))).collect();
+    let Some((last, Bookmark { step, next, .. })) = calls.last().copied() else {
+        let look = Call::ReadPage { from: None, elements_from: None, find: None };
+        return Ok(Bookmark::default().on(&address.clone().map_or(look, |url| Call::OpenPage { url })));
+    };
+    let page = match (task.prompt.page.as_deref().filter(|page| page.kind == Kind::Html), last.outcome) {
+        (Some(page), Outcome::Done) => page,
+        _ if calls.len() == 1 => {
+            return say(text!(
+                "I couldn't open that as a web page, so I did nothing.",
+                "Não consegui abrir isso como página da web, por isso não fiz nada."
+            ));
+        }
+        (None, Outcome::Done) => &Page::default(),
+        _ => return say(admission(steps.get(step), &failure(last))),
+    };
+    let (mut index, mut part) = next;
+    while let Some(step) = steps.get(index) {
+        let here = calls.iter().rev().take_while(|(_, mark)| mark.next == (index, part));
+        let tried: Vec<Handle> = here.filter_map(|(_, mark)| mark.opened).collect();
+        let scene = Scene { task, page, step, earlier: &steps[..index], part, tried: &tried };
+        let mark = |next, opened| Bookmark { step: index, next, opened };
+        match scene.decide(voice)? {
+            Move::Last(call) => return Ok(mark((index + 1, 0), None).on(&call)),
+            Move::More(call) => return Ok(mark((index, part + 1), None).on(&call)),
+            Move::First(call @ Call::PageClick { element }) => {
+                return Ok(mark((index, part), Some(scene.element(element).handle)).on(&call));
+            }
+            Move::First(call) => return Ok(mark((index, part), None).on(&call)),
+            Move::Skip => part += 1,
+            Move::Done => (index, part) = (index + 1, 0),
+            Move::Miss(reason) => return say(admission(Some(step), &reason)),
+        }
+    }
+    let asks = |step: &&Step| deed(step) == Deed::Note || (deed(step) == Deed::Search && calls.len() == 1);
+    match steps.last().filter(asks) {
+        Some(question) => Ok(Worked::Question(format!("{} {}", page.url, question.whole.written()))),
+        None => {
+            let address = &page.url;
+            say(text!(
+                "I carried out the steps that you asked for, and ended on {address}",
+                "Fiz os passos que pediste, e terminei em {address}"
+            ))
+        }
+    }
+}
