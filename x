@@ -50,6 +50,8 @@ PYTHON_TOOLS=$CACHE/ploy-tools/python
 NODE_TOOLS=$CACHE/ploy-tools/node
 # The peer of the web benchmarks, from npm.
 WEB_PEER=agent-browser@0.41.2
+# The web tasks that Starter is scored on, from PyPI.
+MINIWOB=miniwob==1.1.0
 # The accessibility check of the app's pages, likewise.
 AXE=axe-core@4.14.1
 
@@ -127,6 +129,13 @@ need_python_tools() {
     [[ -x $PYTHON_TOOLS/bin/pip ]] || python3 -m venv --clear "$PYTHON_TOOLS"
     "$PYTHON_TOOLS/bin/pip" install --quiet --disable-pip-version-check --requirement "$requirements" >&2
     touch "$installed"
+}
+
+# Only its pages are used, so its dependencies are left out.
+need_miniwob() {
+    [[ -d $CACHE/ploy-tools/miniwob/miniwob ]] && return
+    say "installing with pip, in $CACHE/ploy-tools/miniwob: $MINIWOB"
+    "$PYTHON_TOOLS/bin/pip" install --quiet --disable-pip-version-check --no-deps --target "$CACHE/ploy-tools/miniwob" "$MINIWOB" >&2
 }
 
 need_node_tool() {
@@ -246,6 +255,7 @@ run_benchmarks() {
     is_mac && die "the benchmarks need Linux, for its private desktops"
     need_test_tools "${BENCH_PACKAGES[@]}"
     need_node_tool "$WEB_PEER"
+    need_miniwob
     cd "$ROOT"
     cargo bench --locked --bench bench --no-run
     "$TARGET/release/ploy" models pull starter >&2

@@ -6,11 +6,13 @@
 mod app;
 mod desktop;
 mod memory;
+mod miniwob;
 mod start_up;
 mod starter_desktop;
 mod starter_speed;
 mod starter_web;
 mod stopping;
+mod web;
 
 use std::process::ExitCode;
 
@@ -28,6 +30,11 @@ const BENCHMARKS: &[Benchmark] = &[
     ("act", desktop::act),
     ("rows", desktop::rows),
     ("app", app::run),
+    ("pages_warm", web::warm),
+    ("pages_cold", web::cold),
+    ("pages_text", web::text),
+    ("pages_growth", web::growth),
+    ("miniwob", miniwob::run),
 ];
 
 fn main() -> ExitCode {

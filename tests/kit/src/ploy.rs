@@ -19,9 +19,14 @@ pub(crate) fn cache_folder() -> PathBuf {
     named("XDG_CACHE_HOME").unwrap_or_else(|| named("HOME").unwrap().join(".cache"))
 }
 
+/// Where `./x` installs what Debian has no package for.
+pub fn tools_folder() -> PathBuf {
+    cache_folder().join("ploy-tools")
+}
+
 /// The Python that has the packages of tests/requirements.txt.
 pub fn python() -> PathBuf {
-    let python = cache_folder().join("ploy-tools/python/bin/python");
+    let python = tools_folder().join("python/bin/python");
     assert!(python.exists(), "{} is missing: run `./x setup`", python.display());
     python
 }

@@ -21,6 +21,7 @@ pub struct Run {
     stderr: Arc<Mutex<String>>,
     stderr_reader: JoinHandle<()>,
     patience: Duration,
+    is_quiet: bool,
 }
 
 fn each_line(pipe: impl Read + Send + 'static, take: impl FnMut(String) + Send + 'static) -> JoinHandle<()> {
@@ -39,12 +40,27 @@ impl Run {
         let stderr_reader = each_line(child.stderr.take().unwrap(), move |line| {
             sink.lock().unwrap().push_str(&(line + "\n"))
         });
-        Self { ploy, child, lines, events: Vec::new(), stderr, stderr_reader, patience: PATIENCE }
+        Self {
+            ploy,
+            child,
+            lines,
+            events: Vec::new(),
+            stderr,
+            stderr_reader,
+            patience: PATIENCE,
+            is_quiet: false,
+        }
     }
 
     /// Allows longer between two events, for a real model.
     pub fn patient(mut self, patience: Duration) -> Self {
         self.patience = patience;
+        self
+    }
+
+    /// Prints no events, for a benchmark.
+    pub fn quiet(mut self) -> Self {
+        self.is_quiet = true;
         self
     }
 
@@ -61,7 +77,9 @@ impl Run {
         };
         let event: Value = serde_json::from_str(&line).unwrap_or_else(|_| panic!("not an event: {line}"));
         // The test runner shows this only for a test that fails.
-        println!("{line:.1500}");
+        if !self.is_quiet {
+            println!("{line:.1500}");
+        }
         self.events.push(event.clone());
         Some(event)
     }
