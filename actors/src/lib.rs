@@ -3,6 +3,7 @@
 mod access;
 pub mod browser;
 pub mod control;
+pub mod desktop;
 mod executor;
 mod gate;
 pub mod home;

@@ -13,14 +13,6 @@ pub(super) type Colour = [u8; 3];
 /// The step in brightness between two pixels that makes an edge.
 const EDGE: u8 = 40;
 
-/// What two rectangles share, if anything.
-pub(super) fn overlap(a: Rect, b: Rect) -> Option<Rect> {
-    let (x, y) = (a.x.max(b.x), a.y.max(b.y));
-    let width = a.x.saturating_add(a.width).min(b.x.saturating_add(b.width)).saturating_sub(x);
-    let height = a.y.saturating_add(a.height).min(b.y.saturating_add(b.height)).saturating_sub(y);
-    (width > 0 && height > 0).then_some(Rect { x, y, width, height })
-}
-
 pub(super) fn union(a: Rect, b: Rect) -> Rect {
     let (x, y) = (a.x.min(b.x), a.y.min(b.y));
     Rect {
@@ -68,7 +60,7 @@ impl Canvas {
 
     /// The bytes of each row of a rectangle, as far as it is on the canvas.
     fn rows(&self, rect: Rect) -> impl Iterator<Item = Range<usize>> + use<> {
-        let (rect, stride) = (overlap(rect, self.whole()).unwrap_or_default(), self.0.width as usize);
+        let (rect, stride) = (rect.overlap(self.whole()).unwrap_or_default(), self.0.width as usize);
         (rect.y..rect.y + rect.height).map(move |y| {
             let start = 3 * (y as usize * stride + rect.x as usize);
             start..start + 3 * rect.width as usize

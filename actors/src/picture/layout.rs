@@ -2,7 +2,7 @@
 
 use ploy_runtime::screen::{Element, Rect, Role};
 
-use super::canvas::{Canvas, overlap, union};
+use super::canvas::{Canvas, union};
 use super::digits::tag_size;
 
 /// The edges that a number may hide before it is better put outside its element: about half a letter's.
@@ -23,7 +23,7 @@ pub(super) fn hide_covered(marks: &mut Vec<Mark>, on_top: fn(&Element) -> bool) 
     let Some(cover) = above.map(|mark| mark.bounds).reduce(union) else { return };
     marks.retain_mut(|mark| {
         let in_menu = matches!(mark.element.role, Role::Menu | Role::MenuItem);
-        if on_top(mark.element) || in_menu || overlap(mark.bounds, cover).is_none() {
+        if on_top(mark.element) || in_menu || mark.bounds.overlap(cover).is_none() {
             return true;
         }
         largest_part(mark.bounds, cover).map(|part| mark.bounds = part).is_some()
@@ -51,7 +51,7 @@ pub(super) fn place_tags(canvas: &Canvas, marks: &[Mark]) -> Vec<(u32, Rect)> {
         let (top, bottom) = (bounds.y, bounds.y + bounds.height - height);
         let best = |spots: [(i32, i32); 4], allowed: &dyn Fn(Rect) -> bool| {
             let spots = spots.map(|(x, y)| canvas.nudged_inside(Rect { x, y, width, height })).into_iter();
-            let free = spots.filter(|&tag| tags.iter().all(|&(_, other)| overlap(tag, other).is_none()));
+            let free = spots.filter(|&tag| tags.iter().all(|&(_, other)| tag.overlap(other).is_none()));
             free.filter(|&tag| allowed(tag))
                 .map(|tag| (canvas.detail(tag), tag))
                 .min_by_key(|&(detail, _)| detail)
@@ -59,9 +59,9 @@ pub(super) fn place_tags(canvas: &Canvas, marks: &[Mark]) -> Vec<(u32, Rect)> {
         let mut choice = best([(left, top), (right, top), (left, bottom), (right, bottom)], &|_| true);
         if choice.is_none_or(|(detail, _)| detail > TOLERATED_DETAIL) {
             // On a neighbour it would be taken for the neighbour's.
-            let is_clear = |tag| {
-                let is_neighbour = |other: &&Mark| overlap(other.bounds, bounds) != Some(bounds);
-                marks.iter().filter(is_neighbour).all(|other| overlap(tag, other.bounds).is_none())
+            let is_clear = |tag: Rect| {
+                let is_neighbour = |other: &&Mark| other.bounds.overlap(bounds) != Some(bounds);
+                marks.iter().filter(is_neighbour).all(|other| tag.overlap(other.bounds).is_none())
             };
             let around =
                 [(left, top - height), (left - width, top), (right + width, top), (left, bottom + height)];

@@ -11,7 +11,7 @@ use ploy_runtime::screen::{Element, Flags, PictureFrame, Rect, Role};
 use ploy_runtime::secrets::holds_secret;
 use ploy_runtime::text::Fault;
 
-use self::canvas::{Canvas, Colour, overlap};
+use self::canvas::{Canvas, Colour};
 use self::layout::{Mark, hide_covered, place_tags};
 use crate::ports::Pixels;
 
@@ -65,7 +65,7 @@ fn shows_secret(element: &Element) -> bool {
 
 /// The part of the picture that shows some of the screen, rounded outwards.
 fn project(bounds: Rect, frame: PictureFrame) -> Option<Rect> {
-    let (area, seen) = (frame.area, overlap(bounds, frame.area)?);
+    let (area, seen) = (frame.area, bounds.overlap(frame.area)?);
     let span = |offset: i32, length: i32, whole: i32, pixels: u32| {
         let scale = f64::from(pixels) / f64::from(whole);
         let start = (f64::from(offset) * scale) as i32;

@@ -117,6 +117,6 @@ proptest! {
     ) {
         let (area, bounds) = (rect(-5, 7, 50, 40), rect(sides[0], sides[1], sides[2], sides[3]));
         let picture = marked(paper(size.0, size.1), area, &[element(Role::Link, bounds)]);
-        prop_assert_eq!(drawn(&picture).is_some(), overlap(area, bounds).is_some());
+        prop_assert_eq!(drawn(&picture).is_some(), area.overlap(bounds).is_some());
     }
 }

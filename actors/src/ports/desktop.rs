@@ -38,6 +38,9 @@ pub trait SignedAccess {
 
     /// Clears the permission for Ploy's own bundle id, and no other.
     fn reset(&self) -> Result<(), Fault>;
+
+    /// Has Ploy opened again once this process has ended, which the caller then sees to.
+    fn reopen(&self) -> Result<(), Fault>;
 }
 
 pub struct PanelWords {

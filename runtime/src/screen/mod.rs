@@ -56,6 +56,15 @@ impl Rect {
             && (self.y..self.y.saturating_add(self.height)).contains(&point.y)
     }
 
+    /// What two rectangles share, if anything.
+    pub fn overlap(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let right = self.x.saturating_add(self.width).min(other.x.saturating_add(other.width));
+        let bottom = self.y.saturating_add(self.height).min(other.y.saturating_add(other.height));
+        let (width, height) = (right.saturating_sub(x), bottom.saturating_sub(y));
+        (width > 0 && height > 0).then_some(Self { x, y, width, height })
+    }
+
     pub fn centre(self) -> Point {
         Point { x: self.x.saturating_add(self.width / 2), y: self.y.saturating_add(self.height / 2) }
     }

@@ -7,6 +7,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
+use ploy_actors::desktop::faults::uninstalled;
 use ploy_runtime::apps::App;
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
@@ -34,9 +35,10 @@ impl Installed {
     pub fn launch(&self, app: &App) -> Result<(), Fault> {
         let name = quote(&app.name);
         let entries = self.entries();
-        let entry = entries.iter().find(|entry| entry.declaration.id == app.id).ok_or_else(|| {
-            fault!("{name} is no longer installed.", "A aplicação {name} já não está instalada.")
-        })?;
+        let entry = entries
+            .iter()
+            .find(|entry| entry.declaration.id == app.id)
+            .ok_or_else(|| uninstalled(&app.name))?;
         if entry.needs_terminal {
             return Err(fault!(
                 "{name} has no window of its own: it runs inside a terminal. Open a terminal, or use another app.",

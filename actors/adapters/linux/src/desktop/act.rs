@@ -2,23 +2,21 @@
 
 use std::time::{Duration, Instant};
 
+use ploy_actors::desktop::faults::{self, gone, in_the_way, out_of_view};
+use ploy_actors::desktop::{REACTION_LIMIT, spot_after_scrolling};
 use ploy_actors::ports::Stop;
 use ploy_runtime::act::{Act, Gesture, MouseButton, Performed, Place};
 use ploy_runtime::apps::App;
 use ploy_runtime::fault;
-use ploy_runtime::screen::naming::Named;
-use ploy_runtime::screen::target::{clear_spot, spot_on};
+use ploy_runtime::screen::target::clear_spot;
 use ploy_runtime::screen::tree::Kind;
 use ploy_runtime::screen::{Element, Flags, Handle, Point, Rect, Role, WindowId};
 use ploy_runtime::text::Fault;
-use ploy_runtime::words::quote;
 
-use super::{Session, gone, subject};
+use super::{Session, subject};
 use crate::atspi::{Effect, Object, Silence};
 use crate::x11::TopLevel;
 
-/// How long an app may take to do what it was asked, and to show it.
-pub(super) const REACTION_LIMIT: Duration = Duration::from_secs(3);
 /// How often a call with no reply is checked for having opened a dialog.
 const DIALOG_CHECK: Duration = Duration::from_millis(30);
 
@@ -72,24 +70,12 @@ impl Session {
     fn scene<'a>(&self, place: &Place, stop: &'a Stop) -> Result<Scene<'a>, Fault> {
         let windows = self.other_windows()?;
         let stack = subject::stack(&subject::siblings(&windows, place.window.id), place.window.id);
-        let title = quote(&place.window.title);
         match stack.first() {
             None => {
-                let left: Vec<TopLevel> =
-                    windows.into_iter().filter(|window| window.pid == place.app.pid).collect();
-                let titles = subject::titles(&left);
-                Err(match left.is_empty() {
-                    true => fault!(
-                        "The window {title} has closed, and the app has no other.",
-                        "A janela {title} fechou, e a aplicação não tem outra."
-                    ),
-                    false => fault!(
-                        "The window {title} has closed. The app has: {titles}.",
-                        "A janela {title} fechou. A aplicação tem: {titles}."
-                    ),
-                })
+                let left = windows.iter().filter(|window| window.pid == place.app.pid);
+                Err(faults::window_closed(&place.window.title, &subject::titles(left)))
             }
-            Some(top) if top.id != place.window.id => Err(in_the_way(top)),
+            Some(top) if top.id != place.window.id => Err(in_the_way(&top.title)),
             Some(top) if subject::is_suspended(top.pid) => Err(Silence::TimedOut.into()),
             Some(_) => Ok(Scene { stack, stop }),
         }
@@ -132,7 +118,7 @@ impl Session {
         let window = self.handles.get(handle).ok_or_else(gone)?.window;
         let depth = scene.stack.iter().position(|listed| listed.id == window).ok_or_else(gone)?;
         match scene.stack[..depth].iter().find(|over| over.modal) {
-            Some(dialog) => Err(in_the_way(dialog)),
+            Some(dialog) => Err(in_the_way(&dialog.title)),
             None => Ok(window),
         }
     }
@@ -190,14 +176,7 @@ impl Session {
             let now = survey.nodes().find(|node| node.handle == target.handle).and_then(|node| node.bounds);
             Ok(now.filter(|_| std::mem::replace(&mut before, now) == now))
         })?;
-        // The gate saw nothing of what is there now, so the pointer must reach the element alone.
-        let shown = Element { bounds: settled, ..target.clone() };
-        let elements = self.elements(&scene.stack, scene.stop)?;
-        let is_clear = |spot: &Point| {
-            let is_there = |it: &&Element| it.bounds.is_some_and(|bounds| bounds.contains(*spot));
-            !elements.iter().filter(is_there).any(|it| it.is_control() && it.handle != target.handle)
-        };
-        Ok((window, spot_on(&shown, &elements).filter(is_clear).ok_or_else(|| out_of_view(target))?))
+        Ok((window, spot_after_scrolling(target, settled, &self.elements(&scene.stack, scene.stop)?)?))
     }
 
     /// Where the wheel would scroll an element, or else the window's largest list or text. On some controls it
@@ -237,20 +216,4 @@ impl Session {
         })?;
         Ok((window, point))
     }
-}
-
-fn in_the_way(dialog: &TopLevel) -> Fault {
-    let title = quote(&dialog.title);
-    fault!(
-        "The dialog {title} is in the way. Answer or close it first.",
-        "O diálogo {title} está à frente. Responde-lhe ou fecha-o primeiro."
-    )
-}
-
-fn out_of_view(element: &Element) -> Fault {
-    fault!(
-        "{it} is out of view. Scroll to it first.",
-        "{it} está fora de vista. Desloca primeiro o conteúdo até lá.",
-        it = Named::of(element).subject()
-    )
 }

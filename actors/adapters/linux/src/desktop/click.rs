@@ -1,5 +1,7 @@
 //! A plain click, by the way that is safest in each toolkit.
 
+use ploy_actors::desktop::REACTION_LIMIT;
+use ploy_actors::desktop::faults::{disabled, gone};
 use ploy_runtime::act::{MouseButton, Performed};
 use ploy_runtime::fault;
 use ploy_runtime::keys::Key;
@@ -8,8 +10,8 @@ use ploy_runtime::screen::tree::WindowButton;
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text::Fault;
 
-use super::act::{REACTION_LIMIT, Scene};
-use super::{Session, gone, window_buttons};
+use super::act::Scene;
+use super::{Session, window_buttons};
 use crate::atspi::{self, Effect, Object, States, Toolkit};
 
 impl Session {
@@ -46,9 +48,8 @@ impl Session {
             tokio::join!(calls.states(&object), calls.action_name(&object), area)
         })?;
         let states = states.filter(|states| !states.has(States::DEFUNCT)).ok_or_else(gone)?;
-        let it = Named::of(target).subject();
         if !states.is_enabled() {
-            return Err(fault!("{it} is disabled now.", "{it} já não se pode usar.", it = it));
+            return Err(disabled(target));
         }
         // Only the pointer closes the menus around an item as it is chosen. It can't reach the end of a long one.
         if let Some(bounds) = target.bounds.filter(|_| target.role == Role::MenuItem)
@@ -64,7 +65,7 @@ impl Session {
                     return Err(fault!(
                         "{it} has just moved. Look again.",
                         "{it} acabou de mudar de sítio.",
-                        it = it
+                        it = Named::of(target).subject()
                     ));
                 }
                 match self.display.click_button(window, bounds.centre(), stop) {

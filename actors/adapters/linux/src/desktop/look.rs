@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
+use ploy_actors::desktop::is_secret;
 use ploy_actors::ports::Stop;
 use ploy_runtime::apps::App;
 use ploy_runtime::screen::tree::{self, Kind, visible, window_kind};
@@ -12,7 +13,7 @@ use ploy_runtime::screen::{
 use ploy_runtime::text::Fault;
 
 use super::survey::Survey;
-use super::{Session, is_secret, subject, window_buttons};
+use super::{Session, subject, window_buttons};
 use crate::atspi::{self, Object, Pages, Peer, Search, Silence, Toolkit};
 use crate::x11::{TopLevel, WindowClass};
 

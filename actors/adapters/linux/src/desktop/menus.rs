@@ -3,18 +3,17 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use ploy_actors::desktop::{REACTION_LIMIT, check_menu_path, faults};
 use ploy_actors::ports::Stop;
 use ploy_runtime::act::Performed;
-use ploy_runtime::fault;
 use ploy_runtime::keys::Key;
 use ploy_runtime::screen::menu::{MAX_MENU_DEPTH, Title, find_title, same_title};
 use ploy_runtime::screen::tree::{self, Kind, Node};
 use ploy_runtime::screen::{Element, Flags, Handle, Role};
 use ploy_runtime::text::Fault;
-use ploy_runtime::words::quote;
 
 use super::Session;
-use super::act::{REACTION_LIMIT, Scene};
+use super::act::Scene;
 
 /// How long a menu may take to go after Esc.
 const CLOSE_LIMIT: Duration = Duration::from_secs(1);
@@ -38,12 +37,7 @@ pub(super) struct Shown {
 
 impl Session {
     pub(super) fn choose_menu(&mut self, path: &[String], scene: &Scene) -> Result<Performed, Fault> {
-        if path.is_empty() || path.len() > MAX_MENU_DEPTH {
-            return Err(fault!(
-                "A menu path has 1 to {MAX_MENU_DEPTH} titles.",
-                "Um caminho de menu tem de 1 a {MAX_MENU_DEPTH} títulos."
-            ));
-        }
+        check_menu_path(path)?;
         self.display.activate(scene.top().id, scene.stop)?;
         let chosen = self.follow(path, scene);
         if !matches!(chosen, Ok(Performed::Sent | Performed::Unknown(_) | Performed::FrontChanged { .. })) {
@@ -67,11 +61,7 @@ impl Session {
             let choice = choices.swap_remove(find_title(&titles(&choices), title, &path[..depth])?);
             let is_last = depth + 1 == path.len();
             if !is_last && choice.role != Role::Menu && !self.opens_menu(choice.handle) {
-                let (title, next) = (quote(title), quote(&path[depth + 1]));
-                return Err(fault!(
-                    "{title} is a command, and has no {next} under it.",
-                    "{title} é um comando, e não tem {next} lá dentro."
-                ));
+                return Err(faults::not_a_menu(title, &path[depth + 1]));
             }
             let performed = self.click(&choice, scene)?;
             if is_last || performed != Performed::Sent {

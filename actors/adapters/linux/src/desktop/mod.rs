@@ -14,20 +14,18 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use ploy_actors::desktop::LOOK_AT_LEAST_EVERY;
+use ploy_actors::desktop::faults::{self, gone};
 use ploy_actors::ports::{Desktop, Panel, PanelWords, Pixels, Stop};
 use ploy_runtime::act::{Act, Performed};
 use ploy_runtime::apps::Catalogue;
-use ploy_runtime::fault;
 use ploy_runtime::screen::tree::visible;
-use ploy_runtime::screen::{Element, Excerpt, Flags, Handle, Look, Observation, Rect, Role, WindowId};
+use ploy_runtime::screen::{Element, Excerpt, Handle, Look, Observation, Rect, WindowId};
 use ploy_runtime::text::{Fault, Lang};
 
 use crate::apps::Installed;
 use crate::atspi::{self, Bus, Changes, Handles, Search, Silence, Switch};
 use crate::x11::Display;
-
-/// Some apps send no event for some changes, so a wait with no news still ends in a look this often.
-const LOOK_AT_LEAST_EVERY: Duration = Duration::from_millis(350);
 
 pub struct LinuxDesktop {
     lang: Lang,
@@ -154,10 +152,7 @@ impl Desktop for LinuxDesktop {
     fn read_text(&self, element: Handle, from: u32, limit: u32, stop: &Stop) -> Result<Excerpt, Fault> {
         self.with_session(stop, |session| {
             if session.handles.get(element).is_some_and(|known| known.secret) {
-                return Err(fault!(
-                    "Ploy doesn't read passwords or payment details.",
-                    "O Ploy não lê palavras-passe nem dados de pagamento."
-                ));
+                return Err(faults::secret_unread());
             }
             let object = session.object(element, stop)?;
             let excerpt = session
@@ -229,20 +224,12 @@ impl Session {
     }
 }
 
-fn is_secret(element: &Element) -> bool {
-    element.role == Role::Password || element.is(Flags::PAYMENT)
-}
-
-fn gone() -> Fault {
-    fault!("That element is no longer there. Look again.", "Esse elemento já não existe. Observa de novo.")
-}
-
 impl From<Silence> for Fault {
     fn from(silence: Silence) -> Self {
         match silence {
-            Silence::Stopped => fault!("The task was stopped.", "A tarefa foi parada."),
-            Silence::TimedOut => fault!("The app is not responding.", "A aplicação não está a responder."),
-            Silence::Closed => fault!("The app has closed.", "A aplicação fechou."),
+            Silence::Stopped => faults::stopped(),
+            Silence::TimedOut => faults::not_responding(),
+            Silence::Closed => faults::app_closed(),
         }
     }
 }

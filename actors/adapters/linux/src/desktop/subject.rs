@@ -1,10 +1,10 @@
 //! Which app, and which of its windows, a look or a gesture is about.
 
+use ploy_actors::desktop::find_window;
 use ploy_runtime::apps::App;
-use ploy_runtime::fault;
 use ploy_runtime::screen::{RunningApp, Subject, WhichWindow, WindowId};
 use ploy_runtime::text::Fault;
-use ploy_runtime::words::{fold, quote};
+use ploy_runtime::words::fold;
 
 use crate::apps::Installed;
 use crate::x11::TopLevel;
@@ -84,8 +84,8 @@ pub(super) fn siblings(windows: &[TopLevel], of: WindowId) -> Vec<TopLevel> {
     windows.iter().filter(same_app).cloned().collect()
 }
 
-pub(super) fn titles(windows: &[TopLevel]) -> String {
-    windows.iter().map(|window| quote(&window.title)).collect::<Vec<_>>().join(", ")
+pub(super) fn titles<'a>(windows: impl IntoIterator<Item = &'a TopLevel>) -> Vec<&'a str> {
+    windows.into_iter().map(|window| window.title.as_str()).collect()
 }
 
 /// Which of an app's windows is meant. `found_by` is the one to fall back on.
@@ -93,18 +93,7 @@ pub(super) fn choose(which: &WhichWindow, own: &[TopLevel], found_by: WindowId) 
     match which {
         WhichWindow::Same(id) if own.iter().any(|window| window.id == *id) => Ok(*id),
         WhichWindow::Same(_) | WhichWindow::Topmost => Ok(found_by),
-        WhichWindow::Titled(title) => {
-            let wanted = fold(title);
-            let exact = own.iter().find(|window| fold(&window.title) == wanted);
-            let window = exact.or_else(|| own.iter().find(|window| fold(&window.title).contains(&wanted)));
-            let (title, titles) = (quote(title), titles(own));
-            window.map(|window| window.id).ok_or_else(|| {
-                fault!(
-                    "The app has no window {title}. Its windows are: {titles}.",
-                    "A aplicação não tem a janela {title}. As suas janelas são: {titles}."
-                )
-            })
-        }
+        WhichWindow::Titled(title) => Ok(own[find_window(&titles(own), title)?].id),
     }
 }
 

@@ -2,15 +2,19 @@
 
 use std::time::Duration;
 
+use ploy_actors::desktop::faults::{cell_left_open, moved_to, on_secret, unfocused};
+use ploy_actors::desktop::typing::{
+    check_shortcut, focused, has_strayed, is_control, keys_after, keys_before,
+};
+use ploy_actors::desktop::{REACTION_LIMIT, is_secret};
 use ploy_runtime::act::{MouseButton, Performed};
-use ploy_runtime::fault;
-use ploy_runtime::keys::{Key, Modifiers, Shortcut};
-use ploy_runtime::screen::naming::Named;
+use ploy_runtime::ids::Platform;
+use ploy_runtime::keys::Shortcut;
 use ploy_runtime::screen::{Element, Flags, Role, WindowId};
 use ploy_runtime::text::Fault;
 
-use super::act::{REACTION_LIMIT, Scene};
-use super::{Session, is_secret};
+use super::Session;
+use super::act::Scene;
 use crate::atspi::{AtspiRole, Effect, Object, States};
 
 /// How long an app that has just come forward may take to say where its focus is.
@@ -18,33 +22,6 @@ const FOCUS_RETURN: Duration = Duration::from_millis(400);
 /// How long a page may take to show a key, and how many it may miss before it is no longer waited for.
 const ECHO_LIMIT: Duration = Duration::from_millis(500);
 const MAX_MISSED_ECHOES: u32 = 3;
-
-fn on_secret() -> Fault {
-    fault!(
-        "The focus is on a password or payment field, where Ploy types nothing. That step is the person's.",
-        "O foco está num campo de palavra-passe ou de pagamento, onde o Ploy não escreve. Esse passo é da pessoa."
-    )
-}
-
-fn moved_to(element: &Element) -> Fault {
-    fault!(
-        "The focus has moved to {it}. Look again.",
-        "O foco passou para {it}.",
-        it = Named::of(element).the()
-    )
-}
-
-/// Whether keys would work it as a control. Suggestions under a field claim the focus too, but leave it the keys.
-fn is_control(element: &Element) -> bool {
-    matches!(
-        element.role,
-        Role::Button | Role::Link | Role::Checkbox | Role::Radio | Role::Select | Role::Terminal | Role::Page
-    )
-}
-
-fn focused(elements: &[Element]) -> Option<&Element> {
-    elements.iter().find(|element| element.is(Flags::FOCUSED))
-}
 
 /// Where the keys of a text are going.
 struct Course {
@@ -62,18 +39,6 @@ struct Course {
     echo: Option<(Option<i32>, Option<i32>)>,
 }
 
-impl Course {
-    /// Whether the rest would go to another field, where a line break might press a button that was never judged.
-    fn has_strayed_to(&self, now: &Element) -> bool {
-        let is_another = |field: &Element| {
-            field.handle != now.handle
-                && (self.after_tab || (field.role, &field.label) != (now.role, &now.label))
-        };
-        let takes_it = self.after_tab || matches!(now.role, Role::Field | Role::Textarea | Role::Slider);
-        takes_it && self.field.as_ref().is_some_and(is_another)
-    }
-}
-
 impl Session {
     pub(super) fn press_keys(&mut self, shortcut: Shortcut, scene: &Scene) -> Result<Performed, Fault> {
         let judged = self.reported_focus.clone();
@@ -81,19 +46,7 @@ impl Session {
         if self.bring_forward(window, scene)? {
             // The look could only guess at the focus of a window that was behind another.
             let elements = self.elements(&scene.stack, scene.stop)?;
-            let moved =
-                focused(&elements).filter(|now| judged.is_none_or(|judged| judged.handle != now.handle));
-            let presses = matches!(shortcut.key, Key::Return | Key::Space);
-            match moved {
-                Some(now) if is_secret(now) => return Err(on_secret()),
-                Some(now)
-                    if now.role == Role::Terminal
-                        || presses && !matches!(now.role, Role::Textarea | Role::Cell) =>
-                {
-                    return Err(moved_to(now));
-                }
-                _ => {}
-            }
+            check_shortcut(shortcut, judged.as_ref(), focused(&elements))?;
         }
         Ok(self.display.press(window, shortcut, scene.stop))
     }
@@ -123,13 +76,7 @@ impl Session {
             let arrived = self.wait_for(REACTION_LIMIT, stop, |session| {
                 Ok(Some(session.elements(&scene.stack, stop)?).filter(|elements| has_focus(elements, target)))
             })?;
-            elements = arrived.ok_or_else(|| {
-                fault!(
-                    "{it} didn't take the focus, so nothing was typed.",
-                    "{it} não recebeu o foco, por isso nada foi escrito.",
-                    it = Named::of(target).subject()
-                )
-            })?;
+            elements = arrived.ok_or_else(|| unfocused(target))?;
         }
         let focus = focused(&elements);
         match focus {
@@ -138,7 +85,7 @@ impl Session {
             _ => {}
         }
 
-        for key in keys_before(text, focus, replace, to_focus.is_some()) {
+        for key in keys_before(text, focus, replace, to_focus.is_some(), Platform::Linux) {
             match self.display.press(window, key, stop) {
                 Performed::Sent => {}
                 ended => return Ok(ended),
@@ -165,17 +112,9 @@ impl Session {
             Ok(())
         });
         self.changes.note();
-        // A cell has its value only once the entry ends. Tab ends it, and Shift+Tab comes back to the cell.
-        if performed == Performed::Sent && in_grid && !text.is_empty() && !text.ends_with(['\n', '\r', '\t'])
-        {
-            let keys =
-                [Modifiers::empty(), Modifiers::SHIFT].map(|modifiers| Shortcut { modifiers, key: Key::Tab });
-            if !keys.into_iter().all(|key| display.press(window, key, stop) == Performed::Sent) {
-                return Ok(Performed::Unknown(fault!(
-                    "The last cell may still be open for editing.",
-                    "A última célula pode ainda estar em edição."
-                )));
-            }
+        let is_sent = |key| display.press(window, key, stop) == Performed::Sent;
+        if performed == Performed::Sent && !keys_after(text, in_grid).into_iter().all(is_sent) {
+            return Ok(Performed::Unknown(cell_left_open()));
         }
         Ok(performed)
     }
@@ -235,7 +174,9 @@ impl Session {
             focused(&elements).and_then(|now| self.handles.get(now.handle)).map(|known| known.object.clone());
         match focused(&elements) {
             Some(now) if is_secret(now) => Err(on_secret()),
-            Some(now) if is_control(now) || course.has_strayed_to(now) => Err(moved_to(now)),
+            Some(now) if is_control(now) || has_strayed(course.field.as_ref(), now, course.after_tab) => {
+                Err(moved_to(now))
+            }
             // A word processor's document has the focus only through its paragraphs.
             _ if known == course.focus => {
                 course.focus = None;
@@ -271,20 +212,4 @@ impl Session {
         course.echo = echo;
         Ok(keeps)
     }
-}
-
-/// The keys that select what is to be replaced, or that go to the end of a field which was just given the focus.
-fn keys_before(text: &str, focus: Option<&Element>, replace: bool, just_focused: bool) -> Vec<Shortcut> {
-    let control = |key| Shortcut { modifiers: Modifiers::CTRL, key };
-    let clear = (replace && text.is_empty()).then_some(Shortcut::from(Key::Delete));
-    let first = match focus {
-        Some(focus) if focus.role == Role::Terminal => return Vec::new(),
-        // What is typed replaces a cell, and there Ctrl+A would select the whole sheet.
-        Some(focus) if focus.role == Role::Cell => None,
-        Some(focus) if focus.value.as_ref().is_some_and(|value| value.total == 0) => None,
-        _ if replace => Some(control(Key::Char('a'))),
-        Some(focus) if just_focused && focus.role == Role::Textarea => Some(control(Key::End)),
-        _ => just_focused.then_some(Key::End.into()),
-    };
-    first.into_iter().chain(clear).collect()
 }

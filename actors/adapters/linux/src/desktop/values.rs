@@ -1,12 +1,11 @@
 //! Setting a select's option or a slider's number.
 
 use futures_util::future::join_all;
+use ploy_actors::desktop::{faults, number_for};
 use ploy_runtime::act::{MouseButton, Performed};
-use ploy_runtime::fault;
 use ploy_runtime::screen::menu::{Title, find_option};
 use ploy_runtime::screen::{Element, Role};
 use ploy_runtime::text::Fault;
-use ploy_runtime::words::quote;
 
 use super::Session;
 use super::act::Scene;
@@ -26,10 +25,7 @@ impl Session {
         match target.role {
             Role::Slider => self.set_number(target, value, scene),
             Role::Select => self.set_option(target, value, scene),
-            _ => Err(fault!(
-                "Only a select, a slider or a stepper has a value to set. Type in a field, and click anything else.",
-                "Só uma lista de opções, um cursor ou um contador tem um valor para definir. Escreve num campo, e clica no resto."
-            )),
+            _ => Err(faults::no_value_to_set()),
         }
     }
 
@@ -39,20 +35,7 @@ impl Session {
             tokio::join!(calls.number(&object, "MinimumValue"), calls.number(&object, "MaximumValue"))
         };
         let (least, most) = self.bus.ask(&object, scene.stop, range)?;
-        let number = value.trim().replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite());
-        // A stepper with no limits gives two equal ones.
-        let limits = least.zip(most).filter(|(least, most)| least < most);
-        let (label, value) = (quote(&target.label), quote(value));
-        match (number, limits) {
-            (None, _) => {
-                Err(fault!("{label} takes a number, not {value}.", "{label} aceita um número, não {value}."))
-            }
-            (Some(number), Some((least, most))) if !(least..=most).contains(&number) => Err(fault!(
-                "{label} takes a number from {least} to {most}.",
-                "{label} aceita um número de {least} a {most}."
-            )),
-            (Some(number), _) => self.cause(&object, Effect::SetNumber(number), scene),
-        }
+        self.cause(&object, Effect::SetNumber(number_for(target, value, least.zip(most))?), scene)
     }
 
     fn set_option(&mut self, target: &Element, value: &str, scene: &Scene) -> Result<Performed, Fault> {

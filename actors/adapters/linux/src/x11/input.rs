@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+pub(super) use ploy_actors::desktop::Halt;
+use ploy_actors::desktop::faults;
 use ploy_actors::ports::Stop;
 use ploy_runtime::act::Performed;
+use ploy_runtime::fault;
 use ploy_runtime::screen::WindowId;
 use ploy_runtime::text::Fault;
-use ploy_runtime::{fault, text};
 use x11rb::CURRENT_TIME;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -28,19 +30,6 @@ const RELEASE_LIMIT: Duration = Duration::from_secs(2);
 const BLIND_PAUSE: Duration = Duration::from_millis(6);
 
 pub(super) const CORE_KEYBOARD: xkb::DeviceSpec = 0x100;
-
-/// Why input ended early.
-pub(super) enum Halt {
-    Stopped,
-    FrontChanged,
-    Failed(Fault),
-}
-
-impl From<Fault> for Halt {
-    fn from(fault: Fault) -> Self {
-        Self::Failed(fault)
-    }
-}
 
 /// One gesture's way to one window.
 pub(super) struct Input<'a> {
@@ -70,21 +59,10 @@ impl Display {
             Err(fault) => return Performed::NotSent(fault),
         };
         let result = gesture(&mut input).and_then(|()| Ok(input.link.sync()?));
-        let typed = input.typed;
         match result {
             Ok(()) => Performed::Sent,
-            Err(Halt::Stopped) => Performed::Stopped { typed },
-            Err(Halt::Failed(_)) if stop.is_cancelled() => Performed::Stopped { typed },
-            Err(Halt::FrontChanged) => Performed::FrontChanged { typed },
-            Err(Halt::Failed(fault)) if !input.sent_any => Performed::NotSent(fault),
-            Err(Halt::Failed(fault)) if typed == 0 => Performed::Unknown(fault),
-            Err(Halt::Failed(Fault(why))) => Performed::Unknown(Fault(
-                text!(
-                    "Typing ended after {typed} characters.",
-                    "A escrita terminou após {typed} caracteres."
-                )
-                .then(why),
-            )),
+            Err(Halt::Failed(_)) if stop.is_cancelled() => Performed::Stopped { typed: input.typed },
+            Err(halt) => halt.outcome(input.sent_any, input.typed),
         }
     }
 }
@@ -119,10 +97,7 @@ impl<'a> Input<'a> {
                 return Ok(());
             }
             if Instant::now() > deadline {
-                return Err(Halt::Failed(fault!(
-                    "A key such as Ctrl or Shift is being held, and would change what Ploy sends. Release it.",
-                    "Uma tecla como Ctrl ou Shift está premida, e mudaria o que o Ploy envia. Solta-a."
-                )));
+                return Err(faults::modifier_held().into());
             }
             self.next_event(STOP_CHECK)?;
         }
@@ -189,11 +164,7 @@ impl<'a> Input<'a> {
         if self.await_app(ANSWER_LIMIT, || stop.is_cancelled())? {
             return Ok(());
         }
-        Err(if stop.is_cancelled() {
-            Halt::Stopped
-        } else {
-            Halt::Failed(fault!("The app is not responding.", "A aplicação não está a responder."))
-        })
+        Err(if stop.is_cancelled() { Halt::Stopped } else { Halt::Failed(faults::not_responding()) })
     }
 
     /// Whether the app read its input, or closed the window, before the limit passed.

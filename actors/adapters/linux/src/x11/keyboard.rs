@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use ploy_actors::desktop::faults::no_such_key;
+use ploy_actors::desktop::typing::check_text;
 use ploy_actors::ports::Stop;
 use ploy_runtime::act::Performed;
-use ploy_runtime::fault;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
 use ploy_runtime::screen::WindowId;
 use ploy_runtime::text::Fault;
@@ -62,13 +63,6 @@ fn key_symbol(key: Key) -> Keysym {
     }
 }
 
-fn no_such_key() -> Fault {
-    fault!(
-        "The keyboard layout has no such key. To write a character, type it as text.",
-        "O esquema do teclado não tem essa tecla. Para escrever um carácter, escreve-o como texto."
-    )
-}
-
 impl Display {
     /// Types a text exactly. `guard` is asked before each character, once the app has read the last one.
     pub fn type_text(
@@ -78,12 +72,8 @@ impl Display {
         stop: &Stop,
         guard: &mut dyn FnMut(char) -> Result<(), Fault>,
     ) -> Performed {
-        if let Some(control) = text.chars().find(|c| c.is_control() && !matches!(c, '\n' | '\r' | '\t')) {
-            let code = u32::from(control);
-            return Performed::NotSent(fault!(
-                "The text holds the control character U+{code:04X}, which can't be typed. Leave it out.",
-                "O texto contém o carácter de controlo U+{code:04X}, que não se pode escrever. Retira-o."
-            ));
+        if let Err(fault) = check_text(text) {
+            return Performed::NotSent(fault);
         }
         self.with_keyboard(window, stop, |keyboard| {
             for (at, character) in text.char_indices() {
