@@ -31,7 +31,7 @@ impl<'a> Signs<'a> {
             Some(Reason::UsesOwnBrowser)
         } else if self.names_app() || self.orders().any(|clause| self.opens_something(clause)) {
             Some(Reason::UsesApp)
-        } else if self.request.has(&THE_SCREEN) || self.orders().any(|clause| self.works_the_screen(clause)) {
+        } else if self.is_about_the_screen() {
             Some(Reason::ActsOnScreen)
         } else {
             None
@@ -140,12 +140,25 @@ impl<'a> Signs<'a> {
         !object.is_empty() && !WEB_THINGS.starts(ARTICLES.skip(object)) && !self.is_in_ploys_browser(object)
     }
 
+    /// Beside an address to visit, "the dialog" and "the button" are that page's.
+    fn is_about_the_screen(&self) -> bool {
+        let says_where = |clause: &Clause| {
+            let words = &clause.words;
+            WHERE.starts(words) && SCREEN_PARTS.occurs_in(words) && !self.is_in_ploys_browser(words)
+        };
+        let handles = |clause: &Clause| HANDLING.occurs_in(&clause.words);
+        let points = self.request.has(&THE_SCREEN)
+            || self.orders().any(|clause| self.works_the_screen(clause))
+            || (self.orders().next().is_some_and(says_where) && self.orders().take(2).any(handles));
+        self.request.has(&TYPED_ADDRESS) || (points && !self.holds_address())
+    }
+
     fn works_the_screen(&self, clause: &Clause) -> bool {
         let words = &clause.words;
         let acts = (GESTURES.starts(words) && words.len() > 1)
             || (HANDLING.starts(words) && SCREEN_PARTS.occurs_in(words) && !MADE_UP.occurs_in(words))
             || (FILING.starts(words) && mentions_file(clause));
-        acts && !self.holds_address() && !self.is_in_ploys_browser(words)
+        acts && !self.is_in_ploys_browser(words)
     }
 
     /// After a search, "open the second one" and "scroll down" go on in the same pages.
@@ -170,7 +183,7 @@ fn works_in(clause: &Clause, is_name: impl Fn(&[String]) -> bool) -> bool {
 fn is_only_talk(clause: &Clause) -> bool {
     let words = &clause.words;
     let describes_code = MAKING.strip(words).is_some_and(|object| CODE.starts(ARTICLES.skip(object)));
-    (TELLING.starts(words) && !SEEKING.occurs_in(words)) || describes_code
+    (TELLING.starts(words) && !SEEKING.occurs_in(words) && !WISHING.starts(words)) || describes_code
 }
 
 fn makes(clause: &Clause) -> bool {

@@ -128,6 +128,21 @@ fn acting_on_the_screen_is_computer() {
         esvazie a lixeira
         create a new folder called Taxes
         drag the photo onto the album
+        From the Edit menu pick Select All
+        no campo Nome, substitui Rita por Marta
+        no separador Contactos, preenche o código postal com 4000
+        in the Contacts tab set the phone to 91
+        na aba Avisos liga as notificações
+        in cell B2 write Total
+        soma A1 com A2 na célula B1
+        run Word Count from the Tools menu
+        submit the form
+        tira a barra de ferramentas
+        show me the About dialog
+        hit send
+        limpa a calculadora
+        I'd like a note in Mousepad that says hi
+        type the URL https://example.com/a
         turn on dark mode"#,
     );
 }
@@ -158,6 +173,7 @@ fn the_web_and_current_facts_are_search() {
         "search the web for rust tutorials
         Pesquisa na internet quem inventou o rádio
         look it up online
+        open https://example.com and close the dialog
         procura online uma receita de bacalhau
         google the population of Peru
         busque no Google o horário do metrô
@@ -270,6 +286,8 @@ fn talk_and_making_things_are_chat() {
         quero abrir uma empresa
         start over
         what is binary search
+        in the field of biology, list the main branches
+        show me a form of poetry
         What does the word for mean in Rust?
         How does the internet work?
         tell me a joke",

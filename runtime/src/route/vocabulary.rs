@@ -15,7 +15,8 @@ pub static IDIOMS: Phrases = Phrases::new(
      (my|your|all the|at) best, melhor(es|) (maneira|forma|amigo|amiga|amigos|cumprimentos|pratica|praticas), \
      (meu|teu|seu) melhor, at (any|what) price, a qualquer preco, casas decimais, window (function|functions|seat), \
      (credit|z|f1|test|high|music) score, (tenho|temos|tens|tem|ter|sem|pouco) tempo, or to rent, \
-     to rent or, (binary|linear) search, (pesquisa|busca) (binaria|linear), tela de pintura",
+     to rent or, (binary|linear) search, (pesquisa|busca) (binaria|linear), tela de pintura, (field|form) of, \
+     (menu|ementa) d(o|e) (dia|jantar|almoco|restaurante)",
 );
 
 pub static ARTICLES: Phrases = Phrases::new(
@@ -28,7 +29,7 @@ pub static ARTICLES: Phrases = Phrases::new(
 pub static PLACES: Phrases = Phrases::new(
     "in, into, inside, on, onto, to, with, using, via, through, from, use, open, launch, start, run, close, \
      quit, exit, save, print, bring, guard(a|e|ar), salv(a|e|ar), lig(a|ue|ar), traz, traga, \
-     create, make, check, read, show, bring up, switch to, \
+     create, make, check, read, show, bring up, switch to, clear, limp(a|e|ar), \
      no, na, nos, nas, num, numa, em, ao, para, pra, pro, pelo, pela, com, neste, nesta, nesse, nessa, \
      usando, us(a|e|ar|es), utiliz(a|e|ar|ando), abr(e|a|ir|as), inici(a|e|ar), fech(a|e|ar|es), \
      (sai|saia|sair) d(o|a), atraves d(o|a), dentro d(o|a), vai a, cri(a|e|ar), faz, faca, fazer, le, leia, \
@@ -86,7 +87,8 @@ pub static EARLIER_THINGS: Phrases = Phrases::new(
 
 /// Verbs that can only mean working the screen.
 pub static GESTURES: Phrases = Phrases::new(
-    "(double|right|) click, press, tap, hit (enter|return|tab|escape), scroll, drag, type, paste, select all, \
+    "(double|right|) click, press, tap, hit (enter|return|tab|escape|send|save|ok|submit), scroll, drag, type, \
+     paste, select all, \
      minimi(s|z)e, maximi(s|z)e, close, quit, untick, uncheck, tick, toggle, take a screenshot, \
      cli(ca|que|car|ques), (faz|faca|da|de) (um|) (duplo|) (clique|scroll), carreg(a|ue|ar|ues) (em|no|na), \
      prim(e|a|ir), pression(a|e|ar|es), apert(a|e|ar), to(ca|que|car) (em|no|na), rol(a|e|ar) (a|para|pra), \
@@ -101,7 +103,8 @@ pub static GESTURES: Phrases = Phrases::new(
 pub static HANDLING: Phrases = Phrases::new(
     "select, choose, pick, fill, enter, put, add, insert, copy, move, rename, delete, remove, erase, clear, empty, \
      save, print, check, mark, set, change, turn, enable, disable, switch, go, send, reply, play, pause, hit, push, \
-     read, write, calculate, compute, record, list, use, \
+     read, write, calculate, compute, record, list, use, submit, reset, run, replace, hide, show, \
+     submet(e|a|er), repoe, reponha, tir(a|e|ar), escond(e|a|er), mostr(a|e|ar), substitu(i|a|ir), som(a|e|ar), \
      selecion(a|e|ar), seleccion(a|e|ar), escolh(e|a|er), preench(e|a|er), introduz(a|ir|), poe, ponha, por, \
      colo(ca|que|car), met(e|a|er), bot(a|e|ar), adicion(a|e|ar), acrescent(a|e|ar), ins(ere|ira|erir), \
      copi(a|e|ar), mov(a|er), renome(ia|ie|ar), apag(a|ue|ar|ues), elimin(a|e|ar), exclu(i|a|ir), remov(a|er), \
@@ -116,6 +119,14 @@ pub static SCREEN_PARTS: Phrases = Phrases::new(
      toolbar, sidebar, icon, folder, trash, desktop, dark mode, wi fi, wifi, bluetooth, \
      botao, campo, separador, aba, guia, caixa, janela, formulario, celula, barra, icone, pasta, lixo, lixeira, \
      reciclagem, (ambiente|area) de trabalho, modo escuro",
+);
+
+/// With a part of the screen, these open a request by saying where: "in the Contacts tab, …".
+pub static WHERE: Phrases = Phrases::new("in, on, from, under, no, na");
+
+/// The address is text to enter, and no page to visit.
+pub static TYPED_ADDRESS: Phrases = Phrases::new(
+    "(type|paste|digita|digite|cola|cole) (the|this|o|este|) (url|address|link|endereco|) <site>",
 );
 
 /// With a file, these are work for a file manager.
@@ -195,6 +206,9 @@ pub static TELLING: Phrases = Phrases::new(
      eu, (o|a|) (meu|minha), ele, ela, eles, isso, isto, obrigad(o|a), ontem, fui, fomos, gostei, adorei, \
      perdi, es, eh, traduz(a|ir|), o que (significa|quer dizer)",
 );
+
+/// These begin as telling does, and ask all the same.
+pub static WISHING: Phrases = Phrases::new("i (want|need|would like|d like), eu (quero|queria|preciso)");
 
 pub static MAKING: Phrases = Phrases::new(
     "create, make, write, rewrite, draft, compose, generate, build, design, draw, code, implement, develop, \
