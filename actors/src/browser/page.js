@@ -14,6 +14,7 @@
  * @property {"" | "frame" | "popup" | "talk" | "ad" | "aside" | "trim"} use What it is for, if not for content.
  * @property {boolean} anchored It holds the page's heading or its declared main content.
  * @property {boolean} priced
+ * @property {boolean} lists It holds a listing, so it is no item of one.
  * @property {number} chars
  * @property {number} linked
  * @property {number} prose Characters in lines that read as sentences.
@@ -71,6 +72,7 @@
   // Words in a class or an id, by what they say that a block is for.
   const NAMED_FRAME = named(`nav navbar navigation footer rodape breadcrumb masthead toolbar skip`);
   const NAMED_POPUP = named(`consent gdpr cookie.?(?:banner|bar|notice|law) modal popup`);
+  const NAMED_CLOSED = named(`collapsed expandable`);
   const NAMED_TALK = named(`comment comentario disqus`);
   const NAMED_AD = named(`ad advert advertisement publicidade sponsor sponsored promo outbrain taboola
     share sharing newsletter subscribe signup`);
@@ -126,7 +128,7 @@
 
   /** @param {Element} node @param {Box | null} parent @returns {Box} */
   const newBox = (node, parent) => ({
-    node, parent, parts: [], shape: "", use: "", anchored: false, priced: false,
+    node, parent, parts: [], shape: "", use: "", anchored: false, priced: false, lists: false,
     chars: 0, linked: 0, prose: 0, score: 0, rank: -1,
   });
 
@@ -216,6 +218,13 @@
     return startsPointer || node.hasAttribute("onclick") || node.hasAttribute("onmousedown") ? "Plain" : "";
   }
 
+  /** A styled list often hides the real select just before it, and takes its value from there. @param {Element} hidden */
+  function replacedSelect(hidden) {
+    const [inner, styled] = [hidden.localName === "select" ? hidden : hidden.firstElementChild, hidden.nextElementSibling];
+    if (!(inner instanceof HTMLSelectElement) || !styled || styled.localName === "select") return null;
+    return /select|chosen|dropdown/i.test(attribute(styled, "class")) && styled.getClientRects().length ? inner : null;
+  }
+
   /** The elements that have a listener for clicks, as probe.js tells them. */
   function listeningElements() {
     /** @type {Set<EventTarget>} */
@@ -284,9 +293,13 @@
       if (tag === "br") return endLine(outer.box, outer.code);
       const style = getComputedStyle(node);
       const display = style.display;
-      if (display === "none" || attribute(node, "hidden") === "until-found") return;
-      const position = style.position;
-      if (display !== "contents" && isOutOfSight(node, style, display, position)) return;
+      const position = display === "none" ? "" : style.position;
+      if (!position || attribute(node, "hidden") === "until-found" || (display !== "contents" && isOutOfSight(node, style, display, position))) {
+        const select = replacedSelect(node);
+        const [before, box] = [recent.trim() || previous, outer.box];
+        if (select) found.controls.push({ node: select, role: "Select", box, text: "", before, label: "", group: "", listens: false, wraps: false });
+        return;
+      }
       const shows = style.visibility === "visible";
       if (node instanceof HTMLIFrameElement || tag === "frame") {
         const source = /** @type {HTMLIFrameElement} */ (node).src;
@@ -321,7 +334,7 @@
       if (isApart || (isBlock && outer.control)) write(" ", outer);
       else if (tag === "sup" && /\d$/.test(pending.slice(-1)) && /^\d/.test(node.textContent ?? "")) {
         write(/^\d\d$/.test(node.textContent ?? "") && PRICE.test(pending.slice(-12)) ? "." : "^", outer);
-      } else if (afterElement && !scope.code && /[\p{L}\d]/u.test(pending.slice(-1)) && /^[\p{Lu}\d€$£]/u.test(node.firstChild?.nodeValue ?? "")) {
+      } else if (afterElement && !scope.code && /(?:[\p{L}\d]|\d ?[€$£%])$/u.test(pending.slice(-3)) && /^[\p{Lu}\d€$£]/u.test(node.firstChild?.nodeValue ?? "")) {
         write(" ", outer);
       }
 
@@ -419,7 +432,8 @@
         box.prose += part.prose;
         box.anchored ||= part.anchored;
         box.priced ||= part.priced;
-        if (part.priced && part.chars < 700 && part.chars > 0 && !part.anchored && part.node.localName !== "p") {
+        box.lists ||= part.lists;
+        if (part.priced && !part.lists && part.chars < 700 && part.chars > 0 && !part.anchored && part.node.localName !== "p") {
           const kind = `${part.node.localName} ${attribute(part.node, "class").split(" ")[0]}`;
           alike.get(kind)?.push(part) ?? alike.set(kind, [part]);
         }
@@ -432,6 +446,8 @@
     }
     if (box.node instanceof HTMLTableSectionElement) spreadCells(box);
     for (const items of alike.values()) {
+      // An old and a new price side by side are not yet a listing.
+      box.lists ||= items.filter((item) => item.parts.length > 1 || item.chars > 30).length > 1;
       for (const item of items.length > 1 ? items : []) {
         if (item.shape !== "row" && item.shape !== "cell") item.shape = "item";
       }
@@ -694,7 +710,7 @@
       CHECKED: field.checked || attribute(node, "aria-checked") === "true",
       SELECTED: attribute(node, "aria-selected") === "true",
       EXPANDED: attribute(node, "aria-expanded") === "true" || node.matches("details[open] > summary"),
-      COLLAPSED: attribute(node, "aria-expanded") === "false" || node.matches("details:not([open]) > summary"),
+      COLLAPSED: node.matches("[aria-expanded=false], details:not([open]) > summary") || NAMED_CLOSED.test(attribute(node, "class")),
       READ_ONLY: field.readOnly,
       IN_DIALOG: rankOf(control.box) === 0,
       SEARCH: isSearch,

@@ -1,6 +1,6 @@
-// Notes what an isolated world can't see: which elements take clicks, and which short timers are set. It
-// runs in the page's own world, before the page's scripts. A page that fools it gains an entry in the
-// list or a bounded wait, and nothing else.
+// Does what an isolated world can't: notes which elements take clicks and which short timers are set, and
+// breaks loops of dialogs. It runs in the page's own world, before the page's scripts. A page that fools it
+// gains an entry in the list or a bounded wait, and nothing else.
 
 (() => {
   const CLICKS = new Set(["click", "mousedown", "mouseup", "pointerdown", "pointerup"]);
@@ -37,6 +37,18 @@
         set.call(this, handler);
       },
     });
+  }
+
+  const MAX_DIALOGS_IN_A_ROW = 4;
+  let dialogs = 0;
+  for (const name of /** @type {const} */ (["alert", "confirm", "prompt"])) {
+    Reflect.set(window, name, new Proxy(window[name], {
+      apply(show, _, values) {
+        if (dialogs === 0) queueMicrotask(() => (dialogs = 0));
+        if (++dialogs > MAX_DIALOGS_IN_A_ROW) throw new Error("Too many dialogs");
+        return Reflect.apply(show, window, values);
+      },
+    }));
   }
 
   const LONGEST_TIMER = 2_000;
