@@ -15,4 +15,5 @@ mod route;
 mod settings;
 mod starter;
 mod terminal;
+mod web;
 mod webkit;
