@@ -13,7 +13,7 @@ use crate::ahead::Ahead;
 use crate::frame::Flaw;
 use crate::pictures::{self, Picture};
 use crate::store::Store;
-use crate::task::{Summary, TaskRecord};
+use crate::task::{Standing, Summary, TaskRecord};
 use crate::vault::Vault;
 use crate::{disk, faults, pack};
 
@@ -82,6 +82,22 @@ impl Shelf {
                 "Há mais de uma tarefa que começa por {wanted}, como {one} e {other}. Indica mais do identificador."
             )),
         }
+    }
+
+    /// The newest task that waits to be resumed. It reads about as far back as that task lies.
+    pub fn latest_interrupted(&self) -> Result<Option<TaskId>, Fault> {
+        for count in [16, 1_024, usize::MAX] {
+            let stored: Vec<_> = self.ask(|store| store.summaries().rev().take(count).collect())?;
+            let oldest = stored.get(count - 1).map_or(0, |summary| summary.number);
+            let mut moved_on = BTreeSet::new();
+            let found = self.with_ahead(stored, |task| task.number >= oldest).into_iter().rfind(|task| {
+                moved_on.insert(task.conversation) && task.standing == Standing::Interrupted && !task.imported
+            });
+            if found.is_some() || oldest == 0 {
+                return Ok(found.map(|task| task.id));
+            }
+        }
+        Ok(None)
     }
 
     pub fn summary(&self, task: TaskId) -> Result<Summary, Fault> {

@@ -109,7 +109,9 @@ fn forgetting_takes_the_whole_conversation_off_the_disk() {
     drop(journal);
 
     let mut packer = crate::pack::Packer::default();
-    steps.iter().for_each(|step| packer.add(&crate::frame::encode(step).unwrap()));
+    steps
+        .iter()
+        .for_each(|step| packer.add(crate::frame::Body::current(&crate::frame::encode(step).unwrap())));
     let traces = [packer.finish(), b"the surprise".to_vec(), id(1).0.to_vec()];
     let on_disk = |trace: &Vec<u8>| contents(home.path()).iter().any(|(_, bytes)| holds(bytes, trace));
     assert!(traces.iter().all(on_disk));
@@ -152,4 +154,21 @@ fn writers_and_readers_at_once_lose_nothing() {
     });
     let found = journal.shelf().unwrap().verify().unwrap();
     assert_eq!((found.tasks, found.records, found.damage), (18, 54, Vec::new()));
+}
+
+#[test]
+fn the_task_to_resume_is_the_newest_interrupted_one_whose_conversation_has_not_moved_on() {
+    let (home, journal) = fresh();
+    let latest = || journal.shelf().unwrap().latest_interrupted().unwrap();
+    assert_eq!(latest(), None);
+    for number in [1, 2] {
+        write(&Journal::new(home.path()), id(number), &[submitted(id(number), id(number), "left")]);
+        assert_eq!(latest(), Some(id(number)));
+    }
+    for number in 3..40 {
+        write(&journal, id(number), &[submitted(id(number), id(2), "later"), ended(2)]);
+    }
+    assert_eq!(latest(), Some(id(1)));
+    journal.put_away().unwrap();
+    assert_eq!(latest(), Some(id(1)));
 }

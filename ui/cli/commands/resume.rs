@@ -7,7 +7,7 @@ use ploy_actors::home::Home;
 use ploy_actors::ports::Model;
 use ploy_actors::rerun::Rerun;
 use ploy_actors::task::{Opening, Order, check_resumable};
-use ploy_journal::{Journal, Standing};
+use ploy_journal::Journal;
 use ploy_runtime::event::Driver;
 use ploy_runtime::machine::State;
 use ploy_runtime::text::Fault;
@@ -62,13 +62,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
 }
 
 fn latest_interrupted(home: &Home) -> Result<String, Fault> {
-    let tasks = Journal::new(home.path()).shelf()?.list()?;
-    let is_last =
-        |index: usize| tasks[index + 1..].iter().all(|later| later.conversation != tasks[index].conversation);
-    let found = (0..tasks.len()).rfind(|&index| {
-        tasks[index].standing == Standing::Interrupted && !tasks[index].imported && is_last(index)
-    });
-    found.map(|index| tasks[index].id.to_string()).ok_or_else(|| {
+    Journal::new(home.path()).shelf()?.latest_interrupted()?.map(|task| task.to_string()).ok_or_else(|| {
         fault!(
             "No task is waiting to be resumed. `ploy journal list` shows them all.",
             "Nenhuma tarefa está à espera de ser retomada. `ploy journal list` mostra-as todas."
