@@ -3,10 +3,11 @@
 use ploy_runtime::event::{Event, Input, Need, Reply, Step};
 use ploy_runtime::machine::State;
 use ploy_runtime::model::{Prompt, Turn};
-use ploy_runtime::screen::diff::{Change, diff};
-use ploy_runtime::screen::list;
+use ploy_runtime::screen::diff::{Change, diff, of_elements};
+use ploy_runtime::screen::{Element, list};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
+use ploy_runtime::web::Visit;
 use ploy_runtime::words::quote;
 
 use crate::Replay;
@@ -18,6 +19,8 @@ pub struct Moment<'a> {
     after: State,
     /// What the model replied to in this step, or else what it was last given.
     prompt: Option<Prompt>,
+    /// The last thing that Ploy looked at was a page, not an app.
+    is_on_web: bool,
 }
 
 impl Replay {
@@ -35,7 +38,13 @@ impl Replay {
         if !matches!(step.input(), Some(Input::Replied(_, Reply::Said(_)))) {
             prompt = given(&after).or(prompt);
         }
-        Some(Moment { step, before, after, prompt })
+        let is_on_web = earlier.iter().chain([step]).rev().find_map(|step| match step.input()? {
+            Input::Replied(_, Reply::Saw(_) | Reply::SawSame) => Some(false),
+            Input::Replied(_, Reply::Visited(Visit::Shown(_) | Visit::Same)) => Some(true),
+            _ => None,
+        });
+        let is_on_web = is_on_web.unwrap_or(after.latest_observation().is_none());
+        Some(Moment { step, before, after, prompt, is_on_web })
     }
 }
 
@@ -55,34 +64,52 @@ impl Moment<'_> {
             standing,
             text!("Mode: {it}", "Modo: {it}", it = state.mode().label()),
             text!("Actions: {actions}, in {worked} of work", "Ações: {actions}, em {worked} de trabalho"),
+            match state.has_read_third_party() {
+                true => text!("Third-party content: read", "Conteúdo de terceiros: lido"),
+                false => text!("Third-party content: none yet", "Conteúdo de terceiros: ainda nenhum"),
+            },
             text!("Settings: {rules}", "Definições: {rules}"),
             text!("Granted for this task: {grants}", "Concedido para esta tarefa: {grants}"),
         ]
     }
 
-    /// The latest observation, with every element and not only the page that the model got.
+    /// The latest observation, of an app or a web page, whole and not only the part that the model got.
     pub fn observation(&self) -> Vec<Text> {
+        if let Some(page) = self.after.latest_page().filter(|_| self.is_on_web) {
+            let (title, url) = (quote(&page.title), quote(&page.url));
+            let heading = text!("Page {title}, at {url}", "Página {title}, em {url}");
+            return [heading]
+                .into_iter()
+                .chain(page.lines().map(barred))
+                .chain(listed(&page.elements))
+                .collect();
+        }
         let Some(seen) = self.after.latest_observation() else {
             return vec![text!("Nothing has been observed yet.", "Ainda nada foi observado.")];
         };
         let app = quote(&seen.app.app.name);
         let title = quote(seen.window.as_ref().map_or("", |window| &window.title));
-        let elements =
-            (1..).zip(&seen.elements).map(|(number, element)| list::line(number, element, &seen.elements));
         let heading = text!("App {app}, window {title}", "Aplicação {app}, janela {title}");
-        [heading].into_iter().chain(list::hindrance(seen.sight)).chain(elements.map(Text::verbatim)).collect()
+        [heading].into_iter().chain(list::hindrance(seen.sight)).chain(listed(&seen.elements)).collect()
     }
 
     /// What the action that ends in this step changed, or else how this step's observation differs from the last.
     pub fn diff(&self) -> Vec<Text> {
-        let of_action = self.step.events.iter().find_map(|event| match event {
-            Event::ActionFinished(finish) => Some(finish.changes.clone()),
+        let finish = self.step.events.iter().find_map(|event| match event {
+            Event::ActionFinished(finish) => Some(finish),
             _ => None,
         });
-        let of_look = || Some(diff(self.before.latest_observation()?, self.after.latest_observation()?));
-        match of_action.or_else(of_look).unwrap_or_default().as_slice() {
-            [] => vec![text!("No visible changes", "Sem alterações visíveis")],
-            changes => changes.iter().map(Change::describe).collect(),
+        let of_look = || match self.is_on_web {
+            true => {
+                Some(of_elements(&self.before.latest_page()?.elements, &self.after.latest_page()?.elements))
+            }
+            false => Some(diff(self.before.latest_observation()?, self.after.latest_observation()?)),
+        };
+        match (finish.map(|it| it.changes.clone()).or_else(of_look).unwrap_or_default().as_slice(), finish) {
+            // An app that opened, or a new page, is not compared with what was there before.
+            ([], Some(finish)) => vec![finish.summary.0.clone()],
+            ([], None) => vec![text!("No visible changes", "Sem alterações visíveis")],
+            (changes, _) => changes.iter().map(Change::describe).collect(),
         }
     }
 
@@ -95,7 +122,7 @@ impl Moment<'_> {
         let mut lines = Vec::new();
         let mut section = |heading: Text, words: &str| {
             lines.push(heading);
-            lines.extend(words.trim_end().lines().map(|line| Text::verbatim(format!("│ {line}"))));
+            lines.extend(words.trim_end().lines().map(barred));
         };
         section(text!("Instructions", "Instruções"), &prompt.instructions);
         for turn in &prompt.turns {
@@ -115,4 +142,12 @@ impl Moment<'_> {
     pub fn record(&self) -> Vec<Text> {
         format!("{:#}", serde_json::json!(self.step)).lines().map(Text::verbatim).collect()
     }
+}
+
+fn barred(line: &str) -> Text {
+    Text::verbatim(format!("│ {line}"))
+}
+
+fn listed(elements: &[Element]) -> impl Iterator<Item = Text> {
+    (1..).zip(elements).map(|(number, element)| Text::verbatim(list::line(number, element, elements)))
 }

@@ -11,6 +11,7 @@ use ploy_runtime::machine::describe;
 use ploy_runtime::text;
 use ploy_runtime::text::{Fault, Text};
 use ploy_runtime::view::progress_lines;
+use ploy_runtime::web::Visit;
 use ploy_runtime::words::{clip, one_line, quote};
 
 use crate::Replay;
@@ -39,7 +40,9 @@ pub struct Entry<'a> {
 impl Entry<'_> {
     /// The input, and then each decision.
     pub fn lines(&self) -> Vec<Text> {
-        let is_noise = |event: &&Event| matches!(event, Event::Shown { .. } | Event::Instructed(_));
+        let is_noise = |event: &&Event| {
+            matches!(event, Event::Shown { .. } | Event::PageShown { .. } | Event::Instructed(_))
+        };
         self.step.events.iter().filter(|event| !is_noise(event)).map(tell).collect()
     }
 }
@@ -113,7 +116,16 @@ pub fn tell(event: &Event) -> Text {
             text!("The app is {app}", "A aplicação é {app}")
         }
         Event::ActionStarted { deed, .. } => text!("Starts: {it}", "Começa: {it}", it = describe(deed)),
-        Event::Shown { .. } | Event::Refreshed(_) => {
+        Event::ActionContinued(deed) => text!("Goes on: {it}", "Continua: {it}", it = describe(deed)),
+        Event::CardRevised(ticket, card) => {
+            let number = ticket.0;
+            text!("Card {number} now says: {it}", "O cartão {number} diz agora: {it}", it = card.reason())
+        }
+        Event::Recalled(url) => {
+            let url = quoted(url);
+            text!("Takes {url} from memory", "Recupera {url} da memória")
+        }
+        Event::Shown { .. } | Event::PageShown { .. } | Event::Refreshed(_) => {
             text!("The model gets a fresh list", "O modelo recebe uma lista nova")
         }
         Event::TaskEnded { status, notes, .. } => {
@@ -123,7 +135,7 @@ pub fn tell(event: &Event) -> Text {
                 " ",
             )
         }
-        _ => Text::join(progress_lines(event), " "),
+        Event::ActionFinished(_) | Event::TaskSetAside => Text::join(progress_lines(event), " "),
     };
     Text { en: one_line(&en), pt: one_line(&pt) }
 }
@@ -186,7 +198,8 @@ pub(crate) fn tell_need(need: &Need) -> Text {
         Need::Settle(_) => text!("the action's effect", "pelo efeito da ação"),
         Need::Text { .. } => text!("an element's text", "pelo texto de um elemento"),
         Need::Answer(card) => text!("the person: {it}", "pela pessoa: {it}", it = card.title()),
-        _ => text!("the action to be carried out", "que a ação seja executada"),
+        Need::Page { .. } => text!("a reading of the page", "por uma leitura da página"),
+        Need::Perform => text!("the action to be carried out", "que a ação seja executada"),
     }
 }
 
@@ -209,6 +222,9 @@ fn tell_reply(reply: &Reply) -> Text {
     match reply {
         Reply::Failed(Fault(why)) => text!("It failed: {why}", "Falhou: {why}", why = why),
         Reply::DesktopReady => text!("The desktop is there", "O ambiente de trabalho está disponível"),
+        Reply::ModelReady(model) if model.name.is_empty() => {
+            text!("The record is ready", "O registo está pronto")
+        }
         Reply::ModelReady(model) => {
             let name = quoted(&model.name);
             text!("The model {name} is ready", "O modelo {name} está pronto")
@@ -262,6 +278,34 @@ fn tell_reply(reply: &Reply) -> Text {
             text!("The accessibility permission is missing", "Falta a permissão de acessibilidade")
         }
         Reply::TimedOut => text!("The card has waited too long", "O cartão esperou demasiado tempo"),
-        _ => text!("It is ready", "Está pronto"),
+        Reply::AccessGranted => text!("The permission is granted", "A permissão é concedida"),
+        Reply::AccessHint(_) => {
+            text!("There is more to say of the permission", "Há mais a dizer sobre a permissão")
+        }
+        Reply::Visited(visit) => tell_visit(visit),
+    }
+}
+
+fn tell_visit(visit: &Visit) -> Text {
+    match visit {
+        Visit::Shown(page) => {
+            let (url, status, count) = (quoted(&page.url), page.status, page.elements.len());
+            text!(
+                "Sees {count} elements at {url} (HTTP {status})",
+                "Vê {count} elementos em {url} (HTTP {status})"
+            )
+        }
+        Visit::Same => text!("Sees the same page as before", "Vê a mesma página que antes"),
+        Visit::Held { navigation, .. } => {
+            let url = quoted(&navigation.url);
+            text!("Holds the page's request for {url}", "Retém o pedido da página para {url}")
+        }
+        Visit::Blocked => {
+            text!("The search engine asks for a bot check", "O motor de pesquisa pede uma verificação")
+        }
+        Visit::NoOption(_) => text!("The list has no such option", "A lista não tem essa opção"),
+        Visit::Failed(Fault(why)) => text!("It failed: {why}", "Falhou: {why}", why = why),
+        Visit::Unknown(Fault(why)) => text!("Perhaps sent: {why}", "Talvez enviado: {why}", why = why),
+        Visit::Stopped => text!("The load was stopped", "O carregamento foi parado"),
     }
 }

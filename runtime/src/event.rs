@@ -34,9 +34,9 @@ impl Step {
         }
     }
 
-    /// The deed that this step lets begin.
+    /// The deed that this step lets begin. Any that it started before that one, it has also finished.
     pub fn intent(&self) -> Option<&Deed> {
-        self.events.iter().find_map(|event| match event {
+        self.events.iter().rev().find_map(|event| match event {
             Event::ActionStarted { deed, .. } | Event::ActionContinued(deed) => Some(deed),
             _ => None,
         })

@@ -49,7 +49,10 @@ impl Rerun {
             }
             _ => "MCP".to_owned(),
         };
-        Ok(Self { original, request, mode: state.mode(), moves: script::moves(state, rest) })
+        let (mode, moves) = (state.mode(), script::moves(state, rest));
+        // An agent gets every tool, and may have had no desktop.
+        let is_web_only = mode == Mode::Both && moves.iter().all(|it| it.call.is_web());
+        Ok(Self { original, request, mode: if is_web_only { Mode::Search } else { mode }, moves })
     }
 
     pub fn request(&self) -> &str {

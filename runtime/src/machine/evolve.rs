@@ -123,8 +123,8 @@ impl State {
                 self.update_call(|current| current.performed = Some(performed.clone()));
             }
             Input::Replied(_, Reply::Answered(answer @ (Answer::Option(words) | Answer::Words(words)))) => {
-                // An option's words are the model's.
-                if matches!(answer, Answer::Words(_)) {
+                // An option's words are the model's, and an agent may have filled in the form itself.
+                if matches!(answer, Answer::Words(_)) && !matches!(task.driver, Some(Driver::Agent { .. })) {
                     self.web.hear(words);
                 }
                 if matches!(task.need, Some(Need::Answer(Card::Question { .. }))) {

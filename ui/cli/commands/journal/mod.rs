@@ -102,7 +102,12 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
         Action::Show { task, html } => {
             let (replay, pictures) = load(&journal, &task)?;
             match (html, json) {
-                (true, _) => output::print(&page::write(&replay, &pictures, context.lang)),
+                (true, _) => output::write(&page::write(&replay, &pictures, context.lang)).map_err(|error| {
+                    fault!(
+                        "The page was not written whole: {error}. Send it to a file on a disk with room.",
+                        "A página não foi escrita por inteiro: {error}. Envia-a para um ficheiro num disco com espaço."
+                    )
+                })?,
                 (_, true) => show::events(&replay.record, context),
                 _ => show::story(&replay, context),
             }

@@ -78,7 +78,8 @@ pub fn write(replay: &Replay, pictures: &[Picture], lang: Lang) -> String {
 <table>
 <tr><th>{step}<th>{time}<th>{wait}<th>{what}
 {rows}</table>
-</html>"#
+</html>
+"#
     )
 }
 

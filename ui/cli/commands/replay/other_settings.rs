@@ -62,7 +62,8 @@ impl OtherSettings {
         let is_asked = current.is_some() || approvals.is_some() || self.no_grants;
         Ok(is_asked.then_some(move |rules: &mut Rules| {
             if let Some(current) = &current {
-                rules.clone_from(current);
+                // Another search engine is another action, not another verdict.
+                *rules = Rules { search_url: std::mem::take(&mut rules.search_url), ..current.clone() };
             }
             rules.approvals = approvals.unwrap_or(rules.approvals);
             rules.custom_apps = apps.unwrap_or(rules.custom_apps);
