@@ -5,6 +5,7 @@
 
 mod app;
 mod desktop;
+mod journal;
 mod memory;
 mod miniwob;
 mod start_up;
@@ -22,6 +23,7 @@ const BENCHMARKS: &[Benchmark] = &[
     // One line for each benchmark.
     ("start_up", start_up::run),
     ("stopping", stopping::run),
+    ("journal", journal::run),
     ("memory", memory::run),
     ("starter_desktop", starter_desktop::run),
     ("starter_speed", starter_speed::run),

@@ -184,3 +184,20 @@ fn a_client_that_makes_no_call_starts_no_task() {
     assert_eq!(ploy.output(&["mcp"]).ok(), "");
     assert!(ploy.output(&["mcp", "--site", "two words"]).fails(2).contains("not a site"));
 }
+
+#[test]
+fn only_the_command_line_names_a_site_and_a_rerun_trusts_the_agent_no_more() {
+    let [named, other] = [2, 3].map(web::Site::start);
+    let ploy = Ploy::headless().env("PLOY_PRIVATE_HOSTS", "127.0.0.2,127.0.0.3");
+    let mut client = Client::connect(&ploy, "auto", true, &[AUTONOMOUS, &["--site", "127.0.0.2"]].concat());
+    let [named_page, other_page] = [&named, &other].map(|site| json!({ "url": site.page("/", "Hello") }));
+    let words = json!({ "action": "accept", "content": { "text": format!("Open {}", other.url("/")) } });
+    client.call_with("ask_person", json!({ "question": "Where?" }), words).1.unwrap();
+    let (form, result) = client.call_with("open_page", other_page, choose("deny"));
+    assert!(form["message"].as_str().unwrap().starts_with("Sensitive") && result.is_err());
+    assert!(client.call("open_page", named_page).unwrap().contains("Hello"));
+    assert_eq!(client.leave(), ["unverified"]);
+
+    assert_eq!(ploy.start(&[&["rerun", "last"], AUTONOMOUS].concat()).finish().outcomes(), ["refused"]);
+    assert_eq!((named.requests().len(), other.requests().len()), (1, 0));
+}

@@ -95,6 +95,32 @@ fn damage_is_reported_with_its_place_and_other_tasks_stay_readable() {
     ploy.assert_replays(whole.task());
 }
 
+#[test]
+fn a_bad_export_is_refused_with_its_line_in_little_memory_and_changes_nothing() {
+    let ploy = Ploy::headless();
+    chat(&ploy, "hello", "Hi.", &[]);
+    let export = ploy.output(&["journal", "export", "last"]).ok();
+    let header = export.lines().next().unwrap();
+    let importer = Ploy::headless();
+    for (file, place) in [
+        (export.replacen("hello", "jello", 1), "line 2: its checksum"),
+        (export[..export.len() - 60].to_owned(), "line 4: it is cut off"),
+        (
+            export.replacen(header, r#"{"format":"ploy-export","version":200}"#, 1),
+            "line 1: it has format version 200",
+        ),
+        (format!("{header}\n{}", "[".repeat(100 << 20)), "line 2: it is larger"),
+    ] {
+        fs::write(importer.folder().join("bad"), file).unwrap();
+        let mut command = importer.other_command("prlimit");
+        command.arg("--data=100000000").arg(Ploy::program()).args(["journal", "import", "bad"]);
+        let output = command.output().unwrap();
+        let complaint = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(1) && complaint.contains(place), "{complaint}");
+    }
+    assert!(listed(&importer).is_empty());
+}
+
 /// A limit on file sizes makes writes fail part of the way, as a full disk does.
 #[test]
 fn a_full_disk_is_explained_and_loses_no_record() {

@@ -11,12 +11,6 @@ fn sender() -> Model {
     })
 }
 
-/// The same numbers on every run, though the moments that they hit depend on the machine.
-fn draw(seed: &mut u64, limit: u64) -> u64 {
-    *seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-    (*seed >> 33) % limit
-}
-
 /// Allows what is asked, and kills Ploy a moment after a random event. It favours the moment of a press.
 fn crash(mut run: Run, seed: &mut u64) -> Ended {
     let at_a_press = draw(seed, 2) == 0;

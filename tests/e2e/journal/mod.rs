@@ -66,6 +66,12 @@ fn presses(desktop: &Desktop) -> Vec<String> {
     log.lines().map(str::to_owned).collect()
 }
 
+/// The same numbers on every run.
+fn draw(seed: &mut u64, limit: u64) -> u64 {
+    *seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+    (*seed >> 33) % limit
+}
+
 /// Every file under a folder.
 fn files(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

@@ -4,6 +4,8 @@ use std::io::Write;
 use std::process::Stdio;
 use std::sync::LazyLock;
 
+use ploy_testkit::web::{Engine, Site};
+
 use super::*;
 
 fn sample() -> Ploy {
@@ -121,4 +123,29 @@ fn an_altered_decision_or_observation_is_the_first_difference_but_wording_is_non
         text(&field["path"]).starts_with("/ActionFinished/changes/0")
             && field["actual"].to_string().contains("Eva")
     );
+}
+
+#[test]
+fn a_web_task_shows_its_pages_and_what_a_click_changed() {
+    let (engine, site) = (Engine::start(), Site::start(2));
+    let ploy =
+        Ploy::headless().env("PLOY_SEARCH_URL", engine.template()).env("PLOY_PRIVATE_HOSTS", "127.0.0.2");
+    let page = site.page(
+        "/",
+        r#"<title>Buns</title><main>Fresh <button onclick="this.after('Warm')">More</button></main>"#,
+    );
+    let model = Model::script([
+        call("web_search", json!({ "query": "buns" })),
+        // Results are read from memory, so both of these start in one step.
+        calls([("read_page", json!({})), ("open_page", json!({ "url": page }))]),
+        call_on("page_click", "button", "More", json!({})),
+        say("Done."),
+    ]);
+    let run = ploy.run(&model, &format!("read {page}"), AUTONOMOUS);
+    assert_eq!(run.finish().outcomes(), ["done"; 4]);
+    let clicked = seq(&ploy, "action_finished", "tool", "page_click");
+    let at_the_click = |view: &str| replay(&ploy, &["--event", &clicked, "--show", view]).ok();
+    assert!(at_the_click("observation").contains(r#"Page "Buns""#) && at_the_click("diff").contains("Warm"));
+    assert!(replay(&ploy, &[]).ok().contains(&format!(r#"elements at "{page}" (HTTP 200)"#)));
+    assert!(replay(&ploy, &["--web", "ask"]).ok().contains("first change step 3"));
 }

@@ -95,7 +95,7 @@ fn a_card_that_waits_fifteen_minutes_sets_its_task_aside_and_lets_the_next_one_i
     let (mut run, card, _model) = about_to_send(&hurried);
     let next = Model::script([say("Hi.")]);
     let queued = ploy.run(&next, "hello", &[]);
-    // A wrong answer shows that the card is open, and wakes the timers.
+    // A wrong answer shows that the card is still open.
     for (count, minutes) in [(1, 0), (2, 12), (3, 12)] {
         clock.set_ahead(minutes);
         run.send(json!({ "card": card["card"], "option": "maybe" }));
@@ -104,7 +104,11 @@ fn a_card_that_waits_fifteen_minutes_sets_its_task_aside_and_lets_the_next_one_i
         });
     }
     clock.set_ahead(15);
-    run.signal(Signal::XFSZ);
+    wait_until("the next task's turn", || {
+        // Ploy ignores this signal, but wakes for it.
+        run.signal(Signal::XFSZ);
+        !next.requests().is_empty()
+    });
     let aside = run.wait();
     assert_eq!((aside.code, aside.all("task_set_aside").len()), (Some(3), 1));
     assert_eq!(queued.finish().answer(), "Hi.");

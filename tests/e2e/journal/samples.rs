@@ -115,3 +115,64 @@ fn stored_samples_of_every_version_open_resume_and_replay_from_every_prefix() {
     }
     (1..=VERSION).for_each(|version| check(&samples(version)));
 }
+
+/// Changes one value somewhere in a step, keeping its type.
+fn mutate(value: &mut Value, seed: &mut u64) {
+    let mut below = |count: usize| draw(seed, count as u64) as usize;
+    let inner = match value {
+        Value::Array(items) if !items.is_empty() && below(6) > 0 => below(items.len()),
+        Value::Object(fields) if !fields.is_empty() => below(fields.len()),
+        Value::Array(items) => return if below(2) == 0 { items.clear() } else { items.reverse() },
+        Value::Bool(flag) => return *flag = !*flag,
+        Value::String(words) => return *words = ["", "é🙂\n", "{", "http://[", "\u{202e}"][below(5)].into(),
+        _ => {
+            return *value =
+                [0, 1, -1, i32::MAX.into(), i32::MIN.into(), u32::MAX.into(), i64::MAX, i64::MIN][below(8)]
+                    .into();
+        }
+    };
+    match value {
+        Value::Object(fields) => mutate(fields.values_mut().nth(inner).unwrap(), seed),
+        items => mutate(&mut items[inner], seed),
+    }
+}
+
+/// An import is anyone's file, and its checksums prove nothing about its sense.
+#[test]
+fn steps_that_make_no_sense_are_still_replayed_and_shown() {
+    let ploy = Ploy::headless();
+    let imported = ["cards", "typing", "web"].map(|name| {
+        let file = samples(1).join(name).with_extension("jsonl");
+        ploy.output(&["journal", "import", file.to_str().unwrap()]).ok();
+        let journal = Journal::new(ploy.home());
+        journal.conversation(journal.resolve("last").unwrap()).unwrap().remove(0)
+    });
+    let (mut seed, mut differing) = (1, 0);
+    let cases = 300 * std::env::var("PLOY_FUZZ").map_or(1, |times| times.parse().unwrap());
+    for mut record in imported.into_iter().cycle().take(cases) {
+        let count = record.steps.len() as u64;
+        for _ in 0..=draw(&mut seed, 12) {
+            let (one, other) = (draw(&mut seed, count) as usize, draw(&mut seed, count) as usize);
+            let mut step = json!(record.steps[one]);
+            mutate(&mut step, &mut seed);
+            match serde_json::from_value(step) {
+                _ if draw(&mut seed, 16) == 0 => record.steps.swap(one, other),
+                Ok(step) => record.steps[one] = step,
+                Err(_) => {}
+            }
+        }
+        let task = record.id;
+        let replay = ploy_replay::Replay::new(vec![record], task).unwrap();
+        differing += usize::from(replay.first_difference().inspect(|it| drop(it.field())).is_some());
+        replay.timeline().iter().for_each(|entry| drop(entry.lines()));
+        let moment = replay.moment(1 + draw(&mut seed, count) as usize).unwrap();
+        drop((
+            moment.state(),
+            moment.observation(),
+            moment.diff(),
+            moment.prompt(),
+            replay.steps_of_events(),
+        ));
+    }
+    assert!(differing > cases / 2);
+}
