@@ -23,7 +23,9 @@ const BENCHMARKS: &[Benchmark] = &[
     // One line for each benchmark.
     ("start_up", start_up::run),
     ("stopping", stopping::run),
-    ("journal", journal::run),
+    ("journal_append", journal::appends),
+    ("journal_long", journal::long),
+    ("journal_many", journal::many_tasks),
     ("memory", memory::run),
     ("starter_desktop", starter_desktop::run),
     ("starter_speed", starter_speed::run),

@@ -19,12 +19,11 @@ use self::tasks::{id, submit, task};
 
 const RUNS: usize = 11;
 
-pub fn run() -> Vec<Row> {
-    let mut rows = appends();
+pub fn long() -> Vec<Row> {
+    let mut rows = Vec::new();
     rows.extend(long_tasks("a 120-action task, 220 elements a look", 1, 220, true));
     rows.extend(long_tasks("a 120-action task, 2,000 elements a look", 1, 2_000, false));
     rows.extend(long_tasks("ten such tasks in one conversation, 220 elements", 10, 220, false));
-    rows.extend(many_tasks());
     rows
 }
 
@@ -34,7 +33,7 @@ fn middle(mut times: Vec<Duration>) -> Duration {
 }
 
 /// Each append is followed by the bare one, so that both meet the same disk.
-fn appends() -> Vec<Row> {
+pub fn appends() -> Vec<Row> {
     let steps = task(&mut State::default(), id(0), id(0), 3, 220);
     let intent = steps.iter().rfind(|step| step.intent().is_some()).unwrap();
     let small = Step { at: intent.at, events: intent.events[1..].to_vec() };
@@ -84,7 +83,7 @@ fn long_tasks(what: &str, count: u64, elements: u64, has_targets: bool) -> [Row;
     }
 }
 
-fn many_tasks() -> Vec<Row> {
+pub fn many_tasks() -> Vec<Row> {
     let (ploy, nearly_empty) = (Ploy::headless(), Ploy::headless());
     let (mut rows, mut count) = (Vec::new(), 0);
     for (label, total) in [("10,000", 10_000), ("100,000", 100_000)] {

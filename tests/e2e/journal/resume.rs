@@ -72,7 +72,7 @@ fn an_open_card_comes_back_only_while_its_target_is_there_and_its_old_number_app
 }
 
 #[test]
-fn a_send_whose_result_was_never_stored_is_unknown_and_is_not_pressed_again() {
+fn a_send_with_no_recorded_result_is_unknown_and_is_not_pressed_again() {
     let desktop = outbox();
     let ploy = Ploy::on(&desktop);
     let (mut run, card, _model) = about_to_send(&ploy);
@@ -117,7 +117,7 @@ fn a_card_that_waits_fifteen_minutes_sets_its_task_aside_and_lets_the_next_one_i
 }
 
 #[test]
-fn an_intent_that_cant_be_stored_is_not_carried_out() {
+fn an_intent_that_cant_be_written_is_not_carried_out() {
     let desktop = outbox();
     let ploy = Ploy::on(&desktop);
     let (mut run, card, _model) = about_to_send(&ploy);
