@@ -5,6 +5,7 @@
 pub mod apps;
 mod atspi;
 mod desktop;
+mod machine;
 pub mod x11;
 
 pub use desktop::LinuxDesktop;

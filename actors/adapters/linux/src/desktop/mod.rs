@@ -124,6 +124,10 @@ impl LinuxDesktop {
 }
 
 impl Desktop for LinuxDesktop {
+    fn machine(&self) -> ploy_actors::ports::Machine {
+        crate::machine::read("/".as_ref())
+    }
+
     fn catalogue(&self) -> Catalogue {
         self.installed.catalogue()
     }
