@@ -7,6 +7,7 @@
 pub mod act;
 pub mod apps;
 pub mod card;
+pub mod context;
 pub mod event;
 pub mod gate;
 pub mod ids;

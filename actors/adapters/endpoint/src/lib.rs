@@ -2,7 +2,6 @@
 
 mod address;
 mod client;
-mod context;
 mod defuse;
 mod failure;
 mod messages;
@@ -12,9 +11,9 @@ mod tests;
 mod written_calls;
 
 use ploy_actors::ports::{Model, Progress, Stop, Surroundings};
-use ploy_runtime::fault;
 use ploy_runtime::model::{ModelInfo, Prompt, Utterance};
 use ploy_runtime::text::Fault;
+use ploy_runtime::{context, fault};
 use serde_json::Value;
 
 use crate::address::Address;

@@ -6,8 +6,8 @@ use ploy_runtime::model::{Exchange, Prompt, Turn};
 use ploy_runtime::tools::{Spec, specs};
 use serde_json::{Map, Value, json};
 
-use crate::context::Kept;
 use crate::defuse::defuse;
+use ploy_runtime::context::Kept;
 
 pub fn request(model: &str, prompt: &Prompt, kept: &[Kept], vision: bool, picture: Option<&[u8]>) -> Value {
     let mut messages = vec![message("system", &prompt.instructions)];

@@ -161,6 +161,26 @@ fn each_failure_names_its_cause_and_fix() {
 }
 
 #[test]
+fn each_server_has_its_own_words_for_a_full_context_and_for_lacking_tools() {
+    let error = |status, body: Value| reply_to(Step::Raw(status, body.to_string())).unwrap_err().to_string();
+    let nested = |message: &str| json!({ "error": { "message": message, "type": "invalid_request_error" } });
+    let vllm = "This model's maximum context length is 4096 tokens. However, you requested 9000 tokens.";
+    for body in [
+        // llama.cpp, LM Studio, Ollama, and vLLM now and before.
+        nested("request (9000 tokens) exceeds the available context size (4096 tokens), try increasing it"),
+        json!({ "error": "the model is loaded with context length of only 4096 tokens, which is not enough" }),
+        nested("prompt too long; exceeded max context length by 9 tokens"),
+        nested(vllm),
+        json!({ "object": "error", "message": vllm, "code": 400 }),
+    ] {
+        assert!(error(400, body.clone()).contains("too small"), "{body}");
+    }
+    for said in ["tool choice requires --enable-auto-tool-choice", "gemma:latest does not support tools"] {
+        assert!(error(400, nested(said)).contains(said));
+    }
+}
+
+#[test]
 fn a_server_that_is_still_loading_is_waited_for() {
     let server = Scripted::script([Step::Raw(503, "Loading model".into()), say("Ready.")]);
     assert_eq!(reply(&server.url(), &prompt("hello", [])).unwrap().text, "Ready.");

@@ -1,10 +1,10 @@
 //! Chooses what of a conversation fits in a model's context. The request, the sources and the
 //! latest view are the last things to go.
 
-use ploy_runtime::model::{Exchange, Prompt, Turn};
-use ploy_runtime::tools::Call;
-use ploy_runtime::web;
-use ploy_runtime::words::clip;
+use crate::model::{Exchange, Prompt, Turn};
+use crate::tools::Call;
+use crate::web;
+use crate::words::clip;
 
 /// A view shorter than this says nothing useful.
 const LEAST_VIEW: usize = 600;
