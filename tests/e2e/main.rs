@@ -10,6 +10,7 @@ mod doctor;
 mod gate;
 mod journal;
 mod mcp;
+mod models;
 mod package;
 mod route;
 mod settings;

@@ -36,25 +36,3 @@ fn it_chats_with_no_network_and_no_display() {
     assert_eq!(ended.status(), "answered");
     assert!(ended.answer().contains("Paris"), "{}", ended.answer());
 }
-
-#[test]
-fn a_model_that_cannot_be_had_names_the_cause_and_the_fix() {
-    let ploy = Ploy::headless();
-    let listed = ploy.output(&["models", "--json"]).json();
-    let statuses: Vec<_> =
-        listed.as_array().unwrap().iter().map(|model| model["status"].as_str().unwrap()).collect();
-    assert_eq!(statuses, ["unsupported", "unsupported", "absent"]);
-    assert!(ploy.output(&["models", "pull", "saturn"]).fails(2).contains("Use `starter`"));
-    assert!(ploy.output(&["models", "pull", "starter"]).fails(1).contains("Check the connection"));
-
-    // The failed pull left the model's folder, where damaged weights can be put.
-    let folder = fs::read_dir(ploy.folder().join(".cache/ploy")).unwrap().next().unwrap().unwrap().path();
-    fs::write(folder.join("weights.q8"), "cut off").unwrap();
-    let ended = ploy.start(&["run", "hello", "--mode", "chat"]).finish();
-    assert_eq!(ended.status(), "failed");
-    assert!(
-        ended.notes().contains("damaged") && ended.notes().contains("ploy models pull"),
-        "{}",
-        ended.notes()
-    );
-}

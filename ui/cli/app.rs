@@ -9,7 +9,7 @@ use ploy_actors::home::Home;
 use ploy_actors::ports::{Desktop, Progress, Stop};
 use ploy_actors::task::News;
 use ploy_app::{Host, Leaving, ModelEntry, Work};
-use ploy_candle::{Embedded, Entry, MODELS};
+use ploy_candle::{Embedded, Entry};
 use ploy_runtime::event::Driver;
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};
@@ -74,22 +74,22 @@ impl Host for ThisProgram {
     }
 
     fn models(&self) -> Vec<ModelEntry> {
-        let automatic = Embedded::new("auto").ok();
+        let automatic = session::embedded("auto").ok();
         let describe = |entry: &Entry| ModelEntry {
             name: entry.name,
-            is_ready: Embedded::new(entry.name).ok().map(|model| model.is_ready()),
-            download_bytes: entry.download_bytes(),
+            is_ready: session::embedded(entry.name).ok().map(|model| model.is_ready()),
+            download_bytes: Some(entry.download_bytes),
             memory_bytes: entry.memory_bytes,
             automatic: automatic
                 .as_ref()
                 .filter(|model| model.name() == entry.name)
                 .and_then(Embedded::reason),
         };
-        MODELS.iter().map(describe).collect()
+        ploy_candle::models(&Context::new().desktop().machine()).into_iter().map(describe).collect()
     }
 
     fn download(&self, model: &str, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) -> Result<(), Fault> {
-        Embedded::new(model)?.pull(progress, stop)
+        session::embedded(model)?.pull(progress, stop)
     }
 
     fn open_link(&self, url: &str) -> Result<(), Fault> {

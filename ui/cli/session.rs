@@ -26,11 +26,17 @@ pub fn is_server(choice: &str) -> bool {
     choice.contains("://")
 }
 
+/// A model to run in this process, which watches this computer's state.
+pub fn embedded(choice: &str) -> Result<Embedded, Fault> {
+    let desktop = Context::new().desktop();
+    Embedded::new(choice, std::sync::Arc::new(move || desktop.machine()))
+}
+
 /// The model that `--model` names.
 pub fn model(choice: &str, served_name: Option<String>, vision: bool) -> Result<Box<dyn Model>, Fault> {
     Ok(match is_server(choice) {
         true => Box::new(Endpoint::new(choice, served_name, vision)?),
-        false => Box::new(Embedded::new(choice)?),
+        false => Box::new(embedded(choice)?),
     })
 }
 

@@ -7,7 +7,6 @@ use ploy_actors::browser::try_search;
 use ploy_actors::home::Home;
 use ploy_actors::ports::Stop;
 use ploy_actors::settings::{Settings, SettingsFile};
-use ploy_candle::Embedded;
 use ploy_journal::{Journal, Standing};
 use ploy_runtime::text::{Fault, Text};
 use ploy_runtime::{fault, text};
@@ -161,7 +160,7 @@ fn apps(context: &Context) -> Finding {
 
 /// Loads the model or asks its server, as a task would, but downloads nothing.
 fn model(settings: &Settings) -> Check {
-    if let Some(absent) = Embedded::new(&settings.model).ok().filter(|model| !model.is_ready()) {
+    if let Some(absent) = crate::session::embedded(&settings.model).ok().filter(|model| !model.is_ready()) {
         let (name, choice) = (absent.name(), &settings.model);
         return Ok(Finding::Warning(text!(
             "{name} is not on this computer yet. The first task gets it, or run `ploy models pull {choice}`.",

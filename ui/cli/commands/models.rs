@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use ploy_actors::ports::Stop;
-use ploy_candle::{Embedded, Entry, MODELS};
+use ploy_candle::{Embedded, Entry, models};
 use ploy_runtime::text;
 use ploy_runtime::text::Fault;
 use serde_json::{Value, json};
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use crate::context::{Context, help};
 use crate::output;
 use crate::progress::Meter;
+use crate::session::embedded;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,22 +28,27 @@ enum Action {
         "Transfere e prepara um modelo, ou repara um danificado"
     )))]
     Pull {
-        #[arg(help = help(text!("A model's name or folder", "O nome ou a pasta de um modelo")))]
+        #[arg(help = help(text!("A model's name, hub id, folder or GGUF file", "O nome, o id no hub, a pasta ou o ficheiro GGUF de um modelo")))]
         name: String,
     },
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
-    match args.action {
-        Some(Action::Pull { name }) => return pull(&name, args.json, context),
-        None if args.json => output::print_json(&MODELS.iter().map(entry_json).collect()),
-        None => MODELS.iter().for_each(|entry| describe(entry, context)),
+    if let Some(Action::Pull { name }) = args.action {
+        return pull(&name, args.json, context);
+    }
+    let (entries, automatic) = (models(&context.desktop().machine()), embedded("auto")?);
+    if args.json {
+        output::print_json(&entries.iter().map(|entry| entry_json(entry, &automatic)).collect());
+    } else {
+        entries.iter().for_each(|entry| describe(entry, context));
+        automatic.reason().inspect(|reason| context.say(reason));
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn pull(name: &str, json: bool, context: &Context) -> Result<ExitCode, Fault> {
-    let mut model = match Embedded::new(name) {
+    let mut model = match embedded(name) {
         Ok(model) => model,
         Err(fault) => return Ok(context.misuse(&fault.0)),
     };
@@ -60,36 +66,32 @@ fn pull(name: &str, json: bool, context: &Context) -> Result<ExitCode, Fault> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// `None` for a model that this version can't run.
-fn is_ready(entry: &Entry) -> Option<bool> {
-    Embedded::new(entry.name).ok().map(|model| model.is_ready())
+fn is_ready(entry: &Entry) -> bool {
+    embedded(entry.name).is_ok_and(|model| model.is_ready())
 }
 
-fn entry_json(entry: &Entry) -> Value {
+fn entry_json(entry: &Entry, automatic: &Embedded) -> Value {
     json!({
         "name": entry.name,
-        "status": is_ready(entry).map_or("unsupported", |ready| if ready { "ready" } else { "absent" }),
+        "status": if is_ready(entry) { "ready" } else { "absent" },
+        "automatic": automatic.name() == entry.name,
         "repository": entry.repository,
         "vision": entry.vision,
         "context_tokens": entry.context_tokens,
         "memory_bytes": entry.memory_bytes,
-        "download_bytes": entry.download_bytes(),
+        "download_bytes": entry.download_bytes,
     })
 }
 
 fn describe(entry: &Entry, context: &Context) {
     let Entry { name, repository, .. } = entry;
-    let [memory, size] =
-        [entry.memory_bytes, entry.download_bytes().unwrap_or(0)].map(|bytes| bytes as f64 / 1e9);
+    let [memory, size] = [entry.memory_bytes, entry.download_bytes].map(|bytes| bytes as f64 / 1e9);
     let status = match is_ready(entry) {
-        Some(true) => {
-            text!("ready, needs {memory} GB of memory", "pronto, precisa de {memory} GB de memória")
-        }
-        Some(false) => text!(
+        true => text!("ready, needs {memory} GB of memory", "pronto, precisa de {memory} GB de memória"),
+        false => text!(
             "`ploy models pull {name}` gets it ({size:.1} GB), needs {memory} GB of memory",
             "`ploy models pull {name}` obtém-no ({size:.1} GB), precisa de {memory} GB de memória"
         ),
-        None => text!("this version can't run it", "esta versão não o corre"),
     };
     output::print(&format!("{name:8} {repository:36} {}", status.get(context.lang)));
 }

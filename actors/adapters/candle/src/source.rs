@@ -3,137 +3,183 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ploy_actors::ports::Progress;
 use ploy_decoder::Error;
 use ploy_runtime::text::Fault;
-use ploy_runtime::words::{clip, quote};
+use ploy_runtime::words::{clip, one_line, quote};
 use ploy_runtime::{fault, text};
 use sha2::{Digest, Sha256};
 
-use crate::hub::Hub;
+use crate::hub::is_plain;
 use crate::job::{Job, disk_fault, stopped, variable};
-use crate::table::{Checkpoint, Entry, MODELS, STARTER_CONTEXT};
+use crate::originals::{self, Originals, best_gguf, is_gguf, names_in, tower_beside};
+use crate::table::{CONTEXT, Entry, MODELS};
 
+#[derive(Clone)]
 pub enum Source {
-    Table(&'static Entry, &'static Checkpoint),
-    /// A Llama-family checkpoint that the person has.
-    Folder(PathBuf),
+    Own(&'static Entry),
+    /// A checkpoint's folder, or a GGUF file.
+    Local(PathBuf),
+    /// `owner/name`, or with one of its GGUF files, `owner/name/file`.
+    Hub {
+        repository: String,
+        file: Option<String>,
+    },
 }
 
 impl Source {
-    /// Reads a choice, with no network and no large file.
+    /// Reads a path or a hub id, with no network and no large file.
     pub fn parse(choice: &str) -> Result<Self, Fault> {
-        let runnable = |entry: &'static Entry| Some(Self::Table(entry, entry.checkpoint.as_ref()?));
-        let entry = MODELS.iter().find(|entry| {
-            (choice.eq_ignore_ascii_case("auto") && entry.checkpoint.is_some())
-                || [entry.name, entry.repository].iter().any(|name| name.eq_ignore_ascii_case(choice))
-        });
-        let (path, shown) = (Path::new(choice), quote(&clip(choice, 200)));
-        let cause = match entry {
-            Some(entry) => {
-                if let Some(source) = runnable(entry) {
-                    return Ok(source);
-                }
-                let name = entry.name;
-                text!("This version of Ploy can't run {name}.", "Esta versão do Ploy não corre o {name}.")
+        if let Some(entry) = MODELS.iter().find(|entry| entry.repository.eq_ignore_ascii_case(choice)) {
+            return Ok(Self::Own(entry));
+        }
+        let path = match choice.strip_prefix("~/").zip(dirs::home_dir()) {
+            Some((rest, home)) => home.join(rest),
+            None => choice.into(),
+        };
+        // Links are kept: in the hub's cache, only they have a file's name and its neighbours.
+        let local = |path: &Path| std::path::absolute(path).map(Self::Local).map_err(disk_fault(path));
+        let (names, shown) = (names_in(&path), quote(&clip(choice, 200)));
+        let parts: Vec<&str> = choice.split('/').collect();
+        let is_id = parts.iter().all(|part| is_plain(part)) && choice.len() <= 300;
+        let cause = match parts[..] {
+            _ if path.is_file() && is_gguf(choice) => return local(&path),
+            _ if path.join("config.json").is_file() && path.join("tokenizer.json").is_file() => {
+                return local(&path);
             }
-            None if path.join("config.json").is_file() && path.join("tokenizer.json").is_file() => {
-                return path.canonicalize().map(Self::Folder).map_err(disk_fault(path));
+            _ if path.is_dir() => match best_gguf(&names.iter().map(String::as_str).collect::<Vec<_>>()) {
+                Some(name) => return local(&path.join(name)),
+                None => text!(
+                    "The folder {shown} has no GGUF file, and lacks a model's config.json or tokenizer.json.",
+                    "A pasta {shown} não tem nenhum ficheiro GGUF, e falta-lhe o config.json ou o tokenizer.json de um modelo."
+                ),
+            },
+            _ if path.is_file() => text!("{shown} is not a GGUF file.", "{shown} não é um ficheiro GGUF."),
+            [_, _] if is_id && !is_gguf(choice) => {
+                return Ok(Self::Hub { repository: choice.into(), file: None });
             }
-            None if path.is_dir() => text!(
-                "The folder {shown} lacks a model's config.json or tokenizer.json.",
-                "Falta o config.json ou o tokenizer.json de um modelo na pasta {shown}."
-            ),
-            None if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gguf")) => {
-                text!(
-                    "This version of Ploy can't load GGUF files such as {shown}.",
-                    "Esta versão do Ploy não carrega ficheiros GGUF como {shown}."
-                )
+            [owner, name, file] if is_id && is_gguf(file) => {
+                return Ok(Self::Hub { repository: format!("{owner}/{name}"), file: Some(file.into()) });
             }
-            None if choice.matches('/').count() == 1 && choice.starts_with(char::is_alphanumeric) => text!(
-                "{shown} is not a folder here, and this version of Ploy downloads only its own models.",
-                "{shown} não é uma pasta local, e esta versão do Ploy só transfere os seus próprios modelos."
-            ),
-            None => text!(
-                "There is no model or model folder {shown}.",
-                "Não existe o modelo nem a pasta {shown}."
+            _ => text!(
+                "There is no model, folder or file {shown}.",
+                "Não existe o modelo, a pasta nem o ficheiro {shown}."
             ),
         };
         Err(Fault(cause.then(text!(
-            "Use `starter`, a Llama-family model's folder, or a model server's address such as http://127.0.0.1:8080/v1.",
-            "Usa `starter`, a pasta de um modelo da família Llama, ou o endereço de um servidor de modelos como http://127.0.0.1:8080/v1."
+            "Use a name from `ploy models`, a hub id, a model's folder, a GGUF file, or a server's address such as http://127.0.0.1:8080/v1.",
+            "Usa um nome de `ploy models`, um id do hub, a pasta de um modelo, um ficheiro GGUF, ou o endereço de um servidor como http://127.0.0.1:8080/v1."
         ))))
     }
 
     pub fn name(&self) -> String {
         match self {
-            Self::Table(entry, _) => entry.name.to_owned(),
-            Self::Folder(folder) => folder.display().to_string(),
+            Self::Own(entry) => entry.name.to_owned(),
+            Self::Local(path) => path.display().to_string(),
+            Self::Hub { repository, file: None } => repository.clone(),
+            Self::Hub { repository, file: Some(file) } => format!("{repository}/{file}"),
         }
     }
 
     pub fn context_tokens(&self) -> usize {
         match self {
-            Self::Table(entry, _) => entry.context_tokens,
-            Self::Folder(_) => STARTER_CONTEXT,
+            Self::Own(entry) => entry.context_tokens,
+            _ => CONTEXT,
         }
     }
 
-    /// The prepared file. It has a folder to itself and its cached prompts.
-    pub fn weights(&self) -> PathBuf {
+    /// Holds its prepared weights and its cached prompts.
+    pub fn folder(&self) -> PathBuf {
         let cache =
             variable("PLOY_CACHE").unwrap_or_else(|| dirs::cache_dir().unwrap_or_default().join("ploy"));
-        let folder = match self {
-            Self::Table(entry, checkpoint) => {
-                format!("{}-{:.8}", entry.name.to_lowercase(), checkpoint.revision)
+        cache.join(match self {
+            Self::Own(Entry { name, pinned: Some(checkpoint), .. }) => {
+                format!("{}-{:.8}", name.to_lowercase(), checkpoint.revision)
             }
-            Self::Folder(folder) => format!("folder-{:.16}", fingerprint(folder)),
-        };
-        cache.join(folder).join("weights.q8")
-    }
-
-    /// Downloads and quantizes, unless that was done before.
-    pub fn ensure_prepared(&self, job: Job) -> Result<(), Fault> {
-        let weights = self.weights();
-        if weights.exists() {
-            return Ok(());
-        }
-        let _lock = job.lock(&weights.with_extension("lock"))?;
-        if weights.exists() {
-            return Ok(());
-        }
-        let folder = match self {
-            Self::Table(entry, checkpoint) => {
-                Hub::from_environment().fetch(entry.repository, checkpoint, job)?
-            }
-            Self::Folder(folder) => folder.clone(),
-        };
-        let name = self.name();
-        let progress = |done, total| job.report(text!("Preparing {name}", "A preparar {name}"), done, total);
-        let prepared = ploy_decoder::prepare(&folder, &weights, &progress, &|| job.stop.is_cancelled());
-        let folder = folder.display();
-        prepared.map_err(|error| match error {
-            Error::Damaged => fault!(
-                "The model in {folder} is damaged or incomplete. It needs its config.json, tokenizer.json and every .safetensors file, whole: download them again.",
-                "O modelo em {folder} está danificado ou incompleto. Precisa do config.json, do tokenizer.json e de todos os ficheiros .safetensors, inteiros: transfere-os de novo."
-            ),
-            other => self.explain(other),
+            Self::Own(entry) => entry.repository.replace('/', "--"),
+            Self::Hub { .. } => self.name().replace('/', "--"),
+            Self::Local(path) => format!("local-{:.16}", fingerprint(path)),
         })
     }
 
-    pub fn explain(&self, error: Error) -> Fault {
+    pub fn weights(&self) -> PathBuf {
+        self.folder().join("text.weights")
+    }
+
+    /// Only a model with vision has this file.
+    pub fn tower(&self) -> PathBuf {
+        self.folder().join("vision.weights")
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.weights().exists()
+    }
+
+    /// Downloads and converts, unless that was done before.
+    pub fn ensure_prepared(&self, job: Job) -> Result<(), Fault> {
+        if self.is_ready() {
+            return Ok(());
+        }
         let (name, weights) = (self.name(), self.weights());
-        let path = weights.display();
+        let _lock = job.lock(&weights.with_extension("lock"))?;
+        if self.is_ready() {
+            return Ok(());
+        }
+        let Originals { text, tower } = originals::find(self, job)?;
+        let what = text!("Preparing {name}", "A preparar {name}");
+        let progress =
+            |done, total| (job.progress)(Progress::Working { what: what.clone(), done, total, bytes: false });
+        let is_stopped = || job.stop.is_cancelled();
+        // The text's weights come last, since they mark the whole as ready.
+        if let Some(tower) = tower {
+            ploy_decoder::prepare_tower(&tower, &self.tower(), &progress, &is_stopped)
+                .map_err(|error| self.explain_original(&tower, error))?;
+        }
+        ploy_decoder::prepare(&text, &weights, &progress, &is_stopped)
+            .map_err(|error| self.explain_original(&text, error))
+    }
+
+    pub fn lacks_weights(&self) -> Fault {
+        let name = self.name();
+        fault!(
+            "The hub has no safetensors or GGUF weights at {name}. Check the name.",
+            "O hub não tem pesos em safetensors nem em GGUF em {name}. Verifica o nome."
+        )
+    }
+
+    /// For an error in reading the published files at `path`.
+    pub fn explain_original(&self, path: &Path, error: Error) -> Fault {
+        let shown = path.display();
+        match error {
+            Error::Io(error) if error.kind() == std::io::ErrorKind::NotFound && path.is_dir() => {
+                self.explain(Error::Unsupported("tokenizer ≠ tokenizer.json".into()))
+            }
+            Error::Io(error) if fs::File::open(path).is_err() => disk_fault(path)(error),
+            Error::Damaged => fault!(
+                "The model at {shown} is damaged or incomplete. Download all of its files again.",
+                "O modelo em {shown} está danificado ou incompleto. Transfere de novo todos os seus ficheiros."
+            ),
+            other => self.explain(other),
+        }
+    }
+
+    pub fn explain(&self, error: Error) -> Fault {
+        let (name, folder) = (self.name(), self.folder());
+        let path = folder.display();
         match error {
             Error::Stopped => stopped(),
-            Error::Io(error) => disk_fault(&weights)(error),
+            Error::Io(error) => disk_fault(&folder)(error),
             Error::Damaged => fault!(
                 "The model's weights in {path} are damaged or cut off. Run `ploy models pull {name}` to make them again.",
                 "Os pesos do modelo em {path} estão danificados ou cortados. Corre `ploy models pull {name}` para os refazer."
             ),
-            Error::Unsupported(what) => fault!(
-                "Ploy can't run the model {name}, because of this: {what}. Use `starter`, or run it in a model server.",
-                "O Ploy não consegue correr o modelo {name}, por causa disto: {what}. Usa `starter`, ou corre-o num servidor de modelos."
-            ),
+            Error::Unsupported(what) => {
+                let what = clip(&one_line(&what), 200);
+                fault!(
+                    "Ploy can't run the model {name}, because of this: {what}. Choose a Qwen3, Qwen3-VL or ChatML Llama model, or run this one in a model server.",
+                    "O Ploy não consegue correr o modelo {name}, por causa disto: {what}. Escolhe um modelo Qwen3, Qwen3-VL ou Llama com ChatML, ou corre este num servidor de modelos."
+                )
+            }
             Error::TooLong => fault!(
                 "That is more than {name} can read at once. Shorten the request, or use a model server.",
                 "Isso é mais do que o {name} consegue ler de uma vez. Encurta o pedido, ou usa um servidor de modelos."
@@ -142,16 +188,18 @@ impl Source {
     }
 }
 
-/// Changes when any file in the folder does, without reading them.
-fn fingerprint(folder: &Path) -> String {
-    let describe = |path: PathBuf| {
-        let state = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        Some(format!("{path:?} {} {:?}", state.len(), state.modified().ok()))
+/// Changes when any of a model's files does, without reading them.
+fn fingerprint(path: &Path) -> String {
+    let mut files: Vec<PathBuf> = match path.is_dir() {
+        true => names_in(path).iter().map(|name| path.join(name)).collect(),
+        false => [path.to_owned()].into_iter().chain(tower_beside(path)).collect(),
     };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut files: Vec<String> = entries.filter_map(|entry| describe(entry.path())).collect();
     files.sort();
-    format!("{:x}", Sha256::digest(files.concat()))
+    let describe = |path: &PathBuf| {
+        let state = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        Some(format!("{:?} {} {:?}", path.canonicalize().ok(), state.len(), state.modified().ok()))
+    };
+    format!("{:x}", Sha256::digest(files.iter().filter_map(describe).collect::<String>()))
 }
 
 #[cfg(test)]
@@ -159,21 +207,27 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_choice_that_cannot_run_is_refused_with_its_cause() {
-        for choice in ["auto", "STARTER", "HuggingFaceTB/SmolLM2-1.7B-Instruct"] {
-            assert_eq!(Source::parse(choice).unwrap().name(), "Starter");
+    fn a_choice_is_read_or_refused_with_its_cause() {
+        for (choice, name) in [
+            ("huggingfacetb/SmolLM2-1.7B-Instruct", "Starter"),
+            ("Qwen/Qwen3-0.6B", "Qwen/Qwen3-0.6B"),
+            ("a/b-GGUF/c-Q8_0.gguf", "a/b-GGUF/c-Q8_0.gguf"),
+            ("decoder/reference", "/decoder/reference/tiny-Q4_K_M.gguf"),
+        ] {
+            assert!(Source::parse(choice).unwrap().name().ends_with(name), "{choice}");
         }
         for (choice, cause) in [
-            ("saturn", "can't run Saturn"),
-            ("Veta", "can't run Veta"),
-            ("some/model", "only its own models"),
-            ("./x.GGUF", "can't load GGUF"),
+            ("./x.GGUF", "no model"),
+            ("models/x.gguf", "no model"),
+            ("../nowhere", "no model"),
+            ("a/b?c", "no model"),
+            ("Cargo.toml", "not a GGUF file"),
             ("src", "lacks a model's config.json"),
             ("startr", "no model"),
             ("", "no model"),
         ] {
             let message = Source::parse(choice).err().unwrap().0.en;
-            assert!(message.contains(cause) && message.contains("Use `starter`"), "{message}");
+            assert!(message.contains(cause) && message.contains("`ploy models`"), "{message}");
         }
     }
 }

@@ -46,14 +46,17 @@ pub struct ChatModel {
     pub stop: Stop,
 }
 
+/// The tokens that start and end a message. Ploy speaks only to models that have them.
+pub fn turn_marks(vocabulary: &Vocabulary) -> Result<[Token; 2], Error> {
+    let marks = vocabulary.control("<|im_start|>").zip(vocabulary.control("<|im_end|>"));
+    marks.map(Into::into).ok_or(Error::Unsupported("chat_template ≠ ChatML".into()))
+}
+
 impl ChatModel {
-    pub fn open(weights: PathBuf, context: usize, stop: &Stop) -> Result<Self, Error> {
-        let (decoder, vocabulary) = ploy_decoder::open(&weights, context, &|| stop.is_cancelled())?;
-        let control = |spelling| {
-            vocabulary.control(spelling).ok_or(Error::Unsupported("chat_template ≠ ChatML".into()))
-        };
-        let (start, end) = (control("<|im_start|>")?, control("<|im_end|>")?);
-        Ok(Self { decoder, vocabulary, weights, start, end, stop: stop.clone() })
+    /// Lessons are kept beside `weights`.
+    pub fn new(decoder: Decoder, vocabulary: Vocabulary, weights: PathBuf) -> Result<Self, Error> {
+        let [start, end] = turn_marks(&vocabulary)?;
+        Ok(Self { decoder, vocabulary, weights, start, end, stop: Stop::new() })
     }
 
     fn message(&self, role: &str, text: &str) -> Result<Vec<Token>, Error> {
@@ -81,7 +84,7 @@ impl ChatModel {
         .concat();
         let mut spare =
             self.decoder.context().checked_sub(tokens.len() + last.len() + room).ok_or(Error::TooLong)?;
-        let file = self.weights.with_file_name(format!("{}.kv", lesson.name));
+        let file = self.weights.with_file_name(format!("{}.prefix", lesson.name));
         self.decoder.recall(&tokens, &file, &|| self.stop.is_cancelled())?;
         let mut latest_first = vec![last];
         for (message, reply) in question.history.iter().rev() {
@@ -116,6 +119,8 @@ impl Voice for ChatModel {
     ) -> Result<(String, bool), Error> {
         let prompt = self.prompt(question, writing.max_tokens)?;
         tracing::debug!(question.lesson.name, prompt = prompt.len(), "the model writes");
-        self.decoder.write(&self.vocabulary, &prompt, writing, watch, &|| self.stop.is_cancelled())
+        let written =
+            self.decoder.write(&self.vocabulary, &prompt, writing, watch, &|| self.stop.is_cancelled())?;
+        Ok((written.text, written.cut_off))
     }
 }

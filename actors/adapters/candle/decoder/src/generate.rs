@@ -1,8 +1,16 @@
-//! Greedy decoding: free, or constrained to a set of continuations.
+//! Greedy decoding: free, or constrained to a set of continuations or to a grammar.
+//!
+//! Reading several tokens costs little more than reading one, since both wait for the same weights. So
+//! each step also reads a draft of what comes next: what the grammar forces, or what followed the same
+//! words earlier in the prompt. It is kept for as long as the model would have written the same.
 
 use std::ops::ControlFlow;
 
-use crate::{Decoder, Error, Stopped, Token, Vocabulary};
+use crate::grammar::CallGrammar;
+use crate::{Decoder, Error, PICTURE, Stopped, Token, Vocabulary};
+
+/// With the token before it, the most that one pass over the weights serves.
+const MAX_DRAFT: usize = 11;
 
 /// How to write free text.
 #[derive(Clone, Copy, Debug)]
@@ -13,11 +21,31 @@ pub struct Writing {
     pub repeat_penalty: f32,
 }
 
+#[derive(Debug, PartialEq, Eq)]
+pub struct Written {
+    pub text: String,
+    /// With the control token that ended it, if one did.
+    pub tokens: Vec<Token>,
+    /// It ran out of tokens.
+    pub cut_off: bool,
+}
+
 /// A continuation that the model may choose.
 pub struct Choice {
     pub tokens: Vec<Token>,
     /// Added to its logit wherever it parts from the others, to offset a known bias.
     pub lean: f32,
+}
+
+/// Decides what is written.
+trait Guide {
+    /// The token to write after `written`, and whether it is the last.
+    fn pick(&mut self, written: &[Token], logits: &mut [f32]) -> Result<(Token, bool), Error>;
+
+    /// Tokens that must come next, in their usual spelling.
+    fn forced(&self) -> Result<Vec<Token>, Error> {
+        Ok(Vec::new())
+    }
 }
 
 impl Decoder {
@@ -41,7 +69,7 @@ impl Decoder {
     }
 
     /// Writes on from `prompt`, showing `watch` the whole text so far after each token. It ends at a
-    /// control token, or when `watch` breaks. Returns the text, and whether it ran out of tokens instead.
+    /// control token, or when `watch` breaks.
     pub fn write(
         &mut self,
         vocabulary: &Vocabulary,
@@ -49,35 +77,140 @@ impl Decoder {
         writing: Writing,
         watch: &mut dyn FnMut(&str) -> ControlFlow<()>,
         stopped: Stopped,
-    ) -> Result<(String, bool), Error> {
+    ) -> Result<Written, Error> {
+        let mut guide = Free { vocabulary, penalty: writing.repeat_penalty, watch, text: String::new() };
+        let (tokens, cut_off) = self.generate(prompt, writing.max_tokens, &mut guide, stopped)?;
+        Ok(Written { text: guide.text, tokens, cut_off })
+    }
+
+    /// Writes a call that fits `grammar`, unless it is cut off.
+    pub fn write_call(
+        &mut self,
+        vocabulary: &Vocabulary,
+        prompt: &[Token],
+        grammar: &CallGrammar,
+        max_tokens: usize,
+        stopped: Stopped,
+    ) -> Result<Written, Error> {
+        let mut guide = Constrained { vocabulary, grammar, text: Vec::new() };
+        let (tokens, cut_off) = self.generate(prompt, max_tokens, &mut guide, stopped)?;
+        Ok(Written { text: String::from_utf8_lossy(&guide.text).into_owned(), tokens, cut_off })
+    }
+
+    /// The tokens written, and whether there was no room for more.
+    fn generate(
+        &mut self,
+        prompt: &[Token],
+        max_tokens: usize,
+        guide: &mut dyn Guide,
+        stopped: Stopped,
+    ) -> Result<(Vec<Token>, bool), Error> {
         let room = self.context().checked_sub(prompt.len()).ok_or(Error::TooLong)?;
-        let (mut tokens, mut text) = (prompt.to_vec(), String::new());
-        for _ in 0..writing.max_tokens.min(room) {
-            let mut logits = self.logits(&tokens, stopped)?;
-            discourage_repeats(&mut logits, &tokens[prompt.len()..], writing.repeat_penalty);
-            let best = (0..).zip(&logits).max_by(|a, b| a.1.total_cmp(b.1)).map(|(token, _)| token);
-            let Some(token) = best.filter(|&token| !vocabulary.is_control(token)) else {
-                return Ok((text, false));
-            };
-            tokens.push(token);
-            text = vocabulary.decode(&tokens[prompt.len()..])?;
-            if watch(&text).is_break() {
-                return Ok((text, false));
+        let (mut tokens, limit) = (prompt.to_vec(), prompt.len() + max_tokens.min(room));
+        while tokens.len() < limit {
+            let (known, mut ahead) = (tokens.len(), tokens.clone());
+            if self.drafts {
+                ahead.extend(guide.forced()?);
+                ahead.extend(sequel(&ahead));
+                ahead.truncate((known + MAX_DRAFT).min(limit - 1));
+            }
+            let count = ahead.len() - known + 1;
+            let mut logits = self.last_logits(&ahead, count, stopped)?;
+            let vocabulary = logits.len() / count;
+            for logits in logits.chunks_mut(vocabulary) {
+                let (token, is_last) = guide.pick(&tokens[prompt.len()..], logits)?;
+                tokens.push(token);
+                if is_last {
+                    return Ok((tokens.split_off(prompt.len()), false));
+                } else if ahead.get(tokens.len() - 1) != Some(&token) {
+                    break;
+                }
             }
         }
-        Ok((text, true))
+        Ok((tokens.split_off(prompt.len()), true))
+    }
+}
+
+/// How many tokens `a` and `b` end with alike.
+fn shared_ending(a: &[Token], b: &[Token]) -> usize {
+    a.iter().rev().zip(b.iter().rev()).take(64).take_while(|(a, b)| a == b).count()
+}
+
+/// What came after the longest earlier phrase like the one that `tokens` end with. The longer that
+/// phrase, the more is worth trying.
+fn sequel(tokens: &[Token]) -> Vec<Token> {
+    match (1..tokens.len()).map(|end| (shared_ending(&tokens[..end], tokens), end)).max() {
+        Some((length @ 2.., end)) => {
+            tokens[end..].iter().copied().take(2 * length - 1).take_while(|&token| token != PICTURE).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn best(logits: &[f32]) -> Token {
+    (0..).zip(logits).max_by(|a, b| a.1.total_cmp(b.1)).map_or(0, |(token, _)| token)
+}
+
+struct Free<'a> {
+    vocabulary: &'a Vocabulary,
+    penalty: f32,
+    watch: &'a mut dyn FnMut(&str) -> ControlFlow<()>,
+    text: String,
+}
+
+impl Guide for Free<'_> {
+    fn pick(&mut self, written: &[Token], logits: &mut [f32]) -> Result<(Token, bool), Error> {
+        discourage_repeats(logits, written, self.penalty);
+        let token = best(logits);
+        if self.vocabulary.is_control(token) {
+            return Ok((token, true));
+        }
+        self.text = self.vocabulary.decode(&[written, &[token]].concat())?;
+        Ok((token, (self.watch)(&self.text).is_break()))
     }
 }
 
 fn discourage_repeats(logits: &mut [f32], written: &[Token], penalty: f32) {
     let mut longest = std::collections::BTreeMap::new();
     for (index, &token) in written.iter().enumerate() {
-        let phrase =
-            written[..index].iter().rev().zip(written.iter().rev()).take_while(|(a, b)| a == b).count();
         let length: &mut usize = longest.entry(token).or_default();
-        *length = phrase.max(*length);
+        *length = shared_ending(&written[..index], written).max(*length);
     }
     for (token, length) in longest {
         logits[token as usize] -= penalty * length.saturating_sub(1) as f32;
+    }
+}
+
+struct Constrained<'a> {
+    vocabulary: &'a Vocabulary,
+    grammar: &'a CallGrammar,
+    text: Vec<u8>,
+}
+
+impl Guide for Constrained<'_> {
+    fn pick(&mut self, _: &[Token], logits: &mut [f32]) -> Result<(Token, bool), Error> {
+        let fitting = |token: Token| {
+            let bytes = self.vocabulary.bytes(token)?;
+            self.grammar.allows(&self.text, &bytes).then_some((token, bytes))
+        };
+        // A model's own first choice nearly always fits, so the others are seldom looked at.
+        let (token, bytes) = fitting(best(logits))
+            .or_else(|| {
+                let can_start: Vec<bool> =
+                    (0..=255).map(|byte| self.grammar.allows(&self.text, &[byte])).collect();
+                let mut tokens: Vec<Token> = (0..logits.len() as Token).collect();
+                tokens.sort_unstable_by(|&a, &b| logits[b as usize].total_cmp(&logits[a as usize]));
+                let starts_well = |&token: &Token| {
+                    self.vocabulary.bytes(token).is_some_and(|it| can_start[usize::from(it[0])])
+                };
+                tokens.into_iter().filter(starts_well).find_map(fitting)
+            })
+            .ok_or_else(|| Error::Unsupported("tokenizer ≠ ByteLevel".into()))?;
+        self.text.extend(bytes);
+        Ok((token, self.grammar.check(&self.text).is_ok()))
+    }
+
+    fn forced(&self) -> Result<Vec<Token>, Error> {
+        self.vocabulary.encode(&self.grammar.forced(&self.text))
     }
 }

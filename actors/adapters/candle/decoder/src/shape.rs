@@ -1,14 +1,19 @@
-//! A model's dimensions, from its `config.json`.
+//! A model's family and dimensions.
 
-use candle_transformers::models::llama::LlamaConfig;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::math::LANES;
-use crate::matrix::{BLOCK, PANEL};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Family {
+    Llama,
+    Qwen3,
+    Qwen3Vl,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Shape {
+    pub family: Family,
     pub layers: usize,
     pub width: usize,
     pub inner_width: usize,
@@ -19,51 +24,64 @@ pub struct Shape {
     pub positions: usize,
     pub norm_epsilon: f32,
     pub rope_theta: f32,
+    /// How many of a head's rotary pairs follow a picture's rows, and how many its columns.
+    pub picture_pairs: [usize; 2],
     /// The embedding matrix also produces the logits.
     pub tied: bool,
 }
 
 impl Shape {
-    pub fn parse(config: &[u8]) -> Result<Self, Error> {
-        let json: Value = serde_json::from_slice(config).map_err(|_| Error::Damaged)?;
-        let unsupported = |key: &str| Err(Error::Unsupported(format!("{key} = {}", json[key])));
-        if json["model_type"] != "llama" {
-            return unsupported("model_type");
-        }
-        for key in ["rope_scaling", "attention_bias", "mlp_bias"] {
-            if !matches!(json[key], Value::Null | Value::Bool(false)) {
-                return unsupported(key);
-            }
-        }
-        let config: LlamaConfig = serde_json::from_slice(config).map_err(|_| Error::Damaged)?;
-        let (heads, kv_heads) = (config.num_attention_heads, config.num_key_value_heads());
-        for (key, size, unit) in [
-            ("num_hidden_layers", config.num_hidden_layers, 1),
-            ("num_attention_heads", heads, kv_heads),
-            ("hidden_size", config.hidden_size, heads.saturating_mul(LANES)),
-            ("intermediate_size", config.intermediate_size, BLOCK),
-            ("vocab_size", config.vocab_size, PANEL),
-        ] {
-            if !(1..=1 << 20).contains(&size) || !size.is_multiple_of(unit) {
-                return unsupported(key);
-            }
-        }
-        Ok(Self {
-            layers: config.num_hidden_layers,
-            width: config.hidden_size,
-            inner_width: config.intermediate_size,
-            heads,
-            kv_heads,
-            head_width: config.hidden_size / heads,
-            vocabulary: config.vocab_size,
-            positions: config.max_position_embeddings,
-            norm_epsilon: config.rms_norm_eps as f32,
-            rope_theta: config.rope_theta,
-            tied: config.tie_word_embeddings.unwrap_or(false),
-        })
+    pub fn checked(self) -> Result<Self, Error> {
+        check_sizes(&[
+            ("num_hidden_layers", self.layers, 1),
+            ("num_attention_heads", self.heads, self.kv_heads),
+            ("head_dim", self.head_width, 2),
+            ("hidden_size", self.width, 1),
+            ("intermediate_size", self.inner_width, 1),
+            ("vocab_size", self.vocabulary, 1),
+        ])
+        .map(|()| self)
     }
+}
 
-    pub fn kv_width(&self) -> usize {
-        self.kv_heads * self.head_width
+/// Qwen3-VL's vision tower.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TowerShape {
+    pub layers: usize,
+    pub width: usize,
+    pub inner_width: usize,
+    pub heads: usize,
+    /// A patch's side, in pixels.
+    pub patch: usize,
+    /// A token's side, in patches.
+    pub merge: usize,
+    /// The side of the square of learned positions.
+    pub grid: usize,
+    /// The language model's width.
+    pub out_width: usize,
+    /// Layers whose output is also added to the language model's first layers.
+    pub deepstack: Vec<usize>,
+}
+
+impl TowerShape {
+    pub fn checked(self) -> Result<Self, Error> {
+        check_sizes(&[
+            ("depth", self.layers, 1),
+            ("hidden_size", self.width, self.heads.saturating_mul(4)),
+            ("intermediate_size", self.inner_width, 1),
+            ("patch_size", self.patch, 1),
+            ("spatial_merge_size", self.merge, 1),
+            ("num_position_embeddings", self.grid, 1),
+            ("out_hidden_size", self.out_width, 1),
+        ])
+        .map(|()| self)
+    }
+}
+
+/// Each is a name, a size, and what it must be a multiple of.
+fn check_sizes(sizes: &[(&str, usize, usize)]) -> Result<(), Error> {
+    match sizes.iter().find(|(_, size, unit)| !(1..=1 << 20).contains(size) || !size.is_multiple_of(*unit)) {
+        Some((name, size, _)) => Err(Error::Unsupported(format!("{name} = {size}"))),
+        None => Ok(()),
     }
 }

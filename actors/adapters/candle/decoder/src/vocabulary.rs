@@ -56,6 +56,17 @@ impl Vocabulary {
         Ok(tokens.filter(|&token| !self.is_control(token)).collect())
     }
 
+    /// The bytes, at least one, that a token of text stands for in a byte-level vocabulary. That spells
+    /// a visible byte as itself, and the others as the characters from U+0100 on.
+    pub(crate) fn bytes(&self, token: Token) -> Option<Vec<u8>> {
+        let spelling =
+            self.tokenizer.id_to_token(token).filter(|it| !it.is_empty() && !self.is_control(token))?;
+        let invisible = || (0..=32).chain(127..=160).chain([173]);
+        let byte =
+            |letter: char| u8::try_from(letter).ok().or_else(|| invisible().nth(letter as usize - 256));
+        spelling.chars().map(byte).collect()
+    }
+
     /// The text of `tokens`, less a last character that they only begin.
     pub fn decode(&self, tokens: &[Token]) -> Result<String, Error> {
         let text =

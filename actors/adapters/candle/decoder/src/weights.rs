@@ -1,190 +1,102 @@
-//! The prepared file: a checkpoint's configuration, tokenizer and quantized tensors, ready to be mapped.
-//!
-//! It holds [`MAGIC`], the lengths and texts of the two JSON files, padding to a cache line, and then
-//! the tensors in the order of [`Layout::new`].
+//! The language model's tensors, and what each kind of checkpoint calls them.
 
-use std::fs;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::convert::identity;
+use std::path::Path;
 
-use candle_core::safetensors::MmapedSafetensors;
-use candle_core::{DType, Device, Tensor};
-use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::matrix::{self, Matrix, PANEL};
-use crate::sealed::{Sealed, Sealer};
-use crate::shape::Shape;
-use crate::{Error, Stopped, Vocabulary};
+use crate::checkpoint::Checkpoint;
+use crate::prepared::{Prepared, Preparer, Slot, Span};
+use crate::shape::{Family, Shape};
+use crate::{Error, Progress, Stopped, Vocabulary};
 
-const MAGIC: &[u8; 8] = b"PLOYQ8v1";
-const CACHE_LINE: usize = 64;
+pub type Weights = Prepared<Layout>;
 
-/// Where one tensor is in the file. One with a single row is a norm's gains, kept as `f32`.
-#[derive(Clone)]
-pub struct Slot {
-    name: String,
-    rows: usize,
-    columns: usize,
-    bytes: Range<usize>,
+#[derive(Serialize, Deserialize)]
+pub struct Layout {
+    pub shape: Shape,
+    pub tokenizer: Span,
+    pub embedding: Slot,
+    pub layers: Vec<Layer>,
+    pub final_norm: Span,
+    pub head: Slot,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Layer {
-    pub attention_norm: Slot,
+    pub attention_norm: Span,
     pub query: Slot,
     pub key: Slot,
     pub value: Slot,
+    /// Qwen3 normalises each head's query and key.
+    pub head_norms: Option<[Span; 2]>,
     pub output: Slot,
-    pub feed_norm: Slot,
+    pub feed_norm: Span,
     pub gate: Slot,
     pub up: Slot,
     pub down: Slot,
 }
 
-pub struct Layout {
-    pub embedding: Slot,
-    pub layers: Vec<Layer>,
-    pub final_norm: Slot,
-    pub head: Slot,
-    in_order: Vec<Slot>,
-    end: usize,
-}
-
-impl Layout {
-    fn new(shape: &Shape, start: usize) -> Self {
-        let (mut in_order, mut end) = (Vec::new(), start);
-        let mut slot = |name: &str, rows, columns| {
-            let size =
-                if rows == 1 { columns * size_of::<f32>() } else { matrix::packed_size(rows, columns) };
-            let slot = Slot { name: format!("{name}.weight"), rows, columns, bytes: end..end + size };
-            end += size;
-            in_order.push(slot.clone());
-            slot
-        };
-        let Shape { width, inner_width, vocabulary, .. } = *shape;
-        let embedding = slot("model.embed_tokens", vocabulary, width);
-        let layers = (0..shape.layers)
-            .map(|layer| {
-                let mut part =
-                    |name, rows, columns| slot(&format!("model.layers.{layer}.{name}"), rows, columns);
-                Layer {
-                    attention_norm: part("input_layernorm", 1, width),
-                    query: part("self_attn.q_proj", width, width),
-                    key: part("self_attn.k_proj", shape.kv_width(), width),
-                    value: part("self_attn.v_proj", shape.kv_width(), width),
-                    output: part("self_attn.o_proj", width, width),
-                    feed_norm: part("post_attention_layernorm", 1, width),
-                    gate: part("mlp.gate_proj", inner_width, width),
-                    up: part("mlp.up_proj", inner_width, width),
-                    down: part("mlp.down_proj", width, inner_width),
-                }
-            })
-            .collect();
-        let final_norm = slot("model.norm", 1, width);
-        let head = if shape.tied { embedding.clone() } else { slot("lm_head", vocabulary, width) };
-        Self { embedding, layers, final_norm, head, in_order, end }
-    }
-}
-
-/// Quantizes the checkpoint in `folder` (`config.json`, `tokenizer.json` and `*.safetensors`) into the
-/// file `destination`, which only one process may write at a time. `progress` gets bytes done and in all.
-pub fn prepare(
-    folder: &Path,
-    destination: &Path,
-    progress: &dyn Fn(u64, u64),
-    stopped: Stopped,
-) -> Result<(), Error> {
-    let config = fs::read(folder.join("config.json"))?;
-    let shape = Shape::parse(&config)?;
-    let tokenizer = fs::read(folder.join("tokenizer.json"))?;
+/// Turns the checkpoint at `source`, a folder or a GGUF file, into the file `destination`, which only
+/// one process may write at a time.
+pub fn prepare(source: &Path, destination: &Path, progress: Progress, stopped: Stopped) -> Result<(), Error> {
+    let checkpoint = Checkpoint::open(source)?;
+    let (shape, tokenizer) = (checkpoint.shape()?, checkpoint.tokenizer()?);
     Vocabulary::parse(&tokenizer, shape.vocabulary)?;
-    let mut shards: Vec<PathBuf> = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
-    shards.retain(|path| path.extension().is_some_and(|extension| extension == "safetensors"));
-
-    let mut header = MAGIC.to_vec();
-    for text in [config, tokenizer] {
-        header.extend((text.len() as u64).to_le_bytes());
-        header.extend(text);
-    }
-    header.resize(header.len().next_multiple_of(CACHE_LINE), 0);
-    let layout = Layout::new(&shape, header.len());
-    let mut file = Sealer::create(destination)?;
-    file.write(&header)?;
-    for slot in &layout.in_order {
-        if stopped() {
-            return Err(Error::Stopped);
-        }
-        file.write(&convert(&shards, slot).ok_or(Error::Damaged)?)?;
-        progress(slot.bytes.end as u64, layout.end as u64);
-    }
-    file.finish()
-}
-
-/// A tensor as the prepared file holds it. The shards are mapped anew for each one, and read a few rows
-/// at a time, so that memory stays small.
-fn convert(shards: &[PathBuf], slot: &Slot) -> Option<Vec<u8>> {
-    #[allow(unsafe_code)]
-    // SAFETY: a checkpoint is only read, and a download replaces its files by renaming.
-    let checkpoint = unsafe { MmapedSafetensors::multi(shards).ok()? };
-    let tensor = checkpoint.get(&slot.name).ok()?;
-    let kind = DType::try_from(tensor.dtype()).ok().filter(DType::is_float)?;
-    if tensor.data().len() != slot.rows * slot.columns * kind.size_in_bytes() {
-        return None;
-    }
-    let read = |bytes: &[u8]| {
-        let values =
-            Tensor::from_raw_buffer(bytes, kind, &[bytes.len() / kind.size_in_bytes()], &Device::Cpu);
-        let values: Vec<f32> = values.ok()?.to_dtype(DType::F32).ok()?.to_vec1().ok()?;
-        values.iter().fold(true, |finite, value| finite & value.is_finite()).then_some(values)
+    let mut file = Preparer::new(&checkpoint, destination, stopped)?;
+    let size = [shape.vocabulary, shape.width];
+    progress(0, shape.layers as u64);
+    let embedding = file.matrix(["token_embd.weight", "model.embed_tokens.weight"], size, identity)?;
+    let layout = Layout {
+        shape,
+        tokenizer: file.bytes(&tokenizer)?,
+        layers: file.layers(shape.layers, progress, |file, index| layer(file, &shape, index))?,
+        final_norm: file.floats(["output_norm.weight", "model.norm.weight"], shape.width)?,
+        head: match shape.tied {
+            true => embedding.clone(),
+            false => file.matrix(["output.weight", "lm_head.weight"], size, identity)?,
+        },
+        embedding,
     };
-    if slot.rows == 1 {
-        return Some(read(tensor.data())?.iter().flat_map(|gain| gain.to_le_bytes()).collect());
-    }
-    let panels = tensor.data().par_chunks(PANEL * slot.columns * kind.size_in_bytes());
-    let packed: Option<Vec<_>> = panels.map(|rows| Some(matrix::pack(&read(rows)?, slot.columns))).collect();
-    Some(packed?.concat())
+    file.finish(&layout)
 }
 
-pub struct Weights {
-    file: Sealed,
-    tokenizer: Range<usize>,
-    pub shape: Shape,
-    pub layout: Layout,
-}
-
-impl Weights {
-    pub fn open(path: &Path, stopped: Stopped) -> Result<Self, Error> {
-        let file = Sealed::open(path, stopped)?;
-        let bytes = file.contents();
-        let text_at = |at: usize| {
-            let (length, rest) = bytes.get(at..)?.split_first_chunk()?;
-            let length = usize::try_from(u64::from_le_bytes(*length)).ok().filter(|&n| n <= rest.len())?;
-            let start = bytes.len() - rest.len();
-            Some(start..start + length)
+fn layer(file: &mut Preparer, shape: &Shape, index: usize) -> Result<Layer, Error> {
+    let Shape { width, inner_width, head_width, .. } = *shape;
+    let (query_width, kv_width) = (shape.heads * head_width, shape.kv_heads * head_width);
+    let names = |[in_gguf, in_folder]: [&str; 2]| {
+        [format!("blk.{index}.{in_gguf}.weight"), format!("model.layers.{index}.{in_folder}.weight")]
+    };
+    let gains =
+        |file: &mut Preparer, name, count| file.floats(names(name).each_ref().map(String::as_str), count);
+    // A Llama in GGUF has each rotary pair side by side, where the others have it half a head apart.
+    let is_interleaved = shape.family == Family::Llama && matches!(file.checkpoint, Checkpoint::Gguf(_));
+    let matrix = |file: &mut Preparer, name: [&str; 2], size| {
+        let order = |row: usize| match name[0] {
+            "attn_q" | "attn_k" if is_interleaved => {
+                let (within, half) = (row % head_width, head_width / 2);
+                row - within + within % half * 2 + within / half
+            }
+            _ => row,
         };
-        let config = text_at(MAGIC.len()).filter(|_| bytes.starts_with(MAGIC)).ok_or(Error::Damaged)?;
-        let tokenizer = text_at(config.end).ok_or(Error::Damaged)?;
-        let shape = Shape::parse(&bytes[config])?;
-        let layout = Layout::new(&shape, tokenizer.end.next_multiple_of(CACHE_LINE));
-        if layout.end != bytes.len() {
-            return Err(Error::Damaged);
-        }
-        Ok(Self { file, tokenizer, shape, layout })
-    }
-
-    pub fn checksum(&self) -> u32 {
-        self.file.checksum
-    }
-
-    pub fn tokenizer(&self) -> &[u8] {
-        &self.file.contents()[self.tokenizer.clone()]
-    }
-
-    pub fn matrix(&self, slot: &Slot) -> Matrix<'_> {
-        Matrix::new(&self.file.contents()[slot.bytes.clone()], slot.columns)
-    }
-
-    pub fn gains(&self, slot: &Slot) -> Vec<f32> {
-        let (gains, _) = self.file.contents()[slot.bytes.clone()].as_chunks();
-        gains.iter().copied().map(f32::from_le_bytes).collect()
-    }
+        file.matrix(names(name).each_ref().map(String::as_str), size, order)
+    };
+    Ok(Layer {
+        attention_norm: gains(file, ["attn_norm", "input_layernorm"], width)?,
+        query: matrix(file, ["attn_q", "self_attn.q_proj"], [query_width, width])?,
+        key: matrix(file, ["attn_k", "self_attn.k_proj"], [kv_width, width])?,
+        value: matrix(file, ["attn_v", "self_attn.v_proj"], [kv_width, width])?,
+        head_norms: match shape.family {
+            Family::Llama => None,
+            _ => Some([
+                gains(file, ["attn_q_norm", "self_attn.q_norm"], head_width)?,
+                gains(file, ["attn_k_norm", "self_attn.k_norm"], head_width)?,
+            ]),
+        },
+        output: matrix(file, ["attn_output", "self_attn.o_proj"], [width, query_width])?,
+        feed_norm: gains(file, ["ffn_norm", "post_attention_layernorm"], width)?,
+        gate: matrix(file, ["ffn_gate", "mlp.gate_proj"], [inner_width, width])?,
+        up: matrix(file, ["ffn_up", "mlp.up_proj"], [inner_width, width])?,
+        down: matrix(file, ["ffn_down", "mlp.down_proj"], [width, inner_width])?,
+    })
 }

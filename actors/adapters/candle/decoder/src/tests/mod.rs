@@ -1,5 +1,7 @@
 //! The decoder against candle-transformers' Llama, on a tiny checkpoint with seeded weights.
 
+mod qwen;
+
 use std::collections::HashMap;
 use std::fs;
 use std::ops::ControlFlow;
@@ -13,8 +15,9 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::*;
+pub use crate::math::distance;
 
-const NEVER: Stopped = &|| false;
+pub const NEVER: Stopped = &|| false;
 const VOCABULARY: usize = 112;
 
 /// Seeded values between -1 and 1.
@@ -25,13 +28,6 @@ pub fn noise(seed: u64, count: usize) -> Vec<f32> {
         (state >> 40) as f32 / (1 << 23) as f32 - 1.0
     };
     (0..count).map(next).collect()
-}
-
-/// The length of the difference, relative to the reference's.
-pub fn distance(ours: &[f32], reference: &[f32]) -> f32 {
-    assert_eq!(ours.len(), reference.len());
-    let error: f32 = ours.iter().zip(reference).map(|(a, b)| (a - b).powi(2)).sum();
-    (error / reference.iter().map(|b| b * b).sum::<f32>()).sqrt()
 }
 
 fn some_tokens(seed: u64, count: usize) -> Vec<Token> {
@@ -109,7 +105,7 @@ impl Tiny {
     fn reference(&self, tokens: &[Token]) -> Vec<f32> {
         let config: llama::LlamaConfig = serde_json::from_value(self.config.clone()).unwrap();
         let config = config.into_config(false);
-        // Rounded by candle's own Q8_0, so that only the cache's 16 bits are left to differ.
+        // Rounded by candle's own Q8_0, so that only the inputs' 8 bits and the cache's 16 are left to differ.
         let mut tensors = self.tensors.clone();
         for matrix in tensors.values_mut().filter(|tensor| tensor.rank() == 2) {
             *matrix = QTensor::quantize(matrix, GgmlDType::Q8_0).unwrap().dequantize(&Device::Cpu).unwrap();
@@ -131,7 +127,7 @@ fn logits_match_the_reference_across_chunks_decoding_and_truncation() {
         let branch = [&long[..33], &some_tokens(2, 9)].concat();
         for tokens in [&long[..1], &long[..125], &long[..126], &long[..127], &long, &branch, &long[..5]] {
             let error = distance(&decoder.logits(tokens, NEVER).unwrap(), &tiny.reference(tokens));
-            assert!(error < 0.015, "{} tokens differ by {error}", tokens.len());
+            assert!(error < 0.04, "{} tokens differ by {error}", tokens.len());
         }
     }
 }
@@ -144,7 +140,7 @@ fn reuse_and_a_stop_change_no_logit() {
     let (mut decoder, _) = tiny.open();
     decoder.logits(&[&tokens[..7], &some_tokens(4, 90)].concat(), NEVER).unwrap();
     let checks = AtomicUsize::new(0);
-    let stopped = decoder.logits(&tokens, &|| checks.fetch_add(1, Ordering::Relaxed) == 3);
+    let stopped = decoder.logits(&tokens, &|| checks.fetch_add(1, Ordering::Relaxed) >= 70);
     assert!(matches!(stopped, Err(Error::Stopped)));
     assert_eq!(decoder.logits(&tokens, NEVER).unwrap(), expected);
     assert!(matches!(decoder.logits(&some_tokens(5, 171), NEVER), Err(Error::TooLong)));
@@ -155,10 +151,10 @@ fn a_saved_prefix_is_used_only_while_it_is_right() {
     let tiny = Tiny::new(true);
     let (tokens, file) = (some_tokens(6, 150), tiny.path("prefix.kv"));
     let expected = tiny.open().0.logits(&tokens, NEVER).unwrap();
-    // The stop is asked once for a small file, and once a layer for each chunk that is computed.
+    // The stop is asked once for a small file, and many times for a prefix that is computed.
     let computed = |prefix: &[Token]| {
         let (mut decoder, checks) = (tiny.open().0, AtomicUsize::new(0));
-        decoder.recall(prefix, &file, &|| checks.fetch_add(1, Ordering::Relaxed) > 99).unwrap();
+        decoder.recall(prefix, &file, &|| checks.fetch_add(1, Ordering::Relaxed) > 9999).unwrap();
         assert_eq!(decoder.logits(&tokens, NEVER).unwrap(), expected);
         checks.into_inner() > 1
     };
@@ -226,5 +222,53 @@ fn a_choice_follows_what_free_decoding_would_write() {
     assert_eq!(decoder.choose(&prompt, &options, NEVER).unwrap(), 3);
     let writing = Writing { max_tokens: 4, repeat_penalty: 0.0 };
     let written = decoder.write(&vocabulary, &prompt, writing, &mut |_| ControlFlow::Continue(()), NEVER);
-    assert_eq!(written.unwrap(), (vocabulary.decode(&free).unwrap(), true));
+    assert_eq!(
+        written.unwrap(),
+        Written { text: vocabulary.decode(&free).unwrap(), tokens: free, cut_off: true }
+    );
+}
+
+/// The weights' own order of rows is what makes this family's GGUF files differ.
+#[test]
+fn a_llama_in_gguf_gives_the_logits_of_its_folder() {
+    use candle_core::quantized::gguf_file::{self, Value::*};
+    let tiny = Tiny::new(true);
+    let mut tensors = Vec::new();
+    for (name, tensor) in tiny.tensors.iter().filter(|(name, _)| !name.starts_with("lm_head")) {
+        let renames = "model.embed_tokens token_embd model.norm output_norm model.layers blk input_layernorm \
+            attn_norm post_attention_layernorm ffn_norm self_attn.o attn_output self_attn. attn_ mlp. ffn_";
+        let renames: Vec<_> = renames.split(' ').collect();
+        let name =
+            renames.chunks(2).fold(name.replace("_proj", ""), |name, pair| name.replace(pair[0], pair[1]));
+        let tensor = match name.contains("attn_q") || name.contains("attn_k") {
+            true => {
+                tensor.reshape(((), 2, 32, 256)).unwrap().transpose(1, 2).unwrap().reshape(((), 256)).unwrap()
+            }
+            false => tensor.clone(),
+        };
+        tensors.push((name, QTensor::quantize(&tensor, GgmlDType::F32).unwrap()));
+    }
+    let tokens = (0..VOCABULARY as u32).map(|token| String(char::from_u32(33 + token).unwrap().into()));
+    let metadata = [
+        ("general.architecture", String("llama".into())),
+        ("llama.block_count", U32(2)),
+        ("llama.context_length", U32(200)),
+        ("llama.embedding_length", U32(256)),
+        ("llama.feed_forward_length", U32(96)),
+        ("llama.attention.head_count", U32(4)),
+        ("llama.attention.head_count_kv", U32(2)),
+        ("llama.attention.layer_norm_rms_epsilon", F32(1e-5)),
+        ("llama.rope.freq_base", F32(500.0)),
+        ("tokenizer.ggml.model", String("gpt2".into())),
+        ("tokenizer.ggml.pre", String("smollm".into())),
+        ("tokenizer.ggml.tokens", Array(tokens.collect())),
+        ("tokenizer.ggml.merges", Array(Vec::new())),
+    ];
+    let metadata: Vec<_> = metadata.iter().map(|(key, value)| (*key, value)).collect();
+    let tensors: Vec<_> = tensors.iter().map(|(name, tensor)| (name.as_str(), tensor)).collect();
+    gguf_file::write(&mut fs::File::create(tiny.path("a.gguf")).unwrap(), &metadata, &tensors).unwrap();
+    prepare(&tiny.path("a.gguf"), &tiny.path("a"), &|_, _| {}, NEVER).unwrap();
+    let tokens = some_tokens(8, 40);
+    let logits = open(&tiny.path("a"), 40, NEVER).unwrap().0.logits(&tokens, NEVER).unwrap();
+    assert_eq!(logits, tiny.open().0.logits(&tokens, NEVER).unwrap());
 }

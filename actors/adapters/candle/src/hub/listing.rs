@@ -1,0 +1,93 @@
+//! Asks the hub which files a repository has now.
+
+use ploy_runtime::fault;
+use ploy_runtime::text::Fault;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::{Arrival, Hub, HubFile, next};
+use crate::job::Job;
+
+const MAX_ANSWER_BYTES: usize = 16 << 20;
+
+pub struct Listing {
+    pub revision: String,
+    items: Vec<Item>,
+}
+
+#[derive(Deserialize)]
+struct Revision {
+    sha: String,
+}
+
+#[derive(Deserialize)]
+struct Item {
+    path: String,
+    #[serde(default)]
+    size: u64,
+    oid: String,
+    lfs: Option<Large>,
+}
+
+#[derive(Deserialize)]
+struct Large {
+    oid: String,
+}
+
+/// Whether a name can stand as it is in a path and in an address.
+pub fn is_plain(name: &str) -> bool {
+    name.starts_with(|it: char| it.is_ascii_alphanumeric())
+        && name.chars().all(|it| it.is_ascii_alphanumeric() || "._-".contains(it))
+}
+
+impl Listing {
+    /// Those at the top of the repository.
+    pub fn files(&self) -> Vec<HubFile<'_>> {
+        let files = self.items.iter().map(|item| {
+            let sha256 = item.lfs.as_ref().map(|large| large.oid.as_str());
+            HubFile { name: &item.path, bytes: item.size, id: sha256.unwrap_or(&item.oid), sha256 }
+        });
+        files.filter(|file| is_plain(file.name) && is_plain(file.id)).collect()
+    }
+}
+
+impl Hub {
+    pub fn list(&self, repository: &str, job: Job) -> Result<Listing, Fault> {
+        let Revision { sha } = self.ask(repository, "revision/main", job)?;
+        let revision = Some(sha).filter(|sha| is_plain(sha)).ok_or_else(|| self.not_a_hub())?;
+        Ok(Listing { items: self.ask(repository, &format!("tree/{revision}"), job)?, revision })
+    }
+
+    fn ask<T: DeserializeOwned>(&self, repository: &str, route: &str, job: Job) -> Result<T, Fault> {
+        let (arrivals, endpoint) =
+            (self.request(&format!("api/models/{repository}/{route}"), 0), &self.endpoint);
+        let mut answer = Vec::new();
+        while let Some(arrival) = next(&arrivals, job)?.filter(|_| answer.len() < MAX_ANSWER_BYTES) {
+            match arrival {
+                Arrival::Bytes(bytes) => answer.extend(bytes),
+                Arrival::FromTheStart => {}
+                Arrival::Failed(ureq::Error::StatusCode(status)) => {
+                    return Err(fault!(
+                        "{endpoint} doesn't offer {repository} (HTTP {status}). Check the name, or set HF_ENDPOINT to a mirror that has it.",
+                        "{endpoint} não disponibiliza {repository} (HTTP {status}). Verifica o nome, ou define HF_ENDPOINT com um espelho que o tenha."
+                    ));
+                }
+                Arrival::Failed(error) => {
+                    return Err(fault!(
+                        "Ploy can't reach {endpoint} for {repository} ({error}). Check the connection and HF_ENDPOINT.",
+                        "O Ploy não consegue ligar-se a {endpoint} para obter {repository} ({error}). Verifica a ligação e HF_ENDPOINT."
+                    ));
+                }
+            }
+        }
+        serde_json::from_slice(&answer).map_err(|_| self.not_a_hub())
+    }
+
+    fn not_a_hub(&self) -> Fault {
+        let endpoint = &self.endpoint;
+        fault!(
+            "{endpoint} did not answer as a model hub does. Check HF_ENDPOINT, and that this network needs no login.",
+            "{endpoint} não respondeu como um repositório de modelos. Verifica HF_ENDPOINT, e se esta rede pede autenticação."
+        )
+    }
+}

@@ -1,0 +1,112 @@
+use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
+use std::sync::Mutex;
+
+use ploy_actors::ports::{Progress, Stop};
+use tempfile::TempDir;
+
+use super::*;
+
+const SHA256_OF_ABC: &str = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+const ABC: Checkpoint = Checkpoint {
+    revision: "r1",
+    files: &[HubFile { name: "f", bytes: 3, id: SHA256_OF_ABC, sha256: Some(SHA256_OF_ABC) }],
+};
+const WHOLE: &str = "HTTP/1.1 200 OK\r\nContent-Length: 3\r\n\r\nabc";
+const CUT_OFF: &str = "HTTP/1.1 200 OK\r\nContent-Length: 3\r\n\r\na";
+
+struct Rig {
+    hub: Hub,
+    requests: mpsc::Receiver<String>,
+    _folder: TempDir,
+}
+
+/// A hub that gives these answers in turn, and is then gone.
+fn serving(answers: &[&'static str]) -> Rig {
+    let (listener, folder) = (TcpListener::bind("127.0.0.1:0").unwrap(), TempDir::new().unwrap());
+    let hub =
+        Hub { endpoint: format!("http://{}", listener.local_addr().unwrap()), cache: folder.path().into() };
+    let ((sender, requests), answers) = (mpsc::channel(), answers.to_vec());
+    std::thread::spawn(move || {
+        for answer in answers {
+            let (mut stream, _) = listener.accept().unwrap();
+            let lines =
+                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+            sender.send(lines.collect::<String>().to_lowercase()).unwrap();
+            stream.write_all(answer.as_bytes()).unwrap();
+        }
+    });
+    Rig { hub, requests, _folder: folder }
+}
+
+impl Rig {
+    fn fetch(&self) -> Result<String, String> {
+        let folder = self.hub.fetch("o/m", &ABC, Job { progress: &|_| {}, stop: &Stop::new() });
+        folder.map(|folder| fs::read_to_string(folder.join("f")).unwrap()).map_err(|fault| fault.0.en)
+    }
+
+    fn blob(&self) -> PathBuf {
+        self.hub.cache.join("models--o--m/blobs").join(SHA256_OF_ABC)
+    }
+}
+
+#[test]
+fn a_download_shows_progress_lands_in_the_shared_layout_and_is_not_repeated() {
+    let (rig, shown) = (serving(&[WHOLE]), Mutex::new(Vec::new()));
+    let progress = |news| shown.lock().unwrap().push(news);
+    let folder = rig.hub.fetch("o/m", &ABC, Job { progress: &progress, stop: &Stop::new() }).unwrap();
+    assert_eq!(folder, rig.hub.cache.join("models--o--m/snapshots/r1"));
+    assert_eq!(folder.join("f").canonicalize().unwrap(), rig.blob().canonicalize().unwrap());
+    assert!(rig.requests.recv().unwrap().starts_with("get /o/m/resolve/r1/f "));
+    assert!(matches!(shown.lock().unwrap()[0], Progress::Working { done: 0, total: 3, bytes: true, .. }));
+    assert_eq!(rig.fetch().unwrap(), "abc");
+}
+
+#[test]
+fn an_interrupted_download_resumes_whether_or_not_the_server_takes_ranges() {
+    for rest in ["HTTP/1.1 206 Partial Content\r\nContent-Length: 2\r\n\r\nbc", WHOLE] {
+        let rig = serving(&[CUT_OFF, rest]);
+        assert!(rig.fetch().unwrap_err().contains("resumes where it stopped"));
+        assert_eq!(rig.fetch().unwrap(), "abc");
+        assert!(rig.requests.iter().nth(1).unwrap().contains("range: bytes=1-"));
+    }
+}
+
+#[test]
+fn a_refusal_and_a_lost_connection_are_told_apart() {
+    let rig = serving(&["HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n", ""]);
+    assert!(rig.fetch().unwrap_err().contains("HTTP 403"));
+    assert!(rig.fetch().unwrap_err().contains("Check the connection"));
+}
+
+#[test]
+fn damage_on_the_way_or_on_disk_is_found_and_the_next_try_mends_it() {
+    let rig = serving(&["HTTP/1.1 200 OK\r\nContent-Length: 3\r\n\r\nabX", WHOLE, WHOLE]);
+    assert!(rig.fetch().unwrap_err().contains("damaged"));
+    assert_eq!(rig.fetch().unwrap(), "abc");
+    fs::write(rig.blob(), "ab").unwrap();
+    assert!(rig.fetch().unwrap_err().contains("damaged"));
+    assert_eq!(rig.fetch().unwrap(), "abc");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_named() {
+    let rig = serving(&[WHOLE]);
+    fs::create_dir_all(rig.blob().parent().unwrap()).unwrap();
+    std::os::unix::fs::symlink("/dev/full", rig.blob().with_extension("incomplete")).unwrap();
+    assert!(rig.fetch().unwrap_err().contains("disk is full"));
+}
+
+#[test]
+fn a_stop_does_not_wait_for_a_silent_server() {
+    let (mut rig, silent, stop) = (serving(&[]), TcpListener::bind("127.0.0.1:0").unwrap(), Stop::new());
+    rig.hub.endpoint = format!("http://{}", silent.local_addr().unwrap());
+    let fault = std::thread::scope(|scope| {
+        let fetching = scope.spawn(|| rig.hub.fetch("o/m", &ABC, Job { progress: &|_| {}, stop: &stop }));
+        let _connection = silent.accept().unwrap();
+        stop.cancel();
+        fetching.join().unwrap().unwrap_err()
+    });
+    assert_eq!(fault, crate::job::stopped());
+}
