@@ -251,9 +251,20 @@ run_tests() {
     cargo test --workspace --locked --no-fail-fast "$@"
 }
 
+# Compiling llama.cpp takes minutes, so it is left out unless one of its benchmarks is named, or none is.
+need_llama_cpp() {
+    local name
+    for name in "${@:-llama_cpp}"; do
+        [[ "llama_cpp_q8 llama_cpp_q4 llama_cpp_task" == *"$name"* ]] || continue
+        PYTHON_TOOLS=$CACHE/ploy-tools/llama_cpp CMAKE_ARGS="-DGGML_NATIVE=ON -DLLAVA_BUILD=OFF" \
+            PIP_NO_BINARY=llama-cpp-python need_python_tools "$ROOT/tests/bench/llama_cpp/requirements.txt"
+    done
+}
+
 run_benchmarks() {
     is_mac && die "the benchmarks need Linux, for its private desktops"
     need_test_tools "${BENCH_PACKAGES[@]}"
+    need_llama_cpp "$@"
     need_node_tool "$WEB_PEER"
     need_miniwob
     cd "$ROOT"

@@ -5,7 +5,9 @@
 
 mod app;
 mod desktop;
+mod embedded;
 mod journal;
+mod llama_cpp;
 mod memory;
 mod miniwob;
 mod start_up;
@@ -27,6 +29,10 @@ const BENCHMARKS: &[Benchmark] = &[
     ("journal_long", journal::long),
     ("journal_many", journal::many_tasks),
     ("memory", memory::run),
+    ("embedded", embedded::run),
+    ("llama_cpp_q8", llama_cpp::q8),
+    ("llama_cpp_q4", llama_cpp::q4),
+    ("llama_cpp_task", llama_cpp::task),
     ("starter_desktop", starter_desktop::run),
     ("starter_speed", starter_speed::run),
     ("starter_web", starter_web::run),
