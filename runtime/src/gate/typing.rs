@@ -26,7 +26,16 @@ pub fn is_line_break(character: char) -> bool {
 
 /// Why this gesture must not be sent, if there is a reason.
 pub fn refusal(gesture: &Gesture, screen: &Observation, platform: Platform) -> Option<Fault> {
-    if let Some(fault) = filled_by(gesture, screen, platform).into_iter().find_map(private_field) {
+    // No input reaches what is behind a dialog, unless it is named or has the focus.
+    let has_dialog = screen.elements.iter().any(|it| it.is(Flags::IN_DIALOG));
+    let is_reached = |it: &&Element| {
+        !has_dialog
+            || it.flags.intersects(Flags::IN_DIALOG | Flags::FOCUSED | Flags::IN_PAGE)
+            || gesture.targets().contains(it)
+    };
+    if let Some(fault) =
+        filled_by(gesture, screen, platform).into_iter().filter(is_reached).find_map(private_field)
+    {
         return Some(fault);
     }
     match gesture {

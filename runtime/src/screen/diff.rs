@@ -111,9 +111,13 @@ pub fn of_elements(before: &[Element], after: &[Element]) -> Vec<Change> {
         kept.iter().filter_map(move |(old, new)| change(old, new)).take(MAX_OF_A_KIND)
     };
     changes.extend(of_kept(new_value));
-    changes.extend(of_kept(|old, new| {
+    let mut checked: Vec<_> = of_kept(|old, new| {
         flipped(old, new, Flags::CHECKED).map(|on| Change::Checked { element: Named::of(new), on })
-    }));
+    })
+    .collect();
+    // The option that was chosen is the news, and not the one that it replaced.
+    checked.sort_by_key(|change| matches!(change, Change::Checked { on: false, .. }));
+    changes.extend(checked);
     changes.extend(of_kept(|old, new| {
         flipped(old, new, Flags::SELECTED)?.then(|| Change::Selected(Named::of(new)))
     }));

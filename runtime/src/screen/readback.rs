@@ -4,9 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::target::find_again;
 use super::tree::visible;
-use super::{Element, Flags, Observation};
+use super::{Element, Flags, Observation, Role};
 use crate::gate::kinds::AppKind;
-use crate::words::one_line;
+use crate::gate::labels::{self, Effect};
+use crate::phrases::Phrases;
+use crate::words::{one_line, words};
+
+static CHAT_BOX: Phrases =
+    Phrases::new("message, chat, reply, comment, mensagem, conversa, resposta, comentario");
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ReadBack {
@@ -74,7 +79,11 @@ pub fn read_back(typing: &Typing, before: &Observation, after: &Observation) -> 
         let showing = |screen: &Observation| {
             screen.elements.iter().filter(|it| it.label.contains(line) || it.text().contains(line)).count()
         };
-        AppKind::of(&after.app.app) == AppKind::Messaging || showing(after) > showing(before)
+        let sends = |it: &Element| it.role == Role::Button && labels::effect(&it.label) == Some(Effect::Send);
+        AppKind::of(&after.app.app) == AppKind::Messaging
+            || CHAT_BOX.occurs_in(&words(&target.label))
+            || after.elements.iter().any(sends)
+            || showing(after) > showing(before)
     };
     if unsent == Some(value.text.trim()) && first.is_some_and(is_chat) {
         ReadBack::Sent
@@ -213,7 +222,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::screen::Role;
     use crate::screen::samples::{element, screen};
 
     fn check(held: &str, text: &str, shown: &str) -> ReadBack {
@@ -264,11 +272,17 @@ mod tests {
 
     #[test]
     fn a_chat_box_that_emptied_has_sent_its_message() {
-        let field = element(Role::Textarea, "Message").valued("");
+        let field = element(Role::Textarea, "").valued("");
         let (before, after) =
             (screen(vec![field.clone()]), screen(vec![field, element(Role::Text, "You: olá")]));
         let typing = Typing { text: "olá\n", target: before.elements.first(), replace: false };
         assert_eq!(read_back(&typing, &before, &after), ReadBack::Sent);
+
+        let bare = screen(vec![element(Role::Textarea, "Mensagem").valued("")]);
+        assert_eq!(
+            read_back(&Typing { target: bare.elements.first(), ..typing }, &bare, &bare),
+            ReadBack::Sent
+        );
     }
 
     #[test]

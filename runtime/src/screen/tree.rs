@@ -345,7 +345,17 @@ fn keep_one_focus(elements: &mut [Element]) -> Option<usize> {
     };
     let claims = elements.iter().enumerate().filter(|(_, element)| element.is(Flags::FOCUSED));
     let best = claims.rev().max_by_key(|(_, element)| (element.is(Flags::IN_DIALOG), likelihood(element)));
-    let best = best.map(|(index, _)| index);
+    // A select that can be typed in leaves the keys to the field inside it.
+    let is_inside = |field: &Element, select: &Element| {
+        let areas = field
+            .bounds
+            .zip(select.bounds)
+            .filter(|_| (field.role, select.role) == (Role::Field, Role::Select));
+        areas.is_some_and(|(field, select)| select.contains(field.centre()))
+    };
+    let best = best.map(|(index, it)| {
+        index + usize::from(elements.get(index + 1).is_some_and(|next| is_inside(next, it)))
+    });
     for (index, element) in elements.iter_mut().enumerate() {
         element.flags.set(Flags::FOCUSED, Some(index) == best);
     }

@@ -38,7 +38,8 @@ fn nearby_label(entries: &[Entry], index: usize) -> Option<String> {
     let field = &entries[index];
     let is_label = |entry: &&Entry| {
         let short = entry.element.label.chars().count() <= MAX_NEARBY_LABEL_CHARS;
-        entry.element.role == Role::Text && entry.layer == field.layer && short
+        let has_words = entry.element.label.contains(char::is_alphanumeric);
+        entry.element.role == Role::Text && entry.layer == field.layer && short && has_words
     };
     let label = match field.element.bounds {
         Some(bounds) => {

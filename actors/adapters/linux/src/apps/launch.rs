@@ -5,6 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use ploy_actors::desktop::faults::uninstalled;
@@ -16,18 +17,20 @@ use rustix::io::{FdFlags, fcntl_setfd};
 
 use super::entry::Entry;
 use super::exec::{file_name, unwrapped};
-use super::{Installed, keyfile, lock};
+use super::{Installed, Process, keyfile, lock};
 
 const CHROMIUM_TREE: &str = "--force-renderer-accessibility";
 /// Words in the names of Chromium-family programs, whose files a sandbox or a wrapper script may hide.
 const CHROMIUM_NAMES: &[&str] =
     &["chromium", "chrome", "brave", "vivaldi", "opera", "msedge", "edge", "electron"];
+/// A program may end once it has asked a service, or a copy that is running, to show the window.
+const HANDOVER: Duration = Duration::from_secs(8);
 
 pub(super) struct Launch {
     pub id: String,
     pub pid: u32,
     program: String,
-    ended: Arc<OnceLock<ExitStatus>>,
+    ended: Arc<OnceLock<(ExitStatus, Instant)>>,
 }
 
 impl Installed {
@@ -66,16 +69,24 @@ impl Installed {
         let mut launches = lock(&self.launches);
         launches.retain(|launch| launch.id != app.id);
         launches.push(Launch { id: app.id.clone(), pid: child.id(), program, ended: Arc::clone(&ended) });
-        std::thread::spawn(move || child.wait().map(|status| ended.set(status)));
+        std::thread::spawn(move || child.wait().map(|status| ended.set((status, Instant::now()))));
         Ok(())
     }
 
-    /// Why an app's latest launch will show no window, once its program has ended with an error.
+    /// Why an app's latest launch will show no window, once its program has ended.
     pub fn launch_failure(&self, app: &App) -> Option<Fault> {
         let launches = lock(&self.launches);
         let launch = launches.iter().find(|launch| launch.id == app.id)?;
-        let status = launch.ended.get().filter(|status| !status.success())?;
+        let (status, when) = launch.ended.get()?;
         let (name, program) = (quote(&app.name), &launch.program);
+        if status.success() {
+            return (when.elapsed() > HANDOVER && !Process::any_in_session(launch.pid)).then(|| {
+                fault!(
+                    "{name} didn't open: its program {program} ended and showed no window.",
+                    "{name} não abriu: o programa {program} terminou sem mostrar nenhuma janela."
+                )
+            });
+        }
         Some(fault!(
             "{name} didn't open: its program {program} ended with an error ({status}). Run it in a terminal \
              to see why.",

@@ -47,6 +47,11 @@ impl Installed {
         Catalogue::new(declarations, defaults::read(&self.places))
     }
 
+    /// Reads the entries now, unless they are fresh.
+    pub(crate) fn warm_up(&self) {
+        self.entries();
+    }
+
     fn reread(&self) -> Arc<[Entry]> {
         let entries: Arc<[Entry]> = scan::entries(&self.places).into();
         *lock(&self.read) = Some((Instant::now(), Arc::clone(&entries)));

@@ -35,6 +35,12 @@ impl Process {
         status_field(pid, 1).filter(|&parent| parent != 0)
     }
 
+    pub(super) fn any_in_session(session: u32) -> bool {
+        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+        let mut pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        pids.any(|pid| status_field(pid, 3) == Some(session))
+    }
+
     /// The file names that a command might have started it by.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         let executable = self.executable.as_ref().and_then(|path| path.to_str());

@@ -59,7 +59,8 @@ impl Session {
         }
         // GTK 3 runs the app's handler inside the call. If that opens a modal dialog, then once Ploy has gone the
         // person's next key freezes the app for good.
-        if toolkit == Toolkit::Atk && !target.is(Flags::IN_PAGE) {
+        // An expander opens no dialog, and only its title takes a click.
+        if toolkit == Toolkit::Atk && !target.is(Flags::IN_PAGE) && action != "activate" {
             if let Some(bounds) = target.bounds {
                 if self.handles.get(target.handle).is_some_and(|known| known.area != area) {
                     return Err(fault!(

@@ -56,6 +56,9 @@ impl Session {
                 shown = self.shown(scene)?;
             }
             choices = self.first_titles(&shown.all, scene);
+            if choices.is_empty() && scene.top().modal {
+                return Err(faults::in_the_way(&scene.top().title));
+            }
         }
         for (depth, title) in path.iter().enumerate() {
             let choice = choices.swap_remove(find_title(&titles(&choices), title, &path[..depth])?);

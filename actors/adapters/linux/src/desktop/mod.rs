@@ -134,7 +134,12 @@ impl Desktop for LinuxDesktop {
 
     fn has_access(&self) -> Result<bool, Fault> {
         self.display()?;
-        self.with_switch(Switch::is_on)
+        let is_on = self.with_switch(Switch::is_on)?;
+        // The first check comes before the model is asked, so connecting now spares the first look the wait.
+        if is_on && self.session.try_lock().is_ok_and(|session| session.is_none()) {
+            self.with_session(&Stop::new(), |session| session.installed.warm_up()).ok();
+        }
+        Ok(is_on)
     }
 
     fn request_access(&self) -> Result<(), Fault> {
@@ -203,6 +208,10 @@ impl Session {
         self.bus
             .ask(&known.object, stop, async |calls| calls.cell(&known.object, row, column).await)?
             .ok_or_else(gone)
+    }
+
+    fn toolkit_of(&self, element: &Element) -> Option<atspi::Toolkit> {
+        Some(self.bus.peer(&self.handles.get(element.handle)?.object.owner)?.toolkit)
     }
 
     /// Asks again at each piece of news from the app, until there is an answer or `limit` has passed.

@@ -15,12 +15,12 @@ use ploy_runtime::text::Fault;
 
 use super::Session;
 use super::act::Scene;
-use crate::atspi::{AtspiRole, Effect, Object, States};
+use crate::atspi::{AtspiRole, Effect, Object, States, Toolkit};
 
 /// How long an app that has just come forward may take to say where its focus is.
 const FOCUS_RETURN: Duration = Duration::from_millis(400);
-/// How long a page may take to show a key, and how many it may miss before it is no longer waited for.
-const ECHO_LIMIT: Duration = Duration::from_millis(500);
+/// How long a page may take to show a key, and how many it may miss before the typing ends.
+const ECHO_LIMIT: Duration = Duration::from_secs(2);
 const MAX_MISSED_ECHOES: u32 = 3;
 
 /// Where the keys of a text are going.
@@ -36,7 +36,8 @@ struct Course {
     after_tab: bool,
     /// A page with a secret field tells of a move late, so each key must show before the next goes.
     echoes_to_miss: u32,
-    echo: Option<(Option<i32>, Option<i32>)>,
+    /// The field's length at the last key.
+    echo: Option<i32>,
 }
 
 impl Session {
@@ -73,8 +74,12 @@ impl Session {
             if let Some(ended) = self.move_focus(target, scene)? {
                 return Ok(ended);
             }
+            // Some of GTK 4's fields give the focus to a part that is in no tree, and then nothing claims it.
+            let is_discreet = self.toolkit_of(target) == Some(Toolkit::Gtk4) && target.role == Role::Field;
+            let took_it =
+                |all: &Vec<Element>| has_focus(all, target) || is_discreet && focused(all).is_none();
             let arrived = self.wait_for(REACTION_LIMIT, stop, |session| {
-                Ok(Some(session.elements(&scene.stack, stop)?).filter(|elements| has_focus(elements, target)))
+                Ok(Some(session.elements(&scene.stack, stop)?).filter(took_it))
             })?;
             elements = arrived.ok_or_else(|| unfocused(target))?;
         }
@@ -192,24 +197,24 @@ impl Session {
     fn keeps_focus(&mut self, focus: &Object, course: &mut Course, scene: &Scene) -> Result<bool, Fault> {
         let (stop, awaits_echo) = (scene.stop, course.echoes_to_miss > 0);
         let state = |session: &mut Self| {
-            let (states, echo) = session.bus.ask(focus, stop, async |calls| {
-                let echo = async {
-                    if awaits_echo {
-                        Some(tokio::join!(calls.character_count(focus), calls.caret(focus)))
-                    } else {
-                        None
-                    }
-                };
-                tokio::join!(calls.states(focus), echo)
+            // The focus is asked for after the length, so that it is no older.
+            let (length, states) = session.bus.ask(focus, stop, async |calls| {
+                let length = if awaits_echo { calls.character_count(focus).await } else { None };
+                (length, calls.states(focus).await)
             })?;
             let keeps = states.is_some_and(|states| states.has(States::FOCUSED));
-            Ok((!keeps || echo.is_none() || echo != course.echo).then_some((keeps, echo)))
+            Ok((!keeps || length.is_none() || length != course.echo).then_some((keeps, length)))
         };
-        let Some((keeps, echo)) = self.wait_for(ECHO_LIMIT, stop, state)? else {
-            course.echoes_to_miss -= 1;
-            return Ok(true);
-        };
-        course.echo = echo;
-        Ok(keeps)
+        match self.wait_for(ECHO_LIMIT, stop, state)? {
+            Some((keeps, length)) => {
+                course.echo = length;
+                Ok(keeps)
+            }
+            None if course.echoes_to_miss > 1 => {
+                course.echoes_to_miss -= 1;
+                Ok(true)
+            }
+            None => Err(fault!("The field doesn't show what is typed.", "O campo não mostra o que é escrito.")),
+        }
     }
 }

@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use ploy_actors::desktop::{faults, number_for};
 use ploy_runtime::act::{MouseButton, Performed};
 use ploy_runtime::screen::menu::{Title, find_option};
-use ploy_runtime::screen::{Element, Role};
+use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text::Fault;
 
 use super::Session;
@@ -31,11 +31,17 @@ impl Session {
 
     fn set_number(&mut self, target: &Element, value: &str, scene: &Scene) -> Result<Performed, Fault> {
         let object = self.object(target.handle, scene.stop)?;
+        let role = self.handles.get(target.handle).and_then(|known| known.role);
         let range = async |calls: &Calls<'_>| {
             tokio::join!(calls.number(&object, "MinimumValue"), calls.number(&object, "MaximumValue"))
         };
         let (least, most) = self.bus.ask(&object, scene.stop, range)?;
-        self.cause(&object, Effect::SetNumber(number_for(target, value, least.zip(most))?), scene)
+        let number = number_for(target, value, least.zip(most))?;
+        // Chromium ignores a number for a stepper that is still empty.
+        if target.is(Flags::IN_PAGE) && role == Some(AtspiRole::SPIN_BUTTON) {
+            return self.type_text(&number.to_string(), Some(target), true, scene);
+        }
+        self.cause(&object, Effect::SetNumber(number), scene)
     }
 
     fn set_option(&mut self, target: &Element, value: &str, scene: &Scene) -> Result<Performed, Fault> {

@@ -169,14 +169,12 @@ impl Walk<'_> {
             node.flags |= inner.flags & (Flags::FOCUSED | Flags::DISABLED);
             (node.handle, opens_menu) = (inner.handle, true);
         }
-        // GTK 3 describes its switches and its menu buttons as toggle buttons.
-        if seen.role == AtspiRole::TOGGLE_BUTTON && self.toolkit == Toolkit::Atk {
-            let inner = async { self.calls.role(&self.calls.child(&seen.object, 0).await?).await };
-            let (action, inner) = tokio::join!(self.calls.action_name(&seen.object), inner);
-            if action == "toggle" {
+        // GTK 3 describes a switch as a toggle button. So is a menu button, which it gives this name.
+        if seen.role == AtspiRole::TOGGLE_BUTTON {
+            opens_menu |= node.name == "Menu";
+            if self.calls.action_name(&seen.object).await == "toggle" {
                 node.kind = Kind::Control(Role::Checkbox);
             }
-            opens_menu |= node.name == "Menu" || inner == Some(AtspiRole::MENU);
         }
         if let Some(known) = self.handles.borrow_mut().get_mut(node.handle) {
             known.opens_menu = opens_menu;
@@ -220,7 +218,10 @@ impl Walk<'_> {
 
     async fn text(&self, seen: &Seen, node: &mut Node, spot: Spot) {
         if matches!(seen.role, AtspiRole::PROGRESS_BAR | AtspiRole::LEVEL_BAR) {
-            return self.slider(seen, node).await;
+            self.slider(seen, node).await;
+            // Apps keep idle ones around, with nothing drawn.
+            node.value.take_if(|value| value.text == "0" && node.name.is_empty());
+            return;
         }
         if !node.name.is_empty() || seen.role == AtspiRole::STATIC {
             return;
