@@ -207,6 +207,10 @@ impl Calls<'_> {
         self.object(of, SELECTION, "GetSelectedChild", &0).await
     }
 
+    pub async fn selected_count(&self, of: &Object) -> Option<i32> {
+        self.property(of, SELECTION, "NSelectedChildren").await
+    }
+
     /// The untranslated name of its first action.
     pub async fn action_name(&self, of: &Object) -> String {
         self.call(of, ACTION, "GetName", &0).await.unwrap_or_default()

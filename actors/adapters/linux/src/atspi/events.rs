@@ -18,10 +18,9 @@ use super::calls::Object;
 use super::wire::{PATIENCE, Reactor};
 
 /// GTK 3 and Qt only send the events that someone has registered for.
-const EVENTS: [&str; 10] = [
+const EVENTS: [&str; 9] = [
     "object:state-changed",
     "object:text-changed",
-    "object:text-caret-moved",
     "object:children-changed",
     "object:property-change",
     "object:selection-changed",

@@ -24,6 +24,8 @@ pub struct Known {
     /// It had few children, so they can be asked for without counting them first.
     pub narrow: bool,
     pub opens_menu: bool,
+    /// For a spreadsheet, the cell that last had the focus.
+    pub current_cell: Option<(i32, i32)>,
     /// A control's place, as its app last gave it.
     pub area: Option<Rect>,
     /// It was listed without its value, which must not be read either.
@@ -66,6 +68,7 @@ impl Handles {
             role: None,
             narrow: false,
             opens_menu: false,
+            current_cell: None,
             area: None,
             secret: false,
             reading: 0,

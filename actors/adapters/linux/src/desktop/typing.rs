@@ -16,6 +16,7 @@ use ploy_runtime::text::Fault;
 use super::Session;
 use super::act::Scene;
 use crate::atspi::{AtspiRole, Effect, Object, States, Toolkit};
+use crate::x11::Display;
 
 /// How long an app that has just come forward may take to say where its focus is.
 const FOCUS_RETURN: Duration = Duration::from_millis(400);
@@ -111,7 +112,10 @@ impl Session {
             echo: None,
         };
         let display = self.display.clone();
-        let performed = display.type_text(window, text, stop, &mut |next| {
+        // Where a stray letter could reach a secret or work a list, the focus is checked before each.
+        let is_safe = course.field.is_some() && !elements.iter().any(is_secret);
+        let send = if is_safe { Display::type_words } else { Display::type_text };
+        let performed = send(&display, window, text, stop, &mut |next| {
             self.check_course(&mut course, scene)?;
             course.after_tab = next == '\t';
             Ok(())

@@ -1,6 +1,6 @@
 //! Typing text and pressing shortcuts, whatever the layout.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ploy_actors::desktop::faults::no_such_key;
 use ploy_actors::desktop::typing::check_text;
@@ -30,6 +30,9 @@ const MODIFIER_SYMBOLS: [(Modifiers, Keysym); 4] = [
 const NUM_LOCK: ModMask = ModMask::M2;
 /// How long a lent key stays lent when the app doesn't say that it has read it.
 const LOAN_GRACE: Duration = Duration::from_millis(200);
+/// The most keys that go together, and how long the app should take over them, which a stop can't take back.
+const LONGEST_BURST: u32 = 12;
+const BURST_TIME: Duration = Duration::from_millis(12);
 
 fn character_symbol(character: char) -> Keysym {
     match character {
@@ -72,19 +75,53 @@ impl Display {
         stop: &Stop,
         guard: &mut dyn FnMut(char) -> Result<(), Fault>,
     ) -> Performed {
+        self.type_in_bursts(window, text, 1, stop, guard)
+    }
+
+    /// The same, but the letters of a word may go together, which spares the app a redraw for each. A key that
+    /// could press something still goes only after `guard`, and a slow app still gets one key at a time.
+    pub fn type_words(
+        &self,
+        window: WindowId,
+        text: &str,
+        stop: &Stop,
+        guard: &mut dyn FnMut(char) -> Result<(), Fault>,
+    ) -> Performed {
+        self.type_in_bursts(window, text, LONGEST_BURST, stop, guard)
+    }
+
+    fn type_in_bursts(
+        &self,
+        window: WindowId,
+        text: &str,
+        longest: u32,
+        stop: &Stop,
+        guard: &mut dyn FnMut(char) -> Result<(), Fault>,
+    ) -> Performed {
         if let Err(fault) = check_text(text) {
             return Performed::NotSent(fault);
         }
         self.with_keyboard(window, stop, |keyboard| {
-            for (at, character) in text.char_indices() {
-                let rest = &text[at..];
+            let (mut rest, mut last_burst) = (text, None::<(Instant, u32)>);
+            while let Some(first) = rest.chars().next() {
+                let mut burst = vec![first];
                 if !rest.starts_with("\r\n") {
                     keyboard.prepare(rest.chars().map(character_symbol))?;
                     keyboard.input.catch_up()?;
-                    guard(if character == '\r' { '\n' } else { character })?;
-                    keyboard.strike(character_symbol(character), &[])?;
+                    let paced = last_burst.filter(|_| keyboard.input.answers_pings && !first.is_control());
+                    let room = paced.map_or(1, |(sent, keys)| {
+                        (BURST_TIME * keys).div_duration_f64(sent.elapsed()) as u32
+                    });
+                    let follows =
+                        |next: &char| !next.is_whitespace() && keyboard.can_strike(character_symbol(*next));
+                    burst.extend(rest.chars().take(room.min(longest) as usize).skip(1).take_while(follows));
+                    guard(if first == '\r' { '\n' } else { first })?;
+                    let symbols: Vec<_> = burst.iter().copied().map(character_symbol).collect();
+                    last_burst = Some((Instant::now(), burst.len() as u32));
+                    keyboard.strike(&symbols, &[])?;
                 }
-                keyboard.input.typed += 1;
+                keyboard.input.typed += burst.len() as u32;
+                rest = &rest[burst.iter().map(|character| character.len_utf8()).sum()..];
             }
             Ok(())
         })
@@ -110,7 +147,7 @@ impl Display {
             keyboard.prepare(std::iter::once(symbol))?;
             // A frozen app would act on the keys long after Ploy had moved on.
             keyboard.input.catch_up()?;
-            keyboard.strike(symbol, &held)
+            keyboard.strike(&[symbol], &held)
         })
     }
 
@@ -159,7 +196,7 @@ struct Keyboard<'a, 'b> {
 impl Keyboard<'_, '_> {
     /// Makes sure that some key gives the first of these symbols, and the next ones while at it.
     fn prepare(&mut self, mut coming: impl Iterator<Item = Keysym>) -> Result<(), Halt> {
-        let Some(next) = coming.next().filter(|&next| self.keymap.stroke(next, self.group).is_none()) else {
+        let Some(next) = coming.next().filter(|&next| !self.can_strike(next)) else {
             return Ok(());
         };
         if self.keymap.is_changed() {
@@ -170,14 +207,22 @@ impl Keyboard<'_, '_> {
         Ok(self.keymap.lend(&self.input.link, std::iter::once(next).chain(lacking))?)
     }
 
-    fn strike(&mut self, symbol: Keysym, modifiers: &[Keycode]) -> Result<(), Halt> {
+    fn can_strike(&self, symbol: Keysym) -> bool {
+        self.keymap.stroke(symbol, self.group).is_some()
+    }
+
+    fn strike(&mut self, symbols: &[Keysym], modifiers: &[Keycode]) -> Result<(), Halt> {
         let keymap = &self.keymap;
         // The person may switch between the layout's groups at any time.
         self.input.send(|_, state| {
-            let mut stroke = keymap.stroke(symbol, state.group).ok_or_else(no_such_key)?;
-            stroke.held.retain(|key| !modifiers.contains(key));
-            stroke.held.splice(..0, modifiers.iter().copied());
-            Ok(events(&stroke))
+            let mut all = Vec::new();
+            for &symbol in symbols {
+                let mut stroke = keymap.stroke(symbol, state.group).ok_or_else(no_such_key)?;
+                stroke.held.retain(|key| !modifiers.contains(key));
+                stroke.held.splice(..0, modifiers.iter().copied());
+                all.extend(events(&stroke));
+            }
+            Ok(all)
         })
     }
 

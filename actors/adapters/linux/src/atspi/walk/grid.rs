@@ -17,8 +17,11 @@ impl Walk<'_> {
     pub(super) async fn grid(&self, table: &Seen, spot: Spot) -> Vec<Node> {
         let Rect { x, y, width, height } = spot.view;
         let corners = (Point { x: x + 2, y: y + 2 }, Point { x: x + width - 3, y: y + height - 3 });
-        let (first, last) =
-            tokio::join!(self.position(table, corners.0, spot), self.position(table, corners.1, spot));
+        let (first, last, only_marked) = tokio::join!(
+            self.position(table, corners.0, spot),
+            self.position(table, corners.1, spot),
+            self.only_marked(table)
+        );
         let (top, left) = first.unwrap_or_default();
         let (bottom, right) = last.unwrap_or((i32::MAX, i32::MAX));
         let rows = top..=bottom.min(top.saturating_add(MAX_ROWS - 1));
@@ -26,8 +29,11 @@ impl Walk<'_> {
 
         // A row's height and a column's width are asked of one cell each.
         let places = rows.flat_map(|row| columns.clone().map(move |column| (row, column)));
-        let cells =
-            places.map(|(row, column)| self.cell(table, row, column, row == top || column == left, spot));
+        let cells = places.map(|place| {
+            let (is_edge, is_plain) =
+                (place.0 == top || place.1 == left, only_marked.is_some_and(|it| it != place));
+            self.cell(table, place, is_edge, is_plain, spot)
+        });
         let mut cells: Vec<(Node, (i32, i32), Option<Rect>)> =
             join_all(cells).await.into_iter().flatten().collect();
         let edges: Vec<((i32, i32), Rect)> =
@@ -39,6 +45,12 @@ impl Walk<'_> {
                 area.and_then(|(row, column)| spot.visible(Rect { y: row.y, height: row.height, ..column }));
         }
 
+        let current =
+            cells.iter().find(|(node, ..)| node.flags.contains(Flags::FOCUSED)).map(|(_, place, _)| *place);
+        if let Some(known) = self.handles.borrow_mut().get_mut(table.handle) {
+            known.current_cell = current;
+        }
+
         let is_used = |cell: &Node| {
             cell.flags.contains(Flags::FOCUSED) || cell.value.as_ref().is_some_and(|value| value.total > 0)
         };
@@ -46,6 +58,14 @@ impl Walk<'_> {
             cells.into_iter().map(|(node, ..)| node).partition(is_used);
         used.push(spare(empty));
         used
+    }
+
+    /// The cell that had the focus, if it still does and no range is selected. The others then have no state to ask for.
+    async fn only_marked(&self, table: &Seen) -> Option<(i32, i32)> {
+        let (row, column) = self.handles.borrow().get(table.handle)?.current_cell?;
+        let states = async { self.calls.states(&self.calls.cell(&table.object, row, column).await?).await };
+        let (states, selected) = tokio::join!(states, self.calls.selected_count(&table.object));
+        (states?.has(States::FOCUSED) && selected? == 0).then_some((row, column))
     }
 
     /// The row and column of the cell at a point. Its index would overflow, so they are read from its name.
@@ -58,15 +78,16 @@ impl Walk<'_> {
     async fn cell(
         &self,
         table: &Seen,
-        row: i32,
-        column: i32,
+        (row, column): (i32, i32),
         measure: bool,
+        is_plain: bool,
         spot: Spot,
     ) -> Option<(Node, (i32, i32), Option<Rect>)> {
         let object = self.calls.cell(&table.object, row, column).await?;
         let area = async { if measure { self.calls.extents(&object, Origin::Screen).await } else { None } };
-        let (text, states, area) =
-            tokio::join!(self.calls.text(&object, 0, -1), self.calls.states(&object), area);
+        let states =
+            async { if is_plain { Some(States::ENABLED) } else { self.calls.states(&object).await } };
+        let (text, states, area) = tokio::join!(self.calls.text(&object, 0, -1), states, area);
         let (whole, states) = (Excerpt::whole(text.unwrap_or_default()), states?);
         let mut flags = states.flags(Role::Cell);
         flags.set(Flags::SELECTED, states.has(States::SELECTED) && !states.has(States::FOCUSED));
