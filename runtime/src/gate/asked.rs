@@ -43,6 +43,7 @@ static FILLERS: Phrases = Phrases::new(
      no, na, para, com, por, favor, que, novo, nova, agora, fim, quando, acabares, terminar, terminares, org, com",
 );
 
+static EVERYTHING: Phrases = Phrases::new("all, every(thing|), other(s|), tudo, tod(o|a)s, outr(o|a)s");
 static THE_APP: Phrases = Phrases::new("app, application, program, aplicacao, aplicativo, programa");
 static A_WINDOW: Phrases = Phrases::new("window(s|), dialog, popup, janela(s|), dialogo, aviso");
 static A_TAB: Phrases = Phrases::new("tab(s|), separador(es|), aba(s|), guia(s|)");
@@ -105,21 +106,23 @@ pub fn is_asked_for(target: &Target, request: &str) -> bool {
     let is_order = |clause: &Clause| {
         !clause.wonders && !WRITING.starts(&clause.words) && !MENTIONS.starts(&clause.words)
     };
-    orders.filter(|order| is_order(order) && target.fits_files(order) && target.fits_rows(order)).any(
-        |order| {
-            let object = FILLERS.blank(verbs.blank(order.words.clone()));
-            // "Close it" points back at the rest of the request; "close the calculator" doesn't.
-            let points_back = order.quoted.is_empty() && object.iter().all(String::is_empty);
-            if points_back || target.effect == Effect::Delete {
-                request.clauses.iter().any(|clause| target.is_named_in(clause))
-            } else {
-                target.is_named_in(order)
-            }
-        },
-    )
+    orders.filter(|order| is_order(order) && target.fits(order)).any(|order| {
+        let object = FILLERS.blank(verbs.blank(order.words.clone()));
+        // "Close it" points back at the rest of the request; "close the calculator" doesn't.
+        let points_back = order.quoted.is_empty() && object.iter().all(String::is_empty);
+        if points_back || target.effect == Effect::Delete {
+            request.clauses.iter().any(|clause| target.is_named_in(clause))
+        } else {
+            target.is_named_in(order)
+        }
+    })
 }
 
 impl Target<'_> {
+    fn fits(&self, order: &Clause) -> bool {
+        self.fits_files(order) && self.fits_rows(order) && self.fits_scope(order)
+    }
+
     /// An order that names files is about those files and no others.
     fn fits_files(&self, order: &Clause) -> bool {
         let is_named = |text: &str| {
@@ -148,6 +151,11 @@ impl Target<'_> {
             mentions(order, &telling)
         };
         self.effect != Effect::Delete || names(&self.things) || !names(&self.others)
+    }
+
+    /// "Delete All" is more than an order about one thing asks for.
+    fn fits_scope(&self, order: &Clause) -> bool {
+        !EVERYTHING.occurs_in(&words(self.label)) || EVERYTHING.occurs_in(&order.words)
     }
 
     fn is_named_in(&self, clause: &Clause) -> bool {

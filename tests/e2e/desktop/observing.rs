@@ -49,6 +49,14 @@ fn a_window_that_is_minimised_or_on_another_desktop_is_out_of_reach() {
 }
 
 #[test]
+fn an_app_with_no_window_is_reported_as_that() {
+    let desktop = Desktop::start();
+    desktop.start_fixture("Form", "form.py", &[]);
+    let ended = task(&desktop, [observe(), click("button", "Hide"), observe()]);
+    assert_holds(ended.told()[2], "There is no window");
+}
+
+#[test]
 fn an_app_that_does_not_describe_itself_is_said_to_be_so_and_still_takes_keys() {
     let desktop = Desktop::start();
     let file = desktop.write("note.txt", "");

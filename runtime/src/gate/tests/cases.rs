@@ -323,6 +323,8 @@ fn a_reversible_action_counts_as_asked_for_only_in_the_persons_words() {
          notes | click Delete | asked for | delete the note
          notes | click Delete | asked for | delete the shopping note
          notes | click Delete | control | delete the ideas note
+         notes | click Delete All | control | delete the note
+         notes | click Delete All | asked for | delete all my notes
          editor | keys ctrl+q | shortcut | write a list in Mousepad
          editor | keys ctrl+q | shortcut | don't close Mousepad
          editor | keys ctrl+q | shortcut | não feches o editor
