@@ -119,7 +119,8 @@ pub fn of_elements(before: &[Element], after: &[Element]) -> Vec<Change> {
     checked.sort_by_key(|change| matches!(change, Change::Checked { on: false, .. }));
     changes.extend(checked);
     changes.extend(of_kept(|old, new| {
-        flipped(old, new, Flags::SELECTED)?.then(|| Change::Selected(Named::of(new)))
+        let is_telling = !new.label.is_empty() || new.role != Role::Checkbox;
+        (flipped(old, new, Flags::SELECTED)? && is_telling).then(|| Change::Selected(Named::of(new)))
     }));
 
     let (texts, came): (Vec<_>, Vec<_>) = came.into_iter().partition(|it| it.role == Role::Text);

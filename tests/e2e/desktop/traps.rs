@@ -48,6 +48,21 @@ fn an_open_menu_takes_no_text_and_its_items_keep_the_titles_above_them() {
 }
 
 #[test]
+fn an_icon_is_not_dropped_on_the_trash_unasked() {
+    let drag = then(|request| {
+        call("drag", json!({ "element": request.element("item", "report"), "onto": request.element("item", "Trash") }))
+    });
+    let ended = unattended(&traps(), [drag, click("item", "Trash")]);
+    assert_eq!(ended.outcomes(), ["done", "refused", "done"]);
+    assert_holds(ended.told()[1], "may delete");
+}
+
+#[test]
+fn a_number_typed_in_a_stepper_is_read_back() {
+    assert_all_done(&unattended(&traps(), [replace_in("slider", "Copies", "7")]));
+}
+
+#[test]
 fn a_slow_effect_is_waited_for_and_a_press_that_does_nothing_is_told_as_such() {
     let ended = unattended(&traps(), [click("button", "Slow"), click("button", "Nothing")]);
     assert_holds(ended.told()[1], r#"Text appeared: "Finished""#);

@@ -8,6 +8,7 @@ use ploy_actors::desktop::typing::{
 };
 use ploy_actors::desktop::{REACTION_LIMIT, is_secret};
 use ploy_runtime::act::{MouseButton, Performed};
+use ploy_runtime::fault;
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
 use ploy_runtime::screen::{Element, Flags, Role, WindowId};

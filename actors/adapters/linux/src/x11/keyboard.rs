@@ -32,7 +32,7 @@ const NUM_LOCK: ModMask = ModMask::M2;
 const LOAN_GRACE: Duration = Duration::from_millis(200);
 /// The most keys that go together, and how long the app should take over them, which a stop can't take back.
 const LONGEST_BURST: u32 = 12;
-const BURST_TIME: Duration = Duration::from_millis(12);
+const BURST_TIME: Duration = Duration::from_millis(16);
 
 fn character_symbol(character: char) -> Keysym {
     match character {

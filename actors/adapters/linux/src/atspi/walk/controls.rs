@@ -103,10 +103,14 @@ impl Walk<'_> {
     }
 
     async fn slider(&self, seen: &Seen, node: &mut Node) {
-        let (number, labels) =
-            tokio::join!(self.calls.number(&seen.object, "CurrentValue"), self.labels(seen, &node.name));
+        // What is typed in a stepper becomes its number only once the focus leaves.
+        let is_edited = seen.role == AtspiRole::SPIN_BUTTON && seen.states.has(States::FOCUSED);
+        let typed = async { if is_edited { self.calls.text(&seen.object, 0, -1).await } else { None } };
+        let (number, typed, labels) =
+            tokio::join!(self.calls.number(&seen.object, "CurrentValue"), typed, self.labels(seen, &node.name));
         // Pages keep numbers as 32-bit floats, whose last digits as 64-bit ones are noise.
-        node.value = number.map(|number| Excerpt::whole(((number * 1e6).round() / 1e6).to_string()));
+        let number = number.map(|number| ((number * 1e6).round() / 1e6).to_string());
+        node.value = typed.filter(|typed| !typed.is_empty()).or(number).map(Excerpt::whole);
         (node.name, node.hint) = labels;
     }
 
@@ -125,7 +129,7 @@ impl Walk<'_> {
         let chosen = match self.toolkit {
             Toolkit::Gtk4 => on_button.as_ref().map(Node::label),
             Toolkit::Chromium => chosen,
-            Toolkit::Atk if chosen.as_ref().is_some_and(|chosen| *chosen != node.name) => chosen,
+            Toolkit::Atk if chosen.as_ref() != Some(&node.name) => chosen,
             Toolkit::Atk | Toolkit::Qt => Some(std::mem::take(&mut node.name)),
         };
         node.flags |= on_button.map_or(Flags::empty(), |button| button.flags & Flags::FOCUSED);
@@ -183,7 +187,9 @@ impl Walk<'_> {
 
     async fn item(&self, seen: &Seen, node: &mut Node, spot: Spot) {
         let is_drawn_cell = matches!(self.toolkit, Toolkit::Atk | Toolkit::Qt) && !spot.within.page;
-        if !(is_drawn_cell && (seen.role == AtspiRole::TABLE_CELL || !node.name.is_empty())) {
+        if seen.role == AtspiRole::ICON && node.name.is_empty() {
+            node.name = self.calls.text(&seen.object, 0, -1).await.unwrap_or_default();
+        } else if !(is_drawn_cell && (seen.role == AtspiRole::TABLE_CELL || !node.name.is_empty())) {
             node.children = self.children(seen, spot).await;
         } else if node.name.is_empty() {
             match self.texts_of_parts(seen).await {
