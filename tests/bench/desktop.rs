@@ -97,12 +97,15 @@ pub fn act() -> Vec<Row> {
 
     desktop.start_app("Mousepad", "mousepad", &[]);
     let typing = time_of(&desktop, vec![ploy_testkit::observe()], |_| type_text(&format!("{LINE}\n")));
+    let accented =
+        time_of(&desktop, vec![ploy_testkit::observe()], |_| type_text("Pão, leite e uma dúzia de ovos\n"));
     let unverified = bench::median(5, || desktop.output("xdotool", &["type", &format!("{LINE}\n")]));
     vec![
         Row::new("a click on GTK 3, verified", clicking).target(target),
         Row::new("a line of text on GTK 3, read back", typing)
             .peer("xdotool type, unverified", unverified)
             .target(target),
+        Row::new("the same with letters that the layout lacks", accented),
     ]
 }
 
