@@ -36,7 +36,8 @@ static MARKS: [Marks; 6] = [
              yakuake, guake, tilda, tilix, terminator, terminology, (u|)rxvt, foot(client|), sakura, ptyxis, kgx, \
              gnome console, zeit hyper, tabby, termius, putty, blackbox, cool retro term, \
              scripteditor(2|), script editor, automator, apple shortcuts, scriptdebugger(7|8|), hammerspoon, \
-             keyboardmaestro, autokey, idle(3|), (i|)python(3|), appfinder, xfrun4, krunner, gmrun, rofi",
+             keyboardmaestro, autokey, idle(3|), (i|)python(3|), appfinder, xfrun4, krunner, gmrun, rofi, raycast, \
+             alfred, apple spotlight",
         ),
         categories: "TerminalEmulator Shell ConsoleOnly Scripting",
         schemes: "ssh telnet x-man-page applescript shortcuts",
@@ -51,7 +52,8 @@ static MARKS: [Marks; 6] = [
              1password, onepassword(7|), bitwarden, keepass(x|xc|2|), lastpass, dashlane, enpass, proton pass, \
              diskutility, gnome disks, gparted, partitionmanager, activitymonitor, system monitor, systemmonitor, \
              ksysguard, taskmanager, lxtask, installer, synaptic, gdebi, gnome software, kde discover, appstore, \
-             snap store, update manager, gufw, firewall",
+             snap store, update manager, gufw, firewall, coreservices uiagent, migrateassistant, \
+             bootcampassistant, eraseassistant, directoryutility",
         ),
         categories: "Settings DesktopSettings HardwareSettings Security PackageManager Monitor",
         schemes: "x-apple.systempreferences otpauth",
@@ -59,7 +61,7 @@ static MARKS: [Marks; 6] = [
     Marks {
         kind: AppKind::Browser,
         ids: Phrases::new(
-            "safari, chrome, chromium, firefox, edgemac, microsoft edge, msedge, brave, vivaldi, opera, epiphany, \
+            "safari(technologypreview|), chrome, chromium, firefox, edgemac, microsoft edge, msedge, brave, vivaldi, opera, epiphany, \
              falkon, librewolf, thebrowser",
         ),
         categories: "WebBrowser",
@@ -71,7 +73,8 @@ static MARKS: [Marks; 6] = [
             "mobilesms, ichat, messages, messenger, (k|e|air|blue|proton|)mail(2|spring|), smartemail, whatsapp, \
              telegram(desktop|), signal, slack, slackmacgap, discord, teams(2|), outlook, thunderbird, betterbird, \
              evolution, geary, sylpheed, skype(forlinux|), zoom, viber, wechat, element, riot, fractal, pidgin, \
-             hexchat, polari, gajim, dino, mattermost, zulip",
+             hexchat, polari, gajim, dino, mattermost, zulip, sparkdesktop, facebook archon, xinwechat, \
+             facetime",
         ),
         categories: "Email InstantMessaging Chat IRCClient",
         schemes: "mailto sms imessage im xmpp irc ircs matrix tg sgnl whatsapp slack discord msteams",
