@@ -2,6 +2,7 @@
 
 mod access;
 pub mod browser;
+pub mod contract;
 pub mod control;
 pub mod desktop;
 mod executor;

@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
+use std::process::Stdio;
 
 use ploy_testkit::web::Engine;
 use ploy_testkit::*;
@@ -25,7 +27,8 @@ fn a_sound_set_up_passes_and_searches_only_when_asked() {
     ploy.output(&["settings", "set", "model", &model.url()]).ok();
 
     let parts = examine(&ploy, &[], 0);
-    assert!(parts.keys().eq(["apps", "browser", "desktop", "folder", "journal", "model", "settings"]));
+    let names = "apps browser desktop escape folder journal machine model screenshots settings system";
+    assert!(parts.keys().eq(names.split(' ')), "{parts:?}");
     assert!(parts.values().all(|finding| finding.starts_with("ok")), "{parts:?}");
     assert!(engine.site.hits().is_empty());
     assert_eq!(examine(&ploy, &["--web"], 0)["search"], "ok: Results: 1");
@@ -52,4 +55,56 @@ fn each_fault_comes_with_its_fix_and_hides_no_other() {
     let parts = examine(&ploy.clone().env("PLOY_BROWSER", ""), &["--web"], 1);
     assert!(parts["settings"].contains("line 1") && parts["search"].starts_with("fault"), "{parts:?}");
     assert!(ploy.env("PLOY_LANG", "pt").output(&["doctor"]).stdout.contains("✗ Definições"));
+}
+
+/// The exit status and the report of a self-test that is given this answer.
+fn self_test(ploy: &Ploy, answer: &str) -> (Option<i32>, String) {
+    let mut doctor = ploy.command(&["doctor", "--self-test"]);
+    let mut doctor =
+        doctor.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    doctor.stdin.take().unwrap().write_all(answer.as_bytes()).unwrap();
+    let output = doctor.wait_with_output().unwrap();
+    (output.status.code(), String::from_utf8(output.stdout).unwrap())
+}
+
+#[test]
+fn the_ports_keep_their_contracts_and_an_open_document_is_left_alone() {
+    let desktop = Desktop::start();
+    desktop.write(".config/mimeapps.list", "[Default Applications]\ntext/plain=org.xfce.mousepad.desktop\n");
+    let diary = desktop.write("diary.txt", "Private");
+    desktop.spawn("mousepad", &[diary.to_str().unwrap()]);
+    desktop.await_window("diary.txt");
+    let (code, report) = self_test(&Ploy::on(&desktop), "y\n");
+    let clauses: Vec<_> =
+        report.lines().filter(|line| line.contains(" desktop.") || line.contains(" browser.")).collect();
+    assert!(
+        code == Some(0) && clauses.len() == 28 && clauses.iter().all(|line| line.starts_with('✓')),
+        "{report}"
+    );
+    assert!(!report.contains("diary") && !report.contains(desktop.home().to_str().unwrap()), "{report}");
+    // An edited document's title starts with a star.
+    assert!(
+        desktop.windows().iter().any(|(_, title)| title.contains("diary.txt") && !title.starts_with('*'))
+    );
+    assert_eq!(fs::read_to_string(diary).unwrap(), "Private");
+}
+
+#[test]
+fn the_self_test_opens_nothing_without_a_yes() {
+    let desktop = Desktop::start();
+    for answer in ["", "\n", "no\n"] {
+        assert_eq!(self_test(&Ploy::on(&desktop), answer), (Some(1), String::new()));
+    }
+    assert_eq!(desktop.windows(), []);
+}
+
+#[test]
+fn a_broken_clause_is_named_and_those_that_need_it_are_not_tried() {
+    let (code, report) = self_test(&Ploy::headless().env("PLOY_BROWSER", "/nowhere/chromium"), "Sim\r\n");
+    let line = |name| report.lines().find(|line| line.contains(name)).unwrap();
+    assert!(code == Some(1) && line("✗ desktop.access").contains("DISPLAY"), "{report}");
+    assert!(line("! desktop.typing").ends_with("It depends on desktop.access."));
+    assert!(
+        line("✗ browser.start").contains("PLOY_BROWSER") && line("! browser.reading").contains("Not tried")
+    );
 }

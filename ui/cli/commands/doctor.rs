@@ -1,5 +1,8 @@
 //! `ploy doctor`.
 
+mod computer;
+mod self_test;
+
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -25,6 +28,11 @@ pub struct Args {
         "Faz também uma pesquisa a sério, que sai deste computador"
     )))]
     web: bool,
+    #[arg(long, help = help(text!(
+        "Also try Ploy on a text editor, a calculator and test pages, after asking, for a bug report",
+        "Experimenta também o Ploy num editor de texto, numa calculadora e em páginas de teste, depois de perguntar, para um relatório de erro"
+    )))]
+    self_test: bool,
     #[arg(long, help = help(text!("Print JSON", "Escreve JSON")))]
     json: bool,
 }
@@ -39,6 +47,14 @@ enum Finding {
 type Check = Result<Finding, Fault>;
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
+    let desktop = context.desktop();
+    let consent = args.self_test.then(|| self_test::ask(&*desktop, context));
+    if matches!(consent, Some(None)) {
+        return Err(fault!("The self-test was not run.", "O autoteste não foi corrido."));
+    }
+    // A report is for pasting in public, and the home folder names its owner.
+    let private = std::env::home_dir().filter(|home| args.self_test && home.parent().is_some());
+    let private = private.map(|home| home.display().to_string());
     let mut checks = Vec::new();
     let mut report = |part: &str, title: Text, check: Check| {
         let (status, mark, message) = match check {
@@ -47,12 +63,15 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
             Err(Fault(message)) => ("fault", '✗', message),
         };
         let (title, message) = (title.get(context.lang), message.get(context.lang));
+        let message = private.as_ref().map_or(message.to_owned(), |home| message.replace(home, "~"));
         if !args.json {
             output::print(&format!("{mark} {title:19}{message}"));
         }
         checks.push(json!({ "part": part, "status": status, "message": message }));
     };
 
+    report("system", text!("System", "Sistema"), Ok(computer::system()));
+    report("machine", text!("Computer", "Computador"), Ok(computer::machine(desktop.machine())));
     let home = Home::locate();
     report("folder", text!("Folder", "Pasta"), home.clone().and_then(|home| folder(home.path())));
     let mut settings = Settings::default();
@@ -66,7 +85,15 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
         );
         report("journal", text!("Journal", "Diário"), journal(home.path()));
     }
-    report("desktop", text!("Desktop", "Área de trabalho"), desktop(context));
+    let access = desktop.has_access();
+    let accessibility = access.clone().map(|has_access| computer::accessibility(&*desktop, has_access));
+    report("desktop", text!("Desktop", "Área de trabalho"), accessibility);
+    if access.is_ok() {
+        report("screenshots", text!("Screenshots", "Capturas de ecrã"), Ok(computer::pictures(&*desktop)));
+    }
+    if access == Ok(true) {
+        report("escape", text!("Esc twice", "Esc duas vezes"), Ok(computer::escape(&*desktop)));
+    }
     report("apps", text!("Apps", "Aplicações"), Ok(apps(context)));
     report("model", text!("Model", "Modelo"), model(&settings));
     let found = context.browser_engine();
@@ -77,10 +104,18 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
         let results = try_search(context.browser(), &settings.rules());
         report("search", text!("Search", "Pesquisa"), results.map(search));
     }
+    let is_whole = consent.flatten().is_none_or(|apps| {
+        self_test::run(&apps, &*desktop, context, |name, check| report(name, Text::verbatim(name), check))
+    });
 
-    let is_sound = checks.iter().all(|check| check["status"] != "fault");
+    let is_sound = is_whole && checks.iter().all(|check| check["status"] != "fault");
     if args.json {
         output::print_json(&json!({ "ok": is_sound, "checks": checks }));
+    } else if args.self_test {
+        context.warn(&text!(
+            "To report a fault, paste the lines above. Read them first: a failure may name one of your windows.",
+            "Para comunicar um erro, cola as linhas acima. Lê-as primeiro: uma falha pode nomear uma das tuas janelas."
+        ));
     }
     Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -135,17 +170,6 @@ fn journal(home: &Path) -> Check {
         "No damage. Tasks: {tasks}, of which interrupted: {interrupted}",
         "Sem danos. Tarefas: {tasks}, das quais interrompidas: {interrupted}"
     )))
-}
-
-fn desktop(context: &Context) -> Check {
-    Ok(if context.desktop().has_access()? {
-        Finding::Fine(text!("Accessibility is on", "A acessibilidade está ligada"))
-    } else {
-        Finding::Warning(text!(
-            "Accessibility is off. Switch it on in the system's settings, or from the card of the first task that needs it.",
-            "A acessibilidade está desligada. Liga-a nas definições do sistema, ou no cartão da primeira tarefa que precise dela."
-        ))
-    })
 }
 
 fn apps(context: &Context) -> Finding {
