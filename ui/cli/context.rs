@@ -75,8 +75,12 @@ impl Context {
     pub fn desktop(&self) -> Arc<dyn Desktop> {
         #[cfg(target_os = "linux")]
         return Arc::new(ploy_linux::LinuxDesktop::new(self.lang));
-        #[cfg(not(target_os = "linux"))]
-        Arc::new(crate::no_desktop::NoDesktop)
+        #[cfg(target_os = "macos")]
+        {
+            let panel =
+                ploy_macos::PanelHost { show: ploy_webkit::open_panel, avoid: ploy_webkit::clear_panel_from };
+            Arc::new(ploy_macos::MacDesktop::new(self.lang).with_panel(panel))
+        }
     }
 
     /// The installed apps. It needs no display.

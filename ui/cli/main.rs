@@ -4,8 +4,6 @@ mod app;
 mod commands;
 mod context;
 mod mcp;
-#[cfg(not(target_os = "linux"))]
-mod no_desktop;
 mod output;
 mod progress;
 mod session;

@@ -1,1 +1,25 @@
 //! The macOS desktop, over the accessibility API and Quartz events.
+//!
+//! Only `native` calls the system, behind the traits of [`system`]. The rest builds anywhere, and its tests
+//! run against a pretend Mac.
+
+mod apps;
+mod ax;
+mod desktop;
+mod keys;
+#[cfg(target_os = "macos")]
+mod native;
+mod permission;
+mod picture;
+#[cfg(test)]
+mod pretend;
+mod program;
+pub mod system;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use self::desktop::{MacDesktop, PanelHost};
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,331 @@
+//! Reading a window's tree, within limits of size and time.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use ploy_runtime::screen::tree::{Kind, Node};
+use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Rect, Role};
+
+use super::facts::Facts;
+use super::{Handles, Reader, Silence, Value, frame, roles, text};
+use crate::system::Trees;
+
+const MAX_NODES: usize = 8_000;
+const MAX_DEPTH: usize = 80;
+const MAX_CHILDREN: usize = 1_000;
+/// Of a longer list, only what shows is read.
+const LONG_LIST: usize = 150;
+const TIME_LIMIT: Duration = Duration::from_millis(2_500);
+
+/// What an element learns from those around it.
+#[derive(Clone, Copy, Default)]
+struct Around {
+    depth: usize,
+    /// What shows of the scrolling area or the window that holds it.
+    view: Option<Rect>,
+    in_page: bool,
+    /// On a document's canvas, where a table is a spreadsheet's.
+    on_canvas: bool,
+    in_grid: bool,
+    in_tab_group: bool,
+    in_selected_row: bool,
+    /// What a field or a text stands for right inside a list's row or cell.
+    entry: Option<Role>,
+    /// Right inside a menu's title that isn't open.
+    in_closed_menu: bool,
+}
+
+/// One reading of an app's windows and menus.
+pub struct Walk<'a, S: Trees> {
+    reader: &'a Reader<'a, S>,
+    handles: &'a mut Handles<S::Element>,
+    pid: u32,
+    /// Where the app says that its focus is. Without that, each element's own claim stands.
+    focus: Option<S::Element>,
+    /// Its text areas are terminals.
+    in_terminal: bool,
+    default_buttons: Vec<S::Element>,
+    /// Some trees have loops, and some hold an element twice.
+    seen: HashSet<S::Element>,
+    deadline: Instant,
+    pub truncated: bool,
+}
+
+impl<'a, S: Trees> Walk<'a, S> {
+    pub fn new(
+        reader: &'a Reader<'a, S>,
+        handles: &'a mut Handles<S::Element>,
+        pid: u32,
+        in_terminal: bool,
+    ) -> Result<Self, Silence> {
+        handles.begin_reading();
+        let mut focus = reader.focus()?;
+        // A table keeps the focus for its cells.
+        if let Some(table) = &focus {
+            focus = reader.list(table, "AXSelectedCells", 1)?.pop().or(focus);
+        }
+        let (default_buttons, seen, deadline) = (Vec::new(), HashSet::new(), Instant::now() + TIME_LIMIT);
+        Ok(Self {
+            reader,
+            handles,
+            pid,
+            focus,
+            in_terminal,
+            default_buttons,
+            seen,
+            deadline,
+            truncated: false,
+        })
+    }
+
+    /// A window, a sheet, a menu or the menu bar, without whatever was read before.
+    pub fn root(&mut self, root: &S::Element) -> Result<Option<Node>, Silence> {
+        self.default_buttons.extend(self.reader.one(root, "AXDefaultButton")?.element());
+        self.node(root, Around::default())
+    }
+
+    /// The focused element alone, if it is in one of these windows and the limits or the app's tree left it out.
+    pub fn missed_focus(&mut self, windows: &[&S::Element]) -> Result<Option<Node>, Silence> {
+        let Some(focus) = self.focus.clone().filter(|focus| !self.seen.contains(focus)) else {
+            return Ok(None);
+        };
+        let mut around = Around::default();
+        let mut parent = self.reader.one(&focus, "AXParent")?.element();
+        for _ in 0..MAX_DEPTH * 2 {
+            let Some(holder) = parent else { break };
+            if windows.contains(&&holder) {
+                return Ok(self.describe(&focus, &mut around)?.map(|(node, _)| node));
+            }
+            let [role, next] = self.reader.get(&holder, ["AXRole", "AXParent"])?;
+            around.in_page |= role.text() == "AXWebArea";
+            parent = next.element();
+        }
+        Ok(None)
+    }
+
+    fn node(&mut self, element: &S::Element, mut around: Around) -> Result<Option<Node>, Silence> {
+        if around.depth > MAX_DEPTH || self.seen.len() >= MAX_NODES || Instant::now() > self.deadline {
+            self.truncated = true;
+            return Ok(None);
+        }
+        if !self.seen.insert(element.clone()) {
+            return Ok(None);
+        }
+        let Some((mut node, role)) = self.describe(element, &mut around)? else { return Ok(None) };
+        if matches!(
+            node.kind,
+            Kind::WindowButton(_) | Kind::Control(Role::Text | Role::Password | Role::Terminal)
+        ) {
+            return Ok(Some(node));
+        }
+        for child in self.children(element, &role, around)? {
+            node.children.extend(self.node(&child, around)?);
+        }
+        match node.kind {
+            // What a page's editor holds is in its value already.
+            Kind::Control(Role::Textarea | Role::Field) if around.in_page => {
+                node.children.retain(|child| child.kind == Kind::Popup);
+            }
+            Kind::Control(Role::MenuItem)
+                if self.reader.count(element, "AXChildren")? > 0 && !around.in_page =>
+            {
+                node.kind = Kind::Control(Role::Menu);
+            }
+            Kind::Control(Role::Cell) if around.in_grid => return Ok(Some(grid_cell(node))),
+            // A page's paragraph is a group like any other, known by holding runs of text.
+            Kind::Group if around.in_page && is_prose(&node) => node.kind = Kind::Paragraph,
+            _ => {}
+        }
+        Ok(Some(node))
+    }
+
+    fn children(&mut self, of: &S::Element, role: &str, around: Around) -> Result<Vec<S::Element>, Silence> {
+        let total = self.reader.count(of, "AXChildren")?;
+        let is_table = matches!(role, "AXTable" | "AXOutline");
+        if total > LONG_LIST || is_table && around.in_grid {
+            let shown = if is_table { "AXVisibleRows" } else { "AXVisibleChildren" };
+            let shown = self.reader.list(of, shown, MAX_CHILDREN)?;
+            if !shown.is_empty() {
+                self.truncated |= shown.len() < total && !around.in_grid;
+                return Ok(self.reader.one(of, "AXHeader")?.element().into_iter().chain(shown).collect());
+            }
+        }
+        self.truncated |= total > MAX_CHILDREN;
+        self.reader.first(of, "AXChildren", total.min(MAX_CHILDREN))
+    }
+
+    /// One element without its children, and its role. `around` becomes what is around those.
+    fn describe(
+        &mut self,
+        element: &S::Element,
+        around: &mut Around,
+    ) -> Result<Option<(Node, String)>, Silence> {
+        let facts = Facts::read(self.reader, element)?;
+        let (role, subrole, outer) = (facts.role.text(), facts.subrole.text(), *around);
+        let place = frame(&facts.position, &facts.size);
+        let kind = match roles::kind(role, subrole) {
+            None => return Ok(None),
+            Some(Kind::Popup) if outer.in_closed_menu || place.is_none() => return Ok(None),
+            Some(Kind::Control(Role::Radio)) if outer.in_tab_group => Kind::Control(Role::Tab),
+            Some(Kind::Control(Role::Textarea | Role::Field))
+                if self.is_terminal(element, &facts, outer)? =>
+            {
+                Kind::Control(Role::Terminal)
+            }
+            Some(kind) => kind,
+        };
+        // Menus, sheets and popovers reach outside their window.
+        let floats = matches!(role, "AXMenu" | "AXSheet" | "AXPopover");
+        let bounds = place
+            .and_then(|place| outer.view.filter(|_| !floats).map_or(Some(place), |view| view.overlap(place)));
+        let scrolls = floats || matches!(role, "AXWindow" | "AXScrollArea" | "AXWebArea");
+        let selected = facts.selected.is_on() || outer.in_selected_row;
+        *around = Around {
+            depth: outer.depth + 1,
+            view: if scrolls && place.is_some() { Some(bounds.unwrap_or_default()) } else { outer.view },
+            in_page: outer.in_page || role == "AXWebArea",
+            on_canvas: outer.on_canvas || role == "AXLayoutArea",
+            in_grid: outer.in_grid || outer.on_canvas && role == "AXTable",
+            in_tab_group: role == "AXTabGroup" && outer.in_page,
+            in_selected_row: role == "AXRow" && selected && !outer.in_grid,
+            entry: match role {
+                _ if outer.in_page || outer.in_grid => None,
+                "AXRow" => Some(Role::Item),
+                "AXCell" => Some(Role::Text),
+                _ => None,
+            },
+            in_closed_menu: matches!(role, "AXMenuBarItem" | "AXMenuItem") && !selected,
+        };
+
+        let focused = self.focus.as_ref().map_or(facts.focused.is_on(), |focus| focus == element);
+        let mut flags = Flags::empty();
+        flags.set(Flags::FOCUSED, focused);
+        flags.set(Flags::DISABLED, facts.enabled.is_off() && !is_content(kind));
+        flags.set(Flags::SELECTED, selected);
+        flags.set(Flags::EXPANDED, facts.expanded.is_on());
+        flags.set(Flags::CHECKED, !facts.mark.text().is_empty());
+        flags.set(Flags::DEFAULT, self.default_buttons.contains(element));
+        flags.set(Flags::SEARCH, subrole == "AXSearchField");
+        flags.set(Flags::IN_PAGE, outer.in_page);
+        flags.set(Flags::IN_GRID, around.in_grid);
+        let first_of = |values: &[&Value<S::Element>]| {
+            values
+                .iter()
+                .map(|value| value.text())
+                .find(|text| !text.trim().is_empty())
+                .unwrap_or("")
+                .to_owned()
+        };
+        // The role's description is all that names a stepper's arrows or a field's clear button.
+        let called =
+            if kind == Kind::Control(Role::Button) { &facts.role_description } else { &Value::Missing };
+        let cell = facts.rows.pair().zip(facts.columns.pair()).filter(|_| role == "AXCell");
+        let mut node = Node {
+            handle: self.handles.see(element, self.pid),
+            kind,
+            name: first_of(&[&facts.title, &facts.description]),
+            hint: first_of(&[
+                &facts.placeholder,
+                &facts.help,
+                if subrole.is_empty() { &Value::Missing } else { called },
+            ]),
+            identifiers: [facts.identifier.text(), facts.dom_identifier.text()].join(" "),
+            flags,
+            bounds,
+            cell: cell.map(|((row, _), (column, _))| (row as u32, column as u32)),
+            url: (role == "AXLink").then(|| facts.url.text().to_owned()).filter(|url| !url.is_empty()),
+            ..Node::default()
+        };
+        if let Some(label) = facts.label.clone().element().filter(|_| node.name.is_empty()) {
+            let [value, title] = self.reader.get(&label, ["AXValue", "AXTitle"])?;
+            node.name = first_of(&[&value, &title]);
+        }
+        self.fill(&mut node, element, role, outer)?;
+        Ok(Some((node, role.to_owned())))
+    }
+
+    fn is_terminal(
+        &self,
+        element: &S::Element,
+        facts: &Facts<S::Element>,
+        around: Around,
+    ) -> Result<bool, Silence> {
+        if around.in_page {
+            return Ok(roles::is_terminal(self.reader.one(element, "AXDOMClassList")?.text()));
+        }
+        let is_marked =
+            [&facts.identifier, &facts.description].iter().any(|mark| roles::is_terminal(mark.text()));
+        Ok(facts.role.text() == "AXTextArea" && (self.in_terminal || is_marked))
+    }
+
+    /// Reads the value, which means something else for each role, and which a password is never asked for.
+    fn fill(&self, node: &mut Node, element: &S::Element, role: &str, around: Around) -> Result<(), Silence> {
+        let Kind::Control(control) = node.kind else { return Ok(()) };
+        let (reader, focused) = (self.reader, node.flags.contains(Flags::FOCUSED));
+        let value = || reader.one(element, "AXValue");
+        let text = || match focused || control == Role::Terminal {
+            true => text::around_caret(reader, element),
+            false => text::from(reader, element, 0, MAX_VALUE_CHARS),
+        };
+        // A file's name in a list is a field, though it takes no keys until it is being renamed.
+        if let Some(entry) =
+            around.entry.filter(|_| control == Role::Text || control == Role::Field && !focused)
+        {
+            node.kind = Kind::Control(entry);
+            if let Value::Text(text) = value()? {
+                node.name = text;
+            }
+            return Ok(());
+        }
+        match control {
+            Role::Text => {
+                let value = value()?;
+                match (value.text(), node.name.as_str()) {
+                    ("", _) => {}
+                    (text, name) if name.is_empty() || name == text || around.in_page => {
+                        node.name = text.to_owned()
+                    }
+                    // A display, such as a calculator's, has a name and shows something else.
+                    _ => node.value = text()?,
+                }
+            }
+            Role::Field | Role::Textarea | Role::Terminal => {
+                node.value = text()?.or(Some(Excerpt::default()))
+            }
+            Role::Cell if around.in_grid => node.value = text()?,
+            Role::Select | Role::Slider => node.value = text()?,
+            Role::Checkbox | Role::Radio => node.flags.set(Flags::CHECKED, value()?.is_on()),
+            Role::Tab if value()?.is_on() => node.flags |= Flags::SELECTED,
+            Role::Button if role == "AXDisclosureTriangle" => {
+                node.flags |= if value()?.is_on() { Flags::EXPANDED } else { Flags::COLLAPSED }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// Many apps call whatever can't be pressed disabled, even a text that can be edited.
+fn is_content(kind: Kind) -> bool {
+    matches!(
+        kind,
+        Kind::Control(Role::Text | Role::Textarea | Role::Terminal | Role::Image | Role::Cell | Role::Page)
+    )
+}
+
+fn is_prose(group: &Node) -> bool {
+    group.children.iter().all(|child| matches!(child.kind, Kind::Control(Role::Text | Role::Link)))
+}
+
+/// A spreadsheet's cell shows its value, or holds it as a text. Empty ones go to the end of the list.
+fn grid_cell(mut cell: Node) -> Node {
+    let drawn = cell.children.iter().find(|child| child.kind == Kind::Control(Role::Text));
+    let drawn = drawn.map(|text| Excerpt::whole(text.name.as_str()));
+    cell.value = cell.value.or(drawn).or(Some(Excerpt::default()));
+    cell.children.retain(|child| child.kind != Kind::Control(Role::Text));
+    let is_empty = cell.value.as_ref().is_some_and(|value| value.total == 0);
+    if is_empty && !cell.flags.contains(Flags::FOCUSED) {
+        return Node { kind: Kind::Spare, children: vec![cell], ..Node::default() };
+    }
+    cell
+}

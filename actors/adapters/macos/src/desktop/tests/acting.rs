@@ -1,0 +1,230 @@
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use ploy_runtime::keys::Modifiers;
+use ploy_runtime::screen::Point;
+
+use super::*;
+use crate::pretend::keyboards::*;
+
+fn menu(path: &[&str]) -> Gesture {
+    Gesture::Menu(path.iter().map(|title| title.to_string()).collect())
+}
+
+#[test]
+fn text_arrives_exactly_under_every_layout() {
+    let text = format!("a@b/c_yz ~a ^e {{o\n{}\nfim{}🙂", "x".repeat(20), "y".repeat(16));
+    for keyboard in [US, PORTUGUESE, FRENCH, GERMAN, RUSSIAN] {
+        let (rig, ()) = Rig::with(|world, _| world.keyboard = keyboard);
+        assert_eq!((rig.write(&text), rig.written()), (Performed::Sent, text.clone()));
+    }
+}
+
+#[test]
+fn replacing_under_a_french_layout_selects_all_and_does_not_quit() {
+    let (rig, ()) = Rig::with(|world, _| world.keyboard = FRENCH);
+    rig.write("old");
+    for text in ["new", ""] {
+        rig.send(Gesture::Type { text: text.into(), target: rig.look().focused().cloned(), replace: true });
+        assert_eq!((rig.written(), rig.log()), (text.into(), vec![]));
+    }
+}
+
+#[test]
+fn the_window_comes_forward_first_or_nothing_is_sent() {
+    let (rig, ()) = Rig::with(|world, _| {
+        world.calculator();
+        world.refuses_activation = true;
+    });
+    assert_eq!(rig.look().in_front.unwrap().pid, CALCULATOR);
+    assert_refused(rig.write("a"), "didn't bring the window");
+    assert!(rig.mac.world().events.is_empty());
+    rig.mac.world().refuses_activation = false;
+    assert_eq!((rig.write("a"), rig.written()), (Performed::Sent, "a".into()));
+}
+
+#[test]
+fn typing_ends_as_soon_as_the_keys_would_go_elsewhere() {
+    let interruptions: [fn(&mut World); 3] = [
+        |world| world.front = 2,
+        |world| world.key_thief = Some(2),
+        |world| world.ask_to_save(world.apps[&EDITOR]),
+    ];
+    for interrupt in interruptions {
+        let (rig, ()) = Rig::with(|world, _| world.on_key = Some(reaction(interrupt)));
+        assert_eq!(
+            (rig.write("one\ntwo"), rig.written()),
+            (Performed::FrontChanged { typed: 3 }, "one".into())
+        );
+    }
+    let rig = Rig::new();
+    let stop = rig.stop.clone();
+    rig.mac.world().on_key = Some(reaction(move |_| stop.cancel()));
+    assert_eq!((rig.write("one\ntwo"), rig.written()), (Performed::Stopped { typed: 3 }, "one".into()));
+}
+
+#[test]
+fn a_tab_into_a_password_field_ends_the_text() {
+    let (rig, password) =
+        Rig::with(|world, window| world.add(window, "AXTextField:AXSecureTextField", "Key"));
+    let text = rig.text;
+    rig.mac.world().on_key = Some(reaction(move |world| {
+        if world.value(text).ends_with('\t') {
+            world.focus(password);
+        }
+    }));
+    let performed = rig.write("ana\thunter2");
+    assert!(
+        matches!(&performed, Performed::Unknown(fault) if fault.0.en.contains("after 4")),
+        "{performed:?}"
+    );
+    assert_eq!(rig.mac.world().value(password), "");
+}
+
+#[test]
+fn no_key_is_sent_under_secure_input_or_a_held_modifier() {
+    let (rig, ()) = Rig::with(|world, _| world.secure_input = true);
+    assert!(rig.look().secure_input);
+    assert_refused(rig.write("a"), "secure keyboard input");
+    let (held, ()) = Rig::with(|world, _| world.held = Modifiers::SUPER);
+    assert_refused(held.write("q"), "is being held");
+    assert!(rig.mac.world().events.is_empty() && held.mac.world().events.is_empty());
+}
+
+#[test]
+fn a_press_that_happens_and_returns_an_error_is_unknown_and_made_once() {
+    for code in [-25200, -25202, -25204, -25205, -25206] {
+        let (rig, send) = Rig::with(|world, window| world.add(window, "AXButton", "Send"));
+        rig.mac.world().parts[send].on_press = Some(Arc::new(move |_| Err(AxError(code))));
+        assert!(matches!(rig.click("Send"), Performed::Unknown(_)), "{code}");
+        assert!(rig.log() == ["AXPress Send"] && rig.mac.world().events.is_empty());
+    }
+}
+
+#[test]
+fn a_press_whose_reply_waits_on_the_dialog_that_it_opened_was_sent() {
+    let (rig, button) = Rig::with(|world, window| world.add(window, "AXButton", "Print…"));
+    rig.mac.world().parts[button].on_press = Some(Arc::new(|world| {
+        world.window(world.apps[&EDITOR], "Print");
+        Err(AxError::CANNOT_COMPLETE)
+    }));
+    assert_eq!(rig.click("Print…"), Performed::Sent);
+}
+
+#[test]
+fn nothing_is_sent_to_what_has_gone_or_does_not_answer() {
+    type Change = fn(&mut World, Id);
+    let changes: [(Change, &str); 3] = [
+        (World::remove, "has closed"),
+        (|world, _| world.suspended.push(EDITOR), "not responding"),
+        (|world, _| world.granted.0 = false, "Privacy & Security"),
+    ];
+    for (change, words) in changes {
+        let rig = Rig::new();
+        let seen = rig.look();
+        change(&mut rig.mac.world(), rig.window);
+        assert_refused(rig.send_to(&seen, keys("cmd+q")), words);
+    }
+}
+
+#[test]
+fn the_pointer_clicks_only_where_it_would_reach_the_app() {
+    let point = Point { x: 300, y: 300 };
+    let click_under = |pid, layer, takes_clicks: bool| {
+        let (rig, ()) = Rig::with(|world, _| {
+            world.surfaces.insert(0, Surface { number: 999, pid, layer, bounds: rect(0, 0, 1440, 900) });
+            world.click_thief = takes_clicks.then_some(pid);
+        });
+        rig.send(Gesture::ClickAt { point, under: None });
+        rig.mac.world().clicks()
+    };
+    assert_eq!(click_under(2, 20, false), [point]);
+    assert_eq!([click_under(2, 20, true), click_under(2, 0, false), click_under(PLOY, 25, false)], [[]; 3]);
+    assert_refused(
+        Rig::new().send(Gesture::ClickAt { point: Point { x: 900, y: 300 }, under: None }),
+        "off the screen",
+    );
+}
+
+#[test]
+fn a_menu_that_fills_only_as_it_opens_is_opened_and_a_wrong_title_closes_it() {
+    let (rig, ()) = Rig::with(|world, window| {
+        let bar = world.get(world.app_of(window), "AXMenuBar").element().unwrap();
+        let lazy = world.menu(bar, "Share");
+        world.on_press(world.get(lazy, "AXParent").element().unwrap(), move |world| {
+            world.place(lazy, rect(0, 24, 200, 300));
+            world.command(lazy, "Notes", "", |_| {});
+        });
+    });
+    assert_eq!(rig.send(menu(&["edit", "select all"])), Performed::Sent);
+    assert_eq!(rig.send(menu(&["Share", "Notes"])), Performed::Sent);
+    assert_refused(rig.send(menu(&["File", "Print"])), r#"It has: "New", "Close", "Quit"."#);
+    assert_refused(rig.send(menu(&["File", "Quit", "Now"])), "is a command");
+    let pressed = [
+        "AXPress Select All",
+        "AXPress Share",
+        "AXPress Notes",
+        "AXPress File",
+        "AXCancel",
+        "AXPress File",
+        "AXCancel",
+    ];
+    assert_eq!(rig.log(), pressed);
+}
+
+#[test]
+fn a_select_and_a_slider_take_only_the_values_that_they_have() {
+    let (rig, slider) = Rig::with(|world, window| {
+        let select = world.add(window, "AXPopUpButton", "Format");
+        world.on_press(select, move |world| {
+            let menu = world.add(select, "AXMenu", "");
+            world.place(menu, rect(0, 0, 100, 100));
+            world.command(menu, "PDF", "", move |world| world.remove(menu));
+        });
+        let slider = world.add(window, "AXSlider", "Size");
+        world.number(slider, "AXMinValue", 0);
+        world.number(slider, "AXMaxValue", 10)
+    });
+    let set =
+        |label, value: &str| rig.send(Gesture::SetValue { target: rig.element(label), value: value.into() });
+    assert_eq!(set("Format", "pdf"), Performed::Sent);
+    assert_refused(set("Format", "Word"), r#"The options are: "PDF"."#);
+    assert_eq!(rig.log(), ["AXPress Format", "AXPress PDF", "AXPress Format", "AXCancel"]);
+    assert_refused(set("Size", "11"), "from 0 to 10");
+    assert_eq!(set("Size", "2,5"), Performed::Sent);
+    assert_eq!(rig.mac.world().get(slider, "AXValue"), Value::Number(2.5));
+}
+
+#[test]
+fn only_the_persons_own_presses_of_escape_count() {
+    let (rig, heard) = (Rig::new(), Arc::new(AtomicU32::new(0)));
+    let counter = Arc::clone(&heard);
+    rig.desktop
+        .watch_escape(Box::new(move || _ = counter.fetch_add(1, Ordering::SeqCst)), Stop::new())
+        .unwrap();
+    assert_eq!(rig.send(keys("esc")), Performed::Sent);
+    for (code, repeated) in [(0x35, false), (0x35, true), (0x24, false)] {
+        rig.mac.world().key_watcher.as_ref().unwrap()(KeyPress { code, repeated, ours: false });
+    }
+    assert_eq!(heard.load(Ordering::SeqCst), 1);
+}
+
+#[test]
+fn a_web_engine_is_launched_with_its_tree_on_and_a_failed_launch_is_reported() {
+    let (mac, disk, stop) = (Mac::new(), Disk::new(), Stop::new());
+    disk.app("Applications/Chat.app", "org.chat", "");
+    disk.write("Applications/Chat.app/Contents/Frameworks/Electron Framework.framework/x", "");
+    let desktop = MacDesktop::on(mac.clone(), Lang::En).installed_in(disk.places());
+    let app = desktop.catalogue().app("org.chat", Lang::En).unwrap();
+    assert_eq!(desktop.perform(&Act::Open(app.clone()), &stop), Performed::Sent);
+    assert_eq!(mac.world().log, ["open Chat.app --force-renderer-accessibility"]);
+    assert!(
+        desktop
+            .look(&look_at(Subject::Opened(app.clone())), &stop)
+            .unwrap_err()
+            .0
+            .en
+            .contains("It is damaged.")
+    );
+    std::fs::remove_dir_all(disk.path("Applications")).unwrap();
+    assert_refused(desktop.perform(&Act::Open(app), &stop), "no longer installed");
+}

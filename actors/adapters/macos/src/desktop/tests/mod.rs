@@ -1,0 +1,121 @@
+mod acting;
+mod looking;
+mod permissions;
+
+use ploy_actors::contract::{self, Outcome};
+use ploy_runtime::act::{Gesture, MouseButton, Place};
+use ploy_runtime::ids::Platform;
+use ploy_runtime::keys::Shortcut;
+use ploy_runtime::screen::{Flags, Role, Sight, Subject, WhichWindow, WindowKind};
+
+use super::*;
+use crate::apps::tests::Disk;
+use crate::pretend::*;
+use crate::system::{AxError, Surface, Value};
+
+/// A Mac where the editor has a new document in front.
+struct Rig {
+    mac: Mac,
+    desktop: MacDesktop<Mac>,
+    stop: Stop,
+    app: Id,
+    window: Id,
+    text: Id,
+}
+
+fn look_at(subject: Subject) -> Look {
+    Look { subject, window: WhichWindow::Topmost, menus: false, picture: false, find: None }
+}
+
+impl Rig {
+    fn new() -> Self {
+        let mac = Mac::new();
+        let app = mac.world().editor();
+        let (window, text) = mac.world().document(app, "Untitled");
+        Self { desktop: MacDesktop::on(mac.clone(), Lang::En), mac, stop: Stop::new(), app, window, text }
+    }
+
+    /// With more in the window.
+    fn with<T>(build: impl FnOnce(&mut World, Id) -> T) -> (Self, T) {
+        let rig = Self::new();
+        let built = build(&mut rig.mac.world(), rig.window);
+        (rig, built)
+    }
+
+    fn editor() -> Look {
+        look_at(Subject::Named { name: "textedit".into(), installed: None })
+    }
+
+    fn look(&self) -> Observation {
+        self.desktop.look(&Self::editor(), &self.stop).unwrap()
+    }
+
+    #[track_caller]
+    fn element(&self, label: &str) -> Element {
+        let elements = self.look().elements;
+        elements
+            .iter()
+            .find(|it| it.label == label)
+            .unwrap_or_else(|| panic!("no {label} in {elements:#?}"))
+            .clone()
+    }
+
+    fn send_to(&self, seen: &Observation, gesture: Gesture) -> Performed {
+        let place = Place { app: seen.app.clone(), window: seen.window.clone().unwrap() };
+        self.desktop.perform(&Act::Send(place, Box::new(gesture)), &self.stop)
+    }
+
+    fn send(&self, gesture: Gesture) -> Performed {
+        self.send_to(&self.look(), gesture)
+    }
+
+    fn click(&self, label: &str) -> Performed {
+        self.send(Gesture::Click { target: self.element(label), button: MouseButton::Left, count: 1 })
+    }
+
+    fn write(&self, text: &str) -> Performed {
+        self.send(Gesture::Type { text: text.into(), target: self.look().focused().cloned(), replace: false })
+    }
+
+    fn written(&self) -> String {
+        self.mac.world().value(self.text)
+    }
+
+    fn log(&self) -> Vec<String> {
+        self.mac.world().log.clone()
+    }
+}
+
+fn keys(spelling: &str) -> Gesture {
+    Gesture::Keys(Shortcut::parse(spelling, Platform::MacOs).unwrap())
+}
+
+#[track_caller]
+fn assert_refused(performed: Performed, words: &str) {
+    assert!(matches!(&performed, Performed::NotSent(fault) if fault.0.en.contains(words)), "{performed:?}");
+}
+
+#[test]
+fn the_ports_contract_holds_under_a_french_layout() {
+    let (mac, disk) = (Mac::new(), Disk::new());
+    disk.app("System/Applications/TextEdit.app", "com.apple.TextEdit", "");
+    disk.app("System/Applications/Calculator.app", "com.apple.calculator", "");
+    mac.world().keyboard = keyboards::FRENCH;
+    let with_open_panel = |world: &mut World| {
+        let app = world.editor();
+        let panel = world.window(app, "Open");
+        world.text(panel, "AXIdentifier", "open-panel");
+        world.add(panel, "AXButton", "New Document");
+    };
+    mac.world().launches =
+        [("TextEdit.app", reaction(with_open_panel)), ("Calculator.app", reaction(World::calculator))].into();
+    let desktop = MacDesktop::on(mac, Lang::En).installed_in(disk.places());
+
+    let mut clauses = Vec::new();
+    let apps = contract::Apps::choose(&desktop.catalogue(), Platform::MacOs, Lang::En);
+    contract::desktop(&desktop, &apps, Platform::MacOs, &Stop::new(), &mut |clause| clauses.push(clause));
+    assert!(
+        clauses.len() > 10 && clauses.iter().all(|clause| clause.outcome == Outcome::Kept),
+        "{clauses:#?}"
+    );
+}

@@ -1,0 +1,209 @@
+//! Keys, sent only while the focus is where they were meant to go.
+
+use std::time::Duration;
+
+use ploy_actors::desktop::faults::{cell_left_open, moved_to, on_secret, unfocused};
+use ploy_actors::desktop::typing::{
+    check_shortcut, check_text, focused, has_strayed, is_control, keys_after, keys_before,
+};
+use ploy_actors::desktop::{Halt, REACTION_LIMIT, is_secret};
+use ploy_runtime::act::{MouseButton, Performed};
+use ploy_runtime::fault;
+use ploy_runtime::ids::Platform;
+use ploy_runtime::keys::{Key, Shortcut};
+use ploy_runtime::screen::{Element, Flags, Role};
+use ploy_runtime::text::Fault;
+
+use super::Visit;
+use super::act::Scene;
+use crate::ax::Value;
+use crate::keys::{self, Layout};
+use crate::system::{Event, System};
+
+/// Events take a way of their own to the app, which gives no sign of having read them.
+const AFTER_TEXT: Event = Event::Pause(Duration::from_millis(8));
+const AFTER_KEY: Event = Event::Pause(Duration::from_millis(50));
+/// How long a window with a secret field may take to show a key, and how many it may miss before it is no
+/// longer waited for.
+const ECHO_LIMIT: Duration = Duration::from_millis(500);
+const MAX_MISSED_ECHOES: u32 = 3;
+/// How long a terminal that has just gone behind may take to give up secure input.
+const SECURE_INPUT_RELEASE: Duration = Duration::from_millis(500);
+
+/// What changes with every key: the focus, or else the caret in it.
+type Echo<E> = (E, Value<E>);
+
+/// Where the keys of a text are going, and how many have gone.
+struct Course<E> {
+    focus: Option<E>,
+    /// The field that the text is for, and whether the last key was a tab.
+    field: Option<Element>,
+    after_tab: bool,
+    in_grid: bool,
+    echoes_to_miss: u32,
+    sent_any: bool,
+    typed: u32,
+}
+
+impl<S: System> Visit<'_, S> {
+    pub(super) fn press_keys(&mut self, shortcut: Shortcut, scene: &Scene<S>) -> Result<Performed, Fault> {
+        let events = keys::shortcut(shortcut, &self.system.layouts()?)?;
+        let elements = self.survey(scene)?.elements;
+        check_shortcut(shortcut, self.memory.reported_focus.as_ref(), focused(&elements))?;
+        if focused(&elements).is_none_or(|focus| focus.role != Role::Password) {
+            self.await_open_keyboard()?;
+        }
+        Ok(self.post(&events).map_or_else(|halt| halt.outcome(false, 0), |()| Performed::Sent))
+    }
+
+    pub(super) fn type_text(
+        &mut self,
+        text: &str,
+        target: Option<&Element>,
+        replace: bool,
+        scene: &Scene<S>,
+    ) -> Result<Performed, Fault> {
+        check_text(text)?;
+        let layouts = self.system.layouts()?;
+        let mut elements = self.survey(scene)?.elements;
+        let has_focus = |elements: &[Element], target: &Element| {
+            focused(elements).is_some_and(|now| now.handle == target.handle)
+        };
+        let to_focus = target.filter(|target| !has_focus(&elements, target));
+        if let Some(target) = to_focus {
+            match self.move_focus(target, scene)? {
+                Performed::Sent => {}
+                ended => return Ok(ended),
+            }
+            let arrived = self.wait_for(REACTION_LIMIT, |visit| {
+                Ok(Some(visit.survey(scene)?.elements).filter(|elements| has_focus(elements, target)))
+            })?;
+            elements = arrived.ok_or_else(|| unfocused(target))?;
+        }
+        let focus = focused(&elements);
+        match focus {
+            Some(now) if is_secret(now) => return Err(on_secret()),
+            Some(now) if target.is_none() && is_control(now) => return Err(moved_to(now)),
+            _ => self.await_open_keyboard()?,
+        }
+
+        let in_grid = focus.is_some_and(|focus| focus.is(Flags::IN_GRID));
+        let echoes_to_miss = if elements.iter().any(is_secret) { MAX_MISSED_ECHOES } else { 0 };
+        let field = focus.filter(|focus| matches!(focus.role, Role::Field | Role::Textarea)).cloned();
+        let in_runs = field.as_ref().is_some_and(|field| !field.is(Flags::IN_PAGE));
+        let mut course = Course {
+            focus: self.reader.focus()?,
+            field,
+            after_tab: false,
+            in_grid,
+            echoes_to_miss,
+            sent_any: false,
+            typed: 0,
+        };
+        let before = keys_before(text, focus, replace, to_focus.is_some(), Platform::MacOs);
+        let typed = self
+            .press_each(before, &layouts, &mut course)
+            .and_then(|()| self.strike(text, in_runs, &layouts, &mut course, scene));
+        Ok(match typed {
+            Err(_) if self.stop.is_cancelled() => Performed::Stopped { typed: course.typed },
+            Err(halt) => halt.outcome(course.sent_any, course.typed),
+            Ok(()) => match self.press_each(keys_after(text, in_grid), &layouts, &mut course) {
+                Ok(()) => Performed::Sent,
+                Err(_) => Performed::Unknown(cell_left_open()),
+            },
+        })
+    }
+
+    fn press_each(
+        &mut self,
+        shortcuts: Vec<Shortcut>,
+        layouts: &[Layout],
+        course: &mut Course<S::Element>,
+    ) -> Result<(), Halt> {
+        for shortcut in shortcuts {
+            self.post(&[keys::shortcut(shortcut, layouts)?, vec![AFTER_KEY]].concat())?;
+            course.sent_any = true;
+        }
+        Ok(())
+    }
+
+    fn strike(
+        &mut self,
+        text: &str,
+        in_runs: bool,
+        layouts: &[Layout],
+        course: &mut Course<S::Element>,
+        scene: &Scene<S>,
+    ) -> Result<(), Halt> {
+        let layout = layouts.first().cloned().unwrap_or_default();
+        for stroke in keys::strokes(text, &layout, in_runs) {
+            self.check_course(course, scene)?;
+            let before = if course.echoes_to_miss > 0 { Some(self.echo()?) } else { None };
+            let pause = if stroke.key.is_some() { AFTER_KEY } else { AFTER_TEXT };
+            self.post(&[&stroke.events[..], &[pause]].concat())?;
+            (course.sent_any, course.typed) = (true, course.typed + stroke.characters);
+            course.after_tab = stroke.key == Some(Key::Tab);
+            // The key may send the focus on to the secret field, so it must show before the next one goes.
+            if let Some(before) = before
+                && self.wait_for(ECHO_LIMIT, |visit| Ok((visit.echo()? != before).then_some(())))?.is_none()
+            {
+                course.echoes_to_miss -= 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn echo(&self) -> Result<Option<Echo<S::Element>>, Fault> {
+        let Some(focus) = self.reader.focus()? else { return Ok(None) };
+        let caret = self.reader.one(&focus, "AXSelectedTextRange")?;
+        Ok(Some((focus, caret)))
+    }
+
+    fn check_course(&mut self, course: &mut Course<S::Element>, scene: &Scene<S>) -> Result<(), Halt> {
+        // Another of the app's own windows counts too, such as a sheet that Return brought down.
+        if !self.has_keys(scene)? {
+            return Err(Halt::FrontChanged);
+        }
+        // The system turns it on as a password field takes the focus.
+        if self.system.secure_input() {
+            return Err(on_secret().into());
+        }
+        let focus = self.reader.focus()?;
+        // A spreadsheet's focus moves at every cell, and reading it all each time would be slow.
+        if std::mem::replace(&mut course.focus, focus) == course.focus || course.in_grid {
+            return Ok(());
+        }
+        match focused(&self.survey(scene)?.elements) {
+            Some(now) if is_secret(now) => Err(on_secret().into()),
+            Some(now) if is_control(now) || has_strayed(course.field.as_ref(), now, course.after_tab) => {
+                Err(moved_to(now).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Asks the app to move the focus, or else clicks.
+    fn move_focus(&mut self, target: &Element, scene: &Scene<S>) -> Result<Performed, Fault> {
+        let element = self.live(target)?;
+        let is_settable = self.reader.ask(|system| system.is_settable(&element, "AXFocused"))? == Some(true);
+        if is_settable
+            && !target.is(Flags::IN_GRID)
+            && self.reader.ask(|system| system.set_flag(&element, "AXFocused", true))?.is_some()
+        {
+            return Ok(Performed::Sent);
+        }
+        let point = self.point_on(target, scene)?;
+        self.click_at(point, MouseButton::Left, 1)
+    }
+
+    fn await_open_keyboard(&mut self) -> Result<(), Fault> {
+        self.wait_for(SECURE_INPUT_RELEASE, |visit| Ok((!visit.system.secure_input()).then_some(())))?.ok_or_else(|| {
+            fault!(
+                "An app holds secure keyboard input, so no key was sent. Ask the person to finish its password \
+                 prompt, or to turn off Secure Keyboard Entry in their terminal.",
+                "Uma aplicação tem a introdução segura do teclado ativa, por isso não foi enviada nenhuma tecla. Pede à \
+                 pessoa que conclua o pedido de palavra-passe, ou que desative essa opção no terminal."
+            )
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! An editor and a calculator, shaped as TextEdit and Calculator describe themselves.
+
+use super::{Id, World, reaction, rect};
+use crate::system::Value;
+
+pub const EDITOR: u32 = 10;
+pub const CALCULATOR: u32 = 11;
+
+impl World {
+    /// A menu in the bar or in another menu. It has a size only once its title is pressed.
+    pub fn menu(&mut self, parent: Id, title: &str) -> Id {
+        let role =
+            if self.get(parent, "AXRole").text() == "AXMenuBar" { "AXMenuBarItem" } else { "AXMenuItem" };
+        let item = self.add(parent, role, title);
+        let menu = self.add(item, "AXMenu", "");
+        self.on_press(item, move |world| {
+            world.number(item, "AXSelected", 1);
+            world.place(menu, rect(0, 24, 200, 300));
+        });
+        menu
+    }
+
+    pub fn command(
+        &mut self,
+        menu: Id,
+        title: &str,
+        key: &str,
+        react: impl Fn(&mut World) + Send + Sync + 'static,
+    ) -> Id {
+        let item = self.add(menu, "AXMenuItem", title);
+        self.text(item, "AXMenuItemCmdChar", key);
+        self.on_press(item, react)
+    }
+
+    pub fn menu_bar(&mut self, app: Id) -> Id {
+        let bar = self.add(app, "AXMenuBar", "");
+        self.set(app, "AXMenuBar", Value::Element(bar));
+        bar
+    }
+
+    /// The editor with its menus and no window.
+    pub fn editor(&mut self) -> Id {
+        let app = self.start(EDITOR, "com.apple.TextEdit");
+        let bar = self.menu_bar(app);
+        let apple = self.menu(bar, "Apple");
+        self.command(apple, "Tax return.pdf", "", |_| {});
+        let file = self.menu(bar, "File");
+        self.command(file, "New", "N", move |world| _ = world.document(app, "Untitled"));
+        self.add(file, "AXMenuItem", "");
+        self.command(file, "Close", "W", move |world| world.ask_to_save(app));
+        self.command(file, "Quit", "Q", |world| world.log.push("quit".into()));
+        let edit = self.menu(bar, "Edit");
+        self.command(edit, "Undo", "Z", |world| _ = world.text(world.focused().unwrap(), "AXValue", ""));
+        self.command(edit, "Select All", "A", |world| {
+            let focus = world.focused().unwrap();
+            world.parts[focus].all_selected = true;
+        });
+        app
+    }
+
+    /// A new window, and its text area, which has the focus.
+    pub fn document(&mut self, app: Id, title: &str) -> (Id, Id) {
+        let window = self.window(app, title);
+        let scroller = self.add(window, "AXScrollArea", "");
+        let text = self.add_showing(scroller, "AXTextArea", "");
+        self.place(text, rect(100, 130, 600, 370));
+        (window, self.focus(text))
+    }
+
+    pub fn ask_to_save(&mut self, app: Id) {
+        let window = self.get(app, "AXMainWindow").element().unwrap();
+        let sheet = self.add(window, "AXSheet", "");
+        self.place(sheet, rect(200, 130, 400, 200));
+        self.add_showing(sheet, "AXStaticText", "Do you want to keep this new document?");
+        let [delete, save] = ["Delete", "Save"].map(|title| self.add(sheet, "AXButton", title));
+        self.on_press(delete, move |world| world.remove(window));
+        self.set(sheet, "AXDefaultButton", Value::Element(save));
+        self.set(app, "AXFocusedWindow", Value::Element(sheet));
+        self.focus(save);
+    }
+
+    /// It adds, and marks its display's direction as the real one does.
+    pub fn calculator(&mut self) {
+        let app = self.start(CALCULATOR, "com.apple.calculator");
+        let window = self.window(app, "");
+        let display = self.add_showing(window, "AXStaticText", "");
+        self.text(display, "AXDescription", "main display");
+        self.focus(display);
+        for digit in 0..10 {
+            let button = self.add(window, "AXButton", "");
+            self.text(button, "AXDescription", &digit.to_string());
+            self.on_press(button, move |world| {
+                _ = world.text(display, "AXValue", &format!("{}{digit}", world.value(display)))
+            });
+        }
+        self.on_key = Some(reaction(move |world| {
+            if let Some(sum) = world.value(display).strip_suffix('=') {
+                let total: u32 = sum.split('+').map(|term| term.parse::<u32>().unwrap()).sum();
+                world.text(display, "AXValue", &format!("\u{200e}{total}"));
+            }
+        }));
+    }
+}
