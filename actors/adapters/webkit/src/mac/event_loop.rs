@@ -44,9 +44,10 @@ pub struct Stage {
 }
 
 pub type Target = EventLoopWindowTarget<Job>;
+type Closure = Box<dyn FnOnce(&mut Stage, &Target) + Send>;
 
 pub enum Job {
-    Run(Box<dyn FnOnce(&mut Stage, &Target) + Send>),
+    Run(Closure),
     Exit,
 }
 
