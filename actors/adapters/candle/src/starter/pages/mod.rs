@@ -21,7 +21,7 @@ use ploy_runtime::screen::{Flags, Handle};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::tools::{Call, RawCall};
-use ploy_runtime::web::{Kind, Page};
+use ploy_runtime::web::{Kind, Page, best_passages};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -31,6 +31,9 @@ use super::desktop::{Move, admission, failure, not_understood};
 use super::plan::Step;
 use super::terms::{meaningful_terms, shared};
 use crate::voice::Voice;
+
+/// How much of a site's results is quoted.
+const FOUND_CHARS: usize = 600;
 
 pub enum Worked {
     Said(Utterance),
@@ -151,15 +154,21 @@ pub fn reply(task: &Task, voice: &mut dyn Voice) -> Result<Worked, Error> {
             Move::Miss(reason) => return say(admission(Some(step), &reason)),
         }
     }
-    let asks = |step: &&Step| deed(step) == Deed::Note || (deed(step) == Deed::Search && calls.len() == 1);
-    match steps.last().filter(asks) {
-        Some(question) => Ok(Worked::Question(format!("{} {}", page.url, question.whole.written()))),
-        None => {
-            let address = &page.url;
+    let address = &page.url;
+    match steps.last().map(|last| (deed(last), last)) {
+        Some((Deed::Search, last)) if calls.len() > 1 => {
+            let found = best_passages(&last.object.written(), &page.text, FOUND_CHARS);
             say(text!(
-                "I carried out the steps that you asked for, and ended on {address}",
-                "Fiz os passos que pediste, e terminei em {address}"
+                "I searched the site, and it shows:\n\n{found}\n\nSource: {address}",
+                "Pesquisei no site, que mostra:\n\n{found}\n\nFonte: {address}"
             ))
         }
+        Some((Deed::Note | Deed::Search, last)) => {
+            Ok(Worked::Question(format!("{address} {}", last.whole.written())))
+        }
+        _ => say(text!(
+            "I carried out the steps that you asked for, and ended on {address}",
+            "Fiz os passos que pediste, e terminei em {address}"
+        )),
     }
 }

@@ -97,7 +97,12 @@ impl Errand {
         let (before, after) = (lead_in_off(Sentence::read(before)), preamble_off(Sentence::read(after)));
         let planner = Planner { catalogue: &Catalogue::default(), lang: task.lang };
         let plan = |words: &Sentence| {
-            planner.plan(&words.written()).into_iter().filter(|step| !step.implied).flat_map(means_and_end)
+            planner
+                .plan(&words.written())
+                .into_iter()
+                .filter(|step| !step.implied)
+                .map(undivided)
+                .flat_map(means_and_end)
         };
         let steps: Vec<Step> = plan(&preamble_off(before.clone())).chain(plan(&after)).collect();
         // "Search example.com for tea" is a question, and "open example.com and search for tea" is not.
@@ -116,6 +121,14 @@ impl Errand {
 
 fn names_a_control(step: &Step) -> bool {
     !kinds_in(&step.whole).is_empty() || step.whole.position(QUOTE).is_some()
+}
+
+/// On a page, a dialog or a tab that a step names is part of what it says of its control.
+fn undivided(step: Step) -> Step {
+    match step.window.is_empty() && step.tab.is_empty() {
+        true => step,
+        false => Step { place: step.place, ..Step::new(step.whole) },
+    }
 }
 
 /// "Use the field to enter…" is one step, whose place is the field.

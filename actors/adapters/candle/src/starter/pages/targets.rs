@@ -43,6 +43,7 @@ static KINDS: [(&[Role], Phrases); 9] = [
 /// Words that say nothing of which element it is.
 const IDLE: &str = "below, above, here, there, page, item, option, element, control, widget, one, box, dialog, form, menu, \
     when, done, finished, once, you, are, abaixo, acima, aqui, elemento, quando, terminares, acabares, fim";
+static NAMED: Phrases = Phrases::new("named, called, label(l|)ed, titled, chamad(o|a), com o nome");
 static ANY: Phrases = Phrases::new("a, an, any, um, uma, qualquer");
 const ORDINALS: [&str; 10] = [
     "first primeiro primeira",
@@ -164,14 +165,21 @@ impl Target<'_> {
         self.by_label(&elements).or_else(|| self.by_kind(&elements))
     }
 
+    /// In "the folder named Music", what comes before the name only says what sort of thing it is.
+    fn beside(&self, label: &Range<usize>) -> Rest {
+        let rest = Rest::of(&self.said.without(label.clone()));
+        match self.said.start_of(&NAMED, label.start) {
+            Some(_) => Rest { terms: Rest::of(&self.said.part(label.end..)).terms, ..rest },
+            None => rest,
+        }
+    }
+
     fn by_label(&self, elements: &[(u32, &Element)]) -> Option<u32> {
         let (whole, said_terms) = (Rest::of(self.said), terms(&self.said.written()));
         let rank = |element: &Element| {
             let label = terms(&element.label);
             let (rest, closeness) = match spelling(self.said, &element.label) {
-                Some((place, is_exact)) => {
-                    (Rest::of(&self.said.without(place.clone())), (2, place.len(), is_exact))
-                }
+                Some((place, is_exact)) => (self.beside(&place), (2, place.len(), is_exact)),
                 None => {
                     let named = shared(&label, &said_terms);
                     // Part of a label is enough for what only takes a value.
