@@ -7,8 +7,9 @@ use std::sync::{Arc, mpsc};
 use ploy_actors::Stopper;
 use ploy_actors::home::Home;
 use ploy_actors::ports::{Desktop, Progress, Stop};
-use ploy_actors::task::News;
-use ploy_app::{Host, Leaving, ModelEntry, Work};
+use ploy_actors::rerun::Rerun;
+use ploy_actors::task::{News, Order};
+use ploy_app::{Host, Leaving, ModelEntry};
 use ploy_candle::{Embedded, Entry};
 use ploy_runtime::event::Driver;
 use ploy_runtime::fault;
@@ -58,10 +59,19 @@ impl Host for ThisProgram {
         Context { lang: chosen_lang().unwrap_or_default() }.desktop()
     }
 
-    fn run(&self, work: Work, tag: String) -> Result<bool, Fault> {
-        let Work::Model(order) = work else { return Ok(false) };
-        let Driver::Model { choice, served_name, vision } = &order.driver else { return Ok(false) };
-        let model = session::model(choice, served_name.clone(), *vision)?;
+    fn run(&self, order: Order, tag: String) -> Result<bool, Fault> {
+        let model = match &order.driver {
+            Driver::Model { choice, served_name, vision } => {
+                session::model(choice, served_name.clone(), *vision)?
+            }
+            Driver::Rerun(original) => Box::new(Rerun::load(Home::locate()?.path(), original.task)?),
+            Driver::Agent { .. } => {
+                return Err(fault!(
+                    "That task was an agent's, so only the agent can go on with it.",
+                    "Essa tarefa era de um agente, por isso só ele a pode retomar."
+                ));
+            }
+        };
         let mut session = Session::in_app(tag)?;
         let (over, is_over) = mpsc::channel();
         let tell = move |news| {

@@ -92,8 +92,9 @@ fn a_card_brings_the_window_forward_and_ploy_cant_use_that_window() {
     let look_at = |arguments| call("observe", arguments);
     let attempts = [json!({ "app": "Ploy" }), json!({ "app": "Chromium" }), json!({ "window": "Ploy" })];
     let steps = [observe()].into_iter().chain(attempts.map(look_at)).chain([
-        observe(),
-        type_text("on"),
+        look_at(json!({ "app": "witness.py" })),
+        type_text("o"),
+        type_text("n"),
         say("Done."),
     ]);
     let model = Model::script(steps);

@@ -46,8 +46,7 @@ fn an_agents_card_goes_to_the_window_and_to_the_client_once_that_closes() {
     app.answer("allow");
     let next = client.next_event().unwrap();
     assert_eq!((&next["type"], &next["isError"]), (&json!("result"), &json!(false)));
-    desktop
-        .output("xdotool", &["search", "--sync", "--onlyvisible", "--name", "^Ploy is using the computer"]);
+    wait_for("the panel", || super::panel::saying(&desktop, "Open"));
 
     client.send(json!({ "tool": "press_keys", "arguments": { "keys": "ctrl+q" } }));
     app.see(".card.sensitive");

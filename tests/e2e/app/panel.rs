@@ -7,7 +7,7 @@ use super::{ask_computer, autonomous, held};
 const AUTONOMOUS: &[&str] = &["--mode", "computer", "--approvals", "autonomous"];
 
 /// The id of the panel once it says this.
-fn panel_saying(desktop: &Desktop, words: &str) -> Option<String> {
+pub fn saying(desktop: &Desktop, words: &str) -> Option<String> {
     let name = format!("^Ploy is using the computer: .*{words}");
     let found =
         desktop.command("xdotool").args(["search", "--onlyvisible", "--name", &name]).output().unwrap();
@@ -35,7 +35,7 @@ fn the_panel_and_esc_twice_stop_the_apps_tasks_and_the_queue() {
     let ploy = autonomous(&desktop);
     let app = App::with_model(&ploy, &model);
     ask_computer(&app, "write");
-    let panel = wait_for("the panel", || panel_saying(&desktop, "Type in"));
+    let panel = wait_for("the panel", || saying(&desktop, "Type in"));
     model.await_requests(3);
     let queued = ploy.run(&model, "hello", &[]);
     app.see(".opener :: Queued");
@@ -43,7 +43,7 @@ fn the_panel_and_esc_twice_stop_the_apps_tasks_and_the_queue() {
     app.see(".badge :: Stopped");
     assert_eq!(queued.wait_without_replay().code, Some(3));
     assert_eq!(desktop.output("xdotool", &["getwindowfocus"]), witness.window.to_string());
-    wait_until("the panel to go", || panel_saying(&desktop, "").is_none());
+    wait_until("the panel to go", || saying(&desktop, "").is_none());
 
     app.ask("go on");
     model.await_requests(5);
@@ -61,7 +61,7 @@ fn a_terminals_task_has_the_panel_which_takes_no_focus_and_gives_way_to_a_click(
     let (hold, right_click) = held(call_on("scroll", "textarea", "Page", json!({ "direction": "down" })));
     let model = Model::script([observe(), right_click, Step::Hang]);
     let run = Ploy::on(&desktop).run(&model, "scroll", AUTONOMOUS);
-    let panel = wait_for("the panel", || panel_saying(&desktop, "Look at"));
+    let panel = wait_for("the panel", || saying(&desktop, "Look at"));
     let [left, top, width, height] = place(&desktop, &panel);
     assert!(top < 50 && left + width / 2 == 640);
 
@@ -75,7 +75,7 @@ fn a_terminals_task_has_the_panel_which_takes_no_focus_and_gives_way_to_a_click(
     desktop.output("wmctrl", &["-s", "1"]);
     wait_until("the next desktop", || desktop.output("xdotool", &["get_desktop"]) == "1");
     assert_eq!(witness.seen("focus").len(), 1);
-    press_stop(&desktop, &panel_saying(&desktop, "Scroll down").unwrap());
+    press_stop(&desktop, &saying(&desktop, "Scroll down").unwrap());
     let ended = run.wait();
     assert_eq!((ended.code, ended.outcomes()), (Some(3), vec!["done", "done"]));
 }

@@ -88,12 +88,12 @@ fn tour(lang: &'static str, size: (u32, u32), [computer, search, question, answe
     tour.app.click("#close-settings");
 
     ask_computer(&tour.app, computer);
+    tour.check_card("permission");
+    tour.app.answer("open_settings");
     tour.check_card("choice");
     tour.app.answer("deny");
     tour.check_card("question");
     tour.app.answer("Ana");
-    tour.check_card("permission");
-    tour.app.answer("open_settings");
     open_parcel(&desktop, &[]);
     tour.app.answer("allow");
     tour.app.click("#toggle-side");

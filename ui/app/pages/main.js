@@ -11,6 +11,7 @@ function draw() {
     if (sidebar) sidebar.replaceWith(buildSidebar());
     else {
       document.body.append(buildSidebar(), mainPane, sidePanel, settingsDialog);
+      document.body.classList.toggle("mac", IS_MAC);
       requestBox.focus();
     }
   }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::thread;
 
 use ploy_actors::control::{Command, Eye, data_url};
+use ploy_actors::rerun::Rerun;
 use ploy_actors::settings::{Change, Settings, SettingsFile};
 use ploy_actors::task::{Opening, Order, check_resumable};
 use ploy_runtime::card::{Answer, MAX_MESSAGE_CHARS};
@@ -20,7 +21,7 @@ use serde_json::{Value, json};
 
 use crate::app::{App, Happening};
 use crate::library::MAX_TITLE_CHARS;
-use crate::{Leaving, Work, export, markdown, moment};
+use crate::{Leaving, export, markdown, moment};
 
 #[derive(Deserialize)]
 struct Envelope {
@@ -139,7 +140,8 @@ impl App {
             Ask::Submit { request, mode } => self.submit(request.trim().to_owned(), mode)?,
             Ask::Resume { task } => self.resume(id(&task)?)?,
             Ask::Rerun { task } => {
-                self.library.open = Some(self.start(Work::Rerun(id(&task)?), String::new()))
+                let order = Rerun::load(&self.home, id(&task)?)?.order(None, self.lang);
+                self.library.open = Some(self.start(order, String::new()));
             }
             Ask::Export { task } => {
                 return Ok(export::save(&self.library.journal, id(&task)?)?.to_string_lossy().into());
@@ -214,7 +216,7 @@ impl App {
             driver: Driver::Model { choice: model, served_name: model_name, vision: false },
             approvals: None,
         };
-        let tag = self.start(Work::Model(order), request);
+        let tag = self.start(order, request);
         if after.is_none() {
             self.library.open = Some(tag);
         }
@@ -227,17 +229,17 @@ impl App {
         let state = State::fold(conversation.iter().flat_map(|record| &record.steps));
         let (driver, submission) = state.driver().cloned().zip(state.submission()).ok_or_else(gone)?;
         let order = Order { opening: Opening::Resume(task), driver, approvals: None, lang: submission.lang };
-        self.start(Work::Model(order), String::new());
+        self.start(order, String::new());
         Ok(())
     }
 
     /// Gives the task's tag. `request` goes back in the request box if the task never starts.
-    fn start(&mut self, work: Work, request: String) -> String {
+    fn start(&mut self, order: Order, request: String) -> String {
         self.started += 1;
         let tag = format!("own-{}", self.started);
         let (host, sender, own_tag) = (Arc::clone(&self.host), self.sender.clone(), tag.clone());
         thread::spawn(move || {
-            let result = host.run(work, own_tag.clone());
+            let result = host.run(order, own_tag.clone());
             sender.send(Happening::Finished { tag: own_tag, request, result }).ok();
         });
         tag

@@ -19,14 +19,7 @@ use std::sync::Arc;
 
 use ploy_actors::ports::{Desktop, Progress, Stop, Windows};
 use ploy_actors::task::Order;
-use ploy_runtime::ids::TaskId;
 use ploy_runtime::text::{Fault, Lang, Text};
-
-pub enum Work {
-    Model(Order),
-    /// A finished task, done again with no model.
-    Rerun(TaskId),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Leaving {
@@ -54,7 +47,7 @@ pub trait Host: Send + Sync + 'static {
     fn desktop(&self) -> Arc<dyn Desktop>;
 
     /// Runs a task to its end, and says whether its turn came. The app follows it like any other, by `tag`.
-    fn run(&self, work: Work, tag: String) -> Result<bool, Fault>;
+    fn run(&self, order: Order, tag: String) -> Result<bool, Fault>;
 
     /// It loads none of them.
     fn models(&self) -> Vec<ModelEntry>;

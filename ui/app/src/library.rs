@@ -58,11 +58,11 @@ impl Library {
     fn turn(&self, record: &TaskRecord, lang: Lang) -> Value {
         let state = if record.standing == Standing::Running { "running" } else { "interrupted" };
         let mut turn = turn::view(&record.steps, state, lang);
-        let has_model = record.submission().is_some_and(|it| matches!(it.driver, Driver::Model { .. }));
+        let is_an_agents = record.submission().is_none_or(|it| matches!(it.driver, Driver::Agent { .. }));
         let is_resumable =
             record.standing == Standing::Interrupted && check_resumable(record.id, &self.records).is_ok();
         turn["id"] = record.id.to_string().into();
-        turn["resumable"] = (has_model && is_resumable).into();
+        turn["resumable"] = (!is_an_agents && is_resumable).into();
         turn["imported"] = record.imported.into();
         turn["damage"] = record.damage.as_ref().map(|damage| damage.0.get(lang)).into();
         turn
