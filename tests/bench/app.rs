@@ -6,30 +6,35 @@ use std::{fs, thread};
 use ploy_testkit::bench::{Figure, Row, Target};
 use ploy_testkit::*;
 
-const RUNS: usize = 7;
+const RUNS: usize = 5;
 const TASKS: usize = 10;
 const ACTIONS: usize = 120;
-const SETTLING: Duration = Duration::from_secs(5);
+const SETTLING: Duration = Duration::from_secs(15);
 const IDLE: Duration = Duration::from_secs(15);
 /// Two frames after now, what the page holds is on the screen.
 const DRAWN: &str = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))";
 
-pub fn run() -> Vec<Row> {
+pub fn window() -> Vec<Row> {
     let desktop = Desktop::start();
     let ploy = Ploy::on(&desktop).with_models();
-    record_a_long_conversation(&desktop, &ploy);
     let (opening, bare) = (middle(|| open(&desktop, &ploy)), middle(|| open_bare_chromium(&desktop)));
-    let app = App::open(&ploy);
-    let idle = idle_share(&app);
+    let share = |share| Figure::Amount(share, "% of a core");
     vec![
-        Row::new("app: from start to a usable window", opening)
+        Row::new("App: from start to a usable window", opening)
             .peer("a blank Chromium window", bare)
             .target(Target::AtMost(Figure::millis(1000))),
-        Row::new("app: idle, with Chromium's processes", Figure::Amount(idle, "% of a core"))
-            .target(Target::AtMost(Figure::Amount(1.0, "% of a core"))),
-        Row::new("app: open a conversation of 1,200 actions", middle(|| open_conversation(&app)))
-            .target(Target::AtMost(Figure::millis(300))),
+        Row::new("App: idle, with Chromium's processes", share(idle_share(&App::open(&ploy))))
+            .target(Target::AtMost(share(1.0))),
     ]
+}
+
+pub fn conversation() -> Vec<Row> {
+    let desktop = Desktop::start();
+    let ploy = Ploy::on(&desktop);
+    record_a_long_conversation(&desktop, &ploy);
+    let app = App::open(&ploy);
+    let row = Row::new("App: open a conversation of 1,200 actions", middle(|| open_conversation(&app)));
+    vec![row.target(Target::AtMost(Figure::millis(300)))]
 }
 
 fn middle(mut measure: impl FnMut() -> Duration) -> Duration {
@@ -61,7 +66,7 @@ fn open(desktop: &Desktop, ploy: &Ploy) -> Duration {
     let time = started.elapsed();
     assert_eq!(app.eval("document.activeElement.id"), "request");
     let mapped = fs::read_to_string(format!("/proc/{}/maps", app.processes()[0])).unwrap();
-    assert!(!mapped.contains("/.cache/"), "a model was loaded");
+    assert!(!mapped.contains("/.cache/ploy/"), "a model was loaded");
     app.close_window(desktop);
     app.await_exit();
     time

@@ -19,6 +19,7 @@ fn a_sensitive_card_takes_neither_enter_nor_a_stray_click() {
     assert_eq!(app.texts(".card button"), ["No", "Allow"]);
     app.focus(ALLOW);
     app.press("Enter");
+    app.press("Ctrl+Enter");
     app.answer("deny");
     app.see(".mark.refused");
 

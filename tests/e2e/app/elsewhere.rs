@@ -43,7 +43,8 @@ fn an_agents_card_goes_to_the_window_and_to_the_client_once_that_closes() {
 
     client.send(json!({ "tool": "open_app", "arguments": { "name": "Galculator" } }));
     app.see(".meta :: MCP");
-    app.answer("allow");
+    app.see(".card fieldset:enabled");
+    app.press("Ctrl+Enter");
     let next = client.next_event().unwrap();
     assert_eq!((&next["type"], &next["isError"]), (&json!("result"), &json!(false)));
     wait_for("the panel", || super::panel::saying(&desktop, "Open"));

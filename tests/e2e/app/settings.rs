@@ -56,6 +56,28 @@ fn each_setting_is_saved_at_once_and_a_bad_value_is_explained() {
 }
 
 #[test]
+fn reopening_waits_for_no_task_to_be_under_way() {
+    let desktop = Desktop::start();
+    let model = Model::script([Step::Hang]);
+    let mut app = App::with_model(&Ploy::on(&desktop), &model);
+    app.ask("hello");
+    app.see(".aside :: Thinking");
+    app.press("Ctrl+,");
+    app.click("#section-permissions");
+    app.see(".status.good");
+    // X11 lets anyone capture the screen, so the page is told what macOS would say.
+    app.eval("checkSystemPermissions = async () => {}; ask('refresh').then(() => { settings.system = { access: true, capture: false }; drawSettings() })");
+    app.see("#grant-capture");
+    app.see("#reopen:disabled");
+    app.ploy.output(&["stop"]).ok();
+    app.click("#reopen");
+    assert_eq!(app.await_exit(), Some(0));
+    app.await_new_window();
+    app.see(".opener :: hello");
+    assert_eq!(app.finish(), ["stopped"]);
+}
+
+#[test]
 fn the_first_run_says_what_stays_here_shows_the_download_and_offers_examples() {
     let desktop = Desktop::start();
     let hub = Server::start(|_, responder| {

@@ -21,7 +21,8 @@ let lastAsk = 0;
 function tryAsking(name, details = {}) {
   const id = ++lastAsk;
   // Half of a surrogate pair, which a paste can bring, is not text that the app can read.
-  const mend = (/** @type {string} */ _, /** @type {unknown} */ it) => (typeof it === "string" ? it.toWellFormed() : it);
+  const mend = (/** @type {string} */ _, /** @type {unknown} */ it) =>
+    typeof it === "string" ? it.toWellFormed() : it;
   window.ployPost?.(JSON.stringify({ id, ask: name, ...details }, mend));
   return new Promise((resolve) => awaitedReplies.set(id, resolve));
 }
@@ -44,7 +45,8 @@ window.ployReceive = (text) => {
   if (message.parts) {
     Object.assign(view, message.parts);
     for (const name of Object.keys(view)) {
-      if (name.startsWith("turn ") && !view.thread.turns.includes(name.slice(5))) Reflect.deleteProperty(view, name);
+      if (name.startsWith("turn ") && !view.thread.turns.includes(name.slice(5)))
+        Reflect.deleteProperty(view, name);
     }
     draw();
   }

@@ -22,7 +22,11 @@ function buildCard(task, card) {
   const [symbol, heading] = cardHeading(card);
   const element = h(
     "section",
-    { class: `card ${card.kind}${card.sensitive ? " sensitive" : ""}`, tabindex: -1, "aria-labelledby": `kind-${task} title-${task}` },
+    {
+      class: `card ${card.kind}${card.sensitive ? " sensitive" : ""}`,
+      tabindex: -1,
+      "aria-labelledby": `kind-${task} title-${task}`,
+    },
     h("p", { class: "kind", id: `kind-${task}` }, icon(symbol), heading),
     h("h2", { id: `title-${task}` }, card.title),
     buildFacts(card),
@@ -35,6 +39,12 @@ function buildCard(task, card) {
     if (document.activeElement === element) element.querySelector("input")?.focus();
   });
   return element;
+}
+
+/** Allows the open card's action once, unless it is sensitive or the card is still new. */
+function allowOrdinaryAction() {
+  const allow = document.querySelector(".card.approval:not(.sensitive) [data-option=allow]");
+  if (allow instanceof HTMLElement && !document.querySelector("dialog[open]")) allow.click();
 }
 
 /** @param {() => void} release */
@@ -65,13 +75,15 @@ function cardHeading({ kind, sensitive }) {
 }
 
 /** @param {Card} card */
-function buildFacts({ app, target, title, recipients }) {
+function buildFacts({ app, recipients }) {
   const facts = [
     [t("App", "Aplicação"), app],
-    [t("Target", "Alvo"), target && !title.includes(target) && target],
     [t("To", "Para"), recipients?.join(", ")],
   ].filter(([, value]) => value);
-  return facts.length > 0 && h("dl", {}, ...facts.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+  return (
+    facts.length > 0 &&
+    h("dl", {}, ...facts.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]))
+  );
 }
 
 /**
@@ -83,13 +95,20 @@ function buildOptions({ kind, sensitive, options }, send) {
   const buttons = options.map(({ id, label, reason }) => {
     const approvesRisk = sensitive && id === "allow";
     const style = approvesRisk ? " caution" : usual.includes(id) ? " primary" : "";
-    const keydown = (/** @type {KeyboardEvent} */ event) => approvesRisk && event.key === "Enter" && event.preventDefault();
-    const choice = button(label, () => send({ Option: id }), { class: `button${style}`, "data-option": id, keydown });
+    const keydown = (/** @type {KeyboardEvent} */ event) =>
+      approvesRisk && event.key === "Enter" && event.preventDefault();
+    const choice = button(label, () => send({ Option: id }), {
+      class: `button${style}`,
+      "data-option": id,
+      keydown,
+    });
+    if (kind === "approval" && style === " primary") choice.title = withKeys(label, "Enter");
     if (reason) choice.append(h("small", {}, reason));
     return choice;
   });
   // Saying no comes first and the usual answer last, but a choice's alternatives lead.
-  const rank = (/** @type {HTMLElement} */ it) => Number(it.matches(kind === "choice" ? "[data-option=deny]" : ".primary"));
+  const rank = (/** @type {HTMLElement} */ it) =>
+    Number(it.matches(kind === "choice" ? "[data-option=deny]" : ".primary"));
   return h("div", { class: "buttons" }, ...buttons.sort((one, other) => rank(one) - rank(other)));
 }
 
@@ -98,6 +117,14 @@ function buildReplyField(send) {
   const label = t("Your answer", "A tua resposta");
   const field = h("input", { class: "field", placeholder: label, "aria-label": label, maxlength: 100_000 });
   const reply = () => field.value.trim() && send({ Words: field.value });
-  field.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && (event.preventDefault(), reply()));
-  return h("div", { class: "reply" }, field, button(t("Answer", "Responder"), reply, { class: "button primary" }));
+  field.addEventListener(
+    "keydown",
+    (event) => event.key === "Enter" && !event.isComposing && (event.preventDefault(), reply()),
+  );
+  return h(
+    "div",
+    { class: "reply" },
+    field,
+    button(t("Answer", "Responder"), reply, { class: "button primary" }),
+  );
 }

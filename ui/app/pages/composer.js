@@ -36,26 +36,44 @@ function drawComposer() {
     draftKey = view.thread.key;
     if (!isRenamed) return setRequest(drafts.get(draftKey) ?? "");
   }
-  requestBox.placeholder = view.thread.key ? t("Reply to Ploy…", "Responde ao Ploy…") : t("Ask Ploy to do something…", "Pede algo ao Ploy…");
+  requestBox.placeholder = view.thread.key
+    ? t("Reply to Ploy…", "Responde ao Ploy…")
+    : t("Ask Ploy to do something…", "Pede algo ao Ploy…");
   requestBox.ariaLabel = t("Request", "Pedido");
   const isEmpty = !requestBox.value.trim();
   const model = String(view.setup.settings.model);
   paint(composerTools, [isBusy(), isEmpty, chosenMode, routed, model], () => [
-    h("label", { class: "pill", title: chosenMode ? null : routed?.why }, icon(MODE_ICONS[chosenMode.toLowerCase() || routed?.mode || ""] ?? "pointer"), buildModeChooser()),
+    h(
+      "label",
+      { class: "pill", title: chosenMode ? null : routed?.why },
+      icon(MODE_ICONS[chosenMode.toLowerCase() || routed?.mode || ""] ?? "pointer"),
+      buildModeChooser(),
+    ),
     h("label", { class: "pill" }, icon("chip"), buildModelChooser("model")),
     isBusy()
       ? iconButton("stop", withKeys(t("Stop", "Parar"), "."), () => ask("stop"), { id: "stop", class: "go" })
-      : iconButton("send", t("Send", "Enviar"), submitRequest, { id: "send", class: "go", disabled: isEmpty }),
+      : iconButton("send", t("Send", "Enviar"), submitRequest, {
+          id: "send",
+          class: "go",
+          disabled: isEmpty,
+        }),
   ]);
 }
 
 function buildModeChooser() {
   const automatic = routed ? `${modeName(routed.mode)} (auto)` : t("Automatic mode", "Modo automático");
-  const modes = ["Computer", "Search", "Both", "Chat"].map((mode) => /** @type {[string, string]} */ ([mode, modeName(mode.toLowerCase())]));
-  return select({ id: "mode", "aria-label": t("Mode", "Modo") }, [["", automatic], ...modes], chosenMode, (mode) => {
-    chosenMode = mode;
-    drawComposer();
-  });
+  const modes = ["Computer", "Search", "Both", "Chat"].map(
+    (mode) => /** @type {[string, string]} */ ([mode, modeName(mode.toLowerCase())]),
+  );
+  return select(
+    { id: "mode", "aria-label": t("Mode", "Modo") },
+    [["", automatic], ...modes],
+    chosenMode,
+    (mode) => {
+      chosenMode = mode;
+      drawComposer();
+    },
+  );
 }
 
 let isRouting = false;
@@ -87,6 +105,7 @@ async function submitRequest() {
   chosenMode = "";
   setRequest("");
   requestBox.focus();
+  followsEnd = true;
   if ((await ask("submit", { request, mode })) === undefined) restoreRequest(request);
 }
 

@@ -81,7 +81,9 @@ function iconButton(name, label, click, attributes = {}) {
  * @param {(value: string) => unknown} choose
  */
 function select(attributes, options, chosen, choose) {
-  const choices = options.map(([value, label]) => h("option", { value, selected: value === String(chosen) }, label));
+  const choices = options.map(([value, label]) =>
+    h("option", { value, selected: value === String(chosen) }, label),
+  );
   return h("select", { ...attributes, change: (event) => choose(event.target.value) }, ...choices);
 }
 

@@ -1,6 +1,13 @@
 // Puts the window together, and listens for its shortcuts.
 
-const mainPane = h("main", {}, titleBar, scroller, h("div", { class: "dock" }, toasts, elsewhere, composer), announcer);
+const mainPane = h(
+  "main",
+  {},
+  titleBar,
+  scroller,
+  h("div", { class: "dock" }, toasts, elsewhere, composer),
+  announcer,
+);
 /** The conversations that were under way when the window was last drawn. @type {string[]} */
 let underWay = [];
 
@@ -25,7 +32,9 @@ function draw() {
 
 /** A task from elsewhere takes over a window that is showing nothing. */
 function followNewTask() {
-  const keys = view.rows.filter((row) => row.updated === null && row.state !== "queued").map((row) => row.key);
+  const keys = view.rows
+    .filter((row) => row.updated === null && row.state !== "queued")
+    .map((row) => row.key);
   const newcomer = keys.find((key) => !underWay.includes(key));
   underWay = keys;
   if (newcomer && view.thread.key === null && !requestBox.value) ask("open", { key: newcomer });
@@ -39,6 +48,7 @@ addEventListener("keydown", (event) => {
     : {
         ".": () => ask("stop"),
         ",": () => openSettings(),
+        enter: allowOrdinaryAction,
         n: () => openConversation(null),
         f: () => document.getElementById("search")?.focus(),
       };

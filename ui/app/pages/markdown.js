@@ -14,7 +14,8 @@ function markdown(pieces) {
   for (const piece of pieces) {
     const parent = open[Math.min(open.length - 1, MAX_NESTING)];
     if (piece === null) open.pop();
-    else if (typeof piece === "string") parent.append(...(parent.closest("a, pre, code") ? [piece] : linked(piece)));
+    else if (typeof piece === "string")
+      parent.append(...(parent.closest("a, pre, code") ? [piece] : linked(piece)));
     else {
       const tag = /** @type {"p"} */ (MARKDOWN_TAGS.find((known) => known === piece.tag) ?? "span");
       open.push(parent.appendChild(piece.url ? link(piece.url) : h(tag, { start: piece.start })));

@@ -8,7 +8,10 @@ function buildModelChooser(id) {
   const usable = view.setup.models.filter(({ ready }) => ready !== null);
   /** @type {[string, string][]} */
   const options = usable.map(({ name }) => [name.toLowerCase(), name]);
-  options.unshift(["auto", id === "model" ? t("Automatic model", "Modelo automático") : t("Automatic", "Automático")]);
+  options.unshift([
+    "auto",
+    id === "model" ? t("Automatic model", "Modelo automático") : t("Automatic", "Automático"),
+  ]);
   const chosen = isOwnModel() ? String(model).toLowerCase() : String(model);
   if (!isOwnModel()) options.push([chosen, String(servedName) || chosen.replace(/^\w+:\/\/([^/]+).*/, "$1")]);
   options.push([OTHER_MODEL, t("Other…", "Outro…")]);
@@ -45,11 +48,27 @@ function drawModel(element, { name, ready, downloadBytes, memoryBytes, working }
   const needs = t(`Needs ${memory} of memory.`, `Precisa de ${memory} de memória.`);
   const id = `get-${element.className}-${name}`;
   paint(row, [title, ready, !working], () => [
-    h("p", {}, title, h("small", {}, ready === false && t(`A ${size} download, once. `, `Uma só transferência de ${size}. `), needs)),
-    ready === null && h("span", { class: "status" }, t("This version can't run it", "Esta versão não o corre")),
+    h(
+      "p",
+      {},
+      title,
+      h(
+        "small",
+        {},
+        ready === false && t(`A ${size} download, once. `, `Uma só transferência de ${size}. `),
+        needs,
+      ),
+    ),
+    ready === null &&
+      h("span", { class: "status" }, t("This version can't run it", "Esta versão não o corre")),
     ready && !working && h("span", { class: "status good" }, icon("check"), t("Ready", "Pronto")),
     working && button(t("Pause", "Pausar"), () => ask("pauseDownload"), { id }),
-    ready === false && !working && button(t("Download", "Transferir"), () => ask("download", { model: name }), { id, class: "button primary" }),
+    ready === false &&
+      !working &&
+      button(t("Download", "Transferir"), () => ask("download", { model: name }), {
+        id,
+        class: "button primary",
+      }),
   ]);
   paint(progress, working, () => [working && progressBar(working)]);
 }

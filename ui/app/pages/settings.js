@@ -14,7 +14,12 @@ const settings = {
 const settingsTabs = h("div", { class: "sections", role: "tablist", "aria-orientation": "vertical" });
 const settingsHead = h("div", { class: "bar" });
 const settingsBody = h("div", { id: "section", role: "tabpanel", tabindex: 0 });
-const settingsDialog = h("dialog", { class: "settings" }, settingsTabs, h("div", { class: "pane" }, settingsHead, settingsBody));
+const settingsDialog = h(
+  "dialog",
+  { class: "settings" },
+  settingsTabs,
+  h("div", { class: "pane" }, settingsHead, settingsBody),
+);
 
 /** @param {Section} [section] */
 function openSettings(section = settings.section) {
@@ -56,14 +61,24 @@ function drawSettings() {
   };
   const { section, refusal } = settings;
   const [, title, build] = sections[section];
-  const tabs = Object.entries(sections).map(([name, [symbol, label]]) => /** @type {[Section, Child, Child]} */ ([name, icon(symbol), label]));
+  const tabs = Object.entries(sections).map(
+    ([name, [symbol, label]]) => /** @type {[Section, Child, Child]} */ ([name, icon(symbol), label]),
+  );
   settingsDialog.ariaLabel = t("Settings", "Definições");
   settingsBody.setAttribute("aria-labelledby", `section-${section}`);
   paint(settingsTabs, section, () => tabButtons("section", tabs, section, openSettings));
-  paint(settingsHead, section, () => [h("h2", {}, title), iconButton("close", t("Close", "Fechar"), () => settingsDialog.close(), { id: "close-settings" })]);
+  paint(settingsHead, section, () => [
+    h("h2", {}, title),
+    iconButton("close", t("Close", "Fechar"), () => settingsDialog.close(), { id: "close-settings" }),
+  ]);
   const problem = refusal?.error ?? view.setup.fault;
-  paint(settingsBody, [settings, view.setup.settings, problem, isAnyTaskLive()], () => [problem && h("p", { class: "problem", role: "alert" }, problem), ...build()]);
-  settingsBody.querySelectorAll(".model").forEach((element, index) => drawModel(element, view.setup.models[index], view.setup.models[index].name));
+  paint(settingsBody, [settings, view.setup.settings, problem, isAnyTaskLive()], () => [
+    problem && h("p", { class: "problem", role: "alert" }, problem),
+    ...build(),
+  ]);
+  settingsBody
+    .querySelectorAll(".model")
+    .forEach((element, index) => drawModel(element, view.setup.models[index], view.setup.models[index].name));
 }
 
 /**
@@ -89,13 +104,22 @@ function setting(label, hint, control) {
  * @param {[string, string][]} options
  */
 function menuFor(key, options) {
-  return select({ id: `setting-${key}` }, options, view.setup.settings[key], (value) => changeSetting(key, value));
+  return select({ id: `setting-${key}` }, options, view.setup.settings[key], (value) =>
+    changeSetting(key, value),
+  );
 }
 
 /** @param {string} key */
 function switchFor(key) {
-  const change = (/** @type {{target: HTMLInputElement}} */ event) => changeSetting(key, event.target.checked);
-  return h("input", { id: `setting-${key}`, type: "checkbox", role: "switch", checked: view.setup.settings[key] === true, change });
+  const change = (/** @type {{target: HTMLInputElement}} */ event) =>
+    changeSetting(key, event.target.checked);
+  return h("input", {
+    id: `setting-${key}`,
+    type: "checkbox",
+    role: "switch",
+    checked: view.setup.settings[key] === true,
+    change,
+  });
 }
 
 /**
@@ -107,17 +131,38 @@ function fieldFor(key, placeholder, saved = String(view.setup.settings[key])) {
   const refused = settings.refusal?.key === key ? settings.refusal.value : undefined;
   const change = (/** @type {{target: HTMLInputElement}} */ event) => changeSetting(key, event.target.value);
   const state = { value: refused ?? saved, "aria-invalid": refused !== undefined && "true" };
-  return h("input", { id: `setting-${key}`, class: "field", spellcheck: "false", placeholder, change, ...state });
+  return h("input", {
+    id: `setting-${key}`,
+    class: "field",
+    spellcheck: "false",
+    placeholder,
+    change,
+    ...state,
+  });
 }
 
 function buildGeneral() {
   return [
-    group(null, setting(t("Language", "Idioma"), null, menuFor("language", [["auto", t("Same as the system", "Igual ao sistema")], ["en", "English"], ["pt", "Português"]]))),
+    group(
+      null,
+      setting(
+        t("Language", "Idioma"),
+        null,
+        menuFor("language", [
+          ["auto", t("Same as the system", "Igual ao sistema")],
+          ["en", "English"],
+          ["pt", "Português"],
+        ]),
+      ),
+    ),
     group(
       "Web",
       setting(
         t("Search engine", "Motor de pesquisa"),
-        t("DuckDuckGo, or the address of a SearXNG server.", "O DuckDuckGo, ou o endereço de um servidor SearXNG."),
+        t(
+          "DuckDuckGo, or the address of a SearXNG server.",
+          "O DuckDuckGo, ou o endereço de um servidor SearXNG.",
+        ),
         fieldFor("search_url", "DuckDuckGo"),
       ),
       setting(
@@ -132,26 +177,72 @@ function buildGeneral() {
 function buildPermissions() {
   const saved = view.setup.settings;
   const modes = [
-    ["confirm", t("Confirm actions", "Confirmar ações"), t("Asks before each action.", "Pergunta antes de cada ação.")],
-    ["autonomous", t("Autonomous", "Execução autónoma"), t("Runs ordinary actions unasked. Sensitive ones still ask.", "Executa as ações comuns sem perguntar. As sensíveis continuam a pedir.")],
-    ["custom", t("Custom", "Execução personalizada"), t("Allow, ask or deny each permission.", "Permitir, perguntar ou recusar cada permissão.")],
+    [
+      "confirm",
+      t("Confirm actions", "Confirmar ações"),
+      t("Asks before each action.", "Pergunta antes de cada ação."),
+    ],
+    [
+      "autonomous",
+      t("Autonomous", "Execução autónoma"),
+      t(
+        "Runs ordinary actions unasked. Sensitive ones still ask.",
+        "Executa as ações comuns sem perguntar. As sensíveis continuam a pedir.",
+      ),
+    ],
+    [
+      "custom",
+      t("Custom", "Execução personalizada"),
+      t("Allow, ask or deny each permission.", "Permitir, perguntar ou recusar cada permissão."),
+    ],
   ].map(([value, label, hint]) => {
     const change = () => changeSetting("approvals", value);
-    return setting(label, hint, h("input", { id: `approvals-${value}`, type: "radio", name: "approvals", checked: saved.approvals === value, change }));
+    return setting(
+      label,
+      hint,
+      h("input", {
+        id: `approvals-${value}`,
+        type: "radio",
+        name: "approvals",
+        checked: saved.approvals === value,
+        change,
+      }),
+    );
   });
-  const permissions = [["apps", t("Open and use apps", "Abrir e usar aplicações")], ["web", t("Search and browse the web", "Pesquisar e navegar na web")]];
+  const permissions = [
+    ["apps", t("Open and use apps", "Abrir e usar aplicações")],
+    ["web", t("Search and browse the web", "Pesquisar e navegar na web")],
+  ];
   /** @type {[string, string][]} */
-  const stances = [["allow", t("Allow", "Permitir")], ["ask", t("Ask", "Perguntar")], ["deny", t("Deny", "Recusar")]];
+  const stances = [
+    ["allow", t("Allow", "Permitir")],
+    ["ask", t("Ask", "Perguntar")],
+    ["deny", t("Deny", "Recusar")],
+  ];
   const grants = permissions
     .filter(([key]) => saved[`grants.${key}`])
-    .map(([key, name]) => setting(name, null, button(t("Revoke", "Revogar"), () => changeSetting(`grants.${key}`, false), { id: `revoke-${key}` })));
-  const none = h("p", { class: "setting status" }, t("None. Choosing “Always” on a card adds one.", "Nenhuma. Escolher “Sempre” num cartão cria uma."));
+    .map(([key, name]) =>
+      setting(
+        name,
+        null,
+        button(t("Revoke", "Revogar"), () => changeSetting(`grants.${key}`, false), { id: `revoke-${key}` }),
+      ),
+    );
+  const none = h(
+    "p",
+    { class: "setting status" },
+    t("None. Choosing “Always” on a card adds one.", "Nenhuma. Escolher “Sempre” num cartão cria uma."),
+  );
   return [
     group(t("Approval mode", "Modo de aprovação"), ...modes),
     saved.approvals === "custom" &&
-      group(t("Custom permissions", "Permissões personalizadas"), ...permissions.map(([key, name]) => setting(name, null, menuFor(`custom.${key}`, stances)))),
+      group(
+        t("Custom permissions", "Permissões personalizadas"),
+        ...permissions.map(([key, name]) => setting(name, null, menuFor(`custom.${key}`, stances))),
+      ),
     group(t("Standing grants", "Autorizações permanentes"), ...(grants.length ? grants : [none])),
-    settings.system && group(t("System permissions", "Permissões do sistema"), ...buildSystemPermissions(settings.system)),
+    settings.system &&
+      group(t("System permissions", "Permissões do sistema"), ...buildSystemPermissions(settings.system)),
   ];
 }
 
@@ -174,9 +265,15 @@ function buildSystemPermissions(system) {
     ),
     !system.capture &&
       setting(
-        t("Screen Recording takes effect after Ploy is reopened.", "A gravação do ecrã só tem efeito depois de reabrir o Ploy."),
+        t(
+          "Screen Recording takes effect after Ploy is reopened.",
+          "A gravação do ecrã só tem efeito depois de reabrir o Ploy.",
+        ),
         isAnyTaskLive() ? t("A task is under way.", "Há uma tarefa em curso.") : null,
-        button(t("Reopen Ploy", "Reabrir o Ploy"), () => ask("reopen"), { id: "reopen", disabled: isAnyTaskLive() }),
+        button(t("Reopen Ploy", "Reabrir o Ploy"), () => ask("reopen"), {
+          id: "reopen",
+          disabled: isAnyTaskLive(),
+        }),
       ),
   ];
 }
@@ -191,30 +288,52 @@ function buildModels() {
       t("Another model", "Outro modelo"),
       setting(
         t("Server or folder", "Servidor ou pasta"),
-        t("A server on another machine gets your conversations.", "Um servidor noutra máquina recebe as tuas conversas."),
+        t(
+          "A server on another machine gets your conversations.",
+          "Um servidor noutra máquina recebe as tuas conversas.",
+        ),
         fieldFor("model", "http://127.0.0.1:8080/v1", isOwnModel() ? "" : undefined),
       ),
-      setting(t("The server's model", "Modelo do servidor"), null, fieldFor("model_name", t("The first that it lists", "O primeiro da lista"))),
+      setting(
+        t("The server's model", "Modelo do servidor"),
+        null,
+        fieldFor("model_name", t("The first that it lists", "O primeiro da lista")),
+      ),
     ),
   ];
 }
 
 function buildPrivacy() {
   const lengths = new Set([0, 7, 30, 90, 365, Number(view.setup.settings.retention_days)]);
-  const name = (/** @type {number} */ days) => (days === 1 ? t("1 day", "1 dia") : days ? t(`${days} days`, `${days} dias`) : t("For ever", "Para sempre"));
+  const name = (/** @type {number} */ days) =>
+    days === 1
+      ? t("1 day", "1 dia")
+      : days
+        ? t(`${days} days`, `${days} dias`)
+        : t("For ever", "Para sempre");
   return [
     group(
       null,
-      setting(t("Learn from my choices", "Aprender com as minhas escolhas"), t("Remembers which app you chose for a name.", "Lembra a aplicação que escolheste para um nome."), switchFor("learning")),
+      setting(
+        t("Learn from my choices", "Aprender com as minhas escolhas"),
+        t("Remembers which app you chose for a name.", "Lembra a aplicação que escolheste para um nome."),
+        switchFor("learning"),
+      ),
       setting(
         t("Keep screenshots", "Guardar capturas de ecrã"),
-        t("Saves the pictures that a model was given, for the timeline.", "Guarda as imagens dadas ao modelo, para a cronologia."),
+        t(
+          "Saves the pictures that a model was given, for the timeline.",
+          "Guarda as imagens dadas ao modelo, para a cronologia.",
+        ),
         switchFor("keep_screenshots"),
       ),
       setting(
         t("Keep conversations", "Guardar conversas"),
         t("Older ones are removed from the disk.", "As mais antigas são removidas do disco."),
-        menuFor("retention_days", [...lengths].map((days) => [String(days), name(days)])),
+        menuFor(
+          "retention_days",
+          [...lengths].map((days) => [String(days), name(days)]),
+        ),
       ),
     ),
   ];

@@ -50,11 +50,17 @@ function drawSide() {
   sidePanel.ariaLabel = t("Side panel", "Painel lateral");
   sideBody.setAttribute("aria-labelledby", `side-${tab}`);
   /** @type {[SideTab, string][]} */
-  const tabs = [["browser", t("Browser", "Navegador")], ["sees", t("What Ploy sees", "O que o Ploy vê")], ["timeline", t("Timeline", "Cronologia")]];
+  const tabs = [
+    ["browser", t("Browser", "Navegador")],
+    ["sees", t("What Ploy sees", "O que o Ploy vê")],
+    ["timeline", t("Timeline", "Cronologia")],
+  ];
   paint(sideTabs, tab, () => tabButtons("side", tabs, tab, showSide));
 
   const isTimeline = tab === "timeline";
-  const turn = (isTimeline && turns().find((turn) => turn.id === side.task)) || turns().findLast((turn) => actionsOf(turn).length);
+  const turn =
+    (isTimeline && turns().find((turn) => turn.id === side.task)) ||
+    turns().findLast((turn) => actionsOf(turn).length);
   const actions = turn ? actionsOf(turn) : [];
   const action = (isTimeline && actions.find((action) => action.call === side.call)) || actions.at(-1);
   const moment = tab !== "browser" && turn && action ? momentOf(turn.id, action) : undefined;
@@ -63,20 +69,39 @@ function drawSide() {
 
   const picture = isTimeline ? moment?.picture : (view.shot ?? moment?.picture);
   sideShot.hidden = !picture;
-  sideShot.alt = tab === "browser" ? t("The page in Ploy's browser", "A página no navegador do Ploy") : t("The window, with its elements numbered", "A janela, com os elementos numerados");
+  sideShot.alt =
+    tab === "browser"
+      ? t("The page in Ploy's browser", "A página no navegador do Ploy")
+      : t("The window, with its elements numbered", "A janela, com os elementos numerados");
   if (picture && sideShot.src !== picture) sideShot.src = picture;
   paint(sideContent, [tab, !picture, action, moment && { ...moment, picture: null }], () => {
-    if (tab === "browser") return [picture ? h("p", { class: "caption" }, browserCaption()) : buildNothing("globe", t("Nothing is open", "Nada aberto"), browserCaption())];
+    if (tab === "browser")
+      return [
+        picture
+          ? h("p", { class: "caption" }, browserCaption())
+          : buildNothing("globe", t("Nothing is open", "Nada aberto"), browserCaption()),
+      ];
     if (!turn || !action) {
-      const hint = t("It shows here once Ploy has used an app or a page.", "Aparece aqui quando o Ploy usar uma aplicação ou uma página.");
+      const hint = t(
+        "It shows here once Ploy has used an app or a page.",
+        "Aparece aqui quando o Ploy usar uma aplicação ou uma página.",
+      );
       return [buildNothing(isTimeline ? "clock" : "eye", t("Nothing yet", "Ainda nada"), hint)];
     }
     return [
+      !isTimeline && !picture && turn.mode !== "search" && h("p", { class: "caption" }, pictureHint()),
       isTimeline && h("div", { class: "moment" }, ...buildActionLine(action, turn.state)),
       isTimeline && moment && buildDetail(moment),
       moment && buildList(moment.view),
     ];
   });
+}
+
+function pictureHint() {
+  return t(
+    "While this tab is open, the next action adds a picture of the window.",
+    "Com este separador aberto, a próxima ação junta uma imagem da janela.",
+  );
 }
 
 function browserCaption() {
@@ -124,19 +149,32 @@ function drawTimeline(turn, actions, action) {
     if (path) toast(t(`The conversation was exported to ${path}`, `A conversa foi exportada para ${path}`));
   };
   paint(sideControls, [names, turn.id, actions.length, canRerun, turn.live], () => [
-    select({ id: "task", class: "field", "aria-label": t("Task", "Tarefa") }, names, turn.id, (task) => showInTimeline(task, null)),
-    h("input", { id: "scrubber", type: "range", min: 1, max: actions.length, "aria-label": t("Action", "Ação"), input }),
+    select({ id: "task", class: "field", "aria-label": t("Task", "Tarefa") }, names, turn.id, (task) =>
+      showInTimeline(task, null),
+    ),
+    h("input", {
+      id: "scrubber",
+      type: "range",
+      min: 1,
+      max: actions.length,
+      "aria-label": t("Action", "Ação"),
+      input,
+    }),
     h(
       "div",
       { class: "buttons" },
       h("output", { for: "scrubber" }),
-      button(t("Run again", "Repetir"), () => ask("rerun", { task: turn.id }), { id: "rerun", disabled: !canRerun }),
+      button(t("Run again", "Repetir"), () => ask("rerun", { task: turn.id }), {
+        id: "rerun",
+        disabled: !canRerun,
+      }),
       button(t("Export", "Exportar"), save, { id: "export", disabled: turn.live }),
     ),
   ]);
   const place = actions.indexOf(action) + 1;
   const [scrubber, output] = [sideControls.querySelector("input"), sideControls.querySelector("output")];
   if (scrubber) scrubber.valueAsNumber = place;
+  scrubber?.style.setProperty("--past", `${(100 * (place - 1)) / (actions.length - 1 || 1)}%`);
   if (output) output.value = t(`Action ${place} of ${actions.length}`, `Ação ${place} de ${actions.length}`);
 }
 
@@ -147,8 +185,16 @@ function drawTimeline(turn, actions, action) {
 function buildList(list) {
   const lines = [...list.matchAll(/^\[(\d+)\] (\S+) ?(.*)$/gm)];
   const build = (/** @type {string[]} */ [, number, role, rest]) =>
-    h("li", {}, h("span", { class: "number" }, number), h("span", {}, h("span", { class: "role" }, role), ` ${rest}`));
-  return lines.length > 0 && h("ul", { class: "elements", "aria-label": t("Numbered list", "Lista numerada") }, ...lines.map(build));
+    h(
+      "li",
+      {},
+      h("span", { class: "number" }, number),
+      h("span", {}, h("span", { class: "role" }, role), ` ${unescaped(rest)}`),
+    );
+  return (
+    lines.length > 0 &&
+    h("ul", { class: "elements", "aria-label": t("Numbered list", "Lista numerada") }, ...lines.map(build))
+  );
 }
 
 /**

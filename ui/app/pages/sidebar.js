@@ -6,7 +6,8 @@ let renaming = null;
 
 function buildSidebar() {
   const label = t("Search", "Procurar");
-  const input = (/** @type {{target: HTMLInputElement}} */ event) => ask("search", { words: event.target.value });
+  const input = (/** @type {{target: HTMLInputElement}} */ event) =>
+    ask("search", { words: event.target.value });
   return h(
     "nav",
     { class: "sidebar", "aria-label": t("Conversations", "Conversas") },
@@ -14,11 +15,26 @@ function buildSidebar() {
       "div",
       { class: "bar" },
       h("span", { class: "brand" }, h("span", { class: "logo" }, icon("pointer")), "Ploy"),
-      iconButton("compose", withKeys(t("New conversation", "Nova conversa"), "N"), () => openConversation(null), { id: "new" }),
+      iconButton(
+        "compose",
+        withKeys(t("New conversation", "Nova conversa"), "N"),
+        () => openConversation(null),
+        { id: "new" },
+      ),
     ),
-    h("label", { class: "search" }, icon("search"), h("input", { id: "search", type: "search", placeholder: label, "aria-label": label, input })),
+    h(
+      "label",
+      { class: "search" },
+      icon("search"),
+      h("input", { id: "search", type: "search", placeholder: label, "aria-label": label, input }),
+    ),
     rowList,
-    h("button", { type: "button", id: "open-settings", class: "foot", click: () => openSettings() }, icon("sliders"), t("Settings", "Definições")),
+    h(
+      "button",
+      { type: "button", id: "open-settings", class: "foot", click: () => openSettings() },
+      icon("sliders"),
+      t("Settings", "Definições"),
+    ),
   );
 }
 
@@ -28,7 +44,13 @@ function drawSidebar() {
   paint(rowList, [[...days], view.thread.key, renaming, view.rows.length], () => [
     ...[...days].flatMap(([day, rows]) => [h("h2", {}, day), h("ul", {}, ...rows.map(buildRow))]),
     !rows.length &&
-      h("p", { class: "none" }, view.rows.length ? t("No results", "Sem resultados") : t("No conversations yet", "Ainda não há conversas")),
+      h(
+        "p",
+        { class: "none" },
+        view.rows.length
+          ? t("No results", "Sem resultados")
+          : t("No conversations yet", "Ainda não há conversas"),
+      ),
   ]);
 }
 
@@ -52,7 +74,13 @@ function buildRow(row) {
     if (isAtRest && event.key === "F2") startRenaming(key);
     if (isAtRest && event.key === "Delete") confirmForgetting(row);
   };
-  const opener = { type: "button", id: `row-${key}`, class: "opener", "aria-current": isOpen && "true", keydown };
+  const opener = {
+    type: "button",
+    id: `row-${key}`,
+    class: "opener",
+    "aria-current": isOpen && "true",
+    keydown,
+  };
   return h(
     "li",
     { class: isOpen ? "row open" : "row" },
@@ -66,8 +94,12 @@ function buildRow(row) {
       h(
         "span",
         { class: "row-tools" },
-        iconButton("pencil", t("Rename", "Mudar o nome"), () => startRenaming(key), { tabindex: isOpen ? 0 : -1 }),
-        iconButton("trash", t("Forget", "Esquecer"), () => confirmForgetting(row), { tabindex: isOpen ? 0 : -1 }),
+        iconButton("pencil", t("Rename", "Mudar o nome"), () => startRenaming(key), {
+          tabindex: isOpen ? 0 : -1,
+        }),
+        iconButton("trash", t("Forget", "Esquecer"), () => confirmForgetting(row), {
+          tabindex: isOpen ? 0 : -1,
+        }),
       ),
   );
 }
@@ -103,7 +135,9 @@ function buildRenamer({ key, title }) {
     maxlength: 120,
     "aria-label": t("Name", "Nome"),
     blur: () => finish(field.value),
-    keydown: (event) => ["Enter", "Escape"].includes(event.key) && (event.preventDefault(), finish(event.key === "Enter" ? field.value : title)),
+    keydown: (event) =>
+      ["Enter", "Escape"].includes(event.key) &&
+      (event.preventDefault(), finish(event.key === "Enter" ? field.value : title)),
   });
   return field;
 }

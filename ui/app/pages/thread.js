@@ -13,9 +13,26 @@ let drawnKey = null;
 /** @type {Element | null} */
 let drawnCard = null;
 
+/** The conversation stays at its end as it grows or the window changes, until the person scrolls up. */
+let followsEnd = true;
+let lastScrollTop = 0;
+
+scroller.addEventListener("scroll", () => {
+  const { scrollHeight, scrollTop, clientHeight } = scroller;
+  followsEnd = scrollHeight - scrollTop - clientHeight < 4 || (followsEnd && scrollTop >= lastScrollTop);
+  lastScrollTop = scrollTop;
+});
+new ResizeObserver(keepToEnd).observe(scroller);
+
+function keepToEnd() {
+  if (!followsEnd || drawnKey === null) return;
+  scroller.scrollTop = scroller.scrollHeight;
+  lastScrollTop = scroller.scrollTop;
+}
+
 function drawThread() {
   const { key, turns: ids } = view.thread;
-  const isAtEnd = key !== drawnKey || scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 80;
+  followsEnd ||= key !== drawnKey;
   drawnKey = key;
   drawTitleBar();
   scroller.ariaLabel = t("Conversation", "Conversa");
@@ -30,7 +47,8 @@ function drawThread() {
   turns().forEach((turn, index) => {
     const element = turnElements.get(turn.id) ?? emptyTurn();
     turnElements.set(turn.id, element);
-    if (turnList.children[index] !== element) turnList.insertBefore(element, turnList.children[index] ?? null);
+    if (turnList.children[index] !== element)
+      turnList.insertBefore(element, turnList.children[index] ?? null);
     drawTurn(element, turn);
   });
 
@@ -38,7 +56,8 @@ function drawThread() {
   const isNewCard = card instanceof HTMLElement && card !== drawnCard;
   drawnCard = card;
   if (isNewCard && !requestBox.value) card.focus({ preventScroll: true });
-  if (key !== null && (isAtEnd || isNewCard)) scroller.scrollTop = scroller.scrollHeight;
+  followsEnd ||= isNewCard;
+  keepToEnd();
 
   const waiting = view.rows.find((row) => row.state === "waiting" && row.key !== key);
   paint(elsewhere, waiting?.key, () => [
@@ -46,7 +65,9 @@ function drawThread() {
     waiting && button(t("Show", "Mostrar"), () => openConversation(waiting.key)),
   ]);
   const last = turns().at(-1);
-  const news = last && (last.card?.title ?? (last.state === "running" ? actionsOf(last).at(-1)?.title : stateName(last.state)));
+  const news =
+    last &&
+    (last.card?.title ?? (last.state === "running" ? actionsOf(last).at(-1)?.title : stateName(last.state)));
   paint(announcer, news, () => [news]);
 }
 
@@ -55,15 +76,23 @@ function drawTitleBar() {
   const title = row ? titleOf(row) : t("New conversation", "Nova conversa");
   const live = turns().find((turn) => turn.live);
   const waitsForYou = t("Waiting for your answer", "À espera da tua resposta");
-  const status = live?.card ? (live.card.kind === "permission" ? live.card.title : waitsForYou) : row?.state && stateName(row.state);
+  const status = live?.card
+    ? live.card.kind === "permission"
+      ? live.card.title
+      : waitsForYou
+    : row?.state && stateName(row.state);
   const toggleSidebar = () => {
     // Where there is room for only one of them, the side panel hides the sidebar.
-    if (side.tab && !rowList.checkVisibility() && !document.body.classList.contains("no-sidebar")) showSide(null);
+    if (side.tab && !rowList.checkVisibility() && !document.body.classList.contains("no-sidebar"))
+      showSide(null);
     else document.body.classList.toggle("no-sidebar");
   };
   paint(titleBar, [title, status, !side.tab], () => [
     iconButton("left", t("Show or hide the sidebar", "Mostrar ou ocultar a barra lateral"), toggleSidebar),
     h("div", { class: "heading" }, h("h1", {}, title), status && h("p", {}, status)),
-    iconButton("right", withKeys(t("Side panel", "Painel lateral"), "I", true), toggleSide, { id: "toggle-side", "aria-expanded": String(!!side.tab) }),
+    iconButton("right", withKeys(t("Side panel", "Painel lateral"), "I", true), toggleSide, {
+      id: "toggle-side",
+      "aria-expanded": String(!!side.tab),
+    }),
   ]);
 }

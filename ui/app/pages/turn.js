@@ -31,7 +31,11 @@ function stateName(state) {
 
 function emptyTurn() {
   const names = ["head", "more", "lines", "answer", "asking", "result"];
-  return h("article", { class: "turn" }, ...names.map((name) => h(name === "lines" ? "ol" : "div", { class: name })));
+  return h(
+    "article",
+    { class: "turn" },
+    ...names.map((name) => h(name === "lines" ? "ol" : "div", { class: name })),
+  );
 }
 
 /**
@@ -41,7 +45,9 @@ function emptyTurn() {
 function drawTurn(element, turn) {
   const [head, more, lines, answer, asking, result] = element.children;
   const { id, items, state, live } = turn;
-  paint(head, [turn.request, turn.mode, turn.model, turn.notice], () => buildHead(turn));
+  // What holds for a whole conversation is said once.
+  const notice = turns().find((other) => other.notice === turn.notice)?.id === id ? turn.notice : null;
+  paint(head, [turn.request, turn.mode, turn.model, notice], () => buildHead({ ...turn, notice }));
 
   const hidden = expanded.has(id) || items.length <= LINES_SHOWN + 1 ? 0 : items.length - LINES_SHOWN;
   const showAll = () => {
@@ -50,7 +56,11 @@ function drawTurn(element, turn) {
     lines.querySelector("summary")?.focus();
   };
   paint(more, hidden, () => [
-    hidden > 0 && button(t(`Show ${hidden} earlier steps`, `Mostrar ${hidden} passos anteriores`), showAll, { class: "quiet", id: `more-${id}` }),
+    hidden > 0 &&
+      button(t(`Show ${hidden} earlier steps`, `Mostrar ${hidden} passos anteriores`), showAll, {
+        class: "quiet",
+        id: `more-${id}`,
+      }),
   ]);
   const shown = items.slice(hidden);
   while (lines.children.length < shown.length) lines.append(h("li"));
@@ -61,20 +71,34 @@ function drawTurn(element, turn) {
 
   paint(answer, turn.answer, () => [turn.answer.length > 0 && markdown(turn.answer)]);
   paint(asking, turn.card, () => [turn.card && buildCard(id, turn.card)]);
-  const isIdle = state === "running" && !turn.answer.length && actionsOf(turn).every((action) => action.outcome);
+  const isIdle =
+    state === "running" && !turn.answer.length && actionsOf(turn).every((action) => action.outcome);
   paint(result, [state, live, isIdle, turn.working, turn.notes, turn.resumable, turn.damage], () => [
-    turn.working ? progressBar(turn.working) : isIdle && h("p", { class: "aside" }, spinner(), t("Thinking…", "A pensar…")),
+    turn.working
+      ? progressBar(turn.working)
+      : isIdle && h("p", { class: "aside" }, spinner(), t("Thinking…", "A pensar…")),
     ...buildResult(turn),
   ]);
 }
 
 /** @param {Turn} turn */
 function buildHead({ request, mode, why, model, notice, driver, imported }) {
-  const origin = driver === "agent" ? t("Another agent, over MCP", "Outro agente, por MCP") : driver === "rerun" && t("Run again", "Repetição");
-  const facts = [mode && modeName(mode), origin || model, imported && t("Imported", "Importada")].filter(Boolean);
+  const origin =
+    driver === "agent"
+      ? t("Another agent, over MCP", "Outro agente, por MCP")
+      : driver === "rerun" && t("Run again", "Repetição");
+  const facts = [mode && modeName(mode), origin || model, imported && t("Imported", "Importada")].filter(
+    Boolean,
+  );
   return [
     request && h("p", { class: "request" }, request),
-    mode && h("p", { class: "meta", title: [why, notice].filter(Boolean).join("\n") }, icon(MODE_ICONS[mode]), facts.join(" · ")),
+    mode &&
+      h(
+        "p",
+        { class: "meta", title: [why, notice].filter(Boolean).join("\n") },
+        icon(MODE_ICONS[mode]),
+        facts.join(" · "),
+      ),
     notice && h("p", { class: "notice" }, notice),
   ];
 }
@@ -94,7 +118,11 @@ function buildItem(turn, item) {
     /** @type {Moment | undefined} */
     const moment = await ask("moment", { task: turn.id, call: item.call, picture: false });
     const show = () => showInTimeline(turn.id, item.call);
-    if (moment) detail.replaceChildren(buildDetail(moment), button(t("Show in the timeline", "Mostrar na cronologia"), show, { class: "quiet" }));
+    if (moment)
+      detail.replaceChildren(
+        buildDetail(moment),
+        button(t("Show in the timeline", "Mostrar na cronologia"), show, { class: "quiet" }),
+      );
   };
   const summary = h("summary", { id: `line-${key}` }, ...buildActionLine(item, turn.state), icon("chevron"));
   const line = h("details", { class: "action", open: expanded.has(key), toggle }, summary, detail);
@@ -118,16 +146,31 @@ function buildActionLine({ title, outcome, summary }, state) {
   const mark = !outcome && state === "running" ? spinner() : icon(symbol);
   return [
     h("span", { class: `mark ${outcome ?? ""}`, role: "img", "aria-label": name, title: name }, mark),
-    h("span", { class: "what" }, h("span", { class: "title" }, title), summary && h("span", { class: "change" }, summary)),
+    h(
+      "span",
+      { class: "what" },
+      h("span", { class: "title" }, title),
+      summary && h("span", { class: "change" }, unescaped(summary)),
+    ),
   ];
+}
+
+/**
+ * A line that quotes a screen, without the escapes that keep the quotation on one line.
+ * @param {string} line
+ */
+function unescaped(line) {
+  return line.replace(/\\([\\"nt])/g, (_, mark) => (mark === "n" ? " ↵ " : mark === "t" ? " ⇥ " : mark));
 }
 
 /** @param {Moment} moment */
 function buildDetail(moment) {
-  const given = Object.entries(moment.arguments ?? {}).map(([name, it]) => `${name}: ${typeof it === "string" ? it : JSON.stringify(it)}`);
+  const given = Object.entries(moment.arguments ?? {}).map(
+    ([name, it]) => `${name}: ${typeof it === "string" ? it : JSON.stringify(it)}`,
+  );
   const facts = [
     [t("Asked for", "Pedido"), given.join("\n")],
-    [t("Changes", "Alterações"), moment.changes.join("\n")],
+    [t("Changes", "Alterações"), moment.changes.map(unescaped).join("\n")],
     // The marking around other apps' words is for the model.
     [t("Told to the model", "Dito ao modelo"), moment.told?.replace(/<\/?third_party>\n?/g, "").trim()],
   ].filter(([, value]) => value);
@@ -138,7 +181,10 @@ function buildDetail(moment) {
 function buildResult({ id, state, notes, resumable, damage }) {
   /** @type {Record<Note["kind"], IconName>} */
   const symbols = { plain: "info", source: "globe", confirmed: "check", doubt: "warning" };
-  const queued = t("Another task is running. This one starts when it ends.", "Há outra tarefa em curso. Esta começa quando ela terminar.");
+  const queued = t(
+    "Another task is running. This one starts when it ends.",
+    "Há outra tarefa em curso. Esta começa quando ela terminar.",
+  );
   const lines = [...notes, ...(damage ? [{ kind: /** @type {const} */ ("doubt"), text: damage }] : [])];
   return [
     !["running", "waiting", "answered"].includes(state) &&
@@ -147,9 +193,18 @@ function buildResult({ id, state, notes, resumable, damage }) {
         { class: "verdict" },
         h("span", { class: `badge ${state}` }, stateName(state)),
         state === "queued" && h("span", {}, queued),
-        resumable && button(t("Resume", "Retomar"), () => ask("resume", { task: id }), { class: "button primary resume" }),
+        resumable &&
+          button(t("Resume", "Retomar"), () => ask("resume", { task: id }), {
+            class: "button primary resume",
+          }),
       ),
     lines.length > 0 &&
-      h("ul", { class: "notes" }, ...lines.map(({ kind, text }) => h("li", { class: kind }, icon(symbols[kind]), h("span", {}, ...linked(text))))),
+      h(
+        "ul",
+        { class: "notes" },
+        ...lines.map(({ kind, text }) =>
+          h("li", { class: kind }, icon(symbols[kind]), h("span", {}, ...linked(text))),
+        ),
+      ),
   ];
 }

@@ -77,7 +77,6 @@ interface Card {
   reason: string;
   options: { id: string; label: string; reason?: string }[];
   app?: string | null;
-  target?: string;
   text?: string | null;
   recipients?: string[];
 }

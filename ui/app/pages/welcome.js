@@ -8,18 +8,24 @@ function drawWelcome() {
   const model = neededModel();
   paint(welcome, [isFirstRun, !model], () => [
     h("span", { class: "logo" }, icon("pointer")),
-    h("h2", {}, isFirstRun ? t("Welcome to Ploy", "Olá! Este é o Ploy") : t("What shall we do?", "O que vamos fazer?")),
+    h(
+      "h2",
+      {},
+      isFirstRun ? t("Welcome to Ploy", "Olá! Este é o Ploy") : t("What shall we do?", "O que vamos fazer?"),
+    ),
     isFirstRun && buildPromises(),
     model && welcomeDownload,
     h("ul", { class: "examples", "aria-label": t("Examples", "Exemplos") }, ...examples().map(buildExample)),
   ]);
-  if (model) drawModel(welcomeDownload, model, t(`Get the ${model.name} model`, `Obter o modelo ${model.name}`));
+  if (model)
+    drawModel(welcomeDownload, model, t(`Get the ${model.name} model`, `Obter o modelo ${model.name}`));
 }
 
 /** The model that a request would use, if it has yet to be downloaded. */
 function neededModel() {
   const choice = String(view.setup.settings.model).toLowerCase();
-  const isChosen = (/** @type {Model} */ model) => (choice === "auto" ? model.automatic : model.name.toLowerCase() === choice);
+  const isChosen = (/** @type {Model} */ model) =>
+    choice === "auto" ? model.automatic : model.name.toLowerCase() === choice;
   return view.setup.models.find((model) => isChosen(model) && model.ready === false);
 }
 
@@ -29,29 +35,46 @@ function buildPromises() {
     [
       "lock",
       t("It stays on this computer", "Fica neste computador"),
-      t("Ploy's models run here, and your conversations and screens are kept here.", "Os modelos do Ploy correm aqui, e é aqui que ficam as tuas conversas e o teu ecrã."),
+      t(
+        "Ploy's models run here, and your conversations and screens are kept here.",
+        "Os modelos do Ploy correm aqui, e é aqui que ficam as tuas conversas e o teu ecrã.",
+      ),
     ],
     [
       "globe",
       t("What goes out", "O que sai"),
-      t("Search phrases, the pages it opens, text it submits, and model downloads.", "As frases de pesquisa, as páginas que abre, o texto que submete e a transferência de modelos."),
+      t(
+        "Search phrases, the pages it opens, text it submits, and model downloads.",
+        "As frases de pesquisa, as páginas que abre, o texto que submete e a transferência de modelos.",
+      ),
     ],
     [
       "shield",
       t("You stay in charge", "Quem manda és tu"),
-      t("It asks before anything risky. Esc twice stops it while it uses an app.", "Pergunta antes de algo arriscado. Esc duas vezes para-o enquanto usa uma aplicação."),
+      t(
+        "It asks before anything risky. Esc twice stops it while it uses an app.",
+        "Pergunta antes de algo arriscado. Esc duas vezes para-o enquanto usa uma aplicação.",
+      ),
     ],
   ];
-  const items = promises.map(([symbol, title, text]) => h("li", {}, icon(symbol), h("p", {}, h("strong", {}, title), text)));
+  const items = promises.map(([symbol, title, text]) =>
+    h("li", {}, icon(symbol), h("p", {}, h("strong", {}, title), text)),
+  );
   return h("ul", { class: "promises" }, ...items);
 }
 
 /** @returns {[IconName, string][]} */
 function examples() {
   return [
-    ["computer", t("Open the text editor and write a shopping list", "Abre o editor de texto e escreve uma lista de compras")],
+    [
+      "computer",
+      t(
+        "Open the text editor and write a shopping list",
+        "Abre o editor de texto e escreve uma lista de compras",
+      ),
+    ],
     ["globe", t("Search the web for the weather in Lisbon", "Pesquisa na internet o tempo em Lisboa")],
-    ["apps", t("Open the calculator and work out 128 × 46", "Abre a calculadora e calcula 128 × 46")],
+    ["apps", t("Open the calculator and work out 128 times 46", "Abre a calculadora e calcula 128 vezes 46")],
   ];
 }
 

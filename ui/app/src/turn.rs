@@ -53,7 +53,7 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
             }
             Event::ActionFinished(finish) => {
                 let place = line.take().unwrap_or_else(|| {
-                    let title = deed.take().map_or_else(|| Text::verbatim(&finish.tool), describe);
+                    let title = deed.take().map_or_else(|| attempt(&finish.tool), describe);
                     items.push(json!({ "call": finish.call.0, "title": title.get(lang) }));
                     items.len() - 1
                 });
@@ -75,6 +75,27 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
     }
     turn["items"] = items.into();
     turn
+}
+
+/// The title of a call that ended before it had a target.
+fn attempt(tool: &str) -> Text {
+    match tool {
+        "open_app" => text!("Open an app", "Abrir uma aplicação"),
+        "observe" | "wait" => text!("Look at the screen", "Ver o ecrã"),
+        "read_text" | "read_page" => text!("Read", "Ler"),
+        "click" | "click_at" | "page_click" => text!("Click", "Clicar"),
+        "type_text" | "page_type" => text!("Type", "Escrever"),
+        "set_value" => text!("Set a value", "Definir um valor"),
+        "press_keys" => text!("Press keys", "Premir teclas"),
+        "choose_menu" => text!("Choose a menu", "Escolher um menu"),
+        "scroll" | "page_scroll" => text!("Scroll", "Deslocar"),
+        "drag" => text!("Drag", "Arrastar"),
+        "web_search" => text!("Search the web", "Pesquisar na web"),
+        "open_page" => text!("Open a page", "Abrir uma página"),
+        "page_back" => text!("Go back", "Voltar atrás"),
+        "ask_person" => text!("Ask a question", "Fazer uma pergunta"),
+        _ => text!("An action that Ploy doesn't have", "Uma ação que o Ploy não tem"),
+    }
 }
 
 /// Which mark a note gets. Only its look depends on this, since each note says all that it means.
