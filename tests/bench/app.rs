@@ -9,8 +9,8 @@ use ploy_testkit::*;
 const RUNS: usize = 5;
 const TASKS: usize = 10;
 const ACTIONS: usize = 120;
-const SETTLING: Duration = Duration::from_secs(15);
-const IDLE: Duration = Duration::from_secs(15);
+const SETTLING: Duration = Duration::from_secs(3);
+const IDLE: Duration = Duration::from_secs(30);
 /// Two frames after now, what the page holds is on the screen.
 const DRAWN: &str = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))";
 

@@ -1,6 +1,5 @@
 //! A bare `ploy`: the desktop app, on this platform's adapters.
 
-use std::io;
 use std::process::{Command, ExitCode, Stdio};
 use std::sync::{Arc, mpsc};
 
@@ -26,23 +25,22 @@ pub fn open() -> Result<ExitCode, Fault> {
     let quit = Stopper::default();
     let host = ThisProgram { signals: session::runtime(&quit)?, quit };
     if ploy_app::run(Home::locate()?.path(), Arc::new(host), &windows)? == Leaving::ToReopen {
-        start_again().map_err(|error| {
-            fault!(
-                "Ploy could not reopen itself ({error}). Open it again.",
-                "O Ploy não conseguiu reabrir-se ({error}). Abre-o de novo."
-            )
-        })?;
+        start_again()?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// macOS gives a new permission only to a process that it has launched afresh from the bundle.
-fn start_again() -> io::Result<()> {
-    let program = std::env::current_exe()?;
-    match program.ancestors().nth(3).filter(|bundle| bundle.extension().is_some_and(|it| it == "app")) {
-        Some(bundle) => Command::new("open").arg("-n").arg(bundle).spawn().map(drop),
-        None => Command::new(&program).spawn().map(drop),
+fn start_again() -> Result<(), Fault> {
+    // macOS gives a new permission only to a process that it has launched afresh from the bundle.
+    if let Some(bundle) = Context::new().desktop().signed_access() {
+        return bundle.reopen();
     }
+    std::env::current_exe().and_then(|program| Command::new(program).spawn()).map(drop).map_err(|error| {
+        fault!(
+            "Ploy could not reopen itself ({error}). Open it again.",
+            "O Ploy não conseguiu reabrir-se ({error}). Abre-o de novo."
+        )
+    })
 }
 
 struct ThisProgram {

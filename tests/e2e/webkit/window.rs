@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use ploy_actors::ports::{self, Pixels, Progress, Stop, USER_AGENT, Window, WindowNews, Windows};
 use ploy_actors::task::{Opening, Order};
-use ploy_app::{Host, ModelEntry, Work};
+use ploy_app::{Host, ModelEntry};
 use ploy_runtime::act::{Act, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect};
@@ -114,8 +114,8 @@ impl Host for Onlooker {
         Arc::new(NoAccess)
     }
 
-    fn run(&self, work: Work, _: String) -> Result<bool, Fault> {
-        if let Work::Model(Order { opening: Opening::New { request, .. }, .. }) = work {
+    fn run(&self, order: Order, _: String) -> Result<bool, Fault> {
+        if let Opening::New { request, .. } = order.opening {
             self.asked.send(request).unwrap();
         }
         Ok(false)

@@ -1,5 +1,6 @@
 // The request box, with its mode, its model and Stop.
 
+/** @type {HTMLTextAreaElement} */
 const requestBox = h("textarea", {
   id: "request",
   rows: 1,

@@ -42,7 +42,7 @@ function followNewTask() {
 
 addEventListener("keydown", (event) => {
   if (!(IS_MAC ? event.metaKey : event.ctrlKey)) return;
-  /** @type {Record<string, () => unknown>} */
+  /** @type {Partial<Record<string, () => unknown>>} */
   const shortcuts = event.altKey
     ? { KeyI: () => showSide(side.tab === "browser" ? null : "browser") }
     : {
@@ -65,6 +65,18 @@ addEventListener("contextmenu", (event) => {
   const isField = event.target instanceof Element && event.target.matches("input, textarea");
   if (!isField && !getSelection()?.toString()) event.preventDefault();
 });
+
+// A blinking caret is nearly all that an idle window costs, so it rests after a while, as GTK's does.
+const CARET_BLINKS_MS = 10_000;
+let caretTimer = 0;
+
+function wakeCaret() {
+  document.body.classList.remove("at-rest");
+  clearTimeout(caretTimer);
+  caretTimer = setTimeout(() => document.body.classList.add("at-rest"), CARET_BLINKS_MS);
+}
+
+for (const name of ["keydown", "pointerdown", "focus"]) addEventListener(name, wakeCaret, true);
 
 // The journal, the settings and the system's permissions may have changed meanwhile.
 addEventListener("focus", () => lastAsk && ask("refresh").then(checkSystemPermissions));

@@ -129,6 +129,7 @@ function buildRenamer({ key, title }) {
       document.getElementById(`row-${key}`)?.focus();
     });
   };
+  /** @type {HTMLInputElement} */
   const field = h("input", {
     id: "rename",
     value: title,
@@ -148,6 +149,7 @@ function confirmForgetting(row) {
     dialog.close();
     ask("forget", { key: row.key });
   };
+  /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
     { class: "alert", role: "alertdialog", "aria-labelledby": "alert-title", close: () => dialog.remove() },
