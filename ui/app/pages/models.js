@@ -59,8 +59,7 @@ function drawModel(element, { name, ready, downloadBytes, memoryBytes, working }
         needs,
       ),
     ),
-    ready === null &&
-      h("span", { class: "status" }, t("This version can't run it", "Esta versão não o corre")),
+    ready === null && h("span", { class: "status" }, t("Not available", "Indisponível")),
     ready && !working && h("span", { class: "status good" }, icon("check"), t("Ready", "Pronto")),
     working && button(t("Pause", "Pausar"), () => ask("pauseDownload"), { id }),
     ready === false &&

@@ -31,7 +31,7 @@ pub enum Leaving {
 /// One of the models that Ploy runs by itself.
 pub struct ModelEntry {
     pub name: &'static str,
-    /// `None` if this version can't run it.
+    /// `None` if it can't be used here.
     pub is_ready: Option<bool>,
     pub download_bytes: Option<u64>,
     pub memory_bytes: u64,
