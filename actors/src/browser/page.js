@@ -627,7 +627,7 @@
       attribute(node, "placeholder"),
       attribute(node, "title"),
       role === "Checkbox" || role === "Radio" ? node.nextSibling?.nodeValue : "",
-      isTyped && before.length <= 60 ? before : "",
+      isTyped && before.length <= 60 && !/\s.*\s.*\.$/.test(before) ? before : "",
       attribute(node, "name"),
       role === "Link" ? "" : attribute(node, "id") || attribute(node, "class").split(" ")[0],
     ];

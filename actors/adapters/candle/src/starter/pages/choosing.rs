@@ -18,6 +18,7 @@ use crate::voice::{Question, Voice};
 /// The most tabs and sections that are opened in search of one control.
 const MAX_OPENED: usize = 10;
 const MAX_COMPARED: usize = 30;
+const PRESSED: &[Role] = &[Role::Item, Role::MenuItem, Role::Tab, Role::Button, Role::Link];
 const OPTIONS: &[Role] = &[Role::Checkbox, Role::Radio];
 
 static PURPOSE: Phrases = Phrases::new("to, para");
@@ -187,7 +188,7 @@ impl Scene<'_> {
             Some(Move::Last(Call::PageType { element, text: option.text(), submit: false }))
         };
         let among = |roles| self.find(option, roles).map(|number| self.switch(number, wanted));
-        among(OPTIONS).or_else(in_select).or_else(|| among(&[]))
+        among(OPTIONS).or_else(in_select).or_else(|| among(PRESSED))
     }
 
     pub fn choose(&self, wanted: bool, voice: &mut dyn Voice) -> Result<Move, Error> {
@@ -223,7 +224,7 @@ impl Scene<'_> {
             None => (without_place(&object), None),
         };
         // An option may have a comma or an "and" in it.
-        let is_one = self.select_with(&options).is_some() || self.find(&options, &[]).is_some();
+        let is_one = self.select_with(&options).is_some() || self.choose_one(&options, wanted).is_some();
         let items = if is_one { vec![options] } else { self.joined_where_listed(&options) };
         let Some(item) = items.get(self.part) else { return Ok(Move::Done) };
         Ok(match field {

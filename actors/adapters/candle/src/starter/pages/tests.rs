@@ -126,6 +126,7 @@ fn controls_are_found_by_label_kind_order_and_row() {
         ("@ Click the button in the dialog box labeled \"Submit\".", "11"),
         ("@ click on the Reviews tab", "13"),
         ("@ click the ingredient named Milk", "7"),
+        ("@ select Chad from the country list", "6=Chad"),
         ("@ tick the first checkbox", "7"),
         ("@ focus the 2nd text field", "2"),
         ("@ click Remove for the black tea", "10"),
