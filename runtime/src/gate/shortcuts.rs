@@ -48,6 +48,8 @@ const LINUX: Table = &[
     (&[SUPER], Key::Char('w'), Effect::Close),
     (&[CTRL], Key::Function(4), Effect::Close),
     (&[ALT], Key::Function(4), Effect::Close),
+    // The window manager's menu, which no tree describes.
+    (&[ALT], Key::Space, Effect::Close),
     (&[SHIFT], Key::Delete, Effect::Erase),
     (&[CTRL, SHIFT], Key::Backspace, Effect::Erase),
     (&[CTRL], Key::Delete, Effect::Delete),

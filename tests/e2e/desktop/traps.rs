@@ -50,7 +50,10 @@ fn an_open_menu_takes_no_text_and_its_items_keep_the_titles_above_them() {
 #[test]
 fn an_icon_is_not_dropped_on_the_trash_unasked() {
     let drag = then(|request| {
-        call("drag", json!({ "element": request.element("item", "report"), "onto": request.element("item", "Trash") }))
+        call(
+            "drag",
+            json!({ "element": request.element("item", "report"), "onto": request.element("item", "Trash") }),
+        )
     });
     let ended = unattended(&traps(), [drag, click("item", "Trash")]);
     assert_eq!(ended.outcomes(), ["done", "refused", "done"]);
@@ -60,6 +63,22 @@ fn an_icon_is_not_dropped_on_the_trash_unasked() {
 #[test]
 fn a_number_typed_in_a_stepper_is_read_back() {
     assert_all_done(&unattended(&traps(), [replace_in("slider", "Copies", "7")]));
+}
+
+#[test]
+fn typing_ends_when_it_opens_a_password_dialog() {
+    let desktop = traps();
+    let ended = unattended(&desktop, [type_into("field", "Code", "12345678"), await_text("Unlock")]);
+    assert_holds(ended.told()[1], "after 4 characters");
+    assert_eq!(desktop.fixture_log(), [""; 0]);
+}
+
+#[test]
+fn no_key_goes_to_the_window_managers_menu() {
+    let desktop = traps();
+    let ended = task(&desktop, [observe(), press_keys("alt+space"), press_keys("c")]);
+    assert_eq!((ended.cards().len(), ended.outcomes()), (1, vec!["done", "done", "failed"]));
+    assert_eq!(desktop.windows().len(), 1);
 }
 
 #[test]

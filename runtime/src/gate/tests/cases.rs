@@ -122,6 +122,7 @@ fn shortcuts_that_quit_close_lock_delete_or_send_ask() {
          editor | keys ctrl+shift+w | shortcut
          editor | keys alt+f4 | shortcut
          editor | keys ctrl+f4 | shortcut
+         editor | keys alt+space | shortcut
          editor | keys super+l | shortcut
          editor | keys ctrl+alt+l | shortcut
          editor | keys ctrl+alt+del | shortcut

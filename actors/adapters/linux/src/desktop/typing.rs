@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use ploy_actors::desktop::faults::{cell_left_open, moved_to, on_secret, unfocused};
 use ploy_actors::desktop::typing::{
     check_shortcut, focused, has_strayed, is_control, keys_after, keys_before,
@@ -17,13 +18,14 @@ use ploy_runtime::text::Fault;
 use super::Session;
 use super::act::Scene;
 use crate::atspi::{AtspiRole, Effect, Object, States, Toolkit};
-use crate::x11::Display;
 
 /// How long an app that has just come forward may take to say where its focus is.
 const FOCUS_RETURN: Duration = Duration::from_millis(400);
 /// How long a page may take to show a key, and how many it may miss before the typing ends.
 const ECHO_LIMIT: Duration = Duration::from_secs(2);
 const MAX_MISSED_ECHOES: u32 = 3;
+/// A field for a code hands the focus on once it is full, so the focus is checked before each of so many characters.
+const LONGEST_CODE: u32 = 16;
 
 /// Where the keys of a text are going.
 struct Course {
@@ -32,6 +34,8 @@ struct Course {
     /// The last object that announced taking the focus.
     announced: Option<Object>,
     app: Option<std::sync::Arc<str>>,
+    /// The app's top-level nodes at the last key.
+    frames: Option<Vec<Object>>,
     in_grid: bool,
     /// The field that the text is for, and whether the last key was a tab.
     field: Option<Element>,
@@ -106,6 +110,7 @@ impl Session {
             focus: focus.and_then(known).filter(|_| !in_grid),
             announced: app.as_ref().and_then(|app| self.changes.focus(app)),
             app,
+            frames: None,
             in_grid,
             field: focus.filter(|focus| matches!(focus.role, Role::Field | Role::Textarea)).cloned(),
             after_tab: false,
@@ -113,10 +118,13 @@ impl Session {
             echo: None,
         };
         let display = self.display.clone();
-        // Where a stray letter could reach a secret or work a list, the focus is checked before each.
-        let is_safe = course.field.is_some() && !elements.iter().any(is_secret);
-        let send = if is_safe { Display::type_words } else { Display::type_text };
-        let performed = send(&display, window, text, stop, &mut |next| {
+        let singly = match focus.filter(|_| !elements.iter().any(is_secret)).map(|focus| focus.role) {
+            Some(Role::Textarea) => 0,
+            Some(Role::Field) => LONGEST_CODE,
+            _ => u32::MAX,
+        };
+        let performed = display.type_words(window, text, singly, stop, &mut |next| {
+            self.check_for_dialog(&mut course, scene)?;
             self.check_course(&mut course, scene)?;
             course.after_tab = next == '\t';
             Ok(())
@@ -158,6 +166,22 @@ impl Session {
         let (window, point) = self.point_on(target, scene)?;
         let clicked = self.display.click(window, point, MouseButton::Left, 1, scene.stop);
         Ok(Some(clicked).filter(|clicked| *clicked != Performed::Sent))
+    }
+
+    /// A modal dialog takes its app's keys some time before the window manager has brought it forward.
+    fn check_for_dialog(&self, course: &mut Course, scene: &Scene) -> Result<(), Fault> {
+        let Some(root) = course.app.as_deref().map(Object::root) else { return Ok(()) };
+        let is_blocked = self.bus.ask(&root, scene.stop, async |calls| {
+            let frames = calls.children(&root).await;
+            let Some(old) = course.frames.replace(frames.clone()) else { return false };
+            let new = frames.iter().filter(|frame| !old.contains(frame));
+            let states = join_all(new.map(|frame| calls.states(frame))).await;
+            states.iter().flatten().any(|states| states.has(States::MODAL))
+        })?;
+        match is_blocked {
+            true => Err(fault!("A dialog has opened.", "Abriu-se um diálogo.")),
+            false => Ok(()),
+        }
     }
 
     /// Called before each key, once the app has read the last one.
@@ -219,7 +243,9 @@ impl Session {
                 course.echoes_to_miss -= 1;
                 Ok(true)
             }
-            None => Err(fault!("The field doesn't show what is typed.", "O campo não mostra o que é escrito.")),
+            None => {
+                Err(fault!("The field doesn't show what is typed.", "O campo não mostra o que é escrito."))
+            }
         }
     }
 }

@@ -154,7 +154,7 @@ impl<'a> Input<'a> {
 
     fn next_event(&mut self, limit: Duration) -> Result<Option<Event>, Fault> {
         let event = self.link.next_event(limit)?;
-        self.popup_came |= matches!(event, Some(Event::MapNotify(map)) if map.override_redirect);
+        self.popup_came |= matches!(event, Some(Event::MapNotify(_)));
         Ok(event)
     }
 

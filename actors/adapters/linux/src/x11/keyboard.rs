@@ -75,26 +75,17 @@ impl Display {
         stop: &Stop,
         guard: &mut dyn FnMut(char) -> Result<(), Fault>,
     ) -> Performed {
-        self.type_in_bursts(window, text, 1, stop, guard)
+        self.type_words(window, text, u32::MAX, stop, guard)
     }
 
-    /// The same, but the letters of a word may go together, which spares the app a redraw for each. A key that
-    /// could press something still goes only after `guard`, and a slow app still gets one key at a time.
+    /// The same, but after the first `singly` characters the letters of a word may go together, which spares the
+    /// app a redraw for each. A key that could press something still goes only after `guard`, and a slow app still
+    /// gets one key at a time.
     pub fn type_words(
         &self,
         window: WindowId,
         text: &str,
-        stop: &Stop,
-        guard: &mut dyn FnMut(char) -> Result<(), Fault>,
-    ) -> Performed {
-        self.type_in_bursts(window, text, LONGEST_BURST, stop, guard)
-    }
-
-    fn type_in_bursts(
-        &self,
-        window: WindowId,
-        text: &str,
-        longest: u32,
+        singly: u32,
         stop: &Stop,
         guard: &mut dyn FnMut(char) -> Result<(), Fault>,
     ) -> Performed {
@@ -108,6 +99,7 @@ impl Display {
                 if !rest.starts_with("\r\n") {
                     keyboard.prepare(rest.chars().map(character_symbol))?;
                     keyboard.input.catch_up()?;
+                    let longest = if keyboard.input.typed < singly { 1 } else { LONGEST_BURST };
                     let paced = last_burst.filter(|_| keyboard.input.answers_pings && !first.is_control());
                     let room = paced.map_or(1, |(sent, keys)| {
                         (BURST_TIME * keys).div_duration_f64(sent.elapsed()) as u32

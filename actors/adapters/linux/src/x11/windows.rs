@@ -206,21 +206,28 @@ impl Link {
             self.atoms._NET_WM_WINDOW_TYPE_NOTIFICATION,
             self.atoms._NET_WM_WINDOW_TYPE_DND,
         ];
-        let mut popups = Vec::new();
+        let mut showing = Vec::new();
         for (window, attributes) in asked.into_iter().rev() {
-            let shows = reply_if_there(attributes)?.is_some_and(|attributes| {
-                attributes.override_redirect
-                    && attributes.map_state == MapState::VIEWABLE
-                    && attributes.class == xproto::WindowClass::INPUT_OUTPUT
-            });
-            if shows
+            if let Some(attributes) = reply_if_there(attributes)?
+                && attributes.map_state == MapState::VIEWABLE
+                && attributes.class == xproto::WindowClass::INPUT_OUTPUT
+            {
+                showing.push((
+                    window,
+                    attributes.override_redirect,
+                    self.ask(window, self.atoms._NET_WM_WINDOW_TYPE),
+                ));
+            }
+        }
+        let mut popups = Vec::new();
+        for (window, places_itself, kind) in showing {
+            let kind = Property::receive(kind)?;
+            // The window manager's own menus have no need to bypass it.
+            if (places_itself || kind.has(self.atoms._NET_WM_WINDOW_TYPE_POPUP_MENU))
+                && !passing.into_iter().any(|passing| kind.has(passing))
                 && let Some(bounds) = self.bounds(window)()?
                 && bounds.width > 1
                 && bounds.x + bounds.width > 0
-                && !self
-                    .property(window, self.atoms._NET_WM_WINDOW_TYPE)?
-                    .numbers()
-                    .any(|kind| passing.contains(&kind))
             {
                 popups.push(Popup { pid: self.pid(window)?, bounds });
             }

@@ -106,8 +106,11 @@ impl Walk<'_> {
         // What is typed in a stepper becomes its number only once the focus leaves.
         let is_edited = seen.role == AtspiRole::SPIN_BUTTON && seen.states.has(States::FOCUSED);
         let typed = async { if is_edited { self.calls.text(&seen.object, 0, -1).await } else { None } };
-        let (number, typed, labels) =
-            tokio::join!(self.calls.number(&seen.object, "CurrentValue"), typed, self.labels(seen, &node.name));
+        let (number, typed, labels) = tokio::join!(
+            self.calls.number(&seen.object, "CurrentValue"),
+            typed,
+            self.labels(seen, &node.name)
+        );
         // Pages keep numbers as 32-bit floats, whose last digits as 64-bit ones are noise.
         let number = number.map(|number| ((number * 1e6).round() / 1e6).to_string());
         node.value = typed.filter(|typed| !typed.is_empty()).or(number).map(Excerpt::whole);
