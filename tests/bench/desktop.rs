@@ -1,7 +1,6 @@
 //! Observing and acting on real apps through `ploy run`, from a model's call to the result that it gets.
 
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ploy_testkit::bench::{Figure, Row, Target};
 use ploy_testkit::*;
@@ -10,28 +9,28 @@ const RUNS: usize = 15;
 const WALKS: &str = "5";
 const PEER: &str = "pyatspi walk";
 
-/// The median time from the model's making a call to its being asked again, after some first steps.
+/// The median time from a call's arrival to its result, after some first steps, by the events' own times.
 ///
-/// That holds the gate, the journal and the model server's round trip, as well as the desktop's part.
-fn time_of(desktop: &Desktop, first: Vec<Step>, mut step: impl FnMut(usize) -> Step) -> Duration {
-    let asked = Arc::new(Mutex::new(Vec::new()));
-    let timed = |step: Step| {
-        let asked = asked.clone();
-        then(move |_| {
-            asked.lock().unwrap().push(Instant::now());
-            step
-        })
-    };
-    let steps = (0..RUNS).map(&mut step).chain([say("Done.")]).map(timed);
-    let model = Model::script(first.into_iter().chain(steps));
+/// That holds the gate and the journal as well as the desktop's part, and leaves out the model server.
+fn time_of(desktop: &Desktop, first: Vec<Step>, step: impl FnMut(usize) -> Step) -> Duration {
+    let skipped = first.len();
+    let model = Model::script(first.into_iter().chain((0..RUNS).map(step)).chain([say("Done.")]));
     let mut run =
         Ploy::on(desktop).run(&model, "do the job", &["--mode", "computer", "--approvals", "autonomous"]);
     run.close_input();
     let ended = run.wait_without_replay();
     assert!(ended.outcomes().iter().all(|outcome| *outcome == "done") && ended.status() == "unverified");
-    let mut times: Vec<Duration> = asked.lock().unwrap().windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let calls = ended.field("model_replied", "at").into_iter().zip(ended.field("action_finished", "at"));
+    let length = |(from, to): (&str, &str)| (second_of_day(to) - second_of_day(from)).rem_euclid(86_400.0);
+    let mut times: Vec<Duration> = calls.skip(skipped).map(length).map(Duration::from_secs_f64).collect();
     times.sort();
     times[RUNS / 2]
+}
+
+/// Of a time such as `2026-01-31T08:15:02.123456Z`.
+fn second_of_day(time: &str) -> f64 {
+    let clock = time.split_once('T').unwrap().1.trim_end_matches('Z');
+    clock.split(':').fold(0.0, |sum, part| sum * 60.0 + part.parse::<f64>().unwrap())
 }
 
 /// A whole list each time. The offsets differ only so that the calls aren't taken for a model in a loop.
