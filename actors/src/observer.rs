@@ -16,6 +16,7 @@ use crate::worker::Work;
 /// How much is read on each side of a piece of text, to know a secret that its edge cuts. A private key fits.
 const MARGIN_CHARS: u32 = 8_000;
 
+#[allow(clippy::large_enum_variant, reason = "a task has one job at a time")]
 pub(crate) enum Job {
     CheckDesktop,
     Look(Look, Option<Expectation>),

@@ -103,6 +103,10 @@ impl SignedAccess for World {
         self.resets.fetch_add(1, SeqCst);
         if self.reset_fails { Err(Fault(Text::default())) } else { Ok(()) }
     }
+
+    fn reopen(&self) -> Result<(), Fault> {
+        unreachable!("only the app reopens Ploy")
+    }
 }
 
 impl ports::Browser for Arc<World> {
