@@ -35,6 +35,7 @@ static BACK: Phrases = Phrases::new("go back, volt(a|e|ar) (atras|), retroced(e|
 static LOOKING: Phrases = Phrases::new(
     "find, look, locate, through, between, browse, explore, encontrar, procurar, percorr(e|a), entre, explor(a|e)",
 );
+static BROWSING: Phrases = Phrases::new("(switch|toggle) between, (alterna|muda) entre");
 static FOR: Phrases = Phrases::new("for, para");
 static PURPOSE: Phrases = Phrases::new("to, para");
 
@@ -58,6 +59,7 @@ pub fn deed(step: &Step) -> Deed {
     match step.verb {
         _ if BACK.is_all_of(&step.whole.trimmed().words) => Deed::Back,
         _ if CHOOSING.starts(words) || TICKING.starts(words) => Deed::Choose(true),
+        _ if BROWSING.starts(words) => Deed::Note,
         _ if PASTING.starts(words) => Deed::Enter,
         _ if SEARCHING.starts(words) => Deed::Search,
         _ if COPYING.starts(words) || SPEAKING.starts(words) => Deed::Note,
