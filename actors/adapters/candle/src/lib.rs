@@ -21,6 +21,7 @@ use ploy_runtime::model::{ModelInfo, Prompt, Utterance};
 use ploy_runtime::text::{Fault, Text};
 
 use crate::automatic::Supply;
+use crate::hub::Hub;
 use crate::job::{Job, disk_fault, variable};
 use crate::qwen::Qwen;
 use crate::shelf::{Patience, Shelf};
@@ -152,6 +153,7 @@ struct Stock<'a> {
 }
 
 impl Stock<'_> {
+    /// It names the hub that failed, since another may do better.
     fn mark_of_failure(entry: &'static Entry) -> std::path::PathBuf {
         Source::Own(entry).folder().join("failed")
     }
@@ -163,8 +165,10 @@ impl Supply for Stock<'_> {
     }
 
     fn failed_lately(&self, entry: &'static Entry) -> bool {
-        let when = fs::metadata(Self::mark_of_failure(entry)).and_then(|mark| mark.modified());
+        let mark = Self::mark_of_failure(entry);
+        let when = fs::metadata(&mark).and_then(|mark| mark.modified());
         when.is_ok_and(|when| when.elapsed().is_ok_and(|age| age < RETRY_AFTER))
+            && fs::read_to_string(mark).is_ok_and(|endpoint| endpoint == Hub::from_environment().endpoint)
     }
 
     fn get(&mut self, entry: &'static Entry) -> Result<(), Fault> {
@@ -173,7 +177,7 @@ impl Supply for Stock<'_> {
         with_loaded(&Source::Own(entry), self.probe, job, |_| Ok(())).inspect_err(|_| {
             if !job.stop.is_cancelled() {
                 // Without the mark, the next task only asks the hub again.
-                let _ = fs::File::create(Self::mark_of_failure(entry));
+                let _ = fs::write(Self::mark_of_failure(entry), Hub::from_environment().endpoint);
             }
         })
     }

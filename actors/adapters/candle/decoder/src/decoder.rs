@@ -46,6 +46,9 @@ pub struct Chunk {
 
 impl Decoder {
     pub(crate) fn new(weights: Weights, context: usize) -> Self {
+        // Once glibc has freed a block this large, it keeps smaller ones, and stops handing each layer's
+        // buffers back to the system.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(24 << 20)));
         let shape = &weights.layout.shape;
         Self {
             cache: Cache::new(shape, context.min(shape.positions)),

@@ -5,8 +5,9 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use memmap2::Mmap;
+use rayon::prelude::*;
 
-use crate::{Error, Stopped};
+use crate::{Error, Stopped, check};
 
 /// Writes beside the destination, and takes its place only when finished.
 pub struct Sealer {
@@ -56,14 +57,15 @@ impl Sealed {
         // SAFETY: these files are only ever replaced by renaming, which leaves a mapping as it was.
         let map = unsafe { Mmap::map(&File::open(path)?)? };
         let (contents, stored) = map.split_last_chunk().ok_or(Error::Damaged)?;
-        let mut hasher = crc32fast::Hasher::new();
-        for piece in contents.chunks(8 << 20) {
-            if stopped() {
-                return Err(Error::Stopped);
-            }
-            hasher.update(piece);
+        let hash = |piece| {
+            let mut hasher = crc32fast::Hasher::new();
+            check(stopped).map(|()| hasher.update(piece)).map(|()| hasher)
+        };
+        let mut whole = crc32fast::Hasher::new();
+        for piece in contents.par_chunks(8 << 20).map(hash).collect::<Result<Vec<_>, Error>>()? {
+            whole.combine(&piece);
         }
-        let checksum = hasher.finalize();
+        let checksum = whole.finalize();
         if checksum != u32::from_le_bytes(*stored) {
             return Err(Error::Damaged);
         }

@@ -37,7 +37,7 @@ pub struct HubFile<'a> {
 }
 
 pub struct Hub {
-    endpoint: String,
+    pub endpoint: String,
     cache: PathBuf,
 }
 

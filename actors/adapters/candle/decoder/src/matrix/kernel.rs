@@ -7,7 +7,7 @@ use super::format::{Format, LINE, Q4_PART, Q4_TILE, Q6_PART, Q6_TILE, Q8_TILE};
 use super::inputs::{Block, GROUP, Inputs};
 use crate::simd::{Kernel, LANES, Simd};
 
-/// How far ahead to ask for weights. The processor's own prefetching stops at each page's end.
+/// How far ahead to ask for weights.
 const AHEAD: usize = 4096;
 
 pub struct Multiply<'a, 'b> {
@@ -74,9 +74,13 @@ impl<S: Simd> Pass<'_, S> {
         T
     }
 
+    /// One token reads memory in a steady stream, which the processor follows faster unaided.
     #[inline(always)]
-    fn prefetch<const N: usize>(&self, bytes: &[u8; N]) {
-        for line in 0..N.div_ceil(LINE) {
+    fn prefetch<const T: usize>(&self, bytes: &[u8]) {
+        if T == 1 {
+            return;
+        }
+        for line in 0..bytes.len().div_ceil(LINE) {
             self.simd.prefetch(bytes.as_ptr().wrapping_add(AHEAD + line * LINE));
         }
     }
@@ -86,7 +90,7 @@ impl<S: Simd> Pass<'_, S> {
         let simd = self.simd;
         let mut sums = [simd.floats(0.0); T];
         for (index, tile) in self.panel.as_chunks::<Q8_TILE>().0.iter().enumerate() {
-            self.prefetch(tile);
+            self.prefetch::<T>(tile);
             let blocks: &[Block; T] = at(self.blocks, index * self.stride);
             let mut dots = [simd.integers(0); T];
             if S::RAISES_SIGNED {
@@ -111,7 +115,7 @@ impl<S: Simd> Pass<'_, S> {
         let mut sums = [simd.floats(0.0); T];
         for (index, tile) in self.panel.as_chunks::<Q4_TILE>().0.iter().enumerate() {
             for (within, part) in tile[4 * LANES..].as_chunks::<Q4_PART>().0.iter().enumerate() {
-                self.prefetch(part);
+                self.prefetch::<T>(part);
                 let blocks: &[Block; T] = at(self.blocks, (8 * index + within) * self.stride);
                 let mut dots = [simd.integers(0); T];
                 for quad in 0..8 {
@@ -138,7 +142,7 @@ impl<S: Simd> Pass<'_, S> {
         let mut sums = [simd.floats(0.0); T];
         for (index, tile) in self.panel.as_chunks::<Q6_TILE>().0.iter().enumerate() {
             for (within, part) in tile[2 * LANES..].as_chunks::<Q6_PART>().0.iter().enumerate() {
-                self.prefetch(part);
+                self.prefetch::<T>(part);
                 let blocks: &[Block; T] = at(self.blocks, (8 * index + within / 2) * self.stride);
                 let mut dots = [simd.integers(0); T];
                 for token in 0..T {
