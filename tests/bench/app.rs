@@ -14,18 +14,20 @@ const IDLE: Duration = Duration::from_secs(30);
 /// Two frames after now, what the page holds is on the screen.
 const DRAWN: &str = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))";
 
-pub fn window() -> Vec<Row> {
+pub fn start() -> Vec<Row> {
     let desktop = Desktop::start();
     let ploy = Ploy::on(&desktop).with_models();
-    let (opening, bare) = (middle(|| open(&desktop, &ploy)), middle(|| open_bare_chromium(&desktop)));
+    let row = Row::new("App: from start to a usable window", middle(|| open(&desktop, &ploy)))
+        .peer("a blank Chromium window", middle(|| open_bare_chromium(&desktop)));
+    vec![row.target(Target::AtMost(Figure::millis(1000)))]
+}
+
+pub fn idle() -> Vec<Row> {
+    let desktop = Desktop::start();
+    let app = App::open(&Ploy::on(&desktop));
     let share = |share| Figure::Amount(share, "% of a core");
-    vec![
-        Row::new("App: from start to a usable window", opening)
-            .peer("a blank Chromium window", bare)
-            .target(Target::AtMost(Figure::millis(1000))),
-        Row::new("App: idle, with Chromium's processes", share(idle_share(&App::open(&ploy))))
-            .target(Target::AtMost(share(1.0))),
-    ]
+    let row = Row::new("App: idle, with Chromium's processes", share(idle_share(&app)));
+    vec![row.target(Target::AtMost(share(1.0)))]
 }
 
 pub fn conversation() -> Vec<Row> {
@@ -43,14 +45,17 @@ fn middle(mut measure: impl FnMut() -> Duration) -> Duration {
     times[RUNS / 2]
 }
 
-/// Real presses of a real calculator's keys, so that each action has its own list.
+/// On a real calculator. Most actions only look, which is quick and records a whole list all the same.
 fn record_a_long_conversation(desktop: &Desktop, ploy: &Ploy) {
     desktop.spawn("galculator", &[]);
     let window = desktop.await_window("galculator");
     for task in 0..TASKS {
-        let press = |action: usize| click("button", ["7", "+", "1", "2", "*"][action % 5]);
-        let model =
-            Model::script([observe()].into_iter().chain((1..ACTIONS).map(press)).chain([say("Done.")]));
+        let act = |action: usize| match action % 20 {
+            10 => click("button", ["1", "2", "3", "4", "5", "AC"][action / 20]),
+            // No two are the same call on the same screen, which would end the task as a loop.
+            millis => call("wait", json!({ "seconds": millis as f64 / 1000.0 })),
+        };
+        let model = Model::script([observe()].into_iter().chain((1..ACTIONS).map(act)).chain([say("Done.")]));
         let options = ["--mode", "computer", "--approvals", "autonomous", "--continue", "last"];
         let ended =
             ploy.run(&model, "add it up", &options[..if task == 0 { 4 } else { 6 }]).wait_without_replay();

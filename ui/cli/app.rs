@@ -85,8 +85,8 @@ impl Host for ThisProgram {
         let automatic = session::embedded("auto").ok();
         let describe = |entry: &Entry| ModelEntry {
             name: entry.name,
-            is_ready: session::embedded(entry.name).ok().map(|model| model.is_ready()),
-            download_bytes: Some(entry.download_bytes),
+            is_ready: session::embedded(entry.name).is_ok_and(|model| model.is_ready()),
+            download_bytes: entry.download_bytes,
             memory_bytes: entry.memory_bytes,
             automatic: automatic
                 .as_ref()

@@ -5,9 +5,8 @@ const OTHER_MODEL = "…";
 /** @param {string} id */
 function buildModelChooser(id) {
   const { model, model_name: servedName } = view.setup.settings;
-  const usable = view.setup.models.filter(({ ready }) => ready !== null);
   /** @type {[string, string][]} */
-  const options = usable.map(({ name }) => [name.toLowerCase(), name]);
+  const options = view.setup.models.map(({ name }) => [name.toLowerCase(), name]);
   options.unshift([
     "auto",
     id === "model" ? t("Automatic model", "Modelo automático") : t("Automatic", "Automático"),
@@ -44,7 +43,7 @@ function gigabytes(bytes) {
 function drawModel(element, { name, ready, downloadBytes, memoryBytes, working }, title) {
   if (!element.children.length) element.append(h("div", { class: "setting" }), h("div"));
   const [row, progress] = element.children;
-  const [memory, size] = [gigabytes(memoryBytes), gigabytes(downloadBytes ?? 0)];
+  const [memory, size] = [gigabytes(memoryBytes), gigabytes(downloadBytes)];
   const needs = t(`Needs ${memory} of memory.`, `Precisa de ${memory} de memória.`);
   const id = `get-${element.className}-${name}`;
   paint(row, [title, ready, !working], () => [
@@ -52,17 +51,11 @@ function drawModel(element, { name, ready, downloadBytes, memoryBytes, working }
       "p",
       {},
       title,
-      h(
-        "small",
-        {},
-        ready === false && t(`A ${size} download, once. `, `Uma só transferência de ${size}. `),
-        needs,
-      ),
+      h("small", {}, !ready && t(`A ${size} download, once. `, `Uma só transferência de ${size}. `), needs),
     ),
-    ready === null && h("span", { class: "status" }, t("Not available", "Indisponível")),
     ready && !working && h("span", { class: "status good" }, icon("check"), t("Ready", "Pronto")),
     working && button(t("Pause", "Pausar"), () => ask("pauseDownload"), { id }),
-    ready === false &&
+    !ready &&
       !working &&
       button(t("Download", "Transferir"), () => ask("download", { model: name }), {
         id,

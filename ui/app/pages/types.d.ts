@@ -18,8 +18,8 @@ interface Setup {
 
 interface Model {
   name: string;
-  ready: boolean | null;
-  downloadBytes: number | null;
+  ready: boolean;
+  downloadBytes: number;
   memoryBytes: number;
   automatic: string | null;
   working: Working | null;

@@ -26,7 +26,7 @@ function neededModel() {
   const choice = String(view.setup.settings.model).toLowerCase();
   const isChosen = (/** @type {Model} */ model) =>
     choice === "auto" ? model.automatic : model.name.toLowerCase() === choice;
-  return view.setup.models.find((model) => isChosen(model) && model.ready === false);
+  return view.setup.models.find((model) => isChosen(model) && !model.ready);
 }
 
 function buildPromises() {

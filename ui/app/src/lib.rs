@@ -31,9 +31,8 @@ pub enum Leaving {
 /// One of the models that Ploy runs by itself.
 pub struct ModelEntry {
     pub name: &'static str,
-    /// `None` if it can't be used here.
-    pub is_ready: Option<bool>,
-    pub download_bytes: Option<u64>,
+    pub is_ready: bool,
+    pub download_bytes: u64,
     pub memory_bytes: u64,
     /// Why Automatic takes this one, if it does.
     pub automatic: Option<Text>,
