@@ -130,8 +130,16 @@ fn same_window<'a>(then: &Observation, now: Option<&'a Observation>) -> Result<&
         Some((window.kind, (window.kind != WindowKind::Main).then(|| window.title.clone())))
     };
     now.filter(|now| mark(now) == mark(then)).ok_or_else(|| {
-        let title = quote(&clip(then.window.as_ref().map_or("", |window| &window.title), 100));
-        let app = quote(&then.app.app.name);
+        let title_of = |screen: &Observation| {
+            quote(&clip(screen.window.as_ref().map_or("", |window| &window.title), 100))
+        };
+        if let Some(title) = now.filter(|now| matches!(mark(now), Some((_, Some(_))))).map(title_of) {
+            return text!(
+                "The dialog {title} is open, and was not the first time.",
+                "O diálogo {title} está aberto, e da primeira vez não estava."
+            );
+        }
+        let (title, app) = (title_of(then), quote(&then.app.app.name));
         text!("The window {title} of {app} is not on top.", "A janela {title} de {app} não está à frente.")
     })
 }

@@ -120,7 +120,7 @@ fn nothing_goes_to_another_app_or_to_a_dialog_that_was_not_there() {
     let (mut dialog, mut other_app) = (screen(&["Save"]), screen(&["Save"]));
     dialog.window = Some(Window { kind: WindowKind::Dialog, ..Window::default() });
     other_app.app.app.id = "mail".into();
-    for now in [dialog, other_app] {
-        assert!(fitted(&rerun, now).unwrap_err().contains("is not on top"));
+    for (now, why) in [(dialog, "was not the first time"), (other_app, "is not on top")] {
+        assert!(fitted(&rerun, now).unwrap_err().contains(why));
     }
 }
