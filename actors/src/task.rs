@@ -93,12 +93,11 @@ impl Running {
             apps: Default::default(),
         });
 
-        let earlier = match opening {
-            Opening::New { after, .. } => after,
-            Opening::Resume(task) => Some(task),
+        let mut conversation = match opening {
+            Opening::New { after: None, .. } => Vec::new(),
+            Opening::New { after: Some(task), .. } => journal.conversation(task)?,
+            Opening::Resume(task) => journal.reopen(task, |records| check_resumable(task, records))?,
         };
-        let mut conversation =
-            earlier.map(|task| journal.conversation(task)).transpose()?.unwrap_or_default();
         let state = State::fold(conversation.iter().flat_map(|record| &record.steps));
         let rules = |approvals: Option<Approvals>| Rules {
             approvals: approvals.unwrap_or(settings.approvals),
@@ -106,7 +105,6 @@ impl Running {
         };
         let (task, earlier, input) = match opening {
             Opening::Resume(task) => {
-                check_resumable(task, &conversation)?;
                 approvals = Some(state.rules().approvals);
                 let earlier = conversation.pop().map(|record| record.steps).unwrap_or_default();
                 (task, earlier, Input::Resumed { driver, rules: rules(approvals) })

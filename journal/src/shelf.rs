@@ -109,6 +109,12 @@ impl Shelf {
         self.members(self.summary(task)?.conversation)?.iter().map(|summary| self.record(summary)).collect()
     }
 
+    /// The same, but damage is an error, because going on from part of a record could repeat an action.
+    pub fn whole_conversation(&self, task: TaskId) -> Result<Vec<TaskRecord>, Fault> {
+        let records = self.conversation(task)?;
+        records.iter().find_map(|record| record.damage.clone()).map_or(Ok(records), Err)
+    }
+
     pub fn record(&self, summary: &Summary) -> Result<TaskRecord, Fault> {
         let ahead = self.ahead.get(&summary.id);
         let stored = ahead.map_or(summary, |ahead| &ahead.base);

@@ -72,11 +72,23 @@ impl Journal {
         self.shelf()?.resolve(name)
     }
 
-    /// Every task of this task's conversation, in order. Damage is an error, because going on from part
-    /// of a record could repeat an action.
+    /// See [`Shelf::whole_conversation`].
     pub fn conversation(&self, task: TaskId) -> Result<Vec<TaskRecord>, Fault> {
-        let records = self.shelf()?.conversation(task)?;
-        records.iter().find_map(|record| record.damage.clone()).map_or(Ok(records), Err)
+        self.shelf()?.whole_conversation(task)
+    }
+
+    /// Gives a task's conversation and makes the task this process's to append to, if `check` agrees.
+    /// No other process comes between the two.
+    pub fn reopen(
+        &self,
+        task: TaskId,
+        check: impl FnOnce(&[TaskRecord]) -> Result<(), Fault>,
+    ) -> Result<Vec<TaskRecord>, Fault> {
+        let (mut pens, shelf) = (self.pens(), self.shelf()?);
+        let conversation = shelf.whole_conversation(task)?;
+        check(&conversation)?;
+        pens.insert(task, open_pen(&shelf, &shelf.summary(task)?)?);
+        Ok(conversation)
     }
 
     /// Keeps the screenshot that came with the reply to `ticket`.
@@ -95,7 +107,6 @@ impl Journal {
 
 /// Opens the write-ahead file of a task that this process has not written to yet.
 fn take_pen(shelf: &Shelf, task: TaskId, step: &Step) -> Result<Pen, Fault> {
-    let path = shelf.ahead_path(task);
     let base = match (shelf.find(task)?, submission(step)) {
         (None, Some(submission)) if submission.task == task => {
             let conversation = submission.conversation;
@@ -111,13 +122,18 @@ fn take_pen(shelf: &Shelf, task: TaskId, step: &Step) -> Result<Pen, Fault> {
                 "O diário já tem uma tarefa {task}. Tenta de novo."
             ));
         }
-        (Some(summary), None) if summary.imported => return Err(imported(task)),
         (Some(summary), None) => shelf.record(&summary)?.damage.map_or(Ok(summary), Err)?,
     };
+    open_pen(shelf, &base)
+}
+
+fn open_pen(shelf: &Shelf, base: &Summary) -> Result<Pen, Fault> {
+    let (task, path) = (base.id, shelf.ahead_path(base.id));
     let pen = match shelf.ahead.get(&task) {
+        _ if base.imported => return Err(imported(task)),
         Some(ahead) if ahead.running => return Err(faults::running(task)),
         Some(ahead) => Pen::reopen(&path, ahead),
-        None => Pen::create(&path, &frame::seal(&base).map_err(unstorable)?),
+        None => Pen::create(&path, &frame::seal(base).map_err(unstorable)?),
     };
     pen.map_err(|error| shelf.fault(&error))
 }

@@ -101,9 +101,9 @@ pub fn app_is_open(home: &Path) -> bool {
 
 /// The task with this id, unique prefix or `last`, and every task of its conversation in order.
 pub fn conversation(home: &Path, task: &str) -> Result<(TaskId, Vec<TaskRecord>), Fault> {
-    let journal = Journal::new(home);
-    let task = journal.resolve(task)?;
-    Ok((task, journal.conversation(task)?))
+    let shelf = Journal::new(home).shelf()?;
+    let task = shelf.resolve(task)?;
+    Ok((task, shelf.whole_conversation(task)?))
 }
 
 fn unusable(home: &Path, error: &io::Error) -> Fault {

@@ -2,13 +2,13 @@
 
 use std::process::ExitCode;
 
-use ploy_actors::control;
 use ploy_actors::home::Home;
 use ploy_actors::ports::Model;
 use ploy_actors::rerun::Rerun;
 use ploy_actors::task::{Opening, Order, check_resumable};
-use ploy_journal::Journal;
+use ploy_journal::{Journal, Shelf};
 use ploy_runtime::event::Driver;
+use ploy_runtime::ids::TaskId;
 use ploy_runtime::machine::State;
 use ploy_runtime::text::Fault;
 use ploy_runtime::{fault, text};
@@ -29,8 +29,10 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     let home = Home::locate()?;
-    let name = args.task.map_or_else(|| latest_interrupted(&home), Ok)?;
-    let (task, conversation) = control::conversation(home.path(), &name)?;
+    let shelf = Journal::new(home.path()).shelf()?;
+    let task = args.task.map_or_else(|| latest_interrupted(&shelf), |name| shelf.resolve(&name))?;
+    let conversation = shelf.whole_conversation(task)?;
+    drop(shelf);
     check_resumable(task, &conversation)?;
     let state = State::fold(conversation.iter().flat_map(|record| &record.steps));
     let context = &context.following(state.submission().map_or("", |it| &it.request));
@@ -61,8 +63,8 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     )
 }
 
-fn latest_interrupted(home: &Home) -> Result<String, Fault> {
-    Journal::new(home.path()).shelf()?.latest_interrupted()?.map(|task| task.to_string()).ok_or_else(|| {
+fn latest_interrupted(shelf: &Shelf) -> Result<TaskId, Fault> {
+    shelf.latest_interrupted()?.ok_or_else(|| {
         fault!(
             "No task is waiting to be resumed. `ploy journal list` shows them all.",
             "Nenhuma tarefa está à espera de ser retomada. `ploy journal list` mostra-as todas."
