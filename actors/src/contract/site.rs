@@ -64,7 +64,12 @@ fn answer(mut stream: TcpStream, requests: &Mutex<Vec<String>>) -> io::Result<()
         "/redirect" => ("302 Found\r\nLocation: /never", ""),
         "/question" => (page, "<script>document.title = confirm('Sure?')</script>"),
         "/tab" => (page, "<a href=/never target=_blank>Tab</a>"),
-        "/parts" => (page, "<script src=/never></script><script src=/allowed></script>"),
+        // As `localhost`, this site counts as another private one.
+        "/parts" => (
+            page,
+            "<iframe src=/never></iframe><script src=/allowed></script>\
+             <script>document.write(`<script src=//localhost:${location.port}/never><\\/script>`)</script>",
+        ),
         "/cookie" => {
             ("200 OK\r\nContent-Type: text/html\r\nSet-Cookie: visited=1; Max-Age=600", "<p>Set</p>")
         }

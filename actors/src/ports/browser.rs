@@ -103,6 +103,7 @@ pub enum News {
 }
 
 /// Says whether the page may load something from an address, given whether that submits a form.
+/// An engine that can ask only about frames blocks any other load from another site's private address.
 pub type LoadFilter = Arc<dyn Fn(&str, bool) -> bool + Send + Sync>;
 
 /// Takes each new picture of the tab, as JPEG.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ploy_actors::browser::Tab;
+use ploy_actors::contract::{self, Outcome};
 use ploy_actors::ports::{Browser, Stop};
 use ploy_chromium::Chromium;
 use ploy_runtime::act::Direction;
@@ -128,6 +129,16 @@ fn pages() -> Vec<(String, &'static str)> {
         (tampering.into(), "Out of reach"),
         (strict.into(), "Under a policy"),
     ]
+}
+
+#[test]
+fn the_ports_contract_is_kept() {
+    let mut clauses = Vec::new();
+    contract::browser(Box::new(WebKitGtk::new()), &Stop::new(), &mut |clause| clauses.push(clause));
+    assert!(
+        clauses.len() > 1 && clauses.iter().all(|clause| clause.outcome == Outcome::Kept),
+        "{clauses:#?}"
+    );
 }
 
 #[test]
