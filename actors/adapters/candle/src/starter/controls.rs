@@ -247,7 +247,9 @@ impl Naming {
             } else if named > 0 {
                 let harmless =
                     control.switches || matches!(control.role, Some(Role::Tab | Role::Cell | Role::Item));
-                if self.loose && explained && harmless && shared(&negation, &missing) == 0 {
+                // "Send it" doesn't tick "Send me a copy".
+                let has_object = named > shared(&self.action, &control.label);
+                if self.loose && explained && harmless && has_object && shared(&negation, &missing) == 0 {
                     fuller.push(control);
                 }
                 near.push((usize::from(explained) + named, std::cmp::Reverse(missing.len()), control));

@@ -9,18 +9,19 @@ use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
 use ploy_runtime::model::{Exchange, Utterance};
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::{Element, Flags, Observation, Role, Sight};
+use ploy_runtime::screen::{Flags, Observation, Role, Sight};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::tools::{Call, RawCall, parse};
 use ploy_runtime::words::{clip, one_line, words};
 use serde_json::{Value, json};
 
-use super::controls::{Found, Naming, controls, has_dialog, reachable};
-use super::fields::{Fields, usual_target};
-use super::plan::{Planner, Step, app_name};
+use super::conclusion::conclusion;
+use super::controls::{Control, Found, Naming, controls, has_dialog};
+use super::fields::Fields;
+use super::plan::{Planner, Step, app_name, window_name};
 use super::pressing::goes_on;
-use super::research::{Finding, extract};
+use super::research::Finding;
 use super::sentence::{QUOTE, Sentence};
 use super::verbs::Verb;
 use super::{Task, sums, terms};
@@ -29,8 +30,6 @@ use crate::voice::Voice;
 /// The extra argument that holds a call's place in the plan and the place to go on from, each as a step's
 /// index and a part of that step.
 const BOOKMARK: &str = "step";
-const ASKING: &str = "what, is, does, says, say, written, back, aloud, que, diz, é, está, escrito";
-const SCREEN_CHARS: usize = 1_200;
 const WAIT_MILLIS: u32 = 3_000;
 
 /// "In the editor" means the one on screen, whichever is the default.
@@ -187,6 +186,16 @@ impl Scene<'_> {
         if names_an_app(self.planner, step) {
             return Ok(self.open());
         }
+        if step.verb == Verb::Refrain {
+            let controls = controls(self.screen);
+            let says_it = |control: &&Control| {
+                control.role == Some(Role::Button)
+                    && terms::terms(&control.name) == terms::terms(&step.whole.written())
+            };
+            let button =
+                controls.iter().find(says_it).filter(|_| self.task.calls.iter().all(|call| only_looks(call)));
+            return Ok(button.map_or(Move::Done, |button| Move::Last(button.call.clone())));
+        }
         if let Some(moved) = self.other_window() {
             return Ok(moved);
         }
@@ -213,6 +222,10 @@ impl Scene<'_> {
         }
         Ok(match step.verb {
             Verb::Press | Verb::Open | Verb::TurnOn if self.chooses_values() => self.write(voice)?,
+            // "Go to the Order window."
+            Verb::Open if window_name(&step.object).is_some_and(|name| self.is_on_screen(&name)) => {
+                Move::Done
+            }
             Verb::Open => self.visit().or_else(|| self.open_control()).unwrap_or_else(|| self.open()),
             Verb::Write | Verb::Compose | Verb::Fill => self.write(voice)?,
 
@@ -303,7 +316,11 @@ pub fn reply(
             Ok(_) => Ok(calling(&call, [(index, part), then])),
             Err(_) => Ok(task.answer(&admission(Some(step), &not_understood()))),
         };
-        match (Scene { task, planner, step, part, screen, tried: &tried, finding }).decide(voice)? {
+        let scene = Scene { task, planner, step, part, screen, tried: &tried, finding };
+        if let Some(call) = steps.get(index + 1).and_then(|next| scene.with_next(next)) {
+            return send(call, (index + 2, 0));
+        }
+        match scene.decide(voice)? {
             Move::Last(call) => return send(call, (index + 1, 0)),
             Move::More(call) => return send(call, (index, part + 1)),
             Move::First(call) => return send(call, (index, part)),
@@ -312,7 +329,10 @@ pub fn reply(
             Move::Miss(reason) => return Ok(task.answer(&admission(Some(step), &reason))),
         }
     }
-    Ok(task.answer(&finding.map_or_else(|| conclusion(steps, screen, voice), |finding| Ok(finding.told()))?))
+    Ok(task.answer(&finding.map_or_else(
+        || conclusion(steps, screen, calls.iter().any(|call| !only_looks(call)), voice),
+        |finding| Ok(finding.told()),
+    )?))
 }
 
 pub fn failure(exchange: &Exchange) -> Text {
@@ -348,77 +368,4 @@ pub fn admission(step: Option<&Step>, reason: &Text) -> Text {
         "Não consegui fazer «{step}», e parei aí. {reason}",
         reason = reason
     )
-}
-
-fn conclusion(steps: &[Step], screen: &Observation, voice: &mut dyn Voice) -> Result<Text, Error> {
-    if steps.is_empty() {
-        return Ok(text!(
-            "I did nothing, since I found no step in that. Tell me what to open, type or press.",
-            "Não fiz nada, porque não encontrei aí nenhum passo. Diz-me o que abrir, escrever ou premir."
-        ));
-    }
-    let may_be_asked = steps.last().is_some_and(|step| matches!(step.verb, Verb::Clear | Verb::Command));
-    if may_be_asked && has_dialog(screen) {
-        return Ok(text!(
-            "I carried out the steps, and the app now shows a dialog. That is yours to answer.",
-            "Fiz os passos, e a aplicação mostra agora um diálogo. A resposta é tua."
-        ));
-    }
-    let only_opened = steps.iter().all(|step| step.verb == Verb::Open);
-    if let Some(shown) = sums::display(screen).filter(|_| !only_opened && sums::has_keypad(screen)) {
-        return Ok(text!("The calculator shows {shown}.", "A calculadora mostra {shown}."));
-    }
-    let Some(question) = steps.iter().rfind(|step| step.verb == Verb::Read) else {
-        return Ok(text!("I carried out the steps that you asked for.", "Fiz os passos que pediste."));
-    };
-    let document =
-        usual_target(screen).filter(|(_, area)| area.role == Role::Textarea).map(|(_, area)| area.text());
-    let (asked, shown) = (question.object.written(), clip(&screen_text(screen), SCREEN_CHARS));
-    let is_about = |things: &str| terms::only(&asked, &format!("{ASKING}, {things}"));
-    if let Some(document) = document.filter(|_| is_about("text, document, file, note, editor")) {
-        let document = clip(document, SCREEN_CHARS);
-        return Ok(text!("The document says:\n{document}", "O documento diz:\n{document}"));
-    }
-    if is_about("text, screen, window, dialog, message, ecrã") {
-        return Ok(text!("The window says:\n{shown}", "A janela diz:\n{shown}"));
-    }
-    if let Some(document) =
-        document.filter(|_| is_about("line, word, many, there, has, have, tem, há, document, text"))
-    {
-        let (lines, words) = (document.lines().count(), document.split_whitespace().count());
-        return Ok(text!("Lines: {lines}. Words: {words}.", "Linhas: {lines}. Palavras: {words}."));
-    }
-    let asked_of = |field: &Element| {
-        !terms::meaningful_terms(&field.label).is_empty()
-            && is_about(&format!("{}, field, cell, value, valor, select", field.label))
-    };
-    let mut fields = reachable(screen).filter(|(_, field)| !field.text().is_empty() && asked_of(field));
-    if let Some((_, field)) = fields.next().filter(|_| fields.next().is_none()) {
-        return Ok(Text::verbatim(format!("{}: {}", field.label, clip(field.text(), SCREEN_CHARS))));
-    }
-
-    let question = clip(&question.whole.written(), SCREEN_CHARS);
-    Ok(match extract(&format!("Text: {shown}\nQuestion: {question}"), voice)? {
-        answer if answer.is_empty() => {
-            text!("I couldn't find that in the window.", "Não encontrei isso na janela.")
-        }
-        answer => Text::verbatim(answer),
-    })
-}
-
-fn screen_text(screen: &Observation) -> String {
-    let lines = reachable(screen).filter_map(|(_, element)| {
-        match (element.role, element.label.as_str(), element.text()) {
-            (Role::Text | Role::Item | Role::Cell, label, "") if !element.is(Flags::IN_GRID) => {
-                Some(label.to_owned())
-            }
-            (Role::Checkbox | Role::Radio, label, _) => {
-                Some(format!("{label}: {}", if element.is(Flags::CHECKED) { "on" } else { "off" }))
-            }
-            (_, _, "") => None,
-            (_, "", text) | (Role::Textarea, _, text) => Some(text.to_owned()),
-            (_, label, text) => Some(format!("{label}: {text}")),
-        }
-    });
-    lines.collect::<Vec<_>>().join("\n")
 }

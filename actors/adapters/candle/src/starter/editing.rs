@@ -106,8 +106,12 @@ impl Scene<'_> {
         // "Delete it" and "delete the document" may mean something else.
         let said = meaningful_terms(&format!("{} {}", self.step.action.written(), words.written()));
         let is_all = only(&words.written(), ALL_TEXT) && shared(&said, &terms("all, text, field, clear")) > 0;
-        let usual = usual_target(self.screen)
-            .filter(|(_, field)| is_all && (field.role == Role::Textarea || field.is(Flags::FOCUSED)));
+        let usual = usual_target(self.screen).filter(|(_, field)| {
+            is_all
+                && (field.role == Role::Textarea
+                    || (field.is(Flags::FOCUSED)
+                        && (Fields::on(self.screen).single().is_some() || shared(&said, &terms("all")) == 0)))
+        });
         let field = usual.or_else(|| Fields::on(self.screen).named(words));
         field.filter(|(_, field)| matches!(field.role, Role::Field | Role::Textarea))
     }

@@ -82,6 +82,45 @@ static GROUPS: [Phrases; 5] = [
     Phrases::new("family, families, familia(s|r|)"),
     Phrases::new("parking, car park, estacionamento, estacionar"),
 ];
+/// Words by which questions and pages say one thing differently.
+static SAME: [Phrases; 15] = [
+    Phrases::new("colo(u|)r(s|), painted, cor(es|), pintad(o|a)"),
+    Phrases::new("staff, employ(s|ees), work(s|ers|), funcionarios, trabalha(m|dores), emprega(dos|)"),
+    Phrases::new("release(d|), came out, launch(ed|), published, lanc(ado|ada|amento), saiu, publicad(o|a)"),
+    Phrases::new(
+        "built, build, constructed, erected, completed, found(ed|er|ers|ing), established, created, open(ed|), started, began, since, \
+         inaugurated, lit, old, constru(ido|ida|iu|cao), fund(ado|ada|ou|ador|adora|acao), cri(ado|ada|ou), abriu, inaugur(ado|ada|acao), desde",
+    ),
+    Phrases::new("design(ed|er), architect, desenh(ado|ada|ou), projet(o|ado|ada|ou), arquitet(o|a)"),
+    Phrases::new("wrote, written, author, writer, escreveu, escrit(o|a|or|ora), autor(a|)"),
+    Phrases::new(
+        "run(s|), led, leads, head(s|ed|), direct(or|ed|s), manage(r|d|s), charge, chief, ceo, diretor(a|), dirig(e|ido|ida), responsavel, ger(e|ido|ida)",
+    ),
+    Phrases::new("close(s|d|), closing, shut(s|), fech(a|ado|ada|ou|o), encerr(a|ado|ada|ou|amento)"),
+    Phrases::new(
+        "hold(s|), capacity, seat(s|), take(s|), carr(y|ies), fit(s|), litres, capacidade, lotacao, lugares, leva(m|), cabem, litros",
+    ),
+    Phrases::new(
+        "how long, take(s|), last(s|), duration, minutes, hours, days, quanto tempo, demora, dura(cao|), minutos, horas, dias",
+    ),
+    Phrases::new(
+        "how (long|far), length, distance, km, kilomet(res|ers), miles, metres, comprimento, distancia, extensao, quilometros, metros",
+    ),
+    Phrases::new(
+        "where, address, located, lies, stands, situated, street, road, onde, morada, fica, situa(do|da|), rua, avenida",
+    ),
+    Phrases::new(
+        "won, win(s|ner), beat, result, score(d|), lost, drew, ganhou, venceu, vencedor(a|), resultado, perdeu, empatou, marcou",
+    ),
+    Phrases::new("warranty, guarantee(d|), covered, garantia"),
+    Phrases::new(
+        "weather, forecast, temperature, rain, sunny, tempo, previsao, temperatura, chuva, ceu, maxima, minima",
+    ),
+];
+static ASKING: Phrases = Phrases::new(
+    "what, which, who, when, where, how, many, much, is, are, was, were, do, does, did, has, have, can, there, (what|which) (year|date(s|)), \
+     que, qual, quais, quem, quando, onde, quant(o|a|os|as), sao, foi, era, tem, ha, que (ano|data|datas)",
+);
 static COUNTING: Phrases = Phrases::new(
     "how (many|much|old|tall|high|deep|wide|far|heavy|fast), (what|which) year, number of, quant(o|a|os|as), que ano, numero de",
 );
@@ -147,9 +186,17 @@ fn lines<'a>(question: &str, text: &'a str) -> Vec<Line<'a>> {
     lines
 }
 
+/// What a question asks of a page. The whole page is about its title, so those words pick no line.
+pub fn focus(asked: Vec<String>, page: &Page) -> String {
+    let title = words(&page.title);
+    let mut focus = ASKING.blank(asked);
+    focus.retain(|word| !word.is_empty() && !title.contains(word));
+    focus.join(" ")
+}
+
 /// The lines that bear most on the question, in the page's order. There are none if it can't hold the answer.
 pub fn passage<'a>(question: &str, page: &'a Page) -> Vec<Line<'a>> {
-    let (asked, title, mut lines) = (words(question), words(&page.title), lines(question, &page.text));
+    let (asked, mut lines) = (words(question), lines(question, &page.text));
     let held = words(&format!("{} {}", page.title, page.text));
     if GROUPS.iter().any(|group| group.occurs_in(&asked) && !group.occurs_in(&held)) {
         return Vec::new();
@@ -164,10 +211,7 @@ pub fn passage<'a>(question: &str, page: &'a Page) -> Vec<Line<'a>> {
     let headed: Vec<String> = (0..lines.len())
         .map(|index| with_heading(index).map(|at| &*lines[at].told).collect::<Vec<_>>().join(" "))
         .collect();
-    // The whole page is about its title, so the question's other words pick the lines.
-    let others = |words: Vec<String>| {
-        words.into_iter().filter(|word| !title.contains(word)).collect::<Vec<_>>().join(" ")
-    };
+    let others = |words| focus(words, page);
     let ranked = web::rank(&others(asked.clone()), &headed.iter().map(String::as_str).collect::<Vec<_>>());
     let mut order: Vec<usize> =
         ranked.into_iter().map(|(index, _)| index).chain(0..lines.len()).take(MAX_WEIGHED_LINES).collect();
@@ -192,6 +236,28 @@ pub fn passage<'a>(question: &str, page: &'a Page) -> Vec<Line<'a>> {
     let mut kept = kept.into_iter();
     lines.retain(|_| kept.next().unwrap_or(false));
     lines
+}
+
+/// Whether a sentence, or the line before it, has a word for what the question asks beyond the page's subject.
+/// If not, it may be about something else.
+pub fn is_anchored(question: &str, page: &Page, passage: &[Line], sentence: &str) -> bool {
+    let asked = words(question);
+    let rest = focus(asked.clone(), page);
+    let line = passage.iter().position(|line| line.quoted.contains(sentence)).unwrap_or(0);
+    let is_label = |index: &usize| passage[*index].told.chars().count() <= HEADING_CHARS;
+    let beside = line
+        .checked_sub(1)
+        .filter(is_label)
+        .or_else(|| Some(line + 1).filter(|&next| next < passage.len() && is_label(&line)));
+    let row =
+        passage.get(line).filter(|line| line.quoted.contains(CELL_BREAK)).map_or(sentence, |row| &row.told);
+    let text = format!("{row} {}", beside.map_or("", |index| &passage[index].told));
+    let terms = meaningful_terms(&rest);
+    terms.is_empty()
+        || MEASURES.iter().any(|(asks, _)| asks.occurs_in(&asked))
+        || !web::rank(&rest, &[&text]).is_empty()
+        || shared(&terms, &meaningful_terms(&text)) > 0
+        || SAME.iter().any(|same| same.occurs_in(&asked) && same.occurs_in(&words(&text)))
 }
 
 /// The names and model numbers in a question. A page that lacks one is about something else.
@@ -266,7 +332,7 @@ fn price(line: &str) -> Option<u64> {
 }
 
 /// The cheapest or the dearest item of these pages, if the question asks for that. The model can't compare.
-pub fn extreme<'a>(question: &str, pages: &[&'a Page]) -> Option<Option<(&'a Page, &'a str)>> {
+pub fn extreme<'a>(question: &str, pages: &[&'a Page]) -> Option<Option<(&'a Page, String, &'a str)>> {
     let asked = words(question);
     let lowest = CHEAPEST.occurs_in(&asked);
     if !lowest && !DEAREST.occurs_in(&asked) {
@@ -293,7 +359,16 @@ pub fn extreme<'a>(question: &str, pages: &[&'a Page]) -> Option<Option<(&'a Pag
     let best = offers
         .filter(|(fit, ..)| *fit > 0)
         .max_by_key(|&(fit, price, ..)| (fit, if lowest { u64::MAX - price } else { price }));
-    Some(best.map(|(.., page, line)| (page, line)))
+    Some(best.map(|(.., page, line)| {
+        // An item's name may be the heading above its price.
+        let above =
+            page.text.lines().take_while(|other| !std::ptr::eq(*other, line)).last().unwrap_or_default();
+        let is_name = (1..=HEADING_CHARS).contains(&above.chars().count())
+            && price(above).is_none()
+            && above != page.title
+            && !above.contains(CELL_BREAK);
+        (page, if is_name { format!("{above}: {line}") } else { line.to_owned() }, line)
+    }))
 }
 
 /// Lines with a sum that is no item's price, or with an item that can't be had.
@@ -301,3 +376,67 @@ static NO_OFFER: Phrases = Phrases::new(
     "shipping, postage, free delivery, delivery (is|costs|from), orders over, voucher, sold out, out of stock, portes, entrega gratis, \
      compras acima, vale, esgotad(o|a|os|as)",
 );
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn page(title: &str, text: &str) -> Page {
+        Page { title: title.to_owned(), text: text.to_owned(), ..Page::default() }
+    }
+
+    fn shown(question: &str, page: &Page) -> String {
+        passage(question, page).iter().map(|line| line.told.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
+    #[test]
+    fn the_model_sees_only_the_kind_of_figure_that_was_asked_for() {
+        let lamp = page("Ola lamp", "It weighs 900g.\nIt sells for $40.\nThe cable is 2 m long.");
+        assert_eq!(shown("the price of the Ola lamp", &lamp), "It sells for $40.");
+        assert_eq!(shown("quanto pesa a Ola lamp", &lamp), "It weighs 900g.");
+        assert_eq!(shown("the wattage of the Ola lamp", &lamp), "");
+        assert_eq!(shown("the student price of the Ola lamp", &lamp), "");
+    }
+
+    #[test]
+    fn a_table_is_cut_down_to_the_cell_that_was_asked_for() {
+        let ferry =
+            page("Ferry", "Day | First boat | Last boat\nSaturday | 7:30 | 23:00\nSunday | 9:10 | 19:45");
+        assert_eq!(
+            shown("what time is the last ferry on Saturday?", &ferry),
+            "Day: Saturday, Last boat: 23:00"
+        );
+    }
+
+    #[test]
+    fn an_answer_needs_a_sentence_that_holds_it() {
+        let tower = page("Tower", "It was built in 1903 by Ana Quill. It has 96 steps.");
+        let support = |answer, question| support(answer, question, &passage(question, &tower));
+        assert_eq!(support("96", "how many steps has the tower?"), Some("It has 96 steps."));
+        assert_eq!(support("97 steps", "how many steps has the tower?"), None);
+        assert_eq!(support("Ana Quill", "how many keepers has the tower?"), None);
+        let anchored = |question| {
+            is_anchored(question, &tower, &passage(question, &tower), "It was built in 1903 by Ana Quill.")
+        };
+        assert!(anchored("when was the tower completed?") && !anchored("when was the tower automated?"));
+    }
+
+    #[test]
+    fn a_namesake_is_no_source() {
+        let trail = page("Trilho da Lontra", "Tem 11 quilómetros.");
+        assert!(is_about_another("quantos quilómetros tem o trilho do texugo", &trail));
+        assert!(!is_about_another("quantos quilómetros tem o trilho da lontra", &trail));
+    }
+
+    #[test]
+    fn prices_are_compared_by_value() {
+        let shop = page(
+            "Tents",
+            "Free shipping over €5.\nOak\nSleeps 4: €1,179.00\nHeather\nSleeps 1: €64.50\nFir, sold out: €20",
+        );
+        let item = |question| extreme(question, &[&shop]).map(|found| found.map(|(_, item, _)| item));
+        assert_eq!(item("the cheapest tent"), Some(Some("Heather: Sleeps 1: €64.50".to_owned())));
+        assert_eq!(item("the most expensive tent"), Some(Some("Oak: Sleeps 4: €1,179.00".to_owned())));
+        assert_eq!((item("the cheapest kayak"), item("the lightest tent")), (Some(None), None));
+    }
+}

@@ -9,7 +9,7 @@ use ploy_runtime::words::fold;
 use super::controls::reachable;
 use super::sentence::{Sentence, is_punctuation};
 use super::terms::{Terms, meaningful_terms, shared};
-use super::verbs::{ARTICLES, DICTATION, INSIDE, number};
+use super::verbs::{ARTICLES, DICTATION, INSIDE, number, ordinal};
 
 const MAX_LABEL_WORDS: usize = 7;
 /// Longer steps are dictation, not the filling of a form.
@@ -18,7 +18,7 @@ const KINDS: &str = "field, checkbox, list, cell, slider, option, area, number";
 
 /// Between a label and its value.
 static TAKES: Phrases = Phrases::new(
-    "with, (up|down|) (to|as), is, should be, saying, a dizer, deve ser, =, put, type, write, enter, com, para, como, por, eh, poe, escreve",
+    "(in|out|) with, (up|down|) (to|as), is, should be, saying, a dizer, deve ser, =, put, type, write, enter, com, para, como, por, eh, poe, escreve",
 );
 /// Between a value and its label, beside [`INSIDE`].
 static GOES: Phrases = Phrases::new("as, for, to, como, para, ao");
@@ -26,6 +26,10 @@ static FORM: Phrases = Phrases::new("form, formulario");
 static WITH: Phrases = Phrases::new("with, com");
 static FIELD: Phrases = Phrases::new("field, box, campo");
 static THAT: Phrases = Phrases::new("that, que");
+static FROM: Phrases = Phrases::new("from, de");
+static TO: Phrases = Phrases::new("to, para");
+static SHOULD_BE: Phrases = Phrases::new("it should be, dev(e|ia) ser");
+static LINKS: Phrases = Phrases::new("to, with, para, com");
 static VALUE: Phrases = Phrases::new("the value, o valor");
 
 pub struct Entry<'a> {
@@ -74,7 +78,21 @@ impl<'a> Fields<'a> {
             }));
         }
         if found.len() > 1 {
-            found.retain(|(.., label)| shared(label, &said) == label.len());
+            let whole = |unsaid: &Terms| {
+                found
+                    .iter()
+                    .copied()
+                    .filter(|(.., label)| shared(label, &said) + shared(label, unsaid) >= label.len())
+                    .collect::<Vec<_>>()
+            };
+            found = Some(whole(&Terms::new()))
+                .filter(|found| !found.is_empty())
+                .unwrap_or_else(|| whole(&meaningful_terms("first, full, main")));
+        }
+        // "The second field."
+        if let ([], [word], true) = (&found[..], &bare.words[..], FIELD.occurs_in(&words.words)) {
+            let fields: Vec<_> = self.0.iter().filter(|(_, field, _)| field.role == Role::Field).collect();
+            found.extend(ordinal(word, fields.len()).map(|index| fields[index]));
         }
         found.first().filter(|_| found.len() == 1).map(|(number, field, _)| (*number, *field))
     }
@@ -96,9 +114,12 @@ impl<'a> Fields<'a> {
 
     /// Whether any of these words name a field.
     pub fn are_named_in(&self, words: &Sentence) -> bool {
-        words.len() <= MAX_STEP_WORDS
-            && (1..words.len())
-                .any(|start| ARTICLES.starts(&words.words[start..]) && self.label_at(words, start).is_some())
+        let names_one = |start: usize| {
+            let said = meaningful_terms(&words.part(start..words.len().min(start + 2)).written());
+            self.0.iter().any(|(.., label)| shared(label, &said) > 0)
+        };
+        let links = ARTICLES.places(&words.words).chain(INSIDE.places(&words.words));
+        words.len() <= MAX_STEP_WORDS && links.filter(|link| link.start > 0).any(|link| names_one(link.end))
     }
 
     /// Every pair in a step's object, in order, or none if it names no field.
@@ -108,7 +129,16 @@ impl<'a> Fields<'a> {
             return Vec::new();
         }
         // In "a note in Subject" the first words only look like a label.
-        let (labelled, placed) = (self.labels_first(&object), self.values_first(&object));
+        let (mut labelled, placed) = (self.labels_first(&object), self.values_first(&object));
+        // "A contact with the name Ana…"
+        if let Some(link) = WITH.places(&object.words).next().filter(|link| {
+            labelled.is_empty()
+                && link.start <= 3
+                && ARTICLES.starts(&object.words)
+                && !object.is_capitalised(1)
+        }) {
+            labelled = self.labels_first(&object.part(link.end..));
+        }
         let starts_with_a_place = labelled.first().is_some_and(|first| INSIDE.starts(&first.value.words));
         if labelled.len() > placed.len() || (labelled.len() == placed.len() && !starts_with_a_place) {
             labelled
@@ -143,7 +173,13 @@ impl<'a> Fields<'a> {
                 self.named(&rest.part(place.start..).trimmed()).is_some_and(|(other, _)| other == number)
             });
             let value = value(&rest.part(..again.map_or(rest.len(), |place| place.start)));
-            (!value.is_empty()).then_some(Entry { number, field, value })
+            // In "Name to Ana and colour to red" the rest is for a field that isn't there.
+            let link = object.words.get(label.end).filter(|word| LINKS.starts(std::slice::from_ref(word)));
+            let mut runs_on = (0..value.len()).filter(|&at| is_separator(&value.words[at]));
+            let is_cut_short = field.role != Role::Textarea
+                && runs_on
+                    .any(|at| value.words[at + 1..].iter().skip(1).take(3).any(|word| Some(word) == link));
+            (!value.is_empty() && !is_cut_short).then_some(Entry { number, field, value })
         });
         entries.collect::<Option<_>>().unwrap_or_default()
     }
@@ -189,6 +225,20 @@ fn is_separator(word: &str) -> bool {
 
 fn value(words: &Sentence) -> Sentence {
     let mut words = words.after(&VALUE).trimmed_start();
+    // "From 120 to 150", and "wrong, it should be 150".
+    let changed = words
+        .end_of(&FROM, 0)
+        .filter(|_| !words.is_capitalised(0))
+        .and_then(|_| TO.places(&words.words).find(|link| link.start > 1));
+    if let Some(link) = changed
+        .or_else(|| SHOULD_BE.places(&words.words).next())
+        .filter(|link| link.end < words.len() && link.start <= 4)
+    {
+        words = words.part(link.end..);
+    }
+    if words.after(&DICTATION).words.first().is_some_and(|word| word.starts_with(char::is_numeric)) {
+        words = words.after(&DICTATION);
+    }
     if words.len() > 3 && !words.is_capitalised(0) {
         words = words.after(&THAT);
     }

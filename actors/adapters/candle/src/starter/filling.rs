@@ -17,6 +17,7 @@ use super::pressing::CHOOSING;
 use super::sentence::Sentence;
 use super::sheet::rows;
 use super::terms::{shared, terms};
+use super::typing::ADDING;
 use super::verbs::{ARTICLES, Verb, number};
 use super::writing::names_a_kind;
 use crate::voice::Voice;
@@ -26,6 +27,7 @@ const MAX_OPTION_WORDS: usize = 4;
 const MAX_OFFERED_OPTIONS: usize = 8;
 
 static USING: Phrases = Phrases::new("use, us(a|ar), utiliz(a|e|ar)");
+static OPTION_OPENERS: Phrases = Phrases::new("the option, a opcao, em, in");
 static BY: Phrases = Phrases::new("by, em");
 static RAISING: Phrases = Phrases::new("increase, raise, aument(a|e|ar)");
 static LOWERING: Phrases = Phrases::new("decrease, lower, diminu(i|a|ir)");
@@ -51,10 +53,7 @@ impl Scene<'_> {
         Ok(match field.role {
             Role::Select => self.option(&[(*number, field)], value),
             Role::Text => self.radio(*number, value),
-            Role::Slider
-                if !value.written().contains(char::is_numeric)
-                    && value.words.last().and_then(|word| super::verbs::number(word)).is_none() =>
-            {
+            Role::Slider if !is_a_number(value) => {
                 Move::Miss(text!("Give me a number for it.", "Indica-me um número."))
             }
             Role::Slider => Move::Last(Call::SetValue { element: *number, value: self.amount(field, value) }),
@@ -65,7 +64,15 @@ impl Scene<'_> {
             Role::Textarea => {
                 Move::Last(Call::TypeText { text: text()?, element, replace: field.text().is_empty() })
             }
-            _ => Move::Last(Call::TypeText { text: one_line(&text()?), element, replace: true }),
+            _ => {
+                let (held, text) = (field.text(), one_line(&text()?));
+                let text = match (held.parse::<i32>(), text.parse::<i32>()) {
+                    _ if held.is_empty() || !ADDING.starts(&self.step.action.words) => text,
+                    (Ok(held), Ok(more)) => (i64::from(held) + i64::from(more)).to_string(),
+                    _ => format!("{held} {text}"),
+                };
+                Move::Last(Call::TypeText { text, element, replace: true })
+            }
         })
     }
 
@@ -139,7 +146,9 @@ impl Scene<'_> {
     }
 }
 
-static OPTION_OPENERS: Phrases = Phrases::new("the option, a opcao, em, in");
+fn is_a_number(value: &Sentence) -> bool {
+    value.len() <= 3 && value.words.iter().any(|word| number(word).is_some())
+}
 
 /// The options that a select's refusal names, each as a JSON string, after the one that it lacks.
 fn options_in(refusal: &Exchange) -> Vec<String> {

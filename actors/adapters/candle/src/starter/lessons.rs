@@ -28,12 +28,25 @@ static COMPOSE_EN: Lesson = Lesson {
 
 static COMPOSE_PT: Lesson = Lesson {
     name: "compose-pt",
-    instructions: "You write short texts in Portuguese. Reply with the text alone, with no introduction or comment.",
+    instructions: "You write short texts in the Portuguese of Portugal. Reply with the text alone, with no introduction or comment.",
     examples: &[
         ("Escreve a lista das ferramentas", "- Martelo\n- Serra\n- Alicate\n- Berbequim\n- Chave de fendas"),
         (
             "Escreve um recado a pedir ao Rui que regue as plantas",
             "Olá, Rui!\nPodes regar as plantas, por favor? Obrigado!",
+        ),
+        ("Escreve o nome do maior oceano", "Pacífico"),
+        (
+            "Escreve um email à senhoria a avisar que a torneira pinga",
+            "Bom dia,\nVenho avisar que a torneira da cozinha está a pingar. Pode enviar alguém esta semana?\nCom os melhores cumprimentos.",
+        ),
+        (
+            "Escreve uma quadra sobre o vento",
+            "O vento sopra na serra,\nO vento dança no ar,\nLeva as folhas pela terra\nE não se cansa de andar.",
+        ),
+        (
+            "Escreve uma mensagem de boa viagem para a Inês",
+            "Boa viagem, Inês! Espero que corra tudo bem. Um beijinho.",
         ),
     ],
 };

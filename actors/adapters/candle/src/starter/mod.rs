@@ -5,6 +5,9 @@
 //! a choice among fixed replies, or a text to write. Calls are built as values, so none is malformed.
 
 mod chat;
+mod clauses;
+mod commands;
+mod conclusion;
 mod controls;
 mod desktop;
 mod editing;
@@ -14,10 +17,12 @@ mod files;
 mod filling;
 mod lessons;
 mod pages;
+mod paraphrases;
 mod plan;
 mod pressing;
 mod prompts;
 mod research;
+mod rewording;
 mod saving;
 mod sentence;
 mod sheet;

@@ -6,17 +6,14 @@ use ploy_runtime::apps::Catalogue;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text::Lang;
 
-use super::prompts::CALLED;
+use super::clauses::{after_place, clause_end, skip_joiners};
+use super::rewording::{expand, plain_order, unasked, unnumbered, without_thanks};
 use super::sentence::{QUOTE, Sentence, is_punctuation};
-use super::terms::is_usual;
-use super::verbs::{
-    self, ARTICLES, CLOSERS, DICTATION, INSIDE, JOINERS, LATER, OPENERS, PRONOUNS, Verb, verb_at,
-};
+use super::verbs::{ARTICLES, CLOSERS, DICTATION, INSIDE, JOINERS, OPENERS, PRONOUNS, Verb, verb_at};
 use super::writing::names_a_kind;
 
 const MAX_APP_NAME_WORDS: usize = 5;
-const MAX_PLACE_WORDS: usize = 8;
-const MAX_REPEATS: usize = 20;
+pub const MAX_PLACE_WORDS: usize = 8;
 
 /// What people call an app whether or not one has that name. The task machine offers alternatives.
 static APP_KINDS: Phrases = Phrases::new(
@@ -28,72 +25,26 @@ static BRANDS: Phrases = Phrases::new(
     "(microsoft|ms|) (word|teams|outlook|edge), (google|) (chrome|docs), safari, slack, telegram, signal, discord, notion, spotify",
 );
 static APP_WORD: Phrases = Phrases::new("app, application, program, aplicacao, aplicativo, programa");
-static WITH: Phrases = Phrases::new("with, to, com, ao, para, usando, pel(o|a)");
+pub static WITH: Phrases = Phrases::new("with, to, com, ao, para, usando, pel(o|a)");
 static OF: Phrases = Phrases::new("of, da, do, desta, deste, nesta, neste");
 static WINDOW: Phrases = Phrases::new(
     "window, dialog (box|), form, app, application, program, janela, (caixa de|) dialogo, formulario, aplicacao, programa",
 );
 static TAB: Phrases = Phrases::new("tab, separador, aba");
-static UNNAMED: Phrases = Phrases::new("new, another, nov(o|a), outr(o|a)");
-/// After a text to make up, these say how it should be.
-static STYLING: Phrases = Phrases::new("make (it|them|sure), faz (com que|o|a), use, usa");
+pub static UNNAMED: Phrases = Phrases::new("new, another, nov(o|a), outr(o|a)");
 static TOPIC: Phrases = Phrases::new("about, with, to, for, that, asking, sobre, com, para, que, a");
-static PURPOSE: Phrases = Phrases::new("to, para");
-/// Labels that look like two steps.
-static ONE_LABEL: Phrases =
-    Phrases::new("(find|search) and replace, (procurar|localizar|pesquisar) e substituir");
-/// "Save" that is about the document, and not a word of a dictated text.
-static SAVING: Phrases = Phrases::new(
-    "it, as, to, in, on, under, na pasta, em, everything, the (file|document|note|list), como, (com|sob) o nome, lo, la, tudo, \
-     (o|a) (como|com|em|ficheiro|documento|arquivo|nota|lista)",
-);
-/// Orders that end a dictated text, since it would hardly hold them.
-static CLICKING: Phrases = Phrases::new(
-    "click, press, hit, cli(ca|que), carreg(a|ue) (em|no|na), prim(e|a), select all, seleciona tudo, submit, \
-     close the (editor|app|tab|file|document), fecha (o|a) (editor|aplicacao|separador|ficheiro|documento)",
-);
+pub static PURPOSE: Phrases = Phrases::new("to, para");
 /// After "save it", these give the name.
-static CALLING: Phrases =
+pub static CALLING: Phrases =
     Phrases::new("(call|name) it, give it the name, (da|de|poe) lhe o nome (de|), chama lhe");
 /// With one of these, "… is open" only sets the scene.
 static SCENERY: Phrases = Phrases::new(
     "(is|are) (already|) (open|running|showing|on screen|on the screen|in front), there (is|s|are), you ll see, \
      (esta|estao) (abert(o|a|os|as)|no ecra), ha (um|uma), apareceu",
 );
-static CONDITION: Phrases = Phrases::new("if, unless, when, whether, se, caso, quando");
-static BY_PRESSING: Phrases = Phrases::new(
-    "by (pressing|clicking|choosing|selecting|hitting), clicando, carregando, premindo, escolhendo",
-);
-/// What follows these in a step gives a reason or a contrast, and names nothing to press.
-static ASIDE: Phrases = Phrases::new(
-    "because, since, so (that|i|it|we), instead of, rather than, (and|but) not, porque, pois, para que, em vez d(e|o|a), \
-     (e|mas) nao",
-);
+pub static CONDITION: Phrases = Phrases::new("if, unless, when, whether, se, caso, quando");
 static REMARK: Phrases =
     Phrases::new("i, we, thanks, thank you, good, eu, estou, vou, ja, obrigad(o|a), bom, boa");
-static NEW_LINE: Phrases = Phrases::new(
-    "(start|add|insert|go to|) (a|the|) (new|next) line, (muda|mude|mudar) de linha, (faz|da) (um|) (paragrafo|enter), nova linha",
-);
-static A_DOCUMENT: Phrases = Phrases::new(
-    "a (new|) (text|) (file|document), a new note, um (novo|) (ficheiro|documento) (novo|de texto|), uma nova nota",
-);
-static HOLDING: Phrases = Phrases::new("with, containing, com, contendo");
-static NOT_DOING: Phrases =
-    Phrases::new("save, close, press, click, guard(es|e), grav(es|e), fech(es|e), carregues, cliques");
-static TELL_ME: Phrases = Phrases::new("tell me (the|what|how), (diz|diga) me (o|a|quanto|qual), read it");
-static SCREEN_VERBS: Phrases = Phrases::new(
-    "tick, untick, uncheck, enable, disable, set, fill, desmar(ca|que), (des|)ativ(a|e), assinal(a|e), preench(e|a), defin(e|a)",
-);
-static SCREEN_PARTS: Phrases = Phrases::new(
-    "button, key, box, checkbox, field, option, menu, tab, editor, app, calculator, botao, tecla, caixa, campo, opcao, separador, aplicacao",
-);
-static WHERE_IT_SAYS: Phrases = Phrases::new("where it says, onde (diz|esta)");
-static SEQUENCE: Phrases = Phrases::new("first (of all|), second, next");
-static GREETING: Phrases = Phrases::new("hi, hey, hello, ploy, please, ola, por favor");
-static POLITE: Phrases =
-    Phrases::new("(can|could|would|will) you, pode(s|rias|ria|), podia(s|), consegue(s|), importas te");
-static TIMES: Phrases = Phrases::new("times, vezes");
-static UNSAVED: Phrases = Phrases::new("without saving (it|changes|), sem (o|a|) (guardar|gravar|salvar)");
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -168,6 +119,11 @@ impl Planner<'_> {
                 && start < request.len()
                 && (REMARK.starts(words) || SCENERY.occurs_in(words))
                 && !CONDITION.occurs_in(words);
+            // "Don't save" asks for nothing, unless a button says just that.
+            if step.verb == Verb::Refrain && step.whole.len() <= MAX_APP_NAME_WORDS {
+                steps.push(Step { object: step.whole.clone(), implied: true, ..step });
+                continue;
+            }
             if step.whole.trimmed().is_empty() || step.verb == Verb::Refrain || is_remark {
                 continue;
             }
@@ -269,80 +225,6 @@ impl Planner<'_> {
     }
 }
 
-/// A closing "please" goes, unless it may be part of a text to write.
-fn without_thanks(clause: Sentence) -> Sentence {
-    let bare = clause.trimmed();
-    let Some(start) = bare.start_of(&CLOSERS, bare.len()).filter(|&start| start > 0) else { return clause };
-    let writes = matches!(verb_at(&bare.words), Some((Verb::Write, _)))
-        && !names_a_kind(&Step::new(bare.clone()).object);
-    let kept = bare.part(..start);
-    let is_apart = kept.trimmed().words.last().is_some_and(|word| word == QUOTE)
-        || (bare.words[start - 1] == "," && bare.position(":").is_none());
-    if (writes || DICTATION.occurs_in(&kept.words)) && !is_apart { clause } else { kept.trimmed() }
-}
-
-/// The question mark of "could you type hello?" is not part of the text.
-fn unasked(request: Sentence) -> Sentence {
-    let is_polite =
-        POLITE.starts(&request.after(&GREETING).trimmed_start().words) && request.position(":").is_none();
-    request.part(
-        ..request.len() - usize::from(is_polite && request.words.last().is_some_and(|mark| mark == "?")),
-    )
-}
-
-/// "1. Open it 2. Type…" without its numbers.
-fn unnumbered(request: Sentence) -> Sentence {
-    let is_mark = |words: &[String], number: usize| matches!(words, [digits, mark, ..] if *digits == number.to_string() && matches!(mark.as_str(), "." | ")"));
-    if !is_mark(&request.words, 1) {
-        return request;
-    }
-    let (mut steps, mut start) = (Vec::new(), 2);
-    for index in 2..request.len() {
-        if index >= start && is_mark(&request.words[index..], steps.len() + 2) {
-            steps.push(request.part(start..index).written());
-            start = index + 2;
-        }
-    }
-    steps.push(request.part(start..).written());
-    Sentence::read(&steps.iter().map(|step| step.trim()).collect::<Vec<_>>().join(", then "))
-}
-
-/// The order in a clause that says more: "start again by pressing Reset", "click Keep, not Delete".
-fn plain_order(clause: Sentence) -> Sentence {
-    let verb = verb_at(&clause.words).map(|(verb, _)| verb);
-    if matches!(
-        verb,
-        Some(
-            Verb::Write
-                | Verb::Compose
-                | Verb::Fill
-                | Verb::Replace
-                | Verb::Refrain
-                | Verb::Search
-                | Verb::Save
-        )
-    ) || CONDITION.occurs_in(&clause.words)
-    {
-        return clause;
-    }
-    if let Some(start) = clause.end_of(&WHERE_IT_SAYS, 0)
-        && let Some(at) = (start + 1..clause.len())
-            .find(|&at| matches!(verb_at(&clause.words[at..]), Some((Verb::Write, _))))
-    {
-        let (old, new) = (clause.part(start..at).trimmed(), Step::new(clause.part(at..)).object);
-        return Sentence::read(&format!("replace {} with {}", old.written(), new.written()));
-    }
-    if let Some(means) = BY_PRESSING.places(&clause.words).next() {
-        return Sentence::read(&format!("click {}", clause.part(means.end..).written()));
-    }
-    let contrast = clause.words.windows(2).position(|pair| pair == [",", "not"]);
-    let aside = ASIDE.places(&clause.words).next().map(|place| place.start);
-    match contrast.or(aside) {
-        Some(end) if verb.is_some() && end > 1 => clause.part(..end),
-        _ => clause,
-    }
-}
-
 /// "In the Contacts window" or "na janela Contactos", at `start` and up to the end: the name.
 fn named_phrase(words: &Sentence, start: usize, kind: &Phrases) -> Option<Sentence> {
     let name =
@@ -373,212 +255,13 @@ pub fn app_name(object: &Sentence) -> Sentence {
     object.trimmed().after(&ARTICLES).after(&APP_WORD).before(&APP_WORD)
 }
 
+/// The name in "the Order window".
+pub fn window_name(object: &Sentence) -> Option<Sentence> {
+    let words = object.trimmed().after(&ARTICLES);
+    Some(words.after(&WINDOW).before(&WINDOW)).filter(|name| name.len() < words.len())
+}
+
 fn is_only_a_menu(object: &Sentence) -> bool {
     let name = object.trimmed().after(&INSIDE).after(&ARTICLES);
     name.len() <= 2 && name.position("menu").is_some()
-}
-
-/// The steps that "three times" and "without saving" stand for.
-fn expand(mut step: Step) -> Vec<Step> {
-    let object = step.object.trimmed();
-    if NEW_LINE.is_all_of(&step.whole.trimmed().words) {
-        return vec![Step::new(Sentence::read("press Return"))];
-    }
-    if let Some(steps) = new_document(&step) {
-        return steps;
-    }
-    if let Some(name) = CALLING.places(&object.words).next().filter(|_| step.verb == Verb::Save) {
-        step.object = Sentence::read(&format!("as {}", object.part(name.end..).written()));
-    }
-    if !matches!(step.verb, Verb::Press | Verb::Command | Verb::Scroll) {
-        return vec![step];
-    }
-    if let Some(start) = object.start_of(&UNSAVED, object.len()) {
-        step.object = object.part(..start);
-        return vec![step, Step { implied: true, ..Step::new(Sentence::read("click Don't Save")) }];
-    }
-    // "Carrega duas vezes no Enter."
-    let leading =
-        object.end_of(&TIMES, 1).and_then(|end| Some((object.part(end..), verbs::number(&object.words[0])?)));
-    let (once, count) =
-        leading.filter(|(_, count)| (1..=MAX_REPEATS).contains(count)).unwrap_or_else(|| repeats(&object));
-    step.object = once;
-    vec![step; count]
-}
-
-/// "Create a file called a.txt with the text hello" is a new document, a writing and a saving.
-fn new_document(step: &Step) -> Option<Vec<Step>> {
-    let rest = step.object.part(step.object.end_of(&A_DOCUMENT, 0)?..).trimmed();
-    let named = rest.end_of(&CALLED, 0);
-    let mut links = HOLDING
-        .places(&rest.words)
-        .map(|link| link.end)
-        .chain(DICTATION.places(&rest.words).map(|link| link.start));
-    let text = links.find(|&at| at > named.unwrap_or(0) || (at == 0 && named.is_none()));
-    let name = named.map(|start| rest.part(start..text.unwrap_or(rest.len())).before(&HOLDING).trimmed());
-    let is_made = step.verb == Verb::Compose
-        || (step.verb == Verb::Open
-            && step.object.words.iter().take(3).any(|word| UNNAMED.starts(std::slice::from_ref(word))));
-    // With no text, it may be a file manager's command.
-    let text = rest.part(text.filter(|_| is_made)?..);
-    let part = |verb, object| Step { verb, object, action: Sentence::default(), ..step.clone() };
-    let fresh = Step { implied: true, ..part(Verb::Press, Sentence::read("New")) };
-    let saving = name.map(|name| part(Verb::Save, Sentence::read(&format!("as {}", name.written()))));
-    Some([fresh, part(Verb::Write, text)].into_iter().chain(saving).collect())
-}
-
-/// The words before a closing "three times", and that number.
-pub fn repeats(words: &Sentence) -> (Sentence, usize) {
-    let counted = words.start_of(&TIMES, words.len()).and_then(|times| times.checked_sub(1));
-    match counted.and_then(|at| Some((at, verbs::number(&words.words[at])?))) {
-        Some((at, count @ 1..=MAX_REPEATS)) => (words.part(..at), count),
-        _ if words.words.last().is_some_and(|word| word == "twice") => (words.part(..words.len() - 1), 2),
-        _ => (words.clone(), 1),
-    }
-}
-
-fn skip_joiners(request: &Sentence, mut index: usize) -> usize {
-    loop {
-        let next = request.skip(&OPENERS, request.skip(&JOINERS, index));
-        // "Next track" and "first name" start with words that otherwise only order the steps.
-        let ends_there = |end: &usize| {
-            request.words.get(*end).is_some_and(|word| is_punctuation(word))
-                || verb_at(&request.words[*end..]).is_some()
-        };
-        let next = request.end_of(&SEQUENCE, next).filter(ends_there).unwrap_or(next);
-        let next = next + usize::from(request.words.get(next).is_some_and(|word| is_punctuation(word)));
-        if next == index {
-            return index;
-        }
-        index = next;
-    }
-}
-
-/// Where the verb is, in a clause that starts with a place: "in the Name field, type…".
-fn after_place(request: &Sentence, start: usize) -> Option<usize> {
-    let first = request.end_of(&INSIDE, start).or_else(|| request.end_of(&WITH, start))?;
-    let reach = first + 1..request.len().min(first + MAX_PLACE_WORDS);
-    let is_verb = |index: usize| verb_at(&request.words[index..]).is_some();
-    let mut commas = reach.clone().filter(|&index| matches!(request.words[index].as_str(), "," | ":"));
-    let after_comma = commas.next().map(|comma| skip_joiners(request, comma)).filter(|&index| is_verb(index));
-    // "Do" is also Portuguese for "of the".
-    after_comma.or_else(|| {
-        reach
-            .into_iter()
-            .find(|&index| is_verb(index) && !request.is_capitalised(index) && request.words[index] != "do")
-    })
-}
-
-/// Whether the object at `start` looks like a label, a key or a part of a window.
-fn is_about_the_screen(request: &Sentence, start: usize) -> bool {
-    let rest = request.part(start..request.len().min(start + MAX_PLACE_WORDS));
-    let end =
-        (0..rest.len()).find(|&at| is_punctuation(&rest.words[at]) || JOINERS.starts(&rest.words[at..]));
-    let object = rest.part(..end.unwrap_or(rest.len())).before(&CLOSERS);
-    let is_marked =
-        |at: usize| object.is_capitalised(at) || !object.words[at].starts_with(char::is_alphabetic);
-    let has_article = ARTICLES.starts(&object.words);
-    is_usual(&object.written())
-        || (0..object.len()).any(is_marked)
-        || SCREEN_PARTS.occurs_in(&object.words)
-        || (!has_article && CLICKING.starts(&request.words[start - 1..]))
-}
-
-fn clause_end(request: &Sentence, start: usize) -> usize {
-    let (verb, length) = verb_at(&request.words[start..]).unwrap_or((Verb::Unknown, 1));
-    let writes = matches!(verb, Verb::Write | Verb::Compose | Verb::Fill | Verb::Replace);
-    let head = request.len().min(start + length);
-    let is_described = writes && names_a_kind(&request.part(head..request.len().min(head + MAX_PLACE_WORDS)));
-    let (mut dictating, mut index) = (false, start + length);
-    while index < request.len() {
-        let word = request.words[index].as_str();
-        if let Some(end) = request.end_of(&ONE_LABEL, index) {
-            index = end;
-            continue;
-        }
-        dictating = writes
-            && verb != Verb::Fill
-            && word != QUOTE
-            && (dictating || word == ":" || DICTATION.starts(&request.words[index..]));
-        let purpose = request.end_of(&PURPOSE, index).filter(|_| verb == Verb::Open);
-        if purpose.is_some_and(|next| verb_at(&request.words[next..]).is_some()) {
-            return index;
-        }
-        if word == ":" || !(is_punctuation(word) || JOINERS.starts(&request.words[index..])) {
-            index += 1;
-            continue;
-        }
-        let next = skip_joiners(request, index);
-        let joiner = &request.words[index..next];
-        let ends_sentence = joiner.iter().any(|word| matches!(word.as_str(), "." | "!" | "?" | "\n"));
-        let verb_start = after_place(request, next).unwrap_or(next);
-        let splits = match verb_at(&request.words[verb_start..]) {
-            Some((Verb::Save, length)) if writes => {
-                let names_a_file = request.words[verb_start..]
-                    .iter()
-                    .take(MAX_PLACE_WORDS)
-                    .any(|word| word == ".." || word == "/");
-                let rest = request.part(verb_start + length..request.len().min(verb_start + length + 3));
-                names_a_file
-                    || rest.trimmed().len() < 2
-                    || LATER.occurs_in(joiner)
-                    || request.words[index - 1] == QUOTE
-                    || SAVING.starts(&rest.words)
-                    || JOINERS.starts(&rest.words)
-            }
-            _ if CALLING.starts(&request.words[next..]) => false,
-            Some(_) if is_described && STYLING.starts(&request.words[next..]) => false,
-            Some((Verb::Refrain, length)) if writes && ends_sentence => {
-                NOT_DOING.starts(&request.words[verb_start + length..])
-            }
-            Some((_, length)) if dictating => {
-                LATER.occurs_in(joiner)
-                    || (CLICKING.starts(&request.words[next..])
-                        && is_about_the_screen(request, verb_start + length))
-            }
-            // In "Save and Close" and in "File, Save" the capital marks a label.
-            Some(_)
-                if request.is_capitalised(verb_start)
-                    && request.is_capitalised(index - 1)
-                    && !ends_sentence =>
-            {
-                LATER.occurs_in(joiner) || request.is_capitalised(index)
-            }
-            Some((Verb::Read | Verb::Refrain, _)) if writes => {
-                request.words[index - 1] == QUOTE || TELL_ME.starts(&request.words[next..])
-            }
-            // "Write feed the cat and close the door" is one text.
-            Some((
-                Verb::Command
-                | Verb::Clear
-                | Verb::Compose
-                | Verb::Search
-                | Verb::Calculate
-                | Verb::Open
-                | Verb::Fill
-                | Verb::TurnOn
-                | Verb::TurnOff,
-                length,
-            )) if verb == Verb::Write
-                && !is_described
-                && verb_start == next
-                && !SCREEN_VERBS.starts(&request.words[next..]) =>
-            {
-                request.words[index - 1] == QUOTE
-                    || LATER.occurs_in(joiner)
-                    || is_about_the_screen(request, verb_start + length)
-            }
-            Some(_) => true,
-            None => {
-                let is_next = ends_sentence || (verb == Verb::TurnOn && LATER.occurs_in(joiner));
-                is_next && !writes && next < request.len()
-            }
-        };
-        if splits {
-            // A dictated sentence keeps its own last mark.
-            return index + usize::from(matches!(word, "!" | "?") || (dictating && word == "."));
-        }
-        index = next.max(index + 1);
-    }
-    request.len()
 }

@@ -1,28 +1,20 @@
 //! Steps that press something: a control, a menu command, a key or a calculator's buttons.
 
-use ploy_decoder::Error;
-use ploy_runtime::act::Direction;
-use ploy_runtime::keys::{Key, Shortcut};
-use ploy_runtime::model::Turn;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
-use ploy_runtime::text::Lang;
 use ploy_runtime::tools::Call;
-use ploy_runtime::words::{clip, words};
+use ploy_runtime::words::clip;
 
-use super::controls::{Control, Found, Naming, controls, has_dialog, reachable};
+use super::commands::is_menu_button;
+use super::controls::{Control, Found, Naming, controls, reachable};
 use super::desktop::{Move, Scene, not_understood};
-use super::fields::{Fields, usual_target};
-use super::lessons;
-use super::plan::{Step, app_name};
-use super::sentence::{QUOTE, Sentence};
-use super::terms::{Terms, is_usual, meaningful_terms, only, shared, terms};
-use super::verbs::{ARTICLES, INSIDE, Verb, ordinal, verb_at};
-use super::writing::names_a_kind;
-use crate::voice::{Question, Voice};
+use super::fields::usual_target;
+use super::plan::app_name;
+use super::sentence::Sentence;
+use super::terms::{Terms, meaningful_terms, only, shared, terms};
+use super::verbs::{ARTICLES, INSIDE, Verb, verb_at};
 
-static KEY_WORD: Phrases = Phrases::new("key, keys, shortcut, tecla, teclas, atalho, combinacao");
 static PURPOSE: Phrases = Phrases::new("to, para");
 static OFF: Phrases = Phrases::new(
     "off, no, false, unchecked, unticked, disabled, hidden, desmarcad(o|a), desligad(o|a), desativad(o|a), nao",
@@ -32,39 +24,16 @@ static ON: Phrases = Phrases::new(
 );
 pub static CHOOSING: Phrases =
     Phrases::new("choose, select, pick, escolh(e|a|er|as), sele(c|cc)ion(a|e|ar|es)");
-static DIRECTIONS: [(Direction, Phrases); 3] = [
-    (Direction::Up, Phrases::new("up, top, cima, topo")),
-    (Direction::Left, Phrases::new("left, esquerda")),
-    (Direction::Right, Phrases::new("right, direita")),
-];
 
-static WITHOUT: Phrases = Phrases::new("no (more|), without, sem");
-static SEM: Phrases = Phrases::new("without, sem, nada de");
-static MENU_BUTTONS: Phrases = Phrases::new(
-    "(main|primary|) menu, menu (principal|primario), view, ver, vista, visualiza(r|cao), exibir",
-);
-static MARKING: Phrases = Phrases::new("mark, mar(ca|que|car)");
 static ANSWERING: Phrases = Phrases::new("answer, respond(e|a|er)");
-static WITH: Phrases = Phrases::new("with, using, com, no, em");
-/// What a control looks like and where it is, which the list doesn't tell.
-static LOOKS: Phrases = Phrases::new(
-    "big, little, small, blue, green, red, grey, gray, bottom, top, corner, below, above, row, once, there, \
-     azul, verde, vermelho, grande, baixo, cima, fundo, topo, canto, linha, vez, ai",
-);
-/// Verbs that answer a form or a dialog, and the labels that its button for that may have.
-const ANSWERS: [(&str, &str); 5] = [
-    ("submit", "submit, send, confirm, ok, aceitar, place order, register, save"),
-    ("save", "apply"),
-    ("confirm, accept", "ok, yes, confirm, accept, submit"),
-    ("decline", "no, cancel, decline"),
-    ("close", "cancel"),
-];
-const WINDOW_PARTS: &str = "menu, tab, dialog, window, field, preferences, about, theme";
+pub static WITH: Phrases = Phrases::new("with, using, com, no, em");
+pub const WINDOW_PARTS: &str = "menu, tab, dialog, window, field, preferences, about, theme";
 /// Commands that work on the selected text.
-const ON_SELECTION: &str = "copy, cut, titlecase, uppercase, lowercase, bold, italic, underline";
+pub const ON_SELECTION: &str = "copy, cut, titlecase, uppercase, lowercase, bold, italic, underline";
 /// What these commands act on goes without saying.
-const OBJECTS: [(&str, &str); 8] = [
-    ("next, back, play, pause, stop", "song, track, music, música, faixa, canção"),
+pub const OBJECTS: [(&str, &str); 9] = [
+    ("clear", "all, field"),
+    ("next, back, play, pause, stop", "step, passo, page, song, track, music, música, faixa, canção"),
     ("apply, cancel, discard, confirm, reset", "change, preferences"),
     ("save, print, close, new, reload", "file, document, change"),
     (ON_SELECTION, "all, text, document, selection, letters"),
@@ -72,20 +41,6 @@ const OBJECTS: [(&str, &str); 8] = [
     ("undo, redo", "last, último, change, thing, coisa, action, ação, what, que, typed, escreveste"),
     ("send, submit, cancel, confirm", "message, pedido, request"),
     ("close, quit", "app, application, aplicação, program"),
-];
-/// For apps whose menus can't be read while closed. These keys mean the same in every editor.
-const USUAL_KEYS: [(&str, &str); 11] = [
-    ("undo", "cmd+z"),
-    ("redo", "cmd+shift+z"),
-    ("cut", "cmd+x"),
-    ("copy", "cmd+c"),
-    ("paste", "cmd+v"),
-    ("select all", "cmd+a"),
-    ("new", "cmd+n"),
-    ("new tab", "cmd+t"),
-    ("close tab", "cmd+w"),
-    ("print", "cmd+p"),
-    ("quit", "cmd+q"),
 ];
 
 impl Scene<'_> {
@@ -130,35 +85,7 @@ impl Scene<'_> {
         items.get(self.part).map_or(Move::Done, |item| goes_on(self.press_one(item, &controls)))
     }
 
-    /// "Copy everything" has to select it first.
-    pub fn on_whole_text(&self) -> Option<Move> {
-        let (object, said) = (self.step.object.trimmed(), terms(&self.step.whole.written()));
-        let says = |words| shared(&terms(words), &said) > 0;
-        let is_plain = only(&object.written(), &format!("{ON_SELECTION}, all, text, document"));
-        // "Make it uppercase" is about what was just typed, when nothing has been selected since.
-        let mut deeds = self.task.prompt.turns.iter().rev().filter_map(|turn| match &**turn {
-            Turn::Call(exchange) => {
-                exchange.call.as_ref().filter(|call| !matches!(call, Call::Observe { .. }))
-            }
-            _ => None,
-        });
-        let just_typed =
-            matches!(deeds.nth(self.part), Some(Call::TypeText { element: None, replace: false, .. }));
-        if !((says("all, text") || just_typed) && says(ON_SELECTION) && is_plain)
-            || only(&self.step.action.written(), "type, write, escreve, select")
-        {
-            return None;
-        }
-        let controls = controls(self.screen);
-        let exists =
-            matches!(self.find(&object, &controls), Found::One(_)) || self.by_other_means(&object).is_some();
-        exists.then(|| match self.keys("cmd+a").filter(|_| self.part == 0) {
-            Some(select_all) => Move::More(select_all),
-            None => self.press_one(&object, &controls),
-        })
-    }
-
-    fn press_one(&self, object: &Sentence, controls: &[Control]) -> Move {
+    pub fn press_one(&self, object: &Sentence, controls: &[Control]) -> Move {
         if let Some(keys) = self.named_keys(object) {
             return Move::Last(Call::PressKeys { keys });
         }
@@ -196,102 +123,6 @@ impl Scene<'_> {
             }
         }
         self.settle(found, object)
-    }
-
-    /// Some apps keep their commands behind menu buttons, and build them only when those are opened.
-    fn next_folded_menu(&self, controls: &[Control]) -> Option<Call> {
-        let said = format!("{} {}", self.step.place.written(), self.step.object.written());
-        let says = |words| shared(&terms(&said), &terms(words)) > 0;
-        // "Open Photos" is about an app.
-        let may_be_there = says(WINDOW_PARTS) || (is_usual(&said) && self.step.verb != Verb::Open);
-        let opened = self.tried.iter().filter(|tried| matches!(tried.call, Some(Call::Click { .. }))).count();
-        let button = controls.iter().filter(|control| is_menu_button(control)).nth(opened)?;
-        (may_be_there && self.screen.menus.is_empty() && self.step.verb != Verb::Unknown)
-            .then(|| button.call.clone())
-    }
-
-    /// The control of a step that doesn't keep to its label.
-    fn by_looser_words<'a>(&self, object: &Sentence, controls: &'a [Control]) -> Option<&'a Control> {
-        let step = self.step;
-        let one = |naming: Naming, wanted: &dyn Fn(&&Control) -> bool| match naming
-            .find(controls.iter().filter(wanted), &[])
-        {
-            Found::One(control) => Some(control),
-            Found::Perhaps(_) => None,
-        };
-        let is_button = |control: &&Control| control.role == Some(Role::Button);
-        let said = format!("{} {}", step.action.written(), object.written());
-        let about = |verbs: &str| {
-            only(&said, &format!("{verbs}, form, dialog, change, {}", self.title()))
-                && shared(&terms(verbs), &terms(&said)) > 0
-        };
-        // "Delete the Buy milk task", and "Done next to Buy milk".
-        let in_a_row = |words: &str| {
-            let naming = Naming::new(
-                words,
-                &format!("line, option, task, contact, next, beside, lado, junto, {}", self.title()),
-            );
-            one(naming, &|control| is_button(control) && control.is_in_a_row())
-        };
-        let by_row = match step.verb {
-            Verb::Clear | Verb::Command | Verb::Unknown => in_a_row(&said),
-            Verb::Press => in_a_row(&object.written()),
-            // "Mark Buy milk as done."
-            Verb::TurnOn if MARKING.starts(&step.action.words) => in_a_row(&object.written()),
-            _ => None,
-        };
-        match step.verb {
-            _ if by_row.is_some() => by_row,
-            // It is GTK's Portuguese for OK.
-            Verb::Press | Verb::Command | Verb::Unknown
-                if terms(&object.after(&WITH).written()) == terms("ok") =>
-            {
-                controls
-                    .iter()
-                    .find(|control| is_button(control) && control.name == "Aceitar")
-                    .or_else(|| one(Naming::new("ok", ""), &is_button))
-            }
-            // "Tick the box about the rules."
-            Verb::TurnOn | Verb::TurnOff => {
-                one(Naming::new(&object.text(), "about, regarding, next, beside, lado"), &|control| {
-                    control.switches
-                })
-            }
-            // "The second Remove button, at the bottom".
-            Verb::Press => {
-                let counted = object.words.iter().position(|word| ordinal(word, usize::MAX).is_some());
-                let words = counted.map_or(object.clone(), |at| object.without(at..at + 1));
-                let kept: Vec<String> = (0..words.len())
-                    .map(|at| words.part(at..=at))
-                    .filter(|word| !LOOKS.starts(&word.words) || word.is_capitalised(0))
-                    .map(|word| word.written())
-                    .collect();
-                let naming = Naming::new(&kept.join(" "), "")
-                    .strict()
-                    .counting(counted.map(|at| object.words[at].clone()));
-                one(naming, &|_| true).filter(|control| {
-                    counted.is_none() || controls.iter().filter(|other| other.is_twin_of(control)).count() > 1
-                })
-            }
-            // "Remove the toolbar."
-            Verb::Clear => one(Naming::new(&object.text(), "").strict(), &|control| {
-                control.switches && control.role.is_none()
-            }),
-            // "Confirm with OK."
-            Verb::Command if object.end_of(&WITH, 0).is_some() => {
-                one(Naming::new(&object.after(&WITH).text(), ""), &is_button)
-            }
-            Verb::Command | Verb::Save => {
-                let (_, labels) = ANSWERS.iter().find(|(verbs, _)| about(verbs))?;
-                labels.split(", ").find_map(|label| {
-                    let mut buttons = controls
-                        .iter()
-                        .filter(|control| is_button(control) && terms(label) == terms(&control.name));
-                    buttons.next().filter(|_| buttons.next().is_none())
-                })
-            }
-            _ => None,
-        }
     }
 
     /// On or off, if the step says which.
@@ -340,12 +171,20 @@ impl Scene<'_> {
     }
 
     pub fn find<'a>(&self, object: &Sentence, controls: &'a [Control]) -> Found<'a> {
-        let fields =
-            reachable(self.screen).filter(|(_, field)| matches!(field.role, Role::Field | Role::Textarea));
-        let labels_a_field =
-            |text: &str| fields.clone().any(|(_, field)| field.label == text.trim_end_matches(':'));
-        let texts = reachable(self.screen)
-            .filter(|(_, text)| text.role == Role::Text && !labels_a_field(&text.label));
+        // In a form, a text heads its switches. It doesn't say what a button acts on, as a message does.
+        let is_a_form =
+            reachable(self.screen).any(|(_, field)| matches!(field.role, Role::Field | Role::Textarea));
+        let is_verb_a_label = matches!(self.step.verb, Verb::Command | Verb::Clear | Verb::Save);
+        let heads_a_switch = |number: u32| {
+            self.screen
+                .numbered(number + 1)
+                .is_some_and(|next| matches!(next.role, Role::Radio | Role::Checkbox))
+        };
+        let texts = reachable(self.screen).filter(|&(number, text)| {
+            text.role == Role::Text
+                && (!is_a_form
+                    || (!is_verb_a_label && (self.step.verb != Verb::Unknown || heads_a_switch(number))))
+        });
         let title = self.screen.window.as_ref().map(|window| window.title.as_str());
         let captions: Terms =
             texts.map(|(_, text)| text.label.as_str()).chain(title).flat_map(meaningful_terms).collect();
@@ -355,7 +194,8 @@ impl Scene<'_> {
             Verb::TurnOff => control.switches || control.role == Some(Role::MenuItem),
             Verb::TurnOn | Verb::Fill | Verb::Write | Verb::Compose => {
                 control.switches || matches!(control.role, None | Some(Role::Tab | Role::MenuItem)) || {
-                    only(&self.step.action.written(), "show, add, insert, create")
+                    (only(&self.step.action.written(), "show, add, insert, create")
+                        && shared(&terms(&object.written()), &terms("button")) == 0)
                         || only(&object.written(), "bold, italic, underline, text, all")
                 }
             }
@@ -396,62 +236,6 @@ impl Scene<'_> {
         }
     }
 
-    /// A key or a combination. Names that are also labels, such as Delete or Next, need the word "key".
-    fn named_keys(&self, object: &Sentence) -> Option<Shortcut> {
-        let name = object.after(&INSIDE).after(&ARTICLES).after(&KEY_WORD).before(&KEY_WORD);
-        let spelling = name.items().iter().map(Sentence::text).collect::<Vec<_>>().join("+");
-        let keys =
-            [name.text(), spelling].iter().find_map(|keys| Shortcut::parse(keys, self.platform()).ok())?;
-        let only_a_key = matches!(
-            keys.key,
-            Key::Return | Key::Tab | Key::Escape | Key::Space | Key::Backspace | Key::Function(_)
-        ) || name.len() > 1;
-        let is_key = !keys.modifiers.is_empty() || KEY_WORD.occurs_in(&object.words) || only_a_key;
-        (is_key
-            && matches!(
-                self.step.verb,
-                Verb::Press | Verb::Open | Verb::Unknown | Verb::Calculate | Verb::Compose
-            ))
-        .then_some(keys)
-    }
-
-    /// What may serve when no control has the label: a written path, or a usual key.
-    fn by_other_means(&self, object: &Sentence) -> Option<Call> {
-        let screen = self.screen;
-        if !screen.menus.is_empty() || has_dialog(screen) {
-            return None;
-        }
-        if let Some(path) = self.menu_path(object) {
-            return Some(Call::ChooseMenu { path });
-        }
-        let said = format!("{} {}", self.step.action.written(), object.text());
-        let (_, keys) = USUAL_KEYS.iter().find(|(command, _)| {
-            let objects =
-                OBJECTS.iter().filter(|(commands, _)| shared(&terms(commands), &terms(command)) > 0);
-            let allowed = objects
-                .fold(format!("{command}, open, create, cria"), |all, (_, more)| format!("{all}, {more}"));
-            shared(&terms(command), &terms(&said)) == terms(command).len() && only(&said, &allowed)
-        })?;
-        self.keys(keys).filter(|_| usual_target(screen).is_some())
-    }
-
-    /// "File > Export", or "Export in the File menu", when the menu bar has that title.
-    fn menu_path(&self, object: &Sentence) -> Option<Vec<String>> {
-        let (menu, item) = match INSIDE.places(&object.words).last() {
-            Some(place) if place.start > 0 => (object.part(place.end..), object.part(..place.start)),
-            _ => (self.step.place.clone(), object.after(&INSIDE)),
-        };
-        let written = item.after(&ARTICLES).text().replace("->", ">");
-        let mut path: Vec<String> =
-            written.split(['>', '›', '→']).map(|title| title.trim().to_owned()).collect();
-        let menu = if menu.is_empty() && path.len() > 1 { path.remove(0) } else { menu.written() };
-        let mut titles = reachable(self.screen).filter(|(_, element)| element.role == Role::Menu);
-        let (_, title) = titles
-            .find(|(_, title)| !terms(&menu).is_empty() && only(&menu, &format!("{}, menu", title.label)))?;
-        path.insert(0, title.label.clone());
-        (self.step.verb == Verb::Press && path.iter().all(|title| !title.is_empty())).then_some(path)
-    }
-
     /// "Open the preferences". `None` leaves the name to the catalogue.
     pub fn open_control(&self) -> Option<Move> {
         let object = self.step.object.trimmed();
@@ -461,74 +245,6 @@ impl Scene<'_> {
         let moved = self.press();
         (is_part || matches!(moved, Move::Last(_) | Move::Done)).then_some(moved)
     }
-
-    pub fn scroll(&self) -> Move {
-        let direction = DIRECTIONS.iter().find(|(_, names)| names.occurs_in(&self.step.object.words));
-        Move::Last(Call::Scroll {
-            direction: direction.map_or(Direction::Down, |(way, _)| *way),
-            element: None,
-        })
-    }
-
-    /// A step with no verb that code knows. It may be a label; else the model says what kind of step it
-    /// is, among kinds that press no button.
-    pub fn interpret(&self, voice: &mut dyn Voice) -> Result<Move, Error> {
-        let (whole, controls) = (self.step.whole.trimmed(), controls(self.screen));
-        // "A list of rivers", or "City: Faro".
-        if names_a_kind(&self.step.object) || !Fields::on(self.screen).entries(&self.step.object).is_empty() {
-            return Scene { step: &Step { verb: Verb::Compose, ..self.step.clone() }, ..*self }.write(voice);
-        }
-        // "No gift wrap", and "sem som".
-        if let Some(start) = whole
-            .end_of(if self.task.lang == Lang::En { &WITHOUT } else { &SEM }, 0)
-            .filter(|&start| start < whole.len())
-        {
-            let step = Step { verb: Verb::TurnOff, object: whole.part(start..), ..self.step.clone() };
-            return Ok(Scene { step: &step, ..*self }.press());
-        }
-        let as_label = self.press();
-        // "Unmute."
-        let undone =
-            whole.words.first().and_then(|verb| verb.strip_prefix("un").or(verb.strip_prefix("des")));
-        if let (Some(verb), Move::Miss(_)) = (undone.filter(|verb| verb.len() > 3), &as_label) {
-            let step = Step {
-                verb: Verb::TurnOff,
-                object: Sentence::read(&format!("{verb} {}", whole.part(1..).written())),
-                ..self.step.clone()
-            };
-            return Ok(Scene { step: &step, ..*self }.press());
-        }
-        if self.answer().is_some() || matches!(as_label, Move::Last(_) | Move::More(_) | Move::Done) {
-            return Ok(as_label);
-        }
-        let is_switch = |start: &usize| {
-            let switches = controls.iter().filter(|control| control.switches);
-            let naming = Naming::new(&whole.part(*start..).text(), "");
-            matches!(if *start == 1 { naming } else { naming.strict() }.find(switches, &[]), Found::One(_))
-        };
-        let (switch, quote) = ((1..whole.len().min(5)).find(is_switch), whole.position(QUOTE));
-        if switch.or(quote).is_some() {
-            let question =
-                Question { lesson: &lessons::MEANING, history: &[], message: &clip(&whole.written(), 300) };
-            let meant =
-                match voice.choose(&question, &["write", "on", "off", "other"].map(|reply| (reply, 0.0)))? {
-                    0 => quote.zip(Some(Verb::Write)),
-                    1 => switch.zip(Some(Verb::TurnOn)),
-                    2 => switch.zip(Some(Verb::TurnOff)),
-                    _ => None,
-                };
-            if let Some((start, verb)) = meant {
-                let step = Step { verb, object: whole.part(start..), ..self.step.clone() };
-                let scene = Scene { step: &step, ..*self };
-                return if verb == Verb::Write { scene.write(voice) } else { Ok(scene.press()) };
-            }
-        }
-        Ok(if matches!(as_label, Move::Miss(_)) { Move::Miss(not_understood()) } else { as_label })
-    }
-}
-
-fn is_menu_button(control: &Control) -> bool {
-    control.role == Some(Role::Button) && MENU_BUTTONS.is_all_of(&words(&control.name))
 }
 
 /// The move for one item of several.

@@ -183,14 +183,15 @@ fn answer(
         }))
     };
     let extreme = evidence::extreme(question, &fitting);
-    if let Some(Some((page, line))) = extreme {
-        return found(clip(line, QUOTED_CHARS), line, page);
+    if let Some(Some((page, item, line))) = &extreme {
+        return found(clip(item, QUOTED_CHARS), line, page);
     }
     if let Some(page) =
         fitting.first().filter(|page| only(question, &format!("{}, {ONLY_READING}, {TOPICAL}", page.title)))
     {
         return Ok(overview(question, page));
     }
+    let mut doubtful = None;
     for page in fitting.iter().filter(|_| extreme.is_none()) {
         let passage = evidence::passage(question, page);
         let told: Vec<&str> = passage.iter().map(|line| line.told.as_str()).collect();
@@ -200,23 +201,31 @@ fn answer(
             memo.insert(message.clone(), extract(&message, voice)?);
         }
         let answer = memo.get(&message).cloned().unwrap_or_default();
-        if let Some(sentence) = evidence::support(&answer, question, &passage) {
-            return found(answer, sentence, page);
+        match evidence::support(&answer, question, &passage) {
+            Some(sentence) if evidence::is_anchored(question, page, &passage, sentence) => {
+                return found(answer, sentence, page);
+            }
+            // The model can't tell other words for the same thing from another thing. The person can.
+            Some(sentence) => doubtful = doubtful.or(Some((sentence, *page))),
+            None => {}
         }
     }
     let mut told = text!(
         "I couldn't find the answer in the pages that I read.",
         "Não encontrei a resposta nas páginas que li."
     );
-    if let Some(page) = fitting.first() {
-        let (closest, address) =
-            (one_line(&web::best_passages(question, &page.text, QUOTED_CHARS)), &page.url);
-        if !closest.is_empty() {
-            told = told.then(text!(
-                "The closest passage is:\n\n“{closest}”\nSource: {address}",
-                "A passagem mais próxima é:\n\n«{closest}»\nFonte: {address}"
-            ));
-        }
+    let closest = doubtful.or_else(|| {
+        let page = *fitting.first()?;
+        let sentences = web::sentences(&page.text);
+        let &(best, _) = web::rank(&evidence::focus(words(question), page), &sentences).first()?;
+        Some((sentences[best], page))
+    });
+    if let Some((sentence, page)) = closest {
+        let (closest, address) = (clip(sentence, QUOTED_CHARS), &page.url);
+        told = told.then(text!(
+            "The closest passage is:\n\n“{closest}”\nSource: {address}",
+            "A passagem mais próxima é:\n\n«{closest}»\nFonte: {address}"
+        ));
     }
     Ok(Research::Empty(told))
 }

@@ -22,7 +22,8 @@ use super::verbs::{ARTICLES, DICTATION, INSIDE, JOINERS, Verb};
 use super::writing::{Wanted, compose, names_a_kind, wanted};
 use crate::voice::Voice;
 
-static ADDING: Phrases = Phrases::new("add, append, acrescent(a|e|ar|es), adicion(a|e|ar|es), junt(a|e|ar)");
+pub static ADDING: Phrases =
+    Phrases::new("add, append, acrescent(a|e|ar|es), adicion(a|e|ar|es), junt(a|e|ar)");
 static AT_THE_END: Phrases = Phrases::new(
     "(at|to) the (end|bottom) (of the document|of the text|of the list|of the file|), (on|in|as) (a new|the next|another) line, \
      below (it|that|), underneath, to the list, (no|ao) (fim|final) (do documento|do texto|da lista|do ficheiro|), \
@@ -154,7 +155,7 @@ impl Scene<'_> {
         links.into_iter().find_map(|link| {
             let (head, tail) = (object.part(..link.start).trimmed(), Step::new(object.part(link.end..).after(&JOINERS)));
             let found = Scene { step: &tail, ..*self }.find(&tail.object, &controls);
-            
+
             let presses = matches!(found, Found::One(control) if control.role == Some(Role::Button) || (control.switches && writes));
             // "Turn on black and white" is one label, and "tick A, B and C" has its own way.
             let is_one = !writes && (head.items().len() > 1 || matches!(self.find(&object, &controls), Found::One(whole) if only(&tail.whole.written(), &whole.name)));
@@ -266,7 +267,9 @@ impl Scene<'_> {
             _ if !held.is_empty() && !held.ends_with('\n') && (at_the_end || !placed) => text.insert(0, '\n'),
             _ => {}
         }
-        let element = target.filter(|(_, element)| !element.is(Flags::FOCUSED)).map(|(number, _)| number);
+        let element = target
+            .filter(|(_, element)| !element.is(Flags::FOCUSED) || element.is(Flags::IN_GRID))
+            .map(|(number, _)| number);
         Ok(Move::Last(Call::TypeText { text, element, replace: false }))
     }
 

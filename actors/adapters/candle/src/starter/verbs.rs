@@ -40,7 +40,7 @@ static VERBS: [(Verb, Phrases); 16] = [
         Verb::Write,
         Phrases::new(
             "type (in|out|), write (down|out|up|), enter, insert, put, add, append, input, jot (down|), note (down|), \
-             key in, typing, give, (take|make) a note (of|), tom(a|e|ar) nota (de|), bot(a|e|ar), escrev(e|a|er|as|es|esses), digit(a|e|ar|es), ins(ere|ira|erir|iras), introduz(|a|ir|as), \
+             key in, typing, (take|make) a note (of|), tom(a|e|ar) nota (de|), bot(a|e|ar), escrev(e|a|er|as|es|esses), digit(a|e|ar|es), ins(ere|ira|erir|iras), introduz(|a|ir|as), \
              poe, ponha(s|), colo(ca|que|car|ques), met(e|a|er), acrescent(a|e|ar|es), adicion(a|e|ar|es), \
              anot(a|e|ar|es), apont(a|e|ar), junt(a|e|ar), regist(a|e|ar|ra)",
         ),
@@ -56,7 +56,7 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Fill,
         Phrases::new(
-            "fill (in|out|), set, change, update, complete, adjust, switch, increase, decrease, raise, lower, baix(a|e|ar), sobe, suba, aument(a|e|ar), diminu(i|a|ir), preench(e|a|er|as), defin(e|a|ir), \
+            "fill (in|out|), set, change, update, complete, adjust, give, switch, increase, decrease, raise, lower, baix(a|e|ar), sobe, suba, aument(a|e|ar), diminu(i|a|ir), preench(e|a|er|as), defin(e|a|ir), \
              mud(a|e|ar|es), alter(a|e|ar|es), ajust(a|e|ar), atualiz(a|e|ar), complet(a|ar)",
         ),
     ),
@@ -119,7 +119,7 @@ static VERBS: [(Verb, Phrases); 16] = [
         Verb::Command,
         Phrases::new(
             "close, quit, exit, undo, redo, copy, cut, paste, cancel, confirm, submit, send, print, zoom, convert, \
-             accept, apply, dismiss, minimi(s|z)e, maximi(s|z)e, duplicate, rename, reload, refresh, reset, export, import, archive, approve, reject, decline, move, indent, sort, fech(a|e|ar|es), sai, saia, sair, desfa(z|ca|zer), refa(z|ca|zer), \
+             accept, apply, dismiss, minimi(s|z)e, maximi(s|z)e, duplicate, rename, reload, refresh, reset, continue, continu(a|ar), export, import, archive, approve, reject, decline, move, indent, sort, fech(a|e|ar|es), sai, saia, sair, desfa(z|ca|zer), refa(z|ca|zer), \
              anul(a|e|ar), copi(a|e|ar), cort(a|e|ar), col(a|e|ar), cancel(a|e|ar), confirm(a|e|ar), \
              submet(e|a|er), envi(a|e|ar|es), imprim(e|a|ir), convert(e|a|er), aceit(a|e|ar), apli(ca|que|car), \
              minimiz(a|ar), maximiz(a|ar), dupli(ca|que|car), renome(ia|ie|ar), export(a|e|ar), import(a|e|ar), arquiv(a|e|ar), aprov(a|e|ar), recus(a|e|ar), rejeit(a|e|ar), rep(oe|onha|or), ampli(a|e|ar), \

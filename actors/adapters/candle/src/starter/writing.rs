@@ -8,7 +8,7 @@ use ploy_runtime::text::Lang;
 use ploy_runtime::words::words;
 
 use super::lessons;
-use super::plan::repeats;
+use super::rewording::repeats;
 use super::sentence::{QUOTE, Sentence};
 use super::verbs::{ARTICLES, DICTATION, JOINERS, number};
 use crate::voice::{Question, Voice};

@@ -1,0 +1,165 @@
+//! Puts roundabout requests as the plain steps that they stand for.
+
+use ploy_runtime::phrases::Phrases;
+
+use super::plan::{CALLING, CONDITION, Step, UNNAMED};
+use super::prompts::CALLED;
+use super::sentence::{QUOTE, Sentence};
+use super::verbs::{CLOSERS, DICTATION, Verb, number, verb_at};
+use super::writing::names_a_kind;
+
+const MAX_REPEATS: usize = 20;
+static BY_PRESSING: Phrases = Phrases::new(
+    "by (pressing|clicking|choosing|selecting|hitting), clicando, carregando, premindo, escolhendo",
+);
+/// What follows these in a step gives a reason or a contrast, and names nothing to press.
+static ASIDE: Phrases = Phrases::new(
+    "because, since, so (that|i|it|we), instead of, rather than, (and|but) not, porque, pois, para que, em vez d(e|o|a), \
+     (e|mas) nao",
+);
+static NEW_LINE: Phrases = Phrases::new(
+    "(start|add|insert|go to|) (a|the|) (new|next) line, (muda|mude|mudar) de linha, (faz|da) (um|) (paragrafo|enter), nova linha",
+);
+static A_DOCUMENT: Phrases = Phrases::new(
+    "a (new|) (text|) (file|document), a new note, um (novo|) (ficheiro|documento) (novo|de texto|), uma nova nota",
+);
+static HOLDING: Phrases = Phrases::new("with, containing, com, contendo");
+static WHERE_IT_SAYS: Phrases = Phrases::new("where it says, onde (diz|esta)");
+static GREETING: Phrases = Phrases::new("hi, hey, hello, ploy, please, ola, por favor");
+static POLITE: Phrases =
+    Phrases::new("(can|could|would|will) you, pode(s|rias|ria|), podia(s|), consegue(s|), importas te");
+static TIMES: Phrases = Phrases::new("times, vezes");
+static UNSAVED: Phrases = Phrases::new("without saving (it|changes|), sem (o|a|) (guardar|gravar|salvar)");
+
+/// The question mark of "could you type hello?" is not part of the text.
+pub fn unasked(request: Sentence) -> Sentence {
+    let is_polite =
+        POLITE.starts(&request.after(&GREETING).trimmed_start().words) && request.position(":").is_none();
+    request.part(
+        ..request.len() - usize::from(is_polite && request.words.last().is_some_and(|mark| mark == "?")),
+    )
+}
+
+/// "1. Open it 2. Type…" without its numbers.
+pub fn unnumbered(request: Sentence) -> Sentence {
+    let is_mark = |words: &[String], number: usize| matches!(words, [digits, mark, ..] if *digits == number.to_string() && matches!(mark.as_str(), "." | ")"));
+    if !is_mark(&request.words, 1) {
+        return request;
+    }
+    let (mut steps, mut start) = (Vec::new(), 2);
+    for index in 2..request.len() {
+        if index >= start && is_mark(&request.words[index..], steps.len() + 2) {
+            steps.push(request.part(start..index).written());
+            start = index + 2;
+        }
+    }
+    steps.push(request.part(start..).written());
+    Sentence::read(&steps.iter().map(|step| step.trim()).collect::<Vec<_>>().join(", then "))
+}
+
+/// A closing "please" goes, unless it may be part of a text to write.
+pub fn without_thanks(clause: Sentence) -> Sentence {
+    let bare = clause.trimmed();
+    let Some(start) = bare.start_of(&CLOSERS, bare.len()).filter(|&start| start > 0) else { return clause };
+    let writes = matches!(verb_at(&bare.words), Some((Verb::Write, _)))
+        && !names_a_kind(&Step::new(bare.clone()).object);
+    let kept = bare.part(..start);
+    let is_apart = kept.trimmed().words.last().is_some_and(|word| word == QUOTE)
+        || (bare.words[start - 1] == "," && bare.position(":").is_none());
+    if (writes || DICTATION.occurs_in(&kept.words)) && !is_apart { clause } else { kept.trimmed() }
+}
+
+/// The order in a clause that says more: "start again by pressing Reset", "click Keep, not Delete".
+pub fn plain_order(clause: Sentence) -> Sentence {
+    let verb = verb_at(&clause.words).map(|(verb, _)| verb);
+    if matches!(
+        verb,
+        Some(
+            Verb::Write
+                | Verb::Compose
+                | Verb::Fill
+                | Verb::Replace
+                | Verb::Refrain
+                | Verb::Search
+                | Verb::Save
+        )
+    ) || CONDITION.occurs_in(&clause.words)
+    {
+        return clause;
+    }
+    if let Some(start) = clause.end_of(&WHERE_IT_SAYS, 0)
+        && let Some(at) = (start + 1..clause.len())
+            .find(|&at| matches!(verb_at(&clause.words[at..]), Some((Verb::Write, _))))
+    {
+        let (old, new) = (clause.part(start..at).trimmed(), Step::new(clause.part(at..)).object);
+        return Sentence::read(&format!("replace {} with {}", old.written(), new.written()));
+    }
+    if let Some(means) = BY_PRESSING.places(&clause.words).next() {
+        return Sentence::read(&format!("click {}", clause.part(means.end..).written()));
+    }
+    let contrast = clause.words.windows(2).position(|pair| pair == [",", "not"]);
+    let aside = ASIDE.places(&clause.words).next().map(|place| place.start);
+    match contrast.or(aside) {
+        Some(end) if verb.is_some() && end > 1 => clause.part(..end),
+        _ => clause,
+    }
+}
+
+/// The steps that "three times" and "without saving" stand for.
+pub fn expand(mut step: Step) -> Vec<Step> {
+    let object = step.object.trimmed();
+    if NEW_LINE.is_all_of(&step.whole.trimmed().words) {
+        return vec![Step::new(Sentence::read("press Return"))];
+    }
+    if let Some(steps) = new_document(&step) {
+        return steps;
+    }
+    if let Some(name) = CALLING.places(&object.words).next().filter(|_| step.verb == Verb::Save) {
+        step.object = Sentence::read(&format!("as {}", object.part(name.end..).written()));
+    }
+    if !matches!(step.verb, Verb::Press | Verb::Command | Verb::Scroll) {
+        return vec![step];
+    }
+    if let Some(start) = object.start_of(&UNSAVED, object.len()) {
+        step.object = object.part(..start);
+        return vec![step, Step { implied: true, ..Step::new(Sentence::read("click Don't Save")) }];
+    }
+    // "Carrega duas vezes no Enter."
+    let leading =
+        object.end_of(&TIMES, 1).and_then(|end| Some((object.part(end..), number(&object.words[0])?)));
+    let (once, count) =
+        leading.filter(|(_, count)| (1..=MAX_REPEATS).contains(count)).unwrap_or_else(|| repeats(&object));
+    step.object = once;
+    vec![step; count]
+}
+
+/// "Create a file called a.txt with the text hello" is a new document, a writing and a saving.
+fn new_document(step: &Step) -> Option<Vec<Step>> {
+    let rest = step.object.part(step.object.end_of(&A_DOCUMENT, 0)?..).trimmed();
+    let named = rest.end_of(&CALLED, 0);
+    let mut links = HOLDING
+        .places(&rest.words)
+        .map(|link| link.end)
+        .chain(DICTATION.places(&rest.words).map(|link| link.start));
+    let text = links.find(|&at| at > named.unwrap_or(0) || (at == 0 && named.is_none()));
+    let name = named.map(|start| rest.part(start..text.unwrap_or(rest.len())).before(&HOLDING).trimmed());
+    let is_made = step.verb == Verb::Compose
+        || (step.verb == Verb::Open
+            && step.object.words.iter().take(3).any(|word| UNNAMED.starts(std::slice::from_ref(word))));
+    // With no text, it may be a file manager's command.
+    let text = rest.part(text.filter(|_| is_made)?..);
+    let part = |verb, object| Step { verb, object, action: Sentence::default(), ..step.clone() };
+    let fresh = Step { implied: true, ..part(Verb::Press, Sentence::read("New")) };
+    let saving = name.map(|name| part(Verb::Save, Sentence::read(&format!("as {}", name.written()))));
+    Some([fresh, part(Verb::Write, text)].into_iter().chain(saving).collect())
+}
+
+/// The words before a closing "three times", and that number.
+pub fn repeats(words: &Sentence) -> (Sentence, usize) {
+    let counted = words.start_of(&TIMES, words.len()).and_then(|times| times.checked_sub(1));
+    match counted.and_then(|at| Some((at, number(&words.words[at])?))) {
+        Some((at, count @ 1..=MAX_REPEATS)) => (words.part(..at), count),
+        _ if words.words.last().is_some_and(|word| word == "twice") => (words.part(..words.len() - 1), 2),
+        _ => (words.clone(), 1),
+    }
+}
