@@ -223,14 +223,21 @@ impl Naming {
                 || (control.role == Some(Role::Button)
                     && shared(&self.action, &control.label) > 0
                     && control.around.is_empty());
+            // "Reminder" may name the switch "Remind me".
+            let is_akin = |one: &str, other: &str| {
+                one.len().min(other.len()) >= 5 && (one.starts_with(other) || other.starts_with(one))
+            };
+            let in_label = |term: &String| {
+                control.label.iter().any(|word| {
+                    word == term || (control.switches && self.action.is_empty() && is_akin(word, term))
+                })
+            };
             let explains = |term: &String| {
-                control.label.contains(term)
-                    || control.around.contains(term)
-                    || (takes_captions && captions.contains(term))
+                in_label(term) || control.around.contains(term) || (takes_captions && captions.contains(term))
             };
             let explained =
                 self.needed.iter().all(explains) && !differ_in_gender(&self.words, &control.words);
-            let named = shared(&self.needed, &control.label);
+            let named = self.needed.iter().filter(|term| in_label(term)).count();
             // A step that only says "the File menu" doesn't name what is inside it.
             let about_it = hits > 0 && (named > 0 || self.needed.is_empty());
             if about_it && explained && missing.is_empty() {

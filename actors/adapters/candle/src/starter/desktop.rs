@@ -212,8 +212,14 @@ impl Scene<'_> {
                 "Não vejo uma janela onde o fazer. Trá-la para a frente, ou diz o nome da aplicação."
             )));
         }
-        let readings =
-            [Self::other_tab, Self::calculate, Self::on_whole_text, Self::edit, Self::command_with_a_value];
+        let readings = [
+            Self::other_tab,
+            Self::calculate,
+            Self::on_whole_text,
+            Self::edit,
+            Self::command_with_a_value,
+            Self::as_a_label,
+        ];
         if let Some(moved) = readings.iter().find_map(|reading| reading(self)) {
             return Ok(moved);
         }

@@ -20,6 +20,9 @@ static EVERY: Phrases =
     Phrases::new("(every|each) (occurrence of|), all (occurrences of|), todas as ocorrencias de");
 static EVERY_FIELD: Phrases =
     Phrases::new("(all|all the|the) fields, every field, (todos|) os campos (todos|)");
+static INSTEAD: Phrases =
+    Phrases::new("instead of, in place of, rather than, em vez d(e|o|a), no lugar d(e|o|a)");
+static SHOULD_SAY: Phrases = Phrases::new("(it|that|) should (say|read|be), dev(e|ia) (dizer|ser|estar)");
 static LINE: Phrases = Phrases::new("line, linha");
 static HOLDING: Phrases =
     Phrases::new("that says, saying, with, containing, about, que (diz|tem), com, d(e|o|a|os|as)");
@@ -83,6 +86,14 @@ impl Scene<'_> {
             // Some editors have no command for it.
             _ if changes_case("uppercase") => Some(held.to_uppercase()),
             _ if changes_case("lowercase") => Some(held.to_lowercase()),
+            Verb::Write | Verb::Unknown if INSTEAD.occurs_in(&object.words) => {
+                INSTEAD.places(&object.words).find_map(|link| {
+                    let new = object.part(..link.start).after(&SHOULD_SAY).trimmed();
+                    let is_worded = step.verb == Verb::Write || SHOULD_SAY.starts(&object.words);
+                    swapped(held, &object.part(link.end..), &new.text())
+                        .filter(|_| is_worded && !new.is_empty())
+                })
+            }
             Verb::Write => with_inserted(held, &object),
             Verb::Command
                 if only(

@@ -187,12 +187,13 @@ impl<'a> Fields<'a> {
     fn values_first(&self, object: &Sentence) -> Vec<Entry<'a>> {
         let (mut entries, mut start) = (Vec::new(), 0);
         for link in 1..object.len() {
-            // "3 copies" needs no link.
+            // "3 copies" and "the Riverside branch" need no link.
             let counts = || {
-                let (.., field) = self
-                    .label_at(object, link)
-                    .filter(|_| link == start + 1 && number(&object.words[start]).is_some())?;
-                (field.role == Role::Slider).then_some(link)
+                let is_short =
+                    (start + 1..=start + 3).contains(&link) && !ARTICLES.starts(&object.words[link - 1..]);
+                let (.., field) = is_short.then(|| self.label_at(object, link))??;
+                let is_count = link == start + 1 && number(&object.words[start]).is_some();
+                (field.role == Role::Select || (field.role == Role::Slider && is_count)).then_some(link)
             };
             let Some(after) =
                 object.end_of(&INSIDE, link).or_else(|| object.end_of(&GOES, link)).or_else(counts)
@@ -223,7 +224,7 @@ fn is_separator(word: &str) -> bool {
     matches!(word, "," | ";" | "." | "\n" | "and" | "e" | "then" | "depois")
 }
 
-fn value(words: &Sentence) -> Sentence {
+pub fn value(words: &Sentence) -> Sentence {
     let mut words = words.after(&VALUE).trimmed_start();
     // "From 120 to 150", and "wrong, it should be 150".
     let changed = words

@@ -27,7 +27,7 @@ const MAX_OPTION_WORDS: usize = 4;
 const MAX_OFFERED_OPTIONS: usize = 8;
 
 static USING: Phrases = Phrases::new("use, us(a|ar), utiliz(a|e|ar)");
-static OPTION_OPENERS: Phrases = Phrases::new("the option, a opcao, em, in");
+static OPTION_OPENERS: Phrases = Phrases::new("the (option|), a opcao, o, a, em, in");
 static BY: Phrases = Phrases::new("by, em");
 static RAISING: Phrases = Phrases::new("increase, raise, aument(a|e|ar)");
 static LOWERING: Phrases = Phrases::new("decrease, lower, diminu(i|a|ir)");
@@ -118,7 +118,10 @@ impl Scene<'_> {
     /// A closed select doesn't show its options, but names them when it lacks the one asked for. So this
     /// tries the words as they are, then the one option that has them all, and then the next select.
     fn option(&self, selects: &[(u32, &Element)], value: &Sentence) -> Move {
-        let wanted = self.answer().map_or_else(|| value.after(&OPTION_OPENERS).text(), str::to_owned);
+        let wanted = self.answer().map_or_else(
+            || if value.is_capitalised(0) { value.text() } else { value.after(&OPTION_OPENERS).text() },
+            str::to_owned,
+        );
         let (said, mut offered) = (terms(&wanted), Vec::new());
         for &(element, _) in selects {
             let set = |value: &str| Call::SetValue { element, value: value.to_owned() };

@@ -123,6 +123,34 @@ impl Scene<'_> {
         }
     }
 
+    /// Any verb may start a label: "put it on hold", "check availability", "start the scan".
+    pub fn as_a_label(&self) -> Option<Move> {
+        let (step, controls) = (self.step, controls(self.screen));
+        let has_its_own_way =
+            matches!(step.verb, Verb::Press | Verb::Save | Verb::Command | Verb::Unknown | Verb::Read);
+        if has_its_own_way || self.part > 0 || step.whole.position(QUOTE).is_some() || !step.place.is_empty()
+        {
+            return None;
+        }
+        let (verb, said) = (terms(&step.action.written()), terms(&step.whole.written()));
+        let says_it = |control: &&Control| {
+            let label = terms(control.name.rsplit(" > ").next().unwrap_or_default());
+            let is_all_said = shared(&label, &said) == label.len() && shared(&verb, &label) > 0;
+            let has_object = label.len() > 1 || !matches!(step.verb, Verb::Write | Verb::Clear | Verb::Open);
+            matches!(control.role, None | Some(Role::Button))
+                && !control.switches
+                && is_all_said
+                && has_object
+        };
+        let naming = Naming::new(&step.whole.written(), &format!("one, {}", self.title())).strict();
+        match naming.find(controls.iter().filter(says_it), &[]) {
+            Found::One(control) if !control.flags.contains(Flags::DISABLED) => {
+                Some(Move::Last(control.call.clone()))
+            }
+            _ => None,
+        }
+    }
+
     /// One button may be called what two steps say: "save and send", or "close without saving".
     pub fn with_next(&self, next: &Step) -> Option<Call> {
         let is_label = |step: &Step| {
@@ -151,6 +179,17 @@ impl Scene<'_> {
     /// is, among kinds that press no button.
     pub fn interpret(&self, voice: &mut dyn Voice) -> Result<Move, Error> {
         let (whole, controls) = (self.step.whole.trimmed(), controls(self.screen));
+        // In "bung Ana in Name" the first word is a verb.
+        let starts_a_value = whole.len() > 2
+            && (whole.words[1] == QUOTE || (whole.is_capitalised(1) && !whole.is_capitalised(0)));
+        let fields = Fields::on(self.screen);
+        if starts_a_value
+            && fields.named(&whole.part(..1)).is_none()
+            && !fields.entries(&whole.part(1..)).is_empty()
+        {
+            let step = Step { verb: Verb::Fill, object: whole.part(1..), ..self.step.clone() };
+            return Scene { step: &step, ..*self }.write(voice);
+        }
         // "A list of rivers", or "City: Faro".
         if names_a_kind(&self.step.object) || !Fields::on(self.screen).entries(&self.step.object).is_empty() {
             return Scene { step: &Step { verb: Verb::Compose, ..self.step.clone() }, ..*self }.write(voice);

@@ -33,6 +33,10 @@ static WINDOW: Phrases = Phrases::new(
 static TAB: Phrases = Phrases::new("tab, separador, aba");
 pub static UNNAMED: Phrases = Phrases::new("new, another, nov(o|a), outr(o|a)");
 static TOPIC: Phrases = Phrases::new("about, with, to, for, that, asking, sobre, com, para, que, a");
+static FETCHING: Phrases = Phrases::new("get, have, call up, load, me, d(o|a), chama, traz");
+static SHOWING: Phrases = Phrases::new("show, turn on, mostr(a|e|ar), lig(a|ue|ar)");
+static GOING: Phrases = Phrases::new("up, going, running, open, started, abert(o|a), a correr");
+static USING: Phrases = Phrases::new("use, us(a|ar), utiliz(a|e|ar)");
 pub static PURPOSE: Phrases = Phrases::new("to, para");
 /// After "save it", these give the name.
 pub static CALLING: Phrases =
@@ -127,8 +131,17 @@ impl Planner<'_> {
             if step.whole.trimmed().is_empty() || step.verb == Verb::Refrain || is_remark {
                 continue;
             }
-            if step.verb == Verb::Unknown && self.is_app(&app_name(&step.whole)) {
-                steps.push(Step { implied: false, ..Step::opening(step.whole) });
+            // "Get Mousepad going", "liga a calculadora".
+            let named = step.object.trimmed().after(&FETCHING).before(&GOING);
+            if (matches!(step.verb, Verb::Unknown | Verb::Open) || SHOWING.is_all_of(&step.action.words))
+                && self.is_app(&app_name(&named))
+            {
+                let opening = Step { verb: Verb::Open, object: named, ..step };
+                // "What is 2 times 3? Use the calculator" says where only afterwards.
+                let is_late = USING.starts(&opening.action.words)
+                    && request.part(start..).after(&CLOSERS).trimmed().is_empty()
+                    && steps.iter().all(|step: &Step| step.verb != Verb::Open);
+                steps.insert(if is_late { 0 } else { steps.len() }, opening);
                 continue;
             }
             let app = self.take_app(&mut step).map(Step::opening);
@@ -182,7 +195,7 @@ impl Planner<'_> {
                 && !next.is_empty()
                 && (!next.is_capitalised(0) || self.is_app(&app_name(&next)));
             let is_order = verb_at(&next.words).is_some() && !self.is_app(&app_name(&clause.part(start..)));
-            (self.is_app(&name) && (is_order || (goes_on && start > 0)))
+            (self.is_app(&name) && (is_order || (start > 0 && (goes_on || PURPOSE.starts(&rest.words)))))
                 || (goes_on && start > 0 && name.len() == 1 && name.is_capitalised(0))
         })
     }

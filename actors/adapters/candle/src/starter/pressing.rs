@@ -130,16 +130,26 @@ impl Scene<'_> {
         let ends_with = |phrases| object.len() > 1 && object.start_of(phrases, object.len()).is_some();
         match self.step.verb {
             Verb::TurnOff | Verb::Clear => Some(false),
-            Verb::TurnOn | Verb::Fill => Some(!ends_with(&OFF)),
-            Verb::Write | Verb::Compose | Verb::Open | Verb::Unknown | Verb::Command => Some(true),
+            Verb::TurnOn | Verb::Fill | Verb::Write | Verb::Compose | Verb::Unknown => Some(!ends_with(&OFF)),
+            Verb::Open | Verb::Command => Some(true),
             _ => CHOOSING.starts(&self.step.action.words).then_some(true),
         }
+    }
+
+    fn names_a_switch(&self, words: &Sentence) -> bool {
+        matches!(Naming::new(&words.text(), "").find(&controls(self.screen), &[]), Found::One(control) if control.switches)
     }
 
     fn naming(&self, object: &Sentence) -> Naming {
         let step = self.step;
         let object = match step.verb {
             Verb::TurnOn | Verb::Fill if object.len() > 1 => object.before(&OFF).before(&ON),
+            // "Send no" is not "Send".
+            Verb::Compose | Verb::Unknown
+                if object.len() > 1 && self.names_a_switch(&object.before(&OFF).before(&ON)) =>
+            {
+                object.before(&OFF).before(&ON)
+            }
             _ => object.clone(),
         };
         let (action, said) = (step.action.written(), [step.place.written(), object.text()].join(" "));

@@ -46,6 +46,12 @@ static SCALINGS: [(&str, Phrases); 3] = [
     ("*3", Phrases::new("triple, triplo")),
     ("/2", Phrases::new("halve, half, metade")),
 ];
+/// Words that change a sum in a way that has no key here, or that call it off.
+static UNSUPPORTED: Phrases = Phrases::new(
+    "not, don t, nao, if, se, root, raiz, sin(e|), cos(ine|), tan, log(arithm|aritmo|), seno, factorial, fatorial, average, mean, media, \
+     percent, %, cento, off, remainder, resto, mod(ulo|), square, cube, round(ed|), arredond(a|ado), negative, negativo",
+);
+const MAX_LEADING_WORDS: usize = 12;
 static BETWEEN: Phrases = Phrases::new("and, by, to, with, between, among, entre, e, por, com");
 static FROM: Phrases = Phrases::new("(away|) from, de, a");
 static SKIPPED: Phrases = Phrases::new(
@@ -139,6 +145,19 @@ pub fn arithmetic(words: &Sentence, verb: &Sentence, lang: Lang) -> Option<Strin
     (!keys.is_empty()).then(|| format!("{}{keys}", implied.filter(|_| lone).unwrap_or_default()))
 }
 
+/// The sum in "let's see what 96 over 8 comes to", if the words around it hold no number.
+fn sum_within(words: &Sentence, lang: Lang) -> Option<String> {
+    let is_number =
+        |word: &String| word.contains(char::is_numeric) || number(word).is_some_and(|value| value > 1);
+    let (first, last) = (words.words.iter().position(is_number)?, words.words.iter().rposition(is_number)?);
+    let is_bare = |words: &[String]| !UNSUPPORTED.occurs_in(words);
+    let mut runs = (0..=first)
+        .take(MAX_LEADING_WORDS)
+        .flat_map(|start| (last + 1..=words.len().min(last + 4)).rev().map(move |end| start..end));
+    let keys = runs.find_map(|run| arithmetic(&words.part(run), &Sentence::default(), lang))?;
+    (is_bare(&words.words) && keys.contains(['+', '-', '*', '/', '^', '√'])).then_some(keys)
+}
+
 /// A number in words, below a million, and where it ends.
 fn spelled_number(words: &Sentence, start: usize) -> Option<(usize, usize)> {
     // `room` is what the next word must be smaller than, to be part of this number.
@@ -209,7 +228,9 @@ impl Scene<'_> {
     /// A sum, if the step is one and the window is a calculator.
     pub fn calculate(&self) -> Option<Move> {
         let (step, screen) = (self.step, self.screen);
-        let Some(mut keys) = arithmetic(&step.object, &step.action, self.task.lang) else {
+        let lang = self.task.lang;
+        let among_words = || has_keypad(screen).then(|| sum_within(&step.whole.trimmed(), lang))?;
+        let Some(mut keys) = arithmetic(&step.object, &step.action, lang).or_else(among_words) else {
             let clears = step.verb == Verb::Clear
                 && has_keypad(screen)
                 && only(

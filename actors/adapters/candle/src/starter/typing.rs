@@ -11,7 +11,7 @@ use ploy_runtime::words::one_line;
 
 use super::controls::{Control, Found, controls, has_dialog, reachable};
 use super::desktop::{Move, Scene};
-use super::fields::{Entry, Fields, usual_target};
+use super::fields::{Entry, Fields, usual_target, value};
 use super::plan::Step;
 use super::pressing::goes_on;
 use super::research::Finding;
@@ -57,6 +57,8 @@ static IN_A_LANGUAGE: Phrases = Phrases::new(
     "in (english|portuguese|french|spanish|german|italian), em (ingles|portugues|frances|espanhol|alemao|italiano)",
 );
 const MAX_ORDER_WORDS: usize = 6;
+static PARTICLE: Phrases = Phrases::new("in, down");
+static IN_THE: Phrases = Phrases::new("(in|as|for|under) the, into, no, na, nos, nas");
 static WITH: Phrases = Phrases::new("with, by, for, to, por, para, com");
 static SEARCHED: Phrases = Phrases::new("for, por");
 static DESCRIBING: Phrases = Phrases::new(
@@ -78,7 +80,7 @@ impl Scene<'_> {
             });
         }
         let entries = match fields.named(&step.place) {
-            Some((number, field)) => vec![Entry { number, field, value: step.object.trimmed() }],
+            Some((number, field)) => vec![Entry { number, field, value: value(&step.object.trimmed()) }],
             None => fields.entries(&step.object),
         };
         if !entries.is_empty() {
@@ -88,7 +90,8 @@ impl Scene<'_> {
         if let Some(moved) = self.revision(voice)? {
             return Ok(moved);
         }
-        let (object, at_the_end) = without_place(&language_last(&step.object.after(&FOR_ME)));
+        let (object, at_the_end) =
+            without_place(&language_last(&without_particle(&step.object.after(&FOR_ME))));
         let is_text = match step.verb {
             _ if NO_TEXT.starts(&object.words) && !TYPING.starts(&step.action.words) => false,
             Verb::Write => true,
@@ -127,7 +130,7 @@ impl Scene<'_> {
             || (quote.is_none()
                 && fields.single().is_none()
                 && is_on_a_field
-                && fields.are_named_in(&outside))
+                && (fields.are_named_in(&outside) || self.ends_in_a_place(&outside)))
             || quote.is_some_and(|quote| INSIDE.starts(&object.words[quote + 1..]))
         {
             return Ok(Move::Miss(text!(
@@ -161,6 +164,18 @@ impl Scene<'_> {
             let is_one = !writes && (head.items().len() > 1 || matches!(self.find(&object, &controls), Found::One(whole) if only(&tail.whole.written(), &whole.name)));
             (presses && !is_one && tail.verb != Verb::Write && !head.is_empty()).then(|| (Step { object: head, ..self.step.clone() }, tail))
         })
+    }
+
+    /// In a form, "12 in the mileage" names a field, unless one was just turned to.
+    fn ends_in_a_place(&self, words: &Sentence) -> bool {
+        let turned = matches!(
+            self.task.calls.last().and_then(|last| last.call.as_ref()),
+            Some(Call::Click { .. } | Call::PressKeys { .. })
+        );
+        !turned
+            && IN_THE
+                .places(&words.words)
+                .any(|link| link.start > 0 && (1..=3).contains(&(words.len() - link.end)))
     }
 
     /// "Make it shorter", of the text that was last written here.
@@ -368,5 +383,15 @@ fn language_last(object: &Sentence) -> Sentence {
             object.part(..end).written()
         )),
         None => object.clone(),
+    }
+}
+
+/// "Put in the line…" has a word too many between its verb and its text.
+fn without_particle(object: &Sentence) -> Sentence {
+    let rest = object.after(&PARTICLE);
+    if DICTATION.starts(&rest.words) || rest.position(QUOTE) == Some(0) || rest.position(":") == Some(0) {
+        rest
+    } else {
+        object.clone()
     }
 }

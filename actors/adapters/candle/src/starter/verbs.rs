@@ -40,7 +40,7 @@ static VERBS: [(Verb, Phrases); 16] = [
         Verb::Write,
         Phrases::new(
             "type (in|out|), write (down|out|up|), enter, insert, put, add, append, input, jot (down|), note (down|), \
-             key in, typing, (take|make) a note (of|), tom(a|e|ar) nota (de|), bot(a|e|ar), escrev(e|a|er|as|es|esses), digit(a|e|ar|es), ins(ere|ira|erir|iras), introduz(|a|ir|as), \
+             key in, stick, scribble, indi(ca|que), typing, (take|make) a note (of|), tom(a|e|ar) nota (de|), bot(a|e|ar), escrev(e|a|er|as|es|esses), digit(a|e|ar|es), ins(ere|ira|erir|iras), introduz(|a|ir|as), \
              poe, ponha(s|), colo(ca|que|car|ques), met(e|a|er), acrescent(a|e|ar|es), adicion(a|e|ar|es), \
              anot(a|e|ar|es), apont(a|e|ar), junt(a|e|ar), regist(a|e|ar|ra)",
         ),
