@@ -14,7 +14,9 @@ fn it_writes_the_shopping_list_in_a_real_editor_and_a_follow_up_saves_it() {
     let desktop = Desktop::start_with(&[("LANGUAGE", "pt")]);
     let ploy = Ploy::on(&desktop).with_models();
     let run = |arguments: &[&str]| {
-        ploy.start(&[&["run", "--approvals", "autonomous"], arguments].concat()).patient(PATIENCE).finish()
+        ploy.start(&[&["run", "--model", "starter", "--approvals", "autonomous"], arguments].concat())
+            .patient(PATIENCE)
+            .finish()
     };
 
     let ended = run(&["abre o Editor de Texto e escreve a lista das compras"]);
@@ -31,8 +33,11 @@ fn it_writes_the_shopping_list_in_a_real_editor_and_a_follow_up_saves_it() {
 #[test]
 fn it_chats_with_no_network_and_no_display() {
     let request = "What is the capital of France? Answer in one word.";
-    let ended =
-        Ploy::headless().with_models().start(&["run", request, "--mode", "chat"]).patient(PATIENCE).finish();
+    let ended = Ploy::headless()
+        .with_models()
+        .start(&["run", request, "--model", "starter", "--mode", "chat"])
+        .patient(PATIENCE)
+        .finish();
     assert_eq!(ended.status(), "answered");
     assert!(ended.answer().contains("Paris"), "{}", ended.answer());
 }
