@@ -95,7 +95,7 @@ fn a_target_is_found_by_its_label_and_row_or_the_rerun_stops() {
         (click(1), &["Save"], &["Send"], Err("is gone")),
         (click(2), &["Delete/a", "Delete/b"], &["Delete/b", "Delete/a"], Ok(click(1))),
         (click(2), &["Delete/a", "Delete/b"], &["Delete/a", "Delete/c"], Err("is gone")),
-        (click(1), &["Delete"], &["Delete/a", "Delete/b"], Err("is gone")),
+        (click(1), &["Delete"], &["Delete/a", "Delete/b"], Err("can't tell")),
         (click(2), &["Go", "Go"], &["Go", "Go"], Ok(click(2))),
         (click(2), &["Go", "Go"], &["Go", "Go", "Go"], Err("can't tell")),
         (typing(None), &["*Note", "Save"], &["Save", "*Note"], Ok(typing(None))),
