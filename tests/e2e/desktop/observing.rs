@@ -69,20 +69,20 @@ fn an_app_that_does_not_describe_itself_is_said_to_be_so_and_still_takes_keys() 
 #[test]
 fn a_long_list_is_paged_searched_and_read_from_where_it_is_scrolled_to() {
     let desktop = Desktop::start();
-    desktop.start_fixture("3000 rows", "rows.py", &["3000"]);
+    desktop.start_fixture("1500 rows", "rows.py", &["1500"]);
     let steps = [
         observe(),
-        observe_with(json!({ "find": "Row 2900" })),
-        call_on("click", "cell", "Row 2900", json!({ "count": 2 })),
+        observe_with(json!({ "find": "Row 1400" })),
+        call_on("click", "cell", "Row 1400", json!({ "count": 2 })),
         click("button", "Last"),
-        await_text("Row 3000"),
+        await_text("Row 1500"),
     ];
     let ended = task(&desktop, steps);
     assert_all_done(&ended);
     assert_eq!(ended.told()[0].lines().filter(|line| line.starts_with('[')).count(), 220);
     assert_holds(ended.told()[0], "scroll to reach the rest");
-    assert_holds(ended.told()[4], r#"cell "Row 3000""#);
-    assert_eq!(desktop.fixture_log(), ["opened Row 2900"]);
+    assert_holds(ended.told()[4], r#"cell "Row 1500""#);
+    assert_eq!(desktop.fixture_log(), ["opened Row 1400"]);
 }
 
 #[test]

@@ -141,8 +141,7 @@ impl<'a> Input<'a> {
     fn keyboard_is_taken(&self) -> Result<bool, Fault> {
         let (link, popups) = (&self.link, self.link.popups()?);
         let pid = link.pid(self.window)?;
-        // Ploy's own panel takes no keys.
-        if popups.iter().find(|popup| popup.pid != std::process::id()).is_none_or(|top| top.pid == pid) {
+        if popups.first().is_none_or(|top| top.pid == pid) {
             return Ok(false);
         }
         // Trying to take the keyboard is the only way to ask. Apps notice it, hence only with cause.

@@ -15,7 +15,7 @@ use super::lists::spare;
 use super::{Seen, Spot, Walk};
 use crate::atspi::calls::Object;
 
-const MAX_TIME: Duration = Duration::from_secs(8);
+const MAX_TIME: Duration = Duration::from_secs(20);
 const MAX_FOUND: usize = 50;
 const ROWS_AT_ONCE: usize = 250;
 /// How deep in a row its texts are looked for, and among how many children.
