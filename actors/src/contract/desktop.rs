@@ -20,11 +20,13 @@ use crate::ports::{Desktop, Stop};
 
 /// Symbols that move between layouts, dead keys, an emoji and a line break, and no word for an editor to correct.
 const SAMPLE: &str = "1 a@b/c_yz ~a ^e {o 🙂\n2 ç ã 日本";
+const CLOSE_TAB: [&str; 3] = ["close tab", "fechar separador", "fechar aba"];
 /// The buttons that close a document without saving it, folded.
-const DISCARD: [&str; 8] = [
+const DISCARD: [&str; 9] = [
     "don't save",
     "delete",
     "discard",
+    "discard changes",
     "close without saving",
     "nao guardar",
     "nao gravar",
@@ -135,6 +137,18 @@ impl Document<'_, '_> {
     fn press(&mut self, modifiers: Modifiers, key: Key) -> Result<(), Fault> {
         self.holding(|_| true)?;
         self.driver.press(modifiers, key)
+    }
+
+    /// By the usual shortcut, unless the editor's menu gives that command another.
+    fn close(&mut self) -> Result<(), Fault> {
+        let usual = Shortcut { modifiers: self.primary, key: Key::Char('w') };
+        let mut menus = self.driver.menus()?;
+        if menus.iter().any(|command| command.shortcut == Some(usual)) {
+            menus.clear();
+        }
+        menus.retain(|command| command.path.last().is_some_and(|title| CLOSE_TAB.contains(&&*fold(title))));
+        self.holding(|_| true)?;
+        self.driver.send(menus.pop().map_or(Gesture::Keys(usual), |command| Gesture::Menu(command.path)))
     }
 
     fn shows(&mut self, wanted: &str) -> Result<(), Fault> {
@@ -263,7 +277,7 @@ fn editing(report: &mut Report, driver: &mut Driver, editor: Option<&App>, platf
         || {
             document.write("7", true)?;
             document.shows("7")?;
-            document.press(primary, Key::Char('w'))?;
+            document.close()?;
             let in_dialog = |seen: &Observation| {
                 seen.window.as_ref().is_some_and(|window| window.kind != WindowKind::Main)
             };
