@@ -176,7 +176,10 @@ impl Session {
             let now = survey.nodes().find(|node| node.handle == target.handle).and_then(|node| node.bounds);
             Ok(now.filter(|_| std::mem::replace(&mut before, now) == now))
         })?;
-        Ok((window, spot_after_scrolling(target, settled, &self.elements(&scene.stack, scene.stop)?)?))
+        // A long list on a busy machine may not be read twice in that time, by when any animation is over.
+        let elements = self.elements(&scene.stack, scene.stop)?;
+        let settled = settled.or_else(|| elements.iter().find(|it| it.handle == target.handle)?.bounds);
+        Ok((window, spot_after_scrolling(target, settled, &elements)?))
     }
 
     /// Where the wheel would scroll an element, or else the window's largest list or text. On some controls it
