@@ -17,10 +17,13 @@ use crate::{PATIENCE, wait_for};
 const FIRST_ID: u64 = 1_000_000_000;
 const FIFOS: [&str; 4] = ["from-ploy", "to-chromium", "from-chromium", "to-ploy"];
 
-/// Starts the real Chromium, with a window's pipe led through the test.
+/// Starts the real Chromium, with a window's pipe led through the test. Each window has its own FIFOs,
+/// since the next may open before the last one's are closed.
 const WRAPPER: &str = r#"#!/bin/sh
 case "$*" in *--app=*) ;; *) exec chromium "$@" ;; esac
-here=${0%/*}
+here=$(mktemp -d "${0%/*}/XXXXXX")
+mkfifo "$here/from-ploy" "$here/to-chromium" "$here/from-chromium" "$here/to-ploy"
+ln -s "$here" "${0%/*}/next"
 cat <&3 >"$here/from-ploy" 4>&- &
 cat <"$here/to-ploy" >&4 3<&- &
 exec chromium "$@" 3<"$here/to-chromium" 4>"$here/from-chromium"
@@ -33,7 +36,6 @@ pub fn prepare(folder: &Path) -> PathBuf {
     // A copy by another process, since a file that this one had open for writing may be "busy" to run.
     assert!(Command::new("cp").arg(folder.join("text")).arg(&wrapper).status().unwrap().success());
     fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o700)).unwrap();
-    assert!(Command::new("mkfifo").args(FIFOS).current_dir(folder).status().unwrap().success());
     wrapper
 }
 
@@ -54,7 +56,9 @@ pub struct Tap {
 impl Tap {
     /// Joins the next window that opens, and returns once Ploy has reached its page.
     pub fn join(folder: &Path) -> Self {
-        let [from_ploy, to_chromium, from_chromium, to_ploy] = FIFOS.map(|name| folder.join(name));
+        let fifos = wait_for("Ploy to start a window", || fs::read_link(folder.join("next")).ok());
+        fs::remove_file(folder.join("next")).unwrap();
+        let [from_ploy, to_chromium, from_chromium, to_ploy] = FIFOS.map(|name| fifos.join(name));
         let messages = |fifo| BufReader::new(File::open(fifo).unwrap()).split(0).map_while(Result::ok);
         let (wire, (reply, replies)) = (Arc::<Mutex<Wire>>::default(), mpsc::channel());
         let (inward, outward) = (Arc::clone(&wire), Arc::clone(&wire));
