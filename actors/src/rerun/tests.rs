@@ -90,7 +90,8 @@ fn fitted(rerun: &Rerun, now: Observation) -> Result<Call, String> {
 #[test]
 fn a_target_is_found_by_its_label_and_row_or_the_rerun_stops() {
     let point = || Call::ClickAt { x: 5, y: 15 };
-    let cases: [(Call, &[&str], &[&str], Result<Call, &str>); 14] = [
+    type List = &'static [&'static str];
+    let cases: [(Call, List, List, Result<Call, &str>); 14] = [
         (click(1), &["Save"], &["New", "Save"], Ok(click(2))),
         (click(1), &["Save"], &["Send"], Err("is gone")),
         (click(2), &["Delete/a", "Delete/b"], &["Delete/b", "Delete/a"], Ok(click(1))),
