@@ -20,7 +20,7 @@ use crate::ports::{Desktop, Stop};
 
 /// Symbols that move between layouts, dead keys, an emoji and a line break, and no word for an editor to correct.
 const SAMPLE: &str = "1 a@b/c_yz ~a ^e {o 🙂\n2 ç ã 日本";
-const CLOSE_TAB: [&str; 3] = ["close tab", "fechar separador", "fechar aba"];
+const CLOSE_TAB: [&str; 5] = ["close tab", "close page", "fechar separador", "fechar aba", "fechar pagina"];
 /// The buttons that close a document without saving it, folded.
 const DISCARD: [&str; 9] = [
     "don't save",
