@@ -146,7 +146,7 @@ impl Input<'_> {
     fn carry(&mut self, from: Point, to: Point) -> Result<(), Halt> {
         let between = |from: i32, to: i32, step: i32| from + (to - from) * step.min(DRAG_STEPS) / DRAG_STEPS;
         // The last steps stay on the target, so that it has accepted the drag before the drop.
-        for step in 1..=DRAG_STEPS + 3 {
+        for step in 1..=DRAG_STEPS + 10 {
             let point = Point { x: between(from.x, to.x, step), y: between(from.y, to.y, step) };
             self.catch_up()?;
             self.send(|link, _| link.move_pointer(point).map(|()| Vec::new()))?;
