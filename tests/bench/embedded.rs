@@ -1,7 +1,7 @@
 //! Starter in the real program: its start, its memory, and how soon it stops.
 
 use std::fs;
-use std::io::Read;
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
@@ -24,7 +24,9 @@ fn first_word(ploy: &Ploy, request: &str) -> (Duration, String, String) {
     let started = Instant::now();
     let mut child =
         ploy.command(&chat(request)).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    // The mode and the model come first. An empty line is written together with the first word.
+    let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().is_empty()));
     let time = started.elapsed();
     let [status, maps] =
         ["status", "maps"].map(|file| fs::read_to_string(format!("/proc/{}/{file}", child.id())).unwrap());
