@@ -70,7 +70,9 @@ fn reopening_waits_for_no_task_to_be_under_way() {
     app.see("#grant-capture");
     app.see("#reopen:disabled");
     app.ploy.output(&["stop"]).ok();
-    app.click("#reopen");
+    app.point_at("#reopen");
+    // The window may close before a real click is acknowledged.
+    app.eval("void setTimeout(() => document.getElementById('reopen').click())");
     assert_eq!(app.await_exit(), Some(0));
     app.await_new_window();
     app.see(".opener :: hello");
