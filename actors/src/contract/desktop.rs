@@ -143,9 +143,7 @@ impl Document<'_, '_> {
     fn close(&mut self) -> Result<(), Fault> {
         let usual = Shortcut { modifiers: self.primary, key: Key::Char('w') };
         let mut menus = self.driver.menus()?;
-        if menus.iter().any(|command| command.shortcut == Some(usual)) {
-            menus.clear();
-        }
+        menus.retain(|command| command.shortcut != Some(usual));
         menus.retain(|command| command.path.last().is_some_and(|title| CLOSE_TAB.contains(&&*fold(title))));
         self.holding(|_| true)?;
         self.driver.send(menus.pop().map_or(Gesture::Keys(usual), |command| Gesture::Menu(command.path)))
