@@ -56,6 +56,29 @@ fn each_setting_is_saved_at_once_and_a_bad_value_is_explained() {
 }
 
 #[test]
+fn news_that_redraws_the_settings_loses_no_typing_and_no_click() {
+    let desktop = Desktop::start();
+    let ploy = Ploy::on(&desktop);
+    let app = App::open(&ploy);
+    let redraw = |mark: u8| app.eval(&format!("settings.system = 'news {mark}'; drawSettings()"));
+    app.press("Ctrl+,");
+    app.fill("#setting-private_hosts", "nas.local");
+    redraw(1);
+    assert_eq!(app.eval("document.activeElement.value"), "nas.local");
+
+    app.click("#section-privacy");
+    let point = app.point_at("#setting-learning");
+    for kind in ["mousePressed", "mouseReleased"] {
+        let event =
+            json!({ "type": kind, "x": point["x"], "y": point["y"], "button": "left", "clickCount": 1 });
+        app.call("Input.dispatchMouseEvent", event);
+        redraw(2);
+    }
+    wait_until("the switch to be saved", || ploy.output(&["settings", "get", "learning"]).ok() == "false\n");
+    app.finish();
+}
+
+#[test]
 fn reopening_waits_for_no_task_to_be_under_way() {
     let desktop = Desktop::start();
     let model = Model::script([Step::Hang]);

@@ -30,6 +30,24 @@ function present(children) {
 /** @type {WeakMap<Element, string>} */
 const painted = new WeakMap();
 
+/** The control under a press that hasn't ended. Replacing it would lose the click. @type {Element | null} */
+let pressedControl = null;
+/** The rebuilds that wait for that press. @type {Map<Element, () => void>} */
+const heldPaints = new Map();
+
+addEventListener("pointerdown", ({ target, button }) => {
+  // A select's menu takes the release, so its press would never end here.
+  const isPlain = button === 0 && target instanceof Element && !target.closest("select");
+  pressedControl = isPlain ? target.closest("button, label, a, summary") : null;
+});
+for (const end of ["pointerup", "pointercancel", "blur"]) {
+  addEventListener(end, () => {
+    pressedControl = null;
+    // The click comes straight after the release, and so before this.
+    setTimeout(() => [...heldPaints.values()].forEach((repaint) => repaint()));
+  });
+}
+
 /**
  * Rebuilds an element's content if what it shows has changed, and gives the focus back by id.
  * @param {Element} element
@@ -38,7 +56,12 @@ const painted = new WeakMap();
  */
 function paint(element, shown, build) {
   const signature = JSON.stringify([document.documentElement.lang, shown]);
+  heldPaints.delete(element);
   if (painted.get(element) === signature) return;
+  if (element.contains(pressedControl)) {
+    heldPaints.set(element, () => paint(element, shown, build));
+    return;
+  }
   painted.set(element, signature);
   const focused = element.contains(document.activeElement) ? document.activeElement?.id : "";
   element.replaceChildren(...present(build()));

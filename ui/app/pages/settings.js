@@ -71,6 +71,9 @@ function drawSettings() {
     h("h2", {}, title),
     iconButton("close", t("Close", "Fechar"), () => settingsDialog.close(), { id: "close-settings" }),
   ]);
+  // A rebuild would drop what is being typed. Saving it draws again.
+  const field = settingsBody.querySelector("input.field:focus");
+  if (field instanceof HTMLInputElement && field.value !== field.defaultValue) return;
   const problem = refusal?.error ?? view.setup.fault;
   paint(settingsBody, [settings, view.setup.settings, problem, isAnyTaskLive()], () => [
     problem && h("p", { class: "problem", role: "alert" }, problem),
@@ -129,7 +132,10 @@ function switchFor(key) {
  */
 function fieldFor(key, placeholder, saved = String(view.setup.settings[key])) {
   const refused = settings.refusal?.key === key ? settings.refusal.value : undefined;
-  const change = (/** @type {{target: HTMLInputElement}} */ event) => changeSetting(key, event.target.value);
+  const change = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+    target.defaultValue = target.value;
+    return changeSetting(key, target.value);
+  };
   const state = { value: refused ?? saved, "aria-invalid": refused !== undefined && "true" };
   return h("input", {
     id: `setting-${key}`,
