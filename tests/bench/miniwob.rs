@@ -66,13 +66,12 @@ pub fn run() -> Vec<Row> {
         // The pages are opened once beforehand, to learn what each one asks.
         let opens = paths.iter().map(|path| call("open_page", json!({ "url": server.url(path) })));
         ploy.run(&Model::script(opens.chain([say("Done.")])), &server.url("/"), &options)
-            .quiet()
             .wait_without_replay();
         let episode = |path: &String| {
             let task = told("/task", path).unwrap_or_else(|| panic!("{path} set no task"));
             let request = format!("Open {}. {task}", server.url(path));
             let run = ploy.start(&[&["run", &request, "--model", "starter"], &options[..]].concat());
-            let ended = run.quiet().finish_answering("allow");
+            let ended = run.finish_answering("allow");
             let score = told("/score", path);
             let passed = score.as_ref().is_some_and(|score| score == "1");
             if !passed {

@@ -73,7 +73,7 @@ fn time_ploy(urls: &[String]) -> (Duration, Vec<Duration>) {
         left.next().unwrap_or_else(|| say("Done."))
     });
     let (ploy, started) = (Ploy::headless(), Instant::now());
-    let mut run = ploy.run(&model, REQUEST, &OPTIONS).quiet();
+    let mut run = ploy.run(&model, REQUEST, &OPTIONS);
     let finish = |_| {
         assert_eq!(run.until("action_finished")["outcome"], "done");
         Instant::now()
@@ -196,7 +196,7 @@ fn whole_text(url: String) -> String {
             None => say("Done."),
         },
     });
-    let ended = Ploy::headless().run(&model, REQUEST, &OPTIONS).quiet().wait_without_replay();
+    let ended = Ploy::headless().run(&model, REQUEST, &OPTIONS).wait_without_replay();
     let is_text = |line: &&str| {
         element_in(line, "*", "*").is_none()
             && !line.starts_with("Frame, not read: ")

@@ -2,10 +2,18 @@
 
 use std::fmt;
 use std::process::ExitCode;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 /// A name to filter by, and what measures its rows.
 pub type Benchmark = (&'static str, fn() -> Vec<Row>);
+
+static STARTED: Once = Once::new();
+
+/// No test runner holds a benchmark's output back, so events would bury its table.
+pub(crate) fn is_running() -> bool {
+    STARTED.is_completed()
+}
 
 #[derive(Clone, Copy, Debug)]
 pub enum Figure {
@@ -118,6 +126,7 @@ pub fn median<T>(runs: usize, mut work: impl FnMut() -> T) -> Duration {
 
 /// Runs the benchmarks that the arguments name, or all. A missed target is shown; only a broken benchmark fails.
 pub fn main(benchmarks: &[Benchmark]) -> ExitCode {
+    STARTED.call_once(|| ());
     let filters: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
     let wanted = |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(filter));
     if !benchmarks.iter().any(|(name, _)| wanted(name)) {

@@ -21,7 +21,6 @@ pub struct Run {
     stderr: Arc<Mutex<String>>,
     stderr_reader: JoinHandle<()>,
     patience: Duration,
-    is_quiet: bool,
 }
 
 fn each_line(pipe: impl Read + Send + 'static, take: impl FnMut(String) + Send + 'static) -> JoinHandle<()> {
@@ -40,27 +39,12 @@ impl Run {
         let stderr_reader = each_line(child.stderr.take().unwrap(), move |line| {
             sink.lock().unwrap().push_str(&(line + "\n"))
         });
-        Self {
-            ploy,
-            child,
-            lines,
-            events: Vec::new(),
-            stderr,
-            stderr_reader,
-            patience: PATIENCE,
-            is_quiet: false,
-        }
+        Self { ploy, child, lines, events: Vec::new(), stderr, stderr_reader, patience: PATIENCE }
     }
 
     /// Allows longer between two events, for a real model.
     pub fn patient(mut self, patience: Duration) -> Self {
         self.patience = patience;
-        self
-    }
-
-    /// Prints no events, for a benchmark.
-    pub fn quiet(mut self) -> Self {
-        self.is_quiet = true;
         self
     }
 
@@ -77,7 +61,7 @@ impl Run {
         };
         let event: Value = serde_json::from_str(&line).unwrap_or_else(|_| panic!("not an event: {line}"));
         // The test runner shows this only for a test that fails.
-        if !self.is_quiet {
+        if !crate::bench::is_running() {
             println!("{line:.1500}");
         }
         self.events.push(event.clone());
