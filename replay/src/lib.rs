@@ -8,6 +8,9 @@ mod moment;
 mod timeline;
 mod what_if;
 
+use std::panic::resume_unwind;
+use std::thread;
+
 use ploy_journal::TaskRecord;
 use ploy_runtime::event::Step;
 use ploy_runtime::ids::TaskId;
@@ -18,6 +21,9 @@ use ploy_runtime::view::JsonView;
 pub use self::difference::{Difference, Field};
 pub use self::moment::Moment;
 pub use self::timeline::{Entry, Party, seconds, tell};
+
+/// Fewer steps than this are not worth a thread.
+const SHORTEST_RUN: usize = 8;
 
 /// One task, ready to be replayed. Its steps are numbered from 1.
 pub struct Replay {
@@ -48,8 +54,21 @@ impl Replay {
 
     /// The first place where today's code decides otherwise than was recorded.
     pub fn first_difference(&self) -> Option<Difference> {
+        // A step is decided from the recorded ones before it, so each core can check a run of its own.
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let length = self.record.steps.len().div_ceil(cores).max(SHORTEST_RUN);
+        thread::scope(|scope| {
+            let starts = (0..self.record.steps.len()).step_by(length);
+            let runs: Vec<_> =
+                starts.map(|start| scope.spawn(move || self.difference_among(start, length))).collect();
+            runs.into_iter().find_map(|run| run.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        })
+    }
+
+    fn difference_among(&self, skipped: usize, length: usize) -> Option<Difference> {
         let mut state = self.start.clone();
-        self.comparable_steps().find_map(|(number, step)| {
+        self.record.steps[..skipped].iter().for_each(|step| state.apply(step));
+        self.comparable_steps().skip(skipped).take(length).find_map(|(number, step)| {
             let again = step.input().and_then(|input| decide(&state, step.at, input.clone()));
             state.apply(step);
             Difference::between(number, step, again.as_ref(), |recorded, again| recorded == again)

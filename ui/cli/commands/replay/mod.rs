@@ -4,6 +4,7 @@ mod debugger;
 mod other_settings;
 mod views;
 
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use ploy_replay::{Difference, Replay, tell};
@@ -47,6 +48,8 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     let (replay, _) = journal::load(&journal::open(context)?, &args.task)?;
+    // The process is about to end, and freeing every observation one by one is slow.
+    let replay = ManuallyDrop::new(replay);
     let (events, steps) = (replay.steps_of_events(), replay.record.steps.len());
     let at = match views::locate(args.at, args.event, &events, steps) {
         Ok(at) => at,
