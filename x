@@ -17,6 +17,7 @@ TEST_PACKAGES=(
     desktop-file-utils
     faketime
     featherpad
+    fonts-inter
     galculator
     gir1.2-gtk-3.0
     gir1.2-webkit2-4.1
