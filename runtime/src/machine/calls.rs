@@ -95,7 +95,10 @@ impl Decider {
                 "A chamada foi cortada no limite do modelo, por isso não foi executada."
             )),
         };
-        self.emit(Event::CallTaken { id: CallId(self.state.calls + 1), call: parsed.clone().ok() });
+        self.emit(Event::CallTaken {
+            id: CallId(self.state.calls.saturating_add(1)),
+            call: parsed.clone().ok(),
+        });
         parsed.map(drop)
     }
 

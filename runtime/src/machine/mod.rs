@@ -53,6 +53,6 @@ impl Decider {
     }
 
     fn wait_for(&mut self, need: Need) {
-        self.emit(Event::Awaiting(Ticket(self.state.task.ticket.0 + 1), need));
+        self.emit(Event::Awaiting(Ticket(self.state.task.ticket.0.saturating_add(1)), need));
     }
 }
