@@ -236,10 +236,14 @@
     return found;
   }
 
+  /** A script can remove it, and the page is then read as an empty one. */
+  const rootElement = () => document.documentElement ?? document.createElement("html");
+
   /** Walks the tree as it is drawn: through open shadow roots and slots.
    * @returns {Survey} */
   function survey() {
-    const root = newBox(document.documentElement, null);
+    const page = rootElement();
+    const root = newBox(page, null);
     /** @type {Survey} */
     const found = { root, controls: [], frames: [], labels: new Map(), truncated: false };
     let [pending, linked, previous, nodes] = ["", 0, "", 0];
@@ -378,8 +382,8 @@
     };
 
     const top = { box: root, control: null, legible: true, pointer: false, code: false, backdrop: "rgb(255, 255, 255)" };
-    if (getComputedStyle(document.documentElement).colorScheme.includes("dark")) top.backdrop = "";
-    visit(document.documentElement, top, 0);
+    if (getComputedStyle(page).colorScheme.includes("dark")) top.backdrop = "";
+    visit(page, top, 0);
     endLine(root, false);
     return found;
   }
@@ -864,7 +868,7 @@
 
   /** @returns {Element} What scrolls: the page, or else the pane in its middle. */
   function scroller() {
-    const page = document.scrollingElement ?? document.documentElement;
+    const page = document.scrollingElement ?? rootElement();
     if (page.scrollHeight > innerHeight + 1 || page.scrollWidth > innerWidth + 1) return page;
     for (let node = document.elementFromPoint(innerWidth / 2, innerHeight / 2); node; node = node.parentElement) {
       if (node.scrollHeight > node.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(node).overflowY)) return node;
