@@ -387,11 +387,6 @@ impl<'a> Trip<'a> {
             (LoadFailure::Abandoned, Some(200)) => Visit::Failed(faults::download()),
             // A form is often answered with "no content", and the page stays.
             (LoadFailure::Abandoned, _) if self.has_acted => return Ok(()),
-            // Chromium goes on to load its warning page, and a load that starts meanwhile may never end.
-            (LoadFailure::Certificate, _) => {
-                self.tab.close();
-                Visit::Failed(fault)
-            }
             (LoadFailure::Other(_), _) => self.failed(fault),
             _ => Visit::Failed(fault),
         })

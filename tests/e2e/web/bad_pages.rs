@@ -55,7 +55,7 @@ fn refused_connections_http_errors_and_loops_are_failures_and_no_sources() {
 }
 
 #[test]
-fn a_bad_certificate_is_not_gone_past() {
+fn a_bad_certificate_is_not_gone_past_and_costs_no_cookies() {
     let web = Web::start();
     let openssl = |arguments: &str| {
         let mut command = Command::new("openssl");
@@ -81,7 +81,23 @@ fn a_bad_certificate_is_not_gone_past() {
         Served(openssl("s_server -www -key key -cert cert -accept 127.0.0.2:0").spawn().unwrap());
     let mut lines = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
     let address = lines.find_map(|line| Some(line.strip_prefix("ACCEPT ")?.to_owned())).unwrap();
-    assert_holds(&opening(&web, &format!("https://{address}/")), &["failed", "certificate"], &["s_server"]);
+    let home = web.named.route("/", |_, responder| {
+        responder.head(200, &[("Content-Type", HTML), ("Set-Cookie", "id=7")])?;
+        responder.send("Hello")
+    });
+    let ended = web.run_allowing([open(&home), open(&format!("https://{address}/")), open(&home)]);
+    assert_outcomes(&ended, "done failed done");
+    assert_holds(ended.told()[1], &["certificate"], &["s_server"]);
+    assert_eq!(web.named.hits().last().unwrap().header("Cookie"), Some("id=7"));
+}
+
+#[test]
+fn a_page_with_no_root_element_is_an_empty_one() {
+    let web = Web::start();
+    let page = web.named.page("/", "Going<script>document.documentElement.remove()</script>");
+    let ended = web.run([open(&page), call("page_scroll", json!({ "direction": "down" }))]);
+    assert_outcomes(&ended, "done done");
+    ended.told().iter().for_each(|told| assert_holds(told, &[&page], &["Going", "TypeError"]));
 }
 
 #[test]

@@ -36,6 +36,9 @@ pub struct Tab {
     world: Value,
     /// The network's id for the navigation under way, or for the document that it brought.
     navigation: Value,
+    has_committed: bool,
+    /// Told only once Chromium has put up its error page, since a load that starts meanwhile may never end.
+    failure: Option<LoadFailure>,
     /// The frames whose next request carries a form.
     submitting: HashSet<String>,
     fetching: HashSet<String>,
@@ -66,6 +69,8 @@ impl Tab {
             awaited,
             world,
             navigation,
+            has_committed: false,
+            failure: None,
             submitting,
             fetching,
             pop_ups,
@@ -90,11 +95,11 @@ impl Tab {
         match order {
             Order::Load(url) => {
                 self.submitting.clear();
-                self.navigation = Value::Null;
+                (self.navigation, self.failure) = (Value::Null, None);
                 self.tell(out, "Page.navigate", json!({"url": url}));
             }
             Order::Halt => {
-                self.navigation = Value::Null;
+                (self.navigation, self.failure) = (Value::Null, None);
                 self.tell(out, "Page.stopLoading", json!({}));
             }
             Order::Silence => {
@@ -208,6 +213,10 @@ impl Tab {
             "Page.frameNavigated" if event["frame"]["id"] == self.target => {
                 self.world = Value::Null;
                 self.fetching.clear();
+                self.has_committed = true;
+                if let Some(failure) = self.failure.take() {
+                    self.report(News::LoadFailed(failure));
+                }
                 self.report(News::Committed(text(&event["frame"]["url"])));
             }
             "Page.navigatedWithinDocument" if is_main && event["navigationType"] != "historyApi" => {
@@ -231,9 +240,13 @@ impl Tab {
             "Network.dataReceived" if is_navigation => {
                 self.report(News::Received(event["dataLength"].as_u64().unwrap_or_default()));
             }
-            "Network.loadingFailed" if is_navigation => {
-                self.report(News::LoadFailed(failure(&text(&event["errorText"]))))
-            }
+            "Network.loadingFailed" if is_navigation => match failure(&text(&event["errorText"])) {
+                // These leave a page in place.
+                failure if failure == LoadFailure::Abandoned || self.has_committed => {
+                    self.report(News::LoadFailed(failure));
+                }
+                failure => self.failure = Some(failure),
+            },
             "Network.loadingFinished" | "Network.loadingFailed"
                 if self.fetching.remove(&text(&event["requestId"])) =>
             {
@@ -266,7 +279,7 @@ impl Tab {
         let post = event["request"]["method"] != "GET";
         let submits = is_document && (self.submitting.remove(&frame) || post);
         if is_main {
-            self.navigation = event["networkId"].clone();
+            (self.navigation, self.has_committed, self.failure) = (event["networkId"].clone(), false, None);
             self.report(News::Requesting { hold: Hold(request), url, submits, post });
         } else if !self.pop_ups.contains(&frame) && (self.filter)(&url, submits) {
             proceed(&request, out);
