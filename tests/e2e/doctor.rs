@@ -90,6 +90,22 @@ fn the_ports_keep_their_contracts_and_an_open_document_is_left_alone() {
 }
 
 #[test]
+fn the_self_test_passes_with_an_editor_of_another_toolkit() {
+    for editor in ["featherpad", "org.gnome.TextEditor"] {
+        let desktop = Desktop::start();
+        desktop.write(
+            ".config/mimeapps.list",
+            &format!("[Default Applications]\ntext/plain={editor}.desktop\n"),
+        );
+        let (code, report) = self_test(&Ploy::on(&desktop), "y\n");
+        assert!(
+            code == Some(0) && report.contains(editor) && report.contains("✓ desktop.dialog"),
+            "{report}"
+        );
+    }
+}
+
+#[test]
 fn the_self_test_opens_nothing_without_a_yes() {
     let desktop = Desktop::start();
     for answer in ["", "\n", "no\n"] {

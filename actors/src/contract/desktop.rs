@@ -8,7 +8,7 @@ use ploy_runtime::act::{Gesture, Performed};
 use ploy_runtime::apps::{App, Catalogue, Resolution};
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
-use ploy_runtime::screen::{Element, Excerpt, Flags, Handle, Observation, Role, WindowKind};
+use ploy_runtime::screen::{Element, Excerpt, Flags, Handle, MenuCommand, Observation, Role, WindowKind};
 use ploy_runtime::text::{Fault, Lang};
 use ploy_runtime::words::fold;
 use ploy_runtime::{fault, text};
@@ -20,7 +20,9 @@ use crate::ports::{Desktop, Stop};
 
 /// Symbols that move between layouts, dead keys, an emoji and a line break, and no word for an editor to correct.
 const SAMPLE: &str = "1 a@b/c_yz ~a ^e {o 🙂\n2 ç ã 日本";
-const CLOSE_TAB: [&str; 5] = ["close tab", "close page", "fechar separador", "fechar aba", "fechar pagina"];
+/// The commands that close one document, folded. The last two may close more where an editor has both kinds.
+const CLOSE: [&str; 7] =
+    ["close tab", "close page", "fechar separador", "fechar aba", "fechar pagina", "close", "fechar"];
 /// The buttons that close a document without saving it, folded.
 const DISCARD: [&str; 9] = [
     "don't save",
@@ -142,11 +144,13 @@ impl Document<'_, '_> {
     /// By the usual shortcut, unless the editor's menu gives that command another.
     fn close(&mut self) -> Result<(), Fault> {
         let usual = Shortcut { modifiers: self.primary, key: Key::Char('w') };
-        let mut menus = self.driver.menus()?;
-        menus.retain(|command| command.shortcut != Some(usual));
-        menus.retain(|command| command.path.last().is_some_and(|title| CLOSE_TAB.contains(&&*fold(title))));
+        let menus = self.driver.menus()?;
+        let is_titled =
+            |command: &MenuCommand, title: &str| command.path.last().is_some_and(|last| fold(last) == title);
+        let command = CLOSE.iter().find_map(|title| menus.iter().find(|command| is_titled(command, title)));
+        let other = command.filter(|command| command.shortcut != Some(usual));
         self.holding(|_| true)?;
-        self.driver.send(menus.pop().map_or(Gesture::Keys(usual), |command| Gesture::Menu(command.path)))
+        self.driver.send(other.map_or(Gesture::Keys(usual), |command| Gesture::Menu(command.path.clone())))
     }
 
     fn shows(&mut self, wanted: &str) -> Result<(), Fault> {
