@@ -106,7 +106,9 @@ pub fn stop(everyone: Vec<UnixStream>) -> Stopped {
     const MOMENT: Duration = Duration::from_millis(100);
     let mut stopped = Stopped::default();
     let mut confirms = |mut stream: &UnixStream, limit: Duration| {
-        let answer = stream.set_read_timeout(Some(limit)).and_then(|()| stream.read_exact(&mut [0]));
+        // macOS refuses this once the other end has closed, by when its answer is waiting.
+        stream.set_read_timeout(Some(limit)).ok();
+        let answer = stream.read_exact(&mut [0]);
         stopped.confirmed += usize::from(answer.is_ok());
         !answer.is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
     };
