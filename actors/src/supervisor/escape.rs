@@ -11,8 +11,8 @@ use crate::{Stopper, control};
 
 const WITHIN: Duration = Duration::from_millis(500);
 
-/// Listens until the task is over. Presses count only while `armed`.
-pub fn listen(shared: &Shared, stopper: Stopper, armed: Arc<AtomicBool>) {
+/// Listens until the task is over. Presses count only while `armed`. Whether it could start.
+pub fn listen(shared: &Shared, stopper: Stopper, armed: Arc<AtomicBool>) -> bool {
     let home = shared.home.clone();
     let last_press = Mutex::new(None);
     let on_press = move || {
@@ -24,7 +24,6 @@ pub fn listen(shared: &Shared, stopper: Stopper, armed: Arc<AtomicBool>) {
             control::stop_all(&home).ok();
         }
     };
-    if let Err(fault) = shared.desktop.watch_escape(Box::new(on_press), shared.stop.clone()) {
-        tracing::info!("Esc twice can't be heard: {fault}");
-    }
+    let watch = shared.desktop.watch_escape(Box::new(on_press), shared.stop.clone());
+    watch.inspect_err(|fault| tracing::info!("Esc twice can't be heard: {fault}")).is_ok()
 }

@@ -64,6 +64,7 @@ pub(crate) struct Watch {
     keeps_pictures: bool,
     attended: bool,
     escape_armed: Arc<AtomicBool>,
+    hears_escape: bool,
     panel: Floating,
     is_over: bool,
 }
@@ -86,6 +87,7 @@ impl Actor for Supervisor {
             keeps_pictures,
             attended: true,
             escape_armed,
+            hears_escape: false,
             panel: Floating::default(),
             is_over: false,
         })
@@ -129,9 +131,7 @@ impl Watch {
             _ if self.is_over => {}
             Message::Begin(input) => {
                 self.feed(input)?;
-                if self.ledger.state().mode().uses_apps() {
-                    escape::listen(&self.shared, self.stopper.clone(), Arc::clone(&self.escape_armed));
-                }
+                self.listen_for_escape();
             }
             Message::Stopped => self.heed_stop()?,
             Message::Replied(ticket, reply) => {
@@ -140,6 +140,8 @@ impl Watch {
                 if matches!(reply, Reply::Said(_) | Reply::Answered(_)) {
                     self.follow_settings()?;
                 }
+                // macOS lets Ploy listen only with a permission, which may have come since the task began.
+                self.listen_for_escape();
                 let reply = self.shrink(ticket, reply)?;
                 self.feed(Input::Replied(ticket, reply))?;
             }
@@ -156,6 +158,13 @@ impl Watch {
             }
         }
         Ok(())
+    }
+
+    fn listen_for_escape(&mut self) {
+        if !self.hears_escape && self.ledger.state().mode().uses_apps() {
+            self.hears_escape =
+                escape::listen(&self.shared, self.stopper.clone(), Arc::clone(&self.escape_armed));
+        }
     }
 
     fn feed(&mut self, input: Input) -> Result<(), Fault> {

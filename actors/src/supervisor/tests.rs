@@ -36,6 +36,7 @@ struct World {
     requests: AtomicUsize,
     resets: AtomicUsize,
     acts: AtomicUsize,
+    escape_watches: AtomicUsize,
 }
 
 impl World {
@@ -90,6 +91,10 @@ impl Desktop for World {
     }
 
     fn watch_escape(&self, _: Box<dyn Fn() + Send>, _: Stop) -> Result<(), Fault> {
+        if self.lacks_access.load(SeqCst) {
+            return Err(Fault(Text::default()));
+        }
+        self.escape_watches.fetch_add(1, SeqCst);
         Ok(())
     }
 }
@@ -225,6 +230,16 @@ fn another_copy_is_named_at_once_and_a_reset_asks_again() {
     assert_eq!([trial.world.resets.load(SeqCst), trial.world.requests.load(SeqCst)], [1, 1]);
     trial.world.lacks_access.store(false, SeqCst);
     assert_eq!(trial.end(), (vec![Outcome::Done], Status::Unverified));
+}
+
+#[test]
+fn escape_is_listened_for_once_the_permission_that_it_needs_is_granted() {
+    let trial = Trial::start(without_access(Some("/tmp/Ploy.app")), &[OBSERVE, PRESS]);
+    // The card's second version comes after the task has begun, and so after the first try.
+    let _ = (trial.card(), trial.card());
+    trial.world.lacks_access.store(false, SeqCst);
+    assert_eq!(trial.end().0, [Outcome::Done, Outcome::Done]);
+    assert_eq!(trial.world.escape_watches.load(SeqCst), 1);
 }
 
 #[test]
