@@ -158,13 +158,13 @@ define_class!(
 
         #[unsafe(method(webView:runJavaScriptAlertPanelWithMessage:initiatedByFrame:completionHandler:))]
         fn alert(&self, _: &WKWebView, words: &NSString, _: &WKFrameInfo, answer: &DynBlock<dyn Fn()>) {
-            self.hear(Signal::Dialog(words.to_string()));
+            self.hear(Signal::Dialog(read::text(words)));
             answer.call(());
         }
 
         #[unsafe(method(webView:runJavaScriptConfirmPanelWithMessage:initiatedByFrame:completionHandler:))]
         fn confirm(&self, _: &WKWebView, words: &NSString, _: &WKFrameInfo, answer: &DynBlock<dyn Fn(Bool)>) {
-            self.hear(Signal::Dialog(words.to_string()));
+            self.hear(Signal::Dialog(read::text(words)));
             answer.call((Bool::NO,));
         }
 
@@ -177,7 +177,7 @@ define_class!(
             _: &WKFrameInfo,
             answer: &DynBlock<dyn Fn(*mut NSString)>,
         ) {
-            self.hear(Signal::Dialog(words.to_string()));
+            self.hear(Signal::Dialog(read::text(words)));
             answer.call((null_mut(),));
         }
 

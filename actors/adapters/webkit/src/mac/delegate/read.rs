@@ -11,8 +11,17 @@ pub fn address(url: Option<&NSURL>) -> String {
     url.and_then(NSURL::absoluteString).map(|url| url.to_string()).unwrap_or_default()
 }
 
+/// A page's text may have half of a surrogate pair. Its UTF-8 is then null, which `to_string` would read.
+pub fn text(text: &NSString) -> String {
+    if !text.UTF8String().is_null() {
+        return text.to_string();
+    }
+    let units: Vec<u16> = (0..text.length()).map(|index| text.characterAtIndex(index)).collect();
+    String::from_utf16_lossy(&units)
+}
+
 pub fn string(value: &AnyObject) -> Option<String> {
-    value.downcast_ref::<NSString>().map(NSString::to_string)
+    value.downcast_ref::<NSString>().map(text)
 }
 
 pub fn request(view: &WKWebView, action: &WKNavigationAction) -> Request {
