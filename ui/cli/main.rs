@@ -32,8 +32,9 @@ struct Arguments {
 fn main() -> ExitCode {
     start_logging();
     let command = Arguments::parse().command;
+    // With no screen AppKit can't start, and whatever needs one says so.
     #[cfg(target_os = "macos")]
-    if let Some(presence) = presence(command.as_ref()) {
+    if let Some(presence) = presence(command.as_ref()).filter(|_| ploy_macos::has_screen_session()) {
         return ploy_webkit::with_event_loop(presence, || run(command));
     }
     run(command)

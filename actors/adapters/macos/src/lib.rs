@@ -19,6 +19,8 @@ pub mod system;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use self::desktop::{MacDesktop, PanelHost};
+#[cfg(target_os = "macos")]
+pub use self::native::has_screen_session;
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -21,6 +21,7 @@ use objc2::MainThreadMarker;
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};
 
+pub use self::workspace::has_screen_session;
 use crate::MacDesktop;
 
 const MAIN_THREAD_LIMIT: Duration = Duration::from_secs(5);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::ptr::{from_mut, null_mut};
 
 use block2::RcBlock;
-use core_foundation::base::{CFType, TCFType};
+use core_foundation::base::{CFType, CFTypeRef, TCFType};
 use core_foundation::dictionary::CFDictionary;
 use core_foundation::string::CFString;
 use core_graphics::geometry::CGRect;
@@ -27,6 +27,17 @@ use super::{Native, cf};
 use crate::system::{Gauges, Identity, Process, Surface, Workspace};
 
 const MAX_ANCESTORS: usize = 64;
+
+#[link(name = "CoreGraphics", kind = "framework")]
+unsafe extern "C" {
+    fn CGSessionCopyCurrentDictionary() -> CFTypeRef;
+}
+
+/// Whether this process can reach a screen, which one started by a daemon or over SSH may not.
+pub fn has_screen_session() -> bool {
+    // SAFETY: it takes nothing, and Copy gives null or a dictionary that is ours.
+    unsafe { cf::owned(CGSessionCopyCurrentDictionary()) }.is_some()
+}
 
 fn in_workspace<T>(work: impl FnOnce(&NSWorkspace) -> T) -> T {
     autoreleasepool(|_| work(&NSWorkspace::sharedWorkspace()))

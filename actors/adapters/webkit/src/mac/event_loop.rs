@@ -10,7 +10,7 @@ use objc2_foundation::{NSActivityOptions, NSProcessInfo, ns_string};
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 use rustix::process::{Signal, getpid, kill_process};
-use tao::event::{Event, WindowEvent};
+use tao::event::{Event, StartCause, WindowEvent};
 use tao::event_loop::{ControlFlow, EventLoopBuilder, EventLoopProxy, EventLoopWindowTarget};
 use tao::platform::macos::{ActivationPolicy, EventLoopExtMacOS};
 use tao::platform::run_return::EventLoopExtRunReturn;
@@ -81,14 +81,20 @@ pub fn with_event_loop<T: Send>(presence: Presence, work: impl FnOnce() -> T + S
     let mut stage = Stage { main, views, windows, panels };
 
     thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
+        let (launched, is_launched) = mpsc::channel();
+        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
             let _exit = ExitOnDrop;
+            // A keyboard monitor that is added before AppKit has launched upsets the delivery of events.
+            if is_launched.recv_timeout(ANSWER_LIMIT).is_err() {
+                tracing::warn!("AppKit did not launch");
+            }
             work()
         });
         let worker = worker.expect("a new process can start a thread");
         let mut is_over = false;
         events.run_return(|event, target, flow| {
             match event {
+                Event::NewEvents(StartCause::Init) => _ = launched.send(()),
                 Event::UserEvent(Job::Run(job)) => job(&mut stage, target),
                 Event::UserEvent(Job::Exit) => is_over = true,
                 Event::WindowEvent { window_id, event: WindowEvent::CloseRequested, .. } => {
