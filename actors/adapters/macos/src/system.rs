@@ -2,6 +2,7 @@
 //! everything above it also runs against a pretend Mac.
 
 use std::hash::Hash;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -38,8 +39,13 @@ pub trait Trees {
     /// The length of an attribute that is a list.
     fn count(&self, of: &Self::Element, name: &str) -> Result<usize, AxError>;
 
-    /// The first few of such a list.
-    fn first(&self, of: &Self::Element, name: &str, count: usize) -> Result<Vec<Self::Element>, AxError>;
+    /// A part of such a list.
+    fn part(
+        &self,
+        of: &Self::Element,
+        name: &str,
+        places: Range<usize>,
+    ) -> Result<Vec<Self::Element>, AxError>;
 
     /// A part of an element's text. Offsets count UTF-16 units.
     fn text_between(&self, of: &Self::Element, start: usize, end: usize) -> Result<String, AxError>;
@@ -170,7 +176,7 @@ pub enum Event {
         count: u8,
     },
     DragTo(Point),
-    /// In lines. Positive is up, or left.
+    /// In lines, 10 at most. Positive is up, or left.
     Wheel {
         at: Point,
         vertical: i32,
@@ -201,6 +207,7 @@ pub trait Input {
     /// Whether any process holds secure keyboard input.
     fn secure_input(&self) -> bool;
 
+    /// A watch that starts without the Accessibility permission hears nothing, even once it is granted.
     fn watch_keys(&self, on_press: Box<dyn Fn(KeyPress) + Send>, until: Stop) -> Result<(), Fault>;
 }
 

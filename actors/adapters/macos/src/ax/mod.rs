@@ -8,6 +8,7 @@ mod roles;
 pub mod text;
 mod walk;
 
+use std::ops::Range;
 use std::time::Duration;
 
 use ploy_actors::desktop::{Halt, faults};
@@ -18,7 +19,7 @@ use ploy_runtime::text::Fault;
 
 pub use self::handles::Handles;
 pub use self::news::{NOTIFICATIONS, News};
-pub use self::walk::Walk;
+pub use self::walk::{Search, Walk};
 use crate::system::Trees;
 
 /// How long one message waits for an app. The system's own limit is about 6 s.
@@ -174,14 +175,14 @@ impl<S: Trees> Reader<'_, S> {
 
     /// At most `limit` of a list, which is counted first because it may have millions.
     pub fn list(&self, of: &S::Element, name: &str, limit: usize) -> Result<Vec<S::Element>, Silence> {
-        self.first(of, name, self.count(of, name)?.min(limit))
+        self.part(of, name, 0..self.count(of, name)?.min(limit))
     }
 
-    fn first(&self, of: &S::Element, name: &str, count: usize) -> Result<Vec<S::Element>, Silence> {
-        match count {
-            0 => Ok(Vec::new()),
-            count => Ok(self.ask(|system| system.first(of, name, count))?.unwrap_or_default()),
+    fn part(&self, of: &S::Element, name: &str, places: Range<usize>) -> Result<Vec<S::Element>, Silence> {
+        if places.is_empty() {
+            return Ok(Vec::new());
         }
+        Ok(self.ask(|system| system.part(of, name, places))?.unwrap_or_default())
     }
 
     /// The children that have a role, among the first few.

@@ -1,12 +1,12 @@
 //! Sending a gesture to the window that it was meant for. An `Err` here means that nothing was sent.
 
 use ploy_actors::desktop::faults::{self, gone, out_of_view};
-use ploy_actors::desktop::{REACTION_LIMIT, number_for, spot_after_scrolling};
+use ploy_actors::desktop::{REACTION_LIMIT, number_for};
 use ploy_actors::ports::Stop;
 use ploy_runtime::act::{Act, Gesture, MouseButton, Performed, Place};
 use ploy_runtime::apps::App;
 use ploy_runtime::fault;
-use ploy_runtime::screen::{Element, Flags, Point, Role, WhichWindow};
+use ploy_runtime::screen::{Element, Flags, Role, WhichWindow};
 use ploy_runtime::text::Fault;
 use ploy_runtime::words::quote;
 
@@ -204,24 +204,5 @@ impl<S: System> Visit<'_, S> {
             ));
         }
         self.cause(|system| system.set_number(&element, "AXValue", number))
-    }
-
-    /// Where to point at an element, after scrolling it into view if need be.
-    pub(super) fn point_on(&mut self, target: &Element, scene: &Scene<S>) -> Result<Point, Fault> {
-        if let Some(bounds) = target.bounds {
-            return Ok(bounds.centre());
-        }
-        let element = self.live(target)?;
-        self.reader
-            .ask(|system| system.perform(&element, "AXScrollToVisible"))?
-            .ok_or_else(|| out_of_view(target))?;
-        // Scrolling is animated, so the element must be seen twice in one place.
-        let mut before = None;
-        let settled = self.wait_for(REACTION_LIMIT, |visit| {
-            let elements = visit.survey(scene)?.elements;
-            let now = elements.iter().find(|now| now.handle == target.handle).and_then(|now| now.bounds);
-            Ok(now.filter(|_| std::mem::replace(&mut before, now) == now))
-        })?;
-        spot_after_scrolling(target, settled, &self.survey(scene)?.elements)
     }
 }

@@ -19,7 +19,9 @@ const HOVER: Event = Event::Pause(Duration::from_millis(30));
 const DRAG_REST: Event = Event::Pause(Duration::from_millis(200));
 const DRAG_STEP: Event = Event::Pause(Duration::from_millis(12));
 const DRAG_STEPS: i32 = 12;
-const SCROLL_LINES: i32 = 15;
+/// Apps may misread a single turn of more than 10 lines.
+const SCROLL_LINES: i32 = 5;
+const SCROLL_TURNS: usize = 3;
 
 impl<S: System> Visit<'_, S> {
     /// Sends events together, so that a stop never leaves a key or a button down.
@@ -40,7 +42,7 @@ impl<S: System> Visit<'_, S> {
     pub(super) fn click_at(&mut self, at: Point, button: MouseButton, count: u8) -> Result<Performed, Fault> {
         let clicks = (1..=count.max(1))
             .flat_map(|count| [true, false].map(|down| Event::Button { button, down, at, count }));
-        self.point(at, clicks)
+        self.point(&[at], clicks)
     }
 
     pub(super) fn scroll(&mut self, at: Point, direction: Direction) -> Result<Performed, Fault> {
@@ -50,33 +52,34 @@ impl<S: System> Visit<'_, S> {
             Direction::Left => (0, SCROLL_LINES),
             Direction::Right => (0, -SCROLL_LINES),
         };
-        self.point(at, [Event::Wheel { at, vertical, horizontal }])
+        self.point(&[at], vec![Event::Wheel { at, vertical, horizontal }; SCROLL_TURNS])
     }
 
     pub(super) fn drag(&mut self, from: Point, to: Point) -> Result<Performed, Fault> {
-        self.check_reach(to)?;
         let button = |down, at| Event::Button { button: MouseButton::Left, down, at, count: 1 };
         let between = |start: i32, end: i32, step: i32| start + (end - start) * step / DRAG_STEPS;
         let path = (1..=DRAG_STEPS)
             .map(|step| Point { x: between(from.x, to.x, step), y: between(from.y, to.y, step) });
         let moves = path.flat_map(|point| [Event::DragTo(point), DRAG_STEP]);
         self.point(
-            from,
+            &[from, to],
             [button(true, from), DRAG_REST].into_iter().chain(moves).chain([DRAG_REST, button(false, to)]),
         )
     }
 
-    fn point(&mut self, at: Point, then: impl IntoIterator<Item = Event>) -> Result<Performed, Fault> {
-        self.check_reach(at)?;
-        let events: Vec<_> = [Event::Move(at), HOVER].into_iter().chain(then).collect();
+    /// Goes to the first of the points where the events land, and sends those.
+    fn point(&mut self, points: &[Point], then: impl IntoIterator<Item = Event>) -> Result<Performed, Fault> {
+        // Making way for one end of a drag can put Ploy's panel over the other, so it moves before any check.
+        if let Some(panel) = self.desktop.panel {
+            points.iter().copied().for_each(panel.avoid);
+        }
+        points.iter().try_for_each(|&point| self.check_reach(point))?;
+        let events: Vec<_> = [Event::Move(points[0]), HOVER].into_iter().chain(then).collect();
         Ok(self.post(&events).map_or_else(|halt| halt.outcome(false, 0), |()| Performed::Sent))
     }
 
-    /// Whether the pointer there is on the app, once Ploy's panel has made way.
+    /// Whether the pointer there is on the app.
     fn check_reach(&self, point: Point) -> Result<(), Fault> {
-        if let Some(panel) = self.desktop.panel {
-            (panel.avoid)(point);
-        }
         let mut surfaces = self.system.surfaces()?;
         surfaces.retain(|surface| surface.bounds.contains(point));
         let depth = surfaces.iter().position(|surface| self.apps.stands_for(surface.pid, self.pid));

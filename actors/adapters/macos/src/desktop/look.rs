@@ -14,7 +14,7 @@ use super::subject::Apps;
 use super::windows::Frame;
 use super::{MacDesktop, Visit};
 use crate::apps::Engine;
-use crate::ax::{NOTIFICATIONS, Silence, Walk, menus};
+use crate::ax::{NOTIFICATIONS, Search, Silence, Walk, menus};
 use crate::system::System;
 
 /// Chromium starts on its tree 2 s after it is asked.
@@ -101,7 +101,12 @@ impl<S: System> Visit<'_, S> {
             return Ok(());
         }
 
-        let (described, hides_pages) = self.with_pages(&stack)?;
+        if let Some(words) = &look.find {
+            self.memory.search = Search::of(words);
+        }
+        let read = self.with_pages(&stack);
+        self.memory.search.finish();
+        let (described, hides_pages) = read?;
         if window.kind == WindowKind::Dialog {
             window.kind = window_kind(&window.title, &described.elements, false);
         }
@@ -162,7 +167,8 @@ impl<S: System> Visit<'_, S> {
         let reader = &self.reader;
         let app = self.apps.other(self.pid).map(|process| self.desktop.installed.identify(process));
         let in_terminal = app.is_some_and(|app| AppKind::of(&app) == AppKind::Terminal);
-        let mut walk = Walk::new(reader, &mut self.memory.handles, self.pid, in_terminal)?;
+        let mut walk =
+            Walk::new(reader, &mut self.memory.handles, &mut self.memory.search, self.pid, in_terminal)?;
         let mut roots: Vec<Node> = Vec::new();
         for menu in reader.children_as(&reader.app, "AXMenu")? {
             roots.extend(walk.root(&menu)?);

@@ -5,6 +5,7 @@ mod input;
 mod look;
 mod menus;
 mod panel;
+mod scrolling;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -26,7 +27,7 @@ use ploy_runtime::text::{Fault, Lang};
 pub use self::panel::PanelHost;
 use self::subject::Apps;
 use crate::apps::{Installed, Places};
-use crate::ax::{Handles, Reader, text};
+use crate::ax::{Handles, Reader, Search, no_permission, text};
 use crate::system::{KeyPress, System};
 use crate::{keys, lock, permission, picture};
 
@@ -44,6 +45,7 @@ pub struct MacDesktop<S: System> {
 /// What Ploy remembers of the desktop between calls.
 struct Memory<E> {
     handles: Handles<E>,
+    search: Search<E>,
     /// The focus as the latest look reported it, which is what the gate judged a key by.
     reported_focus: Option<Element>,
     looked_at: Option<u32>,
@@ -68,6 +70,7 @@ impl<S: System> MacDesktop<S> {
     pub fn on(system: S, lang: Lang) -> Self {
         let memory = Memory {
             handles: Handles::new(),
+            search: Search::none(),
             reported_focus: None,
             looked_at: None,
             watched: None,
@@ -190,6 +193,7 @@ impl<S: System> Desktop for MacDesktop<S> {
     }
 
     fn watch_escape(&self, on_press: Box<dyn Fn() + Send>, until: Stop) -> Result<(), Fault> {
+        self.has_access()?.then_some(()).ok_or_else(no_permission)?;
         let on_key = move |key: KeyPress| {
             if key.code == keys::ESCAPE && !key.repeated && !key.ours {
                 on_press();

@@ -1,6 +1,7 @@
 //! The accessibility API, which any thread may call about another process.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::ptr::{from_mut, from_ref, null};
 use std::sync::Once;
 
@@ -198,7 +199,7 @@ impl Trees for Native {
         Ok(count.max(0) as usize)
     }
 
-    fn first(&self, of: &Element, name: &str, count: usize) -> Result<Vec<Element>, AxError> {
+    fn part(&self, of: &Element, name: &str, places: Range<usize>) -> Result<Vec<Element>, AxError> {
         let name = CFString::new(name);
         // SAFETY: the arguments outlive the call, and Copy gives an array that is ours.
         let list = unsafe {
@@ -206,8 +207,8 @@ impl Trees for Native {
                 AXUIElementCopyAttributeValues(
                     of.raw(),
                     name.as_concrete_TypeRef(),
-                    0,
-                    count as isize,
+                    places.start as isize,
+                    places.len() as isize,
                     out.cast(),
                 )
             })

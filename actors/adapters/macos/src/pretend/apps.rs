@@ -1,4 +1,4 @@
-//! An editor and a calculator, shaped as TextEdit and Calculator describe themselves.
+//! An editor, a list and a calculator, shaped as TextEdit, the Finder and Calculator describe themselves.
 
 use super::{Id, World, reaction, rect};
 use crate::system::Value;
@@ -77,6 +77,35 @@ impl World {
         self.set(sheet, "AXDefaultButton", Value::Element(save));
         self.set(app, "AXFocusedWindow", Value::Element(sheet));
         self.focus(save);
+    }
+
+    /// A table with "File 1.txt" and so on, of which ten show at 100,200. It gives its scroll bar and its cells.
+    pub fn file_list(&mut self, window: Id, count: usize) -> (Id, Vec<Id>) {
+        const ROW_HEIGHT: i32 = 20;
+        let area = self.add(window, "AXScrollArea", "");
+        self.place(area, rect(100, 200, 300, 10 * ROW_HEIGHT));
+        let (table, bar) = (self.add(area, "AXOutline", ""), self.add(area, "AXScrollBar", ""));
+        self.set(area, "AXVerticalScrollBar", Value::Element(bar));
+        let (mut rows, mut cells) = (Vec::new(), Vec::new());
+        for index in 0..count {
+            rows.push(self.add(table, "AXRow", ""));
+            self.number(rows[index], "AXIndex", index as f64);
+            cells.push(self.add(rows[index], "AXCell", ""));
+            self.add_showing(cells[index], "AXTextField", &format!("File {}.txt", index + 1));
+        }
+        *self.list(table, "AXRows") = rows.clone();
+        let placed = cells.clone();
+        let lay_out = reaction(move |world| {
+            let top = (world.get(bar, "AXValue").number().unwrap() * (count - 10) as f64).round() as usize;
+            *world.list(table, "AXVisibleRows") = rows[top..top + 10].to_vec();
+            for (index, &cell) in (0..).zip(&placed) {
+                world.place(cell, rect(100, 200 + (index - top as i32) * ROW_HEIGHT, 300, ROW_HEIGHT));
+            }
+        });
+        self.number(bar, "AXValue", 0);
+        lay_out(self).unwrap();
+        self.parts[bar].on_set = Some(lay_out);
+        (bar, cells)
     }
 
     /// It adds, and marks its display's direction as the real one does.

@@ -39,6 +39,8 @@ pub struct Part {
     pub values: HashMap<&'static str, Value<Id>>,
     pub lists: HashMap<&'static str, Vec<Id>>,
     pub on_press: Option<Reaction>,
+    /// Called after its value is set to a number.
+    pub on_set: Option<Reaction>,
     pub all_selected: bool,
     /// Every message to it fails so.
     pub error: Option<AxError>,

@@ -1,5 +1,6 @@
 //! How the pretend Mac answers.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::MutexGuard;
 use std::time::Duration;
@@ -103,8 +104,8 @@ impl Trees for Mac {
         Ok(self.reach(of)?.parts[of].lists.get(name).map_or(0, Vec::len))
     }
 
-    fn first(&self, &of: &Id, name: &str, count: usize) -> Result<Vec<Id>, AxError> {
-        Ok(self.reach(of)?.parts[of].lists.get(name).ok_or(UNSUPPORTED)?[..count].to_vec())
+    fn part(&self, &of: &Id, name: &str, places: Range<usize>) -> Result<Vec<Id>, AxError> {
+        Ok(self.reach(of)?.parts[of].lists.get(name).ok_or(UNSUPPORTED)?[places].to_vec())
     }
 
     fn text_between(&self, &of: &Id, start: usize, end: usize) -> Result<String, AxError> {
@@ -143,8 +144,9 @@ impl Trees for Mac {
     }
 
     fn set_number(&self, &of: &Id, _: &str, number: f64) -> Result<(), AxError> {
-        self.reach(of)?.number(of, "AXValue", number);
-        Ok(())
+        let mut world = self.reach(of)?;
+        world.number(of, "AXValue", number);
+        world.parts[of].on_set.clone().map_or(Ok(()), |react| react(&mut world))
     }
 
     fn actions(&self, &of: &Id) -> Result<Vec<String>, AxError> {
@@ -281,7 +283,8 @@ impl Input for Mac {
     }
 
     fn watch_keys(&self, on_press: Box<dyn Fn(KeyPress) + Send>, _: Stop) -> Result<(), Fault> {
-        self.world().key_watcher = Some(on_press);
+        let mut world = self.world();
+        world.key_watcher = world.granted.0.then_some(on_press);
         Ok(())
     }
 }

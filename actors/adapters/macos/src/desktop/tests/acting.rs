@@ -1,7 +1,6 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use ploy_runtime::keys::Modifiers;
-use ploy_runtime::screen::Point;
 
 use super::*;
 use crate::pretend::keyboards::*;
@@ -127,25 +126,6 @@ fn nothing_is_sent_to_what_has_gone_or_does_not_answer() {
 }
 
 #[test]
-fn the_pointer_clicks_only_where_it_would_reach_the_app() {
-    let point = Point { x: 300, y: 300 };
-    let click_under = |pid, layer, takes_clicks: bool| {
-        let (rig, ()) = Rig::with(|world, _| {
-            world.surfaces.insert(0, Surface { number: 999, pid, layer, bounds: rect(0, 0, 1440, 900) });
-            world.click_thief = takes_clicks.then_some(pid);
-        });
-        rig.send(Gesture::ClickAt { point, under: None });
-        rig.mac.world().clicks()
-    };
-    assert_eq!(click_under(2, 20, false), [point]);
-    assert_eq!([click_under(2, 20, true), click_under(2, 0, false), click_under(PLOY, 25, false)], [[]; 3]);
-    assert_refused(
-        Rig::new().send(Gesture::ClickAt { point: Point { x: 900, y: 300 }, under: None }),
-        "off the screen",
-    );
-}
-
-#[test]
 fn a_menu_that_fills_only_as_it_opens_is_opened_and_a_wrong_title_closes_it() {
     let (rig, ()) = Rig::with(|world, window| {
         let bar = world.get(world.app_of(window), "AXMenuBar").element().unwrap();
@@ -206,6 +186,15 @@ fn only_the_persons_own_presses_of_escape_count() {
         rig.mac.world().key_watcher.as_ref().unwrap()(KeyPress { code, repeated, ours: false });
     }
     assert_eq!(heard.load(Ordering::SeqCst), 1);
+}
+
+#[test]
+fn a_watch_for_escape_that_would_stay_deaf_is_refused() {
+    let (rig, ()) = Rig::with(|world, _| world.granted = (false, true));
+    let watch = || rig.desktop.watch_escape(Box::new(|| {}), Stop::new());
+    assert!(watch().unwrap_err().0.en.contains("Accessibility"));
+    rig.mac.world().granted.0 = true;
+    assert!(watch().is_ok() && rig.mac.world().key_watcher.is_some());
 }
 
 #[test]

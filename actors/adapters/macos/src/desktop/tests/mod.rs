@@ -1,6 +1,9 @@
 mod acting;
+mod long_lists;
 mod looking;
+mod panel;
 mod permissions;
+mod pointing;
 
 use ploy_actors::contract::{self, Outcome};
 use ploy_runtime::act::{Gesture, MouseButton, Place};
@@ -71,6 +74,10 @@ impl Rig {
 
     fn click(&self, label: &str) -> Performed {
         self.send(Gesture::Click { target: self.element(label), button: MouseButton::Left, count: 1 })
+    }
+
+    fn drag(&self, label: &str, onto: &str) -> Performed {
+        self.send(Gesture::Drag { target: self.element(label), onto: self.element(onto) })
     }
 
     fn write(&self, text: &str) -> Performed {

@@ -1,11 +1,15 @@
 //! Reading a window's tree, within limits of size and time.
 
+mod long_lists;
+
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use ploy_runtime::screen::tree::{Kind, Node};
 use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Rect, Role};
 
+pub use self::long_lists::Search;
+use self::long_lists::{LongList, MAX_NEARBY_NODES};
 use super::facts::Facts;
 use super::{Handles, Reader, Silence, Value, frame, roles, text};
 use crate::system::Trees;
@@ -13,7 +17,7 @@ use crate::system::Trees;
 const MAX_NODES: usize = 8_000;
 const MAX_DEPTH: usize = 80;
 const MAX_CHILDREN: usize = 1_000;
-/// Of a longer list, only what shows is read.
+/// A longer list is read from where it shows.
 const LONG_LIST: usize = 150;
 const TIME_LIMIT: Duration = Duration::from_millis(2_500);
 
@@ -39,6 +43,7 @@ struct Around {
 pub struct Walk<'a, S: Trees> {
     reader: &'a Reader<'a, S>,
     handles: &'a mut Handles<S::Element>,
+    search: &'a mut Search<S::Element>,
     pid: u32,
     /// Where the app says that its focus is. Without that, each element's own claim stands.
     focus: Option<S::Element>,
@@ -48,6 +53,7 @@ pub struct Walk<'a, S: Trees> {
     /// Some trees have loops, and some hold an element twice.
     seen: HashSet<S::Element>,
     deadline: Instant,
+    nearby_nodes_left: usize,
     pub truncated: bool,
 }
 
@@ -55,6 +61,7 @@ impl<'a, S: Trees> Walk<'a, S> {
     pub fn new(
         reader: &'a Reader<'a, S>,
         handles: &'a mut Handles<S::Element>,
+        search: &'a mut Search<S::Element>,
         pid: u32,
         in_terminal: bool,
     ) -> Result<Self, Silence> {
@@ -68,12 +75,14 @@ impl<'a, S: Trees> Walk<'a, S> {
         Ok(Self {
             reader,
             handles,
+            search,
             pid,
             focus,
             in_terminal,
             default_buttons,
             seen,
             deadline,
+            nearby_nodes_left: MAX_NEARBY_NODES,
             truncated: false,
         })
     }
@@ -118,9 +127,7 @@ impl<'a, S: Trees> Walk<'a, S> {
         ) {
             return Ok(Some(node));
         }
-        for child in self.children(element, &role, around)? {
-            node.children.extend(self.node(&child, around)?);
-        }
+        node.children = self.children(element, &role, around)?;
         match node.kind {
             // What a page's editor holds is in its value already.
             Kind::Control(Role::Textarea | Role::Field) if around.in_page => {
@@ -139,19 +146,34 @@ impl<'a, S: Trees> Walk<'a, S> {
         Ok(Some(node))
     }
 
-    fn children(&mut self, of: &S::Element, role: &str, around: Around) -> Result<Vec<S::Element>, Silence> {
+    fn children(&mut self, of: &S::Element, role: &str, around: Around) -> Result<Vec<Node>, Silence> {
         let total = self.reader.count(of, "AXChildren")?;
-        let is_table = matches!(role, "AXTable" | "AXOutline");
-        if total > LONG_LIST || is_table && around.in_grid {
-            let shown = if is_table { "AXVisibleRows" } else { "AXVisibleChildren" };
-            let shown = self.reader.list(of, shown, MAX_CHILDREN)?;
-            if !shown.is_empty() {
-                self.truncated |= shown.len() < total && !around.in_grid;
-                return Ok(self.reader.one(of, "AXHeader")?.element().into_iter().chain(shown).collect());
-            }
+        let (all, visible) = match role {
+            "AXTable" | "AXOutline" => ("AXRows", "AXVisibleRows"),
+            _ => ("AXChildren", "AXVisibleChildren"),
+        };
+        let is_long = total > LONG_LIST || all == "AXRows" && around.in_grid;
+        let shown = if is_long { self.reader.list(of, visible, MAX_CHILDREN)? } else { Vec::new() };
+        let last_shown = shown.last().cloned();
+        let (children, attribute) = if shown.is_empty() {
+            self.truncated |= total > MAX_CHILDREN;
+            (self.reader.part(of, "AXChildren", 0..total.min(MAX_CHILDREN))?, "AXChildren")
+        } else {
+            (self.reader.one(of, "AXHeader")?.element().into_iter().chain(shown).collect(), all)
+        };
+        let mut nodes = Vec::new();
+        for child in &children {
+            nodes.extend(self.node(child, around)?);
         }
-        self.truncated |= total > MAX_CHILDREN;
-        self.reader.first(of, "AXChildren", total.min(MAX_CHILDREN))
+        if (last_shown.is_some() || total > MAX_CHILDREN) && !around.in_grid {
+            nodes.push(self.rows_out_of_view(&LongList {
+                element: of.clone(),
+                attribute,
+                last_shown,
+                around,
+            })?);
+        }
+        Ok(nodes)
     }
 
     /// One element without its children, and its role. `around` becomes what is around those.
