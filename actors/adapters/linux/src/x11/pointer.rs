@@ -3,6 +3,7 @@
 use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
+use ploy_actors::desktop::REACTION_LIMIT;
 use ploy_actors::ports::Stop;
 use ploy_runtime::act::{Direction, MouseButton, Performed};
 use ploy_runtime::fault;
@@ -125,14 +126,15 @@ impl Input<'_> {
         self.catch_up()
     }
 
-    /// A window can have the focus and still lie under another.
+    /// A window can have the focus and still lie under another, or under a drag's picture until that has faded.
     fn uncover(&self, point: Point) -> Result<(), Halt> {
         self.link.check_inside(self.window, point)?;
         if self.link.check_reach(self.window, point).is_ok() {
             return Ok(());
         }
         self.link.ask_to_raise(self.window)?;
-        let deadline = Instant::now() + RAISE_LIMIT;
+        let is_fading = self.link.is_drag_picture(self.link.top_at(point)?)?;
+        let deadline = Instant::now() + if is_fading { REACTION_LIMIT } else { RAISE_LIMIT };
         while !self.stop.is_cancelled() {
             self.link.next_event(STOP_CHECK)?;
             let reach = self.link.check_reach(self.window, point);
@@ -217,6 +219,12 @@ impl Link {
     fn is_own_popup(&self, window: Window, other: Window) -> Result<bool, Fault> {
         let attributes = reply_if_there(self.x.get_window_attributes(other))?;
         Ok(attributes.is_some_and(|attributes| attributes.override_redirect)
-            && self.pid(other)? == self.pid(window)?)
+            && self.pid(other)? == self.pid(window)?
+            && !self.is_drag_picture(other)?)
+    }
+
+    /// After a drag that dropped nothing, its picture slides back to the start, and swallows any press on it.
+    fn is_drag_picture(&self, window: Window) -> Result<bool, Fault> {
+        Ok(self.property(window, self.atoms._NET_WM_WINDOW_TYPE)?.has(self.atoms._NET_WM_WINDOW_TYPE_DND))
     }
 }

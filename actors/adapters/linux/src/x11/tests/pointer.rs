@@ -46,24 +46,42 @@ fn two_clicks_are_not_a_double_click() {
     assert_eq!(scene.app.seen("double"), ["Tray"]);
 }
 
-#[test]
-fn a_stopped_drag_drops_nothing_and_lets_go() {
-    let scene = Scene::new();
+fn drag_card(scene: &Scene, stop: &Stop) -> Performed {
     let client = scene.top_level().client;
-    let drag = |stop| scene.display.drag(scene.window, button(client, 0), button(client, 1), stop);
+    scene.display.drag(scene.window, button(client, 0), button(client, 1), stop)
+}
+
+/// Stops a drag once it has begun, and waits until the app has ended it.
+fn stop_a_drag(scene: &Scene) -> Performed {
     let stop = Stop::new();
     let (app, stopper) = (scene.app.clone(), stop.clone());
     let stopping = std::thread::spawn(move || {
         app.await_count("drag", 1);
         stopper.cancel();
     });
-    let performed = drag(&stop);
+    let performed = drag_card(scene, &stop);
     stopping.join().unwrap();
     scene.app.await_count("drag", 2);
+    performed
+}
+
+#[test]
+fn a_click_is_not_lost_to_the_picture_of_a_stopped_drag() {
+    let scene = Scene::new();
+    let card = button(scene.top_level().client, 0);
+    stop_a_drag(&scene);
+    assert_eq!(scene.display.click_button(scene.window, card, &scene.stop), Performed::Sent);
+    assert_eq!(scene.app.await_count("click", 1), ["Card"]);
+}
+
+#[test]
+fn a_stopped_drag_drops_nothing_and_lets_go() {
+    let scene = Scene::new();
+    let performed = stop_a_drag(&scene);
     assert!(!Keyboard::of(&scene.desktop).anything_is_held());
     // On a busy machine the stop may come too late, and then the drop must be reported.
     let dropped = usize::from(performed == Performed::Sent);
     assert_eq!(scene.app.seen("drop").len(), dropped, "{performed:?}");
-    assert_eq!(drag(&scene.stop), Performed::Sent);
+    assert_eq!(drag_card(&scene, &scene.stop), Performed::Sent);
     assert_eq!(scene.app.await_count("drop", dropped + 1)[dropped], "Card");
 }
