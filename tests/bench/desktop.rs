@@ -93,6 +93,9 @@ pub fn act() -> Vec<Row> {
     desktop.start_fixture("Form", "form.py", &[]);
     let clicking = time_of(&desktop, vec![ploy_testkit::observe()], |_| click("button", "Count"));
     assert_eq!(desktop.fixture_log().len(), RUNS);
+    let filling = time_of(&desktop, vec![ploy_testkit::observe()], |run| {
+        call_on("type_text", "field", "Name", json!({ "text": format!("{LINE}{run:x}"), "replace": true }))
+    });
 
     desktop.start_app("Mousepad", "mousepad", &[]);
     let typing = time_of(&desktop, vec![ploy_testkit::observe()], |_| type_text(&format!("{LINE}\n")));
@@ -105,6 +108,7 @@ pub fn act() -> Vec<Row> {
             .peer("xdotool type, unverified", unverified)
             .target(target),
         Row::new("the same with letters that the layout lacks", accented),
+        Row::new("as many in a one-line field, which gets a key for each", filling).target(target),
     ]
 }
 

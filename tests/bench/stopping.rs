@@ -1,4 +1,4 @@
-//! From a stop to the last key that an app receives, as the app itself times it.
+//! From a stop to the last key or text that an app receives, as the app itself times it.
 
 use std::time::{Duration, SystemTime};
 
@@ -12,15 +12,15 @@ const KEYS_BEFORE_STOP: usize = 40;
 
 /// `start` begins the typing, and gives back what stops it. The result is the slowest of the runs.
 fn slowest<Stop: FnOnce()>(desktop: &Desktop, app: &Witness, start: impl Fn(&str) -> Stop) -> Duration {
-    let text = "words and words ".repeat(200);
+    let text = "words and words ".repeat(500);
     let measure = |_| {
         let before = app.seen("key").len();
         let stop = start(&text);
         app.await_count("key", before + KEYS_BEFORE_STOP);
         let stopped = SystemTime::now();
         stop();
-        let mut keys = app.all_keys(desktop).into_iter();
-        let (_, last) = keys.rfind(|(key, _)| key != "Escape").unwrap();
+        let keys = app.all_keys(desktop).into_iter().filter(|(key, _)| key != "Escape");
+        let last = keys.chain(app.timed("text")).map(|(_, at)| at).max().unwrap();
         last.duration_since(stopped).unwrap_or_default()
     };
     (0..RUNS).map(measure).max().unwrap()

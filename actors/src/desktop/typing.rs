@@ -13,21 +13,60 @@ pub fn focused(elements: &[Element]) -> Option<&Element> {
     elements.iter().find(|element| element.is(Flags::FOCUSED))
 }
 
+pub fn has_focus(elements: &[Element], target: &Element) -> bool {
+    focused(elements).is_some_and(|now| now.handle == target.handle)
+}
+
+pub fn is_field(element: &Element) -> bool {
+    matches!(element.role, Role::Field | Role::Textarea)
+}
+
 /// Whether keys would work it as a control. Suggestions under a field claim the focus too, but leave it the keys.
-pub fn is_control(element: &Element) -> bool {
+fn is_control(element: &Element) -> bool {
     matches!(
         element.role,
         Role::Button | Role::Link | Role::Checkbox | Role::Radio | Role::Select | Role::Terminal | Role::Page
     )
 }
 
-/// Whether the rest of a text would go to another field, where a line break might press a button that was never judged.
-pub fn has_strayed(field: Option<&Element>, now: &Element, after_tab: bool) -> bool {
-    let is_another = |field: &Element| {
-        field.handle != now.handle && (after_tab || (field.role, &field.label) != (now.role, &now.label))
-    };
-    let takes_it = after_tab || matches!(now.role, Role::Field | Role::Textarea | Role::Slider);
-    takes_it && field.is_some_and(is_another)
+/// Whether a text may start where the focus is. A `target` is what the gate judged it for.
+pub fn check_start(focus: Option<&Element>, target: Option<&Element>) -> Result<(), Fault> {
+    match focus {
+        Some(now) if is_secret(now) => Err(on_secret()),
+        Some(now) if target.is_none() && is_control(now) => Err(moved_to(now)),
+        _ => Ok(()),
+    }
+}
+
+/// The field that a text is for, and whether the last key was a tab.
+pub struct Destination {
+    field: Option<Element>,
+    pub after_tab: bool,
+}
+
+impl Destination {
+    pub fn of(focus: Option<&Element>) -> Self {
+        Self { field: focus.filter(|focus| is_field(focus)).cloned(), after_tab: false }
+    }
+
+    /// Whether the rest of the text may go to where the focus has moved.
+    pub fn check_move(&self, focus: Option<&Element>) -> Result<(), Fault> {
+        match focus {
+            Some(now) if is_secret(now) => Err(on_secret()),
+            Some(now) if is_control(now) || self.has_strayed(now) => Err(moved_to(now)),
+            _ => Ok(()),
+        }
+    }
+
+    /// In another field, a line break might press a button that was never judged.
+    fn has_strayed(&self, now: &Element) -> bool {
+        let is_another = |field: &Element| {
+            field.handle != now.handle
+                && (self.after_tab || (field.role, &field.label) != (now.role, &now.label))
+        };
+        let takes_it = self.after_tab || is_field(now) || now.role == Role::Slider;
+        takes_it && self.field.as_ref().is_some_and(is_another)
+    }
 }
 
 pub fn check_text(text: &str) -> Result<(), Fault> {

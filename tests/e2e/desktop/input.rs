@@ -26,6 +26,46 @@ fn text_and_select_all_are_the_same_under_every_layout() {
 }
 
 #[test]
+fn plain_runs_need_no_keys_but_line_breaks_and_both_ends_do() {
+    const TEXT: &str = "Pão e café 🙂 fresco\r\nand\tsome milk";
+    let desktop = Desktop::start();
+    let app = Witness::open(&desktop, "Ledger");
+    assert_all_done(&task(&desktop, [observe(), type_text(TEXT)]));
+    let keys: Vec<_> = app.all_keys(&desktop).into_iter().map(|(key, _)| key).collect();
+    assert_eq!(keys, ["P", "Return", "a", "Tab", "s", "k"]);
+    assert_eq!(app.seen("text").concat(), TEXT.replace('\r', ""));
+}
+
+/// What a text area of the "Areas" fixture holds after a text was typed in it, and what the model was told.
+fn typed_in_area(label: &str, text: &str) -> (Vec<String>, Ended) {
+    let desktop = Desktop::start();
+    desktop.start_fixture("Areas", "areas.py", &[]);
+    let ended = task(&desktop, [observe(), type_into("textarea", label, text)]);
+    (desktop.fixture_log(), ended)
+}
+
+#[test]
+fn a_text_area_gets_what_keys_would_give_it() {
+    for (label, expected) in
+        [("Commands", "lk and eggs"), ("Single", "milk and eggs"), ("Late", "milk and eggs")]
+    {
+        let (log, _) = typed_in_area(label, "milk and eggs");
+        assert_eq!(log.last().unwrap(), &format!("{label}={expected}"));
+    }
+}
+
+#[test]
+fn a_dialog_that_opens_in_mid_word_gets_none_of_it() {
+    for label in ["Asks", "Asks by key"] {
+        let (log, ended) = typed_in_area(label, &"antidisestablishment".repeat(5));
+        assert_eq!(ended.outcomes()[1], "failed", "{label}");
+        let kept = log.last().unwrap().strip_prefix(&format!("{label}=")).expect("no key in the dialog");
+        assert_holds(ended.told()[1], &format!(" {} ", kept.len()));
+        assert!(log.iter().all(|line| line.starts_with(label)), "{log:?}");
+    }
+}
+
+#[test]
 fn an_emoji_is_no_key() {
     let desktop = Desktop::start();
     let app = Witness::open(&desktop, "Ledger");
@@ -40,15 +80,17 @@ fn typing_ends_when_another_app_comes_forward() {
     let desktop = Desktop::start();
     let other = Witness::open(&desktop, "Other");
     let app = Witness::open_slow(&desktop, "Ledger", Duration::from_millis(5));
-    let text = "lines and lines ".repeat(300);
+    let text = "lines and lines\n".repeat(1_000);
     let model = Model::script([observe(), type_text(&text), say("Done.")]);
     let run = Ploy::on(&desktop).run(&model, "write it", AUTONOMOUS);
     app.await_count("key", 10);
     other.bring_forward(&desktop);
     let ended = run.finish();
     assert_eq!(other.all_keys(&desktop), []);
-    let typed = app.all_keys(&desktop).len();
-    assert!(typed < text.len() && text.starts_with(&app.seen("text").concat()));
+    app.all_keys(&desktop);
+    let arrived = app.seen("text").concat();
+    let typed = arrived.len();
+    assert!(typed < text.len() && text.starts_with(&arrived));
     assert_eq!(ended.outcomes(), ["done", "failed"]);
     assert!(ended.told()[1].contains(&format!(" {typed} ")), "{typed} typed, but told: {}", ended.told()[1]);
 }

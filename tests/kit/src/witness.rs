@@ -55,7 +55,9 @@ impl Witness {
     /// All the text that it was given, once that is as long as `expected`.
     #[track_caller]
     pub fn await_text(&self, expected: &str) -> String {
-        self.await_count("text", expected.chars().count()).concat()
+        let text = || self.seen("text").concat();
+        wait_until("the whole text", || text().chars().count() >= expected.chars().count());
+        text()
     }
 
     /// The keys that it got, once it has read every one that was sent. It ends up in front.
@@ -66,11 +68,16 @@ impl Witness {
         self.bring_forward(desktop);
         desktop.output("xdotool", &["key", "Pause"]);
         wait_until("the app to read its keys", || marks() > before);
-        let key = |record: &Value| {
+        self.timed("key").into_iter().filter(|(key, _)| key != "Pause").collect()
+    }
+
+    /// What it has noted of one kind, and when.
+    pub fn timed(&self, kind: &str) -> Vec<(String, SystemTime)> {
+        let timed = |record: &Value| {
             let at = SystemTime::UNIX_EPOCH + Duration::from_secs_f64(record["at"].as_f64().unwrap());
             (record["what"].as_str().unwrap().to_owned(), at)
         };
-        self.records("key").iter().map(key).filter(|(key, _)| key != "Pause").collect()
+        self.records(kind).iter().map(timed).collect()
     }
 
     pub fn bring_forward(&self, desktop: &Desktop) {

@@ -13,7 +13,7 @@ use zbus::connection::Builder;
 use zbus::message::Type;
 use zbus::{Message, Variant};
 
-use super::calls::{ACTION, APPLICATION, COMPONENT, Object, PROPERTIES, SELECTION, VALUE};
+use super::calls::{ACTION, APPLICATION, COMPONENT, EDITABLE_TEXT, Object, PROPERTIES, SELECTION, VALUE};
 use super::roles::Toolkit;
 use super::wire::{Calls, Link, Reactor, Silence};
 
@@ -88,12 +88,13 @@ pub enum Pages {
 
 /// A call that changes something in an app.
 #[derive(Clone, Copy, Debug)]
-pub enum Effect {
+pub enum Effect<'a> {
     Press,
     Focus,
     ScrollIntoView,
     SelectChild(i32),
     SetNumber(f64),
+    InsertText { at: i32, text: &'a str },
 }
 
 pub struct Bus {
@@ -199,6 +200,9 @@ impl Bus {
             Effect::SelectChild(index) => object.message(SELECTION, "SelectChild", &index),
             Effect::SetNumber(number) => {
                 object.message(PROPERTIES, "Set", &(VALUE, "CurrentValue", Variant::F64(number)))
+            }
+            Effect::InsertText { at, text } => {
+                object.message(EDITABLE_TEXT, "InsertText", &(at, text, text.len() as i32))
             }
         };
         let call = call.ok_or(Silence::Closed)?;

@@ -15,6 +15,7 @@ pub const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
 pub const ACTION: &str = "org.a11y.atspi.Action";
 pub const APPLICATION: &str = "org.a11y.atspi.Application";
 pub const COMPONENT: &str = "org.a11y.atspi.Component";
+pub const EDITABLE_TEXT: &str = "org.a11y.atspi.EditableText";
 pub const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 pub const SELECTION: &str = "org.a11y.atspi.Selection";
 pub const VALUE: &str = "org.a11y.atspi.Value";

@@ -125,6 +125,23 @@ impl Session {
 
     /// Asks the app to do something to an element, once.
     pub(super) fn cause(&self, object: &Object, effect: Effect, scene: &Scene) -> Result<Performed, Fault> {
+        Ok(match self.request(object, effect, scene)? {
+            Ok(true) => Performed::Sent,
+            Ok(false) => Performed::Unknown(fault!(
+                "The app answered with an error.",
+                "A aplicação respondeu com um erro."
+            )),
+            Err(silence) => Performed::Unknown(silence.into()),
+        })
+    }
+
+    /// Sends such a call, and gives whether the app says that it did it.
+    pub(super) fn request(
+        &self,
+        object: &Object,
+        effect: Effect,
+        scene: &Scene,
+    ) -> Result<Result<bool, Silence>, Fault> {
         let (stop, before) = (scene.stop, self.other_windows()?);
         let started = self.bus.start(object, effect, stop)?;
         let deadline = Instant::now() + REACTION_LIMIT;
@@ -136,17 +153,10 @@ impl Session {
         };
         Ok(loop {
             match started.outcome(DIALOG_CHECK, stop) {
-                Ok(true) => break Performed::Sent,
-                Ok(false) => {
-                    break Performed::Unknown(fault!(
-                        "The app answered with an error.",
-                        "A aplicação respondeu com um erro."
-                    ));
-                }
                 // Qt replies only once a dialog that the press opened has closed.
-                Err(Silence::TimedOut) if opened_dialog() => break Performed::Sent,
+                Err(Silence::TimedOut) if opened_dialog() => break Ok(true),
                 Err(Silence::TimedOut) if Instant::now() < deadline => {}
-                Err(silence) => break Performed::Unknown(silence.into()),
+                answer => break answer,
             }
         })
     }

@@ -2,6 +2,7 @@
 
 mod act;
 mod click;
+mod insertion;
 mod look;
 mod menus;
 mod subject;

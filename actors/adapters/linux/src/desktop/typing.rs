@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use ploy_actors::desktop::faults::{cell_left_open, moved_to, on_secret, unfocused};
+use ploy_actors::desktop::faults::{cell_left_open, unfocused};
 use ploy_actors::desktop::typing::{
-    check_shortcut, focused, has_strayed, is_control, keys_after, keys_before,
+    Destination, check_shortcut, check_start, focused, has_focus, keys_after, keys_before,
 };
 use ploy_actors::desktop::{REACTION_LIMIT, is_secret};
 use ploy_runtime::act::{MouseButton, Performed};
@@ -17,15 +17,15 @@ use ploy_runtime::text::Fault;
 
 use super::Session;
 use super::act::Scene;
+use super::insertion::Insertion;
 use crate::atspi::{AtspiRole, Effect, Object, States, Toolkit};
+use crate::x11::Escort;
 
 /// How long an app that has just come forward may take to say where its focus is.
 const FOCUS_RETURN: Duration = Duration::from_millis(400);
 /// How long a page may take to show a key, and how many it may miss before the typing ends.
 const ECHO_LIMIT: Duration = Duration::from_secs(2);
 const MAX_MISSED_ECHOES: u32 = 3;
-/// A field for a code hands the focus on once it is full, so the focus is checked before each of so many characters.
-const LONGEST_CODE: u32 = 16;
 
 /// Where the keys of a text are going.
 struct Course {
@@ -37,13 +37,37 @@ struct Course {
     /// The app's top-level nodes at the last key.
     frames: Option<Vec<Object>>,
     in_grid: bool,
-    /// The field that the text is for, and whether the last key was a tab.
-    field: Option<Element>,
-    after_tab: bool,
+    destination: Destination,
     /// A page with a secret field tells of a move late, so each key must show before the next goes.
     echoes_to_miss: u32,
     /// The field's length at the last key.
     echo: Option<i32>,
+}
+
+/// One text on its way.
+struct Typist<'a> {
+    session: &'a mut Session,
+    scene: &'a Scene<'a>,
+    course: Course,
+    insertion: Option<Insertion>,
+}
+
+impl Escort for Typist<'_> {
+    fn admit(&mut self, next: char) -> Result<(), Fault> {
+        self.session.check_for_dialog(&mut self.course, self.scene)?;
+        self.session.check_course(&mut self.course, self.scene)?;
+        self.course.destination.after_tab = next == '\t';
+        self.insertion.as_mut().map_or(Ok(()), |insertion| insertion.expect(next, self.session, self.scene))
+    }
+
+    fn run_in<'t>(&self, rest: &'t str) -> &'t str {
+        self.insertion.as_ref().map_or("", |insertion| insertion.run_in(rest))
+    }
+
+    fn insert(&mut self, run: &str) -> Result<bool, Fault> {
+        self.session.check_for_dialog(&mut self.course, self.scene)?;
+        self.insertion.as_mut().map_or(Ok(false), |insertion| insertion.insert(run, self.session, self.scene))
+    }
 }
 
 impl Session {
@@ -72,9 +96,6 @@ impl Session {
         };
         self.bring_forward(window, scene)?;
         let mut elements = self.elements(&scene.stack, stop)?;
-        let has_focus = |elements: &[Element], target: &Element| {
-            focused(elements).is_some_and(|now| now.handle == target.handle)
-        };
         let to_focus = target.filter(|target| !has_focus(&elements, target));
         if let Some(target) = to_focus {
             if let Some(ended) = self.move_focus(target, scene)? {
@@ -90,11 +111,8 @@ impl Session {
             elements = arrived.ok_or_else(|| unfocused(target))?;
         }
         let focus = focused(&elements);
-        match focus {
-            Some(now) if is_secret(now) => return Err(on_secret()),
-            Some(now) if target.is_none() && is_control(now) => return Err(moved_to(now)),
-            _ => {}
-        }
+        check_start(focus, target)?;
+        let insertion = focus.map_or(Ok(None), |focus| Insertion::for_focus(focus, self, scene))?;
 
         for key in keys_before(text, focus, replace, to_focus.is_some(), Platform::Linux) {
             match self.display.press(window, key, stop) {
@@ -106,29 +124,19 @@ impl Session {
         let app = elements.iter().find_map(known).map(|object| object.owner);
         let in_grid = focus.is_some_and(|focus| focus.is(Flags::IN_GRID));
         let lags = focus.is_some_and(|focus| focus.is(Flags::IN_PAGE)) && elements.iter().any(is_secret);
-        let mut course = Course {
+        let course = Course {
             focus: focus.and_then(known).filter(|_| !in_grid),
             announced: app.as_ref().and_then(|app| self.changes.focus(app)),
             app,
             frames: None,
             in_grid,
-            field: focus.filter(|focus| matches!(focus.role, Role::Field | Role::Textarea)).cloned(),
-            after_tab: false,
+            destination: Destination::of(focus),
             echoes_to_miss: if lags { MAX_MISSED_ECHOES } else { 0 },
             echo: None,
         };
         let display = self.display.clone();
-        let singly = match focus.filter(|_| !elements.iter().any(is_secret)).map(|focus| focus.role) {
-            Some(Role::Textarea) => 0,
-            Some(Role::Field) => LONGEST_CODE,
-            _ => u32::MAX,
-        };
-        let performed = display.type_words(window, text, singly, stop, &mut |next| {
-            self.check_for_dialog(&mut course, scene)?;
-            self.check_course(&mut course, scene)?;
-            course.after_tab = next == '\t';
-            Ok(())
-        });
+        let performed =
+            display.type_text(window, text, stop, &mut Typist { session: self, scene, course, insertion });
         self.changes.note();
         let is_sent = |key| display.press(window, key, stop) == Performed::Sent;
         if performed == Performed::Sent && !keys_after(text, in_grid).into_iter().all(is_sent) {
@@ -206,21 +214,14 @@ impl Session {
         let elements = self.elements(&scene.stack, stop)?;
         let known =
             focused(&elements).and_then(|now| self.handles.get(now.handle)).map(|known| known.object.clone());
-        match focused(&elements) {
-            Some(now) if is_secret(now) => Err(on_secret()),
-            Some(now) if is_control(now) || has_strayed(course.field.as_ref(), now, course.after_tab) => {
-                Err(moved_to(now))
-            }
-            // A word processor's document has the focus only through its paragraphs.
-            _ if known == course.focus => {
-                course.focus = None;
-                Ok(())
-            }
-            _ => {
-                (course.focus, course.echo) = (known, None);
-                self.check_course(course, scene)
-            }
+        course.destination.check_move(focused(&elements))?;
+        // A word processor's document has the focus only through its paragraphs.
+        if known == course.focus {
+            course.focus = None;
+            return Ok(());
         }
+        (course.focus, course.echo) = (known, None);
+        self.check_course(course, scene)
     }
 
     fn keeps_focus(&mut self, focus: &Object, course: &mut Course, scene: &Scene) -> Result<bool, Fault> {

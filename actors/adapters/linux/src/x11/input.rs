@@ -103,6 +103,11 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// Fails unless keys could go to the window now.
+    pub fn check_front(&mut self) -> Result<(), Halt> {
+        self.send(|_, _| Ok(Vec::new()))
+    }
+
     fn send_if_ready(
         &mut self,
         choose: impl Fn(&Link, &GetStateReply) -> Result<Vec<(u8, u8)>, Fault>,

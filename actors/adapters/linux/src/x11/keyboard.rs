@@ -1,6 +1,6 @@
 //! Typing text and pressing shortcuts, whatever the layout.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ploy_actors::desktop::faults::no_such_key;
 use ploy_actors::desktop::typing::check_text;
@@ -30,9 +30,28 @@ const MODIFIER_SYMBOLS: [(Modifiers, Keysym); 4] = [
 const NUM_LOCK: ModMask = ModMask::M2;
 /// How long a lent key stays lent when the app doesn't say that it has read it.
 const LOAN_GRACE: Duration = Duration::from_millis(200);
-/// The most keys that go together, and how long the app should take over them, which a stop can't take back.
-const LONGEST_BURST: u32 = 12;
-const BURST_TIME: Duration = Duration::from_millis(16);
+
+/// Watches over a text on its way, and may spare some of it the keys. It is asked once the app has read the last key.
+pub trait Escort {
+    /// Whether a character's key may go.
+    fn admit(&mut self, next: char) -> Result<(), Fault>;
+
+    /// The start of `rest` that might go in without keys.
+    fn run_in<'t>(&self, _rest: &'t str) -> &'t str {
+        ""
+    }
+
+    /// Whether it put that run in.
+    fn insert(&mut self, _run: &str) -> Result<bool, Fault> {
+        Ok(false)
+    }
+}
+
+impl<F: FnMut(char) -> Result<(), Fault>> Escort for F {
+    fn admit(&mut self, next: char) -> Result<(), Fault> {
+        self(next)
+    }
+}
 
 fn character_symbol(character: char) -> Keysym {
     match character {
@@ -67,53 +86,37 @@ fn key_symbol(key: Key) -> Keysym {
 }
 
 impl Display {
-    /// Types a text exactly. `guard` is asked before each character, once the app has read the last one.
+    /// Types a text exactly, one key at a time, so that a stop or a dialog finds no keys on their way.
     pub fn type_text(
         &self,
         window: WindowId,
         text: &str,
         stop: &Stop,
-        guard: &mut dyn FnMut(char) -> Result<(), Fault>,
-    ) -> Performed {
-        self.type_words(window, text, u32::MAX, stop, guard)
-    }
-
-    /// The same, but after the first `singly` characters the letters of a word may go together, which spares the
-    /// app a redraw for each. A key that could press something still goes only after `guard`, and a slow app still
-    /// gets one key at a time.
-    pub fn type_words(
-        &self,
-        window: WindowId,
-        text: &str,
-        singly: u32,
-        stop: &Stop,
-        guard: &mut dyn FnMut(char) -> Result<(), Fault>,
+        escort: &mut impl Escort,
     ) -> Performed {
         if let Err(fault) = check_text(text) {
             return Performed::NotSent(fault);
         }
         self.with_keyboard(window, stop, |keyboard| {
-            let (mut rest, mut last_burst) = (text, None::<(Instant, u32)>);
-            while let Some(first) = rest.chars().next() {
-                let mut burst = vec![first];
+            let mut rest = text;
+            while let Some(next) = rest.chars().next() {
                 if !rest.starts_with("\r\n") {
                     keyboard.prepare(rest.chars().map(character_symbol))?;
                     keyboard.input.catch_up()?;
-                    let longest = if keyboard.input.typed < singly { 1 } else { LONGEST_BURST };
-                    let paced = last_burst.filter(|_| keyboard.input.answers_pings && !first.is_control());
-                    let room = paced.map_or(1, |(sent, keys)| {
-                        (BURST_TIME * keys).div_duration_f64(sent.elapsed()) as u32
-                    });
-                    let follows =
-                        |next: &char| !next.is_whitespace() && keyboard.can_strike(character_symbol(*next));
-                    burst.extend(rest.chars().take(room.min(longest) as usize).skip(1).take_while(follows));
-                    guard(if first == '\r' { '\n' } else { first })?;
-                    let symbols: Vec<_> = burst.iter().copied().map(character_symbol).collect();
-                    last_burst = Some((Instant::now(), burst.len() as u32));
-                    keyboard.strike(&symbols, &[])?;
+                    escort.admit(if next == '\r' { '\n' } else { next })?;
+                    keyboard.strike(character_symbol(next), &[])?;
                 }
-                keyboard.input.typed += burst.len() as u32;
-                rest = &rest[burst.iter().map(|character| character.len_utf8()).sum()..];
+                keyboard.input.typed += 1;
+                rest = &rest[next.len_utf8()..];
+                let run = escort.run_in(rest);
+                if !run.is_empty() {
+                    keyboard.input.catch_up()?;
+                    keyboard.input.check_front()?;
+                    if escort.insert(run)? {
+                        keyboard.input.typed += run.chars().count() as u32;
+                        rest = &rest[run.len()..];
+                    }
+                }
             }
             Ok(())
         })
@@ -139,7 +142,7 @@ impl Display {
             keyboard.prepare(std::iter::once(symbol))?;
             // A frozen app would act on the keys long after Ploy had moved on.
             keyboard.input.catch_up()?;
-            keyboard.strike(&[symbol], &held)
+            keyboard.strike(symbol, &held)
         })
     }
 
@@ -188,7 +191,7 @@ struct Keyboard<'a, 'b> {
 impl Keyboard<'_, '_> {
     /// Makes sure that some key gives the first of these symbols, and the next ones while at it.
     fn prepare(&mut self, mut coming: impl Iterator<Item = Keysym>) -> Result<(), Halt> {
-        let Some(next) = coming.next().filter(|&next| !self.can_strike(next)) else {
+        let Some(next) = coming.next().filter(|&next| self.keymap.stroke(next, self.group).is_none()) else {
             return Ok(());
         };
         if self.keymap.is_changed() {
@@ -199,22 +202,14 @@ impl Keyboard<'_, '_> {
         Ok(self.keymap.lend(&self.input.link, std::iter::once(next).chain(lacking))?)
     }
 
-    fn can_strike(&self, symbol: Keysym) -> bool {
-        self.keymap.stroke(symbol, self.group).is_some()
-    }
-
-    fn strike(&mut self, symbols: &[Keysym], modifiers: &[Keycode]) -> Result<(), Halt> {
+    fn strike(&mut self, symbol: Keysym, modifiers: &[Keycode]) -> Result<(), Halt> {
         let keymap = &self.keymap;
         // The person may switch between the layout's groups at any time.
         self.input.send(|_, state| {
-            let mut all = Vec::new();
-            for &symbol in symbols {
-                let mut stroke = keymap.stroke(symbol, state.group).ok_or_else(no_such_key)?;
-                stroke.held.retain(|key| !modifiers.contains(key));
-                stroke.held.splice(..0, modifiers.iter().copied());
-                all.extend(events(&stroke));
-            }
-            Ok(all)
+            let mut stroke = keymap.stroke(symbol, state.group).ok_or_else(no_such_key)?;
+            stroke.held.retain(|key| !modifiers.contains(key));
+            stroke.held.splice(..0, modifiers.iter().copied());
+            Ok(events(&stroke))
         })
     }
 

@@ -23,6 +23,7 @@ use ploy_runtime::text::Fault;
 use x11rb::protocol::xproto::ConnectionExt as _;
 
 use self::host::Host;
+pub use self::keyboard::Escort;
 use self::link::{Link, reply};
 pub use self::windows::{TopLevel, WindowClass};
 

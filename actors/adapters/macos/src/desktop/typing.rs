@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use ploy_actors::desktop::faults::{cell_left_open, moved_to, on_secret, unfocused};
+use ploy_actors::desktop::faults::{cell_left_open, on_secret, unfocused};
 use ploy_actors::desktop::typing::{
-    check_shortcut, check_text, focused, has_strayed, is_control, keys_after, keys_before,
+    Destination, check_shortcut, check_start, check_text, focused, has_focus, is_field, keys_after,
+    keys_before,
 };
 use ploy_actors::desktop::{Halt, REACTION_LIMIT, is_secret};
 use ploy_runtime::act::{MouseButton, Performed};
@@ -36,9 +37,7 @@ type Echo<E> = (E, Value<E>);
 /// Where the keys of a text are going, and how many have gone.
 struct Course<E> {
     focus: Option<E>,
-    /// The field that the text is for, and whether the last key was a tab.
-    field: Option<Element>,
-    after_tab: bool,
+    destination: Destination,
     in_grid: bool,
     echoes_to_miss: u32,
     sent_any: bool,
@@ -66,9 +65,6 @@ impl<S: System> Visit<'_, S> {
         check_text(text)?;
         let layouts = self.system.layouts()?;
         let mut elements = self.survey(scene)?.elements;
-        let has_focus = |elements: &[Element], target: &Element| {
-            focused(elements).is_some_and(|now| now.handle == target.handle)
-        };
         let to_focus = target.filter(|target| !has_focus(&elements, target));
         if let Some(target) = to_focus {
             match self.move_focus(target, scene)? {
@@ -81,20 +77,15 @@ impl<S: System> Visit<'_, S> {
             elements = arrived.ok_or_else(|| unfocused(target))?;
         }
         let focus = focused(&elements);
-        match focus {
-            Some(now) if is_secret(now) => return Err(on_secret()),
-            Some(now) if target.is_none() && is_control(now) => return Err(moved_to(now)),
-            _ => self.await_open_keyboard()?,
-        }
+        check_start(focus, target)?;
+        self.await_open_keyboard()?;
 
         let in_grid = focus.is_some_and(|focus| focus.is(Flags::IN_GRID));
         let echoes_to_miss = if elements.iter().any(is_secret) { MAX_MISSED_ECHOES } else { 0 };
-        let field = focus.filter(|focus| matches!(focus.role, Role::Field | Role::Textarea)).cloned();
-        let in_runs = field.as_ref().is_some_and(|field| !field.is(Flags::IN_PAGE));
+        let in_runs = focus.is_some_and(|focus| is_field(focus) && !focus.is(Flags::IN_PAGE));
         let mut course = Course {
             focus: self.reader.focus()?,
-            field,
-            after_tab: false,
+            destination: Destination::of(focus),
             in_grid,
             echoes_to_miss,
             sent_any: false,
@@ -142,7 +133,7 @@ impl<S: System> Visit<'_, S> {
             let pause = if stroke.key.is_some() { AFTER_KEY } else { AFTER_TEXT };
             self.post(&[&stroke.events[..], &[pause]].concat())?;
             (course.sent_any, course.typed) = (true, course.typed + stroke.characters);
-            course.after_tab = stroke.key == Some(Key::Tab);
+            course.destination.after_tab = stroke.key == Some(Key::Tab);
             // The key may send the focus on to the secret field, so it must show before the next one goes.
             if let Some(before) = before
                 && self.wait_for(ECHO_LIMIT, |visit| Ok((visit.echo()? != before).then_some(())))?.is_none()
@@ -173,13 +164,7 @@ impl<S: System> Visit<'_, S> {
         if std::mem::replace(&mut course.focus, focus) == course.focus || course.in_grid {
             return Ok(());
         }
-        match focused(&self.survey(scene)?.elements) {
-            Some(now) if is_secret(now) => Err(on_secret().into()),
-            Some(now) if is_control(now) || has_strayed(course.field.as_ref(), now, course.after_tab) => {
-                Err(moved_to(now).into())
-            }
-            _ => Ok(()),
-        }
+        Ok(course.destination.check_move(focused(&self.survey(scene)?.elements))?)
     }
 
     /// Asks the app to move the focus, or else clicks.
