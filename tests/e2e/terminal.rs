@@ -209,3 +209,12 @@ fn the_words_of_a_model_never_drive_the_terminal() {
     let seen = typing(&Ploy::headless(), &model, &["find hotels", "--mode", "search"], "1\n");
     assert!(seen.contains("Done") && !seen.contains(['\u{1b}', '\u{7}', '\u{9b}', '\r']), "{seen:?}");
 }
+
+#[test]
+fn a_server_that_is_loading_is_waited_for_with_no_made_up_share() {
+    let loading = r#"{"error":{"message":"Loading model","type":"unavailable_error","code":503}}"#;
+    let model = Model::script([Step::Raw(503, loading.into()), say("Hello.")]);
+    let output = Ploy::headless().output(&["run", "hello", "--mode", "chat", "--model", &model.url()]);
+    assert!(output.stderr.contains("The server is loading its model…\n"), "{}", output.stderr);
+    assert!(output.ok().contains("Hello."));
+}

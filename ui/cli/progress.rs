@@ -34,7 +34,8 @@ impl Meter {
         job.bar.set_position(*done);
         let tenths = (done * 10).checked_div(*total).unwrap_or(0);
         if job.bar.is_hidden() && job.tenths_told.replace(tenths) != Some(tenths) {
-            output::print_error(&format!("{} {}%", job.what, tenths * 10));
+            let share = if *total == 0 { "…".to_owned() } else { format!(" {}%", tenths * 10) };
+            output::print_error(&format!("{}{share}", job.what));
         }
     }
 
@@ -47,6 +48,7 @@ impl Meter {
 impl Job {
     fn new(what: String, total: u64, bytes: bool) -> Self {
         let template = match bytes {
+            _ if total == 0 => "{msg}…",
             true => "{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes} {eta}",
             false => "{msg} {wide_bar} {percent}%",
         };
