@@ -13,6 +13,8 @@ use serde_json::{Value, json};
 
 const NEVER: Stopped = &|| false;
 const STEPS: usize = 48;
+/// It names a `llama-server` that was built for this processor.
+const SERVER_VARIABLE: &str = "PLOY_LLAMA_SERVER";
 const TASK: &str = "abre o Mousepad e escreve a lista das compras";
 
 /// `./x bench` installs the peer here, and the GGUF files are kept with it.
@@ -62,7 +64,7 @@ fn speed(quantization: &str) -> Vec<Row> {
             .push((0..).zip(&logits).max_by(|a, b| a.1.total_cmp(b.1)).map(|(token, _): (Token, _)| token));
     }
     drop(decoder);
-    let measured = peer("speed", &[&file], json!({ "text": text, "spans": spans }));
+    let measured = peer("speed", &[&file], json!({ "text": text, "spans": spans, "choices": choices }));
     assert_eq!(measured["tokens"], json!(tokens));
     let theirs: Vec<f64> = serde_json::from_value(measured["seconds"].clone()).unwrap();
 
@@ -74,7 +76,9 @@ fn speed(quantization: &str) -> Vec<Row> {
             .peer("llama.cpp", rate(&theirs))
             .target(Target::AtLeastTimesPeer(1.2))
     };
-    let alike = (0..spans.len()).filter(|&index| measured["choices"][index] == json!(choices[index])).count();
+    // How far llama.cpp's own choice is ahead of Ploy's, in its logits.
+    let leads: Vec<f64> = serde_json::from_value(measured["leads"].clone()).unwrap();
+    let alike = leads.iter().filter(|&&lead| lead == 0.0).count();
     vec![
         row("a prompt of 512", 512, 0..=0),
         row("a prompt of 2,048", 2048, STEPS + 1..=STEPS + 1),
@@ -82,6 +86,10 @@ fn speed(quantization: &str) -> Vec<Row> {
         Row::new(
             format!("{quantization}: next tokens that are llama.cpp's"),
             Figure::Share(alike, spans.len()),
+        ),
+        Row::new(
+            format!("{quantization}: the most that another was ahead"),
+            Figure::Amount(leads.into_iter().fold(0.0, f64::max), "logits"),
         ),
     ]
 }
@@ -94,9 +102,13 @@ pub fn q4() -> Vec<Row> {
     speed("Q4_K_M")
 }
 
-/// Starter does a task. Its calls are then made again through a scripted server, and llama.cpp is timed
-/// on the requests which that server got, and on writing those same replies.
+/// Starter does a task. Its calls are then made again through a scripted server, and llama.cpp's server is timed
+/// on the requests which that one got, and on writing replies of the same length.
 pub fn task() -> Vec<Row> {
+    let Some(server) = std::env::var_os(SERVER_VARIABLE) else {
+        eprintln!("Not measured: set {SERVER_VARIABLE} to a llama-server that was built for this processor.");
+        return Vec::new();
+    };
     let options = ["--approvals", "autonomous"];
     let desktop = Desktop::start();
     let run = Ploy::on(&desktop)
@@ -115,8 +127,12 @@ pub fn task() -> Vec<Row> {
     Ploy::on(&desktop).run(&model, TASK, &options).finish();
     let bodies = model.hits().into_iter().filter(|hit| hit.method == "POST");
     let requests: Vec<Value> = bodies.map(|hit| serde_json::from_str(&hit.body).unwrap()).collect();
-    let theirs = peer("task", &[&gguf("Q8_0")], json!({ "requests": requests, "answer": ended.answer() }));
+    let theirs = peer(
+        "task",
+        &[server.as_ref(), &gguf("Q8_0")],
+        json!({ "requests": requests, "answer": ended.answer() }),
+    );
     let row = Row::new("The shopping list's model time", ours)
-        .peer("llama.cpp with tool calls", Duration::from_secs_f64(theirs.as_f64().unwrap()));
+        .peer("llama-server with tool calls", Duration::from_secs_f64(theirs.as_f64().unwrap()));
     vec![row.target(Target::AtMostTimesPeer(0.5))]
 }

@@ -2,12 +2,15 @@
 
 convert FOLDER FILE    writes a Llama checkpoint as a Q8_0 or, by FILE's name, a Q4_K_M GGUF file
 speed FILE             times prompts and single steps
-task FILE              times chat requests with tools, and writing their replies
+task SERVER FILE       times llama-server on chat requests with tools, and on writing their replies
 """
 
 import ctypes
+import http.client
 import json
 import os
+import socket
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -94,41 +97,79 @@ def read(model: Any, tokens: list[int]) -> float:
 
 def speed(model: Any, order: Any) -> Any:
     tokens = model.tokenize(order["text"].encode(), add_bos=False)
-    seconds, choices = [], []
-    for start, end in order["spans"]:
+    seconds, leads = [], []
+    for (start, end), choice in zip(order["spans"], order["choices"], strict=True):
         seconds.append(read(model, tokens[start:end]))
-        logits = llama_cpp.llama_get_logits_ith(model.ctx, -1)
-        choices.append(int(np.ctypeslib.as_array(logits, [model.n_vocab()]).argmax()))
-    return {"tokens": tokens, "seconds": seconds, "choices": choices}
+        logits = np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(model.ctx, -1), [model.n_vocab()])
+        leads.append(float(logits.max() - logits[choice]))
+    return {"tokens": tokens, "seconds": seconds, "leads": leads}
 
 
-def turn(role: str, text: str) -> str:
-    return f"<|im_start|>{role}\n{text}<|im_end|>\n"
+def post(port: int, route: str, body: Any) -> Any:
+    connection = http.client.HTTPConnection("127.0.0.1", port)
+    connection.request("POST", route, json.dumps(body))
+    response = connection.getresponse()
+    if response.status != 200:
+        raise ConnectionError(response.read())
+    return json.load(response)
+
+
+def count_tokens(port: int, text: str) -> int:
+    return len(post(port, "/tokenize", {"content": text})["tokens"])
+
+
+def await_model(server: subprocess.Popen[bytes], port: int) -> None:
+    while server.poll() is None:
+        try:
+            count_tokens(port, "")
+            return
+        except ConnectionError:
+            time.sleep(0.1)
+    sys.exit("llama-server ended before it had loaded the model")
 
 
 def written(message: Any) -> str:
-    calls = [call["function"] for call in message.get("tool_calls", [])]
-    tagged = (
-        f'<tool_call>{{"name": "{it["name"]}", "arguments": {it["arguments"]}}}</tool_call>' for it in calls
-    )
-    return str(message["content"]) + "".join(tagged)
+    calls = [call["function"] for call in message["tool_calls"]]
+    objects = (f'{{"name": "{it["name"]}", "arguments": {it["arguments"]}}}' for it in calls)
+    return f"<tool_call>[{', '.join(objects)}]</tool_call>"
 
 
-def task(model: Any, order: Any) -> float:
-    """A server's work, less its grammar and HTTP, with the instructions and tools already in its cache."""
+def replay(port: int, order: Any) -> float:
+    """The time for replies as long as the recorded ones, with the instructions and tools already cached.
+
+    Chat completions can't be held to a length, so the server lays each request out and then completes it.
+    """
+
+    def complete(prompt: str, tokens: int) -> Any:
+        options = {"temperature": 0, "ignore_eos": True, "n_predict": tokens}
+        return post(port, "/completion", options | {"prompt": prompt})
+
     requests, seconds = order["requests"], 0.0
-    system = turn("system", requests[0]["messages"][0]["content"] + json.dumps(requests[0]["tools"]))
-    read(model, model.tokenize(system.encode(), add_bos=False, special=True))
+    prompts = [post(port, "/apply-template", request)["prompt"] for request in requests]
     replies = [written(request["messages"][-2]) for request in requests[1:]] + [order["answer"]]
-    for request, reply in zip(requests, replies, strict=True):
-        turns = (turn(it["role"].replace("tool", "user"), written(it)) for it in request["messages"][1:])
-        prompt = system + "".join(turns) + "<|im_start|>assistant\n"
-        tokens = model.tokenize(prompt.encode(), add_bos=False, special=True)
-        seconds += read(model, tokens)
-        for token in model.tokenize(reply.encode(), add_bos=False):
-            tokens.append(token)
-            seconds += read(model, tokens)
+    complete(prompts[0].partition("<|im_start|>user")[0], 1)
+    for prompt, reply in zip(prompts, replies, strict=True):
+        tokens, started = count_tokens(port, reply), time.perf_counter()
+        assert complete(prompt, tokens)["tokens_predicted"] == tokens
+        seconds += time.perf_counter() - started
+        # Had it written the recorded reply, that one would be in its cache.
+        complete(prompt + reply, 1)
     return seconds
+
+
+def task(program: str, file: str, order: Any) -> float:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    template, threads = Path(__file__).with_name("tools.jinja"), len(os.sched_getaffinity(0))
+    command = [program, "--model", file, "--jinja", "--chat-template-file", str(template)]
+    command += f"--host 127.0.0.1 --port {port} --threads {threads}".split()
+    command += ["--ctx-size", "8192", "--parallel", "1", "--flash-attn", "on"]
+    with subprocess.Popen(command, stdout=sys.stderr) as server:
+        try:
+            await_model(server, port)
+            return replay(port, order)
+        finally:
+            server.kill()
 
 
 def main() -> Any:
@@ -138,8 +179,8 @@ def main() -> Any:
             return convert(Path(folder), Path(file))
         case ["speed", file]:
             return speed(load(file), order)
-        case ["task", file]:
-            return task(load(file), order)
+        case ["task", program, file]:
+            return task(program, file, order)
 
 
 print(json.dumps(main()))
