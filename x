@@ -40,8 +40,6 @@ TEST_PACKAGES=(
     xfce4-terminal
     zenity
 )
-BENCH_PACKAGES=(
-)
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 TARGET=${CARGO_TARGET_DIR:-$ROOT/target}
@@ -264,7 +262,7 @@ need_llama_cpp() {
 
 run_benchmarks() {
     is_mac && die "the benchmarks need Linux, for its private desktops"
-    need_test_tools "${BENCH_PACKAGES[@]}"
+    need_test_tools
     need_llama_cpp "$@"
     need_node_tool "$WEB_PEER"
     need_miniwob

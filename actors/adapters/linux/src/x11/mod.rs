@@ -76,10 +76,4 @@ impl Display {
     pub fn is_alive(&self) -> bool {
         reply(self.link.x.get_input_focus()).is_ok()
     }
-
-    /// A text property of the root window, such as `AT_SPI_BUS`.
-    pub fn root_property(&self, name: &str) -> Result<Option<String>, Fault> {
-        let atom = reply(self.link.x.intern_atom(false, name.as_bytes()))?.atom;
-        Ok(Some(self.link.property(self.link.root, atom)?.text()).filter(|text| !text.is_empty()))
-    }
 }
