@@ -27,7 +27,7 @@ version=$("$program" --version | cut -d ' ' -f 2)
 put "$share/applications/ploy.desktop" <"$here/ploy.desktop"
 put "$share/icons/hicolor/scalable/apps/ploy.svg" <"$here/../app/pages/icon.svg"
 put "$share/doc/ploy/copyright" <"$here/../../LICENSE"
-for page in "$here"/../../docs/*.md; do
+for page in "$here"/../../docs/*; do
     put "$share/doc/ploy/${page##*/}" <"$page"
 done
 sed "s/@VERSION@/$version/" "$here/ploy.1" | gzip -9n | put "$share/man/man1/ploy.1.gz"

@@ -67,7 +67,7 @@ impl ApprovalsOption {
 
 #[derive(clap::Args)]
 pub struct ModelOptions {
-    #[arg(long, help = help(text!("auto, a model's name, a path, or a server's base URL", "auto, o nome de um modelo, um caminho, ou o URL base de um servidor")))]
+    #[arg(long, help = help(text!("auto, a model's name, a hub id, a path, or a server's base URL", "auto, o nome de um modelo, um id no hub, um caminho, ou o URL base de um servidor")))]
     model: Option<String>,
     #[arg(long, value_name = "NAME", help = help(text!("Which of a server's models. Default: the first", "Qual dos modelos do servidor. Por omissão: o primeiro")))]
     model_name: Option<String>,
