@@ -116,9 +116,9 @@ impl Vault {
             let value = self.values.get(placeholder).ok_or_else(|| {
                 fault!(
                     "Ploy doesn't have the value of {placeholder}: secrets are forgotten when it quits. \
-                     Look again at where the secret was shown, or ask the person to enter it.",
+                     Look again at where the secret was shown, or have it entered by hand.",
                     "O Ploy não tem o valor de {placeholder}: os segredos são esquecidos quando ele termina. \
-                     Volta a ver onde o segredo aparecia, ou pede à pessoa que o introduza."
+                     Volta a mostrar-lho, ou introdu-lo à mão."
                 )
             })?;
             revealed.extend([&text[copied..found.start()], value]);

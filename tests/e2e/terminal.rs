@@ -105,6 +105,8 @@ fn a_bad_answer_is_reported_and_changes_nothing() {
 
     assert_eq!(ended.field("card_answered", "option"), ["deny", "deny"]);
     assert_eq!(ended.outcomes(), ["refused", "refused"]);
+    assert!(ended.field("action_finished", "summary")[0].ends_with("You said no."));
+    assert!(ended.told()[0].contains("The person said no."));
     assert!(ended.all("action_started").is_empty() && desktop.windows().is_empty());
 }
 

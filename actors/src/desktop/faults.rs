@@ -90,8 +90,8 @@ pub fn secret_unread() -> Fault {
 
 pub fn on_secret() -> Fault {
     fault!(
-        "The focus is on a password or payment field, where Ploy types nothing. That step is the person's.",
-        "O foco está num campo de palavra-passe ou de pagamento, onde o Ploy não escreve. Esse passo é da pessoa."
+        "The focus is on a password or payment field, where Ploy types nothing. That step must be done by hand.",
+        "O foco está num campo de palavra-passe ou de pagamento, onde o Ploy não escreve. Esse passo é contigo."
     )
 }
 

@@ -40,10 +40,10 @@ pub fn refusal(gesture: &Gesture, screen: &Observation, platform: Platform) -> O
     }
     match gesture {
         Gesture::Type { .. } | Gesture::Keys(_) if screen.secure_input => Some(fault!(
-            "Another app holds secure keyboard input, so no key was sent. Ask the person to finish or close its \
-             password prompt.",
-            "Outra aplicação tem a introdução segura do teclado ativa, por isso não foi enviada nenhuma tecla. Pede à \
-             pessoa que conclua ou feche o pedido de palavra-passe."
+            "Another app holds secure keyboard input, so no key was sent. Its password prompt must be finished \
+             or closed by hand.",
+            "Outra aplicação tem a introdução segura do teclado ativa, por isso não foi enviada nenhuma tecla. Conclui \
+             ou fecha o pedido de palavra-passe."
         )),
         Gesture::Type { text, .. } => {
             let target = receiver(gesture, screen);
@@ -114,14 +114,13 @@ fn private_field(field: &Element) -> Option<Fault> {
     let is_field = matches!(field.role, Role::Field | Role::Slider) && !field.is(Flags::SEARCH);
     if field.is(Flags::PAYMENT) || (is_field && names_payment_details(&field.label)) {
         Some(fault!(
-            "Ploy never enters a card number or a security code. Stop here, and ask the person to do this step.",
-            "O Ploy nunca introduz números de cartão nem códigos de segurança. Para aqui e pede à pessoa que faça \
-             este passo."
+            "Ploy never enters a card number or a security code. Stop here: this step must be done by hand.",
+            "O Ploy nunca introduz números de cartão nem códigos de segurança. Este passo é contigo."
         ))
     } else if field.role == Role::Password || (is_field && names_a_password(&field.label)) {
         Some(fault!(
-            "Ploy never enters anything in a password field. Stop here, and ask the person to do this step.",
-            "O Ploy nunca introduz nada num campo de palavra-passe. Para aqui e pede à pessoa que faça este passo."
+            "Ploy never enters anything in a password field. Stop here: this step must be done by hand.",
+            "O Ploy nunca introduz nada num campo de palavra-passe. Este passo é contigo."
         ))
     } else {
         None

@@ -42,14 +42,21 @@ impl Decider {
             }
             (_, Reply::Answered(Answer::Option(id))) => self.option_chosen(card, &id),
             (_, Reply::Failed(Fault(why))) => self.conclude(Report::new(Outcome::Failed, why)),
-            _ => self.refuse(card, text!("Nobody is there to answer.", "Não está ninguém para responder.")),
+            _ => {
+                let why = text!("Nobody is there to answer.", "Não está ninguém para responder.");
+                self.refuse(card, why.clone(), &why.en)
+            }
         }
     }
 
     fn option_chosen(&mut self, card: &Card, id: &str) {
         match card {
             _ if id == option::DENY => {
-                return self.refuse(card, text!("The person said no.", "Respondeste que não."));
+                return self.refuse(
+                    card,
+                    text!("You said no.", "Respondeste que não."),
+                    "The person said no.",
+                );
             }
             Card::Approval(approval) if id == option::ALLOW_TASK => {
                 self.emit(Event::GrantedForTask(approval.permission))
@@ -63,17 +70,19 @@ impl Decider {
         self.prepare_call();
     }
 
-    fn refuse(&mut self, card: &Card, why: text::Text) {
+    fn refuse(&mut self, card: &Card, why: text::Text, retold: &str) {
         if let Some((_, from)) = self.state.task.current.as_ref().and_then(|current| current.held.clone()) {
             return self.navigation_refused(from);
         }
         let report = match card {
-            Card::Question { .. } => {
-                Report::new(Outcome::Refused, why).advising("Go on without an answer, or say what you need.")
-            }
-            _ => Report::new(Outcome::Refused, card.reason().then(why)).advising(
-                "It was not done. Do not try to reach the same effect another way: tell the person.",
-            ),
+            Card::Question { .. } => Report::new(Outcome::Refused, why)
+                .retold_as(retold.into())
+                .advising("Go on without an answer, or say what you need."),
+            _ => Report::new(Outcome::Refused, card.reason().then(why))
+                .retold_as(format!("{} {retold}", card.reason().en))
+                .advising(
+                    "It was not done. Do not try to reach the same effect another way: tell the person.",
+                ),
         };
         self.conclude(report);
     }
@@ -89,7 +98,8 @@ impl Decider {
     pub(super) fn report_answer(&self) -> Report {
         let answer = self.state.task.current.as_ref().and_then(|current| current.answer.as_deref());
         let answer = quote(answer.unwrap_or_default());
-        Report::new(Outcome::Done, text!("The person answered: {answer}", "Respondeste: {answer}"))
+        Report::new(Outcome::Done, text!("You answered: {answer}", "Respondeste: {answer}"))
+            .retold_as(format!("The person answered: {answer}"))
     }
 
     fn permission_card_closed(&mut self, reply: Reply) {

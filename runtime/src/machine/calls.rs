@@ -22,6 +22,8 @@ pub(super) struct Report {
     pub outcome: Outcome,
     /// The person's progress line, which is also the first thing that the model is told.
     pub summary: Text,
+    /// What the model is told in place of a summary that says "you", which it would take for itself.
+    pub retold: Option<String>,
     /// More for the model alone.
     pub advice: Vec<String>,
     pub changes: Vec<Change>,
@@ -36,12 +38,17 @@ impl Report {
         Self {
             outcome,
             summary,
+            retold: None,
             advice: Vec::new(),
             changes: Vec::new(),
             read_back: None,
             quoted: None,
             view: String::new(),
         }
+    }
+
+    pub fn retold_as(self, words: String) -> Self {
+        Self { retold: Some(words), ..self }
     }
 
     pub fn advising(mut self, advice: impl Into<String>) -> Self {
@@ -61,7 +68,8 @@ impl Report {
         let changes: Vec<_> = self.changes.iter().map(Change::describe).collect();
         // The main change is already among the marked ones.
         let lead = Some(&self.summary).filter(|summary| changes.first() != Some(summary));
-        let mut lines = vec![marking::defuse(lead.map_or("Done.", |summary| &summary.en))];
+        let lead = self.retold.as_ref().or(lead.map(|summary| &summary.en));
+        let mut lines = vec![marking::defuse(lead.map_or("Done.", String::as_str))];
         lines.extend(self.advice.iter().map(|advice| marking::defuse(advice)));
         if !changes.is_empty() {
             let changes: Vec<_> = changes.iter().map(|change| format!("- {}", change.en)).collect();

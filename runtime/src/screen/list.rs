@@ -132,19 +132,22 @@ pub fn hindrance(sight: Sight) -> Option<Text> {
             "Esta aplicação não se descreve, por isso a lista é pobre. Restam a imagem, os menus e os atalhos."
         ),
         Sight::PagesHidden => text!(
-            "This app hides its pages. It must be closed and reopened through Ploy: ask the person first.",
+            "This app hides its pages. It must be closed by hand, and reopened through Ploy.",
             "Esta aplicação esconde as suas páginas. Tem de ser fechada e reaberta através do Ploy."
         ),
         Sight::OutOfReach => text!(
-            "The window exists but is out of reach: minimised, or on another desktop. Ask the person to bring it.",
+            "The window exists but is out of reach: minimised, or on another desktop. It must be brought back by hand.",
             "A janela existe, mas está fora de alcance: minimizada ou noutra área de trabalho. É preciso trazê-la."
         ),
         Sight::NoWindow => text!(
-            "There is no window. Open one with open_app, or ask the person.",
+            "There is no window. One must be opened first, with open_app or by hand.",
             "Não há nenhuma janela. É preciso abrir uma."
         ),
         Sight::NotResponding => {
-            text!("The app is not responding. Wait, or ask the person.", "A aplicação não responde.")
+            text!(
+                "The app is not responding. Wait, or have it restarted by hand.",
+                "A aplicação não responde."
+            )
         }
         Sight::NotRunning => text!("The app is not running.", "A aplicação não está aberta."),
     })

@@ -140,7 +140,7 @@ impl Judge<'_> {
     fn submitting(&mut self, form: &Form, way: &Submitter) -> Result<(), Fault> {
         if !way.post && form.fields.iter().any(|field| field.kind == "password") {
             return Err(fault!(
-                "This form would put a password in an address. Logging in is the person's step.",
+                "This form would put a password in an address. Logging in must be done by hand.",
                 "Este formulário poria uma palavra-passe num endereço. Iniciar sessão é contigo."
             ));
         }
@@ -256,11 +256,11 @@ fn typable(target: &Element, text: &str) -> Result<(), Fault> {
     let breaks_lines = text.contains(['\n', '\r']);
     Err(match target.role {
         Role::Password => fault!(
-            "Ploy never types in a password field. Logging in is the person's step: suggest that they name their own browser.",
+            "Ploy never types in a password field. Logging in must be done by hand, in a browser that the request names.",
             "O Ploy nunca escreve num campo de palavra-passe. Iniciar sessão é contigo: podes indicar o teu próprio navegador."
         ),
         _ if target.is(Flags::PAYMENT) || names_payment_details(&target.label) => fault!(
-            "Ploy never types a card number or a security code. Paying is the person's step.",
+            "Ploy never types a card number or a security code. Paying must be done by hand.",
             "O Ploy nunca escreve um número de cartão nem um código de segurança. Pagar é contigo."
         ),
         _ if target.is(Flags::READ_ONLY) => {

@@ -47,7 +47,7 @@ pub enum SearchFault {
 pub fn blocked() -> Fault {
     fault!(
         "The search engine blocked the search with a bot check; this doesn't mean that there are no results. \
-         Searching again prolongs the block, so use the pages already shown, or tell the person.",
+         Searching again prolongs the block, so use the pages already shown, or stop here.",
         "O motor de pesquisa bloqueou a pesquisa com uma verificação anti-robôs; não quer dizer que não haja resultados. \
          Insistir prolonga o bloqueio: espera, ou indica um servidor SearXNG nas Definições."
     )

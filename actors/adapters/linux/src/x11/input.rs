@@ -127,8 +127,8 @@ impl<'a> Input<'a> {
                 Halt::FrontChanged
             } else {
                 Halt::Failed(fault!(
-                    "Another app's menu or a lock screen has taken the keyboard. Ask the person to close it.",
-                    "Um menu de outra aplicação ou o bloqueio do ecrã tomou o teclado. Pede à pessoa que o feche."
+                    "Another app's menu or a lock screen has taken the keyboard. It must be closed by hand.",
+                    "Um menu de outra aplicação ou o bloqueio do ecrã tomou o teclado. Fecha-o primeiro."
                 ))
             });
         }

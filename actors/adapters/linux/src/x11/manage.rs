@@ -90,9 +90,9 @@ impl Link {
         }
         Err(fault!(
             "The window could not be brought to the front: a dialog or another app is keeping the focus. \
-             Look again, or ask the person to bring it forward.",
+             Look again: it may have to be brought forward by hand.",
             "Não foi possível trazer a janela para a frente: uma caixa de diálogo ou outra aplicação mantém \
-             o foco. Observa de novo, ou pede à pessoa que a traga para a frente."
+             o foco. Podes ter de a trazer à mão."
         ))
     }
 }

@@ -206,8 +206,8 @@ impl Link {
             return Ok(());
         }
         Err(fault!(
-            "Another window covers that point. Ask the person to move it, or use the keyboard.",
-            "Outra janela tapa esse ponto. Pede à pessoa que a afaste, ou usa o teclado."
+            "Another window covers that point. Use the keyboard, or have it moved by hand.",
+            "Outra janela tapa esse ponto. Afasta-a, ou usa o teclado."
         ))
     }
 

@@ -62,8 +62,8 @@ impl<S: System> Visit<'_, S> {
         if top.out_of_reach {
             let title = quote(&top.window.title);
             return Err(fault!(
-                "The window {title} is minimised, hidden or on another desktop. Ask the person to bring it.",
-                "A janela {title} está minimizada, oculta ou noutra secretária. Pede à pessoa que a traga."
+                "The window {title} is minimised, hidden or on another desktop. It must be brought back by hand.",
+                "A janela {title} está minimizada, oculta ou noutra secretária. Trá-la para a frente."
             ));
         }
         Ok(stack)
@@ -122,8 +122,8 @@ impl<S: System> Visit<'_, S> {
         let title = quote(&scene[0].window.title);
         came.ok_or_else(|| {
             fault!(
-                "macOS didn't bring the window {title} forward, so nothing was sent. Ask the person to click on it.",
-                "O macOS não trouxe a janela {title} para a frente, por isso nada foi enviado. Pede à pessoa que clique nela."
+                "macOS didn't bring the window {title} forward, so nothing was sent. It must be clicked by hand.",
+                "O macOS não trouxe a janela {title} para a frente, por isso nada foi enviado. Clica nela."
             )
         })
     }

@@ -98,9 +98,9 @@ impl<S: System> Visit<'_, S> {
         }
         Err(fault!(
             "That point is off the screen, or under another app's window or the Dock, so nothing was sent. Scroll, or \
-             ask the person to move the window.",
+             have the window moved by hand.",
             "Esse ponto está fora do ecrã, ou por baixo da janela de outra aplicação ou da Dock, por isso nada foi \
-             enviado. Desloca o conteúdo, ou pede à pessoa que mova a janela."
+             enviado. Desloca o conteúdo, ou move a janela."
         ))
     }
 }

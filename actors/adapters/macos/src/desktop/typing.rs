@@ -184,10 +184,10 @@ impl<S: System> Visit<'_, S> {
     fn await_open_keyboard(&mut self) -> Result<(), Fault> {
         self.wait_for(SECURE_INPUT_RELEASE, |visit| Ok((!visit.system.secure_input()).then_some(())))?.ok_or_else(|| {
             fault!(
-                "An app holds secure keyboard input, so no key was sent. Ask the person to finish its password \
-                 prompt, or to turn off Secure Keyboard Entry in their terminal.",
-                "Uma aplicação tem a introdução segura do teclado ativa, por isso não foi enviada nenhuma tecla. Pede à \
-                 pessoa que conclua o pedido de palavra-passe, ou que desative essa opção no terminal."
+                "An app holds secure keyboard input, so no key was sent. Its password prompt must be finished \
+                 by hand, or Secure Keyboard Entry turned off in the terminal.",
+                "Uma aplicação tem a introdução segura do teclado ativa, por isso não foi enviada nenhuma tecla. Conclui \
+                 o pedido de palavra-passe, ou desativa essa opção no terminal."
             )
         })
     }
