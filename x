@@ -147,7 +147,7 @@ need_node_tool() {
 }
 
 need_test_tools() {
-    need_packages "${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}" "${DESKTOP_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "$@"
+    need_packages "${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}" "${DESKTOP_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
     need_rust
     is_mac && return
     need_python_tools "$ROOT/tests/requirements.txt"
