@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-/// Folded phrases with commas between them. Brackets hold alternatives, which may be empty:
+/// Folded phrases with commas between them. Brackets hold alternatives, which may be empty or hold others:
 /// `apag(ar|a|ue), move to (the|) trash`. They are matched against [`words`](crate::words::words).
 pub struct Phrases {
     table: &'static str,
@@ -69,13 +69,10 @@ fn index(table: &str) -> BTreeMap<String, Vec<Vec<String>>> {
 }
 
 fn spell_out(pattern: &str) -> Vec<String> {
-    let group = pattern.split_once('(').and_then(|(before, rest)| Some((before, rest.split_once(')')?)));
-    let Some((before, (choices, after))) = group else { return vec![pattern.to_owned()] };
-    let endings = spell_out(after);
-    choices
-        .split('|')
-        .flat_map(|choice| endings.iter().map(move |end| [before, choice, end].concat()))
-        .collect()
+    // The first bracket to close has none inside it.
+    let group = pattern.split_once(')').and_then(|(start, after)| Some((start.rsplit_once('(')?, after)));
+    let Some(((before, choices), after)) = group else { return vec![pattern.to_owned()] };
+    choices.split('|').flat_map(|choice| spell_out(&[before, choice, after].concat())).collect()
 }
 
 #[cfg(test)]
@@ -84,6 +81,14 @@ mod tests {
     use crate::words::words;
 
     static TABLE: Phrases = Phrases::new("order, apag(ar|ue), move to (the|) trash, move");
+
+    #[test]
+    fn brackets_may_hold_others() {
+        let mut spelt = spell_out("if (so|you (can|may))");
+        spelt.sort();
+        spelt.dedup();
+        assert_eq!(spelt, ["if so", "if you can", "if you may"]);
+    }
 
     #[test]
     fn phrases_match_as_whole_words() {
