@@ -20,7 +20,7 @@ static COURTESIES: Phrases = Phrases::new(
 );
 
 /// What follows these words is text to write, not more of the request.
-static DICTATION: Phrases = Phrases::new(
+pub static DICTATION: Phrases = Phrases::new(
     "saying, that (says|reads), the (words|sentence|phrase), a dizer, dizendo, que (diga|diz), a frase, as palavras",
 );
 

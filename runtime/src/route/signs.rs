@@ -4,7 +4,7 @@ use super::vocabulary::*;
 use super::{Mode, Reason};
 use crate::apps::App;
 use crate::phrases::Phrases;
-use crate::request::{Clause, Request, SITE};
+use crate::request::{Clause, DICTATION, Request, SITE};
 use crate::words::words;
 
 pub struct Signs<'a> {
@@ -125,10 +125,10 @@ impl<'a> Signs<'a> {
                 let is_addressed = starts(&self.request.clauses[0].words) && clause.words.iter().all(is_name);
                 is_addressed || (works_in(clause, starts) && !is_only_talk(clause))
             } else {
-                // It was named in another language, so its place in the clause is unknown.
-                HANDLING.starts(&clause.words)
-                    && INSIDE.occurs_in(&clause.words)
-                    && !MADE_UP.occurs_in(&clause.words)
+                // It was named in another language or after a dictated text, so its place in the clause is unknown.
+                let is_placed = HANDLING.starts(&clause.words) && INSIDE.occurs_in(&clause.words);
+                let is_cut_off = DICTATION.occurs_in(&clause.words) && !is_only_talk(clause);
+                (is_placed || is_cut_off) && !MADE_UP.occurs_in(&clause.words)
             }
         })
     }
@@ -149,7 +149,13 @@ impl<'a> Signs<'a> {
         let handles = |clause: &Clause| HANDLING.occurs_in(&clause.words);
         let points = self.request.has(&THE_SCREEN)
             || self.orders().any(|clause| self.works_the_screen(clause))
-            || (self.orders().next().is_some_and(says_where) && self.orders().take(2).any(handles));
+            || (self.orders().next().is_some_and(says_where) && self.orders().take(2).any(handles))
+            || self.orders().any(|clause| {
+                NAMED_PARTS.occurs_in(&clause.words)
+                    && !is_only_talk(clause)
+                    && !MADE_UP.occurs_in(&clause.words)
+            })
+            || self.orders().skip(1).last().is_some_and(|clause| FINISHING.is_all_of(&clause.words));
         self.request.has(&TYPED_ADDRESS) || (points && !self.holds_address())
     }
 

@@ -148,6 +148,25 @@ fn acting_on_the_screen_is_computer() {
 }
 
 #[test]
+fn a_part_of_the_screen_or_an_app_named_in_passing_is_computer() {
+    check(
+        Mode::Computer,
+        None,
+        "I want the words \"Wet paint\" written in Mousepad
+        I'd love a haiku on autumn in Mousepad
+        help menu, about
+        Leva-me às Preferências do menu Editar
+        I want cell A1 to say Budget
+        turn on line numbers
+        Carrega aí no Silenciar
+        assinala a caixa equipa federada
+        Fill in the surname with Okafor
+        add cocoa underneath and save
+        substitui oito por nove e grava",
+    );
+}
+
+#[test]
 fn the_persons_own_browser_is_computer_even_with_an_address() {
     check(
         Mode::Computer,

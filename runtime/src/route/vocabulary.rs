@@ -88,9 +88,9 @@ pub static EARLIER_THINGS: Phrases = Phrases::new(
 /// Verbs that can only mean working the screen.
 pub static GESTURES: Phrases = Phrases::new(
     "(double|right|) click, press, tap, hit (enter|return|tab|escape|send|save|ok|submit), scroll, drag, type, \
-     paste, select all, \
+     paste, select (all|everything), typing, key in, fill (in|out) (the|my|this|that|it), preench(e|a) (o|a) (campo|formulario), \
      minimi(s|z)e, maximi(s|z)e, close, quit, untick, uncheck, tick, toggle, take a screenshot, \
-     cli(ca|que|car|ques), (faz|faca|da|de) (um|) (duplo|) (clique|scroll), carreg(a|ue|ar|ues) (em|no|na), \
+     cli(ca|que|car|ques), (faz|faca|da|de) (um|) (duplo|) (clique|scroll), carreg(a|ue|ar|ues) (ai|la|) (em|no|na), premir, assinala a (caixa|opcao), \
      prim(e|a|ir), pression(a|e|ar|es), apert(a|e|ar), to(ca|que|car) (em|no|na), rol(a|e|ar) (a|para|pra), \
      desliz(a|e|ar), arrast(a|e|ar), digit(a|e|ar|es), col(a|e|ar), selecion(a|e|ar) tudo, minimiz(a|e|ar), \
      maximiz(a|e|ar), fech(a|e|ar|es), encerr(a|e|ar), desmar(ca|que|car), \
@@ -116,13 +116,22 @@ pub static HANDLING: Phrases = Phrases::new(
 
 pub static SCREEN_PARTS: Phrases = Phrases::new(
     "button, field, menu, tab, checkbox, (check|text|search) box, dropdown, slider, window, dialog, form, cell, \
-     toolbar, sidebar, icon, folder, trash, desktop, dark mode, wi fi, wifi, bluetooth, \
+     toolbar, status bar, line numbers, word wrap, sidebar, menus, numeros de linha, quebra de linha, icon, folder, trash, desktop, dark mode, wi fi, wifi, bluetooth, \
      botao, campo, separador, aba, guia, caixa, janela, formulario, celula, barra, icone, pasta, lixo, lixeira, \
      reciclagem, (ambiente|area) de trabalho, modo escuro",
 );
 
+/// Parts of the screen that are hardly named for any other reason.
+pub static NAMED_PARTS: Phrases = Phrases::new(
+    "(file|edit|view|insert|format|tools|help|document) menu, menu (ficheiro|editar|ver|inserir|formatar|ferramentas|ajuda|documento), \
+     (cell|celula) (a|b|c|d|e|f)(1|2|3|4|5|6|7|8|9)",
+);
+/// As a last clause of their own, these finish something on the screen: "…and save".
+pub static FINISHING: Phrases =
+    Phrases::new("(save|submit) (it|the file|the form|), (guarda|grava|submete) (o ficheiro|o formulario|)");
+
 /// With a part of the screen, these open a request by saying where: "in the Contacts tab, …".
-pub static WHERE: Phrases = Phrases::new("in, on, from, under, no, na");
+pub static WHERE: Phrases = Phrases::new("in, on, from, under, no, na, a partir do, do");
 
 /// The address is text to enter, and no page to visit.
 pub static TYPED_ADDRESS: Phrases = Phrases::new(
@@ -208,7 +217,8 @@ pub static TELLING: Phrases = Phrases::new(
 );
 
 /// These begin as telling does, and ask all the same.
-pub static WISHING: Phrases = Phrases::new("i (want|need|would like|d like), eu (quero|queria|preciso)");
+pub static WISHING: Phrases =
+    Phrases::new("i (want|need|would like|d like|would love|d love), eu (quero|queria|preciso)");
 
 pub static MAKING: Phrases = Phrases::new(
     "create, make, write, rewrite, draft, compose, generate, build, design, draw, code, implement, develop, \
