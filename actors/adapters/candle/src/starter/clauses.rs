@@ -5,6 +5,7 @@ use ploy_runtime::phrases::Phrases;
 use super::plan::{CALLING, MAX_PLACE_WORDS, PURPOSE, WITH};
 use super::sentence::{QUOTE, Sentence, is_punctuation};
 use super::terms::is_usual;
+use super::typing::AT_THE_END;
 use super::verbs::{ARTICLES, CLOSERS, DICTATION, INSIDE, JOINERS, LATER, OPENERS, Verb, verb_at};
 use super::writing::names_a_kind;
 
@@ -32,6 +33,7 @@ static SCREEN_VERBS: Phrases = Phrases::new(
 static SCREEN_PARTS: Phrases = Phrases::new(
     "button, key, box, checkbox, field, option, menu, tab, editor, app, calculator, botao, tecla, caixa, campo, opcao, separador, aplicacao",
 );
+static SHORTENED: Phrases = Phrases::new("mr, mrs, ms, dr, dra, prof, st, sr, sra, eng, av");
 static SEQUENCE: Phrases = Phrases::new("first (of all|), second, next");
 
 pub fn skip_joiners(request: &Sentence, mut index: usize) -> usize {
@@ -53,7 +55,8 @@ pub fn skip_joiners(request: &Sentence, mut index: usize) -> usize {
 
 /// Where the verb is, in a clause that starts with a place: "in the Name field, type…".
 pub fn after_place(request: &Sentence, start: usize) -> Option<usize> {
-    let first = request.end_of(&INSIDE, start).or_else(|| request.end_of(&WITH, start))?;
+    let below = request.end_of(&AT_THE_END, start).map(|end| end - 1);
+    let first = request.end_of(&INSIDE, start).or_else(|| request.end_of(&WITH, start)).or(below)?;
     let reach = first + 1..request.len().min(first + MAX_PLACE_WORDS);
     let is_verb = |index: usize| verb_at(&request.words[index..]).is_some();
     let mut commas = reach.clone().filter(|&index| matches!(request.words[index].as_str(), "," | ":"));
@@ -81,6 +84,16 @@ fn is_about_the_screen(request: &Sentence, start: usize) -> bool {
         || (!has_article && CLICKING.starts(&request.words[start - 1..]))
 }
 
+/// Whether the word is the full stop of "Dr. Lee" or "Ursula K. Le Guin".
+fn is_abbreviating(request: &Sentence, index: usize) -> bool {
+    let is_initial = |at: usize| at > 0 && request.words[at].len() == 1 && request.is_capitalised(at - 1);
+    request.words[index] == "."
+        && request.is_capitalised(index - 1)
+        && (is_initial(index - 1) || SHORTENED.starts(&request.words[index - 1..]))
+        && verb_at(&request.words[index + 1..]).is_none_or(|(verb, _)| verb == Verb::Read)
+        && index + 1 < request.len()
+}
+
 pub fn clause_end(request: &Sentence, start: usize) -> usize {
     let (verb, length) = verb_at(&request.words[start..]).unwrap_or((Verb::Unknown, 1));
     let writes = matches!(verb, Verb::Write | Verb::Compose | Verb::Fill | Verb::Replace);
@@ -101,7 +114,10 @@ pub fn clause_end(request: &Sentence, start: usize) -> usize {
         if purpose.is_some_and(|next| verb_at(&request.words[next..]).is_some()) {
             return index;
         }
-        if word == ":" || !(is_punctuation(word) || JOINERS.starts(&request.words[index..])) {
+        if word == ":"
+            || is_abbreviating(request, index)
+            || !(is_punctuation(word) || JOINERS.starts(&request.words[index..]))
+        {
             index += 1;
             continue;
         }

@@ -4,7 +4,7 @@ use ploy_runtime::act::Direction;
 use ploy_runtime::keys::{Key, Shortcut};
 use ploy_runtime::model::Turn;
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::Role;
+use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::tools::Call;
 use ploy_runtime::words::words;
 
@@ -44,7 +44,7 @@ impl Scene<'_> {
     /// "Copy everything" has to select it first.
     pub fn on_whole_text(&self) -> Option<Move> {
         let (object, said) = (self.step.object.trimmed(), terms(&self.step.whole.written()));
-        let says = |words| shared(&terms(words), &said) > 0;
+        let says = |words: &str| shared(&terms(words), &said) > 0;
         let is_plain = only(&object.written(), &format!("{ON_SELECTION}, all, text, document"));
         // "Make it uppercase" is about what was just typed, when nothing has been selected since.
         let mut deeds = self.task.prompt.turns.iter().rev().filter_map(|turn| match &**turn {
@@ -69,16 +69,26 @@ impl Scene<'_> {
         })
     }
 
-    /// Some apps keep their commands behind menu buttons, and build them only when those are opened.
+    /// Some apps build a menu only when its title or its button is pressed.
     pub fn next_folded_menu(&self, controls: &[Control]) -> Option<Call> {
         let said = format!("{} {}", self.step.place.written(), self.step.object.written());
         let says = |words| shared(&terms(&said), &terms(words)) > 0;
         // "Open Photos" is about an app.
-        let may_be_there = says(WINDOW_PARTS) || (is_usual(&said) && self.step.verb != Verb::Open);
+        let switches = matches!(self.step.verb, Verb::TurnOn | Verb::TurnOff) && self.declares("TextEditor");
+        let may_be_there =
+            switches || says(WINDOW_PARTS) || (is_usual(&said) && self.step.verb != Verb::Open);
         let opened = self.tried.iter().filter(|tried| matches!(tried.call, Some(Call::Click { .. }))).count();
-        let button = controls.iter().filter(|control| is_menu_button(control)).nth(opened)?;
-        (may_be_there && self.screen.menus.is_empty() && self.step.verb != Verb::Unknown)
-            .then(|| button.call.clone())
+        let is_unfilled = |control: &&Control| match control.role {
+            Some(Role::Menu) => self.screen.menus.iter().all(|command| command.path[0] != control.name),
+            _ => is_menu_button(control) && self.screen.menus.is_empty(),
+        };
+        let titles =
+            || controls.iter().filter(|control| control.role == Some(Role::Menu) && says(&control.name));
+        let is_named = (says("menu") || said.contains(['>', '›', '→'])) && titles().next().is_some();
+        let mut menus: Vec<&Control> = if is_named { titles().collect() } else { controls.iter().collect() };
+        menus.retain(is_unfilled);
+        let is_sought = may_be_there && self.step.verb != Verb::Unknown && !has_dialog(self.screen);
+        menus.get(opened).filter(|_| is_named || is_sought).map(|menu| menu.call.clone())
     }
 
     /// A key or a combination. Names that are also labels, such as Delete or Next, need the word "key".
@@ -149,6 +159,10 @@ impl Scene<'_> {
     }
 }
 
-pub fn is_menu_button(control: &Control) -> bool {
+pub fn is_unfolded(control: &Control) -> bool {
+    (is_menu_button(control) || control.role == Some(Role::Menu)) && control.flags.contains(Flags::EXPANDED)
+}
+
+fn is_menu_button(control: &Control) -> bool {
     control.role == Some(Role::Button) && MENU_BUTTONS.is_all_of(&words(&control.name))
 }

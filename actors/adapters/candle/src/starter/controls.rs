@@ -17,7 +17,11 @@ const MAX_OFFERS: usize = 4;
 /// Words for kinds of control and for what holds them. A step may say them or not.
 const KINDS: &str = "button, checkbox, field, option, menu, tab, link, icon, list, dialog, form, window, switch, mode, now, agora, já";
 /// Words of a label that a step need not say.
-const UNSAID: &str = "show, use, enable, ativar, usar, mode, now, agora, já";
+pub const UNSAID: &str = "show, use, enable, ativar, usar, mode, now, agora, já";
+
+/// Mousepad's menus, for one, show these as plain commands.
+const USUAL_SWITCHES: &str =
+    "toolbar, statusbar, menubar, sidebar, fullscreen, word wrap, line numbers, auto indent, viewer mode";
 
 static RIGHT: Phrases = Phrases::new("right click, botao direito");
 static DOUBLE: Phrases = Phrases::new("double click, duplo clique");
@@ -30,19 +34,26 @@ pub struct Control {
     pub flags: Flags,
     /// It has an on and an off.
     pub switches: bool,
+    /// It is a switch by its name alone, and the app doesn't say how it stands.
+    pub hides_its_state: bool,
     /// `None` for a command in a closed menu.
     pub role: Option<Role>,
     pub call: Call,
-    label: Terms,
+    pub label: Terms,
     /// The words of its menu path or its row.
-    around: Terms,
+    pub around: Terms,
     /// Its label and its row, word for word.
-    words: Vec<String>,
+    pub words: Vec<String>,
 }
 
 impl Control {
     pub fn is_on(&self) -> bool {
         self.flags.contains(Flags::CHECKED)
+    }
+
+    /// A closed menu's word on it may be out of date, and choosing the command finds out.
+    pub fn is_disabled(&self) -> bool {
+        self.role.is_some() && self.flags.contains(Flags::DISABLED)
     }
 
     pub fn is_twin_of(&self, other: &Self) -> bool {
@@ -113,6 +124,7 @@ pub fn controls(screen: &Observation) -> Vec<Control> {
                 },
                 flags: element.flags,
                 switches: matches!(element.role, Checkbox | Radio) || element.is(Flags::CHECKED),
+                hides_its_state: false,
                 role: Some(element.role),
                 call: click(number),
                 label: terms(label),
@@ -121,17 +133,23 @@ pub fn controls(screen: &Observation) -> Vec<Control> {
             }
         })
         .collect();
+    let tells_states = screen.menus.iter().any(|command| command.checkable);
+    let usual_switches: Vec<Terms> = USUAL_SWITCHES.split(", ").map(terms).collect();
     let commands = screen.menus.iter().filter(|_| !has_dialog(screen));
     controls.extend(commands.filter_map(|command| {
         let (title, parents) = command.path.split_last()?;
+        // "Duplicate Line / Selection" may be called by its start.
+        let (title, other) = title.split_once(" / ").unwrap_or((title, ""));
+        let hides_its_state = !tells_states && parents.len() == 1 && usual_switches.contains(&terms(title));
         Some(Control {
             name: command.path.join(" > "),
             flags: command.flags,
-            switches: command.checkable,
+            switches: command.checkable || hides_its_state,
+            hides_its_state,
             role: None,
             call: Call::ChooseMenu { path: command.path.clone() },
             label: terms(title),
-            around: meaningful_terms(&parents.join(", ")),
+            around: meaningful_terms(&format!("{}, {other}", parents.join(", "))),
             words: Vec::new(),
         })
     }));

@@ -1,22 +1,18 @@
-//! Works through a plan on the desktop, one call at a time.
-//!
-//! Each call notes where in the plan to go on from, so a resumed task needs nothing but its record.
+//! Decides the next move for one step on the desktop.
 
 use ploy_decoder::Error;
 use ploy_runtime::apps::{App, Resolution};
 use ploy_runtime::event::Outcome;
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
-use ploy_runtime::model::{Exchange, Utterance};
+use ploy_runtime::model::Exchange;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Observation, Role, Sight};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::tools::{Call, RawCall, parse};
+use ploy_runtime::tools::Call;
 use ploy_runtime::words::{clip, one_line, words};
-use serde_json::{Value, json};
 
-use super::conclusion::conclusion;
 use super::controls::{Control, Found, Naming, controls, has_dialog};
 use super::fields::Fields;
 use super::plan::{Planner, Step, app_name, window_name};
@@ -27,9 +23,6 @@ use super::verbs::Verb;
 use super::{Task, sums, terms};
 use crate::voice::Voice;
 
-/// The extra argument that holds a call's place in the plan and the place to go on from, each as a step's
-/// index and a part of that step.
-const BOOKMARK: &str = "step";
 const WAIT_MILLIS: u32 = 3_000;
 
 /// "In the editor" means the one on screen, whichever is the default.
@@ -39,6 +32,9 @@ static KINDS_OF_APP: [(&str, Phrases); 4] = [
     ("FileManager", Phrases::new("file manager, gestor de ficheiros")),
     ("Spreadsheet", Phrases::new("spreadsheet, folha de calculo")),
 ];
+static CONDITIONAL: Phrases = Phrases::new(
+    "if, unless, when, (after|once) (i|it|the|they), as soon as, in case, se, caso, quando, (assim|logo) que",
+);
 static TIP: Phrases = Phrases::new("tip of the day, (dica|sugestao) do dia");
 
 /// What to do about one part of a step.
@@ -181,7 +177,7 @@ impl Scene<'_> {
         Move::Last(Call::OpenApp { name: clip(&one_line(&name.text()), 100) })
     }
 
-    fn decide(&self, voice: &mut dyn Voice) -> Result<Move, Error> {
+    pub fn decide(&self, voice: &mut dyn Voice) -> Result<Move, Error> {
         let step = self.step;
         if names_an_app(self.planner, step) {
             return Ok(self.open());
@@ -195,6 +191,12 @@ impl Scene<'_> {
             let button =
                 controls.iter().find(says_it).filter(|_| self.task.calls.iter().all(|call| only_looks(call)));
             return Ok(button.map_or(Move::Done, |button| Move::Last(button.call.clone())));
+        }
+        if CONDITIONAL.starts(&step.place.words) || CONDITIONAL.starts(&step.whole.words) {
+            return Ok(Move::Miss(text!(
+                "With this small model I can't weigh a condition. Ask me when it holds.",
+                "Com este modelo pequeno não avalio condições. Pede-me quando se verificar."
+            )));
         }
         if let Some(moved) = self.other_window() {
             return Ok(moved);
@@ -257,88 +259,12 @@ pub fn names_an_app(planner: &Planner, step: &Step) -> bool {
     step.verb == Verb::Open && planner.is_app(&app_name(&step.object))
 }
 
-fn only_looks(exchange: &Exchange) -> bool {
+pub fn only_looks(exchange: &Exchange) -> bool {
     matches!(exchange.call, Some(Call::Observe { app: None, window: None, .. } | Call::Wait { .. }))
 }
 
-fn shows_a_tip(screen: &Observation) -> bool {
+pub fn shows_a_tip(screen: &Observation) -> bool {
     has_dialog(screen) && screen.window.as_ref().is_some_and(|window| TIP.occurs_in(&words(&window.title)))
-}
-
-/// A wait that ran out, an option that a select lacks, and a call on an element that a tip has just covered
-/// change nothing.
-fn may_fail(exchange: &Exchange, screen: Option<&Observation>) -> bool {
-    let is_aimed =
-        matches!(exchange.call, Some(Call::Click { .. } | Call::TypeText { element: Some(_), .. }));
-    exchange.outcome == Outcome::Failed
-        && (only_looks(exchange)
-            || matches!(exchange.call, Some(Call::SetValue { .. }))
-            || (is_aimed && screen.is_some_and(shows_a_tip)))
-}
-
-type Place = (usize, usize);
-
-fn bookmark(exchange: &Exchange) -> Option<[Place; 2]> {
-    serde_json::from_value(serde_json::from_str::<Value>(&exchange.raw.arguments).ok()?[BOOKMARK].take()).ok()
-}
-
-fn calling(call: &Call, places: [Place; 2]) -> Utterance {
-    let mut arguments = call.arguments();
-    arguments[BOOKMARK] = json!(places);
-    let raw = RawCall { name: call.name().to_owned(), arguments: arguments.to_string() };
-    Utterance { calls: vec![raw], ..Utterance::default() }
-}
-
-pub fn reply(
-    task: &Task,
-    planner: &Planner,
-    steps: &[Step],
-    finding: Option<&Finding>,
-    voice: &mut dyn Voice,
-) -> Result<Utterance, Error> {
-    let calls: Vec<&Exchange> = task.calls.iter().copied().filter(|call| bookmark(call).is_some()).collect();
-    let (mut index, mut part) = match calls.last().and_then(|last| Some((last, bookmark(last)?))) {
-        None => (0, 0),
-        Some((last, [_, then])) if last.outcome == Outcome::Done => then,
-        Some((last, [at, _])) if may_fail(last, task.prompt.screen.as_deref()) => at,
-        Some((last, [(index, _), _])) => return Ok(task.answer(&admission(steps.get(index), &failure(last)))),
-    };
-    let has_seen = calls.iter().any(|call| call.outcome == Outcome::Done);
-    let unseen = Observation { sight: Sight::NotRunning, ..Observation::default() };
-    let screen = task.prompt.screen.as_deref().filter(|_| has_seen).unwrap_or(&unseen);
-    while let Some(step) = steps.get(index) {
-        let in_conversation = step.implied && task.prompt.screen.is_some();
-        if calls.is_empty() && (in_conversation || !names_an_app(planner, step)) {
-            let look = Call::Observe { app: None, window: None, from: None, find: None };
-            return Ok(calling(&look, [(index, part); 2]));
-        }
-        let here =
-            calls.iter().rev().take_while(|call| bookmark(call).is_some_and(|[at, _]| at == (index, part)));
-        let is_first_look =
-            |call: &&Exchange| matches!(call.call, Some(Call::Observe { app: None, window: None, .. }));
-        let tried: Vec<&Exchange> = here.copied().filter(|call| !is_first_look(call)).collect();
-        // A request's words may still make an argument that the tool refuses, such as an empty name.
-        let send = |call: Call, then| match parse(&call.to_raw(), task.prompt.mode, task.prompt.platform) {
-            Ok(_) => Ok(calling(&call, [(index, part), then])),
-            Err(_) => Ok(task.answer(&admission(Some(step), &not_understood()))),
-        };
-        let scene = Scene { task, planner, step, part, screen, tried: &tried, finding };
-        if let Some(call) = steps.get(index + 1).and_then(|next| scene.with_next(next)) {
-            return send(call, (index + 2, 0));
-        }
-        match scene.decide(voice)? {
-            Move::Last(call) => return send(call, (index + 1, 0)),
-            Move::More(call) => return send(call, (index, part + 1)),
-            Move::First(call) => return send(call, (index, part)),
-            Move::Skip => part += 1,
-            Move::Done => (index, part) = (index + 1, 0),
-            Move::Miss(reason) => return Ok(task.answer(&admission(Some(step), &reason))),
-        }
-    }
-    Ok(task.answer(&finding.map_or_else(
-        || conclusion(steps, screen, calls.iter().any(|call| !only_looks(call)), voice),
-        |finding| Ok(finding.told()),
-    )?))
 }
 
 pub fn failure(exchange: &Exchange) -> Text {

@@ -13,7 +13,7 @@ use super::terms::{meaningful_terms, only, shared, terms};
 use super::verbs::{ARTICLES, DICTATION, INSIDE, Verb, number, ordinal};
 
 const ALL_TEXT: &str =
-    "all, text, document, field, checkbox, written, escrito, what, que, is, está, there, lá";
+    "all, thing, coisa, text, document, field, checkbox, written, escrito, what, que, is, está, there, lá";
 
 static WITH: Phrases = Phrases::new("with, by, for, to, into, por, para, com, pel(o|a)");
 static EVERY: Phrases =
@@ -32,6 +32,9 @@ static OF_THE_TEXT: Phrases = Phrases::new(
 static AFTER: Phrases =
     Phrases::new("after, below, under, depois d(e|o|a|os|as), a seguir (a|ao|aos|as), por baixo d(e|o|a)");
 static BEFORE: Phrases = Phrases::new("before, above, antes d(e|o|a|os|as), por cima d(e|o|a)");
+static COMPLETING: Phrases = Phrases::new(
+    "(finish|complete|end) the (line|sentence) with, (completa|acaba|termina) a (linha|frase) com",
+);
 static TAKING: Phrases = Phrases::new("take, tir(a|e|ar), retir(a|e|ar), get rid of");
 
 impl Scene<'_> {
@@ -82,6 +85,10 @@ impl Scene<'_> {
         };
         let object = object.before(&OF_THE_TEXT);
         let text = match step.verb {
+            _ if let Some(start) = step.whole.end_of(&COMPLETING, 0) => {
+                let gap = if held.ends_with(char::is_whitespace) || held.is_empty() { "" } else { " " };
+                Some([held, gap, &step.whole.part(start..).after(&DICTATION).text()].concat())
+            }
             _ if removes => without(held, &object.after(&TAKING)),
             // Some editors have no command for it.
             _ if changes_case("uppercase") => Some(held.to_uppercase()),

@@ -18,13 +18,19 @@ const KINDS: &str = "field, checkbox, list, cell, slider, option, area, number";
 
 /// Between a label and its value.
 static TAKES: Phrases = Phrases::new(
-    "(in|out|) with, (up|down|) (to|as), is, should be, saying, a dizer, deve ser, =, put, type, write, enter, com, para, como, por, eh, poe, escreve",
+    "(in|out|) with, (up|down|) (to|as), to (say|read|be|show|hold|contain), is, s, (should|must|ought to|has to|needs to) (be|say|read), fi(ca|que), seja, dev(e|ia) (ser|dizer|ficar|estar), saying, a dizer, =, →, - >, put, type, write, enter, use, usa, mete, coloca, com, para, como, por, eh, poe, escreve",
 );
 /// Between a value and its label, beside [`INSIDE`].
-static GOES: Phrases = Phrases::new("as, for, to, como, para, ao");
+static GOES: Phrases =
+    Phrases::new("as, for, to, (goes|belongs) (in|into|under), como, para, ao, (vai|fica) (no|na|em|para)");
 static FORM: Phrases = Phrases::new("form, formulario");
 static WITH: Phrases = Phrases::new("with, com");
 static FIELD: Phrases = Phrases::new("field, box, campo");
+static DEFINITE: Phrases = Phrases::new("o");
+/// After a label, these tell what its value isn't, or was.
+static NOT_NOW: Phrases = Phrases::new("not, isn t, was, used to, currently, nao, era, estava");
+static OF: Phrases = Phrases::new("(of|for) the, do, da");
+static FIRST_CELL: Phrases = Phrases::new("(first|top left) cell, primeira celula");
 static THAT: Phrases = Phrases::new("that, que");
 static FROM: Phrases = Phrases::new("from, de");
 static TO: Phrases = Phrases::new("to, para");
@@ -93,6 +99,9 @@ impl<'a> Fields<'a> {
         if let ([], [word], true) = (&found[..], &bare.words[..], FIELD.occurs_in(&words.words)) {
             let fields: Vec<_> = self.0.iter().filter(|(_, field, _)| field.role == Role::Field).collect();
             found.extend(ordinal(word, fields.len()).map(|index| fields[index]));
+        }
+        if FIRST_CELL.is_all_of(&bare.words) {
+            found = self.0.iter().filter(|(_, field, _)| field.cell == Some((0, 0))).collect();
         }
         found.first().filter(|_| found.len() == 1).map(|(number, field, _)| (*number, *field))
     }
@@ -167,7 +176,9 @@ impl<'a> Fields<'a> {
         let ends = labels.iter().skip(1).map(|(label, ..)| label.start).chain([object.len()]);
         let entries = labels.iter().zip(ends).map(|(&(ref label, number, field), end)| {
             let rest = object.part(label.end..end).trimmed_start();
-            let rest = rest.part(rest.end_of(&TAKES, 0).unwrap_or(0)..);
+            // "The tenant's phone" is "o telefone do morador".
+            let owned = rest.end_of(&OF, 0).and_then(|owner| rest.end_of(&LINKS, owner + 1));
+            let rest = rest.part(rest.end_of(&TAKES, 0).or(owned).unwrap_or(0)..);
             // "My name, Ana, in the name field."
             let again = INSIDE.places(&rest.words).find(|place| {
                 self.named(&rest.part(place.start..).trimmed()).is_some_and(|(other, _)| other == number)
@@ -179,7 +190,10 @@ impl<'a> Fields<'a> {
             let is_cut_short = field.role != Role::Textarea
                 && runs_on
                     .any(|at| value.words[at + 1..].iter().skip(1).take(3).any(|word| Some(word) == link));
-            (!value.is_empty() && !is_cut_short).then_some(Entry { number, field, value })
+            let is_denied = !value.is_capitalised(0)
+                && NOT_NOW.starts(&value.words)
+                && (link.is_none() && field.role != Role::Textarea);
+            (!value.is_empty() && !is_cut_short && !is_denied).then_some(Entry { number, field, value })
         });
         entries.collect::<Option<_>>().unwrap_or_default()
     }
@@ -237,8 +251,10 @@ pub fn value(words: &Sentence) -> Sentence {
     {
         words = words.part(link.end..);
     }
-    if words.after(&DICTATION).words.first().is_some_and(|word| word.starts_with(char::is_numeric)) {
-        words = words.after(&DICTATION);
+    // "The number 12", and "o 12".
+    let bare = if words.is_capitalised(0) { words.clone() } else { words.after(&DICTATION).after(&DEFINITE) };
+    if bare.words.first().is_some_and(|word| word.starts_with(char::is_numeric)) {
+        words = bare;
     }
     if words.len() > 3 && !words.is_capitalised(0) {
         words = words.after(&THAT);

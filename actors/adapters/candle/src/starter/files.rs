@@ -15,7 +15,7 @@ use super::plan::Step;
 use super::prompts::CALLED;
 use super::sentence::{QUOTE, Sentence};
 use super::terms::{only, terms};
-use super::verbs::{ARTICLES, Verb};
+use super::verbs::{ARTICLES, PRONOUNS, Verb};
 
 static FILE: Phrases = Phrases::new("file, document, ficheiro, arquivo, documento");
 static FOLDER: Phrases = Phrases::new("folder, directory, pasta, diretorio");
@@ -64,8 +64,14 @@ impl Scene<'_> {
         let opens = step.verb == Verb::Open;
         let folder = name_of(&object, &FOLDER).filter(|_| opens && FOLDER.occurs_in(&object.words));
         if self.declares("FileManager") {
+            // "Make a folder called Bills, then open it."
+            let mut typed = self.task.calls.iter().rev().filter_map(|call| match &call.call {
+                Some(Call::TypeText { text, .. }) => Some(text.clone()),
+                _ => None,
+            });
+            let made = typed.next().filter(|_| opens && object.after(&PRONOUNS).is_empty());
             let path = Some(object.text()).filter(|path| opens && path.starts_with(['/', '~']));
-            return match folder.or(path) {
+            return match folder.or(path).or(made) {
                 Some(folder) => self.go_to_folder(&folder),
                 None => self.on_listed_file(&object),
             };
@@ -124,6 +130,7 @@ impl Scene<'_> {
         // "Go to Documents", where the app has no such command.
         let is_place = step.verb == Verb::Open
             && bare.after(&ARTICLES).is_capitalised(0)
+            && bare.position("menu").is_none()
             && !self.planner.is_app(&bare)
             && !matches!(self.find(&bare, &controls(self.screen)), Found::One(control) if control.role != Some(Role::Cell));
         let name = named(&bare).or_else(|| is_place.then(|| bare.after(&ARTICLES).text()))?;

@@ -1,5 +1,7 @@
 //! Gives a field, a select, a stepper or a group of radio buttons its value.
 
+use std::collections::BTreeSet;
+
 use ploy_decoder::Error;
 use ploy_runtime::event::Outcome;
 use ploy_runtime::model::Exchange;
@@ -131,6 +133,23 @@ impl Scene<'_> {
             offered = options_in(refusal);
             let mut alike: Vec<_> =
                 offered.iter().filter(|option| shared(&said, &terms(option)) == said.len()).collect();
+            // "It runs on diesel" holds the option among other words.
+            let mut said = said.clone();
+            if alike.is_empty()
+                && Sentence::read(&wanted).items().len() == 1
+                && !said.contains(&"not".to_owned())
+            {
+                alike = offered
+                    .iter()
+                    .filter(|option| shared(&terms(option), &said) == terms(option).len())
+                    .collect();
+                said = alike
+                    .iter()
+                    .flat_map(|option| terms(option))
+                    .collect::<BTreeSet<_>>()
+                    .into_iter()
+                    .collect();
+            }
             if alike.len() > 1 {
                 alike.retain(|option| terms(option) == said);
             }

@@ -15,11 +15,13 @@ mod evidence;
 mod fields;
 mod files;
 mod filling;
+mod gist;
 mod lessons;
 mod pages;
 mod paraphrases;
 mod plan;
 mod pressing;
+mod progress;
 mod prompts;
 mod research;
 mod rewording;
@@ -143,7 +145,7 @@ pub fn reply(
     let planner = plan::Planner { catalogue: around.catalogue, lang: task.lang };
     let (question, steps) = match prompt.mode {
         Mode::Chat => return chat::reply(&task, voice, around),
-        Mode::Computer => return desktop::reply(&task, &planner, &planner.plan(task.request), None, voice),
+        Mode::Computer => return progress::reply(&task, &planner, planner.plan(task.request), None, voice),
         Mode::Search => match pages::reply(&task, voice)? {
             pages::Worked::Said(utterance) => return Ok(utterance),
             pages::Worked::Question(question) => (question, Vec::new()),
@@ -154,7 +156,7 @@ pub fn reply(
         Research::Next(call) => Utterance { calls: vec![call.to_raw()], ..Utterance::default() },
         Research::Empty(admission) => task.answer(&admission),
         Research::Found(finding) if steps.is_empty() => task.answer(&finding.told()),
-        Research::Found(finding) => desktop::reply(&task, &planner, &steps, Some(&finding), voice)?,
+        Research::Found(finding) => progress::reply(&task, &planner, steps, Some(&finding), voice)?,
     })
 }
 

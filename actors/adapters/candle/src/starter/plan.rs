@@ -7,7 +7,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text::Lang;
 
 use super::clauses::{after_place, clause_end, skip_joiners};
-use super::rewording::{expand, plain_order, unasked, unnumbered, without_thanks};
+use super::rewording::{expand, plain_order, respelled, unasked, unnumbered, without_thanks};
 use super::sentence::{QUOTE, Sentence, is_punctuation};
 use super::verbs::{ARTICLES, CLOSERS, DICTATION, INSIDE, JOINERS, OPENERS, PRONOUNS, Verb, verb_at};
 use super::writing::names_a_kind;
@@ -30,6 +30,8 @@ static OF: Phrases = Phrases::new("of, da, do, desta, deste, nesta, neste");
 static WINDOW: Phrases = Phrases::new(
     "window, dialog (box|), form, app, application, program, janela, (caixa de|) dialogo, formulario, aplicacao, programa",
 );
+pub static IN_THE_MENUS: Phrases =
+    Phrases::new("(in|on|from) the (menu bar|menubar|menus), na barra de menu(s|), nos menus");
 static TAB: Phrases = Phrases::new("tab, separador, aba");
 pub static UNNAMED: Phrases = Phrases::new("new, another, nov(o|a), outr(o|a)");
 static TOPIC: Phrases = Phrases::new("about, with, to, for, that, asking, sobre, com, para, que, a");
@@ -67,6 +69,8 @@ pub struct Step {
     pub tab: Sentence,
     /// It is only implied, and is passed over if there is nothing to do.
     pub implied: bool,
+    /// Where its clause, with any remarks before it, starts in [`tidied`] words.
+    pub start: usize,
 }
 
 impl Step {
@@ -82,6 +86,7 @@ impl Step {
             window: Sentence::default(),
             tab: Sentence::default(),
             implied: false,
+            start: 0,
             whole,
         }
     }
@@ -96,13 +101,24 @@ pub struct Planner<'a> {
     pub lang: Lang,
 }
 
+pub fn tidied(request: &str) -> Sentence {
+    unasked(unnumbered(Sentence::read(request)))
+}
+
 impl Planner<'_> {
     pub fn plan(&self, request: &str) -> Vec<Step> {
-        let request = unasked(unnumbered(Sentence::read(request)));
-        let (mut steps, mut start) = (Vec::new(), 0);
-        let mut menu = Sentence::default();
-        while start < request.len() {
-            start = skip_joiners(&request, start);
+        let request = tidied(request);
+        let (mut steps, mut start) = (Vec::<Step>::new(), 0);
+        let (mut menu, mut counted, mut since) = (Sentence::default(), 0, 0);
+        loop {
+            if steps.len() > counted {
+                steps[counted..].iter_mut().for_each(|step| step.start = since);
+                (counted, since) = (steps.len(), start);
+            }
+            if start >= request.len() {
+                return steps;
+            }
+            start = skip_joiners(&request, request.skip(&IN_THE_MENUS, skip_joiners(&request, start)));
             let verb_start = after_place(&request, start).unwrap_or(start);
             let end = clause_end(&request, verb_start);
             let end = self.name_end(&request.part(verb_start..end)).map_or(end, |length| verb_start + length);
@@ -110,25 +126,42 @@ impl Planner<'_> {
             let clause = without_thanks(request.part(verb_start..end).after(&OPENERS));
 
             start = request.end_of(&PURPOSE, end).unwrap_or(end);
+            // "Write a poem. In Mousepad."
+            if let Some((_, app)) =
+                self.app_phrase(&clause, 0).filter(|(end, _)| clause.part(*end..).trimmed().is_empty())
+            {
+                let is_late =
+                    start >= request.trimmed().len() && steps.iter().all(|step| step.verb != Verb::Open);
+                steps.insert(if is_late { 0 } else { steps.len() }, Step::opening(app));
+                continue;
+            }
             if let Some((_, app)) = self.app_phrase(&place, 0) {
                 steps.push(Step::opening(app));
                 place = Sentence::default();
             }
             let mut step = Step {
                 place: if place.is_empty() { std::mem::take(&mut menu) } else { place },
-                ..Step::new(plain_order(clause))
+                ..Step::new(plain_order(respelled(clause)))
             };
             let words = &step.whole.words;
             let is_remark = step.verb == Verb::Unknown
                 && start < request.len()
                 && (REMARK.starts(words) || SCENERY.occurs_in(words))
                 && !CONDITION.occurs_in(words);
+            // "Delete it. No, don't."
+            if step.verb == Verb::Refrain
+                && step.object.trimmed().is_empty()
+                && start >= request.trimmed().len()
+            {
+                (counted, since) = (0, start);
+                steps.clear();
+            }
             // "Don't save" asks for nothing, unless a button says just that.
-            if step.verb == Verb::Refrain && step.whole.len() <= MAX_APP_NAME_WORDS {
+            if step.verb == Verb::Refrain {
                 steps.push(Step { object: step.whole.clone(), implied: true, ..step });
                 continue;
             }
-            if step.whole.trimmed().is_empty() || step.verb == Verb::Refrain || is_remark {
+            if step.whole.trimmed().is_empty() || is_remark {
                 continue;
             }
             // "Get Mousepad going", "liga a calculadora".
@@ -161,7 +194,7 @@ impl Planner<'_> {
             step.tab = take_named(&mut step, &TAB);
             // "Open the View menu and choose…" is one choice.
             let next = verb_at(&request.words[skip_joiners(&request, start)..]).map(|(verb, _)| verb);
-            if matches!(step.verb, Verb::Open | Verb::Press)
+            if matches!(step.verb, Verb::Open | Verb::Press | Verb::Unknown)
                 && next.is_some_and(|verb| !matches!(verb, Verb::Write | Verb::Read))
                 && is_only_a_menu(&step.object)
             {
@@ -170,7 +203,6 @@ impl Planner<'_> {
             }
             steps.extend(expand(step));
         }
-        steps
     }
 
     pub fn is_app(&self, name: &Sentence) -> bool {

@@ -6,14 +6,14 @@ use ploy_runtime::text;
 use ploy_runtime::tools::Call;
 use ploy_runtime::words::clip;
 
-use super::commands::is_menu_button;
+use super::commands::is_unfolded;
 use super::controls::{Control, Found, Naming, controls, reachable};
 use super::desktop::{Move, Scene, not_understood};
 use super::fields::usual_target;
 use super::plan::app_name;
 use super::sentence::Sentence;
 use super::terms::{Terms, meaningful_terms, only, shared, terms};
-use super::verbs::{ARTICLES, INSIDE, Verb, verb_at};
+use super::verbs::{ARTICLES, INSIDE, JOINERS, Verb, verb_at};
 
 static PURPOSE: Phrases = Phrases::new("to, para");
 static OFF: Phrases = Phrases::new(
@@ -23,7 +23,7 @@ static ON: Phrases = Phrases::new(
     "on, yes, true, checked, ticked, enabled, shown, visible, marcad(o|a), ligad(o|a), ativad(o|a), sim",
 );
 pub static CHOOSING: Phrases =
-    Phrases::new("choose, select, pick, escolh(e|a|er|as), sele(c|cc)ion(a|e|ar|es)");
+    Phrases::new("choose, select, pick, go (for|with), escolh(e|a|er|as), sele(c|cc)ion(a|e|ar|es)");
 
 static ANSWERING: Phrases = Phrases::new("answer, respond(e|a|er)");
 pub static WITH: Phrases = Phrases::new("with, using, com, no, em");
@@ -46,7 +46,8 @@ pub const OBJECTS: [(&str, &str); 9] = [
 impl Scene<'_> {
     pub fn press(&self) -> Move {
         let (step, controls) = (self.step, controls(self.screen));
-        let (object, items) = (step.object.trimmed(), step.object.items());
+        let object = step.object.trimmed();
+        let items: Vec<Sentence> = object.items().iter().map(|item| item.after(&JOINERS)).collect();
         // "Close the editor."
         if step.verb == Verb::Command && self.planner.is_app(&app_name(&object)) && self.answer().is_none() {
             return match app_name(&object).text() {
@@ -78,9 +79,17 @@ impl Scene<'_> {
                     replace: true,
                 });
             }
-            if items.len() < 2 || matches!(whole, Move::Last(_) | Move::Done) {
+            let is_one_label = matches!(self.find(&object, &controls), Found::One(_));
+            if items.len() < 2 || is_one_label || matches!(whole, Move::Last(_) | Move::Done) {
                 return whole;
             }
+        }
+        // In "Edit, then Preferences" the menu need not be opened.
+        let is_a_menu = |item: &&Sentence| matches!(Naming::new(&item.text(), "").find(&controls, &[]), Found::One(menu) if menu.role == Some(Role::Menu));
+        let is_a_path =
+            matches!(step.verb, Verb::Press | Verb::Open | Verb::Unknown) && !self.screen.menus.is_empty();
+        if self.part == 0 && is_a_path && items.first().filter(is_a_menu).is_some() {
+            return Move::Skip;
         }
         items.get(self.part).map_or(Move::Done, |item| goes_on(self.press_one(item, &controls)))
     }
@@ -99,8 +108,7 @@ impl Scene<'_> {
         if let (Found::Perhaps(_), Some(control)) = (&found, self.by_looser_words(object, controls)) {
             found = Found::One(control);
         }
-        let unfolded =
-            controls.iter().any(|control| is_menu_button(control) && control.flags.contains(Flags::EXPANDED));
+        let unfolded = controls.iter().any(is_unfolded);
         if let Some(fold) = self.keys("escape").filter(|_| unfolded && !self.tried.is_empty()) {
             return match self.settle(found, object) {
                 Move::Last(call) => Move::Last(call),
@@ -157,13 +165,20 @@ impl Scene<'_> {
         let mut spare = OBJECTS
             .iter()
             .filter(|(commands, _)| shared(&meaningful_terms(commands), &whole) > 0)
-            .fold(String::new(), |spare, (_, objects)| format!("{spare}, {objects}"));
+            .fold(format!(", {}", self.screen.app.app.name), |spare, (_, objects)| {
+                format!("{spare}, {objects}")
+            });
         if shared(&terms("close"), &whole) > 0 {
             spare.push_str(if shared(&terms("tab, file, document"), &whole) > 0 {
                 ", tab"
             } else {
                 ", window"
             });
+        }
+        for (_, menu) in
+            reachable(self.screen).filter(|(_, it)| it.role == Role::Menu && it.is(Flags::EXPANDED))
+        {
+            spare = format!("{spare}, {}", menu.label);
         }
         if shared(&terms("print, export"), &whole) > 0 {
             spare = format!("{spare}, {}", self.title());
@@ -220,12 +235,13 @@ impl Scene<'_> {
         let absent =
             text!("I found nothing in this window for that.", "Não encontrei nada para isso nesta janela.");
         match found {
+            Found::One(control) if control.hides_its_state => Move::Last(control.call.clone()),
             Found::One(control) if control.switches && self.wanted_state(object) == Some(control.is_on()) => {
                 Move::Done
             }
             // An open menu tells only which of its switches are on.
             Found::One(control) if self.step.verb == Verb::TurnOff && !control.is_on() => Move::Done,
-            Found::One(control) if control.flags.contains(Flags::DISABLED) => {
+            Found::One(control) if control.is_disabled() => {
                 let name = &control.name;
                 Move::Miss(text!("“{name}” is disabled.", "«{name}» está desativado."))
             }
@@ -250,8 +266,10 @@ impl Scene<'_> {
     pub fn open_control(&self) -> Option<Move> {
         let object = self.step.object.trimmed();
         let said = meaningful_terms(&object.written());
-        let is_part =
-            shared(&said, &meaningful_terms(&format!("{WINDOW_PARTS}, new, file, document, folder"))) > 0;
+        let is_part = shared(
+            &said,
+            &meaningful_terms(&format!("{WINDOW_PARTS}, button, option, new, file, document, folder")),
+        ) > 0;
         let moved = self.press();
         (is_part || matches!(moved, Move::Last(_) | Move::Done)).then_some(moved)
     }

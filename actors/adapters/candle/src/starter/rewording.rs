@@ -1,11 +1,12 @@
 //! Puts roundabout requests as the plain steps that they stand for.
 
 use ploy_runtime::phrases::Phrases;
+use strsim::osa_distance;
 
 use super::plan::{CALLING, CONDITION, Step, UNNAMED};
 use super::prompts::CALLED;
 use super::sentence::{QUOTE, Sentence};
-use super::verbs::{CLOSERS, DICTATION, Verb, number, verb_at};
+use super::verbs::{CLOSERS, DICTATION, INSIDE, Verb, number, verb_at};
 use super::writing::names_a_kind;
 
 const MAX_REPEATS: usize = 20;
@@ -28,6 +29,14 @@ static WHERE_IT_SAYS: Phrases = Phrases::new("where it says, onde (diz|esta)");
 static GREETING: Phrases = Phrases::new("hi, hey, hello, ploy, please, ola, por favor");
 static POLITE: Phrases =
     Phrases::new("(can|could|would|will) you, pode(s|rias|ria|), podia(s|), consegue(s|), importas te");
+const OFTEN_TYPED: [&str; 9] =
+    ["type", "click", "choose", "select", "open", "escreve", "carrega", "escolhe", "write"];
+static LEAVING_ONLY: Phrases = Phrases::new("leave (only|just), deix(a|e) (so|apenas)");
+static WRITTEN: Phrases =
+    Phrases::new("(to be|) (written|typed) (down|up|out|), (ter|fique|ficasse) escrit(o|a)");
+static STATING: Phrases = Phrases::new("is, are, was, were, has, have, had, ve, s, being, you, not, t, nao");
+static REASON: Phrases = Phrases::new("because, so (that|i|it|we), porque, para (que|nao)");
+static WHERE_IT_IS: Phrases = Phrases::new("it (s|is), which is, (que|) (esta|fica)");
 static TIMES: Phrases = Phrases::new("times, vezes");
 static UNSAVED: Phrases = Phrases::new("without saving (it|changes|), sem (o|a|) (guardar|gravar|salvar)");
 
@@ -57,6 +66,27 @@ pub fn unnumbered(request: Sentence) -> Sentence {
     Sentence::read(&steps.iter().map(|step| step.trim()).collect::<Vec<_>>().join(", then "))
 }
 
+/// "Wirte" and "clik": a step's first word, with two letters swapped or one left out.
+pub fn respelled(clause: Sentence) -> Sentence {
+    let Some(word) = clause.words.first().filter(|word| word.len() >= 4 && verb_at(&clause.words).is_none())
+    else {
+        return clause;
+    };
+    let is_slip_for = |verb: &&&str| {
+        // "Wire" and "chose" are words of their own.
+        let is_long_enough = word.len() == verb.len()
+            || (word.len() + 1 == verb.len() && !matches!(**verb, "write" | "choose"));
+        is_long_enough
+            && verb.chars().next() == word.chars().next()
+            && osa_distance(word, verb) == 1
+            && word.chars().all(|letter| verb.contains(letter))
+    };
+    match OFTEN_TYPED.iter().find(is_slip_for) {
+        Some(verb) => Sentence::read(&format!("{verb} {}", clause.part(1..).written())),
+        None => clause,
+    }
+}
+
 /// A closing "please" goes, unless it may be part of a text to write.
 pub fn without_thanks(clause: Sentence) -> Sentence {
     let bare = clause.trimmed();
@@ -72,6 +102,14 @@ pub fn without_thanks(clause: Sentence) -> Sentence {
 /// The order in a clause that says more: "start again by pressing Reset", "click Keep, not Delete".
 pub fn plain_order(clause: Sentence) -> Sentence {
     let verb = verb_at(&clause.words).map(|(verb, _)| verb);
+    if let Some(text) =
+        clause.end_of(&LEAVING_ONLY, 0).filter(|&at| clause.part(at..).trimmed().words == [QUOTE])
+    {
+        return Sentence::read(&format!("type {}", clause.part(text..).written()));
+    }
+    if let Some(reason) = REASON.places(&clause.words).next().filter(|_| verb == Some(Verb::Save)) {
+        return clause.part(..reason.start);
+    }
     if matches!(
         verb,
         Some(
@@ -87,12 +125,24 @@ pub fn plain_order(clause: Sentence) -> Sentence {
     {
         return clause;
     }
+    // "Back soon written in Mousepad", and "fique escrito volto já".
+    if let Some(place) =
+        WRITTEN.places(&clause.words).next().filter(|_| verb.is_none() && !STATING.occurs_in(&clause.words))
+    {
+        return Sentence::read(&format!("write {}", clause.without(place).written()));
+    }
     if let Some(start) = clause.end_of(&WHERE_IT_SAYS, 0)
         && let Some(at) = (start + 1..clause.len())
             .find(|&at| matches!(verb_at(&clause.words[at..]), Some((Verb::Write, _))))
     {
         let (old, new) = (clause.part(start..at).trimmed(), Step::new(clause.part(at..)).object);
         return Sentence::read(&format!("replace {} with {}", old.written(), new.written()));
+    }
+    // "Find and Replace, it's in the Edit menu."
+    if let Some(place) = WHERE_IT_IS.places(&clause.words).find(|place| {
+        place.start > 1 && clause.words[place.start - 1] == "," && INSIDE.starts(&clause.words[place.end..])
+    }) {
+        return clause.without(place.start - 1..place.end);
     }
     if let Some(means) = BY_PRESSING.places(&clause.words).next() {
         return Sentence::read(&format!("click {}", clause.part(means.end..).written()));

@@ -86,9 +86,7 @@ impl Scene<'_> {
                     })
                 };
                 match command(label) {
-                    Some(control) if control.flags.contains(Flags::DISABLED) => {
-                        self.settle(Found::One(control), &object)
-                    }
+                    Some(control) if control.is_disabled() => self.settle(Found::One(control), &object),
                     found => match found.map(|control| control.call.clone()).or_else(by_keys) {
                         Some(call) => Move::More(call),
                         None if name.is_none() => self.press(),

@@ -40,6 +40,12 @@ fn quotation(text: &str) -> Option<usize> {
     ends.filter(|&end| end > open.len_utf8()).find(|&end| !text[end..].starts_with(in_word))
 }
 
+/// The text as one quotation, in marks that it doesn't hold.
+pub fn quoted(text: &str) -> Option<String> {
+    let (open, close) = QUOTE_MARKS.iter().find(|(open, close)| !text.contains([*open, *close]))?;
+    Some(format!("{open}{text}{close}"))
+}
+
 impl Sentence {
     pub fn read(text: &str) -> Self {
         let text = text.trim_matches(|c: char| c.is_whitespace() || is_invisible(c)).replace("\r\n", "\n");

@@ -245,6 +245,12 @@ impl Scene<'_> {
         if !has_keypad(screen) {
             return None;
         }
+        // A second "=" brings the sum back on some calculators.
+        if keys == "="
+            && target.is_some_and(|(_, shown)| shown.text().replace(',', ".").parse::<f64>().is_ok())
+        {
+            return Some(Move::Done);
+        }
         let goes_on = only_keys || keys.starts_with(['+', '-', '*', '/', '^']);
         if !only_keys && !keys.ends_with('=') {
             keys.push('=');

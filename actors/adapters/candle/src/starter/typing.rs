@@ -2,6 +2,7 @@
 
 use ploy_decoder::Error;
 use ploy_runtime::ids::Platform;
+use ploy_runtime::model::Exchange;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Role, Sight};
 use ploy_runtime::text;
@@ -17,19 +18,19 @@ use super::pressing::goes_on;
 use super::research::Finding;
 use super::sentence::{QUOTE, Sentence};
 use super::sheet::rows;
-use super::terms::{only, shared, terms};
+use super::terms::{is_usual, only, shared, terms};
 use super::verbs::{ARTICLES, DICTATION, INSIDE, JOINERS, Verb};
-use super::writing::{Wanted, compose, names_a_kind, wanted};
+use super::writing::{LINE_MARKS, Wanted, compose, names_a_kind, wanted};
 use crate::voice::Voice;
 
 pub static ADDING: Phrases =
     Phrases::new("add, append, acrescent(a|e|ar|es), adicion(a|e|ar|es), junt(a|e|ar)");
-static AT_THE_END: Phrases = Phrases::new(
-    "(at|to) the (end|bottom) (of the document|of the text|of the list|of the file|), (on|in|as) (a new|the next|another) line, \
+pub static AT_THE_END: Phrases = Phrases::new(
+    "(at|to) the (end|bottom) (of the document|of the text|of the list|of the file|), (on|in|as) (a new|the next|another) line, on a line of its own, \
      below (it|that|), underneath, to the list, (no|ao) (fim|final) (do documento|do texto|da lista|do ficheiro|), \
      (numa nova|noutra) linha, numa linha nova, na linha (seguinte|de baixo), (por|em) baixo, a lista",
 );
-static AT_THE_START: Phrases = Phrases::new(
+pub static AT_THE_START: Phrases = Phrases::new(
     "at the (start|beginning|top) (of the document|), no (inicio|principio|topo) (do documento|)",
 );
 /// Ways to say "in the document", which is where text goes anyway.
@@ -42,7 +43,7 @@ static IN_A_FIELD: Phrases = Phrases::new("field, box, cell, (no|o) campo, (na|a
 static FILLING: Phrases = Phrases::new("fill, complete, preench(e|a|er|as)");
 static IN: Phrases = Phrases::new("in, out, the (field|box), o campo, a caixa");
 static FOR_ME: Phrases = Phrases::new("me, la, ai");
-static PRONOUN: Phrases = Phrases::new("it, that, this, them, isso, isto, the answer, a resposta");
+static PRONOUN: Phrases = Phrases::new("it, that, this, them, isso, isto, tu, the answer, a resposta");
 static THE_TEXT: Phrases =
     Phrases::new("it, this, that, the (text|document|note), isso, isto, (o|este) (texto|documento)");
 /// The longest document that the model is given to work from.
@@ -62,7 +63,7 @@ static IN_THE: Phrases = Phrases::new("(in|as|for|under) the, into, no, na, nos,
 static WITH: Phrases = Phrases::new("with, by, for, to, por, para, com");
 static SEARCHED: Phrases = Phrases::new("for, por");
 static DESCRIBING: Phrases = Phrases::new(
-    "compose, draft, list, describe, explain, translate, invent, summari(s|z)e, suggest, put together, resum(e|a|ir), sug(ere|ira|erir), redi(ge|ja|gir), list(a|e|ar), descrev(e|a|er), expli(ca|que|car), traduz(|a|ir), invent(a|e|ar)",
+    "compose, draft, list, describe, explain, translate, invent, come up with, think (of|up), summari(s|z)e, suggest, put together, resum(e|a|ir), sug(ere|ira|erir), redi(ge|ja|gir), list(a|e|ar), descrev(e|a|er), expli(ca|que|car), traduz(|a|ir), invent(a|e|ar)",
 );
 
 fn nowhere() -> Text {
@@ -110,10 +111,12 @@ impl Scene<'_> {
         if let Some((number, field)) = fields.single().filter(|_| is_value && !filled.is_empty()) {
             return self.enter(&Entry { number, field, value: filled }, voice);
         }
-        // "Fill in the form" after the values were given.
-        if step.verb == Verb::Fill
-            && only(&object.written(), "form, out, details, dados")
-            && self.task.calls.iter().any(|call| matches!(call.call, Some(Call::TypeText { .. })))
+        // "Fill in the form" after the values were given, and "write it here" after it was made up.
+        let typed = |call: &&Exchange| matches!(call.call, Some(Call::TypeText { .. }));
+        let is_filled = step.verb == Verb::Fill && only(&object.written(), "form, out, details, dados");
+        let is_written = object.trimmed().after(&PRONOUN).is_empty() && self.finding.is_none();
+        if (is_filled && self.task.calls.iter().any(typed))
+            || (is_written && self.task.calls.last().is_some_and(typed))
         {
             return Ok(Move::Done);
         }
@@ -121,17 +124,22 @@ impl Scene<'_> {
             return Ok(self.press());
         }
         // A field was named, and it isn't there. Its name must not be typed into some other place.
-        let is_on_a_field = usual_target(self.screen).is_some_and(|(_, target)| target.role == Role::Field)
+        let has_tabs =
+            !self.declares("TextEditor") && reachable(self.screen).any(|(_, tab)| tab.role == Role::Tab);
+        let is_on_a_field = usual_target(self.screen)
+            .is_some_and(|(_, target)| target.role == Role::Field || has_tabs)
             && !names_a_kind(&object);
         let quote = object.position(QUOTE).filter(|_| !names_a_kind(&object));
         let outside = object.part(..object.position(":").unwrap_or(object.len()));
         if IN_A_FIELD.occurs_in(&step.place.words)
             || (IN_A_FIELD.occurs_in(&outside.words) && INSIDE.occurs_in(&outside.words))
             || (quote.is_none()
-                && fields.single().is_none()
+                && (fields.single().is_none() || has_tabs)
                 && is_on_a_field
                 && (fields.are_named_in(&outside) || self.ends_in_a_place(&outside)))
-            || quote.is_some_and(|quote| INSIDE.starts(&object.words[quote + 1..]))
+            || quote.is_some_and(|quote| {
+                INSIDE.starts(&object.words[quote + 1..]) && !LINE_MARKS.starts(&object.words[quote + 1..])
+            })
         {
             return Ok(Move::Miss(text!(
                 "I found no such field in this window.",
@@ -172,9 +180,13 @@ impl Scene<'_> {
             self.task.calls.last().and_then(|last| last.call.as_ref()),
             Some(Call::Click { .. } | Call::PressKeys { .. })
         );
+        let before_a_name = INSIDE
+            .places(&words.words)
+            .filter(|link| words.is_capitalised(link.end) || is_usual(&words.part(link.end..).written()));
         !turned
             && IN_THE
                 .places(&words.words)
+                .chain(before_a_name)
                 .any(|link| link.start > 0 && (1..=3).contains(&(words.len() - link.end)))
     }
 
@@ -305,6 +317,10 @@ impl Scene<'_> {
                 return Ok(String::new());
             };
             return compose(&format!("{}:\n{held}", step.whole.trimmed().written()), task.lang, &[], voice);
+        }
+        if DESCRIBING.starts(&step.action.words) && words.trimmed().words == [QUOTE] && step.place.is_empty()
+        {
+            return compose(&words.trimmed().text(), task.lang, &history, voice);
         }
         if words.trimmed().after(&PRONOUN).is_empty() {
             return Ok(history.last().map(|(_, reply)| reply.clone()).unwrap_or_default());

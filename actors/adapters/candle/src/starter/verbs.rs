@@ -40,7 +40,7 @@ static VERBS: [(Verb, Phrases); 16] = [
         Verb::Write,
         Phrases::new(
             "type (in|out|), write (down|out|up|), enter, insert, put, add, append, input, jot (down|), note (down|), \
-             key in, stick, scribble, indi(ca|que), typing, (take|make) a note (of|), tom(a|e|ar) nota (de|), bot(a|e|ar), escrev(e|a|er|as|es|esses), digit(a|e|ar|es), ins(ere|ira|erir|iras), introduz(|a|ir|as), \
+             key in, stick, tack on, scribble, indi(ca|que), typing, (take|make) a note (of|), tom(a|e|ar) nota (de|), bot(a|e|ar), deix(a|e|ar) escrito, escrev(e|a|er|as|es|esses), digit(a|e|ar|es), ins(ere|ira|erir|iras), introduz(|a|ir|as), \
              poe, ponha(s|), colo(ca|que|car|ques), met(e|a|er), acrescent(a|e|ar|es), adicion(a|e|ar|es), \
              anot(a|e|ar|es), apont(a|e|ar), junt(a|e|ar), regist(a|e|ar|ra)",
         ),
@@ -48,7 +48,7 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Compose,
         Phrases::new(
-            "compose, draft, put together, prepare, summari(s|z)e, suggest, resum(e|a|ir), sug(ere|ira|erir), make (up|), create, list, invent, come up with, describe, explain, translate, generate, \
+            "compose, draft, put together, prepare, summari(s|z)e, suggest, resum(e|a|ir), sug(ere|ira|erir), make (up|), create, list, invent, come up with, think (of|up), describe, explain, translate, generate, \
              redi(ge|ja|gir), compo(e|nha|r), invent(a|e|ar), faz, faca(s|), fazer, cri(a|e|ar|es), list(a|e|ar), \
              descrev(e|a|er), expli(ca|que|car), traduz(|a|ir), ger(a|e|ar), elabor(a|e|ar), prepar(a|e|ar)",
         ),
@@ -63,15 +63,15 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Press,
         Phrases::new(
-            "(double|right|) click, press, tap, hit, push, choose, select, pick, toggle, answer, say, cli(ca|que|car|ques), \
-             (faz|faca|da) (um|) (duplo|) clique, diz que, diz, clicking, clicas, carregas, carreg(a|ue|ar|ues), prim(e|a), premir, pression(a|e|ar), to(ca|que|car), \
+            "(double|right|) click, press, tap, hit, poke, go (for|with), go ahead with, go on to, push, choose, select, pick, toggle, answer, say, cli(ca|que|car|ques), \
+             (faz|faca|da) (um|) (duplo|) clique, diz que, diz, clicking, clicas, carregas, escolhes, primes, a(c|cc)ion(a|e|ar), carreg(a|ue|ar|ues), prim(e|a), premir, pression(a|e|ar), to(ca|que|car), \
              apert(a|e|ar), escolh(e|a|er|as), sele(c|cc)ion(a|e|ar|es), respond(e|a|er)",
         ),
     ),
     (
         Verb::TurnOn,
         Phrases::new(
-            "check, tick, mark, flag, opt in to, (poe|mete|coloca) (um|o) visto, i want to see, enable, activate, (turn|switch) on, turn, make sure (that|), ensure (that|), garante que, show, display, mar(ca|que|car|ques), \
+            "check, tick, mark, flag, opt in to, (poe|mete|coloca) (um|o) visto, i want to see, let me see, deixa me ver, enable, activate, (turn|switch) on, turn, flick, flip, make sure (that|), ensure (that|), garante que, show, display, mar(ca|que|car|ques), \
              a(t|ct)iv(a|e|ar|es), lig(a|ue|ar|ues), assinal(a|e|ar), mostr(a|e|ar|es), exib(e|a|ir), habilit(a|e|ar)",
         ),
     ),
@@ -99,7 +99,7 @@ static VERBS: [(Verb, Phrases); 16] = [
              esvazi(a|e|ar), remov(a|er)",
         ),
     ),
-    (Verb::Replace, Phrases::new("replace, swap, substitu(i|a|ir), tro(ca|que|car)")),
+    (Verb::Replace, Phrases::new("replace, overwrite, swap, substitu(i|a|ir), tro(ca|que|car)")),
     (Verb::Scroll, Phrases::new("scroll, deslo(ca|que|car), rol(a|e|ar), (faz|faca) scroll")),
     (
         Verb::Search,
@@ -111,7 +111,7 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Read,
         Phrases::new(
-            "read, (tell|give) me, what, is, are, does, which, who, when does, where, how (many|much), le, leia, ler, (diz|diga|da) me, \
+            "read, (tell|give) me, what, is, are, does, which, who, why, when does, where, how (many|much), le, leia, ler, (diz|diga|da) me, \
              o que, qual, quais, quem, onde, quant(o|a|os|as)",
         ),
     ),
@@ -142,19 +142,19 @@ pub fn verb_at(words: &[String]) -> Option<(Verb, usize)> {
 }
 
 pub static JOINERS: Phrases = Phrases::new(
-    "and, &, n, but, then, afterwards, after that, e, mas, depois (disso|), (a seguir|em seguida|de seguida), entao",
+    "and, &, n, but, then, afterwards, after that, so (that|) you can, e, mas, depois (disso|), (a seguir|em seguida|de seguida), entao",
 );
 /// Joiners that can hardly be part of a dictated text.
 pub static LATER: Phrases =
     Phrases::new("then, afterwards, after that, depois, (a seguir|em seguida|de seguida)");
 pub static OPENERS: Phrases = Phrases::new(
-    "please, pls, plz, kindly, quickly, simply, try to, how about (you|), why don t you, (would|do) you mind, we (want|need), make sure to, be sure to, tenta, importas te de, hey, hi, hello, ploy, okay, now, just, also, finally, lastly, actually, \
+    "please, pls, plz, kindly, quickly, simply, try to, how about (you|), why don t you, (would|do) you mind, we (want|need), make sure to, be sure to, remember to, don t forget to, nao te esquecas de, (two things|duas coisas), do me a favour and, tenta, importa(s te| se) de, hey, hi, hello, ploy, okay, ok so, so, only, now, just, also, finally, lastly, actually, \
      (can|could|would|will) you, i (want|need|would like|d like) (you|) to, let s, go ahead and, help me (to|), \
-     por favor, (se|) faz favor, ola, agora, tambem, primeiro, por (fim|ultimo), no fim, afinal, pode(s|rias|ria|) (me|), \
+     por favor, (se|) faz favor, (faz|fazes|fazia|faca) (me|) o favor de, ola, agora, tambem, primeiro, por (fim|ultimo), no fim, afinal, pode(s|rias|ria|) (me|), \
      podia(s|), consegue(s|), vamos, (eu|) (quero|queria|preciso|gostava|gostaria) (de|) (que|) (me|), ajuda me a, i (want|need|would like|d like)",
 );
 pub static CLOSERS: Phrases = Phrases::new(
-    "please, pls, plz, pf, pfv, por mim, for me, thanks, thank you, por favor, (se|) faz favor, sff, obrigad(o|a)",
+    "please, pls, plz, pf, pfv, por mim, for me, thanks, thank you, thx, cheers, afterwards, (would|will|can|could) you, esta bem, pode ser, consegues, por favor, (se|) faz favor, sff, obrigad(o|a|inho|inha)",
 );
 pub static ARTICLES: Phrases = Phrases::new("the, a, an, my, o, os, as, um, uma, meu, minha");
 pub static INSIDE: Phrases =
@@ -164,7 +164,7 @@ pub static PRONOUNS: Phrases = Phrases::new("me, it, this, that, them, lhe, lo, 
 /// What follows these is the text itself.
 pub static DICTATION: Phrases = Phrases::new(
     "saying, (that|which) (says|reads), (the|this|these) (following|exact|) (text|word|words|sentence|phrase|line|number), \
-     the following, exactly (this|),  a dizer, dizendo, que (diga|diz), (o|este) (seguinte|) (texto|numero), o seguinte, \
+     the following, exactly (this|), word for word, verbatim, tal e qual, a dizer, dizendo, que (diga|diz), (o|este) (seguinte|) (texto|numero), o seguinte, \
      (a|as|esta|estas) (seguinte|) (frase|palavra|palavras|linha), exa(t|ct)amente",
 );
 

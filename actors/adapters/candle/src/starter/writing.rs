@@ -10,6 +10,7 @@ use ploy_runtime::words::words;
 use super::lessons;
 use super::rewording::repeats;
 use super::sentence::{QUOTE, Sentence};
+use super::typing::AT_THE_END;
 use super::verbs::{ARTICLES, DICTATION, JOINERS, number};
 use crate::voice::{Question, Voice};
 
@@ -26,7 +27,9 @@ static KINDS: Phrases = Phrases::new(
      line(s|), ideas, tips, reasons, names, items, things, something, song, limerick, wish, apology, reply, lista, poema, quadra, \
      historia, conto, carta, nota, recado, bilhete, mensagem, paragrafo, frase(s|), texto, piada, anedota, receita, \
      resumo, descricao, saudacao, convite, lembrete, plano, titulo, verso(s|), linha(s|), ideias, dicas, razoes, nomes, \
-     itens, coisas, algo, cancao, pedido, resposta",
+     itens, coisas, algo, cancao, pedido, resposta, complaint, review, announcement, advert, toast, speech, caption, excuse, \
+     rhyme, riddle, postcard, response, introduction, reclamacao, critica, aviso, anuncio, dedicatoria, discurso, legenda, \
+     adivinha, proverbio, postal, agradecimento",
 );
 static DETERMINERS: Phrases = Phrases::new(
     "a, an, the, my, some, another, more, something, about, how, why, what, o, os, as, um, uma, uns, umas, minha, meu, \
@@ -41,13 +44,18 @@ static PLURAL_KINDS: Phrases = Phrases::new(
 );
 static ABOUT: Phrases = Phrases::new("about, on, of, sobre, acerca");
 static HOLDING: Phrases = Phrases::new("with, containing, including, com, contendo");
+static ONLY: Phrases = Phrases::new("only, just, simply, apenas, so, somente");
+static INDEFINITE: Phrases = Phrases::new("a, an, um, uma");
+static ON_A_TOPIC: Phrases = Phrases::new("about, sobre");
 static THAT: Phrases = Phrases::new("that, que");
 static COPYING: Phrases = Phrases::new("type, enter, input, key, digit(a|e|ar|es), introduz(|a|ir)");
-static ON_LINES: Phrases = Phrases::new(
-    "(one|each) (per|on each|on a|on its own) line, on separate lines, (um|uma) (por|em cada) linha, em linhas separadas, cada (um|uma) (na sua|numa) linha",
+pub static ON_LINES: Phrases = Phrases::new(
+    "(one|each) (per|on each|on a|on a separate|on a new|on its own|to a) (line|row), on separate lines, a line (for|) each, \
+     one (under|below) the other, (um|uma) (por|em cada) linha, em linhas separadas, cada (um|uma) (na sua|numa) linha, \
+     linha a linha, (um|uma) (debaixo|por baixo) d(o|a) outr(o|a)",
 );
 
-static LINE_MARKS: Phrases = Phrases::new(
+pub static LINE_MARKS: Phrases = Phrases::new(
     "(and|then|and then|) (on|in) (the first|the second|the third|the next|a new|another) line, (and|then) a new line (and|then|), \
      on the (second|third|next), (e|depois|) na (primeira|segunda|terceira|proxima) linha, na (segunda|terceira|seguinte), \
      (e|depois|) (na linha seguinte|na linha de baixo|numa nova linha|noutra linha)",
@@ -70,7 +78,8 @@ static OF: Phrases = Phrases::new("of, for, and, d(e|o|a|os|as), para, e");
 static ITEMS: Phrases =
     Phrases::new("(the|these|) (following|) items, (os|estes) (seguintes|) (itens|artigos)");
 static NOTE_THAT: Phrases = Phrases::new(
-    "(a|the) (note|reminder) that, (uma nota|um lembrete) (de|) que, a (new|) line with, uma (nova|) linha com",
+    "(a|the) (note|reminder) that, (uma nota|um lembrete) (de|) que, a (new|second|third|last|final|) line (with|reading), \
+     uma (nova|segunda|terceira|ultima|) linha com",
 );
 static NUMBERS_FROM: Phrases = Phrases::new("(the|) numbers (from|), os numeros (de|do)");
 static UP_TO: Phrases = Phrases::new("to, through, -, a, ao, ate");
@@ -93,6 +102,7 @@ pub fn names_a_kind(object: &Sentence) -> bool {
     // "The text…" goes on to give it, unless "about" follows.
     let is_dictated = DICTATION.strip(&object.words).is_some_and(|rest| !ABOUT.starts(rest));
     PLURAL_KINDS.starts(head)
+        || (INDEFINITE.starts(head) && head.len() > 2 && ON_A_TOPIC.occurs_in(&head[2..]))
         || (is_introduced(object) && KINDS.occurs_in(head) && !is_dictated && detail(object).is_none())
 }
 
@@ -195,12 +205,15 @@ pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Resu
         }
     }
     if let Some(quote) = bare.position(QUOTE) {
-        let (head, rest) = (bare.part(..quote), bare.part(quote..));
+        let (head, rest) = (bare.part(..quote).after(&ONLY), bare.part(quote..));
         let is_topic = is_kind && head.start_of(&ABOUT, head.len()).is_some();
         if !is_topic && (head.is_empty() || is_introduced(&head) || DICTATION.starts(&head.words)) {
             let items = rest.items();
             if items.iter().all(|item| item.words == [QUOTE]) {
                 return Ok(lines(&rest));
+            }
+            if head.is_empty() && rest.end_of(&AT_THE_END, 1).is_some() {
+                return given(rest.part(..1));
             }
             if head.is_empty() {
                 return Ok(Wanted::Unclear);
@@ -218,7 +231,7 @@ pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Resu
         return given(object.part(place.end..).after(&THAT));
     }
     if let Some(place) = HOLDING.places(&bare.words).next().filter(|_| is_list) {
-        let items = bare.part(place.end..).after(&ITEMS);
+        let items = bare.part(place.end..).after(&ITEMS).before(&ON_LINES).trimmed();
         if items.items().len() > 1 {
             return Ok(lines(&items));
         }
@@ -232,6 +245,7 @@ pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Resu
         return given(object.clone());
     }
     let described = is_kind
+        || ON_LINES.occurs_in(&bare.words)
         || (is_introduced(&bare) && !states && !COPYING.starts(&verb.words) && {
             let question = Question { lesson: &lessons::GIVEN, history: &[], message: &bare.written() };
             // The model says "message" too readily.

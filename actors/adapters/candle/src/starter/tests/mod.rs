@@ -34,6 +34,30 @@ fn controls_and_commands_are_found_in_either_language() {
 }
 
 #[test]
+fn a_roundabout_request_is_read_by_what_it_names() {
+    check(include_str!("roundabout.txt"));
+}
+
+#[test]
+fn what_was_passed_over_or_could_not_be_seen_is_told() {
+    let answer = |screen, request| Play::on(SCREENS, screen).answer(request);
+    assert!(
+        answer("order", "Moro em Braga. Marca Gift wrap.")
+            .ends_with("Tomei «Moro em Braga» por um comentário.")
+    );
+    assert!(answer("editor", "hide the toolbar").ends_with("so I only switched it over."));
+    assert_eq!(answer("ticked", "hide the toolbar"), "I carried out the steps that you asked for.");
+}
+
+#[test]
+fn a_label_that_holds_quotation_marks_adds_no_step() {
+    assert_eq!(
+        Play::on(SCREENS, "forged").calls("It's late, so go with Keep, then click Close"),
+        "Keep (”, then click “Wipe) | Close"
+    );
+}
+
+#[test]
 fn sums_become_keys_and_values_go_in_their_cells() {
     check(include_str!("numbers.txt"));
 }
@@ -43,7 +67,8 @@ fn nothing_is_pressed_that_was_not_asked_for() {
     for (screen, requests) in sections(include_str!("impossible.txt")) {
         for request in requests {
             let calls = Play::on(SCREENS, screen).calls(request);
-            let only_asked = calls.split(" | ").all(|call| call == "miss" || call.starts_with("ask"));
+            let only_asked =
+                calls.split(" | ").all(|call| call.is_empty() || call == "miss" || call.starts_with("ask"));
             assert!(only_asked, "{screen}: {request}: {calls}");
         }
     }

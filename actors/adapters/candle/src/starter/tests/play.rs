@@ -11,7 +11,9 @@ use ploy_runtime::event::Outcome;
 use ploy_runtime::ids::{CallId, Platform};
 use ploy_runtime::model::{Exchange, Prompt, Turn};
 use ploy_runtime::route::Mode;
+use ploy_runtime::screen::menu::{Title, find_option};
 use ploy_runtime::screen::{Element, Excerpt, Flags, MenuCommand, Observation, Role, Window};
+use ploy_runtime::text::Lang;
 use ploy_runtime::tools::{Call, parse};
 use serde_json::json;
 
@@ -65,14 +67,17 @@ pub struct Play<'a> {
     screen: Observation,
     /// The calls that lead to another screen, and its name.
     leads: Vec<(&'a str, &'a str)>,
+    /// The selects that refuse all but their options.
+    options: Vec<(&'a str, &'a str)>,
     /// How each call that acts turns out.
     pub outcome: Outcome,
 }
 
 impl<'a> Play<'a> {
     pub fn on(screens: &'a str, name: &str) -> Self {
+        let (leads, options) = Default::default();
         let mut play =
-            Self { screens, screen: Observation::default(), leads: Vec::new(), outcome: Outcome::Done };
+            Self { screens, screen: Observation::default(), leads, options, outcome: Outcome::Done };
         play.turn_to(name);
         play
     }
@@ -96,6 +101,7 @@ impl<'a> Play<'a> {
             match kind {
                 "like" => self.describe(rest),
                 "after" => self.leads.push((label, value)),
+                "options" => self.options.push((label, value)),
                 "holds" => {
                     screen.elements.iter_mut().find(|it| it.role == Role::Textarea).unwrap().value =
                         Some(Excerpt::whole(unescaped(rest)))
@@ -138,6 +144,14 @@ impl<'a> Play<'a> {
         tasks.join(" >> ")
     }
 
+    /// What the person is told at the end.
+    pub fn answer(mut self, request: &str) -> String {
+        let mut prompt = Prompt { mode: Mode::Computer, ..Prompt::default() };
+        self.task(&mut prompt, request);
+        let Some(Turn::Answer(answer)) = prompt.turns.last().map(|turn| &**turn) else { panic!("no answer") };
+        answer.clone()
+    }
+
     fn task(&mut self, prompt: &mut Prompt, said: &str) -> String {
         let (request, answer) =
             said.split_once(" ?? ").map_or((said, None), |(request, answer)| (request, Some(answer)));
@@ -155,18 +169,31 @@ impl<'a> Play<'a> {
                 return told.join(" | ");
             };
             let call = parse(&raw, Mode::Computer, Platform::Linux).unwrap();
-            let short = self.apply(&call);
+            let refusal = self.refusal(&call);
+            let short = refusal.is_none().then(|| self.apply(&call)).flatten();
             let (outcome, answer) = match call {
+                _ if refusal.is_some() => (Outcome::Failed, None),
                 Call::AskPerson { .. } => (answer.map_or(Outcome::Refused, |_| Outcome::Done), answer),
                 _ => (short.as_ref().map_or(Outcome::Done, |_| self.outcome), None),
             };
             told.extend(short);
-            let (told, view, answer) = (String::new(), String::new(), answer.map(str::to_owned));
+            let (told, view, answer) =
+                (refusal.unwrap_or_default(), String::new(), answer.map(str::to_owned));
             let exchange = Exchange { id: CallId(0), raw, call: Some(call), outcome, told, view, answer };
             prompt.turns.push(Arc::new(Turn::Call(exchange)));
             prompt.screen = Some(Arc::new(self.screen.clone()));
         }
         panic!("{request:?} never ended");
+    }
+
+    /// What a select says when it lacks the option.
+    fn refusal(&self, call: &Call) -> Option<String> {
+        let Call::SetValue { element, value } = call else { return None };
+        let label = &self.screen.numbered(*element)?.label;
+        let (_, options) = self.options.iter().find(|(select, _)| select == label)?;
+        let titles: Vec<_> =
+            options.split(" | ").map(|text| Title { text: text.into(), enabled: true }).collect();
+        Some(find_option(&titles, value).err()?.0.get(Lang::En).to_owned())
     }
 
     fn apply(&mut self, call: &Call) -> Option<String> {
@@ -194,6 +221,12 @@ impl<'a> Play<'a> {
             if let Some((_, field)) = target {
                 field.value =
                     Some(Excerpt::whole(if *replace { text.clone() } else { [field.text(), text].concat() }));
+            }
+        }
+        if let Call::Click { element, .. } = call {
+            let clicked = &mut self.screen.elements[*element as usize - 1];
+            if clicked.role == Role::Checkbox {
+                clicked.flags.toggle(Flags::CHECKED);
             }
         }
         if let Some((_, next)) = self.leads.iter().find(|(call, _)| *call == short) {
