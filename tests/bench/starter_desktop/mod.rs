@@ -53,7 +53,7 @@ pub fn run() -> Vec<Row> {
     }
     let row = |(name, requests): (&String, &Vec<Case>)| {
         let passed = requests.iter().filter(|case| passes(case, &cases.apps)).count();
-        let target = if name == "impossible" { 100 } else { 90 };
+        let target = if name.ends_with("impossible") { 100 } else { 90 };
         Row::new(format!("Starter on the desktop, {name} requests"), Figure::Share(passed, requests.len()))
             .target(Target::AtLeast(Figure::Share(target, 100)))
     };
