@@ -16,6 +16,7 @@ pub mod language;
 pub mod machine;
 pub mod marking;
 pub mod model;
+pub mod numbers;
 pub mod phrases;
 mod request;
 pub mod route;

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::pattern;
+use crate::numbers::number;
 use crate::words::words;
 
 /// A time of day, a number grouped by spaces, or digits with points and commas.
@@ -15,20 +16,6 @@ static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
         r"|[0-9]+(?:[.,][0-9]+)*"
     ))
 });
-
-const SMALL_NUMBERS: [&str; 11] = [
-    "two dois duas",
-    "three tres",
-    "four quatro",
-    "five cinco",
-    "six seis",
-    "seven sete",
-    "eight oito",
-    "nine nove",
-    "ten dez",
-    "eleven onze",
-    "twelve doze",
-];
 
 #[derive(Debug, PartialEq)]
 pub struct Figure<'a> {
@@ -76,10 +63,11 @@ pub fn values(sentence: &str) -> Vec<String> {
         .into_iter()
         .flat_map(|figure| figure.parts.into_iter().chain([figure.value]))
         .collect();
-    for word in words(sentence) {
-        let index = SMALL_NUMBERS.iter().position(|names| names.split(' ').any(|name| name == word));
-        found.extend(index.map(|index| (index + 2).to_string()));
-    }
+    // "One" and "um" are mostly no number.
+    let spelt = words(sentence).into_iter().filter(|word| word.starts_with(char::is_alphabetic));
+    found.extend(
+        spelt.filter_map(|word| number(&word)).filter(|&count| count > 1).map(|count| count.to_string()),
+    );
     found
 }
 

@@ -1,5 +1,6 @@
 //! The verbs that start a step, and the small words around them, in English and Portuguese.
 
+pub use ploy_runtime::numbers::number;
 use ploy_runtime::phrases::Phrases;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -167,35 +168,6 @@ pub static DICTATION: Phrases = Phrases::new(
      the following, exactly (this|), word for word, verbatim, tal e qual, a dizer, dizendo, que (diga|diz), (o|este) (seguinte|) (texto|numero), o seguinte, \
      (a|as|esta|estas) (seguinte|) (frase|palavra|palavras|linha), exa(t|ct)amente",
 );
-
-const NUMBERS: [&str; 21] = [
-    "zero",
-    "one um uma",
-    "two dois duas",
-    "three tres",
-    "four quatro",
-    "five cinco",
-    "six seis",
-    "seven sete",
-    "eight oito",
-    "nine nove",
-    "ten dez",
-    "eleven onze",
-    "twelve doze",
-    "thirteen treze",
-    "fourteen catorze quatorze",
-    "fifteen quinze",
-    "sixteen dezasseis dezesseis",
-    "seventeen dezassete dezessete",
-    "eighteen dezoito",
-    "nineteen dezanove dezenove",
-    "twenty vinte",
-];
-
-/// A whole number in digits, or in words up to twenty.
-pub fn number(word: &str) -> Option<usize> {
-    word.parse().ok().or_else(|| NUMBERS.iter().position(|names| names.split(' ').any(|name| name == word)))
-}
 
 const ORDINALS: [&str; 6] = [
     "first 1st primeiro primeira",
