@@ -34,6 +34,7 @@ static SCREEN_PARTS: Phrases = Phrases::new(
     "button, key, box, checkbox, field, option, menu, tab, editor, app, calculator, botao, tecla, caixa, campo, opcao, separador, aplicacao",
 );
 static SHORTENED: Phrases = Phrases::new("mr, mrs, ms, dr, dra, prof, st, sr, sra, eng, av");
+static AGREEING: Phrases = Phrases::new("ok, good, great, boa, certo, pronto");
 static SEQUENCE: Phrases = Phrases::new("first (of all|), second, next");
 
 pub fn skip_joiners(request: &Sentence, mut index: usize) -> usize {
@@ -45,6 +46,11 @@ pub fn skip_joiners(request: &Sentence, mut index: usize) -> usize {
                 || verb_at(&request.words[*end..]).is_some()
         };
         let next = request.end_of(&SEQUENCE, next).filter(ends_there).unwrap_or(next);
+        // "OK save it", unlike "then OK".
+        let next = request
+            .end_of(&AGREEING, next)
+            .filter(|&end| verb_at(&request.words[end..]).is_some())
+            .unwrap_or(next);
         let next = next + usize::from(request.words.get(next).is_some_and(|word| is_punctuation(word)));
         if next == index {
             return index;

@@ -41,7 +41,7 @@ fn name_of(words: &Sentence, kind: &Phrases) -> Option<String> {
     let is_file_name = name.words.iter().any(|word| word == "..") && !name.text().contains([' ', ':']);
     let is_named = (name.len() < words.len() && !only(&name.written(), "new, menu, dialog, manager, gestor"))
         || name.words == [QUOTE];
-    (is_named || is_file_name).then(|| name.text())
+    ((is_named && name.position(",").is_none()) || is_file_name).then(|| name.text())
 }
 
 impl Scene<'_> {

@@ -14,7 +14,7 @@ use super::lessons;
 use super::plan::Step;
 use super::pressing::WITH;
 use super::sentence::{QUOTE, Sentence};
-use super::terms::{only, shared, terms};
+use super::terms::{meaningful_terms, only, shared, terms};
 use super::verbs::{Verb, ordinal};
 use super::writing::names_a_kind;
 use crate::voice::{Question, Voice};
@@ -157,6 +157,9 @@ impl Scene<'_> {
             matches!(step.verb, Verb::Save | Verb::Command | Verb::Clear | Verb::Compose | Verb::Unknown)
         };
         let controls = controls(self.screen);
+        if let Some(command) = self.down_a_menu(next, &controls) {
+            return Some(command);
+        }
         let said = match next.implied {
             true if self.step.verb == Verb::Command && next.verb == Verb::Press => next.object.written(),
             false if is_label(self.step) && is_label(next) => {
@@ -170,6 +173,24 @@ impl Scene<'_> {
         match Naming::new(&said, "create").find(buttons, &[]) {
             Found::One(button) if self.part == 0 && terms(&button.name).len() > 1 => {
                 Some(button.call.clone())
+            }
+            _ => None,
+        }
+    }
+
+    /// "Go to Document, Tab Size and choose 4" is one command.
+    fn down_a_menu(&self, next: &Step, controls: &[Control]) -> Option<Call> {
+        let path = self.step.object.written();
+        let is_a_path = self.part == 0
+            && matches!(self.step.verb, Verb::Open | Verb::Press)
+            && !meaningful_terms(&path).is_empty();
+        let below = controls.iter().filter(|control| {
+            let menus = control.name.rsplit_once(" > ").map_or("", |(menus, _)| menus);
+            is_a_path && control.role.is_none() && only(&path, &format!("{}, menu", menus.replace('>', ",")))
+        });
+        match Naming::new(&next.object.text(), "").strict().find(below, &[]) {
+            Found::One(command) if next.verb == Verb::Press && !command.switches => {
+                Some(command.call.clone())
             }
             _ => None,
         }
@@ -202,7 +223,12 @@ impl Scene<'_> {
             let step = Step { verb: Verb::TurnOff, object: whole.part(start..), ..self.step.clone() };
             return Ok(Scene { step: &step, ..*self }.press());
         }
-        let as_label = self.press();
+        // A later part of a step that is one item belongs to some other reading.
+        let as_label = if self.part > 0 && self.step.object.items().len() < 2 {
+            Move::Miss(not_understood())
+        } else {
+            self.press()
+        };
         // "Unmute."
         let undone =
             whole.words.first().and_then(|verb| verb.strip_prefix("un").or(verb.strip_prefix("des")));

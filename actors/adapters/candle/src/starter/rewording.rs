@@ -37,6 +37,9 @@ static WRITTEN: Phrases =
 static STATING: Phrases = Phrases::new("is, are, was, were, has, have, had, ve, s, being, you, not, t, nao");
 static REASON: Phrases = Phrases::new("because, so (that|i|it|we), porque, para (que|nao)");
 static WHERE_IT_IS: Phrases = Phrases::new("it (s|is), which is, (que|) (esta|fica)");
+static IN_SOME_MENU: Phrases = Phrases::new(
+    "it (s|is|should be|must be) (somewhere|) in (a menu|the menus), (esta|deve estar) (algures|) (num menu|num dos menus|nos menus)",
+);
 static TIMES: Phrases = Phrases::new("times, vezes");
 static UNSAVED: Phrases = Phrases::new("without saving (it|changes|), sem (o|a|) (guardar|gravar|salvar)");
 
@@ -106,6 +109,13 @@ pub fn plain_order(clause: Sentence) -> Sentence {
         clause.end_of(&LEAVING_ONLY, 0).filter(|&at| clause.part(at..).trimmed().words == [QUOTE])
     {
         return Sentence::read(&format!("type {}", clause.part(text..).written()));
+    }
+    if let Some(end) = clause
+        .trimmed()
+        .start_of(&IN_SOME_MENU, clause.trimmed().len())
+        .filter(|&end| end > 1 && clause.words[end - 1] == ",")
+    {
+        return clause.part(..end - 1);
     }
     if let Some(reason) = REASON.places(&clause.words).next().filter(|_| verb == Some(Verb::Save)) {
         return clause.part(..reason.start);

@@ -136,7 +136,9 @@ impl Scene<'_> {
             || (quote.is_none()
                 && (fields.single().is_none() || has_tabs)
                 && is_on_a_field
-                && (fields.are_named_in(&outside) || self.ends_in_a_place(&outside)))
+                && (fields.are_named_in(&outside)
+                    || self.ends_in_a_place(&outside)
+                    || (ADDING.starts(&step.action.words) && !self.has_just_turned())))
             || quote.is_some_and(|quote| {
                 INSIDE.starts(&object.words[quote + 1..]) && !LINE_MARKS.starts(&object.words[quote + 1..])
             })
@@ -174,16 +176,18 @@ impl Scene<'_> {
         })
     }
 
+    /// Whether the last call may have put the focus where the person wants it.
+    fn has_just_turned(&self) -> bool {
+        let last = self.task.calls.last().and_then(|last| last.call.as_ref());
+        matches!(last, Some(Call::Click { .. } | Call::PressKeys { .. }))
+    }
+
     /// In a form, "12 in the mileage" names a field, unless one was just turned to.
     fn ends_in_a_place(&self, words: &Sentence) -> bool {
-        let turned = matches!(
-            self.task.calls.last().and_then(|last| last.call.as_ref()),
-            Some(Call::Click { .. } | Call::PressKeys { .. })
-        );
         let before_a_name = INSIDE
             .places(&words.words)
             .filter(|link| words.is_capitalised(link.end) || is_usual(&words.part(link.end..).written()));
-        !turned
+        !self.has_just_turned()
             && IN_THE
                 .places(&words.words)
                 .chain(before_a_name)

@@ -9,7 +9,7 @@ use ploy_runtime::words::words;
 
 use super::lessons;
 use super::rewording::repeats;
-use super::sentence::{QUOTE, Sentence};
+use super::sentence::{QUOTE, Sentence, is_punctuation};
 use super::typing::AT_THE_END;
 use super::verbs::{ARTICLES, DICTATION, JOINERS, number};
 use crate::voice::{Question, Voice};
@@ -98,7 +98,10 @@ pub enum Wanted {
 
 /// Whether the words start by naming a kind of text: "a short poem…".
 pub fn names_a_kind(object: &Sentence) -> bool {
-    let head = &object.words[..object.len().min(HEAD_WORDS)];
+    // "Out-of-office" is one word.
+    let mut starts =
+        (1..object.len()).filter(|&at| !object.is_attached(at) || is_punctuation(&object.words[at]));
+    let head = &object.words[..starts.nth(HEAD_WORDS - 1).unwrap_or(object.len())];
     // "The text…" goes on to give it, unless "about" follows.
     let is_dictated = DICTATION.strip(&object.words).is_some_and(|rest| !ABOUT.starts(rest));
     PLURAL_KINDS.starts(head)

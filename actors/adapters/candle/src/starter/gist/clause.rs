@@ -123,6 +123,11 @@ impl<'a> Clause<'a> {
         self.is_plain() && !has_text && !self.runs.iter().any(Run::is_label)
     }
 
+    /// A menu's command counts as one.
+    pub fn names_a_button(&self) -> bool {
+        self.runs.iter().any(|run| matches!(&run.mark, Mark::Controls(controls) if !controls[0].switches))
+    }
+
     pub fn is_negated(&self) -> bool {
         self.says(&NOT)
     }

@@ -41,7 +41,7 @@ pub static COURTESY: Phrases = Phrases::new(
 );
 pub static WISHING: Phrases = Phrases::new(
     "want(ed|s|), need(s|ed|), (d|would) (like|love|prefer|rather|appreciate), prefer, (m|am) after, (that|this) s the one, \
-     go (with|for), see, (get|give|bring|show|take) me, a look, should, has to, any chance, do (it|that), (can|could|would) you, you (can|may), pod(es|ias|ia), try, eh so, leva me, chama, fico me, time for, opt(a|o) p(or|elo|ela), espreit(a|ar), conv(em|inha), tem de, \
+     go (with|for), see, (get|give|bring|show|take) me, a look, should, has to, any chance, could (do with|use), do (it|that), (can|could|would) you, you (can|may), pod(es|ias|ia), try, eh so, leva me, chama, fico me, time for, opt(a|o) p(or|elo|ela), espreit(a|ar), conv(em|inha), tem de, \
      quer(o|ia|emos), precis(o|ava|amos), gost(ava|aria), pref(iro|eria), agrade(co|cia), dava (me|) jeito, (so|) falta, ped(e|ir), \
      ver, consultar, eh ess(e|a), faz(es|) isso, pass(a|ar) (a|ao|para)",
 );

@@ -179,7 +179,10 @@ impl Reading<'_> {
                 _ if NEXT.occurs_in(clause.opener) && !steps.is_empty() => return None,
                 _ if clause.is_remark() && !clause.gives_a_value() => {}
                 _ if !clause.is_remark()
-                    && (clause.says(&ANOTHER_TIME) || is_joined(index + 1) || self.may_qualify(index)) =>
+                    && (clause.names_a_button()
+                        || clause.says(&ANOTHER_TIME)
+                        || is_joined(index + 1)
+                        || self.may_qualify(index)) =>
                 {
                     return None;
                 }
@@ -197,9 +200,8 @@ impl Reading<'_> {
         let is_apart = |next: &Clause| {
             next.opener.iter().any(|word| matches!(word.as_str(), "." | "!" | "?" | "so" | "isso"))
         };
-        let is_pressed = |run: &Run| matches!(&run.mark, Mark::Controls(controls) if !controls[0].switches);
         self.clauses.get(index + 1).filter(|next| !is_apart(next)).is_some_and(|next| {
-            next.runs.iter().any(is_pressed)
+            next.names_a_button()
                 || matches!(next.verb(), Some((Verb::Press | Verb::Command | Verb::Clear, _)))
         })
     }
