@@ -7,18 +7,19 @@ use ploy_runtime::screen::{Element, Flags, Observation, Role};
 use ploy_runtime::words::fold;
 
 use super::controls::reachable;
-use super::sentence::{Sentence, is_punctuation};
+use super::sentence::{QUOTE, Sentence, is_punctuation};
 use super::terms::{Terms, meaningful_terms, shared};
 use super::verbs::{ARTICLES, DICTATION, INSIDE, number, ordinal};
 
 const MAX_LABEL_WORDS: usize = 7;
 /// Longer steps are dictation, not the filling of a form.
 const MAX_STEP_WORDS: usize = 200;
+const MAX_LEAD_WORDS: usize = 6;
 const KINDS: &str = "field, checkbox, list, cell, slider, option, area, number";
 
 /// Between a label and its value.
 static TAKES: Phrases = Phrases::new(
-    "(in|out|) with, (up|down|) (to|as), to (say|read|be|show|hold|contain), is, s, (should|must|ought to|has to|needs to) (be|say|read), fi(ca|que), seja, dev(e|ia) (ser|dizer|ficar|estar), saying, a dizer, =, →, - >, put, type, write, enter, use, usa, mete, coloca, com, para, como, por, eh, poe, escreve",
+    "(in|out|) with, (up|down|) (to|as), to (say|read|be|show|hold|contain), is, s, (should|must|ought to|has to|needs to) (be|say|read), fi(ca|que), seja, is called, chama se, dev(e|ia) (ser|dizer|ficar|estar), saying, a dizer, =, →, - >, put, type, write, enter, use, usa, mete, coloca, com, para, como, por, eh, poe, escreve",
 );
 /// Between a value and its label, beside [`INSIDE`].
 static GOES: Phrases =
@@ -28,7 +29,9 @@ static WITH: Phrases = Phrases::new("with, com");
 static FIELD: Phrases = Phrases::new("field, box, campo");
 static DEFINITE: Phrases = Phrases::new("o");
 /// After a label, these tell what its value isn't, or was.
-static NOT_NOW: Phrases = Phrases::new("not, isn t, was, used to, currently, nao, era, estava");
+static NOT_NOW: Phrases = Phrases::new(
+    "not, isn t, was, used to, currently, wrong, incorrect, missing, empty, out of date, nao, era, estava, (esta|) (errad(o|a)|vazi(o|a)|em falta)",
+);
 static OF: Phrases = Phrases::new("(of|for) the, do, da");
 static FIRST_CELL: Phrases = Phrases::new("(first|top left) cell, primeira celula");
 static THAT: Phrases = Phrases::new("that, que");
@@ -259,7 +262,11 @@ pub fn value(words: &Sentence) -> Sentence {
     if words.len() > 3 && !words.is_capitalised(0) {
         words = words.after(&THAT);
     }
-    if words.words.last().is_some_and(|word| word == "\"") {
+    // What leads up to a closing quotation, as in "is called “Mill Road”", is not part of it.
+    let lead = words.position(QUOTE).filter(|&at| at + 1 == words.trimmed().len() && at <= MAX_LEAD_WORDS);
+    if let Some(quote) = lead.filter(|&quote| (0..quote).all(|at| !words.is_capitalised(at))) {
+        words = words.part(quote..=quote);
+    } else if words.words.last().is_some_and(|word| word == QUOTE) {
         words = words.after(&DICTATION).after(&ARTICLES).trimmed_start();
     }
     words.part(..words.len() - words.words.iter().rev().take_while(|word| is_separator(word)).count())

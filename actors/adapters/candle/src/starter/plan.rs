@@ -32,6 +32,8 @@ static WINDOW: Phrases = Phrases::new(
 );
 pub static IN_THE_MENUS: Phrases =
     Phrases::new("(in|on|from) the (menu bar|menubar|menus), na barra de menu(s|), nos menus");
+/// Between a verb and its object: "grava logo o ficheiro".
+static AT_ONCE: Phrases = Phrases::new("logo, ja, agora, tambem");
 static TAB: Phrases = Phrases::new("tab, separador, aba");
 pub static UNNAMED: Phrases = Phrases::new("new, another, nov(o|a), outr(o|a)");
 static TOPIC: Phrases = Phrases::new("about, with, to, for, that, asking, sobre, com, para, que, a");
@@ -78,6 +80,13 @@ impl Step {
         let (verb, length) = verb_at(&whole.words).unwrap_or((Verb::Unknown, 0));
         let enclitic = whole.is_attached(length) && whole.words[length].starts_with(char::is_alphabetic);
         let object = whole.part(length + usize::from(length > 0 && enclitic)..);
+        let object = if matches!(verb, Verb::Save | Verb::Command | Verb::Press)
+            && ARTICLES.starts(&object.after(&AT_ONCE).words)
+        {
+            object.after(&AT_ONCE)
+        } else {
+            object
+        };
         Self {
             verb,
             action: whole.part(..length),

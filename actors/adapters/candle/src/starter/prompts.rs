@@ -10,7 +10,7 @@ use super::desktop::{Move, Scene};
 use super::fields::{Fields, usual_target};
 use super::sentence::{QUOTE, Sentence};
 use super::terms::{only, shared, terms};
-use super::verbs::{ARTICLES, Verb, number};
+use super::verbs::{ARTICLES, DICTATION, Verb, number};
 
 pub static CALLED: Phrases =
     Phrases::new("called, named, titled, with the name, chamad(o|a), com o nome (de|), de nome");
@@ -26,6 +26,9 @@ impl Scene<'_> {
     fn command_and_value(&self) -> Option<(String, Sentence)> {
         let (step, object) = (self.step, self.step.object.trimmed());
         let action = step.action.written();
+        if step.verb == Verb::Write && DICTATION.starts(&object.words) {
+            return None;
+        }
         if step.verb == Verb::Open && object.after(&LINE).len() == 1 && object.len() > 1 {
             return number(object.words.last()?)
                 .map(|line| ("go".to_owned(), Sentence::read(&line.to_string())));

@@ -39,7 +39,8 @@ static IN_THE_DOCUMENT: Phrases = Phrases::new(
      there, nele, nela, ai, (no|ao) (documento|ficheiro|campo|campo de texto), na (janela|caixa|caixa de texto), \
      num (novo documento|documento novo)",
 );
-static IN_A_FIELD: Phrases = Phrases::new("field, box, cell, (no|o) campo, (na|a) (caixa|celula)");
+static IN_A_FIELD: Phrases =
+    Phrases::new("field, box, cell, (no|o) (respetivo|) campo, (na|a) (caixa|celula)");
 static FILLING: Phrases = Phrases::new("fill, complete, preench(e|a|er|as)");
 static IN: Phrases = Phrases::new("in, out, the (field|box), o campo, a caixa");
 static FOR_ME: Phrases = Phrases::new("me, la, ai");
@@ -113,7 +114,9 @@ impl Scene<'_> {
         }
         // "Fill in the form" after the values were given, and "write it here" after it was made up.
         let typed = |call: &&Exchange| matches!(call.call, Some(Call::TypeText { .. }));
-        let is_filled = step.verb == Verb::Fill && only(&object.written(), "form, out, details, dados");
+        let is_filled = (step.verb == Verb::Fill && only(&object.written(), "form, out, details, dados"))
+            || (ARTICLES.starts(&object.words)
+                && fields.named(&object).is_some_and(|(_, field)| !field.text().is_empty()));
         let is_written = object.trimmed().after(&PRONOUN).is_empty() && self.finding.is_none();
         if (is_filled && self.task.calls.iter().any(typed))
             || (is_written && self.task.calls.last().is_some_and(typed))

@@ -121,7 +121,7 @@ static VERBS: [(Verb, Phrases); 16] = [
         Phrases::new(
             "close, quit, exit, undo, redo, copy, cut, paste, cancel, confirm, submit, send, print, zoom, convert, \
              accept, apply, dismiss, minimi(s|z)e, maximi(s|z)e, duplicate, rename, reload, refresh, reset, continue, continu(a|ar), export, import, archive, approve, reject, decline, move, indent, sort, fech(a|e|ar|es), sai, saia, sair, desfa(z|ca|zer), refa(z|ca|zer), \
-             anul(a|e|ar), copi(a|e|ar), cort(a|e|ar), col(a|e|ar), cancel(a|e|ar), confirm(a|e|ar), \
+             anul(a|e|ar), copi(a|e|ar), cort(a|e|ar), col(a|e|ar), cancel(a|e|ar), confirm(a|e|ar), valid(a|e|ar), \
              submet(e|a|er), envi(a|e|ar|es), imprim(e|a|ir), convert(e|a|er), aceit(a|e|ar), apli(ca|que|car), \
              minimiz(a|ar), maximiz(a|ar), dupli(ca|que|car), renome(ia|ie|ar), export(a|e|ar), import(a|e|ar), arquiv(a|e|ar), aprov(a|e|ar), recus(a|e|ar), rejeit(a|e|ar), rep(oe|onha|or), ampli(a|e|ar), \
              reduz(|a|ir), orden(a|e|ar), pass(a|e|ar)",
@@ -155,7 +155,7 @@ pub static OPENERS: Phrases = Phrases::new(
      podia(s|), consegue(s|), vamos, (eu|) (quero|queria|preciso|gostava|gostaria) (de|) (que|) (me|), ajuda me a, i (want|need|would like|d like)",
 );
 pub static CLOSERS: Phrases = Phrases::new(
-    "please, pls, plz, pf, pfv, por mim, for me, thanks, thank you, thx, cheers, afterwards, (would|will|can|could) you, esta bem, pode ser, consegues, por favor, (se|) faz favor, sff, obrigad(o|a|inho|inha)",
+    "please, pls, plz, pf, pfv, por mim, for me, thanks, thank you, thx, cheers, afterwards, as well, too, tambem, right away, (once|when) that s (in|done), (would|will|can|could) you, esta bem, pode ser, consegues, por favor, (se|) faz favor, sff, obrigad(o|a|inho|inha)",
 );
 pub static ARTICLES: Phrases = Phrases::new("the, a, an, my, o, os, as, um, uma, meu, minha");
 pub static INSIDE: Phrases =

@@ -29,7 +29,7 @@ static KINDS: Phrases = Phrases::new(
      resumo, descricao, saudacao, convite, lembrete, plano, titulo, verso(s|), linha(s|), ideias, dicas, razoes, nomes, \
      itens, coisas, algo, cancao, pedido, resposta, complaint, review, announcement, advert, toast, speech, caption, excuse, \
      rhyme, riddle, postcard, response, introduction, reclamacao, critica, aviso, anuncio, dedicatoria, discurso, legenda, \
-     adivinha, proverbio, postal, agradecimento",
+     adivinha, proverbio, agradecimento",
 );
 static DETERMINERS: Phrases = Phrases::new(
     "a, an, the, my, some, another, more, something, about, how, why, what, o, os, as, um, uma, uns, umas, minha, meu, \
@@ -47,6 +47,7 @@ static HOLDING: Phrases = Phrases::new("with, containing, including, com, conten
 static ONLY: Phrases = Phrases::new("only, just, simply, apenas, so, somente");
 static INDEFINITE: Phrases = Phrases::new("a, an, um, uma");
 static ON_A_TOPIC: Phrases = Phrases::new("about, sobre");
+static IS: Phrases = Phrases::new("is, was, eh");
 static THAT: Phrases = Phrases::new("that, que");
 static COPYING: Phrases = Phrases::new("type, enter, input, key, digit(a|e|ar|es), introduz(|a|ir)");
 pub static ON_LINES: Phrases = Phrases::new(
@@ -104,6 +105,10 @@ pub fn names_a_kind(object: &Sentence) -> bool {
     let head = &object.words[..starts.nth(HEAD_WORDS - 1).unwrap_or(object.len())];
     // "The text…" goes on to give it, unless "about" follows.
     let is_dictated = DICTATION.strip(&object.words).is_some_and(|rest| !ABOUT.starts(rest));
+    // "The email is wrong."
+    if IS.occurs_in(head) && !RELATIVE.occurs_in(head) {
+        return false;
+    }
     PLURAL_KINDS.starts(head)
         || (INDEFINITE.starts(head) && head.len() > 2 && ON_A_TOPIC.occurs_in(&head[2..]))
         || (is_introduced(object) && KINDS.occurs_in(head) && !is_dictated && detail(object).is_none())
@@ -181,6 +186,13 @@ pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Resu
     if NOW.is_all_of(&bare.words) {
         return Ok(Wanted::Unclear);
     }
+    // "“Tea” on a new line below the rest."
+    if bare.position(QUOTE) == Some(0)
+        && bare.end_of(&AT_THE_END, 1).is_some()
+        && bare.part(1..).position(QUOTE).is_none()
+    {
+        return given(bare.part(..1));
+    }
     if let Some(text) = built(&bare) {
         return Ok(Wanted::Given(text));
     }
@@ -215,18 +227,18 @@ pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Resu
             if items.iter().all(|item| item.words == [QUOTE]) {
                 return Ok(lines(&rest));
             }
-            if head.is_empty() && rest.end_of(&AT_THE_END, 1).is_some() {
-                return given(rest.part(..1));
-            }
             if head.is_empty() {
                 return Ok(Wanted::Unclear);
             }
         }
     }
-    // "A sentence with the word rain" has yet to be made up.
+    // "A sentence with the word rain" and "a short note for the neighbours saying…" have yet to be made up.
     let is_creative = CREATIVE.occurs_in(&bare.words[..bare.len().min(HEAD_WORDS)]);
     let dictated = DICTATION.places(&object.words).find(|place| {
-        place.start == 0 || (is_kind && !(is_creative && ARTICLES.starts(&object.words[place.start..])))
+        place.start == 0
+            || (is_kind
+                && place.start < HEAD_WORDS
+                && !(is_creative && ARTICLES.starts(&object.words[place.start..])))
     });
     if let Some(place) =
         dictated.filter(|place| place.end < bare.len() && !ABOUT.starts(&object.words[place.end..]))

@@ -12,6 +12,7 @@ use crate::starter::sentence::{QUOTE, Sentence};
 use crate::starter::verbs::{ARTICLES, LATER, OPENERS, Verb, verb_at};
 
 const TOLD_ENDINGS: [&str; 6] = ["ei", "ou", "mos", "ava", "aram", "eram"];
+static IT_IS: Phrases = Phrases::new("it (s|is), eh (o|a|)");
 static THIS: Phrases = Phrases::new("this, following, isto, seguinte");
 
 pub struct Clause<'a> {
@@ -56,6 +57,9 @@ fn dictate<'a>(request: &'a Sentence, runs: &mut Vec<Run<'a>>) {
         return;
     };
     let (last, text) = (Clause::new(request, last), runs[colon].range.end..request.len());
+    // "The customer is missing: it's Ana."
+    let named = request.end_of(&IT_IS, text.start).filter(|&at| !last.writes() && request.is_capitalised(at));
+    let text = named.unwrap_or(text.start)..text.end;
     let goes_on = |run: &Run| {
         let words = &request.words[run.range.clone()];
         matches!(run.mark, Mark::Controls(_)) || LATER.is_all_of(words) || words == [QUOTE] || words == [":"]

@@ -12,7 +12,7 @@ pub static SMALL: Phrases = Phrases::new(
      hi, hello, hey, ok, okay, good, great, right, well, sorry, please, pls, thanks, thank you, thx, cheers, mind, \
      button, box, checkbox, field, option, entry, item, command, setting, switch, dropdown, menu(s|), tab, dialog, window, form, \
      row, next to, beside, value, name, number, word(s|), text, sentence, phrase, following, line, document, file, page, \
-     label(led|ed), called, named, says, read(s|), goes, get(s|), make, take, call, copy, correct, fix, find, look, bump, pop, pull, try, somewhere, through, via, done, think, reading, meant, currently, replace, swap, (start|begin|finish|end) (by|with), \
+     label(led|ed), called, named, says, read(s|), goes, get(s|), make, take, call, copy, correct, fix, find, look, bump, pop, pull, try, let, appear, keypad, screen, somewhere, through, via, done, think, reading, meant, currently, replace, swap, (start|begin|finish|end) (by|with), \
      o, os, as, um, uma, meu, minha, teu, tua, est(e|a), ess(e|a), isto, isso, lo, la, lhe, eu, tu, te, nos, dois campos, \
      de, da, dos, das, em, no, na, nas, num, numa, ao, aos, para, pra, por, pel(o|a), com, como, que, onde, aqui, ai, ali, ca, \
      eh, sao, ser, seja, estar, estao, ter, tem, ha, fi(ca|que|car|casse|cam), dev(e|ia|em), pod(e|es|ia|ias), consegue(s|), sera, \
@@ -20,7 +20,7 @@ pub static SMALL: Phrases = Phrases::new(
      ola, bom dia, boa (tarde|noite), bem, certo, (por|faz) favor, sff, pf, obrigad(o|a|inho|inha), desculpa, importa(s|), \
      bot(ao|oes), caixa, campo, opcao, comando, interruptor, visto, separador, aba, janela, formulario, linha, lado, valor, nome, \
      numero, palavra(s|), texto, frase, seguinte, documento, ficheiro, chamad(o|a), chama, diz(er|), faz(es|er|), deixa, \
-     pass(a|ar), corrig(e|ir), tro(ca|que|car), procura, ve, assim, dentro, algures, nel(e|a), (faz|fazes|fazia|faca) (me|) o favor, substitu(i|a), (comeca|acaba|termina) (por|com)",
+     pass(a|ar), corrig(e|ir), tro(ca|que|car), procura, ve, assim, dentro, atraves, teclado, ecra, algures, nel(e|a), (faz|fazes|fazia|faca) (me|) o favor, substitu(i|a), (comeca|acaba|termina) (por|com)",
 );
 /// After a verb that writes, these refer to a text or a place, and are not the text.
 pub static POINTERS: Phrases = Phrases::new(
@@ -41,7 +41,7 @@ pub static COURTESY: Phrases = Phrases::new(
 );
 pub static WISHING: Phrases = Phrases::new(
     "want(ed|s|), need(s|ed|), (d|would) (like|love|prefer|rather|appreciate), prefer, (m|am) after, (that|this) s the one, \
-     go (with|for), see, (get|give|bring|show|take) me, a look, should, has to, any chance, could (do with|use), do (it|that), (can|could|would) you, you (can|may), pod(es|ias|ia), try, eh so, leva me, chama, fico me, time for, opt(a|o) p(or|elo|ela), espreit(a|ar), conv(em|inha), tem de, \
+     go (with|for), see, (get|give|bring|show|take) me, a look, should, has to, any chance, could (do with|use), do (it|that), (can|could|would) you, you (can|may), pod(es|ias|ia), try, eh so, leva me, faz aparecer, chama, fico me, time for, opt(a|o) p(or|elo|ela), espreit(a|ar), conv(em|inha), tem de, \
      quer(o|ia|emos), precis(o|ava|amos), gost(ava|aria), pref(iro|eria), agrade(co|cia), dava (me|) jeito, (so|) falta, ped(e|ir), \
      ver, consultar, eh ess(e|a), faz(es|) isso, pass(a|ar) (a|ao|para)",
 );

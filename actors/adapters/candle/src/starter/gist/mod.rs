@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use self::clause::{Clause, clauses};
 pub use self::cues::AFTER;
-use self::cues::{ANOTHER_TIME, DOUBT, NEXT, NOT};
+use self::cues::{ANOTHER_TIME, BEFORE, DOUBT, NEXT, NOT};
 use self::marks::{Mark, Marker, Run};
 use super::controls::controls;
 use super::desktop::Scene;
@@ -150,6 +150,9 @@ impl Reading<'_> {
         };
         for (index, (clause, found)) in clauses.iter().zip(found.clone()).enumerate().skip(first) {
             let comes_first = AFTER.places(clause.opener).any(|place| place.end == clause.opener.len());
+            if BEFORE.occurs_in(clause.opener) && !found.is_empty() && steps.is_empty() {
+                return None;
+            }
             if !found.is_empty() {
                 // "Save, once you have put Ana in the name."
                 let at = if comes_first && index > 0 { steps.len().saturating_sub(1) } else { steps.len() };
@@ -163,7 +166,9 @@ impl Reading<'_> {
                 _ if clause.calls_off() && index > 0 && !clause.asks() => return None,
                 // In "raise the one in the office", the row's button was not found.
                 _ if clause.is_bare()
-                    && !(self.names_a_row(clause) && clause.verb().is_some() && steps.is_empty()) => {}
+                    && !(self.names_a_row(clause)
+                        && clause.verb().is_some_and(|(verb, _)| verb != Verb::Read)
+                        && steps.is_empty()) => {}
                 _ if comes_first => return None,
                 _ if clause.refrains()
                     || NOT.starts(&clause.cues)

@@ -18,6 +18,7 @@ static NOT_PRESSING: Phrases = Phrases::new(
     "type, write, copy, tick, check, escrev(e|a|er), digit(a|e|ar), mar(ca|que|car), (show|find) (me|) the, mostra (me|) o botao",
 );
 static ANY_OR_SEEN: Phrases = Phrases::new("a, an, see, look, show, um, ver, mostra");
+static MYSELF: Phrases = Phrases::new("i, we, eu");
 static BUTTON: Phrases = Phrases::new("button, botao");
 /// After a label, these go on to make a longer name of it: "Scan to email".
 static LINKS: Phrases = Phrases::new("to, of, the, as, de, do, da, o, a, para");
@@ -26,7 +27,10 @@ impl<'a> Reading<'a> {
     /// The step for a run that names controls, in the clause at `index`.
     pub(super) fn press(&self, index: usize, run: &Run, controls: &[&'a Control]) -> Option<Text> {
         let (clause, control) = (&self.clauses[index], self.one_of(controls, index)?);
-        if clause.turns_down(run) || BEFORE.occurs_in(clause.opener) {
+        // "Before you press Send" asks for it only after some other step.
+        let is_put_off =
+            BEFORE.occurs_in(clause.opener) && (index == 0 || !clause.presses() || clause.says(&MYSELF));
+        if clause.turns_down(run) || is_put_off {
             return None;
         }
         // "There is a Reset button. Push it."

@@ -6,7 +6,7 @@ use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 
 use super::clause::Clause;
-use super::cues::WISHING;
+use super::cues::{BEING, WISHING};
 use super::marks::{Mark, Run};
 use super::{Reading, quoted};
 use crate::starter::fields::{Fields, usual_target};
@@ -101,14 +101,10 @@ impl Reading<'_> {
         let is_counted = clause.runs[first].range.len() == 1
             && number(&self.request.words[start]).is_some()
             && clause.runs.len() > first + 2;
-        let is_wanted = (is_listed && (clause.asks() || !clause.says(&super::cues::BEING)))
+        let is_wanted = (is_listed && (clause.asks() || !clause.says(&BEING)))
             || (is_counted && (clause.asks() || self.names_an_app()));
-        kind.or(is_wanted.then(|| {
-            start
-                - usize::from(
-                    start > clause.range().start && ARTICLES.starts(&self.request.words[start - 1..]),
-                )
-        }))
+        let has_article = start > clause.range().start && ARTICLES.starts(&self.request.words[start - 1..]);
+        kind.or(is_wanted.then_some(start - usize::from(has_article)))
     }
 
     /// The step for a request that describes a text, and the index of the first clause that is not about it.

@@ -92,7 +92,8 @@ fn an_action_that_did_not_go_through_is_admitted_and_not_repeated() {
 fn any_jumble_of_words_ends_in_well_formed_calls() {
     let words: Vec<&str> = "type escreve click open save as in the menu and e then , . : ! \" 'a' \"\" \n 3 times City \
         with to no - é replace Notepad please fill list without saving Send ( % x -o search clear turn off \u{301} \
-        A1 B2 sum line last delete called rename a.txt tab if change after it"
+        A1 B2 sum line last delete called rename a.txt tab if change after it \
+        instead so but want Reset button before per Mousepad ) mm not Quantity"
         .split(' ')
         .collect();
     let screens: Vec<&str> = sections(SCREENS).map(|(name, _)| name).collect();
