@@ -11,7 +11,7 @@ use ploy_runtime::screen::{Point, WindowId};
 use ploy_runtime::text::Fault;
 use x11rb::protocol::xkb::Group;
 use x11rb::protocol::xproto::{
-    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, MOTION_NOTIFY_EVENT, Window,
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, KeyButMask, MOTION_NOTIFY_EVENT, Window,
 };
 use x11rb::protocol::xtest::ConnectionExt as _;
 
@@ -33,6 +33,7 @@ const DRAG_STEP_PAUSE: Duration = Duration::from_millis(20);
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(520);
 const DOUBLE_CLICK_REACH: u32 = 16;
 const RAISE_LIMIT: Duration = Duration::from_secs(1);
+const RELEASE_CHECK: Duration = Duration::from_millis(1);
 
 impl Display {
     pub fn click(
@@ -117,7 +118,22 @@ impl Input<'_> {
             // The person may have nudged the mouse meanwhile.
             link.move_pointer(point)?;
             Ok([(BUTTON_PRESS_EVENT, button), (BUTTON_RELEASE_EVENT, button)].repeat(count.into()))
-        })
+        })?;
+        Ok(self.await_release()?)
+    }
+
+    /// A window manager that focuses on a click holds the press, and the release behind it, while keys go
+    /// past. Until it lets them through, the button counts as down.
+    fn await_release(&mut self) -> Result<(), Fault> {
+        let deadline = Instant::now() + RAISE_LIMIT;
+        let buttons = KeyButMask::BUTTON1 | KeyButMask::BUTTON3;
+        while reply(self.link.x.query_pointer(self.link.root))?.mask.intersects(buttons)
+            && Instant::now() < deadline
+            && !self.stop.is_cancelled()
+        {
+            self.pause(RELEASE_CHECK)?;
+        }
+        Ok(())
     }
 
     fn go_to(&mut self, point: Point) -> Result<(), Halt> {
