@@ -105,7 +105,10 @@ fn tour(lang: &'static str, size: (u32, u32), [computer, search, question, answe
     tour.app.answer("allow");
     tour.app.see(".badge.unverified");
     tour.app.click(".action summary :: Note");
-    tour.app.click(".detail button");
+    // The task's last updates rebuild the line, and a press and a release on different buttons is no click.
+    tour.app.until(
+        "document.querySelector('.detail button')?.click(), !document.querySelector('aside.side').hidden",
+    );
     tour.app.see("#side dl");
     tour.check("timeline");
 

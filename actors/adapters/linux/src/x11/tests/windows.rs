@@ -22,10 +22,12 @@ fn windows_come_topmost_first_and_say_whether_they_are_in_reach() {
     }];
     for leave in leave {
         leave();
+        // The window manager changes a window's state and the focus one after the other.
         wait_until("the window to leave", || scene.top_level().out_of_reach);
+        wait_until("the focus to leave", || scene.display.active() != Ok(Some(scene.window)));
         scene.display.activate(scene.window, &scene.stop).unwrap();
         assert_eq!(scene.display.active(), Ok(Some(scene.window)));
-        assert!(!scene.top_level().out_of_reach);
+        wait_until("the window to return", || !scene.top_level().out_of_reach);
     }
 
     scene.display.toggle_full_screen(scene.window).unwrap();
