@@ -16,7 +16,8 @@ static COURTESIES: Phrases = Phrases::new(
      por (favor|gentileza), (se|) faz favor, sff, pf, pfv, ola, oi, agora, ja, so, tambem, primeiro, por fim, \
      tu, voce, vc, me, pode(s|ria|rias|), podia(s|), consegue(s|), da (para|pra), sera que, tenta, tente, vamos, \
      (quero|queria|preciso|gostava|gostaria) (de|) (que|), eu (quero|queria|preciso|gostaria) (de|) (que|), \
-     ajud(a|e) (me|) a, importas te de, favor",
+     ajud(a|e) (me|) a, (importas te|importa se) de, favor, (faz|faca|fazia) (me|) o favor de, agrade(co|cia) que, \
+     seria possivel, tenha a bondade de",
 );
 
 /// What follows these words is text to write, not more of the request.

@@ -1,5 +1,6 @@
 //! Picks a request's mode from its words, with no model call.
 
+mod hints;
 mod signs;
 #[cfg(test)]
 mod tests;
@@ -119,6 +120,8 @@ pub fn route(request: &str, named_apps: &[App], last: Option<Mode>) -> Route {
         (Mode::Search, reason)
     } else if let Some(mode) = last {
         (mode, Reason::Continues)
+    } else if hints::hints_at_the_screen(request, &signs.request) {
+        (Mode::Computer, Reason::ActsOnScreen)
     } else if signs.makes_something() {
         (Mode::Chat, Reason::MakesSomething)
     } else {

@@ -8,7 +8,7 @@ use crate::request::{Clause, DICTATION, Request, SITE};
 use crate::words::words;
 
 pub struct Signs<'a> {
-    request: Request,
+    pub request: Request,
     named_apps: &'a [App],
     last: Option<Mode>,
 }

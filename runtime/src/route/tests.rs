@@ -167,6 +167,60 @@ fn a_part_of_the_screen_or_an_app_named_in_passing_is_computer() {
 }
 
 #[test]
+fn a_first_order_that_talk_cannot_carry_out_is_computer() {
+    check(
+        Mode::Computer,
+        None,
+        r#"jot down the ladder is behind the shed
+        Please write down the following: The spare key is next door.
+        can you write "who took my charger"
+        Podia escrever "Consulta no dia 14", por favor?
+        toma nota: consulta na terça
+        set the number of seats to three
+        change the episode title to Bees
+        muda a localidade para Viseu
+        Enter Tobias as the lead camper
+        mete 4B na fração
+        choose Send apologies
+        Escolha o quarto duplo
+        hit Get quote
+        Would you mind tapping Stop tracking?
+        turn off auto indent
+        ativa a indentação automática
+        undo
+        export the report as csv
+        guarda como compras.txt
+        Shipment > Print label
+        give the Book slot button a click
+        menu exames, simular teste
+        Faça o favor de carregar no botão Calcular preço."#,
+    );
+    check(
+        Mode::Chat,
+        None,
+        "pick a number between 1 and 10
+        escolhe um nome para o meu gato
+        choose between tea and coffee
+        put these in the right order: b, c, a
+        put yourself in the shoes of a teacher
+        põe esta frase no plural
+        change the sentence to the past tense
+        change the tone to formal: hey, send it over
+        set up a study plan to pass my exam
+        hit me with a fun fact
+        print the first ten primes in Python
+        write a poem called “Rain”
+        write down three ideas for a picnic
+        make a red button in CSS
+        who invented the button?
+        menu de Natal para seis
+        is 5 > 3",
+    );
+    check(Mode::Search, Some(Mode::Search), "choose Portugal\nset the guests to 2");
+    check(Mode::Chat, Some(Mode::Chat), "pick the second\nchange the ending to a happy one");
+}
+
+#[test]
 fn the_persons_own_browser_is_computer_even_with_an_address() {
     check(
         Mode::Computer,

@@ -90,8 +90,8 @@ pub static GESTURES: Phrases = Phrases::new(
     "(double|right|) click, press, tap, hit (enter|return|tab|escape|send|save|ok|submit), scroll, drag, type, \
      paste, select (all|everything), typing, key in, fill (in|out) (the|my|this|that|it), preench(e|a) (o|a) (campo|formulario), \
      minimi(s|z)e, maximi(s|z)e, close, quit, untick, uncheck, tick, toggle, take a screenshot, \
-     cli(ca|que|car|ques), (faz|faca|da|de) (um|) (duplo|) (clique|scroll), carreg(a|ue|ar|ues) (ai|la|) (em|no|na), premir, assinala a (caixa|opcao), \
-     prim(e|a|ir), pression(a|e|ar|es), apert(a|e|ar), to(ca|que|car) (em|no|na), rol(a|e|ar) (a|para|pra), \
+     cli(ca|que|car|ques), (faz|faca|da|de) (um|) (duplo|) (clique|scroll), carreg(a|ue|ar|ues) (ai|la|) (em|no|na|onde), premir, assinala a (caixa|opcao), \
+     prim(e|a|ir), pression(a|e|ar|es), apert(a|e|ar), to(ca|que|car) (ai|la|) (em|no|na), rol(a|e|ar) (a|para|pra), \
      desliz(a|e|ar), arrast(a|e|ar), digit(a|e|ar|es), col(a|e|ar), selecion(a|e|ar) tudo, minimiz(a|e|ar), \
      maximiz(a|e|ar), fech(a|e|ar|es), encerr(a|e|ar), desmar(ca|que|car), \
      send (a|an|the|this|that|him|her|them) (e|) (mail|email|message), \
