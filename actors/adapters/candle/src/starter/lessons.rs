@@ -23,6 +23,14 @@ static COMPOSE_EN: Lesson = Lesson {
             "Write a note asking Tom to water the plants",
             "Hi Tom,\nCould you please water the plants? Thank you!",
         ),
+        (
+            "Write a short email to the landlord saying the tap is dripping",
+            "Good morning,\nI am writing to let you know that the kitchen tap is dripping. Could you send someone this week?\nKind regards.",
+        ),
+        (
+            "Write a four-line verse about the wind",
+            "The wind comes over the hill,\nAnd whistles under the door;\nIt never learns to keep still,\nBut sweeps the leaves to the shore.",
+        ),
     ],
 };
 
@@ -39,6 +47,10 @@ static COMPOSE_PT: Lesson = Lesson {
         (
             "Escreve um email à senhoria a avisar que a torneira pinga",
             "Bom dia,\nVenho avisar que a torneira da cozinha está a pingar. Pode enviar alguém esta semana?\nCom os melhores cumprimentos.",
+        ),
+        (
+            "Escreve um aviso aos clientes a dizer que a loja fecha ao meio-dia",
+            "Caros clientes,\nInformamos que hoje a loja fecha ao meio-dia. Pedimos desculpa pelo incómodo.",
         ),
         (
             "Escreve uma quadra sobre o vento",
