@@ -2,10 +2,12 @@
 
 use ploy_runtime::phrases::Phrases;
 
-use super::plan::{CALLING, MAX_PLACE_WORDS, PURPOSE, WITH};
+use super::editing::INSTEAD;
+use super::fields::NUMBER_SIGN;
+use super::plan::{CALLING, MAX_PLACE_WORDS, PURPOSE, WHERE_TO_LOOK, WITH};
 use super::sentence::{QUOTE, Sentence, is_punctuation};
 use super::terms::is_usual;
-use super::typing::AT_THE_END;
+use super::typing::{AT_THE_END, TYPING};
 use super::verbs::{ARTICLES, CLOSERS, DICTATION, INSIDE, JOINERS, LATER, OPENERS, Verb, verb_at};
 use super::writing::names_a_kind;
 
@@ -16,7 +18,8 @@ static ONE_LABEL: Phrases =
     Phrases::new("(find|search) and replace, (procurar|localizar|pesquisar) e substituir");
 /// "Save" that is about the document, and not a word of a dictated text.
 static SAVING: Phrases = Phrases::new(
-    "it, as, to, in, on, under, na pasta, em, everything, the (file|document|note|list), como, (com|sob) o nome, lo, la, tudo, \
+    "it, as, to, in, on, under, na pasta, em, the (file|document|note|list), como, (com|sob) o nome, lo, la, \
+     everything (as|to|and|please), tudo (como|com|na pasta|e|por), \
      (o|a) (como|com|em|ficheiro|documento|arquivo|nota|lista)",
 );
 /// Orders that end a dictated text, since it would hardly hold them.
@@ -33,6 +36,8 @@ static SCREEN_VERBS: Phrases = Phrases::new(
 static SCREEN_PARTS: Phrases = Phrases::new(
     "button, key, box, checkbox, field, option, menu, tab, editor, app, calculator, botao, tecla, caixa, campo, opcao, separador, aplicacao",
 );
+static SPARED: Phrases = Phrases::new("money, time, water, energy, lives, dinheiro, segredo");
+static BETWEEN: Phrases = Phrases::new("between, entre");
 static SHORTENED: Phrases = Phrases::new("mr, mrs, ms, dr, dra, prof, st, sr, sra, eng, av");
 static AGREEING: Phrases = Phrases::new("ok, good, great, boa, certo, pronto");
 static SEQUENCE: Phrases = Phrases::new("first (of all|), second, next");
@@ -49,7 +54,7 @@ pub fn skip_joiners(request: &Sentence, mut index: usize) -> usize {
         // "OK save it", unlike "then OK".
         let next = request
             .end_of(&AGREEING, next)
-            .filter(|&end| verb_at(&request.words[end..]).is_some())
+            .filter(|&end| verb_at(&request.part(end..).trimmed_start().after(&OPENERS).words).is_some())
             .unwrap_or(next);
         let next = next + usize::from(request.words.get(next).is_some_and(|word| is_punctuation(word)));
         if next == index {
@@ -62,7 +67,12 @@ pub fn skip_joiners(request: &Sentence, mut index: usize) -> usize {
 /// Where the verb is, in a clause that starts with a place: "in the Name field, type…".
 pub fn after_place(request: &Sentence, start: usize) -> Option<usize> {
     let below = request.end_of(&AT_THE_END, start).map(|end| end - 1);
-    let first = request.end_of(&INSIDE, start).or_else(|| request.end_of(&WITH, start)).or(below)?;
+    let first =
+        [&INSIDE, &WITH, &INSTEAD].into_iter().find_map(|link| request.end_of(link, start)).or(below)?;
+    // The "no" of "no need to" is not Portuguese for "in the".
+    if matches!(verb_at(&request.words[start..]), Some((Verb::Refrain, _))) {
+        return None;
+    }
     let reach = first + 1..request.len().min(first + MAX_PLACE_WORDS);
     let is_verb = |index: usize| verb_at(&request.words[index..]).is_some();
     let mut commas = reach.clone().filter(|&index| matches!(request.words[index].as_str(), "," | ":"));
@@ -72,6 +82,13 @@ pub fn after_place(request: &Sentence, start: usize) -> Option<usize> {
         reach
             .into_iter()
             .find(|&index| is_verb(index) && !request.is_capitalised(index) && request.words[index] != "do")
+            // In "under delivery note write…" the first of two verbs ends a label.
+            .map(|index| {
+                index
+                    + usize::from(
+                        TYPING.starts(&request.words[index + 1..]) && !TYPING.starts(&request.words[index..]),
+                    )
+            })
     })
 }
 
@@ -90,14 +107,18 @@ fn is_about_the_screen(request: &Sentence, start: usize) -> bool {
         || (!has_article && CLICKING.starts(&request.words[start - 1..]))
 }
 
-/// Whether the word is the full stop of "Dr. Lee" or "Ursula K. Le Guin".
+/// Whether the word is the full stop of "Dr. Lee", "Ursula K. Le Guin" or "no. 7".
 fn is_abbreviating(request: &Sentence, index: usize) -> bool {
     let is_initial = |at: usize| at > 0 && request.words[at].len() == 1 && request.is_capitalised(at - 1);
-    request.words[index] == "."
-        && request.is_capitalised(index - 1)
-        && (is_initial(index - 1) || SHORTENED.starts(&request.words[index - 1..]))
-        && verb_at(&request.words[index + 1..]).is_none_or(|(verb, _)| verb == Verb::Read)
-        && index + 1 < request.len()
+    let is_numbering = request
+        .end_of(&NUMBER_SIGN, index - 1)
+        .is_some_and(|end| request.words.get(end).is_some_and(|number| number.starts_with(char::is_numeric)));
+    is_numbering
+        || request.words[index] == "."
+            && request.is_capitalised(index - 1)
+            && (is_initial(index - 1) || SHORTENED.starts(&request.words[index - 1..]))
+            && verb_at(&request.words[index + 1..]).is_none_or(|(verb, _)| verb == Verb::Read)
+            && index + 1 < request.len()
 }
 
 pub fn clause_end(request: &Sentence, start: usize) -> usize {
@@ -131,7 +152,18 @@ pub fn clause_end(request: &Sentence, start: usize) -> usize {
         let joiner = &request.words[index..next];
         let ends_sentence = joiner.iter().any(|word| matches!(word.as_str(), "." | "!" | "?" | "\n"));
         let verb_start = after_place(request, next).unwrap_or(next);
+        let is_in_a_question = verb == Verb::Read
+            && !ends_sentence
+            && (request.is_capitalised(verb_start) || BETWEEN.occurs_in(&request.words[start..index]));
+        let follows_a_colon = dictating && request.words[start..index].iter().any(|word| word == ":");
         let splits = match verb_at(&request.words[verb_start..]) {
+            _ if is_in_a_question => false,
+            // "Write: feed the hens and then close the gate."
+            Some((Verb::Command, length))
+                if follows_a_colon && !is_about_the_screen(request, verb_start + length) =>
+            {
+                false
+            }
             Some((Verb::Save, length)) if writes => {
                 let names_a_file = request.words[verb_start..]
                     .iter()
@@ -139,7 +171,7 @@ pub fn clause_end(request: &Sentence, start: usize) -> usize {
                     .any(|word| word == ".." || word == "/");
                 let rest = request.part(verb_start + length..request.len().min(verb_start + length + 3));
                 names_a_file
-                    || rest.trimmed().len() < 2
+                    || (rest.trimmed().len() < 2 && !SPARED.starts(&rest.words))
                     || LATER.occurs_in(joiner)
                     || request.words[index - 1] == QUOTE
                     || SAVING.starts(&rest.words)
@@ -189,7 +221,9 @@ pub fn clause_end(request: &Sentence, start: usize) -> usize {
             }
             Some(_) => true,
             None => {
-                let is_next = ends_sentence || (verb == Verb::TurnOn && LATER.occurs_in(joiner));
+                let is_next = ends_sentence
+                    || WHERE_TO_LOOK.starts(&request.words[next..])
+                    || (verb == Verb::TurnOn && LATER.occurs_in(joiner));
                 is_next && !writes && next < request.len()
             }
         };

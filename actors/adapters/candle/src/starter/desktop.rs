@@ -13,6 +13,7 @@ use ploy_runtime::text::Text;
 use ploy_runtime::tools::Call;
 use ploy_runtime::words::{clip, one_line, words};
 
+use super::conditions::is_put_off;
 use super::controls::{Control, Found, Naming, controls, has_dialog};
 use super::fields::Fields;
 use super::plan::{Planner, Step, app_name, window_name};
@@ -20,6 +21,7 @@ use super::pressing::goes_on;
 use super::research::Finding;
 use super::sentence::{QUOTE, Sentence};
 use super::verbs::Verb;
+use super::writing::names_a_kind;
 use super::{Task, sums, terms};
 use crate::voice::Voice;
 
@@ -32,9 +34,6 @@ static KINDS_OF_APP: [(&str, Phrases); 4] = [
     ("FileManager", Phrases::new("file manager, gestor de ficheiros")),
     ("Spreadsheet", Phrases::new("spreadsheet, folha de calculo")),
 ];
-static CONDITIONAL: Phrases = Phrases::new(
-    "if, unless, when, (after|once) (i|it|the|they), as soon as, in case, se, caso, quando, (assim|logo) que",
-);
 static TIP: Phrases = Phrases::new("tip of the day, (dica|sugestao) do dia");
 
 /// What to do about one part of a step.
@@ -192,10 +191,10 @@ impl Scene<'_> {
                 controls.iter().find(says_it).filter(|_| self.task.calls.iter().all(|call| only_looks(call)));
             return Ok(button.map_or(Move::Done, |button| Move::Last(button.call.clone())));
         }
-        if CONDITIONAL.starts(&step.place.words) || CONDITIONAL.starts(&step.whole.words) {
+        if is_put_off(step) {
             return Ok(Move::Miss(text!(
-                "With this small model I can't weigh a condition. Ask me when it holds.",
-                "Com este modelo pequeno não avalio condições. Pede-me quando se verificar."
+                "With this small model I can't weigh a condition or wait for a time. Ask me when it holds.",
+                "Com este modelo pequeno não avalio condições nem espero por uma hora marcada. Pede-me na altura."
             )));
         }
         if let Some(moved) = self.other_window() {
@@ -244,6 +243,10 @@ impl Scene<'_> {
             },
             Verb::Press => self.press(),
             Verb::Calculate if sums::has_keypad(self.screen) => Move::Miss(not_understood()),
+            // "Do a note to the dairy."
+            Verb::Calculate if names_a_kind(&step.object) => {
+                Scene { step: &Step { verb: Verb::Compose, ..step.clone() }, ..*self }.write(voice)?
+            }
             Verb::Calculate => self.press(),
             Verb::Save => self.save(),
             Verb::Clear | Verb::Replace => self.press(),

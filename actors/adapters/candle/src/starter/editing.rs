@@ -12,16 +12,16 @@ use super::sentence::{QUOTE, Sentence};
 use super::terms::{meaningful_terms, only, shared, terms};
 use super::verbs::{ARTICLES, DICTATION, INSIDE, Verb, number, ordinal};
 
-const ALL_TEXT: &str =
-    "all, thing, coisa, text, document, field, checkbox, written, escrito, what, que, is, está, there, lá";
+const ALL_TEXT: &str = "all, thing, coisa, text, document, field, checkbox, written, escrito, what, que, is, está, there, lá, here, aqui";
 
 static WITH: Phrases = Phrases::new("with, by, for, to, into, por, para, com, pel(o|a)");
 static EVERY: Phrases =
     Phrases::new("(every|each) (occurrence of|), all (occurrences of|), todas as ocorrencias de");
 static EVERY_FIELD: Phrases =
     Phrases::new("(all|all the|the) fields, every field, (todos|) os campos (todos|)");
-static INSTEAD: Phrases =
+pub static INSTEAD: Phrases =
     Phrases::new("instead of, in place of, rather than, em vez d(e|o|a), no lugar d(e|o|a)");
+static WHAT_IS_THERE: Phrases = Phrases::new("what (s|is) there, que (la|ai|) esta (la|escrito|)");
 static SHOULD_SAY: Phrases = Phrases::new("(it|that|) should (say|read|be), dev(e|ia) (dizer|ser|estar)");
 static LINE: Phrases = Phrases::new("line, linha");
 static HOLDING: Phrases =
@@ -71,6 +71,16 @@ impl Scene<'_> {
             if let Some((element, _)) = self.whole_field(old) {
                 return retyped(element, new.clone());
             }
+        }
+        if step.verb == Verb::Write && INSTEAD.starts(&step.place.words) {
+            let is_all = WHAT_IS_THERE.is_all_of(&step.place.after(&INSTEAD).words);
+            let (element, held) = self.held_text()?;
+            let text = if is_all {
+                Some(object.text())
+            } else {
+                swapped(held, &step.place.after(&INSTEAD), &object.text())
+            };
+            return retyped(element, text?);
         }
         let (element, held) = self.held_text()?;
         let names_a_control = || {

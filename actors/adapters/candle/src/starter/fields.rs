@@ -19,7 +19,7 @@ const KINDS: &str = "field, checkbox, list, cell, slider, option, area, number";
 
 /// Between a label and its value.
 static TAKES: Phrases = Phrases::new(
-    "(in|out|) with, (up|down|) (to|as), to (say|read|be|show|hold|contain), is, s, (should|must|ought to|has to|needs to) (be|say|read), fi(ca|que), seja, is called, chama se, dev(e|ia) (ser|dizer|ficar|estar), saying, a dizer, =, →, - >, put, type, write, enter, use, usa, mete, coloca, com, para, como, por, eh, poe, escreve",
+    "(in|out|) with, (up|down|) (to|as), to (say|read|be|show|hold|contain), is, s, (should|must|ought to|has to|needs to) (be|say|read), fi(ca|que), seja, is called, chama se, dev(e|ia) (ser|dizer|ficar|estar), saying, a dizer, =, →, - >, put, type, write, enter, use, usa, mete, coloca, com, para, p /, como, por, eh, poe, escreve",
 );
 /// Between a value and its label, beside [`INSIDE`].
 static GOES: Phrases =
@@ -28,6 +28,7 @@ static FORM: Phrases = Phrases::new("form, formulario");
 static WITH: Phrases = Phrases::new("with, com");
 static FIELD: Phrases = Phrases::new("field, box, campo");
 static DEFINITE: Phrases = Phrases::new("o");
+pub static NUMBER_SIGN: Phrases = Phrases::new("(no|nr|num) ., nr");
 /// After a label, these tell what its value isn't, or was.
 static NOT_NOW: Phrases = Phrases::new(
     "not, isn t, was, used to, currently, wrong, incorrect, missing, empty, out of date, nao, era, estava, (esta|) (errad(o|a)|vazi(o|a)|em falta)",
@@ -39,6 +40,7 @@ static FROM: Phrases = Phrases::new("from, de");
 static TO: Phrases = Phrases::new("to, para");
 static SHOULD_BE: Phrases = Phrases::new("it should be, dev(e|ia) ser");
 static LINKS: Phrases = Phrases::new("to, with, para, com");
+static IS: Phrases = Phrases::new("is, eh");
 static VALUE: Phrases = Phrases::new("the value, o valor");
 
 pub struct Entry<'a> {
@@ -124,14 +126,15 @@ impl<'a> Fields<'a> {
         longest
     }
 
-    /// Whether any of these words name a field.
-    pub fn are_named_in(&self, words: &Sentence) -> bool {
+    /// Whether any of these words name a field. Unless `at_the_start`, the first ones are taken for text.
+    pub fn are_named_in(&self, words: &Sentence, at_the_start: bool) -> bool {
         let names_one = |start: usize| {
             let said = meaningful_terms(&words.part(start..words.len().min(start + 2)).written());
             self.0.iter().any(|(.., label)| shared(label, &said) > 0)
         };
         let links = ARTICLES.places(&words.words).chain(INSIDE.places(&words.words));
-        words.len() <= MAX_STEP_WORDS && links.filter(|link| link.start > 0).any(|link| names_one(link.end))
+        words.len() <= MAX_STEP_WORDS
+            && links.filter(|link| link.start > 0 || at_the_start).any(|link| names_one(link.end))
     }
 
     /// Every pair in a step's object, in order, or none if it names no field.
@@ -180,7 +183,9 @@ impl<'a> Fields<'a> {
         let entries = labels.iter().zip(ends).map(|(&(ref label, number, field), end)| {
             let rest = object.part(label.end..end).trimmed_start();
             // "The tenant's phone" is "o telefone do morador".
-            let owned = rest.end_of(&OF, 0).and_then(|owner| rest.end_of(&LINKS, owner + 1));
+            let owned = rest
+                .end_of(&OF, 0)
+                .and_then(|owner| rest.end_of(&LINKS, owner + 1).or(rest.end_of(&IS, owner + 1)));
             let rest = rest.part(rest.end_of(&TAKES, 0).or(owned).unwrap_or(0)..);
             // "My name, Ana, in the name field."
             let again = INSIDE.places(&rest.words).find(|place| {
@@ -255,9 +260,20 @@ pub fn value(words: &Sentence) -> Sentence {
         words = words.part(link.end..);
     }
     // "The number 12", and "o 12".
-    let bare = if words.is_capitalised(0) { words.clone() } else { words.after(&DICTATION).after(&DEFINITE) };
+    let bare = if words.is_capitalised(0) {
+        words.clone()
+    } else {
+        words.after(&DICTATION).after(&DEFINITE).after(&NUMBER_SIGN)
+    };
     if bare.words.first().is_some_and(|word| word.starts_with(char::is_numeric)) {
         words = bare;
+    }
+    if let [article, count] = &words.words[..]
+        && article == "a"
+        && !words.is_capitalised(0)
+        && count.parse::<u32>().is_ok()
+    {
+        words = words.part(1..);
     }
     if words.len() > 3 && !words.is_capitalised(0) {
         words = words.after(&THAT);

@@ -18,7 +18,7 @@ use super::terms::{only, terms};
 use super::verbs::{ARTICLES, PRONOUNS, Verb};
 
 static FILE: Phrases = Phrases::new("file, document, ficheiro, arquivo, documento");
-static FOLDER: Phrases = Phrases::new("folder, directory, pasta, diretorio");
+pub static FOLDER: Phrases = Phrases::new("folder, directory, pasta, diretorio");
 static A_FOLDER: Phrases = Phrases::new("a (new|) (folder|directory), uma (nova|) pasta");
 static RENAMING: Phrases =
     Phrases::new("rename, renome(ia|ie|ar), change the name of, (mud|alter)(a|e|ar) o nome (de|do|da|ao|a)");

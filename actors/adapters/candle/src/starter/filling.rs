@@ -9,7 +9,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Role};
 use ploy_runtime::text;
 use ploy_runtime::tools::Call;
-use ploy_runtime::words::{clip, one_line};
+use ploy_runtime::words::{clip, fold, one_line};
 
 use super::controls::{Naming, controls, reachable};
 use super::desktop::{Move, Scene};
@@ -30,6 +30,7 @@ const MAX_OFFERED_OPTIONS: usize = 8;
 
 static USING: Phrases = Phrases::new("use, us(a|ar), utiliz(a|e|ar)");
 static OPTION_OPENERS: Phrases = Phrases::new("the (option|), a opcao, o, a, em, in");
+static RATHER_THAN: Phrases = Phrases::new("instead of, rather than, (and|) not, em vez d(e|o|a), (e|) nao");
 static BY: Phrases = Phrases::new("by, em");
 static RAISING: Phrases = Phrases::new("increase, raise, aument(a|e|ar)");
 static LOWERING: Phrases = Phrases::new("decrease, lower, diminu(i|a|ir)");
@@ -50,6 +51,7 @@ impl Scene<'_> {
     /// The move for one of a step's entries.
     pub fn enter(&self, entry: &Entry, voice: &mut dyn Voice) -> Result<Move, Error> {
         let (Entry { number, field, value }, element) = (entry, Some(entry.number));
+        let value = &without_the_old(value, field);
         let is_described = names_a_kind(value) || self.finding.is_some();
         let mut text = || if is_described { self.text(value, voice) } else { Ok(value.text()) };
         Ok(match field.role {
@@ -166,6 +168,15 @@ impl Scene<'_> {
         }
         self.ask(absent.clone().then(text!("Is it one of these?", "É alguma destas?")), offered, absent)
     }
+}
+
+/// "Marlow rather than Ashby", where the field holds Ashby.
+fn without_the_old(value: &Sentence, field: &Element) -> Sentence {
+    let is_held = |old: Sentence| !old.is_empty() && fold(&old.text()) == fold(field.text());
+    let contrast = RATHER_THAN
+        .places(&value.words)
+        .find(|link| link.start > 0 && is_held(value.part(link.end..).trimmed()));
+    contrast.map_or_else(|| value.clone(), |link| value.part(..link.start).trimmed())
 }
 
 fn is_a_number(value: &Sentence) -> bool {

@@ -8,6 +8,7 @@ mod chat;
 mod clauses;
 mod commands;
 mod conclusion;
+mod conditions;
 mod controls;
 mod desktop;
 mod editing;
@@ -32,6 +33,7 @@ mod sums;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod tidying;
 mod typing;
 mod verbs;
 mod writing;

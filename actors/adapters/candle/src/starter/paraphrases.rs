@@ -9,18 +9,19 @@ use ploy_runtime::words::clip;
 
 use super::controls::{Control, Found, Naming, controls};
 use super::desktop::{Move, Scene, not_understood};
-use super::fields::Fields;
+use super::fields::{Entry, Fields};
 use super::lessons;
-use super::plan::Step;
+use super::plan::{CALLING, Step};
 use super::pressing::WITH;
 use super::sentence::{QUOTE, Sentence};
 use super::terms::{meaningful_terms, only, shared, terms};
-use super::verbs::{Verb, ordinal};
+use super::verbs::{Verb, ordinal, verb_at};
 use super::writing::names_a_kind;
 use crate::voice::{Question, Voice};
 
 static WITHOUT: Phrases = Phrases::new("no (more|), without, sem");
 static SEM: Phrases = Phrases::new("without, sem, nada de");
+static A_THING: Phrases = Phrases::new("a, an, another, um, outro");
 static MARKING: Phrases = Phrases::new("mark, mar(ca|que|car)");
 /// What a control looks like and where it is, which the list doesn't tell.
 static LOOKS: Phrases = Phrases::new(
@@ -200,6 +201,16 @@ impl Scene<'_> {
     /// is, among kinds that press no button.
     pub fn interpret(&self, voice: &mut dyn Voice) -> Result<Move, Error> {
         let (whole, controls) = (self.step.whole.trimmed(), controls(self.screen));
+        // "I want a Delete button" doesn't ask to press one.
+        if A_THING.starts(&whole.words) && shared(&terms("button"), &terms(&whole.written())) > 0 {
+            return Ok(Move::Miss(not_understood()));
+        }
+        // "Call it Second Wind", to a dialog that has one field.
+        let name =
+            whole.end_of(&CALLING, 0).map(|start| whole.part(start..)).filter(|name| name.items().len() == 1);
+        if let (Some(value), Some((number, field))) = (name, Fields::on(self.screen).single()) {
+            return self.enter(&Entry { number, field, value }, voice);
+        }
         // In "bung Ana in Name" the first word is a verb.
         let starts_a_value = whole.len() > 2
             && (whole.words[1] == QUOTE || (whole.is_capitalised(1) && !whole.is_capitalised(0)));
@@ -249,7 +260,9 @@ impl Scene<'_> {
             matches!(if *start == 1 { naming } else { naming.strict() }.find(switches, &[]), Found::One(_))
         };
         let (switch, quote) = ((1..whole.len().min(5)).find(is_switch), whole.position(QUOTE));
-        if switch.or(quote).is_some() {
+        // Before a verb that code knows, as in "you needn't tick it", the other words are no verb of their own.
+        let is_governed = |end: usize| (1..end).any(|at| verb_at(&whole.words[at..end]).is_some());
+        if switch.or(quote).is_some_and(|start| !is_governed(start)) {
             let question =
                 Question { lesson: &lessons::MEANING, history: &[], message: &clip(&whole.written(), 300) };
             let meant =

@@ -7,8 +7,9 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text::Lang;
 
 use super::clauses::{after_place, clause_end, skip_joiners};
-use super::rewording::{expand, plain_order, respelled, unasked, unnumbered, without_thanks};
+use super::rewording::{expand, plain_order};
 use super::sentence::{QUOTE, Sentence, is_punctuation};
+use super::tidying::{respelled, tidied, without_thanks};
 use super::verbs::{ARTICLES, CLOSERS, DICTATION, INSIDE, JOINERS, OPENERS, PRONOUNS, Verb, verb_at};
 use super::writing::names_a_kind;
 
@@ -51,6 +52,9 @@ static SCENERY: Phrases = Phrases::new(
      (esta|estao) (abert(o|a|os|as)|no ecra), ha (um|uma), apareceu",
 );
 pub static CONDITION: Phrases = Phrases::new("if, unless, when, whether, se, caso, quando");
+pub static WHERE_TO_LOOK: Phrases = Phrases::new(
+    "(i (think|believe|guess)|) (it s|it is|its) (in|under|somewhere), ((acho|creio|penso) que|) esta (no|na|nos|num|algures)",
+);
 static REMARK: Phrases =
     Phrases::new("i, we, thanks, thank you, good, eu, estou, vou, ja, obrigad(o|a), bom, boa");
 
@@ -80,6 +84,10 @@ impl Step {
         let (verb, length) = verb_at(&whole.words).unwrap_or((Verb::Unknown, 0));
         let enclitic = whole.is_attached(length) && whole.words[length].starts_with(char::is_alphabetic);
         let object = whole.part(length + usize::from(length > 0 && enclitic)..);
+        // "Escreva, por favor, uma quadra."
+        let aside =
+            object.end_of(&CLOSERS, 1).filter(|&end| object.words[0] == "," && end + 1 < object.len());
+        let object = object.part(aside.filter(|&end| object.words[end] == ",").map_or(0, |end| end + 1)..);
         let object = if matches!(verb, Verb::Save | Verb::Command | Verb::Press)
             && ARTICLES.starts(&object.after(&AT_ONCE).words)
         {
@@ -108,10 +116,6 @@ impl Step {
 pub struct Planner<'a> {
     pub catalogue: &'a Catalogue,
     pub lang: Lang,
-}
-
-pub fn tidied(request: &str) -> Sentence {
-    unasked(unnumbered(Sentence::read(request)))
 }
 
 impl Planner<'_> {
@@ -170,7 +174,9 @@ impl Planner<'_> {
                 steps.push(Step { object: step.whole.clone(), implied: true, ..step });
                 continue;
             }
-            if step.whole.trimmed().is_empty() || is_remark {
+            let is_afterword = !steps.is_empty()
+                && (CLOSERS.is_all_of(&step.whole.trimmed().words) || WHERE_TO_LOOK.starts(words));
+            if step.whole.trimmed().is_empty() || is_remark || is_afterword {
                 continue;
             }
             // "Get Mousepad going", "liga a calculadora".

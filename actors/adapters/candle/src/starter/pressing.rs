@@ -23,7 +23,7 @@ static ON: Phrases = Phrases::new(
     "on, yes, true, checked, ticked, enabled, shown, visible, marcad(o|a), ligad(o|a), ativad(o|a), sim",
 );
 pub static CHOOSING: Phrases =
-    Phrases::new("choose, select, pick, go (for|with), escolh(e|a|er|as), sele(c|cc)ion(a|e|ar|es)");
+    Phrases::new("choose, select, pick, (i ll|) go (for|with), escolh(e|a|er|as), sele(c|cc)ion(a|e|ar|es)");
 
 static ANSWERING: Phrases = Phrases::new("answer, respond(e|a|er)");
 pub static WITH: Phrases = Phrases::new("with, using, com, no, em");
@@ -265,7 +265,7 @@ impl Scene<'_> {
     /// "Open the preferences". `None` leaves the name to the catalogue.
     pub fn open_control(&self) -> Option<Move> {
         let object = self.step.object.trimmed();
-        let said = meaningful_terms(&object.written());
+        let said = meaningful_terms(&format!("{}, {}", self.step.place.written(), object.written()));
         let is_part = shared(
             &said,
             &meaningful_terms(&format!("{WINDOW_PARTS}, button, option, new, file, document, folder")),

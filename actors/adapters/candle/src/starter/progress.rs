@@ -20,9 +20,10 @@ use super::desktop::{
     Move, Scene, admission, failure, names_an_app, not_understood, only_looks, shows_a_tip,
 };
 use super::gist::{self, Gist, Read};
-use super::plan::{Planner, Step, tidied};
+use super::plan::{Planner, Step};
 use super::research::Finding;
 use super::sentence::{QUOTE, Sentence};
+use super::tidying::tidied;
 use super::verbs::Verb;
 use crate::voice::Voice;
 

@@ -8,12 +8,14 @@ use ploy_runtime::tools::Call;
 use super::controls::{Control, Found, Naming, click, controls, has_dialog, reachable};
 use super::desktop::{Move, Scene};
 use super::fields::{Fields, usual_target};
+use super::files::FOLDER;
 use super::sentence::{QUOTE, Sentence};
 use super::terms::{only, shared, terms};
 use super::verbs::{ARTICLES, DICTATION, Verb, number};
 
 pub static CALLED: Phrases =
     Phrases::new("called, named, titled, with the name, chamad(o|a), com o nome (de|), de nome");
+static THERE: Phrases = Phrases::new("(in|) (there|here), in it, la (dentro|), ai, aqui");
 static NEW: Phrases = Phrases::new("new, nov(o|a)");
 static TO: Phrases = Phrases::new("to, as, para, como");
 static LINE: Phrases = Phrases::new("(the|a|) (line|linha) (number|numero|)");
@@ -39,8 +41,11 @@ impl Scene<'_> {
         }
         let link = if renames { &TO } else { &CALLED }.places(&object.words).next();
         let quote = object.position(QUOTE).filter(|&at| at > 0 && at + 1 == object.len()).map(|at| at..at);
-        let link = link.or(quote).filter(|link| link.end < object.len())?;
-        let thing = object.part(..link.start).after(&ARTICLES).written();
+        // "A pasta Faturas" needs no link.
+        let named = FOLDER.places(&object.words).find(|kind| object.is_capitalised(kind.end));
+        let link = link.or(quote).or(named.map(|kind| kind.end..kind.end));
+        let link = link.filter(|link| link.end < object.len())?;
+        let thing = object.part(..link.start).after(&THERE).before(&THERE).after(&ARTICLES).written();
         Some((if renames { format!("rename {thing}") } else { thing }, object.part(link.end..)))
     }
 

@@ -1,13 +1,11 @@
 //! Puts roundabout requests as the plain steps that they stand for.
 
 use ploy_runtime::phrases::Phrases;
-use strsim::osa_distance;
 
 use super::plan::{CALLING, CONDITION, Step, UNNAMED};
 use super::prompts::CALLED;
 use super::sentence::{QUOTE, Sentence};
-use super::verbs::{CLOSERS, DICTATION, INSIDE, Verb, number, verb_at};
-use super::writing::names_a_kind;
+use super::verbs::{DICTATION, INSIDE, Verb, number, verb_at};
 
 const MAX_REPEATS: usize = 20;
 static BY_PRESSING: Phrases = Phrases::new(
@@ -26,11 +24,6 @@ static A_DOCUMENT: Phrases = Phrases::new(
 );
 static HOLDING: Phrases = Phrases::new("with, containing, com, contendo");
 static WHERE_IT_SAYS: Phrases = Phrases::new("where it says, onde (diz|esta)");
-static GREETING: Phrases = Phrases::new("hi, hey, hello, ploy, please, ola, por favor");
-static POLITE: Phrases =
-    Phrases::new("(can|could|would|will) you, pode(s|rias|ria|), podia(s|), consegue(s|), importas te");
-const OFTEN_TYPED: [&str; 9] =
-    ["type", "click", "choose", "select", "open", "escreve", "carrega", "escolhe", "write"];
 static LEAVING_ONLY: Phrases = Phrases::new("leave (only|just), deix(a|e) (so|apenas)");
 static WRITTEN: Phrases =
     Phrases::new("(to be|) (written|typed) (down|up|out|), (ter|fique|ficasse) escrit(o|a)");
@@ -42,65 +35,6 @@ static IN_SOME_MENU: Phrases = Phrases::new(
 );
 static TIMES: Phrases = Phrases::new("times, vezes");
 static UNSAVED: Phrases = Phrases::new("without saving (it|changes|), sem (o|a|) (guardar|gravar|salvar)");
-
-/// The question mark of "could you type hello?" is not part of the text.
-pub fn unasked(request: Sentence) -> Sentence {
-    let is_polite =
-        POLITE.starts(&request.after(&GREETING).trimmed_start().words) && request.position(":").is_none();
-    request.part(
-        ..request.len() - usize::from(is_polite && request.words.last().is_some_and(|mark| mark == "?")),
-    )
-}
-
-/// "1. Open it 2. Type…" without its numbers.
-pub fn unnumbered(request: Sentence) -> Sentence {
-    let is_mark = |words: &[String], number: usize| matches!(words, [digits, mark, ..] if *digits == number.to_string() && matches!(mark.as_str(), "." | ")"));
-    if !is_mark(&request.words, 1) {
-        return request;
-    }
-    let (mut steps, mut start) = (Vec::new(), 2);
-    for index in 2..request.len() {
-        if index >= start && is_mark(&request.words[index..], steps.len() + 2) {
-            steps.push(request.part(start..index).written());
-            start = index + 2;
-        }
-    }
-    steps.push(request.part(start..).written());
-    Sentence::read(&steps.iter().map(|step| step.trim()).collect::<Vec<_>>().join(", then "))
-}
-
-/// "Wirte" and "clik": a step's first word, with two letters swapped or one left out.
-pub fn respelled(clause: Sentence) -> Sentence {
-    let Some(word) = clause.words.first().filter(|word| word.len() >= 4 && verb_at(&clause.words).is_none())
-    else {
-        return clause;
-    };
-    let is_slip_for = |verb: &&&str| {
-        // "Wire" and "chose" are words of their own.
-        let is_long_enough = word.len() == verb.len()
-            || (word.len() + 1 == verb.len() && !matches!(**verb, "write" | "choose"));
-        is_long_enough
-            && verb.chars().next() == word.chars().next()
-            && osa_distance(word, verb) == 1
-            && word.chars().all(|letter| verb.contains(letter))
-    };
-    match OFTEN_TYPED.iter().find(is_slip_for) {
-        Some(verb) => Sentence::read(&format!("{verb} {}", clause.part(1..).written())),
-        None => clause,
-    }
-}
-
-/// A closing "please" goes, unless it may be part of a text to write.
-pub fn without_thanks(clause: Sentence) -> Sentence {
-    let bare = clause.trimmed();
-    let Some(start) = bare.start_of(&CLOSERS, bare.len()).filter(|&start| start > 0) else { return clause };
-    let writes = matches!(verb_at(&bare.words), Some((Verb::Write, _)))
-        && !names_a_kind(&Step::new(bare.clone()).object);
-    let kept = bare.part(..start);
-    let is_apart = kept.trimmed().words.last().is_some_and(|word| word == QUOTE)
-        || (bare.words[start - 1] == "," && bare.position(":").is_none());
-    if (writes || DICTATION.occurs_in(&kept.words)) && !is_apart { clause } else { kept.trimmed() }
-}
 
 /// The order in a clause that says more: "start again by pressing Reset", "click Keep, not Delete".
 pub fn plain_order(clause: Sentence) -> Sentence {
@@ -139,7 +73,9 @@ pub fn plain_order(clause: Sentence) -> Sentence {
     if let Some(place) =
         WRITTEN.places(&clause.words).next().filter(|_| verb.is_none() && !STATING.occurs_in(&clause.words))
     {
-        return Sentence::read(&format!("write {}", clause.without(place).written()));
+        // "I need this typed: …"
+        let text = clause.position(":").filter(|&colon| colon == place.end).map(|colon| clause.part(colon..));
+        return Sentence::read(&format!("write {}", text.unwrap_or_else(|| clause.without(place)).written()));
     }
     if let Some(start) = clause.end_of(&WHERE_IT_SAYS, 0)
         && let Some(at) = (start + 1..clause.len())

@@ -10,6 +10,18 @@ pub const QUOTE: &str = "\"";
 const QUOTE_MARKS: [(char, char); 6] =
     [('"', '"'), ('“', '”'), ('«', '»'), ('‘', '’'), ('\'', '\''), ('`', '`')];
 
+const SHORTHAND: [(&str, &str); 9] = [
+    ("u", "you"),
+    ("abt", "about"),
+    ("smth", "something"),
+    ("msg", "message"),
+    ("q", "que"),
+    ("pq", "porque"),
+    ("pra", "para"),
+    ("dps", "depois"),
+    ("tb", "tambem"),
+];
+
 #[derive(Clone, Debug, Default)]
 struct Piece {
     /// What stood between it and the word before.
@@ -27,6 +39,10 @@ pub struct Sentence {
 
 fn in_word(character: char) -> bool {
     character.is_alphanumeric() || ('\u{300}'..='\u{36f}').contains(&character)
+}
+
+fn spelt_out(word: String) -> String {
+    SHORTHAND.iter().find(|(short, _)| *short == word).map_or(word, |(_, long)| (*long).to_owned())
 }
 
 pub fn is_punctuation(word: &str) -> bool {
@@ -73,7 +89,9 @@ impl Sentence {
                 }
                 // Folded, "é" (is) would be "e" (and).
                 "é" | "É" | "e\u{301}" => "eh".to_owned(),
-                _ => fold(written),
+                // And "pôr" (put) would be "por" (by).
+                "pôr" | "Pôr" | "PÔR" | "po\u{302}r" => "poe".to_owned(),
+                _ => spelt_out(fold(written)),
             });
             sentence.pieces.push(Piece { gap: std::mem::take(&mut gap), written: written.to_owned() });
             rest = remainder;
@@ -99,6 +117,12 @@ impl Sentence {
         rest.words.drain(range.clone());
         rest.pieces.drain(range);
         rest
+    }
+
+    /// With another word, which must be folded already, in place of one.
+    pub fn reworded(mut self, index: usize, word: &str) -> Self {
+        (self.words[index], self.pieces[index].written) = (word.to_owned(), word.to_owned());
+        self
     }
 
     /// Exactly as it was written.

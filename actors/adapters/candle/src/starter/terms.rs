@@ -16,7 +16,7 @@ static MEANINGS: LazyLock<Vec<(&str, Phrases)>> = LazyLock::new(|| {
 });
 static FILLERS: Phrases = Phrases::new(
     "the, a, an, my, your, this, that, it, its, i, me, of, in, on, at, to, into, for, from, with, and, as, under, \
-     s, called, named, labelled, labeled, (that|which) says, again, current, o, os, um, uma, meu, minha, teu, seu, \
+     s, called, named, marked, labelled, labeled, (that|which) says, again, current, o, os, um, uma, meu(s|), minha(s|), (d|n)es(t|s)(e|a), onde diz, teu, seu, \
      sua, est(e|a), ess(e|a), isso, isto, lo, la, de, do, da, dos, das, em, no, na, nos, nas, ao, aos, para, por, \
      com, como, e, que, which, is, are, estao, using, via, through, usando, pel(o|a), atraves, chamad(o|a), que diz, outra vez, de novo, novamente, a(t|ct)ual",
 );

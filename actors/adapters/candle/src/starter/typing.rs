@@ -36,9 +36,10 @@ pub static AT_THE_START: Phrases = Phrases::new(
 /// Ways to say "in the document", which is where text goes anyway.
 static IN_THE_DOCUMENT: Phrases = Phrases::new(
     "(in|into|to) (it|the document|the file|the window|the box|the field|the text box|the text field|a new document), \
-     there, nele, nela, ai, (no|ao) (documento|ficheiro|campo|campo de texto), na (janela|caixa|caixa de texto), \
+     on the page, (in|) here, there, nele, nela, ai, aqui, (aqui|) (no|ao) (documento|ficheiro|campo|campo de texto), (na|nesta) (janela|caixa|caixa de texto|folha), \
      num (novo documento|documento novo)",
 );
+static ADVERBS: Phrases = Phrases::new("there, here, aqui");
 static IN_A_FIELD: Phrases =
     Phrases::new("field, box, cell, (no|o) (respetivo|) campo, (na|a) (caixa|celula)");
 static FILLING: Phrases = Phrases::new("fill, complete, preench(e|a|er|as)");
@@ -49,10 +50,12 @@ static THE_TEXT: Phrases =
     Phrases::new("it, this, that, the (text|document|note), isso, isto, (o|este) (texto|documento)");
 /// The longest document that the model is given to work from.
 const MAX_SOURCE_BYTES: usize = 2_000;
-static TYPING: Phrases = Phrases::new("type, write, enter, escrev(e|a|er|as), digit(a|e|ar|es)");
+pub static TYPING: Phrases = Phrases::new("type, write, enter, escrev(e|a|er|as), digit(a|e|ar|es)");
 static NO_TEXT: Phrases = Phrases::new(
     "(a|an|the|my|um|uma|o|) (photo|picture|image|video|chart|graph|drawing|attachment|foto|fotografia|imagem|grafico|desenho|anexo)",
 );
+static SIGNING_UP: Phrases = Phrases::new("(me|us) (on|in|down|to)");
+static PUTTING: Phrases = Phrases::new("put, pop, stick");
 static CHANGED: Phrases =
     Phrases::new("shorter, longer, funnier, simpler, friendlier, more, less, mais, menos");
 static IN_A_LANGUAGE: Phrases = Phrases::new(
@@ -93,9 +96,13 @@ impl Scene<'_> {
             return Ok(moved);
         }
         let (object, at_the_end) =
-            without_place(&language_last(&without_particle(&step.object.after(&FOR_ME))));
+            without_place(&language_last(&without_particle(&step.action, &step.object.after(&FOR_ME))));
         let is_text = match step.verb {
-            _ if NO_TEXT.starts(&object.words) && !TYPING.starts(&step.action.words) => false,
+            _ if (NO_TEXT.starts(&object.words) || SIGNING_UP.starts(&step.object.words))
+                && !TYPING.starts(&step.action.words) =>
+            {
+                false
+            }
             Verb::Write => true,
             Verb::Compose => names_a_kind(&object) || DESCRIBING.starts(&step.action.words),
             _ => false,
@@ -139,7 +146,7 @@ impl Scene<'_> {
             || (quote.is_none()
                 && (fields.single().is_none() || has_tabs)
                 && is_on_a_field
-                && (fields.are_named_in(&outside)
+                && (fields.are_named_in(&outside, !TYPING.starts(&step.action.words))
                     || self.ends_in_a_place(&outside)
                     || (ADDING.starts(&step.action.words) && !self.has_just_turned())))
             || quote.is_some_and(|quote| {
@@ -382,11 +389,17 @@ impl Scene<'_> {
 /// The words without "in the document" or "at the end" on either side, and whether they said the latter.
 fn without_place(object: &Sentence) -> (Sentence, bool) {
     let (mut rest, mut at_the_end) = (object.clone(), false);
-    for phrases in [&AT_THE_END, &IN_THE_DOCUMENT] {
+    // "On a new line at the end" says it twice.
+    for phrases in [&AT_THE_END, &IN_THE_DOCUMENT, &AT_THE_END] {
         let colon = rest.position(":");
         let end = rest.part(..colon.unwrap_or(rest.len())).trimmed().len();
-        let leading = rest.end_of(phrases, 0).filter(|_| rest.words[..2.min(rest.len())] != ["a", "lista"]);
-        let trailing = rest.start_of(phrases, end).filter(|&start| start > 0 && rest.words[start] != "there");
+        let is_text = rest.words[..2.min(rest.len())] == ["a", "lista"]
+            || (ADVERBS.starts(&rest.words) && rest.is_capitalised(0));
+        let leading = rest.end_of(phrases, 0).filter(|_| !is_text);
+        // "I'm here" is a text, and "“Back soon” here" is a text and its place.
+        let is_a_place =
+            |start: usize| !ADVERBS.is_all_of(&rest.words[start..end]) || rest.words[start - 1] == QUOTE;
+        let trailing = rest.start_of(phrases, end).filter(|&start| start > 0 && is_a_place(start));
         if let Some(place) =
             leading.map(|end| 0..end).or(trailing.map(|start| start..colon.unwrap_or(rest.len())))
         {
@@ -410,9 +423,16 @@ fn language_last(object: &Sentence) -> Sentence {
 }
 
 /// "Put in the line…" has a word too many between its verb and its text.
-fn without_particle(object: &Sentence) -> Sentence {
+fn without_particle(verb: &Sentence, object: &Sentence) -> Sentence {
     let rest = object.after(&PARTICLE);
-    if DICTATION.starts(&rest.words) || rest.position(QUOTE) == Some(0) || rest.position(":") == Some(0) {
+    let is_a_value = PUTTING.starts(&verb.words)
+        && (rest.is_capitalised(0)
+            || rest.words.first().is_some_and(|word| word.starts_with(char::is_numeric)));
+    if is_a_value
+        || DICTATION.starts(&rest.words)
+        || rest.position(QUOTE) == Some(0)
+        || rest.position(":") == Some(0)
+    {
         rest
     } else {
         object.clone()

@@ -40,7 +40,7 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Write,
         Phrases::new(
-            "type (in|out|), write (down|out|up|), enter, insert, put, add, append, input, jot (down|), note (down|), \
+            "type (in|out|up|), write (down|out|up|), enter, insert, put, add, append, input, jot (down|), note (down|), \
              key in, stick, tack on, scribble, indi(ca|que), typing, (take|make) a note (of|), tom(a|e|ar) nota (de|), bot(a|e|ar), deix(a|e|ar) escrito, escrev(e|a|er|as|es|esses), digit(a|e|ar|es), ins(ere|ira|erir|iras), introduz(|a|ir|as), \
              poe, ponha(s|), colo(ca|que|car|ques), met(e|a|er), acrescent(a|e|ar|es), adicion(a|e|ar|es), \
              anot(a|e|ar|es), apont(a|e|ar), junt(a|e|ar), regist(a|e|ar|ra)",
@@ -50,7 +50,7 @@ static VERBS: [(Verb, Phrases); 16] = [
         Verb::Compose,
         Phrases::new(
             "compose, draft, put together, prepare, summari(s|z)e, suggest, resum(e|a|ir), sug(ere|ira|erir), make (up|), create, list, invent, come up with, think (of|up), describe, explain, translate, generate, \
-             redi(ge|ja|gir), compo(e|nha|r), invent(a|e|ar), faz, faca(s|), fazer, cri(a|e|ar|es), list(a|e|ar), \
+             redi(ge|ja|gir), compo(e|nha|r), invent(a|e|ar), faz, faca(s|), fazer, arranj(a|e|ar), cri(a|e|ar|es), list(a|e|ar), \
              descrev(e|a|er), expli(ca|que|car), traduz(|a|ir), ger(a|e|ar), elabor(a|e|ar), prepar(a|e|ar)",
         ),
     ),
@@ -64,7 +64,7 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Press,
         Phrases::new(
-            "(double|right|) click, press, tap, hit, poke, go (for|with), go ahead with, go on to, push, choose, select, pick, toggle, answer, say, cli(ca|que|car|ques), \
+            "(double|right|) click, press, tap, hit, poke, (i ll|) go (for|with), go ahead with, go on to, push, choose, select, pick, toggle, answer, say, cli(ca|que|car|ques), \
              (faz|faca|da) (um|) (duplo|) clique, diz que, diz, clicking, clicas, carregas, escolhes, primes, a(c|cc)ion(a|e|ar), carreg(a|ue|ar|ues), prim(e|a), premir, pression(a|e|ar), to(ca|que|car), \
              apert(a|e|ar), escolh(e|a|er|as), sele(c|cc)ion(a|e|ar|es), respond(e|a|er)",
         ),
@@ -112,7 +112,7 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Read,
         Phrases::new(
-            "read, (tell|give) me, what, is, are, does, which, who, why, when does, where, how (many|much), le, leia, ler, (diz|diga|da) me, \
+            "read, (tell|give|explain to) me, expli(ca|que|car) me, what, is, are, does, which, who, why, when does, where, how (many|much), le, leia, ler, (diz|diga|da) me, \
              o que, qual, quais, quem, onde, quant(o|a|os|as)",
         ),
     ),
@@ -130,7 +130,7 @@ static VERBS: [(Verb, Phrases); 16] = [
     (
         Verb::Refrain,
         Phrases::new(
-            "don t, dont, do not, i (don t|do not) (want|need) (you|) to, nao quero que, never, leave, keep, nao, nunca, deix(a|e), mant(em|enha)",
+            "don t, dont, do not, i (don t|do not) (want|need) (you|) to, (there s|there is|) no need to, you (needn t|need not|mustn t|must not), avoid, nao quero que, escusa(s|) de, evit(a|e), never, leave, keep, nao, nunca, deix(a|e), mant(em|enha)",
         ),
     ),
 ];
@@ -143,19 +143,22 @@ pub fn verb_at(words: &[String]) -> Option<(Verb, usize)> {
 }
 
 pub static JOINERS: Phrases = Phrases::new(
-    "and, &, n, but, then, afterwards, after that, so (that|) you can, e, mas, depois (disso|), (a seguir|em seguida|de seguida), entao",
+    "and, &, n, but, then, afterwards, after that, (when|once) you (have|ve) done (that|so), so (that|) you can, e, mas, depois (disso|), (a seguir|em seguida|de seguida), entao",
 );
 /// Joiners that can hardly be part of a dictated text.
-pub static LATER: Phrases =
-    Phrases::new("then, afterwards, after that, depois, (a seguir|em seguida|de seguida)");
+pub static LATER: Phrases = Phrases::new(
+    "then, afterwards, after that, (when|once) you (have|ve) done (that|so), depois, (a seguir|em seguida|de seguida)",
+);
 pub static OPENERS: Phrases = Phrases::new(
     "please, pls, plz, kindly, quickly, simply, try to, how about (you|), why don t you, (would|do) you mind, we (want|need), make sure to, be sure to, remember to, don t forget to, nao te esquecas de, (two things|duas coisas), do me a favour and, tenta, importa(s te| se) de, hey, hi, hello, ploy, okay, ok so, so, only, now, just, also, finally, lastly, actually, \
-     (can|could|would|will) you, i (want|need|would like|d like) (you|) to, let s, go ahead and, help me (to|), \
+     (can|could|would|will) you (be so (kind|good) as to|), be so kind as to, is it possible to, quick, oops, ugh, oh, yo, k, lemme, let me, \
+     good (morning|afternoon|evening), bom dia, boa (tarde|noite), olha, epa, ups, por gentileza, (tem|tenha) a bondade de, \
+     (seria|eh) possivel, da para, agrade(co|cia) que (me|), i (want|need|should like|would like|d like) (you|) to, let s, go ahead and, help me (to|), \
      por favor, (se|) faz favor, (faz|fazes|fazia|faca) (me|) o favor de, ola, agora, tambem, primeiro, por (fim|ultimo), no fim, afinal, pode(s|rias|ria|) (me|), \
      podia(s|), consegue(s|), vamos, (eu|) (quero|queria|preciso|gostava|gostaria) (de|) (que|) (me|), ajuda me a, i (want|need|would like|d like)",
 );
 pub static CLOSERS: Phrases = Phrases::new(
-    "please, pls, plz, pf, pfv, por mim, for me, thanks, thank you, thx, cheers, afterwards, as well, too, tambem, right away, (once|when) that s (in|done), (would|will|can|could) you, esta bem, pode ser, consegues, por favor, (se|) faz favor, sff, obrigad(o|a|inho|inha)",
+    "please, pls, plz, pf, pfv, por mim, for me, (many|) thanks (a lot|), thank you (very much|), asap, rq, real quick, rapido, depressa, por gentileza, agradecid(o|a), thx, cheers, afterwards, as well, too, tambem, right away, (once|when) that s (in|done), (would|will|can|could) you, esta bem, pode ser, consegues, por favor, (se|) faz favor, sff, (muito|) obrigad(o|a|inho|inha)",
 );
 pub static ARTICLES: Phrases = Phrases::new("the, a, an, my, o, os, as, um, uma, meu, minha");
 pub static INSIDE: Phrases =

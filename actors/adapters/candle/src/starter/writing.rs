@@ -11,7 +11,7 @@ use super::lessons;
 use super::rewording::repeats;
 use super::sentence::{QUOTE, Sentence, is_punctuation};
 use super::typing::AT_THE_END;
-use super::verbs::{ARTICLES, DICTATION, JOINERS, number};
+use super::verbs::{ARTICLES, CLOSERS, DICTATION, JOINERS, number};
 use crate::voice::{Question, Voice};
 
 const WRITING: Writing = Writing { max_tokens: 220, repeat_penalty: 0.6 };
@@ -28,7 +28,7 @@ static KINDS: Phrases = Phrases::new(
      historia, conto, carta, nota, recado, bilhete, mensagem, paragrafo, frase(s|), texto, piada, anedota, receita, \
      resumo, descricao, saudacao, convite, lembrete, plano, titulo, verso(s|), linha(s|), ideias, dicas, razoes, nomes, \
      itens, coisas, algo, cancao, pedido, resposta, complaint, review, announcement, advert, toast, speech, caption, excuse, \
-     rhyme, riddle, postcard, response, introduction, reclamacao, critica, aviso, anuncio, dedicatoria, discurso, legenda, \
+     liner, steps, instructions, passos, instrucoes, mail, rhyme, riddle, postcard, response, introduction, reclamacao, critica, aviso, anuncio, dedicatoria, discurso, legenda, \
      adivinha, proverbio, agradecimento",
 );
 static DETERMINERS: Phrases = Phrases::new(
@@ -42,6 +42,8 @@ static CREATIVE: Phrases = Phrases::new(
 static PLURAL_KINDS: Phrases = Phrases::new(
     "(instructions|steps|tips|ideas|names|reasons|directions) (for|on|about|to), (instrucoes|passos|dicas|ideias|nomes|razoes) (para|sobre|de)",
 );
+/// So does any kind that these follow: "haiku about tea".
+static PURPOSE: Phrases = Phrases::new("about, asking, telling, thanking, sobre, a (pedir|avisar|agradecer)");
 static ABOUT: Phrases = Phrases::new("about, on, of, sobre, acerca");
 static HOLDING: Phrases = Phrases::new("with, containing, including, com, contendo");
 static ONLY: Phrases = Phrases::new("only, just, simply, apenas, so, somente");
@@ -62,7 +64,7 @@ pub static LINE_MARKS: Phrases = Phrases::new(
      (e|depois|) (na linha seguinte|na linha de baixo|numa nova linha|noutra linha)",
 );
 /// With one of these the words are a statement, and not the name of a thing to write.
-static STATING: Phrases = Phrases::new("is, was, has, will, eh, esta, foi, fica, vai, tem");
+static STATING: Phrases = Phrases::new("is, was, has, will, eh, esta, estao, foi, fica, ficou, vai, tem");
 static RELATIVE: Phrases = Phrases::new("how, why, what, who, that, which, about, como, que, quem, sobre");
 /// The model has no clock.
 static NOW: Phrases = Phrases::new(
@@ -110,6 +112,7 @@ pub fn names_a_kind(object: &Sentence) -> bool {
         return false;
     }
     PLURAL_KINDS.starts(head)
+        || KINDS.strip(&object.words).is_some_and(|rest| PURPOSE.starts(rest) && !object.is_capitalised(0))
         || (INDEFINITE.starts(head) && head.len() > 2 && ON_A_TOPIC.occurs_in(&head[2..]))
         || (is_introduced(object) && KINDS.occurs_in(head) && !is_dictated && detail(object).is_none())
 }
@@ -152,6 +155,12 @@ fn built(words: &Sentence) -> Option<String> {
 
 fn is_introduced(object: &Sentence) -> bool {
     DETERMINERS.starts(&object.words) || (object.len() > 1 && number(&object.words[0]).is_some())
+}
+
+/// "The following, word for word, on a new line".
+fn only_introduces(head: &Sentence) -> bool {
+    let rest = head.trimmed_start().after(&DICTATION).after(&AT_THE_END).after(&CLOSERS);
+    rest.is_empty() || (rest.len() < head.len() && only_introduces(&rest))
 }
 
 fn lines(items: &Sentence) -> Wanted {
@@ -215,7 +224,7 @@ pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Resu
         if is_list && rest.position("\n").is_none() {
             return Ok(lines(&rest));
         }
-        if is_kind || head.after(&DICTATION).is_empty() || matches!(head.words[0].as_str(), "this" | "isto") {
+        if is_kind || only_introduces(&head) || matches!(head.words[0].as_str(), "this" | "isto") {
             return given(rest);
         }
     }
@@ -234,10 +243,12 @@ pub fn wanted(verb: &Sentence, object: &Sentence, voice: &mut dyn Voice) -> Resu
     }
     // "A sentence with the word rain" and "a short note for the neighbours saying…" have yet to be made up.
     let is_creative = CREATIVE.occurs_in(&bare.words[..bare.len().min(HEAD_WORDS)]);
+    // So has "a short note saying that…".
+    let head_words = |link_end: usize| HEAD_WORDS - usize::from(THAT.starts(&object.words[link_end..]));
     let dictated = DICTATION.places(&object.words).find(|place| {
         place.start == 0
             || (is_kind
-                && place.start < HEAD_WORDS
+                && place.start < head_words(place.end)
                 && !(is_creative && ARTICLES.starts(&object.words[place.start..])))
     });
     if let Some(place) =

@@ -13,6 +13,8 @@ use crate::starter::verbs::{ARTICLES, LATER, OPENERS, Verb, verb_at};
 
 const TOLD_ENDINGS: [&str; 6] = ["ei", "ou", "mos", "ava", "aram", "eram"];
 static IT_IS: Phrases = Phrases::new("it (s|is), eh (o|a|)");
+static NO_WAY: Phrases = Phrases::new("not way, nem pensar");
+static INFLECTED: Phrases = Phrases::new("(writ|typ)ing, (escrev|met)eres, pores");
 static THIS: Phrases = Phrases::new("this, following, isto, seguinte");
 
 pub struct Clause<'a> {
@@ -41,6 +43,11 @@ pub fn clauses<'a>(request: &'a Sentence, lang: Lang, mut runs: Vec<Run<'a>>) ->
             && clause.cues.iter().all(|word| word.is_empty() || ARTICLES.starts(std::slice::from_ref(word)));
         if let Some(last) = clauses.last().filter(|last| is_listed && last.is_plain() && !last.is_bare()) {
             clause.cues.splice(..0, last.cues.iter().cloned());
+        }
+        // So they do in "avoid File > Print".
+        let goes_on = is_listed || matches!(clause.opener, [arrow] if arrow == ">" || arrow == "→");
+        if goes_on && clauses.last().is_some_and(|last| last.forbids_what_it_names()) {
+            clause.cues.insert(0, "not".to_owned());
         }
         clauses.push(clause);
     }
@@ -79,7 +86,7 @@ impl<'a> Clause<'a> {
             let words = &request.words[run.range.clone()];
             let is_ending = words == ["se"] && matches!(run.mark, Mark::Small);
             let is_kept =
-                matches!(run.mark, Mark::Small | Mark::Other) && !COURTESY.is_all_of(words) && !is_ending;
+                matches!(run.mark, Mark::Small | Mark::Other) && !COURTESY.starts(words) && !is_ending;
             words.iter().map(move |word| if is_kept { word.clone() } else { String::new() })
         });
         let mut clause =
@@ -138,7 +145,7 @@ impl<'a> Clause<'a> {
 
     /// "But not yet", unlike "so I don't lose it".
     pub fn calls_off(&self) -> bool {
-        self.runs.iter().all(|run| matches!(run.mark, Mark::Small))
+        (self.runs.iter().all(|run| matches!(run.mark, Mark::Small)) || NO_WAY.is_all_of(&self.cues))
             && self.is_negated()
             && !self.opener.iter().any(|word| word == "so")
             && !BECAUSE.occurs_in(self.opener)
@@ -148,12 +155,27 @@ impl<'a> Clause<'a> {
         matches!(self.verb(), Some((Verb::Refrain, _)))
     }
 
+    fn forbids_what_it_names(&self) -> bool {
+        let names = |run: &Run| run.is_label() || matches!(run.mark, Mark::Place);
+        (self.refrains() || self.is_negated()) && self.runs.last().is_some_and(names)
+    }
+
     pub fn is_terse(&self) -> bool {
         TERSE.blank(self.cues.clone()).iter().all(String::is_empty)
     }
 
     pub fn writes(&self) -> bool {
         self.has_verb(&[Verb::Write]) || self.says(&WRITING)
+    }
+
+    /// In "my grandson writes “hello”", words that nothing accounts for govern the writing.
+    pub fn tells_of_writing(&self) -> bool {
+        let writes = |run: &Run| {
+            let words = &self.request.words[run.range.clone()];
+            matches!(verb_at(words), Some((Verb::Write, _))) || INFLECTED.is_all_of(words)
+        };
+        let lead = self.runs.iter().position(writes).map_or(&[][..], |verb| &self.runs[..verb]);
+        lead.iter().any(|run| matches!(run.mark, Mark::Other))
     }
 
     pub fn presses(&self) -> bool {

@@ -13,11 +13,11 @@ pub static SMALL: Phrases = Phrases::new(
      button, box, checkbox, field, option, entry, item, command, setting, switch, dropdown, menu(s|), tab, dialog, window, form, \
      row, next to, beside, value, name, number, word(s|), text, sentence, phrase, following, line, document, file, page, \
      label(led|ed), called, named, says, read(s|), goes, get(s|), make, take, call, copy, correct, fix, find, look, bump, pop, pull, try, let, appear, keypad, screen, somewhere, through, via, done, think, reading, meant, currently, replace, swap, (start|begin|finish|end) (by|with), \
-     o, os, as, um, uma, meu, minha, teu, tua, est(e|a), ess(e|a), isto, isso, lo, la, lhe, eu, tu, te, nos, dois campos, \
+     o, os, as, um, uma, meu(s|), minha(s|), teu, tua, (d|n|)es(t|s)(e|a), marked, isto, isso, lo, la, lhe, eu, tu, te, nos, dois campos, \
      de, da, dos, das, em, no, na, nas, num, numa, ao, aos, para, pra, por, pel(o|a), com, como, que, onde, aqui, ai, ali, ca, \
      eh, sao, ser, seja, estar, estao, ter, tem, ha, fi(ca|que|car|casse|cam), dev(e|ia|em), pod(e|es|ia|ias), consegue(s|), sera, \
      so, apenas, hoje, ja, agora, tambem, ainda, afinal, primeiro, antes, mais, mesmo, tal e qual, feito isso, vamos, vai, \
-     ola, bom dia, boa (tarde|noite), bem, certo, (por|faz) favor, sff, pf, obrigad(o|a|inho|inha), desculpa, importa(s|), \
+     ola, bom dia, boa (tarde|noite|), pronto, bem, certo, (por|faz) favor, sff, pf, obrigad(o|a|inho|inha), desculpa, importa(s|), \
      bot(ao|oes), caixa, campo, opcao, comando, interruptor, visto, separador, aba, janela, formulario, linha, lado, valor, nome, \
      numero, palavra(s|), texto, frase, seguinte, documento, ficheiro, chamad(o|a), chama, diz(er|), faz(es|er|), deixa, \
      pass(a|ar), corrig(e|ir), tro(ca|que|car), procura, ve, assim, dentro, atraves, teclado, ecra, algures, nel(e|a), (faz|fazes|fazia|faca) (me|) o favor, substitu(i|a), (comeca|acaba|termina) (por|com)",
@@ -41,7 +41,7 @@ pub static COURTESY: Phrases = Phrases::new(
 );
 pub static WISHING: Phrases = Phrases::new(
     "want(ed|s|), need(s|ed|), (d|would) (like|love|prefer|rather|appreciate), prefer, (m|am) after, (that|this) s the one, \
-     go (with|for), see, (get|give|bring|show|take) me, a look, should, has to, any chance, could (do with|use), do (it|that), (can|could|would) you, you (can|may), pod(es|ias|ia), try, eh so, leva me, faz aparecer, chama, fico me, time for, opt(a|o) p(or|elo|ela), espreit(a|ar), conv(em|inha), tem de, \
+     go (with|for), see, (get|give|bring|show|take) me, a look, should, has to, any chance, could (do with|use), do (it|that), (can|could|would) you, (may|can|could) i have, get (this|that|it), you (can|may), pod(es|ias|ia), try, eh so, leva me, faz aparecer, chama, fico me, time for, opt(a|o) p(or|elo|ela), espreit(a|ar), conv(em|inha), tem de, \
      quer(o|ia|emos), precis(o|ava|amos), gost(ava|aria), pref(iro|eria), agrade(co|cia), dava (me|) jeito, (so|) falta, ped(e|ir), \
      ver, consultar, eh ess(e|a), faz(es|) isso, pass(a|ar) (a|ao|para)",
 );
@@ -56,7 +56,7 @@ pub static WRITING: Phrases = Phrases::new(
      copy (this|that|it) in, the words, verbatim, the text is, o texto eh, word for word, escrit(o|a), (escrev|met|preench)(eres|esse|esses|ido), pores, pusesse(s|), mudares, a dizer",
 );
 pub static ON: Phrases = Phrases::new(
-    "tick(ed|ing), check(ed|ing), enabl(ed|ing), visible, shown, showing, back, (ativ|lig|marc|assinal)ad(o|a|os|as), visive(l|is), acend(e|er)",
+    "tick(ed|ing), check(ed|ing), enabl(ed|ing), visible, shown, showing, back, (ativ|lig|marc|assinal)ad(o|a|os|as), visive(l|is), a vista, acend(e|er)",
 );
 pub static OFF: Phrases = Phrases::new(
     "off, untick(ed|ing), uncheck(ed|ing), disabl(ed|ing), hidden, gone, away, remove, drop, lose, \
@@ -68,7 +68,7 @@ pub static NOT: Phrases =
 pub static RATHER_THAN: Phrases = Phrases::new("instead of, rather than, em vez d(e|o|a), no lugar d(e|o|a)");
 /// With one of these the request may be for another time, for someone else, or only wondering.
 pub static DOUBT: Phrases = Phrases::new(
-    "if, unless, when, whether, until, or, (after|once) (i|it|the|they), as soon as, in case, provided, (assim|logo|desde) que, (should|can|could|do|shall|may) i, i (will|ll), how do, \
+    "if, unless, when, whether, until, or, (after|once) (i|it|the|they), as soon as, in case, provided, as long as, should (the|he|she|they), (assim|logo|desde) que, (should|can|could|do|shall|may) i, i (will|ll), how do, \
      pretend, imagine, posso (carregar|clicar|premir|escolher), suppose, se, caso, quando, ate que, ou, depois de eu, devo, finge, imagina",
 );
 pub static ANOTHER_TIME: Phrases =
@@ -77,7 +77,8 @@ pub static ANOTHER_TIME: Phrases =
 /// These end a clause, as punctuation does.
 pub static BREAKS: Phrases = Phrases::new(
     "and, &, then, plus, afterwards, after that, (and|) follow that with, e, depois, (a seguir|em seguida|de seguida), entao, por isso, \
-     because, since, porque, pois, senao, -, –, —, >, →, followed by, seguido de, (when|once) that s (in|done)",
+     because, since, porque, pois, senao, -, –, —, >, →, followed by, seguido de, (when|once) that s (in|done), \
+     (when|once) you (have|ve) done (that|so)",
 );
 /// What comes after these is a reason, and no order.
 pub static BECAUSE: Phrases = Phrases::new("because, since, as, que, porque, pois, senao");

@@ -23,6 +23,7 @@ use self::clause::{Clause, clauses};
 pub use self::cues::AFTER;
 use self::cues::{ANOTHER_TIME, BEFORE, DOUBT, NEXT, NOT};
 use self::marks::{Mark, Marker, Run};
+use super::conditions::starts_with_a_delay;
 use super::controls::controls;
 use super::desktop::Scene;
 use super::sentence::{Sentence, quoted};
@@ -84,7 +85,10 @@ impl Reading<'_> {
     }
 
     fn is_in_doubt(&self) -> bool {
-        self.clauses.iter().any(|clause| DOUBT.occurs_in(&[clause.opener, &clause.cues].concat()))
+        self.clauses.iter().any(|clause| {
+            DOUBT.occurs_in(&[clause.opener, &clause.cues].concat())
+                || (starts_with_a_delay(&clause.words()) && !clause.is_remark())
+        })
     }
 
     fn hidden_tab(&self) -> Option<Call> {

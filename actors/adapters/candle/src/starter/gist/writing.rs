@@ -66,6 +66,7 @@ impl Reading<'_> {
         if count > 1
             || !is_wanted
             || is_topic
+            || clause.tells_of_writing()
             || clause.is_negated()
             || clause.says(&EDITING)
             || !self.has_a_document()

@@ -87,6 +87,11 @@ pub fn labels<'a>(scene: &Scene<'a>, controls: &'a [Control]) -> Vec<Label<'a>> 
     labels
 }
 
+fn infinitive(order: &str) -> Option<String> {
+    let endings = [("eia", "ear"), ("tem", "ter"), ("a", "ar"), ("e", "er")];
+    endings.iter().find_map(|(ending, plain)| Some([order.strip_suffix(ending)?, plain].concat()))
+}
+
 impl<'a> Marker<'a> {
     /// The longest label that is said from `start`.
     pub(super) fn label(
@@ -107,12 +112,9 @@ impl<'a> Marker<'a> {
                 continue;
             }
             // The order "inscreve" is for the button "Inscrever".
-            let infinitive =
-                format!("{}r {}", self.request.words[start], self.request.part(start + 1..end).written());
-            let infinitive = meaningful_terms(&infinitive)
-                .into_iter()
-                .filter(|_| self.request.words[start].ends_with(['a', 'e']));
-            let infinitive: Terms = infinitive.collect();
+            let infinitive = infinitive(&self.request.words[start]).map_or_else(Terms::new, |verb| {
+                meaningful_terms(&format!("{verb} {}", self.request.part(start + 1..end).written()))
+            });
             let whole = self.labels.iter().find(|label| label.terms == terms || label.terms == infinitive);
             let whole = whole.filter(|label| self.may_be_meant(label, start, small == Some(end)));
             let mut partly = self

@@ -17,7 +17,7 @@ use crate::starter::desktop::Scene;
 use crate::starter::plan::IN_THE_MENUS;
 use crate::starter::sentence::{QUOTE, Sentence, is_punctuation};
 use crate::starter::typing::{AT_THE_END, AT_THE_START};
-use crate::starter::verbs::{ARTICLES, Verb, verb_at};
+use crate::starter::verbs::{ARTICLES, CLOSERS, OPENERS, Verb, verb_at};
 
 const MAX_LABEL_WORDS: usize = 8;
 static SO: Phrases = Phrases::new("so, but, mas");
@@ -153,6 +153,8 @@ impl<'a> Marker<'a> {
         let tables = [
             &SMALL,
             &COURTESY,
+            &OPENERS,
+            &CLOSERS,
             &WISHING,
             &PRESSING,
             &WRITING,
