@@ -19,6 +19,7 @@ static COMPOSE_EN: Lesson = Lesson {
     instructions: "You write short texts. Reply with the text alone, with no introduction or comment.",
     examples: &[
         ("Write a list of tools", "- Hammer\n- Saw\n- Pliers\n- Drill\n- Spanner"),
+        ("Write the five senses, one per line", "Sight\nHearing\nSmell\nTaste\nTouch"),
         (
             "Write a note asking Tom to water the plants",
             "Hi Tom,\nCould you please water the plants? Thank you!",
