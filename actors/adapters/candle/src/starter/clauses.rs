@@ -2,6 +2,7 @@
 
 use ploy_runtime::phrases::Phrases;
 
+use super::conditions::AFTER_SOMETHING;
 use super::editing::INSTEAD;
 use super::fields::NUMBER_SIGN;
 use super::plan::{CALLING, MAX_PLACE_WORDS, PURPOSE, WHERE_TO_LOOK, WITH};
@@ -45,6 +46,9 @@ static SEQUENCE: Phrases = Phrases::new("first (of all|), second, next");
 pub fn skip_joiners(request: &Sentence, mut index: usize) -> usize {
     loop {
         let next = request.skip(&OPENERS, request.skip(&JOINERS, index));
+        if let Some(time) = (index..next).find(|&at| AFTER_SOMETHING.starts(&request.words[at..])) {
+            return time;
+        }
         // "Next track" and "first name" start with words that otherwise only order the steps.
         let ends_there = |end: &usize| {
             request.words.get(*end).is_some_and(|word| is_punctuation(word))

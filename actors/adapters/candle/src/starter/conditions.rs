@@ -13,6 +13,8 @@ static CONDITIONAL: Phrases = Phrases::new(
 static CALLING_OFF: Phrases = Phrases::new(
     "no way, never (mind|), not (now|yet|today), or not, later, tomorrow, nem pensar, nunca, esquece, (agora|ainda|hoje) nao, mais tarde, amanha",
 );
+/// "Depois" alone only parts two steps.
+pub static AFTER_SOMETHING: Phrases = Phrases::new("depois (de|do|da|dos|das|que)");
 static WITHIN: Phrases = Phrases::new("in (about|half|), after, daqui a, dentro de, em");
 static A_WHILE: Phrases =
     Phrases::new("(an|a) (hour|minute|while|bit|moment), (meia|) hora, pouco, um bocado");
@@ -33,7 +35,9 @@ pub fn is_put_off(step: &Step) -> bool {
     // What follows a verb that writes may be its text.
     let writes = matches!(step.verb, Verb::Write | Verb::Compose | Verb::Fill | Verb::Replace | Verb::Read);
     let calls_off = |item: &Sentence| CALLING_OFF.is_all_of(&item.words) && !item.is_capitalised(0);
-    puts_off(&step.place)
+    let waits = !writes && step.verb != Verb::Clear && AFTER_SOMETHING.occurs_in(&step.whole.words);
+    waits
+        || puts_off(&step.place)
         || puts_off(&step.whole)
         || (!writes && step.object.items().iter().skip(1).any(|item| puts_off(item) || calls_off(item)))
 }

@@ -111,7 +111,7 @@ impl<'a> Fields<'a> {
         found.first().filter(|_| found.len() == 1).map(|(number, field, _)| (*number, *field))
     }
 
-    /// The longest run from `start` that names a field, and doesn't end in a small word.
+    /// The longest run from `start` that names a field, and ends in a small word only if the label does.
     fn label_at(&self, words: &Sentence, start: usize) -> Option<(usize, u32, &'a Element)> {
         let reach = (start..words.len().min(start + MAX_LABEL_WORDS))
             .take_while(|&index| !is_punctuation(&words.words[index]) && words.words[index] != "=");
@@ -119,7 +119,10 @@ impl<'a> Fields<'a> {
         for last in reach {
             let run = words.part(start..=last);
             let is_small = |words: &Sentence| meaningful_terms(&words.written()).is_empty();
-            if !is_small(&words.part(last..=last)) || is_small(&run) {
+            let is_whole = || {
+                self.0.iter().any(|(_, field, _)| Sentence::read(&field.label).trimmed().words == run.words)
+            };
+            if !is_small(&words.part(last..=last)) || is_small(&run) || is_whole() {
                 longest = self.named(&run).map(|(number, field)| (last + 1, number, field)).or(longest);
             }
         }

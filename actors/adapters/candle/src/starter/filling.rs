@@ -112,6 +112,8 @@ impl Scene<'_> {
         let is_select = |(_, field): &(u32, &Element)| field.role == Role::Select;
         let selects: Vec<_> = match Fields::on(self.screen).named(&self.step.place) {
             Some(named) => Vec::from_iter(Some(named).filter(is_select)),
+            // The menu that it names is not here, and no other list will do.
+            None if self.step.place.position("menu").is_some() => Vec::new(),
             None => reachable(self.screen).filter(is_select).collect(),
         };
         let may_be =

@@ -18,6 +18,7 @@ mod files;
 mod filling;
 mod gist;
 mod lessons;
+mod ordering;
 mod pages;
 mod paraphrases;
 mod plan;

@@ -3,28 +3,16 @@
 use ploy_runtime::phrases::Phrases;
 use strsim::osa_distance;
 
+use super::ordering::in_order;
 use super::plan::Step;
 use super::sentence::{QUOTE, Sentence, is_punctuation};
-use super::verbs::{CLOSERS, DICTATION, OPENERS, Verb, verb_at};
+use super::verbs::{CLOSERS, DICTATION, OPENERS, Verb, as_an_order, verb_at};
 use super::writing::names_a_kind;
 
 /// In "type quiet please" the last word is part of the text. After more words than this, it seldom is.
 const MAX_PLEADING_WORDS: usize = 4;
 const OFTEN_TYPED: [&str; 10] =
     ["type", "click", "choose", "select", "open", "press", "escreve", "carrega", "escolhe", "write"];
-/// An ending that a polite request gives a verb, and those of the plain order.
-const POLITE_ENDINGS: [(&str, &[&str]); 10] = [
-    ("ing", &["", "e"]),
-    ("pping", &["p"]),
-    ("tting", &["t"]),
-    ("asse", &["ar"]),
-    ("asses", &["ar"]),
-    ("esse", &["er"]),
-    ("esses", &["er"]),
-    ("isse", &["ir"]),
-    ("isses", &["ir"]),
-    ("s", &[""]),
-];
 
 static POLITE: Phrases = Phrases::new(
     "(can|could|would|will) you, pode(s|rias|ria|), podia(s|), consegue(s|), importa(s te| se), seria possivel",
@@ -45,7 +33,7 @@ static SEE_TO_IT: Phrases = Phrases::new(
 static IS: Phrases = Phrases::new("is, s, should, ought, eh, sao, dev(e|ia)");
 
 pub fn tidied(request: &str) -> Sentence {
-    plainly_ordered(without_ending(unnumbered(Sentence::read(request))))
+    in_order(plainly_ordered(without_ending(unnumbered(Sentence::read(request)))))
 }
 
 /// "1. Open it 2. Type…" without its numbers.
@@ -107,11 +95,7 @@ fn plainly_ordered(request: Sentence) -> Sentence {
     };
     let is_governed = request.start_of(&GOVERNING, at).is_some();
     let is_asked = at == 0 && request.position("?").is_some() && request.is_attached(1);
-    let endings = POLITE_ENDINGS.iter().filter(|(ending, _)| is_governed || (is_asked && *ending == "s"));
-    let mut orders = endings
-        .filter_map(|(ending, plain)| Some((word.strip_suffix(ending)?, plain)))
-        .flat_map(|(stem, plain)| plain.iter().map(move |ending| [stem, ending].concat()));
-    match orders.find(|order| verb_at(std::slice::from_ref(order)).is_some()) {
+    match as_an_order(word).filter(|_| is_governed || (is_asked && word.ends_with('s'))) {
         Some(order) => request.reworded(at, &order),
         None => request,
     }

@@ -142,6 +142,32 @@ pub fn verb_at(words: &[String]) -> Option<(Verb, usize)> {
     found.max_by_key(|&(_, length)| length)
 }
 
+/// An ending that a verb takes in a polite or a dependent clause, and those of the plain order.
+const ENDINGS: [(&str, &[&str]); 14] = [
+    ("ing", &["", "e"]),
+    ("pping", &["p"]),
+    ("tting", &["t"]),
+    ("ed", &["", "e"]),
+    ("asse", &["ar"]),
+    ("asses", &["ar"]),
+    ("esse", &["er"]),
+    ("esses", &["er"]),
+    ("isse", &["ir"]),
+    ("isses", &["ir"]),
+    ("ado", &["ar"]),
+    ("ido", &["er", "ir"]),
+    ("res", &["r"]),
+    ("s", &[""]),
+];
+
+/// "Tap" for "tapping", and "marcar" for "marcares".
+pub fn as_an_order(word: &str) -> Option<String> {
+    let stems = ENDINGS.iter().filter_map(|(ending, plain)| Some((word.strip_suffix(ending)?, plain)));
+    stems
+        .flat_map(|(stem, plain)| plain.iter().map(move |ending| [stem, ending].concat()))
+        .find(|order| verb_at(std::slice::from_ref(order)).is_some())
+}
+
 pub static JOINERS: Phrases = Phrases::new(
     "and, &, n, but, then, afterwards, after that, (when|once) you (have|ve) done (that|so), so (that|) you can, e, mas, depois (disso|), (a seguir|em seguida|de seguida), entao",
 );

@@ -157,6 +157,10 @@ impl Reading<'_> {
             if BEFORE.occurs_in(clause.opener) && !found.is_empty() && steps.is_empty() {
                 return None;
             }
+            // "Once archived" only looks like a button's name.
+            if comes_first && clause.names_a_button() && !clause.presses() {
+                return None;
+            }
             if !found.is_empty() {
                 // "Save, once you have put Ana in the name."
                 let at = if comes_first && index > 0 { steps.len().saturating_sub(1) } else { steps.len() };
