@@ -306,12 +306,21 @@ pub fn support<'a>(answer: &str, question: &str, passage: &[Line<'a>]) -> Option
     let sentences = passage.iter().flat_map(|line| web::sentences(line.quoted));
     let supporting = sentences.filter_map(|sentence| {
         let held = meaningful_terms(sentence);
-        let has_numbers = new.iter().filter(is_number).all(|number| held.contains(number));
+        let has_numbers = new.iter().filter(is_number).all(|number| held.contains(number))
+            && has_the_figures(answer, &format!("{sentence}\n{question}"));
         let found = shared(&new, &held);
         (has_numbers && found > 0 && 2 * found >= new.len())
             .then(|| ((found, shared(&asked, &held)), sentence))
     });
     supporting.max_by_key(|(fit, _)| *fit).map(|(_, sentence)| sentence)
+}
+
+/// "1,5" has the digits of "5,1", and is another figure.
+fn has_the_figures(answer: &str, text: &str) -> bool {
+    let held = web::figures(text);
+    web::figures(answer).iter().all(|said| {
+        held.iter().any(|figure| figure.value == said.value || figure.parts.contains(&said.value))
+    })
 }
 
 static MANY: Phrases = Phrases::new(
@@ -419,6 +428,14 @@ mod tests {
             is_anchored(question, &tower, &passage(question, &tower), "It was built in 1903 by Ana Quill.")
         };
         assert!(anchored("when was the tower completed?") && !anchored("when was the tower automated?"));
+    }
+
+    #[test]
+    fn a_figure_is_held_whole_and_by_value() {
+        let tent = page("Tent", "It weighs 5,1 kg, packs in 12 minutes and ships at 9:10 or 12:45.");
+        let holds = |answer| support(answer, "what of it?", &passage("what of it?", &tent)).is_some();
+        assert!(["5,1 kg", "5.1 kg", "12 minutes", "9:10"].into_iter().all(holds));
+        assert!(!["1,5 kg", "5 kg", "1 kg", "12.5 minutes", "9:45", "12:10"].into_iter().any(holds));
     }
 
     #[test]
