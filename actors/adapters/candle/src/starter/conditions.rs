@@ -35,7 +35,7 @@ pub fn is_put_off(step: &Step) -> bool {
     // What follows a verb that writes may be its text.
     let writes = matches!(step.verb, Verb::Write | Verb::Compose | Verb::Fill | Verb::Replace | Verb::Read);
     let calls_off = |item: &Sentence| CALLING_OFF.is_all_of(&item.words) && !item.is_capitalised(0);
-    let waits = !writes && step.verb != Verb::Clear && AFTER_SOMETHING.occurs_in(&step.whole.words);
+    let waits = !writes && AFTER_SOMETHING.occurs_in(&step.whole.words);
     waits
         || puts_off(&step.place)
         || puts_off(&step.whole)

@@ -37,7 +37,9 @@ fn reordered(request: &Sentence, at: usize) -> Option<Sentence> {
     });
     let rest = request.part(first.or(after)?..).trimmed_start();
     // In "paste it after Opening hours" the capital marks a name.
-    let word = rest.words.first().filter(|_| !rest.is_capitalised(0))?;
+    let is_a_name =
+        first.is_none() && rest.is_capitalised(0) && request.written().contains(char::is_lowercase);
+    let word = rest.words.first().filter(|_| !is_a_name)?;
     let rest = match as_an_order(word) {
         Some(order) => rest.reworded(0, &order),
         None => rest,

@@ -69,7 +69,7 @@ pub static RATHER_THAN: Phrases = Phrases::new("instead of, rather than, em vez 
 /// With one of these the request may be for another time, for someone else, or only wondering.
 pub static DOUBT: Phrases = Phrases::new(
     "if, unless, when, whether, until, or, (after|once) (i|it|the|they), as soon as, in case, provided, as long as, should (the|he|she|they), (assim|logo|desde) que, (should|can|could|do|shall|may) i, i (will|ll), how do, \
-     pretend, imagine, posso (carregar|clicar|premir|escolher), suppose, se, caso, quando, ate que, ou, depois de eu, devo, finge, imagina",
+     pretend, imagine, posso (carregar|clicar|premir|escolher), suppose, se, caso, quando, ate que, ou, depois (de eu|do|da|dos|das|que), devo, finge, imagina",
 );
 pub static ANOTHER_TIME: Phrases =
     Phrases::new("tomorrow, later, tonight, wait, amanha, mais tarde, logo, espera");
