@@ -14,7 +14,7 @@ mod trust;
 
 pub use check::{Source, check_answer};
 pub use errand::*;
-pub use figures::figures;
+pub use figures::{figures, values};
 pub use page::*;
 pub use passages::{best_passages, passages, rank, sentences};
 pub use reading::shorten;

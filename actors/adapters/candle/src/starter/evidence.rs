@@ -317,10 +317,8 @@ pub fn support<'a>(answer: &str, question: &str, passage: &[Line<'a>]) -> Option
 
 /// "1,5" has the digits of "5,1", and is another figure.
 fn has_the_figures(answer: &str, text: &str) -> bool {
-    let held = web::figures(text);
-    web::figures(answer).iter().all(|said| {
-        held.iter().any(|figure| figure.value == said.value || figure.parts.contains(&said.value))
-    })
+    let held = web::values(text);
+    web::figures(answer).iter().all(|said| held.contains(&said.value))
 }
 
 static MANY: Phrases = Phrases::new(
