@@ -17,13 +17,16 @@ const BEFORE_A_HINT: Duration = Duration::from_secs(20);
 /// Returns once the permission is granted, or can no longer be checked.
 pub async fn granted(desktop: Arc<dyn Desktop>) -> Reply {
     let mut checks = tokio::time::interval(CHECKS);
+    // One failure is forgiven: a check that was under way when Ploy was suspended runs out of time.
+    let mut failed_last = false;
     loop {
         checks.tick().await;
         let desktop = Arc::clone(&desktop);
         match spawn_blocking(move || desktop.has_access()).await {
             Ok(Ok(true)) => return Reply::AccessGranted,
-            Ok(Err(fault)) => return Reply::Failed(fault),
-            Ok(Ok(false)) | Err(_) => {}
+            Ok(Err(fault)) if failed_last => return Reply::Failed(fault),
+            Ok(Err(_)) => failed_last = true,
+            Ok(Ok(false)) | Err(_) => failed_last = false,
         }
     }
 }

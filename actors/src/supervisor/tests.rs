@@ -33,6 +33,8 @@ struct World {
     breaks_in: &'static str,
     has_broken: AtomicBool,
     checks: AtomicUsize,
+    /// Which checks of the permission fail, counting from 0.
+    failing_checks: &'static [usize],
     requests: AtomicUsize,
     resets: AtomicUsize,
     acts: AtomicUsize,
@@ -51,7 +53,9 @@ impl Desktop for World {
     }
 
     fn has_access(&self) -> Result<bool, Fault> {
-        self.checks.fetch_add(1, SeqCst);
+        if self.failing_checks.contains(&self.checks.fetch_add(1, SeqCst)) {
+            return Err(Fault(Text::default()));
+        }
         Ok(!self.lacks_access.load(SeqCst))
     }
 
@@ -230,6 +234,23 @@ fn another_copy_is_named_at_once_and_a_reset_asks_again() {
     assert_eq!([trial.world.resets.load(SeqCst), trial.world.requests.load(SeqCst)], [1, 1]);
     trial.world.lacks_access.store(false, SeqCst);
     assert_eq!(trial.end(), (vec![Outcome::Done], Status::Unverified));
+}
+
+#[test]
+fn the_wait_outlasts_a_failed_check_but_not_two_in_a_row() {
+    let trial = Trial::start(World { failing_checks: &[2, 4], ..without_access(None) }, &[OBSERVE]);
+    trial.card();
+    let started = Instant::now();
+    while trial.world.checks.load(SeqCst) <= 5 {
+        assert!(started.elapsed() < Duration::from_secs(30), "the checks have stopped");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    trial.world.lacks_access.store(false, SeqCst);
+    assert_eq!(trial.end().0, [Outcome::Done]);
+
+    let trial = Trial::start(World { failing_checks: &[2, 3], ..without_access(None) }, &[OBSERVE]);
+    assert_eq!(trial.end().0, [Outcome::Failed]);
+    assert_eq!(trial.world.checks.load(SeqCst), 4);
 }
 
 #[test]
