@@ -13,7 +13,7 @@ use std::cell::Cell;
 use serde::{Deserialize, Deserializer};
 
 /// The version of the records and exports that this Ploy writes. Any change to a stored type raises it.
-pub const VERSION: u8 = 1;
+pub const VERSION: u8 = 2;
 
 thread_local! {
     /// Serde has no way to hand a value down to a field's reader.

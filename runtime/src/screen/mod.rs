@@ -156,6 +156,10 @@ bitflags::bitflags! {
         const HIDES_DEFAULT = 1 << 14;
         /// It opens a section or a menu, which is now closed.
         const COLLAPSED = 1 << 15;
+        /// Inside a browser's developer tools.
+        const IN_DEVTOOLS = 1 << 16;
+        /// A field whose value is left out, as it may be one that hides its text.
+        const WITHHELD = 1 << 17;
     }
 }
 
@@ -188,14 +192,20 @@ pub struct Element {
     pub bounds: Option<Rect>,
     /// Row and column from 0, for a cell.
     pub cell: Option<(u32, u32)>,
-    /// Where a link leads.
+    /// Where a link leads. For a page, and a field in one, the address of its document.
     pub url: Option<String>,
+    /// What the app says of a control that has no label: its icon's name, its id and its description.
+    #[serde(default, deserialize_with = "crate::stored::since::<2, _, _>")]
+    pub clues: String,
+    /// How many characters of its text, or cells of its grid, are selected. Known only where the focus is.
+    #[serde(default, deserialize_with = "crate::stored::since::<2, _, _>")]
+    pub selected: u32,
 }
 
 impl Element {
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let value = self.value.as_mut().map(|value| &mut value.text);
-        [&mut self.label, &mut self.group].into_iter().chain(value).chain(&mut self.url)
+        [&mut self.label, &mut self.group, &mut self.clues].into_iter().chain(value).chain(&mut self.url)
     }
 
     pub fn is(&self, flags: Flags) -> bool {
@@ -298,6 +308,9 @@ pub struct Observation {
     /// Another app holds secure keyboard input.
     pub secure_input: bool,
     pub picture: Option<PictureFrame>,
+    /// The language that the app, or the page that it shows, declares, such as `pt-PT`. Empty if none does.
+    #[serde(default, deserialize_with = "crate::stored::since::<2, _, _>")]
+    pub language: String,
 }
 
 impl Observation {

@@ -308,6 +308,7 @@ impl<'a> Flat<'a> {
             bounds: node.bounds,
             cell: node.cell,
             url: node.url.clone(),
+            ..Element::default()
         };
         if role == Role::Text && element.label != label {
             // As a value, a long text says how long it is and can be read in full.

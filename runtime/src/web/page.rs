@@ -90,6 +90,9 @@ pub struct Page {
     pub truncated: bool,
     /// It was still loading when the wait ended.
     pub unfinished: bool,
+    /// The language that it declares, such as `pt-PT`. Empty if it declares none.
+    #[serde(default, deserialize_with = "crate::stored::since::<2, _, _>")]
+    pub language: String,
 }
 
 impl Page {
