@@ -3,6 +3,7 @@
 mod actor;
 mod faults;
 mod pdf;
+mod script;
 mod tab;
 mod trip;
 

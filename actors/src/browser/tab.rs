@@ -24,6 +24,7 @@ const OTHER_EFFECT: Duration = Duration::from_millis(100);
 /// How long to wait for scripts and data when the page has little text so far, and when it has much.
 const FETCH_WAIT: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(1)];
 const MUCH_TEXT: usize = 1_500;
+const MAX_LANGUAGE_CHARS: usize = 20;
 /// DuckDuckGo takes a few quick searches for a robot's.
 const SEARCH_GAP: Duration = Duration::from_secs(2);
 
@@ -31,6 +32,8 @@ const SEARCH_GAP: Duration = Duration::from_secs(2);
 pub(super) struct Document {
     pub url: String,
     pub status: u16,
+    /// Its `Content-Language`.
+    pub language: String,
     pub is_parsing: bool,
     pub bytes: u64,
     pub fetching: usize,
@@ -182,7 +185,7 @@ impl Tab {
                     Direction::Left => [-1, 0],
                     Direction::Right => [1, 0],
                 };
-                act(&mut trip, "scroll", json!(screenfuls), OTHER_EFFECT)?;
+                act(&mut trip, "scrollPage", json!(screenfuls), OTHER_EFFECT)?;
             }
         }
         read(&mut trip, true)
@@ -219,6 +222,14 @@ fn act(trip: &mut Trip, name: &str, arguments: serde_json::Value, effect: Durati
     }
 }
 
+/// The first language of a list, if it is written as one. Nothing else of a page's words gets through.
+fn language_tag(declared: &str) -> Option<String> {
+    let tag = declared.split(',').next()?.trim().replace('_', "-");
+    let is_part =
+        |part: &str| (1..=8).contains(&part.len()) && part.bytes().all(|it| it.is_ascii_alphanumeric());
+    (tag.len() <= MAX_LANGUAGE_CHARS && tag.split('-').all(is_part)).then_some(tag)
+}
+
 /// Reads the page once it has arrived. If `waits`, a page that is still drawing itself gets time to.
 fn read(trip: &mut Trip, waits: bool) -> Result<Page, Visit> {
     let mut since = Instant::now();
@@ -248,6 +259,8 @@ fn read(trip: &mut Trip, waits: bool) -> Result<Page, Visit> {
         if let Some(document) = trip.tab.document.as_mut().filter(|_| !is_stale) {
             document.url.clone_from(&page.url);
             page.status = document.status;
+            page.language =
+                language_tag(&page.language).or_else(|| language_tag(&document.language)).unwrap_or_default();
             page.dialogs = std::mem::take(&mut trip.tab.dialogs);
             page.kept_from = trip.kept_from.take();
             page.unfinished = trip.was_halted;

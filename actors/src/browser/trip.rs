@@ -13,11 +13,10 @@ use ploy_runtime::web::{Clearance, Navigation, Visit, address};
 use ploy_runtime::words::{clip, one_line};
 use serde::de::DeserializeOwned;
 
+use super::script::PAGE_SCRIPT;
 use super::tab::{Document, Tab};
 use super::{faults, pdf};
 use crate::ports::{Hold, LoadFailure, MAX_PAGE_BYTES, News, Order, Response, Ruling, Stop};
-
-const PAGE_SCRIPT: &str = include_str!("page.js");
 
 /// The longest that an errand waits for pages to load, and that one page may take once it has begun.
 const LOAD_LIMIT: Duration = Duration::from_secs(20);
@@ -252,9 +251,16 @@ impl<'a> Trip<'a> {
             News::Committed(url) => {
                 let is_web = url.starts_with("http");
                 let response = self.going.take_if(|_| is_web).and_then(|going| going.response);
-                let status = response.map_or(200, |response| response.status);
-                self.tab.document =
-                    is_web.then_some(Document { url, status, is_parsing: true, bytes: 0, fetching: 0 });
+                let (status, language) =
+                    response.map_or((200, String::new()), |response| (response.status, response.language));
+                self.tab.document = is_web.then_some(Document {
+                    url,
+                    status,
+                    language,
+                    is_parsing: true,
+                    bytes: 0,
+                    fetching: 0,
+                });
                 if is_web {
                     (self.arrived, self.is_newly_arrived) = (Some(Instant::now()), true);
                     // An approval is for one submission, and not for the page that answers it.

@@ -51,6 +51,8 @@ pub struct Response {
     pub media_type: String,
     pub attachment: bool,
     pub length: Option<u64>,
+    /// Its `Content-Language`, or nothing.
+    pub language: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -129,10 +129,7 @@ impl Page {
             .chain(&mut self.kept_from)
             .chain(self.constraints.iter_mut().flat_map(|constraint| &mut constraint.options))
             .for_each(&mut change);
-        for Element { label, group, url, value, .. } in &mut self.elements {
-            let value = value.as_mut().map(|value| &mut value.text);
-            [label, group].into_iter().chain(url).chain(value).for_each(&mut change);
-        }
+        self.elements.iter_mut().flat_map(Element::texts_mut).for_each(&mut change);
         for Form { fields, submitters, .. } in &mut self.forms {
             let fields = fields.iter_mut().flat_map(|field| [&mut field.name, &mut field.label]);
             fields

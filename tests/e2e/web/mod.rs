@@ -3,6 +3,7 @@
 mod answers;
 mod bad_pages;
 mod documents;
+mod icons;
 mod lifetime;
 mod pages;
 mod third_party;

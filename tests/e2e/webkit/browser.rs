@@ -17,18 +17,24 @@ use ploy_testkit::*;
 use super::engine::WebKitGtk;
 
 /// Sites 1 to 3 count as public.
-struct Visitor {
-    tab: Tab,
-    page: Arc<Page>,
-    submit: Submit,
+pub(super) struct Visitor {
+    pub tab: Tab,
+    pub page: Arc<Page>,
+    pub submit: Submit,
 }
 
 impl Visitor {
-    fn on(engine: impl Browser + 'static) -> Self {
+    /// One on each engine, started in turn.
+    pub fn each() -> impl Iterator<Item = Self> {
+        let starts: [fn() -> Self; 2] = [|| Self::on(Chromium::new(None)), || Self::on(WebKitGtk::new())];
+        starts.into_iter().map(|start| start())
+    }
+
+    pub fn on(engine: impl Browser + 'static) -> Self {
         Self { tab: Tab::new(Box::new(engine)), page: Arc::default(), submit: Submit::Nothing }
     }
 
-    fn try_to(&mut self, act: WebAct) -> Visit {
+    pub fn try_to(&mut self, act: WebAct) -> Visit {
         let private_hosts = (1..=3).map(|host| format!("127.0.0.{host}")).collect();
         let mut clearance = Trust::default().clearance(&Rules { private_hosts, ..Rules::default() });
         clearance.submit = std::mem::take(&mut self.submit);
@@ -36,7 +42,7 @@ impl Visitor {
     }
 
     #[track_caller]
-    fn does(&mut self, act: WebAct) -> Arc<Page> {
+    pub fn does(&mut self, act: WebAct) -> Arc<Page> {
         match self.try_to(act.clone()) {
             Visit::Shown(page) => self.page = page,
             other => panic!("{act:?} gave {other:?}"),
@@ -45,17 +51,17 @@ impl Visitor {
     }
 
     #[track_caller]
-    fn opens(&mut self, url: &str) -> Arc<Page> {
+    pub fn opens(&mut self, url: &str) -> Arc<Page> {
         self.does(WebAct::Open(url.into()))
     }
 
     #[track_caller]
-    fn clicks(&mut self, label: &str) -> Arc<Page> {
+    pub fn clicks(&mut self, label: &str) -> Arc<Page> {
         self.does(self.click(label))
     }
 
     #[track_caller]
-    fn fails_to(&mut self, act: WebAct, why: &str) {
+    pub fn fails_to(&mut self, act: WebAct, why: &str) {
         match self.try_to(act.clone()) {
             Visit::Failed(fault) if fault.0.get(Lang::En).contains(why) => {}
             other => panic!("{act:?} gave {other:?}"),
@@ -63,7 +69,7 @@ impl Visitor {
     }
 
     #[track_caller]
-    fn is_held_at(&mut self, act: WebAct) -> Navigation {
+    pub fn is_held_at(&mut self, act: WebAct) -> Navigation {
         match self.try_to(act.clone()) {
             Visit::Held { navigation, .. } => navigation,
             other => panic!("{act:?} gave {other:?}"),
@@ -71,18 +77,18 @@ impl Visitor {
     }
 
     #[track_caller]
-    fn find(&self, label: &str) -> Element {
+    pub fn find(&self, label: &str) -> Element {
         let found = self.page.elements.iter().find(|element| element.label == label);
         found.unwrap_or_else(|| panic!("no {label} in {:?}", self.page)).clone()
     }
 
     #[track_caller]
-    fn click(&self, label: &str) -> WebAct {
+    pub fn click(&self, label: &str) -> WebAct {
         WebAct::Click(self.find(label))
     }
 
     #[track_caller]
-    fn fill(&self, label: &str, text: &str, submit: bool) -> WebAct {
+    pub fn fill(&self, label: &str, text: &str, submit: bool) -> WebAct {
         WebAct::Type { target: self.find(label), text: text.into(), submit }
     }
 }

@@ -3,6 +3,7 @@
 
 mod browser;
 mod engine;
+mod markup;
 mod window;
 
 use std::io::{BufRead, BufReader, Write};

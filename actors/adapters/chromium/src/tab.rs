@@ -305,16 +305,17 @@ fn response(url: String, event: &Value) -> Option<Response> {
             .as_array()?
             .iter()
             .find(|header| text(&header["name"]).eq_ignore_ascii_case(name))?;
-        Some(text(&found["value"]).split(';').next()?.trim().to_ascii_lowercase())
+        Some(text(&found["value"]).split(';').next()?.trim().to_owned())
     };
     let status = u16::try_from(event["responseStatusCode"].as_u64()?).ok()?;
     let is_redirect = matches!(status, 301..=303 | 307 | 308) && header("location").is_some();
     (!is_redirect).then(|| Response {
         url,
         status,
-        media_type: header("content-type").unwrap_or_default(),
-        attachment: header("content-disposition").is_some_and(|disposition| disposition == "attachment"),
+        media_type: header("content-type").unwrap_or_default().to_ascii_lowercase(),
+        attachment: header("content-disposition").is_some_and(|it| it.eq_ignore_ascii_case("attachment")),
         length: header("content-length").and_then(|length| length.parse().ok()),
+        language: header("content-language").unwrap_or_default(),
     })
 }
 

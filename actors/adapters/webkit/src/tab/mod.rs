@@ -218,6 +218,7 @@ impl Tab {
             media_type: essence(head.content_type),
             attachment,
             length: head.content_length.and_then(|length| length.trim().parse().ok()),
+            language: head.content_language.unwrap_or_default(),
         };
         let hold = self.hold(id, stage);
         self.report(News::Responding(hold, response));

@@ -48,6 +48,7 @@ pub struct Head {
     pub content_type: Option<String>,
     pub content_disposition: Option<String>,
     pub content_length: Option<String>,
+    pub content_language: Option<String>,
 }
 
 /// An `NSError`.

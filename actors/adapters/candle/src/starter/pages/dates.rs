@@ -80,7 +80,9 @@ impl Scene<'_> {
         let button = |fits: &dyn Fn(&str) -> bool| {
             let mut numbered = (1..).zip(&self.page.elements);
             numbered
-                .find(|(_, it)| !matches!(it.role, Role::Field | Role::Tab) && fits(&it.label))
+                .find(|(_, it)| {
+                    !matches!(it.role, Role::Field | Role::Tab) && fits(super::targets::name_of(it))
+                })
                 .map(|(number, _)| number)
         };
         let turn = |names: &str, signs: [&str; 3]| {

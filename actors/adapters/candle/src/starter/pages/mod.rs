@@ -80,7 +80,7 @@ impl Scene<'_> {
 
     fn click(&self, number: u32) -> Move {
         let element = self.element(number);
-        let name = &element.label;
+        let name = targets::name_of(element);
         match element.is(Flags::DISABLED) {
             true => Move::Miss(text!("“{name}” is disabled.", "«{name}» está desativado.")),
             false => Move::Last(Call::PageClick { element: number }),

@@ -146,6 +146,12 @@ fn spelling(said: &Sentence, label: &str) -> Option<(Range<usize>, bool)> {
         .map(|(is_exact, place)| (place, is_exact))
 }
 
+/// Its label, or for a control that has none its icon's name.
+pub fn name_of(element: &Element) -> &str {
+    let icon = element.clues.split(", ").next().filter(|_| element.label.is_empty());
+    icon.unwrap_or(&element.label)
+}
+
 /// A description of one element.
 pub struct Target<'a> {
     pub said: &'a Sentence,
@@ -177,8 +183,8 @@ impl Target<'_> {
     fn by_label(&self, elements: &[(u32, &Element)]) -> Option<u32> {
         let (whole, said_terms) = (Rest::of(self.said), terms(&self.said.written()));
         let rank = |element: &Element| {
-            let label = terms(&element.label);
-            let (rest, closeness) = match spelling(self.said, &element.label) {
+            let label = terms(name_of(element));
+            let (rest, closeness) = match spelling(self.said, name_of(element)) {
                 Some((place, is_exact)) => (self.beside(&place), (2, place.len(), is_exact)),
                 None => {
                     let named = shared(&label, &said_terms);
@@ -206,9 +212,10 @@ impl Target<'_> {
         let ((best, ordinal), _, first) = *ranked.iter().rev().max_by_key(|((rank, _), ..)| *rank)?;
         let tied: Vec<_> = ranked.iter().filter(|((rank, _), ..)| *rank == best).collect();
         // Twins that are as good as each other, such as "Next" above and below a list.
-        let are_alike = tied.iter().all(|(_, _, other)| other.label == first.label && other.url == first.url)
-            && !TEXT_FIELDS.contains(&first.role)
-            && effect(&first.label).is_none();
+        let are_alike =
+            tied.iter().all(|(_, _, other)| name_of(other) == name_of(first) && other.url == first.url)
+                && !TEXT_FIELDS.contains(&first.role)
+                && effect(name_of(first)).is_none();
         let ordinal = ordinal.or((tied.len() == 1 || are_alike).then_some(Ordinal::Nth(0)))?;
         ordinal.of(&tied).map(|(_, number, _)| *number)
     }

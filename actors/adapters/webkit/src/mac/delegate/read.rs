@@ -59,6 +59,7 @@ pub fn head(answer: &WKNavigationResponse) -> Head {
         content_type: header(ns_string!("Content-Type")),
         content_disposition: header(ns_string!("Content-Disposition")),
         content_length: header(ns_string!("Content-Length")),
+        content_language: header(ns_string!("Content-Language")),
     }
 }
 

@@ -1,0 +1,159 @@
+// Labels and describes the controls.
+/* exported MAX_CONTROLS, handles, rankOf, labelOf, tellApart, addressOf, focused, handleOf, describe, formatOf, optionsOf,
+   optionTexts */
+
+const MAX_CONTROLS = 2_000;
+const MAX_OPTIONS = 300;
+const NAMED_CLOSED = named(`collapsed expandable`);
+const PAYMENT =
+  /\bcc-(?:number|csc)|card.?(?:num|no\b|code)|\bcc.?num|\bcv[vc]|\bcsc\b|security.?code|n[uú]mero.d[oe].cart[aã]o|c[oó]digo.de.seguran/i;
+/** @type {Record<string, string>} */
+const FORMATS = {
+  date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM", month: "YYYY-MM", week: "YYYY-Www", color: "#rrggbb",
+};
+
+/** @type {WeakMap<Element, number>} */
+const handles = new WeakMap();
+let handleCount = 0;
+
+/** @param {Box} box @returns {number} */
+function rankOf(box) {
+  if (box.rank < 0) {
+    const outer = box.parent ? rankOf(box.parent) : 2;
+    if (outer === 0 || outer === 3) box.rank = outer;
+    else if (box.use === "popup") box.rank = 0;
+    else if (box.use === "frame") box.rank = 3;
+    else box.rank = box.use && box.use !== "trim" ? 2 : outer;
+  }
+  return box.rank;
+}
+
+/** The words that show on a control count before those that only a screen reader gets.
+ * @param {Control} control @param {Map<Element, string>} labels */
+function labelOf({ node, role, text, before, label: pictured }, labels) {
+  const isTyped = TYPED_ROLES.has(role);
+  const shown = isTyped ? "" : tidy(text);
+  if (/[\p{L}\d].*[\p{L}\d]/u.test(shown)) return shown;
+  const root = /** @type {Document} */ (node.getRootNode());
+  const ids = attribute(node, "aria-labelledby").split(" ").filter(Boolean);
+  const isPushed = node instanceof HTMLInputElement && role === "Button" && node.type !== "file";
+  const candidates = [
+    isPushed ? node.value || node.alt || (node.type === "reset" ? "Reset" : node.type === "button" ? "" : "Submit") : "",
+    labels.get(node),
+    ids.map((id) => root.getElementById(id)?.textContent).join(" "),
+    attribute(node, "aria-label"),
+    shown,
+    pictured,
+    attribute(node, "placeholder"),
+    attribute(node, "title"),
+    role === "Checkbox" || role === "Radio" ? node.nextSibling?.nodeValue : "",
+    isTyped && before.length <= 60 && !/\s.*\s.*\.$/.test(before) ? before : "",
+    // What is pressed has its clues instead, so that the gate knows it for a control that says nothing.
+    ...(isTyped || role === "Checkbox" || role === "Radio" ? ["name", "id", "class"].map((name) => attribute(node, name).split(" ")[0]) : []),
+  ];
+  return candidates.map(tidy).find(Boolean) ?? "";
+}
+
+/** The last line before a box, within its parent. @param {Box} box */
+function textBefore(box) {
+  const parts = box.parent && box.parent.parts.length < 500 ? box.parent.parts : [];
+  const earlier = parts.slice(0, parts.indexOf(box)).findLast((part) => !isBox(part) || part.chars);
+  return (earlier && (isBox(earlier) ? linesOf(earlier, () => true).at(-1) : earlier)?.text) ?? "";
+}
+
+/** Gives each control whose label repeats the text of the widest box that holds no other like it.
+ * @param {Control[]} controls */
+function tellApart(controls) {
+  /** @type {Map<string, Control[]>} */
+  const alike = new Map();
+  for (const control of controls) {
+    const key = `${control.role} ${control.label || control.clues.split(",")[0]} ${addressOf(control.node)}`;
+    alike.get(key)?.push(control) ?? alike.set(key, [control]);
+  }
+  for (const twins of alike.values()) {
+    if (twins.length < 2 || addressOf(twins[0].node)) continue;
+    /** @type {Map<Box, number>} */
+    const counts = new Map();
+    for (const twin of twins) {
+      for (let /** @type {Box | null} */ box = twin.box; box && (counts.get(box) ?? 0) < 2; box = box.parent) {
+        counts.set(box, (counts.get(box) ?? 0) + 1);
+      }
+    }
+    for (const twin of twins) {
+      let row = twin.box;
+      while (row.parent && counts.get(row.parent) === 1 && row.parent.chars < 1000) row = row.parent;
+      const own = counts.get(row) === 1 && row.chars < 1000 ? linesOf(row, () => true).map((line) => line.text).join(" ") : "";
+      const hasWords = /[\p{L}\d]/u.test(own.replace(twin.label, ""));
+      twin.group = clip(hasWords ? own : tidy(twin.before) || textBefore(row), 120);
+    }
+  }
+}
+
+/** Where a link leads. One that only runs a script leads nowhere. @param {Element} node */
+function addressOf(node) {
+  const isLink = node instanceof HTMLAnchorElement && !/^#?$/.test(attribute(node, "href")) && node.protocol !== "javascript:";
+  return isLink && node.href.length <= MAX_ADDRESS ? node.href : null;
+}
+
+/** @param {Control} control */
+const isPayment = ({ node, role, label }) =>
+  TYPED_ROLES.has(role) && PAYMENT.test(`${["autocomplete", "name", "id"].map((name) => attribute(node, name)).join(" ")} ${label}`);
+
+/** @returns {Element | null} */
+function focused() {
+  let node = document.activeElement;
+  while (node?.shadowRoot?.activeElement) node = node.shadowRoot.activeElement;
+  return node;
+}
+
+/** @param {Element} node */
+function handleOf(node) {
+  if (!handles.has(node)) handles.set(node, ++handleCount);
+  return handles.get(node) ?? 0;
+}
+
+/** A control as Rust's `Element`. @param {Control} control @param {Element | null} focus */
+function describe(control, focus) {
+  const { node, role, label, clues, group } = control;
+  const field = /** @type {HTMLInputElement} */ ((node instanceof HTMLLabelElement && node.control) || node);
+  const isSecret = role === "Password" || isPayment(control);
+  const isSearch =
+    role === "Field" &&
+    (field.type === "search" ||
+      attribute(node, "role") === "searchbox" ||
+      /^(?:q|s|query|search|pesquisa|busca|keywords?)$/i.test(field.name) ||
+      /\b(?:search|pesquis|procur|busca)/i.test(label) ||
+      node.closest("search, [role=search]"));
+  const flags = {
+    FOCUSED: node === focus,
+    DISABLED: field.matches(":disabled, [aria-disabled=true], input[type=file]"),
+    CHECKED: field.checked || attribute(node, "aria-checked") === "true",
+    SELECTED: attribute(node, "aria-selected") === "true",
+    EXPANDED: attribute(node, "aria-expanded") === "true" || node.matches("details[open] > summary"),
+    COLLAPSED: node.matches("[aria-expanded=false], details:not([open]) > summary") || NAMED_CLOSED.test(attribute(node, "class")),
+    READ_ONLY: field.readOnly,
+    IN_DIALOG: rankOf(control.box) === 0,
+    SEARCH: isSearch,
+    PAYMENT: isSecret && role !== "Password",
+  };
+  let value = null;
+  if (TYPED_ROLES.has(role) && !isSecret) {
+    const chosen = node instanceof HTMLSelectElement && [...node.selectedOptions].map((option) => option.text).join(", ");
+    const whole = chosen || (field.value ?? node.innerText);
+    value = { text: whole.slice(0, 1000), start: 0, total: whole.length };
+  }
+  const url = addressOf(node);
+  return {
+    handle: handleOf(node),
+    role: url ? "Link" : role === "Plain" ? "Button" : role,
+    label, clues, value, group, url,
+    flags: Object.entries(flags).filter(([, isSet]) => isSet).map(([name]) => name).join(" | "),
+  };
+}
+
+/** @param {Element} node */
+const formatOf = (node) => (node instanceof HTMLInputElement && FORMATS[node.type]) || "";
+/** @param {HTMLSelectElement} select */
+const optionsOf = (select) => [...select.options].filter((option) => !option.matches(":disabled") && !option.hidden);
+/** @param {HTMLSelectElement} select */
+const optionTexts = (select) => optionsOf(select).slice(0, MAX_OPTIONS).map((option) => clip(tidy(option.text), 80).toWellFormed());

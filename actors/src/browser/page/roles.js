@@ -1,0 +1,63 @@
+// Which elements are controls, and of what kind.
+/* exported INPUT_ROLES, TYPED_ROLES, passwords, roleOf, replacedSelect, listeningElements */
+
+/** @type {Record<string, string>} */
+const ARIA_ROLES = {
+  button: "Button", link: "Link", checkbox: "Checkbox", switch: "Checkbox", menuitemcheckbox: "Checkbox",
+  radio: "Radio", menuitemradio: "Radio", tab: "Tab", menuitem: "MenuItem", option: "Item",
+  treeitem: "Item", combobox: "Button",
+};
+/** @type {Record<string, string>} */
+const INPUT_ROLES = {
+  button: "Button", submit: "Button", reset: "Button", image: "Button", file: "Button",
+  checkbox: "Checkbox", radio: "Radio", range: "Slider", password: "Password",
+};
+const TYPED_ROLES = new Set(["Field", "Textarea", "Password", "Select", "Slider"]);
+
+/** Fields stay passwords after a page has shown their characters. @type {WeakSet<Element>} */
+const passwords = new WeakSet();
+
+/** A control's role as Rust names it, "Plain" for anything else that takes clicks, or "".
+ * @param {Element} node @param {string} role @param {boolean} startsPointer */
+function roleOf(node, role, startsPointer) {
+  if (node instanceof HTMLInputElement) {
+    if (node.type === "password" || /password/.test(node.autocomplete)) passwords.add(node);
+    if (/^(?:disc|circle|square)$/.test(getComputedStyle(node).getPropertyValue("-webkit-text-security"))) {
+      passwords.add(node);
+    }
+    return passwords.has(node) ? "Password" : (INPUT_ROLES[node.type] ?? "Field");
+  }
+  const tag = node.localName;
+  if (tag === "select") return "Select";
+  if (tag === "textarea") return "Textarea";
+  if (role && Object.hasOwn(ARIA_ROLES, role)) return ARIA_ROLES[role];
+  if (tag === "a" && node.hasAttribute("href")) return "Link";
+  if (tag === "button" || tag === "summary") return "Button";
+  if (node.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (node).isContentEditable) return "Textarea";
+  // A styled box often hides the real one, and leaves its label to be clicked.
+  const box = node instanceof HTMLLabelElement ? node.control : null;
+  if (box instanceof HTMLInputElement && /^(?:checkbox|radio)$/.test(box.type)) {
+    const style = getComputedStyle(box);
+    return style.display === "none" || style.visibility !== "visible" ? INPUT_ROLES[box.type] : "";
+  }
+  if (tag === "label" || tag === "body" || tag === "html") return "";
+  return startsPointer || node.hasAttribute("onclick") || node.hasAttribute("onmousedown") ? "Plain" : "";
+}
+
+/** A styled list often hides the real select just before it, and takes its value from there. @param {Element} hidden */
+function replacedSelect(hidden) {
+  const [inner, styled] = [hidden.localName === "select" ? hidden : hidden.firstElementChild, hidden.nextElementSibling];
+  if (!(inner instanceof HTMLSelectElement) || !styled || styled.localName === "select") return null;
+  return /select|chosen|dropdown/i.test(attribute(styled, "class")) && styled.getClientRects().length ? inner : null;
+}
+
+/** The elements that have a listener for clicks, as probe.js tells them. */
+function listeningElements() {
+  /** @type {Set<EventTarget>} */
+  const found = new Set();
+  const note = (/** @type {Event} */ event) => found.add(event.composedPath()[0]);
+  addEventListener("ploy-listens", note, true);
+  dispatchEvent(new Event("ploy-who-listens"));
+  removeEventListener("ploy-listens", note, true);
+  return found;
+}

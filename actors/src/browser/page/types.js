@@ -1,0 +1,49 @@
+// The types that the page script's files share.
+
+/**
+ * @typedef {object} Line A run of text between two block boundaries.
+ * @property {string} text
+ * @property {number} linked How many of its characters are in links or other controls.
+ *
+ * @typedef {object} Box A block-level element that shows.
+ * @property {Element} node
+ * @property {Box | null} parent
+ * @property {(Box | Line)[]} parts
+ * @property {"" | "row" | "cell" | "strip" | "item" | "heading" | "code"} shape
+ * @property {"" | "frame" | "popup" | "talk" | "ad" | "aside" | "trim"} use What it is for, if not for content.
+ * @property {boolean} anchored It holds the page's heading or its declared main content.
+ * @property {boolean} priced
+ * @property {boolean} lists It holds a listing, so it is no item of one.
+ * @property {number} chars
+ * @property {number} linked
+ * @property {number} prose Characters in lines that read as sentences.
+ * @property {number} score
+ * @property {number} rank Where its controls are listed: 0 pop-ups, 1 main content, 2 the rest, 3 the frame.
+ *
+ * @typedef {object} Control
+ * @property {HTMLElement} node
+ * @property {string} role
+ * @property {boolean} listens Only a listener says that it takes clicks, so it may just be passing them on.
+ * @property {boolean} wraps It has other controls inside it.
+ * @property {Box} box
+ * @property {string} text The text that shows inside it.
+ * @property {string} before The text that shows just before it.
+ * @property {string} label
+ * @property {string} clues
+ * @property {string} group
+ *
+ * @typedef {object} Scope What an element passes down to its children.
+ * @property {Box} box
+ * @property {Control | null} control
+ * @property {boolean} legible
+ * @property {boolean} pointer
+ * @property {boolean} code
+ * @property {string} backdrop The colour behind the text, or "" if that can't be told.
+ *
+ * @typedef {object} Survey
+ * @property {Box} root
+ * @property {Control[]} controls
+ * @property {string[]} frames
+ * @property {Map<Element, string>} labels
+ * @property {boolean} truncated
+ */
