@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+/// How far back from the end of a text a phrase is looked for.
+const MAX_PHRASE_WORDS: usize = 8;
+
 /// Folded phrases with commas between them. Brackets hold alternatives, which may be empty or hold others:
 /// `apag(ar|a|ue), move to (the|) trash`. They are matched against [`words`](crate::words::words).
 pub struct Phrases {
@@ -33,6 +36,24 @@ impl Phrases {
 
     pub fn starts(&self, words: &[String]) -> bool {
         self.strip(words).is_some()
+    }
+
+    /// The words before the longest phrase at the end of `words`.
+    pub fn strip_end<'a>(&self, words: &'a [String]) -> Option<&'a [String]> {
+        let mut starts = words.len().saturating_sub(MAX_PHRASE_WORDS)..words.len();
+        starts.find(|&start| self.is_all_of(&words[start..])).map(|start| &words[..start])
+    }
+
+    /// `words` without any run of these phrases at its end.
+    pub fn skip_end<'a>(&self, mut words: &'a [String]) -> &'a [String] {
+        while let Some(rest) = self.strip_end(words) {
+            words = rest;
+        }
+        words
+    }
+
+    pub fn ends(&self, words: &[String]) -> bool {
+        self.strip_end(words).is_some()
     }
 
     pub fn is_all_of(&self, words: &[String]) -> bool {

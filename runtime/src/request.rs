@@ -8,6 +8,7 @@ const MAX_WORDS: usize = 2_000;
 
 static JOINERS: Phrases =
     Phrases::new("and, then, but, afterwards, after that, e, depois, mas, (a seguir|em seguida), entao");
+static AND: Phrases = Phrases::new("and, but, e, mas");
 
 static COURTESIES: Phrases = Phrases::new(
     "please, pls, kindly, hey, hi, hello, ploy, ok, okay, now, just, also, first, next, finally, quickly, \
@@ -40,7 +41,20 @@ static HOW_TO: Phrases = Phrases::new(
 const FILE_ENDINGS: &str = "txt md rtf pdf doc docx odt xls xlsx ods csv ppt pptx odp json toml yaml yml xml \
     html css js ts jsx tsx py rs go c h cpp java swift rb php sh sql ini conf log png jpg jpeg gif svg mp3 mp4 zip";
 
+/// What parts a clause from the one before it, from the weakest to the strongest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Break {
+    /// A comma, a line break or "and": the next item of a list, perhaps.
+    #[default]
+    Item,
+    /// A full stop or "then".
+    Step,
+    Colon,
+}
+
+#[derive(Clone)]
 pub struct Clause {
+    pub follows: Break,
     /// Folded, and without the courtesies that it began with. A quotation is one empty word.
     pub words: Vec<String>,
     /// It belongs to a sentence that asks how or why, and so orders nothing.
@@ -62,8 +76,17 @@ pub struct Request {
 pub const SITE: &str = "<site>";
 
 impl Request {
+    /// All that follows "write:" is taken as a quotation, and a clause ends at "saying".
     pub fn read(text: &str) -> Self {
-        let mut reader = Reader::default();
+        Self::read_with(Reader { hides_dictation: true, ..Reader::default() }, text)
+    }
+
+    /// Dictated text is cut into clauses like the rest.
+    pub fn read_with_dictation(text: &str) -> Self {
+        Self::read_with(Reader::default(), text)
+    }
+
+    fn read_with(mut reader: Reader, text: &str) -> Self {
         let mut tokens: Vec<&str> = text.split_inclusive(char::is_whitespace).collect();
         if tokens.len() > MAX_WORDS {
             tokens.drain(MAX_WORDS / 2..tokens.len() - MAX_WORDS / 2);
@@ -71,8 +94,9 @@ impl Request {
         let folded: Vec<String> = tokens.iter().map(|token| fold_token(token)).collect();
         let mut quoted_until = None;
         for (index, token) in folded.iter().enumerate() {
-            if quoted_until.is_none() && token.starts_with(is_quote) {
-                let closes = |token: &String| token.trim_end_matches(is_punctuation).ends_with(is_quote);
+            if quoted_until.is_none() && token.trim_start_matches(['(', '[']).starts_with(is_quote) {
+                let trails = |sign| is_punctuation(sign) || matches!(sign, ')' | ']');
+                let closes = |token: &String| token.trim_end_matches(trails).ends_with(is_quote);
                 let from = index + usize::from(token.chars().count() == 1);
                 quoted_until = folded[from..].iter().position(closes).map(|length| from + length);
             }
@@ -103,6 +127,9 @@ struct Reader {
     files: Vec<String>,
     quoted: Vec<String>,
     wonders: bool,
+    /// The strongest break since the last clause.
+    last_break: Break,
+    hides_dictation: bool,
     /// The rest of the request is text to write.
     dictating: bool,
 }
@@ -132,10 +159,15 @@ impl Reader {
         if self.dictating {
             return;
         }
-        self.dictating = token.ends_with(':') && WRITING.occurs_in(&self.words);
+        self.dictating = self.hides_dictation && token.ends_with(':') && WRITING.occurs_in(&self.words);
         if !self.dictating && (ends_line || token.ends_with(is_punctuation)) {
             self.end_clause();
             self.wonders &= token.ends_with(',');
+            self.last_break = self.last_break.max(match token.chars().last() {
+                Some(':') => Break::Colon,
+                Some('.' | '!' | '?') => Break::Step,
+                _ => Break::Item,
+            });
         }
     }
 
@@ -147,7 +179,7 @@ impl Reader {
         for joiner in JOINERS.places(&run).chain(std::iter::once(run.len()..run.len())) {
             let mut words = COURTESIES.skip(&run[start.min(joiner.start)..joiner.start]).to_vec();
             start = start.max(joiner.end);
-            let dictation = DICTATION.places(&words).next();
+            let dictation = DICTATION.places(&words).next().filter(|_| self.hides_dictation);
             if let Some(dictation) = dictation {
                 words.truncate(dictation.end);
             }
@@ -156,7 +188,11 @@ impl Reader {
                 let quotes = words.iter().any(String::is_empty);
                 let (files, quoted) =
                     if quotes { (files.clone(), quoted.clone()) } else { Default::default() };
-                self.request.clauses.push(Clause { words, wonders: self.wonders, files, quoted });
+                let follows = std::mem::take(&mut self.last_break);
+                self.request.clauses.push(Clause { follows, words, wonders: self.wonders, files, quoted });
+            }
+            if !joiner.is_empty() && !AND.starts(&run[joiner]) {
+                self.last_break = self.last_break.max(Break::Step);
             }
         }
     }

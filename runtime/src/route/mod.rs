@@ -1,9 +1,12 @@
 //! Picks a request's mode from its words, with no model call.
 
+mod dictation;
 mod hints;
+mod intent;
 mod signs;
 #[cfg(test)]
 mod tests;
+mod topics;
 mod vocabulary;
 
 use serde::{Deserialize, Serialize};
@@ -120,7 +123,7 @@ pub fn route(request: &str, named_apps: &[App], last: Option<Mode>) -> Route {
         (Mode::Search, reason)
     } else if let Some(mode) = last {
         (mode, Reason::Continues)
-    } else if hints::hints_at_the_screen(request, &signs.request) {
+    } else if signs.enters_data() || hints::hints_at_the_screen(request, &signs.request) {
         (Mode::Computer, Reason::ActsOnScreen)
     } else if signs.makes_something() {
         (Mode::Chat, Reason::MakesSomething)

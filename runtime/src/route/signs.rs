@@ -1,25 +1,33 @@
 //! What a request's clauses ask for.
 
+use super::dictation::Asked;
+use super::intent::Intent;
+use super::topics::{Setting, points_at_what_is_open, wants_current_facts};
 use super::vocabulary::*;
 use super::{Mode, Reason};
 use crate::apps::App;
 use crate::phrases::Phrases;
-use crate::request::{Clause, DICTATION, Request, SITE};
+use crate::request::{Break, Clause, DICTATION, Request, SITE};
 use crate::words::words;
 
 pub struct Signs<'a> {
     pub request: Request,
+    /// Only this part of the request can ask for the web.
+    asked: Asked,
     named_apps: &'a [App],
     last: Option<Mode>,
 }
 
 impl<'a> Signs<'a> {
     pub fn read(request: &str, named_apps: &'a [App], last: Option<Mode>) -> Self {
-        let mut request = Request::read(request);
-        for clause in &mut request.clauses {
-            clause.words = IDIOMS.blank(std::mem::take(&mut clause.words));
-        }
-        Self { request, named_apps, last }
+        let without_idioms = |mut request: Request| {
+            for clause in &mut request.clauses {
+                clause.words = IDIOMS.blank(std::mem::take(&mut clause.words));
+            }
+            request
+        };
+        let asked = Asked::of(&without_idioms(Request::read_with_dictation(request)));
+        Self { request: without_idioms(Request::read(request)), asked, named_apps, last }
     }
 
     pub fn computer(&self) -> Option<Reason> {
@@ -46,36 +54,52 @@ impl<'a> Signs<'a> {
             Some(Reason::AsksForWeb)
         } else if self.holds_address() && !(makes && self.request.has(&MADE_UP)) {
             Some(Reason::HoldsAddress)
-        } else if self.before_making().any(needs_current_facts) {
+        } else if (0..self.before_making().count()).any(|index| self.needs_current_facts(index, false)) {
             Some(Reason::NeedsCurrentFacts)
         } else {
             // In an app, "search for the invoice" means that app's own search.
             let in_app = self.last.is_some_and(Mode::uses_apps);
-            (!in_app && self.before_making().any(researches)).then_some(Reason::AsksForWeb)
+            (!in_app && self.before_making().any(researches_elsewhere)).then_some(Reason::AsksForWeb)
         }
     }
 
     /// It names an app or a kind of app, other than a browser, as a place to work.
     pub fn names_app(&self) -> bool {
-        self.orders().any(|clause| self.uses_app(clause))
+        let is_addressed = matches!(&self.asked.clauses[..], [first, ..] if APPS.is_all_of(&first.words))
+            && self.request.clauses.get(1).is_some_and(|second| second.follows == Break::Colon);
+        is_addressed
+            || self.orders().any(|clause| self.uses_app(clause))
+            || self.asked.orders().any(|clause| points_at_what_is_open(clause) && !makes_up(clause))
     }
 
     /// The web has something to give to the app that the request names.
     pub fn feeds_app_from_web(&self) -> bool {
-        let mut before_app = self.orders().take_while(|clause| !self.uses_app(clause));
-        let wants_facts = |clause: &Clause| {
-            if !MAKING.starts(&clause.words) {
+        let mut before_app = self.asked.orders().take_while(|clause| !self.uses_app(clause));
+        let wants_facts = |(index, clause): (usize, &Clause)| {
+            let words = &clause.words;
+            let may_want = if MAKING.starts(words) {
+                CURRENT_AFFAIRS.occurs_in(words) && !MADE_UP.occurs_in(words)
+            } else {
                 // "Open the Weather app" names an app, not a need.
-                return needs_current_facts(clause)
-                    && !OPENING.starts(&clause.words)
-                    && !GESTURES.starts(&clause.words);
-            }
-            CURRENT_AFFAIRS.occurs_in(&clause.words) && !MADE_UP.occurs_in(&clause.words)
+                !OPENING.starts(words) && !GESTURES.starts(words)
+            };
+            may_want && self.needs_current_facts(index, true)
         };
         self.asks_for_web()
             || self.holds_address()
-            || self.request.clauses.iter().any(wants_facts)
-            || before_app.any(researches)
+            || self.asked.clauses.iter().enumerate().any(wants_facts)
+            || before_app.any(researches_elsewhere)
+    }
+
+    /// It dictates entries to record, which talk can't do.
+    pub fn enters_data(&self) -> bool {
+        self.asked.has_dictation && self.asked.orders().any(|clause| RECORDING.starts(&clause.words))
+    }
+
+    fn needs_current_facts(&self, index: usize, names_app: bool) -> bool {
+        let has_own_data = names_app || self.asked.has_dictation || self.last.is_some_and(Mode::uses_apps);
+        let setting = Setting { has_own_data, has_address: self.asked.has_address };
+        wants_current_facts(&self.asked.clauses, index, setting)
     }
 
     pub fn makes_something(&self) -> bool {
@@ -88,11 +112,11 @@ impl<'a> Signs<'a> {
 
     /// What follows an order to make something only describes the thing to make.
     fn before_making(&self) -> impl Iterator<Item = &Clause> {
-        self.request.clauses.iter().take_while(|clause| clause.wonders || !makes(clause))
+        self.asked.clauses.iter().take_while(|clause| clause.wonders || !makes(clause))
     }
 
     fn asks_for_web(&self) -> bool {
-        self.request.clauses.iter().any(|Clause { words, wonders, .. }| {
+        self.asked.clauses.iter().any(|Clause { words, wonders, .. }| {
             let seeks = SEEKING.occurs_in(words) && !TELLING.starts(words) || RESEARCHING.occurs_in(words);
             GOOGLING.starts(words)
                 || (seeks && THE_WEB.occurs_in(words) && !wonders)
@@ -104,8 +128,8 @@ impl<'a> Signs<'a> {
         let visits = |clause: &Clause| works_in(clause, |name| name.first().is_some_and(|word| word == SITE));
         let opens_site =
             |clause: &Clause| OPENING.starts(&clause.words) && clause.words.iter().any(|word| word == SITE);
-        self.request.has_address
-            || self.orders().any(|clause| !makes(clause) && (visits(clause) || opens_site(clause)))
+        self.asked.has_address
+            || self.asked.orders().any(|clause| !makes(clause) && (visits(clause) || opens_site(clause)))
     }
 
     fn uses_app(&self, clause: &Clause) -> bool {
@@ -200,16 +224,15 @@ fn researches(clause: &Clause) -> bool {
     RESEARCHING.starts(&clause.words)
 }
 
-fn mentions_file(clause: &Clause) -> bool {
-    !clause.files.is_empty() || FILES.occurs_in(&clause.words)
+/// "Search this sheet for Ana" means the app's own search.
+fn researches_elsewhere(clause: &Clause) -> bool {
+    researches(clause) && !points_at_what_is_open(clause)
 }
 
-fn needs_current_facts(clause: &Clause) -> bool {
-    let words = &clause.words;
-    let seeks = SEEKING.occurs_in(words);
+fn makes_up(clause: &Clause) -> bool {
+    Intent::of(clause) == Intent::Enter && MADE_UP.occurs_in(&clause.words)
+}
 
-    let names_it = CURRENT_AFFAIRS.occurs_in(words) || WANTED.occurs_in(words) || words[0] == "melhor";
-    // "How do prices work?" and "my flight was late" name such a thing without wanting it.
-    let only_mentions = clause.wonders || TELLING.starts(words);
-    (names_it && (seeks || !only_mentions)) || (seeks && WANTED_IF_SOUGHT.occurs_in(words))
+fn mentions_file(clause: &Clause) -> bool {
+    !clause.files.is_empty() || FILES.occurs_in(&clause.words)
 }

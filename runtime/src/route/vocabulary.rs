@@ -16,7 +16,11 @@ pub static IDIOMS: Phrases = Phrases::new(
      (meu|teu|seu) melhor, at (any|what) price, a qualquer preco, casas decimais, window (function|functions|seat), \
      (credit|z|f1|test|high|music) score, (tenho|temos|tens|tem|ter|sem|pouco) tempo, or to rent, \
      to rent or, (binary|linear) search, (pesquisa|busca) (binaria|linear), tela de pintura, (field|form) of, \
-     (menu|ementa) d(o|e) (dia|jantar|almoco|restaurante)",
+     (menu|ementa) d(o|e) (dia|jantar|almoco|restaurante), \
+     (internet|web|net|online) (bill|bills|cost|costs|expenses|income|pay|salary|total|sales|column|row|line), \
+     (conta|fatura|despesa|linha|coluna|valor|mensalidade) da (internet|net), \
+     (copied|downloaded|pasted|saved|took|got|found) (from|on) the (internet|web), \
+     (copiei|tirei|descarreguei|baixei|colei|encontrei) (da|na) (internet|web|net)",
 );
 
 pub static ARTICLES: Phrases = Phrases::new(
@@ -30,7 +34,7 @@ pub static PLACES: Phrases = Phrases::new(
     "in, into, inside, on, onto, to, with, using, via, through, from, use, open, launch, start, run, close, \
      quit, exit, save, print, bring, guard(a|e|ar), salv(a|e|ar), lig(a|ue|ar), traz, traga, \
      create, make, check, read, show, bring up, switch to, clear, limp(a|e|ar), \
-     no, na, nos, nas, num, numa, em, ao, para, pra, pro, pelo, pela, com, neste, nesta, nesse, nessa, \
+     no, na, nos, nas, num, numa, em, ao, (acrescent|adicion|junt)(a|e|ar) (a|as), para, pra, pro, pelo, pela, com, neste, nesta, nesse, nessa, \
      usando, us(a|e|ar|es), utiliz(a|e|ar|ando), abr(e|a|ir|as), inici(a|e|ar), fech(a|e|ar|es), \
      (sai|saia|sair) d(o|a), atraves d(o|a), dentro d(o|a), vai a, cri(a|e|ar), faz, faca, fazer, le, leia, \
      ve, veja, verifi(ca|que|car), mostr(a|e|ar), execut(a|e|ar), corre, rod(a|e|ar)",
@@ -240,3 +244,191 @@ pub static CODE: Phrases = Phrases::new(
     "(python|bash|shell|javascript|rust|) (script|function|program|class|macro), app, application, website, \
      funcao, programa, aplicacao, aplicativo, site",
 );
+
+/// Verbs that put text or figures somewhere.
+pub static ENTERING: Phrases = Phrases::new(
+    "enter, add, put, insert, input, write, type, paste, copy, fill, record, log, note, jot, list, save, store, append, \
+     include, key in, make, create, draft, compose, build, update, schedule, set up, \
+     introduz(|a|ir), ins(ere|ira|erir), adicion(a|e|ar), acrescent(a|e|ar), junt(a|e|ar), poe, ponha, poem, \
+     colo(ca|que|car), met(e|a|er), bot(a|e|ar), escrev(e|a|er|as), digit(a|e|ar), col(a|e|ar), copi(a|e|ar), \
+     preench(e|a|er), regist(a|e|ar|ra|re|rar), lan(ca|ce|car), anot(a|e|ar), apont(a|e|ar), tom(a|e|ar) nota, \
+     list(a|e|ar), guard(a|e|ar), salv(a|e|ar), grav(a|e|ar), inclu(i|a|ir), faz, faca, fazer, cri(a|e|ar), \
+     redig(e|ir), redija, atualiz(a|e|ar), agend(a|e|ar), \
+     send, email, e mail, message, text, reply, answer, forward, tell (him|her|them), remind me, take a note, \
+     envi(a|e|ar), mand(a|e|ar), respond(e|a|er), reencaminh(a|e|ar), (diz|diga) (lhe|lhes|a|ao), \
+     avis(a|e|ar), lembr(a|e) me, lembr(a|e|ar) de",
+);
+/// Of those, the ones that only an app can carry out.
+pub static RECORDING: Phrases = Phrases::new(
+    "enter, insert, input, record, log, append, key in, fill, remind me, introduz(|a|ir), ins(ere|ira|erir), \
+     regist(a|e|ar|ra|re|rar), lan(ca|ce|car), preench(e|a|er), lembr(a|e) me",
+);
+/// Verbs that work on what is already there.
+pub static EDITING: Phrases = Phrases::new(
+    "sort, sum, total, add up, average, count, filter, highlight, bold, underline, colo(u|)r, format, round, \
+     multiply, divide, subtract, increase, decrease, raise, lower, reduce, double, delete, remove, erase, clear, \
+     hide, rename, name, call, label, move, replace, change, set, fix, correct, proofread, rewrite, select, mark, \
+     merge, align, print, chart, plot, attach, archive, \
+     orden(a|e|ar), som(a|e|ar), cont(e|ar), filtr(a|e|ar), desta(ca|que|car), real(ca|ce|car), sublinh(a|e|ar), \
+     pint(a|e|ar), format(a|e|ar), arredond(a|e|ar), multipli(ca|que|car), divid(e|a|ir), subtra(i|ia|ir), \
+     aument(a|e|ar), diminu(i|a|ir), reduz(|a|ir), apag(a|ue|ar), elimin(a|e|ar), exclu(i|a|ir), remov(a|er), \
+     tir(a|e|ar), limp(a|e|ar), ocult(a|e|ar), escond(e|a|er), renome(ia|ie|ar), mov(a|er), substitu(i|a|ir), \
+     mud(a|e|ar), alter(a|e|ar), tro(ca|que|car), corrig(e|ir), corrija, reescrev(e|a|er), sele(c|cc)ion(a|e|ar), \
+     alinh(a|e|ar), imprim(e|a|ir), anex(a|e|ar), arquiv(a|e|ar)",
+);
+/// A clause that starts so looks for something, wherever that may be.
+pub static FINDING: Phrases = Phrases::new(
+    "search, research, look, find, check, see, compare, google, read, tell me, what, which, who, where, when, how, \
+     is there, are there, pesquis(a|e|ar), procur(a|e|ar), bus(ca|que|car), encontr(a|e|ar), ach(a|e|ar), \
+     descobr(e|ir), descubra, ve, veja, ver, verifi(ca|que|car), consult(a|e|ar), compar(a|ar), confir(a|ma), \
+     investig(a|ue|ar), le, leia, (diz|diga) me, (faz|faca|fazer) uma (pesquisa|busca), qual, quais, quanto, quantos, \
+     quantas, quem, onde, quando, o que, que, como",
+);
+/// A clause may say where before it says what: "in Calc add…", "use Calc to add…".
+pub static PREAMBLE: Phrases = Phrases::new(
+    "in, on, into, under, use, using, open, no, na, nest(e|a), num, numa, em, us(a|e|ar), abr(e|a|ir)",
+);
+
+/// After a verb of entering, these begin the person's own words.
+pub static REPORTING: Phrases = Phrases::new(
+    "saying, that (says|reads), the (words|sentence|phrase), asking, to (say|ask|tell), telling, (write|note|down|reply|\
+     answer|add|him|her|them|me) that, remind me (to|about|of), (reminder|note|task|to do|todo) to, \
+     a (dizer|perguntar|pedir|avisar), dizendo, perguntando, pedindo, que (diga|diz), a frase, as palavras, \
+     (escreve|escreva|anota|anote|aponta|responde|responda|acrescenta|nota|lhe|lhes|me) que, lembr(a|e) (me|) de, \
+     (lembrete|tarefa) (para|pra|de)",
+);
+/// These begin a name that the person gives.
+pub static NAMING: Phrases = Phrases::new(
+    "called, named, titled, entitled, labelled, labeled, (title|heading|header|subject|label|name|word|text) (to|as|), \
+     headings, headers, columns, chamad(o|a|os|as), intitulad(o|a), (o|por) (titulo|nome|assunto|cabecalho|texto), \
+     a palavra, cabecalhos, colunas",
+);
+pub static WITH: Phrases =
+    Phrases::new("with, listing, containing, of, for, from, com, contendo, de, do, da, dos, das");
+/// What is dictated for these is prose, in which an order is only more text.
+pub static PROSE: Phrases = Phrases::new(
+    "write, type, jot, note, reply, answer, email, message, text, sentence, paragraph, letter, reminder(s|), to do(s|), \
+     todo(s|) list, task(s|), checklist, translate, escrev(e|a|er|as), digit(a|e|ar), anot(a|e|ar), nota, \
+     respond(e|a|er), mensagem, texto, frase, paragrafo, carta, lembrete(s|), tarefa(s|), afazeres, traduz(|a|ir)",
+);
+/// These announce that the person will give something.
+pub static PRESENTING: Phrases = Phrases::new(
+    "my, our, this, these, the following, here (is|are|s), (o|a|os|as|) (meu|minha|meus|minhas|nosso|nossa|nossos|nossas), \
+     isto, est(e|a|es|as), (o|a|os|as) seguinte(s|), eis, aqui (esta|estao|vai|vao|tens|tem)",
+);
+/// What follows a colon after these says what to fetch or how to lay it out, and is not the facts themselves.
+pub static SPECIFYING: Phrases = Phrases::new(
+    "(for|of) (these|the following|each of), columns, headings, headers, format, dest(es|as), \
+     para (estes|estas), (dos|das|para os|para as) seguintes, colunas, cabecalhos, formato",
+);
+/// Before an address, these make it a page to read.
+pub static READING_FROM: Phrases = Phrases::new(
+    "of, from, at, on, about, what, according to, article, post, de, do, da, dos, das, em, sobre, segundo, diz, artigo, \
+     (in|no|na|nest(e|a)|dest(e|a)) (this|the|) (page|site|pagina)",
+);
+pub static A_PAGE: Phrases =
+    Phrases::new("the, this, that, o, a, este, esta, site, website, page, web, link, url, pagina, endereco");
+pub static DIGESTS: Phrases = Phrases::new(
+    "summary, summari(s|z)e, translate, translation, contents, main points, key points, resumo, resum(e|a|ir), traduz(|a|ir), \
+     conteudo, (of|from|on) (this|that|the following|these) (page|pages|site|link|links|article|post), \
+     (dest|nest)(e|a|es|as) (pagina|paginas|site|link|links|artigo)",
+);
+
+pub static CURRENCIES: Phrases = Phrases::new(
+    "euro(s|), eur, dollar(s|), usd, pound(s|), gbp, bucks, each, dolar(es|), libra(s|), reais, cada, \
+     (a|per) night, (a|por) noite",
+);
+/// These give a thing its value.
+pub static EQUALS: Phrases = Phrases::new(
+    "is, was, are, were, cost, costs, came to, as, at, to, eh, foi, foram, era, sao, custou, custaram, ficou (em|por|a), \
+     como, para, pra, por",
+);
+pub static WHICH: Phrases = Phrases::new("which, that, it, que");
+pub static INTO: Phrases = Phrases::new("in, into, to, under, on, for, no, na, em, ao, num, numa");
+
+/// Things that hold a person's data on the screen, and their parts.
+pub static CONTAINERS: Phrases = Phrases::new(
+    "sheet(s|), spreadsheet, worksheet, workbook, document, doc, file, pdf, table, list, column(s|), row(s|), cell(s|), line, \
+     slide(s|), presentation, note(s|), text, paragraph, selection, email(s|), e mail, message(s|), inbox, calendar, folder, \
+     window, tab, screen, form, field, chart, report, invoice, receipt, budget, itinerary, heading, header, section, bold, \
+     italics, red, folha, planilha, documento, ficheiro, arquivo, tabela, lista, coluna(s|), linha(s|), celula(s|), \
+     diapositivo, apresentacao, nota(s|), texto, paragrafo, selecao, mensage(m|ns), caixa de entrada, calendario, agenda, \
+     pasta, janela, separador, aba, ecra, tela, formulario, campo, grafico, relatorio, fatura, recibo, orcamento, \
+     itinerario, cabecalho, seccao, negrito, italico, vermelho",
+);
+/// These can only mean something that is open in an app.
+pub static WHAT_IS_OPEN: Phrases = Phrases::new(
+    "(a|the) new (column|row), (nova|numa nova) coluna, (this|my|the open|the opened|the current|the active|my open) (sheet|spreadsheet|worksheet|workbook), \
+     (this|the open|the opened|the current|the active|my open) (document|doc|pdf|presentation|slide), \
+     the (open|opened|selected) (file|table|list|email|message|note|cells|rows|text), \
+     (sheet|spreadsheet|document|file|table|list|email|page) (that|) (i have|i ve got|is|s) open, \
+     (column|coluna) (b|c|d|f|g|h), in (the|) column a, na coluna a, \
+     (est|nest|dest)(a|e) (folha|planilha|documento|pdf|apresentacao|diapositivo), minha (folha|planilha), \
+     (folha|planilha|calculo|documento|ficheiro|arquivo|tabela|lista|email|pdf) (que tenho|que esta|) abert(o|a)",
+);
+pub static WITHIN: Phrases =
+    Phrases::new("in, on, inside, within, among, no, na, nos, nas, nest(e|a), ness(e|a), entre");
+pub static OUT_OF: Phrases = Phrases::new("from, of, do, da, dos, das, dest(e|a), dess(e|a)");
+/// Between a preposition and a container, these say that it already exists.
+pub static KNOWN: Phrases = Phrases::new(
+    "the, this, that, my, our, open, current, selected, attached, last, first, second, meu, minha, meus, minhas, \
+     ultim(o|a), primeir(o|a), segund(o|a)",
+);
+/// These make a thing the person's own, or one that is at hand.
+pub static OWNING: Phrases = Phrases::new(
+    "my, our, his, her, these, those, meu(s|), minha(s|), noss(o|a|os|as), est(es|as), ess(es|as), dest(es|as), dess(es|as)",
+);
+pub static DEFINITE: Phrases = Phrases::new(
+    "the, this, that, which, how many, each, every, all, by, quant(o|a)s, o, a, os, as, do, da, dos, das, no, na, ao, pelo, este, esse, que, qual, cada, por",
+);
+pub static MEASURES: Phrases = Phrases::new(
+    "total, average, highest, lowest, unit, final, same, first, second, last, other, mais, maior, menor, mesmo, medio, \
+     unitario, primeiro, segundo, ultimo, outro",
+);
+/// After one of the web's topics, these begin to say which: "hotels in Faro".
+pub static ABOUT: Phrases = Phrases::new(
+    "of, for, in, to, from, near, around, about, on, at, under, between, de, do, da, dos, das, em, no, na, nos, nas, para, \
+     pra, perto, sobre, entre, ate",
+);
+pub static AT_HAND: Phrases = Phrases::new(
+    "one, ones, it, them, these, those, here, there, item, entry, option, value, each, all, total, \
+     del(e|a|es|as), aqui, ai, ali, opcao, valor, cada, todos, todas",
+);
+pub static TODAY: Phrases = Phrases::new(
+    "today, tomorrow, tonight, yesterday, current, latest, live, right now, this (week|weekend), up to date, \
+     hoje, amanha, ontem, atual, atuais, atualizad(o|a|os|as), ultimas, recentes, neste momento",
+);
+pub static BY_MEANS_OF: Phrases =
+    Phrases::new("with, at, using, by, to, against, com, ao, pel(o|a|os|as), usando");
+pub static RANKING: Phrases = Phrases::new(
+    "best, top rated, cheap, cheapest, cheaper, (o|a|) melhor, melhores, (mais|) barat(o|a|os|as), mais em conta",
+);
+/// Topics of the web that are as common in a person's own records.
+pub static EVERYDAY: Phrases = Phrases::new(
+    "price(s|), preco(s|), score(s|), the (final|) score, promoc(ao|oes), cotac(ao|oes), flights, hotels, hostels, \
+     restaurants, apartments, flats, houses, homes, voos, hoteis, pousadas, alojamentos, restaurantes, apartamentos, \
+     casas, moradias, imoveis",
+);
+/// One of these is most often one that the person already has.
+pub static ONE_THING: Phrases = Phrases::new(
+    "flight, hotel, hostel, restaurant, house, home, flat, apartment, room, voo, pousada, alojamento, restaurante, casa, \
+     apartamento, moradia, imovel, quarto, passagem (aerea|para|pra|de aviao)",
+);
+pub static LOOKING_FOR: Phrases = Phrases::new(
+    "find, look for, book a, buy, compare, procurar, encontrar, reservar, comprar, comparar, ver",
+);
+/// These hold no article, unlike "na" and "deste".
+pub static BARE_PREPOSITIONS: Phrases = Phrases::new("in, on, inside, within, among, from, of, entre");
+pub static OF: Phrases = Phrases::new("of, for, de, do, da, dos, das");
+pub static MINE: Phrases = Phrases::new("my, our, meu(s|), minha(s|), noss(o|a|os|as)");
+pub static NEW: Phrases = Phrases::new("a new, an, new, blank, empty, um, uma, novo, nova");
+pub static MAILBOXES: Phrases =
+    Phrases::new("mail, outlook, thunderbird, correio, whatsapp, telegram, slack");
+pub static THIS_PAGE: Phrases =
+    Phrases::new("(on|in|from) (this|the open|the current) (page|tab), (nest|dest)a pagina, pagina aberta");
+pub static PARTS: Phrases = Phrases::new(
+    "column, row, cell, line, tab, field, folder, heading, header, section, entry, coluna, linha, celula, separador, \
+     campo, pasta, cabecalho, seccao",
+);
+pub static BOUNDS: Phrases =
+    Phrases::new("under, below, less than, up to, at most, between, ate, abaixo de, menos de, entre");

@@ -1,5 +1,7 @@
 //! Requests and the modes that they should get. The cases are model-labelled.
 
+mod own_data;
+
 use proptest::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
