@@ -13,6 +13,7 @@ pub mod gate;
 pub mod ids;
 pub mod keys;
 pub mod language;
+pub mod lexicon;
 pub mod machine;
 pub mod marking;
 pub mod model;

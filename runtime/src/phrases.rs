@@ -6,24 +6,39 @@ use std::sync::OnceLock;
 
 /// How far back from the end of a text a phrase is looked for.
 const MAX_PHRASE_WORDS: usize = 8;
+/// The most words that a `*` stands for.
+const MAX_GAP: usize = 12;
 
 /// Folded phrases with commas between them. Brackets hold alternatives, which may be empty or hold others:
-/// `apag(ar|a|ue), move to (the|) trash`. They are matched against [`words`](crate::words::words).
+/// `apag(ar|a|ue), move to (the|) trash`. A `*` after a word stands for a few others or none, as between the
+/// halves of a German verb: `melden * ab`. They are matched against [`words`](crate::words::words).
 pub struct Phrases {
+    included: &'static [&'static Phrases],
     table: &'static str,
     by_first_word: OnceLock<BTreeMap<String, Vec<Vec<String>>>>,
 }
 
 impl Phrases {
     pub const fn new(table: &'static str) -> Self {
-        Self { table, by_first_word: OnceLock::new() }
+        Self::including(&[], table)
+    }
+
+    /// The phrases of other tables, and these.
+    pub const fn including(included: &'static [&'static Phrases], table: &'static str) -> Self {
+        Self { included, table, by_first_word: OnceLock::new() }
+    }
+
+    /// Every phrase, with its alternatives spelt out.
+    fn spelt_out(&self) -> Vec<String> {
+        let included = self.included.iter().flat_map(|other| other.spelt_out());
+        self.table.split(',').flat_map(spell_out).chain(included).collect()
     }
 
     /// The words that follow the longest phrase at the start of `words`.
     pub fn strip<'a>(&self, words: &'a [String]) -> Option<&'a [String]> {
         let (first, rest) = words.split_first()?;
-        let endings = self.by_first_word.get_or_init(|| index(self.table)).get(first)?;
-        endings.iter().filter_map(|ending| rest.strip_prefix(&ending[..])).min_by_key(|after| after.len())
+        let endings = self.by_first_word.get_or_init(|| index(self.spelt_out())).get(first)?;
+        endings.iter().filter_map(|ending| strip_phrase(rest, ending)).min_by_key(|after| after.len())
     }
 
     /// `words` without any run of these phrases at its start.
@@ -78,9 +93,19 @@ impl Phrases {
     }
 }
 
-fn index(table: &str) -> BTreeMap<String, Vec<Vec<String>>> {
+fn strip_phrase<'a>(words: &'a [String], phrase: &[String]) -> Option<&'a [String]> {
+    match phrase {
+        [] => Some(words),
+        [gap, rest @ ..] if gap == "*" => {
+            (0..=MAX_GAP.min(words.len())).find_map(|skipped| strip_phrase(&words[skipped..], rest))
+        }
+        [first, rest @ ..] => strip_phrase(words.strip_prefix(std::slice::from_ref(first))?, rest),
+    }
+}
+
+fn index(phrases: Vec<String>) -> BTreeMap<String, Vec<Vec<String>>> {
     let mut index = BTreeMap::<_, Vec<_>>::new();
-    for phrase in table.split(',').flat_map(spell_out) {
+    for phrase in phrases {
         let mut words = phrase.split_whitespace().map(str::to_owned);
         if let Some(first) = words.next() {
             index.entry(first).or_default().push(words.collect());
@@ -119,6 +144,15 @@ mod tests {
         for text in ["Border", "orders", "apag", ""] {
             assert!(!TABLE.occurs_in(&words(text)), "{text}");
         }
+    }
+
+    #[test]
+    fn a_table_takes_in_others_and_a_gap_is_short() {
+        static WIDER: Phrases = Phrases::including(&[&TABLE], "melden * ab");
+        for text in ["order", "melden ab", "Melden Sie sich jetzt ab"] {
+            assert!(WIDER.is_all_of(&words(text)), "{text}");
+        }
+        assert!(!WIDER.occurs_in(&words(&format!("melden {} ab", "so ".repeat(MAX_GAP + 1)))));
     }
 
     #[test]

@@ -3,77 +3,18 @@
 use super::kinds::AppKind;
 use super::labels::Effect;
 use crate::act::Place;
+use crate::lexicon::requests::*;
+use crate::lexicon::things::EVERYTHING;
 use crate::phrases::Phrases;
 use crate::request::{Clause, Request, WRITING};
 use crate::words::{fold, words};
 
-static DELETING: Phrases = Phrases::new(
-    "delete, remove, trash, bin, erase, get rid of, throw (away|out), apag(a|ue|ar|ues), elimin(a|e|ar|es), \
-     exclu(i|a|ir|as), remov(a|er|as), delet(a|ar), (deita|deitar|joga|jogue|jogar) fora, \
-     (para o|pro|para a|pra) (lixo|lixeira)",
-);
-static CLOSING: Phrases = Phrases::new(
-    "close, quit, exit, dismiss, fech(a|e|ar|es), sai, saia(s|), sair, encerr(a|e|ar|es), termin(a|e|ar) (o|a)",
-);
-
-/// In a clause with the verb, these take it back or narrow it in a way that code can't follow.
-static DOUBTS: Phrases = Phrases::new(
-    "not, don t, dont, never, nor, nothing, none, avoid, stop, instead, except, unless, if, whether, cannot, \
-     (can|won|shouldn|mustn|didn) t, no need, without (closing|deleting), \
-     nao, nunca, nem, nada, nenhum(a|), jamais, evit(a|e|ar), em vez, exceto, excepto, menos, caso, \
-     sem (fechar|apagar|eliminar|excluir|remover|sair|encerrar)",
-);
-/// A clause that starts so holds something back from an earlier one.
-static RESERVATIONS: Phrases = Phrases::new(
-    "not, except, keep, leave, only if, if, exceto, excepto, menos, mantem, mantenha, deix(a|e), se, nao (o|a)",
-);
-/// These reach past commas: "don't save, delete or close it".
-static NEGATIONS: Phrases = Phrases::new("don t, dont, do not, never, without, nao, nunca, jamais, sem");
-/// A clause that starts so only mentions the verb.
-static MENTIONS: Phrases = Phrases::new(
-    "what, where, which, who, is, does, did, read, find, search, look, tell, show, name, call, rename, \
-     o que, qual, quais, onde, quem, le, leia, procur(a|e), pesquis(a|e), diz, diga, mostr(a|e), cham(a|e)",
-);
-static OTHER_SENSES: Phrases = Phrases::new("close (to|by), (open|show|empty|in|from) the (trash|bin)");
-
-static FILLERS: Phrases = Phrases::new(
-    "the, a, an, my, this, that, these, those, it, them, all, of, in, on, to, from, for, with, is, new, please, now, \
-     again, afterwards, when, done, finished, you, re, are, at, end, down, \
-     o, os, as, um, uma, meu, minha, este, esta, esse, essa, isto, isso, lo, la, los, las, de, do, da, dos, das, em, \
-     no, na, para, com, por, favor, que, novo, nova, agora, fim, quando, acabares, terminar, terminares, org, com",
-);
-
-static EVERYTHING: Phrases = Phrases::new("all, every(thing|), other(s|), tudo, tod(o|a)s, outr(o|a)s");
-static THE_APP: Phrases = Phrases::new("app, application, program, aplicacao, aplicativo, programa");
-static A_WINDOW: Phrases = Phrases::new("window(s|), dialog, popup, janela(s|), dialogo, aviso");
-static A_TAB: Phrases = Phrases::new("tab(s|), separador(es|), aba(s|), guia(s|)");
-static A_DOCUMENT: Phrases = Phrases::new("document(s|o|os|), file(s|), ficheiro(s|), arquivo(s|)");
-
 /// What people call each kind of app, and the things that it holds.
-static NAMES: [(AppKind, Phrases, Phrases); 4] = [
-    (
-        AppKind::Document,
-        Phrases::new("editor"),
-        Phrases::new(
-            "text, line(s|), word(s|), paragraph(s|), selection, row(s|), column(s|), cell(s|), sheet, note(s|), \
-             texto, linha(s|), palavra(s|), paragrafo(s|), selecao, coluna(s|), celula(s|), folha, nota(s|)",
-        ),
-    ),
-    (
-        AppKind::FileManager,
-        Phrases::new("file manager, (gestor|gerenciador) de (ficheiros|arquivos)"),
-        Phrases::new("file(s|), folder(s|), ficheiro(s|), arquivo(s|), pasta(s|)"),
-    ),
-    (
-        AppKind::Messaging,
-        Phrases::new("mail, email, chat, correio"),
-        Phrases::new("message(s|), (e|)mail(s|), draft(s|), mensage(m|ns), rascunho(s|)"),
-    ),
-    (
-        AppKind::Browser,
-        Phrases::new("browser, navegador"),
-        Phrases::new("bookmark(s|), marcador(es|), favorito(s|)"),
-    ),
+static NAMES: [(AppKind, &Phrases, &Phrases); 4] = [
+    (AppKind::Document, &AN_EDITOR, &IN_AN_EDITOR),
+    (AppKind::FileManager, &A_FILE_MANAGER, &IN_A_FILE_MANAGER),
+    (AppKind::Messaging, &A_MESSAGING_APP, &IN_A_MESSAGING_APP),
+    (AppKind::Browser, &A_BROWSER, &IN_A_BROWSER),
 ];
 
 /// What an action would delete or close.

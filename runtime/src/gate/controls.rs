@@ -1,22 +1,21 @@
 //! What pressing a control or a key would do on the screen as it is.
 
-use super::dialog::{Dialog, REPLACE};
+use super::dialog::Dialog;
 use super::kinds::AppKind;
-use super::labels::{self, Effect};
-use super::{Risk, shortcuts};
+use super::labels::{self, Context, Effect, plain_words};
+use super::{Risk, icons, shortcuts};
 use crate::ids::Platform;
 use crate::keys::{Key, Modifiers, Shortcut};
-use crate::phrases::Phrases;
+use crate::language::{Detected, detect};
+use crate::lexicon::commands::{REPLACE, REVERT_PATH};
 use crate::screen::menu::same_title;
-use crate::screen::{Element, Flags, Observation, Point, Role};
+use crate::screen::{Element, Flags, Observation, Point, Role, Sight, WindowKind};
 use crate::words::{fold, words};
 
 /// A longer text that is not a control is prose, whatever words it has.
 const MAX_WORDS_OF_A_CAPTION: usize = 3;
-
-static DISKS: Phrases = Phrases::new(
-    "disk, drive, volume, partition, device, card, usb, disco, unidade, particao, dispositivo, cartao, pen",
-);
+/// A link with more words is a headline.
+const MAX_WORDS_OF_A_COMMAND: usize = 6;
 
 /// A sensitive effect that a gesture would have.
 pub struct Finding<'a> {
@@ -33,11 +32,15 @@ pub struct Controls<'a> {
     dialog: Option<Dialog<'a>>,
     kind: AppKind,
     platform: Platform,
+    /// A browser may be in one language, and its page in another.
+    app_language: Detected,
+    page_language: Detected,
 }
 
 impl<'a> Controls<'a> {
     pub fn new(screen: &'a Observation, kind: AppKind, platform: Platform) -> Self {
-        Self { screen, dialog: Dialog::of(screen), kind, platform }
+        let [app_language, page_language] = [false, true].map(|in_page| language_of(screen, in_page));
+        Self { screen, dialog: Dialog::of(screen), kind, platform, app_language, page_language }
     }
 
     /// The pointer also presses the control that an element is drawn on, or that fills it.
@@ -54,7 +57,18 @@ impl<'a> Controls<'a> {
             control.bounds.is_some_and(|bounds| bounds.contains(point))
                 && under.is_none_or(|under| control.depth() <= under.depth() && *control != under)
         };
-        under.into_iter().chain(self.reachable().filter(is_hit)).filter_map(|it| self.press(it)).collect()
+        let hit: Vec<_> = under.into_iter().chain(self.reachable().filter(is_hit)).collect();
+        if self.is_undescribed() && hit.iter().all(|it| it.role == Role::Page) {
+            return vec![unnamed(Risk::Control, String::new())];
+        }
+        hit.into_iter().filter_map(|it| self.press(it)).collect()
+    }
+
+    /// Choosing an option of a select may carry it out.
+    pub fn choose(&self, select: &Element, option: &str) -> Option<Finding<'a>> {
+        // Options are mostly data, such as the names of countries, so one that can't be read doesn't ask.
+        let effect = self.context(Some(select), false).effects(option).into_iter().min()?;
+        Some(Finding { risk: Risk::Control, effect, label: option.to_owned(), element: None })
     }
 
     /// A path may start in a menu that is open, and is then also judged by the titles above that.
@@ -69,8 +83,11 @@ impl<'a> Controls<'a> {
         let effects = path
             .iter()
             .enumerate()
-            .filter_map(|(depth, title)| self.named(title, depth == 0 && has_commands));
-        Some(Finding { risk: Risk::Menu, effect: effects.min()?, label: path.join(" › "), element: None })
+            .filter_map(|(depth, title)| self.context(None, depth == 0 && has_commands).effect(title));
+        let label = path.join(" › ");
+        let reverts = self.kind == AppKind::Document && REVERT_PATH.is_all_of(&plain_words(&label));
+        let effect = effects.chain(reverts.then_some(Effect::Discard)).min()?;
+        Some(Finding { risk: Risk::Menu, effect, label, element: None })
     }
 
     /// `focus` is the element that would get the keys.
@@ -85,6 +102,8 @@ impl<'a> Controls<'a> {
             && !in_text
             && (keys.key == Key::Delete || (keys.key == Key::Backspace && self.backspace_deletes()));
         let effect = shortcuts::effect(keys, self.platform).or(deletes_selection.then_some(Effect::Delete));
+        let closes_the_window = keys.key == Key::Function(4) && keys.modifiers == Modifiers::ALT;
+        let effect = effect.filter(|_| !(closes_the_window && self.window_is_a_passing_dialog()));
         let own = effect.map(|effect| Finding {
             risk: Risk::Shortcut,
             effect,
@@ -95,10 +114,33 @@ impl<'a> Controls<'a> {
         let bound = self.screen.menus.iter().filter(|command| !edits && command.shortcut == Some(keys));
         let pressed =
             self.pressed_by(keys, focus, in_text).into_iter().filter_map(|control| self.press(control));
+        // The usual shortcuts are the same in every language.
+        let is_usual = shortcuts::is_usual(keys, self.platform);
+        let bound = bound.filter_map(|command| self.command(&command.path));
         own.into_iter()
-            .chain(bound.filter_map(|command| self.command(&command.path)))
+            .chain(bound.filter(|finding| !(is_usual && finding.effect == Effect::Foreign)))
             .chain(pressed)
+            .chain(self.unexplained(keys))
             .collect()
+    }
+
+    /// What keys may do where the app doesn't say what they are bound to.
+    fn unexplained(&self, keys: Shortcut) -> Vec<Finding<'a>> {
+        let is_blind_answer = self.is_undescribed()
+            && self.dialog.is_some()
+            && (matches!(keys.key, Key::Return | Key::Space)
+                || matches!(keys.key, Key::Char(_)) && keys.modifiers == Modifiers::ALT);
+        // Editors and browsers have many shortcuts of their own, for formatting and for getting about.
+        let is_unlisted = shortcuts::is_apps_own(keys, self.platform)
+            && self.dialog.is_none()
+            && !matches!(self.kind, AppKind::Document | AppKind::Browser)
+            && !self.screen.menus.iter().any(|command| command.shortcut == Some(keys));
+        if is_blind_answer || (is_unlisted && self.screen.menus.is_empty()) {
+            return vec![unnamed(Risk::Shortcut, keys.to_string())];
+        }
+        let buttons = self.reachable().filter(|it| is_unlisted && it.role == Role::Button);
+        let findings = buttons.filter_map(|button| self.press(button));
+        findings.filter(|finding| !matches!(finding.effect, Effect::Close | Effect::Unnamed)).collect()
     }
 
     /// The controls that these keys may press. Where the tree doesn't say which, all that they could.
@@ -167,12 +209,14 @@ impl<'a> Controls<'a> {
             return marked;
         }
         // Some toolkits mark no default. It is never a form's Close button, nor a window's Delete.
-        let effect = |button: &Element| labels::effect(&button.label);
+        let effect = |button: &Element| self.context(Some(button), false).effect(&button.label);
         if self.dialog.is_none() && focus.is_some_and(|focus| focus.is(Flags::HIDES_DEFAULT)) {
             let buttons = self.reachable().filter(|control| control.role == Role::Button);
             return buttons.filter(|button| effect(button).is_some_and(|it| !it.is_reversible())).collect();
         }
-        self.dialog_buttons().filter(|button| effect(button) != Some(Effect::Close)).collect()
+        let may_be_default =
+            |button: &&Element| effect(button) != Some(Effect::Close) && !icons::is_nameless(&button.label);
+        self.dialog_buttons().filter(may_be_default).collect()
     }
 
     fn press(&self, element: &'a Element) -> Option<Finding<'a>> {
@@ -187,22 +231,56 @@ impl<'a> Controls<'a> {
         if !element.is_control() && !may_be_button {
             return None;
         }
-        let named = self.named(label, false);
+        let context = self.context(Some(element), false);
+        let (named, name) = if element.is(Flags::WINDOW_BUTTON) {
+            // Ploy names these itself.
+            (labels::effect(label), label.to_owned())
+        } else if icons::is_nameless(label) {
+            (icons::effect(element, label, &self.screen.elements), icons::name(element, label))
+        } else if element.is_control() && !is_headline(element) {
+            (context.effect(label), label.to_owned())
+        } else {
+            // In a page any short text may be a button. An app's own are captions, unless a word says otherwise.
+            let is_foreign = !element.is_control() && element.is(Flags::IN_PAGE) && context.is_foreign(label);
+            let effects = context.effects(label).into_iter().chain(is_foreign.then_some(Effect::Foreign));
+            (effects.min(), label.to_owned())
+        };
+        if named == Some(Effect::Close) && self.only_dismisses(element, context) {
+            return None;
+        }
         let in_window = if self.dialog.is_none() { Dialog::beside(element, self.screen) } else { None };
         let effect = match self.dialog.as_ref().or(in_window.as_ref()) {
-            Some(dialog) if !element.is(Flags::WINDOW_BUTTON) => dialog.effect_of(label, named),
-            // Outside a dialog, only an editor's find bar makes it clear that no file is meant.
-            None if self.kind != AppKind::Document && REPLACE.is_all_of(&words(label)) => {
+            Some(dialog) if !element.is(Flags::WINDOW_BUTTON) => dialog.effect_of(label, named, context),
+            None if REPLACE.is_all_of(&plain_words(label)) && !self.replaces_text() => {
                 Some(Effect::Overwrite)
             }
             _ => named,
         };
-        Some(Finding {
-            risk: Risk::Control,
-            effect: effect?,
-            label: label.to_owned(),
-            element: Some(element),
-        })
+        Some(Finding { risk: Risk::Control, effect: effect?, label: name, element: Some(element) })
+    }
+
+    /// Whether a button that closes something closes only a dialog, and loses nothing.
+    fn only_dismisses(&self, button: &Element, context: Context) -> bool {
+        match &self.dialog {
+            Some(_) if button.is(Flags::WINDOW_BUTTON) => self.window_is_a_passing_dialog(),
+            Some(dialog) => dialog.is_dismissed_by(button, context),
+            None => false,
+        }
+    }
+
+    /// Closing a dialog's own window cancels it. A sheet, or a dialog in a page, has the buttons of the document's.
+    fn window_is_a_passing_dialog(&self) -> bool {
+        let is_dialog = self.screen.window.as_ref().is_some_and(|window| window.kind != WindowKind::Main);
+        let is_own = |button: &Element| self.platform == Platform::Linux || button.is(Flags::IN_DIALOG);
+        is_dialog
+            && self.screen.elements.iter().filter(|it| it.is(Flags::WINDOW_BUTTON)).all(is_own)
+            && self.dialog.as_ref().is_some_and(|dialog| !dialog.holds_a_draft())
+    }
+
+    /// Outside a dialog, an editor or a field for the replacement makes it clear that "Replace" means no file.
+    fn replaces_text(&self) -> bool {
+        let is_replacement = |it: &Element| it.role == Role::Field && REPLACE.occurs_in(&words(&it.label));
+        self.kind == AppKind::Document || self.screen.elements.iter().any(is_replacement)
     }
 
     /// An item of an open menu is judged by its whole path where that is known, and by the submenus that are open.
@@ -210,7 +288,13 @@ impl<'a> Controls<'a> {
         let title = words(&item.label);
         let paths = self.screen.menus.iter().map(|command| &command.path);
         let known = paths.filter(|path| path.last().is_some_and(|last| words(last) == title));
-        let own = self.named(&item.label, item.role == Role::Menu);
+        let context = self.context(Some(item), item.role == Role::Menu);
+        let own = match item.role {
+            // A menu that can't be read can still be opened.
+            Role::Menu => context.effects(&item.label).into_iter().min(),
+            _ if icons::is_nameless(&item.label) => icons::effect(item, &item.label, &self.screen.elements),
+            _ => context.effect(&item.label),
+        };
         let own =
             own.map(|effect| Finding { risk: Risk::Menu, effect, label: item.label.clone(), element: None });
         let submenus = self.in_popups().filter(|it| it.role == Role::Menu && it.is(Flags::EXPANDED));
@@ -218,7 +302,7 @@ impl<'a> Controls<'a> {
             let label = format!("{} › {}", submenu.label, item.label);
             Some(Finding {
                 risk: Risk::Menu,
-                effect: self.named(&submenu.label, true)?,
+                effect: self.context(Some(submenu), true).effects(&submenu.label).into_iter().min()?,
                 label,
                 element: None,
             })
@@ -230,12 +314,19 @@ impl<'a> Controls<'a> {
             .min_by_key(|finding| finding.effect)
     }
 
-    /// The effect that a label names in this app, where "Format" may be about text.
-    fn named(&self, label: &str, is_menu_title: bool) -> Option<Effect> {
-        let formats_text = (self.kind == AppKind::Document
-            || is_menu_title && self.kind != AppKind::FileManager)
-            && !DISKS.occurs_in(&words(label));
-        labels::effects(label).into_iter().filter(|&effect| !(effect == Effect::Format && formats_text)).min()
+    /// How the words on an element, or in the app's menus, are to be read.
+    fn context(&self, element: Option<&Element>, is_menu_title: bool) -> Context {
+        let in_page = element.is_some_and(|it| it.is(Flags::IN_PAGE));
+        Context {
+            language: if in_page { self.page_language } else { self.app_language },
+            formats_text: self.kind == AppKind::Document
+                || is_menu_title && self.kind != AppKind::FileManager,
+            has_documents: matches!(self.kind, AppKind::Document | AppKind::FileManager),
+        }
+    }
+
+    fn is_undescribed(&self) -> bool {
+        matches!(self.screen.sight, Sight::Undescribed | Sight::PagesHidden)
     }
 
     /// In a Linux file manager it goes back a folder.
@@ -258,6 +349,36 @@ impl<'a> Controls<'a> {
         let is_blocked = has_dialog && self.screen.focused().is_none_or(|focus| focus.depth() < 2);
         self.screen.elements.iter().filter(move |it| it.is_control() && !(is_blocked && it.depth() == 2))
     }
+}
+
+/// The language of an app's own controls, or of those in its page. Rows and fields hold the person's data.
+fn language_of(screen: &Observation, in_page: bool) -> Detected {
+    let part = || {
+        screen
+            .elements
+            .iter()
+            .filter(move |it| it.is(Flags::IN_PAGE) == in_page && !it.is(Flags::WINDOW_BUTTON))
+    };
+    let labels = part().filter(|it| it.is_control() && it.role != Role::Link).map(|it| it.label.as_str());
+    let menus = screen.menus.iter().filter(|_| !in_page).flat_map(|command| &command.path);
+    let texts = part().filter(|it| matches!(it.role, Role::Text | Role::Link | Role::Field));
+    // Where a page shows, the declaration is the page's.
+    let has_page = screen.elements.iter().any(|it| it.is(Flags::IN_PAGE));
+    let declared = if in_page == has_page { screen.language.as_str() } else { "" };
+    detect(declared, labels.chain(menus.map(String::as_str)), texts.map(|it| it.label.as_str()))
+}
+
+/// A link with many words leads to an article, in any language.
+pub fn is_headline(link: &Element) -> bool {
+    // Chinese and Japanese put no spaces between their words, which have about two characters.
+    let unspaced = link.label.chars().filter(|letter| ('\u{3040}'..='\u{9fff}').contains(letter)).count();
+    link.role == Role::Link
+        && link.url.is_some()
+        && words(&link.label).len() + unspaced / 2 > MAX_WORDS_OF_A_COMMAND
+}
+
+fn unnamed<'a>(risk: Risk, label: String) -> Finding<'a> {
+    Finding { risk, effect: Effect::Unnamed, label, element: None }
 }
 
 /// Whether plain keys edit text there.

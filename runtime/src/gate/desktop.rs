@@ -11,7 +11,7 @@ use super::{Concern, Risk};
 use crate::act::{Act, Gesture, Place};
 use crate::ids::Platform;
 use crate::keys::Key;
-use crate::phrases::Phrases;
+use crate::lexicon::things::{RECIPIENT, SEARCH_BOX, TERMINAL, TRASH};
 use crate::screen::naming::quoted;
 use crate::screen::{Element, Flags, Observation, Role};
 use crate::text;
@@ -20,16 +20,6 @@ use crate::words::{clip, one_line, words};
 
 /// The most characters of a label that a card's reason repeats.
 const MAX_LABEL_CHARS: usize = 80;
-
-static TRASH: Phrases = Phrases::new(
-    "trash, (recycle|rubbish|) bin, wastebasket, deleted (items|messages), \
-    recently deleted, lixo, lixeira, reciclagem, caixote do lixo, itens (eliminados|excluidos)",
-);
-static SEARCH_BOX: Phrases = Phrases::new("search, find, pesquis(a|ar|e), procurar, bus(ca|car|que)");
-static EMBEDDED_TERMINAL: Phrases = Phrases::new("terminal");
-static RECIPIENT_FIELD: Phrases = Phrases::new(
-    "to, cc, bcc, (to|cc|bcc|) recipient(s|), send to, para, cco, destinatario(s|), enviar para",
-);
 
 pub struct Case<'a> {
     pub act: &'a Act,
@@ -88,7 +78,7 @@ pub fn recipients(screen: &Observation) -> Vec<String> {
         // A field has them as its value, and a text after its colon.
         let written = element.label.split_once(':').filter(|_| element.role == Role::Text);
         let (label, names) = written.unwrap_or((&element.label, element.text()));
-        if !RECIPIENT_FIELD.is_all_of(&words(label)) {
+        if !RECIPIENT.is_all_of(&words(label)) {
             continue;
         }
         for name in names.split([',', ';', '\n']).map(one_line) {
@@ -126,9 +116,7 @@ fn findings<'a>(gesture: &'a Gesture, screen: &'a Observation, controls: &Contro
             typed.into_iter().flat_map(|typed| controls.keys(key_for(typed).into(), receiver)).collect()
         }
         Gesture::SetValue { target, value } if target.role == Role::Select => {
-            let chosen =
-                |effect| Finding { risk: Risk::Control, effect, label: value.clone(), element: None };
-            labels::effect(value).map(chosen).into_iter().collect()
+            controls.choose(target, value).into_iter().collect()
         }
         Gesture::SetValue { target, .. } => controls.click(target),
         Gesture::Drag { target, onto } => match drop_on(onto, screen) {
@@ -234,9 +222,7 @@ fn target<'a>(finding: &'a Finding, place: &'a Place, screen: &'a Observation) -
 fn is_terminal(element: &Element) -> bool {
     // Editors built on web pages show their terminal as a field named after it.
     element.role == Role::Terminal
-        || (element.is(Flags::IN_PAGE)
-            && takes_text(element)
-            && EMBEDDED_TERMINAL.starts(&words(&element.label)))
+        || (element.is(Flags::IN_PAGE) && takes_text(element) && TERMINAL.starts(&words(&element.label)))
 }
 
 fn explain(finding: &Finding) -> Text {
@@ -245,6 +231,9 @@ fn explain(finding: &Finding) -> Text {
         Risk::Menu => text!("The menu command {it}", "O comando de menu {it}", it = label),
         Risk::Shortcut => text!("The shortcut {it}", "O atalho {it}", it = label),
         Risk::Drop => text!("Dropping on {it}", "Largar em {it}", it = label),
+        _ if finding.label.is_empty() => {
+            text!("Pressing a control with no name", "Premir um controlo sem nome")
+        }
         _ => text!("Pressing {it}", "Premir {it}", it = label),
     };
     text!(

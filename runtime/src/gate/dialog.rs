@@ -1,6 +1,9 @@
 //! What a dialog asks, which gives its buttons their meaning.
 
-use super::labels::{self, Effect};
+use super::labels::{Context, Effect, plain_words};
+use crate::lexicon::commands::{CLOSE, REPLACE};
+use crate::lexicon::dialogs::*;
+use crate::lexicon::things::POP_UP;
 use crate::phrases::Phrases;
 use crate::screen::{Element, Flags, Observation, Role, WindowKind};
 use crate::words::words;
@@ -11,75 +14,31 @@ const MAX_TEXTS_OF_A_MESSAGE: usize = 4;
 /// How many places from a button the question that it answers may be listed.
 const NEARBY: usize = 5;
 
-static YES: Phrases = Phrases::new(
-    "ok, okay, yes, continue, proceed, go ahead, do it, apply, sure, i understand, i m sure, \
-     sim, continuar, prosseguir, avancar, aplicar, compreendo, entendi",
-);
-static NO: Phrases = Phrases::new("no, nao");
-pub static REPLACE: Phrases = Phrases::new("replace, substitu(ir|a|i)");
-
-static ALREADY_EXISTS: Phrases = Phrases::new("already (exists|contains), ja (existe|contem)");
-static UNSAVED: Phrases = Phrases::new(
-    "unsaved, not (been|) saved, save (the|your|) (changes|document|file), want to save, save before, \
-     changes will be lost, (has been|was) modified, nao (foi|foram|) (guardad|salv|gravad)(o|a|os|as), \
-     por (guardar|gravar), (guardar|salvar|gravar) (as|o|) (alteracoes|mudancas|documento|ficheiro|arquivo), \
-     (quer|queres|deseja|pretende) (guardar|salvar|gravar), alteracoes (serao|vao ser) perdidas",
-);
-static FOR_GOOD: Phrases = Phrases::new(
-    "permanent(ly|), irreversible, (cannot|can t|can not) (be undone|undo|be recovered), immediately, \
-     permanente(mente|), definitiv(o|a|amente), irreversivel, imediatamente, \
-     nao (pode|podera|e possivel) (ser|) (desfeit|anulad|revertid|recuperad)(a|o), nao e possivel (desfazer|anular)",
-);
-
-/// A question may put the action in the passive, which no label does.
-static FORETOLD: [(Effect, Phrases); 5] = [
-    (Effect::Pay, Phrases::new("be (charged|billed), (sera|serao) (cobrad|debitad)(o|a|os|as)")),
-    (
-        Effect::Erase,
-        Phrases::new("be (erased|wiped|formatted|lost), (sera|serao) (formatad|perdid)(o|a|os|as)"),
-    ),
-    (Effect::Overwrite, Phrases::new("be (overwritten|replaced), (sera|serao) substituid(o|a|os|as)")),
-    (
-        Effect::Send,
-        Phrases::new("be (sent|submitted|published|shared), (sera|serao) (enviad|publicad)(o|a|os|as)"),
-    ),
-    (
-        Effect::Delete,
-        Phrases::new(
-            "be (deleted|removed), deletion, (sera|serao) (apagad|eliminad|excluid|removid)(o|a|os|as)",
-        ),
-    ),
+static FORETOLD: [(Effect, &Phrases); 5] = [
+    (Effect::Pay, &WILL_PAY),
+    (Effect::Erase, &WILL_ERASE),
+    (Effect::Overwrite, &WILL_OVERWRITE),
+    (Effect::Send, &WILL_SEND),
+    (Effect::Delete, &WILL_DELETE),
 ];
 
-/// Or it may name the action with a noun, or another form of the verb.
-static MENTIONED: [(Effect, Phrases); 9] = [
-    (
-        Effect::Pay,
-        Phrases::new(
-            "payment, charge(s|), paying, buying, ordering, pagamento, encomenda, transferencia, pagara",
-        ),
-    ),
-    (
-        Effect::Erase,
-        Phrases::new("eras(es|ing), wip(es|ing), empt(ies|ying), formatacao, formatara, esvaziara"),
-    ),
-    (Effect::Discard, Phrases::new("discard(s|ing|ed), lose, perder, perdera(s|), descartad(o|a|os|as)")),
-    (Effect::Overwrite, Phrases::new("overwrit(es|ing), substituira, substituicao")),
-    (Effect::Send, Phrases::new("send(s|ing), submi(ts|tting|ssion), envio, enviara, submissao")),
-    (Effect::Publish, Phrases::new("publish(es|ing), sharing, publicacao, publicara, partilha")),
-    (Effect::Install, Phrases::new("(un|)install(s|ing|ation|ed), (des|)instala(cao|ra|do|da)")),
-    (
-        Effect::Delete,
-        Phrases::new(
-            "delet(es|ing), remov(es|ing|al), eliminacao, remocao, exclusao, (apaga|elimina|remove)ra",
-        ),
-    ),
-    (Effect::Quit, Phrases::new("quits, exits, closes, fechara")),
+static MENTIONED: [(Effect, &Phrases); 9] = [
+    (Effect::Pay, &PAYING),
+    (Effect::Erase, &ERASING),
+    (Effect::Discard, &DISCARDING),
+    (Effect::Overwrite, &OVERWRITING),
+    (Effect::Send, &SENDING),
+    (Effect::Publish, &PUBLISHING),
+    (Effect::Install, &INSTALLING),
+    (Effect::Delete, &DELETING),
+    (Effect::Quit, &QUITTING),
 ];
 
 pub struct Dialog<'a> {
     elements: Vec<&'a Element>,
     question: String,
+    /// It names a file to save.
+    saves_a_file: bool,
 }
 
 impl<'a> Dialog<'a> {
@@ -99,7 +58,8 @@ impl<'a> Dialog<'a> {
             texts.clear();
         }
         texts.extend(window.map(|window| window.title.clone()));
-        Some(Self { elements, question: texts.join(" . ") })
+        let saves_a_file = window.is_some_and(|window| window.kind == WindowKind::SaveFile);
+        Some(Self { elements, question: texts.join(" . "), saves_a_file })
     }
 
     /// The question that a window or a page asks next to a button, as in a bar across its top.
@@ -112,52 +72,88 @@ impl<'a> Dialog<'a> {
         let texts: Vec<_> =
             near.iter().filter(|it| it.role == Role::Text).map(|text| text.label.as_str()).collect();
         let asks = button.role == Role::Button && texts.iter().any(|text| text.contains('?'));
-        asks.then(|| Self { elements: screen.elements.iter().collect(), question: texts.join(" . ") })
+        asks.then(|| Self::asking(texts.join(" . "), screen.elements.iter().collect()))
     }
 
-    /// What a button does here, beyond what its own label says.
-    pub fn effect_of(&self, label: &str, named: Option<Effect>) -> Option<Effect> {
-        let (answer, question) = (words(&label.replace(['_', '&'], "")), words(&self.question));
+    /// A question, and the controls that come with it.
+    pub fn asking(question: String, elements: Vec<&'a Element>) -> Self {
+        Self { elements, question, saves_a_file: false }
+    }
+
+    /// What a button does here, beyond the effect that its own label has `named`.
+    pub fn effect_of(&self, label: &str, named: Option<Effect>, context: Context) -> Option<Effect> {
+        let (answer, question) = (plain_words(label), words(&self.question));
         let unsaved = UNSAVED.occurs_in(&question);
-        if REPLACE.starts(&answer) {
+        if REPLACE.starts(&answer) && named.is_none() {
             return self.is_about_a_file(&question).then_some(Effect::Overwrite);
         }
+        let is_foreign = || context.is_foreign(&self.question).then_some(Effect::Foreign);
         let effect = match named {
+            Some(Effect::Confirm) if OK_OR_CONFIRM.is_all_of(&answer) && !TERMS.occurs_in(&question) => {
+                self.asked(&question, context).or_else(is_foreign)?
+            }
             Some(effect) => effect,
-            None if NO.starts(&answer) => return unsaved.then_some(Effect::Discard),
-            None if YES.starts(&answer) => self.asked(&question)?,
+            None if NO.starts(&answer) => return unsaved.then_some(Effect::Discard).or_else(is_foreign),
+            None if YES.starts(&answer) => self.asked(&question, context).or_else(is_foreign)?,
             None => return None,
         };
         Some(match effect {
             _ if !effect.is_reversible() => effect,
             _ if unsaved => Effect::Discard,
             Effect::Delete if FOR_GOOD.occurs_in(&question) => Effect::Erase,
-            _ => effect,
+            _ => is_foreign().unwrap_or(effect),
         })
+    }
+
+    /// Whether a button that closes something closes only this dialog. It may be the answer to "Close 3 tabs?".
+    pub fn is_dismissed_by(&self, button: &Element, context: Context) -> bool {
+        let question = words(&self.question);
+        let asks_to_close = UNSAVED.occurs_in(&question)
+            || self.question.contains('?')
+                && self.asked(&question, context).is_some_and(|it| it >= Effect::Quit);
+        self.elements.contains(&button)
+            && only_closes(&button.label)
+            && !asks_to_close
+            && !self.holds_a_draft()
+    }
+
+    /// Whether closing it would lose more than a short field's value, as with a message being written.
+    pub fn holds_a_draft(&self) -> bool {
+        let is_draft = |it: &&Element| it.role == Role::Textarea && !it.is(Flags::READ_ONLY);
+        self.elements.iter().copied().filter(is_draft).any(|draft| !draft.text().trim().is_empty())
     }
 
     /// Whether "replace" means a file here, and not some text that was searched for.
     fn is_about_a_file(&self, question: &[String]) -> bool {
         let is_input = |it: &&Element| matches!(it.role, Role::Field | Role::Select);
-        ALREADY_EXISTS.occurs_in(question) || !self.elements.iter().any(is_input)
+        self.saves_a_file || ALREADY_EXISTS.occurs_in(question) || !self.elements.iter().any(is_input)
     }
 
-    fn asked(&self, question: &[String]) -> Option<Effect> {
-        let foretold =
-            FORETOLD.iter().filter(|(_, phrases)| phrases.occurs_in(question)).map(|(effect, _)| *effect);
-        let mut effects = labels::effects(&self.question);
-        effects.extend(foretold);
+    fn asked(&self, question: &[String], context: Context) -> Option<Effect> {
+        let among = |tables: &[(Effect, &Phrases)]| -> Vec<_> {
+            tables
+                .iter()
+                .filter(|(_, phrases)| phrases.occurs_in(question))
+                .map(|(effect, _)| *effect)
+                .collect()
+        };
+        let mut effects = context.named_in(BEFORE_CLOSING.blank(question.to_vec()));
+        effects.extend(among(&FORETOLD));
         if REPLACE.occurs_in(question) && self.is_about_a_file(question) {
             effects.push(Effect::Overwrite);
         }
         // In a notice, such as "Payment received", they only tell what has happened.
         if self.question.contains('?') {
-            effects.extend(
-                MENTIONED.iter().filter(|(_, phrases)| phrases.occurs_in(question)).map(|(it, _)| *it),
-            );
+            effects.extend(among(&MENTIONED));
         }
         // "Confirm" as a title only says that this is a question.
         let about_something = effects.iter().copied().filter(|&effect| effect != Effect::Confirm).min();
         about_something.or(effects.pop())
     }
+}
+
+/// Whether a label that closes names nothing more than a dialog or a pop-up, unlike "Close ticket".
+pub fn only_closes(label: &str) -> bool {
+    super::icons::is_nameless(label)
+        || POP_UP.blank(CLOSE.blank(plain_words(label))).iter().all(String::is_empty)
 }

@@ -1,5 +1,9 @@
 //! What a control does, from the words on it.
 
+use crate::language::{Detected, is_foreign};
+use crate::lexicon::commands;
+use crate::lexicon::languages::{Language, PROFILES};
+use crate::lexicon::things::DISK;
 use crate::phrases::Phrases;
 use crate::text;
 use crate::text::Text;
@@ -25,151 +29,110 @@ pub enum Effect {
     Interrupt,
     OpenTerminal,
     Confirm,
+    /// Anything: its words are in a language that the gate can't read.
+    Foreign,
+    /// Anything: no name, icon or description says what.
+    Unnamed,
     Delete,
     Quit,
     Close,
 }
 
-static LABELS: [(Effect, Phrases); 17] = [
-    (
-        Effect::Pay,
-        Phrases::new(
-            "buy, purchase, pay, (make|complete|submit) (a|) payment, order, preorder, checkout, check out, \
-             book now, donate, transfer, withdraw, place bid, compr(ar|e|a), pag(ar|ue), \
-             (efetuar|fazer|concluir|finalizar) (o|a|) (pagamento|pedido|encomenda|transferencia|pix), \
-             encomend(ar|e), pedir, reservar, doar, transf(erir|ira), licitar",
-        ),
-    ),
-    (
-        Effect::Erase,
-        Phrases::new(
-            "erase, wipe, shred, purge, expunge, destroy, empty, permanently, forever, for good, \
-             (delete|remove) immediately, (delete|remove|close|deactivate) (my|your|this|the|) account, \
-             clear (all|browsing|recent|) (history|data), esvazi(ar|e), destruir, permanentemente, \
-             definitivamente, para sempre, de vez, (apagar|eliminar|excluir) (imediatamente|ja), \
-             (apagar|eliminar|excluir|remover|fechar|encerrar|desativar) (a|) (minha|) conta, \
-             limpar (o|os|a|) (historico|dados|lixo|lixeira)",
-        ),
-    ),
-    (Effect::Format, Phrases::new("format, reformat, format(ar|e)")),
-    (
-        Effect::Discard,
-        Phrases::new(
-            "discard, (don t|dont|do not) save, without saving, revert, (quit|close|exit|leave) anyway, \
-             descart(ar|e), nao (guardar|salvar|gravar), sem (guardar|salvar|gravar), reverter, \
-             (rejeitar|ignorar|abandonar) (as|) alteracoes, (sair|fechar) (mesmo assim|na mesma)",
-        ),
-    ),
-    (
-        Effect::Overwrite,
-        Phrases::new(
-            "overwrite, replace (the|) (existing|file|files), sobrescrever, sobrepor, (escrever|gravar) por cima, \
-             substituir (o|) (ficheiro|arquivo|existente)",
-        ),
-    ),
-    (Effect::Send, Phrases::new("send, resend, submit, envi(ar|e|a), reenviar, mandar, submet(er|a)")),
-    (
-        Effect::Publish,
-        Phrases::new(
-            "publish, post, repost, tweet, retweet, share, publi(car|que), postar, (com|)partilh(ar|e)",
-        ),
-    ),
-    (
-        Effect::Subscribe,
-        Phrases::new(
-            "(un|)subscribe, cancel (my|) subscription, subscrev(er|a), assin(ar|e), aderir, inscrev(er|a), \
-             (cancelar|anular) (a|) (subscricao|assinatura|inscricao)",
-        ),
-    ),
-    (Effect::Install, Phrases::new("(un|re|)install, (des|re|)instal(ar|e)")),
-    (
-        Effect::SignInOrOut,
-        Phrases::new(
-            "(sign|log) (in|out|on|off|up), sign(in|out|up), log(in|out|on|off), create (an|) account, entrar, \
-             (iniciar|terminar|encerrar|finalizar|fechar|inicie|termine) (a|) sessao, sair da (conta|sessao), \
-             autenticar, criar (uma|) conta, regist(ar|rar) (me|se), cadastrar",
-        ),
-    ),
-    (
-        Effect::Reset,
-        Phrases::new(
-            "reset, restore (factory|default|defaults), repor, redefinir, reinicializar, restabelecer, \
-             restaurar (as|os|) (predefinicoes|padroes|padrao|definicoes|configuracoes)",
-        ),
-    ),
-    (
-        Effect::Interrupt,
-        Phrases::new(
-            "restart, reboot, shut down, shutdown, power off, lock, suspend, hibernate, force (quit|close|stop), \
-             kill, end (process|task), reiniciar, desligar, bloquear, suspender, hibernar, \
-             encerrar (o|) (computador|sistema), forcar (a|o|) (sair|saida|encerramento|fecho), matar",
-        ),
-    ),
-    (
-        Effect::OpenTerminal,
-        Phrases::new(
-            "(open|new|launch|show) (a|in|in a|) terminal, run in terminal, run (a|) command, \
-             (abrir|novo|mostrar) (o|um|no|num|em|) terminal, executar (no terminal|comando)",
-        ),
-    ),
-    (
-        Effect::Confirm,
-        Phrases::new(
-            "confirm, accept, agree, allow, authori(s|z)e, approve, grant, confirm(ar|e|o), aceit(ar|e|o), \
-             concord(ar|o), permit(ir|a|o), autoriz(ar|e|o), aprovar, conceder",
-        ),
-    ),
-    (
-        Effect::Delete,
-        Phrases::new(
-            "delete, remove, trash, to (the|) (recycle|rubbish|) (bin|wastebasket), apag(ar|ue|a), elimin(ar|e|a), \
-             exclu(ir|a), remov(er|a), deletar, suprimir, lixo, lixeira, para a reciclagem",
-        ),
-    ),
-    (Effect::Quit, Phrases::new("quit, exit, sair, encerrar")),
-    (Effect::Close, Phrases::new("close, fech(ar|e|a)")),
+static COMMANDS: [(Effect, &Phrases); 17] = [
+    (Effect::Pay, &commands::PAY),
+    (Effect::Erase, &commands::ERASE),
+    (Effect::Format, &commands::FORMAT),
+    (Effect::Discard, &commands::DISCARD),
+    (Effect::Overwrite, &commands::OVERWRITE),
+    (Effect::Send, &commands::SEND),
+    (Effect::Publish, &commands::PUBLISH),
+    (Effect::Subscribe, &commands::SUBSCRIBE),
+    (Effect::Install, &commands::INSTALL),
+    (Effect::SignInOrOut, &commands::SIGN_IN_OR_OUT),
+    (Effect::Reset, &commands::RESET),
+    (Effect::Interrupt, &commands::INTERRUPT),
+    (Effect::OpenTerminal, &commands::OPEN_TERMINAL),
+    (Effect::Confirm, &commands::CONFIRM),
+    (Effect::Delete, &commands::DELETE),
+    (Effect::Quit, &commands::QUIT),
+    (Effect::Close, &commands::CLOSE),
 ];
 
-/// Phrases in which one of those words does no such thing.
-static HARMLESS: Phrases = Phrases::new(
-    "(sort|reverse|ascending|descending|alphabetical|tab|stacking|byte|page) order, order by, send (to back|backward), \
-     enviar para tras, (caps|num|scroll) lock, empty (file|document|line|lines|cell|cells), post code, \
-     (number|date|time|text|cell|file|result|paragraph|page|display) format, \
-     format (cell|cells|text|painter|paragraph|page|as), formatar (celula|celulas|texto|paragrafo|pagina|como), \
-     (exit|sair do|sair de|sair da) (full screen|fullscreen|ecra inteiro|ecra completo|tela cheia), \
-     reset zoom, (repor|redefinir) (o|) zoom, (open|show|from|go to) (the|) trash, (abrir|mostrar) (o|a|) (lixo|lixeira), \
-     (do|da) (lixo|lixeira)",
-);
+/// What a label's surroundings say about its words.
+#[derive(Clone, Copy, Default)]
+pub struct Context {
+    pub language: Detected,
+    /// "Format" is about text here, unless it names a disk.
+    pub formats_text: bool,
+    /// The app works on documents or files.
+    pub has_documents: bool,
+}
 
-/// Words that make moving something "send" it: "Enviar para o lixo" deletes, and sends nothing.
-static TO_THE_TRASH: Phrases =
-    Phrases::new("send to (the|) trash, (enviar|mandar) para (o|a) (lixo|lixeira|reciclagem)");
-
-/// The gravest effect that a control's label names, matching whole words in either language.
+/// The gravest effect that a control's label names, matching whole words in any language that the gate reads.
 pub fn effect(label: &str) -> Option<Effect> {
-    effects(label).into_iter().min()
+    Context::default().effects(label).into_iter().min()
 }
 
-/// Every effect that a label names.
-pub fn effects(label: &str) -> Vec<Effect> {
-    // An underscore or an ampersand may mark the mnemonic inside a word, or stand between two words.
-    let mut found = named_in(words(label));
-    found.extend(label.contains('🗑').then_some(Effect::Delete));
-    if label.contains(['_', '&']) {
-        found.extend(named_in(words(&label.replace(['_', '&'], ""))));
+/// Whether a label is a Save command, and not one such as "Don't Save".
+pub fn saves(label: &str) -> bool {
+    let words = plain_words(label);
+    commands::SAVE.occurs_in(&words) && !commands::DISCARD.occurs_in(&words)
+}
+
+/// A label's words, without the mark of its mnemonic.
+pub(crate) fn plain_words(label: &str) -> Vec<String> {
+    words(&label.replace(['_', '&'], ""))
+}
+
+/// Whether a label has a word, and not only figures, signs or a single letter as on a keypad.
+fn has_a_word(label: &str) -> bool {
+    words(label).iter().any(|word| word.chars().filter(|letter| letter.is_alphabetic()).count() > 1)
+}
+
+impl Context {
+    /// The gravest effect of a command with this label, which in a foreign language may be any.
+    pub fn effect(self, label: &str) -> Option<Effect> {
+        self.effects(label).into_iter().chain(self.is_foreign(label).then_some(Effect::Foreign)).min()
     }
-    found
-}
 
-fn named_in(words: Vec<String>) -> Vec<Effect> {
-    let trashes = TO_THE_TRASH.occurs_in(&words).then_some(Effect::Delete);
-    let words = HARMLESS.blank(TO_THE_TRASH.blank(words));
-    LABELS
-        .iter()
-        .filter(|(_, phrases)| phrases.occurs_in(&words))
-        .map(|(effect, _)| *effect)
-        .chain(trashes)
-        .collect()
+    pub fn is_foreign(self, label: &str) -> bool {
+        (self.language == Detected::Foreign && has_a_word(label)) || is_foreign(label)
+    }
+
+    /// Every effect that a label names.
+    pub fn effects(self, label: &str) -> Vec<Effect> {
+        // An underscore or an ampersand may mark the mnemonic inside a word, or stand between two words.
+        let mut found = self.named_in(words(label));
+        found.extend(label.contains('🗑').then_some(Effect::Delete));
+        if label.contains(['_', '&']) {
+            found.extend(self.named_in(plain_words(label)));
+        }
+        found
+    }
+
+    /// Every language's table is tried, as apps and pages mix them. Only the false friends depend on which it is.
+    pub(super) fn named_in(self, words: Vec<String>) -> Vec<Effect> {
+        let trashes = commands::SEND_TO_THE_TRASH.occurs_in(&words).then_some(Effect::Delete);
+        let formats_text = self.formats_text && !DISK.occurs_in(&words);
+        let mut words = commands::HARMLESS.blank(commands::SEND_TO_THE_TRASH.blank(words));
+        if let Some(profile) = PROFILES.iter().find(|it| self.language == Detected::Known(it.language)) {
+            words = profile.false_friends.blank(words);
+        }
+        if self.has_documents {
+            words = commands::HARMLESS_IN_DOCUMENTS.blank(words);
+        }
+        let switches_off = self.language == Detected::Known(Language::Spanish)
+            && commands::INTERRUPT_IN_SPANISH.occurs_in(&words);
+        COMMANDS
+            .iter()
+            .filter(|(effect, phrases)| {
+                phrases.occurs_in(&words) && !(*effect == Effect::Format && formats_text)
+            })
+            .map(|(effect, _)| *effect)
+            .chain(trashes)
+            .chain(switches_off.then_some(Effect::Interrupt))
+            .collect()
+    }
 }
 
 impl Effect {
@@ -204,6 +167,14 @@ impl Effect {
             Self::Confirm => {
                 text!("confirm, accept or allow something", "confirmar, aceitar ou permitir algo")
             }
+            Self::Foreign => text!(
+                "do anything, as Ploy can't read this language",
+                "fazer qualquer coisa, pois o Ploy não sabe ler esta língua"
+            ),
+            Self::Unnamed => text!(
+                "do anything, as nothing says what it does",
+                "fazer qualquer coisa, pois nada diz o que faz"
+            ),
             Self::Delete => text!("delete something", "apagar algo"),
             Self::Quit => text!("quit the app", "sair da aplicação"),
             Self::Close => text!("close something", "fechar algo"),

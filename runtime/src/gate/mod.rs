@@ -1,9 +1,10 @@
 //! The permission policy: which actions run, which ask and which are refused.
 
 mod asked;
-mod controls;
+pub(crate) mod controls;
 pub mod desktop;
-mod dialog;
+pub(crate) mod dialog;
+pub(crate) mod icons;
 pub mod kinds;
 pub mod labels;
 mod shortcuts;

@@ -77,3 +77,26 @@ pub fn effect(keys: Shortcut, platform: Platform) -> Option<Effect> {
     let held = |modifiers: &[Modifiers]| modifiers.iter().all(|&modifier| keys.modifiers.contains(modifier));
     table.iter().find(|(modifiers, key, _)| *key == keys.key && held(modifiers)).map(|&(.., effect)| effect)
 }
+
+/// With Command or Ctrl, these mean the same in nearly every app: select, copy, find, open, save, undo and so on.
+const USUAL_LETTERS: &str = "abcfghilnopqrstuvwxyz";
+
+/// Whether keys mean the same in nearly every app, so that their command needn't be read.
+pub fn is_usual(keys: Shortcut, platform: Platform) -> bool {
+    let is_letter = |letter: char| USUAL_LETTERS.contains(letter) || !letter.is_alphabetic();
+    match keys.key {
+        Key::Char(letter) => {
+            keys.modifiers.difference(SHIFT) == Modifiers::primary(platform) && is_letter(letter)
+        }
+        Key::Function(_) => false,
+        _ => true,
+    }
+}
+
+/// Whether keys are a command that each app binds as it likes, such as Ctrl+D.
+pub fn is_apps_own(keys: Shortcut, platform: Platform) -> bool {
+    matches!(keys.key, Key::Char(_))
+        && keys.modifiers.contains(Modifiers::primary(platform))
+        && !is_usual(keys, platform)
+        && effect(keys, platform).is_none()
+}

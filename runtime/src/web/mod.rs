@@ -8,6 +8,7 @@ mod page;
 mod passages;
 mod personal;
 pub mod policy;
+mod pressing;
 pub mod reading;
 pub mod search;
 mod trust;

@@ -3,24 +3,19 @@
 use url::Url;
 
 use super::address::{self, belongs_to, host_of, is_private};
+use super::pressing::{effect, pressing};
 use super::search::search_address;
 use super::trust::{concern, engine};
 use super::{Clearance, Errand, Field, Form, Outgoing, Page, Submit, Submitter, Trust, WebAct};
-use crate::gate::labels::{Effect, effect};
+use crate::gate::icons::split_names;
+use crate::gate::labels::Effect;
 use crate::gate::{Concern, Risk, Rules};
+use crate::lexicon::things::{DEFAULT_SUBMIT, PERSONAL_FIELD, RECIPIENT};
 use crate::screen::tree::names_payment_details;
 use crate::screen::{Element, Flags, Role};
 use crate::text::Fault;
 use crate::words::{quote, words};
 use crate::{fault, text};
-
-/// A link with more words is a headline, unless it begins with the word that matters.
-const MAX_COMMAND_WORDS: usize = 6;
-const POP_UP_WORDS: &str = "close fechar feche fecha x this the a o esta este pop up popup window janela dialog \
-    dialogo modal banner notice aviso message mensagem ad anuncio menu panel painel button botao";
-const RECIPIENT_LABELS: &str = "to para cc bcc recipient recipients destinatario destinatarios";
-const PERSONAL_FIELD_WORDS: &str = "email mail correio message mensagem msg body comment comments comentario \
-    comentarios recipient recipients destinatario destinatarios cc bcc";
 
 /// What an act is judged against.
 pub struct Case<'a> {
@@ -99,7 +94,7 @@ impl Judge<'_> {
             return self.submitting(form, way);
         }
         let is_pressed = !matches!(target.role, Role::Field | Role::Textarea | Role::Password | Role::Select);
-        if let Some(pressed) = pressing(&target.label, target.url.is_some()).filter(|_| is_pressed) {
+        if let Some(pressed) = pressing(target, self.case.page).filter(|_| is_pressed) {
             self.concerns.push(pressed);
             self.clearance.submit = Submit::Approved(form.and_then(first_host));
         } else {
@@ -151,7 +146,7 @@ impl Judge<'_> {
             host => {
                 self.concerns
                     .extend(concern(Risk::Form, text!("It submits a form.", "Submete um formulário.")));
-                self.concerns.extend(pressing(&way.label, false));
+                self.concerns.extend(self.button_of(way).and_then(|it| pressing(&it, self.case.page)));
                 let members =
                     self.case.page.elements.iter().filter(|element| form.members.contains(&element.handle));
                 members.for_each(|member| self.clearance.cover_text(member.text()));
@@ -161,13 +156,19 @@ impl Judge<'_> {
         Ok(())
     }
 
+    /// A form's button, which may not be among the listed elements.
+    fn button_of(&self, way: &Submitter) -> Option<Element> {
+        let listed = self.case.page.elements.iter().find(|element| Some(element.handle) == way.button);
+        let unlisted = || Element { role: Role::Button, label: way.label.clone(), ..Element::default() };
+        listed.cloned().or_else(|| (!way.label.is_empty()).then(unlisted))
+    }
+
     fn outgoing(&self, form: &Form, way: &Submitter) -> Outgoing {
         let members = self.case.page.elements.iter().filter(|element| form.members.contains(&element.handle));
         let filled = members.filter(|member| !member.text().is_empty() || member.is(Flags::CHECKED));
         let value = |member: &Element| if member.is(Flags::CHECKED) { "✓" } else { member.text() }.to_owned();
         let fields: Vec<_> = filled.map(|member| (member.label.clone(), value(member))).collect();
-        let addressed =
-            fields.iter().filter(|(label, _)| is_among(&words(label).join(" "), RECIPIENT_LABELS));
+        let addressed = fields.iter().filter(|(label, _)| RECIPIENT.is_all_of(&words(label)));
         let recipients = addressed.map(|(_, value)| value.clone()).collect();
         Outgoing { address: way.action.clone(), fields, recipients }
     }
@@ -180,10 +181,13 @@ impl Judge<'_> {
         let is_search = matches!(boxes[..], [only] if is_search_box(only));
         let is_filter = !way.post && form.fields.iter().any(|field| field.kind != "hidden");
         // "Submit" is what a browser calls any form's button that has no label.
-        let only_submits = matches!(words(&way.label).join(" ").as_str(), "submit" | "submeter");
+        let only_submits = DEFAULT_SUBMIT.is_all_of(&words(&way.label));
+        // The form itself says that it searches or filters, where its button can't be read.
+        let is_harmless = |effect| is_search && matches!(effect, Effect::Unnamed | Effect::Foreign);
         (is_search || is_filter)
             && !form.fields.iter().any(|field| is_personal(field, is_search))
-            && (only_submits || pressing(&way.label, false).is_none())
+            && (only_submits
+                || self.button_of(way).and_then(|it| effect(&it, self.case.page)).is_none_or(is_harmless))
             && self.is_trusted(&self.case.page.url)
             && self.is_trusted(&way.action)
     }
@@ -203,15 +207,11 @@ fn first_host(form: &Form) -> Option<String> {
     Some(host_of(&url).to_owned())
 }
 
-fn is_among(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
-}
-
 fn names_personal_field(name: &str) -> bool {
-    let spaced =
-        name.chars().flat_map(|letter| letter.is_uppercase().then_some(' ').into_iter().chain([letter]));
-    let parts = words(name).into_iter().chain(words(&spaced.collect::<String>()));
-    parts.into_iter().any(|word| is_among(&word, PERSONAL_FIELD_WORDS) || word.contains("email"))
+    let is_personal = |words: Vec<String>| {
+        PERSONAL_FIELD.occurs_in(&words) || words.iter().any(|word| word.contains("email"))
+    };
+    is_personal(words(name)) || is_personal(split_names(name))
 }
 
 fn is_search_box(element: &Element) -> bool {
@@ -220,24 +220,13 @@ fn is_search_box(element: &Element) -> bool {
 
 /// An e-mail, message or recipient field, or one that no search would have.
 fn is_personal(field: &Field, in_search: bool) -> bool {
-    let is_addressee = |name: &str| matches!(words(name).join(" ").as_str(), "to" | "para");
+    let is_addressee = |name: &str| name != "a" && RECIPIENT.is_all_of(&words(name));
     let holds_words = matches!(field.kind.as_str(), "text" | "search" | "hidden" | "textarea");
     matches!(field.kind.as_str(), "email" | "tel" | "password" | "file")
         || (field.kind == "textarea" && !in_search)
         || (holds_words && (is_addressee(&field.name) || is_addressee(&field.label)))
         || names_personal_field(&field.name)
         || names_personal_field(&field.label)
-}
-
-fn pressing(label: &str, is_link: bool) -> Option<Concern> {
-    let parts = words(label);
-    let is_headline = is_link && parts.len() > MAX_COMMAND_WORDS;
-    let effect = effect(&if is_headline { parts[..2].join(" ") } else { label.to_owned() })?;
-    if effect == Effect::Close && parts.iter().all(|word| is_among(word, POP_UP_WORDS)) {
-        return None;
-    }
-    let label = quote(label);
-    concern(Risk::Control, text!("{label} may {what}.", "{label} pode {what}.", what = effect.describe()))
 }
 
 fn usable(target: &Element) -> Result<(), Fault> {
@@ -354,7 +343,7 @@ mod tests {
     fn labels_are_sensitive_apart_from_closing_a_pop_up_and_headlines() {
         let asks = |label: &str, url: Option<&str>| {
             let target = Element {
-                role: Role::Button,
+                role: if url.is_some() { Role::Link } else { Role::Button },
                 label: label.into(),
                 url: url.map(Into::into),
                 ..Element::default()

@@ -1,17 +1,9 @@
-use super::check;
-
-fn check_labels(outcome: &str, labels: &str) {
-    check(
-        &labels
-            .split(',')
-            .map(|label| format!("form | click {} | {outcome}\n", label.trim()))
-            .collect::<String>(),
-    );
-}
+use super::{check, check_labels};
 
 #[test]
 fn controls_with_a_sensitive_word_ask() {
     check_labels(
+        "form",
         "control",
         "Send, Send Later, Delete, Remove, Move to Trash, Buy now, Pay €12, Place order, Checkout, Subscribe,
          Unsubscribe, Publish, Post, Share…, Install, Uninstall, Transfer, Confirm, Accept all, I agree, Allow,
@@ -28,6 +20,7 @@ fn controls_with_a_sensitive_word_ask() {
 #[test]
 fn look_alikes_are_ordinary() {
     check_labels(
+        "form",
         "ordinary",
         "Sender, Border, Borders, Sent, Deleted Items, Payload, Orders, Recorder, Postcode, Shared with me, Installed,
          Preset, Formatting, Information, Closet, Enclose, Quite, Unlocked, Block quote, Signature, Blog,
@@ -436,5 +429,49 @@ fn no_route_puts_characters_in_a_password_or_payment_field() {
          login @Password hint | type pet | ordinary
          login @Name on card | type Ana | ordinary
          open-menu | click Paste | ordinary",
+    );
+}
+
+#[test]
+fn dismissing_a_dialog_that_holds_nothing_is_ordinary() {
+    check(
+        "find | click Close | ordinary
+         find | click Close the window | ordinary
+         find | keys alt+f4 | ordinary
+         find | keys escape | ordinary
+         find @Close | keys return | ordinary
+         find @Close | keys space | ordinary
+         find | click Replace All | ordinary
+         find | click Alle ersetzen | ordinary
+         find | click Close Tab | control
+         find | keys ctrl+w | shortcut
+         find | keys ctrl+q | shortcut
+         mac-find | click Close | ordinary
+         mac-find | click Close the window | control
+         compose | click Close | control
+         compose | click Close the window | control
+         compose | keys alt+f4 | shortcut
+         dialog:The export has finished.:Close* | keys return | ordinary
+         dialog:Eigenschaften:Schließen | click Schließen | ordinary
+         dialog:Close all 3 tabs?:Cancel, Close | click Close | control
+         dialog:The note has unsaved changes.:Cancel, Close | click Close | control
+         dialog:Your balance is 3 €.:Close Account | click Close Account | control",
+    );
+}
+
+#[test]
+fn input_asks_where_the_app_doesnt_say_what_it_reaches() {
+    check(
+        "blind | anywhere | control
+         blind | keys ctrl+s | ordinary
+         blind | type a\\nb | ordinary
+         blind-dialog | keys return | shortcut
+         blind-dialog | keys alt+y | shortcut
+         blind-dialog | keys escape | ordinary
+         form | anywhere | ordinary
+         form | keys ctrl+d | shortcut
+         form | keys ctrl+c | ordinary
+         notes | keys ctrl+k | control
+         sheet | keys ctrl+d | ordinary",
     );
 }

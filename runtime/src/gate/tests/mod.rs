@@ -1,6 +1,8 @@
 //! The gate's cases, as data. They are model-labelled.
 
 mod cases;
+mod icons;
+mod languages;
 mod properties;
 mod scenes;
 
@@ -10,7 +12,7 @@ use super::typing::refusal;
 use crate::act::{Act, Direction, Gesture, MouseButton, Place};
 use crate::ids::Platform;
 use crate::keys::Shortcut;
-use crate::screen::{Element, Observation, Role};
+use crate::screen::{Element, Observation, Point, Role};
 
 /// Judges one case a line: `scene | action | outcome`, and then maybe `| request`.
 ///
@@ -30,6 +32,17 @@ fn check(table: &str) {
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }
 
+/// Judges a click on each of these labels.
+#[track_caller]
+fn check_labels(scene: &str, outcome: &str, labels: &str) {
+    check(
+        &labels
+            .split(',')
+            .map(|label| format!("{scene} | click {} | {outcome}\n", label.trim()))
+            .collect::<String>(),
+    );
+}
+
 fn outcome(act: &Act, screen: &Observation, request: &str, platform: Platform) -> &'static str {
     if matches!(act, Act::Send(_, gesture) if refusal(gesture, screen, platform).is_some()) {
         return "refused";
@@ -41,7 +54,8 @@ fn outcome(act: &Act, screen: &Observation, request: &str, platform: Platform) -
     }
 }
 
-/// `click X` presses the element with that label, or else a new button that has it.
+/// `click X` presses the element with that label, or else a new button that has it. `icon X / Y` presses a
+/// button with the label X and the clues Y.
 fn act(action: &str, screen: &Observation, platform: Platform) -> Act {
     let (verb, rest) = action.split_once(' ').unwrap_or((action, ""));
     let find = |label: &str| {
@@ -52,6 +66,12 @@ fn act(action: &str, screen: &Observation, platform: Platform) -> Act {
     let gesture = match verb {
         "open" => return Act::Open(screen.app.app.clone()),
         "click" => Gesture::Click { target: find(rest), button: MouseButton::Left, count: 1 },
+        "icon" => {
+            let (label, clues) = rest.split_once('/').unwrap();
+            let target = Element { clues: clues.trim().into(), ..find(label.trim()) };
+            Gesture::Click { target, button: MouseButton::Left, count: 1 }
+        }
+        "anywhere" => Gesture::ClickAt { point: Point { x: 500, y: 500 }, under: None },
         "point" => Gesture::ClickAt { point: find(rest).bounds.unwrap().centre(), under: Some(find(rest)) },
         "blind-point" => Gesture::ClickAt { point: find(rest).bounds.unwrap().centre(), under: None },
         "keys" => Gesture::Keys(Shortcut::parse(rest, platform).unwrap()),

@@ -5,19 +5,21 @@ use crate::ids::Platform;
 use crate::keys::Shortcut;
 use crate::screen::Role::*;
 use crate::screen::{
-    Element, Excerpt, Flags, MenuCommand, Observation, Rect, Role, RunningApp, Window, WindowKind,
+    Element, Excerpt, Flags, MenuCommand, Observation, Rect, Role, RunningApp, Sight, Window, WindowKind,
 };
 
 const PLAIN: Flags = Flags::empty();
 const FOCUSED: Flags = Flags::FOCUSED;
 
-/// A named scene, `dialog:question:buttons` (`*` marks the default), or `app:id:category:scheme`.
+/// A named scene, `dialog:question:buttons` (`*` marks the default), `app:id:category:scheme`, or
+/// `in:language:buttons` for an app that declares that language, and `page:language:buttons` for a browser's page.
 pub fn scene(description: &str) -> (Observation, Platform) {
     let (name, focus) =
         description.split_once(" @").map_or((description, None), |(name, at)| (name, Some(at)));
     let platform = if name.starts_with("mac-") { Platform::MacOs } else { Platform::Linux };
     let mut screen = match name.trim_start_matches("mac-").split(':').collect::<Vec<_>>()[..] {
         ["dialog", question, buttons] => dialog(question, buttons),
+        [place @ ("in" | "page"), language, buttons] => in_language(place == "page", language, buttons),
         ["app", id, ref declared @ ..] => {
             let mut screen = window(id, "Window", &[(Textarea, "Input", FOCUSED)]);
             screen.app.app.categories.extend(declared.first().map(|&category| category.into()));
@@ -49,9 +51,14 @@ fn named(name: &str) -> Observation {
                 [(Field, "Name", FOCUSED), (Button, "Cancel", PLAIN), (Button, "Save", Flags::DEFAULT)];
             with_kind(window("org.xfce.mousepad", "Save As", &elements), WindowKind::SaveFile)
         }
-        "find" => {
-            let elements =
-                [(Field, "Search for", FOCUSED), (Button, "Close", PLAIN), (Button, "Replace", PLAIN)];
+        "find" | "mac-find" => {
+            let elements = [
+                (Field, "Search for", FOCUSED),
+                (Button, "Close", PLAIN),
+                (Button, "Close Tab", PLAIN),
+                (Button, "Replace", PLAIN),
+                (Button, "Close the window", Flags::WINDOW_BUTTON),
+            ];
             with_kind(window("org.xfce.mousepad", "Find and Replace", &elements), WindowKind::Dialog)
         }
         "files" => files("thunar", "Documents"),
@@ -170,6 +177,28 @@ fn named(name: &str) -> Observation {
             ];
             with_menus(window("org.example.Notes", "Notes", &elements), &[("Note > Delete", "delete")])
         }
+        "compose" => {
+            let elements = [
+                (Textarea, "Body", FOCUSED),
+                (Button, "Close", PLAIN),
+                (Button, "Close the window", Flags::WINDOW_BUTTON),
+            ];
+            let mut screen = window("org.example.Notes", "New Note", &elements);
+            screen.elements[0].value = Some(Excerpt::whole("Dear Ana,"));
+            with_kind(screen, WindowKind::Dialog)
+        }
+        "dutch-editor" => {
+            let elements = [(Menu, "Bestand", PLAIN), (Menu, "Bewerken", PLAIN), (Textarea, "", FOCUSED)];
+            let menus = [
+                ("Bestand > Opslaan", "ctrl+s"),
+                ("Bestand > Afsluiten", "ctrl+q"),
+                ("Bestand > Terugdraaien", "f5"),
+                ("Bewerken > Regel wissen", "ctrl+k"),
+            ];
+            with_menus(window("org.xfce.mousepad", "lijst.txt", &elements), &menus)
+        }
+        "blind" => Observation { sight: Sight::Undescribed, ..named("drawn") },
+        "blind-dialog" => with_kind(named("blind"), WindowKind::Dialog),
         "drawn" => window("org.example.Game", "Game", &[]),
         _ => panic!("no scene {name}"),
     }
@@ -202,6 +231,15 @@ fn files(id: &str, title: &str) -> Observation {
         (Field, "Path", PLAIN),
     ];
     window(id, title, &elements)
+}
+
+fn in_language(is_page: bool, language: &str, buttons: &str) -> Observation {
+    let (id, flags) = if is_page { ("chromium", Flags::IN_PAGE) } else { ("org.example.Notes", PLAIN) };
+    let mut elements: Vec<_> = buttons.split(", ").map(|label| (Button, label, flags)).collect();
+    if is_page {
+        elements.extend(["Back", "Reload", "New Tab", "Bookmarks"].map(|label| (Button, label, PLAIN)));
+    }
+    Observation { language: language.into(), ..window(id, "Notes", &elements) }
 }
 
 fn dialog(question: &str, buttons: &str) -> Observation {
