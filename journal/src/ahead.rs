@@ -5,8 +5,10 @@ use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
+use crate::codec::{self, StoredStep};
 use crate::disk;
-use crate::frame::{self, Body, Flaw};
+use crate::flaw::Flaw;
+use crate::frame::{self, Body};
 use crate::task::{Standing, Summary};
 
 /// What a write-ahead file holds. Its steps stay encoded, which takes a third of the memory.
@@ -39,12 +41,12 @@ impl Ahead {
         // After a power cut a file may end in zeros where data had yet to arrive.
         let torn = |flaw, rest: &[u8]| flaw == Flaw::CutOff || rest.iter().all(|&byte| byte == 0);
         let mut rest = bytes.as_slice();
-        let base: Summary = frame::unseal_next(&mut rest)
+        let base: Summary = codec::from_next_frame(&mut rest)
             .map_err(|flaw| if torn(flaw, rest) { Flaw::CutOff } else { flaw })?;
         let mut summary = base.clone();
         let flaw = loop {
-            match frame::unseal_next(&mut rest) {
-                Ok(step) => summary.note(&step),
+            match codec::from_next_frame::<StoredStep>(&mut rest) {
+                Ok(step) => summary.note(&step.into_parts().0),
                 Err(flaw) => break Some(flaw).filter(|&flaw| !torn(flaw, rest)),
             }
         };

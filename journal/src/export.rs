@@ -3,7 +3,6 @@
 //! After a header, each line is one JSON object with a checksum. That covers the line's number too, so
 //! a line that is lost, repeated or moved is found as surely as a changed byte.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, Read, Write};
 
@@ -15,14 +14,15 @@ use ploy_runtime::text::{Fault, Text};
 use ploy_runtime::{fault, text};
 use serde::{Deserialize, Serialize};
 
-use crate::faults;
-use crate::frame::{self, Body, Flaw};
+use crate::codec::{self, StoredStep};
+use crate::flaw::Flaw;
+use crate::frame::{self, Body};
 use crate::pack::Packer;
 use crate::pictures::Picture;
 use crate::task::{Summary, TaskRecord, submission};
 
 const FORMAT: &str = "ploy-export";
-const VERSION: u32 = ploy_runtime::stored::VERSION as u32;
+const VERSION: u32 = frame::VERSION as u32;
 const MAX_HEADER_BYTES: u64 = 1 << 10;
 const MAX_LINE_BYTES: u64 = 32 << 20;
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -37,7 +37,7 @@ struct Header {
 #[serde(rename_all = "snake_case")]
 enum Part<'a> {
     /// A step that holds a submission starts the next task.
-    Step(Cow<'a, Step>),
+    Step(StoredStep<'a>),
     Picture {
         ticket: Ticket,
         png: String,
@@ -64,8 +64,13 @@ impl<W: Write> Export<W> {
         Ok(Self { output, lines: 1 })
     }
 
-    pub fn add(&mut self, steps: &[Step], pictures: &[Picture]) -> io::Result<()> {
-        steps.iter().try_for_each(|step| self.write(&Part::Step(Cow::Borrowed(step))))?;
+    /// Adds a task. Each step comes with the version of the rules that decided it.
+    pub fn add<'a>(
+        &mut self,
+        mut steps: impl Iterator<Item = (&'a Step, u32)>,
+        pictures: &[Picture],
+    ) -> io::Result<()> {
+        steps.try_for_each(|(step, rules)| self.write(&Part::Step(StoredStep::new(step, rules))))?;
         let picture = |one: &Picture| Part::Picture { ticket: one.ticket, png: BASE64.encode(&one.png) };
         pictures.iter().try_for_each(|one| self.write(&picture(one)))
     }
@@ -102,7 +107,8 @@ pub(crate) struct Incoming {
 impl Incoming {
     pub fn is(&self, record: &TaskRecord) -> bool {
         let mut steps = Vec::new();
-        crate::pack::unpack(&self.packs, &mut steps).is_ok() && steps == record.steps
+        crate::pack::unpack(&self.packs, &mut steps).is_ok()
+            && steps.iter().map(|(step, _)| step).eq(&record.steps)
     }
 }
 
@@ -132,7 +138,7 @@ impl<R: BufRead> Reader<R> {
         match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
             Ok(Header { format, version: 1..=VERSION }) if format == FORMAT => Ok(()),
             Ok(Header { format, version }) if format == FORMAT && version > VERSION => {
-                Err(faults::flaw(Flaw::Newer(version)))
+                Err(Flaw::Newer(version).describe())
             }
             _ => Err(text!(
                 "it doesn't start as the files of `ploy journal export` do",
@@ -146,30 +152,31 @@ impl<R: BufRead> Reader<R> {
         let mut ids = BTreeSet::new();
         let mut packer = Packer::default();
         loop {
-            let part = self.part()?;
-            let starts =
-                if let Part::Step(step) = &part { submission(step).map(|new| (step.at, new)) } else { None };
-            if let (Some(last), true) = (tasks.last_mut(), starts.is_some() || matches!(part, Part::End)) {
-                last.packs = std::mem::take(&mut packer).finish();
-            }
-            if let Some((at, submission)) = starts {
-                if !ids.insert(submission.task) || !ids.contains(&submission.conversation) {
-                    return Err(broken(Flaw::Malformed));
-                }
-                let summary = Summary::new(0, at, submission);
-                tasks.push(Incoming { summary, packs: Vec::new(), pictures: Vec::new() });
-            }
-            let task = tasks.last_mut().ok_or_else(|| broken(Flaw::Malformed))?;
-            match part {
+            match self.part()? {
                 Part::Step(step) => {
-                    packer.add(Body::current(&frame::encode(&step).map_err(broken)?));
-                    task.summary.note(&step);
+                    let bytes = codec::encode(&step).map_err(broken)?;
+                    let (step, _) = step.into_parts();
+                    if let Some(submission) = submission(&step) {
+                        if !ids.insert(submission.task) || !ids.contains(&submission.conversation) {
+                            return Err(broken(Flaw::Malformed));
+                        }
+                        if let Some(last) = tasks.last_mut() {
+                            last.packs = std::mem::take(&mut packer).finish().map_err(broken)?;
+                        }
+                        let summary = Summary::new(0, step.at, submission);
+                        tasks.push(Incoming { summary, packs: Vec::new(), pictures: Vec::new() });
+                    }
+                    last(&mut tasks)?.summary.note(&step);
+                    packer.add(Body::current(&bytes)).map_err(broken)?;
                 }
                 Part::Picture { ticket, png } => {
                     let png = BASE64.decode(png).map_err(|_| broken(Flaw::Malformed))?;
-                    task.pictures.push(Picture { ticket, png });
+                    last(&mut tasks)?.pictures.push(Picture { ticket, png });
                 }
-                Part::End => return self.nothing_more().map(|()| tasks),
+                Part::End => {
+                    last(&mut tasks)?.packs = packer.finish().map_err(broken)?;
+                    return self.nothing_more().map(|()| tasks);
+                }
             }
         }
     }
@@ -208,10 +215,14 @@ impl<R: BufRead> Reader<R> {
     }
 }
 
+fn last(tasks: &mut [Incoming]) -> Result<&mut Incoming, Text> {
+    tasks.last_mut().ok_or_else(|| broken(Flaw::Malformed))
+}
+
 fn broken(flaw: Flaw) -> Text {
     text!(
         "{why}, so export the task again",
         "{why}, por isso exporta a tarefa de novo",
-        why = faults::flaw(flaw)
+        why = flaw.describe()
     )
 }

@@ -4,10 +4,10 @@ use std::io;
 use std::path::Path;
 
 use ploy_runtime::ids::TaskId;
-use ploy_runtime::text::{Fault, Text};
+use ploy_runtime::text::Fault;
 use ploy_runtime::{fault, text};
 
-use crate::frame::Flaw;
+use crate::flaw::Flaw;
 
 pub(crate) fn disk(path: &Path, error: &io::Error) -> Fault {
     use io::ErrorKind::{FileTooLarge, InvalidData, QuotaExceeded, StorageFull, TimedOut, Unsupported};
@@ -36,28 +36,12 @@ pub(crate) fn disk(path: &Path, error: &io::Error) -> Fault {
     }
 }
 
-pub(crate) fn flaw(flaw: Flaw) -> Text {
-    match flaw {
-        Flaw::CutOff => text!("it is cut off", "está cortado"),
-        Flaw::Checksum => text!("its checksum doesn't match", "a soma de verificação não confere"),
-        Flaw::Missing => {
-            text!("its bytes are damaged or missing", "os seus bytes estão danificados ou em falta")
-        }
-        Flaw::Malformed => text!("it is not a valid record", "não é um registo válido"),
-        Flaw::TooLarge => text!("it is larger than a record may be", "excede o tamanho máximo de um registo"),
-        Flaw::Newer(version) => text!(
-            "it has format version {version}, which needs a newer Ploy",
-            "tem a versão {version} do formato, que precisa de um Ploy mais recente"
-        ),
-    }
-}
-
 /// `readable` steps come before the damage.
 pub(crate) fn damaged(task: TaskId, readable: usize, why: Flaw) -> Fault {
     let record = readable + 1;
-    let fix = match why {
-        Flaw::Newer(_) => text!("Update Ploy.", "Atualiza o Ploy."),
-        _ => text!(
+    let fix = match why.needs_newer_ploy() {
+        true => text!("Update Ploy.", "Atualiza o Ploy."),
+        false => text!(
             "Earlier records and other tasks are unharmed. `ploy journal forget {task}` removes it.",
             "Os registos anteriores e as outras tarefas estão intactos. `ploy journal forget {task}` remove-a."
         ),
@@ -65,7 +49,7 @@ pub(crate) fn damaged(task: TaskId, readable: usize, why: Flaw) -> Fault {
     fault!(
         "Task {task} can't be read from record {record} on: {why}. {fix}",
         "Não é possível ler a tarefa {task} a partir do registo {record}: {why}. {fix}",
-        why = flaw(why),
+        why = why.describe(),
         fix = fix
     )
 }

@@ -5,9 +5,12 @@
 //! while a [`Shelf`] is, so any process can use the journal while another runs a task.
 
 mod ahead;
+mod codec;
 mod disk;
 mod export;
 mod faults;
+mod flaw;
+mod format1;
 mod frame;
 mod pack;
 mod pictures;

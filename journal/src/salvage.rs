@@ -12,7 +12,9 @@ use std::path::Path;
 
 use ploy_runtime::ids::TaskId;
 
-use crate::frame::{self, Flaw};
+use crate::codec;
+use crate::flaw::Flaw;
+use crate::frame;
 use crate::store::{Entry, Store};
 use crate::tail::SEGMENT_BYTES;
 use crate::task::Summary;
@@ -66,11 +68,11 @@ fn each_entry(file: &File, mut visit: impl FnMut(Entry, u64, usize)) -> io::Resu
         while let Some(start) = rest.windows(5).position(frame::may_start_small) {
             rest = &rest[start..];
             match frame::unwrap_next(&mut rest) {
-                Ok(mut body) => {
-                    if let Ok(entry) = body.decode_next() {
-                        visit(entry, end - (rest.len() + body.bytes.len()) as u64, body.bytes.len());
-                    }
-                }
+                Ok(mut body) => match codec::decode_next(&mut body) {
+                    Ok(entry) => visit(entry, end - (rest.len() + body.bytes.len()) as u64, body.bytes.len()),
+                    Err(Flaw::Unknown) => return Err(Flaw::Unknown.into()),
+                    Err(_) => {}
+                },
                 // Rebuilding without it would destroy what a newer Ploy can read.
                 Err(newer @ Flaw::Newer(_)) => return Err(newer.into()),
                 Err(_) => rest = &rest[1..],

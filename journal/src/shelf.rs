@@ -10,7 +10,8 @@ use ploy_runtime::ids::TaskId;
 use ploy_runtime::text::Fault;
 
 use crate::ahead::Ahead;
-use crate::frame::Flaw;
+use crate::codec::{self, StoredStep};
+use crate::flaw::Flaw;
 use crate::pictures::{self, Picture};
 use crate::store::Store;
 use crate::task::{Standing, Summary, TaskRecord};
@@ -124,14 +125,18 @@ impl Shelf {
             flaw = Some(Flaw::Missing);
         }
         if let (Some(ahead), None) = (ahead, flaw) {
-            steps.extend(ahead.records().map_while(|record| record.decode().ok()));
+            steps.extend(
+                ahead.records().map_while(|record| codec::decode(record).map(StoredStep::into_parts).ok()),
+            );
             flaw = ahead.flaw;
         }
         let flaw = flaw.or(self.unreadable.get(&summary.id).copied());
         let damage = flaw.map(|flaw| faults::damaged(summary.id, steps.len(), flaw));
+        let (steps, rules) = steps.into_iter().unzip();
         Ok(TaskRecord {
             id: summary.id,
             steps,
+            rules,
             standing: summary.standing,
             imported: summary.imported,
             damage,

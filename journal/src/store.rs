@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use ploy_runtime::ids::TaskId;
 use serde::{Deserialize, Serialize};
 
+use crate::codec::{self, Root, Stored};
+use crate::flaw::Flaw;
 use crate::task::Summary;
 use crate::{disk, frame, tail};
 
@@ -49,9 +51,13 @@ pub(crate) enum Entry {
     },
 }
 
+impl Stored for Entry {
+    const FORMAT_1: Root = Root::Entry;
+}
+
 impl Entry {
     fn seal(&self, bytes: &[u8]) -> io::Result<Vec<u8>> {
-        Ok(frame::Body::current(&[&frame::encode(self)?, bytes].concat()).wrap())
+        Ok(frame::Body::current(&[&codec::encode(self)?, bytes].concat()).wrap())
     }
 }
 
@@ -141,7 +147,7 @@ impl Store {
             let key = key::of(key::CHUNK, &summary.number.to_be_bytes(), &index.to_be_bytes());
             let Some(value) = self.db.get(key).map_err(to_io)? else { break };
             let mut body = frame::unwrap_next(&mut &value[..])?;
-            body.decode_next::<Entry>()?;
+            codec::decode_next::<Entry>(&mut body)?;
             packs.extend_from_slice(body.bytes);
         }
         Ok(packs)
@@ -169,13 +175,13 @@ impl Store {
 }
 
 fn id_at_end(key: sled::Result<sled::IVec>) -> io::Result<TaskId> {
-    Ok(TaskId(*key.map_err(to_io)?.last_chunk().ok_or(frame::Flaw::Malformed)?))
+    Ok(TaskId(*key.map_err(to_io)?.last_chunk().ok_or(Flaw::Malformed)?))
 }
 
 fn summary(mut value: &[u8]) -> io::Result<Summary> {
-    match frame::unseal_next(&mut value)? {
+    match codec::from_next_frame(&mut value)? {
         Entry::Summary(summary) => Ok(summary),
-        Entry::Chunk { .. } => Err(frame::Flaw::Malformed.into()),
+        Entry::Chunk { .. } => Err(Flaw::Malformed.into()),
     }
 }
 

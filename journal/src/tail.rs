@@ -7,11 +7,19 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use crate::{disk, frame};
+use crate::codec::{self, Root, Stored};
+use crate::disk;
 
 /// Sled's file is made of segments, which no value crosses.
 pub(crate) const SEGMENT_BYTES: u64 = 512 << 10;
 const SEAL: &str = "tail";
+
+/// An offset, a length and a checksum.
+type Tail = (u64, u64, u32);
+
+impl Stored for Tail {
+    const FORMAT_1: Root = Root::Tail;
+}
 
 /// Records the offset, length and checksum of what the newest segment holds.
 pub(crate) fn seal(store: &Path) -> io::Result<()> {
@@ -24,7 +32,7 @@ pub(crate) fn seal(store: &Path) -> io::Result<()> {
     let length = segment.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
     let partial = store.join("tail.generating");
     let mut file = disk::open(&partial)?;
-    file.write_all(&frame::seal(&(newest.1, length as u64, crc32fast::hash(&segment[..length])))?)?;
+    file.write_all(&codec::to_frame(&(newest.1, length as u64, crc32fast::hash(&segment[..length])))?)?;
     file.sync_all()?;
     fs::rename(partial, store.join(SEAL))
 }
@@ -36,7 +44,7 @@ pub(crate) fn unseal(store: &Path) -> io::Result<()> {
 
 pub(crate) fn check(store: &Path) -> io::Result<()> {
     let Some(seal) = disk::if_present(fs::read(store.join(SEAL)))? else { return Ok(()) };
-    let (offset, length, checksum): (u64, u64, u32) = frame::unseal_next(&mut seal.as_slice())?;
+    let (offset, length, checksum): Tail = codec::from_next_frame(&mut seal.as_slice())?;
     if crc32fast::hash(&read(&File::open(store.join("db"))?, offset, length)?) == checksum {
         return Ok(());
     }

@@ -6,6 +6,8 @@ use ploy_runtime::text::Fault;
 use ploy_runtime::words::clip;
 use serde::{Deserialize, Serialize};
 
+use crate::codec::{Root, Stored};
+
 /// The most of a request that the index keeps, which keeps its entries small.
 const MAX_LISTED_CHARS: usize = 1_000;
 
@@ -35,6 +37,10 @@ pub struct Summary {
     pub steps: u32,
     /// How many of sled's values hold its steps.
     pub(crate) chunks: u32,
+}
+
+impl Stored for Summary {
+    const FORMAT_1: Root = Root::Summary;
 }
 
 impl Summary {
@@ -70,6 +76,8 @@ impl Summary {
 pub struct TaskRecord {
     pub id: TaskId,
     pub steps: Vec<Step>,
+    /// For each step, the version of the rules that decided it. A task may be resumed after an update.
+    pub rules: Vec<u32>,
     pub standing: Standing,
     /// It came from an export, so it never resumes and brings no grants.
     pub imported: bool,
@@ -78,6 +86,10 @@ pub struct TaskRecord {
 }
 
 impl TaskRecord {
+    pub fn steps_with_rules(&self) -> impl Iterator<Item = (&Step, u32)> {
+        self.steps.iter().zip(self.rules.iter().copied())
+    }
+
     pub fn submission(&self) -> Option<&Submission> {
         submission(self.steps.first()?)
     }

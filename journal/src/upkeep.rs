@@ -29,8 +29,8 @@ impl Shelf {
         let mut packed = Vec::new();
         for ahead in self.ahead.values().filter(|ahead| !ahead.running && ahead.flaw.is_none()) {
             let mut packer = Packer::default();
-            ahead.records().for_each(|record| packer.add(record));
-            packed.push((ahead.summary.clone(), packer.finish()));
+            ahead.records().try_for_each(|record| packer.add(record))?;
+            packed.push((ahead.summary.clone(), packer.finish()?));
         }
         if !packed.is_empty() {
             self.vault

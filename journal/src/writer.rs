@@ -9,10 +9,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use ploy_runtime::event::Step;
 use ploy_runtime::fault;
 use ploy_runtime::ids::{TaskId, Ticket};
+use ploy_runtime::stored::RULES_VERSION;
 use ploy_runtime::text::Fault;
 
 use crate::ahead::Pen;
-use crate::frame::{self, Flaw};
+use crate::codec::{self, StoredStep};
+use crate::flaw::Flaw;
 use crate::shelf::Shelf;
 use crate::task::{Summary, TaskRecord, submission};
 use crate::{faults, pictures};
@@ -46,7 +48,7 @@ impl Journal {
 
     /// Stores the step whole, or not at all. The task counts as running until [`Self::put_away`].
     pub fn append(&self, task: TaskId, step: &Step, durability: Durability) -> Result<(), Fault> {
-        let frame = frame::seal(step).map_err(unstorable)?;
+        let frame = codec::to_frame(&StoredStep::new(step, RULES_VERSION)).map_err(unstorable)?;
         let sync = durability == Durability::Synced;
         let written = match self.pens().entry(task) {
             Entry::Occupied(pen) => pen.into_mut().write(&frame, sync),
@@ -133,7 +135,7 @@ fn open_pen(shelf: &Shelf, base: &Summary) -> Result<Pen, Fault> {
         _ if base.imported => return Err(imported(task)),
         Some(ahead) if ahead.running => return Err(faults::running(task)),
         Some(ahead) => Pen::reopen(&path, ahead),
-        None => Pen::create(&path, &frame::seal(base).map_err(unstorable)?),
+        None => Pen::create(&path, &codec::to_frame(base).map_err(unstorable)?),
     };
     pen.map_err(|error| shelf.fault(&error))
 }
@@ -149,6 +151,6 @@ fn unstorable(flaw: Flaw) -> Fault {
     fault!(
         "A step can't be recorded: {why}. Try a shorter request or a smaller window.",
         "Não é possível registar um passo: {why}. Experimenta um pedido mais curto ou uma janela mais pequena.",
-        why = faults::flaw(flaw)
+        why = flaw.describe()
     )
 }

@@ -1,12 +1,15 @@
 //! Expected against actual.
 
 use ploy_runtime::event::{Event, Step};
+use ploy_runtime::stored::RULES_VERSION;
 use serde_json::{Value, json};
 
 /// Where a step's events part ways. A side has no event if its step ended sooner, or was never made.
 #[derive(Clone, Debug)]
 pub struct Difference {
     pub step: usize,
+    /// The version of the rules that decided the recorded step.
+    pub rules: u32,
     /// As it was recorded.
     pub expected: Option<Event>,
     /// As it is decided now.
@@ -25,7 +28,7 @@ pub struct Field {
 impl Difference {
     pub(crate) fn between(
         step: usize,
-        recorded: &Step,
+        (recorded, rules): (&Step, u32),
         again: Option<&Step>,
         same: impl Fn(&Event, &Event) -> bool,
     ) -> Option<Self> {
@@ -33,7 +36,12 @@ impl Difference {
         let agree =
             |index: &usize| recorded.get(*index).zip(again.get(*index)).is_some_and(|(a, b)| same(a, b));
         let index = (0..recorded.len().max(again.len())).find(|index| !agree(index))?;
-        Some(Self { step, expected: recorded.get(index).cloned(), actual: again.get(index).cloned() })
+        Some(Self { step, rules, expected: recorded.get(index).cloned(), actual: again.get(index).cloned() })
+    }
+
+    /// Otherwise the same rules decided in two ways, so the record was altered or Ploy has a fault.
+    pub fn rules_changed(&self) -> bool {
+        self.rules != RULES_VERSION
     }
 
     /// There is none unless both sides have an event of one kind.

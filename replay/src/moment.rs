@@ -10,7 +10,7 @@ use ploy_runtime::text::Text;
 use ploy_runtime::web::Visit;
 use ploy_runtime::words::quote;
 
-use crate::Replay;
+use crate::task::Replay;
 use crate::timeline::{seconds, tell_need};
 
 pub struct Moment<'a> {

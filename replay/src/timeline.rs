@@ -14,7 +14,7 @@ use ploy_runtime::view::progress_lines;
 use ploy_runtime::web::Visit;
 use ploy_runtime::words::{clip, one_line, quote};
 
-use crate::Replay;
+use crate::task::Replay;
 
 const MAX_QUOTED_CHARS: usize = 120;
 

@@ -2,7 +2,7 @@
 //!
 //! Nothing here does I/O, reads a clock or draws a random number, so a recorded task replays exactly.
 //!
-//! Types that derive `Serialize` are stored in the journal by position. [`stored`] says how they may grow.
+//! Types that derive `Serialize` are stored in the journal. [`stored`] says how they may change.
 
 pub mod act;
 pub mod apps;

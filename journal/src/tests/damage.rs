@@ -2,7 +2,6 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::ahead::Ahead;
-use crate::frame::{self, Body, Flaw};
 use crate::pack;
 
 fn wrap(bytes: &[u8]) -> Vec<u8> {
@@ -28,7 +27,7 @@ fn a_write_torn_anywhere_keeps_the_steps_before_it_and_goes_on() {
     let (home, journal) = fresh();
     let steps = [submitted(id(1), id(1), "torn"), saw(1, 2), saw(2, 2)];
     let (path, bytes) = crashed(home.path(), &steps);
-    let sizes = steps.each_ref().map(|step| frame::seal(step).unwrap().len());
+    let sizes = steps.each_ref().map(|step| wrap(&encode(step)).len());
     for length in 0..=bytes.len() {
         let whole =
             (0..3).filter(|&step| length + sizes[step + 1..].iter().sum::<usize>() >= bytes.len()).count();
@@ -129,42 +128,34 @@ fn a_crash_while_the_store_changes_loses_and_repeats_nothing() {
 
 #[test]
 fn a_record_from_a_newer_ploy_is_named_and_left_alone() {
-    let (home, journal) = fresh();
-    let (path, bytes) = crashed(home.path(), &[submitted(id(1), id(1), "newer")]);
-    let newer = Body { version: 200, bytes: b"the future" }.wrap();
-    let bytes = [bytes, newer].concat();
-    fs::write(&path, &bytes).unwrap();
-    journal.put_away().unwrap();
-    let fault = journal.conversation(id(1)).unwrap_err().0.en;
-    assert!(
-        fault.contains("record 2 on: it has format version 200") && fault.contains("Update Ploy"),
-        "{fault}"
-    );
-    assert_eq!(fs::read(path).unwrap(), bytes);
+    let new_variant = codec::to_frame(&serde_json::json!({ "at": 2, "events": ["Teleported"] })).unwrap();
+    let new_format = Body { version: 200, bytes: b"the future" }.wrap();
+    for (newer, why) in [(new_format, "it has format version 200"), (new_variant, "it holds something")] {
+        let (home, journal) = fresh();
+        let (path, bytes) = crashed(home.path(), &[submitted(id(1), id(1), "newer")]);
+        let bytes = [bytes, newer].concat();
+        fs::write(&path, &bytes).unwrap();
+        journal.put_away().unwrap();
+        let fault = journal.conversation(id(1)).unwrap_err().0.en;
+        assert!(fault.contains(&format!("record 2 on: {why}")) && fault.contains("Update Ploy"), "{fault}");
+        assert_eq!(fs::read(path).unwrap(), bytes);
+    }
 }
 
 #[test]
-fn sizes_that_lie_and_trailing_bytes_are_refused() {
+fn sizes_that_lie_endless_nesting_and_trailing_bytes_are_refused() {
     let huge_length = [&[253][..], &u64::MAX.to_le_bytes()].concat();
-    assert_eq!(decode::<String>(&huge_length), Err(Flaw::Malformed));
-    assert_eq!(decode::<Vec<Step>>(&huge_length), Err(Flaw::Malformed));
-    let trailing = [frame::encode(&ended(1)).unwrap(), vec![0]].concat();
-    assert_eq!(decode::<Step>(&trailing), Err(Flaw::Malformed));
-    let endless_repeat = [1, 1, u32::MAX].map(u32::to_le_bytes).concat();
-    assert_eq!(pack::restore(&[endless_repeat, vec![7]].concat()), None);
+    let huge_list = [&[13, 0x81, 0xa6][..], b"events", &[0xdd, 255, 255, 255, 255]].concat();
+    let nested = [&[251, 3, 100, 0x81, 0xa1, b'x'][..], &[0x91; 100 << 8]].concat();
+    for bytes in [huge_length, huge_list, nested, [encode(&ended(1)), vec![0]].concat()] {
+        assert_eq!(decode(&bytes), Err(Flaw::Malformed));
+    }
+    let huge_pack = [&[0x28, 0xb5, 0x2f, 0xfd, 0xe0][..], &(1_u64 << 40).to_le_bytes()].concat();
+    assert_eq!(pack::unpack(&wrap(&huge_pack), &mut Vec::new()), Err(Flaw::Malformed));
 }
 
 proptest! {
     #![proptest_config(seeded())]
-
-    #[test]
-    fn shortened_bytes_come_back_the_same(
-        pieces in prop::collection::vec(prop::collection::vec(0..4_u8, 0..90), 1..5),
-        order in prop::collection::vec(any::<prop::sample::Index>(), 0..30),
-    ) {
-        let plain: Vec<u8> = order.iter().flat_map(|index| index.get(&pieces).clone()).collect();
-        prop_assert_eq!(pack::restore(&pack::shorten(&plain)), Some(plain));
-    }
 
     /// The checksums are made right again, so that the changes reach the decoders behind them.
     #[test]
@@ -176,18 +167,20 @@ proptest! {
             bytes
         };
         let first = submitted(id(1), id(1), "fuzzed");
-        let records = [&first, &saw(1, 3), &saw(2, 3)].map(|step| frame::encode(step).unwrap());
-        let short = change(pack::shorten(&records.concat()));
+        let records = [&first, &saw(1, 3), &saw(2, 3)].map(|step| encode(step));
         let mut steps = Vec::new();
-        pack::unpack(&wrap(&miniz_oxide::deflate::compress_to_vec(&short, 1)), &mut steps).ok();
+        pack::unpack(&codec::compress(&change(records.concat())).unwrap(), &mut steps).ok();
+        let pack = codec::compress(&records.concat()).unwrap();
+        let compressed = crate::frame::unwrap_next(&mut &pack[..]).unwrap().bytes.to_vec();
+        pack::unpack(&wrap(&change(compressed)), &mut steps).ok();
 
         let base = crate::Summary::new(1, first.at, crate::task::submission(&first).unwrap());
         let frames = records.map(|record| wrap(&change(record))).concat();
-        let ahead = Ahead::parse([frame::seal(&base).unwrap(), frames].concat(), false).unwrap();
+        let ahead = Ahead::parse([codec::to_frame(&base).unwrap(), frames].concat(), false).unwrap();
         prop_assert_eq!(ahead.flaw.is_some(), ahead.records().count() < 3);
-        steps.extend(ahead.records().map(|record| record.decode::<Step>().unwrap()));
-        for step in steps {
-            prop_assert_eq!(decode(&frame::encode(&step).unwrap()), Ok(step));
+        steps.extend(ahead.records().map(|record| codec::decode::<StoredStep>(record).unwrap().into_parts()));
+        for (step, _) in steps {
+            prop_assert_eq!(decode(&encode(&step)), Ok(step));
         }
     }
 }

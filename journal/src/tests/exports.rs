@@ -7,7 +7,12 @@ fn export(tasks: &[Vec<Step>]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut export = Export::start(&mut bytes).unwrap();
     for steps in tasks {
-        export.add(steps, &[Picture { ticket: Ticket(4), png: b"pixels".to_vec() }]).unwrap();
+        export
+            .add(
+                steps.iter().map(|step| (step, RULES_VERSION)),
+                &[Picture { ticket: Ticket(4), png: b"pixels".to_vec() }],
+            )
+            .unwrap();
     }
     export.finish().unwrap();
     bytes
@@ -87,7 +92,7 @@ fn other_files_are_refused_for_what_they_are() {
     let text = String::from_utf8(export(&conversation())).unwrap();
     let lines: Vec<_> = text.split_inclusive('\n').collect();
     for (file, why) in [
-        (text.replacen(r#""version":1"#, r#""version":200"#, 1), "line 1: it has format version 200"),
+        (text.replacen(r#""version":2"#, r#""version":200"#, 1), "line 1: it has format version 200"),
         (text.replace(lines[2], ""), "line 3: its checksum"),
         (text.repeat(2), "goes on after its end"),
         (String::new(), "doesn't start as"),

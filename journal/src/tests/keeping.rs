@@ -109,10 +109,8 @@ fn forgetting_takes_the_whole_conversation_off_the_disk() {
     drop(journal);
 
     let mut packer = crate::pack::Packer::default();
-    steps
-        .iter()
-        .for_each(|step| packer.add(crate::frame::Body::current(&crate::frame::encode(step).unwrap())));
-    let traces = [packer.finish(), b"the surprise".to_vec(), id(1).0.to_vec()];
+    steps.iter().for_each(|step| packer.add(Body::current(&encode(step))).unwrap());
+    let traces = [packer.finish().unwrap(), b"the surprise".to_vec(), id(1).0.to_vec()];
     let on_disk = |trace: &Vec<u8>| contents(home.path()).iter().any(|(_, bytes)| holds(bytes, trace));
     assert!(traces.iter().all(on_disk));
 

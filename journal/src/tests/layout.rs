@@ -1,82 +1,65 @@
-use super::invent::Inventor;
+//! How the stored types may change.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::generate::every_kind;
 use super::*;
-use crate::frame::{self, Body};
-use crate::pack::Packer;
 use crate::store::Entry;
 
-/// Steps in which every variant of every stored type comes up.
-fn every_kind_of_step(inventor: &mut Inventor) -> Vec<Step> {
-    let mut steps = vec![inventor.invent()];
-    while inventor.layout.values().any(Option::is_none) {
-        let known = inventor.layout.values().flatten().count();
-        let step = inventor.invent();
-        steps.extend(Some(step).filter(|_| inventor.layout.values().flatten().count() > known));
-    }
-    steps
+#[derive(Serialize, Deserialize)]
+enum Sample {
+    Step(StoredStep<'static>),
+    Entry(Entry),
+}
+
+/// What `T` fails to read of a value that an earlier release stored.
+fn loss<T: Serialize + DeserializeOwned>(old: &Value) -> Option<String> {
+    T::deserialize(old).map_or_else(|error| Some(error.to_string()), |new| lost_field(old, &json!(new)))
 }
 
 #[test]
-fn stored_types_keep_their_layout() {
-    let mut inventor = Inventor::new();
-    (0..200).for_each(|_| _ = inventor.invent::<Entry>());
-    every_kind_of_step(&mut inventor);
-    let lines: Vec<_> = inventor.layout.into_values().flatten().collect();
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/stored/layout.txt");
-    if std::env::var_os("PLOY_WRITE_SAMPLES").is_some() {
-        fs::write(&path, lines.join("\n") + "\n").unwrap();
+fn stored_fields_and_variants_are_never_renamed_or_removed() {
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/stored");
+    if let Ok(name) = std::env::var("PLOY_WRITE_SAMPLES") {
+        assert_ne!(name, "v1", "A released sample is never recorded again");
+        let lines: Vec<_> =
+            every_kind::<Sample>().iter().map(|kind| json!(kind).to_string() + "\n").collect();
+        fs::create_dir_all(samples.join(&name)).unwrap();
+        fs::write(samples.join(name).join("kinds.jsonl"), lines.concat()).unwrap();
     }
-    let stored = fs::read_to_string(path).unwrap();
-    let gone: Vec<_> = stored.lines().filter(|line| !lines.iter().any(|new| new == line)).collect();
-    let new: Vec<_> = lines.iter().filter(|line| !stored.lines().any(|old| old == *line)).collect();
-    assert!(
-        gone.is_empty() && new.is_empty(),
-        "A stored type has changed; docs/journal.md says what to do.\nWas: {gone:#?}\nIs: {new:#?}"
-    );
+    let files: Vec<_> = tree(&samples).into_iter().filter(|path| path.ends_with("kinds.jsonl")).collect();
+    assert!(!files.is_empty());
+    for line in files.iter().map(|file| fs::read_to_string(file).unwrap()).collect::<String>().lines() {
+        let lost = loss::<Sample>(&serde_json::from_str(line).unwrap());
+        assert_eq!(lost, None, "docs/journal.md says how a stored type may change");
+    }
+}
+
+#[test]
+fn that_check_lets_a_type_grow_and_catches_a_loss() {
+    #[derive(Serialize, Deserialize)]
+    enum Control {
+        Gap,
+        Button {
+            #[serde(default)]
+            tooltip: String,
+            #[serde(rename = "title")]
+            label: String,
+        },
+    }
+    assert_eq!(loss::<Control>(&json!({ "Button": { "title": "Send" } })), None);
+    assert_eq!(loss::<Control>(&json!({ "Button": { "title": "Send", "tip": "" } })).unwrap(), "/Button/tip");
+    assert!(loss::<Control>(&json!({ "Button": { "tooltip": "" } })).unwrap().contains("missing field"));
+    assert!(loss::<Control>(&json!("Space")).unwrap().contains("unknown variant"));
 }
 
 #[test]
 fn every_kind_of_step_survives_both_the_record_and_the_export_format() {
-    for step in every_kind_of_step(&mut Inventor::new()) {
-        let record = frame::encode(&step).unwrap();
-        let json = serde_json::to_string(&decode::<Step>(&record).unwrap()).unwrap();
-        assert_eq!(frame::encode(&serde_json::from_str::<Step>(&json).unwrap()), Ok(record), "{json}");
+    for step in every_kind::<Step>() {
+        let record = encode(&step);
+        let json = serde_json::to_string(&decode(&record).unwrap()).unwrap();
+        assert_eq!(encode(&serde_json::from_str(&json).unwrap()), record, "{json}");
     }
-}
-
-#[test]
-fn a_type_that_has_gained_a_field_and_a_variant_reads_older_records_and_exports() {
-    use serde::{Deserialize, Serialize};
-    #[derive(Serialize)]
-    enum Before {
-        Button { label: String, width: u32 },
-    }
-    #[derive(Debug, PartialEq, Serialize, Deserialize)]
-    enum After {
-        Button {
-            label: String,
-            #[serde(default, deserialize_with = "ploy_runtime::stored::since::<2, _, _>")]
-            tooltip: String,
-            width: u32,
-        },
-        Gap,
-    }
-    let button = |tooltip: &str| After::Button { label: "Send".into(), tooltip: tooltip.into(), width: 80 };
-    let old = [0, 1].map(|_| Before::Button { label: "Send".into(), width: 80 });
-    let (filled_in, new) = ([button(""), button("")], [button("Sends it"), After::Gap]);
-
-    assert_eq!(Body { version: 1, bytes: &frame::encode(&old).unwrap() }.decode().as_ref(), Ok(&filled_in));
-    assert_eq!(serde_json::from_value::<[After; 2]>(serde_json::json!(old)).unwrap(), filled_in);
-    assert_eq!(serde_json::from_value::<[After; 2]>(serde_json::json!(new)).unwrap(), new);
-    assert_eq!(Body { version: 2, bytes: &frame::encode(&new).unwrap() }.decode(), Ok(new));
-}
-
-#[test]
-fn records_keep_their_version_when_they_are_packed() {
-    let mut packer = Packer::default();
-    let bytes = &frame::encode(&ended(1)).unwrap();
-    [0, 0, 1].into_iter().for_each(|version| packer.add(Body { version, bytes }));
-    let packs = packer.finish();
-    let mut rest = packs.as_slice();
-    let versions = std::iter::from_fn(|| Some(frame::unwrap_next(&mut rest).ok()?.version));
-    assert_eq!(Vec::from_iter(versions), [0, 1]);
 }

@@ -2,7 +2,7 @@
 
 mod damage;
 mod exports;
-mod invent;
+mod generate;
 mod keeping;
 mod layout;
 
@@ -13,9 +13,14 @@ use std::sync::Arc;
 use ploy_runtime::event::{Driver, Event, Input, Reply, Status, Step, Submission};
 use ploy_runtime::ids::{TaskId, Ticket, Timestamp};
 use ploy_runtime::screen::{Element, Handle, Observation, Rect, Role};
+use ploy_runtime::stored::RULES_VERSION;
 use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::codec::{self, StoredStep};
+use crate::flaw::Flaw;
+use crate::frame::Body;
 use crate::{Durability, Journal, Standing};
 
 /// How many times the usual number of cases to try.
@@ -23,13 +28,32 @@ fn effort() -> usize {
     std::env::var("PLOY_FUZZ").map_or(1, |times| times.parse().unwrap())
 }
 
-fn seeded() -> Config {
+pub(crate) fn seeded() -> Config {
     let cases = 256 * effort() as u32;
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, crate::frame::Flaw> {
-    crate::frame::Body::current(bytes).decode()
+fn encode(step: &Step) -> Vec<u8> {
+    codec::encode(&StoredStep::new(step, RULES_VERSION)).unwrap()
+}
+
+fn decode(bytes: &[u8]) -> Result<Step, Flaw> {
+    codec::decode(Body::current(bytes)).map(|step: StoredStep| step.into_parts().0)
+}
+
+/// The path of something that `old` has and `new` doesn't. Texts may differ, as flags gain names.
+pub(crate) fn lost_field(old: &Value, new: &Value) -> Option<String> {
+    let within = |key: String, old, new: Option<&Value>| {
+        new.map_or(Some(String::new()), |new| lost_field(old, new)).map(|path| format!("/{key}{path}"))
+    };
+    match old {
+        Value::Object(fields) => fields.iter().find_map(|(key, old)| within(key.clone(), old, new.get(key))),
+        Value::Array(items) => {
+            items.iter().enumerate().find_map(|(at, old)| within(at.to_string(), old, new.get(at)))
+        }
+        Value::String(_) if new.is_string() => None,
+        _ => (old != new).then(String::new),
+    }
 }
 
 fn fresh() -> (TempDir, Journal) {

@@ -195,10 +195,10 @@ pub struct Element {
     /// Where a link leads. For a page, and a field in one, the address of its document.
     pub url: Option<String>,
     /// What the app says of a control that has no label: its icon's name, its id and its description.
-    #[serde(default, deserialize_with = "crate::stored::since::<2, _, _>")]
+    #[serde(default)]
     pub clues: String,
     /// How many characters of its text, or cells of its grid, are selected. Known only where the focus is.
-    #[serde(default, deserialize_with = "crate::stored::since::<2, _, _>")]
+    #[serde(default)]
     pub selected: u32,
 }
 
@@ -309,7 +309,7 @@ pub struct Observation {
     pub secure_input: bool,
     pub picture: Option<PictureFrame>,
     /// The language that the app, or the page that it shows, declares, such as `pt-PT`. Empty if none does.
-    #[serde(default, deserialize_with = "crate::stored::since::<2, _, _>")]
+    #[serde(default)]
     pub language: String,
 }
 

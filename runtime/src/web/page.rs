@@ -91,7 +91,7 @@ pub struct Page {
     /// It was still loading when the wait ended.
     pub unfinished: bool,
     /// The language that it declares, such as `pt-PT`. Empty if it declares none.
-    #[serde(default, deserialize_with = "crate::stored::since::<2, _, _>")]
+    #[serde(default)]
     pub language: String,
 }
 

@@ -108,7 +108,10 @@ pub fn many_tasks() -> Vec<Row> {
 fn add_short_tasks(ploy: &Ploy, numbers: std::ops::Range<u64>) {
     let mut bytes = Vec::new();
     let mut export = Export::start(&mut bytes).unwrap();
-    numbers.for_each(|it| export.add(&task(&mut State::default(), id(it), id(it), 0, 0), &[]).unwrap());
+    for number in numbers {
+        let steps = task(&mut State::default(), id(number), id(number), 0, 0);
+        export.add(steps.iter().map(|step| (step, ploy_runtime::stored::RULES_VERSION)), &[]).unwrap();
+    }
     export.finish().unwrap();
     Journal::new(ploy.home())
         .shelf()

@@ -88,7 +88,7 @@ fn altered(ploy: &Ploy, task: &str, change: impl Fn(String) -> String) -> Ploy {
     let mut export = ploy_journal::Export::start(&mut bytes).unwrap();
     for record in journal.conversation(journal.resolve(task).unwrap()).unwrap() {
         let steps: Vec<_> = serde_json::from_str(&change(json!(record.steps).to_string())).unwrap();
-        export.add(&steps, &[]).unwrap();
+        export.add(steps.iter().zip(record.rules), &[]).unwrap();
     }
     export.finish().unwrap();
     let other = Ploy::headless();

@@ -114,7 +114,9 @@ fn an_altered_decision_or_observation_is_the_first_difference_but_wording_is_non
     let field =
         json!({ "path": "/Judged/verdict", "expected": { "Allow": "Custom" }, "actual": { "Ask": null } });
     assert_eq!(report.json()["difference"]["field"], field);
-    assert!(replay(&verdict, &[]).stdout.contains("differs at step 4"));
+    assert_eq!(report.json()["difference"]["rules"]["changed"], false);
+    let told = replay(&verdict, &[]).stdout;
+    assert!(told.contains("differs at step 4") && told.contains("rules have not changed"), "{told}");
 
     let screen =
         altered(&ploy, "last", |steps| steps.replace(r#""label":"Sent to Ana"#, r#""label":"Sent to Eva"#));

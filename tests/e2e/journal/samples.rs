@@ -1,9 +1,11 @@
-//! A journal, its exports and a settings file as the first release wrote them, which every later one
-//! must open. `PLOY_WRITE_SAMPLES=1` records those of the current format version.
+//! A journal, its exports and a settings file as each release wrote them, which every later one must open.
+//! `PLOY_WRITE_SAMPLES=NAME` records today's in `tests/stored/NAME`.
 
-use ploy_journal::Journal;
+use ploy_journal::{Journal, TaskRecord};
+use ploy_runtime::event::Input;
 use ploy_runtime::ids::TaskId;
-use ploy_runtime::stored::VERSION;
+use ploy_runtime::machine::{State, decide};
+use ploy_runtime::stored::RULES_VERSION;
 use ploy_testkit::web::{Engine, Site};
 
 use super::*;
@@ -16,8 +18,8 @@ const TASKS: [&str; 5] = [
     "e depois?: interrupted",
 ];
 
-fn samples(version: u8) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/stored/v{version}"))
+fn samples() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored")
 }
 
 fn copy(from: &Path, to: &Path) {
@@ -29,7 +31,7 @@ fn copy(from: &Path, to: &Path) {
 }
 
 fn record(folder: &Path) {
-    fs::remove_dir_all(folder).ok();
+    fs::remove_dir_all(folder.join("home")).ok();
     fs::create_dir_all(folder).unwrap();
     let (desktop, engine, site) = (outbox(), Engine::start(), Site::start(2));
     let ploy = Ploy::on(&desktop).env("PLOY_SEARCH_URL", engine.template());
@@ -90,30 +92,84 @@ fn check(folder: &Path) {
     }
 
     let journal = Journal::new(ploy.home());
-    for task in ploy.output(&["journal", "list", "--json"]).json_lines() {
-        let task = text(&task["task"]);
-        ploy.assert_replays(task);
-        assert!(
-            ploy.output(&["journal", "export", task]).ok()
-                == importer.output(&["journal", "export", task]).ok()
-        );
-        let task = TaskId::parse(task).unwrap();
-        let mut records = journal.conversation(task).unwrap();
-        while records.iter_mut().find(|record| record.id == task).unwrap().steps.pop().is_some() {
-            assert!(ploy_replay::Replay::new(records.clone(), task).unwrap().first_difference().is_none());
+    let tasks = ploy.output(&["journal", "list", "--json"]).json_lines();
+    let tasks: Vec<_> = tasks.iter().map(|task| text(&task["task"])).collect();
+    let export = |ploy: &Ploy, task| ploy.output(&["journal", "export", task]).ok();
+    assert_eq!(ploy.output(&["journal", "search", "they cost 3", "--json"]).json()["task"], tasks[2]);
+    assert!(ploy.output(&["journal", "show", tasks[0]]).ok().contains("Only Ana has it."));
+    for &task in &tasks {
+        assert_has_verdict(&ploy, task);
+        assert!(export(&ploy, task) == export(&importer, task));
+        let records = journal.conversation(TaskId::parse(task).unwrap()).unwrap();
+        assert_goes_on_from_every_step(&records);
+    }
+
+    // From here on the journal holds both formats, and so does the resumed task.
+    let model = Model::script([say("Nada.")]);
+    assert_eq!(ploy.start(&["resume", "--model", &model.url()]).wait_without_replay().answer(), "Nada.");
+    assert!(model.last_request().text().contains("Olá!"));
+    let id = TaskId::parse(tasks[4]).unwrap();
+    let (before, after) =
+        (Journal::new(importer.home()).conversation(id).unwrap(), journal.conversation(id).unwrap());
+    let (old, new) = after[1].rules.split_at(before[1].steps.len());
+    assert!(old == before[1].rules && !new.is_empty() && new.iter().all(|&rules| rules == RULES_VERSION));
+    assert_goes_on_from_every_step(&after);
+    chat(&ploy, "e agora?", "Fim.", &["--continue", tasks[4]]);
+    ploy.output(&["journal", "forget", tasks[1]]).ok();
+    assert_eq!(ploy.output(&["journal", "verify", "--json"]).json()["tasks"], 5);
+    assert!(export(&ploy, tasks[0]) == export(&importer, tasks[0]));
+}
+
+/// The task is identical, or else its first difference is put down to the rules.
+fn assert_has_verdict(ploy: &Ploy, task: &str) {
+    let output = ploy.output(&["replay", task, "--json"]);
+    let report = output.json();
+    let is_identical = output.code == Some(0) && report["identical"] == true;
+    let rules_changed = output.code == Some(1) && report["difference"]["rules"]["changed"] == true;
+    assert!(
+        is_identical || rules_changed,
+        "The rules have changed; docs/journal.md says what to do: {report}"
+    );
+}
+
+/// A step that today's rules decided is decided the same again, and a resume after any step finds work to do.
+fn assert_goes_on_from_every_step(conversation: &[TaskRecord]) {
+    let mut state = State::default();
+    for record in conversation {
+        let submission = record.submission().unwrap();
+        for (step, rules) in record.steps_with_rules() {
+            let again = decide(&state, step.at, step.input().unwrap().clone());
+            assert!(rules != RULES_VERSION || again.as_ref() == Some(step));
+            state.apply(step);
+            if state.end().is_none() {
+                let resume =
+                    Input::Resumed { driver: submission.driver.clone(), rules: submission.rules.clone() };
+                let mut resumed = state.clone();
+                resumed.apply(&decide(&state, step.at, resume).unwrap());
+                assert!(resumed.need().is_some() || resumed.end().is_some());
+            }
         }
     }
-    let model = Model::script([say("Nada.")]);
-    assert_eq!(ploy.start(&["resume", "--model", &model.url()]).finish().answer(), "Nada.");
-    assert!(model.last_request().text().contains("Olá!"));
 }
 
 #[test]
-fn stored_samples_of_every_version_open_resume_and_replay_from_every_prefix() {
-    if std::env::var_os("PLOY_WRITE_SAMPLES").is_some() {
-        record(&samples(VERSION));
+fn stored_samples_of_every_release_open_resume_and_replay_to_a_verdict() {
+    if let Ok(name) = std::env::var("PLOY_WRITE_SAMPLES") {
+        assert_ne!(name, "v1", "A released sample is never recorded again");
+        record(&samples().join(name));
     }
-    (1..=VERSION).for_each(|version| check(&samples(version)));
+    fs::read_dir(samples()).unwrap().for_each(|folder| check(&folder.unwrap().path()));
+}
+
+#[test]
+fn a_difference_in_a_task_of_older_rules_is_put_down_to_them_also_after_an_export() {
+    let ploy = Ploy::headless();
+    ploy.output(&["journal", "import", samples().join("v1/cards.jsonl").to_str().unwrap()]).ok();
+    let other = altered(&ploy, "last", |steps| steps.replace(r#"{"Ask":null}"#, r#""Deny""#));
+    let (told, report) = (other.output(&["replay", "last"]), other.output(&["replay", "last", "--json"]));
+    assert!(told.code == Some(1) && told.stdout.contains("was decided by version 1"), "{told:?}");
+    let rules = json!({ "recorded": 1, "current": RULES_VERSION, "changed": true });
+    assert_eq!(report.json()["difference"]["rules"], rules);
 }
 
 /// Changes one value somewhere in a step, keeping its type.
@@ -142,7 +198,7 @@ fn mutate(value: &mut Value, seed: &mut u64) {
 fn steps_that_make_no_sense_are_still_replayed_and_shown() {
     let ploy = Ploy::headless();
     let imported = ["cards", "typing", "web"].map(|name| {
-        let file = samples(1).join(name).with_extension("jsonl");
+        let file = samples().join("v1").join(name).with_extension("jsonl");
         ploy.output(&["journal", "import", file.to_str().unwrap()]).ok();
         let journal = Journal::new(ploy.home());
         journal.conversation(journal.resolve("last").unwrap()).unwrap().remove(0)

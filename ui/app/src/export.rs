@@ -23,7 +23,7 @@ pub fn save(journal: &Journal, task: TaskId) -> Result<PathBuf, Fault> {
         records
             .iter()
             .zip(&pictures)
-            .try_for_each(|(record, pictures)| export.add(&record.steps, pictures))?;
+            .try_for_each(|(record, pictures)| export.add(record.steps_with_rules(), pictures))?;
         export.finish()?;
         Ok(file.keep()?.1)
     };

@@ -20,7 +20,7 @@ pub fn export(journal: &Journal, task: &str) -> Result<(), Fault> {
         records
             .iter()
             .zip(&pictures)
-            .try_for_each(|(record, pictures)| export.add(&record.steps, pictures))?;
+            .try_for_each(|(record, pictures)| export.add(record.steps_with_rules(), pictures))?;
         export.finish()
     };
     write().map_err(|error| {

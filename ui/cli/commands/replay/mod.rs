@@ -8,6 +8,7 @@ use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use ploy_replay::{Difference, Replay, tell};
+use ploy_runtime::stored::RULES_VERSION;
 use ploy_runtime::text;
 use ploy_runtime::text::{Fault, Lang, Text};
 use ploy_runtime::words::clip;
@@ -111,10 +112,21 @@ fn conclusion(
             "A reprodução difere no passo {step} de {steps}."
         ));
         lines.extend(sides(difference, [text!("Expected", "Esperado"), text!("Actual", "Obtido")]));
-        lines.push(text!(
-            "Either Ploy's rules have changed since, or the record was altered. Look with `ploy replay {task} --step`.",
-            "Ou as regras do Ploy mudaram entretanto, ou o registo foi alterado. Vê com `ploy replay {task} --step`."
-        ));
+        let recorded = difference.rules;
+        let cause = match difference.rules_changed() {
+            true => text!(
+                "Ploy's rules have changed: that step was decided by version {recorded}, and these are version {RULES_VERSION}. The difference need not be a fault.",
+                "As regras do Ploy mudaram: esse passo foi decidido pela versão {recorded}, e estas são a versão {RULES_VERSION}. A diferença pode não ser uma falha."
+            ),
+            false => text!(
+                "Ploy's rules have not changed since, so the record was altered or Ploy has a fault.",
+                "As regras do Ploy não mudaram entretanto, por isso o registo foi alterado ou o Ploy tem uma falha."
+            ),
+        };
+        lines.push(
+            cause
+                .then(text!("Look with `ploy replay {task} --step`.", "Vê com `ploy replay {task} --step`.")),
+        );
     } else if lines.is_empty() {
         lines.push(text!(
             "Task {task} replays identically. Steps recomputed: {steps}.",
@@ -161,5 +173,6 @@ fn difference_json(difference: &Difference, lang: Lang) -> Value {
         "expected": told(&difference.expected),
         "actual": told(&difference.actual),
         "field": field,
+        "rules": { "recorded": difference.rules, "current": RULES_VERSION, "changed": difference.rules_changed() },
     })
 }
