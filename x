@@ -20,6 +20,7 @@ TEST_PACKAGES=(
     fonts-inter
     galculator
     gir1.2-gtk-3.0
+    gir1.2-gtk-4.0
     gir1.2-webkit2-4.1
     gnome-calculator
     gnome-text-editor

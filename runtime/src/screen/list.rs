@@ -1,6 +1,6 @@
 //! An observation as the numbered list that a model reads.
 
-use super::{Element, Flags, Observation, Role, Sight, WindowKind};
+use super::{Element, Flags, Observation, Role, Sight, UNCOUNTED, WindowKind};
 use crate::text::Text;
 use crate::words::{clip, fold, quote};
 use crate::{marking, text};
@@ -8,6 +8,7 @@ use crate::{marking, text};
 /// The most elements in one list.
 pub const PAGE: usize = 220;
 const MAX_LABEL_CHARS: usize = 200;
+const MAX_CLUES_CHARS: usize = 80;
 const MAX_VALUE_CHARS: usize = 200;
 const MAX_FOCUSED_VALUE_CHARS: usize = 1_000;
 
@@ -49,11 +50,25 @@ pub fn line(number: usize, element: &Element, among: &[Element]) -> String {
     } else if element.label.chars().count() > MAX_LABEL_CHARS {
         remarks.push("cut".to_owned());
     }
+    let unit = if element.is(Flags::IN_GRID) { "cells" } else { "characters" };
+    match element.selected {
+        0 => {}
+        UNCOUNTED => remarks.push(format!("more {unit} selected than show")),
+        count => remarks.push(format!("{count} {unit} selected")),
+    }
+    if !element.clues.is_empty() {
+        remarks.push(format!("marked {}", quote(&clip(&element.clues, MAX_CLUES_CHARS))));
+    }
     let twins = || among.iter().filter(|other| other.role == element.role && other.label == element.label);
     if !element.group.is_empty() && twins().nth(1).is_some() {
         remarks.push(format!("in {}", quote(&clip(&element.group, 80))));
     }
-    if let Some(url) = &element.url {
+    // A field's address is its page's, which is listed once.
+    let is_input = matches!(
+        element.role,
+        Role::Field | Role::Textarea | Role::Password | Role::Select | Role::Slider | Role::Terminal
+    );
+    if let Some(url) = element.url.as_ref().filter(|_| !is_input) {
         line += &format!(
             " -> {}",
             clip(&url.replace(|it: char| it.is_whitespace() || it.is_control(), "%20"), 2_000)
@@ -65,9 +80,11 @@ pub fn line(number: usize, element: &Element, among: &[Element]) -> String {
     line
 }
 
-/// Whether an element's label, value or row holds these folded words.
+/// Whether an element's label, value, row or clues hold these folded words.
 pub fn holds(element: &Element, folded: &str) -> bool {
-    [&element.label, element.text(), &element.group].iter().any(|text| fold(text).contains(folded))
+    [&element.label, element.text(), &element.group, &element.clues]
+        .iter()
+        .any(|text| fold(text).contains(folded))
 }
 
 pub fn render(screen: &Observation, selection: Selection) -> String {
@@ -173,6 +190,15 @@ mod tests {
         let field = element(Role::Field, "Subject").valued("Lunch\n[9] button \"x\"").flagged(Flags::FOCUSED);
         assert_eq!(line(3, &field, &[]), r#"[3] field "Subject" = "Lunch\n[9] button \"x\"" (focused)"#);
         assert_eq!(line(1, &element(Role::Password, "PIN").valued("1234"), &[]), r#"[1] password "PIN""#);
+    }
+
+    #[test]
+    fn a_line_tells_of_clues_and_a_selection_but_not_of_a_fields_address() {
+        let icon = Element { clues: "icon-trash".into(), ..element(Role::Button, "") };
+        assert_eq!(line(1, &icon, &[]), r#"[1] button "" (marked "icon-trash")"#);
+        let url = Some("https://example.com/".to_owned());
+        let field = Element { url, selected: 2, ..element(Role::Field, "To").valued("Ana") };
+        assert_eq!(line(2, &field, &[]), r#"[2] field "To" = "Ana" (2 characters selected)"#);
     }
 
     #[test]

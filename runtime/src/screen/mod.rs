@@ -25,6 +25,8 @@ pub const MAX_VALUE_CHARS: usize = 1_000;
 pub const MAX_FOCUSED_VALUE_CHARS: usize = 24_000;
 /// The most characters that one `read_text` gives.
 pub const READING_CHARS: u32 = 9_000;
+/// [`Element::selected`] for a selection that is larger than its app can tell: a whole sheet, or many pages.
+pub const UNCOUNTED: u32 = u32::MAX;
 
 /// An adapter's own token for a live element. It means nothing once Ploy has restarted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -158,8 +160,6 @@ bitflags::bitflags! {
         const COLLAPSED = 1 << 15;
         /// Inside a browser's developer tools.
         const IN_DEVTOOLS = 1 << 16;
-        /// A field whose value is left out, as it may be one that hides its text.
-        const WITHHELD = 1 << 17;
     }
 }
 
@@ -192,12 +192,15 @@ pub struct Element {
     pub bounds: Option<Rect>,
     /// Row and column from 0, for a cell.
     pub cell: Option<(u32, u32)>,
-    /// Where a link leads. For a page, and a field in one, the address of its document.
+    /// Where a link leads. For a page, and a field in one, the address of its document. In the person's browser that
+    /// has no user, password, query or fragment, and a frame with no address of its own has its parent's.
     pub url: Option<String>,
     /// What the app says of a control that has no label: its icon's name, its id and its description.
     #[serde(default)]
     pub clues: String,
-    /// How many characters of its text, or cells of its grid, are selected. Known only where the focus is.
+    /// On the focused field, how many characters are selected. On a grid's focused cell, how many cells the selected
+    /// range has, empty ones and those out of view too, or 0 if there is only this one. Those in view are `SELECTED`.
+    /// It may be [`UNCOUNTED`], and is 0 wherever the focus isn't.
     #[serde(default)]
     pub selected: u32,
 }

@@ -1,5 +1,6 @@
 //! From an app's tree, as an adapter read it, to the list of elements that the model is shown.
 
+mod documents;
 mod kinds;
 mod labels;
 #[cfg(test)]
@@ -12,12 +13,15 @@ use crate::text;
 use crate::text::Lang;
 use crate::words::{clip, is_invisible, one_line};
 
+pub use documents::{document_address, language_tag};
 pub use kinds::{names_a_password, names_payment_details, window_kind};
+pub use labels::icon_name;
 
 /// The most characters of a control's label.
 const MAX_LABEL_CHARS: usize = 200;
 /// What an element learns from those around it.
-const INHERITED: Flags = Flags::IN_DIALOG.union(Flags::IN_PAGE).union(Flags::IN_GRID);
+const INHERITED: Flags =
+    Flags::IN_DIALOG.union(Flags::IN_PAGE).union(Flags::IN_GRID).union(Flags::IN_DEVTOOLS);
 
 /// One of the buttons that every window has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,14 +69,21 @@ pub struct Node {
     pub name: String,
     /// A tooltip, a description or a placeholder, which serves where there is no name.
     pub hint: String,
-    /// What the app's code calls it, such as a form field's `name`.
+    /// What the app's code calls it, such as a form field's `name`, or an icon's class or file.
     pub identifiers: String,
     pub value: Option<Excerpt>,
     /// Several nodes may claim `FOCUSED`. An adapter that knows better clears the others.
     pub flags: Flags,
     pub bounds: Option<Rect>,
     pub cell: Option<(u32, u32)>,
+    /// Where a link leads.
     pub url: Option<String>,
+    /// The address of the web document that starts here, as the browser gives it.
+    pub document: String,
+    /// The language that this document declares.
+    pub language: String,
+    /// As [`Element::selected`], wherever the focus is.
+    pub selected: u32,
     pub children: Vec<Node>,
 }
 
@@ -119,6 +130,8 @@ pub struct Described {
     pub elements: Vec<Element>,
     /// There were more than [`MAX_ELEMENTS`].
     pub truncated: bool,
+    /// That of the web page on show, unless one of the app's own dialogs is over it.
+    pub language: Option<String>,
 }
 
 /// Lists the elements of some windows' trees: open menus, then dialogs, then the rest in the app's order.
@@ -139,7 +152,8 @@ pub fn describe(roots: &[Node], lang: Lang) -> Described {
         elements.swap(late, MAX_ELEMENTS - 1);
     }
     elements.truncate(MAX_ELEMENTS);
-    Described { elements, truncated }
+    let is_covered = elements.iter().any(|it| it.is(Flags::IN_DIALOG) && !it.is(Flags::IN_PAGE));
+    Described { elements, truncated, language: flat.language.filter(|_| !is_covered) }
 }
 
 /// The text without the characters that draw nothing.
@@ -200,6 +214,7 @@ struct Flat<'a> {
     lang: Lang,
     entries: Vec<Entry<'a>>,
     spans: Vec<Span<'a>>,
+    language: Option<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -211,11 +226,22 @@ struct Context<'a> {
     hint: &'a str,
     /// The label of the control that this is drawn on.
     on: Option<&'a str>,
+    /// The address of the web document that holds it.
+    document: Option<&'a str>,
 }
 
 impl<'a> Flat<'a> {
-    fn add(&mut self, node: &'a Node, mut context: Context<'_>) {
+    fn add(&mut self, node: &'a Node, context: Context<'_>) {
+        let document = Some(&node.document).filter(|it| !it.is_empty()).and_then(|it| document_address(it));
+        let mut context = Context { document: document.as_deref().or(context.document), ..context };
         context.flags |= node.flags & INHERITED;
+        if document.as_deref().is_some_and(documents::is_devtools) {
+            context.flags |= Flags::IN_DEVTOOLS;
+        }
+        if self.language.is_none() && !node.language.is_empty() && !context.flags.contains(Flags::IN_DEVTOOLS)
+        {
+            self.language = language_tag(&node.language);
+        }
         match node.kind {
             Kind::Dialog => {
                 context.flags |= Flags::IN_DIALOG;
@@ -298,6 +324,12 @@ impl<'a> Flat<'a> {
         }
 
         let limit = if role == Role::Text { MAX_VALUE_CHARS } else { MAX_LABEL_CHARS };
+        let url = match role {
+            _ if labels::is_input(role) || matches!(role, Role::Page | Role::Terminal) => {
+                context.document.map(str::to_owned)
+            }
+            _ => node.url.as_deref().map(documents::without_password),
+        };
         let mut element = Element {
             handle: node.handle,
             role,
@@ -307,9 +339,13 @@ impl<'a> Flat<'a> {
             group: String::new(),
             bounds: node.bounds,
             cell: node.cell,
-            url: node.url.clone(),
-            ..Element::default()
+            url,
+            clues: String::new(),
+            selected: node.selected,
         };
+        if element.is_control() && !label.contains(char::is_alphanumeric) {
+            element.clues = labels::clues(node);
+        }
         if role == Role::Text && element.label != label {
             // As a value, a long text says how long it is and can be read in full.
             let text = label.chars().take(MAX_VALUE_CHARS).collect();
@@ -359,6 +395,9 @@ fn keep_one_focus(elements: &mut [Element]) -> Option<usize> {
     });
     for (index, element) in elements.iter_mut().enumerate() {
         element.flags.set(Flags::FOCUSED, Some(index) == best);
+        if Some(index) != best {
+            element.selected = 0;
+        }
     }
     best
 }

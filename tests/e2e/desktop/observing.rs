@@ -128,3 +128,37 @@ fn a_prefilled_password_is_in_no_prompt_journal_or_log_and_takes_nothing() {
     }
     assert_eq!(desktop.fixture_log(), [""; 0]);
 }
+
+#[test]
+fn a_gtk_4_entry_that_hides_its_text_is_a_password_whatever_its_label() {
+    let desktop = Desktop::start();
+    desktop.start_fixture("Wireless", "network.py", &[]);
+    let ploy = Ploy::on(&desktop);
+    let steps = [
+        await_text("Reveal"),
+        replace_in("password", "Wi-Fi key", "x"),
+        click("button", "Reveal"),
+        observe(),
+        call_on("read_text", "password", "Wi-Fi key", json!({})),
+    ];
+    let (model, run) = start(&ploy, steps);
+    let ended = run.finish_answering("allow");
+    assert_holds(ended.told()[0], r#"field "Network" = "(home)""#);
+    assert_eq!(ended.outcomes()[1], "refused");
+    let prompts: String = model.hits().into_iter().map(|hit| hit.body).collect();
+    for record in [prompts, ploy.output(&["journal", "export", "last"]).ok()] {
+        assert!(!record.contains("hunter2") && !record.contains('●'));
+    }
+    assert!(!desktop.home().join("Wi-Fi key").exists());
+}
+
+#[test]
+fn a_look_has_the_apps_language_and_the_size_of_its_selection() {
+    let desktop = Desktop::start_with(&[("LANGUAGE", "de_AT:de")]);
+    desktop.write("long.txt", &"uma linha\n".repeat(18_000));
+    desktop.start_app("long.txt", "mousepad", &["long.txt"]);
+    let ploy = Ploy::on(&desktop);
+    let (_model, run) = start(&ploy, [await_text("uma linha"), press_keys("ctrl+a"), observe()]);
+    assert_holds(run.finish_answering("allow").told()[2], "180000 characters selected");
+    assert_holds(&ploy.output(&["journal", "export", "last"]).ok(), r#""language":"de-AT""#);
+}

@@ -84,9 +84,15 @@ fn a_table_is_filled_in_a_spreadsheet_and_read_back() {
         observe_with(json!({ "find": "B2" })),
         type_into("cell", "B2", "Artigo\tPreço\nPão\t1.5\nTotal\t=C3*4"),
         press_keys("ctrl+s"),
+        press_keys("shift+up"),
+        observe(),
+        press_keys("ctrl+a"),
+        observe(),
     ];
     let ended = task(&desktop, steps);
     assert_all_done(&ended);
+    assert_holds(ended.told()[5], "selected, 2 cells selected");
+    assert_holds(ended.told()[7], "more cells selected than show");
     for line in [r#"cell "B3" = "Pão""#, r#"cell "C3" = "1.5""#, r#"cell "C4" = "6""#, r#"button "Bold""#] {
         assert_holds(ended.told()[2], line);
     }

@@ -31,16 +31,23 @@ pub fn names_payment_details(label: &str) -> bool {
 /// Marks a field that holds a secret, and takes its value away. `marks` are its other names, such as its placeholder.
 pub(super) fn guard_secret(element: &mut Element, marks: [&str; 2]) {
     if matches!(element.role, Role::Field | Role::Slider) && !element.is(Flags::SEARCH) {
-        // GTK 4 describes an entry that hides its text as any other, and gives the text away.
-        if element.role == Role::Field && names_a_password(&element.label) {
+        if element.role == Role::Field && (names_a_password(&element.label) || is_masked(element.text())) {
             element.role = Role::Password;
         } else if names_payment_details(&element.label) || marks.into_iter().any(names_payment_details) {
             element.flags |= Flags::PAYMENT;
         }
     }
     if element.role == Role::Password || element.is(Flags::PAYMENT) {
-        element.value = None;
+        (element.value, element.selected) = (None, 0);
     }
+}
+
+/// Whether a value is the row of dots that a field shows in place of its text.
+fn is_masked(value: &str) -> bool {
+    // One or two of the commoner signs may well be what was typed.
+    [('●', 1), ('•', 3), ('∙', 3), ('*', 4)]
+        .into_iter()
+        .any(|(dot, least)| value.chars().all(|sign| sign == dot) && value.chars().count() >= least)
 }
 
 /// What kind of dialog shows these elements. `chooser` is whether the toolkit says that it chooses files.

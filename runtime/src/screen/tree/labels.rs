@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Entry, Flat, cut, tidy};
+use super::{Entry, Flat, Kind, Node, cut, tidy};
 use crate::screen::{Element, Flags, Rect, Role};
 
 /// A longer text is a message that happens to be near, not a label.
 const MAX_NEARBY_LABEL_CHARS: usize = 60;
 const MAX_GROUP_CHARS: usize = 80;
+const MAX_CLUES_CHARS: usize = 200;
 /// How many places away in the app's order a neighbour is looked for.
 const REACH: usize = 60;
 
@@ -20,6 +21,37 @@ pub(super) fn is_input(role: Role) -> bool {
 /// An input's label, without the colon that leads to it on the screen.
 pub(super) fn input_label(text: &str) -> String {
     tidy(text).trim_end_matches([':', ' ']).to_owned()
+}
+
+/// What the app's code calls a control that has no words on it, and the icons on it, which tell the most.
+pub(super) fn clues(control: &Node) -> String {
+    let parts = control.descendants().skip(1).filter(|part| part.kind != Kind::Popup).take(8);
+    let names = parts.flat_map(|part| [part.name.as_str(), &part.identifiers]);
+    let all = tidy(
+        &[&control.hint as &str]
+            .into_iter()
+            .chain(names)
+            .chain([&control.identifiers as &str])
+            .collect::<Vec<_>>()
+            .join(" "),
+    );
+    // AppKit and Chromium number what nobody named.
+    let tells = |word: &&str| {
+        word.contains(char::is_alphabetic) && !word.starts_with("_NS:") && !word.starts_with("view_")
+    };
+    let mut words: Vec<&str> = Vec::new();
+    for word in all.split(' ').filter(tells).take(MAX_CLUES_CHARS) {
+        if !words.contains(&word) {
+            words.push(word);
+        }
+    }
+    cut(&words.join(" "), MAX_CLUES_CHARS)
+}
+
+/// The name of an icon's file, or nothing if its address holds the picture itself.
+pub fn icon_name(address: &str) -> &str {
+    let path = address.split(['?', '#']).next().filter(|path| !path.starts_with("data:"));
+    path.and_then(|path| path.rsplit('/').next()).unwrap_or_default()
 }
 
 /// Gives each unnamed input the text beside or above it, or else its hint.

@@ -107,6 +107,50 @@ fn secret_fields_have_no_value() {
 }
 
 #[test]
+fn a_field_of_dots_is_a_password_and_tells_no_length() {
+    let field = |text| Node { selected: 3, ..focused(filled(text, control(Role::Field, "Key"))) };
+    let seen = ["●", "••••", "•", "a●"].map(|text| list(vec![field(text)]).remove(0));
+    assert_eq!(seen.each_ref().map(|it| it.role), [Role::Password, Role::Password, Role::Field, Role::Field]);
+    assert_eq!((seen[0].selected, &seen[0].value, seen[2].selected), (0, &None, 3));
+}
+
+#[test]
+fn fields_have_their_documents_address_and_the_developer_tools_are_marked() {
+    let page = |document: &str, language: &str, mut children: Vec<Node>| {
+        children.insert(0, control(Role::Field, "Text"));
+        Node { document: document.into(), language: language.into(), children, ..control(Role::Page, "") }
+    };
+    let frames = vec![page("https://b.example/f", "fr", vec![]), page("about:srcdoc", "", vec![])];
+    let tools = page("devtools://devtools/app.html", "en", vec![page("https://c.example/", "", vec![])]);
+    let described = describe(&[tools, page("https://a.example/?q=1", "de", frames)], Lang::En);
+    let fields = described.elements.iter().filter(|it| it.role == Role::Field);
+    let seen: Vec<_> = fields.map(|it| (it.url.as_deref().unwrap(), it.is(Flags::IN_DEVTOOLS))).collect();
+    let expected = [
+        ("devtools://devtools/app.html", true),
+        ("https://c.example/", true),
+        ("https://a.example/", false),
+        ("https://b.example/f", false),
+        ("https://a.example/", false),
+    ];
+    assert_eq!((seen, described.language.as_deref()), (expected.to_vec(), Some("de")));
+}
+
+#[test]
+fn only_a_control_with_no_words_has_clues() {
+    let marked = |identifiers: &str, node| Node { identifiers: identifiers.into(), ..node };
+    let icon = marked(icon_name("https://a.example/i/bin.svg?v=2"), control(Role::Image, ""));
+    let buttons = vec![
+        Node { children: vec![icon], ..marked("_NS:9 btn btn", control(Role::Button, "")) },
+        marked("send", control(Role::Button, "➤")),
+        marked("ok", control(Role::Button, "Save")),
+    ];
+    assert_eq!(
+        list(buttons).iter().map(|it| it.clues.as_str()).collect::<Vec<_>>(),
+        ["bin.svg btn", "send", ""]
+    );
+}
+
+#[test]
 fn repeated_labels_are_told_apart_by_their_row() {
     let row = |name| holding(Kind::Group, vec![control(Role::Text, name), control(Role::Button, "Apagar")]);
     let nested = list(vec![row("Ana"), row("Rui")]);

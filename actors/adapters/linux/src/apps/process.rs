@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
+use ploy_runtime::screen::tree::language_tag;
+
 use super::exec::file_name;
 
 /// Programs that are known by the script that they run.
@@ -60,6 +62,20 @@ impl Process {
     pub(super) fn script(&self) -> Option<&str> {
         let mut arguments = self.arguments.iter().skip(1).take_while(|word| *word != "-c");
         arguments.find(|word| !word.starts_with('-')).map(String::as_str).filter(|_| self.is_interpreter())
+    }
+
+    /// The language that its environment asks for, as gettext reads it.
+    pub(crate) fn language_of(pid: u32) -> Option<String> {
+        let variables = fs::read(format!("/proc/{pid}/environ")).ok()?;
+        let variables = String::from_utf8_lossy(&variables);
+        let value = |name: &str| {
+            let mut values =
+                variables.split('\0').filter_map(|one| one.strip_prefix(name)?.strip_prefix('='));
+            values.find(|value| !value.is_empty())
+        };
+        let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(value);
+        let locale = locale.filter(|locale| !matches!(*locale, "C" | "POSIX"))?;
+        value("LANGUAGE").into_iter().flat_map(|list| list.split(':')).chain([locale]).find_map(language_tag)
     }
 
     /// Whether it is known to have been started without this `NAME=value`.

@@ -1,6 +1,7 @@
 //! AT-SPI's methods, with their types. A call that fails gives nothing: elements vanish at any time.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use ploy_runtime::screen::{Point, Rect};
@@ -21,7 +22,14 @@ pub const SELECTION: &str = "org.a11y.atspi.Selection";
 pub const VALUE: &str = "org.a11y.atspi.Value";
 const TABLE: &str = "org.a11y.atspi.Table";
 const TEXT: &str = "org.a11y.atspi.Text";
-const LABELLED_BY: u32 = 2;
+
+/// A relation, by its number in AT-SPI's `AtspiRelationType`.
+#[derive(Clone, Copy)]
+pub enum Relation {
+    LabelledBy = 2,
+    FlowsTo = 10,
+    FlowsFrom = 11,
+}
 
 /// An object on a bus.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -142,6 +150,29 @@ impl Calls<'_> {
         self.call(of, ACCESSIBLE, "GetAttributes", &()).await.unwrap_or_default()
     }
 
+    /// The id that an app's code gave it.
+    pub async fn identifier(&self, of: &Object) -> String {
+        self.property(of, ACCESSIBLE, "AccessibleId").await.unwrap_or_default()
+    }
+
+    pub async fn image_description(&self, of: &Object) -> String {
+        self.property(of, "org.a11y.atspi.Image", "ImageDescription").await.unwrap_or_default()
+    }
+
+    /// Firefox has a name of its own for it.
+    pub async fn document_address(&self, of: &Object) -> String {
+        let mut attributes: HashMap<String, String> =
+            self.call(of, "org.a11y.atspi.Document", "GetAttributes", &()).await.unwrap_or_default();
+        ["URI", "DocURL"].into_iter().find_map(|name| attributes.remove(name)).unwrap_or_default()
+    }
+
+    /// Browsers give a document's language here, and their own process's as its locale.
+    pub async fn text_language(&self, of: &Object) -> String {
+        let attributes: Option<HashMap<String, String>> =
+            self.call(of, TEXT, "GetDefaultAttributes", &()).await;
+        attributes.and_then(|mut attributes| attributes.remove("language")).unwrap_or_default()
+    }
+
     pub async fn child_count(&self, of: &Object) -> i32 {
         self.property(of, ACCESSIBLE, "ChildCount").await.unwrap_or_default()
     }
@@ -167,10 +198,10 @@ impl Calls<'_> {
         self.call(of, ACCESSIBLE, "GetIndexInParent", &()).await.filter(|&index| index >= 0)
     }
 
-    pub async fn labelled_by(&self, of: &Object) -> Option<Object> {
+    pub async fn related(&self, of: &Object, by: Relation) -> Option<Object> {
         let body = self.reply(of, ACCESSIBLE, "GetRelationSet", &()).await?.body();
         let relations: Vec<(u32, Vec<Reference<'_>>)> = body.deserialize().ok()?;
-        of.referred(relations.iter().find(|(relation, _)| *relation == LABELLED_BY)?.1.first()?)
+        of.referred(relations.iter().find(|(relation, _)| *relation == by as u32)?.1.first()?)
     }
 
     pub async fn extents(&self, of: &Object, origin: Origin) -> Option<Rect> {
@@ -193,6 +224,19 @@ impl Calls<'_> {
     /// An `end` of -1 is the end of the text.
     pub async fn text(&self, of: &Object, start: i32, end: i32) -> Option<String> {
         self.call(of, TEXT, "GetText", &(start, end)).await
+    }
+
+    /// The first character as it is drawn, which in GTK 4 may not be the text's.
+    pub async fn first_drawn(&self, of: &Object) -> Option<String> {
+        const CHARACTER: u32 = 0;
+        let drawn: (String, i32, i32) = self.call(of, TEXT, "GetStringAtOffset", &(0, CHARACTER)).await?;
+        Some(drawn.0)
+    }
+
+    /// The offsets of the selected text, if there is any.
+    pub async fn selection(&self, of: &Object) -> Option<Range<i32>> {
+        let (one, other): (i32, i32) = self.call(of, TEXT, "GetSelection", &0).await?;
+        Some(one.min(other)..one.max(other)).filter(|range| range.start >= 0 && !range.is_empty())
     }
 
     /// `name` is `CurrentValue`, `MinimumValue` or `MaximumValue`.

@@ -30,6 +30,8 @@ pub struct Known {
     pub area: Option<Rect>,
     /// It was listed without its value, which must not be read either.
     pub secret: bool,
+    /// It has hidden its text, and stays a password when its app is told to show that.
+    pub hid_text: bool,
     reading: u32,
 }
 
@@ -71,6 +73,7 @@ impl Handles {
             current_cell: None,
             area: None,
             secret: false,
+            hid_text: false,
             reading: 0,
         });
         (known.window, known.reading) = (window, self.reading);

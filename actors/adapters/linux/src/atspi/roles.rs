@@ -37,8 +37,8 @@ roles! {
     PUSH_BUTTON = 43, RADIO_BUTTON = 44, RADIO_MENU_ITEM = 45, ROOT_PANE = 46, ROW_HEADER = 47, SCROLL_BAR = 48,
     SCROLL_PANE = 49, SEPARATOR = 50, SLIDER = 51, SPIN_BUTTON = 52, STATUS_BAR = 54, TABLE = 55, TABLE_CELL = 56,
     TABLE_COLUMN_HEADER = 57, TABLE_ROW_HEADER = 58, TEAROFF_MENU_ITEM = 59, TERMINAL = 60, TEXT = 61,
-    TOGGLE_BUTTON = 62, TOOL_TIP = 64, TREE = 65, TREE_TABLE = 66, PARAGRAPH = 73, EDITBAR = 77, ENTRY = 79,
-    CAPTION = 81, HEADING = 83, SECTION = 85, LINK = 88, TREE_ITEM = 91, DOCUMENT_SPREADSHEET = 92,
+    TOGGLE_BUTTON = 62, TOOL_TIP = 64, TREE = 65, TREE_TABLE = 66, PARAGRAPH = 73, EDITBAR = 77, EMBEDDED = 78, ENTRY = 79,
+    CAPTION = 81, DOCUMENT_FRAME = 82, HEADING = 83, SECTION = 85, LINK = 88, TREE_ITEM = 91, DOCUMENT_SPREADSHEET = 92,
     DOCUMENT_TEXT = 94, DOCUMENT_WEB = 95, DOCUMENT_EMAIL = 96, LIST_BOX = 98, LEVEL_BAR = 103, LANDMARK = 110,
     STATIC = 116, PUSH_BUTTON_MENU = 129, SWITCH = 130,
 }
@@ -52,6 +52,11 @@ impl AtspiRole {
     /// Whether it may come to hold thousands of children.
     pub fn is_list(self) -> bool {
         matches!(self, Self::LIST | Self::LIST_BOX | Self::TABLE | Self::TREE | Self::TREE_TABLE)
+    }
+
+    /// Firefox gives a document the role that its body asks for.
+    pub fn may_be_document(self) -> bool {
+        matches!(self, Self::DOCUMENT_WEB | Self::DOCUMENT_EMAIL | Self::DOCUMENT_FRAME | Self::EMBEDDED)
     }
 
     pub fn is_checkable(self) -> bool {

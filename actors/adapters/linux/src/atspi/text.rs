@@ -1,9 +1,9 @@
 //! Reading an element's text.
 
 use futures_util::future::join_all;
-use ploy_runtime::screen::{Excerpt, MAX_FOCUSED_VALUE_CHARS, MAX_VALUE_CHARS};
+use ploy_runtime::screen::{Excerpt, MAX_FOCUSED_VALUE_CHARS, MAX_VALUE_CHARS, UNCOUNTED};
 
-use super::calls::Object;
+use super::calls::{Object, Relation};
 use super::roles::{AtspiRole, States};
 use super::wire::Calls;
 
@@ -38,6 +38,61 @@ pub async fn read_text(calls: &Calls<'_>, object: &Object, from: u32, limit: u32
         Some(excerpt) => Some(excerpt),
         None => Some(cut(&calls.name(object).await, |_| from, limit)),
     }
+}
+
+/// Whether a GTK 4 entry hides its text, if it has any. It has the role of any other, and gives the real text, but
+/// also tells what it draws. One that won't tell is taken to hide it.
+pub async fn is_hidden(calls: &Calls<'_>, entry: &Object) -> bool {
+    let (real, drawn) = tokio::join!(calls.text(entry, 0, 1), calls.first_drawn(entry));
+    // An input method draws letters that are not in the text yet.
+    let is_mask = |real: &str, drawn: &str| drawn != real && drawn.contains(|it: char| !it.is_alphanumeric());
+    real.is_some_and(|real| !real.is_empty() && drawn.is_none_or(|drawn| is_mask(&real, &drawn)))
+}
+
+/// How many characters are selected in a text, and in the paragraphs of a rich one.
+pub async fn selected(calls: &Calls<'_>, object: &Object, is_rich: bool) -> u32 {
+    selected_within(calls, object, if is_rich { MAX_NESTING } else { 0 }).await
+}
+
+async fn selected_within(calls: &Calls<'_>, object: &Object, depth: u32) -> u32 {
+    let Some(range) = calls.selection(object).await else { return 0 };
+    let own = range.end.abs_diff(range.start);
+    if depth == 0 || own as usize > MAX_FOCUSED_VALUE_CHARS {
+        return own;
+    }
+    let text = calls.text(object, range.start, range.end).await.unwrap_or_default();
+    if !text.contains(EMBEDDED) {
+        return own;
+    }
+    if calls.child_count(object).await > MAX_PARAGRAPHS {
+        return UNCOUNTED;
+    }
+    // Plain runs are both children and part of the text itself.
+    let inner = async |child: Object| match calls.role(&child).await? {
+        AtspiRole::STATIC | AtspiRole::PASSWORD_TEXT => None,
+        _ => Some(Box::pin(selected_within(calls, &child, depth - 1)).await),
+    };
+    let counts = join_all(calls.children(object).await.into_iter().map(inner)).await;
+    counts.into_iter().flatten().fold(own, u32::saturating_add)
+}
+
+/// The same for a word processor's document, of which only the paragraphs in view are described.
+pub async fn selected_in_paragraphs(calls: &Calls<'_>, paragraphs: &[Object]) -> u32 {
+    let ranges = join_all(paragraphs.iter().map(|paragraph| calls.selection(paragraph))).await;
+    let mut selected = paragraphs.iter().zip(ranges).filter_map(|(it, range)| Some((it, range?))).peekable();
+    let Some((first, start)) = selected.peek().map(|(it, range)| (*it, range.start)) else { return 0 };
+    let (mut count, mut last) = (0_u32, (first, 0));
+    for (paragraph, range) in selected {
+        (count, last) = (count.saturating_add(range.end.abs_diff(range.start)), (paragraph, range.end));
+    }
+    let (before, after, length) = tokio::join!(
+        calls.related(first, Relation::FlowsFrom),
+        calls.related(last.0, Relation::FlowsTo),
+        calls.character_count(last.0)
+    );
+    let is_unseen = |next: Option<Object>| next.is_some_and(|next| !paragraphs.contains(&next));
+    let goes_on = start == 0 && is_unseen(before) || Some(last.1) == length && is_unseen(after);
+    if goes_on { UNCOUNTED } else { count }
 }
 
 /// `start` gives the offset to read from, once the text's length is known.

@@ -13,7 +13,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use futures_util::future::{LocalBoxFuture, join_all};
-use ploy_runtime::screen::tree::{Kind, Node};
+use ploy_runtime::screen::tree::{Kind, Node, document_address};
 use ploy_runtime::screen::{Flags, Handle, Rect, Role, WindowId};
 
 use self::search::Remainder;
@@ -83,9 +83,12 @@ pub async fn read_windows(
         let page = root.descendants().any(|node| node.kind == Kind::Control(Role::Page));
         let spot = Spot { scrolls: true, within: Within { page, ..Within::default() }, ..Spot::of(frame) };
         if let Some(mut node) =
-            walk.read(focus, spot).await.filter(|node| node.flags.contains(Flags::FOCUSED))
+            walk.read(focus.clone(), spot).await.filter(|node| node.flags.contains(Flags::FOCUSED))
         {
             node.flags.set(Flags::IN_PAGE, page);
+            if page {
+                node.document = walk.document_around(focus).await.unwrap_or_default();
+            }
             root.children.push(node);
         }
     }
@@ -205,6 +208,41 @@ impl Walk<'_> {
     async fn read(&self, object: Object, mut spot: Spot) -> Option<Node> {
         let seen = self.see(object, spot).await?;
         spot.depth += 1;
+        if seen.role.may_be_document() {
+            return Box::pin(self.document(seen, spot)).await;
+        }
+        self.part(seen, spot).await
+    }
+
+    async fn document(&self, seen: Seen, mut spot: Spot) -> Option<Node> {
+        let (document, language) =
+            tokio::join!(self.calls.document_address(&seen.object), self.calls.text_language(&seen.object));
+        // A page that calls itself an application, or that can be edited as a whole, is a page still.
+        let is_page =
+            roles::part(seen.role, seen.states, self.toolkit, spot.within) == Part::Control(Role::Page);
+        let is_disguised = !is_page && ["http:", "https:", "file:"].iter().any(|it| document.starts_with(it));
+        spot.within.page |= is_disguised;
+        let mut node = self.part(seen, spot).await?;
+        node.flags |= if is_disguised { Flags::IN_PAGE } else { Flags::empty() };
+        // The browser's own windows are documents too.
+        let language = if is_page || is_disguised { language } else { String::new() };
+        Some(Node { document, language, ..node })
+    }
+
+    /// The address of the nearest document around an element that has one.
+    async fn document_around(&self, mut object: Object) -> Option<String> {
+        for _ in 0..MAX_DEPTH * 2 {
+            let (address, parent) =
+                tokio::join!(self.calls.document_address(&object), self.calls.parent(&object));
+            if document_address(&address).is_some() {
+                return Some(address);
+            }
+            object = parent?;
+        }
+        None
+    }
+
+    async fn part(&self, seen: Seen, spot: Spot) -> Option<Node> {
         match roles::part(seen.role, seen.states, self.toolkit, spot.within) {
             Part::Skipped => None,
             // Boxed, so that the many plain containers don't each carry room for a control.

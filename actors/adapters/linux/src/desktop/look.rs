@@ -14,6 +14,7 @@ use ploy_runtime::text::Fault;
 
 use super::survey::Survey;
 use super::{Session, subject, window_buttons};
+use crate::apps::Process;
 use crate::atspi::{self, Object, Pages, Peer, Search, Silence, Toolkit};
 use crate::x11::{TopLevel, WindowClass};
 
@@ -147,6 +148,8 @@ impl Session {
         if let Some(window) = observation.window.as_mut().filter(|_| is_dialog) {
             window.kind = window_kind(&window.title, &described.elements, read.chooser);
         }
+        observation.language =
+            described.language.or_else(|| Process::language_of(top.pid)).unwrap_or_default();
         (observation.elements, observation.truncated) =
             (described.elements, described.truncated || read.truncated);
         Ok(())

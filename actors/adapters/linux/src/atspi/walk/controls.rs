@@ -3,15 +3,18 @@
 use std::collections::HashMap;
 
 use futures_util::future::join_all;
-use ploy_runtime::screen::tree::{Kind, Node};
+use ploy_runtime::screen::tree::{Kind, Node, icon_name};
 use ploy_runtime::screen::{Excerpt, Flags, Rect, Role};
 
 use super::{Seen, Spot, Walk, is_empty};
+use crate::atspi::calls::{Object, Relation};
 use crate::atspi::roles::{self, AtspiRole, States, Toolkit};
 use crate::atspi::text;
 
 /// The attributes in which a page's code names a field.
 const IDENTIFIERS: [&str; 4] = ["html-input-name", "id", "autocomplete", "html-autocomplete"];
+/// How many of a control's parts are asked what they are called.
+const MAX_ICON_PARTS: usize = 4;
 
 impl Walk<'_> {
     pub(super) async fn control(&self, seen: Seen, role: Role, spot: Spot) -> Option<Node> {
@@ -54,7 +57,32 @@ impl Walk<'_> {
             Role::Text => self.text(&seen, &mut node, spot).await,
             Role::Image => {}
         }
+        if matches!(role, Role::Button | Role::Link | Role::Checkbox | Role::Radio | Role::MenuItem) {
+            self.find_clues(&seen, &mut node, spot).await;
+        }
         Some(node)
+    }
+
+    /// Notes what the app's code calls a control that has no words on it, and its icon.
+    async fn find_clues(&self, seen: &Seen, node: &mut Node, spot: Spot) {
+        // A page's icon may be a character of a font, while an app's keypad has dozens of plain signs.
+        let label = node.label();
+        if label.contains(char::is_alphanumeric) || !(label.is_empty() || spot.within.page) {
+            return;
+        }
+        let object_of = |part: &Node| Some(self.handles.borrow().get(part.handle)?.object.clone());
+        let parts = node.descendants().skip(1).take(MAX_ICON_PARTS).filter_map(object_of);
+        let objects: Vec<Object> = parts.chain([seen.object.clone()]).collect();
+        let names = async |object: &Object| {
+            let (attributes, id, picture) = tokio::join!(
+                self.calls.attributes(object),
+                self.calls.identifier(object),
+                self.calls.image_description(object)
+            );
+            let attribute = |key: &str| attributes.get(key).map_or("", String::as_str);
+            [&picture, icon_name(attribute("src")), &id, attribute("id"), attribute("class")].join(" ")
+        };
+        node.identifiers = join_all(objects.iter().map(names)).await.join(" ");
     }
 
     async fn field(&self, seen: &Seen, node: &mut Node, spot: Spot) {
@@ -64,9 +92,17 @@ impl Walk<'_> {
             let states = join_all(paragraphs.iter().map(|child| self.calls.states(child))).await;
             let any = |state| states.iter().flatten().any(|states| states.has(state));
             node.flags.set(Flags::FOCUSED, seen.states.has(States::FOCUSED) || any(States::FOCUSED));
+            node.selected = text::selected_in_paragraphs(self.calls, &paragraphs).await;
+            // After Select All, the paragraph with the focus is the last, which may not be described.
+            if node.selected > 0 {
+                node.flags |= Flags::FOCUSED;
+            }
             node.flags.set(Flags::READ_ONLY, !any(States::EDITABLE));
         }
-        let is_secret = node.kind == Kind::Control(Role::Password);
+        let is_secret = self.hides_text(seen, node).await;
+        if is_secret {
+            node.kind = Kind::Control(Role::Password);
+        }
         let around_caret = node.flags.contains(Flags::FOCUSED) || node.kind == Kind::Control(Role::Terminal);
         let value = async {
             if is_secret { None } else { text::value(self.calls, &seen.object, around_caret).await }
@@ -75,8 +111,15 @@ impl Walk<'_> {
         let attributes = async {
             if wants_attributes { self.calls.attributes(&seen.object).await } else { HashMap::new() }
         };
-        let (value, attributes, (name, hint)) =
-            tokio::join!(value, attributes, self.labels(seen, &node.name));
+        // In a window that is behind another, no field claims the focus that it will get back.
+        let has_selection =
+            !is_secret && !matches!(seen.role, AtspiRole::TERMINAL | AtspiRole::DOCUMENT_TEXT);
+        let selected = async {
+            if has_selection { text::selected(self.calls, &seen.object, spot.within.page).await } else { 0 }
+        };
+        let (value, attributes, (name, hint), selected) =
+            tokio::join!(value, attributes, self.labels(seen, &node.name), selected);
+        node.selected = node.selected.max(selected);
 
         let attribute = |key: &str| attributes.get(key).map_or("", String::as_str);
         let is_gtk4_search =
@@ -92,12 +135,24 @@ impl Walk<'_> {
             (name, if seen.role == AtspiRole::TERMINAL { value.map(text::last_lines) } else { value });
     }
 
+    async fn hides_text(&self, seen: &Seen, field: &Node) -> bool {
+        let may_hide = self.toolkit == Toolkit::Gtk4 && field.kind == Kind::Control(Role::Field);
+        let hides = field.kind == Kind::Control(Role::Password)
+            || may_hide && text::is_hidden(self.calls, &seen.object).await;
+        let mut handles = self.handles.borrow_mut();
+        let Some(known) = handles.get_mut(seen.handle) else { return hides };
+        known.hid_text |= hides;
+        known.hid_text
+    }
+
     /// The name and the hint of an input, which may have neither of its own.
     async fn labels(&self, seen: &Seen, name: &str) -> (String, String) {
         if !name.is_empty() {
             return (name.to_owned(), String::new());
         }
-        let label = async { Some(self.calls.name(&self.calls.labelled_by(&seen.object).await?).await) };
+        let label = async {
+            Some(self.calls.name(&self.calls.related(&seen.object, Relation::LabelledBy).await?).await)
+        };
         let (label, hint) = tokio::join!(label, self.description(seen));
         (label.unwrap_or_default(), hint)
     }

@@ -2,7 +2,7 @@
 
 use futures_util::future::join_all;
 use ploy_runtime::screen::tree::{Kind, Node};
-use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Point, Rect, Role};
+use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Point, Rect, Role, UNCOUNTED};
 
 use super::lists::spare;
 use super::{Seen, Spot, Walk};
@@ -17,11 +17,13 @@ impl Walk<'_> {
     pub(super) async fn grid(&self, table: &Seen, spot: Spot) -> Vec<Node> {
         let Rect { x, y, width, height } = spot.view;
         let corners = (Point { x: x + 2, y: y + 2 }, Point { x: x + width - 3, y: y + height - 3 });
-        let (first, last, only_marked) = tokio::join!(
+        let (first, last, only_marked, count) = tokio::join!(
             self.position(table, corners.0, spot),
             self.position(table, corners.1, spot),
-            self.only_marked(table)
+            self.only_marked(table),
+            self.calls.selected_count(&table.object)
         );
+        let only_marked = only_marked.filter(|_| count == Some(0));
         let (top, left) = first.unwrap_or_default();
         let (bottom, right) = last.unwrap_or((i32::MAX, i32::MAX));
         let rows = top..=bottom.min(top.saturating_add(MAX_ROWS - 1));
@@ -45,6 +47,20 @@ impl Walk<'_> {
                 area.and_then(|(row, column)| spot.visible(Rect { y: row.y, height: row.height, ..column }));
         }
 
+        // The count overflows, even to 0, when whole rows or the whole sheet are selected.
+        let shown = cells.iter().filter(|(node, ..)| node.flags.contains(Flags::SELECTED)).count();
+        let selected = match u32::try_from(count.unwrap_or(0)) {
+            Ok(0 | 1) if shown <= 1 => 0,
+            Ok(count) if count as usize >= shown => count,
+            _ => UNCOUNTED,
+        };
+        for (node, ..) in &mut cells {
+            node.selected = selected;
+            if selected == 0 {
+                node.flags.remove(Flags::SELECTED);
+            }
+        }
+
         let current =
             cells.iter().find(|(node, ..)| node.flags.contains(Flags::FOCUSED)).map(|(_, place, _)| *place);
         if let Some(known) = self.handles.borrow_mut().get_mut(table.handle) {
@@ -60,12 +76,11 @@ impl Walk<'_> {
         used
     }
 
-    /// The cell that had the focus, if it still does and no range is selected. The others then have no state to ask for.
+    /// The cell that had the focus, if it still does and is in no range. The others may then have no state to ask for.
     async fn only_marked(&self, table: &Seen) -> Option<(i32, i32)> {
         let (row, column) = self.handles.borrow().get(table.handle)?.current_cell?;
-        let states = async { self.calls.states(&self.calls.cell(&table.object, row, column).await?).await };
-        let (states, selected) = tokio::join!(states, self.calls.selected_count(&table.object));
-        (states?.has(States::FOCUSED) && selected? == 0).then_some((row, column))
+        let states = self.calls.states(&self.calls.cell(&table.object, row, column).await?).await?;
+        (states.has(States::FOCUSED) && !states.has(States::SELECTED)).then_some((row, column))
     }
 
     /// The row and column of the cell at a point. Its index would overflow, so they are read from its name.
@@ -89,14 +104,12 @@ impl Walk<'_> {
             async { if is_plain { Some(States::ENABLED) } else { self.calls.states(&object).await } };
         let (text, states, area) = tokio::join!(self.calls.text(&object, 0, -1), states, area);
         let (whole, states) = (Excerpt::whole(text.unwrap_or_default()), states?);
-        let mut flags = states.flags(Role::Cell);
-        flags.set(Flags::SELECTED, states.has(States::SELECTED) && !states.has(States::FOCUSED));
         let node = Node {
             handle: self.handles.borrow_mut().see(&table.object, Some((row, column)), spot.window).0,
             kind: Kind::Control(Role::Cell),
             name: roles::cell_name(row, column),
             value: Some(Excerpt { text: whole.text.chars().take(MAX_VALUE_CHARS).collect(), ..whole }),
-            flags,
+            flags: states.flags(Role::Cell),
             cell: Some((row.unsigned_abs(), column.unsigned_abs())),
             ..Node::default()
         };
