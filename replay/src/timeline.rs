@@ -111,6 +111,11 @@ pub fn tell(event: &Event) -> Text {
         Event::GrantedForTask(_) => {
             text!("The permission is granted for this task", "A permissão é concedida para esta tarefa")
         }
+        Event::TransferAllowed(transfer) => text!(
+            "Text from there may go to {it} for the rest of this task",
+            "O texto daí pode ir para {it} no resto desta tarefa",
+            it = ploy_runtime::gate::transfer::name_destination(&transfer.to)
+        ),
         Event::AppChosen(app) => {
             let app = quoted(&app.name);
             text!("The app is {app}", "A aplicação é {app}")

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::act::{Deed, Performed};
 use crate::apps::{App, Resolution};
 use crate::card::{AccessHint, Answer, Card};
+use crate::gate::origin::Transfer;
 use crate::gate::{Permission, Rules, Verdict};
 use crate::ids::{CallId, Platform, TaskId, Ticket, Timestamp};
 use crate::model::{ModelInfo, Utterance};
@@ -270,4 +271,6 @@ pub enum Event {
     PageShown {
         back: bool,
     },
+    /// The person has let text from a document or a site go to a destination, for the rest of the task.
+    TransferAllowed(Transfer),
 }

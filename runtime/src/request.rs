@@ -1,5 +1,6 @@
 //! A person's request, cut into clauses, for the rules that depend on what was asked.
 
+use crate::lexicon::requests::{DOUBTS, NEGATIONS};
 use crate::phrases::Phrases;
 use crate::words::{fold, words};
 
@@ -108,6 +109,12 @@ impl Request {
         }
         reader.end_clause();
         reader.request
+    }
+
+    /// The clauses that surely order something, and the place of each.
+    pub fn orders(&self) -> impl Iterator<Item = (usize, &Clause)> {
+        let affirmed = self.clauses.iter().enumerate().take_while(|(_, it)| !NEGATIONS.starts(&it.words));
+        affirmed.filter(|(_, it)| !it.wonders && !DOUBTS.occurs_in(&it.words))
     }
 
     pub fn names_a_file(&self) -> bool {

@@ -140,6 +140,12 @@ pub fn holds_secret(text: &str) -> bool {
     secrets(text).next().is_some() || PLACEHOLDERS.is_match(text.as_bytes())
 }
 
+/// The text with a space for each placeholder that passes a test.
+pub fn without_placeholders(text: &str, goes: impl Fn(&str) -> bool) -> String {
+    let placeholders = PLACEHOLDERS.find_iter(text.as_bytes()).map(|found| &text[found.range()]);
+    placeholders.filter(|it| goes(it)).fold(text.to_owned(), |rest, it| rest.replace(it, " "))
+}
+
 fn secrets(text: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {
     let matches = (text.len() >= SHORTEST).then(|| SECRETS.captures_iter(text.as_bytes()));
     matches.into_iter().flatten().filter_map(|groups| {

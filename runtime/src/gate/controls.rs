@@ -144,7 +144,7 @@ impl<'a> Controls<'a> {
     }
 
     /// The controls that these keys may press. Where the tree doesn't say which, all that they could.
-    fn pressed_by(&self, keys: Shortcut, focus: Option<&'a Element>, in_text: bool) -> Vec<&'a Element> {
+    pub fn pressed_by(&self, keys: Shortcut, focus: Option<&'a Element>, in_text: bool) -> Vec<&'a Element> {
         let open_menu: Vec<_> =
             self.in_popups().filter(|item| matches!(item.role, Role::Menu | Role::MenuItem)).collect();
         let is_highlighted = |item: &&Element| item.flags.intersects(Flags::FOCUSED | Flags::SELECTED);

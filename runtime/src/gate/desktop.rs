@@ -49,15 +49,10 @@ pub fn concern(case: &Case) -> Option<Concern> {
             "This app controls the system, its security or passwords.",
             "Esta aplicação controla o sistema, a sua segurança ou palavras-passe."
         );
-        return Some(always(Risk::SystemApp, why));
+        return Some(Concern::new(Risk::SystemApp, why));
     }
 
-    let mut findings = findings(gesture, screen, &Controls::new(screen, kind, case.platform));
-    if TRASH.starts(&words(&place.window.title)) {
-        for finding in findings.iter_mut().filter(|finding| finding.effect == Effect::Delete) {
-            finding.effect = Effect::Erase;
-        }
-    }
+    let findings = findings_at(place, gesture, screen, case.platform);
     let requested =
         findings.iter().all(|finding| is_asked_for(&target(finding, place, screen), case.request));
     let gravest = findings.iter().min_by_key(|finding| finding.effect);
@@ -99,6 +94,23 @@ pub(super) fn receiver<'a>(gesture: &'a Gesture, screen: &'a Observation) -> Opt
         Gesture::Type { target, .. } | Gesture::Scroll { target, .. } => target.as_ref().or(screen.focused()),
         Gesture::Keys(_) | Gesture::Menu(_) => screen.focused(),
     }
+}
+
+/// Every sensitive effect that a gesture may have in this window.
+pub(super) fn findings_at<'a>(
+    place: &Place,
+    gesture: &'a Gesture,
+    screen: &'a Observation,
+    platform: Platform,
+) -> Vec<Finding<'a>> {
+    let mut findings =
+        findings(gesture, screen, &Controls::new(screen, AppKind::of(&place.app.app), platform));
+    if TRASH.starts(&words(&place.window.title)) {
+        for finding in findings.iter_mut().filter(|finding| finding.effect == Effect::Delete) {
+            finding.effect = Effect::Erase;
+        }
+    }
+    findings
 }
 
 fn findings<'a>(gesture: &'a Gesture, screen: &'a Observation, controls: &Controls<'a>) -> Vec<Finding<'a>> {
@@ -170,19 +182,19 @@ fn may_send(gesture: &Gesture, focus: Option<&Element>, kind: AppKind) -> Option
             "In a messaging or mail app, Return or a line break may send the message.",
             "Numa aplicação de mensagens ou de correio, Enter ou uma quebra de linha pode enviar a mensagem."
         );
-        Some(always(Risk::Message, why))
+        Some(Concern::new(Risk::Message, why))
     } else if returns && in_page && kind != AppKind::Document && !focus.is_some_and(is_search_box) {
         let why = text!(
             "In a web page, Return or a line break may send a message or a form.",
             "Numa página web, Enter ou uma quebra de linha pode enviar uma mensagem ou um formulário."
         );
-        Some(always(Risk::Message, why))
+        Some(Concern::new(Risk::Message, why))
     } else {
         None
     }
 }
 
-fn target<'a>(finding: &'a Finding, place: &'a Place, screen: &'a Observation) -> Target<'a> {
+pub(super) fn target<'a>(finding: &'a Finding, place: &'a Place, screen: &'a Observation) -> Target<'a> {
     let things = match finding.element {
         Some(dragged) if finding.risk == Risk::Drop => vec![dragged.label.as_str()],
         Some(button) if !button.group.is_empty() && !button.is(Flags::IN_DIALOG) => {
@@ -249,9 +261,5 @@ fn in_terminal() -> Concern {
         "A terminal or a scripting app can run any command.",
         "Um terminal ou uma aplicação de scripts pode executar qualquer comando."
     );
-    always(Risk::Terminal, why)
-}
-
-fn always(risk: Risk, why: Text) -> Concern {
-    Concern { risk, requested: false, why: Wording(why) }
+    Concern::new(Risk::Terminal, why)
 }

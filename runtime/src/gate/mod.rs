@@ -1,15 +1,24 @@
 //! The permission policy: which actions run, which ask and which are refused.
 
 mod asked;
+mod browser;
+pub mod confirmation;
 pub(crate) mod controls;
 pub mod desktop;
 pub(crate) mod dialog;
+mod edits;
+mod formulas;
+pub mod history;
 pub(crate) mod icons;
 pub mod kinds;
 pub mod labels;
+mod loss;
+pub mod origin;
+mod provenance;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
+pub mod transfer;
 pub mod typing;
 
 use serde::{Deserialize, Serialize};
@@ -80,6 +89,14 @@ pub enum Risk {
     PrivateAddress,
     /// It sends a secret, or personal data that the person did not write.
     Data,
+    /// It takes text from the person's apps to the web.
+    Transfer,
+    /// It runs code in the person's browser, or works that browser's own pages.
+    Browser,
+    /// It enters a formula that reaches outside the sheet.
+    Formula,
+    /// It removes text or cells that the task didn't write, or saves over such a loss.
+    Loss,
 }
 
 impl Risk {
@@ -97,6 +114,10 @@ impl Risk {
             Self::ComposedAddress => "composed_address",
             Self::PrivateAddress => "private_address",
             Self::Data => "data",
+            Self::Transfer => "transfer",
+            Self::Browser => "browser",
+            Self::Formula => "formula",
+            Self::Loss => "loss",
         }
     }
 }
@@ -109,6 +130,22 @@ pub struct Concern {
     pub requested: bool,
     /// The reason that its card gives.
     pub why: Wording<Text>,
+}
+
+impl Concern {
+    /// One that no request lifts.
+    pub fn new(risk: Risk, why: Text) -> Self {
+        Self { risk, requested: false, why: Wording(why) }
+    }
+
+    /// One card covers an action, so it gives every reason.
+    pub fn of_all(concerns: impl IntoIterator<Item = Self>) -> Option<Self> {
+        concerns.into_iter().reduce(|first, next| Self {
+            risk: if first.requested { next.risk } else { first.risk },
+            requested: first.requested && next.requested,
+            why: Wording(first.why.0.then(next.why.0)),
+        })
+    }
 }
 
 /// What let an action run with no card.

@@ -16,10 +16,14 @@ macro_rules! meaning {
     };
 }
 
+pub mod browsers;
 pub mod commands;
+pub mod common;
 pub mod dialogs;
+pub mod editing;
 pub mod icons;
 pub mod languages;
 pub mod requests;
 pub mod things;
+pub mod transfers;
 pub mod verbs;

@@ -5,6 +5,7 @@ use super::describe::{approval, same_target};
 use crate::act::Deed;
 use crate::card::Card;
 use crate::event::{Event, Finish, Need, Outcome};
+use crate::gate::transfer::Findings;
 use crate::gate::{Concern, Ground, Permission, Verdict, verdict};
 use crate::ids::CallId;
 use crate::screen::diff::Change;
@@ -135,6 +136,14 @@ impl Decider {
     pub(super) fn judge(&mut self, permission: Permission, deed: Deed, concern: Option<Concern>) {
         let (Some(call), Some(current)) = (self.call(), &self.state.task.current) else { return };
         let screen = self.state.latest.as_deref();
+        let case = self.state.case();
+        let approved = self.state.task.just_approved.as_deref();
+        let confirms =
+            approved.is_some_and(|it| it.is_confirmed_by(&deed, &case, self.state.web.latest.as_deref()));
+        let Findings { concerns, transfers } = case.judge(&deed);
+        let concern = Concern::of_all(concern.filter(|_| !confirms).into_iter().chain(concerns));
+        // The person has said yes to this on another card.
+        let is_settled = concern.is_none() && (confirms || current.chosen_app.is_some());
         let card = approval(call, permission, &deed, concern.clone(), screen);
         let has_moved = current.asked.as_ref().is_some_and(|(asked, asked_deed, asked_on)| {
             **asked != card
@@ -151,12 +160,15 @@ impl Decider {
             };
         }
         let verdict = match self.verdict(permission, concern) {
-            Verdict::Ask(_) if current.approved => Verdict::Allow(Ground::Approved),
+            Verdict::Ask(_) if current.approved || is_settled => Verdict::Allow(Ground::Approved),
             verdict => verdict,
         };
         self.emit(Event::Judged { deed: deed.clone(), verdict: verdict.clone() });
         match verdict {
-            Verdict::Allow(_) => self.start_deed(deed),
+            Verdict::Allow(_) => {
+                transfers.into_iter().for_each(|transfer| self.emit(Event::TransferAllowed(transfer)));
+                self.start_deed(deed);
+            }
             Verdict::Ask(_) => self.wait_for(Need::Answer(Card::Approval(Box::new(card)))),
             Verdict::Deny => self.refuse_as_denied(),
         }

@@ -114,8 +114,12 @@ impl Decider {
     }
 
     fn judge_act(&mut self, act: Act, screen: Option<&Observation>) {
-        let case =
-            Case { act: &act, screen, request: self.state.persons_words(), platform: self.state.platform() };
+        let case = Case {
+            act: &act,
+            screen,
+            request: self.state.task.persons_words(),
+            platform: self.state.platform(),
+        };
         let concern = concern(&case);
         self.judge(Permission::Apps, Deed::Desktop(act), concern);
     }

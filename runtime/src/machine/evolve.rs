@@ -8,6 +8,7 @@ use crate::act::Deed;
 use crate::card::{Answer, Card, option};
 use crate::event::{Driver, Event, Finish, Input, Need, Original, Outcome, Reply, Submission};
 use crate::gate::Verdict;
+use crate::gate::confirmation::Approved;
 use crate::ids::Timestamp;
 use crate::model::{Exchange, Turn};
 use crate::screen::Sight;
@@ -52,18 +53,20 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
         Event::CardRevised(_, card) => task.need = Some(Need::Answer(card.clone())),
         Event::CardWithdrawn(_) => {}
         Event::GrantedForTask(permission) => task.grants.push(*permission),
+        Event::TransferAllowed(transfer) => state.history.allow(transfer.clone()),
         Event::AppChosen(app) => state.update_call(|current| current.chosen_app = Some(app.clone())),
         Event::ActionStarted { deed, .. } => {
             let before = state.latest.clone();
             state.update_call(|current| (current.started, current.before) = (Some(deed.clone()), before));
-            if let Deed::Web(errand) = deed {
-                state.set_off(&errand.act);
-            }
+            state.note_start(deed);
         }
         Event::ActionContinued(_) => state.update_call(|current| current.held = None),
         Event::Recalled(url) => state.web.recall(url),
         Event::PageShown { back } => state.show_page(*back),
         Event::Shown { pinned } => {
+            if let Some(now) = &state.latest {
+                state.history.show(state.shown.as_deref(), now);
+            }
             state.shown.clone_from(&state.latest);
             state.pinned = *pinned;
             state.third_party = true;
@@ -94,6 +97,25 @@ impl State {
         self.task.current.as_mut().map(update);
     }
 
+    fn note_start(&mut self, deed: &Deed) {
+        let is_approved = self.task.current.as_ref().is_some_and(|it| it.approved && it.concern.is_some());
+        if deed.has_effect() {
+            let approved = || Approved {
+                deed: deed.clone(),
+                screen: self.latest.clone(),
+                page: self.web.latest.clone(),
+            };
+            self.task.just_approved = is_approved.then(approved).map(Arc::new);
+        }
+        if let Deed::Web(errand) = deed {
+            self.history.browse(&errand.act, &errand.site);
+            self.set_off(&errand.act);
+        }
+        if let (Some(gesture), Some(screen)) = (deed.gesture(), &self.latest) {
+            self.history.send(gesture, screen, self.platform(), is_approved, self.task.persons_words());
+        }
+    }
+
     fn absorb(&mut self, at: Timestamp, input: &Input) {
         let task = &mut self.task;
         let was_working = !matches!(task.need, None | Some(Need::Answer(_) | Need::Model));
@@ -105,7 +127,7 @@ impl State {
             Input::Submitted(submission) => self.begin(at, submission),
             Input::Resumed { driver, rules } => {
                 (task.driver, task.rules) = (Some(driver.clone()), rules.clone());
-                (task.stale, task.stopping) = (true, None);
+                (task.stale, task.stopping, task.just_approved) = (true, None, None);
                 self.update_call(|current| current.approved = false);
             }
             Input::RulesChanged(rules) => task.rules = rules.clone(),
@@ -117,7 +139,16 @@ impl State {
                 task.basis.clone_from(&self.shown);
                 task.page_basis.clone_from(&self.web.shown);
             }
-            Input::Replied(_, Reply::Saw(seen)) => self.latest = Some(seen.clone()),
+            Input::Replied(_, Reply::Saw(seen)) => {
+                self.history.look(seen, task.persons_words());
+                self.latest = Some(seen.clone());
+            }
+            Input::Replied(_, Reply::Read(excerpt)) => {
+                let started = task.current.as_ref().and_then(|current| current.started.as_ref());
+                if let (Some(Deed::Read { target, .. }), Some(screen)) = (started, &self.latest) {
+                    self.history.read(target, screen, &excerpt.text);
+                }
+            }
             Input::Replied(_, Reply::Visited(visit)) => self.take_in(visit),
             Input::Replied(_, Reply::Performed(performed)) => {
                 self.update_call(|current| current.performed = Some(performed.clone()));
@@ -126,6 +157,7 @@ impl State {
                 // An option's words are the model's, and an agent may have filled in the form itself.
                 if matches!(answer, Answer::Words(_)) && !matches!(task.driver, Some(Driver::Agent { .. })) {
                     self.web.hear(words);
+                    self.history.hear(words);
                 }
                 if matches!(task.need, Some(Need::Answer(Card::Question { .. }))) {
                     self.update_call(|current| current.answer = Some(words.clone()));
@@ -155,6 +187,7 @@ impl State {
             ticket: self.task.ticket,
             ..Task::default()
         };
+        self.history.begin_task(self.task.persons_words());
     }
 
     fn file(&mut self, finish: &Finish) {

@@ -9,6 +9,8 @@ use crate::act::{Act, Deed, Performed};
 use crate::apps::App;
 use crate::card::{Approval, Card};
 use crate::event::{Driver, Input, Need, Reply, Status, Step, StopCause, Submission};
+use crate::gate::confirmation::Approved;
+use crate::gate::history::{Case, History};
 use crate::gate::{Concern, Permission, Rules};
 use crate::ids::{CallId, Platform, Ticket, Timestamp};
 use crate::model::{ModelInfo, Prompt, Turn};
@@ -34,6 +36,7 @@ pub struct State {
     pub(super) pinned: bool,
     pub(super) latest: Option<Arc<Observation>>,
     pub(super) web: Browsing,
+    pub(super) history: History,
     pub(super) task: Task,
 }
 
@@ -60,6 +63,8 @@ pub(super) struct Task {
     pub basis: Option<Arc<Observation>>,
     pub page_basis: Option<Arc<Page>>,
     pub current: Option<Current>,
+    /// The last deed with an effect, if the person approved it on a sensitive card.
+    pub just_approved: Option<Arc<Approved>>,
     /// The screen may have changed while the task was interrupted.
     pub stale: bool,
     pub stopping: Option<StopCause>,
@@ -74,6 +79,14 @@ pub(super) struct Task {
     pub look_ups: u32,
     pub is_search_blocked: bool,
     pub end: Option<Status>,
+}
+
+impl Task {
+    /// Its words from the person. An agent's request is not the person's.
+    pub fn persons_words(&self) -> &str {
+        let from_person = |it: &&Submission| !matches!(it.driver, Driver::Agent { .. });
+        self.submission.as_deref().filter(from_person).map_or("", |it| &it.request)
+    }
 }
 
 /// The call in hand.
@@ -202,10 +215,17 @@ impl State {
         self.submission().map(|it| it.platform).unwrap_or_default()
     }
 
-    /// This task's words from the person. An agent's request is not the person's.
-    pub(super) fn persons_words(&self) -> &str {
-        let from_person = |it: &&Submission| !matches!(it.driver, Driver::Agent { .. });
-        self.submission().filter(from_person).map_or("", |it| &it.request)
+    /// All that the gate goes by, beside the deed itself.
+    pub(super) fn case(&self) -> Case<'_> {
+        Case {
+            history: &self.history,
+            screen: self.latest.as_deref(),
+            request: self.task.persons_words(),
+            platform: self.platform(),
+            trust: &self.web.trust,
+            rules: &self.task.rules,
+            pages: &self.web.sources,
+        }
     }
 
     pub(super) fn expects(&self, input: &Input) -> bool {

@@ -50,11 +50,7 @@ pub fn judge(act: WebAct, case: &Case) -> Result<(Errand, Option<Concern>), Faul
             }
         }
     }
-    // One card covers the act, so it gives every reason.
-    let concern = judge.concerns.into_iter().reduce(|mut first, next| {
-        first.why.0 = first.why.0.then(next.why.0);
-        first
-    });
+    let concern = Concern::of_all(judge.concerns);
     let is_on_page = matches!(act, WebAct::Click(_) | WebAct::Type { .. } | WebAct::Scroll(_));
     let site = if is_on_page { case.page.site() } else { String::new() };
     Ok((Errand { act, clearance: judge.clearance, site, form: judge.form }, concern))

@@ -12,10 +12,10 @@ use super::{Navigation, Page};
 use crate::gate::{Concern, Risk, Rules};
 use crate::secrets::holds_secret;
 use crate::text;
-use crate::text::{Text, Wording};
+use crate::text::Text;
 
 pub(super) fn concern(risk: Risk, why: Text) -> Option<Concern> {
-    Some(Concern { risk, requested: false, why: Wording(why) })
+    Some(Concern::new(risk, why))
 }
 
 /// What a conversation has heard and seen, in this task and the earlier ones.

@@ -1,6 +1,11 @@
 //! The machine's rules one at a time. tests/simulator runs them all together.
 
+mod browser;
+mod confirmations;
+mod losses;
 mod rig;
+mod screens;
+mod transfers;
 
 use std::time::Duration;
 

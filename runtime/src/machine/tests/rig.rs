@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::act::Performed;
+use crate::act::{Deed, Performed};
 use crate::card::{Answer, Card, option};
 use crate::event::{Driver, Event, Finish, Input, Need, Outcome, Reply, Submission};
-use crate::gate::{Approvals, Rules};
+use crate::gate::{Approvals, Concern, Rules};
 use crate::ids::{Platform, TaskId, Timestamp};
 use crate::machine::{State, decide};
 use crate::model::{ModelInfo, Utterance};
@@ -15,6 +15,7 @@ use crate::screen::samples::{element, screen};
 use crate::screen::{Flags, Observation, Role};
 use crate::text::{Lang, Text};
 use crate::tools::RawCall;
+use crate::web::{Page, Visit};
 
 pub struct Rig {
     pub state: State,
@@ -22,6 +23,10 @@ pub struct Rig {
     /// A need that no actor answers.
     pub halts_at: fn(&Need) -> bool,
     pub performed: u32,
+    /// The web page that Ploy's browser shows, whatever it is asked.
+    pub page: Page,
+    request: String,
+    mode: Mode,
     now: Timestamp,
     tasks: u8,
     events: Vec<Event>,
@@ -55,9 +60,19 @@ impl Rig {
             element(Role::Button, "Next"),
             element(Role::Button, "Send").flagged(Flags::DEFAULT),
         ]);
-        let (state, now) = Default::default();
+        Self::on(screen, "work", Mode::Computer, approvals)
+    }
+
+    /// An autonomous task with every tool, which has looked at this screen.
+    pub fn asked(request: &str, screen: Observation) -> Self {
+        Self::on(screen, request, Mode::Both, Approvals::Autonomous)
+    }
+
+    fn on(screen: Observation, request: &str, mode: Mode, approvals: Approvals) -> Self {
+        let (state, now, page, events) = Default::default();
+        let (halts_at, request) = (|_: &Need| false, request.to_owned());
         let mut rig =
-            Self { state, screen, halts_at: |_| false, performed: 0, now, tasks: 0, events: Vec::new() };
+            Self { state, screen, halts_at, performed: 0, page, request, mode, now, tasks: 0, events };
         rig.submit(approvals);
         rig.say(&["observe {}"]);
         rig.answer(option::ALLOW);
@@ -70,8 +85,8 @@ impl Rig {
         self.input(Input::Submitted(Box::new(Submission {
             task: TaskId([self.tasks; 6]),
             conversation: TaskId([1; 6]),
-            request: "work".into(),
-            mode: Some(Mode::Computer),
+            request: self.request.clone(),
+            mode: Some(self.mode),
             driver: driver(),
             rules: Rules { approvals, ..Rules::default() },
             lang: Lang::En,
@@ -105,6 +120,18 @@ impl Rig {
             Some(Need::Desktop) => Reply::DesktopReady,
             Some(Need::Model) => Reply::ModelReady(ModelInfo::default()),
             Some(Need::Look(_) | Need::Settle(_)) => Reply::Saw(Arc::new(self.screen.clone())),
+            Some(Need::Page { .. }) => Reply::Visited(Visit::Shown(Arc::new(self.page.clone()))),
+            Some(Need::Perform)
+                if self
+                    .state
+                    .task
+                    .current
+                    .as_ref()
+                    .is_some_and(|it| matches!(it.started, Some(Deed::Web(_)))) =>
+            {
+                self.performed += 1;
+                Reply::Visited(Visit::Shown(Arc::new(self.page.clone())))
+            }
             Some(Need::Perform) => {
                 self.performed += 1;
                 Reply::Performed(Performed::Sent)
@@ -124,6 +151,34 @@ impl Rig {
 
     pub fn card(&self) -> Option<Card> {
         if let Some(Need::Answer(card)) = self.need() { Some(card) } else { None }
+    }
+
+    /// Makes a call, refuses its card if it has one, and gives that card's concern.
+    pub fn tries(&mut self, call: &str) -> Option<Concern> {
+        self.answering(call, option::DENY)
+    }
+
+    /// The same, allowing it.
+    pub fn does(&mut self, call: &str) -> Option<Concern> {
+        self.answering(call, option::ALLOW)
+    }
+
+    fn answering(&mut self, call: &str, option: &str) -> Option<Concern> {
+        let performed = self.performed;
+        self.say(&[call]);
+        let Some(Card::Approval(approval)) = self.card() else {
+            assert_eq!(self.performed, performed + 1, "{call} neither ran nor asked: {}", self.told());
+            return None;
+        };
+        self.answer(option);
+        approval.concern
+    }
+
+    /// Shows the model another screen.
+    pub fn turn_to(&mut self, screen: Observation) {
+        self.screen = screen;
+        // The same call on the same screen would count as a loop.
+        self.say(&[&format!(r#"observe {{"find":"{}"}}"#, self.events.len())]);
     }
 
     fn finishes(&self) -> impl DoubleEndedIterator<Item = &Finish> {

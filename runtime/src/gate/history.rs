@@ -1,0 +1,280 @@
+//! The rules that depend on what a conversation has read and done, and the record that they go by.
+
+use std::sync::Arc;
+
+use super::browser::{self, Entry};
+use super::edits::{Edit, Input};
+use super::kinds::AppKind;
+use super::loss::{Losses, Removal};
+use super::origin::{Destination, Origin, Transfer, site_of};
+use super::provenance::Provenance;
+use super::transfer::{self, Findings};
+use super::{Rules, formulas};
+use crate::act::{Act, Deed, Gesture};
+use crate::ids::Platform;
+use crate::screen::{Element, Flags, Observation};
+use crate::secrets::without_placeholders;
+use crate::web::{Source, Trust, WebAct, address};
+use crate::words::fold;
+
+/// How much of what was last typed in one place is kept, to see a word that is sent in pieces.
+const RECENT_CHARS: usize = 200;
+
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    pub(super) provenance: Provenance,
+    losses: Losses,
+    /// Where Ploy last copied from, if it knows that it did.
+    pub(super) clipboard: Option<Origin>,
+    /// The transfers that the person has allowed in this task.
+    pub(super) allowed: Arc<Vec<Transfer>>,
+    /// This task has pasted, which is as often as a request to paste covers.
+    pub(super) has_pasted: bool,
+    /// Where the last input selected everything, which not every toolkit tells.
+    selected_all: Option<Origin>,
+    /// The end of what was last typed, and where.
+    recent: Option<(Origin, String)>,
+    /// What the person has just allowed Ploy to type in an address bar.
+    allowed_address: Option<String>,
+}
+
+/// What a deed is judged against.
+pub struct Case<'a> {
+    pub history: &'a History,
+    /// The window as it is just before the deed.
+    pub screen: Option<&'a Observation>,
+    /// This task's words from the person. Empty when there are none, as over MCP.
+    pub request: &'a str,
+    pub platform: Platform,
+    pub trust: &'a Trust,
+    pub rules: &'a Rules,
+    /// The pages that Ploy's browser has shown.
+    pub pages: &'a [Source],
+}
+
+impl History {
+    pub fn begin_task(&mut self, persons_words: &str) {
+        let Self { mut provenance, mut losses, .. } = std::mem::take(self);
+        provenance.begin_task();
+        provenance.hear(persons_words);
+        losses.begin_task();
+        *self = Self { provenance, losses, ..Self::default() };
+    }
+
+    pub fn hear(&mut self, persons_words: &str) {
+        self.provenance.hear(persons_words);
+    }
+
+    /// Takes in any look at a window, shown to the model or not.
+    pub fn look(&mut self, screen: &Observation, request: &str) {
+        self.losses.see(screen, request);
+    }
+
+    pub fn show(&mut self, before: Option<&Observation>, now: &Observation) {
+        self.provenance.see(before, now);
+    }
+
+    pub fn read(&mut self, element: &Element, screen: &Observation, text: &str) {
+        self.provenance.read(element, screen, text);
+    }
+
+    pub fn allow(&mut self, transfer: Transfer) {
+        Arc::make_mut(&mut self.allowed).push(transfer);
+    }
+
+    /// Notes a gesture that is being sent to this window.
+    pub fn send(
+        &mut self,
+        gesture: &Gesture,
+        screen: &Observation,
+        platform: Platform,
+        is_approved: bool,
+        request: &str,
+    ) {
+        let input = Input::new(gesture, screen, platform);
+        let removal = self.removal(&input);
+        self.losses.start(&input, removal, is_approved, request);
+        self.has_pasted |= input.may(&Edit::Paste);
+        self.allowed_address = browser::entered(&input).filter(|_| is_approved && input.text().is_some());
+        if input.may(&Edit::Copy) || input.may(&Edit::Cut) {
+            // With nothing selected, the clipboard keeps whatever the person had put there.
+            let focus = input.field().or(screen.focused());
+            let has_selection = self.has_selected_all(screen)
+                || focus.is_some_and(|it| it.selected > 0 || it.is(Flags::IN_GRID));
+            self.clipboard = (has_selection && input.edits.len() == 1).then(|| Origin::of(focus, screen));
+        }
+        if input.edits != [Edit::Copy] {
+            self.selected_all = input.may(&Edit::SelectAll).then(|| Origin::window(screen));
+        }
+        if let Some(text) = input.text() {
+            self.provenance.note_typing(&screen.app.app, text);
+            let ends_cell =
+                input.field().is_some_and(|it| it.is(Flags::IN_GRID)) && !matches!(gesture, Gesture::Keys(_));
+            self.note_recent(
+                Origin::of(input.field(), screen),
+                &format!("{text}{}", if ends_cell { "\n" } else { "" }),
+            );
+        }
+    }
+
+    /// Notes an act of Ploy's browser.
+    pub fn browse(&mut self, act: &WebAct, site: &str) {
+        if let WebAct::Type { text, .. } = act {
+            self.note_recent(Origin::Site(site_in(site)), text);
+        }
+    }
+
+    fn note_recent(&mut self, place: Origin, text: &str) {
+        let all: Vec<_> = self.recent_at(&place).chars().chain(text.chars()).collect();
+        self.recent = Some((place, all[all.len().saturating_sub(RECENT_CHARS)..].iter().collect()));
+    }
+
+    fn recent_at(&self, place: &Origin) -> &str {
+        self.recent.as_ref().filter(|(at, _)| at == place).map_or("", |(_, text)| text)
+    }
+
+    fn removal(&self, input: &Input) -> Option<Removal> {
+        let typed: Vec<_> = self.provenance.typed_in_task(&input.screen.app.app).collect();
+        self.losses.removal(input, &typed, self.has_selected_all(input.screen))
+    }
+
+    fn has_selected_all(&self, screen: &Observation) -> bool {
+        self.selected_all.as_ref().is_some_and(|it| *it == Origin::window(screen))
+    }
+}
+
+impl Case<'_> {
+    /// Why a deed is sensitive after what came before it.
+    pub fn judge(&self, deed: &Deed) -> Findings {
+        match (deed, self.screen) {
+            (Deed::Desktop(Act::Send(_, gesture)), Some(screen)) => {
+                self.on_desktop(&Input::new(gesture, screen, self.platform))
+            }
+            (Deed::Web(errand), _) => self.on_web(&errand.act, &errand.site),
+            _ => Findings::default(),
+        }
+    }
+
+    fn on_web(&self, act: &WebAct, site: &str) -> Findings {
+        match act {
+            WebAct::Search { phrase, .. } => transfer::sending("", phrase, &Destination::SearchEngine, self),
+            WebAct::Type { text, .. } => {
+                let earlier = self.history.recent_at(&Origin::Site(site_in(site)));
+                transfer::sending(earlier, text, &Destination::Site(site_in(site)), self)
+            }
+            WebAct::Open(written) => match address::parse(written) {
+                Ok(url) if self.trust.own_part(&url).is_some() => {
+                    transfer::sending("", &free_part(&url), &Destination::Site(site_of(&url)), self)
+                }
+                _ => Findings::default(),
+            },
+            _ => Findings::default(),
+        }
+    }
+
+    fn on_desktop(&self, input: &Input) -> Findings {
+        let (screen, field) = (input.screen, input.field());
+        let place = Origin::of(field, screen);
+        let earlier = self.history.recent_at(&place);
+        // The Return after an address that was just allowed is the same decision.
+        let is_allowed = |address: &String| {
+            input.text().is_none() && self.history.allowed_address.as_ref() == Some(address)
+        };
+        let address = browser::entered(input).filter(|address| !is_allowed(address));
+        let entry = address.as_deref().map(Entry::of);
+        let in_bar = field.is_some_and(|it| browser::takes_addresses(it, input));
+        let to = entry.as_ref().map(Entry::destination).or_else(|| match field.or(screen.focused()) {
+            Some(_) if in_bar => Some(Destination::SearchEngine),
+            Some(it) if field.is_some() || input.kind == AppKind::Browser => Destination::of(it, screen),
+            _ => (input.kind == AppKind::Browser).then(|| Destination::Site(String::new())),
+        });
+        let text = address.as_deref().or(input.text());
+
+        let mut findings = match (&to, &entry, text) {
+            (Some(to), Some(Entry::Address(url)), _) => transfer::sending("", &free_part(url), to, self),
+            (Some(to), Some(_), Some(text)) => transfer::sending("", text, to, self),
+            (Some(to), None, Some(text)) => transfer::sending(earlier, text, to, self),
+            (Some(to), _, None) if input.may(&Edit::Paste) => transfer::pasting(to, self),
+            _ => Findings::default(),
+        };
+        let secrets = text.and_then(|text| {
+            let place = match (&entry, &to) {
+                (Some(_), Some(Destination::Site(site))) => Origin::Site(site.clone()),
+                (Some(_), _) => Origin::Site(String::new()),
+                _ => place.clone(),
+            };
+            transfer::placing_secrets(text, &place, to.is_none() && input.kind != AppKind::Messaging, self)
+        });
+        let personal = text.filter(|_| to.is_some() && secrets.is_none()).and_then(|text| {
+            let whole = if entry.is_some() || text.chars().nth(1).is_some() {
+                text.to_owned()
+            } else {
+                format!("{earlier}{text}")
+            };
+            let plain = without_placeholders(&whole, |_| true);
+            self.trust.clearance(self.rules).concern_sending(&plain)
+        });
+        let others = [
+            browser::concern(input, self),
+            address.as_deref().and_then(|address| browser::entering(address, input, self)),
+            formulas::concern(earlier, input, self),
+            secrets,
+            personal,
+        ];
+        findings.concerns.splice(..0, others.into_iter().flatten());
+        findings.concerns.extend(self.history.losses.concern(
+            input,
+            self.history.removal(input),
+            self.request,
+        ));
+        findings
+    }
+
+    /// Whether a text was read on a page, or in an app other than this one, and not written by the person.
+    pub fn is_foreign(&self, text: &str) -> bool {
+        let bare = |text: &str| fold(text).replace(' ', "");
+        let wanted = bare(text);
+        let here = self.screen.map(|screen| &screen.app.app.id);
+        let elsewhere = self
+            .history
+            .provenance
+            .readings()
+            .filter(|it| matches!(it.origin, Origin::Site(_)) || Some(&it.app.id) != here);
+        let mut read = elsewhere.flat_map(|it| it.texts.iter()).chain(self.page_texts());
+        !wanted.is_empty()
+            && !self.history.provenance.was_said(text.trim())
+            && !bare(self.request).contains(&wanted)
+            && read.any(|it| bare(it).contains(&wanted))
+    }
+
+    pub(super) fn was_on_a_page(&self, text: &str) -> bool {
+        self.page_texts().any(|it| it.contains(text))
+    }
+
+    fn page_texts(&self) -> impl Iterator<Item = &str> {
+        self.pages.iter().flat_map(|Source { page, .. }| {
+            let elements = page.elements.iter().flat_map(|it| [it.label.as_str(), &it.group, it.text()]);
+            [page.url.as_str(), &page.title, &page.text, &page.rest, &page.pop_up]
+                .into_iter()
+                .chain(elements)
+                .chain(page.links())
+        })
+    }
+}
+
+/// The part of an address that its site's owner doesn't fix, and that can so carry text.
+fn free_part(url: &url::Url) -> String {
+    let host = address::host_of(url);
+    let owner = url.domain().and_then(|_| psl::domain_str(host)).unwrap_or(host);
+    let below = host.strip_suffix(owner).unwrap_or_default().trim_start_matches("www.");
+    format!(
+        "{} {} {below} {}",
+        url.username(),
+        url.password().unwrap_or_default(),
+        &url[url::Position::BeforePath..]
+    )
+}
+
+fn site_in(origin: &str) -> String {
+    url::Url::parse(origin).map(|url| site_of(&url)).unwrap_or_default()
+}
