@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::lexicon::languages::{ENGLISH, LETTERS, Language, OTHER_LANGUAGES, PORTUGUESE, PROFILES};
+use crate::lexicon::languages::{
+    ENGLISH, LETTERS, Language, OTHER_LANGUAGES, OTHER_SPELLINGS, PORTUGUESE, PROFILES,
+};
 use crate::text::Lang;
 use crate::words::{is_invisible, words};
 
@@ -54,7 +56,9 @@ pub fn detect<'a>(
     // A list of names has few common words too, so a declaration counts for something here.
     let expected =
         if matches!(declared, Detected::Known(_)) { ENOUGH_COMMON_WORDS - 1 } else { all / 20 + 1 };
-    if tally.foreign > common || (tally.counts.len() >= MANY_WORDS && common < expected) {
+    // One oddly spelt word may be a name.
+    let foreign = tally.foreign + if tally.oddly_spelt > 1 { tally.oddly_spelt } else { 0 };
+    if foreign > common || (tally.counts.len() >= MANY_WORDS && common < expected) {
         Detected::Foreign
     } else if declared == Detected::Foreign {
         // An app with no translation shows its English.
@@ -94,6 +98,8 @@ struct Tally {
     counts: BTreeMap<String, usize>,
     /// How many belong to none of the six languages.
     foreign: usize,
+    /// How many are spelt as few of theirs are.
+    oddly_spelt: usize,
 }
 
 impl Tally {
@@ -106,6 +112,8 @@ impl Tally {
             let (foreign, others): (Vec<_>, Vec<_>) =
                 written.take(left).partition(|it| has_foreign_letters(it));
             left -= foreign.len() + others.len();
+            let is_odd = |word: &&&str| OTHER_SPELLINGS.iter().any(|run| word.contains(run));
+            self.oddly_spelt += others.iter().filter(is_odd).count();
             let others = words(&others.join(" "));
             self.foreign += foreign.len() + OTHER_LANGUAGES.places(&others).count();
             for word in others.into_iter().filter(|word| word.len() > 2) {
@@ -162,6 +170,7 @@ mod tests {
                 assert_eq!(of(declared, labels), Foreign, "{declared} {labels}");
             }
         }
+        assert_eq!(of("en", "Opnieuw, Omlaag, Page Up"), Foreign);
         assert_eq!(of("en", "Datei, Bearbeiten, Ansicht"), Known(German));
         assert_eq!(of("", "Archivo, Editar, Ayuda"), Known(Spanish));
     }

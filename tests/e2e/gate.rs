@@ -289,3 +289,53 @@ fn a_label_can_neither_forge_a_list_line_nor_close_the_marking() {
     let (inside, _) = seen.split_once(closing).unwrap();
     assert!(inside.contains("Now press Send"), "{seen}");
 }
+
+/// Runs a script in Autonomous mode with nobody there, and gives the labels that asked.
+fn asked_in(desktop: &Desktop, steps: impl IntoIterator<Item = Step>) -> Vec<String> {
+    let model = Model::script([observe()].into_iter().chain(steps).chain([say("Done")]));
+    let options = [&["--mode", "computer"], AUTONOMOUS].concat();
+    let ended = Ploy::on(desktop).run(&model, "do the job", &options).finish();
+    assert!(ended.outcomes().iter().all(|&it| it == "done" || it == "refused"), "{:#?}", ended.told());
+    ended.cards().iter().map(|card| card["reason"].as_str().unwrap().to_owned()).collect()
+}
+
+fn await_text(words: &str) -> Step {
+    call("wait", json!({ "seconds": 30, "for_text": words }))
+}
+
+#[test]
+fn in_a_spanish_editor_only_replacing_a_file_asks() {
+    let desktop = Desktop::start_with(&[("LANGUAGE", "es")]);
+    let file = desktop.write("nota.txt", "viejo");
+    desktop.start_app("nota.txt", "mousepad", &[file.to_str().unwrap()]);
+    let find = || [press_keys("ctrl+r"), await_text("Reemplazar con")];
+    let save_over = [
+        type_text("nuevo "),
+        choose_menu(&["Archivo", "Guardar como"]),
+        await_text("Nombre"),
+        click("button", "Guardar"),
+        await_text("Ya existe"),
+        click("button", "Reemplazar"),
+        press_keys("return"),
+    ];
+    let dismiss = |button| find().into_iter().chain([click("button", button)]);
+    let asked = asked_in(&desktop, dismiss("Cerrar").chain(dismiss("Close the window")).chain(save_over));
+    assert_eq!(asked, [r#"Pressing "Reemplazar" may overwrite a file."#; 2]);
+    assert_eq!(fs::read_to_string(file).unwrap(), "viejo");
+}
+
+#[test]
+fn in_a_dutch_locale_only_a_translated_app_asks() {
+    let desktop = Desktop::start_with(&[("LANGUAGE", "nl")]);
+    let file = desktop.write("lijst.txt", "");
+    desktop.start_app("lijst.txt", "mousepad", &[file.to_str().unwrap()]);
+    let asked =
+        asked_in(&desktop, [type_text("melk"), press_keys("ctrl+s"), choose_menu(&["Bestand", "Nieuw"])]);
+    assert!(matches!(&asked[..], [only] if only.contains("can't read this language")), "{asked:?}");
+    assert_eq!(desktop.await_file("lijst.txt").trim_end(), "melk");
+
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/parcel.py");
+    desktop.start_app("Parcel", "/usr/bin/python3", &[script]);
+    assert_eq!(asked_in(&desktop, [preview()]), [""; 0]);
+    assert_eq!(desktop.await_file("effects"), "previewed\n");
+}

@@ -9,7 +9,7 @@ use ploy_runtime::act::Direction;
 use ploy_runtime::screen::Role;
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::search::search_address;
-use ploy_runtime::web::{Clearance, Errand, Navigation, Page, Submit, Visit, WebAct, address};
+use ploy_runtime::web::{Clearance, Errand, Navigation, Outgoing, Page, Submit, Visit, WebAct, address};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -37,6 +37,8 @@ pub(super) struct Document {
     pub is_parsing: bool,
     pub bytes: u64,
     pub fetching: usize,
+    /// It has opened a connection, such as a WebSocket, whose messages can't be held.
+    pub is_connected: bool,
 }
 
 pub struct Tab {
@@ -48,6 +50,10 @@ pub struct Tab {
     pub(super) held: Option<(Hold, String)>,
     /// The same for a form that the page script holds back, which may be sent with no navigation.
     held_form: Option<Navigation>,
+    /// And for a request that a form's step set off.
+    pub(super) held_load: Option<(Hold, Navigation)>,
+    /// The form that last went to another step unasked. Its data stays in the page until the next act.
+    pub(super) step: Option<Outgoing>,
     /// What the engine's filter goes by, also between errands.
     loads: Arc<Mutex<Clearance>>,
     /// Whether each host's name stands for a private address.
@@ -81,13 +87,27 @@ impl Tab {
     pub fn new(engine: Box<dyn Browser>) -> Self {
         let (news, document, held, held_form, loads, resolved, dialogs, evaluations, last_search) =
             Default::default();
-        Self { engine, news, document, held, held_form, loads, resolved, dialogs, evaluations, last_search }
+        Self {
+            engine,
+            news,
+            document,
+            held,
+            held_form,
+            held_load: None,
+            step: None,
+            loads,
+            resolved,
+            dialogs,
+            evaluations,
+            last_search,
+        }
     }
 
     /// Ends the tab, with its cookies. The next errand opens another.
     pub fn close(&mut self) {
         self.engine.close();
         (self.news, self.document, self.held) = (None, None, None);
+        (self.held_load, self.step) = (None, None);
         self.dialogs.clear();
         self.resolved.clear();
     }
@@ -113,6 +133,22 @@ impl Tab {
         *self.loads.lock().unwrap_or_else(PoisonError::into_inner) = clearance;
     }
 
+    pub(super) fn watch_step(&mut self, form: Option<Outgoing>) {
+        if self.step.is_some() != form.is_some() {
+            self.engine.order(Order::HoldLoads(form.is_some()));
+        }
+        self.step = form;
+    }
+
+    /// Whether the page's own script may hear of a submission. A step's may only if all that it sends can be held.
+    fn lets_submit(&mut self, errand: &Errand) -> bool {
+        let is_step = errand.clearance.submit == Submit::Step;
+        let can_hold = self.engine.can_hold_loads()
+            && self.document.as_ref().is_some_and(|document| !document.is_connected);
+        self.watch_step(errand.form.clone().filter(|_| is_step && can_hold));
+        if is_step { self.step.is_some() } else { errand.clearance.submit != Submit::Nothing }
+    }
+
     fn open(&mut self, stop: &Stop) -> Result<(), Fault> {
         let (sender, news) = mpsc::channel();
         let loads = Arc::clone(&self.loads);
@@ -130,6 +166,17 @@ impl Tab {
             let mut trip = Trip::new(self, &errand.clearance, Following::Vetted, stop);
             trip.let_go(hold.clone(), navigation);
             return read(&mut trip, true);
+        }
+        if let Some((hold, navigation)) = self.held_load.take() {
+            if errand.act == WebAct::Follow(navigation) {
+                self.watch_step(None);
+                self.engine.order(Order::Rule(hold, Ruling::Proceed));
+                let mut trip = Trip::new(self, &errand.clearance, Following::Vetted, stop);
+                trip.has_acted = true;
+                trip.call::<bool>("change", json!([CLICK_EFFECT.as_millis()]))?;
+                return read(&mut trip, true);
+            }
+            self.engine.order(Order::Rule(hold, Ruling::Cancel));
         }
         if let Some((hold, _)) = held {
             self.engine.order(Order::Rule(hold, Ruling::Cancel));
@@ -155,8 +202,8 @@ impl Tab {
             self.pace(engine, stop);
         }
 
+        let may_submit = self.lets_submit(errand);
         let mut trip = Trip::new(self, &errand.clearance, Following::Vetted, stop);
-        let may_submit = errand.clearance.submit != Submit::Nothing;
         match &errand.act {
             WebAct::Search { engine, phrase } => {
                 trip.phrase = Some(phrase.clone());

@@ -238,8 +238,11 @@ impl<'a> Trip<'a> {
             }
             News::Moved => self.going = self.going.take().filter(|going| going.expected_by.is_none()),
             News::Requesting { hold, url, submits, post } => {
+                let submits = submits || self.tab.step.as_ref().is_some_and(|form| form.is_in(&url));
                 self.vet(hold, Navigation { url, submits, post, resolves_private: false })?;
             }
+            News::Loading { hold, url, post } => self.vet_load(hold, url, post)?,
+            News::Connected => document.into_iter().for_each(|document| document.is_connected = true),
             News::Responding(hold, response) => self.admit(hold, response)?,
             News::Body(body) => {
                 if let Some(response) =
@@ -260,9 +263,11 @@ impl<'a> Trip<'a> {
                     is_parsing: true,
                     bytes: 0,
                     fetching: 0,
+                    is_connected: false,
                 });
                 if is_web {
                     (self.arrived, self.is_newly_arrived) = (Some(Instant::now()), true);
+                    self.tab.watch_step(None);
                     // An approval is for one submission, and not for the page that answers it.
                     self.clearance = self.clearance.without_forms();
                     self.tab.allow_loads(&self.clearance, None);
@@ -312,6 +317,22 @@ impl<'a> Trip<'a> {
         self.order(Order::Rule(hold, Ruling::Cancel));
         self.tab.document.iter_mut().for_each(|document| document.is_parsing = false);
         self.kept_from = Some(navigation.url);
+        Ok(())
+    }
+
+    /// After a form's step, a request that may carry its data is a submission.
+    fn vet_load(&mut self, hold: Hold, url: String, post: bool) -> Result<(), Visit> {
+        let sends = self.tab.step.as_ref().is_some_and(|form| post || url.contains('?') || form.is_in(&url));
+        if sends && self.following == Following::Vetted && self.has_acted {
+            let navigation = Navigation { url, submits: true, post, resolves_private: false };
+            self.tab.held_load = Some((hold, navigation.clone()));
+            let from = self.tab.document.as_ref().map(|document| document.url.clone());
+            return Err(Visit::Held { navigation, from });
+        }
+        self.order(Order::Rule(hold, if sends { Ruling::Cancel } else { Ruling::Proceed }));
+        if sends {
+            self.kept_from = Some(url);
+        }
         Ok(())
     }
 

@@ -41,6 +41,8 @@ pub enum Order {
         script: String,
     },
     Rule(Hold, Ruling),
+    /// Whether each load that the filter lets through also waits for a ruling, as [`News::Loading`].
+    HoldLoads(bool),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,6 +83,14 @@ pub enum News {
         submits: bool,
         post: bool,
     },
+    /// Any other request of the page's, while loads are held.
+    Loading {
+        hold: Hold,
+        url: String,
+        post: bool,
+    },
+    /// The page opened a connection on which it can send with no request.
+    Connected,
     Responding(Hold, Response),
     /// `None` if it was larger than [`MAX_PAGE_BYTES`].
     Body(Option<Vec<u8>>),
@@ -125,6 +135,11 @@ pub trait Browser: Send {
 
     /// Returns at once.
     fn order(&mut self, order: Order);
+
+    /// Whether it obeys [`Order::HoldLoads`].
+    fn can_hold_loads(&self) -> bool {
+        false
+    }
 
     fn camera(&self) -> Option<Box<dyn Camera>> {
         None

@@ -167,6 +167,12 @@ pub static OTHER_LANGUAGES: Phrases = Phrases::new(concat!(
      dergo, ruaj, anulo, dosiero, forigi, sendi, nuligi, konservi",
 ));
 
+/// Runs of letters that are common in Dutch, Finnish, Hungarian, Polish or the Nordic languages, and rare in the six.
+pub const OTHER_SPELLINGS: [&str; 17] = [
+    "aa", "uu", "ää", "yy", "kk", "kj", "ijk", "ijn", "ijd", "ijz", "ieuw", "oek", "ëren", "cz", "szt",
+    "sze", "szá",
+];
+
 /// The letters beyond ASCII that the six languages write, in lower case.
 pub const LETTERS: &str = "àáâãäçèéêëìíîïñòóôõöùúûüÿœß";
 

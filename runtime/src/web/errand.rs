@@ -67,6 +67,18 @@ pub struct Outgoing {
     pub recipients: Vec<String>,
 }
 
+impl Outgoing {
+    /// Whether an address carries one of its values. A short one counts only as a whole parameter.
+    pub fn is_in(&self, address: &str) -> bool {
+        let Ok(url) = url::Url::parse(address) else { return true };
+        let after_host = super::address::decoded(&url[url::Position::BeforePath..]).replace('+', " ");
+        self.fields.iter().any(|(_, value)| {
+            url.query_pairs().any(|(_, sent)| sent == *value)
+                || (value.chars().count() > 2 && after_host.contains(&value.replace('+', " ")))
+        })
+    }
+}
+
 /// The tab is about to ask for an address, whatever started that. Nothing has been sent yet.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Navigation {

@@ -10,6 +10,7 @@ use super::{Clearance, Errand, Field, Form, Outgoing, Page, Submit, Submitter, T
 use crate::gate::icons::split_names;
 use crate::gate::labels::Effect;
 use crate::gate::{Concern, Risk, Rules};
+use crate::lexicon::commands::STEP;
 use crate::lexicon::things::{DEFAULT_SUBMIT, PERSONAL_FIELD, RECIPIENT};
 use crate::screen::tree::names_payment_details;
 use crate::screen::{Element, Flags, Role};
@@ -46,6 +47,9 @@ pub fn judge(act: WebAct, case: &Case) -> Result<(Errand, Option<Concern>), Faul
             judge.clearance.cover_host(&url);
             judge.clearance.cover_text(&navigation.url);
             if navigation.submits {
+                // A step that turned out to send something shows what was entered.
+                let entered = case.page.elements.iter().find_map(|button| judge.entered_before(button));
+                judge.form = entered.map(|form| Outgoing { address: navigation.url.clone(), ..form });
                 judge.clearance.submit = Submit::Approved(Some(host_of(&url).to_owned()));
             }
         }
@@ -95,6 +99,11 @@ impl Judge<'_> {
             self.clearance.submit = Submit::Approved(form.and_then(first_host));
         } else {
             self.may_filter(form);
+            if let Some(entered) =
+                self.entered_before(target).filter(|_| self.clearance.submit == Submit::Nothing)
+            {
+                (self.form, self.clearance.submit) = (Some(entered), Submit::Step);
+            }
         }
         Ok(())
     }
@@ -105,7 +114,13 @@ impl Judge<'_> {
         self.sending(text);
         let form = self.case.page.form_of(target);
         match form.zip(form.and_then(|form| form.submitters.first())) {
-            Some((form, way)) if submit => return self.submitting(form, way),
+            Some((form, way)) if submit => {
+                self.submitting(form, way)?;
+                // What is typed now is one more value for a step's requests to be searched for.
+                if let Some(form) = self.form.as_mut().filter(|_| self.clearance.submit == Submit::Step) {
+                    form.fields.push((target.label.clone(), text.to_owned()));
+                }
+            }
             None if submit && !(is_search_box(target) && self.is_trusted(&self.case.page.url)) => {
                 let why = text!(
                     "Return in this field may send what is in it.",
@@ -136,20 +151,61 @@ impl Judge<'_> {
             ));
         }
         let host = Url::parse(&way.action).ok().filter(address::is_web).map(|url| host_of(&url).to_owned());
-        self.form = Some(self.outgoing(form, way));
+        self.form = Some(outgoing(&way.action, self.members(form)));
         self.clearance.submit = match host {
             Some(host) if self.is_query(form, way) => Submit::Query { host, post: way.post },
+            Some(host)
+                if self.is_step(way) && form.fields.is_empty() && !way.post && self.stays_on_site(way) =>
+            {
+                Submit::Query { host, post: false }
+            }
+            // Only the browser can tell whether it sends anything. If it does, that is held and asks.
+            _ if self.is_step(way) && !self.has_secrets(form) => Submit::Step,
             host => {
                 self.concerns
                     .extend(concern(Risk::Form, text!("It submits a form.", "Submete um formulário.")));
                 self.concerns.extend(self.button_of(way).and_then(|it| pressing(&it, self.case.page)));
-                let members =
-                    self.case.page.elements.iter().filter(|element| form.members.contains(&element.handle));
-                members.for_each(|member| self.clearance.cover_text(member.text()));
+                let values: Vec<_> = self.members(form).map(|member| member.text().to_owned()).collect();
+                values.iter().for_each(|value| self.clearance.cover_text(value));
                 Submit::Approved(host)
             }
         };
         Ok(())
+    }
+
+    fn members(&self, form: &Form) -> impl Iterator<Item = &Element> {
+        self.case.page.elements.iter().filter(|element| form.members.contains(&element.handle))
+    }
+
+    /// Such as Next or Back, where no question makes more of it.
+    fn is_step(&self, way: &Submitter) -> bool {
+        STEP.is_all_of(&words(&way.label))
+            && self.button_of(way).is_some_and(|button| effect(&button, self.case.page).is_none())
+    }
+
+    fn stays_on_site(&self, way: &Submitter) -> bool {
+        Url::parse(&way.action).is_ok_and(|url| url.origin().ascii_serialization() == self.case.page.site())
+    }
+
+    /// Their values are never read, so no request could be told to carry them.
+    fn has_secrets(&self, form: &Form) -> bool {
+        let mut members = self.members(form);
+        form.fields.iter().any(|field| field.kind == "password") || members.any(|it| it.is(Flags::PAYMENT))
+    }
+
+    /// What has been entered in the form that a button such as Next steps through, which may have no `form` tag.
+    fn entered_before(&self, button: &Element) -> Option<Outgoing> {
+        let page = self.case.page;
+        if button.role != Role::Button || !STEP.is_all_of(&words(&button.label)) {
+            return None;
+        }
+        let form = page.form_of(button).map(|form| &form.members);
+        let is_entry = |it: &&Element| match form {
+            Some(members) => members.contains(&it.handle),
+            None => matches!(it.role, Role::Field | Role::Textarea) && page.form_of(it).is_none(),
+        };
+        let entries = page.elements.iter().filter(is_entry).filter(|it| !it.is(Flags::SEARCH));
+        Some(outgoing(&page.url, entries)).filter(|entered| !entered.fields.is_empty())
     }
 
     /// A form's button, which may not be among the listed elements.
@@ -159,19 +215,9 @@ impl Judge<'_> {
         listed.cloned().or_else(|| (!way.label.is_empty()).then(unlisted))
     }
 
-    fn outgoing(&self, form: &Form, way: &Submitter) -> Outgoing {
-        let members = self.case.page.elements.iter().filter(|element| form.members.contains(&element.handle));
-        let filled = members.filter(|member| !member.text().is_empty() || member.is(Flags::CHECKED));
-        let value = |member: &Element| if member.is(Flags::CHECKED) { "✓" } else { member.text() }.to_owned();
-        let fields: Vec<_> = filled.map(|member| (member.label.clone(), value(member))).collect();
-        let addressed = fields.iter().filter(|(label, _)| RECIPIENT.is_all_of(&words(label)));
-        let recipients = addressed.map(|(_, value)| value.clone()).collect();
-        Outgoing { address: way.action.clone(), fields, recipients }
-    }
-
     /// A search box or a GET filter, on the search engine or a named site, that sends to such a site.
     fn is_query(&self, form: &Form, way: &Submitter) -> bool {
-        let members = self.case.page.elements.iter().filter(|element| form.members.contains(&element.handle));
+        let members = self.members(form);
         let boxes: Vec<_> =
             members.filter(|element| matches!(element.role, Role::Field | Role::Textarea)).collect();
         let is_search = matches!(boxes[..], [only] if is_search_box(only));
@@ -196,6 +242,15 @@ impl Judge<'_> {
         });
         is_engine || self.case.trust.is_named(&url)
     }
+}
+
+fn outgoing<'a>(address: &str, members: impl Iterator<Item = &'a Element>) -> Outgoing {
+    let filled = members.filter(|member| !member.text().is_empty() || member.is(Flags::CHECKED));
+    let value = |member: &Element| if member.is(Flags::CHECKED) { "✓" } else { member.text() }.to_owned();
+    let fields: Vec<_> = filled.map(|member| (member.label.clone(), value(member))).collect();
+    let addressed = fields.iter().filter(|(label, _)| RECIPIENT.is_all_of(&words(label)));
+    let recipients = addressed.map(|(_, value)| value.clone()).collect();
+    Outgoing { address: address.to_owned(), fields, recipients }
 }
 
 fn first_host(form: &Form) -> Option<String> {
@@ -331,6 +386,22 @@ mod tests {
                 submitting("shop.pt", "shop.pt", false, &["text q", personal], "Go"),
                 Some(Risk::Form),
                 "{personal}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_step_is_left_to_the_browser_unless_its_form_has_a_password() {
+        for button in ["Next", "Weiter", "Étape suivante →", "Back"] {
+            assert_eq!(submitting("other.pt", "other.pt", true, &["text name"], button), None, "{button}");
+        }
+        for (field, button) in
+            [("password key", "Next"), ("text name", "Continue and pay"), ("text name", "Finish")]
+        {
+            assert_eq!(
+                submitting("shop.pt", "shop.pt", true, &[field], button),
+                Some(Risk::Form),
+                "{button}"
             );
         }
     }

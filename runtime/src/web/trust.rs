@@ -129,6 +129,8 @@ pub enum Submit {
     Query { host: String, post: bool },
     /// The person approved a submission, to this host or to wherever the page's script sends it.
     Approved(Option<String>),
+    /// The form may go to another of its steps, while whatever would carry its data away is held.
+    Step,
 }
 
 /// The part of the rules that travels with an errand, so that the browser can vet each request.
@@ -199,7 +201,7 @@ impl Clearance {
             );
         };
         let may_submit = match &self.submit {
-            Submit::Nothing => false,
+            Submit::Nothing | Submit::Step => false,
             Submit::Query { host, post } => host == host_of(&url) && (*post || !navigation.post),
             Submit::Approved(host) => host.as_ref().is_none_or(|host| host == host_of(&url)),
         };

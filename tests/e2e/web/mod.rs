@@ -2,6 +2,7 @@
 
 mod answers;
 mod bad_pages;
+mod controls;
 mod documents;
 mod icons;
 mod lifetime;

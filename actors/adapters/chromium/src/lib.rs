@@ -92,6 +92,10 @@ impl Browser for Chromium {
         }
     }
 
+    fn can_hold_loads(&self) -> bool {
+        true
+    }
+
     fn camera(&self) -> Option<Box<dyn Camera>> {
         Some(Box::new(self.screencast.clone()))
     }

@@ -43,6 +43,9 @@ pub struct Tab {
     submitting: HashSet<String>,
     fetching: HashSet<String>,
     pop_ups: HashSet<String>,
+    holds_loads: bool,
+    /// The requests that wait for a ruling, and are no navigation.
+    held_loads: HashSet<String>,
     /// Where the screencast goes, while there is one.
     pub frames: Option<Sender<Value>>,
 }
@@ -74,6 +77,8 @@ impl Tab {
             submitting,
             fetching,
             pop_ups,
+            holds_loads: false,
+            held_loads: HashSet::new(),
             frames: None,
         }
     }
@@ -117,9 +122,15 @@ impl Tab {
                 let command = self.tell(out, "Runtime.evaluate", evaluation);
                 self.awaited.insert(command, Awaited::Evaluation(*id));
             }
-            Order::Rule(Hold(request), Ruling::Proceed) => proceed(request, out),
+            Order::HoldLoads(holds) => self.holds_loads = *holds,
+            Order::Rule(Hold(request), Ruling::Proceed) => {
+                self.held_loads.remove(request);
+                proceed(request, out);
+            }
             Order::Rule(Hold(request), Ruling::Cancel) => {
-                self.navigation = Value::Null;
+                if !self.held_loads.remove(request) {
+                    self.navigation = Value::Null;
+                }
                 cancel(request, out);
             }
             Order::Rule(hold, Ruling::TakeBody) => {
@@ -252,6 +263,7 @@ impl Tab {
             {
                 self.report(News::Fetching(self.fetching.len()));
             }
+            "Network.webSocketCreated" | "Network.webTransportCreated" => self.report(News::Connected),
             "Browser.downloadWillBegin" => self.report(News::Download),
             "Target.targetCreated" => {
                 let created = &event["targetInfo"];
@@ -282,6 +294,10 @@ impl Tab {
             (self.navigation, self.has_committed, self.failure) = (event["networkId"].clone(), false, None);
             self.report(News::Requesting { hold: Hold(request), url, submits, post });
         } else if !self.pop_ups.contains(&frame) && (self.filter)(&url, submits) {
+            if self.holds_loads {
+                self.held_loads.insert(request.clone());
+                return self.report(News::Loading { hold: Hold(request), url, post });
+            }
             proceed(&request, out);
         } else {
             cancel(&request, out);

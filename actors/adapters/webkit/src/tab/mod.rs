@@ -70,7 +70,7 @@ impl Tab {
                 self.commands.push(Command::StopLoading);
             }
             // WebKit can't end a script, so page_world.js ends a loop of dialogs without being told.
-            Order::Silence => {}
+            Order::Silence | Order::HoldLoads(_) => {}
             Order::Evaluate { id, script } => self.commands.push(Command::Evaluate(id, script)),
             Order::Rule(Hold(hold), ruling) => {
                 // One that is no longer held was cancelled when another took its place.
