@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use ploy_journal::{Journal, Standing, TaskRecord};
+use ploy_journal::{Journal, RunState, TaskRecord};
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::{Driver, Input, Status, Step, Submission};
 use ploy_runtime::fault;
@@ -178,12 +178,12 @@ pub fn check_resumable(task: TaskId, conversation: &[TaskRecord]) -> Result<(), 
             "Task {task} was imported. It can be read and replayed, but never resumed.",
             "A tarefa {task} foi importada. Pode ser lida e reproduzida, mas nunca retomada."
         ))
-    } else if record.is_some_and(|record| matches!(record.standing, Standing::Ended(_))) {
+    } else if record.is_some_and(|record| matches!(record.state, RunState::Ended(_))) {
         Err(fault!(
             "Task {task} has ended. To go on from it, use `ploy run --continue {task} REQUEST`.",
             "A tarefa {task} já terminou. Para continuar a partir dela, usa `ploy run --continue {task} PEDIDO`."
         ))
-    } else if record.is_some_and(|record| record.standing == Standing::Running) {
+    } else if record.is_some_and(|record| record.state == RunState::Running) {
         Err(fault!(
             "Task {task} is running, so there is nothing to resume. `ploy stop` stops it.",
             "A tarefa {task} está em curso, por isso não há nada para retomar. `ploy stop` para-a."

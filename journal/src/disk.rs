@@ -1,7 +1,7 @@
 //! Files and folders that only their owner can read.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -20,6 +20,12 @@ pub(crate) fn make_folder(path: &Path) -> io::Result<()> {
 
 pub(crate) fn open(path: &Path) -> io::Result<File> {
     OpenOptions::new().read(true).write(true).create(true).truncate(false).mode(0o600).open(path)
+}
+
+/// Gives a file these bytes, or leaves it as it was. A reader never sees half of them.
+pub(crate) fn replace(path: &Path, partial: &Path, bytes: &[u8]) -> io::Result<()> {
+    let written = open(partial).and_then(|mut file| file.set_len(0).and_then(|()| file.write_all(bytes)));
+    written.and_then(|()| fs::rename(partial, path)).inspect_err(|_| _ = fs::remove_file(partial))
 }
 
 /// Syncs a file, or a folder's list of names.
@@ -52,6 +58,13 @@ pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         other => other.map(Some),
     }
+}
+
+pub(crate) fn is_full(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge
+    )
 }
 
 /// Fails unless `bytes` more would fit beside `path`.

@@ -93,7 +93,7 @@ impl<W: Write> Export<W> {
     }
 }
 
-/// An export that has been read and checked whole, ready for [`Shelf::import`](crate::Shelf::import).
+/// An export that has been read and checked whole, ready for [`LockedJournal::import`](crate::LockedJournal::import).
 pub struct Import {
     pub(crate) tasks: Vec<Incoming>,
 }
@@ -166,7 +166,7 @@ impl<R: BufRead> Reader<R> {
                         let summary = Summary::new(0, step.at, submission);
                         tasks.push(Incoming { summary, packs: Vec::new(), pictures: Vec::new() });
                     }
-                    last(&mut tasks)?.summary.note(&step);
+                    last(&mut tasks)?.summary.count(&step);
                     packer.add(Body::current(&bytes)).map_err(broken)?;
                 }
                 Part::Picture { ticket, png } => {

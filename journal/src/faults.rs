@@ -10,10 +10,10 @@ use ploy_runtime::{fault, text};
 use crate::flaw::Flaw;
 
 pub(crate) fn disk(path: &Path, error: &io::Error) -> Fault {
-    use io::ErrorKind::{FileTooLarge, InvalidData, QuotaExceeded, StorageFull, TimedOut, Unsupported};
+    use io::ErrorKind::{InvalidData, TimedOut, Unsupported};
     let path = path.display();
     match error.kind() {
-        StorageFull | QuotaExceeded | FileTooLarge => fault!(
+        _ if crate::disk::is_full(error) => fault!(
             "The disk is full, so the journal in {path} can't be written. What it already holds is safe. Free some space and try again.",
             "O disco está cheio, por isso não é possível escrever no diário em {path}. O que já lá está não se perdeu. Liberta espaço e tenta de novo."
         ),
@@ -34,6 +34,14 @@ pub(crate) fn disk(path: &Path, error: &io::Error) -> Fault {
             "Não é possível usar o diário em {path}: {error}. Confirma que a pasta é tua e permite escrita, ou aponta PLOY_HOME para outra."
         ),
     }
+}
+
+pub(crate) fn not_erased(path: &Path) -> Fault {
+    let path = path.display();
+    fault!(
+        "What was to be forgotten is no longer listed, but the disk filled up again before it was erased from {path}. Free 100 kB, and run `ploy journal list` to finish.",
+        "O que era para esquecer já não aparece na lista, mas o disco voltou a encher antes de ser apagado de {path}. Liberta 100 kB e corre `ploy journal list` para terminar."
+    )
 }
 
 /// `readable` steps come before the damage.

@@ -8,6 +8,8 @@ use crate::flaw::Flaw;
 /// The format of the records and exports that this Ploy writes.
 pub(crate) const VERSION: u8 = 2;
 const HEADER_BYTES: usize = 13;
+/// The longest frame that [`may_start_small`] finds.
+pub(crate) const MAX_SMALL_BYTES: usize = HEADER_BYTES + u16::MAX as usize;
 
 /// What a frame holds, and the format that it has.
 #[derive(Clone, Copy)]

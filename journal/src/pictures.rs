@@ -1,12 +1,14 @@
 //! Screenshots, which are plain files beside the store.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use ploy_runtime::ids::{TaskId, Ticket};
 
 use crate::disk;
+
+pub(crate) const FOLDER: &str = "pictures";
 
 /// The screenshot that came with the reply to a ticket.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,18 +18,13 @@ pub struct Picture {
 }
 
 fn folder(journal: &Path, task: TaskId) -> PathBuf {
-    journal.join("pictures").join(task.to_string())
+    journal.join(FOLDER).join(task.to_string())
 }
 
 pub(crate) fn keep(journal: &Path, task: TaskId, ticket: Ticket, png: &[u8]) -> io::Result<()> {
     let folder = folder(journal, task);
     disk::make_folder(&folder)?;
-    // A reader in another process must not see half a picture.
-    let partial = folder.join("partial");
-    let mut file = disk::open(&partial)?;
-    file.set_len(0)?;
-    file.write_all(png)?;
-    fs::rename(partial, folder.join(format!("{}.png", ticket.0)))
+    disk::replace(&folder.join(format!("{}.png", ticket.0)), &folder.join("partial"), png)
 }
 
 pub(crate) fn read(journal: &Path, task: TaskId) -> io::Result<Vec<Picture>> {

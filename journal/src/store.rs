@@ -1,193 +1,160 @@
-//! The sled database: every task's packed steps, and the index.
+//! The folder of the tasks that no write-ahead log holds. It is opened when needed, replaced whole, and
+//! rebuilt when damaged.
+//!
+//! It is a sled database, except after it was [compacted](crate::compaction) on a full disk. It is then read
+//! by [salvage](crate::salvage), until a write finds room to make it a database again.
 
-use std::fs::{self, Permissions};
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::fs;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use ploy_runtime::ids::TaskId;
-use serde::{Deserialize, Serialize};
 
-use crate::codec::{self, Root, Stored};
-use crate::flaw::Flaw;
-use crate::task::Summary;
-use crate::{disk, frame, tail};
-
-/// A leaf holds up to 17 values. At this size it stays under 128 KiB, past which sled would move it to
-/// a file that it never syncs.
-const CHUNK_BYTES: usize = 4_096;
-const CACHE_BYTES: u64 = 4 << 20;
-/// Sled grows by segments of 512 KiB, and writes a value about four times as its leaves split.
-const SPARE_BYTES: u64 = 2 << 20;
-const WRITE_AMPLIFICATION: u64 = 5;
-
-/// The first byte of a key says what follows.
-mod key {
-    /// A conversation's id and a task's id, with no value.
-    pub const MEMBER: u8 = b'c';
-    /// A task's id, to its summary.
-    pub const ID: u8 = b'i';
-    /// A task's number and a count from 0, to a chunk of its packs.
-    pub const CHUNK: u8 = b'r';
-    /// A task's number, to its summary again. Keys that only grow make for leaves that are quick to list.
-    pub const LISTED: u8 = b's';
-    /// Alone, to the number of commits.
-    pub const COMMITS: u8 = b'v';
-
-    pub fn of(kind: u8, first: &[u8], second: &[u8]) -> Vec<u8> {
-        [&[kind], first, second].concat()
-    }
-}
-
-/// What starts each value. It says what the value is, so that it can be salvaged without its key.
-#[derive(Serialize, Deserialize)]
-pub(crate) enum Entry {
-    Summary(Summary),
-    /// Followed by its bytes. `steps` is the task's length when this was written.
-    Chunk {
-        task: TaskId,
-        index: u32,
-        steps: u32,
-    },
-}
-
-impl Stored for Entry {
-    const FORMAT_1: Root = Root::Entry;
-}
-
-impl Entry {
-    fn seal(&self, bytes: &[u8]) -> io::Result<Vec<u8>> {
-        Ok(frame::Body::current(&[&codec::encode(self)?, bytes].concat()).wrap())
-    }
-}
+use crate::compaction::{self, Compaction};
+use crate::database::{Database, StoredTasks};
+use crate::disk;
+use crate::salvage::Salvaged;
 
 pub(crate) struct Store {
-    db: sled::Db,
     folder: PathBuf,
+    /// There is none until the first checkpoint.
+    current: PathBuf,
+    /// A store that is being built. It counts only once it has been renamed.
+    next: PathBuf,
+    /// The store that is being replaced.
+    old: PathBuf,
+    database: RefCell<Option<Database>>,
+    salvaged: RefCell<Option<Salvaged>>,
+    /// Conversations that no longer count, even if there was no room to erase them yet.
+    forgotten: BTreeSet<TaskId>,
+    /// What sled said was wrong, if the store had to be rebuilt.
+    pub repaired: RefCell<Option<String>>,
 }
 
 impl Store {
-    pub fn open(folder: &Path) -> io::Result<Self> {
-        disk::make_folder(folder)?;
-        for (name, path) in disk::entries(folder)? {
-            // Sled would take a snapshot that a crash left half written for a damaged whole one.
-            if name.ends_with(".generating") {
-                fs::remove_file(path)?;
+    /// Also clears up after a crash in the middle of a replacement.
+    pub fn new(folder: &Path) -> io::Result<Self> {
+        let [current, next, old] = ["store", "store.next", "store.old"].map(|name| folder.join(name));
+        if old.exists() && !current.exists() {
+            fs::rename(&old, &current)?;
+        }
+        disk::if_present(fs::remove_dir_all(&next))?;
+        disk::if_present(fs::remove_dir_all(&old))?;
+        let (database, salvaged, forgotten, repaired) = Default::default();
+        Ok(Self { folder: folder.to_owned(), current, next, old, database, salvaged, forgotten, repaired })
+    }
+
+    /// With no store, the answer is the default.
+    pub fn read<T: Default>(&self, query: impl Fn(&dyn StoredTasks) -> io::Result<T>) -> io::Result<T> {
+        let is_open = self.database.borrow().is_some();
+        if !is_open && !self.current.exists() {
+            return Ok(T::default());
+        }
+        if is_open || (self.salvaged.borrow().is_none() && !compaction::has_begun(&self.current)?) {
+            let read = || {
+                let database = self.take_database()?;
+                query(self.database.borrow_mut().insert(database))
+            };
+            match self.repairing(read) {
+                // Sled may have to write in order to open, and a repair does.
+                Err(error) if disk::is_full(&error) => drop(self.database.take()),
+                done => return done,
             }
         }
-        // Sled's threads keep its lock for a moment after the database is dropped.
-        disk::lock(&folder.join("db"))?.unlock()?;
-        tail::check(folder)?;
-        let config = sled::Config::new().path(folder).cache_capacity(CACHE_BYTES).flush_every_ms(None);
-        let db = config.open().map_err(to_io)?;
-        for (_, path) in disk::entries(folder)? {
-            fs::set_permissions(&path, Permissions::from_mode(if path.is_dir() { 0o700 } else { 0o600 }))?;
-        }
-        Ok(Self { db, folder: folder.to_owned() })
+        let salvaged = self.take_salvaged()?;
+        query(self.salvaged.borrow_mut().insert(salvaged))
     }
 
-    /// Puts all that was written safely on disk.
+    /// Changes the store and commits it. The change must bear being made twice.
+    pub fn write(&self, change: impl Fn(&Database) -> io::Result<()>) -> io::Result<()> {
+        Database::need_room(&self.folder, 0)?;
+        if !self.current.exists() {
+            return self.replace(change);
+        }
+        if compaction::has_begun(&self.current)? {
+            self.rebuild()?;
+        }
+        self.salvaged.take();
+        self.repairing(|| {
+            let database = self.take_database()?;
+            change(&database)?;
+            database.commit()
+        })
+    }
+
+    /// Takes these conversations off the disk.
     ///
-    /// Sled's own flush doesn't survive a power cut. And it only takes a snapshot when it opens: until
-    /// then one bad byte would silently drop all later writes, and a full disk would keep it from opening.
-    pub fn commit(self) -> io::Result<()> {
-        tail::unseal(&self.folder)?;
-        let commits = self.commits()? + 1;
-        self.db.insert([key::COMMITS], &commits.to_be_bytes()).map_err(to_io)?;
-        self.db.flush().map_err(to_io)?;
-        let Self { db, folder } = self;
-        drop(db);
-        for (_, blob) in disk::entries(&folder.join("blobs"))? {
-            disk::if_present(disk::sync(&blob))?;
+    /// Deleting a key leaves its bytes in sled's log, so the other tasks are copied to a new database. Where
+    /// there is no room for both, they are moved.
+    pub fn erase(&mut self, conversations: BTreeSet<TaskId>) -> io::Result<()> {
+        self.forgotten = conversations;
+        self.salvaged.take();
+        // A crash may have left a task's chunks in sled with no summary, so none is taken to be absent.
+        if !self.current.exists() {
+            return Ok(());
         }
-        disk::sync(&folder.join("db"))?;
-        // Behind a damaged segment header, sled takes writes and then doesn't find them.
-        if Self::open(&folder)?.commits()? != commits {
-            return Err(io::Error::new(io::ErrorKind::InvalidData, "sled lost a write"));
+        if !compaction::has_begun(&self.current)? {
+            let copy = || {
+                let from = self.take_database()?;
+                self.replace(|to| to.copy(&from, &self.forgotten))
+            };
+            match self.repairing(copy) {
+                Err(error) if disk::is_full(&error) => drop(self.database.take()),
+                done => return done,
+            }
         }
-        tail::seal(&folder)?;
-        disk::sync(&folder.join("conf"))?;
-        disk::sync(&folder)
+        let mut compaction = Compaction::start(&self.current, self.take_salvaged()?)?;
+        while compaction.move_more()? {}
+        compaction.finish()
     }
 
-    fn commits(&self) -> io::Result<u64> {
-        let value = self.db.get([key::COMMITS]).map_err(to_io)?;
-        Ok(value.and_then(|value| value.first_chunk().copied()).map_or(0, u64::from_be_bytes))
+    fn take_database(&self) -> io::Result<Database> {
+        self.database.take().map_or_else(|| Database::open(&self.current), Ok)
     }
 
-    /// Sled doesn't recover well from a failed write, so none is started that may not fit.
-    pub fn need_room(beside: &Path, bytes: usize) -> io::Result<()> {
-        disk::need_room(beside, SPARE_BYTES + WRITE_AMPLIFICATION * bytes as u64)
+    fn take_salvaged(&self) -> io::Result<Salvaged> {
+        self.salvaged.take().map_or_else(|| Salvaged::scan(&self.current, &self.forgotten), Ok)
     }
 
-    /// Stores more of a task's packs, and then the summary that makes them count.
-    pub fn put(&self, mut summary: Summary, packs: &[u8]) -> io::Result<()> {
-        Self::need_room(&self.folder, packs.len())?;
-        tail::unseal(&self.folder)?;
-        let (task, number) = (summary.id, summary.number.to_be_bytes());
-        let insert = |key: Vec<u8>, value: &[u8]| self.db.insert(key, value).map(drop).map_err(to_io);
-        for chunk in packs.chunks(CHUNK_BYTES) {
-            let index = summary.chunks;
-            let entry = Entry::Chunk { task, index, steps: summary.steps };
-            insert(key::of(key::CHUNK, &number, &index.to_be_bytes()), &entry.seal(chunk)?)?;
-            summary.chunks += 1;
+    fn rebuild(&self) -> io::Result<()> {
+        self.database.take();
+        let salvaged = self.take_salvaged()?;
+        self.replace(|to| to.copy(&salvaged, &self.forgotten))
+    }
+
+    fn replace(&self, fill: impl FnOnce(&Database) -> io::Result<()>) -> io::Result<()> {
+        disk::if_present(fs::remove_dir_all(&self.next))?;
+        Database::need_room(&self.folder, 0)?;
+        let built = Database::open(&self.next).and_then(|new| fill(&new).and_then(|()| new.commit()));
+        if built.is_err() {
+            fs::remove_dir_all(&self.next).ok();
+            return built;
         }
-        let mut index = sled::Batch::default();
-        index.insert(key::of(key::MEMBER, &summary.conversation.0, &task.0), &[]);
-        let entry = Entry::Summary(summary).seal(&[])?;
-        index.insert(key::of(key::ID, &task.0, &[]), entry.as_slice());
-        index.insert(key::of(key::LISTED, &number, &[]), entry);
-        self.db.apply_batch(index).map_err(to_io)
+        disk::if_present(fs::rename(&self.current, &self.old))?;
+        fs::rename(&self.next, &self.current)?;
+        disk::sync(&self.folder)?;
+        disk::if_present(fs::remove_dir_all(&self.old)).map(drop)
     }
 
-    /// A task's packs, up to the first chunk that is missing.
-    pub fn packs(&self, summary: &Summary) -> io::Result<Vec<u8>> {
-        let mut packs = Vec::new();
-        for index in 0..summary.chunks {
-            let key = key::of(key::CHUNK, &summary.number.to_be_bytes(), &index.to_be_bytes());
-            let Some(value) = self.db.get(key).map_err(to_io)? else { break };
-            let mut body = frame::unwrap_next(&mut &value[..])?;
-            codec::decode_next::<Entry>(&mut body)?;
-            packs.extend_from_slice(body.bytes);
+    /// Does the work, and if the database proves damaged, rebuilds it and does the work again.
+    fn repairing<T>(&self, work: impl Fn() -> io::Result<T>) -> io::Result<T> {
+        match catch_panic(&work) {
+            Err(error) if error.kind() == io::ErrorKind::InvalidData && self.repaired.borrow().is_none() => {
+                tracing::warn!("rebuilding the journal's store: {error}");
+                catch_panic(|| self.rebuild())?;
+                self.repaired.replace(Some(error.to_string()));
+                catch_panic(&work)
+            }
+            done => done,
         }
-        Ok(packs)
-    }
-
-    /// Every summary, oldest first.
-    pub fn summaries(&self) -> impl DoubleEndedIterator<Item = io::Result<Summary>> {
-        self.db.scan_prefix([key::LISTED]).values().map(|value| summary(&value.map_err(to_io)?))
-    }
-
-    pub fn find(&self, task: TaskId) -> io::Result<Option<Summary>> {
-        let value = self.db.get(key::of(key::ID, &task.0, &[])).map_err(to_io)?;
-        value.map(|value| summary(&value)).transpose()
-    }
-
-    /// The ids from this one on, in order.
-    pub fn ids_from(&self, first: TaskId) -> impl Iterator<Item = io::Result<TaskId>> {
-        self.db.range(key::of(key::ID, &first.0, &[])..vec![key::ID + 1]).keys().map(id_at_end)
-    }
-
-    pub fn members(&self, conversation: TaskId) -> io::Result<Vec<Summary>> {
-        let keys = self.db.scan_prefix(key::of(key::MEMBER, &conversation.0, &[])).keys();
-        keys.filter_map(|key| id_at_end(key).and_then(|task| self.find(task)).transpose()).collect()
     }
 }
 
-fn id_at_end(key: sled::Result<sled::IVec>) -> io::Result<TaskId> {
-    Ok(TaskId(*key.map_err(to_io)?.last_chunk().ok_or(Flaw::Malformed)?))
-}
-
-fn summary(mut value: &[u8]) -> io::Result<Summary> {
-    match codec::from_next_frame(&mut value)? {
-        Entry::Summary(summary) => Ok(summary),
-        Entry::Chunk { .. } => Err(Flaw::Malformed.into()),
-    }
-}
-
-fn to_io(error: sled::Error) -> io::Error {
-    match error {
-        sled::Error::Io(error) if error.kind() != io::ErrorKind::UnexpectedEof => error,
-        other => io::Error::new(io::ErrorKind::InvalidData, other.to_string()),
-    }
+/// Sled answers some damage with a failed assertion.
+fn catch_panic<T>(work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(io::Error::new(io::ErrorKind::InvalidData, "sled failed an assertion")))
 }

@@ -12,7 +12,7 @@ use crate::codec::{Root, Stored};
 const MAX_LISTED_CHARS: usize = 1_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Standing {
+pub enum RunState {
     /// A live process is writing it.
     Running,
     /// It has not ended, and nothing is running it.
@@ -32,7 +32,8 @@ pub struct Summary {
     pub started: Timestamp,
     /// The time of its latest step, or of its import.
     pub updated: Timestamp,
-    pub standing: Standing,
+    #[serde(rename = "standing")]
+    pub state: RunState,
     pub imported: bool,
     pub steps: u32,
     /// How many of sled's values hold its steps.
@@ -53,7 +54,7 @@ impl Summary {
             request: clip(&submission.request, MAX_LISTED_CHARS),
             started: at,
             updated: at,
-            standing: Standing::Interrupted,
+            state: RunState::Interrupted,
             imported: false,
             steps: 0,
             chunks: 0,
@@ -61,12 +62,12 @@ impl Summary {
     }
 
     /// Counts one more step.
-    pub(crate) fn note(&mut self, step: &Step) {
+    pub(crate) fn count(&mut self, step: &Step) {
         self.updated = step.at;
         self.steps += 1;
         for event in &step.events {
             if let Event::TaskEnded { status, .. } = event {
-                self.standing = Standing::Ended(*status);
+                self.state = RunState::Ended(*status);
             }
         }
     }
@@ -78,7 +79,7 @@ pub struct TaskRecord {
     pub steps: Vec<Step>,
     /// For each step, the version of the rules that decided it. A task may be resumed after an update.
     pub rules: Vec<u32>,
-    pub standing: Standing,
+    pub state: RunState,
     /// It came from an export, so it never resumes and brings no grants.
     pub imported: bool,
     /// Why the steps after these can't be read.

@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use ploy_runtime::ids::TaskId;
 use ploy_runtime::text::Fault;
 
-use crate::{Shelf, disk};
+use crate::disk;
+use crate::locked::LockedJournal;
 
-const FOLDER: &str = "titles";
+pub(crate) const FOLDER: &str = "titles";
 
-impl Shelf {
+impl LockedJournal {
     /// By conversation.
     pub fn titles(&self) -> Result<BTreeMap<TaskId, String>, Fault> {
         let files = disk::entries(&self.folder.join(FOLDER)).map_err(|error| self.fault(&error))?;
@@ -22,17 +23,19 @@ impl Shelf {
 
     /// Names this task's conversation. An empty title takes the name away.
     pub fn rename(&self, task: TaskId, title: &str) -> Result<(), Fault> {
-        let (conversation, folder) = (self.summary(task)?.conversation, self.folder.join(FOLDER));
-        let write = || {
-            disk::make_folder(&folder)?;
-            let mut file = disk::open(&folder.join(conversation.to_string()))?;
-            file.set_len(0)?;
-            file.write_all(title.as_bytes())
-        };
-        write().map_err(|error| self.fault(&error))
+        let [path, partial] = paths(&self.folder, self.summary(task)?.conversation);
+        let folder = disk::make_folder(&self.folder.join(FOLDER));
+        folder
+            .and_then(|()| disk::replace(&path, &partial, title.as_bytes()))
+            .map_err(|error| self.fault(&error))
     }
 }
 
-pub(crate) fn remove(journal: &Path, task: TaskId) -> io::Result<()> {
-    disk::if_present(fs::remove_file(journal.join(FOLDER).join(task.to_string()))).map(drop)
+/// A title's file, and the one in which a new title is written first.
+fn paths(journal: &Path, conversation: TaskId) -> [PathBuf; 2] {
+    ["", ".partial"].map(|suffix| journal.join(FOLDER).join(format!("{conversation}{suffix}")))
+}
+
+pub(crate) fn remove(journal: &Path, conversation: TaskId) -> io::Result<()> {
+    paths(journal, conversation).iter().try_for_each(|path| disk::if_present(fs::remove_file(path)).map(drop))
 }

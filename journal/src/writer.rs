@@ -12,12 +12,12 @@ use ploy_runtime::ids::{TaskId, Ticket};
 use ploy_runtime::stored::RULES_VERSION;
 use ploy_runtime::text::Fault;
 
-use crate::ahead::Pen;
 use crate::codec::{self, StoredStep};
 use crate::flaw::Flaw;
-use crate::shelf::Shelf;
+use crate::locked::LockedJournal;
 use crate::task::{Summary, TaskRecord, submission};
-use crate::{faults, pictures};
+use crate::wal::WalWriter;
+use crate::{disk, faults, pictures};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Durability {
@@ -31,52 +31,60 @@ pub enum Durability {
 pub struct Journal {
     folder: PathBuf,
     /// The tasks that this process is running.
-    pens: Mutex<BTreeMap<TaskId, Pen>>,
+    writers: Mutex<BTreeMap<TaskId, WalWriter>>,
 }
 
 impl Journal {
     /// Touches nothing until it is used.
     pub fn new(home: &Path) -> Self {
         let folder = home.join("journal");
-        Self { folder: std::path::absolute(&folder).unwrap_or(folder), pens: Mutex::default() }
+        Self { folder: std::path::absolute(&folder).unwrap_or(folder), writers: Mutex::default() }
     }
 
-    /// Opens every task for reading, once no other process is doing so.
-    pub fn shelf(&self) -> Result<Shelf, Fault> {
-        Shelf::open(&self.folder).map_err(|error| self.fault(&error))
+    /// Opens every task for reading, once no other process is doing so. First finishes any forgetting that
+    /// was cut short.
+    pub fn lock(&self) -> Result<LockedJournal, Fault> {
+        let mut locked = LockedJournal::open(&self.folder).map_err(|error| self.fault(&error))?;
+        match locked.erase_forgotten() {
+            Err(error) if disk::is_full(&error) => {
+                tracing::warn!("forgotten tasks are not erased yet: {error}")
+            }
+            erased => erased.map_err(|error| self.fault(&error))?,
+        }
+        Ok(locked)
     }
 
-    /// Stores the step whole, or not at all. The task counts as running until [`Self::put_away`].
+    /// Stores the step whole, or not at all. The task counts as running until [`Self::checkpoint`].
     pub fn append(&self, task: TaskId, step: &Step, durability: Durability) -> Result<(), Fault> {
         let frame = codec::to_frame(&StoredStep::new(step, RULES_VERSION)).map_err(unstorable)?;
         let sync = durability == Durability::Synced;
-        let written = match self.pens().entry(task) {
-            Entry::Occupied(pen) => pen.into_mut().write(&frame, sync),
+        let written = match self.writers().entry(task) {
+            Entry::Occupied(writer) => writer.into_mut().write(&frame, sync),
             Entry::Vacant(place) => {
-                // The shelf stays open until the step is in, so that no reader finds a task with none.
-                let shelf = self.shelf()?;
-                let mut pen = take_pen(&shelf, task, step)?;
-                pen.write(&frame, sync).map(|()| _ = place.insert(pen))
+                // The journal stays locked until the step is in, so that no reader finds a task with none.
+                let locked = self.lock()?;
+                let mut writer = start_writing(&locked, task, step)?;
+                writer.write(&frame, sync).map(|()| _ = place.insert(writer))
             }
         };
         written.map_err(|error| self.fault(&error))
     }
 
-    /// Ends this process's tasks' time as running, and moves their steps into sled. If that fails they
+    /// Ends this process's tasks' time as running, and moves their steps into the store. If that fails they
     /// stay readable where they are, and are moved the next time.
-    pub fn put_away(&self) -> Result<(), Fault> {
-        self.pens().clear();
-        self.shelf()?.put_away().map_err(|error| self.fault(&error))
+    pub fn checkpoint(&self) -> Result<(), Fault> {
+        self.writers().clear();
+        self.lock()?.checkpoint().map_err(|error| self.fault(&error))
     }
 
     /// Finds a task by its id, a unique prefix of it, or `last`.
     pub fn resolve(&self, name: &str) -> Result<TaskId, Fault> {
-        self.shelf()?.resolve(name)
+        self.lock()?.resolve(name)
     }
 
-    /// See [`Shelf::whole_conversation`].
+    /// See [`LockedJournal::whole_conversation`].
     pub fn conversation(&self, task: TaskId) -> Result<Vec<TaskRecord>, Fault> {
-        self.shelf()?.whole_conversation(task)
+        self.lock()?.whole_conversation(task)
     }
 
     /// Gives a task's conversation and makes the task this process's to append to, if `check` agrees.
@@ -86,10 +94,10 @@ impl Journal {
         task: TaskId,
         check: impl FnOnce(&[TaskRecord]) -> Result<(), Fault>,
     ) -> Result<Vec<TaskRecord>, Fault> {
-        let (mut pens, shelf) = (self.pens(), self.shelf()?);
-        let conversation = shelf.whole_conversation(task)?;
+        let (mut writers, locked) = (self.writers(), self.lock()?);
+        let conversation = locked.whole_conversation(task)?;
         check(&conversation)?;
-        pens.insert(task, open_pen(&shelf, &shelf.summary(task)?)?);
+        writers.insert(task, open_writer(&locked, &locked.summary(task)?)?);
         Ok(conversation)
     }
 
@@ -98,8 +106,8 @@ impl Journal {
         pictures::keep(&self.folder, task, ticket, png).map_err(|error| self.fault(&error))
     }
 
-    fn pens(&self) -> MutexGuard<'_, BTreeMap<TaskId, Pen>> {
-        self.pens.lock().unwrap_or_else(PoisonError::into_inner)
+    fn writers(&self) -> MutexGuard<'_, BTreeMap<TaskId, WalWriter>> {
+        self.writers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn fault(&self, error: &io::Error) -> Fault {
@@ -107,15 +115,15 @@ impl Journal {
     }
 }
 
-/// Opens the write-ahead file of a task that this process has not written to yet.
-fn take_pen(shelf: &Shelf, task: TaskId, step: &Step) -> Result<Pen, Fault> {
-    let base = match (shelf.find(task)?, submission(step)) {
+/// Opens the write-ahead log of a task that this process has not written to yet.
+fn start_writing(locked: &LockedJournal, task: TaskId, step: &Step) -> Result<WalWriter, Fault> {
+    let base = match (locked.find(task)?, submission(step)) {
         (None, Some(submission)) if submission.task == task => {
             let conversation = submission.conversation;
-            if conversation != task && shelf.summary(conversation)?.imported {
+            if conversation != task && locked.summary(conversation)?.imported {
                 return Err(imported(conversation));
             }
-            Summary::new(shelf.next_number()?, step.at, submission)
+            Summary::new(locked.next_number()?, step.at, submission)
         }
         (None, _) => return Err(faults::unknown(&task.to_string())),
         (Some(_), Some(_)) => {
@@ -124,20 +132,20 @@ fn take_pen(shelf: &Shelf, task: TaskId, step: &Step) -> Result<Pen, Fault> {
                 "O diário já tem uma tarefa {task}. Tenta de novo."
             ));
         }
-        (Some(summary), None) => shelf.record(&summary)?.damage.map_or(Ok(summary), Err)?,
+        (Some(summary), None) => locked.record(&summary)?.damage.map_or(Ok(summary), Err)?,
     };
-    open_pen(shelf, &base)
+    open_writer(locked, &base)
 }
 
-fn open_pen(shelf: &Shelf, base: &Summary) -> Result<Pen, Fault> {
-    let (task, path) = (base.id, shelf.ahead_path(base.id));
-    let pen = match shelf.ahead.get(&task) {
+fn open_writer(locked: &LockedJournal, base: &Summary) -> Result<WalWriter, Fault> {
+    let (task, path) = (base.id, locked.wal_path(base.id));
+    let writer = match locked.wals.get(&task) {
         _ if base.imported => return Err(imported(task)),
-        Some(ahead) if ahead.running => return Err(faults::running(task)),
-        Some(ahead) => Pen::reopen(&path, ahead),
-        None => Pen::create(&path, &codec::to_frame(base).map_err(unstorable)?),
+        Some(wal) if wal.running => return Err(faults::running(task)),
+        Some(wal) => WalWriter::reopen(&path, wal),
+        None => WalWriter::create(&path, &codec::to_frame(base).map_err(unstorable)?),
     };
-    pen.map_err(|error| shelf.fault(&error))
+    writer.map_err(|error| locked.fault(&error))
 }
 
 fn imported(task: TaskId) -> Fault {

@@ -52,7 +52,7 @@ impl Moment<'_> {
     /// The task after this step.
     pub fn state(&self) -> Vec<Text> {
         let state = &self.after;
-        let standing = match (state.end().map(|status| status.name()), state.need()) {
+        let progress = match (state.end().map(|status| status.name()), state.need()) {
             (Some(status), _) => text!("Ended as {status}", "Terminou como {status}"),
             (None, Some((_, need))) => text!("Waits for {it}", "Espera {it}", it = tell_need(need)),
             (None, None) => text!("Set aside", "Posta de lado"),
@@ -61,7 +61,7 @@ impl Moment<'_> {
         let rules = serde_json::json!(state.rules());
         let grants = serde_json::json!(state.grants());
         vec![
-            standing,
+            progress,
             text!("Mode: {it}", "Modo: {it}", it = state.mode().label()),
             text!("Actions: {actions}, in {worked} of work", "Ações: {actions}, em {worked} de trabalho"),
             match state.has_read_third_party() {

@@ -74,8 +74,8 @@ impl Seat {
 
 impl Drop for Seat {
     fn drop(&mut self) {
-        if let Err(fault) = self.journal.put_away() {
-            tracing::warn!("the task stays in its write-ahead file: {fault}");
+        if let Err(fault) = self.journal.checkpoint() {
+            tracing::warn!("the task stays in its write-ahead log: {fault}");
         }
     }
 }
@@ -101,9 +101,9 @@ pub fn app_is_open(home: &Path) -> bool {
 
 /// The task with this id, unique prefix or `last`, and every task of its conversation in order.
 pub fn conversation(home: &Path, task: &str) -> Result<(TaskId, Vec<TaskRecord>), Fault> {
-    let shelf = Journal::new(home).shelf()?;
-    let task = shelf.resolve(task)?;
-    Ok((task, shelf.whole_conversation(task)?))
+    let locked = Journal::new(home).lock()?;
+    let task = locked.resolve(task)?;
+    Ok((task, locked.whole_conversation(task)?))
 }
 
 fn unusable(home: &Path, error: &io::Error) -> Fault {

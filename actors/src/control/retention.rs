@@ -17,5 +17,5 @@ pub fn expire(home: &Path) -> Result<(), Fault> {
     let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs() as i64);
     // Forgetting rewrites the store. Counting whole days keeps that to once a day.
     let first_day_kept = now / DAY_SECONDS - i64::from(days);
-    Journal::new(home).shelf()?.expire(Timestamp(first_day_kept * DAY_SECONDS * 1_000_000)).map(drop)
+    Journal::new(home).lock()?.expire(Timestamp(first_day_kept * DAY_SECONDS * 1_000_000)).map(drop)
 }

@@ -7,7 +7,7 @@ mod tests;
 
 use std::path::Path;
 
-use ploy_journal::{Journal, Standing, TaskRecord};
+use ploy_journal::{Journal, RunState, TaskRecord};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::event::{Driver, Original, Outcome, Status};
 use ploy_runtime::fault;
@@ -131,13 +131,13 @@ fn not_done(outcome: Outcome) -> Text {
 }
 
 fn finished(task: TaskId, record: Option<&TaskRecord>) -> Result<&TaskRecord, Fault> {
-    match record.map(|record| (record, record.standing)) {
+    match record.map(|record| (record, record.state)) {
         Some((record, _)) if record.imported => Err(fault!(
             "Task {task} was imported. It can be read and replayed, but never acts on this computer.",
             "A tarefa {task} foi importada. Pode ser lida e reproduzida, mas nunca atua neste computador."
         )),
-        Some((record, Standing::Ended(Status::Unverified | Status::Answered))) => Ok(record),
-        Some((_, Standing::Ended(_))) => Err(fault!(
+        Some((record, RunState::Ended(Status::Unverified | Status::Answered))) => Ok(record),
+        Some((_, RunState::Ended(_))) => Err(fault!(
             "Task {task} failed or was stopped, and only a finished task can be run again. To go on from it, use `ploy run --continue {task} REQUEST`.",
             "A tarefa {task} falhou ou foi parada, e só uma tarefa concluída pode ser repetida. Para continuar a partir dela, usa `ploy run --continue {task} PEDIDO`."
         )),

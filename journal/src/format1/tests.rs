@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::*;
 use crate::codec::{Stored, StoredStep, decode};
+use crate::database::Entry;
 use crate::frame::Body;
-use crate::store::Entry;
 use crate::tests::{lost_field, seeded};
 
 /// How often each enum has come up, by its variants. Each time it takes the next one.

@@ -1,22 +1,14 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::ahead::Ahead;
 use crate::pack;
+use crate::wal::Wal;
 
 fn wrap(bytes: &[u8]) -> Vec<u8> {
     Body::current(bytes).wrap()
 }
 
-fn put_back(home: &Path, files: &[(PathBuf, Vec<u8>)]) {
-    fs::remove_dir_all(home.join("journal")).unwrap();
-    for (path, bytes) in files {
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-    }
-}
-
-/// The write-ahead file of a task whose process died.
+/// The write-ahead log of a task whose process died.
 fn crashed(home: &Path, steps: &[Step]) -> (PathBuf, Vec<u8>) {
     write(&Journal::new(home), id(1), steps);
     contents(&home.join("journal/ahead")).remove(0)
@@ -52,7 +44,7 @@ fn any_flipped_byte_of_a_write_ahead_file_is_reported_and_stops_only_its_task() 
         |at: usize| fs::write(&path, [&bytes[..at], &[bytes[at] ^ 0x10], &bytes[at + 1..]].concat()).unwrap();
     for at in 0..bytes.len() {
         flip(at);
-        let found = journal.shelf().unwrap().verify().unwrap();
+        let found = journal.lock().unwrap().verify().unwrap();
         let place = format!("Task {} can't be read from record {} on", id(1), found.records + 1);
         assert!(found.records < 3 && found.damage[0].1.0.en.contains(&place), "byte {at}");
         assert!(journal.conversation(id(1)).is_err());
@@ -60,9 +52,9 @@ fn any_flipped_byte_of_a_write_ahead_file_is_reported_and_stops_only_its_task() 
     }
     flip(0);
     let other = record(&journal, id(2), id(2), "other");
-    assert_eq!(journal.shelf().unwrap().forget(id(1)), Ok(vec![id(1)]));
+    assert_eq!(journal.lock().unwrap().forget(id(1)), Ok(vec![id(1)]));
     assert_eq!(steps_of(&journal, id(2)), other);
-    assert_eq!(journal.shelf().unwrap().verify().unwrap().damage, []);
+    assert_eq!(journal.lock().unwrap().verify().unwrap().damage, []);
 }
 
 /// Flips bytes all over a store of tasks with this many elements each, one at a time.
@@ -71,7 +63,7 @@ fn flip_bytes_in_sled(elements: u32, flips: usize) {
     let task = |number: u8| {
         let steps = vec![submitted(id(number), id(number), "flipped"), saw(number.into(), elements)];
         write(&journal, id(number), &steps);
-        journal.put_away().unwrap();
+        journal.checkpoint().unwrap();
         (id(number), steps)
     };
     let tasks: Vec<_> = (1..=6).map(task).collect();
@@ -85,13 +77,13 @@ fn flip_bytes_in_sled(elements: u32, flips: usize) {
             put_back(home.path(), &files);
             fs::write(path, [&bytes[..at], &[bytes[at] ^ 0x10], &bytes[at + 1..]].concat()).unwrap();
             let place = format!("byte {at} of {}", path.display());
-            let damage = journal.shelf().and_then(|shelf| shelf.verify()).expect(&place).damage;
+            let damage = journal.lock().and_then(|locked| locked.verify()).expect(&place).damage;
             let harmed: Vec<_> = damage.iter().filter_map(|(task, _)| *task).collect();
             assert!(harmed.len() <= 1, "{place}: {damage:?}");
             let later = (id(9), record(&journal, id(9), id(9), "afterwards"));
-            let shelf = journal.shelf().unwrap();
+            let locked = journal.lock().unwrap();
             for (task, steps) in tasks.iter().chain([&later]).filter(|(task, _)| !harmed.contains(task)) {
-                assert!(shelf.conversation(*task).expect(&place)[0].steps == *steps, "{place}");
+                assert!(locked.conversation(*task).expect(&place)[0].steps == *steps, "{place}");
             }
             reported += usize::from(!damage.is_empty());
         }
@@ -113,17 +105,17 @@ fn a_flipped_byte_in_a_store_of_many_segments_costs_at_most_one_task() {
 fn a_crash_while_the_store_changes_loses_and_repeats_nothing() {
     let (home, journal) = fresh();
     let steps = [submitted(id(1), id(1), "twice"), ended(2)];
-    let (ahead, bytes) = crashed(home.path(), &steps);
-    journal.put_away().unwrap();
+    let (wal, bytes) = crashed(home.path(), &steps);
+    journal.checkpoint().unwrap();
     let folder = home.path().join("journal");
 
-    fs::write(&ahead, bytes).unwrap();
+    fs::write(&wal, bytes).unwrap();
     fs::write(folder.join("store/snap.FFFFFFFF.generating"), b"").unwrap();
     fs::rename(folder.join("store"), folder.join("store.old")).unwrap();
     fs::create_dir(folder.join("store.next")).unwrap();
-    assert_eq!(journal.shelf().unwrap().verify().unwrap().damage, []);
+    assert_eq!(journal.lock().unwrap().verify().unwrap().damage, []);
     assert_eq!(steps_of(&journal, id(1)), steps);
-    assert!(!ahead.exists() && !folder.join("store.next").exists());
+    assert!(!wal.exists() && !folder.join("store.next").exists());
 }
 
 #[test]
@@ -135,7 +127,7 @@ fn a_record_from_a_newer_ploy_is_named_and_left_alone() {
         let (path, bytes) = crashed(home.path(), &[submitted(id(1), id(1), "newer")]);
         let bytes = [bytes, newer].concat();
         fs::write(&path, &bytes).unwrap();
-        journal.put_away().unwrap();
+        journal.checkpoint().unwrap();
         let fault = journal.conversation(id(1)).unwrap_err().0.en;
         assert!(fault.contains(&format!("record 2 on: {why}")) && fault.contains("Update Ploy"), "{fault}");
         assert_eq!(fs::read(path).unwrap(), bytes);
@@ -176,9 +168,9 @@ proptest! {
 
         let base = crate::Summary::new(1, first.at, crate::task::submission(&first).unwrap());
         let frames = records.map(|record| wrap(&change(record))).concat();
-        let ahead = Ahead::parse([codec::to_frame(&base).unwrap(), frames].concat(), false).unwrap();
-        prop_assert_eq!(ahead.flaw.is_some(), ahead.records().count() < 3);
-        steps.extend(ahead.records().map(|record| codec::decode::<StoredStep>(record).unwrap().into_parts()));
+        let wal = Wal::parse([codec::to_frame(&base).unwrap(), frames].concat(), false).unwrap();
+        prop_assert_eq!(wal.flaw.is_some(), wal.records().count() < 3);
+        steps.extend(wal.records().map(|record| codec::decode::<StoredStep>(record).unwrap().into_parts()));
         for (step, _) in steps {
             prop_assert_eq!(decode(&encode(&step)), Ok(step));
         }

@@ -26,7 +26,7 @@ fn conversation() -> [Vec<Step>; 2] {
 }
 
 fn import(journal: &Journal, bytes: &[u8]) -> Result<Vec<TaskId>, String> {
-    let imported = Import::read(bytes).and_then(|import| journal.shelf()?.import(import, Timestamp(100)));
+    let imported = Import::read(bytes).and_then(|import| journal.lock()?.import(import, Timestamp(100)));
     imported.map_err(|fault| fault.0.en)
 }
 
@@ -41,11 +41,11 @@ fn an_imported_conversation_reads_the_same_and_never_goes_on() {
     assert_eq!(import(&journal, &export(&tasks)), Ok(vec![id(1), id(2)]));
     let records = journal.conversation(id(2)).unwrap();
     assert!(records.iter().zip(&tasks).all(|(record, steps)| record.imported && record.steps == *steps));
-    assert_eq!(journal.shelf().unwrap().pictures(id(2)).unwrap()[0].png, b"pixels");
+    assert_eq!(journal.lock().unwrap().pictures(id(2)).unwrap()[0].png, b"pixels");
     for (task, step) in [(id(2), ended(4)), (id(3), submitted(id(3), id(1), "follow-up"))] {
         assert!(journal.append(task, &step, Durability::Synced).unwrap_err().0.en.contains("was imported"));
     }
-    assert_eq!(journal.shelf().unwrap().expire(Timestamp(50)), Ok(Vec::new()));
+    assert_eq!(journal.lock().unwrap().expire(Timestamp(50)), Ok(Vec::new()));
     assert_eq!(import(&journal, &export(&tasks)), Ok(Vec::new()));
 }
 

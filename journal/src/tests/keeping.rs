@@ -2,7 +2,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use super::*;
 
-const DONE: Standing = Standing::Ended(Status::Answered);
+const DONE: RunState = RunState::Ended(Status::Answered);
 
 #[test]
 fn a_task_is_running_then_interrupted_then_ended_and_keeps_every_step() {
@@ -10,18 +10,18 @@ fn a_task_is_running_then_interrupted_then_ended_and_keeps_every_step() {
     let reader = Journal::new(home.path());
     let steps = [submitted(id(1), id(1), "one"), saw(1, 300), saw(2, 300), ended(9)];
     write(&journal, id(1), &steps[..2]);
-    assert_eq!(listed(&reader), [(id(1), Standing::Running)]);
+    assert_eq!(listed(&reader), [(id(1), RunState::Running)]);
     assert!(reader.append(id(1), &steps[2], Durability::Synced).unwrap_err().0.en.contains("is running"));
 
-    journal.put_away().unwrap();
-    assert_eq!(listed(&reader), [(id(1), Standing::Interrupted)]);
+    journal.checkpoint().unwrap();
+    assert_eq!(listed(&reader), [(id(1), RunState::Interrupted)]);
     write(&journal, id(1), &steps[2..3]);
     drop(journal);
-    assert_eq!(listed(&reader), [(id(1), Standing::Interrupted)]);
+    assert_eq!(listed(&reader), [(id(1), RunState::Interrupted)]);
     assert_eq!(steps_of(&reader, id(1)), steps[..3]);
 
     reader.append(id(1), &steps[3], Durability::Synced).unwrap();
-    reader.put_away().unwrap();
+    reader.checkpoint().unwrap();
     assert_eq!(listed(&reader), [(id(1), DONE)]);
     assert_eq!(steps_of(&reader, id(1)), steps);
     assert!(tree(&home.path().join("journal/ahead")).is_empty());
@@ -71,7 +71,7 @@ fn large_steps_leave_nothing_in_the_files_that_sled_never_syncs() {
     let (home, journal) = fresh();
     let steps = [submitted(id(1), id(1), &"🙂".repeat(5_000)), saw(1, 30_000)];
     write(&journal, id(1), &steps);
-    journal.put_away().unwrap();
+    journal.checkpoint().unwrap();
     assert_eq!(steps_of(&journal, id(1)), steps);
     assert!(tree(&home.path().join("journal/store/blobs")).is_empty());
 }
@@ -81,7 +81,7 @@ fn many_observations_of_a_large_window_take_under_a_megabyte() {
     let (home, journal) = fresh();
     write(&journal, id(1), &[submitted(id(1), id(1), "long")]);
     (0..120).for_each(|turn| write(&journal, id(1), &[saw(turn, 1_000)]));
-    journal.put_away().unwrap();
+    journal.checkpoint().unwrap();
     let bytes: usize = contents(home.path()).iter().map(|(_, bytes)| bytes.len()).sum();
     assert!(bytes < 1_000_000, "{bytes}");
     assert_eq!(steps_of(&journal, id(1))[120], saw(119, 1_000));
@@ -105,7 +105,7 @@ fn forgetting_takes_the_whole_conversation_off_the_disk() {
     let kept = record(&journal, id(2), id(2), "the shopping");
     journal.keep_picture(id(1), Ticket(1), b"the surprise pixels").unwrap();
     write(&journal, id(3), &[submitted(id(3), id(1), "the surprise cake")]);
-    assert!(journal.shelf().unwrap().forget(id(1)).unwrap_err().0.en.contains("is running"));
+    assert!(journal.lock().unwrap().forget(id(1)).unwrap_err().0.en.contains("is running"));
     drop(journal);
 
     let mut packer = crate::pack::Packer::default();
@@ -116,10 +116,10 @@ fn forgetting_takes_the_whole_conversation_off_the_disk() {
 
     let journal = Journal::new(home.path());
     write(&journal, id(4), &[submitted(id(4), id(2), "running meanwhile")]);
-    assert_eq!(journal.shelf().unwrap().forget(id(3)), Ok(vec![id(1), id(3)]));
+    assert_eq!(journal.lock().unwrap().forget(id(3)), Ok(vec![id(1), id(3)]));
     assert!(!traces.iter().any(on_disk));
     write(&journal, id(4), &[ended(5)]);
-    journal.put_away().unwrap();
+    journal.checkpoint().unwrap();
     assert_eq!(listed(&journal), [(id(2), DONE), (id(4), DONE)]);
     assert_eq!(steps_of(&journal, id(2)), kept);
 }
@@ -130,10 +130,10 @@ fn a_conversation_expires_only_when_all_of_it_is_old() {
     record(&journal, id(1), id(1), "old");
     record(&journal, id(2), id(2), "old, with a recent follow-up");
     write(&journal, id(3), &[submitted(id(3), id(2), "recent"), ended(100)]);
-    journal.put_away().unwrap();
+    journal.checkpoint().unwrap();
     write(&journal, id(4), &[submitted(id(4), id(4), "old, but running")]);
-    assert_eq!(journal.shelf().unwrap().expire(Timestamp(50)), Ok(vec![id(1)]));
-    assert_eq!(listed(&journal), [(id(2), DONE), (id(3), DONE), (id(4), Standing::Running)]);
+    assert_eq!(journal.lock().unwrap().expire(Timestamp(50)), Ok(vec![id(1)]));
+    assert_eq!(listed(&journal), [(id(2), DONE), (id(3), DONE), (id(4), RunState::Running)]);
 }
 
 #[test]
@@ -150,14 +150,14 @@ fn writers_and_readers_at_once_lose_nothing() {
             });
         }
     });
-    let found = journal.shelf().unwrap().verify().unwrap();
+    let found = journal.lock().unwrap().verify().unwrap();
     assert_eq!((found.tasks, found.records, found.damage), (18, 54, Vec::new()));
 }
 
 #[test]
 fn the_task_to_resume_is_the_newest_interrupted_one_whose_conversation_has_not_moved_on() {
     let (home, journal) = fresh();
-    let latest = || journal.shelf().unwrap().latest_interrupted().unwrap();
+    let latest = || journal.lock().unwrap().latest_interrupted().unwrap();
     assert_eq!(latest(), None);
     for number in [1, 2] {
         write(&Journal::new(home.path()), id(number), &[submitted(id(number), id(number), "left")]);
@@ -167,6 +167,6 @@ fn the_task_to_resume_is_the_newest_interrupted_one_whose_conversation_has_not_m
         write(&journal, id(number), &[submitted(id(number), id(2), "later"), ended(2)]);
     }
     assert_eq!(latest(), Some(id(1)));
-    journal.put_away().unwrap();
+    journal.checkpoint().unwrap();
     assert_eq!(latest(), Some(id(1)));
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::generate::every_kind;
 use super::*;
-use crate::store::Entry;
+use crate::database::Entry;
 
 #[derive(Serialize, Deserialize)]
 enum Sample {

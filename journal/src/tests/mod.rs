@@ -2,6 +2,7 @@
 
 mod damage;
 mod exports;
+mod forgetting;
 mod generate;
 mod keeping;
 mod layout;
@@ -21,7 +22,7 @@ use tempfile::TempDir;
 use crate::codec::{self, StoredStep};
 use crate::flaw::Flaw;
 use crate::frame::Body;
-use crate::{Durability, Journal, Standing};
+use crate::{Durability, Journal, RunState};
 
 /// How many times the usual number of cases to try.
 fn effort() -> usize {
@@ -110,11 +111,11 @@ fn write(journal: &Journal, task: TaskId, steps: &[Step]) {
     steps.iter().for_each(|step| journal.append(task, step, Durability::Buffered).unwrap());
 }
 
-/// Records a whole short task, and puts it away.
+/// Records a whole short task, and moves it to the store.
 fn record(journal: &Journal, task: TaskId, conversation: TaskId, request: &str) -> Vec<Step> {
     let steps = vec![submitted(task, conversation, request), saw(task.0[1].into(), 12), ended(3)];
     write(journal, task, &steps);
-    journal.put_away().unwrap();
+    journal.checkpoint().unwrap();
     steps
 }
 
@@ -122,8 +123,8 @@ fn steps_of(journal: &Journal, task: TaskId) -> Vec<Step> {
     journal.conversation(task).unwrap().into_iter().find(|record| record.id == task).unwrap().steps
 }
 
-fn listed(journal: &Journal) -> Vec<(TaskId, Standing)> {
-    journal.shelf().unwrap().list().unwrap().iter().map(|task| (task.id, task.standing)).collect()
+fn listed(journal: &Journal) -> Vec<(TaskId, RunState)> {
+    journal.lock().unwrap().list().unwrap().iter().map(|task| (task.id, task.state)).collect()
 }
 
 /// Every file and folder under this one.
@@ -137,6 +138,14 @@ fn tree(folder: &Path) -> Vec<PathBuf> {
 fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let files = tree(folder).into_iter().filter(|path| path.is_file());
     files.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+}
+
+fn put_back(home: &Path, files: &[(PathBuf, Vec<u8>)]) {
+    fs::remove_dir_all(home.join("journal")).unwrap();
+    for (path, bytes) in files {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
 }
 
 fn holds(haystack: &[u8], needle: &[u8]) -> bool {

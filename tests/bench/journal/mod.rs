@@ -67,7 +67,7 @@ fn long_tasks(what: &str, count: u64, elements: u64, has_targets: bool) -> [Row;
             journal.append(id(number), &step, Durability::Buffered).unwrap();
         }
         plain += bytes_in(&ploy.home().join("journal/ahead"));
-        journal.put_away().unwrap();
+        journal.checkpoint().unwrap();
     }
     let stored = Row::new(format!("Disk for {what}"), Figure::Bytes(bytes_in(ploy.home())));
     let stored = stored.peer("its records, unpacked", Figure::Bytes(plain));
@@ -114,7 +114,7 @@ fn add_short_tasks(ploy: &Ploy, numbers: std::ops::Range<u64>) {
     }
     export.finish().unwrap();
     Journal::new(ploy.home())
-        .shelf()
+        .lock()
         .unwrap()
         .import(Import::read(&bytes[..]).unwrap(), Timestamp(0))
         .unwrap();

@@ -154,7 +154,7 @@ fn old_conversations_expire_only_once_a_retention_is_set() {
     (submission.task, submission.conversation, submission.request) = (old, old, "nine days ago".into());
     step.at.0 -= 9 * 24 * 3_600 * 1_000_000;
     journal.append(old, &step, Durability::Synced).unwrap();
-    journal.put_away().unwrap();
+    journal.checkpoint().unwrap();
 
     assert_eq!(listed(&ploy).len(), 2);
     ploy.output(&["settings", "set", "retention_days", "10"]).ok();

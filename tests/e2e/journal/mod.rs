@@ -3,6 +3,7 @@
 mod clock;
 mod commands;
 mod crashes;
+mod full_disk;
 mod permission;
 mod replay;
 mod rerun;

@@ -68,7 +68,7 @@ fn record(folder: &Path) {
     assert_eq!(run.finish_answering("allow").outcomes(), ["done"; 3]);
     export("web.jsonl");
 
-    // A killed task stays in its write-ahead file, so that format has a sample too.
+    // A killed task stays in its write-ahead log, so that format has a sample too.
     chat(&ploy, "olá", "Olá!", &[]);
     let model = Model::script([Step::Hang]);
     let run = ploy.run(&model, "e depois?", &["--continue", "last"]);

@@ -128,11 +128,11 @@ impl App {
             Ask::Search { words } => self.library.search = words,
             Ask::Rename { key, title } => {
                 let title = clip(&one_line(&title), MAX_TITLE_CHARS);
-                self.library.journal.shelf()?.rename(id(&key)?, title.trim())?;
+                self.library.journal.lock()?.rename(id(&key)?, title.trim())?;
                 self.refresh();
             }
             Ask::Forget { key } => {
-                self.library.journal.shelf()?.forget(id(&key)?)?;
+                self.library.journal.lock()?.forget(id(&key)?)?;
                 self.shots.retain(|_, (shown, _)| *shown != key);
                 self.refresh();
             }
@@ -251,7 +251,7 @@ impl App {
         let steps = live.or(record.map(|record| &record.steps)).ok_or_else(gone)?;
         let (mut detail, looks) = moment::detail(steps, call, self.lang);
         if with_picture && !looks.is_empty() {
-            let pictures = self.library.journal.shelf()?.pictures(task)?;
+            let pictures = self.library.journal.lock()?.pictures(task)?;
             let picture = pictures.iter().rfind(|picture| looks.contains(&picture.ticket));
             detail["picture"] = picture.map(|picture| data_url("image/png", &picture.png)).into();
         }

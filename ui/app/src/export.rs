@@ -11,9 +11,9 @@ use ploy_runtime::text::Fault;
 /// Writes a new file in the person's Downloads folder, which only they can read, and gives its path.
 pub fn save(journal: &Journal, task: TaskId) -> Result<PathBuf, Fault> {
     let records = journal.conversation(task)?;
-    let shelf = journal.shelf()?;
-    let pictures = records.iter().map(|record| shelf.pictures(record.id)).collect::<Result<Vec<_>, _>>()?;
-    drop(shelf);
+    let locked = journal.lock()?;
+    let pictures = records.iter().map(|record| locked.pictures(record.id)).collect::<Result<Vec<_>, _>>()?;
+    drop(locked);
     let folder = dirs::download_dir().filter(|it| it.is_dir()).or_else(dirs::home_dir).unwrap_or_default();
     let write = || -> io::Result<PathBuf> {
         let prefix = format!("ploy-{task}-");

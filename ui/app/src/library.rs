@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use ploy_actors::task::check_resumable;
-use ploy_journal::{Journal, Standing, Summary, TaskRecord};
+use ploy_journal::{Journal, RunState, Summary, TaskRecord};
 use ploy_runtime::event::{Driver, Step};
 use ploy_runtime::ids::{TaskId, Timestamp};
 use ploy_runtime::text::{Fault, Lang};
@@ -45,22 +45,22 @@ impl Library {
 
     pub fn reload(&mut self, lang: Lang) -> Result<(), Fault> {
         (self.records, self.turns) = Default::default();
-        let shelf = self.journal.shelf()?;
-        (self.summaries, self.titles) = (shelf.list()?, shelf.titles()?);
+        let locked = self.journal.lock()?;
+        (self.summaries, self.titles) = (locked.list()?, locked.titles()?);
         let open = self.open.as_deref().filter(|key| self.has(key)).and_then(TaskId::parse);
-        self.records = open.map(|task| shelf.conversation(task)).transpose()?.unwrap_or_default();
-        drop(shelf);
+        self.records = open.map(|task| locked.conversation(task)).transpose()?.unwrap_or_default();
+        drop(locked);
         self.turns =
             self.records.iter().map(|record| (record.id.to_string(), self.turn(record, lang))).collect();
         Ok(())
     }
 
     fn turn(&self, record: &TaskRecord, lang: Lang) -> Value {
-        let state = if record.standing == Standing::Running { "running" } else { "interrupted" };
+        let state = if record.state == RunState::Running { "running" } else { "interrupted" };
         let mut turn = turn::view(&record.steps, state, lang);
         let is_an_agents = record.submission().is_none_or(|it| matches!(it.driver, Driver::Agent { .. }));
         let is_resumable =
-            record.standing == Standing::Interrupted && check_resumable(record.id, &self.records).is_ok();
+            record.state == RunState::Interrupted && check_resumable(record.id, &self.records).is_ok();
         turn["id"] = record.id.to_string().into();
         turn["resumable"] = (!is_an_agents && is_resumable).into();
         turn["imported"] = record.imported.into();
@@ -83,12 +83,12 @@ impl Library {
     }
 
     pub fn conversation_of(&self, task: TaskId) -> Option<TaskId> {
-        self.journal.shelf().and_then(|shelf| shelf.summary(task)).map(|summary| summary.conversation).ok()
+        self.journal.lock().and_then(|locked| locked.summary(task)).map(|summary| summary.conversation).ok()
     }
 
     /// What the journal holds of a task just now.
     pub fn steps(&self, task: TaskId) -> Vec<Step> {
-        let record = self.journal.shelf().and_then(|shelf| shelf.record(&shelf.summary(task)?));
+        let record = self.journal.lock().and_then(|locked| locked.record(&locked.summary(task)?));
         record.map(|record| record.steps).unwrap_or_default()
     }
 
@@ -102,7 +102,7 @@ impl Library {
         };
         for task in &self.summaries {
             let state =
-                if task.standing == Standing::Interrupted && !task.imported { "interrupted" } else { "" };
+                if task.state == RunState::Interrupted && !task.imported { "interrupted" } else { "" };
             add(task.conversation.to_string(), task.request.as_str(), task.updated, state);
         }
         live.for_each(|live| add(live.key.clone(), live.request(), Timestamp(i64::MAX), live.state()));

@@ -10,7 +10,7 @@ use ploy_actors::browser::try_search;
 use ploy_actors::home::Home;
 use ploy_actors::ports::Stop;
 use ploy_actors::settings::{Settings, SettingsFile};
-use ploy_journal::{Journal, Standing};
+use ploy_journal::{Journal, RunState};
 use ploy_runtime::text::{Fault, Text};
 use ploy_runtime::{fault, text};
 use serde_json::json;
@@ -154,8 +154,8 @@ fn settings_file(file: &SettingsFile, home: &Path) -> Finding {
 }
 
 fn journal(home: &Path) -> Check {
-    let shelf = Journal::new(home).shelf()?;
-    let verification = shelf.verify()?;
+    let locked = Journal::new(home).lock()?;
+    let verification = locked.verify()?;
     if let Some((_, Fault(first))) = verification.damage.into_iter().next() {
         let rest = text!(
             "`ploy journal verify` lists all the damage.",
@@ -165,7 +165,7 @@ fn journal(home: &Path) -> Check {
     }
     let tasks = verification.tasks;
     let interrupted =
-        shelf.list()?.iter().filter(|task| task.standing == Standing::Interrupted && !task.imported).count();
+        locked.list()?.iter().filter(|task| task.state == RunState::Interrupted && !task.imported).count();
     Ok(Finding::Fine(text!(
         "No damage. Tasks: {tasks}, of which interrupted: {interrupted}",
         "Sem danos. Tarefas: {tasks}, das quais interrompidas: {interrupted}"

@@ -6,7 +6,7 @@ use ploy_actors::home::Home;
 use ploy_actors::ports::Model;
 use ploy_actors::rerun::Rerun;
 use ploy_actors::task::{Opening, Order, check_resumable};
-use ploy_journal::{Journal, Shelf};
+use ploy_journal::{Journal, LockedJournal};
 use ploy_runtime::event::Driver;
 use ploy_runtime::ids::TaskId;
 use ploy_runtime::machine::State;
@@ -29,10 +29,10 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     let home = Home::locate()?;
-    let shelf = Journal::new(home.path()).shelf()?;
-    let task = args.task.map_or_else(|| latest_interrupted(&shelf), |name| shelf.resolve(&name))?;
-    let conversation = shelf.whole_conversation(task)?;
-    drop(shelf);
+    let locked = Journal::new(home.path()).lock()?;
+    let task = args.task.map_or_else(|| latest_interrupted(&locked), |name| locked.resolve(&name))?;
+    let conversation = locked.whole_conversation(task)?;
+    drop(locked);
     check_resumable(task, &conversation)?;
     let state = State::fold(conversation.iter().flat_map(|record| &record.steps));
     let context = &context.following(state.submission().map_or("", |it| &it.request));
@@ -63,8 +63,8 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     )
 }
 
-fn latest_interrupted(shelf: &Shelf) -> Result<TaskId, Fault> {
-    shelf.latest_interrupted()?.ok_or_else(|| {
+fn latest_interrupted(locked: &LockedJournal) -> Result<TaskId, Fault> {
+    locked.latest_interrupted()?.ok_or_else(|| {
         fault!(
             "No task is waiting to be resumed. `ploy journal list` shows them all.",
             "Nenhuma tarefa está à espera de ser retomada. `ploy journal list` mostra-as todas."

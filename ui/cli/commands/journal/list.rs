@@ -1,7 +1,7 @@
 //! `ploy journal list` and `search`.
 
 use jiff::tz::TimeZone;
-use ploy_journal::{Journal, Standing, Summary};
+use ploy_journal::{Journal, RunState, Summary};
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::{Event, Input, Reply, Status};
 use ploy_runtime::ids::Timestamp;
@@ -17,7 +17,7 @@ use crate::output;
 const MAX_SHOWN_CHARS: usize = 100;
 
 pub fn list(journal: &Journal, json: bool, context: &Context) -> Result<(), Fault> {
-    let tasks = journal.shelf()?.list()?;
+    let tasks = journal.lock()?.list()?;
     if tasks.is_empty() && !json {
         context.say(&text!("The journal has no tasks yet.", "O diário ainda não tem tarefas."));
     }
@@ -27,11 +27,11 @@ pub fn list(journal: &Journal, json: bool, context: &Context) -> Result<(), Faul
 
 /// `words` are folded.
 pub fn search(journal: &Journal, words: &str, json: bool, context: &Context) -> Result<(), Fault> {
-    let shelf = journal.shelf()?;
-    let tasks = shelf.list()?;
+    let locked = journal.lock()?;
+    let tasks = locked.list()?;
     let (mut found, mut damage) = (Vec::new(), Vec::new());
     for task in &tasks {
-        let record = shelf.record(task)?;
+        let record = locked.record(task)?;
         let mut texts = record.steps.iter().flat_map(|step| &step.events).flat_map(searchable);
         if let Some(text) = texts.find(|text| fold(text).contains(words)) {
             let line = text.lines().find(|line| fold(line).contains(words)).unwrap_or(&text);
@@ -39,7 +39,7 @@ pub fn search(journal: &Journal, words: &str, json: bool, context: &Context) -> 
         }
         damage.extend(record.damage);
     }
-    drop(shelf);
+    drop(locked);
     damage.iter().for_each(|fault| context.warn(&fault.0));
     if found.is_empty() && !json {
         context.say(&text!("No task has those words.", "Nenhuma tarefa tem essas palavras."));
@@ -77,7 +77,7 @@ fn print<'a>(tasks: impl Iterator<Item = (&'a Summary, Option<String>)>, json: b
             let mut fields = json!({
                 "task": task.id.to_string(),
                 "request": task.request,
-                "status": standing_name(task.standing),
+                "status": state_name(task.state),
                 "at": rfc3339(task.started),
                 "conversation": task.conversation.to_string(),
                 "imported": task.imported,
@@ -91,7 +91,7 @@ fn print<'a>(tasks: impl Iterator<Item = (&'a Summary, Option<String>)>, json: b
     let zone = TimeZone::system();
     let mut table = String::new();
     for (task, found) in tasks {
-        let label = standing_label(task.standing, task.imported);
+        let label = state_label(task.state, task.imported);
         let (label, request) = (label.get(context.lang), clip(&one_line(&task.request), MAX_SHOWN_CHARS));
         table += &format!("{}  {}  {label:13}  {request}\n", task.id, local_time(task.started, &zone));
         table.extend(found.filter(|found| *found != request).map(|found| format!("    │ {found}\n")));
@@ -104,22 +104,22 @@ pub fn local_time(at: Timestamp, zone: &TimeZone) -> String {
     zone.to_datetime(at).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
-fn standing_name(standing: Standing) -> &'static str {
-    match standing {
-        Standing::Running => "running",
-        Standing::Interrupted => "interrupted",
-        Standing::Ended(status) => status.name(),
+fn state_name(state: RunState) -> &'static str {
+    match state {
+        RunState::Running => "running",
+        RunState::Interrupted => "interrupted",
+        RunState::Ended(status) => status.name(),
     }
 }
 
-pub fn standing_label(standing: Standing, imported: bool) -> Text {
-    let label = match standing {
-        Standing::Running => text!("Running", "Em curso"),
-        Standing::Interrupted => text!("Interrupted", "Interrompida"),
-        Standing::Ended(Status::Unverified) => text!("Unverified", "Por verificar"),
-        Standing::Ended(Status::Answered) => text!("Answered", "Respondida"),
-        Standing::Ended(Status::Failed) => text!("Failed", "Falhou"),
-        Standing::Ended(Status::Stopped) => text!("Stopped", "Parada"),
+pub fn state_label(state: RunState, imported: bool) -> Text {
+    let label = match state {
+        RunState::Running => text!("Running", "Em curso"),
+        RunState::Interrupted => text!("Interrupted", "Interrompida"),
+        RunState::Ended(Status::Unverified) => text!("Unverified", "Por verificar"),
+        RunState::Ended(Status::Answered) => text!("Answered", "Respondida"),
+        RunState::Ended(Status::Failed) => text!("Failed", "Falhou"),
+        RunState::Ended(Status::Stopped) => text!("Stopped", "Parada"),
     };
     if imported { label.then(text!("(imported)", "(importada)")) } else { label }
 }

@@ -119,9 +119,9 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
             report(transfer::import(&journal, &file)?, "imported", text!("Imported:", "Importado:"));
         }
         Action::Forget { task } => {
-            let shelf = journal.shelf()?;
-            let task = shelf.resolve(&task)?;
-            report(shelf.forget(task)?, "forgotten", text!("Forgotten:", "Esquecido:"));
+            let locked = journal.lock()?;
+            let task = locked.resolve(&task)?;
+            report(locked.forget(task)?, "forgotten", text!("Forgotten:", "Esquecido:"));
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -143,19 +143,19 @@ pub fn open(context: &Context) -> Result<Journal, Fault> {
 
 /// A task, as far as it can be read, and its screenshots.
 pub fn load(journal: &Journal, name: &str) -> Result<(Replay, Vec<Picture>), Fault> {
-    let shelf = journal.shelf()?;
-    let task = shelf.resolve(name)?;
-    let replay = Replay::new(shelf.conversation(task)?, task).ok_or_else(|| {
+    let locked = journal.lock()?;
+    let task = locked.resolve(name)?;
+    let replay = Replay::new(locked.conversation(task)?, task).ok_or_else(|| {
         fault!(
             "Task {task} is missing from its conversation. Run `ploy journal verify`.",
             "A tarefa {task} falta na sua conversa. Corre `ploy journal verify`."
         )
     })?;
-    Ok((replay, shelf.pictures(task)?))
+    Ok((replay, locked.pictures(task)?))
 }
 
 fn verify(journal: &Journal, json: bool, context: &Context) -> Result<ExitCode, Fault> {
-    let found = journal.shelf()?.verify()?;
+    let found = journal.lock()?.verify()?;
     let (tasks, records, faults) = (found.tasks, found.records, found.damage.len());
     if json {
         let describe = |(task, Fault(why)): &(Option<TaskId>, Fault)| json!({ "task": task.map(|task| task.to_string()), "message": why.get(context.lang) });

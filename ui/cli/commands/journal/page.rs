@@ -12,7 +12,7 @@ use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::view::{card_lines, rfc3339};
 
-use super::list::standing_label;
+use super::list::state_label;
 
 const STYLE: &str = include_str!("page.css");
 /// Every text is escaped. Should that ever fail, the page still may not run or fetch anything.
@@ -25,7 +25,7 @@ pub fn write(replay: &Replay, pictures: &[Picture], lang: Lang) -> String {
     let task = record.id;
     let title = say(text!("Ploy task {task}", "Tarefa {task} do Ploy"));
     let request = escape(record.submission().map_or("", |submission| &submission.request));
-    let standing = say(standing_label(record.standing, record.imported));
+    let state = say(state_label(record.state, record.imported));
     let started = record.steps.first().map(|step| rfc3339(step.at)).unwrap_or_default();
     let version = env!("CARGO_PKG_VERSION");
 
@@ -72,7 +72,7 @@ pub fn write(replay: &Replay, pictures: &[Picture], lang: Lang) -> String {
 <style>{STYLE}</style>
 <p class=note>{title} · {started} · Ploy {version}</p>
 <h1>{request}</h1>
-<p><b>{standing}</b> · {replayed}</p>
+<p><b>{state}</b> · {replayed}</p>
 {result}
 <ul>{totals}</ul>
 <table>

@@ -8,7 +8,7 @@ use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::view::{JsonView, card_lines, progress_lines};
 
-use super::list::{local_time, standing_label};
+use super::list::{local_time, state_label};
 use crate::context::Context;
 use crate::output;
 
@@ -22,8 +22,8 @@ pub fn story(replay: &Replay, context: &Context) {
     let record = &replay.record;
     let started =
         record.steps.first().map(|step| local_time(step.at, &TimeZone::system())).unwrap_or_default();
-    let (task, standing) = (record.id, standing_label(record.standing, record.imported));
-    context.say(&text!("Task {task}, {started}: {it}", "Tarefa {task}, {started}: {it}", it = standing));
+    let (task, state) = (record.id, state_label(record.state, record.imported));
+    context.say(&text!("Task {task}, {started}: {it}", "Tarefa {task}, {started}: {it}", it = state));
     for entry in replay.timeline() {
         let mut time = seconds(entry.since_start);
         for line in entry.step.events.iter().flat_map(lines) {

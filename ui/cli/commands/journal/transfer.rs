@@ -11,10 +11,10 @@ use ploy_runtime::text::Fault;
 
 /// Of a damaged conversation, what can be read is written before the damage is reported.
 pub fn export(journal: &Journal, task: &str) -> Result<(), Fault> {
-    let shelf = journal.shelf()?;
-    let records = shelf.conversation(shelf.resolve(task)?)?;
-    let pictures = records.iter().map(|record| shelf.pictures(record.id)).collect::<Result<Vec<_>, _>>()?;
-    drop(shelf);
+    let locked = journal.lock()?;
+    let records = locked.conversation(locked.resolve(task)?)?;
+    let pictures = records.iter().map(|record| locked.pictures(record.id)).collect::<Result<Vec<_>, _>>()?;
+    drop(locked);
     let write = || {
         let mut export = Export::start(BufWriter::new(io::stdout().lock()))?;
         records
@@ -45,5 +45,5 @@ pub fn import(journal: &Journal, file: &Path) -> Result<Vec<TaskId>, Fault> {
             )
         })?))
     }?;
-    journal.shelf()?.import(import, Timestamp(jiff::Timestamp::now().as_microsecond()))
+    journal.lock()?.import(import, Timestamp(jiff::Timestamp::now().as_microsecond()))
 }

@@ -9,54 +9,55 @@ use ploy_runtime::fault;
 use ploy_runtime::ids::TaskId;
 use ploy_runtime::text::Fault;
 
-use crate::ahead::Ahead;
 use crate::codec::{self, StoredStep};
+use crate::database::StoredTasks;
 use crate::flaw::Flaw;
 use crate::pictures::{self, Picture};
 use crate::store::Store;
-use crate::task::{Standing, Summary, TaskRecord};
-use crate::vault::Vault;
+use crate::task::{RunState, Summary, TaskRecord};
+use crate::wal::Wal;
 use crate::{disk, faults, pack};
 
-const AHEAD: &str = "ahead";
+pub(crate) const WAL_FOLDER: &str = "ahead";
 
-/// Every task, in sled or still in a write-ahead file. Other processes wait while it is open, though a
+/// Every task, in the store or still in a write-ahead log. Other processes wait while it is open, though a
 /// running task goes on appending, so drop it before anything slow, such as writing to a pipe.
-pub struct Shelf {
+pub struct LockedJournal {
     pub(crate) folder: PathBuf,
-    pub(crate) vault: Vault,
-    pub(crate) ahead: BTreeMap<TaskId, Ahead>,
-    /// Write-ahead files whose first frame is damaged.
+    pub(crate) store: Store,
+    pub(crate) wals: BTreeMap<TaskId, Wal>,
+    /// Write-ahead logs whose first frame is damaged.
     pub(crate) unreadable: BTreeMap<TaskId, Flaw>,
     _lock: File,
 }
 
-impl Shelf {
+impl LockedJournal {
     pub(crate) fn open(folder: &Path) -> io::Result<Self> {
         disk::make_folder(folder)?;
         let lock = disk::lock(&folder.join("lock"))?;
-        let vault = Vault::new(folder)?;
+        let store = Store::new(folder)?;
         let (mut whole, mut unreadable) = (BTreeMap::new(), BTreeMap::new());
-        for (name, path) in disk::entries(&folder.join(AHEAD))? {
+        for (name, path) in disk::entries(&folder.join(WAL_FOLDER))? {
             let Some(task) = TaskId::parse(&name) else { continue };
-            let stored_steps = || vault.ask(|store| Ok(store.find(task)?.map_or(0, |stored| stored.steps)));
-            match Ahead::read(&path)? {
+            let stored_steps = || store.read(|store| Ok(store.find(task)?.map_or(0, |stored| stored.steps)));
+            match Wal::read(&path)? {
                 Err(Flaw::CutOff) => fs::remove_file(path)?,
                 Err(flaw) => _ = unreadable.insert(task, flaw),
                 // A crash came between putting its steps in sled and removing the file.
-                Ok(ahead) if stored_steps()? > ahead.base.steps => {
-                    vault.write(|_| Ok(()))?;
-                    fs::remove_file(path)?;
-                }
-                Ok(ahead) => _ = whole.insert(task, ahead),
+                Ok(wal) if stored_steps()? > wal.base.steps => match store.write(|_| Ok(())) {
+                    // Until they are committed there, the log counts.
+                    Err(error) if disk::is_full(&error) => _ = whole.insert(task, wal),
+                    committed => committed.and_then(|()| fs::remove_file(path))?,
+                },
+                Ok(wal) => _ = whole.insert(task, wal),
             }
         }
-        Ok(Self { folder: folder.to_owned(), vault, ahead: whole, unreadable, _lock: lock })
+        Ok(Self { folder: folder.to_owned(), store, wals: whole, unreadable, _lock: lock })
     }
 
     /// Every task, oldest first.
     pub fn list(&self) -> Result<Vec<Summary>, Fault> {
-        Ok(self.with_ahead(self.ask(|store| store.summaries().collect())?, |_| true))
+        Ok(self.with_wals(self.read(|store| store.summaries().collect())?, |_| true))
     }
 
     /// Finds a task by its id, a unique prefix of it, or `last`.
@@ -72,8 +73,8 @@ impl Shelf {
         }
         let lowest = TaskId::parse(&format!("{wanted:0<12}")).filter(|_| !wanted.is_empty());
         let lowest = lowest.ok_or_else(|| faults::unknown(name))?;
-        let stored = self.ask(|store| store.ids_from(lowest).take(2).collect::<io::Result<Vec<_>>>())?;
-        let candidates = stored.iter().chain(self.ahead.keys()).chain(self.unreadable.keys());
+        let stored = self.read(|store| store.ids_from(lowest, 2))?;
+        let candidates = stored.iter().chain(self.wals.keys()).chain(self.unreadable.keys());
         let matches: BTreeSet<_> = candidates.filter(|id| id.to_string().starts_with(&wanted)).collect();
         match Vec::from_iter(matches)[..] {
             [] => Err(faults::unknown(name)),
@@ -88,11 +89,11 @@ impl Shelf {
     /// The newest task that waits to be resumed. It reads about as far back as that task lies.
     pub fn latest_interrupted(&self) -> Result<Option<TaskId>, Fault> {
         for count in [16, 1_024, usize::MAX] {
-            let stored: Vec<_> = self.ask(|store| store.summaries().rev().take(count).collect())?;
+            let stored: Vec<_> = self.read(|store| store.summaries().rev().take(count).collect())?;
             let oldest = stored.get(count - 1).map_or(0, |summary| summary.number);
             let mut moved_on = BTreeSet::new();
-            let found = self.with_ahead(stored, |task| task.number >= oldest).into_iter().rfind(|task| {
-                moved_on.insert(task.conversation) && task.standing == Standing::Interrupted && !task.imported
+            let found = self.with_wals(stored, |task| task.number >= oldest).into_iter().rfind(|task| {
+                moved_on.insert(task.conversation) && task.state == RunState::Interrupted && !task.imported
             });
             if found.is_some() || oldest == 0 {
                 return Ok(found.map(|task| task.id));
@@ -117,18 +118,18 @@ impl Shelf {
     }
 
     pub fn record(&self, summary: &Summary) -> Result<TaskRecord, Fault> {
-        let ahead = self.ahead.get(&summary.id);
-        let stored = ahead.map_or(summary, |ahead| &ahead.base);
+        let wal = self.wals.get(&summary.id);
+        let stored = wal.map_or(summary, |wal| &wal.base);
         let mut steps = Vec::new();
-        let mut flaw = pack::unpack(&self.ask(|store| store.packs(stored))?, &mut steps).err();
+        let mut flaw = pack::unpack(&self.read(|store| store.chunks(stored))?.concat(), &mut steps).err();
         if steps.len() < stored.steps as usize && flaw.is_none_or(|flaw| flaw == Flaw::CutOff) {
             flaw = Some(Flaw::Missing);
         }
-        if let (Some(ahead), None) = (ahead, flaw) {
+        if let (Some(wal), None) = (wal, flaw) {
             steps.extend(
-                ahead.records().map_while(|record| codec::decode(record).map(StoredStep::into_parts).ok()),
+                wal.records().map_while(|record| codec::decode(record).map(StoredStep::into_parts).ok()),
             );
-            flaw = ahead.flaw;
+            flaw = wal.flaw;
         }
         let flaw = flaw.or(self.unreadable.get(&summary.id).copied());
         let damage = flaw.map(|flaw| faults::damaged(summary.id, steps.len(), flaw));
@@ -137,7 +138,7 @@ impl Shelf {
             id: summary.id,
             steps,
             rules,
-            standing: summary.standing,
+            state: summary.state,
             imported: summary.imported,
             damage,
         })
@@ -149,18 +150,18 @@ impl Shelf {
     }
 
     pub(crate) fn find(&self, task: TaskId) -> Result<Option<Summary>, Fault> {
-        if let Some(ahead) = self.ahead.get(&task) {
-            return Ok(Some(ahead.summary.clone()));
+        if let Some(wal) = self.wals.get(&task) {
+            return Ok(Some(wal.summary.clone()));
         }
-        match (self.ask(|store| store.find(task))?, self.unreadable.get(&task)) {
+        match (self.read(|store| store.find(task))?, self.unreadable.get(&task)) {
             (None, Some(&flaw)) => Err(faults::damaged(task, 0, flaw)),
             (stored, _) => Ok(stored),
         }
     }
 
     pub(crate) fn members(&self, conversation: TaskId) -> Result<Vec<Summary>, Fault> {
-        let stored = self.ask(|store| store.members(conversation))?;
-        Ok(self.with_ahead(stored, |summary| summary.conversation == conversation))
+        let stored = self.read(|store| store.members(conversation))?;
+        Ok(self.with_wals(stored, |summary| summary.conversation == conversation))
     }
 
     pub(crate) fn next_number(&self) -> Result<u64, Fault> {
@@ -168,27 +169,31 @@ impl Shelf {
     }
 
     fn newest(&self) -> Result<Option<Summary>, Fault> {
-        let stored = self.ask(|store| store.summaries().next_back().transpose())?;
-        Ok(self.with_ahead(Vec::from_iter(stored), |_| true).pop())
+        let stored = self.read(|store| store.summaries().next_back().transpose())?;
+        Ok(self.with_wals(Vec::from_iter(stored), |_| true).pop())
     }
 
-    /// Brings stored summaries up to date with the write-ahead files that `wanted` picks.
-    fn with_ahead(&self, mut summaries: Vec<Summary>, wanted: impl Fn(&Summary) -> bool) -> Vec<Summary> {
-        summaries.retain(|summary| !self.ahead.contains_key(&summary.id));
-        summaries.extend(self.ahead.values().map(|ahead| ahead.summary.clone()).filter(wanted));
+    /// Brings stored summaries up to date with the write-ahead logs that `wanted` picks.
+    pub(crate) fn with_wals(
+        &self,
+        mut summaries: Vec<Summary>,
+        wanted: impl Fn(&Summary) -> bool,
+    ) -> Vec<Summary> {
+        summaries.retain(|summary| !self.wals.contains_key(&summary.id));
+        summaries.extend(self.wals.values().map(|wal| wal.summary.clone()).filter(wanted));
         summaries.sort_by_key(|summary| summary.number);
         summaries
     }
 
-    fn ask<T: Default>(&self, question: impl Fn(&Store) -> io::Result<T>) -> Result<T, Fault> {
-        self.vault.ask(question).map_err(|error| self.fault(&error))
+    fn read<T: Default>(&self, query: impl Fn(&dyn StoredTasks) -> io::Result<T>) -> Result<T, Fault> {
+        self.store.read(query).map_err(|error| self.fault(&error))
     }
 
     pub(crate) fn fault(&self, error: &io::Error) -> Fault {
         faults::disk(&self.folder, error)
     }
 
-    pub(crate) fn ahead_path(&self, task: TaskId) -> PathBuf {
-        self.folder.join(AHEAD).join(task.to_string())
+    pub(crate) fn wal_path(&self, task: TaskId) -> PathBuf {
+        self.folder.join(WAL_FOLDER).join(task.to_string())
     }
 }

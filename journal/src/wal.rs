@@ -1,4 +1,4 @@
-//! A task's write-ahead file: its summary as sled has it, then a frame for each step since.
+//! A task's write-ahead log: its summary as sled has it, then a frame for each step since.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -9,10 +9,10 @@ use crate::codec::{self, StoredStep};
 use crate::disk;
 use crate::flaw::Flaw;
 use crate::frame::{self, Body};
-use crate::task::{Standing, Summary};
+use crate::task::{RunState, Summary};
 
-/// What a write-ahead file holds. Its steps stay encoded, which takes a third of the memory.
-pub(crate) struct Ahead {
+/// What a write-ahead log holds. Its steps stay encoded, which takes a third of the memory.
+pub(crate) struct Wal {
     /// The task before these steps.
     pub base: Summary,
     /// The task after them.
@@ -25,7 +25,7 @@ pub(crate) struct Ahead {
     bytes: Vec<u8>,
 }
 
-impl Ahead {
+impl Wal {
     /// A file that was torn before its first step holds no task, and gives `Flaw::CutOff`.
     pub fn read(path: &Path) -> io::Result<Result<Self, Flaw>> {
         let mut file = File::open(path)?;
@@ -46,15 +46,15 @@ impl Ahead {
         let mut summary = base.clone();
         let flaw = loop {
             match codec::from_next_frame::<StoredStep>(&mut rest) {
-                Ok(step) => summary.note(&step.into_parts().0),
+                Ok(step) => summary.count(&step.into_parts().0),
                 Err(flaw) => break Some(flaw).filter(|&flaw| !torn(flaw, rest)),
             }
         };
         if summary.steps == 0 && flaw.is_none() {
             return Err(Flaw::CutOff);
         }
-        if running && summary.standing == Standing::Interrupted {
-            summary.standing = Standing::Running;
+        if running && summary.state == RunState::Interrupted {
+            summary.state = RunState::Running;
         }
         bytes.truncate(bytes.len() - rest.len());
         Ok(Self { base, summary, flaw, running, bytes })
@@ -67,28 +67,28 @@ impl Ahead {
     }
 }
 
-/// The writing end of a write-ahead file.
-pub(crate) struct Pen {
+/// The writing end of a write-ahead log.
+pub(crate) struct WalWriter {
     file: File,
     length: u64,
 }
 
-impl Pen {
+impl WalWriter {
     /// Starts the file anew, with a first frame.
     pub fn create(path: &Path, first: &[u8]) -> io::Result<Self> {
         let folder = path.parent().unwrap_or(path);
         disk::make_folder(folder)?;
-        let mut pen = Self::at(path, 0)?;
-        let written = pen.write(first, false).and_then(|()| disk::sync(folder));
+        let mut writer = Self::at(path, 0)?;
+        let written = writer.write(first, false).and_then(|()| disk::sync(folder));
         if written.is_err() {
             fs::remove_file(path)?;
         }
-        written.map(|()| pen)
+        written.map(|()| writer)
     }
 
     /// Goes on after the last whole frame.
-    pub fn reopen(path: &Path, ahead: &Ahead) -> io::Result<Self> {
-        Self::at(path, ahead.bytes.len() as u64)
+    pub fn reopen(path: &Path, wal: &Wal) -> io::Result<Self> {
+        Self::at(path, wal.bytes.len() as u64)
     }
 
     fn at(path: &Path, length: u64) -> io::Result<Self> {
@@ -111,7 +111,7 @@ impl Pen {
     }
 }
 
-impl Drop for Pen {
+impl Drop for WalWriter {
     fn drop(&mut self) {
         // Closing releases the lock too, but only once no forked child shares the descriptor.
         self.file.unlock().ok();

@@ -1,6 +1,5 @@
-//! Changing what the journal holds: putting tasks away, importing, forgetting and expiry. And checking it.
+//! Adding to the store, by a checkpoint or an import, and checking it.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 
@@ -8,11 +7,12 @@ use ploy_runtime::fault;
 use ploy_runtime::ids::{TaskId, Timestamp};
 use ploy_runtime::text::Fault;
 
-use crate::export::Import;
+use crate::database::Database;
+use crate::export::{Import, Incoming};
+use crate::locked::LockedJournal;
 use crate::pack::Packer;
-use crate::shelf::Shelf;
 use crate::task::Summary;
-use crate::{disk, faults, pictures};
+use crate::{faults, pictures};
 
 /// What reading every record found.
 #[derive(Debug, Default)]
@@ -23,20 +23,20 @@ pub struct Verification {
     pub damage: Vec<(Option<TaskId>, Fault)>,
 }
 
-impl Shelf {
-    /// Moves into sled every write-ahead file that is whole and that nobody is writing.
-    pub(crate) fn put_away(self) -> io::Result<()> {
+impl LockedJournal {
+    /// Moves into sled every write-ahead log that is whole and that nobody is writing.
+    pub(crate) fn checkpoint(self) -> io::Result<()> {
         let mut packed = Vec::new();
-        for ahead in self.ahead.values().filter(|ahead| !ahead.running && ahead.flaw.is_none()) {
+        for wal in self.wals.values().filter(|wal| !wal.running && wal.flaw.is_none()) {
             let mut packer = Packer::default();
-            ahead.records().try_for_each(|record| packer.add(record))?;
-            packed.push((ahead.summary.clone(), packer.finish()?));
+            wal.records().try_for_each(|record| packer.add(record))?;
+            packed.push((wal.summary.clone(), packer.finish()?));
         }
         if !packed.is_empty() {
-            self.vault
+            self.store
                 .write(|store| packed.iter().try_for_each(|(task, packs)| store.put(task.clone(), packs)))?;
         }
-        packed.iter().try_for_each(|(task, _)| fs::remove_file(self.ahead_path(task.id)))
+        packed.iter().try_for_each(|(task, _)| fs::remove_file(self.wal_path(task.id)))
     }
 
     /// Adds an export's tasks, and gives those that were new. One that is already here must be the same.
@@ -62,8 +62,14 @@ impl Shelf {
                 ));
             }
         }
+        let size = |task: &Incoming| {
+            let pictures = task.pictures.iter().map(|picture| picture.png.len());
+            task.packs.len() + 2 * task.summary.request.len() + pictures.sum::<usize>()
+        };
         let add = || {
-            self.vault.write(|store| {
+            // So that a disk that is nearly full takes all of it or none.
+            Database::need_room(&self.folder, new.iter().map(size).sum())?;
+            self.store.write(|store| {
                 new.iter().try_for_each(|task| store.put(task.summary.clone(), &task.packs))
             })?;
             let mut kept = new.iter().flat_map(|task| task.pictures.iter().map(|one| (task.summary.id, one)));
@@ -73,56 +79,6 @@ impl Shelf {
         };
         add().map_err(|error| self.fault(&error))?;
         Ok(new.iter().map(|task| task.summary.id).collect())
-    }
-
-    /// Removes this task's whole conversation from the disk, and gives its tasks.
-    pub fn forget(self, task: TaskId) -> Result<Vec<TaskId>, Fault> {
-        let tasks = match self.summary(task) {
-            Ok(summary) => self.members(summary.conversation)?.iter().map(|member| member.id).collect(),
-            Err(_) if self.unreadable.contains_key(&task) => vec![task],
-            Err(fault) => return Err(fault),
-        };
-        if let Some(&running) = tasks.iter().find(|&&task| self.is_running(task)) {
-            return Err(faults::running(running));
-        }
-        self.remove(tasks)
-    }
-
-    /// Forgets every conversation in which nothing has happened since `since`, and gives their tasks.
-    pub fn expire(self, since: Timestamp) -> Result<Vec<TaskId>, Fault> {
-        let tasks = self.list()?;
-        let is_fresh = |task: &&Summary| task.updated >= since || self.is_running(task.id);
-        let fresh: BTreeSet<_> = tasks.iter().filter(is_fresh).map(|task| task.conversation).collect();
-        self.remove(
-            tasks.iter().filter(|task| !fresh.contains(&task.conversation)).map(|task| task.id).collect(),
-        )
-    }
-
-    fn is_running(&self, task: TaskId) -> bool {
-        self.ahead.get(&task).is_some_and(|ahead| ahead.running)
-    }
-
-    /// Deleting a key leaves its bytes in sled's log, so the other tasks are copied to a new store.
-    fn remove(self, tasks: Vec<TaskId>) -> Result<Vec<TaskId>, Fault> {
-        let doomed: BTreeSet<_> = tasks.iter().copied().collect();
-        let remove = || {
-            tasks.iter().try_for_each(|&task| pictures::remove(&self.folder, task))?;
-            tasks.iter().try_for_each(|&task| crate::titles::remove(&self.folder, task))?;
-            // A crash may have left a task's chunks in sled with no summary, so none is taken to be absent.
-            if !tasks.is_empty() && self.vault.ask(|_| Ok(true))? {
-                self.vault.rewrite(|from, to| {
-                    from.summaries().try_for_each(|summary| match summary? {
-                        summary if doomed.contains(&summary.id) => Ok(()),
-                        summary => to.put(Summary { chunks: 0, ..summary.clone() }, &from.packs(&summary)?),
-                    })
-                })?;
-            }
-            tasks
-                .iter()
-                .try_for_each(|&task| disk::if_present(fs::remove_file(self.ahead_path(task))).map(drop))
-        };
-        remove().map_err(|error| self.fault(&error))?;
-        Ok(tasks)
     }
 
     /// Reads every record of every task, and every entry of the index.
@@ -142,7 +98,7 @@ impl Shelf {
             found.tasks += 1;
             found.damage.push((Some(task), faults::damaged(task, 0, flaw)));
         }
-        if let Some(cause) = self.vault.mended.borrow().as_ref() {
+        if let Some(cause) = self.store.repaired.borrow().as_ref() {
             let store = self.folder.join("store");
             let store = store.display();
             let fault = fault!(
