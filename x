@@ -238,6 +238,27 @@ run_mac_tests() {
     (($#)) || "$TARGET/debug/ploy" doctor --self-test
 }
 
+# The ids of the living processes whose hard limit on file locks is this number.
+tagged() {
+    grep -lsE "^Max file locks +[^ ]+ +$1 " /proc/[0-9]*/limits | sed 's/limits$/cmdline/' | xargs -r grep -ls . | cut -d/ -f3 || true
+}
+
+# Runs a command, and fails if a process that it started is still there 20 s later. That process is ended.
+# They are known by a limit that children inherit and Linux ignores, since Chromium writes over its environment.
+leaving_nothing() {
+    local tag=$((2000000000 + $$)) status=0 deadline left
+    (ulimit -x "$tag" && exec "$@") || status=$?
+    deadline=$((SECONDS + 20))
+    while left=$(tagged "$tag") && [[ $left ]] && ((SECONDS < deadline)); do
+        sleep 0.2
+    done
+    [[ $left ]] || return "$status"
+    say "these processes were left behind, and are now ended:"
+    ps -o pid=,args= -p "${left//$'\n'/,}" | cut -c 1-200 >&2 || true
+    xargs kill -KILL <<<"$left" || true
+    return 1
+}
+
 # The model is fetched here, so that the tests themselves reach nothing but this machine.
 run_tests() {
     if is_mac; then
@@ -248,7 +269,7 @@ run_tests() {
     cd "$ROOT"
     cargo test --workspace --locked --no-run
     "$TARGET/debug/ploy" models pull starter
-    cargo test --workspace --locked --no-fail-fast "$@"
+    leaving_nothing cargo test --workspace --locked --no-fail-fast "$@"
 }
 
 # Compiling llama.cpp takes minutes, so it is left out unless one of its benchmarks is named, or none is.

@@ -1,38 +1,58 @@
 //! The browser's process: when it starts, what it keeps, and how it ends.
 
 use std::fs;
+use std::path::Path;
 
 use super::*;
 
-/// The browser processes that this Ploy started, known by their profile in its folder.
-fn processes(ploy: &Ploy, kind: &str) -> Vec<String> {
-    let profile = format!("--user-data-dir={}/ploy-browser-", ploy.folder().display());
-    let ids = fs::read_dir("/proc").unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let is_ours = |id: &String| {
-        fs::read_to_string(format!("/proc/{id}/cmdline"))
-            .is_ok_and(|line| line.contains(&profile) && line.contains(kind))
-    };
-    ids.filter(is_ours).collect()
+/// The processes that have a profile in this folder, and `kind` in their command line.
+fn processes_in(folder: &Path, kind: &str) -> Vec<u32> {
+    processes_with("cmdline", &[&format!("{}/ploy-browser-", folder.display()), kind])
+}
+
+fn processes(ploy: &Ploy, kind: &str) -> Vec<u32> {
+    processes_in(ploy.folder(), kind)
 }
 
 fn crash(ploy: &Ploy, kind: &str) {
     let ids = processes(ploy, kind);
     assert!(!ids.is_empty());
-    std::process::Command::new("/bin/sh")
-        .args(["-c", r#"kill -KILL "$@" 2>/dev/null"#, "kill"])
-        .args(&ids)
-        .status()
-        .unwrap();
+    kill_all(&ids, Signal::KILL);
     wait_until("the processes to end", || !processes(ploy, kind).iter().any(|id| ids.contains(id)));
 }
 
-fn await_nothing_left(ploy: &Ploy) {
+fn await_nothing_in(folder: &Path) {
     let has_profile = || {
-        fs::read_dir(ploy.folder())
-            .unwrap()
-            .any(|entry| entry.unwrap().file_name().to_string_lossy().contains("ploy-browser"))
+        let mut entries = fs::read_dir(folder).unwrap();
+        entries.any(|entry| entry.unwrap().file_name().to_string_lossy().contains("ploy-browser"))
     };
-    wait_until("the browser and its profile to go", || processes(ploy, "").is_empty() && !has_profile());
+    wait_until("the browser to go", || processes_in(folder, "").is_empty());
+    assert!(!has_profile(), "the profile is left");
+}
+
+fn await_nothing_left(ploy: &Ploy) {
+    await_nothing_in(ploy.folder());
+}
+
+/// Stopped processes stand for those that hang, and don't notice that their parent or their pipe has gone.
+#[test]
+fn a_window_s_hung_processes_end_with_ploy_and_with_the_display() {
+    let desktop = Desktop::start();
+    let (ploy, folder) = (Ploy::on(&desktop), Path::new(&desktop.env()["TMPDIR"]));
+    let app = App::open(&ploy);
+    kill_all(&processes_in(folder, "--type="), Signal::STOP);
+    kill_all(&processes_in(folder, "crashpad_handler"), Signal::STOP);
+    app.signal(Signal::KILL);
+    await_nothing_in(folder);
+
+    let _app = App::open(&ploy);
+    kill_all(&processes_in(folder, "--type=zygote"), Signal::STOP);
+    let on_desktop = processes_with("environ", &[&format!("TMPDIR={}\0", folder.display())]);
+    let mut display = processes_with("cmdline", &["Xvfb\0"]);
+    display.retain(|id| on_desktop.contains(id));
+    assert_eq!(display.len(), 1);
+    kill_all(&display, Signal::TERM);
+    await_nothing_in(folder);
 }
 
 #[test]
@@ -64,13 +84,14 @@ fn the_browser_starts_on_first_use_and_does_not_outlive_a_killed_ploy() {
     let (ploy, home) = (web.ploy.clone(), web.named.page("/", r#"<a href="/next">Next</a>"#));
     web.named.page("/next", "The next page");
     let first = then(move |_| {
-        assert_eq!(processes(&ploy, ""), NOTHING);
+        assert!(processes(&ploy, "").is_empty());
         open(&home)
     });
     let model = Model::script([first, Step::Hang]);
     let run = web.ploy.run(&model, REQUEST, &AUTONOMOUS);
     model.await_requests(2);
-    assert_ne!(processes(&web.ploy, "--type=renderer"), NOTHING);
+    assert!(!processes(&web.ploy, "--type=renderer").is_empty());
+    kill_all(&processes(&web.ploy, "--type="), Signal::STOP);
     run.kill();
     await_nothing_left(&web.ploy);
 

@@ -18,6 +18,7 @@ mod http;
 mod keyboard;
 mod model;
 mod ploy;
+mod processes;
 mod run;
 pub mod web;
 mod witness;
@@ -34,6 +35,7 @@ pub use self::http::*;
 pub use self::keyboard::*;
 pub use self::model::*;
 pub use self::ploy::*;
+pub use self::processes::{kill_all, processes_with};
 pub use self::run::*;
 pub use self::witness::*;
 

@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use serde_json::Value;
-use tempfile::TempDir;
 
+use crate::processes::{TestFolder, tag};
 use crate::{DeadPort, Desktop, Model, Run};
 
 fn named(variable: &str) -> Option<PathBuf> {
@@ -31,10 +31,10 @@ pub fn python() -> PathBuf {
     python
 }
 
-/// A clone shares the home.
+/// A clone shares the home. Dropping the last one fails the test if it left a process behind.
 #[derive(Clone)]
 pub struct Ploy {
-    folder: Arc<TempDir>,
+    folder: Arc<TestFolder>,
     nowhere: Arc<DeadPort>,
     env: BTreeMap<String, OsString>,
 }
@@ -79,7 +79,7 @@ impl Output {
 impl Ploy {
     /// With no display, in English. Searches and downloads go to a dead loopback port.
     pub fn headless() -> Self {
-        let folder = Arc::new(tempfile::Builder::new().prefix("ploy-test.").tempdir_in("/tmp").unwrap());
+        let folder = Arc::new(TestFolder::create());
         let nowhere = Arc::new(DeadPort::reserve());
         Self { folder: folder.clone(), nowhere: nowhere.clone(), env: BTreeMap::new() }
             .env("PATH", std::env::var_os("PATH").unwrap())
@@ -145,6 +145,7 @@ impl Ploy {
     pub fn other_command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(&self.env).current_dir(self.folder()).stdin(Stdio::null());
+        tag(&mut command);
         command
     }
 

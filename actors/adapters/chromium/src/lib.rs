@@ -1,8 +1,10 @@
 //! Ploy's browser and the app's window on Linux: each a Chromium, driven over its debugging pipe.
 
 mod camera;
+mod display;
 mod pipe;
 mod process;
+mod profile;
 mod tab;
 mod window;
 

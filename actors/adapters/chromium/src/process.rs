@@ -1,17 +1,21 @@
 //! Finding, starting and ending the Chromium program.
 
+use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
 use std::{env, fs, io};
 
 use ploy_actors::ports::{USER_AGENT, WINDOW_CLASS};
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
-use rustix::process::{Pid, Signal};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use serde_json::json;
-use tempfile::TempDir;
+
+use crate::display::DisplayWatch;
+use crate::profile::Profile;
 
 const PROGRAMS: [&str; 6] = [
     "chromium",
@@ -72,9 +76,11 @@ pub enum Purpose<'a> {
     Window(&'a str),
 }
 
-/// Gives Chromium the pipe as descriptors 3 and 4. It exits when the pipe closes, so even if Ploy is
-/// killed it goes, and then so does its profile.
-const LAUNCHER: &str = r#""$@" 3<&0 4>&1 </dev/null >/dev/null; rm -rf -- "$0""#;
+/// The browser's parent, which clears up after it even if Ploy is killed.
+const KEEPER: &str = include_str!("keeper.sh");
+/// The longest wait for the keeper to finish, and then for any process that it didn't end.
+const END_LIMIT: Duration = Duration::from_secs(10);
+const STRAGGLER_LIMIT: Duration = Duration::from_secs(1);
 
 /// The program that the person chose, or else the first Chromium-family browser on PATH.
 pub fn find(chosen: Option<&Path>) -> Result<PathBuf, Fault> {
@@ -103,10 +109,13 @@ pub fn find(chosen: Option<&Path>) -> Result<PathBuf, Fault> {
     }
 }
 
-/// A running Chromium, which ends when this is dropped.
+/// A running Chromium, whose processes and profile go when this is dropped.
 pub struct Process {
-    launcher: Child,
-    _profile: TempDir,
+    keeper: Child,
+    /// A line on it tells the keeper to end the browser, and so does its closing when Ploy dies.
+    lifeline: io::PipeWriter,
+    _display: Option<DisplayWatch>,
+    _profile: Profile,
 }
 
 impl Process {
@@ -121,10 +130,12 @@ impl Process {
     }
 
     fn spawn(program: &Path, purpose: Purpose) -> io::Result<(Self, ChildStdin, ChildStdout)> {
-        let profile = tempfile::Builder::new().prefix("ploy-browser-").tempdir()?;
+        let profile = Profile::create(&env::temp_dir())?;
         let preferences = json!({
             // No connection is made ahead of a request.
             "net": {"network_prediction_options": 2},
+            // WebRTC's packets would go around the proxy.
+            "webrtc": {"ip_handling_policy": "disable_non_proxied_udp"},
             // Chromium hands these to other programs without asking.
             "policy": {"url_blocklist": ["mailto:*", "news:*", "snews:*"]},
             "printing": {"enabled": false},
@@ -136,9 +147,10 @@ impl Process {
         let mut data_folder = std::ffi::OsString::from("--user-data-dir=");
         data_folder.push(profile.path());
 
+        let (watched, lifeline) = io::pipe()?;
         let mut command = Command::new("/bin/sh");
         command
-            .args(["-c", LAUNCHER])
+            .args(["-c", KEEPER])
             .args([profile.path(), &std::path::absolute(program)?])
             .args(FLAGS)
             .arg(data_folder)
@@ -147,9 +159,10 @@ impl Process {
             // It makes a socket in there, whose path must be short.
             .current_dir(profile.path())
             .env("TMPDIR", ".")
+            .env("BREAKPAD_DUMP_LOCATION", profile.path().join("Crash Reports"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::null())
+            .stderr(watched)
             .process_group(0);
         match purpose {
             Purpose::Browser => command
@@ -168,17 +181,50 @@ impl Process {
                 command.args(WINDOW_FLAGS).args([format!("--class={WINDOW_CLASS}"), format!("--app={page}")])
             }
         };
-        let mut launcher = command.spawn()?;
-        let pipe = launcher.stdin.take().zip(launcher.stdout.take());
-        let process = Self { launcher, _profile: profile };
+        let mut for_display = lifeline.try_clone()?;
+        let display = matches!(purpose, Purpose::Window(_))
+            .then(|| DisplayWatch::start(move || drop(for_display.write_all(b"\n"))));
+        adopt_orphans(&mut command);
+        let mut keeper = command.spawn()?;
+        let pipe = keeper.stdin.take().zip(keeper.stdout.take());
+        let process = Self { keeper, lifeline, _display: display.flatten(), _profile: profile };
         pipe.map(|(input, output)| (process, input, output)).ok_or(io::ErrorKind::BrokenPipe.into())
+    }
+}
+
+/// Chromium's crash handler leaves its process group, and its other processes can outlive their parent.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn adopt_orphans(command: &mut Command) {
+    let become_subreaper = || {
+        // Without it the keeper still ends its process group.
+        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+        Ok(())
+    };
+    // SAFETY: between fork and exec this makes two system calls, and neither allocates nor locks.
+    unsafe { command.pre_exec(become_subreaper) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn adopt_orphans(_: &mut Command) {}
+
+fn wait_until(limit: Duration, holds: impl Fn() -> bool) {
+    let deadline = Instant::now() + limit;
+    while !holds() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(2));
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // It has nothing worth saving. Until the launcher is waited for, the group's id can't be reused.
-        let _ = rustix::process::kill_process_group(Pid::from_child(&self.launcher), Signal::KILL);
-        let _ = self.launcher.wait();
+        // The keeper may be gone already.
+        let _ = self.lifeline.write_all(b"\n");
+        let keeper = Pid::from_child(&self.keeper);
+        let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        wait_until(END_LIMIT, || !matches!(rustix::process::waitid(WaitId::Pid(keeper), peek), Ok(None)));
+        // If the keeper was killed, the browser is still there. Until it is waited for, its group's id can't be reused.
+        let _ = rustix::process::kill_process_group(keeper, Signal::KILL);
+        let _ = self.keeper.wait();
+        wait_until(STRAGGLER_LIMIT, || rustix::process::test_kill_process_group(keeper).is_err());
     }
 }
