@@ -43,16 +43,21 @@ const FORMATS: &[(&str, &str, &str)] = &[
     ("api-key", "", r"(?:gsk_|xai-|pplx-|r8_|do[opr]_v1_|shp(?:at|ss|ca)_)[A-Za-z0-9]{32,}"),
     ("jwt", "", r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
     ("bearer-token", r"Bearer ", r"[\w.~+/-]{24,}=*"),
+    // In an address, as it is or escaped inside another. An at sign must follow.
+    ("password", r#"[A-Za-z]+://[^\s/?#@:\[\]"\\]*:"#, r#"[^\s/?#\[\]<>"\\]+"#),
+    ("password", r"[A-Za-z]+(?i:%3A%2F%2F[\w.~-]*%3A)", r"(?i:[\w.~!*-]|%[013-9A-F][0-9A-F]|%2[0-9A-E])+"),
 ];
 
 /// No format is shorter, which spares most labels the search.
-const SHORTEST: usize = 16;
+const SHORTEST: usize = 10;
 
 /// A secret starts a word, or follows an escape of JSON or of an address.
 const BOUNDARY: &str = r"(?:^|[^A-Za-z0-9]|\\[nrtbf]|\\u[0-9A-Fa-f]{4}|%[0-9A-Fa-f]{2})";
 
 static SECRETS: LazyLock<Regex> = LazyLock::new(|| {
-    let formats: Vec<_> = FORMATS.iter().map(|(_, before, secret)| format!("{before}({secret})")).collect();
+    let after = |kind: &str| if kind == "password" { "(?:@|%40)" } else { "" };
+    let formats: Vec<_> =
+        FORMATS.iter().map(|(kind, before, secret)| format!("{before}({secret}){}", after(kind))).collect();
     ascii(&format!("{BOUNDARY}(?:{})", formats.join("|")))
 });
 
@@ -87,16 +92,21 @@ impl Vault {
         for (kind, place) in
             secrets(text).filter(|(_, place)| place.start < part.end && place.end > part.start)
         {
-            let value = &text[place.clone()];
-            let mut hasher = DefaultHasher::new();
-            (self.salt, value).hash(&mut hasher);
-            let placeholder = format!("[secret:{kind}:{:016x}]", hasher.finish());
+            let placeholder = self.placeholder(kind, &text[place.clone()]);
             concealed.extend([&text[copied..place.start.max(copied)], &placeholder]);
             copied = place.end;
-            self.values.entry(placeholder).or_insert_with(|| value.to_owned());
         }
         let rest = &text[copied.min(part.end)..part.end];
         if concealed.is_empty() { Cow::Borrowed(rest) } else { Cow::Owned(concealed + rest) }
+    }
+
+    /// Keeps a value, and gives what stands for it.
+    pub fn placeholder(&mut self, kind: &str, value: &str) -> String {
+        let mut hasher = DefaultHasher::new();
+        (self.salt, value).hash(&mut hasher);
+        let placeholder = format!("[secret:{kind}:{:016x}]", hasher.finish());
+        self.values.entry(placeholder.clone()).or_insert_with(|| value.to_owned());
+        placeholder
     }
 
     pub fn conceal_all<'a>(&mut self, texts: impl IntoIterator<Item = &'a mut String>) {

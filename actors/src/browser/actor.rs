@@ -41,9 +41,10 @@ impl Work for Navigator {
             },
         };
         let revealed = reveal(&mut errand.act, &lock(&self.shared.vault));
-        let mut visit =
-            revealed.map_or_else(Visit::Failed, |()| lock(&self.tab).run(&errand, &self.shared.stop));
-        conceal(&mut visit, &mut lock(&self.shared.vault));
+        let mut tab = lock(&self.tab);
+        let mut visit = revealed.map_or_else(Visit::Failed, |()| tab.run(&errand, &self.shared.stop));
+        let mut vault = lock(&self.shared.vault);
+        rewrite(&mut visit, |text| tab.conceal(text, &mut vault));
         Ok(Reply::Visited(visit))
     }
 }
@@ -61,13 +62,14 @@ fn reveal(act: &mut WebAct, vault: &Vault) -> Result<(), Fault> {
     text.map_or(Ok(()), |text| vault.reveal(text).map(|revealed| *text = revealed))
 }
 
-fn conceal(visit: &mut Visit, vault: &mut Vault) {
+/// Puts each of its texts through `change`.
+fn rewrite(visit: &mut Visit, change: impl FnMut(&mut String)) {
     match visit {
-        Visit::Shown(page) => Arc::make_mut(page).rewrite(|text| vault.conceal_all([text])),
-        Visit::Held { navigation, from } => vault.conceal_all(from.iter_mut().chain([&mut navigation.url])),
-        Visit::NoOption(options) => vault.conceal_all(options),
+        Visit::Shown(page) => Arc::make_mut(page).rewrite(change),
+        Visit::Held { navigation, from } => from.iter_mut().chain([&mut navigation.url]).for_each(change),
+        Visit::NoOption(options) => options.iter_mut().for_each(change),
         Visit::Failed(Fault(why)) | Visit::Unknown(Fault(why)) => {
-            vault.conceal_all([&mut why.en, &mut why.pt])
+            [&mut why.en, &mut why.pt].into_iter().for_each(change)
         }
         Visit::Same | Visit::Blocked | Visit::Stopped => {}
     }

@@ -3,7 +3,7 @@
 mod actor;
 mod faults;
 mod pdf;
-mod script;
+pub(crate) mod script;
 mod tab;
 mod trip;
 

@@ -1,17 +1,22 @@
-//! The script that reads a page and acts on it.
+//! The scripts that read a page and act on it.
 //!
-//! It runs in an isolated world, out of the page's reach, and uses only what both Chromium and WebKit have.
-//! It reports facts: what may be done is decided in Rust. Its files share one scope, in which each
+//! They run in an isolated world, out of the page's reach, and use only what both Chromium and WebKit have.
+//! They report facts: what may be done is decided in Rust. A script's files share one scope, in which each
 //! may use at once only what those before it define.
 
 macro_rules! joined {
     ($($file:literal),+) => { concat!($(include_str!(concat!("page/", $file, ".js"))),+) };
 }
 
-/// Defines `ploy`, whose functions each give JSON.
+/// Defines `ploy`, whose functions each give JSON. An element with that id is inherited, and doesn't count.
 pub const PAGE_SCRIPT: &str = concat!(
-    "globalThis.ploy ??= (() => {\n",
-    joined!("text", "visibility", "boxes", "roles", "survey", "main_text", "clues", "controls", "forms"),
-    joined!("waiting", "scrolling", "reading", "acting"),
+    "if (!Object.hasOwn(globalThis, 'ploy')) globalThis.ploy = (() => {\n",
+    joined!("text", "secret_fields", "visibility", "colours", "boxes", "roles", "survey", "main_text"),
+    joined!("clues", "controls", "forms", "waiting", "scrolling", "reading", "acting"),
     "return { read, change, click, type, release, scrollPage };\n})()"
 );
+
+/// A function, which the engine calls in Ploy's isolated world as each document starts. It takes a function,
+/// to which it gives the JSON of each [`News::Secrets`](crate::ports::News::Secrets).
+pub const SECRETS_SCRIPT: &str =
+    concat!("((tell) => {\n", joined!("text", "secret_fields", "secret_watch"), "watchSecrets(tell);\n})");

@@ -1,21 +1,24 @@
 //! The one tab: what lasts from one errand to the next, and the steps of each kind of errand.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use ploy_runtime::act::Direction;
 use ploy_runtime::screen::Role;
+use ploy_runtime::secrets::Vault;
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::search::search_address;
-use ploy_runtime::web::{Clearance, Errand, Navigation, Outgoing, Page, Submit, Visit, WebAct, address};
+use ploy_runtime::web::{
+    Clearance, Errand, FieldSecrets, FieldValues, Navigation, Outgoing, Page, Submit, Visit, WebAct, address,
+};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::faults;
 use super::trip::{Following, Trip};
-use crate::ports::{Browser, Hold, News, Order, Ruling, Stop};
+use crate::ports::{Browser, Hold, Load, News, Order, Ruling, Stop};
 
 /// How long a click may take to show an effect, beside the requests and timers that it sets off. Typing,
 /// ticking and scrolling are their own effect, so they wait only for what follows at once.
@@ -58,6 +61,10 @@ pub struct Tab {
     loads: Arc<Mutex<Clearance>>,
     /// Whether each host's name stands for a private address.
     pub(super) resolved: HashMap<String, bool>,
+    /// The hosts that the tab was let go to though they are private.
+    pub(super) private_hosts: HashSet<String>,
+    /// These outlast a crash, after which their page is loaded again.
+    pub(super) secrets: FieldSecrets,
     pub(super) dialogs: Vec<String>,
     pub(super) evaluations: u64,
     last_search: Option<Instant>,
@@ -66,6 +73,7 @@ pub struct Tab {
 #[derive(Deserialize)]
 struct Reading {
     page: Page,
+    secrets: FieldValues,
     /// The milliseconds that are worth waiting for the page to draw itself.
     patience: f64,
     /// The milliseconds until the timers that may draw it are due.
@@ -87,6 +95,7 @@ impl Tab {
     pub fn new(engine: Box<dyn Browser>) -> Self {
         let (news, document, held, held_form, loads, resolved, dialogs, evaluations, last_search) =
             Default::default();
+        let (private_hosts, secrets) = Default::default();
         Self {
             engine,
             news,
@@ -97,6 +106,8 @@ impl Tab {
             step: None,
             loads,
             resolved,
+            private_hosts,
+            secrets,
             dialogs,
             evaluations,
             last_search,
@@ -125,11 +136,20 @@ impl Tab {
         }
     }
 
-    /// A page that was let in may load from its own host, even a private one.
+    /// Hides keys and tokens in a page's text, and whatever its password and card fields have held.
+    pub fn conceal(&self, text: &mut String, vault: &mut Vault) {
+        vault.conceal_all([&mut *text]);
+        self.secrets.conceal(text, vault);
+    }
+
+    /// A private page that was let in may load from its own host. A public one whose name turns private may not.
     pub(super) fn allow_loads(&self, clearance: &Clearance, arriving: Option<&str>) {
         let mut clearance = clearance.clone();
         let pages = self.document.iter().map(|document| document.url.as_str()).chain(arriving);
-        pages.filter_map(|url| address::parse(url).ok()).for_each(|url| clearance.cover_host(&url));
+        let pages = pages.filter_map(|url| address::parse(url).ok());
+        pages
+            .filter(|url| self.private_hosts.contains(address::host_of(url)))
+            .for_each(|url| clearance.cover_host(&url));
         *self.loads.lock().unwrap_or_else(PoisonError::into_inner) = clearance;
     }
 
@@ -152,7 +172,12 @@ impl Tab {
     fn open(&mut self, stop: &Stop) -> Result<(), Fault> {
         let (sender, news) = mpsc::channel();
         let loads = Arc::clone(&self.loads);
-        let filter = move |url: &str, submits| loads.lock().is_ok_and(|loads| loads.may_load(url, submits));
+        let filter = move |url: &str, load: Load| {
+            loads.lock().is_ok_and(|loads| match load {
+                Load::Private => address::parse(url).is_ok_and(|url| loads.covers_host(&url)),
+                Load::Plain | Load::Form => loads.may_load(url, load == Load::Form),
+            })
+        };
         self.engine.open(sender, Arc::new(filter), stop)?;
         self.news = Some(news);
         Ok(())
@@ -286,9 +311,11 @@ fn read(trip: &mut Trip, waits: bool) -> Result<Page, Visit> {
             (since, has_changed) = (Instant::now(), false);
         }
         let was_fetching = trip.is_fetching();
-        let Some(Reading { mut page, patience, owed }) = trip.call("read", json!([has_changed]))? else {
+        let Some(Reading { mut page, secrets, patience, owed }) = trip.call("read", json!([has_changed]))?
+        else {
             continue;
         };
+        trip.tab.secrets.learn(&secrets);
         let is_fetching = was_fetching || trip.is_fetching();
         let for_data =
             if is_fetching { FETCH_WAIT[usize::from(page.text.len() > MUCH_TEXT)] } else { Duration::ZERO };

@@ -111,6 +111,10 @@ impl<'a> Trip<'a> {
 
     pub fn let_go(&mut self, hold: Hold, navigation: &Navigation) {
         self.has_acted |= navigation.submits;
+        let url = address::parse(&navigation.url).ok();
+        let private = url.filter(|url| navigation.resolves_private || address::is_private(url));
+        self.tab.private_hosts.extend(private.map(|url| address::host_of(&url).to_owned()));
+        self.tab.allow_loads(&self.clearance, Some(&navigation.url));
         self.going = Some(Going { expected_by: None, response: None });
         self.order(Order::Rule(hold, Ruling::Proceed));
     }
@@ -287,6 +291,7 @@ impl<'a> Trip<'a> {
             News::Download if self.has_acted || self.going.is_some() => {
                 return Err(Visit::Failed(faults::download()));
             }
+            News::Secrets(values) => self.tab.secrets.learn(&values),
             News::Dialog(words) => self.note_dialog(&words),
             News::Evaluated { id, result } if id == self.tab.evaluations => self.evaluated = Some(result),
             News::Crashed => return Err(self.give_up(faults::crashed())),

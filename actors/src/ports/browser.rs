@@ -5,8 +5,10 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use ploy_runtime::text::Fault;
+use ploy_runtime::web::FieldValues;
 
 use super::Stop;
+pub use crate::browser::script::SECRETS_SCRIPT;
 
 /// The largest page or document that is loaded.
 pub const MAX_PAGE_BYTES: u64 = 16 << 20;
@@ -106,6 +108,8 @@ pub enum News {
     Download,
     /// An alert or a question, which was dismissed or answered no.
     Dialog(String),
+    /// What the page's password and card fields hold, from [`SECRETS_SCRIPT`].
+    Secrets(FieldValues),
     Evaluated {
         id: u64,
         result: Result<String, String>,
@@ -114,9 +118,19 @@ pub enum News {
     Crashed,
 }
 
-/// Says whether the page may load something from an address, given whether that submits a form.
+/// What is known of a page's request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Load {
+    Plain,
+    /// It submits a form.
+    Form,
+    /// Its host has turned out to have a private address.
+    Private,
+}
+
+/// Says whether the page may load something from an address.
 /// An engine that can ask only about frames blocks any other load from another site's private address.
-pub type LoadFilter = Arc<dyn Fn(&str, bool) -> bool + Send + Sync>;
+pub type LoadFilter = Arc<dyn Fn(&str, Load) -> bool + Send + Sync>;
 
 /// Takes each new picture of the tab, as JPEG.
 pub type Viewer = Arc<dyn Fn(Vec<u8>) + Send + Sync>;

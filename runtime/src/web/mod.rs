@@ -3,6 +3,7 @@
 pub mod address;
 mod check;
 mod errand;
+mod field_secrets;
 mod figures;
 mod page;
 mod passages;
@@ -15,6 +16,7 @@ mod trust;
 
 pub use check::{Source, check_answer};
 pub use errand::*;
+pub use field_secrets::{FieldSecrets, FieldValues};
 pub use figures::{figures, values};
 pub use page::*;
 pub use passages::{best_passages, passages, rank, sentences};

@@ -7,6 +7,7 @@ mod documents;
 mod icons;
 mod lifetime;
 mod pages;
+mod secrets;
 mod third_party;
 
 use ploy_testkit::web::{Engine, Site};

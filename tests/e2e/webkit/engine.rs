@@ -41,7 +41,7 @@ impl Browser for WebKitGtk {
             "user_agent": USER_AGENT,
             "size": VIEW_SIZE,
             "world": WORLD,
-            "own_script": OWN_WORLD_SCRIPT,
+            "own_script": OWN_WORLD_SCRIPT.as_str(),
             "page_scripts": PAGE_WORLD_SCRIPTS,
             "evaluator": EVALUATOR,
             "rules": private_loads::rules(),

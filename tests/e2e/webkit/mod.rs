@@ -3,6 +3,7 @@
 
 mod browser;
 mod engine;
+mod leaks;
 mod markup;
 mod window;
 

@@ -5,13 +5,17 @@ mod display;
 mod pipe;
 mod process;
 mod profile;
+mod proxy;
 mod tab;
 mod window;
 
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
-use ploy_actors::ports::{Browser, Camera, LoadFilter, News, Order, PROBE_SCRIPT, Stop, USER_AGENT};
+use ploy_actors::ports::{
+    Browser, Camera, LoadFilter, News, Order, PROBE_SCRIPT, SECRETS_SCRIPT, Stop, USER_AGENT,
+};
+use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 use serde_json::json;
 
@@ -19,7 +23,8 @@ use camera::Screencast;
 use pipe::Pipe;
 pub use process::find;
 use process::{Process, Purpose};
-use tab::Tab;
+use proxy::Proxy;
+use tab::{SECRETS_BINDING, Tab, WORLD};
 pub use window::AppWindows;
 
 pub struct Chromium {
@@ -35,8 +40,21 @@ impl Chromium {
     }
 
     fn open_tab(pipe: &Pipe, news: Sender<News>, filter: LoadFilter, stop: &Stop) -> Result<(), Fault> {
+        let proxy = (!proxy::is_another_proxy_set())
+            .then(|| Proxy::start(filter.clone()))
+            .transpose()
+            .map_err(|error| {
+                fault!(
+                    "The browser needs a port on 127.0.0.1, and could not open one: {error}",
+                    "O navegador precisa de uma porta em 127.0.0.1, e não a conseguiu abrir: {error}"
+                )
+            })?;
+        // Unless it is told so, Chromium reaches loopback directly.
+        let route = proxy
+            .as_ref()
+            .map_or(json!({}), |proxy| json!({"proxyServer": proxy.url(), "proxyBypassList": "<-loopback>"}));
         // Its own context keeps cookies in memory, and drops them when it is disposed of.
-        let context = pipe.call("Target.createBrowserContext", json!({}), stop)?["browserContextId"].take();
+        let context = pipe.call("Target.createBrowserContext", route, stop)?["browserContextId"].take();
         let downloads = json!({"behavior": "deny", "browserContextId": context, "eventsEnabled": true});
         pipe.tell("Browser.setDownloadBehavior", downloads);
         let blank = json!({"url": "about:blank", "browserContextId": context});
@@ -44,10 +62,17 @@ impl Chromium {
         let attach = json!({"targetId": target, "flatten": true});
         let session = pipe.call("Target.attachToTarget", attach, stop)?["sessionId"].take();
         pipe.with_tab(|tab, out| {
-            let opened = tab.insert(Tab::new(context, target, session, news, filter));
+            let opened = tab.insert(Tab::new(context, target, session, news, filter, proxy));
+            let watch_secrets = format!("{SECRETS_SCRIPT}({SECRETS_BINDING})");
             for (method, params) in [
                 ("Page.enable", json!({})),
                 ("Page.addScriptToEvaluateOnNewDocument", json!({"source": PROBE_SCRIPT})),
+                ("Runtime.enable", json!({})),
+                ("Runtime.addBinding", json!({"name": SECRETS_BINDING, "executionContextName": WORLD})),
+                (
+                    "Page.addScriptToEvaluateOnNewDocument",
+                    json!({"source": watch_secrets, "worldName": WORLD}),
+                ),
                 ("Inspector.enable", json!({})),
                 (
                     "Network.enable",

@@ -4,10 +4,17 @@ use std::collections::{HashMap, HashSet};
 use std::sync::mpsc::Sender;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ploy_actors::ports::{Hold, LoadFailure, LoadFilter, MAX_PAGE_BYTES, News, Order, Response, Ruling};
+use ploy_actors::ports::{
+    Hold, Load, LoadFailure, LoadFilter, MAX_PAGE_BYTES, News, Order, Response, Ruling,
+};
 use serde_json::{Value, json};
 
 use crate::pipe::Outbox;
+use crate::proxy::Proxy;
+
+/// The name of Ploy's isolated world, and of the function in it that takes the page's secrets.
+pub const WORLD: &str = "ploy";
+pub const SECRETS_BINDING: &str = "ployTakeSecrets";
 
 /// What to do with the answer to a command.
 enum Awaited {
@@ -31,11 +38,14 @@ pub struct Tab {
     session: Value,
     news: Sender<News>,
     filter: LoadFilter,
+    proxy: Option<Proxy>,
     awaited: HashMap<u64, Awaited>,
     /// The isolated world of the document that it holds, once made.
     world: Value,
     /// The network's id for the navigation under way, or for the document that it brought.
     navigation: Value,
+    /// The address that it last asked for.
+    requested: String,
     has_committed: bool,
     /// Told only once Chromium has put up its error page, since a load that starts meanwhile may never end.
     failure: Option<LoadFailure>,
@@ -61,6 +71,7 @@ impl Tab {
         session: Value,
         news: Sender<News>,
         filter: LoadFilter,
+        proxy: Option<Proxy>,
     ) -> Self {
         let (awaited, world, navigation, submitting, fetching, pop_ups) = Default::default();
         Self {
@@ -69,9 +80,11 @@ impl Tab {
             session,
             news,
             filter,
+            proxy,
             awaited,
             world,
             navigation,
+            requested: String::new(),
             has_committed: false,
             failure: None,
             submitting,
@@ -113,7 +126,7 @@ impl Tab {
                 self.tell(out, "Runtime.evaluate", json!({"expression": "0"}));
             }
             Order::Evaluate { id, script } if self.world.is_null() => {
-                let world = json!({"frameId": self.target, "worldName": "ploy"});
+                let world = json!({"frameId": self.target, "worldName": WORLD});
                 let command = self.tell(out, "Page.createIsolatedWorld", world);
                 self.awaited.insert(command, Awaited::World { id: *id, script: script.clone() });
             }
@@ -233,6 +246,11 @@ impl Tab {
             "Page.navigatedWithinDocument" if is_main && event["navigationType"] != "historyApi" => {
                 self.report(News::Moved)
             }
+            "Runtime.bindingCalled" => {
+                if let Ok(values) = serde_json::from_str(&text(&event["payload"])) {
+                    self.report(News::Secrets(values));
+                }
+            }
             "Page.domContentEventFired" => self.report(News::Parsed),
             "Page.windowOpen" => self.report(News::NewTab(text(&event["url"]))),
             "Page.javascriptDialogOpening" => {
@@ -251,7 +269,7 @@ impl Tab {
             "Network.dataReceived" if is_navigation => {
                 self.report(News::Received(event["dataLength"].as_u64().unwrap_or_default()));
             }
-            "Network.loadingFailed" if is_navigation => match failure(&text(&event["errorText"])) {
+            "Network.loadingFailed" if is_navigation => match self.failure_of(&text(&event["errorText"])) {
                 // These leave a page in place.
                 failure if failure == LoadFailure::Abandoned || self.has_committed => {
                     self.report(News::LoadFailed(failure));
@@ -277,6 +295,11 @@ impl Tab {
         }
     }
 
+    fn failure_of(&self, error: &str) -> LoadFailure {
+        let proxy = self.proxy.as_ref().filter(|_| error.contains("ERR_SOCKS_"));
+        proxy.and_then(|proxy| proxy.failure(&self.requested)).unwrap_or_else(|| failure(error))
+    }
+
     fn paused(&mut self, event: &Value, out: &mut Outbox) {
         let (request, frame, url) =
             (text(&event["requestId"]), text(&event["frameId"]), text(&event["request"]["url"]));
@@ -292,8 +315,11 @@ impl Tab {
         let submits = is_document && (self.submitting.remove(&frame) || post);
         if is_main {
             (self.navigation, self.has_committed, self.failure) = (event["networkId"].clone(), false, None);
+            self.requested.clone_from(&url);
             self.report(News::Requesting { hold: Hold(request), url, submits, post });
-        } else if !self.pop_ups.contains(&frame) && (self.filter)(&url, submits) {
+        } else if !self.pop_ups.contains(&frame)
+            && (self.filter)(&url, if submits { Load::Form } else { Load::Plain })
+        {
             if self.holds_loads {
                 self.held_loads.insert(request.clone());
                 return self.report(News::Loading { hold: Hold(request), url, post });

@@ -5,8 +5,6 @@
 const MAX_CONTROLS = 2_000;
 const MAX_OPTIONS = 300;
 const NAMED_CLOSED = named(`collapsed expandable`);
-const PAYMENT =
-  /\bcc-(?:number|csc)|card.?(?:num|no\b|code)|\bcc.?num|\bcv[vc]|\bcsc\b|security.?code|n[uú]mero.d[oe].cart[aã]o|c[oó]digo.de.seguran/i;
 /** @type {Record<string, string>} */
 const FORMATS = {
   date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM", month: "YYYY-MM", week: "YYYY-Www", color: "#rrggbb",
@@ -95,10 +93,6 @@ function addressOf(node) {
   return isLink && node.href.length <= MAX_ADDRESS ? node.href : null;
 }
 
-/** @param {Control} control */
-const isPayment = ({ node, role, label }) =>
-  TYPED_ROLES.has(role) && PAYMENT.test(`${["autocomplete", "name", "id"].map((name) => attribute(node, name)).join(" ")} ${label}`);
-
 /** @returns {Element | null} */
 function focused() {
   let node = document.activeElement;
@@ -116,7 +110,7 @@ function handleOf(node) {
 function describe(control, focus) {
   const { node, role, label, clues, group } = control;
   const field = /** @type {HTMLInputElement} */ ((node instanceof HTMLLabelElement && node.control) || node);
-  const isSecret = role === "Password" || isPayment(control);
+  const isSecret = role === "Password" || (TYPED_ROLES.has(role) && isPayment(node, label));
   const isSearch =
     role === "Field" &&
     (field.type === "search" ||

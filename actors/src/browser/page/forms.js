@@ -40,7 +40,7 @@ function describeForms(controls) {
     const buttons = all.filter(isSubmitter).filter((button, index) => index === 0 || members.has(button));
     return {
       fields: fields.slice(0, MAX_CONTROLS).map((field) => ({
-        kind: passwords.has(field) ? "password" : field.type,
+        kind: secretFields.passwords.has(field) ? "password" : field.type,
         name: clip(`${field.name} ${attribute(field, "autocomplete").replace(/^o(?:n|ff)$/, "")}`.trim(), 100),
         label: members.get(field) ?? "",
       })),

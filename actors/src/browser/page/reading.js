@@ -72,5 +72,5 @@ function read(hasDrawn) {
   watch();
   // Cutting a string can leave half of a surrogate pair, which is not Unicode.
   const whole = (/** @type {string} */ _, /** @type {unknown} */ value) => (typeof value === "string" ? value.toWellFormed() : value);
-  return JSON.stringify({ page, patience: patience(text, hasDrawn), owed: timeOwed(text) }, whole);
+  return JSON.stringify({ page, secrets: secretValues(), patience: patience(text, hasDrawn), owed: timeOwed(text) }, whole);
 }

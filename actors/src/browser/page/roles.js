@@ -1,5 +1,5 @@
 // Which elements are controls, and of what kind.
-/* exported INPUT_ROLES, TYPED_ROLES, passwords, roleOf, replacedSelect, listeningElements */
+/* exported INPUT_ROLES, TYPED_ROLES, roleOf, replacedSelect, listeningElements */
 
 /** @type {Record<string, string>} */
 const ARIA_ROLES = {
@@ -14,19 +14,10 @@ const INPUT_ROLES = {
 };
 const TYPED_ROLES = new Set(["Field", "Textarea", "Password", "Select", "Slider"]);
 
-/** Fields stay passwords after a page has shown their characters. @type {WeakSet<Element>} */
-const passwords = new WeakSet();
-
 /** A control's role as Rust names it, "Plain" for anything else that takes clicks, or "".
  * @param {Element} node @param {string} role @param {boolean} startsPointer */
 function roleOf(node, role, startsPointer) {
-  if (node instanceof HTMLInputElement) {
-    if (node.type === "password" || /password/.test(node.autocomplete)) passwords.add(node);
-    if (/^(?:disc|circle|square)$/.test(getComputedStyle(node).getPropertyValue("-webkit-text-security"))) {
-      passwords.add(node);
-    }
-    return passwords.has(node) ? "Password" : (INPUT_ROLES[node.type] ?? "Field");
-  }
+  if (node instanceof HTMLInputElement) return isPassword(node) ? "Password" : (INPUT_ROLES[node.type] ?? "Field");
   const tag = node.localName;
   if (tag === "select") return "Select";
   if (tag === "textarea") return "Textarea";

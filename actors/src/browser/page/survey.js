@@ -83,14 +83,12 @@ function survey() {
     }
 
     const scope = { ...outer, pointer: style.cursor === "pointer" };
-    const background = style.backgroundColor;
-    if (background !== "rgba(0, 0, 0, 0)") scope.backdrop = background;
-    else if (position !== "static") scope.backdrop = "";
-    if (scope.backdrop && style.backgroundImage !== "none") scope.backdrop = "";
-    const colour = style.color;
-    const isClear = colour.endsWith(", 0)") && colour.startsWith("rgba") && style.backgroundClip !== "text";
-    scope.legible = shows && !blendsIn(colour, scope.backdrop) && !isClear && parseFloat(style.fontSize) >= 2;
-
+    scope.backdrop = backdropOf(style, outer.backdrop);
+    scope.floats = channelsOf(style.backgroundColor)[3] < 1 && (outer.floats || position !== "static");
+    scope.stencil ||= !scope.backdrop && style.backgroundClip.includes("text");
+    scope.opacity *= opacityOf(style);
+    if (display !== "inline") scope.scale = scaleOf(node, style, outer.scale);
+    scope.legible = shows && isLegible(node, style, scope);
     if (display !== "inline" && style.textIndent.startsWith("-") && parseFloat(style.textIndent) < -500) scope.legible = false;
 
     const role = attribute(node, "role");
@@ -154,8 +152,9 @@ function survey() {
     afterElement = !isBlock;
   };
 
-  const top = { box: root, control: null, legible: true, pointer: false, code: false, backdrop: "rgb(255, 255, 255)" };
-  if (getComputedStyle(page).colorScheme.includes("dark")) top.backdrop = "";
+  const backdrop = getComputedStyle(page).colorScheme.includes("dark") ? null : WHITE;
+  const top = { box: root, control: null, legible: true, pointer: false, code: false, backdrop, floats: false, stencil: false, opacity: 1, scale: 1 };
+  forgetPaint();
   visit(page, top, 0);
   endLine(root, false);
   return found;

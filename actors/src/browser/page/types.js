@@ -38,7 +38,11 @@
  * @property {boolean} legible
  * @property {boolean} pointer
  * @property {boolean} code
- * @property {string} backdrop The colour behind the text, or "" if that can't be told.
+ * @property {number[] | null} backdrop The colour behind the text, if that can be told.
+ * @property {boolean} floats It is positioned, so it may be over something other than that.
+ * @property {boolean} stencil Its text is cut out of a background.
+ * @property {number} opacity
+ * @property {number} scale
  *
  * @typedef {object} Survey
  * @property {Box} root

@@ -85,7 +85,7 @@ impl View {
             let handler = ProtocolObject::from_ref(&*delegate);
             content.addScriptMessageHandler_contentWorld_name(handler, &world, &NSString::from_str(WORLD));
             let in_page = PAGE_WORLD_SCRIPTS.iter().map(|script| (*script, WKContentWorld::pageWorld(main)));
-            for (script, world) in in_page.chain([(OWN_WORLD_SCRIPT, world)]) {
+            for (script, world) in in_page.chain([(OWN_WORLD_SCRIPT.as_str(), world)]) {
                 content.addUserScript(
                     &WKUserScript::initWithSource_injectionTime_forMainFrameOnly_inContentWorld(
                         main.alloc(),

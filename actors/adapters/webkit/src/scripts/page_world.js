@@ -17,6 +17,9 @@
   // Ploy's clicks count as the person's, which would open their clipboard and share sheet to the page.
   for (const name of ["clipboard", "share", "canShare"]) Reflect.deleteProperty(Navigator.prototype, name);
 
+  // These connect to any address, past the list of blocked loads.
+  for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) Reflect.deleteProperty(window, name);
+
   // An app isn't told of a page's requests for data.
   let fetching = 0;
   const count = (/** @type {number} */ change) =>

@@ -8,7 +8,8 @@ mod tests;
 
 use std::sync::mpsc::Sender;
 
-use ploy_actors::ports::{Hold, LoadFailure, LoadFilter, News, Order, Response, Ruling};
+use ploy_actors::ports::{Hold, Load, LoadFailure, LoadFilter, News, Order, Response, Ruling};
+use ploy_runtime::web::FieldValues;
 use serde::Deserialize;
 
 use body::Body;
@@ -21,6 +22,7 @@ enum Note {
     Parsed,
     Fetching(usize),
     Received(u64),
+    Secrets(FieldValues),
 }
 
 /// How far the tab's navigation has come.
@@ -116,6 +118,7 @@ impl Tab {
                 Ok(Note::Parsed) => self.report(News::Parsed),
                 Ok(Note::Fetching(count)) => self.report(News::Fetching(count)),
                 Ok(Note::Received(bytes)) => self.report(News::Received(bytes)),
+                Ok(Note::Secrets(values)) => self.report(News::Secrets(values)),
                 Err(error) => tracing::debug!("the page gave a count that is none: {error}"),
             },
             Signal::Evaluated(id, result) => self.report(News::Evaluated { id, result }),
@@ -182,7 +185,10 @@ impl Tab {
         match request.destination {
             _ if request.is_download => self.refuse(id, News::Download),
             Destination::NewWindow => self.refuse(id, News::NewTab(url)),
-            Destination::Frame if is_web => self.decide(id, (self.filter)(&url, request.is_form || post)),
+            Destination::Frame if is_web => {
+                let load = if request.is_form || post { Load::Form } else { Load::Plain };
+                self.decide(id, (self.filter)(&url, load));
+            }
             Destination::Frame => self.decide(id, matches!(scheme, "about" | "blob" | "data")),
             // A redirect to another program's scheme.
             Destination::Tab if !is_web && matches!(self.stage, Stage::Sent { .. }) => {

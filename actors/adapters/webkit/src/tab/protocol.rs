@@ -1,14 +1,18 @@
 //! What a WebKit view reports and what it can be told, in the terms of its delegates.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use ploy_actors::ports::PROBE_SCRIPT;
+use ploy_actors::ports::{PROBE_SCRIPT, SECRETS_SCRIPT};
 use serde::{Deserialize, Serialize};
 
 /// The name of Ploy's isolated world, and of the message handler in it.
 pub const WORLD: &str = "ploy";
 /// These run as each document starts, in every frame.
-pub const OWN_WORLD_SCRIPT: &str = include_str!("../scripts/own_world.js");
+pub static OWN_WORLD_SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    let tell = r#"(values) => webkit.messageHandlers.ploy.postMessage(`{"Secrets":${values}}`)"#;
+    format!("{}{SECRETS_SCRIPT}({tell});", include_str!("../scripts/own_world.js"))
+});
 pub const PAGE_WORLD_SCRIPTS: &[&str] = &[include_str!("../scripts/page_world.js"), PROBE_SCRIPT];
 /// WebKit awaits only a function's result, and the port's scripts are programs. This is that
 /// function's body, and `script` its argument. A page's policy against `eval` binds its own world alone.

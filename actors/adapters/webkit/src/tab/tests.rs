@@ -8,7 +8,7 @@ const PAGE: &str = "https://example.pt/";
 
 fn tab() -> (Tab, impl Fn() -> Vec<News>) {
     let (sender, news) = mpsc::channel();
-    let filter = |url: &str, submits: bool| url == PAGE && !submits;
+    let filter = |url: &str, load: Load| url == PAGE && load == Load::Plain;
     (Tab::new(sender, Arc::new(filter)), move || news.try_iter().collect())
 }
 
