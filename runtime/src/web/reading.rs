@@ -17,7 +17,6 @@ const FOUND_CHARS: usize = 3_000;
 const POP_UP_CHARS: usize = 300;
 /// The least text outside the main one that is worth a remark.
 const OTHER_TEXT_BYTES: usize = 40;
-const CLUE_CHARS: usize = 40;
 const SHOWN_OPTIONS: usize = 12;
 
 /// Page text that could pass for a line of the list.
@@ -122,7 +121,6 @@ fn elements_of(page: &Page, part: &Part) -> (Vec<String>, Option<String>) {
     let is_wanted = |element: &Element| {
         wanted.as_ref().is_none_or(|wanted| {
             list::holds(element, wanted)
-                || fold(&element.clues).contains(wanted)
                 || element.role.name() == wanted
                 || element.url.as_ref().is_some_and(|url| url.contains(wanted))
         })
@@ -134,9 +132,6 @@ fn elements_of(page: &Page, part: &Part) -> (Vec<String>, Option<String>) {
         let line = list::line(number, element, &page.elements);
         match page.constraint_of(element) {
             _ if element.is(Flags::PAYMENT) => format!("{line} (payment details: the person's step)"),
-            None if !element.clues.is_empty() && !element.label.contains(char::is_alphanumeric) => {
-                format!("{line} (icon: {})", quote(&clip(&element.clues, CLUE_CHARS)))
-            }
             None => line,
             Some(Constraint { format, .. }) if !format.is_empty() => format!("{line} (format: {format})"),
             Some(Constraint { options, .. }) => {
