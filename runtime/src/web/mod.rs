@@ -20,6 +20,7 @@ pub use field_secrets::{FieldSecrets, FieldValues};
 pub use figures::{figures, values};
 pub use page::*;
 pub use passages::{best_passages, passages, rank, sentences};
+pub(crate) use personal::personal_data;
 pub use reading::shorten;
 pub use trust::{Clearance, Submit, Trust};
 

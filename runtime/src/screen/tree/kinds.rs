@@ -2,20 +2,31 @@
 
 use crate::phrases::Phrases;
 use crate::screen::{Element, Flags, Role, WindowKind};
+use crate::web::personal_data;
 use crate::words::words;
 
-static PASSWORD: Phrases =
-    Phrases::new("password, passphrase, passcode, pin, senha, palavra passe, frase passe");
+static PASSWORD: Phrases = Phrases::new(
+    "password, passphrase, passcode, pin, senha, palavra passe, frase passe, contrasena, clave de acceso, \
+     mot de passe, phrase secrete, passwort, kennwort, parola d ordine",
+);
 /// A field that is about a password without holding one.
-static NOT_THE_PASSWORD: Phrases =
-    Phrases::new("hint, search, length, dica, pesquisar, procurar, comprimento");
+static NOT_THE_PASSWORD: Phrases = Phrases::new(
+    "hint, search, length, dica, pesquisar, procurar, comprimento, pista, buscar, longitud, indice, rechercher, \
+     longueur, hinweis, suchen, lange, suggerimento, cerca, lunghezza",
+);
 static PAYMENT: Phrases = Phrases::new(
     "card (number|no|num), cardnumber, (credit|debit) card, creditcard, cc (number|num|csc), ccnumber, cvv(2|), \
      cvc(2|), csc, security code, securitycode, card (verification|code), \
-     (numero|num|n|no|n o) (do|de|) cartao, cartao de (credito|debito), codigo de (seguranca|verificacao do cartao)",
+     (numero|num|n|no|n o) (do|de|) cartao, cartao de (credito|debito), codigo de (seguranca|verificacao do cartao), \
+     numero de (la|) tarjeta, tarjeta de (credito|debito), codigo de seguridad, \
+     numero de (la|) carte, carte (bancaire|de credit), cryptogramme, code de securite, \
+     kartennummer, kreditkarte, kreditkartennummer, kartenprufnummer, sicherheitscode, \
+     numero (della|di|) carta, carta di (credito|debito), codice di sicurezza",
 );
-static SAVING: Phrases = Phrases::new("save, export, guardar, gravar, salvar, exportar");
-static OPENING: Phrases = Phrases::new("open, abrir");
+static SAVING: Phrases = Phrases::new(
+    "save, export, guardar, gravar, salvar, exportar, enregistrer, exporter, speichern, exportieren, salva, esporta",
+);
+static OPENING: Phrases = Phrases::new("open, abrir, ouvrir, offnen, apri");
 
 /// Whether a field's label asks for a password. One that shows its characters is known only by this.
 pub fn names_a_password(label: &str) -> bool {
@@ -33,13 +44,25 @@ pub(super) fn guard_secret(element: &mut Element, marks: [&str; 2]) {
     if matches!(element.role, Role::Field | Role::Slider) && !element.is(Flags::SEARCH) {
         if element.role == Role::Field && (names_a_password(&element.label) || is_masked(element.text())) {
             element.role = Role::Password;
-        } else if names_payment_details(&element.label) || marks.into_iter().any(names_payment_details) {
+        } else if names_payment_details(&element.label)
+            || marks.into_iter().any(names_payment_details)
+            || holds_a_card(element)
+        {
             element.flags |= Flags::PAYMENT;
         }
     }
     if element.role == Role::Password || element.is(Flags::PAYMENT) {
         (element.value, element.selected) = (None, 0);
     }
+}
+
+/// Browsers fill a card in by marks that they don't pass on, so a page's field is also known by what it holds.
+fn holds_a_card(field: &Element) -> bool {
+    let value = field.text();
+    field.is(Flags::IN_PAGE)
+        && value.len() >= 13
+        && value.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b' ' | b'-'))
+        && !personal_data(value).is_empty()
 }
 
 /// Whether a value is the row of dots that a field shows in place of its text.

@@ -107,6 +107,27 @@ fn secret_fields_have_no_value() {
 }
 
 #[test]
+fn secret_fields_are_known_in_other_languages_and_a_card_by_its_number() {
+    let labels = [
+        "Contraseña",
+        "Mot de passe",
+        "Passwort",
+        "Kartenprüfnummer",
+        "Numéro de carte",
+        "Numero della carta",
+    ];
+    let fields = labels.map(|label| filled("1234", control(Role::Field, label)));
+    assert!(list(fields.to_vec()).iter().all(|field| field.value.is_none()));
+    let numbers =
+        ["4111 1111 1111 1111", "4111 1111 1111 1112"].map(|it| filled(it, control(Role::Field, "No.")));
+    let page = list(vec![holding(Kind::Control(Role::Page), numbers.to_vec())]);
+    assert_eq!(
+        (page[1].is(Flags::PAYMENT), page[1].text(), page[2].text()),
+        (true, "", "4111 1111 1111 1112")
+    );
+}
+
+#[test]
 fn a_field_of_dots_is_a_password_and_tells_no_length() {
     let field = |text| Node { selected: 3, ..focused(filled(text, control(Role::Field, "Key"))) };
     let seen = ["●", "••••", "•", "a●"].map(|text| list(vec![field(text)]).remove(0));
