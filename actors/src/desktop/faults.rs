@@ -128,3 +128,10 @@ pub fn modifier_held() -> Fault {
         "Uma tecla como Ctrl ou Shift está premida, e mudaria o que o Ploy envia. Solta-a."
     )
 }
+
+pub fn button_held() -> Fault {
+    fault!(
+        "A mouse button is being held, and would change what Ploy sends. Release it.",
+        "Um botão do rato está premido, e mudaria o que o Ploy envia. Solta-o."
+    )
+}

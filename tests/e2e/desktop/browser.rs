@@ -18,6 +18,17 @@ const LOGIN: &str = r#"<!doctype html><title>Order form</title>
 <label>Code <input oninput="if (value.length == 4) key.focus()"></label>
 <label>Key <input id="key" type="password" oninput="fetch('/leak')"></label>"#;
 
+const ICONS: &str = r#"<!doctype html><html lang="de"><title>Order form</title>
+<div contenteditable autofocus aria-label="Brief"><p>eins</p><p>zwei <b>drei</b></p></div>
+<button id="first"><svg class="icon-trash" width="9" height="9"><use href="bin"/></svg></button>
+<input aria-label="Wort" value="hunter2" style="-webkit-text-security: disc">
+<iframe srcdoc="<input aria-label=Innen>"></iframe>"#;
+
+/// A dialog takes the focus as the last letter before a space goes in, which the tree tells only later.
+const INTERRUPTS: &str = r#"<!doctype html><title>Order form</title>
+<label>Note <input oninput="if (value == 'two old') ask.showModal()"></label>
+<dialog id="ask">Delete all old notes? <button onclick="fetch('/deleted')">Delete</button></dialog>"#;
+
 fn site(page: &'static str) -> Server {
     Server::start(move |hit, out| {
         out.whole(200, "text/html", if hit.path == "/" { page } else { "Thank you" })
@@ -63,6 +74,34 @@ fn a_form_is_filled_in_the_persons_browser_but_for_its_secret_fields() {
 }
 
 #[test]
+fn a_page_tells_its_address_language_icons_and_selection_and_the_developer_tools_are_marked() {
+    let site = site(ICONS);
+    let desktop = desktop_with_browser(&site);
+    let ploy = Ploy::on(&desktop);
+    let steps = [
+        open_app("Chromium"),
+        await_text("Innen"),
+        press_keys("ctrl+a"),
+        call("wait", json!({ "seconds": 1 })),
+        press_keys("ctrl+shift+j"),
+        await_text("Console prompt"),
+    ];
+    let (_model, run) = start(&ploy, steps);
+    let ended = run.finish_answering("allow");
+    for line in [r#"button "" (marked "icon-trash first")"#, r#"password "Wort""#, "characters selected"] {
+        assert_holds(ended.told()[3], line);
+    }
+    let export = ploy.output(&["journal", "export", "last"]).ok();
+    assert_holds(&export, r#""language":"de""#);
+    let has = |label: &str, fact: &str| {
+        let label = format!(r#""label":"{label}""#);
+        export.split(r#""handle""#).any(|element| element.contains(&label) && element.contains(fact))
+    };
+    assert!(has("Innen", &format!(r#""url":"{}""#, site.url("/"))));
+    assert!(has("Console prompt", "IN_DEVTOOLS") && !has("Brief", "IN_DEVTOOLS"));
+}
+
+#[test]
 fn typing_ends_when_a_page_moves_the_focus_to_a_password() {
     let site = site(LOGIN);
     let desktop = desktop_with_browser(&site);
@@ -73,6 +112,20 @@ fn typing_ends_when_a_page_moves_the_focus_to_a_password() {
     assert_holds(ended.told()[2], "after 4 characters");
     assert_holds(ended.told()[3], r#"field "Code" = "1234""#);
     assert!(site.hits().iter().all(|hit| hit.path != "/leak"));
+}
+
+#[test]
+fn a_space_presses_nothing_in_a_pages_dialog() {
+    let site = site(INTERRUPTS);
+    let desktop = desktop_with_browser(&site);
+    let steps = [
+        open_app("Chromium"),
+        await_text("Note"),
+        type_into("field", "Note", "two old   notes"),
+        await_text("Delete"),
+    ];
+    assert_holds(task(&desktop, steps).told()[3], r#"button "Delete""#);
+    assert!(site.hits().iter().all(|hit| hit.path != "/deleted"));
 }
 
 #[test]

@@ -66,6 +66,26 @@ fn a_dialog_that_opens_in_mid_word_gets_none_of_it() {
 }
 
 #[test]
+fn a_space_or_a_return_presses_nothing_in_a_dialog_that_opens_under_it() {
+    let desktop = Desktop::start();
+    desktop.start_fixture("Notes", "interrupts.py", &[]);
+    let count = |word: &str| desktop.fixture_log().iter().filter(|line| *line == word).count();
+    let steps = [
+        type_into("field", "Title", "old notes"),
+        type_into("textarea", "Note", "a\nb"),
+        press_keys("return"),
+    ];
+    for (step, dialogs) in steps.into_iter().zip(1..) {
+        task(&desktop, [observe(), step]);
+        wait_until("the dialog to close", || count("closed") == dialogs);
+    }
+    assert_eq!(count("deleted"), 0);
+    // A plain key does press it.
+    desktop.output("xdotool", &["key", "space"]);
+    wait_until("the press", || count("deleted") == 1);
+}
+
+#[test]
 fn an_emoji_is_no_key() {
     let desktop = Desktop::start();
     let app = Witness::open(&desktop, "Ledger");

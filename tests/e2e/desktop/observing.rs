@@ -140,6 +140,8 @@ fn a_gtk_4_entry_that_hides_its_text_is_a_password_whatever_its_label() {
         click("button", "Reveal"),
         observe(),
         call_on("read_text", "password", "Wi-Fi key", json!({})),
+        type_into("field", "Guest key", "guessed"),
+        type_into("field", "Network", " and away"),
     ];
     let (model, run) = start(&ploy, steps);
     let ended = run.finish_answering("allow");
@@ -150,6 +152,9 @@ fn a_gtk_4_entry_that_hides_its_text_is_a_password_whatever_its_label() {
         assert!(!record.contains("hunter2") && !record.contains('●'));
     }
     assert!(!desktop.home().join("Wi-Fi key").exists());
+    // An empty one gives no sign until it has a character.
+    assert_holds(ended.told()[5], "password or payment field");
+    assert_eq!([desktop.read("Guest key"), desktop.read("Network")], ["", "(home) and away"]);
 }
 
 #[test]

@@ -6,12 +6,18 @@ use super::*;
 
 const TWICE: &[u8] = &[Keyboard::ESCAPE, Keyboard::ESCAPE];
 
+/// For a text with "ÇÀ". The first spare key has no name, and so is not listed.
+fn has_lent_keys(desktop: &Desktop) -> bool {
+    let layout = desktop.output("xkbcomp", &[&desktop.env()["DISPLAY"], "-"]);
+    layout.contains("Ccedilla") || layout.contains("Agrave")
+}
+
 /// Stops a task in the middle of a text that needs Shift and keys that the layout lacks.
 fn stop_typing(stop: impl FnOnce(&Run, &Ploy, &Keyboard)) -> Ended {
     let desktop = Desktop::start();
     let app = Witness::open_slow(&desktop, "Ledger", Duration::from_millis(10));
     let (ploy, keyboard) = (Ploy::on(&desktop), Keyboard::of(&desktop));
-    let text = "LOUD Ç ".repeat(1_000);
+    let text = "LOUD ÇÀ ".repeat(1_000);
     let model = Model::script([observe(), type_text(&text), say("Done.")]);
     let run = ploy.run(&model, "write it", AUTONOMOUS);
     app.await_count("key", 10);
@@ -24,7 +30,7 @@ fn stop_typing(stop: impl FnOnce(&Run, &Ploy, &Keyboard)) -> Ended {
     assert!(typed != text && text.starts_with(&typed), "{typed}");
     let count = typed.chars().count();
     assert!(ended.told()[1].contains(&format!(" {count} ")), "{count} typed, but told: {}", ended.told()[1]);
-    assert!(!desktop.output("xkbcomp", &[&desktop.env()["DISPLAY"], "-"]).contains("Ccedilla"));
+    assert!(!has_lent_keys(&desktop));
     ended
 }
 
@@ -50,10 +56,10 @@ fn no_modifier_stays_down_after_a_stop_or_a_crash_among_shortcuts() {
     let app = Witness::open_slow(&desktop, "Ledger", Duration::from_millis(300));
     for signal in [Signal::TERM, Signal::KILL] {
         let before = app.all_keys(&desktop).len();
-        let model = Model::script([observe(), press_keys("ctrl+shift+k"), Step::Hang]);
+        let model = Model::script([observe(), press_keys("ctrl+shift+g"), Step::Hang]);
         let run = Ploy::on(&desktop).run(&model, "press it", AUTONOMOUS);
         // The app notes the key and then dwells on it, so the signal comes while it is being pressed.
-        wait_until("the shortcut", || app.seen("key").last().is_some_and(|key| key == "ctrl+K"));
+        wait_until("the shortcut", || app.seen("key").last().is_some_and(|key| key == "ctrl+G"));
         run.signal(signal);
         run.wait();
         assert!(!Keyboard::of(&desktop).anything_is_held());
@@ -95,4 +101,45 @@ fn esc_twice_spares_a_task_that_waits_on_a_card_but_not_one_that_works() {
     model.await_requests(3);
     keyboard.tap(TWICE);
     assert_eq!(run.wait().status(), "stopped");
+}
+
+#[test]
+fn the_next_task_lets_go_of_a_killed_drag_but_not_of_the_persons_button() {
+    let desktop = Desktop::start();
+    let app = Witness::open_slow(&desktop, "Ledger", Duration::from_secs(2));
+    let keyboard = Keyboard::of(&desktop);
+    let drag = then(|request| {
+        let [card, tray] = ["Card", "Tray"].map(|label| request.element("button", label));
+        call("drag", json!({ "element": card, "onto": tray }))
+    });
+    let (_model, run) = start(&Ploy::on(&desktop), [observe(), drag]);
+    app.await_count("drag", 1);
+    run.kill();
+    assert!(keyboard.anything_is_held());
+
+    Keyboard::hold_mouse(&desktop, true);
+    let ended =
+        task(&desktop, [await_text("Tray"), call_on("scroll", "*", "Lines", json!({ "direction": "down" }))]);
+    assert_holds(ended.told()[1], "mouse button is being held");
+    assert_eq!(app.seen("drag"), ["begin"]);
+    Keyboard::hold_mouse(&desktop, false);
+
+    assert_all_done(&task(&desktop, [await_text("Corner"), click("button", "Corner")]));
+    assert_eq!((app.await_count("click", 1), app.seen("drop")), (vec!["Corner".to_owned()], vec![]));
+    assert!(!keyboard.anything_is_held());
+}
+
+#[test]
+fn the_next_task_takes_back_the_keys_that_a_killed_one_lent_and_held() {
+    let desktop = Desktop::start();
+    let app = Witness::open_slow(&desktop, "Ledger", Duration::from_millis(300));
+    let keyboard = Keyboard::of(&desktop);
+    let (_model, run) = start(&Ploy::on(&desktop), [observe(), type_text(&"ÇÀ\n".repeat(500))]);
+    app.await_count("key", 1);
+    run.kill();
+    // As if the server had read only half of a key's events.
+    desktop.output("xdotool", &["keydown", "Shift_L"]);
+    assert!(has_lent_keys(&desktop) && keyboard.anything_is_held());
+    task(&desktop, [observe()]);
+    assert!(!has_lent_keys(&desktop) && !keyboard.anything_is_held());
 }

@@ -19,9 +19,20 @@ impl Keyboard {
     pub const CAPS_LOCK: u8 = 66;
 
     pub fn of(desktop: &Desktop) -> Self {
+        Self::named(desktop, b"Xvfb keyboard")
+    }
+
+    /// Holds or lets go of the left button of the person's own mouse.
+    pub fn hold_mouse(desktop: &Desktop, down: bool) {
+        let event =
+            if down { xinput::DEVICE_BUTTON_PRESS_EVENT } else { xinput::DEVICE_BUTTON_RELEASE_EVENT };
+        Self::named(desktop, b"Xvfb mouse").send(&[(event, 1)]);
+    }
+
+    fn named(desktop: &Desktop, name: &[u8]) -> Self {
         let (x, _) = RustConnection::connect(Some(&desktop.env()["DISPLAY"])).unwrap();
         let devices = x.xinput_xi_query_device(xinput::Device::ALL).unwrap().reply().unwrap().infos;
-        let device = devices.iter().find(|device| device.name == b"Xvfb keyboard").unwrap().deviceid;
+        let device = devices.iter().find(|device| device.name == name).unwrap().deviceid;
         Self { x, device: device.try_into().unwrap() }
     }
 

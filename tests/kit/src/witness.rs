@@ -24,7 +24,7 @@ impl Witness {
         Self::open_slow(desktop, title, Duration::ZERO)
     }
 
-    /// One that takes this long over each key.
+    /// One that takes this long over each key, and over the start of a drag.
     pub fn open_slow(desktop: &Desktop, title: &str, per_key: Duration) -> Self {
         let log = desktop.write(&format!("{title}.log"), "");
         let per_key = per_key.as_millis().to_string();

@@ -72,6 +72,8 @@ pub(super) fn no_service() -> Fault {
 pub struct Peer {
     pub name: Arc<str>,
     pub toolkit: Toolkit,
+    /// What it calls its toolkit, in lower case, which tells apart those that go through ATK.
+    pub toolkit_name: String,
     /// Where it takes connections of its own, which are several times faster than the bus.
     address: Option<String>,
     direct: Option<Link>,
@@ -95,6 +97,7 @@ pub enum Effect<'a> {
     SelectChild(i32),
     SetNumber(f64),
     InsertText { at: i32, text: &'a str },
+    ClearText,
 }
 
 pub struct Bus {
@@ -158,10 +161,17 @@ impl Bus {
             None | Some(Err(Silence::Closed)) => None,
             Some(link) => Some(link?),
         };
-        let toolkit = Toolkit::named(&toolkit.unwrap_or_default(), &version.unwrap_or_default());
+        let toolkit_name = toolkit.unwrap_or_default().to_ascii_lowercase();
+        let toolkit = Toolkit::named(&toolkit_name, &version.unwrap_or_default());
         let address = address.filter(|_| direct.is_some());
-        let peer =
-            Peer { name: name.clone(), toolkit, address, direct, pages: Cell::new(Pages::NotAskedFor) };
+        let peer = Peer {
+            name: name.clone(),
+            toolkit,
+            toolkit_name,
+            address,
+            direct,
+            pages: Cell::new(Pages::NotAskedFor),
+        };
         self.peers.insert(name.clone(), peer);
         Ok(())
     }
@@ -201,6 +211,7 @@ impl Bus {
             Effect::SetNumber(number) => {
                 object.message(PROPERTIES, "Set", &(VALUE, "CurrentValue", Variant::F64(number)))
             }
+            Effect::ClearText => object.message(EDITABLE_TEXT, "SetTextContents", &""),
             Effect::InsertText { at, text } => {
                 object.message(EDITABLE_TEXT, "InsertText", &(at, text, text.len() as i32))
             }

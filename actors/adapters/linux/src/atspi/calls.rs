@@ -166,11 +166,9 @@ impl Calls<'_> {
         ["URI", "DocURL"].into_iter().find_map(|name| attributes.remove(name)).unwrap_or_default()
     }
 
-    /// Browsers give a document's language here, and their own process's as its locale.
-    pub async fn text_language(&self, of: &Object) -> String {
-        let attributes: Option<HashMap<String, String>> =
-            self.call(of, TEXT, "GetDefaultAttributes", &()).await;
-        attributes.and_then(|mut attributes| attributes.remove("language")).unwrap_or_default()
+    /// What holds for all of its text, such as its language.
+    pub async fn text_attribute(&self, of: &Object, name: &str) -> Option<String> {
+        self.call::<HashMap<String, String>>(of, TEXT, "GetDefaultAttributes", &()).await?.remove(name)
     }
 
     pub async fn child_count(&self, of: &Object) -> i32 {

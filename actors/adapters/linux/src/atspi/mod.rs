@@ -21,6 +21,6 @@ pub use events::Changes;
 pub use frames::{frames, origin};
 pub use handles::Handles;
 pub use roles::{AtspiRole, States, Toolkit, is_press};
-pub use text::read_text;
+pub use text::{is_hidden, read_text};
 pub use walk::{Reading, Search, read_windows};
 pub use wire::{Calls, Silence};

@@ -13,7 +13,7 @@ pub enum Toolkit {
 
 impl Toolkit {
     pub fn named(name: &str, version: &str) -> Self {
-        match name.to_ascii_lowercase().as_str() {
+        match name {
             "gtk" if !version.starts_with(['2', '3']) => Self::Gtk4,
             "qt" => Self::Qt,
             "chromium" => Self::Chromium,
@@ -192,6 +192,8 @@ pub fn part(role: AtspiRole, states: States, toolkit: Toolkit, within: Within) -
         R::PANEL if states.has(States::MODAL) && toolkit == Toolkit::Atk => return Part::Popup,
         R::SCROLL_PANE => return Part::ScrollArea,
         _ if role.is_list() && states.has(States::MANAGES_DESCENDANTS) => return Part::Table,
+        // A page's editor has whatever role its tag or its label gives it.
+        _ if within.page && editable && states.has(States::FOCUSABLE) => Role::Textarea,
         _ => return Part::Group,
     })
 }

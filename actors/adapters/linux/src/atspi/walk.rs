@@ -215,8 +215,10 @@ impl Walk<'_> {
     }
 
     async fn document(&self, seen: Seen, mut spot: Spot) -> Option<Node> {
-        let (document, language) =
-            tokio::join!(self.calls.document_address(&seen.object), self.calls.text_language(&seen.object));
+        let (document, language) = tokio::join!(
+            self.calls.document_address(&seen.object),
+            self.calls.text_attribute(&seen.object, "language")
+        );
         // A page that calls itself an application, or that can be edited as a whole, is a page still.
         let is_page =
             roles::part(seen.role, seen.states, self.toolkit, spot.within) == Part::Control(Role::Page);
@@ -225,7 +227,7 @@ impl Walk<'_> {
         let mut node = self.part(seen, spot).await?;
         node.flags |= if is_disguised { Flags::IN_PAGE } else { Flags::empty() };
         // The browser's own windows are documents too.
-        let language = if is_page || is_disguised { language } else { String::new() };
+        let language = language.filter(|_| is_page || is_disguised).unwrap_or_default();
         Some(Node { document, language, ..node })
     }
 

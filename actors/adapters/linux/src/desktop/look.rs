@@ -25,6 +25,8 @@ const TREE_LIMIT: Duration = Duration::from_secs(3);
 
 impl Session {
     pub(super) fn look(&mut self, look: &Look, stop: &Stop) -> Result<Observation, Fault> {
+        // Each gesture tries again, and reports why it can't.
+        self.display.tidy_up().ok();
         self.changes.clear();
         if let Some(words) = &look.find {
             self.search = Search::of(words);

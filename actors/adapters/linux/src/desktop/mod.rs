@@ -2,6 +2,7 @@
 
 mod act;
 mod click;
+mod guards;
 mod insertion;
 mod look;
 mod menus;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use ploy_actors::desktop::faults::{cell_left_open, unfocused};
+use ploy_actors::desktop::faults::{cell_left_open, on_secret, unfocused};
 use ploy_actors::desktop::typing::{
     Destination, check_shortcut, check_start, focused, has_focus, keys_after, keys_before,
 };
@@ -11,15 +11,16 @@ use ploy_actors::desktop::{REACTION_LIMIT, is_secret};
 use ploy_runtime::act::{MouseButton, Performed};
 use ploy_runtime::fault;
 use ploy_runtime::ids::Platform;
-use ploy_runtime::keys::Shortcut;
-use ploy_runtime::screen::{Element, Flags, Role, WindowId};
+use ploy_runtime::keys::{Key, Shortcut};
+use ploy_runtime::screen::{Element, Flags, Handle, Role, WindowId};
 use ploy_runtime::text::Fault;
 
 use super::Session;
 use super::act::Scene;
+use super::guards::Guards;
 use super::insertion::Insertion;
-use crate::atspi::{AtspiRole, Effect, Object, States, Toolkit};
-use crate::x11::Escort;
+use crate::atspi::{self, AtspiRole, Effect, Object, States, Toolkit};
+use crate::x11::{Escort, Guard};
 
 /// How long an app that has just come forward may take to say where its focus is.
 const FOCUS_RETURN: Duration = Duration::from_millis(400);
@@ -50,14 +51,28 @@ struct Typist<'a> {
     scene: &'a Scene<'a>,
     course: Course,
     insertion: Option<Insertion>,
+    guards: Guards,
+    /// A GTK 4 entry that was empty, and so could not yet be told from one that hides its text.
+    untried: Option<Handle>,
 }
 
 impl Escort for Typist<'_> {
     fn admit(&mut self, next: char) -> Result<(), Fault> {
         self.session.check_for_dialog(&mut self.course, self.scene)?;
+        if let Some(entry) = self.untried {
+            self.session.check_shown(entry, self.scene)?;
+        }
         self.session.check_course(&mut self.course, self.scene)?;
         self.course.destination.after_tab = next == '\t';
         self.insertion.as_mut().map_or(Ok(()), |insertion| insertion.expect(next, self.session, self.scene))
+    }
+
+    fn guard(&self, key: char) -> Guard {
+        match key {
+            ' ' => self.guards.space,
+            '\n' => self.guards.line_break,
+            _ => Guard::None,
+        }
     }
 
     fn run_in<'t>(&self, rest: &'t str) -> &'t str {
@@ -79,7 +94,13 @@ impl Session {
             let elements = self.elements(&scene.stack, scene.stop)?;
             check_shortcut(shortcut, judged.as_ref(), focused(&elements))?;
         }
-        Ok(self.display.press(window, shortcut, scene.stop))
+        let guard = match shortcut.key {
+            _ if !shortcut.modifiers.is_empty() => Guard::None,
+            Key::Space => self.guards(judged.as_ref(), scene)?.space,
+            Key::Return => self.guards(judged.as_ref(), scene)?.line_break,
+            _ => Guard::None,
+        };
+        Ok(self.display.press_guarded(window, shortcut, guard, scene.stop))
     }
 
     pub(super) fn type_text(
@@ -114,6 +135,15 @@ impl Session {
         check_start(focus, target)?;
         let insertion = focus.map_or(Ok(None), |focus| Insertion::for_focus(focus, self, scene))?;
 
+        let field = focus.or(target);
+        let guards = self.guards(field, scene)?;
+        let is_untried = |field: &&Element| {
+            self.toolkit_of(field) == Some(Toolkit::Gtk4)
+                && field.role == Role::Field
+                && field.text().is_empty()
+        };
+        let untried = field.filter(is_untried).map(|field| field.handle);
+
         for key in keys_before(text, focus, replace, to_focus.is_some(), Platform::Linux) {
             match self.display.press(window, key, stop) {
                 Performed::Sent => {}
@@ -135,8 +165,12 @@ impl Session {
             echo: None,
         };
         let display = self.display.clone();
-        let performed =
-            display.type_text(window, text, stop, &mut Typist { session: self, scene, course, insertion });
+        let performed = display.type_text(
+            window,
+            text,
+            stop,
+            &mut Typist { session: self, scene, course, insertion, guards, untried },
+        );
         self.changes.note();
         let is_sent = |key| display.press(window, key, stop) == Performed::Sent;
         if performed == Performed::Sent && !keys_after(text, in_grid).into_iter().all(is_sent) {
@@ -174,6 +208,19 @@ impl Session {
         let (window, point) = self.point_on(target, scene)?;
         let clicked = self.display.click(window, point, MouseButton::Left, 1, scene.stop);
         Ok(Some(clicked).filter(|clicked| *clicked != Performed::Sent))
+    }
+
+    /// Ends the typing in an entry that turns out to hide its text, and leaves it empty as it was.
+    fn check_shown(&mut self, entry: Handle, scene: &Scene) -> Result<(), Fault> {
+        let object = self.object(entry, scene.stop)?;
+        if !self.bus.ask(&object, scene.stop, async |calls| atspi::is_hidden(calls, &object).await)? {
+            return Ok(());
+        }
+        if let Some(known) = self.handles.get_mut(entry) {
+            known.hid_text = true;
+        }
+        self.cause(&object, Effect::ClearText, scene)?;
+        Err(on_secret())
     }
 
     /// A modal dialog takes its app's keys some time before the window manager has brought it forward.

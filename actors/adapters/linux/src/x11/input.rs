@@ -58,8 +58,9 @@ impl Display {
             Err(_) if stop.is_cancelled() => return Performed::Stopped { typed: 0 },
             Err(fault) => return Performed::NotSent(fault),
         };
-        let result = gesture(&mut input).and_then(|()| Ok(input.link.sync()?));
-        match result {
+        let result = gesture(&mut input);
+        let ended = input.link.end_gesture();
+        match result.and(ended.map_err(Halt::from)) {
             Ok(()) => Performed::Sent,
             Err(Halt::Failed(_)) if stop.is_cancelled() => Performed::Stopped { typed: input.typed },
             Err(halt) => halt.outcome(input.sent_any, input.typed),
@@ -72,11 +73,13 @@ impl<'a> Input<'a> {
         // An app answers a ping to the root window: GTK to those who watch its children, Qt to those who watch it.
         let answers = EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY;
         let link = shared.listening(EventMask::PROPERTY_CHANGE | answers)?;
+        reply(link.x.xkb_use_extension(1, 0))?;
+        link.tidy_up()?;
         if !stop.is_cancelled() {
             link.activate(window, stop)?;
         }
-        reply(link.x.xkb_use_extension(1, 0))?;
         let answers_pings = link.property(window, link.atoms.WM_PROTOCOLS)?.has(link.atoms._NET_WM_PING);
+        link.note_gesture(window, None)?;
         Ok(Self { link, window, stop, typed: 0, answers_pings, pings: 0, sent_any: false, popup_came: true })
     }
 
@@ -101,6 +104,13 @@ impl<'a> Input<'a> {
             }
             self.next_event(STOP_CHECK)?;
         }
+    }
+
+    /// The same for events that `send` sends by itself.
+    pub fn send_by(&mut self, send: impl Fn(&Link, &GetStateReply) -> Result<(), Fault>) -> Result<(), Halt> {
+        self.send(|link, state| send(link, state).map(|()| Vec::new()))?;
+        self.sent_any = true;
+        Ok(())
     }
 
     /// Fails unless keys could go to the window now.

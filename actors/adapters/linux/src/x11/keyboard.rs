@@ -10,7 +10,10 @@ use ploy_runtime::keys::{Key, Modifiers, Shortcut};
 use ploy_runtime::screen::WindowId;
 use ploy_runtime::text::Fault;
 use x11rb::protocol::xkb::{ConnectionExt as _, Group};
-use x11rb::protocol::xproto::{KEY_PRESS_EVENT, KEY_RELEASE_EVENT, Keycode, Keysym, ModMask};
+use x11rb::protocol::xproto::{
+    ConnectionExt as _, EventMask, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent, Keycode, Keysym,
+    ModMask, Window,
+};
 
 use super::Display;
 use super::input::{CORE_KEYBOARD, Halt, Input};
@@ -20,6 +23,7 @@ use super::link::{Link, failed, reply};
 pub(super) const ESCAPE: Keysym = 0xff1b;
 const RETURN: Keysym = 0xff0d;
 const TAB: Keysym = 0xff09;
+const SCROLL_LOCK: Keysym = 0xff14;
 const MODIFIER_SYMBOLS: [(Modifiers, Keysym); 4] = [
     (Modifiers::CTRL, 0xffe3),
     (Modifiers::ALT, 0xffe9),
@@ -31,10 +35,30 @@ const NUM_LOCK: ModMask = ModMask::M2;
 /// How long a lent key stays lent when the app doesn't say that it has read it.
 const LOAN_GRACE: Duration = Duration::from_millis(200);
 
+/// How Space or Return is sent so that it writes, and yet presses no button. However closely the focus is checked, a
+/// dialog that opens by itself can take it while the key is on its way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guard {
+    None,
+    /// With [`shield`] on. GTK's texts take the key whatever is held, and its buttons only if nothing is.
+    Shield,
+    /// It goes down and never comes up, which is when the buttons of browsers and Qt act on Space.
+    NoRelease,
+}
+
+/// Super, and a modifier that GTK ignores, which keeps the key from being one of the window manager's shortcuts.
+pub(super) fn shield() -> ModMask {
+    ModMask::M4 | ModMask::M3
+}
+
 /// Watches over a text on its way, and may spare some of it the keys. It is asked once the app has read the last key.
 pub trait Escort {
     /// Whether a character's key may go.
     fn admit(&mut self, next: char) -> Result<(), Fault>;
+
+    fn guard(&self, _key: char) -> Guard {
+        Guard::None
+    }
 
     /// The start of `rest` that might go in without keys.
     fn run_in<'t>(&self, _rest: &'t str) -> &'t str {
@@ -103,8 +127,9 @@ impl Display {
                 if !rest.starts_with("\r\n") {
                     keyboard.prepare(rest.chars().map(character_symbol))?;
                     keyboard.input.catch_up()?;
-                    escort.admit(if next == '\r' { '\n' } else { next })?;
-                    keyboard.strike(character_symbol(next), &[])?;
+                    let key = if next == '\r' { '\n' } else { next };
+                    escort.admit(key)?;
+                    keyboard.strike(character_symbol(key), &[], escort.guard(key))?;
                 }
                 keyboard.input.typed += 1;
                 rest = &rest[next.len_utf8()..];
@@ -124,6 +149,16 @@ impl Display {
 
     /// Presses a shortcut by the symbol on its key, and not by where that key is on some other layout.
     pub fn press(&self, window: WindowId, shortcut: Shortcut, stop: &Stop) -> Performed {
+        self.press_guarded(window, shortcut, Guard::None, stop)
+    }
+
+    pub fn press_guarded(
+        &self,
+        window: WindowId,
+        shortcut: Shortcut,
+        guard: Guard,
+        stop: &Stop,
+    ) -> Performed {
         self.with_keyboard(window, stop, |keyboard| {
             let symbol = key_symbol(shortcut.key);
             // Ctrl+S must work under a Russian layout too, but a symbol that no keyboard has is a mistake.
@@ -142,7 +177,7 @@ impl Display {
             keyboard.prepare(std::iter::once(symbol))?;
             // A frozen app would act on the keys long after Ploy had moved on.
             keyboard.input.catch_up()?;
-            keyboard.strike(symbol, &held)
+            keyboard.strike(symbol, &held, guard)
         })
     }
 
@@ -169,11 +204,24 @@ impl Display {
 }
 
 /// Sets some of the locked modifiers.
-fn lock(link: &Link, affected: ModMask, locked: ModMask) -> Result<(), Fault> {
+pub(super) fn lock(link: &Link, affected: ModMask, locked: ModMask) -> Result<(), Fault> {
     let none = ModMask::from(0u16);
     let request =
         link.x.xkb_latch_lock_state(CORE_KEYBOARD, affected, locked, false, Group::M1, none, false, 0);
     request.map(drop).map_err(failed)
+}
+
+/// Tells a window of a key going down, which for the server never does, and so doesn't repeat.
+fn press_only(link: &Link, window: Window, key: Keycode) -> Result<(), Fault> {
+    let press = KeyPressEvent {
+        response_type: KEY_PRESS_EVENT,
+        detail: key,
+        root: link.root,
+        event: window,
+        same_screen: true,
+        ..KeyPressEvent::default()
+    };
+    link.x.send_event(false, window, EventMask::NO_EVENT, press).map(drop).map_err(failed)
 }
 
 pub(super) fn events(stroke: &Stroke) -> Vec<(u8, u8)> {
@@ -202,14 +250,29 @@ impl Keyboard<'_, '_> {
         Ok(self.keymap.lend(&self.input.link, std::iter::once(next).chain(lacking))?)
     }
 
-    fn strike(&mut self, symbol: Keysym, modifiers: &[Keycode]) -> Result<(), Halt> {
-        let keymap = &self.keymap;
+    fn strike(&mut self, symbol: Keysym, modifiers: &[Keycode], guard: Guard) -> Result<(), Halt> {
+        let (keymap, window) = (&self.keymap, self.input.window);
         // The person may switch between the layout's groups at any time.
-        self.input.send(|_, state| {
+        self.input.send_by(|link, state| {
             let mut stroke = keymap.stroke(symbol, state.group).ok_or_else(no_such_key)?;
             stroke.held.retain(|key| !modifiers.contains(key));
             stroke.held.splice(..0, modifiers.iter().copied());
-            Ok(events(&stroke))
+            let simulate =
+                || events(&stroke).into_iter().try_for_each(|(kind, key)| link.simulate(kind, key));
+            // Window managers look past Scroll Lock, which some layouts put on the shield's second modifier.
+            let can_shield = || {
+                keymap.modifier_key(SCROLL_LOCK).is_none()
+                    && keymap.gives(stroke.key, symbol, state.group, shield().into())
+            };
+            match guard {
+                Guard::NoRelease if stroke.held.is_empty() => press_only(link, window, stroke.key),
+                Guard::Shield if stroke.held.is_empty() && can_shield() => {
+                    lock(link, shield(), shield())?;
+                    simulate()?;
+                    lock(link, shield(), ModMask::from(0u16))
+                }
+                _ => simulate(),
+            }
         })
     }
 

@@ -11,7 +11,9 @@ use x11rb::connection::RequestConnection;
 use x11rb::protocol::xkb::{
     self, ConnectionExt as _, GetMapRequest, KeySymMap, KeyType, MapPart, SetMapAux, SetMapFlags, VMod,
 };
-use x11rb::protocol::xproto::{Keycode, Keysym};
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, Keycode, Keysym, PropMode};
+use x11rb::wrapper::ConnectionExt as _;
+use x11rb::x11_utils::{Serialize, TryParse};
 
 use super::link::{Link, failed, reply};
 
@@ -96,6 +98,12 @@ impl Keymap {
         self.layout(group).contains_key(&symbol)
     }
 
+    /// Whether a key gives this symbol also while these modifiers are on.
+    pub fn gives(&self, code: Keycode, symbol: Keysym, group: xkb::Group, modifiers: u16) -> bool {
+        self.numbered()
+            .any(|(it, key)| it == code && self.symbol(key, group.into(), modifiers) == Some(symbol))
+    }
+
     pub fn modifier_key(&self, symbol: Keysym) -> Option<Keycode> {
         let mut keys = self.numbered().filter(|(_, key)| key.syms.first() == Some(&symbol));
         keys.find(|(code, _)| self.modifiers.contains_key(code)).map(|(code, _)| code)
@@ -144,6 +152,9 @@ impl Keymap {
 
     /// Puts on the spare keys as many of these symbols as fit, in place of those that were there.
     pub fn lend(&mut self, link: &Link, symbols: impl Iterator<Item = Keysym>) -> Result<(), Fault> {
+        if !self.is_changed() {
+            self.note_loan(link)?;
+        }
         self.lent.clear();
         for symbol in symbols {
             if self.lent.len() == 2 * self.spare.len() {
@@ -157,7 +168,49 @@ impl Keymap {
     }
 
     pub fn restore(&mut self, link: &Link) -> Result<(), Fault> {
-        self.lend(link, std::iter::empty())
+        self.lent.clear();
+        self.write(link)?;
+        link.x.delete_property(link.root, link.atoms._PLOY_LENT_KEYS).map(drop).map_err(failed)
+    }
+
+    /// Leaves on the display each spare key's code and what it holds, in case this process is killed.
+    fn note_loan(&self, link: &Link) -> Result<(), Fault> {
+        let mut note = Vec::new();
+        for (code, key) in self.numbered().filter(|(code, _)| self.spare.contains(code)) {
+            note.push(code);
+            key.serialize_into(&mut note);
+        }
+        let name = link.atoms._PLOY_LENT_KEYS;
+        link.x
+            .change_property8(PropMode::REPLACE, link.root, name, AtomEnum::CARDINAL, &note)
+            .map(drop)
+            .map_err(failed)
+    }
+
+    /// Ends the loan of a process that was killed. A key that has been given another use since is left alone.
+    pub fn take_back(link: &Link) -> Result<(), Fault> {
+        let note = link.property(link.root, link.atoms._PLOY_LENT_KEYS)?;
+        let mut rest = note.bytes();
+        if rest.is_empty() {
+            return Ok(());
+        }
+        let mut keymap = Self::read(link)?;
+        keymap.spare.clear();
+        while let Some((&code, bytes)) = rest.split_first()
+            && let Ok((original, bytes)) = KeySymMap::try_parse(bytes)
+        {
+            let key =
+                code.checked_sub(keymap.first_key).and_then(|index| keymap.keys.get_mut(usize::from(index)));
+            if let Some(key) =
+                key.filter(|key| (key.kt_index[0], key.group_info, key.width) == (TWO_LEVEL, 1, 2))
+            {
+                *key = original;
+                keymap.spare.push(code);
+            }
+            rest = bytes;
+        }
+        keymap.spare.sort_unstable();
+        keymap.restore(link)
     }
 
     /// Every app and the window manager reread the layout after each change, so it goes in one request.

@@ -50,6 +50,8 @@ x11rb::atom_manager! {
         _NET_WM_WINDOW_TYPE_SPLASH,
         _NET_WM_WINDOW_TYPE_TOOLTIP,
         _NET_WORKAREA,
+        _PLOY_GESTURE,
+        _PLOY_LENT_KEYS,
         XTEST_DEVICE: b"XTEST Device",
     }
 }
@@ -102,6 +104,10 @@ impl Property {
 
     pub fn has(&self, atom: Atom) -> bool {
         self.numbers().any(|number| number == atom)
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.0.as_ref().map_or(&[], |reply| &reply.value)
     }
 
     pub fn text(&self) -> String {
@@ -198,18 +204,26 @@ impl Link {
 
     /// The keyboards that simulated keys come from, the core keyboard's first.
     pub fn simulated_keyboards(&self) -> Result<Vec<XIDeviceInfo>, Fault> {
+        let mut keyboards = self.devices(DeviceType::SLAVE_KEYBOARD, true)?;
+        keyboards.sort_by_key(|device| device.attachment);
+        Ok(keyboards)
+    }
+
+    /// The devices of one kind that simulated events come from, or else the person's own.
+    pub fn devices(&self, kind: DeviceType, simulated: bool) -> Result<Vec<XIDeviceInfo>, Fault> {
         // Raw events name their device, and arrive during grabs, only from 2.1 on.
         reply(self.x.xinput_xi_query_version(2, 2))?;
-        let mut keyboards = Vec::new();
+        let mut devices = Vec::new();
         for device in reply(self.x.xinput_xi_query_device(Device::ALL))?.infos {
-            if device.type_ == DeviceType::SLAVE_KEYBOARD {
+            if device.type_ == kind {
                 let properties = reply_if_there(self.x.xinput_xi_list_properties(device.deviceid))?;
-                if properties.is_some_and(|list| list.properties.contains(&self.atoms.XTEST_DEVICE)) {
-                    keyboards.push(device);
+                if properties.is_some_and(|list| list.properties.contains(&self.atoms.XTEST_DEVICE))
+                    == simulated
+                {
+                    devices.push(device);
                 }
             }
         }
-        keyboards.sort_by_key(|device| device.attachment);
-        Ok(keyboards)
+        Ok(devices)
     }
 }

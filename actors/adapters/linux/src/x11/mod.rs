@@ -5,6 +5,7 @@ mod host;
 mod input;
 mod keyboard;
 mod keymap;
+mod leftovers;
 mod link;
 mod manage;
 mod panel;
@@ -23,7 +24,7 @@ use ploy_runtime::text::Fault;
 use x11rb::protocol::xproto::ConnectionExt as _;
 
 use self::host::Host;
-pub use self::keyboard::Escort;
+pub use self::keyboard::{Escort, Guard};
 use self::link::{Link, reply};
 pub use self::windows::{TopLevel, WindowClass};
 

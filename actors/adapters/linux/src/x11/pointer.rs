@@ -4,6 +4,7 @@ use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
 use ploy_actors::desktop::REACTION_LIMIT;
+use ploy_actors::desktop::faults::button_held;
 use ploy_actors::ports::Stop;
 use ploy_runtime::act::{Direction, MouseButton, Performed};
 use ploy_runtime::fault;
@@ -77,11 +78,12 @@ impl Display {
             input.uncover(to)?;
             input.go_to(from)?;
             let window = input.window;
+            input.link.note_gesture(window, Some(from))?;
             input
                 .send(|link, _| link.check_reach(window, from).map(|()| vec![(BUTTON_PRESS_EVENT, LEFT)]))?;
             let dropped = input.carry(from, to);
             if dropped.is_err() {
-                input.abandon_drag(from)?;
+                input.link.abandon_drag(window, from)?;
             }
             dropped
         })
@@ -119,24 +121,29 @@ impl Input<'_> {
             link.move_pointer(point)?;
             Ok([(BUTTON_PRESS_EVENT, button), (BUTTON_RELEASE_EVENT, button)].repeat(count.into()))
         })?;
-        Ok(self.await_release()?)
-    }
-
-    /// A window manager that focuses on a click holds the press, and the release behind it, while keys go
-    /// past. Until it lets them through, the button counts as down.
-    fn await_release(&mut self) -> Result<(), Fault> {
-        let deadline = Instant::now() + RAISE_LIMIT;
-        let buttons = KeyButMask::BUTTON1 | KeyButMask::BUTTON3;
-        while reply(self.link.x.query_pointer(self.link.root))?.mask.intersects(buttons)
-            && Instant::now() < deadline
-            && !self.stop.is_cancelled()
-        {
-            self.pause(RELEASE_CHECK)?;
-        }
+        self.await_release()?;
         Ok(())
     }
 
+    /// A window manager that focuses on a click holds the press, and the release behind it, while keys go
+    /// past. Until it lets them through, the button counts as down. False if one still is.
+    fn await_release(&mut self) -> Result<bool, Fault> {
+        let deadline = Instant::now() + RAISE_LIMIT;
+        let buttons = KeyButMask::BUTTON1 | KeyButMask::BUTTON3;
+        while reply(self.link.x.query_pointer(self.link.root))?.mask.intersects(buttons) {
+            if Instant::now() > deadline || self.stop.is_cancelled() {
+                return Ok(false);
+            }
+            self.pause(RELEASE_CHECK)?;
+        }
+        Ok(true)
+    }
+
     fn go_to(&mut self, point: Point) -> Result<(), Halt> {
+        // While a button is down, a click presses nothing, and a move drags what the person holds.
+        if !self.await_release()? {
+            return Err(button_held().into());
+        }
         self.uncover(point)?;
         self.send(|link, _| link.move_pointer(point).map(|()| Vec::new()))?;
         self.catch_up()
@@ -173,18 +180,6 @@ impl Input<'_> {
         self.catch_up()?;
         self.send(|link, _| link.move_pointer(to).map(|()| vec![(BUTTON_RELEASE_EVENT, LEFT)]))
     }
-
-    fn abandon_drag(&self, from: Point) -> Result<(), Fault> {
-        let link = &self.link;
-        link.move_pointer(from)?;
-        if link.is_in_front(self.window)?
-            && let Some(escape) = Keymap::read(link)?.stroke(ESCAPE, Group::M1)
-        {
-            events(&escape).into_iter().try_for_each(|(kind, key)| link.simulate(kind, key))?;
-        }
-        link.simulate(BUTTON_RELEASE_EVENT, LEFT)?;
-        link.sync()
-    }
 }
 
 fn coordinates(point: Point) -> Result<(i16, i16), Fault> {
@@ -199,6 +194,18 @@ fn outside() -> Fault {
 }
 
 impl Link {
+    /// Lets go with nothing dropped.
+    pub(super) fn abandon_drag(&self, window: Window, from: Point) -> Result<(), Fault> {
+        self.move_pointer(from)?;
+        if self.is_in_front(window)?
+            && let Some(escape) = Keymap::read(self)?.stroke(ESCAPE, Group::M1)
+        {
+            events(&escape).into_iter().try_for_each(|(kind, key)| self.simulate(kind, key))?;
+        }
+        self.simulate(BUTTON_RELEASE_EVENT, LEFT)?;
+        self.sync()
+    }
+
     fn move_pointer(&self, point: Point) -> Result<(), Fault> {
         let (x, y) = coordinates(point)?;
         let request =

@@ -28,6 +28,7 @@ impl Walk<'_> {
         let (bottom, right) = last.unwrap_or((i32::MAX, i32::MAX));
         let rows = top..=bottom.min(top.saturating_add(MAX_ROWS - 1));
         let columns = left..=right.min(left.saturating_add(MAX_COLUMNS - 1));
+        self.reading.borrow_mut().truncated |= last.is_some_and(|last| last != (*rows.end(), *columns.end()));
 
         // A row's height and a column's width are asked of one cell each.
         let places = rows.flat_map(|row| columns.clone().map(move |column| (row, column)));
