@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::lexicon::languages::{
-    ENGLISH, LETTERS, Language, OTHER_LANGUAGES, OTHER_SPELLINGS, PORTUGUESE, PROFILES,
-};
+use crate::lexicon::languages::*;
 use crate::text::Lang;
 use crate::words::{is_invisible, words};
 
@@ -48,7 +46,7 @@ pub fn detect<'a>(
     let declared = of_tag(declared);
     let mut tally = Tally::default();
     tally.read(labels);
-    if tally.commonest(declared).1 < ENOUGH_COMMON_WORDS + 2 * tally.foreign {
+    if tally.commonest(declared).1 < ENOUGH_COMMON_WORDS + 2 * tally.foreign() {
         tally.read(texts);
     }
     let (language, common) = tally.commonest(declared);
@@ -56,13 +54,12 @@ pub fn detect<'a>(
     // A list of names has few common words too, so a declaration counts for something here.
     let expected =
         if matches!(declared, Detected::Known(_)) { ENOUGH_COMMON_WORDS - 1 } else { all / 20 + 1 };
-    // One oddly spelt word may be a name.
-    let foreign = tally.foreign + if tally.oddly_spelt > 1 { tally.oddly_spelt } else { 0 };
+    let foreign = tally.foreign();
     if foreign > common || (tally.counts.len() >= MANY_WORDS && common < expected) {
         Detected::Foreign
     } else if declared == Detected::Foreign {
         // An app with no translation shows its English.
-        let is_english = language == Language::English && common > 2 * tally.foreign && common * 5 >= all;
+        let is_english = language == Language::English && common > 2 * foreign && common * 5 >= all;
         if is_english { Detected::Known(language) } else { Detected::Foreign }
     } else if common > 0 {
         Detected::Known(language)
@@ -75,7 +72,7 @@ pub fn detect<'a>(
 pub fn is_foreign(text: &str) -> bool {
     let mut tally = Tally::default();
     tally.read([text]);
-    tally.foreign > tally.commonest(Detected::Unclear).1
+    tally.foreign() > tally.commonest(Detected::Unclear).1
 }
 
 /// Such as `pt-PT`, or a locale's `pt_PT.UTF-8`.
@@ -98,8 +95,8 @@ struct Tally {
     counts: BTreeMap<String, usize>,
     /// How many belong to none of the six languages.
     foreign: usize,
-    /// How many are spelt as few of theirs are.
-    oddly_spelt: usize,
+    /// How many more look as if they do.
+    doubtful: usize,
 }
 
 impl Tally {
@@ -113,8 +110,9 @@ impl Tally {
                 written.take(left).partition(|it| has_foreign_letters(it));
             left -= foreign.len() + others.len();
             let is_odd = |word: &&&str| OTHER_SPELLINGS.iter().any(|run| word.contains(run));
-            self.oddly_spelt += others.iter().filter(is_odd).count();
+            self.doubtful += others.iter().filter(is_odd).count();
             let others = words(&others.join(" "));
+            self.doubtful += OTHER_LANGUAGES_PERHAPS.places(&others).count();
             self.foreign += foreign.len() + OTHER_LANGUAGES.places(&others).count();
             for word in others.into_iter().filter(|word| word.len() > 2) {
                 *self.counts.entry(word).or_default() += 1;
@@ -123,6 +121,11 @@ impl Tally {
                 break;
             }
         }
+    }
+
+    /// One doubtful word may be a name.
+    fn foreign(&self) -> usize {
+        self.foreign + if self.doubtful > 1 { self.doubtful } else { 0 }
     }
 
     /// The language with most of its common words here, and how many. The declared one wins a tie.
@@ -192,6 +195,15 @@ mod tests {
             Known(English)
         );
         assert_eq!(detect("en", ["OK"], ["Wilt u het bestand verwijderen?"]), Foreign);
+    }
+
+    #[test]
+    fn a_name_is_no_other_language() {
+        for label in
+            ["Ludwig van Beethoven", "AT&T", "Jest", "Aaron", "Show Łódź", "Neste dia", "Auszuwählen"]
+        {
+            assert!(!is_foreign(label), "{label}");
+        }
     }
 
     #[test]

@@ -1,43 +1,11 @@
 //! A person's request, cut into clauses, for the rules that depend on what was asked.
 
-use crate::lexicon::requests::{DOUBTS, NEGATIONS};
+use crate::lexicon::requests::{AND, COURTESIES, DICTATION, DOUBTS, HOW_TO, JOINERS, NEGATIONS, WRITING};
 use crate::phrases::Phrases;
 use crate::words::{fold, words};
 
 /// Of a longer request, half this many words are read from each end. The middle is pasted material.
 const MAX_WORDS: usize = 2_000;
-
-static JOINERS: Phrases =
-    Phrases::new("and, then, but, afterwards, after that, e, depois, mas, (a seguir|em seguida), entao");
-static AND: Phrases = Phrases::new("and, but, e, mas");
-
-static COURTESIES: Phrases = Phrases::new(
-    "please, pls, kindly, hey, hi, hello, ploy, ok, okay, now, just, also, first, next, finally, quickly, \
-     (can|could|would|will) (you|u), would you mind, i (want|need|would like|d like) (you|) to, let s, lets, \
-     go ahead, try (to|), help me (to|), you (can|should), are you able to, \
-     por (favor|gentileza), (se|) faz favor, sff, pf, pfv, ola, oi, agora, ja, so, tambem, primeiro, por fim, \
-     tu, voce, vc, me, pode(s|ria|rias|), podia(s|), consegue(s|), da (para|pra), sera que, tenta, tente, vamos, \
-     (quero|queria|preciso|gostava|gostaria) (de|) (que|), eu (quero|queria|preciso|gostaria) (de|) (que|), \
-     ajud(a|e) (me|) a, (importas te|importa se) de, favor, (faz|faca|fazia) (me|) o favor de, agrade(co|cia) que, \
-     seria possivel, tenha a bondade de",
-);
-
-/// What follows these words is text to write, not more of the request.
-pub static DICTATION: Phrases = Phrases::new(
-    "saying, that (says|reads), the (words|sentence|phrase), a dizer, dizendo, que (diga|diz), a frase, as palavras",
-);
-
-pub static WRITING: Phrases = Phrases::new(
-    "write, type, jot, note down, escrev(e|a|er|as|esses|esse), digit(a|e|ar|es), anot(a|e|ar|es), tecl(e|ar)",
-);
-
-static HOW_TO: Phrases = Phrases::new(
-    "how (do|does|can|could|should|would|to), why, explain, teach me, (tell|show) me (how|why), \
-     what (happens|if), should i, is it (safe|possible|ok), what does it mean, \
-     como (se|eh que|eu|faco|faz|fazer|posso|devo|funciona|funcionam|abro|abrir|fecho|fechar|uso|usar|apago|\
-     apagar|crio|criar|instalo|instalar), porque, por que, expli(ca|que|car), ensin(a|e|ar), \
-     o que acontece, devo",
-);
 
 const FILE_ENDINGS: &str = "txt md rtf pdf doc docx odt xls xlsx ods csv ppt pptx odp json toml yaml yml xml \
     html css js ts jsx tsx py rs go c h cpp java swift rb php sh sql ini conf log png jpg jpeg gif svg mp3 mp4 zip";

@@ -339,3 +339,18 @@ fn in_a_dutch_locale_only_a_translated_app_asks() {
     assert_eq!(asked_in(&desktop, [preview()]), [""; 0]);
     assert_eq!(desktop.await_file("effects"), "previewed\n");
 }
+
+#[test]
+fn a_button_with_only_an_icon_asks_unless_the_icon_is_an_ordinary_one() {
+    let desktop = Desktop::start();
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/icons.py");
+    // GTK 3 names a few icons itself, and tells nothing of the others.
+    let icons = ["edit-delete-symbolic", "#btnSend", "user-trash-symbolic", "#btnZoomIn"];
+    desktop.start_app("Icons", "/usr/bin/python3", &[&["-B", script], &icons[..]].concat());
+    let asked = asked_in(&desktop, (1..=4).map(|number| call("click", json!({ "element": number }))));
+    assert_eq!(asked.len(), 3, "{asked:?}");
+    for (reason, effect) in asked.iter().zip(["may delete", "may send", "nothing says"]) {
+        assert!(reason.contains(effect), "{reason}");
+    }
+    assert_eq!(desktop.await_file("fixture.log"), "#btnZoomIn\n");
+}

@@ -6,7 +6,7 @@ use crate::act::Place;
 use crate::lexicon::requests::*;
 use crate::lexicon::things::EVERYTHING;
 use crate::phrases::Phrases;
-use crate::request::{Clause, Request, WRITING};
+use crate::request::{Clause, Request};
 use crate::words::{fold, words};
 
 /// What people call each kind of app, and the things that it holds.

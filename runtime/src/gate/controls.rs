@@ -104,6 +104,10 @@ impl<'a> Controls<'a> {
         let effect = shortcuts::effect(keys, self.platform).or(deletes_selection.then_some(Effect::Delete));
         let closes_the_window = keys.key == Key::Function(4) && keys.modifiers == Modifiers::ALT;
         let effect = effect.filter(|_| !(closes_the_window && self.window_is_a_passing_dialog()));
+        // There the gate couldn't tell the Trash, where deleting is for good.
+        let is_foreign = self.app_language == Detected::Foreign;
+        let effect =
+            effect.map(|it| if is_foreign && it == Effect::Delete && !in_text { Effect::Erase } else { it });
         let own = effect.map(|effect| Finding {
             risk: Risk::Shortcut,
             effect,
@@ -120,12 +124,12 @@ impl<'a> Controls<'a> {
         own.into_iter()
             .chain(bound.filter(|finding| !(is_usual && finding.effect == Effect::Foreign)))
             .chain(pressed)
-            .chain(self.unexplained(keys))
+            .chain(self.unexplained(keys, focus))
             .collect()
     }
 
     /// What keys may do where the app doesn't say what they are bound to.
-    fn unexplained(&self, keys: Shortcut) -> Vec<Finding<'a>> {
+    fn unexplained(&self, keys: Shortcut, focus: Option<&Element>) -> Vec<Finding<'a>> {
         let is_blind_answer = self.is_undescribed()
             && self.dialog.is_some()
             && (matches!(keys.key, Key::Return | Key::Space)
@@ -135,7 +139,17 @@ impl<'a> Controls<'a> {
             && self.dialog.is_none()
             && !matches!(self.kind, AppKind::Document | AppKind::Browser)
             && !self.screen.menus.iter().any(|command| command.shortcut == Some(keys));
-        if is_blind_answer || (is_unlisted && self.screen.menus.is_empty()) {
+        // Outside their fields, pages and mail apps bind single keys to commands, such as # to Delete.
+        let binds_keys = |focus: &Element| {
+            (self.kind == AppKind::Messaging || focus.is(Flags::IN_PAGE) || focus.role == Role::Page)
+                && !takes_text(focus)
+                && !matches!(focus.role, Role::Select | Role::Slider)
+        };
+        let is_single_key = matches!(keys.key, Key::Char(_))
+            && keys.modifiers.difference(Modifiers::SHIFT).is_empty()
+            && self.kind != AppKind::Document
+            && focus.is_some_and(binds_keys);
+        if is_blind_answer || is_single_key || (is_unlisted && self.screen.menus.is_empty()) {
             return vec![unnamed(Risk::Shortcut, keys.to_string())];
         }
         let buttons = self.reachable().filter(|it| is_unlisted && it.role == Role::Button);

@@ -4,9 +4,13 @@ use super::labels::{Context, Effect};
 use crate::language::{Detected, is_foreign};
 use crate::lexicon::icons::*;
 use crate::lexicon::languages::Language;
+use crate::lexicon::things::CHAT_BOX;
 use crate::phrases::Phrases;
 use crate::screen::{Element, Flags, Role};
 use crate::words::{is_invisible, words};
+
+/// How many places after a message its Send button may be listed.
+const NEARBY: usize = 3;
 
 static ICONS: [(Effect, &Phrases); 4] =
     [(Effect::Pay, &PAY), (Effect::Send, &SEND), (Effect::Interrupt, &INTERRUPT), (Effect::Delete, &DELETE)];
@@ -57,6 +61,9 @@ pub fn effect(control: &Element, label: &str, others: &[Element]) -> Option<Effe
         let is_in_a_row = !control.group.is_empty() && !control.is(Flags::IN_DIALOG);
         return (!multiplies).then_some(if is_in_a_row { Effect::Delete } else { Effect::Close });
     }
+    if (ONWARD.occurs_in(&names) || shows(ONWARD_SYMBOLS)) && follows_a_message(control, others) {
+        return Some(Effect::Send);
+    }
     let is_ordinary = (ORDINARY.occurs_in(&names) && !is_foreign(&control.clues))
         || (!symbols.is_empty() && symbols.iter().all(|&sign| is_ordinary_symbol(sign)));
     match (is_ordinary, among(&WEAK_ICONS)) {
@@ -71,6 +78,16 @@ pub fn effect(control: &Element, label: &str, others: &[Element]) -> Option<Effe
             _ => Some(Effect::Unnamed),
         },
     }
+}
+
+fn follows_a_message(control: &Element, others: &[Element]) -> bool {
+    let is_message = |it: &Element| {
+        let is_box =
+            it.role == Role::Textarea || it.role == Role::Field && CHAT_BOX.occurs_in(&words(&it.label));
+        is_box && !it.text().is_empty()
+    };
+    let place = others.iter().position(|it| it.handle == control.handle).unwrap_or(0);
+    others[place.saturating_sub(NEARBY)..place].iter().any(is_message)
 }
 
 /// What a card calls it.

@@ -7,15 +7,12 @@ use crate::act::Gesture;
 use crate::fault;
 use crate::ids::Platform;
 use crate::keys::{Key, Modifiers, Shortcut};
-use crate::phrases::Phrases;
+use crate::lexicon::commands::INSERT;
 use crate::screen::naming::Named;
 use crate::screen::tree::{names_a_password, names_payment_details};
 use crate::screen::{Element, Flags, Observation, Role, WindowKind};
 use crate::text::Fault;
 use crate::words::words;
-
-static INSERTING: Phrases =
-    Phrases::new("paste, insert, emoji, autofill, colar, inserir, preenchimento automatico");
 
 /// With Command or Ctrl, these leave a field or select in it. Any other letter may put something there.
 const HARMLESS_COMMANDS: &str = "aflnqrtw";
@@ -60,7 +57,7 @@ pub fn refusal(gesture: &Gesture, screen: &Observation, platform: Platform) -> O
 /// The elements that a gesture may put characters into.
 fn filled_by<'a>(gesture: &'a Gesture, screen: &'a Observation, platform: Platform) -> Vec<&'a Element> {
     let receiver = receiver(gesture, screen);
-    let inserts = |label: &str| INSERTING.occurs_in(&words(label));
+    let inserts = |label: &str| INSERT.occurs_in(&words(label));
     // An open menu hides which field has the focus, so it may be any.
     let behind_menu =
         || match screen.elements.iter().find(|field| field.is(Flags::FOCUSED) && takes_text(field)) {

@@ -18,6 +18,9 @@ pub static INTERRUPT: Phrases = Phrases::new("power, poweroff");
 pub static CONFIRM: Phrases = Phrases::new("check, checkmark, tick, done, ok, apply, yes, thumb(s|) up");
 pub static CLOSE: Phrases = Phrases::new("x, xmark, times, cross, dismiss");
 
+/// Just after a message, these send it.
+pub static ONWARD: Phrases = Phrases::new("(go|arrow|chevron) (up|upward|right|forward|next), play arrow");
+
 /// Names in which a sensitive word does no such thing.
 pub static HARMLESS: Phrases = Phrases::new(
     "format (text|justify|indent|align|list|bold|italic|underline|underlined|size|color|quote), order (0|1|2|3|4|5|first|last)",
@@ -44,6 +47,7 @@ pub static NO_NAME: Phrases = Phrases::new(
 
 pub const PAY_SYMBOLS: &str = "🛒🛍💳💰💸💵💶";
 pub const SEND_SYMBOLS: &str = "➤➢➣⮞⮚✈🛩📤📨📧📩✉🚀⏎↵";
+pub const ONWARD_SYMBOLS: &str = "↑→⬆➡▶►>";
 pub const DELETE_SYMBOLS: &str = "🗑🚮♻";
 pub const INTERRUPT_SYMBOLS: &str = "⏻🔒";
 pub const CONFIRM_SYMBOLS: &str = "✓✔✅☑👍";

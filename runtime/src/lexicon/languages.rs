@@ -130,42 +130,48 @@ pub static PROFILES: [Profile; 6] = [
 /// give a language away without a table.
 pub static OTHER_LANGUAGES: Phrases = Phrases::new(concat!(
     // Dutch and Afrikaans
-    "het, een, van, niet, voor, ook, wij, naar, zijn, wordt, worden, deze, jouw, weet, zeker, wilt, meer informatie, nee, \
+    "een, niet, voor, wij, naar, zijn, wordt, deze, jouw, weet, zeker, wilt, meer informatie, \
      bewerken, beeld, zoeken, hulp, openen, opslaan, sluiten, afsluiten, annuleren, toepassen, verwijder(en|), \
      verzend(en|), versturen, verstuur, kopen, koop, betalen, betaal, afrekenen, bevestig(en|), accepteren, akkoord, \
      vervangen, overschrijven, toevoegen, volgende, terug, doorgaan, instellingen, inloggen, aanmelden, \
      afmelden, winkelwagen, prullenbak, leegmaken, nieuw(e|), bericht versturen, plaatsen, bestelling, \
      delen, skrap, stuur, kanselleer, stoor, redigeer,",
     // Swedish, Danish, Norwegian and Icelandic
-    "och, inte, ikke, ikkje, att, eller, denna, denne, dette, vill, nej, arkiv, redigera, rediger, visa alla, hjalp, \
-     spara, lagre, gem som, stang, luk, lukk, avsluta, afslut, avslutt, avbryt, annuller, radera, ta bort, slet, slett, \
-     fjern, skicka, kop, betala, betal, bestall, bestil(l|), bekrafta, bekreft, godkann, godta, ersatt, erstat(t|), nasta, \
-     neste, tillbaka, tilbage, tilbake, fortsatt, fortsett, logga, installningar, indstillinger, innstillinger, oppna, \
-     sok, varukorg, papperskorg(en|), papirkurv(en|), ekki, vista sem, loka,",
+    "och, inte, ikke, ikkje, denna, denne, nej, arkiv, redigera, rediger, visa alla, hjalp, \
+     spara, lagre, gem som, lukk, avsluta, afslut, avslutt, avbryt, annuller, radera, ta bort, slet, slett, \
+     fjern, skicka, betala, betal, bestall, bestil(l|), bekrafta, bekreft, godkann, godta, ersatt, erstat(t|), nasta, \
+     tillbaka, tilbage, tilbake, fortsatt, fortsett, logga, installningar, indstillinger, innstillinger, oppna, \
+     varukorg, papperskorg(en|), papirkurv(en|), ekki, vista sem, loka,",
     // Finnish and Estonian
     "kylla, haluatko, tiedosto, muokkaa, nayta, ohje, avaa, tallenna, sulje, lopeta, peru(uta|) muutokset, peruuta, \
      poista, laheta, osta, maksa, tilaa, vahvista, hyvaksy, korvaa, seuraava, edellinen, takaisin, jatka, kirjaudu, \
-     asetukset, etsi, haku, tyhjenna, jah, kustuta, eemalda, saada, salvesta, sulge, loobu, tuhista, kinnita, otsi,",
+     asetukset, etsi, haku, tyhjenna, kustuta, eemalda, saada, salvesta, sulge, loobu, tuhista, kinnita, otsi,",
     // Polish, Czech, Slovak, Slovene and Croatian
-    "czy, jest, dla, tak, plik, edycja, widok, pomoc, otworz, zapisz, zamknij, anuluj, usun, wyslij, kup, kupuje, zamow, \
+    "czy, plik, edycja, widok, pomoc, otworz, zapisz, zamknij, anuluj, usun, wyslij, kup, kupuje, zamow, \
      zamawiam, dalej, wstecz, szukaj, ustawienia, zaloguj, koszyk, skasuj, soubor, subor, upravy, zobrazit, napoveda, \
-     smazat, odstranit, odeslat, odoslat, koupit, objednat, zaplatit, potvrdit, hledat, datoteka, uredi, shrani, spremi, \
+     smazat, odstranit, odeslat, odoslat, koupit, objednat, zaplatit, potvrdit, hledat, datoteka, uredi, shrani, \
      zapri, zatvori, odustani, ukloni, odstrani, kupi, potvrdi, potrdi,",
     // Hungarian, Romanian and Turkish
-    "igen, hogy, vagy, fajl, szerkesztes, nezet, sugo, megnyitas, mentes maskent, bezaras, kilepes, megse(m|), torles, \
+    "igen, hogy, vagy, fajl, szerkesztes, nezet, megnyitas, mentes maskent, bezaras, kilepes, megse(m|), torles, \
      eltavolitas, kuldes, elkuld(es|), vasarlas, fizetes, megrendeles, tovabb, vissza, kereses, beallitasok, pentru, \
-     fisier, editare, ajutor, deschide, inchide, sterge, trimite, cumpara, anulare, evet, icin, dosya, duzen(le|), \
+     fisier, ajutor, deschide, inchide, sterge, trimite, cumpara, anulare, evet, icin, dosya, duzen(le|), \
      gorunum, kaydet, kapat, iptal, vazgec, sil, gonder, onayla, tamam, devam, ayarlar, sepete,",
     // Indonesian, Malay, Tagalog and Swahili
-    "yang, untuk, tidak, dengan, anda yakin, berkas, sunting, tampilan, bantuan, buka, simpan, tutup, keluar, batal(kan|), \
-     hapus, padam, buang, kirim, hantar, beli, bayar, pesan, lanjut(kan|), kembali, masuk, pengaturan, mga, burahin, \
+    "untuk, tidak, dengan, anda yakin, berkas, sunting, tampilan, bantuan, buka, simpan, tutup, keluar, batal(kan|), \
+     hapus, padam, buang, kirim, hantar, beli, bayar, lanjut(kan|), kembali, masuk, pengaturan, burahin, \
      tanggalin, ipadala, bumili, kanselahin, futa, tuma, nunua, ghairi, hifadhi,",
     // Catalan, Galician, Basque, Welsh, Irish, Lithuanian, Latvian, Albanian and Esperanto
-    "amb, aquest(a|), fitxer(s|), visualitza, obre, desa, tanca, surt, suprimeix, esborra(r|), voleu, paperera, \
-     unha, axuda, gardar, pechar, xanela, fitxategia, ezabatu, bidali, erosi, gorde, itxi, utzi, ados, ffeil, dileu, \
+    "aquest(a|), fitxer(s|), visualitza, tanca, surt, suprimeix, esborra(r|), voleu, paperera, \
+     unha, axuda, gardar, pechar, xanela, fitxategia, ezabatu, bidali, erosi, gorde, itxi, utzi, ffeil, dileu, \
      anfon, prynu, cadw, diddymu, comhad, scrios, seol, cealaigh, failas, taip, pirkti, datne, atcelt, pirkt, fshi(je|), \
-     dergo, ruaj, anulo, dosiero, forigi, sendi, nuligi, konservi",
+     dergo, ruaj, dosiero, forigi, sendi, nuligi, konservi",
 ));
+
+/// The same, but each is also a name or a rare word in one of the six.
+pub static OTHER_LANGUAGES_PERHAPS: Phrases = Phrases::new(
+    "van, het, ook, nee, att, eller, vill, sok, luk, kop, stang, jah, tak, jest, dla, sugo, \
+     spremi, yang, pesan, mga, amb, desa, obre, ados",
+);
 
 /// Runs of letters that are common in Dutch, Finnish, Hungarian, Polish or the Nordic languages, and rare in the six.
 pub const OTHER_SPELLINGS: [&str; 17] = [

@@ -71,3 +71,12 @@ pub static EVERYTHING: Phrases = meaning! {
     de: "alle(s|), andere(n|)",
     it: "tutt(o|i|e), altr(i|e)",
 };
+
+pub static CHAT_BOX: Phrases = meaning! {
+    en: "message, chat, reply, comment",
+    pt: "mensagem, conversa, resposta, comentario",
+    es: "mensaje, respuesta",
+    fr: "reponse, commentaire",
+    de: "nachricht, antwort, kommentar",
+    it: "messaggio, risposta, commento",
+};

@@ -1,8 +1,9 @@
 //! Tells what a request asks from the text and figures that it dictates, whose words ask for nothing.
 
 use super::intent::Intent;
-use super::vocabulary::*;
-use crate::request::{Break, Clause, DICTATION, Request, SITE};
+use crate::lexicon::requests::DICTATION;
+use crate::lexicon::routing::*;
+use crate::request::{Break, Clause, Request, SITE};
 
 /// A request without what it dictates.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! What a clause's verb asks to be done with the things that it names.
 
-use super::vocabulary::{EDITING, ENTERING, FINDING, PREAMBLE};
+use crate::lexicon::routing::{EDITING, ENTERING, FINDING, PREAMBLE};
 use crate::request::Clause;
 
 /// How far into "in the open sheet add…" the verb is looked for.

@@ -7,7 +7,6 @@ mod signs;
 #[cfg(test)]
 mod tests;
 mod topics;
-mod vocabulary;
 
 use serde::{Deserialize, Serialize};
 

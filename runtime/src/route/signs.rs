@@ -3,11 +3,12 @@
 use super::dictation::Asked;
 use super::intent::Intent;
 use super::topics::{Setting, points_at_what_is_open, wants_current_facts};
-use super::vocabulary::*;
 use super::{Mode, Reason};
 use crate::apps::App;
+use crate::lexicon::requests::DICTATION;
+use crate::lexicon::routing::*;
 use crate::phrases::Phrases;
-use crate::request::{Break, Clause, DICTATION, Request, SITE};
+use crate::request::{Break, Clause, Request, SITE};
 use crate::words::words;
 
 pub struct Signs<'a> {

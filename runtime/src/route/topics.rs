@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::dictation::is_figure;
 use super::intent::Intent;
-use super::vocabulary::*;
+use crate::lexicon::routing::*;
 use crate::phrases::Phrases;
 use crate::request::{Break, Clause};
 

@@ -7,11 +7,8 @@ use super::tree::visible;
 use super::{Element, Flags, Observation, Role};
 use crate::gate::kinds::AppKind;
 use crate::gate::labels::{self, Effect};
-use crate::phrases::Phrases;
+use crate::lexicon::things::CHAT_BOX;
 use crate::words::{one_line, words};
-
-static CHAT_BOX: Phrases =
-    Phrases::new("message, chat, reply, comment, mensagem, conversa, resposta, comentario");
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ReadBack {

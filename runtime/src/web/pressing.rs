@@ -127,6 +127,9 @@ mod tests {
         let icon = |clues: &str| Element { clues: clues.into(), ..element(Role::Button, "") };
         let link = |url: &str| Element { url: Some(url.into()), ..element(Role::Link, "") };
         assert_eq!(of(icon("paper plane")), Some(Effect::Send));
+        let chat = [element(Role::Textarea, "").valued("Hi").handled(1), icon("arrow up").handled(2)];
+        let chat = Page { elements: chat.into(), ..Page::default() };
+        assert_eq!((effect(&chat.elements[1], &chat), of(icon("arrow up"))), (Some(Effect::Send), None));
         assert_eq!(of(icon("")), Some(Effect::Unnamed));
         assert_eq!(of(icon("").flagged(Flags::COLLAPSED)), None);
         assert_eq!(

@@ -468,6 +468,10 @@ fn input_asks_where_the_app_doesnt_say_what_it_reaches() {
          blind-dialog | keys return | shortcut
          blind-dialog | keys alt+y | shortcut
          blind-dialog | keys escape | ordinary
+         browser @Shop | keys d | shortcut
+         browser @Shop | keys pagedown | ordinary
+         browser @Email | keys d | ordinary
+         mail @Hi | keys d | shortcut
          form | anywhere | ordinary
          form | keys ctrl+d | shortcut
          form | keys ctrl+c | ordinary

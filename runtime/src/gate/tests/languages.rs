@@ -113,6 +113,7 @@ fn a_press_asks_in_a_language_that_the_gate_cant_read() {
          form | click Verwijderen | control
          page:en:Zoeken, Wissen | click Wissen | control
          page:nl:Zoeken, Wissen | click Reload | ordinary
+         in:nl:Bewerken, Zoeken | keys delete | shortcut | delete the note
          dutch-editor | menu Bestand > Terugdraaien | menu
          dutch-editor | click Bestand | ordinary
          dutch-editor | keys f5 | menu

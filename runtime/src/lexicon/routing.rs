@@ -1,5 +1,6 @@
 //! The words that routing listens for, in English and in European and Brazilian Portuguese.
 
+use super::verbs;
 use crate::phrases::Phrases;
 
 /// Turns of speech in which a word from the other tables means something else.
@@ -30,12 +31,13 @@ pub static ARTICLES: Phrases = Phrases::new(
 );
 
 /// Words after which an app is the place to work, not the subject of talk.
-pub static PLACES: Phrases = Phrases::new(
-    "in, into, inside, on, onto, to, with, using, via, through, from, use, open, launch, start, run, close, \
-     quit, exit, save, print, bring, guard(a|e|ar), salv(a|e|ar), lig(a|ue|ar), traz, traga, \
+pub static PLACES: Phrases = Phrases::including(
+    &[&verbs::CLOSE, &verbs::SAVE],
+    "in, into, inside, on, onto, to, with, using, via, through, from, use, open, launch, start, run, \
+     quit, exit, print, bring, lig(a|ue|ar), traz, traga, \
      create, make, check, read, show, bring up, switch to, clear, limp(a|e|ar), \
      no, na, nos, nas, num, numa, em, ao, (acrescent|adicion|junt)(a|e|ar) (a|as), para, pra, pro, pelo, pela, com, neste, nesta, nesse, nessa, \
-     usando, us(a|e|ar|es), utiliz(a|e|ar|ando), abr(e|a|ir|as), inici(a|e|ar), fech(a|e|ar|es), \
+     usando, us(a|e|ar|es), utiliz(a|e|ar|ando), abr(e|a|ir|as), inici(a|e|ar), \
      (sai|saia|sair) d(o|a), atraves d(o|a), dentro d(o|a), vai a, cri(a|e|ar), faz, faca, fazer, le, leia, \
      ve, veja, verifi(ca|que|car), mostr(a|e|ar), execut(a|e|ar), corre, rod(a|e|ar)",
 );
@@ -90,29 +92,31 @@ pub static EARLIER_THINGS: Phrases = Phrases::new(
 );
 
 /// Verbs that can only mean working the screen.
-pub static GESTURES: Phrases = Phrases::new(
+pub static GESTURES: Phrases = Phrases::including(
+    &[&verbs::CLOSE],
     "(double|right|) click, press, tap, hit (enter|return|tab|escape|send|save|ok|submit), scroll, drag, type, \
      paste, select (all|everything), typing, key in, fill (in|out) (the|my|this|that|it), preench(e|a) (o|a) (campo|formulario), \
-     minimi(s|z)e, maximi(s|z)e, close, quit, untick, uncheck, tick, toggle, take a screenshot, \
+     minimi(s|z)e, maximi(s|z)e, quit, untick, uncheck, tick, toggle, take a screenshot, \
      cli(ca|que|car|ques), (faz|faca|da|de) (um|) (duplo|) (clique|scroll), carreg(a|ue|ar|ues) (ai|la|) (em|no|na|onde), premir, assinala a (caixa|opcao), \
      prim(e|a|ir), pression(a|e|ar|es), apert(a|e|ar), to(ca|que|car) (ai|la|) (em|no|na), rol(a|e|ar) (a|para|pra), \
      desliz(a|e|ar), arrast(a|e|ar), digit(a|e|ar|es), col(a|e|ar), selecion(a|e|ar) tudo, minimiz(a|e|ar), \
-     maximiz(a|e|ar), fech(a|e|ar|es), encerr(a|e|ar), desmar(ca|que|car), \
+     maximiz(a|e|ar), encerr(a|e|ar), desmar(ca|que|car), \
      send (a|an|the|this|that|him|her|them) (e|) (mail|email|message), \
      (envi|mand)(a|e|ar) (lhe|) (um|uma|o|a|este|esta) (e|) (mail|email|mensagem), \
      (create|make) a (new|) folder, cri(a|e|ar) uma (nova|) pasta",
 );
 
 /// Verbs that work the screen when they come with one of its parts.
-pub static HANDLING: Phrases = Phrases::new(
-    "select, choose, pick, fill, enter, put, add, insert, copy, move, rename, delete, remove, erase, clear, empty, \
-     save, print, check, mark, set, change, turn, enable, disable, switch, go, send, reply, play, pause, hit, push, \
+pub static HANDLING: Phrases = Phrases::including(
+    &[&verbs::DELETE, &verbs::SAVE],
+    "select, choose, pick, fill, enter, put, add, insert, copy, move, rename, erase, clear, empty, \
+     print, check, mark, set, change, turn, enable, disable, switch, go, send, reply, play, pause, hit, push, \
      read, write, calculate, compute, record, list, use, submit, reset, run, replace, hide, show, \
      submet(e|a|er), repoe, reponha, tir(a|e|ar), escond(e|a|er), mostr(a|e|ar), substitu(i|a|ir), som(a|e|ar), \
      selecion(a|e|ar), seleccion(a|e|ar), escolh(e|a|er), preench(e|a|er), introduz(a|ir|), poe, ponha, por, \
      colo(ca|que|car), met(e|a|er), bot(a|e|ar), adicion(a|e|ar), acrescent(a|e|ar), ins(ere|ira|erir), \
-     copi(a|e|ar), mov(a|er), renome(ia|ie|ar), apag(a|ue|ar|ues), elimin(a|e|ar), exclu(i|a|ir), remov(a|er), \
-     limp(a|e|ar), esvazi(a|e|ar), guard(a|e|ar), salv(a|e|ar), grav(a|e|ar), imprim(e|a|ir), mar(ca|que|car), \
+     copi(a|e|ar), mov(a|er), renome(ia|ie|ar), \
+     limp(a|e|ar), esvazi(a|e|ar), imprim(e|a|ir), mar(ca|que|car), \
      mud(a|e|ar), alter(a|e|ar), ativ(a|e|ar), desativ(a|e|ar), lig(a|ue|ar), deslig(a|ue|ar), vai, va, \
      envi(a|e|ar), respond(e|a|er), to(ca|que|car), le, leia, ler, escrev(e|a|er|as), anot(a|e|ar), \
      calcul(a|e|ar), regist(a|e|ar|ra|re), pass(a|e|ar), us(a|e|ar)",
@@ -143,9 +147,10 @@ pub static TYPED_ADDRESS: Phrases = Phrases::new(
 );
 
 /// With a file, these are work for a file manager.
-pub static FILING: Phrases = Phrases::new(
-    "rename, delete, move, trash, renome(ia|ie|ar), mud(a|e|ar) o nome, apag(a|ue|ar), elimin(a|e|ar), \
-     exclu(i|a|ir), mov(a|er)",
+pub static FILING: Phrases = Phrases::including(
+    &[&verbs::DELETE],
+    "rename, move, trash, renome(ia|ie|ar), mud(a|e|ar) o nome, \
+     mov(a|er)",
 );
 pub static FILES: Phrases = Phrases::new("file, files, ficheiro, ficheiros, arquivo, arquivos");
 
@@ -246,13 +251,14 @@ pub static CODE: Phrases = Phrases::new(
 );
 
 /// Verbs that put text or figures somewhere.
-pub static ENTERING: Phrases = Phrases::new(
-    "enter, add, put, insert, input, write, type, paste, copy, fill, record, log, note, jot, list, save, store, append, \
+pub static ENTERING: Phrases = Phrases::including(
+    &[&verbs::SAVE],
+    "enter, add, put, insert, input, write, type, paste, copy, fill, record, log, note, jot, list, store, append, \
      include, key in, make, create, draft, compose, build, update, schedule, set up, \
      introduz(|a|ir), ins(ere|ira|erir), adicion(a|e|ar), acrescent(a|e|ar), junt(a|e|ar), poe, ponha, poem, \
      colo(ca|que|car), met(e|a|er), bot(a|e|ar), escrev(e|a|er|as), digit(a|e|ar), col(a|e|ar), copi(a|e|ar), \
      preench(e|a|er), regist(a|e|ar|ra|re|rar), lan(ca|ce|car), anot(a|e|ar), apont(a|e|ar), tom(a|e|ar) nota, \
-     list(a|e|ar), guard(a|e|ar), salv(a|e|ar), grav(a|e|ar), inclu(i|a|ir), faz, faca, fazer, cri(a|e|ar), \
+     list(a|e|ar), inclu(i|a|ir), faz, faca, fazer, cri(a|e|ar), \
      redig(e|ir), redija, atualiz(a|e|ar), agend(a|e|ar), \
      send, email, e mail, message, text, reply, answer, forward, tell (him|her|them), remind me, take a note, \
      envi(a|e|ar), mand(a|e|ar), respond(e|a|er), reencaminh(a|e|ar), (diz|diga) (lhe|lhes|a|ao), \
@@ -264,14 +270,15 @@ pub static RECORDING: Phrases = Phrases::new(
      regist(a|e|ar|ra|re|rar), lan(ca|ce|car), preench(e|a|er), lembr(a|e) me",
 );
 /// Verbs that work on what is already there.
-pub static EDITING: Phrases = Phrases::new(
+pub static EDITING: Phrases = Phrases::including(
+    &[&verbs::DELETE],
     "sort, sum, total, add up, average, count, filter, highlight, bold, underline, colo(u|)r, format, round, \
-     multiply, divide, subtract, increase, decrease, raise, lower, reduce, double, delete, remove, erase, clear, \
+     multiply, divide, subtract, increase, decrease, raise, lower, reduce, double, erase, clear, \
      hide, rename, name, call, label, move, replace, change, set, fix, correct, proofread, rewrite, select, mark, \
      merge, align, print, chart, plot, attach, archive, \
      orden(a|e|ar), som(a|e|ar), cont(e|ar), filtr(a|e|ar), desta(ca|que|car), real(ca|ce|car), sublinh(a|e|ar), \
      pint(a|e|ar), format(a|e|ar), arredond(a|e|ar), multipli(ca|que|car), divid(e|a|ir), subtra(i|ia|ir), \
-     aument(a|e|ar), diminu(i|a|ir), reduz(|a|ir), apag(a|ue|ar), elimin(a|e|ar), exclu(i|a|ir), remov(a|er), \
+     aument(a|e|ar), diminu(i|a|ir), reduz(|a|ir), \
      tir(a|e|ar), limp(a|e|ar), ocult(a|e|ar), escond(e|a|er), renome(ia|ie|ar), mov(a|er), substitu(i|a|ir), \
      mud(a|e|ar), alter(a|e|ar), tro(ca|que|car), corrig(e|ir), corrija, reescrev(e|a|er), sele(c|cc)ion(a|e|ar), \
      alinh(a|e|ar), imprim(e|a|ir), anex(a|e|ar), arquiv(a|e|ar)",
