@@ -266,7 +266,8 @@ pub static SAVE: Phrases = meaning! {
     it: "salvare",
 };
 
-pub static EXPORT: Phrases = meaning! {
+pub static SAVE_OR_EXPORT: Phrases = meaning! {
+    with: [SAVE],
     en: "export",
     pt: "exportar",
     es: "exportar",

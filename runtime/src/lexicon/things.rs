@@ -80,3 +80,33 @@ pub static CHAT_BOX: Phrases = meaning! {
     de: "nachricht, antwort, kommentar",
     it: "messaggio, risposta, commento",
 };
+
+pub static PASSWORD: Phrases = meaning! {
+    en: "password, passphrase, passcode, pin",
+    pt: "senha, palavra passe, frase passe",
+    es: "contrasena, clave de acceso",
+    fr: "mot de passe, phrase secrete",
+    de: "passwort, kennwort",
+    it: "parola d ordine",
+};
+
+/// A field that is about a password without holding one.
+pub static NOT_THE_PASSWORD: Phrases = meaning! {
+    en: "hint, search, length",
+    pt: "dica, pesquisar, procurar, comprimento",
+    es: "pista, buscar, longitud",
+    fr: "indice, rechercher, longueur",
+    de: "hinweis, suchen, lange",
+    it: "suggerimento, cerca, lunghezza",
+};
+
+/// A card's number or its security code.
+pub static PAYMENT_CARD: Phrases = meaning! {
+    en: "card (number|no|num), cardnumber, (credit|debit) card, creditcard, cc (number|num|csc), ccnumber, cvv(2|), \
+        cvc(2|), csc, security code, securitycode, card (verification|code)",
+    pt: "(numero|num|n|no|n o) (do|de|) cartao, cartao de (credito|debito), codigo de (seguranca|verificacao do cartao)",
+    es: "numero de (la|) tarjeta, tarjeta de (credito|debito), codigo de seguridad",
+    fr: "numero de (la|) carte, carte (bancaire|de credit), cryptogramme, code de securite",
+    de: "kartennummer, kreditkarte, kreditkartennummer, kartenprufnummer, sicherheitscode",
+    it: "numero (della|di|) carta, carta di (credito|debito), codice di sicurezza",
+};

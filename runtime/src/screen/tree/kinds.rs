@@ -1,32 +1,11 @@
 //! What a field or a window is for, where the toolkit doesn't say.
 
+use crate::lexicon::commands::{OPEN, SAVE_OR_EXPORT};
+use crate::lexicon::things::{NOT_THE_PASSWORD, PASSWORD, PAYMENT_CARD};
 use crate::phrases::Phrases;
 use crate::screen::{Element, Flags, Role, WindowKind};
 use crate::web::personal_data;
 use crate::words::words;
-
-static PASSWORD: Phrases = Phrases::new(
-    "password, passphrase, passcode, pin, senha, palavra passe, frase passe, contrasena, clave de acceso, \
-     mot de passe, phrase secrete, passwort, kennwort, parola d ordine",
-);
-/// A field that is about a password without holding one.
-static NOT_THE_PASSWORD: Phrases = Phrases::new(
-    "hint, search, length, dica, pesquisar, procurar, comprimento, pista, buscar, longitud, indice, rechercher, \
-     longueur, hinweis, suchen, lange, suggerimento, cerca, lunghezza",
-);
-static PAYMENT: Phrases = Phrases::new(
-    "card (number|no|num), cardnumber, (credit|debit) card, creditcard, cc (number|num|csc), ccnumber, cvv(2|), \
-     cvc(2|), csc, security code, securitycode, card (verification|code), \
-     (numero|num|n|no|n o) (do|de|) cartao, cartao de (credito|debito), codigo de (seguranca|verificacao do cartao), \
-     numero de (la|) tarjeta, tarjeta de (credito|debito), codigo de seguridad, \
-     numero de (la|) carte, carte (bancaire|de credit), cryptogramme, code de securite, \
-     kartennummer, kreditkarte, kreditkartennummer, kartenprufnummer, sicherheitscode, \
-     numero (della|di|) carta, carta di (credito|debito), codice di sicurezza",
-);
-static SAVING: Phrases = Phrases::new(
-    "save, export, guardar, gravar, salvar, exportar, enregistrer, exporter, speichern, exportieren, salva, esporta",
-);
-static OPENING: Phrases = Phrases::new("open, abrir, ouvrir, offnen, apri");
 
 /// Whether a field's label asks for a password. One that shows its characters is known only by this.
 pub fn names_a_password(label: &str) -> bool {
@@ -36,7 +15,7 @@ pub fn names_a_password(label: &str) -> bool {
 
 /// Whether a field's label asks for a card number or a security code.
 pub fn names_payment_details(label: &str) -> bool {
-    PAYMENT.occurs_in(&words(label))
+    PAYMENT_CARD.occurs_in(&words(label))
 }
 
 /// Marks a field that holds a secret, and takes its value away. `marks` are its other names, such as its placeholder.
@@ -82,9 +61,9 @@ pub fn window_kind(title: &str, elements: &[Element], chooser: bool) -> WindowKi
     };
     let lists_files = chooser || shown().any(|element| matches!(element.role, Role::Cell | Role::Item));
     let has_field = shown().any(|element| element.role == Role::Field);
-    if lists_files && has_field && (has_button(&SAVING) || SAVING.occurs_in(&words(title))) {
+    if lists_files && has_field && (has_button(&SAVE_OR_EXPORT) || SAVE_OR_EXPORT.occurs_in(&words(title))) {
         WindowKind::SaveFile
-    } else if lists_files && has_button(&OPENING) {
+    } else if lists_files && has_button(&OPEN) {
         WindowKind::OpenFile
     } else {
         WindowKind::Dialog
