@@ -56,6 +56,8 @@ pub trait Trees {
 
     fn set_number(&self, of: &Self::Element, name: &str, number: f64) -> Result<(), AxError>;
 
+    fn set_text(&self, of: &Self::Element, name: &str, text: &str) -> Result<(), AxError>;
+
     fn actions(&self, of: &Self::Element) -> Result<Vec<String>, AxError>;
 
     fn perform(&self, on: &Self::Element, action: &str) -> Result<(), AxError>;
@@ -203,6 +205,9 @@ pub trait Input {
 
     /// Those that the person is holding.
     fn held_modifiers(&self) -> Modifiers;
+
+    /// Where the pointer is, if its left button is down for apps though not on any mouse.
+    fn stuck_button(&self) -> Option<Point>;
 
     /// Whether any process holds secure keyboard input.
     fn secure_input(&self) -> bool;

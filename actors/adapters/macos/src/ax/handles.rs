@@ -14,6 +14,8 @@ pub struct Known<E> {
     pub pid: u32,
     /// It was listed without its value, which must not be read either.
     pub secret: bool,
+    /// It has been a password field.
+    pub hid_text: bool,
     reading: u32,
 }
 
@@ -43,7 +45,7 @@ impl<E: Clone + Eq + Hash> Handles<E> {
             self.issued += 1;
             Handle(self.issued)
         });
-        let unseen = || Known { element: element.clone(), pid, secret: false, reading: 0 };
+        let unseen = || Known { element: element.clone(), pid, secret: false, hid_text: false, reading: 0 };
         self.known.entry(handle).or_insert_with(unseen).reading = self.reading;
         handle
     }

@@ -5,10 +5,12 @@ use std::time::Duration;
 use ploy_actors::desktop::{Halt, faults};
 use ploy_runtime::act::{Direction, MouseButton, Performed};
 use ploy_runtime::fault;
+use ploy_runtime::keys::Modifiers;
 use ploy_runtime::screen::Point;
 use ploy_runtime::text::Fault;
 
 use super::Visit;
+use crate::keys::ESCAPE;
 use crate::system::{Event, System};
 
 /// How long the person may go on holding a modifier, as they might after answering a card.
@@ -37,6 +39,17 @@ impl<S: System> Visit<'_, S> {
             return Err(Halt::FrontChanged);
         }
         Ok(self.system.post(events)?)
+    }
+
+    /// Gives up the drag of a Ploy that was killed in it. Esc comes first, so that nothing is dropped.
+    pub(super) fn end_stray_drag(&mut self) -> Result<(), Fault> {
+        // Someone who controls this Mac from afar also holds the button so, but not for long.
+        let released =
+            self.wait_for(RELEASE_LIMIT, |visit| Ok(visit.system.stuck_button().is_none().then_some(())))?;
+        let (None, Some(at)) = (released, self.system.stuck_button()) else { return Ok(()) };
+        let escape = |down| Event::Key { code: ESCAPE, down, held: Modifiers::empty(), text: None };
+        let release = Event::Button { button: MouseButton::Left, down: false, at, count: 1 };
+        self.system.post(&[escape(true), escape(false), HOVER, release])
     }
 
     pub(super) fn click_at(&mut self, at: Point, button: MouseButton, count: u8) -> Result<Performed, Fault> {

@@ -6,7 +6,7 @@ use ploy_actors::desktop::{faults, is_secret};
 use ploy_actors::ports::Stop;
 use ploy_runtime::apps::App;
 use ploy_runtime::gate::kinds::AppKind;
-use ploy_runtime::screen::tree::{self, Described, Kind, Node, window_kind};
+use ploy_runtime::screen::tree::{self, Described, Kind, Node, language_tag, window_kind};
 use ploy_runtime::screen::{Flags, Look, Observation, Role, RunningApp, Sight, Subject, WindowKind};
 use ploy_runtime::text::Fault;
 
@@ -48,6 +48,7 @@ impl<S: System> MacDesktop<S> {
         let (pid, in_front) = (app.pid, apps.in_front_of(app.pid, &self.installed));
         let mut observation = Observation { app, in_front, ..Observation::default() };
         self.visit(&apps, pid, stop, |visit| {
+            visit.end_stray_drag()?;
             match visit.describe(look, &mut observation) {
                 Err(fault) if fault == faults::not_responding() => observation.sight = Sight::NotResponding,
                 other => other?,
@@ -121,6 +122,8 @@ impl<S: System> Visit<'_, S> {
             (false, true) => Sight::Described,
             (false, false) => Sight::Undescribed,
         };
+        let own_language = language_tag(self.reader.one(&self.reader.app, "AXPreferredLanguage")?.text());
+        observation.language = described.language.or(own_language).unwrap_or_default();
         (observation.elements, observation.truncated) = (described.elements, described.truncated);
         // A terminal holds secure input only while it is in front, and the app's own password field is no other app.
         let is_in_ploy = self.apps.frontmost.is_some_and(|front| self.apps.own.contains(&front));

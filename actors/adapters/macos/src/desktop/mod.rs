@@ -2,6 +2,7 @@
 
 mod act;
 mod input;
+mod insertion;
 mod look;
 mod menus;
 mod panel;

@@ -17,6 +17,7 @@ use ploy_runtime::text::Fault;
 
 use super::Visit;
 use super::act::Scene;
+use super::insertion::Insertion;
 use crate::ax::Value;
 use crate::keys::{self, Layout};
 use crate::system::{Event, System};
@@ -40,6 +41,7 @@ struct Course<E> {
     destination: Destination,
     in_grid: bool,
     echoes_to_miss: u32,
+    insertion: Option<Insertion<E>>,
     sent_any: bool,
     typed: u32,
 }
@@ -83,7 +85,9 @@ impl<S: System> Visit<'_, S> {
         let in_grid = focus.is_some_and(|focus| focus.is(Flags::IN_GRID));
         let echoes_to_miss = if elements.iter().any(is_secret) { MAX_MISSED_ECHOES } else { 0 };
         let in_runs = focus.is_some_and(|focus| is_field(focus) && !focus.is(Flags::IN_PAGE));
+        let before = keys_before(text, focus, replace, to_focus.is_some(), Platform::MacOs);
         let mut course = Course {
+            insertion: self.insertion(focus, !before.is_empty())?,
             focus: self.reader.focus()?,
             destination: Destination::of(focus),
             in_grid,
@@ -91,7 +95,6 @@ impl<S: System> Visit<'_, S> {
             sent_any: false,
             typed: 0,
         };
-        let before = keys_before(text, focus, replace, to_focus.is_some(), Platform::MacOs);
         let typed = self
             .press_each(before, &layouts, &mut course)
             .and_then(|()| self.strike(text, in_runs, &layouts, &mut course, scene));
@@ -127,11 +130,20 @@ impl<S: System> Visit<'_, S> {
         scene: &Scene<S>,
     ) -> Result<(), Halt> {
         let layout = layouts.first().cloned().unwrap_or_default();
-        for stroke in keys::strokes(text, &layout, in_runs) {
+        let mut strokes = keys::strokes(text, &layout, in_runs).peekable();
+        while let Some(stroke) = strokes.next() {
             self.check_course(course, scene)?;
             let before = if course.echoes_to_miss > 0 { Some(self.echo()?) } else { None };
             let pause = if stroke.key.is_some() { AFTER_KEY } else { AFTER_TEXT };
-            self.post(&[&stroke.events[..], &[pause]].concat())?;
+            let press = |visit: &mut Self| visit.post(&[&stroke.events[..], &[pause]].concat());
+            match &mut course.insertion {
+                Some(insertion) => {
+                    if !self.insert_or(insertion, &stroke, strokes.peek().is_none(), press)? {
+                        course.insertion = None;
+                    }
+                }
+                None => press(self)?,
+            }
             (course.sent_any, course.typed) = (true, course.typed + stroke.characters);
             course.destination.after_tab = stroke.key == Some(Key::Tab);
             // The key may send the focus on to the secret field, so it must show before the next one goes.

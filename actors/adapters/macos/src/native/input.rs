@@ -44,6 +44,7 @@ unsafe extern "C" {
 #[link(name = "CoreGraphics", kind = "framework")]
 unsafe extern "C" {
     safe fn CGEventSourceFlagsState(state: CGEventSourceStateID) -> u64;
+    safe fn CGEventSourceButtonState(state: CGEventSourceStateID, button: u32) -> bool;
 }
 
 impl Input for Native {
@@ -74,6 +75,18 @@ impl Input for Native {
         let held =
             CGEventFlags::from_bits_truncate(CGEventSourceFlagsState(CGEventSourceStateID::HIDSystemState));
         FLAGS.iter().filter(|(_, flag)| held.contains(*flag)).map(|(modifier, _)| *modifier).collect()
+    }
+
+    fn stuck_button(&self) -> Option<Point> {
+        const LEFT: u32 = 0;
+        if !CGEventSourceButtonState(CGEventSourceStateID::CombinedSessionState, LEFT)
+            || CGEventSourceButtonState(CGEventSourceStateID::HIDSystemState, LEFT)
+        {
+            return None;
+        }
+        let source = CGEventSource::new(CGEventSourceStateID::CombinedSessionState).ok()?;
+        let at = CGEvent::new(source).ok()?.location();
+        Some(Point { x: at.x as i32, y: at.y as i32 })
     }
 
     fn secure_input(&self) -> bool {

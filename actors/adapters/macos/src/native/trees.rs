@@ -255,6 +255,10 @@ impl Trees for Native {
         of.set(name, &CFNumber::from(number).as_CFType())
     }
 
+    fn set_text(&self, of: &Element, name: &str, text: &str) -> Result<(), AxError> {
+        of.set(name, &CFString::new(text).as_CFType())
+    }
+
     fn actions(&self, of: &Element) -> Result<Vec<String>, AxError> {
         // SAFETY: the element is retained, and Copy gives an array that is ours.
         let names = unsafe { copied(|out| AXUIElementCopyActionNames(of.raw(), out.cast())) };

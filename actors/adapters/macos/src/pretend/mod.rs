@@ -63,6 +63,7 @@ pub struct World {
     pub may_capture: bool,
     pub secure_input: bool,
     pub held: Modifiers,
+    pub stuck_button: Option<Point>,
     pub refuses_activation: bool,
     pub suspended: Vec<u32>,
     /// A process that takes the keys, or the clicks, without coming forward.

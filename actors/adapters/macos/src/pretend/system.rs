@@ -115,6 +115,9 @@ impl Trees for Mac {
     }
 
     fn is_settable(&self, &of: &Id, name: &str) -> Result<bool, AxError> {
+        if name == "AXSelectedText" {
+            return Ok(self.reach(of)?.parts[of].values.contains_key(name));
+        }
         let role = self.reach(of)?.get(of, "AXRole");
         Ok(matches!(
             (name, role.text()),
@@ -147,6 +150,16 @@ impl Trees for Mac {
         let mut world = self.reach(of)?;
         world.number(of, "AXValue", number);
         world.parts[of].on_set.clone().map_or(Ok(()), |react| react(&mut world))
+    }
+
+    /// A text area whose selected text is "ignored" says yes and takes nothing.
+    fn set_text(&self, &of: &Id, name: &str, text: &str) -> Result<(), AxError> {
+        let mut world = self.reach(of)?;
+        if world.get(of, name).text() != "ignored" {
+            let value = world.value(of) + text;
+            world.text(of, "AXValue", &value);
+        }
+        Ok(())
     }
 
     fn actions(&self, &of: &Id) -> Result<Vec<String>, AxError> {
@@ -266,6 +279,7 @@ impl Input for Mac {
                         .for_each(|hear| hear(KeyPress { code: *code, repeated: false, ours: true }));
                     world.key_down(*code, *held, text.as_deref());
                 }
+                (Event::Button { down: false, .. }, _) => world.stuck_button = None,
                 (Event::Button { .. }, Some(focus)) => world.parts[focus].all_selected = false,
                 _ => {}
             }
@@ -276,6 +290,10 @@ impl Input for Mac {
 
     fn held_modifiers(&self) -> Modifiers {
         self.world().held
+    }
+
+    fn stuck_button(&self) -> Option<Point> {
+        self.world().stuck_button
     }
 
     fn secure_input(&self) -> bool {

@@ -5,8 +5,8 @@ mod long_lists;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use ploy_runtime::screen::tree::{Kind, Node};
-use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Rect, Role};
+use ploy_runtime::screen::tree::{Kind, Node, document_address, icon_name};
+use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Rect, Role, UNCOUNTED};
 
 pub use self::long_lists::Search;
 use self::long_lists::{LongList, MAX_NEARBY_NODES};
@@ -17,6 +17,8 @@ use crate::system::Trees;
 const MAX_NODES: usize = 8_000;
 const MAX_DEPTH: usize = 80;
 const MAX_CHILDREN: usize = 1_000;
+/// How many of a control's parts are asked what they are called.
+const MAX_ICON_PARTS: usize = 4;
 /// A longer list is read from where it shows.
 const LONG_LIST: usize = 150;
 const TIME_LIMIT: Duration = Duration::from_millis(2_500);
@@ -47,6 +49,8 @@ pub struct Walk<'a, S: Trees> {
     pid: u32,
     /// Where the app says that its focus is. Without that, each element's own claim stands.
     focus: Option<S::Element>,
+    /// How many cells are selected in the table that has the focus, if there are several.
+    selected_cells: u32,
     /// Its text areas are terminals.
     in_terminal: bool,
     default_buttons: Vec<S::Element>,
@@ -68,8 +72,11 @@ impl<'a, S: Trees> Walk<'a, S> {
         handles.begin_reading();
         let mut focus = reader.focus()?;
         // A table keeps the focus for its cells.
+        let mut selected_cells = 0;
         if let Some(table) = &focus {
-            focus = reader.list(table, "AXSelectedCells", 1)?.pop().or(focus);
+            let count = reader.count(table, "AXSelectedCells")?;
+            selected_cells = if count > 1 { count.try_into().unwrap_or(UNCOUNTED) } else { 0 };
+            focus = reader.part(table, "AXSelectedCells", 0..count.min(1))?.pop().or(focus);
         }
         let (default_buttons, seen, deadline) = (Vec::new(), HashSet::new(), Instant::now() + TIME_LIMIT);
         Ok(Self {
@@ -78,6 +85,7 @@ impl<'a, S: Trees> Walk<'a, S> {
             search,
             pid,
             focus,
+            selected_cells,
             in_terminal,
             default_buttons,
             seen,
@@ -98,15 +106,20 @@ impl<'a, S: Trees> Walk<'a, S> {
         let Some(focus) = self.focus.clone().filter(|focus| !self.seen.contains(focus)) else {
             return Ok(None);
         };
-        let mut around = Around::default();
+        let (mut around, mut document) = (Around::default(), String::new());
         let mut parent = self.reader.one(&focus, "AXParent")?.element();
         for _ in 0..MAX_DEPTH * 2 {
             let Some(holder) = parent else { break };
             if windows.contains(&&holder) {
-                return Ok(self.describe(&focus, &mut around)?.map(|(node, _)| node));
+                return Ok(self.describe(&focus, &mut around)?.map(|(node, _)| Node { document, ..node }));
             }
-            let [role, next] = self.reader.get(&holder, ["AXRole", "AXParent"])?;
-            around.in_page |= role.text() == "AXWebArea";
+            let [role, next, url] = self.reader.get(&holder, ["AXRole", "AXParent", "AXURL"])?;
+            if role.text() == "AXWebArea" {
+                around.in_page = true;
+                if document_address(&document).is_none() {
+                    url.text().clone_into(&mut document);
+                }
+            }
             parent = next.element();
         }
         Ok(None)
@@ -138,12 +151,29 @@ impl<'a, S: Trees> Walk<'a, S> {
             {
                 node.kind = Kind::Control(Role::Menu);
             }
+            Kind::Control(Role::Button | Role::Link | Role::Checkbox | Role::Radio | Role::MenuItem)
+                if around.in_page && !node.label().contains(char::is_alphanumeric) =>
+            {
+                node.identifiers = self.clues(&node)?;
+            }
             Kind::Control(Role::Cell) if around.in_grid => return Ok(Some(grid_cell(node))),
             // A page's paragraph is a group like any other, known by holding runs of text.
             Kind::Group if around.in_page && is_prose(&node) => node.kind = Kind::Paragraph,
             _ => {}
         }
         Ok(Some(node))
+    }
+
+    /// What a page's code calls a control that has no words on it, and its icon.
+    fn clues(&self, control: &Node) -> Result<String, Silence> {
+        let mut clues = Vec::new();
+        for part in control.descendants().skip(1).take(MAX_ICON_PARTS).chain([control]) {
+            let Some(known) = self.handles.get(part.handle) else { continue };
+            let [classes, url] = self.reader.get(&known.element, ["AXDOMClassList", "AXURL"])?;
+            let file = if part.kind == Kind::Control(Role::Image) { icon_name(url.text()) } else { "" };
+            clues.push([file, &part.identifiers, classes.text()].join(" "));
+        }
+        Ok(clues.join(" "))
     }
 
     fn children(&mut self, of: &S::Element, role: &str, around: Around) -> Result<Vec<Node>, Silence> {
@@ -262,6 +292,17 @@ impl<'a, S: Trees> Walk<'a, S> {
             let [value, title] = self.reader.get(&label, ["AXValue", "AXTitle"])?;
             node.name = first_of(&[&value, &title]);
         }
+        if role == "AXWebArea" {
+            node.document = facts.url.text().to_owned();
+            node.language = self.reader.one(element, "AXLanguage")?.text().to_owned();
+        }
+        // A password stays one when its app is told to show it.
+        if let Some(known) = self.handles.get_mut(node.handle) {
+            known.hid_text |= kind == Kind::Control(Role::Password);
+            if known.hid_text {
+                node.kind = Kind::Control(Role::Password);
+            }
+        }
         self.fill(&mut node, element, role, outer)?;
         Ok(Some((node, role.to_owned())))
     }
@@ -312,9 +353,14 @@ impl<'a, S: Trees> Walk<'a, S> {
                 }
             }
             Role::Field | Role::Textarea | Role::Terminal => {
-                node.value = text()?.or(Some(Excerpt::default()))
+                node.value = text()?.or(Some(Excerpt::default()));
+                if focused && control != Role::Terminal {
+                    let range = reader.one(element, "AXSelectedTextRange")?.pair();
+                    // It counts UTF-16 units, so an emoji as two.
+                    node.selected = range.map_or(0, |(_, length)| length as u32);
+                }
             }
-            Role::Cell if around.in_grid => node.value = text()?,
+            Role::Cell if around.in_grid => (node.value, node.selected) = (text()?, self.selected_cells),
             Role::Select | Role::Slider => node.value = text()?,
             Role::Checkbox | Role::Radio => node.flags.set(Flags::CHECKED, value()?.is_on()),
             Role::Tab if value()?.is_on() => node.flags |= Flags::SELECTED,

@@ -4,6 +4,7 @@ use ploy_runtime::keys::Modifiers;
 
 use super::*;
 use crate::pretend::keyboards::*;
+use crate::system::Event;
 
 fn menu(path: &[&str]) -> Gesture {
     Gesture::Menu(path.iter().map(|title| title.to_string()).collect())
@@ -59,6 +60,32 @@ fn typing_ends_as_soon_as_the_keys_would_go_elsewhere() {
     let stop = rig.stop.clone();
     rig.mac.world().on_key = Some(reaction(move |_| stop.cancel()));
     assert_eq!((rig.write("one\ntwo"), rig.written()), (Performed::Stopped { typed: 3 }, "one".into()));
+}
+
+#[test]
+fn a_text_area_that_takes_text_gets_keys_only_at_its_end_and_one_that_ignores_it_gets_them_all() {
+    let text = format!("{} \n{}end", "old notes ".repeat(4), "and more ".repeat(2) + "🙂");
+    let keys_for = |selected: &str| {
+        let rig = Rig::new();
+        rig.mac.world().text(rig.text, "AXSelectedText", selected);
+        assert_eq!((rig.write(&text), rig.written()), (Performed::Sent, text.clone()));
+        let events = rig.mac.world().events.clone();
+        let down = |event| if let Event::Key { down: true, text, .. } = event { Some(text) } else { None };
+        events.into_iter().filter_map(down).flatten().collect::<Vec<_>>()
+    };
+    assert_eq!(keys_for(""), ["end"]);
+    assert_eq!(keys_for("ignored").concat(), text.replace('\n', ""));
+}
+
+#[test]
+fn a_look_gives_up_a_drag_that_was_left_behind() {
+    let at = ploy_runtime::screen::Point { x: 5, y: 5 };
+    let (rig, ()) = Rig::with(|world, _| world.stuck_button = Some(at));
+    rig.look();
+    let events = rig.mac.world().events.clone();
+    assert!(matches!(events[..], [Event::Key { code: 0x35, .. }, .., Event::Button { down: false, .. }]));
+    rig.look();
+    assert_eq!(rig.mac.world().events, events);
 }
 
 #[test]

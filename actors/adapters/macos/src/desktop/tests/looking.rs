@@ -294,3 +294,53 @@ fn a_picture_shows_only_the_app_and_needs_its_permission() {
     rig.mac.world().may_capture = false;
     assert_eq!(rig.desktop.capture(area), Ok(None));
 }
+
+#[test]
+fn a_page_tells_its_address_its_language_and_its_icons_and_an_inspector_is_marked() {
+    let (rig, page) = Rig::with(|world, window| {
+        world.text(world.app_of(window), "AXPreferredLanguage", "pt-PT");
+        let inspector = world.add(window, "AXWebArea", "Web Inspector");
+        world.text(inspector, "AXURL", "inspector-resource:///Main.html");
+        world.add(inspector, "AXTextArea", "Console");
+        let page = world.add(window, "AXWebArea", "Shop");
+        world.text(page, "AXURL", "https://example.com/cart?session=1");
+        world.add(page, "AXTextField", "Note");
+        let button = world.add(page, "AXButton", "");
+        world.text(button, "AXDOMClassList", "btn danger");
+        let icon = world.add(button, "AXImage", "");
+        world.text(icon, "AXURL", "https://example.com/trash.svg");
+        page
+    });
+    assert_eq!(rig.element("Note").url.as_deref(), Some("https://example.com/cart"));
+    assert!(rig.element("Console").is(Flags::IN_DEVTOOLS) && !rig.element("Note").is(Flags::IN_DEVTOOLS));
+    assert!(rig.look().elements.iter().any(|it| it.clues == "trash.svg btn danger"));
+    assert_eq!(rig.look().language, "pt-PT");
+    rig.mac.world().text(page, "AXLanguage", "de");
+    assert_eq!(rig.look().language, "de");
+}
+
+#[test]
+fn the_focus_tells_how_much_is_selected() {
+    let rig = Rig::new();
+    rig.mac.world().text(rig.text, "AXValue", &"x".repeat(180_000));
+    rig.mac.world().set(rig.text, "AXSelectedTextRange", Value::Pair(0.0, 180_000.0));
+    assert_eq!(rig.look().focused().unwrap().selected, 180_000);
+
+    let (rig, ()) = Rig::with(|world, window| {
+        let canvas = world.add(window, "AXLayoutArea", "");
+        let table = world.add(canvas, "AXTable", "");
+        let cells = ["1", "2", "3"].map(|value| world.add_showing(table, "AXCell", value));
+        *world.list(table, "AXSelectedCells") = cells.to_vec();
+        world.focus(table);
+    });
+    assert_eq!(rig.look().focused().unwrap().selected, 3);
+}
+
+#[test]
+fn a_password_that_its_app_is_told_to_show_stays_unread() {
+    let (rig, key) = Rig::with(|world, window| world.add(window, "AXTextField:AXSecureTextField", "Key"));
+    rig.look();
+    rig.mac.world().text(key, "AXSubrole", "");
+    rig.mac.world().text(key, "AXValue", "hunter2");
+    assert_eq!((rig.element("Key").role, rig.element("Key").value), (Role::Password, None));
+}
