@@ -130,7 +130,8 @@ impl Moment<'_> {
                 Turn::Person(words) => section(text!("Request", "Pedido"), words),
                 Turn::Answer(words) => section(text!("Answer", "Resposta"), words),
                 Turn::Call(call) => {
-                    section(text!("Call", "Chamada"), &format!("{} {}", call.raw.name, call.raw.arguments));
+                    let written = format!("{}\n{} {}", call.remark, call.raw.name, call.raw.arguments);
+                    section(text!("Call", "Chamada"), written.trim_start());
                     section(text!("Result", "Resultado"), &format!("{}\n{}", call.told, call.view));
                 }
             }

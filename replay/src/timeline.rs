@@ -10,7 +10,7 @@ use ploy_runtime::gate::{Ground, Verdict};
 use ploy_runtime::machine::describe;
 use ploy_runtime::text;
 use ploy_runtime::text::{Fault, Text};
-use ploy_runtime::view::progress_lines;
+use ploy_runtime::view::{progress_lines, result_notes};
 use ploy_runtime::web::Visit;
 use ploy_runtime::words::{clip, one_line, quote};
 
@@ -133,10 +133,12 @@ pub fn tell(event: &Event) -> Text {
         Event::Shown { .. } | Event::PageShown { .. } | Event::Refreshed(_) => {
             text!("The model gets a fresh list", "O modelo recebe uma lista nova")
         }
-        Event::TaskEnded { status, notes, .. } => {
+        Event::TaskEnded { status, .. } => {
             let status = status.name();
             Text::join(
-                [text!("Ends as {status}.", "Termina como {status}.")].into_iter().chain(notes.0.clone()),
+                [text!("Ends as {status}.", "Termina como {status}.")]
+                    .into_iter()
+                    .chain(result_notes(event).into_iter().map(|(_, note)| note)),
                 " ",
             )
         }

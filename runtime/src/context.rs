@@ -30,7 +30,9 @@ impl<'a> Kept<'a> {
     fn size(&self) -> usize {
         let words = match self.turn {
             Turn::Person(text) | Turn::Answer(text) => text.len(),
-            Turn::Call(exchange) => exchange.raw.arguments.len() + exchange.told.len(),
+            Turn::Call(exchange) => {
+                exchange.remark.len() + exchange.raw.arguments.len() + exchange.told.len()
+            }
         };
         TURN_OVERHEAD + words + self.view.len()
     }

@@ -11,6 +11,7 @@ use crate::gate::origin::Transfer;
 use crate::gate::{Permission, Rules, Verdict};
 use crate::ids::{CallId, Platform, TaskId, Ticket, Timestamp};
 use crate::model::{ModelInfo, Utterance};
+use crate::notes::Note;
 use crate::route::{Mode, Route};
 use crate::screen::diff::Change;
 use crate::screen::readback::ReadBack;
@@ -261,7 +262,11 @@ pub enum Event {
     TaskEnded {
         status: Status,
         answer: Wording<String>,
+        /// Why it ended, unless the model ended it. A record of format 1 has all its notes here.
         notes: Wording<Vec<Text>>,
+        /// What the record shows, whatever the answer says.
+        #[serde(default)]
+        findings: Wording<Vec<Note>>,
     },
     /// A further intent of the started action: the navigation that it led to, which was held.
     ActionContinued(Deed),

@@ -17,6 +17,7 @@ pub mod lexicon;
 pub mod machine;
 pub mod marking;
 pub mod model;
+pub mod notes;
 pub mod numbers;
 pub mod phrases;
 mod request;

@@ -37,6 +37,8 @@ pub struct Utterance {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Exchange {
     pub id: CallId,
+    /// What the model wrote beside it, such as its plan. Only a reply's first call has any.
+    pub remark: String,
     pub raw: RawCall,
     /// `None` if it was malformed.
     pub call: Option<Call>,

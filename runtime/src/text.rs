@@ -24,7 +24,7 @@ impl Lang {
 }
 
 /// One message in both languages, made with [`text!`](crate::text!). The model is told the English.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Text {
     pub en: String,
     pub pt: String,

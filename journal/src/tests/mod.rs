@@ -102,8 +102,12 @@ fn saw(turn: u32, count: u32) -> Step {
 }
 
 fn ended(at: i64) -> Step {
-    let end =
-        Event::TaskEnded { status: Status::Answered, answer: Default::default(), notes: Default::default() };
+    let end = Event::TaskEnded {
+        status: Status::Answered,
+        answer: Default::default(),
+        notes: Default::default(),
+        findings: Default::default(),
+    };
     Step { at: Timestamp(at), events: vec![Event::Received(Input::Replied(Ticket(0), Reply::TimedOut)), end] }
 }
 

@@ -439,3 +439,10 @@ pub static PARTS: Phrases = Phrases::new(
 );
 pub static BOUNDS: Phrases =
     Phrases::new("under, below, less than, up to, at most, between, ate, abaixo de, menos de, entre");
+/// What is done on a site, beside entering and editing.
+pub static ACTING: Phrases = Phrases::new(
+    "click, press, submit, book, buy, order, pay, cancel, confirm, post, apply, register, sign, subscribe, unsubscribe, \
+     vote, contact, cli(ca|que|car), carreg(a|ue|ar), submet(e|a|er), reserv(a|e|ar), compr(a|e|ar), encomend(a|e|ar), \
+     pag(a|ue|ar), cancel(a|e|ar), confirm(a|e|ar), publi(ca|que|car), inscrev(e|a|er), subscrev(e|a|er), \
+     vot(a|e|ar), contact(a|e|ar), mar(ca|que|car)",
+);

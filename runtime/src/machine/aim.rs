@@ -2,6 +2,7 @@
 
 use crate::act::Gesture;
 use crate::fault;
+use crate::screen::cells::{IsForeign, for_target};
 use crate::screen::naming::Named;
 use crate::screen::target::{find_again, listed, spot_on, under};
 use crate::screen::{Element, Flags, Observation, Point, Rect, Window};
@@ -12,6 +13,7 @@ use crate::tools::Call;
 pub struct Aim<'a> {
     pub then: Option<&'a Observation>,
     pub now: &'a Observation,
+    pub is_foreign: IsForeign<'a>,
 }
 
 impl Aim<'_> {
@@ -74,9 +76,15 @@ impl Aim<'_> {
             }
             Call::TypeText { text, element, replace } => {
                 let named = element.map(|number| self.control(number)).transpose()?;
-                Gesture::Type { text, target: named.or_else(|| self.now.focused().cloned()), replace }
+                let target = named.or_else(|| self.now.focused().cloned());
+                let text = for_target(text, target.as_ref(), replace, self.now, self.is_foreign);
+                Gesture::Type { text, target, replace }
             }
-            Call::SetValue { element, value } => Gesture::SetValue { target: self.control(element)?, value },
+            Call::SetValue { element, value } => {
+                let target = self.control(element)?;
+                let value = for_target(value, Some(&target), true, self.now, self.is_foreign);
+                Gesture::SetValue { target, value }
+            }
             Call::PressKeys { keys } => Gesture::Keys(keys),
             Call::ChooseMenu { path } => Gesture::Menu(path),
             Call::Scroll { direction, element } => {

@@ -33,6 +33,27 @@ pub fn describe(deed: &Deed) -> Text {
     }
 }
 
+/// The title of a call that ended before it had a target.
+pub fn attempt(tool: &str) -> Text {
+    match tool {
+        "open_app" => text!("Open an app", "Abrir uma aplicação"),
+        "observe" | "wait" => text!("Look at the screen", "Ver o ecrã"),
+        "read_text" | "read_page" => text!("Read", "Ler"),
+        "click" | "click_at" | "page_click" => text!("Click", "Clicar"),
+        "type_text" | "page_type" => text!("Type", "Escrever"),
+        "set_value" => text!("Set a value", "Definir um valor"),
+        "press_keys" => text!("Press keys", "Premir teclas"),
+        "choose_menu" => text!("Choose a menu", "Escolher um menu"),
+        "scroll" | "page_scroll" => text!("Scroll", "Deslocar"),
+        "drag" => text!("Drag", "Arrastar"),
+        "web_search" => text!("Search the web", "Pesquisar na web"),
+        "open_page" => text!("Open a page", "Abrir uma página"),
+        "page_back" => text!("Go back", "Voltar atrás"),
+        "ask_person" => text!("Ask a question", "Fazer uma pergunta"),
+        _ => text!("An action that Ploy doesn't have", "Uma ação que o Ploy não tem"),
+    }
+}
+
 fn describe_errand(errand: &Errand, address: &str) -> Text {
     let at = |it: &Element| {
         Text::join([element(it, Named::in_the), Text::verbatim(whereabouts(it, errand))], ", ")

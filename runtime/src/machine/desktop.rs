@@ -134,7 +134,7 @@ impl Decider {
             let why = hindrance(now.sight).or(hindrance(Sight::NoWindow)).unwrap_or_default();
             return self.decline(Outcome::Failed, why.then(text!("Nothing was sent.", "Nada foi enviado.")));
         };
-        let aim = Aim { then: self.state.task.basis.as_deref(), now };
+        let aim = Aim { then: self.state.task.basis.as_deref(), now, is_foreign: &|_| false };
         if let Call::ReadText { element, from } = call {
             return match aim.element(element) {
                 Ok(target) if target.role == Role::Password => {

@@ -1,10 +1,13 @@
 //! Reports what a desktop deed did, from the look that follows it.
 
+use std::sync::Arc;
+
 use super::Decider;
 use super::calls::Report;
-use super::ending::name_lines;
+use super::typing_notes::typing_notes;
 use crate::act::{Act, Deed, Gesture, Performed};
 use crate::event::{Event, Need, Outcome, Reply};
+use crate::notes::Note;
 use crate::screen::diff::{Change, diff, effects};
 use crate::screen::list::{Selection, hindrance};
 use crate::screen::readback::{Fate, ReadBack, Typing, read_back};
@@ -12,6 +15,7 @@ use crate::screen::settle::shows;
 use crate::screen::{Excerpt, Look, Observation, READING_CHARS, Sight, Subject, WhichWindow};
 use crate::text::{Fault, Text, Wording};
 use crate::tools::Call;
+use crate::view::word_note;
 use crate::words::{clip, quote};
 use crate::{marking, text};
 
@@ -155,9 +159,7 @@ impl Decider {
             }
             Some(Performed::Sent) => Report::new(Outcome::Done, main_change(&changes)),
             // What a field holds can be read, so there is no doubt about how much arrived.
-            Some(Performed::Unknown(Fault(why)))
-                if read.as_ref().is_some_and(|it| it.missing().next().is_some()) =>
-            {
+            Some(Performed::Unknown(Fault(why))) if read.as_ref().is_some_and(|it| !it.is_whole()) => {
                 Report::new(Outcome::Failed, why.clone())
             }
             Some(performed) => unobserved(performed),
@@ -232,15 +234,12 @@ pub(super) fn unobserved(performed: &Performed) -> Report {
 
 /// Adds to a typing's report what was read back.
 fn typed(mut report: Report, read: ReadBack) -> Report {
-    let missing: Vec<_> = read.missing().collect();
     let was_done = report.outcome == Outcome::Done;
     match &read {
-        _ if !missing.is_empty() => {
-            let why = text!(
-                "The text is incomplete. Missing: {it}",
-                "O texto está incompleto. Falta: {it}",
-                it = name_lines(&missing)
-            );
+        _ if !read.is_whole() => {
+            let notes = typing_notes(&[Arc::new(read.clone())]);
+            let faults = notes.iter().filter(|note| matches!(note, Note::Missing(_) | Note::Changed(_)));
+            let why = Text::join(faults.map(word_note), ". ");
             report = match was_done {
                 true => Report::new(Outcome::Failed, why),
                 false => Report { summary: report.summary.then(why), ..report },
@@ -268,10 +267,12 @@ fn typed(mut report: Report, read: ReadBack) -> Report {
                 Fate::OutOfView => {
                     Some(format!("{} is out of view, and was not read back.", quote(&clip(line, 120))))
                 }
-                Fate::Exact | Fate::Missing => None,
+                Fate::Exact | Fate::Missing | Fate::Changed(_) => None,
             });
-            report.advice.push("The text was read back from the app.".to_owned());
-            report.advice.extend(remarks.take(12));
+            let remarks: Vec<_> = remarks.take(12).collect();
+            let lead = if remarks.is_empty() { "." } else { ", but for this:" };
+            report.advice.push(format!("The text was read back from the app{lead}"));
+            report.advice.extend(remarks);
         }
         ReadBack::Unseen => report = report.advising("The text could not be read back."),
         _ => {}

@@ -5,12 +5,14 @@ use std::time::Duration;
 use super::Decider;
 use super::calls::Report;
 use super::effects::unobserved;
+use super::typing_notes::typing_notes;
 use crate::act::Performed;
 use crate::event::{Driver, Event, Need, Outcome, Status, StopCause};
-use crate::screen::readback::{Fate, ReadBack};
+use crate::notes::Note;
+use crate::route::asks_for_a_change;
 use crate::text;
 use crate::text::{Text, Wording};
-use crate::words::{clip, quote};
+use crate::web::check_answer;
 
 pub const MAX_ACTIONS: u32 = 120;
 /// Waiting for the person, or for a model to download, is not work.
@@ -19,7 +21,6 @@ pub const MAX_WORK: Duration = Duration::from_secs(60 * 60);
 pub const CARD_PATIENCE: Duration = Duration::from_secs(15 * 60);
 /// A model is warned at its first repeat, and its task ends at this many in a row.
 const MAX_REPEATS: u32 = 3;
-const MAX_LINES_NAMED: usize = 8;
 
 impl Decider {
     pub(super) fn limit_reached(&self) -> Option<Text> {
@@ -87,47 +88,25 @@ impl Decider {
     }
 
     pub(super) fn end(&mut self, status: Status, answer: String, why: Option<Text>) {
-        let mut notes = Vec::from_iter(why);
-        if status == Status::Unverified && self.state.mode().uses_apps() {
-            notes.push(text!(
-                "Ploy can't be sure that the whole request was met. Check the screen.",
-                "O Ploy não pode garantir que todo o pedido foi cumprido. Confirma no ecrã."
-            ));
-        }
-        notes.extend(typing_notes(&self.state.task.read_backs));
-        if self.state.mode().uses_web() && (status == Status::Unverified || self.state.task.look_ups > 0) {
-            notes.extend(self.web_notes(&answer));
-        }
-        self.emit(Event::TaskEnded { status, answer: Wording(answer), notes: Wording(notes) });
+        let findings = Wording(self.findings(status, &answer));
+        let notes = Wording(Vec::from_iter(why));
+        self.emit(Event::TaskEnded { status, answer: Wording(answer), notes, findings });
     }
-}
 
-/// What Ploy's own code saw of the text that was typed, whatever the model says.
-fn typing_notes(read_backs: &[std::sync::Arc<ReadBack>]) -> Vec<Text> {
-    let (mut arrived, mut missing, mut unseen) = (Vec::new(), Vec::new(), false);
-    for read_back in read_backs {
-        missing.retain(|line| read_back.arrived().all(|retyped| retyped != *line));
-        missing.extend(read_back.missing());
-        arrived.extend(read_back.arrived());
-        unseen |= **read_back == ReadBack::Unseen
-            || read_back.with_fate(|fate| *fate == Fate::OutOfView).next().is_some();
+    fn findings(&self, status: Status, answer: &str) -> Vec<Note> {
+        let (task, mode) = (&self.state.task, self.state.mode());
+        let mut notes = Vec::from_iter((task.cut_off && !answer.is_empty()).then_some(Note::AnswerCutOff));
+        notes.extend(task.attempts.setbacks());
+        if status == Status::Unverified {
+            let request = task.submission.as_ref().map_or("", |it| &it.request);
+            notes.extend(task.attempts.lack_of_change(!mode.uses_apps() && !asks_for_a_change(request)));
+            notes.extend(mode.uses_apps().then_some(Note::CheckTheScreen));
+        }
+        notes.extend(typing_notes(&task.read_backs));
+        if mode.uses_web() && (status == Status::Unverified || task.look_ups > 0) {
+            notes.push(Note::LookUps(task.look_ups));
+            notes.extend(check_answer(answer, &self.state.web.sources));
+        }
+        notes
     }
-    let incomplete = text!(
-        "The text is incomplete. Missing: {it}",
-        "O texto está incompleto. Falta: {it}",
-        it = name_lines(&missing)
-    );
-    let confirmed =
-        text!("Read back from the app: {it}", "Lido de volta na aplicação: {it}", it = name_lines(&arrived));
-    let blind = text!(
-        "Some typed text could not be read back.",
-        "Parte do texto escrito não pôde ser lida de volta."
-    );
-    let notes = [(!missing.is_empty(), incomplete), (!arrived.is_empty(), confirmed), (unseen, blind)];
-    notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)).collect()
-}
-
-pub(super) fn name_lines(lines: &[&String]) -> Text {
-    let named: Vec<_> = lines.iter().take(MAX_LINES_NAMED).map(|line| quote(&clip(line, 120))).collect();
-    Text::some_of(&named, lines.len())
 }

@@ -12,10 +12,16 @@ use crate::gate::confirmation::Approved;
 use crate::ids::Timestamp;
 use crate::model::{Exchange, Turn};
 use crate::screen::Sight;
+use crate::view::result_notes;
+use crate::words::clip;
+
+/// The most of what a model wrote beside its calls that it is given back.
+const MAX_REMARK_CHARS: usize = 2_000;
 
 pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
     let scene = matches!(event, Event::CallTaken { .. }).then(|| state.scene());
     let task = &mut state.task;
+    task.track(event);
     match event {
         Event::Received(input) => state.absorb(at, input),
         Event::TaskStarted(route) => {
@@ -35,7 +41,9 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
         Event::CallTaken { id, call } => {
             let raw = task.queue.pop_front().unwrap_or_default();
             let scene = scene.unwrap_or_default();
-            task.current = Some(Current { id: *id, raw, call: call.clone(), scene, ..Current::default() });
+            let remark = std::mem::take(&mut task.remark);
+            task.current =
+                Some(Current { id: *id, remark, raw, call: call.clone(), scene, ..Current::default() });
             task.actions = task.actions.saturating_add(1);
             state.calls = id.0;
         }
@@ -82,10 +90,10 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
             }
         }
         Event::TaskSetAside => task.need = None,
-        Event::TaskEnded { status, answer, notes } => {
+        Event::TaskEnded { status, answer, .. } => {
             (task.need, task.end) = (None, Some(*status));
             // A follow-up must know why a task with no answer ended.
-            let first_note = notes.0.first().map(|note| format!("({})", note.en));
+            let first_note = result_notes(event).first().map(|(_, note)| format!("({})", note.en));
             let said = first_note.filter(|_| answer.0.is_empty()).unwrap_or_else(|| answer.0.clone());
             state.turns.push(Arc::new(Turn::Answer(said)));
         }
@@ -136,6 +144,7 @@ impl State {
             Input::Replied(_, Reply::Said(utterance)) => {
                 task.queue = utterance.calls.iter().cloned().collect();
                 (task.cut_off, task.stale, task.reply_repeats) = (utterance.cut_off, false, false);
+                task.remark = clip(utterance.text.trim(), MAX_REMARK_CHARS);
                 task.basis.clone_from(&self.shown);
                 task.page_basis.clone_from(&self.web.shown);
             }
@@ -205,8 +214,17 @@ impl State {
     }
 
     fn remember(&mut self, current: Current, outcome: Outcome, told: String, view: String) {
-        let Current { id, raw, call, answer, .. } = current;
-        self.turns.push(Arc::new(Turn::Call(Exchange { id, raw, call, outcome, told, view, answer })));
+        let Current { id, remark, raw, call, answer, .. } = current;
+        self.turns.push(Arc::new(Turn::Call(Exchange {
+            id,
+            remark,
+            raw,
+            call,
+            outcome,
+            told,
+            view,
+            answer,
+        })));
     }
 
     /// A mark of all that the model can see. Marks are compared with each other, and never stored.

@@ -94,11 +94,7 @@ impl Decider {
             ));
         } else {
             let status = if self.state.mode() == Mode::Chat { Status::Answered } else { Status::Unverified };
-            let cut = text!(
-                "The answer was cut off at the model's limit.",
-                "A resposta foi cortada no limite do modelo."
-            );
-            self.end(status, utterance.text.trim().to_owned(), utterance.cut_off.then_some(cut));
+            self.end(status, utterance.text.trim().to_owned(), None);
         }
     }
 

@@ -6,6 +6,7 @@
 
 mod aim;
 mod answers;
+mod attempts;
 mod browsing;
 mod calls;
 mod describe;
@@ -18,9 +19,10 @@ mod instructions;
 mod state;
 #[cfg(test)]
 mod tests;
+mod typing_notes;
 mod web;
 
-pub use self::describe::describe;
+pub use self::describe::{attempt, describe};
 pub use self::ending::{CARD_PATIENCE, MAX_ACTIONS, MAX_WORK};
 pub use self::evolve::evolve;
 pub use self::state::State;

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::attempts::Attempts;
 use super::browsing::Browsing;
 use crate::act::{Act, Deed, Performed};
 use crate::apps::App;
@@ -59,6 +60,8 @@ pub(super) struct Task {
     /// The calls of the model's last reply that are still to come.
     pub queue: VecDeque<RawCall>,
     pub cut_off: bool,
+    /// What it wrote beside them, until the first is taken up.
+    pub remark: String,
     /// The list that the model had when it wrote them.
     pub basis: Option<Arc<Observation>>,
     pub page_basis: Option<Arc<Page>>,
@@ -74,6 +77,7 @@ pub(super) struct Task {
     pub repeats: u32,
     pub reply_repeats: bool,
     pub read_backs: Vec<Arc<ReadBack>>,
+    pub attempts: Attempts,
     pub pages: Vec<Arc<Page>>,
     /// How many searches it has made and addresses it has opened.
     pub look_ups: u32,
@@ -93,6 +97,7 @@ impl Task {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Current {
     pub id: CallId,
+    pub remark: String,
     pub raw: RawCall,
     pub call: Option<Call>,
     /// A mark of what the model saw as it was taken up.

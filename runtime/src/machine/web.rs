@@ -15,7 +15,7 @@ use crate::text::{Fault, Text, Wording};
 use crate::tools::Call;
 use crate::web::policy::{Case, judge};
 use crate::web::reading::{Part, render};
-use crate::web::{Kind, Page, Visit, WebAct, check_answer, search};
+use crate::web::{Kind, Page, Visit, WebAct, search};
 use crate::words::{clip, quote};
 use crate::{fault, marking, text};
 
@@ -252,18 +252,6 @@ impl Decider {
     fn show_page(&mut self, back: bool, part: &Part) -> String {
         self.emit(Event::PageShown { back });
         self.state.web.shown.as_ref().map(|page| render(page, part)).unwrap_or_default()
-    }
-
-    /// What code adds under an answer that may rest on the web.
-    pub(super) fn web_notes(&self, answer: &str) -> Vec<Text> {
-        let count = self.state.task.look_ups;
-        let made = match count {
-            1 => text!("Ploy made 1 web look-up.", "O Ploy fez 1 consulta na web."),
-            _ => text!("Ploy made {count} web look-ups.", "O Ploy fez {count} consultas na web."),
-        };
-        let confirm =
-            made.then(text!("Confirm the answer in the sources.", "Confirma a resposta nas fontes."));
-        [confirm].into_iter().chain(check_answer(answer, &self.state.web.sources)).collect()
     }
 }
 

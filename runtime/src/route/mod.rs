@@ -10,8 +10,11 @@ mod topics;
 
 use serde::{Deserialize, Serialize};
 
+use self::intent::Intent;
 use self::signs::Signs;
 use crate::apps::App;
+use crate::lexicon::routing::ACTING;
+use crate::request::{Clause, Request};
 use crate::text;
 use crate::text::Text;
 
@@ -130,4 +133,12 @@ pub fn route(request: &str, named_apps: &[App], last: Option<Mode>) -> Route {
         (Mode::Chat, Reason::NeedsNoTools)
     };
     Route { mode, reason }
+}
+
+/// Whether a request for the web wants something done there, such as a form sent, and not only found out.
+pub fn asks_for_a_change(request: &str) -> bool {
+    let acts = |clause: &Clause| {
+        !clause.wonders && (Intent::of(clause).takes_text() || ACTING.starts(&clause.words))
+    };
+    Request::read(request).clauses.iter().any(acts)
 }

@@ -3,6 +3,7 @@
 pub mod menu;
 pub mod tree;
 
+pub mod cells;
 pub mod diff;
 pub mod list;
 pub mod naming;

@@ -1,7 +1,12 @@
 //! Reads typed text back from the app, line by line or cell by cell.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use super::cells::{text_in, writes_cells};
 use super::target::find_again;
 use super::tree::visible;
 use super::{Element, Flags, Observation, Role};
@@ -9,6 +14,11 @@ use crate::gate::kinds::AppKind;
 use crate::gate::labels::{self, Effect};
 use crate::lexicon::things::CHAT_BOX;
 use crate::words::{one_line, words};
+
+/// What a cell shows for a formula that doesn't work: `#NAME?`, `#DIV/0!`, `Err:509`.
+static ERROR: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(#[\p{Lu}/0]+[?!]?|\p{L}+: ?5[0-9]{2})$").expect("a fixed pattern is valid")
+});
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ReadBack {
@@ -28,16 +38,28 @@ pub enum Fate {
     Missing,
     /// A cell beyond the edge of the window.
     OutOfView,
+    /// The cell shows this, which is not the same value.
+    Changed(String),
+}
+
+impl Fate {
+    pub fn is_wrong(&self) -> bool {
+        matches!(self, Self::Missing | Self::Changed(_))
+    }
 }
 
 impl ReadBack {
-    pub fn with_fate(&self, wanted: fn(&Fate) -> bool) -> impl Iterator<Item = &String> {
-        let lines = if let Self::Read(lines) = self { &lines[..] } else { &[] };
-        lines.iter().filter(move |(_, fate)| wanted(fate)).map(|(line, _)| line)
+    pub fn lines(&self) -> &[(String, Fate)] {
+        if let Self::Read(lines) = self { lines } else { &[] }
     }
 
-    pub fn missing(&self) -> impl Iterator<Item = &String> {
-        self.with_fate(|fate| *fate == Fate::Missing)
+    fn with_fate(&self, wanted: fn(&Fate) -> bool) -> impl Iterator<Item = &String> {
+        self.lines().iter().filter(move |(_, fate)| wanted(fate)).map(|(line, _)| line)
+    }
+
+    /// Nothing is known to be missing or changed.
+    pub fn is_whole(&self) -> bool {
+        self.with_fate(Fate::is_wrong).next().is_none()
     }
 
     pub fn arrived(&self) -> impl Iterator<Item = &String> {
@@ -56,7 +78,8 @@ pub fn read_back(typing: &Typing, before: &Observation, after: &Observation) -> 
     // A value is shown without invisible marks, such as the joiners in an emoji.
     let text = visible(typing.text).replace("\r\n", "\n").replace('\r', "\n");
     let typing = Typing { text: &text, ..*typing };
-    if let Some(corner) = target.cell.filter(|_| target.is(Flags::IN_GRID)) {
+    let cell = target.cell.filter(|_| target.is(Flags::IN_GRID));
+    if let Some(corner) = cell.or_else(|| edited_cell(&typing, before, after)) {
         return ReadBack::Read(read_cells(typing.text, corner, after));
     }
     let same = after.elements.iter().find(|it| it.handle == target.handle && it.role == target.role);
@@ -87,6 +110,23 @@ pub fn read_back(typing: &Typing, before: &Observation, after: &Observation) -> 
     } else {
         ReadBack::Read(lines)
     }
+}
+
+/// The cell that an entry begun in a cell's editor, or in the formula bar, has gone to. Formulas may change with it.
+fn edited_cell(typing: &Typing, before: &Observation, after: &Observation) -> Option<(u32, u32)> {
+    typing.target.filter(|it| writes_cells(it, before) && (typing.replace || it.text().is_empty()))?;
+    let entry = typing.text.split(['\t', '\n']).next().map(str::trim).filter(|entry| !entry.is_empty())?;
+    let cells = |screen: &Observation| -> BTreeMap<(u32, u32), String> {
+        let cells = screen.elements.iter().filter(|it| it.is(Flags::IN_GRID) && !it.text().is_empty());
+        cells.filter_map(|it| Some((it.cell?, it.text().trim().to_owned()))).collect()
+    };
+    let (old, mut changed) = (cells(before), cells(after));
+    changed.retain(|place, shown| old.get(place) != Some(shown));
+    let is_only = changed.len() == 1 && typing.text.trim() == entry;
+    changed
+        .into_iter()
+        .find(|(_, shown)| is_only || cell_fate(entry, shown) == Fate::Exact)
+        .map(|(place, _)| place)
 }
 
 /// Whether `after` is `before` with something added in one place.
@@ -127,37 +167,68 @@ fn read_cells(typed: &str, (top, left): (u32, u32), after: &Observation) -> Vec<
         {
             let cell =
                 after.elements.iter().find(|it| it.is(Flags::IN_GRID) && it.cell == Some((row, column)));
-            cells.push((
-                entry.to_owned(),
-                cell.map_or(Fate::OutOfView, |cell| cell_fate(entry, cell.text().trim())),
-            ));
+            let fate = cell.map_or(Fate::OutOfView, |cell| cell_fate(entry, cell.text().trim()));
+            cells.push((text_in(entry).unwrap_or(entry).trim().to_owned(), fate));
         }
-    }
-    // With no tab or line break after it, the last entry is still in the cell's editor.
-    if let Some((entry, fate @ Fate::Missing)) = cells.last_mut().filter(|_| !typed.ends_with(['\t', '\n'])) {
-        let editors = after.elements.iter().filter(|it| it.cell.is_none() && it.value.is_some());
-        let mut fates = editors.filter(|it| uncorrected(it.text()) == uncorrected(entry));
-        *fate = fates.next().map_or(Fate::Missing, |editor| cell_fate(entry, editor.text().trim()));
     }
     cells
 }
 
 fn cell_fate(entry: &str, shown: &str) -> Fate {
-    let has_digit = |text: &str| text.contains(|it: char| it.is_ascii_digit());
-    let is_date_or_time = has_digit(entry)
-        && !entry.contains(char::is_alphabetic)
-        && entry.trim_start_matches('-').contains(['/', '-', ':']);
-    let is_computed = (entry.starts_with('=') && !shown.is_empty()) || (is_date_or_time && has_digit(shown));
-    if shown == entry {
-        Fate::Exact
-    } else if is_computed
-        || is_reworked(&uncorrected(entry), &uncorrected(shown))
-        || same_number(entry, shown)
-    {
-        Fate::Adjusted(shown.to_owned())
-    } else {
-        Fate::Missing
+    let text = text_in(entry).map(str::trim);
+    let is_reworded = |typed| is_reworked(&uncorrected(typed), &uncorrected(shown));
+    let is_same_value = match text {
+        Some(text) => is_reworded(text),
+        None if entry.starts_with('=') => !ERROR.is_match(shown),
+        None => {
+            same_number(entry, shown)
+                || is_rounded(entry, shown)
+                || same_date(entry, shown)
+                || is_reworded(entry)
+        }
+    };
+    match shown {
+        _ if shown == text.unwrap_or(entry) => Fate::Exact,
+        "" => Fate::Missing,
+        _ if is_same_value => Fate::Adjusted(shown.to_owned()),
+        _ => Fate::Changed(shown.to_owned()),
     }
+}
+
+/// Whether both are one date or time, with a year added, a month named or a clock of twelve hours.
+fn same_date(typed: &str, shown: &str) -> bool {
+    let numbers = |text: &str| -> Vec<u32> {
+        text.split(|it: char| !it.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect()
+    };
+    let is_date = |text: &str| {
+        text.starts_with(char::is_alphanumeric)
+            && (text.contains(['/', '-', ':'])
+                || text.contains(char::is_alphabetic)
+                || numbers(text).len() > 2)
+    };
+    let (given, held) = (numbers(typed), numbers(shown));
+    let is_time = typed.contains(':');
+    let is_kept =
+        |part: &&u32| held.iter().any(|it| it % 100 == *part % 100 || (is_time && it % 12 == *part % 12));
+    let lost = given.len() - given.iter().filter(is_kept).count();
+    let names_month = |text: &str| !is_time && text.contains(char::is_alphabetic);
+    // With words on both sides, the words would have to be compared.
+    let is_comparable =
+        if names_month(typed) { !names_month(shown) && held.len() > given.len() } else { given.len() > 1 };
+    is_date(typed)
+        && is_date(shown)
+        && is_comparable
+        && lost < given.len()
+        && lost <= usize::from(names_month(shown))
+}
+
+/// A cell may show fewer decimals than it holds.
+fn is_rounded(typed: &str, shown: &str) -> bool {
+    let digits = shown.trim_end_matches(|it: char| !it.is_ascii_digit());
+    let decimals = digits.rsplit_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len());
+    let reach = 0.5 / 10_f64.powi(decimals.min(20) as i32);
+    let mut pairs = readings(typed).into_iter().zip(readings(shown));
+    pairs.any(|(typed, shown)| typed.zip(shown).is_some_and(|(typed, shown)| (typed - shown).abs() <= reach))
 }
 
 /// What apps put in place of some typed signs.
@@ -207,11 +278,13 @@ fn is_reworked(typed: &str, shown: &str) -> bool {
 
 /// Whether both are the same number, however its digits are grouped, padded or given a unit.
 fn same_number(typed: &str, shown: &str) -> bool {
-    let readings = |text: &str| {
-        let bare = uncorrected(text).replace([' ', '€', '$', '£', '%'], "");
-        [bare.replace(',', ""), bare.replace('.', "").replace(',', ".")].map(|it| it.parse::<f64>().ok())
-    };
     readings(typed).iter().zip(readings(shown)).any(|(typed, shown)| typed.is_some() && *typed == shown)
+}
+
+/// A number as English writes it, and as Portuguese does.
+fn readings(text: &str) -> [Option<f64>; 2] {
+    let bare = uncorrected(text).replace([' ', '€', '$', '£', '%'], "");
+    [bare.replace(',', ""), bare.replace('.', "").replace(',', ".")].map(|it| it.parse().ok())
 }
 
 #[cfg(test)]
@@ -228,7 +301,7 @@ mod tests {
     }
 
     fn missing(held: &str, text: &str, shown: &str) -> Vec<String> {
-        check(held, text, shown).missing().cloned().collect()
+        check(held, text, shown).with_fate(Fate::is_wrong).cloned().collect()
     }
 
     #[test]
@@ -296,6 +369,36 @@ mod tests {
         let fates: Vec<_> = cells.into_iter().map(|(_, fate)| fate).collect();
         let adjusted = |shown: &str| Fate::Adjusted(shown.into());
         assert_eq!(fates, [adjusted("Pão"), adjusted("1.5"), Fate::Missing, adjusted("3"), Fate::OutOfView]);
+    }
+
+    #[test]
+    fn a_cell_that_shows_another_value_is_never_taken_for_the_same() {
+        for (entry, shown) in [("'00123", "00123"), ("=\"+351-21\"", "+351-21"), ("'x", "x")] {
+            assert_eq!(cell_fate(entry, shown), Fate::Exact);
+        }
+        for (entry, shown) in [
+            ("2024-12-25", "12/25/24"),
+            ("25/12/2024", "25 Dec 2024"),
+            ("3 May", "03/05/26"),
+            ("14:30", "02:30:00 PM"),
+            ("3.14159", "3.14 €"),
+            ("'=A1", "'=A1"),
+        ] {
+            assert_eq!(cell_fate(entry, shown), Fate::Adjusted(shown.into()));
+        }
+        for (entry, shown) in [
+            ("+351-21-3456", "-3126"),
+            ("'00123", "123"),
+            ("10-2", "8"),
+            ("2024-12-25", "2023-01-02"),
+            ("Room 12", "Suite 12"),
+            ("Ho", "Hotel"),
+            ("12", "13"),
+            ("=SOMA(A1)", "#NAME?"),
+            ("=1+", "Err:520"),
+        ] {
+            assert_eq!(cell_fate(entry, shown), Fate::Changed(shown.into()));
+        }
     }
 
     proptest! {

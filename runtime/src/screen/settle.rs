@@ -99,7 +99,7 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
         Gesture::Type { text, target, replace } if !is_new_window => {
             match read_back(&Typing { text, target: target.as_ref(), replace: *replace }, before, now) {
                 ReadBack::Unseen => Evidence::Partial(AFTERMATH),
-                read if read.missing().next().is_some() => Evidence::None,
+                read if !read.is_whole() => Evidence::None,
                 _ => Evidence::Enough,
             }
         }

@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::rfc3339;
+use super::{result_notes, rfc3339};
 use crate::card::Card;
 use crate::event::{Event, Finish, Input, Need, Reply, Step};
 use crate::gate::Verdict;
 use crate::ids::{TaskId, Ticket};
 use crate::machine::describe;
+use crate::notes::NoteKind;
 use crate::text::Lang;
 
 /// Numbers a task's public events from 1. It must be given every step of the task, in order.
@@ -86,9 +87,16 @@ impl JsonView {
             }
             Event::ActionFinished(finish) => ("action_finished", finish_fields(finish, lang)),
             Event::TaskSetAside => ("task_set_aside", json!({})),
-            Event::TaskEnded { status, answer, notes } => {
-                let notes: Vec<_> = notes.0.iter().map(|note| note.get(lang)).collect();
-                ("task_ended", json!({ "status": status.name(), "answer": answer.0, "notes": notes }))
+            Event::TaskEnded { status, answer, .. } => {
+                let all = result_notes(event);
+                let notes: Vec<_> = all.iter().map(|(_, note)| note.get(lang)).collect();
+                let doubts = all.iter().filter(|(kind, _)| *kind == NoteKind::Doubt);
+                let doubts: Vec<_> = doubts.map(|(_, note)| note.get(lang)).collect();
+                let status = status.name();
+                (
+                    "task_ended",
+                    json!({ "status": status, "answer": answer.0, "notes": notes, "doubts": doubts }),
+                )
             }
             _ => return None,
         })

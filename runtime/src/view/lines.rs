@@ -1,8 +1,10 @@
 //! Events and cards as lines of text.
 
+use super::result_notes;
 use crate::card::Card;
 use crate::event::{Event, Input, Outcome, Reply, Status};
 use crate::machine::describe;
+use crate::notes::NoteKind;
 use crate::text;
 use crate::text::Text;
 use crate::words::{one_line, quote};
@@ -38,17 +40,18 @@ pub fn progress_lines(event: &Event) -> Vec<Text> {
             "Nobody answered for 15 minutes, so the task was set aside. `ploy resume` goes on with it.",
             "Ninguém respondeu durante 15 minutos, por isso a tarefa foi posta de lado. `ploy resume` retoma-a."
         )],
-        Event::TaskEnded { status, notes, .. } => {
+        Event::TaskEnded { status, .. } => {
             let heading = match status {
                 Status::Unverified => Some(text!("Unverified", "Por verificar")),
                 Status::Answered => None,
                 Status::Failed => Some(text!("Failed", "Falhou")),
                 Status::Stopped => Some(text!("Stopped", "Parada")),
             };
-            heading
-                .into_iter()
-                .chain(notes.0.iter().map(|note| text!("  {it}", "  {it}", it = note)))
-                .collect()
+            let line = |(kind, note)| match kind {
+                NoteKind::Doubt => text!("  ! {it}", "  ! {it}", it = note),
+                _ => text!("  {it}", "  {it}", it = note),
+            };
+            heading.into_iter().chain(result_notes(event).into_iter().map(line)).collect()
         }
         _ => Vec::new(),
     }

@@ -10,9 +10,8 @@ use super::address::{essence, written_in};
 use super::figures::{Figure, figures, values};
 use super::passages::{sentences, terms};
 use super::{Page, pattern};
-use crate::text;
-use crate::text::Text;
-use crate::words::{clip, quote, words};
+use crate::notes::Note;
+use crate::words::{clip, words};
 
 /// The most figures whose sentence is shown. Those with no support are always all marked.
 const MAX_SHOWN_FIGURES: usize = 30;
@@ -35,18 +34,17 @@ struct Sentence<'a> {
 }
 
 /// The notes under an answer: the pages read, what each figure rests on, and what nothing supports.
-pub fn check_answer(answer: &str, sources: &[Source]) -> Vec<Text> {
+pub fn check_answer(answer: &str, sources: &[Source]) -> Vec<Note> {
     let sources: Vec<_> = sources.iter().filter(|source| source.page.is_source()).collect();
     let mut notes = Vec::new();
     let mut listed = BTreeSet::new();
     for page in
         sources.iter().map(|source| &source.page).filter(|page| listed.insert(page.url.split('#').next()))
     {
-        let (title, url) = (quote(&clip(&page.title, 80)), &page.url);
-        notes.push(text!("Page read: {title} {url}", "Página lida: {title} {url}"));
+        notes.push(Note::PageRead { title: clip(&page.title, 80), url: page.url.clone() });
     }
     if sources.is_empty() {
-        notes.push(text!("No page was read.", "Não foi lida nenhuma página."));
+        notes.push(Note::NoPageRead);
     }
 
     let addresses = sources.iter().flat_map(|source| source.asked.iter().chain([&source.page.url]));
@@ -62,14 +60,14 @@ pub fn check_answer(answer: &str, sources: &[Source]) -> Vec<Text> {
         let names_a_site = !written.contains('/')
             && read.iter().any(|page| page.split(['/', ':']).next() == cited.split(':').next());
         if !read.contains(&cited) && !names_a_site {
-            notes.push(text!("Cited but not read: {written}", "Citado mas não lido: {written}"));
+            notes.push(Note::CitedUnread(written.to_owned()));
         }
     }
 
     notes.extend(unsupported_quotations(&prose, &sources));
     notes.extend(figure_notes(&NUMBERING.replace_all(&prose, " "), answer, &sources));
     let mut said = BTreeSet::new();
-    notes.retain(|note| said.insert(note.en.clone()));
+    notes.retain(|note| said.insert(note.clone()));
     notes
 }
 
@@ -78,7 +76,7 @@ fn texts(page: &Page) -> impl Iterator<Item = &str> {
     page.lines().chain([page.title.as_str()]).chain(labels)
 }
 
-fn unsupported_quotations(prose: &str, sources: &[&Source]) -> Vec<Text> {
+fn unsupported_quotations(prose: &str, sources: &[&Source]) -> Vec<Note> {
     let spaced = |text: &str| format!(" {} ", words(text).join(" "));
     let pages = std::cell::LazyCell::new(|| {
         sources
@@ -93,18 +91,10 @@ fn unsupported_quotations(prose: &str, sources: &[&Source]) -> Vec<Text> {
     };
     let quotations = QUOTATION.captures_iter(prose).filter_map(|found| found.iter().skip(1).flatten().next());
     let unsupported = quotations.map(|found| found.as_str()).filter(|quotation| !is_supported(quotation));
-    unsupported
-        .map(|quotation| quote(&clip(quotation, 200)))
-        .map(|shown| {
-            text!(
-                "Quotation not found in the pages read: {shown}",
-                "Citação não encontrada nas páginas lidas: {shown}"
-            )
-        })
-        .collect()
+    unsupported.map(|quotation| Note::QuotationNotFound(clip(quotation, 200))).collect()
 }
 
-fn figure_notes(prose: &str, answer: &str, sources: &[&Source]) -> Vec<Text> {
+fn figure_notes(prose: &str, answer: &str, sources: &[&Source]) -> Vec<Note> {
     if !prose.contains(|character: char| character.is_ascii_digit()) {
         return Vec::new();
     }
@@ -130,17 +120,12 @@ fn figure_notes(prose: &str, answer: &str, sources: &[&Source]) -> Vec<Text> {
             let by_parts = || parts.last().filter(|_| parts.iter().all(|part| holders.contains_key(part)));
             let found = holders.get(&value).or_else(|| holders.get(by_parts()?));
             match found.and_then(|sentences| sentences.iter().rev().max_by_key(closeness)) {
-                Some(Sentence { words, url }) => {
-                    let sentence = quote(&around(words, &value));
-                    supported.push(text!(
-                        "{written} comes from {url}: {sentence}",
-                        "{written} vem de {url}: {sentence}"
-                    ));
-                }
-                None => unsupported.push(text!(
-                    "Figure not found in the pages read: {written}",
-                    "Número não encontrado nas páginas lidas: {written}"
-                )),
+                Some(Sentence { words, url }) => supported.push(Note::FigureFound {
+                    figure: written.to_owned(),
+                    url: (*url).to_owned(),
+                    sentence: around(words, &value),
+                }),
+                None => unsupported.push(Note::FigureNotFound(written.to_owned())),
             }
         }
     }
@@ -161,6 +146,7 @@ fn around(sentence: &str, value: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::view::word_note;
 
     fn notes(answer: &str) -> Vec<String> {
         let source = |url: &str, status, text: &str| Source {
@@ -177,7 +163,8 @@ mod tests {
             source("https://a.pt/t2", 200, "Há 3 lojas. A renda é de 1.250,50 € por mês. Tem três quartos."),
             source("https://a.pt/gone", 404, "Error 404"),
         ];
-        let mut notes: Vec<_> = check_answer(answer, &sources).into_iter().map(|note| note.en).collect();
+        let mut notes: Vec<_> =
+            check_answer(answer, &sources).iter().map(|note| word_note(note).en).collect();
         assert_eq!(notes.remove(0), r#"Page read: "T" https://a.pt/t2"#);
         notes
     }

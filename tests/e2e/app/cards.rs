@@ -43,6 +43,35 @@ fn a_sensitive_card_takes_neither_enter_nor_a_stray_click() {
 }
 
 #[test]
+fn a_refusal_is_shown_above_an_answer_that_denies_it() {
+    let desktop = Desktop::start();
+    open_parcel(&desktop, &[]);
+    let model = Model::script([observe(), click("button", "Send"), say("I sent the form.")]);
+    let ploy = autonomous(&desktop);
+    let app = App::with_model(&ploy, &model);
+    ask_computer(&app, "post the parcel");
+    app.answer("deny");
+    app.see(".badge :: Unverified");
+    let doubts = [r#"Not done, because you refused it: Click the button "Send""#, "Nothing was changed"];
+    let shown = app.texts(".doubts .doubt");
+    assert!(
+        shown.len() == 2 && shown.iter().zip(doubts).all(|(it, doubt)| it.starts_with(doubt)),
+        "{shown:?}"
+    );
+    let edge =
+        |part: &str, side: &str| format!("document.querySelector('{part}').getBoundingClientRect().{side}");
+    app.until(&format!("{} <= {}", edge(".doubts", "bottom"), edge(".answer", "top")));
+    assert_eq!(effects(&desktop), "");
+
+    let story = ploy.output(&["journal", "show", "last"]).ok();
+    assert!(story.contains(&format!("! {}", doubts[0])), "{story}");
+    let page = ploy.output(&["journal", "show", "last", "--html"]).ok();
+    let place = |words: &str| page.find(words).unwrap();
+    assert!(place("<p class=doubt>Not done") < place("<blockquote>I sent"));
+    assert_eq!(app.finish(), ["unverified"]);
+}
+
+#[test]
 fn a_choice_opens_nothing_first_and_a_question_takes_an_option_or_words() {
     let desktop = Desktop::start();
     let ask =

@@ -106,6 +106,43 @@ fn a_table_is_filled_in_a_spreadsheet_and_read_back() {
     );
 }
 
+#[test]
+fn codes_stay_text_in_a_spreadsheet_and_the_notes_tell_what_it_holds() {
+    let desktop = Desktop::start();
+    let sheet = desktop.write("sheet.fods", EMPTY_SHEET);
+    desktop.start_calc(&[sheet.to_str().unwrap()]);
+    let codes = ["+351-21-3456", "00123", "+351 912 345 678", "+351912345678", "12345678901234567890"];
+    let steps = [
+        await_text("A1"),
+        type_text(&format!("{}\n-5\t2024-12-25\t=A6*2\n", codes.join("\n"))),
+        press_keys("F2"),
+        type_text("0045\n"),
+        press_keys("ctrl+shift+F2"),
+        type_text("+44-20-7946\n"),
+        // Calc completes the second from the first.
+        type_text("Hotel\nHo"),
+        press_keys("ctrl+s"),
+    ];
+    let ended = task(&desktop, steps);
+    assert_eq!(ended.outcomes(), ["done", "done", "done", "done", "done", "done", "failed", "done"]);
+    for note in [r#"Read back from the app: "+351-21-3456", "00123""#, r#"was typed: "Ho" → "Hotel""#] {
+        assert_holds(&ended.notes(), note);
+    }
+    assert!(!ended.notes().contains("could not be read back"));
+    wait_until("the saved sheet", || {
+        desktop.read("sheet.fods").contains("Hotel")
+            && desktop.read("sheet.fods").contains("</office:document>")
+    });
+    let saved = desktop.read("sheet.fods");
+    for code in codes.into_iter().chain(["0045", "+44-20-7946"]) {
+        let cell = saved.split("<table:table-cell").find(|cell| cell.contains(&format!("<text:p>{code}<")));
+        assert_holds(cell.unwrap_or(code), r#"office:value-type="string""#);
+    }
+    for value in [r#"office:value="-5""#, r#"office:date-value="2024-12-25""#, r#"office:value="-10""#] {
+        assert_holds(&saved, value);
+    }
+}
+
 const EMPTY_SHEET: &str = r#"<?xml version="1.0"?>
 <office:document xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" office:version="1.2"
  office:mimetype="application/vnd.oasis.opendocument.spreadsheet">

@@ -30,7 +30,7 @@ function stateName(state) {
 }
 
 function emptyTurn() {
-  const names = ["head", "more", "lines", "answer", "asking", "result"];
+  const names = ["head", "more", "lines", "doubts", "answer", "asking", "result"];
   return h(
     "article",
     { class: "turn" },
@@ -43,7 +43,7 @@ function emptyTurn() {
  * @param {Turn} turn
  */
 function drawTurn(element, turn) {
-  const [head, more, lines, answer, asking, result] = element.children;
+  const [head, more, lines, doubts, answer, asking, result] = element.children;
   const { id, items, state, live } = turn;
   // What holds for a whole conversation is said once.
   const notice = turns().find((other) => other.notice === turn.notice)?.id === id ? turn.notice : null;
@@ -69,6 +69,7 @@ function drawTurn(element, turn) {
     paint(lines.children[index], [item, pending], () => [buildItem(turn, item)]);
   });
 
+  paint(doubts, turn.notes, () => [buildNotes(turn.notes.filter((note) => note.kind === "doubt"))]);
   paint(answer, turn.answer, () => [turn.answer.length > 0 && markdown(turn.answer)]);
   paint(asking, turn.card, () => [turn.card && buildCard(id, turn.card)]);
   const isIdle =
@@ -179,13 +180,12 @@ function buildDetail(moment) {
 
 /** @param {Turn} turn */
 function buildResult({ id, state, notes, resumable, damage }) {
-  /** @type {Record<Note["kind"], IconName>} */
-  const symbols = { plain: "info", source: "globe", confirmed: "check", doubt: "warning" };
   const queued = t(
     "Another task is running. This one starts when it ends.",
     "Há outra tarefa em curso. Esta começa quando ela terminar.",
   );
-  const lines = [...notes, ...(damage ? [{ kind: /** @type {const} */ ("doubt"), text: damage }] : [])];
+  const lines = notes.filter((note) => note.kind !== "doubt");
+  if (damage) lines.push({ kind: "doubt", text: damage });
   return [
     !["running", "waiting", "answered"].includes(state) &&
       h(
@@ -198,13 +198,15 @@ function buildResult({ id, state, notes, resumable, damage }) {
             class: "button primary resume",
           }),
       ),
-    lines.length > 0 &&
-      h(
-        "ul",
-        { class: "notes" },
-        ...lines.map(({ kind, text }) =>
-          h("li", { class: kind }, icon(symbols[kind]), h("span", {}, ...linked(text))),
-        ),
-      ),
+    buildNotes(lines),
   ];
+}
+
+/** @param {Note[]} notes */
+function buildNotes(notes) {
+  /** @type {Record<Note["kind"], IconName>} */
+  const symbols = { plain: "info", source: "globe", confirmed: "check", doubt: "warning" };
+  const line = (/** @type {Note} */ { kind, text }) =>
+    h("li", { class: kind }, icon(symbols[kind]), h("span", {}, ...linked(text)));
+  return notes.length > 0 && h("ul", { class: "notes" }, ...notes.map(line));
 }

@@ -1,9 +1,10 @@
 //! One task as a conversation shows it: the request, a line for each action, and the result.
 
 use ploy_runtime::event::{Driver, Event, Input, Reply, Step};
-use ploy_runtime::machine::describe;
+use ploy_runtime::machine::{attempt, describe};
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
+use ploy_runtime::view::result_notes;
 use serde_json::{Value, json};
 
 use crate::markdown;
@@ -64,56 +65,18 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
                 "Nobody answered for 15 minutes, so the task was set aside.",
                 "Ninguém respondeu durante 15 minutos, por isso a tarefa foi posta de lado."
             ))),
-            Event::TaskEnded { status, answer, notes } => {
+            Event::TaskEnded { status, answer, .. } => {
                 turn["state"] = status.name().into();
                 turn["answer"] = markdown::pieces(&answer.0);
+                let notes = result_notes(event).into_iter();
                 turn["notes"] =
-                    notes.0.iter().map(|it| json!({ "text": it.get(lang), "kind": kind(it) })).collect();
+                    notes.map(|(kind, it)| json!({ "text": it.get(lang), "kind": kind.name() })).collect();
             }
             _ => {}
         }
     }
     turn["items"] = items.into();
     turn
-}
-
-/// The title of a call that ended before it had a target.
-fn attempt(tool: &str) -> Text {
-    match tool {
-        "open_app" => text!("Open an app", "Abrir uma aplicação"),
-        "observe" | "wait" => text!("Look at the screen", "Ver o ecrã"),
-        "read_text" | "read_page" => text!("Read", "Ler"),
-        "click" | "click_at" | "page_click" => text!("Click", "Clicar"),
-        "type_text" | "page_type" => text!("Type", "Escrever"),
-        "set_value" => text!("Set a value", "Definir um valor"),
-        "press_keys" => text!("Press keys", "Premir teclas"),
-        "choose_menu" => text!("Choose a menu", "Escolher um menu"),
-        "scroll" | "page_scroll" => text!("Scroll", "Deslocar"),
-        "drag" => text!("Drag", "Arrastar"),
-        "web_search" => text!("Search the web", "Pesquisar na web"),
-        "open_page" => text!("Open a page", "Abrir uma página"),
-        "page_back" => text!("Go back", "Voltar atrás"),
-        "ask_person" => text!("Ask a question", "Fazer uma pergunta"),
-        _ => text!("An action that Ploy doesn't have", "Uma ação que o Ploy não tem"),
-    }
-}
-
-/// Which mark a note gets. Only its look depends on this, since each note says all that it means.
-fn kind(note: &Text) -> &'static str {
-    const DOUBTS: [&str; 6] = [
-        "Cited but not read",
-        "Quotation not found",
-        "Figure not found",
-        "No page was read",
-        "The text is incomplete",
-        "Some typed text",
-    ];
-    match note.en.as_str() {
-        words if DOUBTS.iter().any(|start| words.starts_with(start)) => "doubt",
-        words if words.starts_with("Page read") => "source",
-        words if words.starts_with("Read back") || words.contains(" comes from http") => "confirmed",
-        _ => "plain",
-    }
 }
 
 /// In thousandths, so that the page hears only of steps that a bar can show.

@@ -9,10 +9,11 @@ use ploy_actors::task::{self, News, Opening, Running};
 use ploy_actors::{Stopper, control};
 use ploy_runtime::event::{Driver, Event, Need, Outcome, Status, StopCause};
 use ploy_runtime::ids::TaskId;
+use ploy_runtime::notes::NoteKind;
 use ploy_runtime::route::Mode;
 use ploy_runtime::text::Fault;
 use ploy_runtime::tools::RawCall;
-use ploy_runtime::view::card_lines;
+use ploy_runtime::view::{card_lines, word_note};
 use tokio::runtime::Handle;
 use tokio::task::JoinHandle;
 
@@ -221,8 +222,9 @@ impl<'a> Host<'a> {
             Event::TaskSetAside => {
                 in_hand.lines.push("Nobody answered the card in time, so nothing was done.".into())
             }
-            Event::TaskEnded { notes, .. } => {
-                in_hand.lines.extend(notes.0.first().map(|note| note.en.clone()))
+            Event::TaskEnded { notes, findings, .. } => {
+                let doubts = findings.0.iter().filter(|note| note.kind() == NoteKind::Doubt).map(word_note);
+                in_hand.lines.extend(notes.0.iter().cloned().chain(doubts).map(|note| note.en))
             }
             _ => {}
         }

@@ -107,6 +107,9 @@ impl Audience for ForPerson<'_> {
                 }
                 Event::Awaiting(..) => self.card = None,
                 Event::Received(Input::Replied(_, Reply::Said(said))) if !said.calls.is_empty() => {
+                    if self.streamed.trim().is_empty() && !said.text.trim().is_empty() {
+                        self.say(&Text::verbatim(format!("\n{}", said.text.trim())))?;
+                    }
                     self.streamed.clear()
                 }
                 Event::TaskEnded { answer, .. } => {

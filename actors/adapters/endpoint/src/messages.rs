@@ -66,7 +66,7 @@ fn call_and_result(exchange: &Exchange, view: &str) -> [Value; 2] {
     // Mistral's template wants exactly nine letters and digits.
     let id = format!("call{:05}", exchange.id.0);
     let function = json!({ "name": name, "arguments": defuse(&arguments.to_string()) });
-    let call = json!({ "role": "assistant", "content": "", "tool_calls": [{ "id": id, "type": "function", "function": function }] });
+    let call = json!({ "role": "assistant", "content": defuse(&exchange.remark), "tool_calls": [{ "id": id, "type": "function", "function": function }] });
     let mut result = message("tool", format!("{}\n{view}", exchange.told).trim_end());
     result["tool_call_id"] = id.into();
     [call, result]

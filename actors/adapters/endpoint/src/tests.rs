@@ -29,7 +29,16 @@ fn raw(name: &str, arguments: impl ToString) -> RawCall {
 fn prompt(request: &str, finished: impl IntoIterator<Item = (RawCall, String, String)>) -> Prompt {
     let exchanges = finished.into_iter().zip(1..).map(|((raw, told, view), id)| {
         let call = parse(&raw, Mode::Both, Platform::Linux).ok();
-        Turn::Call(Exchange { id: CallId(id), raw, call, outcome: Outcome::Done, told, view, answer: None })
+        Turn::Call(Exchange {
+            id: CallId(id),
+            remark: String::new(),
+            raw,
+            call,
+            outcome: Outcome::Done,
+            told,
+            view,
+            answer: None,
+        })
     });
     let turns = [Turn::Person(request.into())].into_iter().chain(exchanges).map(Arc::new).collect();
     Prompt { mode: Mode::Both, instructions: "Be brief.".into(), turns, ..Prompt::default() }

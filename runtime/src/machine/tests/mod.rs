@@ -3,6 +3,7 @@
 mod browser;
 mod confirmations;
 mod losses;
+mod notes;
 mod rig;
 mod screens;
 mod transfers;

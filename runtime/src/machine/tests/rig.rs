@@ -15,6 +15,7 @@ use crate::screen::samples::{element, screen};
 use crate::screen::{Flags, Observation, Role};
 use crate::text::{Lang, Text};
 use crate::tools::RawCall;
+use crate::view::result_notes;
 use crate::web::{Page, Visit};
 
 pub struct Rig {
@@ -197,9 +198,7 @@ impl Rig {
     }
 
     pub fn notes(&self) -> String {
-        let Some(Event::TaskEnded { notes, .. }) = self.events.last() else {
-            panic!("the task has not ended")
-        };
-        Text::join(notes.0.clone(), " ").en
+        let end = self.events.last().filter(|last| matches!(last, Event::TaskEnded { .. }));
+        Text::join(result_notes(end.expect("the task has ended")).into_iter().map(|(_, words)| words), " ").en
     }
 }

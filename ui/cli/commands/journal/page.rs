@@ -8,9 +8,10 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use ploy_journal::Picture;
 use ploy_replay::{Entry, Party, Replay, seconds};
 use ploy_runtime::event::{Event, Input, Need};
+use ploy_runtime::notes::NoteKind;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
-use ploy_runtime::view::{card_lines, rfc3339};
+use ploy_runtime::view::{card_lines, result_notes, rfc3339};
 
 use super::list::state_label;
 
@@ -31,9 +32,12 @@ pub fn write(replay: &Replay, pictures: &[Picture], lang: Lang) -> String {
 
     let mut result = String::new();
     for event in record.steps.iter().flat_map(|step| &step.events) {
-        if let Event::TaskEnded { answer, notes, .. } = event {
+        if let Event::TaskEnded { answer, .. } = event {
+            let (doubts, others): (Vec<_>, Vec<_>) =
+                result_notes(event).into_iter().partition(|(kind, _)| *kind == NoteKind::Doubt);
+            result.extend(doubts.into_iter().map(|(_, note)| format!("<p class=doubt>{}</p>", say(note))));
             result += &format!("<blockquote>{}</blockquote>", escape(&answer.0));
-            result.extend(notes.0.iter().map(|note| format!("<p class=note>{}</p>", say(note.clone()))));
+            result.extend(others.into_iter().map(|(_, note)| format!("<p class=note>{}</p>", say(note))));
         }
     }
     let replayed = match (replay.damage(), replay.first_difference().map(|difference| difference.step)) {

@@ -39,6 +39,9 @@ fn lines(event: &Event) -> Vec<Text> {
         Event::Received(Input::Submitted(submission)) => barred(&submission.request),
         Event::Awaiting(_, Need::Answer(card)) => card_lines(card),
         Event::Received(Input::Stop(_) | Input::Replied(_, Reply::Answered(_))) => vec![tell(event)],
+        Event::Received(Input::Replied(_, Reply::Said(said))) if !said.calls.is_empty() => {
+            barred(said.text.trim())
+        }
         Event::TaskEnded { answer, .. } => [barred(&answer.0), progress_lines(event)].concat(),
         _ => progress_lines(event),
     }

@@ -166,8 +166,11 @@ fn messages<'a>(kept: &'a [Kept], frame: Option<PictureFrame>) -> Vec<Message<'a
                 // As the model wrote them, they are still in its cache. A broken call would be a bad example.
                 let written = pointing::in_thousandths(exchange.raw.clone(), frame).arguments;
                 let is_whole = serde_json::from_str::<Map<String, Value>>(&written).is_ok();
-                messages
-                    .push(Message::Call(&exchange.raw.name, if is_whole { written } else { "{}".into() }));
+                messages.push(Message::Call(
+                    &exchange.remark,
+                    &exchange.raw.name,
+                    if is_whole { written } else { "{}".into() },
+                ));
                 messages.push(Message::Result(format!("{}\n{view}", exchange.told).trim_end().to_owned()));
             }
         }

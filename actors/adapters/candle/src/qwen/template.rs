@@ -12,8 +12,8 @@ use serde_json::ser::{Formatter, Serializer};
 pub enum Message<'a> {
     Person(&'a str),
     Answer(&'a str),
-    /// A tool's name, and its arguments as JSON.
-    Call(&'a str, String),
+    /// What the model wrote before it, a tool's name, and its arguments as JSON.
+    Call(&'a str, &'a str, String),
     Result(String),
 }
 
@@ -101,9 +101,10 @@ pub fn conversation(
         match message {
             Message::Person(words) => script.start("user")?.text(words).picture(picture)?,
             Message::Answer(words) => script.start("assistant")?.text(words),
-            Message::Call(name, arguments) => {
+            Message::Call(remark, name, arguments) => {
                 let call = format!("\n{{\"name\": {}, \"arguments\": {arguments}}}\n", Value::from(*name));
-                script.start("assistant")?.control("<tool_call>")?.text(&call).control("</tool_call>")?
+                script.start("assistant")?.text(remark).text(if remark.is_empty() { "" } else { "\n" });
+                script.control("<tool_call>")?.text(&call).control("</tool_call>")?
             }
             Message::Result(told) => {
                 script.start("user")?.control("<tool_response>")?.text("\n").text(told).picture(picture)?;

@@ -40,7 +40,16 @@ fn prompt(mode: Mode, request: &str, views: &[&str]) -> Prompt {
         let raw = RawCall { name: "open_page".into(), arguments: r#"{"url": "https://a.example/"}"#.into() };
         let (call, told, view) =
             (parse(&raw, Mode::Both, Default::default()).ok(), "Done.".into(), view.to_string());
-        Turn::Call(Exchange { id: CallId(1), raw, call, outcome: Outcome::Done, told, view, answer: None })
+        Turn::Call(Exchange {
+            id: CallId(1),
+            remark: String::new(),
+            raw,
+            call,
+            outcome: Outcome::Done,
+            told,
+            view,
+            answer: None,
+        })
     };
     let turns =
         [Turn::Person(request.into())].into_iter().chain(views.iter().map(call)).map(Arc::new).collect();
@@ -61,7 +70,7 @@ fn prompts_are_the_tokens_that_transformers_makes_with_the_published_template() 
         })
         .collect();
     let message = |it: &'static Value| match (text(&it["role"]), it.pointer("/tool_calls/0")) {
-        (_, Some(call)) => Message::Call(text(&call["name"]), template::spaced(&call["arguments"])),
+        (_, Some(call)) => Message::Call("", text(&call["name"]), template::spaced(&call["arguments"])),
         ("user", _) => Message::Person(text(&it["content"])),
         ("assistant", _) => Message::Answer(text(&it["content"])),
         _ => Message::Result(text(it.pointer("/content/0/text").unwrap_or(&it["content"])).into()),

@@ -94,6 +94,7 @@ fn play(request: &str) -> String {
         let (told, view) = Default::default();
         let exchange = Exchange {
             id: CallId::default(),
+            remark: String::new(),
             raw,
             call: Some(call),
             outcome: Outcome::Done,

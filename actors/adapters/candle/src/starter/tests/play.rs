@@ -179,7 +179,16 @@ impl<'a> Play<'a> {
             told.extend(short);
             let (told, view, answer) =
                 (refusal.unwrap_or_default(), String::new(), answer.map(str::to_owned));
-            let exchange = Exchange { id: CallId(0), raw, call: Some(call), outcome, told, view, answer };
+            let exchange = Exchange {
+                id: CallId(0),
+                remark: String::new(),
+                raw,
+                call: Some(call),
+                outcome,
+                told,
+                view,
+                answer,
+            };
             prompt.turns.push(Arc::new(Turn::Call(exchange)));
             prompt.screen = Some(Arc::new(self.screen.clone()));
         }

@@ -1,0 +1,137 @@
+//! A result's notes in words.
+
+use crate::event::Event;
+use crate::notes::{Held, Note, NoteKind, Sample, Setback};
+use crate::text;
+use crate::text::Text;
+use crate::words::quote;
+
+/// The notes of the event that ends a task: why it ended, then the doubts, then the rest.
+pub fn result_notes(event: &Event) -> Vec<(NoteKind, Text)> {
+    let Event::TaskEnded { notes, findings, .. } = event else { return Vec::new() };
+    let mut found: Vec<_> = findings.0.iter().map(|note| (note.kind(), word_note(note))).collect();
+    found.sort_by_key(|(kind, _)| *kind != NoteKind::Doubt);
+    notes.0.iter().map(|words| (NoteKind::Plain, words.clone())).chain(found).collect()
+}
+
+pub fn word_note(note: &Note) -> Text {
+    match note {
+        Note::AnswerCutOff => {
+            text!(
+                "The answer was cut off at the model's limit.",
+                "A resposta foi cortada no limite do modelo."
+            )
+        }
+        Note::NotDone { action, cause } => {
+            text!("{why}: {it}", "{why}: {it}", why = setback(*cause), it = action)
+        }
+        Note::MoreNotDone(count) => {
+            text!(
+                "Other actions that didn't go through: {count}",
+                "Outras ações que ficaram por fazer: {count}"
+            )
+        }
+        Note::NothingChanged { .. } => {
+            text!("Nothing was changed in this task.", "Nada foi alterado nesta tarefa.")
+        }
+        Note::NoVisibleEffect => text!(
+            "No action had a visible effect, so it may be that nothing was changed.",
+            "Nenhuma ação teve efeito visível, por isso pode ser que nada tenha sido alterado."
+        ),
+        Note::CheckTheScreen => text!(
+            "Ploy can't be sure that the whole request was met. Check the screen.",
+            "O Ploy não pode garantir que todo o pedido foi cumprido. Confirma no ecrã."
+        ),
+        Note::ReadBack(typed) => {
+            text!("Read back from the app: {it}", "Lido de volta na aplicação: {it}", it = lines(typed))
+        }
+        Note::Missing(typed) => text!(
+            "The text is incomplete. Missing: {it}",
+            "O texto está incompleto. Falta: {it}",
+            it = lines(typed)
+        ),
+        Note::Adjusted(held) => text!(
+            "The app corrected, formatted or worked out some text: {it}",
+            "A aplicação corrigiu, formatou ou calculou parte do texto: {it}",
+            it = pairs(held)
+        ),
+        Note::Changed(held) => text!(
+            "The app holds something other than what was typed: {it}",
+            "A aplicação ficou com algo diferente do que foi escrito: {it}",
+            it = pairs(held)
+        ),
+        Note::NotReadBack => {
+            text!(
+                "Some typed text could not be read back.",
+                "Parte do texto escrito não pôde ser lida de volta."
+            )
+        }
+        Note::LookUps(count) => match count {
+            1 => text!("Ploy made 1 web look-up.", "O Ploy fez 1 consulta na web."),
+            _ => text!("Ploy made {count} web look-ups.", "O Ploy fez {count} consultas na web."),
+        }
+        .then(text!("Confirm the answer in the sources.", "Confirma a resposta nas fontes.")),
+        Note::PageRead { title, url } => {
+            let title = quote(title);
+            text!("Page read: {title} {url}", "Página lida: {title} {url}")
+        }
+        Note::NoPageRead => text!("No page was read.", "Não foi lida nenhuma página."),
+        Note::CitedUnread(address) => {
+            text!("Cited but not read: {address}", "Citado mas não lido: {address}")
+        }
+        Note::QuotationNotFound(words) => {
+            let words = quote(words);
+            text!(
+                "Quotation not found in the pages read: {words}",
+                "Citação não encontrada nas páginas lidas: {words}"
+            )
+        }
+        Note::FigureNotFound(figure) => text!(
+            "Figure not found in the pages read: {figure}",
+            "Número não encontrado nas páginas lidas: {figure}"
+        ),
+        Note::FigureFound { figure, url, sentence } => {
+            let sentence = quote(sentence);
+            text!("{figure} comes from {url}: {sentence}", "{figure} vem de {url}: {sentence}")
+        }
+    }
+}
+
+fn setback(cause: Setback) -> Text {
+    match cause {
+        Setback::RefusedByPerson => {
+            text!("Not done, because you refused it", "Não foi feito, porque recusaste")
+        }
+        Setback::RefusedBySettings => {
+            text!(
+                "Not done, because the settings refused it",
+                "Não foi feito, porque as definições o recusaram"
+            )
+        }
+        Setback::NobodyToAsk => text!(
+            "Not done, and refused because nobody was there to ask",
+            "Não foi feito, e foi recusado por não haver a quem perguntar"
+        ),
+        Setback::RefusedByRule => {
+            text!("Not done, because Ploy refused it", "Não foi feito, porque o Ploy o recusou")
+        }
+        Setback::NotRun => {
+            text!(
+                "Not done, because the step before it wasn't",
+                "Não foi feito, porque o passo anterior não o foi"
+            )
+        }
+        Setback::Failed => text!("Failed", "Falhou"),
+        Setback::Unknown => text!("Unknown whether it happened", "Não se sabe se aconteceu"),
+    }
+}
+
+fn lines(sample: &Sample<String>) -> Text {
+    let quoted: Vec<_> = sample.first.iter().map(|line| quote(line)).collect();
+    Text::some_of(&quoted, sample.total as usize)
+}
+
+fn pairs(sample: &Sample<Held>) -> Text {
+    let pair = |held: &Held| format!("{} → {}", quote(&held.typed), quote(&held.shown));
+    Text::some_of(&sample.first.iter().map(pair).collect::<Vec<_>>(), sample.total as usize)
+}
