@@ -3,12 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ploy_ports::Desktop;
 use ploy_runtime::card::AccessHint;
 use ploy_runtime::event::Reply;
 use ploy_runtime::text::Fault;
 use tokio::task::spawn_blocking;
-
-use crate::ports::Desktop;
 
 const CHECKS: Duration = Duration::from_millis(500);
 /// Long enough to find the switch and turn it on.

@@ -1,17 +1,14 @@
-//! The six actors and the ports that they call.
+//! The six actors, the settings, and taking turns between processes.
 
 mod access;
 pub mod browser;
-pub mod contract;
 pub mod control;
-pub mod desktop;
 mod executor;
 mod gate;
 pub mod home;
 mod model;
 mod observer;
 pub mod picture;
-pub mod ports;
 pub mod rerun;
 pub mod settings;
 mod shared;

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, Mutex};
 
+use ploy_ports::{Model, Surroundings};
 use ploy_runtime::event::Reply;
 use ploy_runtime::model::Prompt;
 use ploy_runtime::text::Fault;
 
-use crate::ports::{Model, Surroundings};
 use crate::shared::{Shared, lock};
 use crate::task::News;
 use crate::worker::Work;

@@ -3,13 +3,13 @@
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use ploy_ports::Desktop;
 use ploy_runtime::event::Reply;
 use ploy_runtime::screen::settle::{Evidence, Expectation};
 use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, PictureFrame, READING_CHARS, Sight};
 use ploy_runtime::text::Fault;
 
 use crate::picture;
-use crate::ports::Desktop;
 use crate::shared::{Shared, lock};
 use crate::worker::Work;
 

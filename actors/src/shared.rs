@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use ploy_ports::{Desktop, Stop};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::secrets::Vault;
 use ploy_runtime::text::{Fault, Lang};
 
-use crate::ports::{Desktop, Stop};
 use crate::task::News;
 
 const CATALOGUE_LIFETIME: Duration = Duration::from_secs(120);

@@ -2,9 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use ploy_ports::Stop;
 use ploy_runtime::event::StopCause;
-
-use crate::ports::Stop;
 
 #[derive(Clone, Debug, Default)]
 pub struct Stopper {

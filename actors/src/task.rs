@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use ploy_journal::{Journal, RunState, TaskRecord};
+use ploy_ports::{Browser, Desktop, Model, Progress};
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::{Driver, Input, Status, Step, Submission};
 use ploy_runtime::fault;
@@ -17,7 +18,6 @@ use ploy_runtime::text::{Fault, Lang, Text};
 use ractor::{Actor, ActorRef};
 
 use crate::Stopper;
-use crate::ports::{Browser, Desktop, Model, Progress};
 use crate::settings::Settings;
 use crate::shared::{Shared, lock};
 use crate::supervisor::{Ledger, Message, Setup, Supervisor};

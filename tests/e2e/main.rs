@@ -9,6 +9,7 @@ mod desktop;
 mod doctor;
 mod gate;
 mod journal;
+mod layers;
 mod mcp;
 mod models;
 mod package;

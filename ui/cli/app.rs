@@ -5,11 +5,11 @@ use std::sync::{Arc, mpsc};
 
 use ploy_actors::Stopper;
 use ploy_actors::home::Home;
-use ploy_actors::ports::{Desktop, Progress, Stop};
 use ploy_actors::rerun::Rerun;
 use ploy_actors::task::{News, Order};
 use ploy_app::{Host, Leaving, ModelEntry};
 use ploy_candle::{Embedded, Entry};
+use ploy_ports::{Desktop, Progress, Stop};
 use ploy_runtime::event::Driver;
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};

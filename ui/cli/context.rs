@@ -4,8 +4,8 @@ use std::process::ExitCode;
 use std::sync::{Arc, LazyLock};
 
 use ploy_actors::home::Home;
-use ploy_actors::ports::Desktop;
 use ploy_actors::settings::Settings;
+use ploy_ports::Desktop;
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::language::language;
 use ploy_runtime::text::{Fault, Lang, Text};
@@ -40,7 +40,7 @@ impl Context {
         std::env::var_os("PLOY_BROWSER").filter(|program| !program.is_empty()).map(Into::into)
     }
 
-    pub fn browser(&self) -> Box<dyn ploy_actors::ports::Browser> {
+    pub fn browser(&self) -> Box<dyn ploy_ports::Browser> {
         #[cfg(target_os = "macos")]
         return Box::new(ploy_webkit::WebKit::default());
         #[cfg(not(target_os = "macos"))]
@@ -55,7 +55,7 @@ impl Context {
         ploy_chromium::find(Self::browser_program().as_deref()).map(|path| path.display().to_string())
     }
 
-    pub fn windows(&self) -> impl ploy_actors::ports::Windows + use<> {
+    pub fn windows(&self) -> impl ploy_ports::Windows + use<> {
         #[cfg(target_os = "macos")]
         return ploy_webkit::AppWindows { lang: self.lang };
         #[cfg(not(target_os = "macos"))]

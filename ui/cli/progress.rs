@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use ploy_actors::ports::Progress;
+use ploy_ports::Progress;
 use ploy_runtime::text::Lang;
 
 use crate::output;

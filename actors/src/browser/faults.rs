@@ -1,11 +1,10 @@
 //! What can go wrong in the browser, in words. A failed load names no address, since after a
 //! redirect that would be a site's own words, outside the third-party marking.
 
+use ploy_ports::{LoadFailure, MAX_PAGE_BYTES};
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 use ploy_runtime::words::{clip, quote};
-
-use crate::ports::{LoadFailure, MAX_PAGE_BYTES};
 
 fn shown(outside: &str) -> String {
     quote(&clip(outside, 200))

@@ -3,24 +3,31 @@
 mod actor;
 mod faults;
 mod pdf;
-pub(crate) mod script;
 mod tab;
 mod trip;
 
+use ploy_ports::{Browser, Stop};
 use ploy_runtime::gate::Rules;
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::{Errand, Trust, Visit, WebAct};
 
-use crate::ports::{Browser, Stop};
 pub(crate) use actor::{Job, Navigator};
 pub use pdf::{PDF_COMMAND, PDF_LIMIT};
 pub use tab::Tab;
+
+/// Carries out one page operation in a tab of its own, outside any task.
+pub fn run_once(engine: Box<dyn Browser>, errand: &Errand, stop: &Stop) -> Visit {
+    let mut tab = Tab::new(engine);
+    let visit = tab.run(errand, stop);
+    tab.close();
+    visit
+}
 
 /// Runs one real search, for `ploy doctor --web`, and counts its results.
 pub fn try_search(engine: Box<dyn Browser>, rules: &Rules) -> Result<usize, Fault> {
     let act = WebAct::Search { engine: rules.search_url.clone(), phrase: "weather in Lisbon".into() };
     let errand = Errand::new(act, Trust::default().clearance(rules));
-    match Tab::new(engine).run(&errand, &Stop::new()) {
+    match run_once(engine, &errand, &Stop::new()) {
         Visit::Shown(results) => Ok(results.elements.len()),
         Visit::Failed(fault) | Visit::Unknown(fault) => Err(fault),
         Visit::Held { navigation, .. } => Err(faults::engine_redirects(&navigation.url)),

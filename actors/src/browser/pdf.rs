@@ -7,10 +7,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use ploy_ports::Stop;
 use ploy_runtime::web::{Kind, MAX_PAGE_CHARS, Page, address};
 use ploy_runtime::words::{clip, is_invisible, one_line};
-
-use crate::ports::Stop;
 
 /// The hidden command that reads a PDF on its standard input, and prints each page as a JSON string.
 pub const PDF_COMMAND: &str = "pdf-text";

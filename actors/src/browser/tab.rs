@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use ploy_ports::{Browser, Hold, Load, News, Order, Ruling, Stop};
 use ploy_runtime::act::Direction;
 use ploy_runtime::screen::Role;
 use ploy_runtime::secrets::Vault;
@@ -18,7 +19,6 @@ use serde_json::json;
 
 use super::faults;
 use super::trip::{Following, Trip};
-use crate::ports::{Browser, Hold, Load, News, Order, Ruling, Stop};
 
 /// How long a click may take to show an effect, beside the requests and timers that it sets off. Typing,
 /// ticking and scrolling are their own effect, so they wait only for what follows at once.

@@ -7,16 +7,15 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use ploy_ports::{Hold, LoadFailure, MAX_PAGE_BYTES, News, Order, PAGE_SCRIPT, Response, Ruling, Stop};
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::search::{SearchFault, parse_results};
 use ploy_runtime::web::{Clearance, Navigation, Visit, address};
 use ploy_runtime::words::{clip, one_line};
 use serde::de::DeserializeOwned;
 
-use super::script::PAGE_SCRIPT;
 use super::tab::{Document, Tab};
 use super::{faults, pdf};
-use crate::ports::{Hold, LoadFailure, MAX_PAGE_BYTES, News, Order, Response, Ruling, Stop};
 
 /// The longest that an errand waits for pages to load, and that one page may take once it has begun.
 const LOAD_LIMIT: Duration = Duration::from_secs(20);

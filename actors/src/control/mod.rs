@@ -18,6 +18,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ploy_journal::{Journal, TaskRecord};
+use ploy_ports::Stop;
 use ploy_runtime::fault;
 use ploy_runtime::ids::TaskId;
 use ploy_runtime::text::Fault;
@@ -28,7 +29,6 @@ use self::place::Place;
 pub use self::relay::{Arrival, Command, Relay, Report};
 pub use self::retention::expire;
 pub use self::shots::{Eye, Sources, data_url};
-use crate::ports::Stop;
 
 /// The right to run a task, which one process has at a time. Dropping it lets the next one in.
 pub struct Seat {

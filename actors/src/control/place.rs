@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::Stopped;
-use crate::ports::Stop;
+use ploy_ports::Stop;
 
 const STOP: [u8; 1] = *b"s";
 const MAX_CONFIRMATION_WAIT: Duration = Duration::from_secs(5);

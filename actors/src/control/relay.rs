@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::thread;
 use std::time::Duration;
 
+use ploy_ports::Progress;
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::{Step, StopCause};
 use ploy_runtime::ids::{TaskId, Ticket};
@@ -23,7 +24,6 @@ use serde::{Deserialize, Serialize};
 use super::line::Line;
 use super::{Eye, Sources};
 use crate::Stopper;
-use crate::ports::Progress;
 use crate::shared::lock;
 use crate::task::{News, Opening, Running};
 

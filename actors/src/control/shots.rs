@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use ploy_ports::{Camera, Desktop, Viewer};
 use ploy_runtime::event::{Event, Input, Reply};
 use serde::{Deserialize, Serialize};
 
 use super::Report;
 use crate::observer::photograph;
-use crate::ports::{Camera, Desktop, Viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Eye {

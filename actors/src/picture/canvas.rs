@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
+use ploy_ports::Pixels;
 use ploy_runtime::fault;
 use ploy_runtime::screen::Rect;
 use ploy_runtime::text::Fault;
-
-use crate::ports::Pixels;
 
 pub(super) type Colour = [u8; 3];
 

@@ -6,6 +6,7 @@ mod layout;
 #[cfg(test)]
 mod tests;
 
+use ploy_ports::Pixels;
 use ploy_runtime::fault;
 use ploy_runtime::screen::{Element, Flags, PictureFrame, Rect, Role};
 use ploy_runtime::secrets::holds_secret;
@@ -13,7 +14,6 @@ use ploy_runtime::text::Fault;
 
 use self::canvas::{Canvas, Colour};
 use self::layout::{Mark, hide_covered, place_tags};
-use crate::ports::Pixels;
 
 /// The longest side of a picture. Models shrink a larger one themselves, and the numbers with it.
 const MAX_SIDE: u32 = 1440;

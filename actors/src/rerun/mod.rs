@@ -8,6 +8,7 @@ mod tests;
 use std::path::Path;
 
 use ploy_journal::{Journal, RunState, TaskRecord};
+use ploy_ports::{Model, Progress, Stop, Surroundings};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::event::{Driver, Original, Outcome, Status};
 use ploy_runtime::fault;
@@ -21,7 +22,6 @@ use ploy_runtime::text::{Fault, Lang, Text};
 use ploy_runtime::tools::Call;
 
 use self::script::Move;
-use crate::ports::{Model, Progress, Stop, Surroundings};
 use crate::task::{Opening, Order};
 
 pub struct Rerun {

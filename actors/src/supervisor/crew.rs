@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use ploy_ports::{Browser, Model};
 use ploy_runtime::event::Need;
 use ploy_runtime::ids::Ticket;
 use ploy_runtime::machine::State;
@@ -13,7 +14,6 @@ use crate::executor::{self, Executor};
 use crate::gate::{self, Gate, Permit};
 use crate::model::{self, Thinker};
 use crate::observer::{self, Observer};
-use crate::ports::{Browser, Model};
 use crate::shared::{Shared, lock};
 use crate::worker::Hired;
 

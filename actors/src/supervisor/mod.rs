@@ -11,6 +11,7 @@ mod tests;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use ploy_ports::{Browser, Model};
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::{Input, Need, Reply, StopCause};
 use ploy_runtime::fault;
@@ -26,7 +27,6 @@ pub(crate) use self::ledger::{Committed, Ledger};
 use self::panel::Floating;
 use crate::Stopper;
 use crate::gate::{self, Permit};
-use crate::ports::{Browser, Model};
 use crate::settings::Settings;
 use crate::shared::{Shared, lock};
 use crate::task::News;

@@ -1,12 +1,12 @@
 //! Keeps the floating panel told, from the task's first use of another app until it is over.
 
+use ploy_ports::{Panel, PanelWords};
 use ploy_runtime::act::Deed;
 use ploy_runtime::event::{Event, Need, Step, StopCause};
 use ploy_runtime::machine::describe;
 use ploy_runtime::text;
 use ploy_runtime::words::one_line;
 
-use crate::ports::{Panel, PanelWords};
 use crate::shared::Shared;
 use crate::{Stopper, control};
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use ploy_journal::Journal;
+use ploy_ports::{Desktop, Model, Pixels, Progress, SignedAccess, Stop, Surroundings};
 use ploy_runtime::act::{Act, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::card::{AccessHint, Answer, Card, option};
@@ -17,7 +18,6 @@ use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect, RunningApp,
 use ploy_runtime::text::{Fault, Lang, Text};
 use ploy_runtime::tools::RawCall;
 
-use crate::ports::{self, Desktop, Model, Pixels, Progress, SignedAccess, Stop, Surroundings};
 use crate::task::{News, Opening, Order, Parts, Running};
 
 const OBSERVE: (&str, &str) = ("observe", "{}");
@@ -118,13 +118,20 @@ impl SignedAccess for World {
     }
 }
 
-impl ports::Browser for Arc<World> {
-    fn open(&mut self, _: mpsc::Sender<ports::News>, _: ports::LoadFilter, _: &Stop) -> Result<(), Fault> {
-        self.enter("open");
+struct Engine(Arc<World>);
+
+impl ploy_ports::Browser for Engine {
+    fn open(
+        &mut self,
+        _: mpsc::Sender<ploy_ports::News>,
+        _: ploy_ports::LoadFilter,
+        _: &Stop,
+    ) -> Result<(), Fault> {
+        self.0.enter("open");
         Err(Fault(Text::verbatim("No browser here.")))
     }
 
-    fn order(&mut self, _: ports::Order) {}
+    fn order(&mut self, _: ploy_ports::Order) {}
 
     fn close(&mut self) {}
 }
@@ -167,7 +174,7 @@ impl Trial {
             journal: Arc::new(Journal::new(home.path())),
             desktop: world.clone(),
             model: Box::new(Script(world.clone(), script)),
-            browser: Box::new(world.clone()),
+            browser: Box::new(Engine(world.clone())),
             stopper: Default::default(),
         };
         let (sender, events) = mpsc::channel();

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use ploy_actors::browser::Tab;
-use ploy_actors::contract::{self, Outcome};
-use ploy_actors::ports::{Browser, Stop};
 use ploy_chromium::Chromium;
+use ploy_ports::contract::{self, Outcome};
+use ploy_ports::{Browser, Stop};
 use ploy_runtime::act::Direction;
 use ploy_runtime::gate::Rules;
 use ploy_runtime::screen::Element;
@@ -140,7 +140,12 @@ fn pages() -> Vec<(String, &'static str)> {
 #[test]
 fn the_ports_contract_is_kept() {
     let mut clauses = Vec::new();
-    contract::browser(Box::new(WebKitGtk::new()), &Stop::new(), &mut |clause| clauses.push(clause));
+    contract::browser(
+        Box::new(WebKitGtk::new()),
+        ploy_actors::browser::run_once,
+        &Stop::new(),
+        &mut |clause| clauses.push(clause),
+    );
     assert!(
         clauses.len() > 1 && clauses.iter().all(|clause| clause.outcome == Outcome::Kept),
         "{clauses:#?}"

@@ -5,7 +5,7 @@ use std::process::ChildStdin;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 
-use ploy_actors::ports::{Browser, LoadFilter, News, Order, Stop, USER_AGENT};
+use ploy_ports::{Browser, LoadFilter, News, Order, Stop, USER_AGENT};
 use ploy_runtime::text::Fault;
 use ploy_testkit::*;
 use ploy_webkit::private_loads;

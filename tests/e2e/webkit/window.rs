@@ -6,9 +6,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use ploy_actors::ports::{self, Pixels, Progress, Stop, USER_AGENT, Window, WindowNews, Windows};
 use ploy_actors::task::{Opening, Order};
 use ploy_app::{Host, ModelEntry};
+use ploy_ports::{Pixels, Progress, Stop, USER_AGENT, Window, WindowNews, Windows};
 use ploy_runtime::act::{Act, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect};
@@ -110,7 +110,7 @@ impl Host for Onlooker {
         Some(Lang::En)
     }
 
-    fn desktop(&self) -> Arc<dyn ports::Desktop> {
+    fn desktop(&self) -> Arc<dyn ploy_ports::Desktop> {
         Arc::new(NoAccess)
     }
 
@@ -140,7 +140,7 @@ impl Host for Onlooker {
 
 struct NoAccess;
 
-impl ports::Desktop for NoAccess {
+impl ploy_ports::Desktop for NoAccess {
     fn catalogue(&self) -> Catalogue {
         Catalogue::default()
     }

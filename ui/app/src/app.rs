@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use ploy_actors::control::{Command, Eye, Lookout, Remote, Report, expire};
-use ploy_actors::ports::{Progress, Window, WindowNews, Windows};
+use ploy_ports::{Progress, Window, WindowNews, Windows};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};

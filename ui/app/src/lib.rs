@@ -17,8 +17,8 @@ mod turn;
 use std::path::Path;
 use std::sync::Arc;
 
-use ploy_actors::ports::{Desktop, Progress, Stop, Windows};
 use ploy_actors::task::Order;
+use ploy_ports::{Desktop, Progress, Stop, Windows};
 use ploy_runtime::text::{Fault, Lang, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

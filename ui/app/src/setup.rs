@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread;
 
-use ploy_actors::ports::{Progress, Stop};
 use ploy_actors::settings::SettingsFile;
+use ploy_ports::{Progress, Stop};
 use ploy_runtime::text::{Fault, Lang, Text};
 use serde_json::{Map, Value, json};
 

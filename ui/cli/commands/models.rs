@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use ploy_actors::ports::Stop;
 use ploy_candle::{Embedded, Entry, models};
+use ploy_ports::Stop;
 use ploy_runtime::text;
 use ploy_runtime::text::Fault;
 use serde_json::{Value, json};

@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use ploy_actors::home::Home;
-use ploy_actors::ports::Model;
 use ploy_actors::rerun::Rerun;
 use ploy_actors::task::{Opening, Order, check_resumable};
 use ploy_journal::{Journal, LockedJournal};
+use ploy_ports::Model;
 use ploy_runtime::event::Driver;
 use ploy_runtime::ids::TaskId;
 use ploy_runtime::machine::State;

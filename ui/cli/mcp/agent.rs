@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{Receiver, Sender};
 
-use ploy_actors::ports::{Model, Progress, Stop, Surroundings};
+use ploy_ports::{Model, Progress, Stop, Surroundings};
 use ploy_runtime::model::{ModelInfo, Prompt, Utterance};
 use ploy_runtime::text::Fault;
 use ploy_runtime::tools::RawCall;

@@ -8,8 +8,8 @@ use std::io;
 use std::process::ExitCode;
 use std::sync::mpsc;
 
-use ploy_actors::ports::{Model, Progress};
 use ploy_actors::task::{News, Order, Running};
+use ploy_ports::{Model, Progress};
 use ploy_runtime::event::{Status, Step, StopCause};
 use ploy_runtime::text;
 use ploy_runtime::text::Fault;

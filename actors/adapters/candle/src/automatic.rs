@@ -1,6 +1,6 @@
 //! Automatic: the best model that this computer runs well now, and that can be had.
 
-use ploy_actors::ports::Machine;
+use ploy_ports::Machine;
 use ploy_runtime::text;
 use ploy_runtime::text::{Fault, Text};
 

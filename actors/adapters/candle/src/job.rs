@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use ploy_actors::ports::{Progress, Stop};
+use ploy_ports::{Progress, Stop};
 use ploy_runtime::text::{Fault, Text};
 use ploy_runtime::{fault, text};
 

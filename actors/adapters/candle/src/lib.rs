@@ -15,8 +15,8 @@ use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ploy_actors::ports::{Machine, Model, Progress, Stop, Surroundings};
 use ploy_decoder::{Error, Family, Tower};
+use ploy_ports::{Machine, Model, Progress, Stop, Surroundings};
 use ploy_runtime::model::{ModelInfo, Prompt, Utterance};
 use ploy_runtime::text::{Fault, Text};
 

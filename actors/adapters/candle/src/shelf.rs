@@ -57,7 +57,7 @@ mod tests {
     use std::sync::Arc;
     use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
-    use ploy_actors::ports::Machine;
+    use ploy_ports::Machine;
     use ploy_testkit::wait_for;
 
     use super::*;

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ploy_actors::ports::Progress;
 use ploy_decoder::Error;
+use ploy_ports::Progress;
 use ploy_runtime::text::Fault;
 use ploy_runtime::words::{clip, one_line, quote};
 use ploy_runtime::{fault, text};

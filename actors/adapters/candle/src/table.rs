@@ -1,6 +1,6 @@
 //! The one table of Ploy's own models.
 
-use ploy_actors::ports::Machine;
+use ploy_ports::Machine;
 
 use crate::hub::{Checkpoint, HubFile};
 

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use ploy_actors::ports::Stop;
 use ploy_decoder::{Choice, Decoder, Error, Token, Vocabulary, Writing};
+use ploy_ports::Stop;
 
 /// The standing start of a kind of prompt. It is computed once, and kept on disk under its name.
 pub struct Lesson {

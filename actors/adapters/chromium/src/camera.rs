@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ploy_actors::ports::{Camera, Viewer};
+use ploy_ports::{Camera, Viewer};
 use serde_json::{Value, json};
 
 use crate::pipe::Pipe;

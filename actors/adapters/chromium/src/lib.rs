@@ -12,9 +12,7 @@ mod window;
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
-use ploy_actors::ports::{
-    Browser, Camera, LoadFilter, News, Order, PROBE_SCRIPT, SECRETS_SCRIPT, Stop, USER_AGENT,
-};
+use ploy_ports::{Browser, Camera, LoadFilter, News, Order, PROBE_SCRIPT, SECRETS_SCRIPT, Stop, USER_AGENT};
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 use serde_json::json;

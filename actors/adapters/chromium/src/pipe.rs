@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ploy_actors::ports::Stop;
+use ploy_ports::Stop;
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 use serde_json::{Value, json};

@@ -8,7 +8,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, io};
 
-use ploy_actors::ports::{USER_AGENT, WINDOW_CLASS};
+use ploy_ports::{USER_AGENT, WINDOW_CLASS};
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use ploy_actors::ports::{Load, LoadFailure, LoadFilter};
+use ploy_ports::{Load, LoadFailure, LoadFilter};
 use ploy_runtime::web::address::is_private_ip;
 use url::Url;
 

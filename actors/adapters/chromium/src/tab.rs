@@ -4,9 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::mpsc::Sender;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ploy_actors::ports::{
-    Hold, Load, LoadFailure, LoadFilter, MAX_PAGE_BYTES, News, Order, Response, Ruling,
-};
+use ploy_ports::{Hold, Load, LoadFailure, LoadFilter, MAX_PAGE_BYTES, News, Order, Response, Ruling};
 use serde_json::{Value, json};
 
 use crate::pipe::Outbox;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ploy_actors::ports::{PAGE_RECEIVES, PAGE_SENDS, Window, WindowNews, Windows};
+use ploy_ports::{PAGE_RECEIVES, PAGE_SENDS, Window, WindowNews, Windows};
 use ploy_runtime::text::Fault;
 use serde_json::{Value, json};
 

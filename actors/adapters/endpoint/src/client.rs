@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, SyncSender};
 use std::task::{Context, Wake, Waker};
 use std::time::{Duration, Instant};
 
-use ploy_actors::ports::{Progress, Stop};
+use ploy_ports::{Progress, Stop};
 use ploy_runtime::text::Fault;
 use ploy_runtime::{fault, text};
 use ureq::http::{Method, Request};

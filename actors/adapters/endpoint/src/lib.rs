@@ -10,7 +10,7 @@ mod stream;
 mod tests;
 mod written_calls;
 
-use ploy_actors::ports::{Model, Progress, Stop, Surroundings};
+use ploy_ports::{Model, Progress, Stop, Surroundings};
 use ploy_runtime::model::{ModelInfo, Prompt, Utterance};
 use ploy_runtime::text::Fault;
 use ploy_runtime::{context, fault};

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use ploy_actors::ports::Machine;
+use ploy_ports::Machine;
 
 /// The share of the last ten seconds, in per cent, that some program spent waiting for memory.
 const STALLED: f64 = 10.0;

@@ -1,6 +1,6 @@
 //! A picture of an area that may lie over several displays, each with its own density.
 
-use ploy_actors::ports::Pixels;
+use ploy_ports::Pixels;
 use ploy_runtime::fault;
 use ploy_runtime::screen::Rect;
 use ploy_runtime::text::Fault;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use ploy_actors::ports::Stop;
+use ploy_ports::Stop;
 use ploy_runtime::act::MouseButton;
 use ploy_runtime::keys::Modifiers;
 use ploy_runtime::screen::{Point, Rect};

@@ -1,6 +1,6 @@
 //! The scripts that join the app's page to its window.
 
-use ploy_actors::ports::{PAGE_RECEIVES, PAGE_SENDS};
+use ploy_ports::{PAGE_RECEIVES, PAGE_SENDS};
 use serde_json::{Value, json};
 
 use crate::menus::Shortcut;

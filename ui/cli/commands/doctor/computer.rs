@@ -1,6 +1,6 @@
 //! The checks of the system, and of what it lets Ploy do.
 
-use ploy_actors::ports::{Desktop, Machine, Stop};
+use ploy_ports::{Desktop, Machine, Stop};
 use ploy_runtime::text;
 use ploy_runtime::text::{Fault, Text};
 

@@ -2,8 +2,8 @@
 
 use std::io::{BufRead, Read};
 
-use ploy_actors::contract::{self, Apps, Clause, Outcome};
-use ploy_actors::ports::{Desktop, PanelWords, Stop};
+use ploy_ports::contract::{self, Apps, Clause, Outcome};
+use ploy_ports::{Desktop, PanelWords, Stop};
 use ploy_runtime::ids::Platform;
 use ploy_runtime::text;
 use ploy_runtime::text::{Fault, Text};
@@ -69,7 +69,7 @@ pub fn run(
         report(name, check);
     };
     contract::desktop(desktop, apps, PLATFORM, &stop, &mut hear);
-    contract::browser(context.browser(), &stop, &mut hear);
+    contract::browser(context.browser(), ploy_actors::browser::run_once, &stop, &mut hear);
     let is_whole = !stop.is_cancelled();
     stop.cancel();
     is_whole

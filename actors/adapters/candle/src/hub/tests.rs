@@ -2,7 +2,7 @@ use std::io::{BufRead, BufReader};
 use std::net::TcpListener;
 use std::sync::Mutex;
 
-use ploy_actors::ports::{Progress, Stop};
+use ploy_ports::{Progress, Stop};
 use tempfile::TempDir;
 
 use super::*;

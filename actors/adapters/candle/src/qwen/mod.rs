@@ -9,10 +9,10 @@ use std::io::Cursor;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 
-use ploy_actors::ports::{Progress, Surroundings};
 use ploy_decoder::{
     CallGrammar, Decoder, Error, Picture, Stopped, Token, Tower, Vocabulary, Writing, Written,
 };
+use ploy_ports::{Progress, Surroundings};
 use ploy_runtime::context::{self, Kept};
 use ploy_runtime::model::{Prompt, Turn, Utterance};
 use ploy_runtime::screen::PictureFrame;

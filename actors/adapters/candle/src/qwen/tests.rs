@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use ploy_actors::ports::Stop;
 use ploy_decoder::PICTURE;
+use ploy_ports::Stop;
 use ploy_runtime::event::Outcome;
 use ploy_runtime::ids::CallId;
 use ploy_runtime::model::Exchange;
@@ -117,9 +117,10 @@ fn long_pages_are_shortened_until_they_fit_and_a_request_that_cannot_is_refused(
 #[test]
 fn the_tower_is_in_memory_only_while_a_task_uses_apps() {
     let (mut model, _folder) = tiny(4_000);
-    let pixels = ploy_actors::ports::Pixels { width: 80, height: 64, rgb: vec![9; 80 * 64 * 3] };
-    let (png, _) =
-        ploy_actors::picture::mark(pixels, Rect { x: 0, y: 0, width: 80, height: 64 }, &[]).unwrap();
+    let mut png = Vec::new();
+    let mut encoder = png::Encoder::new(&mut png, 80, 64);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header().unwrap().write_image_data(&[9; 80 * 64 * 3]).unwrap();
     for (mode, expected) in [(Mode::Search, 0), (Mode::Computer, 80), (Mode::Chat, 0)] {
         let tokens = model.prompt(&prompt(mode, "look", &["a list"]), &[], Some(&png), None, NEVER).unwrap();
         assert_eq!(tokens.iter().filter(|&&token| token == PICTURE).count(), expected);

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use ploy_actors::ports::{Progress, Surroundings};
 use ploy_decoder::{Error, Writing};
+use ploy_ports::{Progress, Surroundings};
 use ploy_runtime::model::Utterance;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;

@@ -39,8 +39,8 @@ mod typing;
 mod verbs;
 mod writing;
 
-use ploy_actors::ports::{Progress, Surroundings};
 use ploy_decoder::Error;
+use ploy_ports::{Progress, Surroundings};
 use ploy_runtime::language::language;
 use ploy_runtime::model::{Exchange, Prompt, Turn, Utterance};
 use ploy_runtime::phrases::Phrases;

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
-use ploy_actors::desktop::faults::uninstalled;
+use ploy_ports::faults::uninstalled;
 use ploy_runtime::apps::App;
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;

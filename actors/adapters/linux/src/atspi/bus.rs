@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use ploy_actors::ports::Stop;
+use ploy_ports::Stop;
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 use zbus::connection::Builder;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
-use ploy_actors::ports::Stop;
+use ploy_ports::Stop;
 use ploy_runtime::text::Fault;
 use tokio::sync::Notify;
 use zbus::connection::Builder;

@@ -12,7 +12,7 @@ use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use futures_util::StreamExt;
-use ploy_actors::ports::Stop;
+use ploy_ports::Stop;
 use tokio::runtime::Runtime;
 use tokio::sync::oneshot;
 use zbus::connection::Builder;

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use ploy_actors::desktop::faults::{self, gone, in_the_way, out_of_view};
-use ploy_actors::desktop::{REACTION_LIMIT, spot_after_scrolling};
-use ploy_actors::ports::Stop;
+use ploy_desktop::{REACTION_LIMIT, spot_after_scrolling};
+use ploy_ports::Stop;
+use ploy_ports::faults::{self, gone, in_the_way, out_of_view};
 use ploy_runtime::act::{Act, Gesture, MouseButton, Performed, Place};
 use ploy_runtime::apps::App;
 use ploy_runtime::fault;

@@ -1,7 +1,7 @@
 //! A plain click, by the way that is safest in each toolkit.
 
-use ploy_actors::desktop::REACTION_LIMIT;
-use ploy_actors::desktop::faults::{disabled, gone};
+use ploy_desktop::REACTION_LIMIT;
+use ploy_ports::faults::{disabled, gone};
 use ploy_runtime::act::{MouseButton, Performed};
 use ploy_runtime::fault;
 use ploy_runtime::keys::Key;

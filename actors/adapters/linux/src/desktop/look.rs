@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use ploy_actors::desktop::is_secret;
-use ploy_actors::ports::Stop;
+use ploy_desktop::is_secret;
+use ploy_ports::Stop;
 use ploy_runtime::apps::App;
 use ploy_runtime::screen::tree::{self, Kind, visible, window_kind};
 use ploy_runtime::screen::{

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use ploy_actors::desktop::{REACTION_LIMIT, check_menu_path, faults};
-use ploy_actors::ports::Stop;
+use ploy_desktop::{REACTION_LIMIT, check_menu_path};
+use ploy_ports::Stop;
+use ploy_ports::faults;
 use ploy_runtime::act::Performed;
 use ploy_runtime::keys::Key;
 use ploy_runtime::screen::menu::{MAX_MENU_DEPTH, Title, find_title, same_title};

@@ -16,9 +16,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use ploy_actors::desktop::LOOK_AT_LEAST_EVERY;
-use ploy_actors::desktop::faults::{self, gone};
-use ploy_actors::ports::{Desktop, Panel, PanelWords, Pixels, Stop};
+use ploy_desktop::LOOK_AT_LEAST_EVERY;
+use ploy_ports::faults::{self, gone};
+use ploy_ports::{Desktop, Panel, PanelWords, Pixels, Stop};
 use ploy_runtime::act::{Act, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::screen::tree::visible;
@@ -126,7 +126,7 @@ impl LinuxDesktop {
 }
 
 impl Desktop for LinuxDesktop {
-    fn machine(&self) -> ploy_actors::ports::Machine {
+    fn machine(&self) -> ploy_ports::Machine {
         crate::machine::read("/".as_ref())
     }
 

@@ -1,6 +1,6 @@
 //! Which app, and which of its windows, a look or a gesture is about.
 
-use ploy_actors::desktop::find_window;
+use ploy_desktop::find_window;
 use ploy_runtime::apps::App;
 use ploy_runtime::screen::{RunningApp, Subject, WhichWindow, WindowId};
 use ploy_runtime::text::Fault;

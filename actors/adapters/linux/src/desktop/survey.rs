@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ploy_actors::ports::Stop;
+use ploy_ports::Stop;
 use ploy_runtime::screen::tree::{self, Kind, Node};
 use ploy_runtime::screen::{Element, Flags, Handle, Rect, Role, WindowId};
 use ploy_runtime::text::Fault;

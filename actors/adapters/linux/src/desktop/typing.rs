@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use ploy_actors::desktop::faults::{cell_left_open, on_secret, unfocused};
-use ploy_actors::desktop::typing::{
+use ploy_desktop::typing::{
     Destination, check_shortcut, check_start, focused, has_focus, keys_after, keys_before,
 };
-use ploy_actors::desktop::{REACTION_LIMIT, is_secret};
+use ploy_desktop::{REACTION_LIMIT, is_secret};
+use ploy_ports::faults::{cell_left_open, on_secret, unfocused};
 use ploy_runtime::act::{MouseButton, Performed};
 use ploy_runtime::fault;
 use ploy_runtime::ids::Platform;

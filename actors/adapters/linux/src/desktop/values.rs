@@ -1,7 +1,8 @@
 //! Setting a select's option or a slider's number.
 
 use futures_util::future::join_all;
-use ploy_actors::desktop::{faults, number_for};
+use ploy_desktop::number_for;
+use ploy_ports::faults;
 use ploy_runtime::act::{MouseButton, Performed};
 use ploy_runtime::screen::menu::{Title, find_option};
 use ploy_runtime::screen::{Element, Flags, Role};

@@ -1,6 +1,6 @@
 //! Reading the screen's pixels.
 
-use ploy_actors::ports::Pixels;
+use ploy_ports::Pixels;
 use ploy_runtime::fault;
 use ploy_runtime::screen::Rect;
 use ploy_runtime::text::Fault;

@@ -1,6 +1,6 @@
 //! Which windows are Ploy's own: this process's, the app's, and the one that it was started from.
 
-use ploy_actors::ports::WINDOW_CLASS;
+use ploy_ports::WINDOW_CLASS;
 use ploy_runtime::screen::WindowId;
 use ploy_runtime::text::Fault;
 use x11rb::protocol::xproto::Window;

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-pub(super) use ploy_actors::desktop::Halt;
-use ploy_actors::desktop::faults;
-use ploy_actors::ports::Stop;
+pub(super) use ploy_desktop::Halt;
+use ploy_ports::Stop;
+use ploy_ports::faults;
 use ploy_runtime::act::Performed;
 use ploy_runtime::fault;
 use ploy_runtime::screen::WindowId;

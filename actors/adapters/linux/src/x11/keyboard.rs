@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use ploy_actors::desktop::faults::no_such_key;
-use ploy_actors::desktop::typing::check_text;
-use ploy_actors::ports::Stop;
+use ploy_desktop::typing::check_text;
+use ploy_ports::Stop;
+use ploy_ports::faults::no_such_key;
 use ploy_runtime::act::Performed;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
 use ploy_runtime::screen::WindowId;

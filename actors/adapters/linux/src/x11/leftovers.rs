@@ -3,7 +3,7 @@
 //! A gesture keeps a note on the root window while it lasts, and owns a selection of the same name. The server frees
 //! the selection when a process dies, and keeps the note. So a note with no owner is a gesture that never ended.
 
-use ploy_actors::desktop::faults::button_held;
+use ploy_ports::faults::button_held;
 use ploy_runtime::screen::Point;
 use ploy_runtime::text::Fault;
 use x11rb::protocol::xinput::{ConnectionExt as _, DeviceType, InputStateData, XIDeviceInfo};

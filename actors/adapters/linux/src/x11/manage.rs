@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use ploy_actors::ports::Stop;
+use ploy_ports::Stop;
 use ploy_runtime::fault;
 use ploy_runtime::screen::WindowId;
 use ploy_runtime::text::Fault;

@@ -3,9 +3,9 @@
 use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
-use ploy_actors::desktop::REACTION_LIMIT;
-use ploy_actors::desktop::faults::button_held;
-use ploy_actors::ports::Stop;
+use ploy_desktop::REACTION_LIMIT;
+use ploy_ports::Stop;
+use ploy_ports::faults::button_held;
 use ploy_runtime::act::{Direction, MouseButton, Performed};
 use ploy_runtime::fault;
 use ploy_runtime::screen::{Point, WindowId};

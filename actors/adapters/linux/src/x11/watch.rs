@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use ploy_actors::ports::Stop;
+use ploy_ports::Stop;
 use ploy_runtime::text::Fault;
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{self, ConnectionExt as _, Device, KeyEventFlags, XIEventMask};

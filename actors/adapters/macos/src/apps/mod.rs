@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use ploy_actors::desktop::faults;
+use ploy_ports::faults;
 use ploy_runtime::apps::{App, Catalogue, SCHEME_TYPE};
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};

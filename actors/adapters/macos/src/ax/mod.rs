@@ -11,8 +11,9 @@ mod walk;
 use std::ops::Range;
 use std::time::Duration;
 
-use ploy_actors::desktop::{Halt, faults};
-use ploy_actors::ports::Stop;
+use ploy_desktop::Halt;
+use ploy_ports::Stop;
+use ploy_ports::faults;
 use ploy_runtime::fault;
 use ploy_runtime::screen::Rect;
 use ploy_runtime::text::Fault;

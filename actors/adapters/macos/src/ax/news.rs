@@ -3,7 +3,7 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use ploy_actors::ports::Stop;
+use ploy_ports::Stop;
 
 use crate::lock;
 

@@ -1,8 +1,8 @@
 //! Sending a gesture to the window that it was meant for. An `Err` here means that nothing was sent.
 
-use ploy_actors::desktop::faults::{self, gone, out_of_view};
-use ploy_actors::desktop::{REACTION_LIMIT, number_for};
-use ploy_actors::ports::Stop;
+use ploy_desktop::{REACTION_LIMIT, number_for};
+use ploy_ports::Stop;
+use ploy_ports::faults::{self, gone, out_of_view};
 use ploy_runtime::act::{Act, Gesture, MouseButton, Performed, Place};
 use ploy_runtime::apps::App;
 use ploy_runtime::fault;

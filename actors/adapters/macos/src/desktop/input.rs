@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use ploy_actors::desktop::{Halt, faults};
+use ploy_desktop::Halt;
+use ploy_ports::faults;
 use ploy_runtime::act::{Direction, MouseButton, Performed};
 use ploy_runtime::fault;
 use ploy_runtime::keys::Modifiers;

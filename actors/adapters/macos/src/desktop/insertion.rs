@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ploy_actors::desktop::Halt;
+use ploy_desktop::Halt;
 use ploy_runtime::gate::kinds::AppKind;
 use ploy_runtime::keys::Key;
 use ploy_runtime::screen::{Element, Flags, Role};

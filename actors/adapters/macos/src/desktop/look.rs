@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use ploy_actors::desktop::{faults, is_secret};
-use ploy_actors::ports::Stop;
+use ploy_desktop::is_secret;
+use ploy_ports::Stop;
+use ploy_ports::faults;
 use ploy_runtime::apps::App;
 use ploy_runtime::gate::kinds::AppKind;
 use ploy_runtime::screen::tree::{self, Described, Kind, Node, language_tag, window_kind};

@@ -1,6 +1,7 @@
 //! Choosing from menus and selects.
 
-use ploy_actors::desktop::{REACTION_LIMIT, check_menu_path, faults};
+use ploy_desktop::{REACTION_LIMIT, check_menu_path};
+use ploy_ports::faults;
 use ploy_runtime::act::Performed;
 use ploy_runtime::screen::Element;
 use ploy_runtime::screen::menu::{find_option, find_title, same_title};

@@ -17,8 +17,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use ploy_actors::desktop::{LOOK_AT_LEAST_EVERY, faults};
-use ploy_actors::ports::{Desktop, Machine, Panel, PanelWords, Pixels, SignedAccess, Stop};
+use ploy_desktop::LOOK_AT_LEAST_EVERY;
+use ploy_ports::faults;
+use ploy_ports::{Desktop, Machine, Panel, PanelWords, Pixels, SignedAccess, Stop};
 use ploy_runtime::act::{Act, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::screen::tree::visible;

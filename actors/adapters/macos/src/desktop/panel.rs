@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ploy_actors::ports::{Panel, PanelWords};
+use ploy_ports::{Panel, PanelWords};
 use ploy_runtime::screen::Point;
 use ploy_runtime::text;
 use ploy_runtime::text::Lang;

@@ -1,7 +1,7 @@
 //! Bringing an element into view, so that the pointer can reach it.
 
-use ploy_actors::desktop::faults::out_of_view;
-use ploy_actors::desktop::{REACTION_LIMIT, spot_after_scrolling};
+use ploy_desktop::{REACTION_LIMIT, spot_after_scrolling};
+use ploy_ports::faults::out_of_view;
 use ploy_runtime::screen::{Element, Point};
 use ploy_runtime::text::Fault;
 

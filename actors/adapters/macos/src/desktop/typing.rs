@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use ploy_actors::desktop::faults::{cell_left_open, on_secret, unfocused};
-use ploy_actors::desktop::typing::{
+use ploy_desktop::typing::{
     Destination, check_shortcut, check_start, check_text, focused, has_focus, is_field, keys_after,
     keys_before,
 };
-use ploy_actors::desktop::{Halt, REACTION_LIMIT, is_secret};
+use ploy_desktop::{Halt, REACTION_LIMIT, is_secret};
+use ploy_ports::faults::{cell_left_open, on_secret, unfocused};
 use ploy_runtime::act::{MouseButton, Performed};
 use ploy_runtime::fault;
 use ploy_runtime::ids::Platform;

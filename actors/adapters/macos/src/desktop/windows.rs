@@ -1,6 +1,6 @@
 //! An app's windows, and the sheets and dialogs over them.
 
-use ploy_actors::desktop::find_window;
+use ploy_desktop::find_window;
 use ploy_runtime::screen::tree::visible;
 use ploy_runtime::screen::{WhichWindow, Window, WindowId, WindowKind};
 use ploy_runtime::text::Fault;

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use ploy_actors::desktop::faults::no_such_key;
+use ploy_ports::faults::no_such_key;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
 use ploy_runtime::text::Fault;
 

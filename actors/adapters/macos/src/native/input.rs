@@ -16,7 +16,7 @@ use objc2::rc::Retained;
 use objc2::runtime::AnyObject;
 use objc2_app_kit::{NSEvent, NSEventMask};
 use objc2_core_graphics::CGEventField;
-use ploy_actors::ports::Stop;
+use ploy_ports::Stop;
 use ploy_runtime::act::MouseButton;
 use ploy_runtime::fault;
 use ploy_runtime::keys::Modifiers;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::MutexGuard;
 use std::time::Duration;
 
-use ploy_actors::ports::Stop;
+use ploy_ports::Stop;
 use ploy_runtime::keys::{Key, Modifiers};
 use ploy_runtime::screen::Point;
 use ploy_runtime::text::Fault;

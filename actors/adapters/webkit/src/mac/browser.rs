@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ploy_actors::ports::{Browser, Camera, LoadFilter, News, Order, Stop};
+use ploy_ports::{Browser, Camera, LoadFilter, News, Order, Stop};
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 

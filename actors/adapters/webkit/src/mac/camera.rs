@@ -8,7 +8,7 @@ use objc2::{AnyThread, MainThreadOnly};
 use objc2_app_kit::{NSBitmapImageFileType, NSBitmapImageRep, NSImage};
 use objc2_foundation::{NSData, NSDictionary, NSError, NSNumber};
 use objc2_web_kit::{WKSnapshotConfiguration, WKWebView};
-use ploy_actors::ports::{Camera, Viewer};
+use ploy_ports::{Camera, Viewer};
 
 /// In points, which is the page's width in pixels on a Retina display.
 const WIDTH: f64 = crate::tab::VIEW_SIZE.0 / 2.0;

@@ -11,7 +11,7 @@ use objc2_app_kit::{
     NSTextField, NSView, NSWindowCollectionBehavior, NSWindowSharingType, NSWindowStyleMask,
 };
 use objc2_foundation::{NSPoint, NSRect, NSSize, NSString};
-use ploy_actors::ports::{Panel, PanelWords};
+use ploy_ports::{Panel, PanelWords};
 use ploy_runtime::screen::Point;
 
 use super::action::Action;

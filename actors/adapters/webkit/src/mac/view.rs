@@ -13,7 +13,7 @@ use objc2_web_kit::{
     WKUserContentController, WKUserScript, WKUserScriptInjectionTime, WKWebView, WKWebViewConfiguration,
     WKWebsiteDataStore,
 };
-use ploy_actors::ports::{Order, USER_AGENT};
+use ploy_ports::{Order, USER_AGENT};
 use ploy_runtime::text::Fault;
 use tao::dpi::LogicalSize;
 use tao::window::{Window, WindowBuilder};

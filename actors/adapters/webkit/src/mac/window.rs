@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::process::{Command, Stdio};
 use std::rc::Rc;
 
-use ploy_actors::ports::{WINDOW_CLASS, Window, WindowNews, Windows};
+use ploy_ports::{WINDOW_CLASS, Window, WindowNews, Windows};
 use ploy_runtime::text::{Fault, Lang};
 use tao::dpi::LogicalSize;
 use tao::window::{WindowBuilder, WindowId};

@@ -1,1 +1,1 @@
-export { default } from "../../../../src/browser/eslint.config.mjs";
+export { default } from "../../../../ports/src/scripts/eslint.config.mjs";

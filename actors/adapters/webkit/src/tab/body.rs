@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
-use ploy_actors::ports::MAX_PAGE_BYTES;
+use ploy_ports::MAX_PAGE_BYTES;
 use tempfile::TempDir;
 
 pub struct Body(TempDir);

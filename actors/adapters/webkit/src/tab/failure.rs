@@ -1,6 +1,6 @@
 //! Apple's error codes, from NSURLError.h and WebKitErrors.h.
 
-use ploy_actors::ports::LoadFailure;
+use ploy_ports::LoadFailure;
 
 use super::Error;
 

@@ -8,7 +8,7 @@ mod tests;
 
 use std::sync::mpsc::Sender;
 
-use ploy_actors::ports::{Hold, Load, LoadFailure, LoadFilter, News, Order, Response, Ruling};
+use ploy_ports::{Hold, Load, LoadFailure, LoadFilter, News, Order, Response, Ruling};
 use ploy_runtime::web::FieldValues;
 use serde::Deserialize;
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use ploy_actors::ports::{PROBE_SCRIPT, SECRETS_SCRIPT};
+use ploy_ports::{PROBE_SCRIPT, SECRETS_SCRIPT};
 use serde::{Deserialize, Serialize};
 
 /// The name of Ploy's isolated world, and of the message handler in it.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use ploy_actors::ports::{Stop, Surroundings};
 use ploy_decoder::{Error, Writing};
+use ploy_ports::{Stop, Surroundings};
 use ploy_runtime::apps::{Catalogue, Declaration, Name};
 use ploy_runtime::event::Outcome;
 use ploy_runtime::ids::{CallId, Platform};

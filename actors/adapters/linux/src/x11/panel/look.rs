@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 
 use ab_glyph::{Font, FontVec, PxScale, ScaleFont, point};
-use ploy_actors::ports::PanelWords;
+use ploy_ports::PanelWords;
 use ploy_runtime::screen::Rect;
 use ploy_runtime::text::Fault;
 use x11rb::protocol::xproto::Rectangle;

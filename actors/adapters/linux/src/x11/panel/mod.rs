@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ploy_actors::ports::{Panel, PanelWords, WINDOW_CLASS};
+use ploy_ports::{Panel, PanelWords, WINDOW_CLASS};
 use ploy_runtime::screen::{Point, Rect};
 use ploy_runtime::text::Fault;
 use x11rb::connection::Connection;

@@ -4,7 +4,7 @@ mod keys;
 mod pointer;
 mod windows;
 
-use ploy_actors::ports::Stop;
+use ploy_ports::Stop;
 use ploy_runtime::act::Performed;
 use ploy_runtime::screen::WindowId;
 use ploy_testkit::{Desktop, Witness};

@@ -5,7 +5,7 @@ mod panel;
 mod permissions;
 mod pointing;
 
-use ploy_actors::contract::{self, Outcome};
+use ploy_ports::contract::{self, Outcome};
 use ploy_runtime::act::{Gesture, MouseButton, Place};
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;

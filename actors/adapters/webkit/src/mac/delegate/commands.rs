@@ -8,7 +8,7 @@ use objc2::rc::{Retained, Weak};
 use objc2::runtime::AnyObject;
 use objc2_foundation::{NSDictionary, NSError, NSString, NSURL, NSURLRequest, ns_string};
 use objc2_web_kit::{WKDownload, WKNavigationActionPolicy, WKNavigationResponsePolicy};
-use ploy_actors::ports::Order;
+use ploy_ports::Order;
 
 use super::{Delegate, read};
 use crate::tab::{Command, EVALUATOR, Policy, Signal};

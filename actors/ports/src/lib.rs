@@ -2,15 +2,19 @@
 //! its [`Stop`] trips. Adapters translate, and decide nothing.
 
 mod browser;
+pub mod contract;
 mod desktop;
+pub mod faults;
 mod machine;
 mod model;
+mod scripts;
 mod window;
 
 pub use browser::*;
 pub use desktop::*;
 pub use machine::*;
 pub use model::*;
+pub use scripts::*;
 pub use window::*;
 
 /// Tripped the moment that a task is stopped, ahead of any message. Check it between keystrokes,

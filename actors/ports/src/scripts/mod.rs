@@ -17,6 +17,9 @@ pub const PAGE_SCRIPT: &str = concat!(
 );
 
 /// A function, which the engine calls in Ploy's isolated world as each document starts. It takes a function,
-/// to which it gives the JSON of each [`News::Secrets`](crate::ports::News::Secrets).
+/// to which it gives the JSON of each [`News::Secrets`](crate::News::Secrets).
 pub const SECRETS_SCRIPT: &str =
     concat!("((tell) => {\n", joined!("text", "secret_fields", "secret_watch"), "watchSecrets(tell);\n})");
+
+/// The engine runs this in the page's own world, before any of the page's scripts.
+pub const PROBE_SCRIPT: &str = include_str!("probe.js");

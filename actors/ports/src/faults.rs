@@ -6,7 +6,8 @@ use ploy_runtime::screen::naming::Named;
 use ploy_runtime::text::Fault;
 use ploy_runtime::words::quote;
 
-pub(super) fn listed(titles: &[&str]) -> String {
+/// Titles, quoted and joined for a message.
+pub fn listed(titles: &[&str]) -> String {
     titles.iter().map(|title| quote(title)).collect::<Vec<_>>().join(", ")
 }
 

@@ -10,8 +10,8 @@ use ploy_runtime::screen::{Element, Look, MenuCommand, Observation, Sight, Subje
 use ploy_runtime::text::Fault;
 
 use super::{PATIENCE, expect};
-use crate::desktop::faults;
-use crate::ports::{Desktop, Stop};
+use crate::faults;
+use crate::{Desktop, Stop};
 
 pub(super) struct Driver<'a> {
     pub desktop: &'a dyn Desktop,

@@ -2,11 +2,10 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::PATIENCE;
-use crate::ports::Stop;
-use crate::shared::lock;
+use crate::Stop;
 
 pub(super) const DOCUMENT: &str = "%PDF-1.4";
 const MAX_REQUEST_BYTES: u64 = 16 << 10;
@@ -39,7 +38,8 @@ impl Site {
 
     /// The latest request for a path.
     pub fn request(&self, path: &str) -> Option<String> {
-        lock(&self.requests).iter().rfind(|request| request.split(' ').nth(1) == Some(path)).cloned()
+        let requests = self.requests.lock().unwrap_or_else(PoisonError::into_inner);
+        requests.iter().rfind(|request| request.split(' ').nth(1) == Some(path)).cloned()
     }
 }
 
@@ -76,7 +76,7 @@ fn answer(mut stream: TcpStream, requests: &Mutex<Vec<String>>) -> io::Result<()
         "/file" => ("200 OK\r\nContent-Type: application/pdf\r\nContent-Disposition: attachment", DOCUMENT),
         _ => (page, " "),
     };
-    lock(requests).push(request);
+    requests.lock().unwrap_or_else(PoisonError::into_inner).push(request);
     let length = body.len();
     write!(
         stream,

@@ -11,14 +11,19 @@ use ploy_runtime::{fault, text};
 
 use super::site::{DOCUMENT, Site};
 use super::{Clause, PATIENCE, Report, expect, unexpected};
-use crate::browser::Tab;
-use crate::desktop::faults::stopped;
-use crate::ports::{Browser, Hold, News, Order, Ruling, Stop, USER_AGENT};
+use crate::faults::stopped;
+use crate::{Browser, Hold, News, Order, Ruling, Stop, USER_AGENT};
 
 /// The path that must never be asked for.
 const NEVER: &str = "/never";
 
-pub fn browser(engine: Box<dyn Browser>, stop: &Stop, hear: &mut dyn FnMut(Clause)) {
+/// `run` carries out one page operation with the code above the port, to show that the page script works in this engine.
+pub fn browser(
+    engine: Box<dyn Browser>,
+    run: fn(Box<dyn Browser>, &Errand, &Stop) -> Visit,
+    stop: &Stop,
+    hear: &mut dyn FnMut(Clause),
+) {
     let mut report = Report { hear, stop, missing: None };
     let promise = text!("The browser starts", "O navegador arranca");
     let mut trial = match Site::start() {
@@ -139,14 +144,16 @@ pub fn browser(engine: Box<dyn Browser>, stop: &Stop, hear: &mut dyn FnMut(Claus
 
     let Trial { mut engine, site, .. } = trial;
     engine.close();
-    let mut tab = Tab::new(engine);
     report.check(
         "browser.reading",
         text!("A page's text and links are read", "O texto e as ligações de uma página são lidos"),
         || {
             let rules = Rules { private_hosts: vec!["127.0.0.1".into()], ..Rules::default() };
-            match tab.run(&Errand::new(WebAct::Open(site.url("/")), Trust::default().clearance(&rules)), stop)
-            {
+            match run(
+                engine,
+                &Errand::new(WebAct::Open(site.url("/")), Trust::default().clearance(&rules)),
+                stop,
+            ) {
                 Visit::Shown(page) if page.text.contains("Olá, mundo.") => {
                     expect(page.elements.first().and_then(|link| link.url.clone()), Some(site.url("/next")))
                 }
@@ -154,7 +161,6 @@ pub fn browser(engine: Box<dyn Browser>, stop: &Stop, hear: &mut dyn FnMut(Claus
             }
         },
     );
-    tab.close();
 }
 
 struct Trial<'a> {

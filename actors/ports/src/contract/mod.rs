@@ -14,7 +14,7 @@ use ploy_runtime::text::{Fault, Text};
 
 pub use self::browser::browser;
 pub use self::desktop::{Apps, desktop};
-use crate::ports::Stop;
+use crate::Stop;
 
 /// How long any one effect is waited for. An app's first start on a busy computer can take this long.
 const PATIENCE: Duration = Duration::from_secs(40);

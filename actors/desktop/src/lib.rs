@@ -1,10 +1,10 @@
 //! What the desktop adapters do alike, whatever their system.
 
-pub mod faults;
 pub mod typing;
 
 use std::time::Duration;
 
+use ploy_ports::faults;
 use ploy_runtime::act::Performed;
 use ploy_runtime::screen::menu::MAX_MENU_DEPTH;
 use ploy_runtime::screen::target::spot_on;

@@ -8,12 +8,9 @@ use ploy_runtime::text::Fault;
 use ploy_runtime::web::FieldValues;
 
 use super::Stop;
-pub use crate::browser::script::SECRETS_SCRIPT;
 
 /// The largest page or document that is loaded.
 pub const MAX_PAGE_BYTES: u64 = 16 << 20;
-/// The engine runs this in the page's own world, before any of the page's scripts.
-pub const PROBE_SCRIPT: &str = include_str!("../browser/probe.js");
 pub const USER_AGENT: &str = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 \
     (KHTML, like Gecko) Version/18.6 Safari/605.1.15";
 
@@ -108,7 +105,7 @@ pub enum News {
     Download,
     /// An alert or a question, which was dismissed or answered no.
     Dialog(String),
-    /// What the page's password and card fields hold, from [`SECRETS_SCRIPT`].
+    /// What the page's password and card fields hold, from [`SECRETS_SCRIPT`](crate::SECRETS_SCRIPT).
     Secrets(FieldValues),
     Evaluated {
         id: u64,

@@ -1,12 +1,12 @@
 //! Where keys may go, and which keys go around a text.
 
+use ploy_ports::faults::{moved_to, on_secret};
 use ploy_runtime::fault;
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text::Fault;
 
-use super::faults::{moved_to, on_secret};
 use super::is_secret;
 
 pub fn focused(elements: &[Element]) -> Option<&Element> {

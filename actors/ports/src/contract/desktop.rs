@@ -15,8 +15,8 @@ use ploy_runtime::{fault, text};
 
 use super::driver::Driver;
 use super::{Clause, PATIENCE, Report, expect, unexpected};
-use crate::desktop::faults::gone;
-use crate::ports::{Desktop, Stop};
+use crate::faults::gone;
+use crate::{Desktop, Stop};
 
 /// Symbols that move between layouts, dead keys, an emoji and a line break, and no word for an editor to correct.
 const SAMPLE: &str = "1 a@b/c_yz ~a ^e {o 🙂\n2 ç ã 日本";
