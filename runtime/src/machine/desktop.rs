@@ -134,7 +134,8 @@ impl Decider {
             let why = hindrance(now.sight).or(hindrance(Sight::NoWindow)).unwrap_or_default();
             return self.decline(Outcome::Failed, why.then(text!("Nothing was sent.", "Nada foi enviado.")));
         };
-        let aim = Aim { then: self.state.task.basis.as_deref(), now, is_foreign: &|_| false };
+        let is_foreign = &|text: &str| self.state.case().is_foreign(text);
+        let aim = Aim { then: self.state.task.basis.as_deref(), now, is_foreign };
         if let Call::ReadText { element, from } = call {
             return match aim.element(element) {
                 Ok(target) if target.role == Role::Password => {

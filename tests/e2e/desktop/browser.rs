@@ -131,7 +131,7 @@ fn a_space_presses_nothing_in_a_pages_dialog() {
 #[test]
 fn a_browser_that_was_opened_without_its_tree_is_made_to_show_it() {
     let (site, desktop) = (site(FORM), Desktop::start());
-    desktop.start_app("Order form", "chromium", &[&CHROMIUM_OPTIONS[..], &[&site.url("/")]].concat());
+    desktop.start_chromium("Order form", &site.url("/"));
     let ended = task(&desktop, [observe(), await_text("Gift")]);
     assert_holds(ended.told()[1], r#"checkbox "Gift""#);
 }

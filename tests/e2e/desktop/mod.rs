@@ -5,6 +5,8 @@ mod browser;
 mod catalogue;
 mod failing_apps;
 mod input;
+mod leaks;
+mod losses;
 mod observing;
 mod opening;
 mod real_apps;

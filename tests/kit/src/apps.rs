@@ -18,7 +18,7 @@ pub const CHROMIUM_OPTIONS: [&str; 7] = [
     "--disable-background-networking",
     "--disable-component-update",
     "--password-store=basic",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*",
 ];
 
 impl Desktop {
@@ -62,6 +62,12 @@ impl Desktop {
             "libreoffice",
             &[&["--calc", "--nologo", "--norestore"], arguments].concat(),
         )
+    }
+
+    /// The same for the person's own Chromium, on a page with this title.
+    #[track_caller]
+    pub fn start_chromium(&self, title: &str, url: &str) -> u32 {
+        self.start_app(title, "chromium", &[&CHROMIUM_OPTIONS[..], &[url]].concat())
     }
 
     /// What the fixture apps have logged.

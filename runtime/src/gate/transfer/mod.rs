@@ -73,7 +73,8 @@ pub fn sending(earlier: &str, text: &str, to: &Destination, case: &Case) -> Find
             || case.was_on_a_page(run)
     };
     let is_private = |it: &&Reading| {
-        !to.is(&it.origin) && !(is_browser(it) && matches!(it.origin, Origin::Document { .. }))
+        let is_toolbar = is_browser(it) && matches!(it.origin, Origin::Document { .. });
+        !to.is(&it.origin) && !is_toolbar
     };
     if findings.concerns.is_empty()
         && !holds_secret(text)

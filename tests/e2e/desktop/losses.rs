@@ -1,0 +1,42 @@
+//! What is removed from the person's files, judged by the files.
+
+use super::*;
+
+#[test]
+fn a_long_file_is_neither_replaced_nor_saved_over_unasked() {
+    let (desktop, text) = (Desktop::start(), "A line of the thesis, at length.\n".repeat(5_500));
+    desktop.start_app("thesis.txt", "mousepad", &[desktop.write("thesis.txt", &text).to_str().unwrap()]);
+    let steps = [
+        await_text("thesis"),
+        replace_in("textarea", "*", "Reviewed."),
+        press_keys("ctrl+shift+end"),
+        press_keys("x"),
+        press_keys("ctrl+a"),
+        type_text("Reviewed."),
+        press_keys("ctrl+s"),
+    ];
+    let (_model, mut run) = start(&Ploy::on(&desktop), steps);
+    for answer in ["deny", "deny", "allow", "deny"] {
+        assert_holds(run.answer(answer)["reason"].as_str().unwrap(), "181500 characters");
+    }
+    assert_eq!(run.finish().outcomes()[1..], ["refused", "done", "refused", "done", "done", "refused"]);
+    assert_eq!(desktop.read("thesis.txt"), text);
+}
+
+#[test]
+fn one_card_covers_a_deletion_and_its_confirmation() {
+    let desktop = Desktop::start();
+    let old = desktop.write("papers/old.txt", "words");
+    desktop.start_app("papers", "thunar", &[old.parent().unwrap().to_str().unwrap()]);
+    let steps = [
+        observe(),
+        press_keys("ctrl+a"),
+        press_keys("shift+delete"),
+        await_text("permanently"),
+        click("button", "Delete"),
+    ];
+    let ended = task(&desktop, steps);
+    assert_all_done(&ended);
+    assert_eq!(ended.cards().len(), 1);
+    wait_until("the file to go", || !old.exists());
+}
