@@ -12,6 +12,7 @@ use ploy_runtime::tools::Call;
 use ploy_runtime::web::{Kind, Page, WebAct};
 use ploy_runtime::words::{clip, quote};
 
+use super::document;
 use super::script::Move;
 
 /// With no model to wait for, Ploy may be quicker than the app. These pauses let it catch up.
@@ -82,6 +83,7 @@ fn name_for(app: &App, written: &str, catalogue: &Catalogue, lang: Lang) -> Resu
 
 fn on_screen(next: &Move, then: &Observation, now: Option<&Observation>) -> Result<Call, Text> {
     let now = same_window(then, now)?;
+    next.deed.gesture().map_or(Ok(()), |gesture| document::check(gesture, then, now))?;
     let find = |target: &Element| number(target, &then.elements, &now.elements);
     let mut call = next.call.clone();
     let targets = match (&next.deed, next.deed.gesture()) {
@@ -123,7 +125,7 @@ fn is_focused(screen: &Observation, number: u32) -> bool {
     screen.numbered(number).is_some_and(|element| element.is(Flags::FOCUSED))
 }
 
-/// A dialog is known by its title. A main window's title changes with its document.
+/// A dialog is known by its title. A main window's title is its document's, which only some moves need.
 fn same_window<'a>(then: &Observation, now: Option<&'a Observation>) -> Result<&'a Observation, Text> {
     let mark = |screen: &Observation| {
         let window = screen.window.as_ref()?;

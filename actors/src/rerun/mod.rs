@@ -1,5 +1,6 @@
 //! A finished task's record in the place of a model. Its calls meet the gate as any model's do.
 
+mod document;
 mod fit;
 mod script;
 #[cfg(test)]

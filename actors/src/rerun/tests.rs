@@ -126,3 +126,36 @@ fn nothing_goes_to_another_app_or_to_a_dialog_that_was_not_there() {
         assert!(fitted(&rerun, now).unwrap_err().contains(why));
     }
 }
+
+#[test]
+fn nothing_goes_to_another_document() {
+    let fits = |call: Call, app: &str, was: &str, is: &str| {
+        let [then, now] = [was, is].map(|title| {
+            let mut screen = screen(&["*Note"]);
+            (screen.app.app.id, screen.app.app.name) = (app.into(), app.into());
+            Observation { window: Some(Window { title: title.into(), ..Window::default() }), ..screen }
+        });
+        let mut rerun = recorded(call, &["*Note"]);
+        rerun.moves[0].screen = Some(Arc::new(then));
+        fitted(&rerun, now).inspect_err(|why| assert!(why.contains(was) && why.contains(is), "{why}")).is_ok()
+    };
+    for (was, is, is_same) in [
+        ("list.txt - Notes", "*list.txt - Notes", true),
+        ("Untitled 1 - Notes", "• Untitled 3 - Notes", true),
+        ("Sem título 1", "Sem título 2", true),
+        ("Inbox (3) - Mail", "Inbox - Mail", true),
+        ("Untitled 1 - Notes", "thesis.txt - Notes", false),
+        ("Untitled 1.ods", "Untitled 2.ods", false),
+        ("Invoice 41", "Invoice 42", false),
+        ("Invoice (1).odt", "Invoice (2).odt", false),
+    ] {
+        for call in [typing(None), keys("ctrl+s"), click(1)] {
+            assert_eq!(fits(call, "notes", was, is), is_same, "{was} → {is}");
+        }
+    }
+    assert!(fits(keys("ctrl+n"), "notes", "list.txt", "thesis.txt"));
+    assert!(
+        fits(typing(None), "chromium", "News", "Bank") && fits(keys("Return"), "chromium", "News", "Bank")
+    );
+    assert!(!fits(keys("ctrl+w"), "chromium", "News", "Bank"));
+}

@@ -44,6 +44,12 @@ fn a_file_is_written_and_saved_again_on_another_desktop_in_the_app_that_was_chos
     assert_eq!((again.code, again.status(), again.cards().len()), (Some(0), "unverified", 0));
     assert!(again.task() != first.task() && again.notes().contains("Read back"));
     await_file();
+
+    // The editor now holds the saved file, and not a new document.
+    let other_document = rerun(&ploy, first.task()).finish();
+    assert_eq!((other_document.status(), other_document.outcomes().contains(&"failed")), ("failed", false));
+    assert!(other_document.notes().contains("compras.txt"), "{}", other_document.notes());
+    assert!(!other_document.field("action_started", "tool").contains(&"type_text"));
 }
 
 #[test]
