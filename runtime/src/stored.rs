@@ -6,10 +6,3 @@
 /// The version of the rules by which [`decide`](crate::machine::decide) turns inputs into events. Every step
 /// is stored with it. A release in which a recorded input would be decided otherwise raises it.
 pub const RULES_VERSION: u32 = 2;
-
-/// Reads a field as usual. `#[serde(default)]` does as much.
-pub fn since<'de, const FIRST: u8, D: serde::Deserializer<'de>, T: serde::Deserialize<'de>>(
-    deserializer: D,
-) -> Result<T, D::Error> {
-    T::deserialize(deserializer)
-}

@@ -123,7 +123,7 @@ fn an_intent_that_cant_be_written_is_not_carried_out() {
     let (mut run, card, _model) = about_to_send(&ploy);
     // There is room for the answer, and none for the intent that follows it.
     let stored = fs::metadata(ploy.home().join("journal/ahead").join(text(&card["task"]))).unwrap().len();
-    desktop.output("prlimit", &["--pid", &run.id().to_string(), &format!("--fsize={}", stored + 200)]);
+    desktop.output("prlimit", &["--pid", &run.id().to_string(), &format!("--fsize={}", stored + 600)]);
     run.send(json!({ "card": card["card"], "option": "allow" }));
     let full = run.wait();
     assert!(full.code == Some(1) && full.stderr.contains("The disk is full"), "{}", full.stderr);

@@ -40,9 +40,14 @@ pub fn write(replay: &Replay, pictures: &[Picture], lang: Lang) -> String {
             result.extend(others.into_iter().map(|(_, note)| format!("<p class=note>{}</p>", say(note))));
         }
     }
-    let replayed = match (replay.damage(), replay.first_difference().map(|difference| difference.step)) {
+    let difference = replay.first_difference().map(|it| (it.step, it.rules_changed()));
+    let replayed = match (replay.damage(), difference) {
         (Some(fault), _) => fault.0.clone(),
-        (_, Some(step)) => {
+        (_, Some((step, true))) => text!(
+            "Ploy's rules have changed since, and the replay differs at step {step}.",
+            "As regras do Ploy mudaram entretanto, e a reprodução difere no passo {step}."
+        ),
+        (_, Some((step, false))) => {
             text!("The replay differs at step {step}.", "A reprodução difere no passo {step}.")
         }
         _ => text!("It replays identically.", "Reproduz-se de forma idêntica."),
