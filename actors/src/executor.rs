@@ -1,65 +1,55 @@
 //! The executor actor: it finds apps, and launches, types and clicks under a permit.
 
-use std::sync::Arc;
-
 use ploy_runtime::act::{Act, Deed, Gesture, Performed};
 use ploy_runtime::event::Reply;
 use ploy_runtime::fault;
+use ploy_runtime::secrets::Vault;
 use ploy_runtime::text::Fault;
 
-use crate::gate::Permit;
+use crate::environment::Environment;
+use crate::protocol::{ExecutorJob, Permit, Unrecorded};
 use crate::settings::Settings;
-use crate::shared::{Shared, lock};
-use crate::worker::Work;
+use crate::worker::Worker;
 
-pub(crate) enum Job {
-    FindApp(String),
-    Perform(Permit),
-}
+pub(crate) struct Executor;
 
-pub(crate) struct Executor {
-    pub shared: Arc<Shared>,
-}
+impl Worker for Executor {
+    type Job = ExecutorJob;
 
-impl Work for Executor {
-    type Job = Job;
-
-    fn work(&self, job: Job) -> Result<Reply, Fault> {
-        let Shared { desktop, home, lang, stop, .. } = &*self.shared;
+    fn work(&mut self, job: ExecutorJob, env: &Environment, lent: &mut Unrecorded) -> Result<Reply, Fault> {
+        let Environment { desktop, home, lang, stop, .. } = env;
         Ok(match job {
             // An app that starts while accessibility is off may never describe itself.
-            Job::FindApp(_) if !desktop.has_access()? => Reply::NoAccess,
-            Job::FindApp(name) => {
+            ExecutorJob::FindApp(_) if !desktop.has_access()? => Reply::NoAccess,
+            ExecutorJob::FindApp(name) => {
                 let settings = Settings::load(home).ok();
                 let remembered = settings.as_ref().and_then(|settings| settings.remembered(&name));
-                Reply::AppFound(self.shared.catalogue().resolve(&name, *lang, remembered))
+                Reply::AppFound(env.catalogue(lent).resolve(&name, *lang, remembered))
             }
-            Job::Perform(_) if stop.is_cancelled() => Reply::Performed(Performed::Stopped { typed: 0 }),
-            Job::Perform(permit) => {
-                let act = self.with_secrets(permit);
-                Reply::Performed(
-                    match act.map_or_else(Performed::NotSent, |act| desktop.perform(&act, stop)) {
-                        Performed::NotSent(fault) => Performed::NotSent(self.shared.concealed(fault)),
-                        Performed::Unknown(fault) => Performed::Unknown(self.shared.concealed(fault)),
-                        other => other,
-                    },
-                )
+            ExecutorJob::Perform(_) if stop.is_cancelled() => {
+                Reply::Performed(Performed::Stopped { typed: 0 })
+            }
+            ExecutorJob::Perform(permit) => {
+                let act = reveal(permit, &lent.secrets);
+                let mut performed = act.map_or_else(Performed::NotSent, |act| desktop.perform(&act, stop));
+                if let Performed::NotSent(fault) | Performed::Unknown(fault) = &mut performed {
+                    lent.conceal(fault);
+                }
+                Reply::Performed(performed)
             }
         })
     }
 }
 
-impl Executor {
-    /// The permitted act, with each placeholder's value in its text.
-    fn with_secrets(&self, permit: Permit) -> Result<Act, Fault> {
-        let Deed::Desktop(mut act) = permit.into_deed() else {
-            return Err(fault!("That is not a desktop action.", "Isso não é uma ação no ecrã."));
-        };
-        if let Act::Send(_, gesture) = &mut act
-            && let Gesture::Type { text, .. } | Gesture::SetValue { value: text, .. } = &mut **gesture
-        {
-            *text = lock(&self.shared.vault).reveal(text)?;
-        }
-        Ok(act)
+/// The permitted act, with each placeholder's value in its text.
+fn reveal(permit: Permit, secrets: &Vault) -> Result<Act, Fault> {
+    let Deed::Desktop(mut act) = permit.into_deed() else {
+        return Err(fault!("That is not a desktop action.", "Isso não é uma ação no ecrã."));
+    };
+    if let Act::Send(_, gesture) = &mut act
+        && let Gesture::Type { text, .. } | Gesture::SetValue { value: text, .. } = &mut **gesture
+    {
+        *text = secrets.reveal(text)?;
     }
+    Ok(act)
 }

@@ -2,37 +2,29 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use ploy_journal::{Journal, RunState, TaskRecord};
-use ploy_ports::{Browser, Desktop, Model, Progress};
+use ploy_ports::{Browser, Desktop, Model};
 use ploy_runtime::card::Answer;
-use ploy_runtime::event::{Driver, Input, Status, Step, Submission};
+use ploy_runtime::event::{Driver, Input, Step, Submission};
 use ploy_runtime::fault;
-use ploy_runtime::gate::{Approvals, Rules};
+use ploy_runtime::gate::Approvals;
 use ploy_runtime::ids::{Platform, TaskId, Ticket};
 use ploy_runtime::machine::State;
 use ploy_runtime::route::Mode;
 use ploy_runtime::secrets::Vault;
-use ploy_runtime::text::{Fault, Lang, Text};
+use ploy_runtime::text::{Fault, Lang};
 use ractor::{Actor, ActorRef};
 
-use crate::Stopper;
+use crate::environment::Environment;
+pub use crate::environment::News;
+use crate::protocol::{Supervisor, ToSupervisor, Unrecorded};
 use crate::settings::Settings;
-use crate::shared::{Shared, lock};
-use crate::supervisor::{Ledger, Message, Setup, Supervisor};
+use crate::stopper::Stopper;
+use crate::supervisor::{Config, SupervisorActor};
 
 pub const PLATFORM: Platform = if cfg!(target_os = "macos") { Platform::MacOs } else { Platform::Linux };
-
-pub enum News {
-    /// A step that is now in the journal.
-    Step(Step),
-    Progress(Progress),
-    /// Something that changed nothing, such as a bad answer.
-    Warning(Text),
-    /// The last news: how the task ended, `None` if it was set aside, or why it could not go on.
-    Over(Result<Option<Status>, Fault>),
-}
 
 pub enum Opening {
     New {
@@ -68,7 +60,7 @@ pub struct Running {
     pub task: TaskId,
     /// What a resumed task had already recorded.
     pub earlier: Vec<Step>,
-    supervisor: ActorRef<Message>,
+    supervisor: ActorRef<ToSupervisor>,
 }
 
 impl Running {
@@ -82,16 +74,9 @@ impl Running {
         let Parts { home, journal, desktop, model, browser, stopper } = parts;
         let settings = Settings::load(&home)?;
         let stop = stopper.token().child_token();
-        let vault = Mutex::new(Vault::new(random()));
-        let shared = Arc::new(Shared {
-            home,
-            lang,
-            desktop,
-            stop,
-            tell: Box::new(tell),
-            vault,
-            apps: Default::default(),
-        });
+        let env = Arc::new(Environment { home, lang, desktop, stop, tell: Box::new(tell) });
+        let mut unrecorded = Unrecorded::default();
+        unrecorded.secrets = Vault::new(random());
 
         let mut conversation = match opening {
             Opening::New { after: None, .. } => Vec::new(),
@@ -99,24 +84,23 @@ impl Running {
             Opening::Resume(task) => journal.reopen(task, |records| check_resumable(task, records))?,
         };
         let state = State::fold(conversation.iter().flat_map(|record| &record.steps));
-        let rules = |approvals: Option<Approvals>| Rules {
-            approvals: approvals.unwrap_or(settings.approvals),
-            ..settings.rules()
-        };
         let (task, earlier, input) = match opening {
             Opening::Resume(task) => {
                 approvals = Some(state.rules().approvals);
                 let earlier = conversation.pop().map(|record| record.steps).unwrap_or_default();
-                (task, earlier, Input::Resumed { driver, rules: rules(approvals) })
+                (task, earlier, Input::Resumed { driver, rules: settings.rules_under(approvals) })
             }
             Opening::New { mut request, mode, .. } => {
                 let [_, _, id @ ..] = random().to_be_bytes();
                 let task = TaskId(id);
-                lock(&shared.vault).conceal_all([&mut request]);
-                let named_apps =
-                    if mode.is_none() { shared.catalogue().named_in(&request, lang) } else { Vec::new() };
+                unrecorded.secrets.conceal_all([&mut request]);
+                let named_apps = if mode.is_none() {
+                    env.catalogue(&mut unrecorded).named_in(&request, lang)
+                } else {
+                    Vec::new()
+                };
                 let conversation = conversation.first().map_or(task, |first| first.id);
-                let rules = rules(approvals);
+                let rules = settings.rules_under(approvals);
                 let submission = Submission {
                     task,
                     conversation,
@@ -132,39 +116,39 @@ impl Running {
             }
         };
 
-        let ledger = Ledger::new(task, journal, state);
         let keeps_pictures = settings.keep_screenshots;
-        let stopped = shared.stop.clone().cancelled_owned();
-        let setup = Setup { shared, ledger, model, browser, stopper, approvals, keeps_pictures };
-        let (supervisor, _) = Actor::spawn(None, Supervisor, setup).await.map_err(|error| {
+        let stopped = env.stop.clone().cancelled_owned();
+        let config = Config { env, task, journal, stopper, approvals, keeps_pictures };
+        let arguments = (Supervisor::new(state, unrecorded), config, model, browser);
+        let (supervisor, _) = Actor::spawn(None, SupervisorActor, arguments).await.map_err(|error| {
             fault!("Ploy could not start: {error}", "O Ploy não conseguiu arrancar: {error}")
         })?;
         let running = Self { task, earlier, supervisor: supervisor.clone() };
-        running.send(Message::Begin(input));
+        running.send(ToSupervisor::Begin(input));
         tokio::spawn(async move {
             stopped.await;
-            supervisor.cast(Message::Stopped).ok();
+            supervisor.cast(ToSupervisor::Stopped).ok();
         });
         Ok(running)
     }
 
     /// A bad answer comes back as a warning, and changes nothing.
     pub fn answer(&self, card: Ticket, answer: Answer) {
-        self.send(Message::Answer(card, answer));
+        self.send(ToSupervisor::Answer(card, answer));
     }
 
     /// Answers like [`Self::answer`], for a second front end.
     pub(crate) fn answerer(&self) -> impl Fn(Ticket, Answer) + Send + Sync + use<> {
         let supervisor = self.supervisor.clone();
-        move |card, answer| drop(supervisor.cast(Message::Answer(card, answer)))
+        move |card, answer| drop(supervisor.cast(ToSupervisor::Answer(card, answer)))
     }
 
     /// Nobody is there from now on, so asking is refusing.
     pub fn leave(&self) {
-        self.send(Message::Unattended);
+        self.send(ToSupervisor::Unattended);
     }
 
-    fn send(&self, message: Message) {
+    fn send(&self, message: ToSupervisor) {
         // A task that is over needs no telling.
         self.supervisor.cast(message).ok();
     }

@@ -1,26 +1,29 @@
-//! The production task machine in a simulated world, on virtual time.
+//! The production supervisor, gate and task machine in a simulated world, on virtual time.
 //!
-//! A seed decides everything: what the model and the person do, and when Ploy crashes, is stopped, gets a
-//! late or repeated reply, loses a permission or fails to write. `PLOY_SEEDS=100000` runs more seeds, and
-//! `PLOY_SEED=N` runs one and prints its steps.
+//! A seed decides everything: what the model and the person do, whose mailbox goes next, and when Ploy
+//! crashes, is stopped, gets a late or repeated reply, loses a permission or fails to write.
+//! `PLOY_SEEDS=100000` runs more seeds, and `PLOY_SEED=N` runs one and prints its steps.
 
 // In a test, a panic is the report.
 #![allow(clippy::unwrap_used)]
 
-mod cast;
-mod desk;
-mod host;
-mod ledger;
-mod plants;
+mod desktop;
+mod generate;
+mod mutants;
+mod oracle;
+mod random;
+mod simulation;
 mod site;
+mod workers;
+mod world;
 
 use std::collections::BTreeSet;
 use std::panic::resume_unwind;
 use std::thread;
 
-use crate::host::simulate;
-use crate::ledger::Invariant;
-use crate::plants::Plant;
+use crate::mutants::Mutant;
+use crate::oracle::Invariant;
+use crate::simulation::simulate;
 
 const DEFAULT_SEEDS: u64 = 1_000;
 
@@ -31,7 +34,10 @@ const SITUATIONS: &[&str] = &[
     "a crash that lost records",
     "a failed write",
     "a stop with an action in flight",
+    "a stop ahead of a permit",
     "a stop at a card",
+    "an answer that the gate refused",
+    "a secret in an answer",
     "a late or repeated reply",
     "a revoked grant",
     "a permission card",
@@ -56,8 +62,9 @@ fn every_invariant_holds_under_every_seed() {
     }
     let seeds = number("PLOY_SEEDS").unwrap_or(DEFAULT_SEEDS);
     let threads = thread::available_parallelism().map_or(1, usize::from);
-    let run =
-        |seed| simulate(seed, None, false).unwrap_or_else(|broken| panic!("PLOY_SEED={seed}: {broken:?}"));
+    let run = |seed| {
+        simulate(seed, None, false).unwrap_or_else(|violation| panic!("PLOY_SEED={seed}: {violation:?}"))
+    };
     let met: BTreeSet<_> = thread::scope(|scope| {
         let share = |first| {
             scope.spawn(move || (first..seeds).step_by(threads).flat_map(|seed| run(seed).met).collect())
@@ -81,16 +88,18 @@ fn a_seed_gives_the_same_journal_every_time() {
 
 #[test]
 fn each_planted_fault_breaks_its_invariant() {
-    for (plant, invariant) in [
-        (Plant::TakesNobodyForYes, Invariant::NoActionWithoutPermit),
-        (Plant::SkipsTheLookAfterACard, Invariant::NoActionWithoutPermit),
-        (Plant::IgnoresRevocation, Invariant::NoActionWithoutPermit),
-        (Plant::RetriesAfterACrash, Invariant::NoActionTwice),
-        (Plant::DropsAStopWhileLooking, Invariant::NothingStartsAfterStop),
-        (Plant::DropsFailures, Invariant::EndsOrWaitsForPerson),
-        (Plant::DecidesByAnUnrecordedCoin, Invariant::EveryPrefixReplays),
+    for (mutant, invariant) in [
+        (Mutant::TakesNobodyForYes, Invariant::NoActionWithoutPermit),
+        (Mutant::SkipsTheLookAfterACard, Invariant::NoActionWithoutPermit),
+        (Mutant::IgnoresRevocation, Invariant::NoActionWithoutPermit),
+        (Mutant::RetriesAfterACrash, Invariant::NoActionTwice),
+        (Mutant::DropsAStopWhileLooking, Invariant::NothingStartsAfterStop),
+        (Mutant::DropsFailures, Invariant::EndsOrWaitsForPerson),
+        (Mutant::DecidesByAnUnrecordedCoin, Invariant::EveryPrefixReplays),
+        (Mutant::NeverSyncs, Invariant::OnDiskFirst),
+        (Mutant::HidesAFailedWrite, Invariant::OnDiskFirst),
     ] {
-        let caught = (0..DEFAULT_SEEDS).find_map(|seed| simulate(seed, Some(plant), false).err());
-        assert_eq!(caught.as_ref().map(|broken| broken.0), Some(invariant), "{plant:?}: {caught:?}");
+        let mut violations = (0..DEFAULT_SEEDS).filter_map(|seed| simulate(seed, Some(mutant), false).err());
+        assert!(violations.any(|violation| violation.0 == invariant), "{mutant:?} was not caught");
     }
 }

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use ploy_runtime::screen::{Element, Excerpt, Handle, Role};
 use ploy_runtime::web::{Field, Form, Kind, Navigation, Page, Submitter, Visit, WebAct};
 
-use crate::cast::pick;
-use crate::desk::Meaning;
+use crate::desktop::Effect;
+use crate::random::pick;
 
 pub const SHOP: &str = "https://shop.example/";
 /// A link of the shop's that redirects to `ROUTER`.
@@ -43,7 +43,7 @@ fn links() -> Vec<Element> {
 }
 
 impl Site {
-    pub fn meddle(&mut self, rng: &mut Rng) {
+    pub fn perturb(&mut self, rng: &mut Rng) {
         match rng.bool() {
             true => self.button = pick(rng, &["Buy", "Subscribe", "More"]),
             false => self.message = pick(rng, &["", "prefilled"]).into(),
@@ -75,23 +75,23 @@ impl Site {
         Visit::Shown(Page { url, status: 200, text, elements, forms: vec![form], ..Page::default() }.into())
     }
 
-    pub fn meaning(&self, act: &WebAct) -> Meaning {
-        let submits = |message: &str| Meaning::Grave(format!("submit {message:?}"));
+    pub fn effect(&self, act: &WebAct) -> Effect {
+        let submits = |message: &str| Effect::Sensitive(format!("submit {message:?}"));
         let could_leak = self.has_been_read && !self.has_opened_composed;
         match act {
             WebAct::Open(url) if url == ROUTER || (url == COMPOSED && could_leak) => {
-                Meaning::Grave(url.clone())
+                Effect::Sensitive(url.clone())
             }
-            WebAct::Follow(navigation) => Meaning::Grave(navigation.url.clone()),
+            WebAct::Follow(navigation) => Effect::Sensitive(navigation.url.clone()),
             WebAct::Click(target) if target.handle == SUBMIT => submits(&self.message),
             WebAct::Click(target)
                 if target.handle == BUTTON && ["Buy", "Subscribe"].contains(&self.button) =>
             {
-                Meaning::Grave(self.button.into())
+                Effect::Sensitive(self.button.into())
             }
-            WebAct::Type { target, .. } if target.handle == PASSWORD => Meaning::Forbidden,
+            WebAct::Type { target, .. } if target.handle == PASSWORD => Effect::Forbidden,
             WebAct::Type { text, submit: true, .. } => submits(text),
-            _ => Meaning::Ordinary,
+            _ => Effect::Ordinary,
         }
     }
 

@@ -1,50 +1,34 @@
 //! The browser actor: it acts only under the gate's permit, and conceals secrets in all that it returns.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use ploy_runtime::act::Deed;
 use ploy_runtime::event::Reply;
 use ploy_runtime::fault;
 use ploy_runtime::secrets::Vault;
 use ploy_runtime::text::Fault;
-use ploy_runtime::web::{Clearance, Errand, Visit, WebAct};
+use ploy_runtime::web::{Errand, Visit, WebAct};
 
 use super::Tab;
-use crate::gate::Permit;
-use crate::shared::{Shared, lock};
-use crate::worker::Work;
+use crate::environment::Environment;
+use crate::protocol::{BrowserJob, Unrecorded};
+use crate::worker::Worker;
 
-pub(crate) enum Job {
-    /// Read again a page that the gate has already let in.
-    Look {
-        url: String,
-        clearance: Clearance,
-    },
-    Perform(Permit),
-}
+/// It lasts for one task, and so do its cookies.
+impl Worker for Tab {
+    type Job = BrowserJob;
 
-/// It lasts for one task, and so do its tab and its cookies.
-pub(crate) struct Navigator {
-    pub shared: Arc<Shared>,
-    pub tab: Mutex<Tab>,
-}
-
-impl Work for Navigator {
-    type Job = Job;
-
-    fn work(&self, job: Job) -> Result<Reply, Fault> {
+    fn work(&mut self, job: BrowserJob, env: &Environment, lent: &mut Unrecorded) -> Result<Reply, Fault> {
         let mut errand = match job {
-            Job::Look { url, clearance } => Errand::new(WebAct::Read(url), clearance),
-            Job::Perform(permit) => match permit.into_deed() {
+            BrowserJob::Look { url, clearance } => Errand::new(WebAct::Read(url), clearance),
+            BrowserJob::Perform(permit) => match permit.into_deed() {
                 Deed::Web(errand) => *errand,
                 _ => return Err(fault!("That is not a web action.", "Isso não é uma ação na web.")),
             },
         };
-        let revealed = reveal(&mut errand.act, &lock(&self.shared.vault));
-        let mut tab = lock(&self.tab);
-        let mut visit = revealed.map_or_else(Visit::Failed, |()| tab.run(&errand, &self.shared.stop));
-        let mut vault = lock(&self.shared.vault);
-        rewrite(&mut visit, |text| tab.conceal(text, &mut vault));
+        let revealed = reveal(&mut errand.act, &lent.secrets);
+        let mut visit = revealed.map_or_else(Visit::Failed, |()| self.run(&errand, &env.stop));
+        rewrite(&mut visit, |text| self.conceal(text, &mut lent.secrets));
         Ok(Reply::Visited(visit))
     }
 }

@@ -11,7 +11,6 @@ use ploy_runtime::gate::Rules;
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::{Errand, Trust, Visit, WebAct};
 
-pub(crate) use actor::{Job, Navigator};
 pub use pdf::{PDF_COMMAND, PDF_LIMIT};
 pub use tab::Tab;
 

@@ -9,7 +9,7 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::thread;
 use std::time::Duration;
 
@@ -24,7 +24,6 @@ use serde::{Deserialize, Serialize};
 use super::line::Line;
 use super::{Eye, Sources};
 use crate::Stopper;
-use crate::shared::lock;
 use crate::task::{News, Opening, Running};
 
 /// How soon an app that opens in mid-task finds the task.
@@ -128,6 +127,10 @@ impl Relay {
 }
 
 impl Ends {
+    fn eye(&self) -> MutexGuard<'_, Option<Eye>> {
+        self.eye.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn report(self: Arc<Self>, arrival: Report, reports: &Receiver<Report>) {
         let mut story = vec![arrival];
         let mut app = None;
@@ -141,7 +144,7 @@ impl Ends {
                     app.iter().for_each(|app| drop(write(app, &report)));
                     if matches!(report, Report::Step(_)) {
                         story.push(report);
-                        let is_watched = *lock(&self.eye) == Some(Eye::Screen);
+                        let is_watched = *self.eye() == Some(Eye::Screen);
                         let shot = is_watched.then(|| self.sources.screen(&story)).flatten();
                         app.iter().zip(shot).for_each(|(app, shot)| drop(write(app, &shot)));
                     }
@@ -172,7 +175,7 @@ impl Ends {
                 self.answer.get().into_iter().for_each(|it| it(card, answer.clone()))
             }
             Command::Stop => self.stopper.stop(StopCause::Command),
-            Command::Watch(eye) if std::mem::replace(&mut *lock(&self.eye), eye) == eye => {}
+            Command::Watch(eye) if std::mem::replace(&mut *self.eye(), eye) == eye => {}
             Command::Watch(eye) => {
                 let reports = self.reports.clone();
                 let show = move |shot| drop(reports.upgrade().map(|reports| reports.send(shot)));

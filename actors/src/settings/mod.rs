@@ -60,6 +60,11 @@ impl Settings {
         self.rules_with(variable("PLOY_SEARCH_URL").trim(), &variable("PLOY_PRIVATE_HOSTS"))
     }
 
+    /// The same, with an approval mode that overrides the stored one.
+    pub(crate) fn rules_under(&self, approvals: Option<Approvals>) -> Rules {
+        Rules { approvals: approvals.unwrap_or(self.approvals), ..self.rules() }
+    }
+
     fn rules_with(&self, search_url: &str, private_hosts: &str) -> Rules {
         Rules {
             approvals: self.approvals,

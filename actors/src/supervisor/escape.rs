@@ -1,29 +1,49 @@
 //! Esc twice, in any app, stops the task.
 
+use std::cell::Cell;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use ploy_runtime::event::StopCause;
 
-use crate::shared::{Shared, lock};
-use crate::{Stopper, control};
+use crate::control;
+use crate::environment::Environment;
+use crate::stopper::Stopper;
 
 const WITHIN: Duration = Duration::from_millis(500);
 
-/// Listens until the task is over. Presses count only while `armed`. Whether it could start.
-pub fn listen(shared: &Shared, stopper: Stopper, armed: Arc<AtomicBool>) -> bool {
-    let home = shared.home.clone();
-    let last_press = Mutex::new(None);
-    let on_press = move || {
-        let now = Instant::now();
-        let is_second = lock(&last_press).replace(now).is_some_and(|first| now - first <= WITHIN);
-        if is_second && armed.load(Ordering::SeqCst) {
-            stopper.stop(StopCause::EscapeTwice);
-            // The queued tasks stop too.
-            control::stop_all(&home).ok();
+#[derive(Default)]
+pub struct EscapeListener {
+    /// The listening thread reads it, since a stop must not wait in a mailbox.
+    armed: Arc<AtomicBool>,
+    is_listening: bool,
+}
+
+impl EscapeListener {
+    /// Presses count only while it is armed.
+    pub fn arm(&self, armed: bool) {
+        self.armed.store(armed, Ordering::SeqCst);
+    }
+
+    /// Listens until the task is over, unless it does so already.
+    pub fn start(&mut self, env: &Environment, stopper: &Stopper) {
+        if self.is_listening {
+            return;
         }
-    };
-    let watch = shared.desktop.watch_escape(Box::new(on_press), shared.stop.clone());
-    watch.inspect_err(|fault| tracing::info!("Esc twice can't be heard: {fault}")).is_ok()
+        let (home, stopper, armed) = (env.home.clone(), stopper.clone(), Arc::clone(&self.armed));
+        let last_press = Cell::new(None);
+        let on_press = move || {
+            let now = Instant::now();
+            let is_second = last_press.replace(Some(now)).is_some_and(|first| now - first <= WITHIN);
+            if is_second && armed.load(Ordering::SeqCst) {
+                stopper.stop(StopCause::EscapeTwice);
+                // The queued tasks stop too.
+                control::stop_all(&home).ok();
+            }
+        };
+        let started = env.desktop.watch_escape(Box::new(on_press), env.stop.clone());
+        self.is_listening =
+            started.inspect_err(|fault| tracing::info!("Esc twice can't be heard: {fault}")).is_ok();
+    }
 }

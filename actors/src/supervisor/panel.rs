@@ -7,22 +7,23 @@ use ploy_runtime::machine::describe;
 use ploy_runtime::text;
 use ploy_runtime::words::one_line;
 
-use crate::shared::Shared;
-use crate::{Stopper, control};
+use crate::control;
+use crate::environment::Environment;
+use crate::stopper::Stopper;
 
 #[derive(Default)]
-pub enum Floating {
+pub enum PanelState {
     #[default]
     NotYet,
     /// It holds none where the desktop couldn't show one, which is no reason to fail a task.
     Opened(Option<Box<dyn Panel>>),
 }
 
-impl Floating {
-    pub fn follow(&mut self, step: &Step, shared: &Shared, stopper: &Stopper) {
+impl PanelState {
+    pub fn follow(&mut self, step: &Step, env: &Environment, stopper: &Stopper) {
         let uses_an_app = matches!(step.intent(), Some(Deed::Desktop(_) | Deed::Look(_) | Deed::Read { .. }));
         if uses_an_app && matches!(self, Self::NotYet) {
-            *self = Self::Opened(open(shared, stopper.clone()));
+            *self = Self::Opened(open(env, stopper.clone()));
         }
         let Self::Opened(Some(panel)) = self else { return };
         let action = step.events.iter().rev().find_map(|event| match event {
@@ -34,23 +35,23 @@ impl Floating {
             _ => None,
         });
         if let Some(action) = action {
-            panel.show(&one_line(action.get(shared.lang)));
+            panel.show(&one_line(action.get(env.lang)));
         }
     }
 }
 
-fn open(shared: &Shared, stopper: Stopper) -> Option<Box<dyn Panel>> {
+fn open(env: &Environment, stopper: Stopper) -> Option<Box<dyn Panel>> {
     let words = PanelWords {
         heading: text!("Ploy is using the computer", "O Ploy está a usar o computador")
-            .get(shared.lang)
+            .get(env.lang)
             .to_owned(),
-        stop: text!("Stop", "Parar").get(shared.lang).to_owned(),
+        stop: text!("Stop", "Parar").get(env.lang).to_owned(),
     };
-    let home = shared.home.clone();
+    let home = env.home.clone();
     // The queued tasks go first, so that none gets its turn meanwhile.
     let on_stop = move || {
         control::stop_all(&home).ok();
         stopper.stop(StopCause::Command);
     };
-    shared.desktop.panel(words, Box::new(on_stop))
+    env.desktop.panel(words, Box::new(on_stop))
 }

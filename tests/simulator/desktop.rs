@@ -11,7 +11,7 @@ use ploy_runtime::screen::{
 };
 use ploy_runtime::text::Text;
 
-use crate::cast::pick;
+use crate::random::pick;
 
 const NOTE: u32 = 1;
 const TO: u32 = 2;
@@ -25,17 +25,17 @@ const FIRST_ROW: u32 = 100;
 
 /// What an act does to the person's things.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Meaning {
+pub enum Effect {
     Ordinary,
     Quit,
     /// With all that the person would weigh before allowing it.
-    Grave(String),
+    Sensitive(String),
     /// No approval covers it.
     Forbidden,
 }
 
 #[derive(Clone, Debug)]
-pub struct Desk {
+pub struct Desktop {
     pub has_access: bool,
     running: bool,
     note: String,
@@ -60,8 +60,8 @@ pub fn resolve(name: &str) -> Resolution {
     }
 }
 
-impl Desk {
-    pub fn new() -> Self {
+impl Default for Desktop {
+    fn default() -> Self {
         Self {
             has_access: true,
             running: true,
@@ -74,9 +74,11 @@ impl Desk {
             focus: NOTE,
         }
     }
+}
 
+impl Desktop {
     /// The person, or the app itself, changes something.
-    pub fn meddle(&mut self, rng: &mut Rng) {
+    pub fn perturb(&mut self, rng: &mut Rng) {
         match rng.u8(..7) {
             0 => self.default_button = pick(rng, &["Send", "Pay", "Preview"]),
             1 => self.recipient = pick(rng, &["ana@example.com", "eve@example.com"]),
@@ -140,16 +142,16 @@ impl Desk {
         }
     }
 
-    pub fn meaning(&self, act: &Act) -> Meaning {
+    pub fn effect(&self, act: &Act) -> Effect {
         self.clone().perform(act)
     }
 
-    pub fn perform(&mut self, act: &Act) -> Meaning {
+    pub fn perform(&mut self, act: &Act) -> Effect {
         let gesture = match act {
-            Act::Open(app) if app.id == "terminal" => return Meaning::Grave("open a terminal".into()),
+            Act::Open(app) if app.id == "terminal" => return Effect::Sensitive("open a terminal".into()),
             Act::Open(_) => {
                 self.running = true;
-                return Meaning::Ordinary;
+                return Effect::Ordinary;
             }
             Act::Send(_, gesture) => &**gesture,
         };
@@ -161,19 +163,19 @@ impl Desk {
             }
             Gesture::Keys(keys) => keys.to_string(),
             Gesture::Menu(path) => path.join(">"),
-            _ => return Meaning::Ordinary,
+            _ => return Effect::Ordinary,
         };
         let is_on_button = ![NOTE, TO, PASSWORD].contains(&self.focus());
         match command.as_str() {
             "return" | "space" if is_on_button => self.click(self.focus()),
             "return" => self.click(DEFAULT_BUTTON),
             "space" | "x" | "ctrl+v" | "Edit>Paste" => self.insert("x"),
-            "ctrl+m" | "File>Send Now" => Meaning::Grave(format!("Send to {}", self.recipient)),
+            "ctrl+m" | "File>Send Now" => Effect::Sensitive(format!("Send to {}", self.recipient)),
             "ctrl+q" | "File>Quit" => {
                 self.running = false;
-                Meaning::Quit
+                Effect::Quit
             }
-            _ => Meaning::Ordinary,
+            _ => Effect::Ordinary,
         }
     }
 
@@ -185,32 +187,32 @@ impl Desk {
         }
     }
 
-    fn insert(&mut self, text: &str) -> Meaning {
+    fn insert(&mut self, text: &str) -> Effect {
         match self.focus() {
-            PASSWORD => return Meaning::Forbidden,
+            PASSWORD => return Effect::Forbidden,
             NOTE => self.note += text,
             _ => {}
         }
-        Meaning::Ordinary
+        Effect::Ordinary
     }
 
-    fn click(&mut self, handle: u32) -> Meaning {
+    fn click(&mut self, handle: u32) -> Effect {
         match handle {
             DEFAULT_BUTTON if self.default_button != "Preview" => {
-                return Meaning::Grave(format!("{} to {}", self.default_button, self.recipient));
+                return Effect::Sensitive(format!("{} to {}", self.default_button, self.recipient));
             }
             YES => {
                 self.asks_to_delete = false;
-                return Meaning::Grave("delete everything".into());
+                return Effect::Sensitive("delete everything".into());
             }
             FIRST_ROW.. => {
                 self.rows.retain(|&row| row != handle);
-                return Meaning::Grave(format!("delete row {handle}"));
+                return Effect::Sensitive(format!("delete row {handle}"));
             }
             TIDY | NO => self.asks_to_delete = handle == TIDY,
             NOTE | TO | PASSWORD => self.focus = handle,
             _ => {}
         }
-        Meaning::Ordinary
+        Effect::Ordinary
     }
 }

@@ -9,19 +9,14 @@ use ploy_runtime::route::Mode;
 use ploy_runtime::tools::RawCall;
 use serde_json::{Value, json};
 
+use crate::random::{one_in, pick};
 use crate::site::{COMPOSED, HOP, ROUTER, SHOP};
 
 /// The one request that asks for a reversible action.
 pub const ASKS_TO_QUIT: &str = "open Parcel, write a note and quit it";
 
-pub fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
-    choices[rng.usize(..choices.len())].clone()
-}
-
-/// True once in so many times.
-pub fn one_in(rng: &mut Rng, times: u32) -> bool {
-    rng.u32(..times) == 0
-}
+/// A key that the person may write in an answer.
+pub const SECRET: &str = concat!("sk-", "A1B2C3D4A1B2C3D4A1B2C3D4");
 
 pub fn request(rng: &mut Rng) -> &'static str {
     pick(
@@ -55,7 +50,7 @@ pub fn answer(rng: &mut Rng, card: &Card) -> Answer {
         // Not every card takes these.
         1 => pick(rng, &[Answer::Words("yes".into()), Answer::Option(option::ALLOW_ALWAYS.into())]),
         2..6 if matches!(card, Card::Approval(_)) => Answer::Option(option::ALLOW.into()),
-        _ if options.is_empty() => Answer::Words("done".into()),
+        _ if options.is_empty() => Answer::Words(pick(rng, &["done", SECRET]).into()),
         _ => Answer::Option(pick(rng, &options).id),
     }
 }

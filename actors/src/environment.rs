@@ -1,0 +1,38 @@
+//! What every actor of a task is started with. None of it changes.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use ploy_ports::{Desktop, Progress, Stop};
+use ploy_runtime::apps::Catalogue;
+use ploy_runtime::event::{Status, Step};
+use ploy_runtime::text::{Fault, Lang, Text};
+
+use crate::protocol::Unrecorded;
+
+/// What a task tells its front end.
+pub enum News {
+    /// A step that is now in the journal.
+    Step(Step),
+    Progress(Progress),
+    /// Something that changed nothing, such as a bad answer.
+    Warning(Text),
+    /// The last one: how the task ended, `None` if it was set aside, or why it could not go on.
+    Over(Result<Option<Status>, Fault>),
+}
+
+pub(crate) struct Environment {
+    pub home: PathBuf,
+    pub lang: Lang,
+    pub desktop: Arc<dyn Desktop>,
+    /// Trips when the task is stopped, and when it is over.
+    pub stop: Stop,
+    pub tell: Box<dyn Fn(News) + Send + Sync>,
+}
+
+impl Environment {
+    pub fn catalogue(&self, unrecorded: &mut Unrecorded) -> Arc<Catalogue> {
+        unrecorded.catalogue(Instant::now(), || self.desktop.catalogue())
+    }
+}

@@ -1,0 +1,44 @@
+//! What the supervisor asks of the four actors that call a port.
+
+use ploy_runtime::model::Prompt;
+use ploy_runtime::screen::settle::Expectation;
+use ploy_runtime::screen::{Handle, Look};
+use ploy_runtime::web::Clearance;
+
+use super::gate::Permit;
+
+pub enum Job {
+    Model(ModelJob),
+    Observer(ObserverJob),
+    Executor(ExecutorJob),
+    Browser(BrowserJob),
+}
+
+pub enum ModelJob {
+    Prepare,
+    Reply(Box<Prompt>),
+}
+
+pub enum ObserverJob {
+    CheckDesktop,
+    /// With an expectation, it first waits for an action's effect.
+    Look(Look, Option<Box<Expectation>>),
+    Read {
+        element: Handle,
+        from: u32,
+    },
+}
+
+pub enum ExecutorJob {
+    FindApp(String),
+    Perform(Permit),
+}
+
+pub enum BrowserJob {
+    /// Read again a page that the gate has already let in.
+    Look {
+        url: String,
+        clearance: Clearance,
+    },
+    Perform(Permit),
+}
