@@ -12,7 +12,7 @@ use ploy_runtime::text::{Fault, Lang, Text};
 use crate::protocol::Unrecorded;
 
 /// What a task tells its front end.
-pub enum News {
+pub enum Notification {
     /// A step that is now in the journal.
     Step(Step),
     Progress(Progress),
@@ -28,7 +28,7 @@ pub(crate) struct Environment {
     pub desktop: Arc<dyn Desktop>,
     /// Trips when the task is stopped, and when it is over.
     pub stop: Stop,
-    pub tell: Box<dyn Fn(News) + Send + Sync>,
+    pub tell: Box<dyn Fn(Notification) + Send + Sync>,
 }
 
 impl Environment {

@@ -6,7 +6,7 @@ use ploy_ports::{Model, Surroundings};
 use ploy_runtime::event::Reply;
 use ploy_runtime::text::Fault;
 
-use crate::environment::{Environment, News};
+use crate::environment::{Environment, Notification};
 use crate::protocol::{ModelJob, Unrecorded};
 use crate::worker::Worker;
 
@@ -17,7 +17,7 @@ impl Worker for ModelWorker {
 
     fn work(&mut self, job: ModelJob, env: &Environment, lent: &mut Unrecorded) -> Result<Reply, Fault> {
         let Environment { stop, tell, .. } = env;
-        let progress = &|progress| tell(News::Progress(progress));
+        let progress = &|progress| tell(Notification::Progress(progress));
         let ModelJob::Reply(prompt) = job else {
             return self.0.prepare(progress, stop).map(Reply::ModelReady);
         };

@@ -1,4 +1,4 @@
-//! What a front end uses: start a task, follow its news, and answer its cards.
+//! What a front end uses: start a task, follow its notifications, and answer its cards.
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
@@ -18,7 +18,7 @@ use ploy_runtime::text::{Fault, Lang};
 use ractor::{Actor, ActorRef};
 
 use crate::environment::Environment;
-pub use crate::environment::News;
+pub use crate::environment::Notification;
 use crate::protocol::{Supervisor, ToSupervisor, Unrecorded};
 use crate::settings::Settings;
 use crate::stopper::Stopper;
@@ -26,7 +26,7 @@ use crate::supervisor::{Config, SupervisorActor};
 
 pub const PLATFORM: Platform = if cfg!(target_os = "macos") { Platform::MacOs } else { Platform::Linux };
 
-pub enum Opening {
+pub enum Start {
     New {
         request: String,
         /// Overrides the routing.
@@ -37,18 +37,18 @@ pub enum Opening {
     Resume(TaskId),
 }
 
-pub struct Order {
-    pub opening: Opening,
+pub struct TaskSpec {
+    pub start: Start,
     pub driver: Driver,
     /// Overrides the settings. A resumed task keeps the mode that it had.
     pub approvals: Option<Approvals>,
     pub lang: Lang,
 }
 
-/// The parts that a task runs on.
-pub struct Parts {
+/// What a task runs on.
+pub struct Resources {
     pub home: PathBuf,
-    /// From the [`Seat`](crate::control::Seat), which the caller keeps until the task is over.
+    /// From the [`RunLock`](crate::control::RunLock), which the caller keeps until the task is over.
     pub journal: Arc<Journal>,
     pub desktop: Arc<dyn Desktop>,
     pub model: Box<dyn Model>,
@@ -56,41 +56,41 @@ pub struct Parts {
     pub stopper: Stopper,
 }
 
-pub struct Running {
+pub struct TaskHandle {
     pub task: TaskId,
     /// What a resumed task had already recorded.
     pub earlier: Vec<Step>,
     supervisor: ActorRef<ToSupervisor>,
 }
 
-impl Running {
+impl TaskHandle {
     /// Starts the actors on the current multi-threaded Tokio runtime. `tell` is called from any thread.
     pub async fn start(
-        order: Order,
-        parts: Parts,
-        tell: impl Fn(News) + Send + Sync + 'static,
+        spec: TaskSpec,
+        resources: Resources,
+        tell: impl Fn(Notification) + Send + Sync + 'static,
     ) -> Result<Self, Fault> {
-        let Order { opening, driver, mut approvals, lang } = order;
-        let Parts { home, journal, desktop, model, browser, stopper } = parts;
+        let TaskSpec { start, driver, mut approvals, lang } = spec;
+        let Resources { home, journal, desktop, model, browser, stopper } = resources;
         let settings = Settings::load(&home)?;
         let stop = stopper.token().child_token();
         let env = Arc::new(Environment { home, lang, desktop, stop, tell: Box::new(tell) });
         let mut unrecorded = Unrecorded::default();
         unrecorded.secrets = Vault::new(random());
 
-        let mut conversation = match opening {
-            Opening::New { after: None, .. } => Vec::new(),
-            Opening::New { after: Some(task), .. } => journal.conversation(task)?,
-            Opening::Resume(task) => journal.reopen(task, |records| check_resumable(task, records))?,
+        let mut conversation = match start {
+            Start::New { after: None, .. } => Vec::new(),
+            Start::New { after: Some(task), .. } => journal.conversation(task)?,
+            Start::Resume(task) => journal.reopen(task, |records| check_resumable(task, records))?,
         };
         let state = State::fold(conversation.iter().flat_map(|record| &record.steps));
-        let (task, earlier, input) = match opening {
-            Opening::Resume(task) => {
+        let (task, earlier, input) = match start {
+            Start::Resume(task) => {
                 approvals = Some(state.rules().approvals);
                 let earlier = conversation.pop().map(|record| record.steps).unwrap_or_default();
                 (task, earlier, Input::Resumed { driver, rules: settings.rules_under(approvals) })
             }
-            Opening::New { mut request, mode, .. } => {
+            Start::New { mut request, mode, .. } => {
                 let [_, _, id @ ..] = random().to_be_bytes();
                 let task = TaskId(id);
                 unrecorded.secrets.conceal_all([&mut request]);

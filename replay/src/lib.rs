@@ -4,12 +4,12 @@
 //! what was stored. Nothing here has a model, a display or a network to reach.
 
 mod difference;
-mod moment;
+mod snapshot;
 mod task;
 mod timeline;
 mod what_if;
 
 pub use self::difference::{Difference, Field};
-pub use self::moment::Moment;
+pub use self::snapshot::Snapshot;
 pub use self::task::Replay;
-pub use self::timeline::{Entry, Party, seconds, tell};
+pub use self::timeline::{Entry, Party, describe_event, seconds};

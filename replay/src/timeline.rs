@@ -43,7 +43,7 @@ impl Entry<'_> {
         let is_noise = |event: &&Event| {
             matches!(event, Event::Shown { .. } | Event::PageShown { .. } | Event::Instructed(_))
         };
-        self.step.events.iter().filter(|event| !is_noise(event)).map(tell).collect()
+        self.step.events.iter().filter(|event| !is_noise(event)).map(describe_event).collect()
     }
 }
 
@@ -78,12 +78,12 @@ fn quoted(words: &str) -> String {
 }
 
 /// Any event, as one line.
-pub fn tell(event: &Event) -> Text {
+pub fn describe_event(event: &Event) -> Text {
     let Text { en, pt } = match event {
         Event::Received(input) => tell_input(input),
         Event::TaskStarted(route) => route.describe(),
         Event::Instructed(_) => text!("The model gets its instructions", "O modelo recebe as instruções"),
-        Event::Awaiting(_, need) => text!("Waits for {it}", "Espera {it}", it = tell_need(need)),
+        Event::Awaiting(_, need) => text!("Waits for {it}", "Espera {it}", it = describe_need(need)),
         Event::CallTaken { id, call } => {
             let (id, call) =
                 (id.0, call.as_ref().map(|call| format!("{} {}", call.name(), call.arguments())));
@@ -192,7 +192,7 @@ fn rule(verdict: &Verdict) -> Text {
     }
 }
 
-pub(crate) fn tell_need(need: &Need) -> Text {
+pub(crate) fn describe_need(need: &Need) -> Text {
     match need {
         Need::Desktop => text!("the desktop", "pelo ambiente de trabalho"),
         Need::Model => text!("the model to be ready", "que o modelo esteja pronto"),

@@ -6,8 +6,8 @@ use std::sync::{Arc, mpsc};
 use ploy_actors::Stopper;
 use ploy_actors::home::Home;
 use ploy_actors::rerun::Rerun;
-use ploy_actors::task::{News, Order};
-use ploy_app::{Host, Leaving, ModelEntry};
+use ploy_actors::task::{Notification, TaskSpec};
+use ploy_app::{Exit, Host, ModelEntry};
 use ploy_candle::{Embedded, Entry};
 use ploy_ports::{Desktop, Progress, Stop};
 use ploy_runtime::event::Driver;
@@ -23,8 +23,8 @@ const LINK_OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-op
 pub fn open() -> Result<ExitCode, Fault> {
     let windows = Context::new().windows();
     let quit = Stopper::default();
-    let host = ThisProgram { signals: session::runtime(&quit)?, quit };
-    if ploy_app::run(Home::locate()?.path(), Arc::new(host), &windows)? == Leaving::ToReopen {
+    let host = CliHost { signals: session::runtime(&quit)?, quit };
+    if ploy_app::run(Home::locate()?.path(), Arc::new(host), &windows)? == Exit::Relaunch {
         start_again()?;
     }
     Ok(ExitCode::SUCCESS)
@@ -43,12 +43,12 @@ fn start_again() -> Result<(), Fault> {
     })
 }
 
-struct ThisProgram {
+struct CliHost {
     signals: Runtime,
     quit: Stopper,
 }
 
-impl Host for ThisProgram {
+impl Host for CliHost {
     fn lang(&self) -> Option<Lang> {
         chosen_lang()
     }
@@ -57,8 +57,8 @@ impl Host for ThisProgram {
         Context { lang: chosen_lang().unwrap_or_default() }.desktop()
     }
 
-    fn run(&self, order: Order, tag: String) -> Result<bool, Fault> {
-        let model = match &order.driver {
+    fn run(&self, spec: TaskSpec, tag: String) -> Result<bool, Fault> {
+        let model = match &spec.driver {
             Driver::Model { choice, served_name, vision } => {
                 session::model(choice, served_name.clone(), *vision)?
             }
@@ -73,11 +73,11 @@ impl Host for ThisProgram {
         let mut session = Session::in_app(tag)?;
         let (over, is_over) = mpsc::channel();
         let tell = move |news| {
-            if let News::Over(_) = news {
+            if let Notification::Over(_) = news {
                 over.send(()).ok();
             }
         };
-        let task = session.start(&Context { lang: order.lang }, order, model, tell)?;
+        let task = session.start(&Context { lang: spec.lang }, spec, model, tell)?;
         Ok(task.is_some() && is_over.recv().is_ok())
     }
 

@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use ploy_actors::Stopper;
-use ploy_actors::control::{Relay, Seat, Sources, expire};
+use ploy_actors::control::RunLock;
+use ploy_actors::history::expire;
 use ploy_actors::home::Home;
+use ploy_actors::relay::{PreviewSources, Relay};
 use ploy_actors::settings::Settings;
-use ploy_actors::task::{News, Order, Parts, Running};
+use ploy_actors::task::{Notification, Resources, TaskHandle, TaskSpec};
 use ploy_candle::Embedded;
 use ploy_endpoint::Endpoint;
 use ploy_ports::Model;
@@ -61,8 +63,8 @@ pub fn runtime(stopper: &Stopper) -> Result<Runtime, Fault> {
 pub struct Session {
     runtime: Option<Runtime>,
     pub stopper: Stopper,
-    seat: Option<Seat>,
-    /// After the seat, so that the journal is in order by the time the app hears that the task has gone.
+    lock: Option<RunLock>,
+    /// After the lock, so that the journal is in order by the time the app hears that the task has gone.
     relay: Option<Relay>,
     /// The app's name for the task, if the app started it.
     tag: Option<String>,
@@ -72,23 +74,23 @@ impl Session {
     /// From here on SIGINT, SIGTERM and SIGHUP stop the task.
     pub fn new() -> Result<Self, Fault> {
         let stopper = Stopper::default();
-        Ok(Self { runtime: Some(runtime(&stopper)?), stopper, seat: None, relay: None, tag: None })
+        Ok(Self { runtime: Some(runtime(&stopper)?), stopper, lock: None, relay: None, tag: None })
     }
 
     /// A signal quits the app and doesn't stop its task, which then waits to be resumed.
     pub fn in_app(tag: String) -> Result<Self, Fault> {
         let (runtime, stopper) = (Some(runtime(&Stopper::default())?), Stopper::default());
-        Ok(Self { runtime, stopper, seat: None, relay: None, tag: Some(tag) })
+        Ok(Self { runtime, stopper, lock: None, relay: None, tag: Some(tag) })
     }
 
     /// Waits for its turn and starts the task, or gives `None` if it is stopped while it waits.
     pub fn start(
         &mut self,
         context: &Context,
-        order: Order,
+        spec: TaskSpec,
         model: Box<dyn Model>,
-        tell: impl Fn(News) + Send + Sync + 'static,
-    ) -> Result<Option<Running>, Fault> {
+        tell: impl Fn(Notification) + Send + Sync + 'static,
+    ) -> Result<Option<TaskHandle>, Fault> {
         let home = Home::locate()?.path().to_owned();
         // Bad settings are reported before any wait.
         Settings::load(&home)?;
@@ -99,22 +101,31 @@ impl Session {
             ));
         };
         let (desktop, browser) = (context.desktop(), context.browser());
-        let sources = Sources { desktop: desktop.clone(), camera: browser.camera() };
-        let relay = Relay::open(&home, &order.opening, self.tag.clone(), self.stopper.clone(), sources);
+        let sources = PreviewSources { desktop: desktop.clone(), camera: browser.camera() };
+        let relay = Relay::open(&home, &spec.start, self.tag.clone(), self.stopper.clone(), sources);
         let relay = &*self.relay.insert(relay);
         let stopper = self.stopper.clone();
         let on_stop = move || stopper.stop(StopCause::Command);
-        self.seat = Seat::take(&home, on_wait, on_stop, self.stopper.token())?;
-        let (Some(seat), Some(runtime)) = (&self.seat, &self.runtime) else { return Ok(None) };
+        self.lock = RunLock::acquire(&home, on_wait, on_stop, self.stopper.token())?;
+        let (Some(lock), Some(runtime)) = (&self.lock, &self.runtime) else { return Ok(None) };
         expire(&home).unwrap_or_else(|fault| context.warn(&fault.0));
-        let parts =
-            Parts { home, journal: seat.journal(), desktop, model, browser, stopper: self.stopper.clone() };
+        let resources = Resources {
+            home,
+            journal: lock.journal(),
+            desktop,
+            model,
+            browser,
+            stopper: self.stopper.clone(),
+        };
         let app = relay.clone();
         let tell = move |news| {
             app.tell(&news);
             tell(news);
         };
-        runtime.block_on(Running::start(order, parts, tell)).inspect(|task| relay.attach(task)).map(Some)
+        runtime
+            .block_on(TaskHandle::start(spec, resources, tell))
+            .inspect(|task| relay.attach(task))
+            .map(Some)
     }
 }
 

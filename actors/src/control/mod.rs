@@ -4,12 +4,8 @@
 //! those with lower numbers have closed theirs. The system closes a killed process's socket, so it
 //! blocks nobody, and waiting is a blocking read.
 
-mod line;
-mod lookout;
-mod place;
-mod relay;
-mod retention;
-mod shots;
+mod entry;
+mod sockets;
 #[cfg(test)]
 mod tests;
 
@@ -17,31 +13,27 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use ploy_journal::{Journal, TaskRecord};
+use ploy_journal::Journal;
 use ploy_ports::Stop;
 use ploy_runtime::fault;
-use ploy_runtime::ids::TaskId;
 use ploy_runtime::text::Fault;
 
-use self::line::Line;
-pub use self::lookout::{Lookout, Remote};
-use self::place::Place;
-pub use self::relay::{Arrival, Command, Relay, Report};
-pub use self::retention::expire;
-pub use self::shots::{Eye, Sources, data_url};
+use self::entry::QueueEntry;
+pub use self::entry::Stopped;
+pub(crate) use self::sockets::Sockets;
 
 /// The right to run a task, which one process has at a time. Dropping it lets the next one in.
-pub struct Seat {
+pub struct RunLock {
     journal: Arc<Journal>,
-    _place: Place,
+    _entry: QueueEntry,
 }
 
-impl Seat {
+impl RunLock {
     /// Waits for this process's turn, first come first served, or gives `None` if it is stopped meanwhile.
     ///
     /// `on_wait` is called if another process is ahead. `on_stop` is called for `ploy stop`, from another
-    /// thread, while queued or seated.
-    pub fn take(
+    /// thread, whether this process still waits or has the lock.
+    pub fn acquire(
         home: &Path,
         on_wait: impl FnOnce(),
         on_stop: impl Fn() + Send + Sync + 'static,
@@ -54,17 +46,17 @@ impl Seat {
             leave_on_stop.cancel();
         };
         let queue = || {
-            let (listener, path, ahead) = Line::open(home)?.join()?;
-            let place = Place::keep(listener, path, on_stop)?;
+            let (listener, path, ahead) = Sockets::open(home)?.join()?;
+            let entry = QueueEntry::hold(listener, path, on_stop)?;
             if ahead.is_empty() {
-                return Ok(Some(place));
+                return Ok(Some(entry));
             }
             on_wait();
-            ahead.into_iter().try_for_each(|other| place::wait_for(other, &leave))?;
-            Ok(Some(place).filter(|_| !leave.is_cancelled()))
+            ahead.into_iter().try_for_each(|other| entry::wait_for(other, &leave))?;
+            Ok(Some(entry).filter(|_| !leave.is_cancelled()))
         };
-        let place = queue().map_err(|error| unusable(home, &error))?;
-        Ok(place.map(|place| Self { journal: Arc::new(Journal::new(home)), _place: place }))
+        let entry = queue().map_err(|error| unusable(home, &error))?;
+        Ok(entry.map(|entry| Self { journal: Arc::new(Journal::new(home)), _entry: entry }))
     }
 
     pub fn journal(&self) -> Arc<Journal> {
@@ -72,7 +64,7 @@ impl Seat {
     }
 }
 
-impl Drop for Seat {
+impl Drop for RunLock {
     fn drop(&mut self) {
         if let Err(fault) = self.journal.checkpoint() {
             tracing::warn!("the task stays in its write-ahead log: {fault}");
@@ -80,33 +72,18 @@ impl Drop for Seat {
     }
 }
 
-/// What came of [`stop_all`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Stopped {
-    pub confirmed: usize,
-    /// Processes that didn't answer, being suspended perhaps. They stop as soon as they go on.
-    pub silent: usize,
-}
-
 /// Stops every task, queued ones too.
 pub fn stop_all(home: &Path) -> Result<Stopped, Fault> {
-    let everyone = Line::open(home).and_then(|line| line.everyone());
-    Ok(place::stop(everyone.map_err(|error| unusable(home, &error))?))
+    let everyone = Sockets::open(home).and_then(|line| line.everyone());
+    Ok(entry::stop(everyone.map_err(|error| unusable(home, &error))?))
 }
 
 /// Whether the desktop app is open, and so shows every task's cards.
 pub fn app_is_open(home: &Path) -> bool {
-    Line::call_app(home).is_ok()
+    Sockets::connect_to_app(home).is_ok()
 }
 
-/// The task with this id, unique prefix or `last`, and every task of its conversation in order.
-pub fn conversation(home: &Path, task: &str) -> Result<(TaskId, Vec<TaskRecord>), Fault> {
-    let locked = Journal::new(home).lock()?;
-    let task = locked.resolve(task)?;
-    Ok((task, locked.whole_conversation(task)?))
-}
-
-fn unusable(home: &Path, error: &io::Error) -> Fault {
+pub(crate) fn unusable(home: &Path, error: &io::Error) -> Fault {
     let home = home.display();
     match error.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => fault!(

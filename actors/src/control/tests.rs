@@ -13,8 +13,8 @@ fn queue(home: &Path, name: &'static str, stop: Stop, news: &Sender<String>) -> 
     let say = move |what: &str| _ = news.send(format!("{name} {what}"));
     thread::spawn(move || {
         let say_too = say.clone();
-        let seat = Seat::take(&home, || say("waits"), move || say_too("hears stop"), &stop).unwrap();
-        say(if seat.is_some() { "sits" } else { "gives up" });
+        let lock = RunLock::acquire(&home, || say("waits"), move || say_too("hears stop"), &stop).unwrap();
+        say(if lock.is_some() { "runs" } else { "gives up" });
         left.recv().ok();
     });
     leave
@@ -34,19 +34,19 @@ fn turns_come_in_order_of_arrival_even_when_someone_in_between_gives_up() {
     for (name, stop) in [("a", Stop::new()), ("b", impatient.clone()), ("c", Stop::new()), ("d", Stop::new())]
     {
         people.push(queue(&home, name, stop, &sender));
-        assert_eq!(next(&news), if name == "a" { "a sits".into() } else { format!("{name} waits") });
+        assert_eq!(next(&news), if name == "a" { "a runs".into() } else { format!("{name} waits") });
     }
     impatient.cancel();
     assert_eq!(next(&news), "b gives up");
     assert!(news.recv_timeout(Duration::from_millis(50)).is_err());
     drop(people.remove(0));
-    assert_eq!(next(&news), "c sits");
+    assert_eq!(next(&news), "c runs");
     drop(people.remove(1));
-    assert_eq!(next(&news), "d sits");
+    assert_eq!(next(&news), "d runs");
 }
 
 #[test]
-fn a_stop_reaches_the_queued_and_the_seated_and_nobody_moves_up() {
+fn a_stop_reaches_the_queued_and_the_running_and_nobody_moves_up() {
     let home = tempfile::tempdir().unwrap();
     assert_eq!(stop_all(home.path()), Ok(Stopped::default()));
     let (sender, news) = mpsc::channel();
@@ -63,9 +63,9 @@ fn a_socket_that_was_left_behind_blocks_nobody_and_only_the_owner_can_reach_the_
     stop_all(home.path()).unwrap();
     let folder = home.path().join("control");
     drop(UnixListener::bind(folder.join("7")).unwrap());
-    let seat = Seat::take(home.path(), || {}, || {}, &Stop::new()).unwrap();
+    let lock = RunLock::acquire(home.path(), || {}, || {}, &Stop::new()).unwrap();
     let sockets: Vec<_> = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(seat.is_some() && sockets.contains(&folder.join("8")));
+    assert!(lock.is_some() && sockets.contains(&folder.join("8")));
     for path in [&folder, &folder.join("8")] {
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0);
     }

@@ -12,7 +12,7 @@ use ploy_runtime::text::Fault;
 use ractor::{Actor, ActorProcessingErr, ActorRef};
 use tokio::task::JoinSet;
 
-use crate::environment::{Environment, News};
+use crate::environment::{Environment, Notification};
 use crate::protocol::{FromGate, Gate, GateIo, ToGate, ToSupervisor};
 use crate::settings::Settings;
 
@@ -80,7 +80,7 @@ impl GateIo for Io {
     }
 
     fn warn(&mut self, Fault(text): Fault) {
-        (self.env.tell)(News::Warning(text));
+        (self.env.tell)(Notification::Warning(text));
     }
 
     fn carry_out(&mut self, card: &Card, id: &str) -> Result<(), Fault> {

@@ -23,7 +23,7 @@ use ploy_runtime::text::{Fault, Lang, Text};
 use ploy_runtime::tools::Call;
 
 use self::script::Move;
-use crate::task::{Opening, Order};
+use crate::task::{Start, TaskSpec};
 
 pub struct Rerun {
     original: Original,
@@ -61,9 +61,9 @@ impl Rerun {
     }
 
     /// It starts a conversation of its own, so that no grant or shown link of the first run holds.
-    pub fn order(&self, approvals: Option<Approvals>, lang: Lang) -> Order {
-        let opening = Opening::New { request: self.request.clone(), mode: Some(self.mode), after: None };
-        Order { opening, driver: Driver::Rerun(self.original), approvals, lang }
+    pub fn spec(&self, approvals: Option<Approvals>, lang: Lang) -> TaskSpec {
+        let start = Start::New { request: self.request.clone(), mode: Some(self.mode), after: None };
+        TaskSpec { start, driver: Driver::Rerun(self.original), approvals, lang }
     }
 
     /// The next call, or `None` once every move is made. It follows from the prompt alone.

@@ -22,7 +22,7 @@ use ractor::{Actor, ActorProcessingErr, ActorRef, SupervisionEvent};
 use self::children::Children;
 use self::escape::EscapeListener;
 use self::panel::PanelState;
-use crate::environment::{Environment, News};
+use crate::environment::{Environment, Notification};
 use crate::protocol::{Job, Log, Supervisor, SupervisorIo, ToGate, ToSupervisor, Unrecorded};
 use crate::settings::Settings;
 use crate::stopper::Stopper;
@@ -133,7 +133,7 @@ impl SupervisorIo for Io {
     fn publish(&mut self, step: Step, state: &State) {
         self.escape.arm(state.stops_on_escape());
         self.panel.follow(&step, &self.config.env, &self.config.stopper);
-        (self.config.env.tell)(News::Step(step));
+        (self.config.env.tell)(Notification::Step(step));
     }
 
     fn assign(&mut self, ticket: Ticket, job: Job, lent: Unrecorded) {
@@ -147,7 +147,7 @@ impl SupervisorIo for Io {
     fn finish(&mut self, ending: Result<Option<Status>, Fault>) {
         (self.has_finished, self.panel) = (true, PanelState::Opened(None));
         self.config.env.stop.cancel();
-        (self.config.env.tell)(News::Over(ending));
+        (self.config.env.tell)(Notification::Over(ending));
     }
 }
 

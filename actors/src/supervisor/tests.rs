@@ -18,7 +18,7 @@ use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect, RunningApp,
 use ploy_runtime::text::{Fault, Lang, Text};
 use ploy_runtime::tools::RawCall;
 
-use crate::task::{News, Opening, Order, Parts, Running};
+use crate::task::{Notification, Resources, Start, TaskHandle, TaskSpec};
 
 const OBSERVE: (&str, &str) = ("observe", "{}");
 const PRESS: (&str, &str) = ("press_keys", r#"{"keys": "F5"}"#);
@@ -154,7 +154,7 @@ impl Model for Script {
 
 struct Trial {
     world: Arc<World>,
-    running: Running,
+    running: TaskHandle,
     events: mpsc::Receiver<Event>,
     _runtime: tokio::runtime::Runtime,
     _home: tempfile::TempDir,
@@ -163,13 +163,13 @@ struct Trial {
 impl Trial {
     fn start(world: World, script: &'static [(&str, &str)]) -> Self {
         let (world, home) = (Arc::new(world), tempfile::tempdir().unwrap());
-        let order = Order {
-            opening: Opening::New { request: "go".into(), mode: Some(Mode::Both), after: None },
+        let spec = TaskSpec {
+            start: Start::New { request: "go".into(), mode: Some(Mode::Both), after: None },
             driver: Driver::Model { choice: String::new(), served_name: None, vision: false },
             approvals: Some(Approvals::Autonomous),
             lang: Lang::En,
         };
-        let parts = Parts {
+        let resources = Resources {
             home: home.path().to_owned(),
             journal: Arc::new(Journal::new(home.path())),
             desktop: world.clone(),
@@ -179,12 +179,12 @@ impl Trial {
         };
         let (sender, events) = mpsc::channel();
         let tell = move |news| {
-            if let News::Step(step) = news {
+            if let Notification::Step(step) = news {
                 step.events.into_iter().for_each(|event| drop(sender.send(event)));
             }
         };
         let runtime = tokio::runtime::Runtime::new().unwrap();
-        let running = runtime.block_on(Running::start(order, parts, tell)).unwrap();
+        let running = runtime.block_on(TaskHandle::start(spec, resources, tell)).unwrap();
         Self { world, running, events, _runtime: runtime, _home: home }
     }
 

@@ -221,12 +221,12 @@ fn steps_that_make_no_sense_are_still_replayed_and_shown() {
         let replay = ploy_replay::Replay::new(vec![record], task).unwrap();
         differing += usize::from(replay.first_difference().inspect(|it| drop(it.field())).is_some());
         replay.timeline().iter().for_each(|entry| drop(entry.lines()));
-        let moment = replay.moment(1 + draw(&mut seed, count) as usize).unwrap();
+        let snapshot = replay.snapshot(1 + draw(&mut seed, count) as usize).unwrap();
         drop((
-            moment.state(),
-            moment.observation(),
-            moment.diff(),
-            moment.prompt(),
+            snapshot.state(),
+            snapshot.observation(),
+            snapshot.diff(),
+            snapshot.prompt(),
             replay.steps_of_events(),
         ));
     }

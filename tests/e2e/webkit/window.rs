@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use ploy_actors::task::{Opening, Order};
+use ploy_actors::task::{Start, TaskSpec};
 use ploy_app::{Host, ModelEntry};
 use ploy_ports::{Pixels, Progress, Stop, USER_AGENT, Window, WindowNews, Windows};
 use ploy_runtime::act::{Act, Performed};
@@ -114,8 +114,8 @@ impl Host for Onlooker {
         Arc::new(NoAccess)
     }
 
-    fn run(&self, order: Order, _: String) -> Result<bool, Fault> {
-        if let Opening::New { request, .. } = order.opening {
+    fn run(&self, spec: TaskSpec, _: String) -> Result<bool, Fault> {
+        if let Start::New { request, .. } = spec.start {
             self.asked.send(request).unwrap();
         }
         Ok(false)

@@ -25,7 +25,7 @@ const sidePanel = h("aside", { class: "side", hidden: true }, h("div", { class: 
 /** @param {SideTab | null} tab */
 function showSide(tab) {
   side.tab = tab;
-  ask("watch", { eye: tab === "browser" ? "Browser" : tab === "sees" ? "Screen" : null });
+  ask("watch", { preview: tab === "browser" ? "Browser" : tab === "sees" ? "Screen" : null });
   draw();
 }
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::thread;
 
-use ploy_actors::control::{Command, Eye, data_url};
+use ploy_actors::relay::{Command, Preview, data_url};
 use ploy_actors::rerun::Rerun;
 use ploy_actors::settings::{Change, Settings, SettingsFile};
-use ploy_actors::task::{Opening, Order, check_resumable};
+use ploy_actors::task::{Start, TaskSpec, check_resumable};
 use ploy_runtime::card::{Answer, MAX_MESSAGE_CHARS};
 use ploy_runtime::event::{Driver, Event};
 use ploy_runtime::fault;
@@ -19,9 +19,11 @@ use ploy_runtime::words::{clip, one_line};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::app::{App, Happening};
-use crate::library::MAX_TITLE_CHARS;
-use crate::{Leaving, export, markdown, moment};
+use crate::app::App;
+use crate::conversations::MAX_TITLE_CHARS;
+use crate::host::Exit;
+use crate::message::Message;
+use crate::{export, markdown, moment};
 
 #[derive(Deserialize)]
 struct Envelope {
@@ -78,7 +80,7 @@ enum Ask {
         picture: bool,
     },
     Watch {
-        eye: Option<Eye>,
+        preview: Option<Preview>,
     },
     Set {
         key: String,
@@ -116,23 +118,23 @@ impl App {
             Ask::Hello => {
                 self.sent = Some(Default::default());
                 self.watch(None);
-                self.library.search.clear();
-                self.library.open = self.live.values().next().map(|live| live.key.clone());
+                self.conversations.search.clear();
+                self.conversations.open = self.live.values().next().map(|live| live.key.clone());
                 self.refresh();
             }
             Ask::Refresh => self.refresh(),
             Ask::Open { key } => {
-                (self.library.open, self.catalogue) = (key, None);
+                (self.conversations.open, self.catalogue) = (key, None);
                 self.refresh();
             }
-            Ask::Search { words } => self.library.search = words,
+            Ask::Search { words } => self.conversations.search = words,
             Ask::Rename { key, title } => {
                 let title = clip(&one_line(&title), MAX_TITLE_CHARS);
-                self.library.journal.lock()?.rename(id(&key)?, title.trim())?;
+                self.conversations.journal.lock()?.rename(id(&key)?, title.trim())?;
                 self.refresh();
             }
             Ask::Forget { key } => {
-                self.library.journal.lock()?.forget(id(&key)?)?;
+                self.conversations.journal.lock()?.forget(id(&key)?)?;
                 self.shots.retain(|_, (shown, _)| *shown != key);
                 self.refresh();
             }
@@ -140,24 +142,27 @@ impl App {
             Ask::Submit { request, mode } => self.submit(request.trim().to_owned(), mode)?,
             Ask::Resume { task } => self.resume(id(&task)?)?,
             Ask::Rerun { task } => {
-                let order = Rerun::load(&self.home, id(&task)?)?.order(None, self.lang);
-                self.library.open = Some(self.start(order, String::new()));
+                let spec = Rerun::load(&self.home, id(&task)?)?.spec(None, self.lang);
+                self.conversations.open = Some(self.start(spec, String::new()));
             }
             Ask::Export { task } => {
-                return Ok(export::save(&self.library.journal, id(&task)?)?.to_string_lossy().into());
+                return Ok(export::save(&self.conversations.journal, id(&task)?)?.to_string_lossy().into());
             }
             Ask::Answer { task, card, answer } => {
                 let live = self.live.values().find(|live| live.id() == task).ok_or_else(gone)?;
-                live.remote.send(&Command::Answer(card, answer));
+                live.connection.send(&Command::Answer(card, answer));
             }
             Ask::Stop => {
                 // The last in the queue first, so that none gets its turn meanwhile.
-                let here =
-                    self.live.values().rev().filter(|live| Some(&live.key) == self.library.open.as_ref());
-                here.for_each(|live| live.remote.send(&Command::Stop));
+                let here = self
+                    .live
+                    .values()
+                    .rev()
+                    .filter(|live| Some(&live.key) == self.conversations.open.as_ref());
+                here.for_each(|live| live.connection.send(&Command::Stop));
             }
             Ask::Moment { task, call, picture } => return self.moment(id(&task)?, call, picture),
-            Ask::Watch { eye } => self.watch(eye),
+            Ask::Watch { preview } => self.watch(preview),
             Ask::Set { key, value } => {
                 SettingsFile::apply(&self.home, &Change::new(&key, &value)?)?;
                 self.refresh();
@@ -174,11 +179,11 @@ impl App {
                     "Há uma tarefa em curso. Reabre o Ploy quando ela terminar."
                 ));
             }
-            Ask::Reopen => self.leaving = Some(Leaving::ToReopen),
+            Ask::Reopen => self.exit = Some(Exit::Relaunch),
             Ask::Download { model } => {
-                self.setup.start_download(model, Arc::clone(&self.host), self.sender.clone())
+                self.settings.start_download(model, Arc::clone(&self.host), self.sender.clone())
             }
-            Ask::PauseDownload => self.setup.pause_download(),
+            Ask::PauseDownload => self.settings.pause_download(),
             Ask::OpenLink { url } => {
                 let url = markdown::web_address(&url)
                     .ok_or_else(|| fault!("That is not a web address.", "Isso não é um endereço da web."))?;
@@ -192,7 +197,7 @@ impl App {
     fn preview(&mut self, request: &str) -> Value {
         let request = clip(request, MAX_MESSAGE_CHARS);
         let catalogue = self.catalogue.get_or_insert_with(|| self.host.desktop().catalogue());
-        let opening = self.library.records().last().and_then(|record| record.steps.first());
+        let opening = self.conversations.records().last().and_then(|record| record.steps.first());
         let last = opening.iter().flat_map(|step| &step.events).find_map(|event| match event {
             Event::TaskStarted(route) => Some(route.mode),
             _ => None,
@@ -209,49 +214,49 @@ impl App {
             ));
         }
         let Settings { model, model_name, .. } = Settings::load(&self.home)?;
-        let after = self.library.open.as_deref().and_then(TaskId::parse);
-        let order = Order {
+        let after = self.conversations.open.as_deref().and_then(TaskId::parse);
+        let spec = TaskSpec {
             lang: self.host.lang().unwrap_or_else(|| language(&request, self.lang)),
-            opening: Opening::New { request: request.clone(), mode, after },
+            start: Start::New { request: request.clone(), mode, after },
             driver: Driver::Model { choice: model, served_name: model_name, vision: false },
             approvals: None,
         };
-        let tag = self.start(order, request);
+        let tag = self.start(spec, request);
         if after.is_none() {
-            self.library.open = Some(tag);
+            self.conversations.open = Some(tag);
         }
         Ok(())
     }
 
     fn resume(&mut self, task: TaskId) -> Result<(), Fault> {
-        let conversation = self.library.journal.conversation(task)?;
+        let conversation = self.conversations.journal.conversation(task)?;
         check_resumable(task, &conversation)?;
         let state = State::fold(conversation.iter().flat_map(|record| &record.steps));
         let (driver, submission) = state.driver().cloned().zip(state.submission()).ok_or_else(gone)?;
-        let order = Order { opening: Opening::Resume(task), driver, approvals: None, lang: submission.lang };
-        self.start(order, String::new());
+        let spec = TaskSpec { start: Start::Resume(task), driver, approvals: None, lang: submission.lang };
+        self.start(spec, String::new());
         Ok(())
     }
 
     /// Gives the task's tag. `request` goes back in the request box if the task never starts.
-    fn start(&mut self, order: Order, request: String) -> String {
+    fn start(&mut self, spec: TaskSpec, request: String) -> String {
         self.started += 1;
         let tag = format!("own-{}", self.started);
         let (host, sender, own_tag) = (Arc::clone(&self.host), self.sender.clone(), tag.clone());
         thread::spawn(move || {
-            let result = host.run(order, own_tag.clone());
-            sender.send(Happening::Finished { tag: own_tag, request, result }).ok();
+            let result = host.run(spec, own_tag.clone());
+            sender.send(Message::Finished { tag: own_tag, request, result }).ok();
         });
         tag
     }
 
     fn moment(&self, task: TaskId, call: CallId, with_picture: bool) -> Result<Value, Fault> {
         let live = self.live.values().find(|live| live.task() == Some(task)).map(|live| &live.steps);
-        let record = self.library.records().iter().find(|record| record.id == task);
+        let record = self.conversations.records().iter().find(|record| record.id == task);
         let steps = live.or(record.map(|record| &record.steps)).ok_or_else(gone)?;
         let (mut detail, looks) = moment::detail(steps, call, self.lang);
         if with_picture && !looks.is_empty() {
-            let pictures = self.library.journal.lock()?.pictures(task)?;
+            let pictures = self.conversations.journal.lock()?.pictures(task)?;
             let picture = pictures.iter().rfind(|picture| looks.contains(&picture.ticket));
             detail["picture"] = picture.map(|picture| data_url("image/png", &picture.png)).into();
         }

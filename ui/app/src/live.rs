@@ -1,21 +1,21 @@
 //! A task that is queued or running, in this process or another.
 
-use ploy_actors::control::{Arrival, Remote, Report};
+use ploy_actors::relay::{QueuedTask, Report, TaskConnection};
 use ploy_runtime::card::Card;
 use ploy_runtime::event::{Driver, Event, Input, Need, Step, Submission};
 use ploy_runtime::ids::{TaskId, Ticket};
 use ploy_runtime::text::{Lang, Text};
 use serde_json::{Value, json};
 
-use crate::library::Library;
+use crate::conversations::Conversations;
 use crate::{markdown, turn};
 
-pub struct Live {
-    pub remote: Remote,
+pub struct LiveTask {
+    pub connection: TaskConnection,
     /// Its conversation's id, or a stand-in while a new conversation's first task is queued.
     pub key: String,
     pub steps: Vec<Step>,
-    arrival: Arrival,
+    queued: QueuedTask,
     has_begun: bool,
     /// The reply that the model is writing.
     words: String,
@@ -23,25 +23,28 @@ pub struct Live {
     working: Option<(Text, f64)>,
 }
 
-impl Live {
-    pub fn new(remote: Remote, arrival: Arrival, library: &Library) -> Self {
-        let conversation = arrival.after.and_then(|task| library.conversation_of(task));
-        let key = conversation.map(|id| id.to_string()).or_else(|| arrival.tag.clone());
-        let key = key.unwrap_or_else(|| format!("queued-{}", remote.number));
-        let resumed = arrival.after.filter(|_| arrival.resumes);
-        let steps = resumed.map(|task| library.steps(task)).unwrap_or_default();
-        Self { remote, key, steps, arrival, has_begun: false, words: String::new(), working: None }
+impl LiveTask {
+    pub fn new(connection: TaskConnection, queued: QueuedTask, conversations: &Conversations) -> Self {
+        let conversation = queued.after.and_then(|task| conversations.conversation_of(task));
+        let key = conversation.map(|id| id.to_string()).or_else(|| queued.tag.clone());
+        let key = key.unwrap_or_else(|| format!("queued-{}", connection.number));
+        let resumed = queued.after.filter(|_| queued.resumes);
+        let steps = resumed.map(|task| conversations.steps(task)).unwrap_or_default();
+        Self { connection, key, steps, queued, has_begun: false, words: String::new(), working: None }
     }
 
-    pub fn take(&mut self, report: Report, library: &Library) {
+    pub fn take(&mut self, report: Report, conversations: &Conversations) {
         match report {
             Report::Step(step) => {
                 if !self.has_begun
                     && let Some(task) = self.task()
                 {
                     // The journal may have run ahead of the reports.
-                    self.steps =
-                        library.steps(task).into_iter().take_while(|earlier| *earlier != step).collect();
+                    self.steps = conversations
+                        .steps(task)
+                        .into_iter()
+                        .take_while(|earlier| *earlier != step)
+                        .collect();
                 }
                 self.steps.push(step);
                 (self.has_begun, self.working) = (true, None);
@@ -72,11 +75,11 @@ impl Live {
 
     /// What the page calls it.
     pub fn id(&self) -> String {
-        self.task().map_or_else(|| format!("queued-{}", self.remote.number), |task| task.to_string())
+        self.task().map_or_else(|| format!("queued-{}", self.connection.number), |task| task.to_string())
     }
 
     pub fn request(&self) -> &str {
-        self.submission().map_or(&self.arrival.request, |submission| &submission.request)
+        self.submission().map_or(&self.queued.request, |submission| &submission.request)
     }
 
     pub fn card(&self) -> Option<(Ticket, &Card)> {
@@ -99,7 +102,7 @@ impl Live {
 
     /// A terminal shows its own task's cards too.
     pub fn asks_only_here(&self) -> bool {
-        self.arrival.tag.is_some()
+        self.queued.tag.is_some()
             || self.submission().is_some_and(|it| matches!(it.driver, Driver::Agent { .. }))
     }
 

@@ -11,7 +11,7 @@ use ploy_runtime::words::{clip, quote};
 
 use super::run::ApprovalsOption;
 use crate::context::{Context, help};
-use crate::mcp::{self, Terms};
+use crate::mcp::{self, Options};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,6 +34,6 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     }
     // A bad file is better reported now, to whoever sets the client up, than at the first call.
     Settings::load(Home::locate()?.path())?;
-    mcp::serve(context, Terms { approvals: args.approvals.get(), sites: args.sites })?;
+    mcp::serve(context, Options { approvals: args.approvals.get(), sites: args.sites })?;
     Ok(ExitCode::SUCCESS)
 }

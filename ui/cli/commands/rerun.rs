@@ -27,5 +27,5 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     let home = Home::locate()?;
     let rerun = Rerun::load(home.path(), Journal::new(home.path()).resolve(&args.task)?)?;
     let context = &context.following(rerun.request());
-    terminal::run(context, rerun.order(args.approvals.get(), context.lang), Box::new(rerun), args.json)
+    terminal::run(context, rerun.spec(args.approvals.get(), context.lang), Box::new(rerun), args.json)
 }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use ploy_actors::home::Home;
 use ploy_actors::rerun::Rerun;
-use ploy_actors::task::{Opening, Order, check_resumable};
+use ploy_actors::task::{Start, TaskSpec, check_resumable};
 use ploy_journal::{Journal, LockedJournal};
 use ploy_ports::Model;
 use ploy_runtime::event::Driver;
@@ -57,7 +57,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     };
     terminal::run(
         context,
-        Order { opening: Opening::Resume(task), driver, approvals: None, lang: context.lang },
+        TaskSpec { start: Start::Resume(task), driver, approvals: None, lang: context.lang },
         model,
         args.json,
     )

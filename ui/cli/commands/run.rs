@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
-use ploy_actors::control;
+use ploy_actors::history;
 use ploy_actors::home::Home;
 use ploy_actors::settings::SettingsFile;
-use ploy_actors::task::{Opening, Order};
+use ploy_actors::task::{Start, TaskSpec};
 use ploy_runtime::card::MAX_MESSAGE_CHARS;
 use ploy_runtime::event::Driver;
 use ploy_runtime::gate::Approvals;
@@ -116,7 +116,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
         model => model?,
     };
     let after =
-        args.after.map(|task| control::conversation(home.path(), &task)).transpose()?.map(|(task, _)| task);
+        args.after.map(|task| history::conversation(home.path(), &task)).transpose()?.map(|(task, _)| task);
     let mode = match args.mode {
         ModeName::Auto => None,
         ModeName::Computer => Some(Mode::Computer),
@@ -124,11 +124,11 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
         ModeName::Both => Some(Mode::Both),
         ModeName::Chat => Some(Mode::Chat),
     };
-    let order = Order {
-        opening: Opening::New { request, mode, after },
+    let spec = TaskSpec {
+        start: Start::New { request, mode, after },
         driver: Driver::Model { choice, served_name, vision },
         approvals: args.approvals.get(),
         lang: context.lang,
     };
-    terminal::run(context, order, model, args.json)
+    terminal::run(context, spec, model, args.json)
 }

@@ -7,11 +7,11 @@ use ploy_runtime::model::{ModelInfo, Prompt, Utterance};
 use ploy_runtime::text::Fault;
 use ploy_runtime::tools::RawCall;
 
-use super::Happening;
+use super::messages::Message;
 
 pub struct Agent {
     pub name: String,
-    pub host: Sender<Happening>,
+    pub host: Sender<Message>,
     /// The host closes it to end the task, and also once a stopped task is over.
     pub calls: Receiver<RawCall>,
 }
@@ -22,7 +22,7 @@ impl Model for Agent {
     }
 
     fn reply(&mut self, _: &Prompt, around: &Surroundings) -> Result<Utterance, Fault> {
-        self.host.send(Happening::Ready(around.picture.map(<[u8]>::to_vec))).ok();
+        self.host.send(Message::Ready(around.picture.map(<[u8]>::to_vec))).ok();
         Ok(Utterance { calls: self.calls.recv().into_iter().collect(), ..Utterance::default() })
     }
 }

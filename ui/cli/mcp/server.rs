@@ -23,7 +23,8 @@ use serde_json::Value;
 use tokio::sync::Mutex;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 
-use super::{Happening, Order, Update, form};
+use super::form;
+use super::messages::{Message, PendingCall, Update};
 
 const INSTRUCTIONS: &str = "Ploy operates this computer's apps, and reads the web in a browser of its own. \
     Make one call at a time. Each result says what changed and lists elements by number; a number refers to \
@@ -36,7 +37,7 @@ const FORM: &str = "card";
 type Updates = UnboundedReceiver<Update>;
 
 /// A call that has gone back to the client for a card's answer, and will be made again with it.
-struct Parked {
+struct SuspendedCall {
     state: String,
     ticket: Ticket,
     card: Card,
@@ -44,14 +45,14 @@ struct Parked {
 }
 
 pub struct Server {
-    host: Sender<Happening>,
+    host: Sender<Message>,
     lang: Lang,
-    parked: Mutex<Option<Parked>>,
+    suspended: Mutex<Option<SuspendedCall>>,
 }
 
 impl Server {
-    pub fn new(host: Sender<Happening>, lang: Lang) -> Self {
-        Self { host, lang, parked: Mutex::default() }
+    pub fn new(host: Sender<Message>, lang: Lang) -> Self {
+        Self { host, lang, suspended: Mutex::default() }
     }
 
     fn submit(&self, request: CallToolRequestParams, context: &RequestContext<RoleServer>) -> Updates {
@@ -60,26 +61,30 @@ impl Server {
         let client =
             context.client_info().map(|client| one_line(&clip(&client.name, 60))).unwrap_or_default();
         let (updates, receiver) = mpsc::unbounded_channel();
-        self.host.send(Happening::Called(Order { call, client, updates })).ok();
+        self.host.send(Message::Called(PendingCall { call, client, updates })).ok();
         receiver
     }
 
     /// An answer counts once, and only for the card that was sent with this state.
-    async fn unpark(&self, request: CallToolRequestParams) -> Result<Updates, ErrorData> {
-        let parked =
-            self.parked.lock().await.take_if(|parked| Some(&parked.state) == request.request_state.as_ref());
-        let parked = parked.ok_or_else(|| ErrorData::invalid_params("That card is no longer open.", None))?;
+    async fn resume(&self, request: CallToolRequestParams) -> Result<Updates, ErrorData> {
+        let suspended = self
+            .suspended
+            .lock()
+            .await
+            .take_if(|suspended| Some(&suspended.state) == request.request_state.as_ref());
+        let suspended =
+            suspended.ok_or_else(|| ErrorData::invalid_params("That card is no longer open.", None))?;
         let result = request
             .input_responses
             .and_then(|mut results| serde_json::from_value(results.remove(FORM)?).ok());
-        self.answer(parked.ticket, &parked.card, result);
-        Ok(parked.updates)
+        self.answer(suspended.ticket, &suspended.card, result);
+        Ok(suspended.updates)
     }
 
     fn answer(&self, ticket: Ticket, card: &Card, result: Option<ElicitResult>) {
         let answer = form::answer(card, result);
         if card.accepts(&answer) {
-            self.host.send(Happening::Answered(ticket, answer)).ok();
+            self.host.send(Message::Answered(ticket, answer)).ok();
         }
     }
 
@@ -105,7 +110,8 @@ impl Server {
             update = match form::request(&card, self.lang).filter(|_| takes_forms) {
                 Some(form) if returns_forms => {
                     let state = format!("{}/{}", context.id, ticket.0);
-                    *self.parked.lock().await = Some(Parked { state: state.clone(), ticket, card, updates });
+                    *self.suspended.lock().await =
+                        Some(SuspendedCall { state: state.clone(), ticket, card, updates });
                     let forms = [(FORM.to_owned(), InputRequest::Elicitation(form))].into();
                     return Some(CallToolResponse::InputRequired(InputRequiredResult::new(
                         Some(forms),
@@ -181,7 +187,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let updates = match request.request_state {
-            Some(_) => self.unpark(request).await?,
+            Some(_) => self.resume(request).await?,
             None => self.submit(request, &context),
         };
         let response = context.ct.run_until_cancelled(self.see_through(updates, &context)).await;

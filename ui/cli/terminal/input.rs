@@ -5,15 +5,21 @@ use std::sync::mpsc::Sender;
 use std::thread;
 
 use ploy_actors::Stopper;
+use ploy_actors::task::Notification;
 use ploy_runtime::event::StopCause;
 use rustix::event::{PollFd, PollFlags, poll};
-
-use super::Happening;
 
 /// Well above the longest answer that a card takes. The rest of a longer line is dropped.
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
-pub fn read_lines(sender: Sender<Happening>) {
+/// All that the terminal's loop waits for.
+pub enum Message {
+    Task(Notification),
+    Line(String),
+    EndOfInput,
+}
+
+pub fn read_lines(sender: Sender<Message>) {
     thread::spawn(move || {
         let mut input = io::stdin().lock();
         let mut line = Vec::new();
@@ -22,10 +28,10 @@ pub fn read_lines(sender: Sender<Happening>) {
                 input.skip_until(b'\n').ok();
             }
             let text = String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
-            sender.send(Happening::Line(text)).ok();
+            sender.send(Message::Line(text)).ok();
             line.clear();
         }
-        sender.send(Happening::EndOfInput).ok();
+        sender.send(Message::EndOfInput).ok();
     });
 }
 

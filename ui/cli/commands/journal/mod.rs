@@ -8,7 +8,7 @@ mod transfer;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use ploy_actors::control;
+use ploy_actors::history;
 use ploy_actors::home::Home;
 use ploy_journal::{Journal, Picture};
 use ploy_replay::Replay;
@@ -131,7 +131,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
 pub fn open(context: &Context) -> Result<Journal, Fault> {
     let home = Home::locate()?;
     // Bad settings or a full disk are no reason to keep the person from their journal.
-    if let Err(Fault(why)) = control::expire(home.path()) {
+    if let Err(Fault(why)) = history::expire(home.path()) {
         context.warn(&text!(
             "Old tasks were not expired. {why}",
             "As tarefas antigas não expiraram. {why}",

@@ -2,7 +2,7 @@
 
 use jiff::tz::TimeZone;
 use ploy_journal::TaskRecord;
-use ploy_replay::{Replay, seconds, tell};
+use ploy_replay::{Replay, describe_event, seconds};
 use ploy_runtime::event::{Event, Input, Need, Reply};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
@@ -38,7 +38,9 @@ fn lines(event: &Event) -> Vec<Text> {
     match event {
         Event::Received(Input::Submitted(submission)) => barred(&submission.request),
         Event::Awaiting(_, Need::Answer(card)) => card_lines(card),
-        Event::Received(Input::Stop(_) | Input::Replied(_, Reply::Answered(_))) => vec![tell(event)],
+        Event::Received(Input::Stop(_) | Input::Replied(_, Reply::Answered(_))) => {
+            vec![describe_event(event)]
+        }
         Event::Received(Input::Replied(_, Reply::Said(said))) if !said.calls.is_empty() => {
             barred(said.text.trim())
         }

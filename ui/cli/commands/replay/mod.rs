@@ -7,7 +7,7 @@ mod views;
 use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
-use ploy_replay::{Difference, Replay, tell};
+use ploy_replay::{Difference, Replay, describe_event};
 use ploy_runtime::stored::RULES_VERSION;
 use ploy_runtime::text;
 use ploy_runtime::text::{Fault, Lang, Text};
@@ -156,7 +156,7 @@ fn sides(difference: &Difference, labels: [Text; 2]) -> Vec<Text> {
     let values = [field.as_ref().map(|it| &it.expected), field.as_ref().map(|it| &it.actual)];
     let mut lines = Vec::new();
     for ((label, event), value) in labels.iter().zip([&difference.expected, &difference.actual]).zip(values) {
-        let told = event.as_ref().map_or_else(|| text!("nothing", "nada"), tell);
+        let told = event.as_ref().map_or_else(|| text!("nothing", "nada"), describe_event);
         lines.push(text!("  {label}: {told}", "  {label}: {told}", label = label, told = told));
         let part = field.as_ref().zip(value).map(|(field, value)| format!("      {} = {value}", field.path));
         lines.extend(part.map(|part| Text::verbatim(clip(&part, 300))));
@@ -165,7 +165,7 @@ fn sides(difference: &Difference, labels: [Text; 2]) -> Vec<Text> {
 }
 
 fn difference_json(difference: &Difference, lang: Lang) -> Value {
-    let told = |event: &Option<_>| event.as_ref().map(|event| tell(event).get(lang).to_owned());
+    let told = |event: &Option<_>| event.as_ref().map(|event| describe_event(event).get(lang).to_owned());
     let field =
         difference.field().map(|it| json!({ "path": it.path, "expected": it.expected, "actual": it.actual }));
     json!({

@@ -22,15 +22,15 @@ impl View {
     }
 
     pub fn lines(self, replay: &Replay, step: usize) -> Vec<Text> {
-        let Some(moment) = replay.moment(step) else { return Vec::new() };
+        let Some(snapshot) = replay.snapshot(step) else { return Vec::new() };
         match self {
             Self::Timeline => replay.timeline().iter().flat_map(entry_lines).collect(),
             Self::Step => entry_lines(&replay.timeline()[step - 1]),
-            Self::State => moment.state(),
-            Self::Observation => moment.observation(),
-            Self::Diff => moment.diff(),
-            Self::Prompt => moment.prompt(),
-            Self::Record => moment.record(),
+            Self::State => snapshot.state(),
+            Self::Observation => snapshot.observation(),
+            Self::Diff => snapshot.diff(),
+            Self::Prompt => snapshot.prompt(),
+            Self::Record => snapshot.record(),
         }
     }
 }

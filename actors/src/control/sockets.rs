@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 const MAX_FOLDER_BYTES: usize = 80;
 const APP: &str = "app";
 
-/// The queue, locked against other processes joining it.
-pub struct Line {
+/// The folder of sockets, locked against other processes joining the queue.
+pub struct Sockets {
     folder: PathBuf,
     /// The folder by a path short enough for a socket.
     short: PathBuf,
@@ -19,7 +19,7 @@ pub struct Line {
     lock: File,
 }
 
-impl Line {
+impl Sockets {
     pub fn open(home: &Path) -> io::Result<Self> {
         let folder = std::path::absolute(home.join("control"))?;
         DirBuilder::new().mode(0o700).recursive(true).create(&folder)?;
@@ -51,7 +51,7 @@ impl Line {
     }
 
     /// A connection to the desktop app. With none open it costs one look at the folder.
-    pub fn call_app(home: &Path) -> io::Result<UnixStream> {
+    pub fn connect_to_app(home: &Path) -> io::Result<UnixStream> {
         fs::symlink_metadata(home.join("control").join(APP))?;
         Self::open(home)?.app()
     }
@@ -66,7 +66,7 @@ impl Line {
     }
 
     /// Gives the app's socket and its path.
-    pub fn become_app(self) -> io::Result<(UnixListener, PathBuf)> {
+    pub fn listen_as_app(self) -> io::Result<(UnixListener, PathBuf)> {
         self.listen(APP)
     }
 
@@ -102,7 +102,7 @@ impl Line {
     }
 }
 
-impl Drop for Line {
+impl Drop for Sockets {
     fn drop(&mut self) {
         // Closing releases the lock too, but only once no forked child shares the descriptor.
         self.lock.unlock().ok();

@@ -11,9 +11,9 @@ use ploy_runtime::web::Visit;
 use ploy_runtime::words::quote;
 
 use crate::task::Replay;
-use crate::timeline::{seconds, tell_need};
+use crate::timeline::{describe_need, seconds};
 
-pub struct Moment<'a> {
+pub struct Snapshot<'a> {
     step: &'a Step,
     before: State,
     after: State,
@@ -25,7 +25,7 @@ pub struct Moment<'a> {
 
 impl Replay {
     /// `None` if there is no step of that number.
-    pub fn moment(&self, number: usize) -> Option<Moment<'_>> {
+    pub fn snapshot(&self, number: usize) -> Option<Snapshot<'_>> {
         let (step, earlier) = self.record.steps.get(..number)?.split_last()?;
         let given = |state: &State| matches!(state.need(), Some((_, Need::Thought))).then(|| state.prompt());
         let (mut before, mut prompt) = (self.start.clone(), None);
@@ -44,17 +44,17 @@ impl Replay {
             _ => None,
         });
         let is_on_web = is_on_web.unwrap_or(after.latest_observation().is_none());
-        Some(Moment { step, before, after, prompt, is_on_web })
+        Some(Snapshot { step, before, after, prompt, is_on_web })
     }
 }
 
-impl Moment<'_> {
+impl Snapshot<'_> {
     /// The task after this step.
     pub fn state(&self) -> Vec<Text> {
         let state = &self.after;
         let progress = match (state.end().map(|status| status.name()), state.need()) {
             (Some(status), _) => text!("Ended as {status}", "Terminou como {status}"),
-            (None, Some((_, need))) => text!("Waits for {it}", "Espera {it}", it = tell_need(need)),
+            (None, Some((_, need))) => text!("Waits for {it}", "Espera {it}", it = describe_need(need)),
             (None, None) => text!("Set aside", "Posta de lado"),
         };
         let (actions, worked) = (state.spent().0, seconds(state.spent().1));

@@ -12,22 +12,29 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
 
-use super::Stopped;
 use ploy_ports::Stop;
 
 const STOP: [u8; 1] = *b"s";
 const MAX_CONFIRMATION_WAIT: Duration = Duration::from_secs(5);
 
-/// A place in the queue, kept until it is dropped.
-pub struct Place {
+/// What came of asking every process to stop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stopped {
+    pub confirmed: usize,
+    /// Processes that didn't answer, being suspended perhaps. They stop as soon as they go on.
+    pub silent: usize,
+}
+
+/// A place in the queue, held until it is dropped.
+pub struct QueueEntry {
     path: PathBuf,
     /// Closing this ends the thread.
     alive: UnixStream,
     server: Option<JoinHandle<()>>,
 }
 
-impl Place {
-    pub fn keep(
+impl QueueEntry {
+    pub fn hold(
         listener: UnixListener,
         path: PathBuf,
         on_stop: impl Fn() + Send + 'static,
@@ -40,7 +47,7 @@ impl Place {
     }
 }
 
-impl Drop for Place {
+impl Drop for QueueEntry {
     fn drop(&mut self) {
         // The name goes first. Once the socket is closed, a newcomer may take it.
         std::fs::remove_file(&self.path).ok();

@@ -10,11 +10,12 @@ use ploy_ports::{Progress, Stop};
 use ploy_runtime::text::{Fault, Lang, Text};
 use serde_json::{Map, Value, json};
 
-use crate::app::Happening;
-use crate::{Host, ModelEntry, turn};
+use crate::host::{Host, ModelEntry};
+use crate::message::Message;
+use crate::turn;
 
 #[derive(Default)]
-pub struct Setup {
+pub struct SettingsPane {
     file: SettingsFile,
     /// Why the file can't be read.
     fault: Option<Fault>,
@@ -29,7 +30,7 @@ struct Download {
     share: f64,
 }
 
-impl Setup {
+impl SettingsPane {
     pub fn reload(&mut self, home: &Path, host: &dyn Host) {
         self.models = host.models();
         let file = SettingsFile::read(home);
@@ -37,7 +38,7 @@ impl Setup {
         self.file = file.unwrap_or_default();
     }
 
-    pub fn start_download(&mut self, model: String, host: Arc<dyn Host>, sender: Sender<Happening>) {
+    pub fn start_download(&mut self, model: String, host: Arc<dyn Host>, sender: Sender<Message>) {
         if self.download.is_some() {
             return;
         }
@@ -45,9 +46,9 @@ impl Setup {
         self.download =
             Some(Download { model: model.clone(), stop: stop.clone(), what: Text::default(), share: 0.0 });
         thread::spawn(move || {
-            let result = host.download(&model, &|it| drop(sender.send(Happening::Downloading(it))), &stop);
+            let result = host.download(&model, &|it| drop(sender.send(Message::Downloading(it))), &stop);
             // Pausing is no fault: the next download goes on from here.
-            sender.send(Happening::Downloaded(if stop.is_cancelled() { Ok(()) } else { result })).ok();
+            sender.send(Message::Downloaded(if stop.is_cancelled() { Ok(()) } else { result })).ok();
         });
     }
 

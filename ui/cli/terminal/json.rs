@@ -2,7 +2,7 @@
 
 use std::io;
 
-use ploy_actors::task::Running;
+use ploy_actors::task::TaskHandle;
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::Step;
 use ploy_runtime::ids::Ticket;
@@ -10,17 +10,17 @@ use ploy_runtime::text;
 use ploy_runtime::view::JsonView;
 use serde_json::Value;
 
-use super::Audience;
+use super::presenter::Presenter;
 use crate::context::Context;
 use crate::output;
 
-pub struct ForProgram<'a> {
+pub struct JsonPresenter<'a> {
     context: &'a Context,
     view: JsonView,
 }
 
-impl<'a> ForProgram<'a> {
-    pub fn new(context: &'a Context, task: &Running) -> Self {
+impl<'a> JsonPresenter<'a> {
+    pub fn new(context: &'a Context, task: &TaskHandle) -> Self {
         let mut view = JsonView::new(task.task, context.lang);
         // A resumed task's numbers go on from those that it already gave out.
         task.earlier.iter().for_each(|step| drop(view.events(step)));
@@ -28,8 +28,8 @@ impl<'a> ForProgram<'a> {
     }
 }
 
-impl Audience for ForProgram<'_> {
-    fn step(&mut self, step: &Step, _: &Running) -> io::Result<()> {
+impl Presenter for JsonPresenter<'_> {
+    fn step(&mut self, step: &Step, _: &TaskHandle) -> io::Result<()> {
         self.view.events(step).iter().try_for_each(output::write_json)
     }
 
@@ -37,7 +37,7 @@ impl Audience for ForProgram<'_> {
         Ok(())
     }
 
-    fn line(&mut self, line: String, task: &Running) -> io::Result<()> {
+    fn line(&mut self, line: String, task: &TaskHandle) -> io::Result<()> {
         match read_answer(&line) {
             Some((card, answer)) => task.answer(card, answer),
             None if line.is_empty() => {}
@@ -49,7 +49,7 @@ impl Audience for ForProgram<'_> {
         Ok(())
     }
 
-    fn end_of_input(&mut self, task: &Running) {
+    fn end_of_input(&mut self, task: &TaskHandle) {
         task.leave();
     }
 }

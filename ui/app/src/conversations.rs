@@ -11,7 +11,6 @@ use ploy_runtime::text::{Fault, Lang};
 use ploy_runtime::words::{clip, fold, one_line};
 use serde_json::{Value, json};
 
-use crate::live::Live;
 use crate::turn;
 
 pub const MAX_TITLE_CHARS: usize = 120;
@@ -19,9 +18,9 @@ pub const MAX_TITLE_CHARS: usize = 120;
 /// The sidebar lists this many conversations, and as many again that a search finds among the older ones.
 const MAX_ROWS: usize = 300;
 
-pub struct Library {
+pub struct Conversations {
     pub journal: Journal,
-    /// The open conversation's key, as [`Live::key`] has it. `None` is a new conversation.
+    /// The open conversation's key, which a live task has too. `None` is a new conversation.
     pub open: Option<String>,
     /// The sidebar shows only the conversations that hold these words.
     pub search: String,
@@ -37,7 +36,7 @@ struct Row<'a> {
     state: &'static str,
 }
 
-impl Library {
+impl Conversations {
     pub fn new(home: &Path) -> Self {
         let (open, search, summaries, titles, records, turns) = Default::default();
         Self { journal: Journal::new(home), open, search, summaries, titles, records, turns }
@@ -92,8 +91,8 @@ impl Library {
         record.map(|record| record.steps).unwrap_or_default()
     }
 
-    /// The sidebar's rows, the latest first.
-    pub fn rows<'a>(&'a self, live: impl Iterator<Item = &'a Live>) -> Value {
+    /// The sidebar's rows, the latest first. `live` gives each live task's key, request and state.
+    pub fn rows<'a>(&'a self, live: impl Iterator<Item = (&'a str, &'a str, &'static str)>) -> Value {
         let mut rows = BTreeMap::<String, Row>::new();
         let mut add = |key, request, updated, state| {
             let row = rows.entry(key).or_insert(Row { requests: Vec::new(), updated, state });
@@ -105,7 +104,7 @@ impl Library {
                 if task.state == RunState::Interrupted && !task.imported { "interrupted" } else { "" };
             add(task.conversation.to_string(), task.request.as_str(), task.updated, state);
         }
-        live.for_each(|live| add(live.key.clone(), live.request(), Timestamp(i64::MAX), live.state()));
+        live.for_each(|(key, request, state)| add(key.to_owned(), request, Timestamp(i64::MAX), state));
         let mut rows = Vec::from_iter(rows);
         rows.sort_by_key(|(_, row)| std::cmp::Reverse(row.updated));
         let wanted = fold(&self.search);

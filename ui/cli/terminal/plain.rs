@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 
-use ploy_actors::task::Running;
+use ploy_actors::task::TaskHandle;
 use ploy_runtime::card::{Answer, Card, option};
 use ploy_runtime::event::{Event, Input, Need, Reply, Step};
 use ploy_runtime::ids::Ticket;
@@ -12,14 +12,14 @@ use ploy_runtime::text::Text;
 use ploy_runtime::view::{card_lines, progress_lines};
 use ploy_runtime::words::{fold, one_line};
 
-use super::Audience;
+use super::presenter::Presenter;
 use crate::context::Context;
 use crate::output;
 
 /// The most piped answers that wait for their cards.
 const MAX_AHEAD: usize = 1_000;
 
-pub struct ForPerson<'a> {
+pub struct PlainPresenter<'a> {
     context: &'a Context,
     card: Option<(Ticket, Card)>,
     /// Lines from a pipe or a file. What is typed at a terminal ahead of a card answers nothing.
@@ -30,7 +30,7 @@ pub struct ForPerson<'a> {
     mid_line: bool,
 }
 
-impl<'a> ForPerson<'a> {
+impl<'a> PlainPresenter<'a> {
     pub fn new(context: &'a Context) -> Self {
         Self {
             context,
@@ -76,7 +76,7 @@ impl<'a> ForPerson<'a> {
     }
 
     /// Gives the open card the lines that wait for it.
-    fn serve(&mut self, task: &Running) -> io::Result<()> {
+    fn serve(&mut self, task: &TaskHandle) -> io::Result<()> {
         while let Some((ticket, card)) = self.card.clone()
             && let Some(line) = self.ahead.pop_front()
         {
@@ -97,8 +97,8 @@ impl<'a> ForPerson<'a> {
     }
 }
 
-impl Audience for ForPerson<'_> {
-    fn step(&mut self, step: &Step, task: &Running) -> io::Result<()> {
+impl Presenter for PlainPresenter<'_> {
+    fn step(&mut self, step: &Step, task: &TaskHandle) -> io::Result<()> {
         for event in &step.events {
             match event {
                 Event::Awaiting(ticket, Need::Answer(card)) | Event::CardRevised(ticket, card) => {
@@ -135,14 +135,14 @@ impl Audience for ForPerson<'_> {
         }
     }
 
-    fn line(&mut self, line: String, task: &Running) -> io::Result<()> {
+    fn line(&mut self, line: String, task: &TaskHandle) -> io::Result<()> {
         if (self.card.is_some() || !io::stdin().is_terminal()) && self.ahead.len() < MAX_AHEAD {
             self.ahead.push_back(line);
         }
         self.serve(task)
     }
 
-    fn end_of_input(&mut self, task: &Running) {
+    fn end_of_input(&mut self, task: &TaskHandle) {
         self.input_ended = true;
         if self.ahead.is_empty() {
             task.leave();
