@@ -26,7 +26,7 @@ impl Worker for ModelWorker {
         let mut said =
             self.0.reply(&prompt, &Surroundings { catalogue: &catalogue, picture, progress, stop })?;
         let written = said.calls.iter_mut().flat_map(|call| [&mut call.name, &mut call.arguments]);
-        lent.secrets.conceal_all(written.chain([&mut said.text]));
+        lent.secrets.conceal_all(written.chain([&mut said.text, &mut said.plan]));
         Ok(Reply::Said(said))
     }
 }

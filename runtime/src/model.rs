@@ -31,6 +31,9 @@ pub struct Utterance {
     pub calls: Vec<RawCall>,
     /// It ran out of tokens, so its last call may be incomplete even if it parses.
     pub cut_off: bool,
+    /// The agent's own record of where it stands, as JSON. It is given back with the first call.
+    #[serde(default)]
+    pub plan: String,
 }
 
 /// A call that has finished, and what the model was told of it.
@@ -39,6 +42,8 @@ pub struct Exchange {
     pub id: CallId,
     /// What the model wrote beside it, such as its plan. Only a reply's first call has any.
     pub remark: String,
+    /// The [`Utterance::plan`] that came with it.
+    pub plan: String,
     pub raw: RawCall,
     /// `None` if it was malformed.
     pub call: Option<Call>,
@@ -52,6 +57,7 @@ pub struct Exchange {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[allow(clippy::large_enum_variant, reason = "a turn is always behind an `Arc`")]
 pub enum Turn {
     Person(String),
     Call(Exchange),

@@ -71,7 +71,7 @@ pub fn utterance(rng: &mut Rng, length: u32, state: &State) -> Utterance {
         RawCall { name: name.into(), arguments: arguments.to_string() }
     };
     let calls = (0..count).map(|_| call()).collect();
-    Utterance { text: String::new(), calls, cut_off: one_in(rng, 40) }
+    Utterance { calls, cut_off: one_in(rng, 40), ..Utterance::default() }
 }
 
 fn web_call(rng: &mut Rng, has_page: bool) -> (&'static str, Value) {

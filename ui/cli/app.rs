@@ -9,7 +9,7 @@ use ploy_actors::rerun::Rerun;
 use ploy_actors::task::{Notification, TaskSpec};
 use ploy_app::{Exit, Host, ModelEntry};
 use ploy_candle::{Embedded, Entry};
-use ploy_ports::{Desktop, Progress, Stop};
+use ploy_ports::{Desktop, LanguageModel, Progress, Stop};
 use ploy_runtime::event::Driver;
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};
@@ -97,7 +97,7 @@ impl Host for CliHost {
     }
 
     fn download(&self, model: &str, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) -> Result<(), Fault> {
-        session::embedded(model)?.pull(progress, stop)
+        session::pull(session::embedded(model)?, progress, stop).map(drop)
     }
 
     fn open_link(&self, url: &str) -> Result<(), Fault> {

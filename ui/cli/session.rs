@@ -9,9 +9,10 @@ use ploy_actors::home::Home;
 use ploy_actors::relay::{PreviewSources, Relay};
 use ploy_actors::settings::Settings;
 use ploy_actors::task::{Notification, Resources, TaskHandle, TaskSpec};
+use ploy_agent::Agent;
 use ploy_candle::Embedded;
 use ploy_endpoint::Endpoint;
-use ploy_ports::Model;
+use ploy_ports::{Model, Progress, Stop};
 use ploy_runtime::event::StopCause;
 use ploy_runtime::text::Fault;
 use ploy_runtime::{fault, text};
@@ -34,11 +35,17 @@ pub fn embedded(choice: &str) -> Result<Embedded, Fault> {
     Embedded::new(choice, std::sync::Arc::new(move || desktop.machine()))
 }
 
+/// Gets a model ready for its first task, mending damaged weights, and gives its name.
+pub fn pull(model: Embedded, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) -> Result<String, Fault> {
+    model.discard_if_damaged(stop)?;
+    Ok(Agent::new(model).preload(progress, stop)?.name)
+}
+
 /// The model that `--model` names.
 pub fn model(choice: &str, served_name: Option<String>, vision: bool) -> Result<Box<dyn Model>, Fault> {
     Ok(match is_server(choice) {
         true => Box::new(Endpoint::new(choice, served_name, vision)?),
-        false => Box::new(embedded(choice)?),
+        false => Box::new(Agent::new(embedded(choice)?)),
     })
 }
 

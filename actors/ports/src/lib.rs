@@ -2,6 +2,7 @@
 //! its [`Stop`] trips. Adapters translate, and decide nothing.
 
 mod browser;
+mod completion;
 pub mod contract;
 mod desktop;
 pub mod faults;
@@ -11,6 +12,7 @@ mod scripts;
 mod window;
 
 pub use browser::*;
+pub use completion::*;
 pub use desktop::*;
 pub use machine::*;
 pub use model::*;

@@ -1,4 +1,4 @@
-//! The port to a model, embedded or behind a server.
+//! The port to whatever makes a task's calls: the agent, a model's server, a record or another program.
 
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::model::{ModelInfo, Prompt, Utterance};

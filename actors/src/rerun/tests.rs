@@ -82,8 +82,17 @@ fn fitted(rerun: &Rerun, now: Observation) -> Result<Call, String> {
         }
         let (told, view, answer) = Default::default();
         let (id, raw, outcome) = (CallId(1), call.to_raw(), Outcome::Done);
-        let exchange =
-            Exchange { id, remark: String::new(), raw, call: Some(call), outcome, told, view, answer };
+        let exchange = Exchange {
+            id,
+            remark: String::new(),
+            plan: String::new(),
+            raw,
+            call: Some(call),
+            outcome,
+            told,
+            view,
+            answer,
+        };
         prompt.turns.push(Arc::new(Turn::Call(exchange)));
     }
 }

@@ -148,7 +148,7 @@ impl Model for Script {
         let call =
             |&(name, arguments): &(&str, &str)| RawCall { name: name.into(), arguments: arguments.into() };
         let calls = self.1.get(prompt.turns.len() - 1).map(call).into_iter().collect();
-        Ok(Utterance { text: "Done.".into(), calls, cut_off: false })
+        Ok(Utterance { text: "Done.".into(), calls, ..Utterance::default() })
     }
 }
 

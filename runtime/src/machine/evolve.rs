@@ -41,9 +41,9 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
         Event::CallTaken { id, call } => {
             let raw = task.queue.pop_front().unwrap_or_default();
             let scene = scene.unwrap_or_default();
-            let remark = std::mem::take(&mut task.remark);
+            let [remark, plan] = [&mut task.remark, &mut task.plan].map(std::mem::take);
             task.current =
-                Some(Current { id: *id, remark, raw, call: call.clone(), scene, ..Current::default() });
+                Some(Current { id: *id, remark, plan, raw, call: call.clone(), scene, ..Current::default() });
             task.actions = task.actions.saturating_add(1);
             state.calls = id.0;
         }
@@ -145,6 +145,7 @@ impl State {
                 task.queue = utterance.calls.iter().cloned().collect();
                 (task.cut_off, task.stale, task.reply_repeats) = (utterance.cut_off, false, false);
                 task.remark = clip(utterance.text.trim(), MAX_REMARK_CHARS);
+                task.plan.clone_from(&utterance.plan);
                 task.basis.clone_from(&self.shown);
                 task.page_basis.clone_from(&self.web.shown);
             }
@@ -214,10 +215,11 @@ impl State {
     }
 
     fn remember(&mut self, current: Current, outcome: Outcome, told: String, view: String) {
-        let Current { id, remark, raw, call, answer, .. } = current;
+        let Current { id, remark, plan, raw, call, answer, .. } = current;
         self.turns.push(Arc::new(Turn::Call(Exchange {
             id,
             remark,
+            plan,
             raw,
             call,
             outcome,

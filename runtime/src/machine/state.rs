@@ -62,6 +62,7 @@ pub(super) struct Task {
     pub cut_off: bool,
     /// What it wrote beside them, until the first is taken up.
     pub remark: String,
+    pub plan: String,
     /// The list that the model had when it wrote them.
     pub basis: Option<Arc<Observation>>,
     pub page_basis: Option<Arc<Page>>,
@@ -98,6 +99,7 @@ impl Task {
 pub(super) struct Current {
     pub id: CallId,
     pub remark: String,
+    pub plan: String,
     pub raw: RawCall,
     pub call: Option<Call>,
     /// A mark of what the model saw as it was taken up.

@@ -10,7 +10,7 @@ use ploy_actors::browser::try_search;
 use ploy_actors::home::Home;
 use ploy_actors::settings::{Settings, SettingsFile};
 use ploy_journal::{Journal, RunState};
-use ploy_ports::Stop;
+use ploy_ports::{LanguageModel, Stop};
 use ploy_runtime::text::{Fault, Text};
 use ploy_runtime::{fault, text};
 use serde_json::json;

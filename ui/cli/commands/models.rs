@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use ploy_candle::{Embedded, Entry, models};
-use ploy_ports::Stop;
+use ploy_ports::{LanguageModel, Stop};
 use ploy_runtime::text;
 use ploy_runtime::text::Fault;
 use serde_json::{Value, json};
@@ -48,16 +48,15 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
 }
 
 fn pull(name: &str, json: bool, context: &Context) -> Result<ExitCode, Fault> {
-    let mut model = match embedded(name) {
+    let model = match embedded(name) {
         Ok(model) => model,
         Err(fault) => return Ok(context.misuse(&fault.0)),
     };
     let meter = Meter::new(context.lang);
     // Ctrl-C may simply end the process: a download resumes, and prepared files appear only whole.
-    let pulled = model.pull(&|progress| meter.show(&progress), &Stop::new());
+    let pulled = crate::session::pull(model, &|progress| meter.show(&progress), &Stop::new());
     meter.clear();
-    pulled?;
-    let name = model.name();
+    let name = pulled?;
     if json {
         output::print_json(&json!({ "name": name, "status": "ready" }));
     } else {

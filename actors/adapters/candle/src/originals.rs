@@ -1,29 +1,53 @@
-//! Finds a model's published files, on this computer or on the hub. One that can't run is named before
-//! anything large is downloaded.
+//! Finds a model's published files, on this computer or on the hub, and prepares its weights from them. One
+//! that can't run is named before anything large is downloaded.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use ploy_decoder::{Error, Family};
+use ploy_ports::Progress;
+use ploy_runtime::text;
 use ploy_runtime::text::Fault;
 
+use crate::chat::end_of_turn;
+use crate::files::{best_gguf, tower_beside, tower_for};
 use crate::hub::{Checkpoint, Hub, HubFile};
 use crate::job::Job;
 use crate::source::Source;
-use crate::voice::turn_marks;
 
-/// Best first. The decoder has kernels of its own for these.
-const QUANTIZATIONS: [&str; 4] = ["q4_k_m", "q8_0", "q6_k", "q4_k"];
 /// A GGUF file describes itself and its vocabulary well within this.
 const HEADER_BYTES: u64 = 24 << 20;
 
 /// Each is a folder or a GGUF file.
-pub struct Originals {
-    pub text: PathBuf,
-    pub tower: Option<PathBuf>,
+struct Originals {
+    text: PathBuf,
+    tower: Option<PathBuf>,
 }
 
-pub fn find(source: &Source, job: Job) -> Result<Originals, Fault> {
+/// Downloads and converts, unless that was done before.
+pub fn ensure_prepared(source: &Source, job: Job) -> Result<(), Fault> {
+    if source.is_ready() {
+        return Ok(());
+    }
+    let (name, weights) = (source.name(), source.weights());
+    let _lock = job.lock(&weights.with_extension("lock"))?;
+    if source.is_ready() {
+        return Ok(());
+    }
+    let Originals { text, tower } = find(source, job)?;
+    let what = text!("Preparing {name}", "A preparar {name}");
+    let progress =
+        |done, total| (job.progress)(Progress::Working { what: what.clone(), done, total, bytes: false });
+    let is_stopped = || job.stop.is_cancelled();
+    // The text's weights come last, since they mark the whole as ready.
+    if let Some(tower) = tower {
+        ploy_decoder::prepare_tower(&tower, &source.tower(), &progress, &is_stopped)
+            .map_err(|error| source.explain_original(&tower, error))?;
+    }
+    ploy_decoder::prepare(&text, &weights, &progress, &is_stopped)
+        .map_err(|error| source.explain_original(&text, error))
+}
+
+fn find(source: &Source, job: Job) -> Result<Originals, Fault> {
     let hub = Hub::from_environment();
     let text = match source {
         Source::Local(path) => path.clone(),
@@ -43,7 +67,7 @@ pub fn find(source: &Source, job: Job) -> Result<Originals, Fault> {
 
 fn inspect(path: &Path) -> Result<Family, Error> {
     let (family, vocabulary) = ploy_decoder::inspect(path)?;
-    turn_marks(&vocabulary).map(|_| family)
+    end_of_turn(&vocabulary).map(|_| family)
 }
 
 /// The snapshot's folder, or the GGUF file in it.
@@ -76,73 +100,4 @@ fn download(
         Ok(Family::Qwen3Vl) | Err(_) => tower_for(file.name, &names),
     };
     Ok(fetch(&|name| name == file.name || Some(name) == tower)?.join(file.name))
-}
-
-pub fn is_gguf(name: &str) -> bool {
-    name.to_lowercase().ends_with(".gguf")
-}
-
-fn is_tower(name: &str) -> bool {
-    is_gguf(name) && name.to_lowercase().contains("mmproj")
-}
-
-fn rank(name: &str) -> usize {
-    QUANTIZATIONS.iter().take_while(|kind| !name.to_lowercase().contains(*kind)).count()
-}
-
-pub fn best_gguf<'a>(names: &[&'a str]) -> Option<&'a str> {
-    names
-        .iter()
-        .copied()
-        .filter(|name| is_gguf(name) && !is_tower(name))
-        .min_by_key(|&name| (rank(name), name))
-}
-
-/// Of the towers that are named for this model, or for none, the one in the best form.
-fn tower_for<'a>(model: &str, names: &[&'a str]) -> Option<&'a str> {
-    let words = |name: &str| name.to_lowercase().split(['-', '.']).map(str::to_owned).collect::<Vec<_>>();
-    let is_size = |word: &String| word.strip_suffix('b').is_some_and(|count| count.parse::<u32>().is_ok());
-    let own = words(model);
-    let towers = names.iter().copied().filter(|name| is_tower(name));
-    towers
-        .filter(|name| words(name).iter().all(|word| !is_size(word) || own.contains(word)))
-        .min_by_key(|&name| (rank(name), name))
-}
-
-pub fn names_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .filter(|name| !name.starts_with('.'))
-        .collect()
-}
-
-pub fn tower_beside(file: &Path) -> Option<PathBuf> {
-    let names = names_in(file.parent()?);
-    let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    Some(file.with_file_name(tower_for(file.file_name()?.to_str()?, &names)?))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_model_and_its_own_tower_are_picked_from_a_repository_or_a_folder_of_several() {
-        let names = [
-            "Qwen3VL-2B-Instruct-F16.gguf",
-            "Qwen3VL-2B-Instruct-Q4_K_M.gguf",
-            "Qwen3VL-2B-Instruct-Q8_0.gguf",
-            "README.md",
-            "mmproj-Qwen3VL-2B-Instruct-F16.gguf",
-            "mmproj-Qwen3VL-2B-Instruct-Q8_0.gguf",
-            "mmproj-Qwen3VL-4B-Instruct-F16.gguf",
-        ];
-        assert_eq!(best_gguf(&names), Some(names[1]));
-        assert_eq!(best_gguf(&names[3..]), None);
-        assert_eq!(tower_for(names[1], &names), Some(names[5]));
-        assert_eq!(tower_for("Qwen3VL-4B-Instruct-Q8_0.gguf", &names), Some(names[6]));
-        assert_eq!(tower_for("Qwen3VL-8B-Instruct-Q8_0.gguf", &names), None);
-        assert_eq!(tower_for("a-8B.gguf", &["mmproj-F16.GGUF"]), Some("mmproj-F16.GGUF"));
-    }
 }

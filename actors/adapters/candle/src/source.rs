@@ -1,18 +1,17 @@
-//! What a model's name means, and the way from there to prepared weights.
+//! What a model's name means, where its weights are kept, and the words for what goes wrong with them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use ploy_decoder::Error;
-use ploy_ports::Progress;
 use ploy_runtime::text::Fault;
 use ploy_runtime::words::{clip, one_line, quote};
 use ploy_runtime::{fault, text};
 use sha2::{Digest, Sha256};
 
+use crate::files::{best_gguf, is_gguf, names_in, tower_beside};
 use crate::hub::is_plain;
-use crate::job::{Job, disk_fault, stopped, variable};
-use crate::originals::{self, Originals, best_gguf, is_gguf, names_in, tower_beside};
+use crate::job::{disk_fault, stopped, variable};
 use crate::table::{CONTEXT, Entry, MODELS};
 
 #[derive(Clone)]
@@ -115,30 +114,6 @@ impl Source {
         self.weights().exists()
     }
 
-    /// Downloads and converts, unless that was done before.
-    pub fn ensure_prepared(&self, job: Job) -> Result<(), Fault> {
-        if self.is_ready() {
-            return Ok(());
-        }
-        let (name, weights) = (self.name(), self.weights());
-        let _lock = job.lock(&weights.with_extension("lock"))?;
-        if self.is_ready() {
-            return Ok(());
-        }
-        let Originals { text, tower } = originals::find(self, job)?;
-        let what = text!("Preparing {name}", "A preparar {name}");
-        let progress =
-            |done, total| (job.progress)(Progress::Working { what: what.clone(), done, total, bytes: false });
-        let is_stopped = || job.stop.is_cancelled();
-        // The text's weights come last, since they mark the whole as ready.
-        if let Some(tower) = tower {
-            ploy_decoder::prepare_tower(&tower, &self.tower(), &progress, &is_stopped)
-                .map_err(|error| self.explain_original(&tower, error))?;
-        }
-        ploy_decoder::prepare(&text, &weights, &progress, &is_stopped)
-            .map_err(|error| self.explain_original(&text, error))
-    }
-
     pub fn lacks_weights(&self) -> Fault {
         let name = self.name();
         fault!(
@@ -169,6 +144,8 @@ impl Source {
         match error {
             Error::Stopped => stopped(),
             Error::Io(error) => disk_fault(&folder)(error),
+            // At loading, it means that the context can't hold even the short prompt that tries the GPU.
+            Error::TooLong => self.explain(Error::Unsupported("max_position_embeddings".into())),
             Error::Damaged => fault!(
                 "The model's weights in {path} are damaged or cut off. Run `ploy models pull {name}` to make them again.",
                 "Os pesos do modelo em {path} estão danificados ou cortados. Corre `ploy models pull {name}` para os refazer."
@@ -180,10 +157,6 @@ impl Source {
                     "O Ploy não consegue correr o modelo {name}, por causa disto: {what}. Escolhe um modelo Qwen3, Qwen3-VL ou Llama com ChatML, ou corre este num servidor de modelos."
                 )
             }
-            Error::TooLong => fault!(
-                "That is more than {name} can read at once. Shorten the request, or use a model server.",
-                "Isso é mais do que o {name} consegue ler de uma vez. Encurta o pedido, ou usa um servidor de modelos."
-            ),
         }
     }
 }

@@ -20,6 +20,8 @@ pub struct Entry {
     /// To a tenth of a gigabyte.
     pub download_bytes: u64,
     pub vision: bool,
+    /// It is good enough to be shown the tools. Any other model declares this by having tokens for calls.
+    pub(crate) calls_tools: bool,
     /// Files at a fixed revision, so that what runs is what was tested. With none, the hub lists them.
     pub(crate) pinned: Option<Checkpoint<'static>>,
 }
@@ -34,6 +36,7 @@ pub(crate) static MODELS: [Entry; 4] = [
         cores: 8,
         download_bytes: 58 * GB / 10,
         vision: true,
+        calls_tools: true,
         pinned: None,
     },
     Entry {
@@ -44,6 +47,7 @@ pub(crate) static MODELS: [Entry; 4] = [
         cores: 8,
         download_bytes: 30 * GB / 10,
         vision: true,
+        calls_tools: true,
         pinned: None,
     },
     Entry {
@@ -54,6 +58,7 @@ pub(crate) static MODELS: [Entry; 4] = [
         cores: 4,
         download_bytes: 16 * GB / 10,
         vision: true,
+        calls_tools: true,
         pinned: None,
     },
     Entry {
@@ -64,6 +69,7 @@ pub(crate) static MODELS: [Entry; 4] = [
         cores: 1,
         download_bytes: 34 * GB / 10,
         vision: false,
+        calls_tools: false,
         pinned: Some(Checkpoint {
             revision: "31b70e2e869a7173562077fd711b654946d38674",
             files: &[

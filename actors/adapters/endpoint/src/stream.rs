@@ -148,7 +148,7 @@ impl Stream {
         }
         let cut_off =
             !is_whole || matches!(self.finish_reason.as_deref(), Some("length" | "content_filter" | "abort"));
-        Ok(Utterance { text: restore(text), calls, cut_off })
+        Ok(Utterance { text: restore(text), calls, cut_off, ..Utterance::default() })
     }
 }
 

@@ -32,6 +32,7 @@ fn prompt(request: &str, finished: impl IntoIterator<Item = (RawCall, String, St
         Turn::Call(Exchange {
             id: CallId(id),
             remark: String::new(),
+            plan: String::new(),
             raw,
             call,
             outcome: Outcome::Done,

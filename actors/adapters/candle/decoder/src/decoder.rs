@@ -12,7 +12,7 @@ use crate::matrix::{Inputs, multiply};
 use crate::prepared::Span;
 use crate::shape::{Family, Shape};
 use crate::simd::Isa;
-use crate::vision::Sight;
+use crate::vision::PictureEmbedding;
 use crate::weights::{Layer, Weights};
 use crate::{Error, Stopped, Token, check, math};
 
@@ -27,7 +27,7 @@ const GPU_TOLERANCE: f32 = 0.2;
 pub struct Decoder {
     weights: Weights,
     cache: Cache,
-    sight: Option<Sight>,
+    sight: Option<PictureEmbedding>,
     /// While there is one, the keys and values are there, and the cache has only their tokens.
     gpu: Option<Gpu>,
     /// Whether it guesses tokens ahead when it writes. That changes only how long it takes.
@@ -94,8 +94,8 @@ impl Decoder {
         self.cache.capacity
     }
 
-    /// Sets what [`PICTURE`] stands for. A prompt may then have one run of [`Sight::tokens`] of them.
-    pub fn show(&mut self, sight: Sight) -> Result<(), Error> {
+    /// Sets what [`PICTURE`] stands for. A prompt may then have one run of [`PictureEmbedding::tokens`] of them.
+    pub fn show(&mut self, sight: PictureEmbedding) -> Result<(), Error> {
         if sight.vectors.len() != sight.tokens() * self.weights.layout.shape.width {
             return Err(Error::Unsupported("mmproj ≠ model".into()));
         }
@@ -216,7 +216,7 @@ impl Decoder {
 
 /// A token's place in time, row and column. Text has the three alike; a picture, given with the index
 /// of its first token, takes up only as many places as its longer side.
-fn position(index: usize, picture: Option<(&Sight, usize)>) -> [usize; 3] {
+fn position(index: usize, picture: Option<(&PictureEmbedding, usize)>) -> [usize; 3] {
     match picture {
         Some((sight, first)) if index >= first + sight.tokens() => {
             [index - sight.tokens() + sight.rows.max(sight.columns); 3]

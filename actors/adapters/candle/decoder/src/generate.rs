@@ -33,8 +33,8 @@ pub struct Written {
 /// A continuation that the model may choose.
 pub struct Choice {
     pub tokens: Vec<Token>,
-    /// Added to its logit wherever it parts from the others, to offset a known bias.
-    pub lean: f32,
+    /// Added to its logit wherever it parts from the others, to offset a known leaning.
+    pub bias: f32,
 }
 
 /// Decides what is written.
@@ -60,12 +60,27 @@ impl Decoder {
             }
             let logits = self.logits(&[prompt, &options[left[0]].tokens[..depth]].concat(), stopped)?;
             let allowed = left.iter().filter_map(|&option| {
-                next(option).map(|token| (token, logits[token as usize] + options[option].lean))
+                next(option).map(|token| (token, logits[token as usize] + options[option].bias))
             });
             let best = allowed.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(token, _)| token);
             left.retain(|&option| next(option) == best);
         }
         Ok(left.first().copied().unwrap_or(0))
+    }
+
+    /// The log-probability that `reply` follows `prompt`.
+    pub fn score(&mut self, prompt: &[Token], reply: &[Token], stopped: Stopped) -> Result<f32, Error> {
+        let (mut tokens, mut total) = (prompt.to_vec(), 0.0);
+        for run in reply.chunks(MAX_DRAFT + 1) {
+            tokens.extend(run);
+            let logits = self.last_logits(&tokens[..tokens.len() - 1], run.len(), stopped)?;
+            for (logits, &token) in logits.chunks(logits.len() / run.len()).zip(run) {
+                let most = logits[best(logits) as usize];
+                let sum: f32 = logits.iter().map(|logit| (logit - most).exp()).sum();
+                total += logits[token as usize] - most - sum.ln();
+            }
+        }
+        Ok(total)
     }
 
     /// Writes on from `prompt`, showing `watch` the whole text so far after each token. It ends at a

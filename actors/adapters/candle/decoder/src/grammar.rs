@@ -9,18 +9,18 @@ pub struct CallGrammar(pub Vec<(String, Value)>);
 
 /// Why a text is not a whole call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lack {
+pub(crate) enum Mismatch {
     /// It is the start of one.
-    More,
+    Incomplete,
     /// No call starts like it.
-    Hope,
+    Invalid,
 }
 
 /// The longest run of digits, which keeps a number within 32 bits.
 const MAX_DIGITS: usize = 9;
 
 impl CallGrammar {
-    pub(crate) fn check(&self, text: &[u8]) -> Result<(), Lack> {
+    pub(crate) fn check(&self, text: &[u8]) -> Result<(), Mismatch> {
         let mut rest = Rest(text);
         rest.expect("\n{\"name\": ")?;
         let (_, schema) = &self.0[rest.name(self.0.iter().map(|(name, _)| name.as_str()))?];
@@ -28,11 +28,11 @@ impl CallGrammar {
         rest.arguments(schema)?;
         rest.expect("}}")?;
         // One token may hold the braces and the line's end.
-        if matches!(rest.0, b"" | b"\n") { Ok(()) } else { Err(Lack::Hope) }
+        if matches!(rest.0, b"" | b"\n") { Ok(()) } else { Err(Mismatch::Invalid) }
     }
 
     pub(crate) fn allows(&self, text: &[u8], more: &[u8]) -> bool {
-        self.check(&[text, more].concat()) != Err(Lack::Hope)
+        self.check(&[text, more].concat()) != Err(Mismatch::Invalid)
     }
 
     /// What every call that starts with `text` goes on with.
@@ -52,23 +52,23 @@ impl CallGrammar {
 struct Rest<'a>(&'a [u8]);
 
 impl Rest<'_> {
-    fn peek(self) -> Result<u8, Lack> {
-        self.0.first().copied().ok_or(Lack::More)
+    fn peek(self) -> Result<u8, Mismatch> {
+        self.0.first().copied().ok_or(Mismatch::Incomplete)
     }
 
-    fn byte(&mut self, fits: impl Fn(u8) -> bool) -> Result<u8, Lack> {
-        let byte = Some(self.peek()?).filter(|&byte| fits(byte)).ok_or(Lack::Hope)?;
+    fn byte(&mut self, fits: impl Fn(u8) -> bool) -> Result<u8, Mismatch> {
+        let byte = Some(self.peek()?).filter(|&byte| fits(byte)).ok_or(Mismatch::Invalid)?;
         self.0 = &self.0[1..];
         Ok(byte)
     }
 
-    fn expect(&mut self, word: &str) -> Result<(), Lack> {
+    fn expect(&mut self, word: &str) -> Result<(), Mismatch> {
         word.bytes().try_for_each(|wanted| self.byte(|byte| byte == wanted).map(drop))
     }
 
     /// Which of `names` comes next, in quotes.
-    fn name<'n>(&mut self, names: impl Iterator<Item = &'n str>) -> Result<usize, Lack> {
-        let mut lack = Lack::Hope;
+    fn name<'n>(&mut self, names: impl Iterator<Item = &'n str>) -> Result<usize, Mismatch> {
+        let mut mismatch = Mismatch::Invalid;
         for (index, name) in names.enumerate() {
             let mut rest = *self;
             match ["\"", name, "\""].into_iter().try_for_each(|part| rest.expect(part)) {
@@ -76,15 +76,15 @@ impl Rest<'_> {
                     *self = rest;
                     return Ok(index);
                 }
-                Err(Lack::More) => lack = Lack::More,
-                Err(Lack::Hope) => {}
+                Err(Mismatch::Incomplete) => mismatch = Mismatch::Incomplete,
+                Err(Mismatch::Invalid) => {}
             }
         }
-        Err(lack)
+        Err(mismatch)
     }
 
     /// Each at most once, in any order, and every required one.
-    fn arguments(&mut self, schema: &Value) -> Result<(), Lack> {
+    fn arguments(&mut self, schema: &Value) -> Result<(), Mismatch> {
         let mut left: Vec<(&String, &Value)> =
             schema["properties"].as_object().into_iter().flatten().collect();
         let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
@@ -100,7 +100,7 @@ impl Rest<'_> {
         Ok(())
     }
 
-    fn value(&mut self, schema: &Value) -> Result<(), Lack> {
+    fn value(&mut self, schema: &Value) -> Result<(), Mismatch> {
         if let Some(words) = schema["enum"].as_array() {
             return self.name(words.iter().filter_map(Value::as_str)).map(drop);
         }
@@ -124,18 +124,18 @@ impl Rest<'_> {
         }
     }
 
-    fn whole_number(&mut self) -> Result<(), Lack> {
+    fn whole_number(&mut self) -> Result<(), Mismatch> {
         if self.peek()? == b'0' { self.expect("0") } else { self.digits() }
     }
 
-    fn digits(&mut self) -> Result<(), Lack> {
+    fn digits(&mut self) -> Result<(), Mismatch> {
         self.byte(|byte| byte.is_ascii_digit())?;
         self.0 =
             &self.0[self.0.iter().take(MAX_DIGITS - 1).take_while(|byte| byte.is_ascii_digit()).count()..];
         Ok(())
     }
 
-    fn string(&mut self) -> Result<(), Lack> {
+    fn string(&mut self) -> Result<(), Mismatch> {
         self.expect("\"")?;
         loop {
             match self.byte(|byte| byte >= b' ')? {
@@ -177,7 +177,7 @@ pub mod tests {
             call("back", ""),
         ] {
             assert_eq!(sample().check(&text), Ok(()));
-            assert!((0..text.len()).all(|end| sample().check(&text[..end]) == Err(Lack::More)));
+            assert!((0..text.len()).all(|end| sample().check(&text[..end]) == Err(Mismatch::Incomplete)));
         }
         for (name, arguments) in [
             ("clack", ""),
@@ -194,7 +194,7 @@ pub mod tests {
             ("click_at", r#""path": ["a", ]"#),
             ("back", r#""n": 1"#),
         ] {
-            assert_eq!(sample().check(&call(name, arguments)), Err(Lack::Hope), "{name} {arguments}");
+            assert_eq!(sample().check(&call(name, arguments)), Err(Mismatch::Invalid), "{name} {arguments}");
         }
     }
 

@@ -30,7 +30,7 @@ pub use decoder::{Decoder, PICTURE};
 pub use generate::{Choice, Writing, Written};
 pub use grammar::CallGrammar;
 pub use shape::Family;
-pub use vision::{Picture, Sight, Tower, prepare_tower};
+pub use vision::{Picture, PictureEmbedding, Tower, prepare_tower};
 pub use vocabulary::Vocabulary;
 pub use weights::prepare;
 

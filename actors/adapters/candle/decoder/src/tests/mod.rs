@@ -216,9 +216,13 @@ fn a_choice_follows_what_free_decoding_would_write() {
         option
     };
     let mut options =
-        [changed(0), changed(3), free.clone(), changed(2)].map(|tokens| Choice { tokens, lean: 0.0 });
+        [changed(0), changed(3), free.clone(), changed(2)].map(|tokens| Choice { tokens, bias: 0.0 });
     assert_eq!(decoder.choose(&prompt, &options, NEVER).unwrap(), 2);
-    options[3].lean = 1e3;
+    let mut score = |prompt: &[Token], reply: &[Token]| decoder.score(prompt, reply, NEVER).unwrap();
+    let all: f32 = (0..VOCABULARY as Token).map(|token| score(&prompt, &[token]).exp()).sum();
+    let stepwise: f32 = (1..tokens.len()).map(|at| score(&tokens[..at], &tokens[at..=at])).sum();
+    assert!((all - 1.0).abs() < 1e-3 && (score(&tokens[..1], &tokens[1..]) - stepwise).abs() < 1e-3);
+    options[3].bias = 1e3;
     assert_eq!(decoder.choose(&prompt, &options, NEVER).unwrap(), 3);
     let writing = Writing { max_tokens: 4, repeat_penalty: 0.0 };
     let written = decoder.write(&vocabulary, &prompt, writing, &mut |_| ControlFlow::Continue(()), NEVER);

@@ -21,7 +21,7 @@ const ROPE_THETA: f32 = 10_000.0;
 const CHUNK: usize = 48;
 
 /// A picture as the language model takes it: a vector for each token of a grid.
-pub struct Sight {
+pub struct PictureEmbedding {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
     pub(crate) vectors: Vec<f32>,
@@ -29,7 +29,7 @@ pub struct Sight {
     pub(crate) deepstack: Vec<Vec<f32>>,
 }
 
-impl Sight {
+impl PictureEmbedding {
     pub fn tokens(&self) -> usize {
         self.rows * self.columns
     }
@@ -49,7 +49,7 @@ impl Tower {
         picture: &Picture,
         tokens: RangeInclusive<usize>,
         stopped: Stopped,
-    ) -> Result<Sight, Error> {
+    ) -> Result<PictureEmbedding, Error> {
         let Layout { shape, patches, layers, merger, .. } = &self.0.layout;
         let (merge, unit) = (shape.merge, shape.patch * shape.merge);
         let picture = picture.fitted(unit, tokens);
@@ -69,7 +69,7 @@ impl Tower {
                 deepstack
                     .extend(layer.deepstack.as_ref().map(|it| self.feed(it, &vectors, stopped)).transpose()?);
             }
-            Ok(Sight { rows, columns, vectors: self.feed(merger, &vectors, stopped)?, deepstack })
+            Ok(PictureEmbedding { rows, columns, vectors: self.feed(merger, &vectors, stopped)?, deepstack })
         })
     }
 

@@ -1,0 +1,152 @@
+//! The strategies, over a stand-in for the model.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+
+use ploy_ports::{Chat, Completed, Completion, Message, Sampling};
+use ploy_runtime::event::Outcome;
+use ploy_runtime::ids::CallId;
+use ploy_runtime::model::{Exchange, Turn};
+use ploy_runtime::route::Mode;
+use ploy_runtime::screen::{Observation, PictureFrame, Rect};
+use ploy_runtime::text::Text;
+use ploy_runtime::tools::{RawCall, parse};
+
+use super::*;
+
+/// Takes three bytes for a token. By default it knows nothing, so that what is done was decided in code.
+#[derive(Clone, Default)]
+pub struct StandIn {
+    pub calls_tools: bool,
+    /// It writes what it was asked in brackets, and chooses the second reply.
+    pub echoes: bool,
+    /// The messages that it last completed.
+    pub read: Arc<Mutex<String>>,
+}
+
+impl Completion for StandIn {
+    fn abilities(&self) -> Abilities {
+        Abilities { context_tokens: 8_000, calls_tools: self.calls_tools, vision: true }
+    }
+
+    fn count_tokens(&mut self, chat: &Chat) -> Result<usize, CompletionError> {
+        Ok(format!("{:?}", chat.messages).len() / 3)
+    }
+
+    fn complete(
+        &mut self,
+        chat: &Chat,
+        sampling: Sampling,
+        _: &mut dyn FnMut(&str) -> ControlFlow<()>,
+    ) -> Result<Completed, CompletionError> {
+        if self.count_tokens(chat)? + sampling.max_tokens > self.abilities().context_tokens {
+            return Err(CompletionError::TooLong);
+        }
+        *self.read.lock().unwrap() = format!("{:?}", chat.messages);
+        let text = match chat.messages.last() {
+            Some(Message::User(message)) if self.echoes => format!("<{message}>"),
+            _ => String::new(),
+        };
+        let call = (!chat.tools.is_empty()).then(|| raw("click_at", r#"{"x": 500, "y": 100}"#));
+        Ok(Completed { text, call, cut_off: false })
+    }
+
+    fn choose(&mut self, _: &Chat, _: &[(&str, f32)]) -> Result<usize, CompletionError> {
+        Ok(self.echoes.into())
+    }
+
+    fn score(&mut self, _: &Chat, replies: &[&str]) -> Result<Vec<f32>, CompletionError> {
+        Ok(vec![0.0; replies.len()])
+    }
+}
+
+impl LanguageModel for StandIn {
+    fn name(&self) -> String {
+        "Stand-in".into()
+    }
+
+    fn select(&mut self, _: &(dyn Fn(Progress) + Sync), _: &Stop) -> Result<Option<Text>, Fault> {
+        Ok(None)
+    }
+
+    fn open(&self, _: &(dyn Fn(Progress) + Sync), _: &Stop) -> Result<Box<dyn Completion>, Fault> {
+        Ok(Box::new(self.clone()))
+    }
+}
+
+fn raw(name: &str, arguments: &str) -> RawCall {
+    RawCall { name: name.into(), arguments: arguments.into() }
+}
+
+fn done(raw: RawCall, [remark, plan]: [&str; 2], view: &str) -> Turn {
+    let (call, outcome) = (parse(&raw, Mode::Both, Default::default()).ok(), Outcome::Done);
+    let [remark, plan, told, view] = [remark, plan, "Done.", view].map(String::from);
+    Turn::Call(Exchange { id: CallId(1), remark, plan, raw, call, outcome, told, view, answer: None })
+}
+
+/// The reply, and what the model read for it.
+fn reply(calls_tools: bool, mode: Mode, turns: &[Turn]) -> Result<(Utterance, String), Fault> {
+    let frame = PictureFrame { area: Rect { x: 0, y: 0, width: 1, height: 1 }, width: 1440, height: 500 };
+    let screen = Some(Arc::new(Observation { picture: Some(frame), ..Observation::default() }));
+    let prompt =
+        Prompt { mode, screen, turns: turns.iter().cloned().map(Arc::new).collect(), ..Prompt::default() };
+    let (stop, catalogue, model) =
+        (Stop::new(), Default::default(), StandIn { calls_tools, ..StandIn::default() });
+    let around = Surroundings { catalogue: &catalogue, picture: None, progress: &|_| {}, stop: &stop };
+    let said = Agent::new(model.clone()).reply(&prompt, &around)?;
+    let read = model.read.lock().unwrap().clone();
+    Ok((said, read))
+}
+
+#[test]
+fn the_declared_ability_picks_the_strategy() {
+    for (calls_tools, tool) in [(true, "click_at"), (false, "observe")] {
+        let mut agent = Agent::new(StandIn { calls_tools, ..StandIn::default() });
+        let info = agent.prepare(&|_| {}, &Stop::new()).unwrap();
+        assert_eq!((info.vision, info.menus), (calls_tools, !calls_tools));
+        let (said, _) = reply(calls_tools, Mode::Computer, &[Turn::Person("click Send".into())]).unwrap();
+        assert_eq!(said.calls[0].name, tool);
+    }
+}
+
+#[test]
+fn a_model_gets_back_its_words_and_its_own_point() {
+    let request = Turn::Person("draw".into());
+    let (mut said, _) = reply(true, Mode::Computer, std::slice::from_ref(&request)).unwrap();
+    assert_eq!(said.calls[0].arguments, r#"{"x": 720, "y": 50}"#);
+    let beside = ["First the pen.", ""];
+    let (_, read) = reply(true, Mode::Computer, &[request, done(said.calls.remove(0), beside, "")]).unwrap();
+    assert!(read.contains("First the pen.") && read.contains("500") && !read.contains("720"), "{read}");
+}
+
+#[test]
+fn the_plan_is_beside_the_call_and_one_stored_in_its_arguments_still_goes_on() {
+    let request = Turn::Person("press ctrl+a, then press ctrl+c".into());
+    let next = |turn| reply(false, Mode::Computer, &[request.clone(), turn]).unwrap().0;
+    let plan = r#"{"step":[[0,0],[1,0]]}"#;
+    let said = next(done(raw("press_keys", r#"{"keys":"ctrl+a"}"#), ["", plan], ""));
+    assert_eq!(said.calls, [raw("press_keys", r#"{"keys":"ctrl+c"}"#)]);
+    assert_eq!(said.plan, r#"{"step":[[1,0],[2,0]]}"#);
+    let released = raw("press_keys", r#"{"keys":"ctrl+a","step":[[0,0],[1,0]]}"#);
+    assert_eq!(next(done(released, [""; 2], "")), said);
+}
+
+#[test]
+fn pages_and_history_are_shortened_until_they_fit_and_a_request_that_cannot_is_refused() {
+    let page = "Uma frase qualquer da página. ".repeat(300);
+    let opened = done(raw("open_page", r#"{"url": "https://a.example/"}"#), [""; 2], &page);
+    let turns = [vec![Turn::Person("the request".into())], vec![opened; 10]].concat();
+    let (_, read) = reply(true, Mode::Search, &turns).unwrap();
+    assert!(read.contains("the request") && read.contains("Uma frase"));
+
+    let earlier =
+        ["one", "two", "three"].map(|words| [Turn::Person(words.into()), Turn::Answer(page.clone())]);
+    let (_, read) =
+        reply(false, Mode::Chat, &[earlier.concat(), vec![Turn::Person("why?".into())]].concat()).unwrap();
+    assert!(!read.contains("one") && read.contains("two") && read.contains("why?"));
+
+    for calls_tools in [true, false] {
+        let fault = reply(calls_tools, Mode::Chat, &[Turn::Person(page.repeat(3))]).unwrap_err();
+        assert!(format!("{fault:?}").contains("more than Stand-in can read"));
+    }
+}

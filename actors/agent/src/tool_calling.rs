@@ -1,0 +1,87 @@
+//! The strategy for a capable model: it is shown the tools and the screen, and plans for itself.
+
+use std::ops::ControlFlow;
+
+use ploy_ports::{Chat, Completion, CompletionError, Message, Progress, Sampling, Surroundings};
+use ploy_runtime::context::{self, Kept};
+use ploy_runtime::model::{Prompt, Turn, Utterance};
+use ploy_runtime::screen::PictureFrame;
+use ploy_runtime::tools::specs;
+use serde_json::{Map, Value};
+
+use crate::pointing;
+
+const SAMPLING: Sampling = Sampling { max_tokens: 1_500, repeat_penalty: 0.05 };
+/// A first guess, which is lowered until the conversation fits.
+const BYTES_PER_TOKEN: usize = 4;
+
+pub fn reply(
+    model: &mut dyn Completion,
+    prompt: &Prompt,
+    around: &Surroundings,
+) -> Result<Utterance, CompletionError> {
+    let abilities = model.abilities();
+    let mut tools = specs(prompt.mode, abilities.vision);
+    pointing::describe(&mut tools);
+    let frame = prompt.screen.as_ref().and_then(|screen| screen.picture);
+    let prefix = Chat {
+        prefix_name: &format!("{:?}-{:?}", prompt.mode, prompt.lang).to_lowercase(),
+        instructions: &prompt.instructions,
+        tools: &tools,
+        picture: around.picture.filter(|_| prompt.mode.uses_apps()),
+        ..Chat::default()
+    };
+    let standing = model.count_tokens(&prefix)?;
+    let room = abilities
+        .context_tokens
+        .checked_sub(standing + SAMPLING.max_tokens)
+        .ok_or(CompletionError::TooLong)?;
+    let (mut bytes, mut last_size) = (room * BYTES_PER_TOKEN, usize::MAX);
+    loop {
+        let kept = context::fit(prompt, bytes);
+        let chat = Chat { messages: &messages(&kept, frame), ..prefix };
+        let (size, tokens) = (context::size(&kept), model.count_tokens(&chat)? - standing);
+        if tokens <= room {
+            let reply = model.complete(&chat, SAMPLING, &mut stream(around))?;
+            let calls = reply.call.into_iter().map(|call| pointing::in_pixels(call, frame)).collect();
+            let text = reply.text.trim().to_owned();
+            return Ok(Utterance { text, calls, cut_off: reply.cut_off, ..Utterance::default() });
+        } else if size >= last_size {
+            return Err(CompletionError::TooLong);
+        }
+        (bytes, last_size) = (size.min(bytes) * room / tokens * 7 / 8, size);
+    }
+}
+
+/// Shows the person a reply as it grows.
+pub fn stream(around: &Surroundings) -> impl FnMut(&str) -> ControlFlow<()> {
+    let mut shown = 0;
+    move |text| {
+        if let Some(more) = text.get(shown..).filter(|more| !more.trim().is_empty()) {
+            (around.progress)(Progress::Words(more.to_owned()));
+            shown = text.len();
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+fn messages<'a>(kept: &'a [Kept], frame: Option<PictureFrame>) -> Vec<Message<'a>> {
+    let mut messages = Vec::new();
+    for Kept { turn, view } in kept {
+        match turn {
+            Turn::Person(words) => messages.push(Message::User(words)),
+            Turn::Answer(words) => messages.push(Message::Assistant(words)),
+            Turn::Call(exchange) => {
+                // As the model wrote them, they are still in its cache. A broken call would be a bad example.
+                let mut call = pointing::in_thousandths(exchange.raw.clone(), frame);
+                if serde_json::from_str::<Map<String, Value>>(&call.arguments).is_err() {
+                    call.arguments = "{}".into();
+                }
+                messages.push(Message::Call { text: &exchange.remark, call });
+                messages
+                    .push(Message::ToolResult(format!("{}\n{view}", exchange.told).trim_end().to_owned()));
+            }
+        }
+    }
+    messages
+}
