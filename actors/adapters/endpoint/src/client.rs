@@ -197,5 +197,5 @@ fn relay(response: Response, sender: &SyncSender<News>) -> Result<(), Failure> {
         })?;
         sender.send(News::Line(line)).map_err(|_| Failure::Stopped)?;
     }
-    if body.limit() == 0 { Err(Failure::TooLong) } else { Ok(()) }
+    if body.limit() == 0 { Err(Failure::Endless) } else { Ok(()) }
 }

@@ -26,7 +26,7 @@ pub enum Failure {
     },
     Silent,
     Broken,
-    TooLong,
+    Endless,
     NotAModelServer,
     Stopped,
 }
@@ -78,7 +78,7 @@ impl Failure {
                 "The model server at {address} broke off in the middle of a reply. Check that it is still running, then try again.",
                 "O servidor do modelo em {address} interrompeu a resposta a meio. Confirma que ainda está a correr e tenta de novo."
             ),
-            Self::TooLong => fault!(
+            Self::Endless => fault!(
                 "The model at {address} wrote a reply with no end. Try again, or use another model.",
                 "O modelo em {address} escreveu uma resposta sem fim. Tenta de novo, ou usa outro modelo."
             ),

@@ -2,7 +2,7 @@
 
 mod address;
 mod client;
-mod defuse;
+mod escape;
 mod failure;
 mod messages;
 mod stream;

@@ -6,7 +6,7 @@ use ploy_runtime::model::{Exchange, Prompt, Turn};
 use ploy_runtime::tools::{Spec, specs};
 use serde_json::{Map, Value, json};
 
-use crate::defuse::defuse;
+use crate::escape::escape;
 use ploy_runtime::context::Kept;
 
 pub fn request(model: &str, prompt: &Prompt, kept: &[Kept], vision: bool, picture: Option<&[u8]>) -> Value {
@@ -41,7 +41,7 @@ pub fn request(model: &str, prompt: &Prompt, kept: &[Kept], vision: bool, pictur
 }
 
 fn message(role: &str, text: &str) -> Value {
-    json!({ "role": role, "content": defuse(text) })
+    json!({ "role": role, "content": escape(text) })
 }
 
 fn tool(Spec { name, description, schema }: Spec) -> Value {
@@ -65,8 +65,8 @@ fn call_and_result(exchange: &Exchange, view: &str) -> [Value; 2] {
     };
     // Mistral's template wants exactly nine letters and digits.
     let id = format!("call{:05}", exchange.id.0);
-    let function = json!({ "name": name, "arguments": defuse(&arguments.to_string()) });
-    let call = json!({ "role": "assistant", "content": defuse(&exchange.remark), "tool_calls": [{ "id": id, "type": "function", "function": function }] });
+    let function = json!({ "name": name, "arguments": escape(&arguments.to_string()) });
+    let call = json!({ "role": "assistant", "content": escape(&exchange.remark), "tool_calls": [{ "id": id, "type": "function", "function": function }] });
     let mut result = message("tool", format!("{}\n{view}", exchange.told).trim_end());
     result["tool_call_id"] = id.into();
     [call, result]

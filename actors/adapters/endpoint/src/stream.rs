@@ -5,7 +5,7 @@ use ploy_runtime::route::Mode;
 use ploy_runtime::tools::RawCall;
 use serde_json::Value;
 
-use crate::defuse::restore;
+use crate::escape::unescape;
 use crate::failure::Failure;
 use crate::written_calls;
 
@@ -54,7 +54,7 @@ impl Stream {
             self.unstreamed.extend_from_slice(line);
         }
         if self.size.max(self.unstreamed.len()) > MAX_REPLY_BYTES || self.calls.len() > MAX_CALLS {
-            return Err(Failure::TooLong);
+            return Err(Failure::Endless);
         }
         // A reply that starts like this may be a thought or a call.
         if self.text.trim_start().starts_with(['<', '{', '`', '[']) || self.text.trim_start().is_empty() {
@@ -144,11 +144,11 @@ impl Stream {
             (text, calls) = written_calls::split(text);
         }
         for call in &mut calls {
-            call.arguments = restore(&call.arguments).replace(r"<\u200b", "<").replace(r"[\u200b", "[");
+            call.arguments = unescape(&call.arguments).replace(r"<\u200b", "<").replace(r"[\u200b", "[");
         }
         let cut_off =
             !is_whole || matches!(self.finish_reason.as_deref(), Some("length" | "content_filter" | "abort"));
-        Ok(Utterance { text: restore(text), calls, cut_off, ..Utterance::default() })
+        Ok(Utterance { text: unescape(text), calls, cut_off, ..Utterance::default() })
     }
 }
 

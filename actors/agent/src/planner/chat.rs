@@ -6,9 +6,10 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 
+use super::examples;
 use super::sentence::{QUOTE, Sentence};
+use super::task::Task;
 use super::verbs::{ARTICLES, OPENERS};
-use super::{Task, examples};
 use crate::few_shot::Question;
 use crate::tool_calling::stream;
 

@@ -21,9 +21,9 @@ use super::gist::{self, Gist, Read};
 use super::plan::{PlanStep, Planner};
 use super::research::Finding;
 use super::sentence::{QUOTE, Sentence};
+use super::task::{Task, plan_entry, planned};
 use super::tidying::tidied;
 use super::verbs::Verb;
-use super::{Task, plan_entry, planned};
 
 /// The entry of the recorded plan that holds a call's place in the plan and the place to go on from.
 const BOOKMARK: &str = "step";

@@ -15,9 +15,10 @@ use ploy_runtime::web::{self, Page};
 use ploy_runtime::words::{clip, one_line, words};
 
 use super::sentence::{Sentence, is_punctuation};
+use super::task::Task;
 use super::terms::{meaningful_terms, only, shared};
 use super::verbs::{CLOSERS, JOINERS, OPENERS};
-use super::{Task, evidence, examples};
+use super::{evidence, examples};
 use crate::few_shot::Question;
 
 const PAGES_READ: usize = 3;

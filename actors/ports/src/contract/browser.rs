@@ -9,8 +9,8 @@ use ploy_runtime::text::Fault;
 use ploy_runtime::web::{Errand, Trust, Visit, WebAct};
 use ploy_runtime::{fault, text};
 
+use super::report::{Clause, PATIENCE, Report, expect, unexpected};
 use super::site::{DOCUMENT, Site};
-use super::{Clause, PATIENCE, Report, expect, unexpected};
 use crate::faults::stopped;
 use crate::{Browser, Hold, News, Order, Ruling, Stop, USER_AGENT};
 

@@ -14,7 +14,7 @@ use ploy_runtime::words::fold;
 use ploy_runtime::{fault, text};
 
 use super::driver::Driver;
-use super::{Clause, PATIENCE, Report, expect, unexpected};
+use super::report::{Clause, PATIENCE, Report, expect, unexpected};
 use crate::faults::gone;
 use crate::{Desktop, Stop};
 

@@ -9,7 +9,7 @@ use ploy_runtime::keys::{Key, Modifiers, Shortcut};
 use ploy_runtime::screen::{Element, Look, MenuCommand, Observation, Sight, Subject, WhichWindow};
 use ploy_runtime::text::Fault;
 
-use super::{PATIENCE, expect};
+use super::report::{PATIENCE, expect};
 use crate::faults;
 use crate::{Desktop, Stop};
 

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::PATIENCE;
+use super::report::PATIENCE;
 use crate::Stop;
 
 pub(super) const DOCUMENT: &str = "%PDF-1.4";

@@ -7,7 +7,7 @@ use candle_core::Device;
 
 use crate::attention::{self, Head};
 use crate::cache::Cache;
-use crate::gpu::{self, Gpu};
+use crate::gpu::{self, Chunk, Gpu};
 use crate::matrix::{Inputs, multiply};
 use crate::prepared::Span;
 use crate::shape::{Family, Shape};
@@ -32,16 +32,6 @@ pub struct Decoder {
     gpu: Option<Gpu>,
     /// Whether it guesses tokens ahead when it writes. That changes only how long it takes.
     pub drafts: bool,
-}
-
-/// Tokens on their way through the layers.
-pub struct Chunk {
-    /// How many come before them.
-    pub start: usize,
-    pub vectors: Vec<f32>,
-    pub turns: Vec<Vec<f32>>,
-    /// What to add to the vectors after each of the first layers.
-    pub deepstack: Vec<Vec<f32>>,
 }
 
 impl Decoder {

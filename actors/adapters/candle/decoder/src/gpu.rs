@@ -8,13 +8,22 @@ use candle_nn::ops::{rms_norm, softmax_last_dim};
 use candle_nn::rotary_emb::rope;
 
 use crate::Stopped;
-use crate::decoder::Chunk;
 use crate::prepared::{Slot, Span};
 use crate::shape::Shape;
 use crate::weights::Weights;
 
 /// Positions that the keys and values grow by.
 const GROWTH: usize = 1024;
+
+/// Tokens on their way through the layers.
+pub struct Chunk {
+    /// How many come before them.
+    pub start: usize,
+    pub vectors: Vec<f32>,
+    pub turns: Vec<Vec<f32>>,
+    /// What to add to the vectors after each of the first layers.
+    pub deepstack: Vec<Vec<f32>>,
+}
 
 /// The GPU that this build and this system can use, if any.
 pub fn device() -> Option<Device> {

@@ -5,7 +5,7 @@ use ploy_runtime::text::Fault;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{Arrival, Hub, HubFile, next};
+use super::download::{Arrival, Hub, HubFile, next};
 use crate::job::Job;
 
 const MAX_ANSWER_BYTES: usize = 16 << 20;

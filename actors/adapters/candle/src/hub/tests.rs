@@ -1,11 +1,14 @@
-use std::io::{BufRead, BufReader};
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
-use std::sync::Mutex;
+use std::path::PathBuf;
+use std::sync::{Mutex, mpsc};
 
 use ploy_ports::{Progress, Stop};
 use tempfile::TempDir;
 
 use super::*;
+use crate::job::Job;
 
 const SHA256_OF_ABC: &str = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
 const ABC: Checkpoint = Checkpoint {

@@ -28,8 +28,8 @@ use serde_json::json;
 use self::request::{PageRequest, PageVerb, page_verb};
 use super::desktop::{Move, admission, failure, not_understood};
 use super::plan::PlanStep;
+use super::task::{Task, plan_entry, planned};
 use super::terms::{meaningful_terms, shared};
-use super::{Task, plan_entry, planned};
 
 /// How much of a site's results is quoted.
 const FOUND_CHARS: usize = 600;

@@ -5,9 +5,9 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::{Kind, address};
 
 use super::targets::kinds_in;
-use crate::planner::Task;
 use crate::planner::plan::{PlanStep, Planner};
 use crate::planner::sentence::{QUOTE, Sentence};
+use crate::planner::task::Task;
 use crate::planner::verbs::{JOINERS, OPENERS, Verb, verb_at};
 
 /// The most words of an opening such as "do the following task:".

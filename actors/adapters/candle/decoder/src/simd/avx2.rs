@@ -6,7 +6,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Kernel, LANES, Simd, lane};
+use super::traits::{Kernel, LANES, Simd, lane};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(());

@@ -7,7 +7,7 @@ use std::arch::aarch64::*;
 use std::arch::{asm, is_aarch64_feature_detected};
 use std::mem::transmute;
 
-use super::{Kernel, LANES, Simd, lane};
+use super::traits::{Kernel, LANES, Simd, lane};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Neon(());

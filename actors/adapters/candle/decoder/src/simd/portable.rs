@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use half::{bf16, f16};
 
-use super::{LANES, Simd};
+use super::traits::{LANES, Simd};
 
 #[derive(Clone, Copy)]
 pub struct Portable;

@@ -12,7 +12,7 @@ static TOKEN_SHAPE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
-pub fn defuse(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let broken = |found: &Captures| match &found[0] {
         // Outside text can't spell Ploy's own marking, so this one is Ploy's.
         tag if tag.trim_matches(['<', '/', '>']) == marking::NAME => tag.to_owned(),
@@ -22,7 +22,7 @@ pub fn defuse(text: &str) -> String {
 }
 
 /// Takes the space out of what the model copied, so that it is never typed or shown.
-pub fn restore(text: &str) -> String {
+pub fn unescape(text: &str) -> String {
     text.replace("<\u{200b}", "<").replace("[\u{200b}", "[")
 }
 
@@ -50,7 +50,7 @@ mod tests {
     #[test]
     fn ordinary_text_and_lists_are_left_alone() {
         let text = "[3] link \"a < b\" -> https://example.org/ <ana@example.org> [OK]";
-        assert_eq!(defuse(&marking::wrap(text)), marking::wrap(text));
+        assert_eq!(escape(&marking::wrap(text)), marking::wrap(text));
     }
 
     proptest! {
@@ -61,9 +61,9 @@ mod tests {
             pieces in prop::collection::vec(prop::sample::select([&TOKENS[..], &["<", "|", ">", "[", "/", "s", "im_end", " "]].concat()), 0..8),
         ) {
             let text = pieces.concat();
-            let sent = defuse(&text);
+            let sent = escape(&text);
             prop_assert!(!TOKENS.iter().any(|token| sent.contains(token)), "{}", sent);
-            prop_assert_eq!(restore(&sent), text);
+            prop_assert_eq!(unescape(&sent), text);
         }
     }
 }
