@@ -16,8 +16,8 @@ use crate::salvage::{Location, Salvaged};
 /// With a number, the name of a file of frames that is not sled's.
 const PREFIX: &str = "frames.";
 const BATCH_BYTES: u64 = if cfg!(test) { 32 << 10 } else { 4 << 20 };
-/// The first compaction starts with the room that sled's small files took. This is left for the next.
-const RESERVE_BYTES: usize = 64 << 10;
+/// Room to move a frame or two.
+const MIN_RESERVE_BYTES: u64 = 16 << 10;
 
 /// Whether the store has ceased to be a database.
 pub(crate) fn has_begun(store: &Path) -> io::Result<bool> {
@@ -94,7 +94,9 @@ impl Compaction {
         for (_, path) in disk::entries(&self.store)?.into_iter().filter(|(_, path)| *path != self.path) {
             if path.is_dir() { fs::remove_dir_all(path)? } else { fs::remove_file(path)? }
         }
-        self.file.write_all_at(&vec![0; RESERVE_BYTES], self.length).ok();
+        // The first compaction starts with the room that sled's small files took. This is left for the next.
+        let reserve = (self.length / 64).clamp(MIN_RESERVE_BYTES, BATCH_BYTES);
+        self.file.write_all_at(&vec![0; reserve as usize], self.length).ok();
         disk::sync(&self.store)
     }
 }
