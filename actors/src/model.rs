@@ -21,7 +21,7 @@ impl Worker for ModelWorker {
         let ModelJob::Reply(prompt) = job else {
             return self.0.prepare(progress, stop).map(Reply::ModelReady);
         };
-        let catalogue = if prompt.mode.uses_apps() { env.catalogue(lent) } else { Arc::default() };
+        let catalogue = if prompt.families.uses_apps() { env.catalogue(lent) } else { Arc::default() };
         let picture = prompt.screen.as_ref().and_then(|screen| screen.picture).and(lent.picture.as_deref());
         let mut said =
             self.0.reply(&prompt, &Surroundings { catalogue: &catalogue, picture, progress, stop })?;

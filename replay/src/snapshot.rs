@@ -3,6 +3,7 @@
 use ploy_runtime::event::{Event, Input, Need, Reply, Step};
 use ploy_runtime::machine::State;
 use ploy_runtime::model::{Prompt, Turn};
+use ploy_runtime::route::Mode;
 use ploy_runtime::screen::diff::{Change, diff, of_elements};
 use ploy_runtime::screen::{Element, list};
 use ploy_runtime::text;
@@ -62,7 +63,7 @@ impl Snapshot<'_> {
         let grants = serde_json::json!(state.grants());
         vec![
             progress,
-            text!("Mode: {it}", "Modo: {it}", it = state.mode().label()),
+            text!("Mode: {it}", "Modo: {it}", it = Mode::of(state.families()).label()),
             text!("Actions: {actions}, in {worked} of work", "Ações: {actions}, em {worked} de trabalho"),
             match state.has_read_third_party() {
                 true => text!("Third-party content: read", "Conteúdo de terceiros: lido"),

@@ -1,5 +1,6 @@
 //! What Ploy does to the desktop: a tool call with its targets found.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::apps::App;
@@ -8,14 +9,14 @@ use crate::screen::{Element, Look, Point, RunningApp, Window};
 use crate::text::Fault;
 use crate::web::Errand;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum MouseButton {
     #[default]
     Left,
     Right,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Direction {
     Up,
     Down,
@@ -112,6 +113,23 @@ impl Deed {
         matches!(self, Self::Desktop(_) | Self::Web(_))
     }
 
+    /// The elements of a window that it names.
+    pub fn targets(&self) -> Vec<&Element> {
+        match self {
+            Self::Read { target, .. } => vec![target],
+            other => other.gesture().map(Gesture::targets).unwrap_or_default(),
+        }
+    }
+
+    /// The window or the site that it sends input to.
+    pub fn place(&self) -> Option<String> {
+        match self {
+            Self::Desktop(Act::Send(place, _)) => Some(place.window.id.0.to_string()),
+            Self::Web(errand) => Some(errand.site.clone()),
+            _ => None,
+        }
+    }
+
     pub fn gesture(&self) -> Option<&Gesture> {
         match self {
             Self::Desktop(Act::Send(_, gesture)) => Some(gesture),
@@ -136,4 +154,26 @@ pub enum Performed {
     Stopped {
         typed: u32,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Done,
+    Refused,
+    Failed,
+    /// It may or may not have happened, so it is never repeated.
+    Unknown,
+    Stopped,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Refused => "refused",
+            Self::Failed => "failed",
+            Self::Unknown => "unknown",
+            Self::Stopped => "stopped",
+        }
+    }
 }

@@ -53,7 +53,7 @@ pub fn fit(prompt: &Prompt, room: usize) -> Vec<Kept<'_>> {
 }
 
 fn is_web(exchange: &Exchange) -> bool {
-    exchange.call.as_ref().is_some_and(Call::is_web)
+    exchange.call.as_ref().is_some_and(|call| call.family().id().uses_web())
 }
 
 /// Leaves out whole turns, the least needed and the oldest first.
@@ -121,21 +121,12 @@ fn views_that_matter<'a>(kept: &[Kept<'a>]) -> Vec<(usize, &'a Exchange, bool)> 
         if is_web(exchange) {
             views.push((index, exchange, !has_page));
             has_page = true;
-        } else if matches!(exchange.call, Some(Call::ReadText { .. })) {
-            views.push((index, exchange, false));
         } else {
             if !replaced {
                 views.push((index, exchange, !has_list));
             }
             has_list = true;
-            // These show something else than the list before them did.
-            replaced = match &exchange.call {
-                Some(Call::OpenApp { .. } | Call::Scroll { .. }) => false,
-                Some(Call::Observe { app, window, from, find }) => {
-                    app.is_none() && window.is_none() && from.is_none() && find.is_none()
-                }
-                _ => true,
-            };
+            replaced = !exchange.call.as_ref().is_some_and(Call::turns_elsewhere);
         }
     }
     views

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::act::Outcome;
 use crate::act::{Deed, Performed};
 use crate::apps::{App, Resolution};
 use crate::card::{AccessHint, Answer, Card};
@@ -122,33 +123,11 @@ pub enum Reply {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Outcome {
-    Done,
-    Refused,
-    Failed,
-    /// It may or may not have happened, so it is never repeated.
-    Unknown,
-    Stopped,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
     Unverified,
     Answered,
     Failed,
     Stopped,
-}
-
-impl Outcome {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Done => "done",
-            Self::Refused => "refused",
-            Self::Failed => "failed",
-            Self::Unknown => "unknown",
-            Self::Stopped => "stopped",
-        }
-    }
 }
 
 impl Status {

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::event::Outcome;
+use crate::act::Outcome;
 use crate::ids::{CallId, Platform};
-use crate::route::Mode;
 use crate::screen::Observation;
 use crate::text::{Lang, Text};
-use crate::tools::{Call, RawCall};
+use crate::tools::{Call, Families, RawCall};
 use crate::web::Page;
 
 /// Which model a task got, and what it can take.
@@ -70,8 +69,8 @@ pub enum Turn {
 pub struct Prompt {
     pub lang: Lang,
     pub platform: Platform,
-    pub mode: Mode,
-    /// Ploy's standing instructions for this mode.
+    pub families: Families,
+    /// Ploy's standing instructions for those tools.
     pub instructions: String,
     /// The whole conversation. The last `Person` turn is this task's request.
     pub turns: Vec<Arc<Turn>>,

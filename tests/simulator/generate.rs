@@ -5,7 +5,6 @@ use ploy_runtime::card::{Answer, Card, option};
 use ploy_runtime::gate::{Approvals, Permission, Rules, Stance};
 use ploy_runtime::machine::State;
 use ploy_runtime::model::Utterance;
-use ploy_runtime::route::Mode;
 use ploy_runtime::tools::RawCall;
 use serde_json::{Value, json};
 
@@ -61,9 +60,9 @@ pub fn utterance(rng: &mut Rng, length: u32, state: &State) -> Utterance {
         return Utterance { text: pick(rng, &["Done", "Done", ""]).into(), ..Utterance::default() };
     }
     let count = if one_in(rng, 6) { rng.usize(2..5) } else { 1 };
-    let mode = state.mode();
+    let families = state.families();
     let mut call = || {
-        let on_web = if mode == Mode::Both { rng.bool() } else { mode.uses_web() != one_in(rng, 30) };
+        let on_web = if families.is_all() { rng.bool() } else { families.uses_web() != one_in(rng, 30) };
         let (name, arguments) = match on_web {
             true => web_call(rng, state.latest_page().is_some()),
             false => desktop_call(rng, state.latest_observation().is_some()),

@@ -10,7 +10,7 @@ use ploy_runtime::model::{Exchange, Turn};
 use ploy_runtime::route::Mode;
 use ploy_runtime::screen::{Observation, PictureFrame, Rect};
 use ploy_runtime::text::Text;
-use ploy_runtime::tools::{RawCall, parse};
+use ploy_runtime::tools::{Families, RawCall, parse};
 
 use super::*;
 
@@ -79,7 +79,7 @@ fn raw(name: &str, arguments: &str) -> RawCall {
 }
 
 fn done(raw: RawCall, [remark, plan]: [&str; 2], view: &str) -> Turn {
-    let (call, outcome) = (parse(&raw, Mode::Both, Default::default()).ok(), Outcome::Done);
+    let (call, outcome) = (parse(&raw, Families::all(), Default::default()).ok(), Outcome::Done);
     let [remark, plan, told, view] = [remark, plan, "Done.", view].map(String::from);
     Turn::Call(Exchange { id: CallId(1), remark, plan, raw, call, outcome, told, view, answer: None })
 }
@@ -88,8 +88,12 @@ fn done(raw: RawCall, [remark, plan]: [&str; 2], view: &str) -> Turn {
 fn reply(calls_tools: bool, mode: Mode, turns: &[Turn]) -> Result<(Utterance, String), Fault> {
     let frame = PictureFrame { area: Rect { x: 0, y: 0, width: 1, height: 1 }, width: 1440, height: 500 };
     let screen = Some(Arc::new(Observation { picture: Some(frame), ..Observation::default() }));
-    let prompt =
-        Prompt { mode, screen, turns: turns.iter().cloned().map(Arc::new).collect(), ..Prompt::default() };
+    let prompt = Prompt {
+        families: mode.families(),
+        screen,
+        turns: turns.iter().cloned().map(Arc::new).collect(),
+        ..Prompt::default()
+    };
     let (stop, catalogue, model) =
         (Stop::new(), Default::default(), StandIn { calls_tools, ..StandIn::default() });
     let around = Surroundings { catalogue: &catalogue, picture: None, progress: &|_| {}, stop: &stop };

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use ploy_ports::{Chat, Completion, CompletionError, Message, Progress, Sampling, Surroundings};
 use ploy_runtime::context::{self, Kept};
 use ploy_runtime::model::{Prompt, Turn, Utterance};
+use ploy_runtime::route::Mode;
 use ploy_runtime::screen::PictureFrame;
 use ploy_runtime::tools::specs;
 use serde_json::{Map, Value};
@@ -21,14 +22,14 @@ pub fn reply(
     around: &Surroundings,
 ) -> Result<Utterance, CompletionError> {
     let abilities = model.abilities();
-    let mut tools = specs(prompt.mode, abilities.vision);
+    let mut tools = specs(prompt.families, abilities.vision);
     pointing::describe(&mut tools);
     let frame = prompt.screen.as_ref().and_then(|screen| screen.picture);
     let prefix = Chat {
-        prefix_name: &format!("{:?}-{:?}", prompt.mode, prompt.lang).to_lowercase(),
+        prefix_name: &format!("{:?}-{:?}", Mode::of(prompt.families), prompt.lang).to_lowercase(),
         instructions: &prompt.instructions,
         tools: &tools,
-        picture: around.picture.filter(|_| prompt.mode.uses_apps()),
+        picture: around.picture.filter(|_| prompt.families.uses_apps()),
         ..Chat::default()
     };
     let standing = model.count_tokens(&prefix)?;

@@ -1,7 +1,5 @@
 //! A finished task's record in the place of a model. Its calls meet the gate as any model's do.
 
-mod document;
-mod fit;
 mod script;
 #[cfg(test)]
 mod tests;
@@ -20,7 +18,7 @@ use ploy_runtime::model::{ModelInfo, Prompt, Turn, Utterance};
 use ploy_runtime::route::Mode;
 use ploy_runtime::text;
 use ploy_runtime::text::{Fault, Lang, Text};
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Families, Present, RawCall, Recorded};
 
 use self::script::Move;
 use crate::task::{Start, TaskSpec};
@@ -50,10 +48,12 @@ impl Rerun {
             }
             _ => "MCP".to_owned(),
         };
-        let (mode, moves) = (state.mode(), script::moves(state, rest));
+        let (mut families, moves) = (state.families(), script::moves(state, rest));
         // An agent gets every tool, and may have had no desktop.
-        let is_web_only = mode == Mode::Both && moves.iter().all(|it| it.call.is_web());
-        Ok(Self { original, request, mode: if is_web_only { Mode::Search } else { mode }, moves })
+        if families.uses_web() && !moves.iter().any(|it| it.call.family().id().uses_apps()) {
+            families -= Families::APPS;
+        }
+        Ok(Self { original, request, mode: Mode::of(families), moves })
     }
 
     pub fn request(&self) -> &str {
@@ -67,7 +67,7 @@ impl Rerun {
     }
 
     /// The next call, or `None` once every move is made. It follows from the prompt alone.
-    fn next_call(&self, prompt: &Prompt, catalogue: &Catalogue) -> Result<Option<Call>, Fault> {
+    fn next_call(&self, prompt: &Prompt, catalogue: &Catalogue) -> Result<Option<RawCall>, Fault> {
         let (mut made, mut looks) = (0, 0);
         for turn in &prompt.turns {
             let (Turn::Call(exchange), Some(next)) = (&**turn, self.moves.get(made)) else { continue };
@@ -79,7 +79,21 @@ impl Rerun {
             (made, looks) = if is_the_move { (made + 1, 0) } else { (made, looks + 1) };
         }
         let Some(next) = self.moves.get(made) else { return Ok(None) };
-        fit::call(next, prompt, catalogue).map(Some).or_else(|misfit| {
+        if next.was_cut_short {
+            let why = text!(
+                "The first time, its typing was cut short. Ask for the task anew.",
+                "Da primeira vez, a escrita ficou a meio. Pede a tarefa de novo."
+            );
+            return Err(self.stopped_at(made, why));
+        }
+        let then = Recorded { deed: &next.deed, screen: &next.screen, page: &next.page };
+        let now = Present {
+            screen: prompt.screen.as_deref(),
+            page: prompt.page.as_deref(),
+            catalogue,
+            lang: prompt.lang,
+        };
+        next.call.refit(&then, &now).map(Some).or_else(|misfit| {
             misfit.remedies.into_iter().nth(looks).map(Some).ok_or_else(|| self.stopped_at(made, misfit.why))
         })
     }
@@ -98,7 +112,7 @@ impl Rerun {
 impl Model for Rerun {
     fn prepare(&mut self, _: &(dyn Fn(Progress) + Sync), _: &Stop) -> Result<ModelInfo, Fault> {
         // A point means something only on a picture.
-        let vision = self.moves.iter().any(|it| matches!(it.call, Call::ClickAt { .. }));
+        let vision = self.moves.iter().any(|it| it.call.about().needs_vision);
         Ok(ModelInfo { vision, ..ModelInfo::default() })
     }
 
@@ -111,7 +125,7 @@ impl Model for Rerun {
             false => text!("Every action was done again.", "Todas as ações foram repetidas."),
         };
         Ok(match self.next_call(prompt, around.catalogue)? {
-            Some(call) => Utterance { calls: vec![call.to_raw()], ..Utterance::default() },
+            Some(call) => Utterance { calls: vec![call], ..Utterance::default() },
             None => Utterance { text: ending.get(prompt.lang).to_owned(), ..Utterance::default() },
         })
     }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use ploy_runtime::act::{Deed, Performed};
 use ploy_runtime::event::{Event, Input, Outcome, Reply, Step};
-use ploy_runtime::machine::{State, describe, evolve};
+use ploy_runtime::machine::{State, evolve};
 use ploy_runtime::screen::Observation;
 use ploy_runtime::text::Text;
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, Families, describe};
 use ploy_runtime::web::{Page, Visit};
 
 /// One action to do again, and what was there when it was first done.
@@ -16,8 +16,8 @@ pub struct Move {
     pub deed: Deed,
     pub title: Text,
     /// The window that it acted on, or that it saw if it only looked.
-    pub screen: Option<Arc<Observation>>,
-    pub page: Option<Arc<Page>>,
+    pub screen: Arc<Observation>,
+    pub page: Arc<Page>,
     pub outcome: Outcome,
     /// Only part of its text was typed, so it can be neither made nor left out.
     pub was_cut_short: bool,
@@ -30,14 +30,14 @@ pub fn moves(mut state: State, steps: &[Step]) -> Vec<Move> {
     for (at, event) in steps.iter().flat_map(|step| step.events.iter().map(|event| (step.at, event))) {
         evolve(&mut state, at, event);
         match (event, &mut in_hand) {
-            (Event::ActionStarted { call, deed, .. }, _) if *deed != Deed::Ask => {
+            (Event::ActionStarted { call, deed, .. }, _) if call.family().id() != Families::PERSON => {
                 has_reached = false;
                 in_hand = Some(Move {
                     call: call.clone(),
                     deed: deed.clone(),
                     title: describe(deed),
-                    screen: state.latest_observation().cloned(),
-                    page: state.latest_page().cloned(),
+                    screen: state.latest_observation().cloned().unwrap_or_default(),
+                    page: state.latest_page().cloned().unwrap_or_default(),
                     outcome: Outcome::Done,
                     was_cut_short: false,
                 });
@@ -49,7 +49,7 @@ pub fn moves(mut state: State, steps: &[Step]) -> Vec<Move> {
                 Reply::Performed(Performed::Sent) => has_reached = started.deed.gesture().is_some(),
                 Reply::Visited(Visit::Shown(_) | Visit::Same) => has_reached = true,
                 Reply::Saw(seen) if matches!(started.deed, Deed::Look(_) | Deed::Wait { .. }) => {
-                    started.screen = Some(seen.clone());
+                    started.screen = seen.clone();
                 }
                 _ => {}
             },

@@ -8,6 +8,7 @@ use ploy_runtime::model::Exchange;
 use ploy_runtime::screen::{
     Element, Flags, Handle, Observation, Point, Rect, Role, RunningApp, Window, WindowKind,
 };
+use ploy_runtime::tools::{Call, Click, ClickAt, PressKeys, TypeText, parse};
 
 use super::*;
 
@@ -34,28 +35,28 @@ fn screen(elements: &[&str]) -> Observation {
 }
 
 fn click(element: u32) -> Call {
-    Call::Click { element, button: MouseButton::Left, count: 1 }
+    Call::Click(Click { element, button: MouseButton::Left, count: 1 })
 }
 
 fn typing(element: Option<u32>) -> Call {
-    Call::TypeText { text: "hi".into(), element, replace: false }
+    Call::TypeText(TypeText { text: "hi".into(), element, replace: false })
 }
 
 fn keys(spelling: &str) -> Call {
-    Call::PressKeys { keys: Shortcut::parse(spelling, Platform::Linux).unwrap() }
+    Call::PressKeys(PressKeys { keys: Shortcut::parse(spelling, Platform::Linux).unwrap() })
 }
 
 /// A record of one call on this list.
 fn recorded(call: Call, then: &[&str]) -> Rerun {
     let then = screen(then);
     let gesture = match call.clone() {
-        Call::Click { element, button, count } => {
+        Call::Click(Click { element, button, count }) => {
             Gesture::Click { target: then.numbered(element).unwrap().clone(), button, count }
         }
-        Call::TypeText { text, replace, .. } => {
+        Call::TypeText(TypeText { text, replace, .. }) => {
             Gesture::Type { text, target: then.focused().cloned(), replace }
         }
-        Call::PressKeys { keys } => Gesture::Keys(keys),
+        Call::PressKeys(PressKeys { keys }) => Gesture::Keys(keys),
         _ => Gesture::ClickAt { point: Point { x: 5, y: 15 }, under: then.numbered(1).cloned() },
     };
     let place = Place { app: then.app.clone(), window: Window::default() };
@@ -63,8 +64,8 @@ fn recorded(call: Call, then: &[&str]) -> Rerun {
         call,
         deed: Deed::Desktop(Act::Send(place, Box::new(gesture))),
         title: Text::default(),
-        screen: Some(Arc::new(then)),
-        page: None,
+        screen: Arc::new(then),
+        page: Arc::default(),
         outcome: Outcome::Done,
         was_cut_short: false,
     };
@@ -77,6 +78,7 @@ fn fitted(rerun: &Rerun, now: Observation) -> Result<Call, String> {
     let mut prompt = Prompt { screen: Some(Arc::new(now)), ..Prompt::default() };
     loop {
         let call = rerun.next_call(&prompt, &Catalogue::default()).map_err(|fault| fault.0.en)?.unwrap();
+        let call = parse(&call, Families::all(), Platform::Linux).unwrap();
         if call.name() == rerun.moves[0].call.name() {
             return Ok(call);
         }
@@ -99,7 +101,7 @@ fn fitted(rerun: &Rerun, now: Observation) -> Result<Call, String> {
 
 #[test]
 fn a_target_is_found_by_its_label_and_row_or_the_rerun_stops() {
-    let point = || Call::ClickAt { x: 5, y: 15 };
+    let point = || Call::ClickAt(ClickAt { x: 5, y: 15 });
     type List = &'static [&'static str];
     let cases: [(Call, List, List, Result<Call, &str>); 14] = [
         (click(1), &["Save"], &["New", "Save"], Ok(click(2))),
@@ -145,7 +147,7 @@ fn nothing_goes_to_another_document() {
             Observation { window: Some(Window { title: title.into(), ..Window::default() }), ..screen }
         });
         let mut rerun = recorded(call, &["*Note"]);
-        rerun.moves[0].screen = Some(Arc::new(then));
+        rerun.moves[0].screen = Arc::new(then);
         fitted(&rerun, now).inspect_err(|why| assert!(why.contains(was) && why.contains(is), "{why}")).is_ok()
     };
     for (was, is, is_same) in [

@@ -73,7 +73,7 @@ impl Actor for SupervisorActor {
             supervisor.handle(message, io);
             if supervisor.is_over() {
                 myself.stop(None);
-            } else if supervisor.state().mode().uses_apps() {
+            } else if supervisor.state().families().uses_apps() {
                 // macOS lets Ploy listen only with a permission, which may have come since the task began.
                 io.escape.start(&io.config.env, &io.config.stopper);
             }

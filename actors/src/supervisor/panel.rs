@@ -3,8 +3,8 @@
 use ploy_ports::{Panel, PanelWords};
 use ploy_runtime::act::Deed;
 use ploy_runtime::event::{Event, Need, Step, StopCause};
-use ploy_runtime::machine::describe;
 use ploy_runtime::text;
+use ploy_runtime::tools::describe;
 use ploy_runtime::words::one_line;
 
 use crate::control;

@@ -1,23 +1,14 @@
 //! What follows when a card is answered, or never is.
 
-use super::Decider;
-use super::calls::Report;
+use super::decider::Decider;
 use crate::act::Deed;
 use crate::card::{Answer, Card, option};
 use crate::event::{Event, Need, Outcome, Reply, StopCause};
 use crate::text::Fault;
-use crate::words::quote;
+use crate::tools::{Found, Report};
 use crate::{fault, text};
 
 impl Decider {
-    pub(super) fn ask_person(&mut self, question: String, options: Vec<String>) {
-        self.announce(Deed::Ask);
-        match self.state.task.current.as_ref().and_then(|current| current.answer.as_ref()) {
-            Some(_) => self.question_answered(),
-            None => self.wait_for(Need::Answer(Card::Question { question, options })),
-        }
-    }
-
     pub(super) fn card_closed(&mut self, card: &Card, reply: Reply) {
         let ticket = self.state.task.ticket;
         match &reply {
@@ -38,10 +29,10 @@ impl Decider {
             (Card::Permission(_), reply) => self.permission_card_closed(reply),
             (_, Reply::TimedOut) => self.emit(Event::TaskSetAside),
             (Card::Question { .. }, Reply::Answered(Answer::Option(_) | Answer::Words(_))) => {
-                self.question_answered()
+                self.prepare_call()
             }
             (_, Reply::Answered(Answer::Option(id))) => self.option_chosen(card, &id),
-            (_, Reply::Failed(Fault(why))) => self.conclude(Report::new(Outcome::Failed, why)),
+            (_, Reply::Failed(Fault(why))) => self.conclude(Report::failed(why)),
             _ => {
                 let why = text!("Nobody is there to answer.", "Não está ninguém para responder.");
                 self.refuse(card, why.clone(), &why.en)
@@ -71,8 +62,8 @@ impl Decider {
     }
 
     fn refuse(&mut self, card: &Card, why: text::Text, retold: &str) {
-        if let Some((_, from)) = self.state.task.current.as_ref().and_then(|current| current.held.clone()) {
-            return self.navigation_refused(from);
+        if self.state.running().is_some_and(Deed::has_effect) {
+            return self.pass_on(Found::Refused);
         }
         let report = match card {
             Card::Question { .. } => Report::new(Outcome::Refused, why)
@@ -87,21 +78,6 @@ impl Decider {
         self.conclude(report);
     }
 
-    fn question_answered(&mut self) {
-        if self.may_look_unasked() {
-            self.wait_for(Need::Look(self.look_at_task(true)));
-        } else {
-            self.conclude(self.report_answer());
-        }
-    }
-
-    pub(super) fn report_answer(&self) -> Report {
-        let answer = self.state.task.current.as_ref().and_then(|current| current.answer.as_deref());
-        let answer = quote(answer.unwrap_or_default());
-        Report::new(Outcome::Done, text!("You answered: {answer}", "Respondeste: {answer}"))
-            .retold_as(format!("The person answered: {answer}"))
-    }
-
     fn permission_card_closed(&mut self, reply: Reply) {
         let paused = self.state.task.paused.clone().unwrap_or(Need::Thought);
         match reply {
@@ -109,13 +85,13 @@ impl Decider {
             // The other buttons leave the card open.
             Reply::Answered(_) => {}
             Reply::AccessGranted => self.wait_for(paused),
-            Reply::Failed(fault) => self.failed(&paused, fault),
-            _ => self.failed(
-                &paused,
-                fault!(
+            Reply::Failed(fault) => self.replied(paused, Reply::Failed(fault)),
+            _ => self.replied(
+                paused,
+                Reply::Failed(fault!(
                     "The accessibility permission was not granted in 15 minutes. It must be switched on in the system's settings.",
                     "A permissão de acessibilidade não foi concedida em 15 minutos. Tem de ser ligada nas definições do sistema."
-                ),
+                )),
             ),
         }
     }

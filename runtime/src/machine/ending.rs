@@ -2,16 +2,14 @@
 
 use std::time::Duration;
 
-use super::Decider;
-use super::calls::Report;
-use super::effects::unobserved;
-use super::typing_notes::typing_notes;
+use super::decider::Decider;
 use crate::act::Performed;
 use crate::event::{Driver, Event, Need, Outcome, Status, StopCause};
-use crate::notes::Note;
+use crate::notes::{Note, typing_notes};
 use crate::route::asks_for_a_change;
 use crate::text;
 use crate::text::{Text, Wording};
+use crate::tools::Report;
 use crate::web::check_answer;
 
 pub const MAX_ACTIONS: u32 = 120;
@@ -54,8 +52,8 @@ impl Decider {
     }
 
     pub(super) fn stop(&mut self, cause: StopCause) {
-        let performed = self.state.task.current.as_ref().and_then(|current| current.performed.as_ref());
-        self.stop_after(cause, unobserved(performed.unwrap_or(&Performed::Stopped { typed: 0 })));
+        let performed = self.state.task.progress.performed.as_ref();
+        self.stop_after(cause, Report::unobserved(performed.unwrap_or(&Performed::Stopped { typed: 0 })));
     }
 
     /// Stops the task, with this report for the call in hand.
@@ -82,7 +80,7 @@ impl Decider {
     }
 
     pub(super) fn fail(&mut self, why: Text) {
-        let has_started = self.state.task.current.as_ref().is_some_and(|current| current.started.is_some());
+        let has_started = self.state.task.progress.started.is_some();
         self.finish(Report::new(if has_started { Outcome::Failed } else { Outcome::Refused }, why.clone()));
         self.end(Status::Failed, String::new(), Some(why));
     }
@@ -94,18 +92,18 @@ impl Decider {
     }
 
     fn findings(&self, status: Status, answer: &str) -> Vec<Note> {
-        let (task, mode) = (&self.state.task, self.state.mode());
+        let (task, web, families) = (&self.state.task, &self.state.web, self.state.families());
         let mut notes = Vec::from_iter((task.cut_off && !answer.is_empty()).then_some(Note::AnswerCutOff));
         notes.extend(task.attempts.setbacks());
         if status == Status::Unverified {
             let request = task.submission.as_ref().map_or("", |it| &it.request);
-            notes.extend(task.attempts.lack_of_change(!mode.uses_apps() && !asks_for_a_change(request)));
-            notes.extend(mode.uses_apps().then_some(Note::CheckTheScreen));
+            notes.extend(task.attempts.lack_of_change(!families.uses_apps() && !asks_for_a_change(request)));
+            notes.extend(families.uses_apps().then_some(Note::CheckTheScreen));
         }
         notes.extend(typing_notes(&task.read_backs));
-        if mode.uses_web() && (status == Status::Unverified || task.look_ups > 0) {
-            notes.push(Note::LookUps(task.look_ups));
-            notes.extend(check_answer(answer, &self.state.web.sources));
+        if families.uses_web() && (status == Status::Unverified || web.look_ups > 0) {
+            notes.push(Note::LookUps(web.look_ups));
+            notes.extend(check_answer(answer, &web.sources));
         }
         notes
     }

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use super::state::{Current, State, Task};
 use crate::act::Deed;
 use crate::card::{Answer, Card, option};
-use crate::event::{Driver, Event, Finish, Input, Need, Original, Outcome, Reply, Submission};
+use crate::event::{Driver, Event, Finish, Input, Need, Original, Outcome, Reply, Step, Submission};
 use crate::gate::Verdict;
 use crate::gate::confirmation::Approved;
 use crate::ids::Timestamp;
 use crate::model::{Exchange, Turn};
 use crate::screen::Sight;
 use crate::view::result_notes;
+use crate::web::Visit;
 use crate::words::clip;
 
 /// The most of what a model wrote beside its calls that it is given back.
@@ -21,11 +22,11 @@ const MAX_REMARK_CHARS: usize = 2_000;
 pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
     let scene = matches!(event, Event::CallTaken { .. }).then(|| state.scene());
     let task = &mut state.task;
-    task.track(event);
+    task.attempts.track(event);
     match event {
         Event::Received(input) => state.absorb(at, input),
         Event::TaskStarted(route) => {
-            task.mode = route.mode;
+            task.families |= route.mode.families();
             state.last_mode = Some(route.mode);
         }
         Event::Instructed(instructions) => task.instructions = instructions.0.as_str().into(),
@@ -34,8 +35,11 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
             task.paused =
                 task.need.replace(need.clone()).filter(|_| matches!(need, Need::Answer(Card::Permission(_))));
             if let (Need::Answer(Card::Approval(approval)), Some(current)) = (need, &mut task.current) {
-                current.asked =
-                    current.judged.clone().map(|deed| (approval.clone(), deed, state.latest.clone()));
+                current.asked = task
+                    .progress
+                    .judged
+                    .clone()
+                    .map(|deed| (approval.clone(), deed, state.desktop.latest.clone()));
             }
         }
         Event::CallTaken { id, call } => {
@@ -44,42 +48,47 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
             let [remark, plan] = [&mut task.remark, &mut task.plan].map(std::mem::take);
             task.current =
                 Some(Current { id: *id, remark, plan, raw, call: call.clone(), scene, ..Current::default() });
+            task.progress = Default::default();
             task.actions = task.actions.saturating_add(1);
             state.calls = id.0;
         }
-        Event::Judged { deed, verdict } => state.update_call(|current| {
-            current.judged = Some(deed.clone());
-            if let Verdict::Ask(concern) = verdict {
-                current.concern.clone_from(concern);
+        Event::Judged { deed, verdict } => {
+            task.progress.judged = Some(deed.clone());
+            match verdict {
+                Verdict::Ask(concern) => task.progress.concern.clone_from(concern),
+                Verdict::Allow(_) => state.update_call(|current| current.is_allowed = true),
+                Verdict::Deny => {}
             }
-        }),
+        }
         Event::CardAnswered { option, .. } => {
             if matches!(task.need, Some(Need::Answer(Card::Approval(_)))) {
-                state.update_call(|current| current.approved = option != option::DENY);
+                task.progress.approved = option != option::DENY;
             }
         }
         Event::CardRevised(_, card) => task.need = Some(Need::Answer(card.clone())),
         Event::CardWithdrawn(_) => {}
         Event::GrantedForTask(permission) => task.grants.push(*permission),
         Event::TransferAllowed(transfer) => state.history.allow(transfer.clone()),
-        Event::AppChosen(app) => state.update_call(|current| current.chosen_app = Some(app.clone())),
-        Event::ActionStarted { deed, .. } => {
-            let before = state.latest.clone();
-            state.update_call(|current| (current.started, current.before) = (Some(deed.clone()), before));
-            state.note_start(deed);
-        }
-        Event::ActionContinued(_) => state.update_call(|current| current.held = None),
-        Event::Recalled(url) => state.web.recall(url),
-        Event::PageShown { back } => state.show_page(*back),
-        Event::Shown { pinned } => {
-            if let Some(now) = &state.latest {
-                state.history.show(state.shown.as_deref(), now);
-            }
-            state.shown.clone_from(&state.latest);
-            state.pinned = *pinned;
+        Event::AppChosen(app) => task.progress.chosen_app = Some(app.clone()),
+        Event::ActionStarted { deed, .. } => state.note_start(deed),
+        Event::ActionContinued(_) => task.progress.held = None,
+        Event::Recalled(url) => state.web.latest = state.web.held(url),
+        Event::PageShown { back } => {
+            let call = task.current.as_ref().and_then(|current| current.call.clone());
+            let asked = call.as_ref().and_then(|call| call.goal(&state.context()).address.map(str::to_owned));
+            state.web.show(*back, asked.as_deref());
             state.third_party = true;
-            let seen = state.latest.iter().find(|seen| seen.app.pid != 0 && seen.sight != Sight::NotRunning);
-            state.app = seen.map(|seen| seen.app.clone()).or(state.app.take());
+        }
+        Event::Shown { pinned } => {
+            if let Some(now) = &state.desktop.latest {
+                state.history.show(state.desktop.shown.as_deref(), now);
+            }
+            state.desktop.shown.clone_from(&state.desktop.latest);
+            state.desktop.pinned = *pinned;
+            state.third_party = true;
+            let seen =
+                state.desktop.latest.iter().find(|seen| seen.app.pid != 0 && seen.sight != Sight::NotRunning);
+            state.desktop.app = seen.map(|seen| seen.app.clone()).or(state.desktop.app.take());
         }
         Event::ActionFinished(finish) => state.file(finish),
         Event::Refreshed(view) => {
@@ -101,25 +110,39 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
 }
 
 impl State {
+    pub fn apply(&mut self, step: &Step) {
+        step.events.iter().for_each(|event| evolve(self, step.at, event));
+    }
+
+    /// The state after these steps, which may span a conversation's tasks.
+    pub fn fold<'a>(steps: impl IntoIterator<Item = &'a Step>) -> Self {
+        let mut state = Self::default();
+        steps.into_iter().for_each(|step| state.apply(step));
+        state
+    }
+
     fn update_call(&mut self, update: impl FnOnce(&mut Current)) {
         self.task.current.as_mut().map(update);
     }
 
     fn note_start(&mut self, deed: &Deed) {
-        let is_approved = self.task.current.as_ref().is_some_and(|it| it.approved && it.concern.is_some());
+        let progress = &mut self.task.progress;
+        (progress.before, progress.page_before) = (self.desktop.latest.clone(), self.web.latest.clone());
+        progress.started = Some(deed.clone());
+        let is_approved = progress.approved && progress.concern.is_some();
         if deed.has_effect() {
             let approved = || Approved {
                 deed: deed.clone(),
-                screen: self.latest.clone(),
+                screen: self.desktop.latest.clone(),
                 page: self.web.latest.clone(),
             };
             self.task.just_approved = is_approved.then(approved).map(Arc::new);
         }
         if let Deed::Web(errand) = deed {
             self.history.browse(&errand.act, &errand.site);
-            self.set_off(&errand.act);
+            self.web.start(&errand.act);
         }
-        if let (Some(gesture), Some(screen)) = (deed.gesture(), &self.latest) {
+        if let (Some(gesture), Some(screen)) = (deed.gesture(), &self.desktop.latest) {
             self.history.send(gesture, screen, self.platform(), is_approved, self.task.persons_words());
         }
     }
@@ -136,7 +159,8 @@ impl State {
             Input::Resumed { driver, rules } => {
                 (task.driver, task.rules) = (Some(driver.clone()), rules.clone());
                 (task.stale, task.stopping, task.just_approved) = (true, None, None);
-                self.update_call(|current| current.approved = false);
+                task.progress.approved = false;
+                self.update_call(|current| current.is_allowed = false);
             }
             Input::RulesChanged(rules) => task.rules = rules.clone(),
             Input::Stop(cause) => task.stopping = Some(*cause),
@@ -146,31 +170,41 @@ impl State {
                 (task.cut_off, task.stale, task.reply_repeats) = (utterance.cut_off, false, false);
                 task.remark = clip(utterance.text.trim(), MAX_REMARK_CHARS);
                 task.plan.clone_from(&utterance.plan);
-                task.basis.clone_from(&self.shown);
-                task.page_basis.clone_from(&self.web.shown);
+                self.desktop.basis.clone_from(&self.desktop.shown);
+                self.web.basis.clone_from(&self.web.shown);
             }
             Input::Replied(_, Reply::Saw(seen)) => {
                 self.history.look(seen, task.persons_words());
-                self.latest = Some(seen.clone());
+                self.desktop.latest = Some(seen.clone());
             }
             Input::Replied(_, Reply::Read(excerpt)) => {
-                let started = task.current.as_ref().and_then(|current| current.started.as_ref());
-                if let (Some(Deed::Read { target, .. }), Some(screen)) = (started, &self.latest) {
+                if let (Some(Deed::Read { target, .. }), Some(screen)) =
+                    (&task.progress.started, &self.desktop.latest)
+                {
                     self.history.read(target, screen, &excerpt.text);
                 }
             }
-            Input::Replied(_, Reply::Visited(visit)) => self.take_in(visit),
+            Input::Replied(_, Reply::Visited(Visit::Shown(page))) => self.web.latest = Some(page.clone()),
+            Input::Replied(_, Reply::Visited(Visit::Blocked)) => self.web.is_search_blocked = true,
+            // It is a new thing to judge, which no earlier answer covers.
+            Input::Replied(_, Reply::Visited(Visit::Held { navigation, from }))
+                if task.progress.started.is_some() =>
+            {
+                (task.progress.held, task.progress.approved) =
+                    (Some((navigation.clone(), from.clone())), false);
+                self.update_call(|current| current.asked = None);
+            }
             Input::Replied(_, Reply::Performed(performed)) => {
-                self.update_call(|current| current.performed = Some(performed.clone()));
+                task.progress.performed = Some(performed.clone())
             }
             Input::Replied(_, Reply::Answered(answer @ (Answer::Option(words) | Answer::Words(words)))) => {
                 // An option's words are the model's, and an agent may have filled in the form itself.
                 if matches!(answer, Answer::Words(_)) && !matches!(task.driver, Some(Driver::Agent { .. })) {
-                    self.web.hear(words);
+                    self.web.trust_mut().hear(words);
                     self.history.hear(words);
                 }
                 if matches!(task.need, Some(Need::Answer(Card::Question { .. }))) {
-                    self.update_call(|current| current.answer = Some(words.clone()));
+                    task.progress.answer = Some(words.clone());
                 }
             }
             Input::Replied(..) => {}
@@ -178,7 +212,7 @@ impl State {
     }
 
     fn begin(&mut self, at: Timestamp, submission: &Submission) {
-        if let Some(left) = self.task.current.take().filter(|it| it.started.is_some()) {
+        if let Some(left) = self.task.current.take().filter(|_| self.task.progress.started.is_some()) {
             let told = "Ploy was interrupted, so this may or may not have happened.".to_owned();
             self.remember(left, Outcome::Unknown, told, String::new());
         }
@@ -186,7 +220,11 @@ impl State {
             submission.driver,
             Driver::Agent { .. } | Driver::Rerun(Original { third_party: true, .. })
         );
-        self.web.begin(submission);
+        self.web.begin_task();
+        match &submission.driver {
+            Driver::Agent { sites } => sites.iter().for_each(|site| self.web.trust_mut().name_site(site)),
+            _ => self.web.trust_mut().hear(&submission.request),
+        }
         self.turns.push(Arc::new(Turn::Person(submission.request.clone())));
         self.task = Task {
             submission: Some(Arc::new(submission.clone())),
@@ -202,8 +240,11 @@ impl State {
 
     fn file(&mut self, finish: &Finish) {
         let mark = self.mark();
+        let Some(current) = self.task.current.take() else { return };
+        let mut attempts = std::mem::take(&mut self.task.attempts);
+        attempts.finish(&self.context(), current.call.as_ref(), finish);
         let task = &mut self.task;
-        let Some(current) = task.current.take() else { return };
+        task.attempts = attempts;
         // A model can heed a warning only in its next reply, so a reply counts once however many calls it has.
         let is_repeat = mark.is_some_and(|mark| task.trail.contains(&mark));
         task.repeats = if is_repeat { task.repeats + u32::from(!task.reply_repeats) } else { 0 };
@@ -215,7 +256,8 @@ impl State {
     }
 
     fn remember(&mut self, current: Current, outcome: Outcome, told: String, view: String) {
-        let Current { id, remark, plan, raw, call, answer, .. } = current;
+        let Current { id, remark, plan, raw, call, .. } = current;
+        let answer = std::mem::take(&mut self.task.progress).answer;
         self.turns.push(Arc::new(Turn::Call(Exchange {
             id,
             remark,
@@ -232,7 +274,7 @@ impl State {
     /// A mark of all that the model can see. Marks are compared with each other, and never stored.
     fn scene(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        if let Some(screen) = &self.shown {
+        if let Some(screen) = &self.desktop.shown {
             (screen.app.pid, screen.window.as_ref().map(|window| &window.title)).hash(&mut hasher);
             for element in &screen.elements {
                 let place = element.bounds.map(|area| (area.x, area.y));
@@ -246,13 +288,14 @@ impl State {
     /// A mark of the call in hand and of what it led to. Where Ploy can't see an effect, there is none.
     pub(super) fn mark(&self) -> Option<u64> {
         let current = self.task.current.as_ref()?;
-        let is_blind = self.shown.as_ref().is_some_and(|screen| screen.sight == Sight::Undescribed);
-        if is_blind && current.performed.is_some() {
+        let is_blind = self.desktop.shown.as_ref().is_some_and(|screen| screen.sight == Sight::Undescribed);
+        if is_blind && self.task.progress.performed.is_some() {
             return None;
         }
         let mut hasher = DefaultHasher::new();
         let call = current.call.as_ref().map_or_else(|| current.raw.clone(), |call| call.to_raw());
-        (call.name, call.arguments, &current.answer, current.scene, self.scene()).hash(&mut hasher);
+        (call.name, call.arguments, &self.task.progress.answer, current.scene, self.scene())
+            .hash(&mut hasher);
         Some(hasher.finish())
     }
 }

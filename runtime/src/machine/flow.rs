@@ -1,17 +1,34 @@
 //! From each input to the next need.
 
-use super::calls::Report;
-use super::{Decider, instructions};
+use super::decider::Decider;
+use super::instructions;
+use super::state::State;
+use crate::act::Performed;
 use crate::card::Card;
-use crate::event::{Driver, Event, Input, Need, Outcome, Reply, Status, Submission};
-use crate::model::Utterance;
-use crate::route::{Mode, Route, route};
+use crate::event::{Driver, Event, Input, Need, Outcome, Reply, Status, Step, Submission};
+use crate::ids::Timestamp;
+use crate::model::{Turn, Utterance};
+use crate::route::{Route, route};
 use crate::text;
 use crate::text::{Fault, Wording};
+use crate::tools::{Found, Next, Report, View};
+use crate::web::Visit;
+
+/// What follows from an input, or `None` if it is late, repeated or no answer to what was asked.
+pub fn decide(state: &State, at: Timestamp, input: Input) -> Option<Step> {
+    if !state.expects(&input) {
+        return None;
+    }
+    let need = state.need().map(|(_, need)| need.clone());
+    let mut decider = Decider { state: state.clone(), at, events: Vec::new() };
+    decider.emit(Event::Received(input.clone()));
+    decider.receive(input, need);
+    Some(Step { at, events: decider.events })
+}
 
 impl Decider {
     /// `need` is what the task was waiting for.
-    pub(super) fn receive(&mut self, input: Input, need: Option<Need>) {
+    fn receive(&mut self, input: Input, need: Option<Need>) {
         match (input, need) {
             (Input::Submitted(submission), _) => self.start(&submission),
             (Input::Resumed { .. }, need) => self.resume(need.as_ref()),
@@ -33,8 +50,7 @@ impl Decider {
         if matches!(need, Some(Need::Answer(_))) {
             self.emit(Event::CardWithdrawn(self.state.task.ticket));
         }
-        let started = self.state.task.current.as_ref().and_then(|current| current.started.as_ref());
-        if started.is_some_and(|deed| deed.has_effect()) {
+        if self.state.task.progress.started.as_ref().is_some_and(|deed| deed.has_effect()) {
             let why = text!(
                 "Ploy was interrupted, so this may or may not have happened.",
                 "O Ploy foi interrompido, por isso isto pode ter acontecido ou não."
@@ -48,37 +64,72 @@ impl Decider {
         self.emit(Event::Instructed(Wording(instructions::write(&self.state))));
         // An agent may only want the web, and learns of a missing desktop from its call.
         let is_agent = matches!(self.state.driver(), Some(Driver::Agent { .. }));
-        self.wait_for(if self.state.mode().uses_apps() && !is_agent { Need::Desktop } else { Need::Model });
+        self.wait_for(if self.state.families().uses_apps() && !is_agent {
+            Need::Desktop
+        } else {
+            Need::Model
+        });
     }
 
-    fn replied(&mut self, need: Need, reply: Reply) {
+    pub(super) fn replied(&mut self, need: Need, reply: Reply) {
+        let (screen, page) = (self.state.desktop.latest.clone(), self.state.web.latest.clone());
         match (need, reply) {
             (Need::Answer(card), reply) => self.card_closed(&card, reply),
-            (Need::Perform, reply) => self.performed(reply),
-            (Need::Page { .. }, reply) => self.saw_page(reply),
-            (need, Reply::Failed(fault)) => self.failed(&need, fault),
+            (Need::Desktop | Need::Model | Need::Thought, Reply::Failed(Fault(why))) => self.fail(why),
             (_, Reply::DesktopReady) => self.wait_for(Need::Model),
             (_, Reply::ModelReady(_)) => self.go_on(),
             (_, Reply::Said(utterance)) => self.said(utterance),
             (_, Reply::NoAccess) => self.wait_for(Need::Answer(Card::Permission(None))),
-            (Need::App(name), Reply::AppFound(resolution)) => self.app_found(name, resolution),
-            (_, Reply::Saw(_) | Reply::SawSame) => self.saw(),
-            (_, Reply::Read(excerpt)) => self.read(&excerpt),
+            // The actor itself broke, at an unknown point.
+            (Need::Perform, Reply::Failed(fault)) => {
+                self.pass_on(Found::Performed(&Performed::Unknown(fault)))
+            }
+            (Need::Perform, Reply::Visited(visit)) => self.pass_on(Found::Visited(&visit)),
+            (_, Reply::Performed(performed)) => self.pass_on(Found::Performed(&performed)),
+            (Need::App(name), Reply::AppFound(resolution)) => self.pass_on(Found::App(&name, &resolution)),
+            (_, Reply::Saw(_) | Reply::SawSame) => self.pass_on(Found::Screen(&screen.unwrap_or_default())),
+            (_, Reply::Read(excerpt)) => self.pass_on(Found::Text(&excerpt)),
+            (_, Reply::Visited(Visit::Shown(_) | Visit::Same)) => {
+                self.pass_on(Found::Page(&page.unwrap_or_default()))
+            }
+            (_, Reply::Failed(fault) | Reply::Visited(Visit::Failed(fault) | Visit::Unknown(fault))) => {
+                self.pass_on(Found::Failed(&fault.0))
+            }
+            (_, Reply::Visited(_)) => self.pass_on(Found::Failed(&text!(
+                "The page is no longer there. Open it again.",
+                "A página já não está lá. Volta a abri-la."
+            ))),
             _ => {}
         }
     }
 
-    pub(super) fn failed(&mut self, need: &Need, Fault(why): Fault) {
-        match need {
-            Need::Desktop | Need::Model | Need::Thought => self.fail(why),
-            _ if self.state.task.current.is_none() => {
-                self.emit(Event::Refreshed(Wording(format!(
-                    "Ploy was interrupted, and can't look again: {}",
-                    why.en
-                ))));
-                self.go_on();
+    /// Goes on from the look that follows an interruption.
+    pub(super) fn refreshed(&mut self, found: Found) {
+        let now = match found {
+            Found::Screen(screen) => {
+                format!(
+                    ". This is the window now.\n{}",
+                    self.show(View::list(screen, self.state.desktop.pinned))
+                )
             }
-            _ => self.could_not_look(why),
+            Found::Page(page) => format!(", and read the page again.\n{}", self.show(View::page(page))),
+            Found::Failed(why) => format!(", and can't look again: {}", why.en),
+            _ => ".".to_owned(),
+        };
+        self.emit(Event::Refreshed(Wording(format!("Ploy was interrupted{now}"))));
+        self.go_on();
+    }
+
+    /// What the model was working on, which may have changed while the task was interrupted.
+    fn look_again(&self) -> Option<Next> {
+        let last = self.state.turns.iter().rev().find_map(|turn| match &**turn {
+            Turn::Call(exchange) => Some(exchange),
+            _ => None,
+        });
+        let context = self.state.context();
+        match last?.call.as_ref() {
+            Some(call) => call.family().look_again(&context),
+            None => context.look_again().map(Next::Look),
         }
     }
 
@@ -93,7 +144,7 @@ impl Decider {
                 "O modelo deu uma resposta vazia. Tenta outra vez, ou usa outro modelo."
             ));
         } else {
-            let status = if self.state.mode() == Mode::Chat { Status::Answered } else { Status::Unverified };
+            let status = if self.state.families().is_empty() { Status::Answered } else { Status::Unverified };
             self.end(status, utterance.text.trim().to_owned(), None);
         }
     }
@@ -106,10 +157,8 @@ impl Decider {
             self.fail(limit);
         } else if !self.state.task.queue.is_empty() {
             self.take_call();
-        } else if let Some(page) = self.state.task.stale.then(|| self.page_to_refresh()).flatten() {
-            self.look_at_page(&page.url);
-        } else if self.state.task.stale && self.may_look_unasked() {
-            self.wait_for(Need::Look(self.look_at_task(true)));
+        } else if let Some(next) = self.state.task.stale.then(|| self.look_again()).flatten() {
+            self.follow(next);
         } else {
             self.wait_for(Need::Thought);
         }

@@ -5,22 +5,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::attempts::Attempts;
-use super::browsing::Browsing;
-use crate::act::{Act, Deed, Performed};
-use crate::apps::App;
+use crate::act::Deed;
 use crate::card::{Approval, Card};
-use crate::event::{Driver, Input, Need, Reply, Status, Step, StopCause, Submission};
+use crate::event::{Driver, Input, Need, Reply, Status, StopCause, Submission};
 use crate::gate::confirmation::Approved;
 use crate::gate::history::{Case, History};
-use crate::gate::{Concern, Permission, Rules};
+use crate::gate::{Permission, Rules};
 use crate::ids::{CallId, Platform, Ticket, Timestamp};
 use crate::model::{ModelInfo, Prompt, Turn};
 use crate::route::Mode;
+use crate::screen::Observation;
 use crate::screen::readback::ReadBack;
 use crate::screen::settle::Expectation;
-use crate::screen::{Flags, Handle, Observation, RunningApp};
-use crate::tools::{Call, RawCall};
-use crate::web::{Navigation, Page, Visit};
+use crate::tools::{Call, Context, Desktop, Families, Progress, RawCall, expectation, family_of};
+use crate::web::{Browsing, Page, Visit};
 
 /// Cheap to copy, since whatever is large is shared.
 #[derive(Clone, Debug, Default)]
@@ -30,12 +28,7 @@ pub struct State {
     pub(super) last_mode: Option<Mode>,
     /// The conversation has read a screen, a page or a search result.
     pub(super) third_party: bool,
-    /// The app that the conversation works in.
-    pub(super) app: Option<RunningApp>,
-    /// The latest list that the model got.
-    pub(super) shown: Option<Arc<Observation>>,
-    pub(super) pinned: bool,
-    pub(super) latest: Option<Arc<Observation>>,
+    pub(super) desktop: Desktop,
     pub(super) web: Browsing,
     pub(super) history: History,
     pub(super) task: Task,
@@ -45,7 +38,7 @@ pub struct State {
 pub(super) struct Task {
     pub submission: Option<Arc<Submission>>,
     pub driver: Option<Driver>,
-    pub mode: Mode,
+    pub families: Families,
     pub rules: Rules,
     pub instructions: Arc<str>,
     pub model: ModelInfo,
@@ -63,10 +56,8 @@ pub(super) struct Task {
     /// What it wrote beside them, until the first is taken up.
     pub remark: String,
     pub plan: String,
-    /// The list that the model had when it wrote them.
-    pub basis: Option<Arc<Observation>>,
-    pub page_basis: Option<Arc<Page>>,
     pub current: Option<Current>,
+    pub progress: Progress,
     /// The last deed with an effect, if the person approved it on a sensitive card.
     pub just_approved: Option<Arc<Approved>>,
     /// The screen may have changed while the task was interrupted.
@@ -79,10 +70,6 @@ pub(super) struct Task {
     pub reply_repeats: bool,
     pub read_backs: Vec<Arc<ReadBack>>,
     pub attempts: Attempts,
-    pub pages: Vec<Arc<Page>>,
-    /// How many searches it has made and addresses it has opened.
-    pub look_ups: u32,
-    pub is_search_blocked: bool,
     pub end: Option<Status>,
 }
 
@@ -104,35 +91,13 @@ pub(super) struct Current {
     pub call: Option<Call>,
     /// A mark of what the model saw as it was taken up.
     pub scene: u64,
-    pub chosen_app: Option<App>,
-    pub concern: Option<Concern>,
     /// Its approval card, and the screen that the card was about.
     pub asked: Option<(Box<Approval>, Deed, Option<Arc<Observation>>)>,
-    pub judged: Option<Deed>,
-    pub approved: bool,
-    pub started: Option<Deed>,
-    /// The screen just before it started.
-    pub before: Option<Arc<Observation>>,
-    pub page_before: Option<Arc<Page>>,
-    /// A navigation that it led to and that waits to be judged, and the page that made it.
-    pub held: Option<(Navigation, Option<String>)>,
-    pub performed: Option<Performed>,
-    /// The person's answer, if it is a question.
-    pub answer: Option<String>,
+    /// The gate has let its action start, since the last resume.
+    pub is_allowed: bool,
 }
 
 impl State {
-    pub fn apply(&mut self, step: &Step) {
-        step.events.iter().for_each(|event| super::evolve(self, step.at, event));
-    }
-
-    /// The state after these steps, which may span a conversation's tasks.
-    pub fn fold<'a>(steps: impl IntoIterator<Item = &'a Step>) -> Self {
-        let mut state = Self::default();
-        steps.into_iter().for_each(|step| state.apply(step));
-        state
-    }
-
     pub fn submission(&self) -> Option<&Submission> {
         self.task.submission.as_deref()
     }
@@ -142,8 +107,8 @@ impl State {
         self.task.driver.as_ref()
     }
 
-    pub fn mode(&self) -> Mode {
-        self.task.mode
+    pub fn families(&self) -> Families {
+        self.task.families
     }
 
     pub fn rules(&self) -> &Rules {
@@ -179,59 +144,64 @@ impl State {
     }
 
     pub fn latest_observation(&self) -> Option<&Arc<Observation>> {
-        self.latest.as_ref()
+        self.desktop.latest.as_ref()
+    }
+
+    pub fn latest_page(&self) -> Option<&Arc<Page>> {
+        self.web.latest.as_ref()
     }
 
     pub fn prompt(&self) -> Prompt {
         Prompt {
             lang: self.submission().map(|it| it.lang).unwrap_or_default(),
             platform: self.platform(),
-            mode: self.task.mode,
+            families: self.task.families,
             instructions: self.task.instructions.to_string(),
             turns: self.turns.clone(),
-            screen: self.shown.clone(),
+            screen: self.desktop.shown.clone(),
             page: self.web.shown.clone(),
-            pages: self.task.pages.clone(),
+            pages: self.web.pages.clone(),
         }
     }
 
     /// What the observer should wait for, when the need is to settle.
     pub fn expectation(&self) -> Option<Expectation> {
-        let current = self.task.current.as_ref()?;
-        let Some(started) = &current.started else { return self.disabled_target().map(Expectation::Enabled) };
-        match started {
-            Deed::Desktop(Act::Open(_)) => Some(Expectation::Launch),
-            Deed::Desktop(Act::Send(_, gesture)) => {
-                Some(Expectation::Effect { gesture: gesture.clone(), before: current.before.clone()? })
-            }
-            Deed::Wait { millis, for_text } => Some(Expectation::Wait {
-                limit: Duration::from_millis((*millis).into()),
-                words: for_text.clone(),
-            }),
-            _ => None,
-        }
+        let call = self.task.current.as_ref()?.call.as_ref()?;
+        expectation(&self.task.progress, call.goal(&self.context()).element)
     }
 
-    /// The element that the call in hand would click, if the model saw it disabled.
-    pub(super) fn disabled_target(&self) -> Option<Handle> {
-        let Some(Call::Click { element, .. }) = self.task.current.as_ref()?.call else { return None };
-        self.task.basis.as_ref()?.numbered(element).filter(|it| it.is(Flags::DISABLED)).map(|it| it.handle)
+    /// The action whose effect is being checked. Until there is one, the call in hand is being resolved.
+    pub(super) fn running(&self) -> Option<&Deed> {
+        let is_allowed = self.task.current.as_ref()?.is_allowed;
+        self.task.progress.started.as_ref().filter(|it| is_allowed || family_of(it).permission().is_none())
     }
 
     pub(super) fn platform(&self) -> Platform {
         self.submission().map(|it| it.platform).unwrap_or_default()
     }
 
-    /// All that the gate goes by, beside the deed itself.
-    pub(super) fn case(&self) -> Case<'_> {
-        Case {
+    pub(super) fn context(&self) -> Context<'_> {
+        let gate = Case {
             history: &self.history,
-            screen: self.latest.as_deref(),
+            screen: self.desktop.latest.as_deref(),
             request: self.task.persons_words(),
             platform: self.platform(),
             trust: &self.web.trust,
             rules: &self.task.rules,
             pages: &self.web.sources,
+        };
+        Context {
+            gate,
+            grants: &self.task.grants,
+            families: self.task.families,
+            desktop: &self.desktop,
+            web: &self.web,
+            progress: &self.task.progress,
+            third_party: self.third_party,
+            vision: self.task.model.vision,
+            menus: self.task.model.menus,
+            has_looked: matches!(self.task.need, Some(Need::Look(_) | Need::Settle(_))),
+            is_stopping: self.task.stopping.is_some(),
         }
     }
 
@@ -252,7 +222,7 @@ impl State {
     fn fits(&self, need: &Need, reply: &Reply) -> bool {
         match (need, reply) {
             (Need::Answer(card), Reply::Answered(answer)) => card.accepts(answer),
-            (Need::Look(_) | Need::Settle(_), Reply::SawSame) => self.latest.is_some(),
+            (Need::Look(_) | Need::Settle(_), Reply::SawSame) => self.desktop.latest.is_some(),
             (Need::Perform | Need::Page { .. }, Reply::Visited(visit)) => {
                 *visit != Visit::Same || self.web.latest.is_some()
             }

@@ -17,7 +17,9 @@ use crate::lexicon::routing::ACTING;
 use crate::request::{Clause, Request};
 use crate::text;
 use crate::text::Text;
+use crate::tools::Families;
 
+/// How people, options and routing name a set of tool families. A task holds the set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
     #[default]
@@ -48,12 +50,24 @@ impl Mode {
         }
     }
 
-    pub fn uses_apps(self) -> bool {
-        matches!(self, Self::Computer | Self::Both)
+    /// The tools that a task in this mode starts with.
+    pub fn families(self) -> Families {
+        match self {
+            Self::Chat => Families::empty(),
+            Self::Computer => Families::APPS | Families::PERSON,
+            Self::Search => Families::WEB | Families::PERSON,
+            Self::Both => Families::APPS | Families::WEB | Families::PERSON,
+        }
     }
 
-    pub fn uses_web(self) -> bool {
-        matches!(self, Self::Search | Self::Both)
+    /// The name that people know a set of tools by.
+    pub fn of(families: Families) -> Self {
+        match (families.uses_apps(), families.uses_web()) {
+            (false, false) => Self::Chat,
+            (true, false) => Self::Computer,
+            (false, true) => Self::Search,
+            (true, true) => Self::Both,
+        }
     }
 }
 

@@ -59,7 +59,7 @@ impl<'a> Signs<'a> {
             Some(Reason::NeedsCurrentFacts)
         } else {
             // In an app, "search for the invoice" means that app's own search.
-            let in_app = self.last.is_some_and(Mode::uses_apps);
+            let in_app = self.last.is_some_and(|it| it.families().uses_apps());
             (!in_app && self.before_making().any(researches_elsewhere)).then_some(Reason::AsksForWeb)
         }
     }
@@ -98,7 +98,8 @@ impl<'a> Signs<'a> {
     }
 
     fn needs_current_facts(&self, index: usize, names_app: bool) -> bool {
-        let has_own_data = names_app || self.asked.has_dictation || self.last.is_some_and(Mode::uses_apps);
+        let has_own_data =
+            names_app || self.asked.has_dictation || self.last.is_some_and(|it| it.families().uses_apps());
         let setting = Setting { has_own_data, has_address: self.asked.has_address };
         wants_current_facts(&self.asked.clauses, index, setting)
     }

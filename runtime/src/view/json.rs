@@ -7,9 +7,9 @@ use crate::card::Card;
 use crate::event::{Event, Finish, Input, Need, Reply, Step};
 use crate::gate::Verdict;
 use crate::ids::{TaskId, Ticket};
-use crate::machine::describe;
 use crate::notes::NoteKind;
 use crate::text::Lang;
+use crate::tools::describe;
 
 /// Numbers a task's public events from 1. It must be given every step of the task, in order.
 pub struct JsonView {

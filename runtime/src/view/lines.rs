@@ -1,12 +1,11 @@
 //! Events and cards as lines of text.
 
-use super::result_notes;
 use crate::card::Card;
 use crate::event::{Event, Input, Outcome, Reply, Status};
-use crate::machine::describe;
-use crate::notes::NoteKind;
+use crate::notes::{NoteKind, word_note};
 use crate::text;
 use crate::text::Text;
+use crate::tools::describe;
 use crate::words::{one_line, quote};
 
 /// What the person sees of an event as it happens. A card and the final answer are shown apart.
@@ -79,4 +78,12 @@ pub fn card_lines(card: &Card) -> Vec<Text> {
     }
     lines.push(text!("  {it}", "  {it}", it = card.reason()));
     lines
+}
+
+/// The notes of the event that ends a task: why it ended, then the doubts, then the rest.
+pub fn result_notes(event: &Event) -> Vec<(NoteKind, Text)> {
+    let Event::TaskEnded { notes, findings, .. } = event else { return Vec::new() };
+    let mut found: Vec<_> = findings.0.iter().map(|note| (note.kind(), word_note(note))).collect();
+    found.sort_by_key(|(kind, _)| *kind != NoteKind::Doubt);
+    notes.0.iter().map(|words| (NoteKind::Plain, words.clone())).chain(found).collect()
 }

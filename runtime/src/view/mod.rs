@@ -2,11 +2,9 @@
 
 mod json;
 mod lines;
-mod notes;
 
 pub use self::json::{JsonView, card_json};
-pub use self::lines::{card_lines, progress_lines};
-pub use self::notes::{result_notes, word_note};
+pub use self::lines::{card_lines, progress_lines, result_notes};
 use crate::ids::Timestamp;
 
 /// RFC 3339 in UTC, with microseconds.

@@ -146,7 +146,7 @@ fn around(sentence: &str, value: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::view::word_note;
+    use crate::notes::word_note;
 
     fn notes(answer: &str) -> Vec<String> {
         let source = |url: &str, status, text: &str| Source {

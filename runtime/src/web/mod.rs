@@ -1,6 +1,7 @@
 //! The web, as pure values and rules: pages, searches, what may be opened, and checked answers.
 
 pub mod address;
+mod browsing;
 mod check;
 mod errand;
 mod field_secrets;
@@ -14,6 +15,7 @@ pub mod reading;
 pub mod search;
 mod trust;
 
+pub use browsing::Browsing;
 pub use check::{Source, check_answer};
 pub use errand::*;
 pub use field_secrets::{FieldSecrets, FieldValues};

@@ -1,9 +1,9 @@
 //! One task as a conversation shows it: the request, a line for each action, and the result.
 
 use ploy_runtime::event::{Driver, Event, Input, Reply, Step};
-use ploy_runtime::machine::{attempt, describe};
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
+use ploy_runtime::tools::{describe, title};
 use ploy_runtime::view::result_notes;
 use serde_json::{Value, json};
 
@@ -54,7 +54,7 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
             }
             Event::ActionFinished(finish) => {
                 let place = line.take().unwrap_or_else(|| {
-                    let title = deed.take().map_or_else(|| attempt(&finish.tool), describe);
+                    let title = deed.take().map_or_else(|| title(&finish.tool), describe);
                     items.push(json!({ "call": finish.call.0, "title": title.get(lang) }));
                     items.len() - 1
                 });

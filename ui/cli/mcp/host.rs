@@ -7,14 +7,15 @@ use std::time::Duration;
 use ploy_actors::home::Home;
 use ploy_actors::task::{self, Notification, Start, TaskHandle};
 use ploy_actors::{Stopper, control};
+use ploy_runtime::act::Deed;
 use ploy_runtime::event::{Driver, Event, Need, Outcome, Status, StopCause};
 use ploy_runtime::gate::Approvals;
 use ploy_runtime::ids::TaskId;
-use ploy_runtime::notes::NoteKind;
+use ploy_runtime::notes::{NoteKind, word_note};
 use ploy_runtime::route::Mode;
 use ploy_runtime::text::Fault;
 use ploy_runtime::tools::RawCall;
-use ploy_runtime::view::{card_lines, word_note};
+use ploy_runtime::view::card_lines;
 use tokio::runtime::Handle;
 use tokio::task::JoinHandle;
 
@@ -56,6 +57,7 @@ struct ActiveCall {
     /// Stops the task if the client gives the call up.
     watch: JoinHandle<()>,
     is_done: bool,
+    is_look: bool,
     lines: Vec<String>,
     /// The open card, while it is Ploy's window that shows it.
     card_in_app: Option<Update>,
@@ -72,7 +74,7 @@ impl ActiveCall {
     fn finish(self, picture: Option<Vec<u8>>) {
         self.watch.abort();
         // A picture costs the client many tokens, so it comes only when the client asks to look.
-        let picture = picture.filter(|_| self.is_done && self.pending.call.name == "observe");
+        let picture = picture.filter(|_| self.is_done && self.is_look);
         let finished = Update::Finished { text: self.lines.join("\n"), is_done: self.is_done, picture };
         self.pending.updates.send(finished).ok();
     }
@@ -135,7 +137,7 @@ impl<'a> Host<'a> {
             quit.token().run_until_cancelled(updates.closed()).await;
             stopper.stop(StopCause::Signal);
         });
-        ActiveCall { pending, watch, is_done: false, lines: Vec::new(), card_in_app: None }
+        ActiveCall { pending, watch, is_done: false, is_look: false, lines: Vec::new(), card_in_app: None }
     }
 
     fn run_task(&mut self, first: PendingCall) {
@@ -222,6 +224,7 @@ impl<'a> Host<'a> {
                 active.offer_card();
             }
             Event::Awaiting(..) => active.card_in_app = None,
+            Event::ActionStarted { deed, .. } => active.is_look = matches!(deed, Deed::Look(_)),
             Event::ActionFinished(finish) => {
                 active.is_done = finish.outcome == Outcome::Done;
                 active.lines.push(finish.text());

@@ -7,9 +7,8 @@ use base64::engine::general_purpose::STANDARD;
 use ploy_runtime::card::Card;
 use ploy_runtime::ids::Ticket;
 use ploy_runtime::marking;
-use ploy_runtime::route::Mode;
 use ploy_runtime::text::Lang;
-use ploy_runtime::tools::{RawCall, specs};
+use ploy_runtime::tools::{Families, RawCall, specs};
 use ploy_runtime::words::{clip, one_line};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CancelledNotificationParam, ClientResult,
@@ -175,7 +174,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = specs(Mode::Both, true).into_iter().map(|spec| {
+        let tools = specs(Families::all(), true).into_iter().map(|spec| {
             Tool::new(spec.name, spec.description, spec.schema.as_object().cloned().unwrap_or_default())
         });
         Ok(ListToolsResult::with_all_items(tools.collect()))

@@ -67,7 +67,7 @@ impl Endpoint {
             });
         match ended {
             // What arrived before the connection broke says whether the reply was whole.
-            Ok(()) | Err(Failure::Broken) => stream.finish(prompt.mode),
+            Ok(()) | Err(Failure::Broken) => stream.finish(prompt.families),
             Err(failure) => Err(failure),
         }
     }

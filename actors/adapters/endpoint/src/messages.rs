@@ -33,7 +33,7 @@ pub fn request(model: &str, prompt: &Prompt, kept: &[Kept], vision: bool, pictur
     }
 
     let mut request = json!({ "model": model, "stream": true, "messages": messages });
-    let tools: Vec<_> = specs(prompt.mode, vision).into_iter().map(tool).collect();
+    let tools: Vec<_> = specs(prompt.families, vision).into_iter().map(tool).collect();
     if !tools.is_empty() {
         request["tools"] = tools.into();
     }

@@ -1,8 +1,7 @@
 //! Puts a reply together from the lines of a streamed response.
 
 use ploy_runtime::model::Utterance;
-use ploy_runtime::route::Mode;
-use ploy_runtime::tools::RawCall;
+use ploy_runtime::tools::{Families, RawCall};
 use serde_json::Value;
 
 use crate::escape::unescape;
@@ -120,7 +119,7 @@ impl Stream {
         raw.arguments.push_str(&arguments);
     }
 
-    pub fn finish(mut self, mode: Mode) -> Result<Utterance, Failure> {
+    pub fn finish(mut self, families: Families) -> Result<Utterance, Failure> {
         if !self.has_events && !self.done {
             let whole: Value = serde_json::from_slice(&self.unstreamed).unwrap_or_default();
             self.event(&whole)?;
@@ -140,7 +139,7 @@ impl Stream {
         let is_thought = self.text.trim_start().starts_with(THOUGHT.0);
         let mut text = if is_thought { "" } else { self.text.trim() };
         let mut calls: Vec<_> = self.calls.into_iter().map(|call| call.raw).collect();
-        if calls.is_empty() && mode != Mode::Chat {
+        if calls.is_empty() && !families.is_empty() {
             (text, calls) = written_calls::split(text);
         }
         for call in &mut calls {

@@ -5,7 +5,7 @@ use ploy_runtime::event::Outcome;
 use ploy_runtime::ids::{CallId, Platform};
 use ploy_runtime::model::{Exchange, Turn};
 use ploy_runtime::route::Mode;
-use ploy_runtime::tools::{RawCall, parse};
+use ploy_runtime::tools::{Families, RawCall, parse};
 use ploy_testkit::{DeadPort, Model as Scripted, Server, Step, call, calls, json, say};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -28,7 +28,7 @@ fn raw(name: &str, arguments: impl ToString) -> RawCall {
 /// A request and its finished calls, each with what it was told and its view.
 fn prompt(request: &str, finished: impl IntoIterator<Item = (RawCall, String, String)>) -> Prompt {
     let exchanges = finished.into_iter().zip(1..).map(|((raw, told, view), id)| {
-        let call = parse(&raw, Mode::Both, Platform::Linux).ok();
+        let call = parse(&raw, Families::all(), Platform::Linux).ok();
         Turn::Call(Exchange {
             id: CallId(id),
             remark: String::new(),
@@ -42,7 +42,7 @@ fn prompt(request: &str, finished: impl IntoIterator<Item = (RawCall, String, St
         })
     });
     let turns = [Turn::Person(request.into())].into_iter().chain(exchanges).map(Arc::new).collect();
-    Prompt { mode: Mode::Both, instructions: "Be brief.".into(), turns, ..Prompt::default() }
+    Prompt { families: Mode::Both.families(), instructions: "Be brief.".into(), turns, ..Prompt::default() }
 }
 
 fn reply_with(endpoint: &mut Endpoint, prompt: &Prompt, stop: &Stop) -> Result<Utterance, Fault> {
@@ -82,8 +82,9 @@ fn an_answer_streams_to_the_person_without_the_thought_before_it() {
         progress: &progress,
         stop: &Stop::new(),
     };
-    let utterance =
-        endpoint.reply(&Prompt { mode: Mode::Chat, ..prompt("que horas são?", []) }, &around).unwrap();
+    let utterance = endpoint
+        .reply(&Prompt { families: Mode::Chat.families(), ..prompt("que horas são?", []) }, &around)
+        .unwrap();
 
     assert_eq!(utterance, Utterance { text: "Olá! São três horas.".into(), ..Utterance::default() });
     let shown = shown.into_inner().unwrap();
@@ -310,7 +311,7 @@ fn streamed(fragments: impl IntoIterator<Item = String>) -> Result<Utterance, Fa
         )?;
     }
     stream.take(b"data: [DONE]")?;
-    stream.finish(Mode::Both)
+    stream.finish(Families::all())
 }
 
 proptest! {
@@ -332,7 +333,7 @@ proptest! {
         let arguments = json!({ "text": text, "element": 31 });
         let whole = format!(r#"<tool_call>{{"name": "type_text", "arguments": {arguments}}}</tool_call>"#);
         for written in streamed([whole[..cut.index(whole.len())].to_owned()]).unwrap().calls {
-            if let Ok(call) = parse(&written, Mode::Both, Platform::Linux) {
+            if let Ok(call) = parse(&written, Families::all(), Platform::Linux) {
                 prop_assert_eq!(call.arguments(), arguments.clone());
             }
         }
@@ -348,7 +349,7 @@ proptest! {
         }
         let mut stream = Stream::default();
         let taken = bytes.split(|&byte| byte == b'\n').try_for_each(|line| stream.take(line).map(drop));
-        if let Ok(utterance) = taken.and_then(|()| stream.finish(Mode::Both)) {
+        if let Ok(utterance) = taken.and_then(|()| stream.finish(Families::all())) {
             prop_assert!(utterance.calls.len() <= 2);
         }
     }

@@ -5,7 +5,7 @@ use ploy_runtime::keys::{Key, Shortcut};
 use ploy_runtime::model::Turn;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role};
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, ChooseMenu, Scroll, TypeText};
 use ploy_runtime::words::words;
 
 use super::controls::{Control, Found, controls, has_dialog, reachable};
@@ -48,13 +48,13 @@ impl StepOnScreen<'_> {
         let is_plain = only(&object.written(), &format!("{ON_SELECTION}, all, text, document"));
         // "Make it uppercase" is about what was just typed, when nothing has been selected since.
         let mut deeds = self.task.prompt.turns.iter().rev().filter_map(|turn| match &**turn {
-            Turn::Call(exchange) => {
-                exchange.call.as_ref().filter(|call| !matches!(call, Call::Observe { .. }))
-            }
+            Turn::Call(exchange) => exchange.call.as_ref().filter(|call| !matches!(call, Call::Observe(_))),
             _ => None,
         });
-        let just_typed =
-            matches!(deeds.nth(self.part), Some(Call::TypeText { element: None, replace: false, .. }));
+        let just_typed = matches!(
+            deeds.nth(self.part),
+            Some(Call::TypeText(TypeText { element: None, replace: false, .. }))
+        );
         if !((says("all, text") || just_typed) && says(ON_SELECTION) && is_plain)
             || only(&self.step.action.written(), "type, write, escreve, select")
         {
@@ -77,7 +77,7 @@ impl StepOnScreen<'_> {
         let switches = matches!(self.step.verb, Verb::TurnOn | Verb::TurnOff) && self.declares("TextEditor");
         let may_be_there =
             switches || says(WINDOW_PARTS) || (is_usual(&said) && self.step.verb != Verb::Open);
-        let opened = self.tried.iter().filter(|tried| matches!(tried.call, Some(Call::Click { .. }))).count();
+        let opened = self.tried.iter().filter(|tried| matches!(tried.call, Some(Call::Click(_)))).count();
         let is_unfilled = |control: &&Control| match control.role {
             Some(Role::Menu) => self.screen.menus.iter().all(|command| command.path[0] != control.name),
             _ => is_menu_button(control) && self.screen.menus.is_empty(),
@@ -117,7 +117,7 @@ impl StepOnScreen<'_> {
             return None;
         }
         if let Some(path) = self.menu_path(object) {
-            return Some(Call::ChooseMenu { path });
+            return Some(Call::ChooseMenu(ChooseMenu { path }));
         }
         let said = format!("{} {}", self.step.action.written(), object.text());
         let (_, keys) = USUAL_KEYS.iter().find(|(command, _)| {
@@ -152,10 +152,10 @@ impl StepOnScreen<'_> {
 
     pub fn scroll(&self) -> Move {
         let direction = DIRECTIONS.iter().find(|(_, names)| names.occurs_in(&self.step.object.words));
-        Move::Last(Call::Scroll {
+        Move::Last(Call::Scroll(Scroll {
             direction: direction.map_or(Direction::Down, |(way, _)| *way),
             element: None,
-        })
+        }))
     }
 }
 

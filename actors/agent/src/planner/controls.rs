@@ -6,7 +6,7 @@ use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Observation, Role};
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, ChooseMenu, Click};
 use ploy_runtime::words::words;
 
 use super::terms::{Terms, differ_in_gender, meaningful_terms, shared, terms};
@@ -67,11 +67,11 @@ impl Control {
     /// The call that presses it in the way that `words` say.
     pub fn pressed(&self, words: &[String]) -> Call {
         match self.call {
-            Call::Click { element, .. } => Call::Click {
+            Call::Click(Click { element, .. }) => Call::Click(Click {
                 element,
                 button: if RIGHT.occurs_in(words) { MouseButton::Right } else { MouseButton::Left },
                 count: 1 + u8::from(DOUBLE.occurs_in(words)),
-            },
+            }),
             ref other => other.clone(),
         }
     }
@@ -88,7 +88,7 @@ pub fn has_dialog(screen: &Observation) -> bool {
 }
 
 pub fn click(element: u32) -> Call {
-    Call::Click { element, button: MouseButton::Left, count: 1 }
+    Call::Click(Click { element, button: MouseButton::Left, count: 1 })
 }
 
 /// "New tab (Ctrl+T)" is called "New tab".
@@ -147,7 +147,7 @@ pub fn controls(screen: &Observation) -> Vec<Control> {
             switches: command.checkable || hides_its_state,
             hides_its_state,
             role: None,
-            call: Call::ChooseMenu { path: command.path.clone() },
+            call: Call::ChooseMenu(ChooseMenu { path: command.path.clone() }),
             label: terms(title),
             around: meaningful_terms(&format!("{}, {other}", parents.join(", "))),
             words: Vec::new(),

@@ -10,7 +10,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Observation, Role, Sight};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{AskPerson, Call, Observe, OpenApp, PressKeys, Wait};
 use ploy_runtime::words::{clip, one_line, words};
 
 use super::conditions::is_put_off;
@@ -76,22 +76,22 @@ impl StepOnScreen<'_> {
 
     /// Asks, but only once.
     pub fn ask(&self, question: Text, options: Vec<String>, otherwise: Text) -> Move {
-        if self.tried.iter().any(|exchange| matches!(exchange.call, Some(Call::AskPerson { .. }))) {
+        if self.tried.iter().any(|exchange| matches!(exchange.call, Some(Call::AskPerson(_)))) {
             return Move::Miss(otherwise);
         }
-        Move::First(Call::AskPerson { question: question.get(self.task.lang).to_owned(), options })
+        Move::First(Call::AskPerson(AskPerson { question: question.get(self.task.lang).to_owned(), options }))
     }
 
     /// Gives what the last action brings up one chance to show.
     pub fn wait_for(&self, text: &str) -> Option<Move> {
         let acted = self.task.calls.last().is_some_and(|last| !only_looks(last));
-        let wait = Call::Wait { millis: WAIT_MILLIS, for_text: Some(clip(text, 60)) };
+        let wait = Call::Wait(Wait { millis: WAIT_MILLIS, for_text: Some(clip(text, 60)) });
         (acted && self.tried.is_empty() && !text.trim().is_empty()).then_some(Move::First(wait))
     }
 
     /// A shortcut in which `cmd` is the platform's usual modifier.
     pub fn keys(&self, spelling: &str) -> Option<Call> {
-        Shortcut::parse(spelling, self.platform()).ok().map(|keys| Call::PressKeys { keys })
+        Shortcut::parse(spelling, self.platform()).ok().map(|keys| Call::PressKeys(PressKeys { keys }))
     }
 
     /// Whether a name may mean the app on screen.
@@ -146,7 +146,7 @@ impl StepOnScreen<'_> {
         }
         let is_own = self.screen.other_windows.iter().any(|title| terms::only(&name.text(), title));
         let (app, window) = if is_own { (None, Some(name.text())) } else { (Some(name.text()), None) };
-        let look = Call::Observe { app, window, from: None, find: None };
+        let look = Call::Observe(Observe { app, window, from: None, find: None });
         (!self.has_tried(&look)).then_some(Move::First(look))
     }
 
@@ -172,7 +172,7 @@ impl StepOnScreen<'_> {
         if is_there || (self.step.implied && self.is_in_use(&name.text())) {
             return Move::Done;
         }
-        Move::Last(Call::OpenApp { name: clip(&one_line(&name.text()), 100) })
+        Move::Last(Call::OpenApp(OpenApp { name: clip(&one_line(&name.text()), 100) }))
     }
 
     pub fn decide(&self, model: &mut dyn Completion) -> Result<Move, CompletionError> {
@@ -263,7 +263,7 @@ pub fn names_an_app(planner: &Planner, step: &PlanStep) -> bool {
 }
 
 pub fn only_looks(exchange: &Exchange) -> bool {
-    matches!(exchange.call, Some(Call::Observe { app: None, window: None, .. } | Call::Wait { .. }))
+    matches!(exchange.call, Some(Call::Observe(Observe { app: None, window: None, .. }) | Call::Wait(_)))
 }
 
 pub fn shows_a_tip(screen: &Observation) -> bool {
@@ -272,14 +272,14 @@ pub fn shows_a_tip(screen: &Observation) -> bool {
 
 pub fn failure(exchange: &Exchange) -> Text {
     match (exchange.outcome, &exchange.call) {
-        (_, Some(Call::AskPerson { .. })) => text!(
+        (_, Some(Call::AskPerson(_))) => text!(
             "I wasn't sure what you meant, and got no answer.",
             "Não tive a certeza do que querias, e não obtive resposta."
         ),
-        (_, Some(Call::OpenApp { .. })) => {
+        (_, Some(Call::OpenApp(_))) => {
             text!("No such app was opened.", "Não foi aberta nenhuma aplicação com esse nome.")
         }
-        (_, Some(Call::Observe { .. })) => text!("I can't see that window.", "Não vejo essa janela."),
+        (_, Some(Call::Observe(_))) => text!("I can't see that window.", "Não vejo essa janela."),
         (Outcome::Refused, _) => text!("The action was refused.", "A ação foi recusada."),
         (Outcome::Failed, _) => text!("The action failed.", "A ação falhou."),
         _ => text!(

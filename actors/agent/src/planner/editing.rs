@@ -2,7 +2,7 @@
 
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Role};
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, TypeText};
 use ploy_runtime::words::{fold, words};
 
 use super::controls::{Found, controls, reachable};
@@ -42,8 +42,9 @@ impl StepOnScreen<'_> {
     pub fn edit(&self) -> Option<Move> {
         let (step, object) = (self.step, self.step.object.trimmed());
         let removes = step.verb == Verb::Clear || TAKING.starts(&step.whole.words);
-        let retyped =
-            |element, text| Some(Move::Last(Call::TypeText { text, element: Some(element), replace: true }));
+        let retyped = |element, text| {
+            Some(Move::Last(Call::TypeText(TypeText { text, element: Some(element), replace: true })))
+        };
         let swaps = matches!(step.verb, Verb::Replace | Verb::Fill);
         let halves =
             WITH.places(&object.words).filter(|place| swaps && place.start > 0 && place.end < object.len());
@@ -58,9 +59,11 @@ impl StepOnScreen<'_> {
             });
             return Some(match fields.nth(self.part) {
                 Some((_, field)) if field.text().is_empty() => Move::Skip,
-                Some((element, _)) => {
-                    Move::More(Call::TypeText { text: String::new(), element: Some(element), replace: true })
-                }
+                Some((element, _)) => Move::More(Call::TypeText(TypeText {
+                    text: String::new(),
+                    element: Some(element),
+                    replace: true,
+                })),
                 None => Move::Done,
             });
         }

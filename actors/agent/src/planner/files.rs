@@ -6,7 +6,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role, WindowKind};
 use ploy_runtime::text;
 use ploy_runtime::text::Lang;
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, ChooseMenu, Click, OpenApp, TypeText};
 use ploy_runtime::words::{clip, fold};
 
 use super::controls::{Found, click, controls, has_dialog, reachable};
@@ -66,7 +66,7 @@ impl StepOnScreen<'_> {
         if self.declares("FileManager") {
             // "Make a folder called Bills, then open it."
             let mut typed = self.task.calls.iter().rev().filter_map(|call| match &call.call {
-                Some(Call::TypeText { text, .. }) => Some(text.clone()),
+                Some(Call::TypeText(TypeText { text, .. })) => Some(text.clone()),
                 _ => None,
             });
             let made = typed.next().filter(|_| opens && object.after(&PRONOUNS).is_empty());
@@ -79,7 +79,7 @@ impl StepOnScreen<'_> {
         let makes_a_folder = step.verb == Verb::Compose && object.end_of(&A_FOLDER, 0).is_some();
         if (folder.is_some() || makes_a_folder) && !has_dialog(self.screen) && self.tried.is_empty() {
             let name = if self.task.lang == Lang::Pt { "gestor de ficheiros" } else { "file manager" };
-            return Some(Move::First(Call::OpenApp { name: name.to_owned() }));
+            return Some(Move::First(Call::OpenApp(OpenApp { name: name.to_owned() })));
         }
         let has_documents = self.declares("TextEditor") || self.declares("Office");
         self.open_file(&name_of(&object, &FILE).filter(|_| opens && has_documents)?)
@@ -95,7 +95,7 @@ impl StepOnScreen<'_> {
         let mut commands =
             self.screen.menus.iter().filter(|command| !command.flags.contains(Flags::DISABLED));
         match commands.find(|command| command.path.last().is_some_and(|title| terms(title) == said)) {
-            Some(command) => Some(Call::ChooseMenu { path: command.path.clone() }),
+            Some(command) => Some(Call::ChooseMenu(ChooseMenu { path: command.path.clone() })),
             None => self.keys(if self.platform() == Platform::MacOs { mac } else { linux }),
         }
     }
@@ -108,7 +108,7 @@ impl StepOnScreen<'_> {
         };
         Some(match self.part {
             0 => Move::More(self.keys("cmd+l")?),
-            1 => Move::More(Call::TypeText { text: path, element: None, replace: true }),
+            1 => Move::More(Call::TypeText(TypeText { text: path, element: None, replace: true })),
             _ => Move::Last(self.keys("return")?),
         })
     }
@@ -195,5 +195,5 @@ impl StepOnScreen<'_> {
 }
 
 fn double_click(element: u32) -> Call {
-    Call::Click { element, button: MouseButton::Left, count: 2 }
+    Call::Click(Click { element, button: MouseButton::Left, count: 2 })
 }

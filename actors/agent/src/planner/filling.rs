@@ -8,7 +8,7 @@ use ploy_runtime::model::Exchange;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Role};
 use ploy_runtime::text;
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, Click, SetValue, TypeText};
 use ploy_runtime::words::{clip, fold, one_line};
 
 use super::controls::{Naming, controls, reachable};
@@ -59,14 +59,18 @@ impl StepOnScreen<'_> {
             Role::Slider if !is_a_number(value) => {
                 Move::Miss(text!("Give me a number for it.", "Indica-me um número."))
             }
-            Role::Slider => Move::Last(Call::SetValue { element: *number, value: self.amount(field, value) }),
+            Role::Slider => {
+                Move::Last(Call::SetValue(SetValue { element: *number, value: self.amount(field, value) }))
+            }
             Role::Cell => {
                 let text = self.formula(value, field.cell).map_or_else(text, Ok)?;
-                Move::Last(Call::TypeText { text: rows(&text), element, replace: false })
+                Move::Last(Call::TypeText(TypeText { text: rows(&text), element, replace: false }))
             }
-            Role::Textarea => {
-                Move::Last(Call::TypeText { text: text()?, element, replace: field.text().is_empty() })
-            }
+            Role::Textarea => Move::Last(Call::TypeText(TypeText {
+                text: text()?,
+                element,
+                replace: field.text().is_empty(),
+            })),
             _ => {
                 let (held, text) = (field.text(), one_line(&text()?));
                 let text = match (held.parse::<i32>(), text.parse::<i32>()) {
@@ -74,7 +78,7 @@ impl StepOnScreen<'_> {
                     (Ok(held), Ok(more)) => (i64::from(held) + i64::from(more)).to_string(),
                     _ => format!("{held} {text}"),
                 };
-                Move::Last(Call::TypeText { text, element, replace: true })
+                Move::Last(Call::TypeText(TypeText { text, element, replace: true }))
             }
         })
     }
@@ -84,7 +88,9 @@ impl StepOnScreen<'_> {
         let group: Vec<u32> =
             group.take_while(|(_, it)| it.role == Role::Radio).map(|(number, _)| number).collect();
         let mut radios = controls(self.screen);
-        radios.retain(|radio| matches!(radio.call, Call::Click { element, .. } if group.contains(&element)));
+        radios.retain(
+            |radio| matches!(radio.call, Call::Click(Click { element, .. }) if group.contains(&element)),
+        );
         let step = PlanStep { verb: Verb::TurnOn, ..self.step.clone() };
         let name = self.answer().map_or_else(|| value.text(), str::to_owned);
         StepOnScreen { step: &step, ..*self }.settle(Naming::new(&name, "").find(&radios, &[]), value)
@@ -129,7 +135,7 @@ impl StepOnScreen<'_> {
         );
         let (said, mut offered) = (terms(&wanted), Vec::new());
         for &(element, _) in selects {
-            let set = |value: &str| Call::SetValue { element, value: value.to_owned() };
+            let set = |value: &str| Call::SetValue(SetValue { element, value: value.to_owned() });
             let Some(refusal) = self.tried.iter().find(|tried| tried.call == Some(set(&wanted))) else {
                 return Move::Last(set(&wanted));
             };

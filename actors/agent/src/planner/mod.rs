@@ -70,12 +70,12 @@ pub fn reply(
     }
     if THANKS.skip(&words(task.request)).is_empty()
         && !words(task.request).is_empty()
-        && prompt.mode != Mode::Chat
+        && !prompt.families.is_empty()
     {
         return Ok(task.answer(&text!("You're welcome.", "De nada.")));
     }
     let planner = plan::Planner { catalogue: around.catalogue, lang: task.lang };
-    let (question, steps) = match prompt.mode {
+    let (question, steps) = match Mode::of(prompt.families) {
         Mode::Chat => return chat::reply(&task, model, around),
         Mode::Computer => return progress::reply(&task, &planner, planner.plan(task.request), None, model),
         Mode::Search => match pages::reply(&task, model)? {

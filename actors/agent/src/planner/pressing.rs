@@ -3,7 +3,7 @@
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, Observe, PressKeys, TypeText};
 use ploy_runtime::words::clip;
 
 use super::commands::is_unfolded;
@@ -51,9 +51,12 @@ impl StepOnScreen<'_> {
         // "Close the editor."
         if step.verb == Verb::Command && self.planner.is_app(&app_name(&object)) && self.answer().is_none() {
             return match app_name(&object).text() {
-                app if self.part == 0 && !self.is_in_use(&app) => {
-                    Move::More(Call::Observe { app: Some(app), window: None, from: None, find: None })
-                }
+                app if self.part == 0 && !self.is_in_use(&app) => Move::More(Call::Observe(Observe {
+                    app: Some(app),
+                    window: None,
+                    from: None,
+                    find: None,
+                })),
                 _ => self.press_one(&Sentence::default(), &controls),
             };
         }
@@ -73,11 +76,11 @@ impl StepOnScreen<'_> {
                 .filter(|(_, field)| field.role == Role::Field && ANSWERING.starts(&step.action.words));
             if let (Some((element, _)), false) = (field, object.is_empty() || matches!(whole, Move::Last(_)))
             {
-                return Move::Last(Call::TypeText {
+                return Move::Last(Call::TypeText(TypeText {
                     text: object.after(&WITH).text(),
                     element: Some(element),
                     replace: true,
-                });
+                }));
             }
             let is_one_label = matches!(self.find(&object, &controls), Found::One(_));
             if items.len() < 2 || is_one_label || matches!(whole, Move::Last(_) | Move::Done) {
@@ -96,7 +99,7 @@ impl StepOnScreen<'_> {
 
     pub fn press_one(&self, object: &Sentence, controls: &[Control]) -> Move {
         if let Some(keys) = self.named_keys(object) {
-            return Move::Last(Call::PressKeys { keys });
+            return Move::Last(Call::PressKeys(PressKeys { keys }));
         }
         let mut found = self.find(object, controls);
         // "Press OK to confirm."

@@ -8,7 +8,7 @@ use ploy_runtime::model::{Exchange, Utterance};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Observation, Role, Sight};
 use ploy_runtime::text;
-use ploy_runtime::tools::{Call, parse};
+use ploy_runtime::tools::{Call, Click, Observe, SetValue, TypeText, parse};
 use ploy_runtime::words::{clip, one_line};
 use serde_json::json;
 
@@ -46,10 +46,10 @@ fn bookmark(exchange: &Exchange) -> Option<[Place; 2]> {
 /// change nothing.
 fn may_fail(exchange: &Exchange, screen: Option<&Observation>) -> bool {
     let is_aimed =
-        matches!(exchange.call, Some(Call::Click { .. } | Call::TypeText { element: Some(_), .. }));
+        matches!(exchange.call, Some(Call::Click(_) | Call::TypeText(TypeText { element: Some(_), .. })));
     exchange.outcome == Outcome::Failed
         && (only_looks(exchange)
-            || matches!(exchange.call, Some(Call::SetValue { .. }))
+            || matches!(exchange.call, Some(Call::SetValue(_)))
             || (is_aimed && screen.is_some_and(shows_a_tip)))
 }
 
@@ -125,7 +125,7 @@ impl Progress<'_> {
                 && !is_fresh
                 && (!opens || (step.implied && task.prompt.screen.is_some()))
             {
-                let look = Call::Observe { app: None, window: None, from: None, find: None };
+                let look = Call::Observe(Observe::default());
                 return Ok(Some(self.send(&look, self.place, false)));
             }
             let tried = self.tried();
@@ -169,7 +169,7 @@ impl Progress<'_> {
         let here =
             self.calls.iter().rev().take_while(|call| bookmark(call).is_some_and(|[at, _]| at == self.place));
         here.copied()
-            .filter(|call| !matches!(call.call, Some(Call::Observe { app: None, window: None, .. })))
+            .filter(|call| !matches!(call.call, Some(Call::Observe(Observe { app: None, window: None, .. }))))
             .collect()
     }
 
@@ -202,9 +202,9 @@ impl Progress<'_> {
     fn is_a_miss(&self, moved: &Move) -> bool {
         let is_last = self.place.0 + 1 == self.steps.len();
         match moved {
-            Move::Miss(_) | Move::First(Call::AskPerson { .. } | Call::Wait { .. }) => true,
+            Move::Miss(_) | Move::First(Call::AskPerson(_) | Call::Wait(_)) => true,
             // No app has that name, and the task machine would offer others.
-            Move::Last(Call::OpenApp { .. }) => true,
+            Move::Last(Call::OpenApp(_)) => true,
             Move::Done => is_last && matches!(self.steps[self.place.0].verb, Verb::Read | Verb::Refrain),
             _ => false,
         }
@@ -218,16 +218,16 @@ impl Progress<'_> {
             && match moved {
                 _ if is_reordered || step.verb == Verb::Search => true,
                 Move::Last(call) | Move::More(call) => match call {
-                    Call::TypeText { text, .. } | Call::SetValue { value: text, .. } => {
+                    Call::TypeText(TypeText { text, .. }) | Call::SetValue(SetValue { value: text, .. }) => {
                         let text = Sentence::read(text);
                         text.items().len() > 1
                             || text.trimmed().start_of(&THERE, text.trimmed().len()).is_some()
                             || text.position(QUOTE).or(text.position(":")).is_some()
                     }
-                    Call::Click { element, .. } => screen.numbered(*element).is_some_and(|it| {
+                    Call::Click(Click { element, .. }) => screen.numbered(*element).is_some_and(|it| {
                         it.role == Role::Menu || step.verb == Verb::Unknown || matches!(moved, Move::More(_))
                     }),
-                    Call::ChooseMenu { .. } => matches!(moved, Move::More(_)) && step.verb == Verb::Unknown,
+                    Call::ChooseMenu(_) => matches!(moved, Move::More(_)) && step.verb == Verb::Unknown,
                     _ => false,
                 },
                 _ => false,
@@ -237,7 +237,7 @@ impl Progress<'_> {
     fn send(&self, call: &Call, then: Place, is_fresh: bool) -> Utterance {
         let prompt = self.task.prompt;
         // A request's words may still make an argument that the tool refuses, such as an empty name.
-        if parse(&call.to_raw(), prompt.mode, prompt.platform).is_err() {
+        if parse(&call.to_raw(), prompt.families, prompt.platform).is_err() {
             return self.task.answer(&admission(self.steps.get(self.place.0), &not_understood()));
         }
         let mut plan = json!({ BOOKMARK: [self.place, then] });

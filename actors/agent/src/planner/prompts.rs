@@ -3,7 +3,7 @@
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text;
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, SetValue, TypeText};
 
 use super::controls::{Control, Found, Naming, click, controls, has_dialog, reachable};
 use super::desktop::{Move, StepOnScreen};
@@ -78,11 +78,13 @@ impl StepOnScreen<'_> {
                 ),
             },
             (1, Some((element, field))) if field.role == Role::Slider => {
-                Move::More(Call::SetValue { element, value: value.text() })
+                Move::More(Call::SetValue(SetValue { element, value: value.text() }))
             }
-            (1, Some((element, _))) => {
-                Move::More(Call::TypeText { text: value.text(), element: Some(element), replace: true })
-            }
+            (1, Some((element, _))) => Move::More(Call::TypeText(TypeText {
+                text: value.text(),
+                element: Some(element),
+                replace: true,
+            })),
             (1, None) => self.wait_for("Cancel").unwrap_or(Move::Miss(text!(
                 "The app didn't ask for that name or number.",
                 "A aplicação não pediu esse nome ou número."
@@ -117,7 +119,11 @@ impl StepOnScreen<'_> {
         let value = value.part(..end.map_or(value.len(), |link| link.start));
         // "Add a task" gives none.
         (!only(&value.written(), &about)).then(|| match self.part {
-            0 => Move::More(Call::TypeText { text: value.text(), element: Some(element), replace: true }),
+            0 => Move::More(Call::TypeText(TypeText {
+                text: value.text(),
+                element: Some(element),
+                replace: true,
+            })),
             _ => Move::Last(button.call.clone()),
         })
     }

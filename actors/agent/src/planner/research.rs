@@ -10,7 +10,7 @@ use ploy_runtime::event::Outcome;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, OpenPage, WebSearch};
 use ploy_runtime::web::{self, Page};
 use ploy_runtime::words::{clip, one_line, words};
 
@@ -102,12 +102,12 @@ pub fn research(
     let mut addresses: Vec<&str> = bare.filter(|word| is_address(word)).collect();
     let (pages, is_named) = (&task.prompt.pages, !addresses.is_empty());
     if !is_named {
-        let search = task.calls.iter().find(|exchange| matches!(exchange.call, Some(Call::WebSearch { .. })));
+        let search = task.calls.iter().find(|exchange| matches!(exchange.call, Some(Call::WebSearch(_))));
         match search.map(|exchange| exchange.outcome) {
             None if words(&question).is_empty() => {
                 return Ok(Research::Empty(text!("Tell me what to look up.", "Diz-me o que devo procurar.")));
             }
-            None => return Ok(Research::Next(Call::WebSearch { query: question })),
+            None => return Ok(Research::Next(Call::WebSearch(WebSearch { query: question }))),
             Some(Outcome::Done) => {}
             Some(_) => {
                 return Ok(Research::Empty(text!(
@@ -119,14 +119,14 @@ pub fn research(
         let results = pages.iter().filter(|page| page.kind == web::Kind::Results);
         addresses = results.flat_map(|page| &page.elements).filter_map(|hit| hit.url.as_deref()).collect();
     }
-    let opened = task.calls.iter().filter(|exchange| matches!(exchange.call, Some(Call::OpenPage { .. })));
+    let opened = task.calls.iter().filter(|exchange| matches!(exchange.call, Some(Call::OpenPage(_))));
     let (tries, refused) =
         (opened.clone().count(), opened.clone().any(|open| open.outcome == Outcome::Refused));
     let sources: Vec<&Page> = pages.iter().map(|page| &**page).filter(|page| page.is_source()).collect();
     if let Some(url) =
         addresses.get(tries).filter(|_| sources.len() < PAGES_READ && tries < MAX_OPENS && !refused)
     {
-        return Ok(Research::Next(Call::OpenPage { url: (*url).to_owned() }));
+        return Ok(Research::Next(Call::OpenPage(OpenPage { url: (*url).to_owned() })));
     }
     match sources.first() {
         None => Ok(Research::Empty(text!(

@@ -3,7 +3,7 @@
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role, WindowKind};
 use ploy_runtime::text;
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, TypeText};
 
 use super::controls::{Found, Naming, controls, has_dialog, reachable};
 use super::desktop::{Move, StepOnScreen};
@@ -120,7 +120,7 @@ impl StepOnScreen<'_> {
                 let field = fields.min_by_key(|(_, field)| !field.is(Flags::FOCUSED));
                 let text = format!("{path}{}", name.trim());
                 field.map_or_else(unsaved, |(element, _)| {
-                    Move::More(Call::TypeText { text, element: Some(element), replace: true })
+                    Move::More(Call::TypeText(TypeText { text, element: Some(element), replace: true }))
                 })
             }
             3 => command("save")

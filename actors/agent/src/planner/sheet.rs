@@ -3,7 +3,7 @@
 use ploy_ports::{Completion, CompletionError};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Observation};
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, TypeText};
 
 use super::controls::{click, reachable};
 use super::desktop::{Move, StepOnScreen};
@@ -127,7 +127,7 @@ impl StepOnScreen<'_> {
         let number_at =
             |wanted| cells(self.screen).find(|(_, at, _)| *at == wanted).map(|(number, ..)| number);
         let typed = |text: String, at| {
-            Some(Move::Last(Call::TypeText { text, element: Some(number_at(at)?), replace: false }))
+            Some(Move::Last(Call::TypeText(TypeText { text, element: Some(number_at(at)?), replace: false })))
         };
         let mut links = INSIDE.places(&object.words).chain(ALONG.places(&object.words));
         let placed =

@@ -4,7 +4,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Observation, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Lang;
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, TypeText};
 use ploy_runtime::words::fold;
 
 use super::controls::{click, reachable};
@@ -261,7 +261,7 @@ impl StepOnScreen<'_> {
             let text =
                 keys.replace('=', "").replace('.', point.filter(|key| key.label == ",").map_or(".", |_| ","));
             return Some(match self.part {
-                0 => Move::More(Call::TypeText { text, element: Some(element), replace: !goes_on }),
+                0 => Move::More(Call::TypeText(TypeText { text, element: Some(element), replace: !goes_on })),
                 _ if only_keys => Move::Done,
                 _ => Move::Last(button(screen, '=').map(click).or_else(|| self.keys("return"))?),
             });

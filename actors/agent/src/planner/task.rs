@@ -6,7 +6,7 @@ use ploy_runtime::language::language;
 use ploy_runtime::model::{Exchange, Prompt, Turn, Utterance};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text::{Lang, Text};
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, TypeText};
 use ploy_runtime::words::words;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -56,15 +56,13 @@ impl<'a> Task<'a> {
                     history.push((request.clone(), String::new()));
                     acted = false;
                 }
-                (Turn::Call(Exchange { call: Some(Call::TypeText { text, .. }), .. }), Some((_, reply))) => {
+                (
+                    Turn::Call(Exchange { call: Some(Call::TypeText(TypeText { text, .. })), .. }),
+                    Some((_, reply)),
+                ) => {
                     reply.push_str(text);
                 }
-                (
-                    Turn::Call(Exchange {
-                        call: Some(Call::WebSearch { .. } | Call::OpenPage { .. }), ..
-                    }),
-                    _,
-                ) => {}
+                (Turn::Call(Exchange { call: Some(Call::WebSearch(_) | Call::OpenPage(_)), .. }), _) => {}
                 // The answer of a task on the desktop is only a report.
                 (Turn::Call(_), _) => acted = true,
                 (Turn::Answer(answer), Some((_, reply))) if reply.is_empty() && !acted => {

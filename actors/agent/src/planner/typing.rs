@@ -7,7 +7,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Role, Sight};
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, TypeText};
 use ploy_runtime::words::one_line;
 
 use super::controls::{Control, Found, controls, has_dialog, reachable};
@@ -119,7 +119,7 @@ impl StepOnScreen<'_> {
             return self.enter(&Entry { number, field, value: filled }, model);
         }
         // "Fill in the form" after the values were given, and "write it here" after it was made up.
-        let typed = |call: &&Exchange| matches!(call.call, Some(Call::TypeText { .. }));
+        let typed = |call: &&Exchange| matches!(call.call, Some(Call::TypeText(_)));
         let is_filled = (step.verb == Verb::Fill && only(&object.written(), "form, out, details, dados"))
             || (ARTICLES.starts(&object.words)
                 && fields.named(&object).is_some_and(|(_, field)| !field.text().is_empty()));
@@ -188,7 +188,7 @@ impl StepOnScreen<'_> {
     /// Whether the last call may have put the focus where the person wants it.
     fn has_just_turned(&self) -> bool {
         let last = self.task.calls.last().and_then(|last| last.call.as_ref());
-        matches!(last, Some(Call::Click { .. } | Call::PressKeys { .. }))
+        matches!(last, Some(Call::Click(_) | Call::PressKeys(_)))
     }
 
     /// In a form, "12 in the mileage" names a field, unless one was just turned to.
@@ -213,7 +213,11 @@ impl StepOnScreen<'_> {
         let Some((element, kept)) = kept.filter(|_| asks) else { return Ok(None) };
         let text = compose(&self.step.whole.written(), self.task.lang, &history, model)?;
         Ok((!text.is_empty()).then(|| {
-            Move::Last(Call::TypeText { text: [kept, &text].concat(), element: Some(element), replace: true })
+            Move::Last(Call::TypeText(TypeText {
+                text: [kept, &text].concat(),
+                element: Some(element),
+                replace: true,
+            }))
         }))
     }
 
@@ -278,18 +282,18 @@ impl StepOnScreen<'_> {
                 return Ok(self.keys(home).map_or(Move::Skip, Move::More));
             }
             let text = self.text(&object.trimmed().part(..start), model)? + "\n";
-            return Ok(Move::Last(Call::TypeText {
+            return Ok(Move::Last(Call::TypeText(TypeText {
                 text,
                 element: target.map(|(number, _)| number),
                 replace: false,
-            }));
+            })));
         }
         let held = target.filter(|(_, area)| area.role == Role::Textarea).map_or("", |(_, area)| area.text());
         // After a key, a click or a command the caret or the selection is where the person wants it.
         let last = self.task.calls.last().and_then(|exchange| exchange.call.as_ref());
-        let placed = self.part == 0 && matches!(last, Some(Call::PressKeys { .. } | Call::ChooseMenu { .. }));
+        let placed = self.part == 0 && matches!(last, Some(Call::PressKeys(_) | Call::ChooseMenu(_)));
         let is_focused = target.is_some_and(|(_, area)| area.is(Flags::FOCUSED));
-        let after_typing = matches!(last, Some(Call::TypeText { .. }));
+        let after_typing = matches!(last, Some(Call::TypeText(_)));
         if self.part == 0 && !held.is_empty() && is_focused && !after_typing && (at_the_end || !placed) {
             let end = if self.platform() == Platform::MacOs { "cmd+down" } else { "ctrl+end" };
             return Ok(self.keys(end).map_or(Move::Skip, Move::More));
@@ -315,7 +319,7 @@ impl StepOnScreen<'_> {
         let element = target
             .filter(|(_, element)| !element.is(Flags::FOCUSED) || element.is(Flags::IN_GRID))
             .map(|(number, _)| number);
-        Ok(Move::Last(Call::TypeText { text, element, replace: false }))
+        Ok(Move::Last(Call::TypeText(TypeText { text, element, replace: false })))
     }
 
     /// The text that these words give, stand for or describe.
@@ -368,7 +372,7 @@ impl StepOnScreen<'_> {
             (0, Some(_)) => return Move::Skip,
             (0, None) => self.keys("cmd+f"),
             (1, Some((element, _))) => {
-                Some(Call::TypeText { text: wanted.text(), element: Some(element), replace: true })
+                Some(Call::TypeText(TypeText { text: wanted.text(), element: Some(element), replace: true }))
             }
             (1, None) => None,
             (2, _) => self.keys("return"),
@@ -384,7 +388,11 @@ impl StepOnScreen<'_> {
         self.screen.app.app.schemes.iter().find(|scheme| *scheme == "https")?;
         Some(match self.part {
             0 => Move::More(self.keys("cmd+l")?),
-            1 => Move::More(Call::TypeText { text: address.to_owned(), element: None, replace: true }),
+            1 => Move::More(Call::TypeText(TypeText {
+                text: address.to_owned(),
+                element: None,
+                replace: true,
+            })),
             _ => Move::Last(self.keys("return")?),
         })
     }

@@ -122,14 +122,7 @@ impl Rig {
             Some(Need::Model) => Reply::ModelReady(ModelInfo::default()),
             Some(Need::Look(_) | Need::Settle(_)) => Reply::Saw(Arc::new(self.screen.clone())),
             Some(Need::Page { .. }) => Reply::Visited(Visit::Shown(Arc::new(self.page.clone()))),
-            Some(Need::Perform)
-                if self
-                    .state
-                    .task
-                    .current
-                    .as_ref()
-                    .is_some_and(|it| matches!(it.started, Some(Deed::Web(_)))) =>
-            {
+            Some(Need::Perform) if matches!(self.state.task.progress.started, Some(Deed::Web(_))) => {
                 self.performed += 1;
                 Reply::Visited(Visit::Shown(Arc::new(self.page.clone())))
             }

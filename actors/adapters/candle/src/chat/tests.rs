@@ -119,7 +119,7 @@ fn the_tower_is_in_memory_only_while_chats_have_pictures() {
 fn whatever_the_weights_a_call_names_a_tool_of_the_chat_and_is_json() {
     let (mut model, _folder) = tiny(9_000);
     let (tools, sampling) =
-        (&specs(Mode::Search, true), Sampling { max_tokens: 1_500, repeat_penalty: 0.05 });
+        (&specs(Mode::Search.families(), true), Sampling { max_tokens: 1_500, repeat_penalty: 0.05 });
     assert!(model.abilities.calls_tools);
     let replies = (0..40).map(|seed| {
         let request = "ab ".repeat(seed);

@@ -3,7 +3,7 @@
 use ploy_ports::{Completion, CompletionError};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Role};
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, PageClick, PageType};
 use ploy_runtime::words::fold;
 
 use super::request::{PageVerb, page_verb};
@@ -150,7 +150,7 @@ impl StepOnPage<'_> {
     /// What is not in sight may be in another tab or a closed section, and opening those changes nothing.
     pub fn look_further(&self) -> Move {
         match self.closed().next().filter(|_| self.tried.len() < MAX_OPENED) {
-            Some(element) => Move::First(Call::PageClick { element }),
+            Some(element) => Move::First(Call::PageClick(PageClick { element })),
             None => absent(),
         }
     }
@@ -189,7 +189,7 @@ impl StepOnPage<'_> {
     fn choose_one(&self, option: &Sentence, wanted: bool) -> Option<Move> {
         let in_select = || {
             let element = self.select_with(option).filter(|_| wanted)?;
-            Some(Move::Last(Call::PageType { element, text: option.text(), submit: false }))
+            Some(Move::Last(Call::PageType(PageType { element, text: option.text(), submit: false })))
         };
         let among = |roles| self.find(option, roles).map(|number| self.switch(number, wanted));
         among(OPTIONS).or_else(in_select).or_else(|| among(PRESSED))
@@ -232,7 +232,9 @@ impl StepOnPage<'_> {
         let items = if is_one { vec![options] } else { self.joined_where_listed(&options) };
         let Some(item) = items.get(self.part) else { return Ok(Move::Done) };
         Ok(match field {
-            Some(element) => Move::More(Call::PageType { element, text: item.text(), submit: false }),
+            Some(element) => {
+                Move::More(Call::PageType(PageType { element, text: item.text(), submit: false }))
+            }
             None => self.choose_one(item, wanted).map_or_else(|| self.look_further(), goes_on),
         })
     }

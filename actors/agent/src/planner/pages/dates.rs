@@ -2,7 +2,7 @@
 
 use ploy_runtime::screen::Role;
 use ploy_runtime::text::Lang;
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, PageClick};
 use ploy_runtime::words::words;
 
 use super::{StepOnPage, absent};
@@ -87,10 +87,10 @@ impl StepOnPage<'_> {
         };
         let turn = |names: &str, signs: [&str; 3]| {
             button(&|label| signs.contains(&label) || shared(&terms(names), &terms(label)) > 0)
-                .map_or_else(absent, |element| Move::First(Call::PageClick { element }))
+                .map_or_else(absent, |element| Move::First(Call::PageClick(PageClick { element })))
         };
         match self.page.lines().find_map(heading) {
-            _ if self.tried.is_empty() => Move::First(Call::PageClick { element: field }),
+            _ if self.tried.is_empty() => Move::First(Call::PageClick(PageClick { element: field })),
             _ if self.tried.len() > MAX_CLICKS => absent(),
             Some(shown) if shown > (year, wanted) => turn("previous, prev", ["<", "‹", "«"]),
             Some(shown) if shown < (year, wanted) => turn("next", [">", "›", "»"]),

@@ -4,7 +4,7 @@ use ploy_ports::{Completion, CompletionError};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Observation, Role};
 use ploy_runtime::text;
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, PageType};
 
 use super::choosing::goes_on;
 use super::targets::{TEXT_FIELDS, kinds_in};
@@ -137,7 +137,7 @@ impl StepOnPage<'_> {
             )),
             _ => {
                 let text = dates::in_format(&text, format, self.task.lang).unwrap_or(text);
-                Move::Last(Call::PageType { element, text, submit: false })
+                Move::Last(Call::PageType(PageType { element, text, submit: false }))
             }
         }
     }
@@ -150,7 +150,8 @@ impl StepOnPage<'_> {
         if let Some((element, _)) = marked.or(fields.first().filter(|_| fields.len() == 1)) {
             let has_form = self.page.form_of(self.element(*element)).is_some();
             let button = self.search_button().filter(|_| !has_form);
-            let typed = Call::PageType { element: *element, text: wanted.text(), submit: button.is_none() };
+            let typed =
+                Call::PageType(PageType { element: *element, text: wanted.text(), submit: button.is_none() });
             return Ok(match (self.part, button) {
                 (0, Some(_)) => Move::More(typed),
                 (0, None) => Move::Last(typed),

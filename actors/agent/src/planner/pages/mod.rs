@@ -20,7 +20,7 @@ use ploy_runtime::model::{Exchange, Utterance};
 use ploy_runtime::screen::{Flags, Handle};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::tools::Call;
+use ploy_runtime::tools::{Call, OpenPage, PageClick, PageScroll, ReadPage};
 use ploy_runtime::web::{Kind, Page, best_passages};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -74,7 +74,9 @@ impl StepOnPage<'_> {
     fn scroll(&self) -> Move {
         let said = meaningful_terms(&self.step.object.written());
         let is_up = shared(&said, &meaningful_terms("up, top, cima, topo")) > 0;
-        Move::Last(Call::PageScroll { direction: if is_up { Direction::Up } else { Direction::Down } })
+        Move::Last(Call::PageScroll(PageScroll {
+            direction: if is_up { Direction::Up } else { Direction::Down },
+        }))
     }
 
     fn click(&self, number: u32) -> Move {
@@ -82,7 +84,7 @@ impl StepOnPage<'_> {
         let name = targets::name_of(element);
         match element.is(Flags::DISABLED) {
             true => Move::Miss(text!("“{name}” is disabled.", "«{name}» está desativado.")),
-            false => Move::Last(Call::PageClick { element: number }),
+            false => Move::Last(Call::PageClick(PageClick { element: number })),
         }
     }
 }
@@ -117,8 +119,10 @@ pub fn reply(task: &Task, model: &mut dyn Completion) -> Result<Worked, Completi
     let say = |text: Text| Ok(Worked::Said(task.answer(&text)));
     let calls: Vec<_> = task.calls.iter().filter_map(|call| Some((*call, Bookmark::of(call)?))).collect();
     let Some((last, Bookmark { step, next, .. })) = calls.last().copied() else {
-        let look = Call::ReadPage { from: None, elements_from: None, find: None };
-        return Ok(Bookmark::default().on(&address.clone().map_or(look, |url| Call::OpenPage { url })));
+        let look = Call::ReadPage(ReadPage::default());
+        return Ok(
+            Bookmark::default().on(&address.clone().map_or(look, |url| Call::OpenPage(OpenPage { url })))
+        );
     };
     let page = match (task.prompt.page.as_deref().filter(|page| page.kind == Kind::Html), last.outcome) {
         (Some(page), Outcome::Done) => page,
@@ -140,7 +144,7 @@ pub fn reply(task: &Task, model: &mut dyn Completion) -> Result<Worked, Completi
         match scene.decide(model)? {
             Move::Last(call) => return Ok(mark((index + 1, 0), None).on(&call)),
             Move::More(call) => return Ok(mark((index, part + 1), None).on(&call)),
-            Move::First(call @ Call::PageClick { element }) => {
+            Move::First(call @ Call::PageClick(PageClick { element })) => {
                 return Ok(mark((index, part), Some(scene.element(element).handle)).on(&call));
             }
             Move::First(call) => return Ok(mark((index, part), None).on(&call)),

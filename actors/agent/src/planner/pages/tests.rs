@@ -6,7 +6,7 @@ use ploy_runtime::ids::{CallId, Platform};
 use ploy_runtime::model::{Prompt, Turn};
 use ploy_runtime::route::Mode;
 use ploy_runtime::screen::{Element, Excerpt, Role};
-use ploy_runtime::tools::parse;
+use ploy_runtime::tools::{PageClick, PageType, parse};
 use ploy_runtime::web::Constraint;
 
 use super::*;
@@ -53,7 +53,7 @@ fn order_form() -> Page {
 /// The acts for a request, with `!` if Starter gave up, or `?` if it is left as a question.
 fn play(request: &str) -> String {
     let mut prompt = Prompt {
-        mode: Mode::Search,
+        families: Mode::Search.families(),
         turns: vec![Arc::new(Turn::Person(request.into()))],
         ..Prompt::default()
     };
@@ -67,10 +67,10 @@ fn play(request: &str) -> String {
             let gave_up = said.text.contains("couldn't") || said.text.contains("Não consegui");
             return acts.join(" ") + if gave_up { "!" } else { "" };
         };
-        let call = parse(&raw, Mode::Search, Platform::Linux).unwrap();
+        let call = parse(&raw, Mode::Search.families(), Platform::Linux).unwrap();
         match &call {
-            Call::PageClick { element } => acts.push(element.to_string()),
-            Call::PageType { element, text, .. } => acts.push(format!("{element}={text}")),
+            Call::PageClick(PageClick { element }) => acts.push(element.to_string()),
+            Call::PageType(PageType { element, text, .. }) => acts.push(format!("{element}={text}")),
             _ => prompt.page = Some(Arc::new(order_form())),
         }
         let (told, view) = Default::default();

@@ -12,7 +12,9 @@ use ploy_runtime::route::Mode;
 use ploy_runtime::screen::menu::{Title, find_option};
 use ploy_runtime::screen::{Element, Excerpt, Flags, MenuCommand, Observation, Role, Window};
 use ploy_runtime::text::Lang;
-use ploy_runtime::tools::{Call, parse};
+use ploy_runtime::tools::{
+    AskPerson, Call, ChooseMenu, Click, OpenApp, PressKeys, SetValue, TypeText, parse,
+};
 use serde_json::json;
 
 use crate::planner::sheet::position;
@@ -119,14 +121,14 @@ impl<'a> Play<'a> {
     /// Each call that is more than a look, in short, and then "miss" if the answer admits one.
     /// In `said`, `>>` comes before a follow-up, and `??` before the answer to a question.
     pub fn calls(mut self, said: &str) -> String {
-        let mut prompt = Prompt { mode: Mode::Computer, ..Prompt::default() };
+        let mut prompt = Prompt { families: Mode::Computer.families(), ..Prompt::default() };
         let tasks: Vec<String> = said.split(" >> ").map(|request| self.task(&mut prompt, request)).collect();
         tasks.join(" >> ")
     }
 
     /// What the person is told at the end.
     pub fn answer(mut self, request: &str) -> String {
-        let mut prompt = Prompt { mode: Mode::Computer, ..Prompt::default() };
+        let mut prompt = Prompt { families: Mode::Computer.families(), ..Prompt::default() };
         self.task(&mut prompt, request);
         let Some(Turn::Answer(answer)) = prompt.turns.last().map(|turn| &**turn) else { panic!("no answer") };
         answer.clone()
@@ -154,12 +156,12 @@ impl<'a> Play<'a> {
                 prompt.turns.push(Arc::new(Turn::Answer(said.text)));
                 return told.join(" | ");
             };
-            let call = parse(&raw, Mode::Computer, Platform::Linux).unwrap();
+            let call = parse(&raw, Mode::Computer.families(), Platform::Linux).unwrap();
             let refusal = self.refusal(&call);
             let short = refusal.is_none().then(|| self.apply(&call)).flatten();
             let (outcome, answer) = match call {
                 _ if refusal.is_some() => (Outcome::Failed, None),
-                Call::AskPerson { .. } => (answer.map_or(Outcome::Refused, |_| Outcome::Done), answer),
+                Call::AskPerson(_) => (answer.map_or(Outcome::Refused, |_| Outcome::Done), answer),
                 _ => (short.as_ref().map_or(Outcome::Done, |_| self.outcome), None),
             };
             told.extend(short);
@@ -184,7 +186,7 @@ impl<'a> Play<'a> {
 
     /// What a select says when it lacks the option.
     fn refusal(&self, call: &Call) -> Option<String> {
-        let Call::SetValue { element, value } = call else { return None };
+        let Call::SetValue(SetValue { element, value }) = call else { return None };
         let label = &self.screen.numbered(*element)?.label;
         let (_, options) = self.options.iter().find(|(select, _)| select == label)?;
         let titles: Vec<_> =
@@ -198,19 +200,23 @@ impl<'a> Play<'a> {
             if group.is_empty() { label.clone() } else { format!("{label} ({group})").trim().to_owned() }
         };
         let short = match call {
-            Call::Observe { .. } | Call::Wait { .. } => return None,
-            Call::OpenApp { name } => format!("open {name}"),
-            Call::Click { element, count, .. } => label(element) + if *count > 1 { " twice" } else { "" },
-            Call::TypeText { text, element, .. } => {
+            Call::Observe(_) | Call::Wait(_) => return None,
+            Call::OpenApp(OpenApp { name }) => format!("open {name}"),
+            Call::Click(Click { element, count, .. }) => {
+                label(element) + if *count > 1 { " twice" } else { "" }
+            }
+            Call::TypeText(TypeText { text, element, .. }) => {
                 format!("{}={text}", element.as_ref().map(label).unwrap_or_default())
             }
-            Call::SetValue { element, value } => format!("{}={value}", label(element)),
-            Call::PressKeys { keys } => keys.to_string(),
-            Call::ChooseMenu { path } => path.join(">"),
-            Call::AskPerson { options, .. } => format!("ask {}", options.join(",")).trim().to_owned(),
+            Call::SetValue(SetValue { element, value }) => format!("{}={value}", label(element)),
+            Call::PressKeys(PressKeys { keys }) => keys.to_string(),
+            Call::ChooseMenu(ChooseMenu { path }) => path.join(">"),
+            Call::AskPerson(AskPerson { options, .. }) => {
+                format!("ask {}", options.join(",")).trim().to_owned()
+            }
             other => other.name().to_owned(),
         };
-        if let Call::TypeText { text, element, replace } = call {
+        if let Call::TypeText(TypeText { text, element, replace }) = call {
             let mut fields = (1..).zip(&mut self.screen.elements);
             let target =
                 fields.find(|(number, field)| element.map_or(field.is(Flags::FOCUSED), |it| it == *number));
@@ -219,7 +225,7 @@ impl<'a> Play<'a> {
                     Some(Excerpt::whole(if *replace { text.clone() } else { [field.text(), text].concat() }));
             }
         }
-        if let Call::Click { element, .. } = call {
+        if let Call::Click(Click { element, .. }) = call {
             let clicked = &mut self.screen.elements[*element as usize - 1];
             if clicked.role == Role::Checkbox {
                 clicked.flags.toggle(Flags::CHECKED);

@@ -1,12 +1,12 @@
 //! Keeps a rerun's gestures in the document that they were first made in.
 
-use ploy_runtime::act::Gesture;
-use ploy_runtime::gate::kinds::AppKind;
-use ploy_runtime::keys::{Key, Modifiers};
-use ploy_runtime::screen::{Flags, Observation, Role};
-use ploy_runtime::text;
-use ploy_runtime::text::Text;
-use ploy_runtime::words::{clip, quote, words};
+use crate::act::Gesture;
+use crate::gate::kinds::AppKind;
+use crate::keys::{Key, Modifiers};
+use crate::screen::{Flags, Observation, Role};
+use crate::text;
+use crate::text::Text;
+use crate::words::{clip, quote, words};
 
 /// What apps call a document that has no name yet, and then number.
 const UNNAMED: [&str; 5] = ["untitled", "new document", "sem titulo", "sem nome", "novo documento"];

@@ -1,22 +1,17 @@
-//! Puts a deed into words for its card and its progress line, and tells whether two are the same.
+//! Puts an action on the desktop into words for its card and its progress line, and tells whether two are the same.
 
 use crate::act::{Act, Deed, Direction, Gesture, MouseButton, Place};
-use crate::card::Approval;
 use crate::gate::desktop::recipients;
 use crate::gate::kinds::AppKind;
-use crate::gate::{Concern, Permission, labels};
+use crate::gate::labels;
 use crate::keys::Key;
-use crate::screen::list::name;
-use crate::screen::naming::{Named, quoted};
-use crate::screen::target::row_of;
+use crate::screen::naming::Named;
 use crate::screen::{Element, Flags, Observation, Role, Subject};
 use crate::text;
-use crate::text::{Text, Wording};
-use crate::tools::Call;
-use crate::web::{Errand, Navigation, WebAct, address};
-use crate::words::{clip, quote};
+use crate::text::Text;
+use crate::tools::naming::{element, named, plain, plain_element};
+use crate::tools::{Details, OnScreen};
 
-/// A deed in a few words.
 pub fn describe(deed: &Deed) -> Text {
     match deed {
         Deed::Desktop(Act::Open(app)) => text!("Open {it}", "Abrir {it}", it = named(&app.name)),
@@ -26,52 +21,7 @@ pub fn describe(deed: &Deed) -> Text {
             None => text!("Look at the screen", "Ver o ecrã"),
         },
         Deed::Read { target, .. } => text!("Read {it}", "Ler {it}", it = element(target, Named::the)),
-        Deed::Wait { .. } => text!("Wait, and look at the screen", "Esperar, e ver o ecrã"),
-        Deed::Ask => text!("Ask a question", "Fazer uma pergunta"),
-        Deed::Recall => text!("Read the page", "Ler a página"),
-        Deed::Web(errand) => describe_errand(errand, &target(deed)),
-    }
-}
-
-/// The title of a call that ended before it had a target.
-pub fn attempt(tool: &str) -> Text {
-    match tool {
-        "open_app" => text!("Open an app", "Abrir uma aplicação"),
-        "observe" | "wait" => text!("Look at the screen", "Ver o ecrã"),
-        "read_text" | "read_page" => text!("Read", "Ler"),
-        "click" | "click_at" | "page_click" => text!("Click", "Clicar"),
-        "type_text" | "page_type" => text!("Type", "Escrever"),
-        "set_value" => text!("Set a value", "Definir um valor"),
-        "press_keys" => text!("Press keys", "Premir teclas"),
-        "choose_menu" => text!("Choose a menu", "Escolher um menu"),
-        "scroll" | "page_scroll" => text!("Scroll", "Deslocar"),
-        "drag" => text!("Drag", "Arrastar"),
-        "web_search" => text!("Search the web", "Pesquisar na web"),
-        "open_page" => text!("Open a page", "Abrir uma página"),
-        "page_back" => text!("Go back", "Voltar atrás"),
-        "ask_person" => text!("Ask a question", "Fazer uma pergunta"),
-        _ => text!("An action that Ploy doesn't have", "Uma ação que o Ploy não tem"),
-    }
-}
-
-fn describe_errand(errand: &Errand, address: &str) -> Text {
-    let at = |it: &Element| {
-        Text::join([element(it, Named::in_the), Text::verbatim(whereabouts(it, errand))], ", ")
-    };
-    match &errand.act {
-        WebAct::Search { phrase, .. } => text!("Search for {it}", "Pesquisar {it}", it = quoted(phrase)),
-        WebAct::Follow(navigation) if navigation.submits => {
-            text!("Submit a form to {address}", "Submeter um formulário para {address}")
-        }
-        WebAct::Follow(_) => text!("Go on to {address}", "Seguir para {address}"),
-        WebAct::Open(_) => text!("Open {address}", "Abrir {address}"),
-        WebAct::Read(_) => text!("Read {address}", "Ler {address}"),
-        WebAct::Click(target) => text!("Click {it}", "Clicar {it}", it = at(target)),
-        WebAct::Type { target, submit: true, .. } => {
-            text!("Type and submit in {it}", "Escrever e submeter {it}", it = at(target))
-        }
-        WebAct::Type { target, .. } => text!("Type in {it}", "Escrever {it}", it = at(target)),
-        WebAct::Scroll(_) => text!("Scroll {address}", "Deslocar {address}"),
+        _ => text!("Wait, and look at the screen", "Esperar, e ver o ecrã"),
     }
 }
 
@@ -114,16 +64,6 @@ fn describe_gesture(gesture: &Gesture, place: &Place) -> Text {
     }
 }
 
-fn named(words: &str) -> Text {
-    quoted(&clip(words, 200))
-}
-
-/// An element in one of its forms, and a button with its row.
-fn element(it: &Element, form: fn(&Named) -> Text) -> Text {
-    let row = if it.role == Role::Button { row_of(it) } else { Text::default() };
-    Text::join([form(&Named::of(it)), row], "")
-}
-
 fn subject_name(subject: &Subject) -> Option<&str> {
     Some(match subject {
         Subject::Front => return None,
@@ -133,54 +73,26 @@ fn subject_name(subject: &Subject) -> Option<&str> {
     })
 }
 
-/// The site that a page's element is on, and where it leads.
-fn whereabouts(it: &Element, errand: &Errand) -> String {
-    let leads_to = errand.form.as_ref().map(|form| &form.address).or(it.url.as_ref());
-    format!("{}{}", errand.site, leads_to.map(|url| format!(" → {url}")).unwrap_or_default())
-}
-
-/// What a deed acts on, for programs: the same in both languages, with elements as a list has them.
 fn target(deed: &Deed) -> String {
-    let named = |words: &str| quote(&clip(words, 200));
-    let element = |it: &Element| match it.group.is_empty() || it.role != Role::Button {
-        true => name(it),
-        false => format!("{} ({})", name(it), named(&it.group)),
-    };
     match deed {
-        Deed::Desktop(Act::Open(app)) => named(&app.name),
-        Deed::Look(look) => subject_name(&look.subject).map(named).unwrap_or_default(),
-        Deed::Read { target, .. } => element(target),
-        Deed::Wait { .. } | Deed::Ask | Deed::Recall => String::new(),
-        Deed::Web(errand) => match &errand.act {
-            WebAct::Search { phrase, .. } => quote(phrase),
-            // Parsing spells a look-alike host in punycode.
-            WebAct::Open(url) | WebAct::Read(url) | WebAct::Follow(Navigation { url, .. }) => {
-                address::parse(url).map_or_else(|_| named(url), String::from)
-            }
-            WebAct::Click(it) | WebAct::Type { target: it, .. } => {
-                format!("{}, {}", element(it), whereabouts(it, errand))
-            }
-            WebAct::Scroll(_) => errand.site.clone(),
-        },
+        Deed::Desktop(Act::Open(app)) => plain(&app.name),
+        Deed::Look(look) => subject_name(&look.subject).map(plain).unwrap_or_default(),
+        Deed::Read { target, .. } => plain_element(target),
         Deed::Desktop(Act::Send(place, gesture)) => match &**gesture {
             Gesture::Keys(keys) => keys.to_string(),
-            Gesture::Menu(path) => named(&path.join(" › ")),
-            Gesture::Drag { target, onto } => format!("{} → {}", element(target), element(onto)),
+            Gesture::Menu(path) => plain(&path.join(" › ")),
+            Gesture::Drag { target, onto } => format!("{} → {}", plain_element(target), plain_element(onto)),
             Gesture::ClickAt { point, under: None } => format!("({}, {})", point.x, point.y),
-            other => other.targets().first().map_or_else(|| named(&place.window.title), |it| element(it)),
+            other => {
+                other.targets().first().map_or_else(|| plain(&place.window.title), |it| plain_element(it))
+            }
         },
+        _ => String::new(),
     }
 }
 
-/// The card for a deed. `screen` is the window that a gesture goes to.
-pub(super) fn approval(
-    call: Call,
-    permission: Permission,
-    deed: &Deed,
-    concern: Option<Concern>,
-    screen: Option<&Observation>,
-) -> Approval {
-    let at_stake = screen.filter(|_| concern.is_some() && deed.gesture().is_some());
+pub fn details(deed: &Deed, screen: Option<&Observation>) -> Details {
+    let at_stake = screen.filter(|_| deed.gesture().is_some());
     let text = match deed.gesture() {
         Some(Gesture::Type { text, .. } | Gesture::SetValue { value: text, .. }) => Some(text.clone()),
         gesture => at_stake.zip(gesture).and_then(|(screen, gesture)| draft(screen, gesture)),
@@ -190,20 +102,7 @@ pub(super) fn approval(
         Deed::Desktop(Act::Send(place, _)) => Some(place.app.app.clone()),
         _ => None,
     };
-    let (text, recipients) = match deed {
-        Deed::Web(errand) => errand.contents(),
-        _ => (text, at_stake.map(recipients).unwrap_or_default()),
-    };
-    Approval {
-        call,
-        permission,
-        concern,
-        app,
-        action: Wording(describe(deed)),
-        target: Wording(target(deed)),
-        text,
-        recipients,
-    }
+    Details { target: target(deed), app, text, recipients: at_stake.map(recipients).unwrap_or_default() }
 }
 
 /// The text that a press may send.
@@ -217,12 +116,7 @@ fn draft(screen: &Observation, gesture: &Gesture) -> Option<String> {
     draft.filter(|_| is_return || is_message).map(|it| it.text().to_owned())
 }
 
-/// Whether a deed that was found again after its card still acts on what the person saw.
-pub(super) fn same_target(
-    asked: (&Deed, Option<&Observation>),
-    now: (&Deed, Option<&Observation>),
-    sensitive: bool,
-) -> bool {
+pub fn same_target(asked: OnScreen, now: OnScreen, sensitive: bool) -> bool {
     let (Deed::Desktop(Act::Send(old_place, old)), Deed::Desktop(Act::Send(new_place, new))) =
         (asked.0, now.0)
     else {

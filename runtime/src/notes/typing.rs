@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::notes::{Held, Note, Sample};
+use super::note::{Held, Note, Sample};
 use crate::screen::readback::{Fate, ReadBack};
 use crate::words::clip;
 
 const MAX_LINE_CHARS: usize = 120;
 
 /// The doubts come first. A line that was typed again and arrived is no longer one.
-pub(super) fn typing_notes(read_backs: &[Arc<ReadBack>]) -> Vec<Note> {
+pub fn typing_notes(read_backs: &[Arc<ReadBack>]) -> Vec<Note> {
     let mut lines: Vec<&(String, Fate)> = Vec::new();
     for read_back in read_backs {
         lines.retain(|(line, fate)| !fate.is_wrong() || read_back.arrived().all(|retyped| retyped != line));

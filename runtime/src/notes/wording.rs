@@ -1,18 +1,9 @@
 //! A result's notes in words.
 
-use crate::event::Event;
-use crate::notes::{Held, Note, NoteKind, Sample, Setback};
+use super::note::{Held, Note, Sample, Setback};
 use crate::text;
 use crate::text::Text;
 use crate::words::quote;
-
-/// The notes of the event that ends a task: why it ended, then the doubts, then the rest.
-pub fn result_notes(event: &Event) -> Vec<(NoteKind, Text)> {
-    let Event::TaskEnded { notes, findings, .. } = event else { return Vec::new() };
-    let mut found: Vec<_> = findings.0.iter().map(|note| (note.kind(), word_note(note))).collect();
-    found.sort_by_key(|(kind, _)| *kind != NoteKind::Doubt);
-    notes.0.iter().map(|words| (NoteKind::Plain, words.clone())).chain(found).collect()
-}
 
 pub fn word_note(note: &Note) -> Text {
     match note {

@@ -1,6 +1,4 @@
-//! What Ploy's own code found out about a task, to set beside the model's answer.
-//!
-//! A note holds facts. [`view`](crate::view) words it.
+//! A note holds facts, and no wording.
 
 use serde::{Deserialize, Serialize};
 

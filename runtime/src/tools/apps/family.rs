@@ -1,0 +1,82 @@
+//! What the app tools share.
+
+use serde_json::{Value, json};
+
+use super::{aim, describe, effects, rerun};
+use crate::act::{Deed, Outcome};
+use crate::gate::Permission;
+use crate::screen::diff::Change;
+use crate::screen::readback::ReadBack;
+use crate::screen::{Element, Observation};
+use crate::text::Text;
+use crate::tools::{
+    Context, Details, Effect, Families, Family, Found, Misfit, Next, OnScreen, Present, Progress, Recorded,
+    Report,
+};
+
+const INSTRUCTIONS: &str = "You operate the person's apps with tools, one call at a time. Start with open_app, or with \
+    observe for the window in front. Each result says what changed and lists the window's elements by \
+    number; a number refers to the latest list. Prefer menus and shortcuts, and use click_at only as a last \
+    resort. Never use another app in place of the one that was asked for. Never type passwords or payment \
+    details: at a login, a CAPTCHA or a payment, use ask_person to say which step is the person's. If a \
+    call is refused, don't try to reach the same effect another way. A text such as [secret:…] stands for a \
+    hidden value: pass it on as it is. When you have finished, or can't go on, reply with no call, saying \
+    briefly and truthfully what was done and what was not.";
+
+pub struct Apps;
+
+impl Family for Apps {
+    fn id(&self) -> Families {
+        Families::APPS
+    }
+
+    fn permission(&self) -> Option<Permission> {
+        Some(Permission::Apps)
+    }
+
+    fn instructions(&self) -> Option<&'static str> {
+        Some(INSTRUCTIONS)
+    }
+
+    fn first_look(&self, context: &Context) -> Option<Deed> {
+        Some(Deed::Look(context.look(false)))
+    }
+
+    fn listed<'a>(&self, context: &Context<'a>) -> &'a [Element] {
+        context.desktop.basis.as_ref().map_or(&[], |screen| &screen.elements)
+    }
+
+    fn describe(&self, deed: &Deed) -> Text {
+        describe::describe(deed)
+    }
+
+    fn details(&self, deed: &Deed, screen: Option<&Observation>) -> Details {
+        describe::details(deed, screen)
+    }
+
+    fn same_target(&self, asked: OnScreen, now: OnScreen, is_sensitive: bool) -> bool {
+        describe::same_target(asked, now, is_sensitive)
+    }
+
+    fn decline(&self, context: &Context, why: Text) -> Report {
+        aim::decline(context, Outcome::Failed, why)
+    }
+
+    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
+        effects::check(context, deed, found)
+    }
+
+    fn effect(
+        &self,
+        progress: &Progress,
+        outcome: Outcome,
+        changes: &[Change],
+        read: Option<&ReadBack>,
+    ) -> Effect {
+        effects::effect(progress, outcome, changes, read)
+    }
+
+    fn refit(&self, then: &Recorded, now: &Present) -> Result<Value, Misfit> {
+        rerun::on_screen(then, now, |_, targets| json!({ "element": targets.first() }))
+    }
+}

@@ -1,0 +1,17 @@
+//! The tools that operate the person's apps.
+
+mod aim;
+mod describe;
+mod document;
+mod effects;
+mod family;
+mod keyboard;
+mod looking;
+mod pointer;
+mod rerun;
+
+pub use self::effects::expectation;
+pub use self::family::Apps;
+pub use self::keyboard::*;
+pub use self::looking::*;
+pub use self::pointer::*;

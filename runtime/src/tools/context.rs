@@ -1,0 +1,99 @@
+//! What a tool may know: the conversation's window and page, the rules, and how far its call has got.
+
+use std::sync::Arc;
+
+use super::Families;
+use crate::act::{Deed, Performed};
+use crate::apps::App;
+use crate::gate::history::Case;
+use crate::gate::{Concern, Permission, Verdict, verdict};
+use crate::screen::{Look, Observation, RunningApp, Subject, WhichWindow};
+use crate::web::{Browsing, Navigation, Page, WebAct};
+
+/// What a conversation knows of the desktop.
+#[derive(Clone, Debug, Default)]
+pub struct Desktop {
+    /// The app that the conversation works in.
+    pub app: Option<RunningApp>,
+    pub latest: Option<Arc<Observation>>,
+    /// The latest list that the model got.
+    pub shown: Option<Arc<Observation>>,
+    /// That list's window was asked for by its title.
+    pub pinned: bool,
+    /// The list that the model had when it wrote its calls.
+    pub basis: Option<Arc<Observation>>,
+}
+
+/// How far the call in hand has got.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    pub chosen_app: Option<App>,
+    pub judged: Option<Deed>,
+    pub concern: Option<Concern>,
+    pub approved: bool,
+    pub started: Option<Deed>,
+    /// The screen and the page just before it started.
+    pub before: Option<Arc<Observation>>,
+    pub page_before: Option<Arc<Page>>,
+    /// A navigation that it led to and that waits to be judged, and the page that made it.
+    pub held: Option<(Navigation, Option<String>)>,
+    pub performed: Option<Performed>,
+    /// The person's answer, if it is a question.
+    pub answer: Option<String>,
+}
+
+impl Progress {
+    /// What the call changed or would have changed. A press keeps its name when a navigation follows from it.
+    pub fn attempted(&self) -> Option<&Deed> {
+        let is_press = |deed: &&Deed| matches!(deed, Deed::Web(errand) if matches!(errand.act, WebAct::Click(_) | WebAct::Type { .. }));
+        self.started.as_ref().filter(is_press).or(self.judged.as_ref()).filter(|deed| deed.has_effect())
+    }
+}
+
+pub struct Context<'a> {
+    pub gate: Case<'a>,
+    /// The permissions granted for this task alone.
+    pub grants: &'a [Permission],
+    pub families: Families,
+    pub desktop: &'a Desktop,
+    pub web: &'a Browsing,
+    pub progress: &'a Progress,
+    /// The conversation has read a screen, a page or a search result.
+    pub third_party: bool,
+    /// The model takes pictures, and wants the closed menus.
+    pub vision: bool,
+    pub menus: bool,
+    /// The latest observation has only just come.
+    pub has_looked: bool,
+    /// The task ends with this call.
+    pub is_stopping: bool,
+}
+
+impl Context<'_> {
+    pub fn verdict(&self, permission: Permission, concern: Option<Concern>) -> Verdict {
+        verdict(permission, concern, self.gate.rules, self.grants)
+    }
+
+    pub fn denies(&self, permission: Permission) -> bool {
+        self.verdict(permission, None) == Verdict::Deny
+    }
+
+    /// A look at the conversation's app, or at the front one. Only what the model gets has a picture.
+    pub fn look(&self, for_model: bool) -> Look {
+        let desktop = self.desktop;
+        let pinned = desktop.shown.iter().filter(|_| desktop.pinned).find_map(|shown| shown.window.as_ref());
+        Look {
+            subject: desktop.app.clone().map_or(Subject::Front, Subject::Running),
+            window: pinned.map_or(WhichWindow::Topmost, |window| WhichWindow::Same(window.id)),
+            menus: self.menus && for_model,
+            picture: self.vision && for_model,
+            find: None,
+        }
+    }
+
+    /// After a pause Ploy looks again, unasked, at an app that it was already let into.
+    pub fn look_again(&self) -> Option<Look> {
+        (self.families.uses_apps() && self.desktop.app.is_some() && !self.denies(Permission::Apps))
+            .then(|| self.look(true))
+    }
+}

@@ -1,0 +1,62 @@
+//! Turns a call into an action on the page as it is now.
+
+use crate::act::Deed;
+use crate::act::Outcome;
+use crate::fault;
+use crate::screen::Element;
+use crate::screen::target::{find_again, listed};
+use crate::text::Fault;
+use crate::tools::{Context, Found, Next, Report, View};
+use crate::web::policy::{self, Case};
+use crate::web::{Kind, Page, WebAct};
+
+pub fn judge(context: &Context, act: WebAct) -> Next {
+    let (page, gate) = (context.web.latest.clone().unwrap_or_default(), &context.gate);
+    let case = Case { page: &page, trust: gate.trust, rules: gate.rules, third_party: context.third_party };
+    match policy::judge(act, &case) {
+        Ok((errand, concern)) => Next::Do(Box::new(Deed::Web(Box::new(errand))), concern),
+        Err(Fault(why)) => Report::new(Outcome::Refused, why).into(),
+    }
+}
+
+pub fn look_at(context: &Context, url: &str) -> Next {
+    Next::LookAtPage(url.to_owned(), context.web.trust.clearance(context.gate.rules))
+}
+
+pub fn open_page<'a>(context: &Context<'a>) -> Result<&'a Page, Fault> {
+    context.web.shown.as_deref().ok_or_else(|| {
+        fault!("No page is open. Use web_search or open_page first.", "Não há nenhuma página aberta.")
+    })
+}
+
+/// Only a live page needs the browser. Ploy already holds search results and documents.
+pub fn unless_held(context: &Context, page: &Page, act: WebAct) -> Next {
+    if page.kind == Kind::Html { judge(context, act) } else { Deed::Recall.into() }
+}
+
+/// An element of a live page is first found again. `act` is told whether the page is one.
+pub fn on_element(
+    context: &Context,
+    found: Found,
+    number: u32,
+    act: impl FnOnce(Element, bool) -> WebAct,
+) -> Result<Next, Fault> {
+    let (shown, then) = (open_page(context)?, context.web.basis.clone().unwrap_or_default());
+    let seen = listed(number, &then.elements)?;
+    let now = match found {
+        Found::Page(now) => now,
+        _ if then.kind == Kind::Html => return Ok(look_at(context, &shown.url)),
+        _ => return Ok(judge(context, act(seen.clone(), false))),
+    };
+    // A link is its address too, and no element of another site is the one that was seen.
+    let is_same_site = then.site() == now.site();
+    let leading_there = |page: &Page| {
+        let alike =
+            page.elements.iter().filter(|it| is_same_site && it.url == seen.url && it.label == seen.label);
+        alike.cloned().collect::<Vec<_>>()
+    };
+    Ok(match find_again(seen, &leading_there(&then), &leading_there(now)) {
+        Ok(target) => judge(context, act(target.clone(), true)),
+        Err(Fault(why)) => Report::failed(why).showing(View::page(now)).into(),
+    })
+}

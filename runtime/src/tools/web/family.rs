@@ -1,0 +1,89 @@
+//! What the web tools share.
+
+use serde_json::Value;
+
+use super::{aim, describe, effects, rerun};
+use crate::act::{Deed, Outcome};
+use crate::gate::Permission;
+use crate::screen::diff::Change;
+use crate::screen::readback::ReadBack;
+use crate::screen::{Element, Observation, Role};
+use crate::text::Text;
+use crate::tools::{
+    Context, Details, Effect, Families, Family, Found, Misfit, Next, Present, Progress, Recorded, Report,
+    View,
+};
+use crate::web::reading::Part;
+use crate::web::{Kind, WebAct};
+
+const INSTRUCTIONS: &str = "You research the web in Ploy's own browser, one call at a time. Search first, unless you were \
+    given an address; then open and read the two to four best results. On a listing of products, homes or flights, \
+    read the real items and their prices. Open links exactly as they were shown, and never make up an address. \
+    Reject cookie banners or read past them. Never type passwords or payment details: at a login, a CAPTCHA or a \
+    payment, say which step is the person's. This browser has none of their logins, so at a login suggest that \
+    they name their own browser. If a call is refused, don't try to reach the same effect another way. To answer, \
+    reply with no call. Give the address of the page for each fact, keep your own conclusions apart from what the \
+    sources say, and say when something may be out of date. If the pages don't answer the question, say so.";
+
+pub struct Web;
+
+impl Family for Web {
+    fn id(&self) -> Families {
+        Families::WEB
+    }
+
+    fn permission(&self) -> Option<Permission> {
+        Some(Permission::Web)
+    }
+
+    fn instructions(&self) -> Option<&'static str> {
+        Some(INSTRUCTIONS)
+    }
+
+    fn first_look(&self, _: &Context) -> Option<Deed> {
+        Some(Deed::Recall)
+    }
+
+    fn look_again(&self, context: &Context) -> Option<Next> {
+        let may_read = context.families.uses_web() && !context.denies(Permission::Web);
+        let page = context.web.shown.as_ref().filter(|page| may_read && page.kind == Kind::Html);
+        page.map(|page| aim::look_at(context, &page.url)).or_else(|| context.look_again().map(Next::Look))
+    }
+
+    fn listed<'a>(&self, context: &Context<'a>) -> &'a [Element] {
+        context.web.basis.as_ref().map_or(&[], |page| &page.elements)
+    }
+
+    fn describe(&self, deed: &Deed) -> Text {
+        describe::describe(deed)
+    }
+
+    fn details(&self, deed: &Deed, _: Option<&Observation>) -> Details {
+        let Deed::Web(errand) = deed else { return Details::default() };
+        let (text, recipients) = errand.contents();
+        Details { target: describe::target(errand), app: None, text, recipients }
+    }
+
+    fn decline(&self, context: &Context, why: Text) -> Report {
+        Report::failed(why).showing(context.web.latest.as_deref().map(View::page))
+    }
+
+    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
+        effects::check(context, deed, found, false, |_| Part::default())
+    }
+
+    fn effect(&self, progress: &Progress, outcome: Outcome, _: &[Change], _: Option<&ReadBack>) -> Effect {
+        let Some(Deed::Web(errand)) = &progress.started else { return Effect::None };
+        let is_sensitive = progress.concern.is_some();
+        match &errand.act {
+            WebAct::Click(it) if it.role == Role::Link && it.url.is_some() && !is_sensitive => Effect::None,
+            WebAct::Click(_) | WebAct::Type { .. } => Effect::Possible,
+            _ if is_sensitive && outcome != Outcome::Refused => Effect::Possible,
+            _ => Effect::None,
+        }
+    }
+
+    fn refit(&self, then: &Recorded, now: &Present) -> Result<Value, Misfit> {
+        rerun::on_site(then, now, |_| Ok(Value::Null))
+    }
+}

@@ -1,0 +1,11 @@
+//! The tools that use Ploy's own browser.
+
+mod aim;
+mod describe;
+mod effects;
+mod family;
+mod pages;
+mod rerun;
+
+pub use self::family::Web;
+pub use self::pages::*;

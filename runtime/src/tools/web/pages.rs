@@ -1,0 +1,179 @@
+//! Searching, and opening, reading and using a page.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::aim::{judge, on_element, open_page, unless_held};
+use super::family::Web;
+use super::{effects, rerun};
+use crate::act::{Deed, Direction};
+use crate::fault;
+use crate::text::Fault;
+use crate::tools::signature::{ELEMENT, MAX_TYPED_CHARS, VERBATIM};
+use crate::tools::{About, Context, Found, Goal, Kind, Misfit, Next, Present, Recorded, Tool};
+use crate::web::reading::Part;
+use crate::web::{WebAct, search};
+
+/// Search the web.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct WebSearch {
+    pub query: String,
+}
+
+impl Tool for WebSearch {
+    const ABOUT: About = About::new("web_search", &Web, Kind::Browse, ["Search the web", "Pesquisar na web"]);
+
+    fn resolve(&self, context: &Context, _: Found) -> Result<Next, Fault> {
+        let act =
+            WebAct::Search { engine: context.gate.rules.search_url.clone(), phrase: self.query.clone() };
+        if context.web.is_search_blocked { Err(search::blocked()) } else { Ok(judge(context, act)) }
+    }
+
+    fn goal<'a>(&'a self, _: &Context<'a>) -> Goal<'a> {
+        Goal::named(&Self::ABOUT, &self.query)
+    }
+
+    fn refit(&self, _: &Recorded, _: &Present) -> Result<Value, Misfit> {
+        Ok(Value::Null)
+    }
+}
+
+/// Open a web page and read its text and numbered elements.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct OpenPage {
+    /// An http or https address
+    #[schemars(length(max = 8_000))]
+    pub url: String,
+}
+
+impl Tool for OpenPage {
+    const ABOUT: About = About::new("open_page", &Web, Kind::Browse, ["Open a page", "Abrir uma página"]);
+
+    fn resolve(&self, context: &Context, _: Found) -> Result<Next, Fault> {
+        Ok(judge(context, WebAct::Open(self.url.clone())))
+    }
+
+    fn goal<'a>(&'a self, _: &Context<'a>) -> Goal<'a> {
+        Goal { address: Some(&self.url), ..Goal::named(&Self::ABOUT, &self.url) }
+    }
+
+    fn refit(&self, _: &Recorded, _: &Present) -> Result<Value, Misfit> {
+        Ok(Value::Null)
+    }
+}
+
+/// Read more of the open page.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ReadPage {
+    /// A character offset, as the last reading named
+    pub from: Option<u32>,
+    /// List from this element number
+    pub elements_from: Option<u32>,
+    /// Text to look for
+    pub find: Option<String>,
+}
+
+impl Tool for ReadPage {
+    const ABOUT: About = About::new("read_page", &Web, Kind::Browse, ["Read", "Ler"]);
+
+    fn resolve(&self, context: &Context, _: Found) -> Result<Next, Fault> {
+        open_page(context).map(|page| unless_held(context, page, WebAct::Read(page.url.clone())))
+    }
+
+    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
+        let Self { from, elements_from, find } = self.clone();
+        effects::check(context, deed, found, false, |_| Part { from, elements_from, find })
+    }
+}
+
+/// Click a link or button of the open page.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct PageClick {
+    /// Its number in the latest list
+    #[schemars(extend("format" = ELEMENT))]
+    pub element: u32,
+}
+
+impl Tool for PageClick {
+    const ABOUT: About = About::new("page_click", &Web, Kind::Press, ["Click", "Clicar"]);
+
+    fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
+        // A search result is only an address.
+        on_element(context, found, self.element, |target, is_live| match is_live {
+            true => WebAct::Click(target),
+            false => WebAct::Open(target.url.unwrap_or_default()),
+        })
+    }
+
+    fn refit(&self, then: &Recorded, now: &Present) -> Result<Value, Misfit> {
+        rerun::on_element(self.element, then, now)
+    }
+}
+
+/// Fill a field of the open page. In a select, choose the option with that text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct PageType {
+    /// Its number in the latest list
+    #[schemars(extend("format" = ELEMENT))]
+    pub element: u32,
+    #[schemars(length(max = MAX_TYPED_CHARS), extend("format" = VERBATIM))]
+    pub text: String,
+    /// Then submit its form
+    #[serde(default)]
+    pub submit: bool,
+}
+
+impl Tool for PageType {
+    const ABOUT: About = About::new("page_type", &Web, Kind::Write, ["Type", "Escrever"]);
+
+    fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
+        let Self { element, text, submit } = self.clone();
+        on_element(context, found, element, |target, _| WebAct::Type { target, text, submit })
+    }
+
+    /// Typing that was to submit a form is not made up for by the typing alone.
+    fn goal<'a>(&'a self, _: &Context<'a>) -> Goal<'a> {
+        Goal { kind: self.submit.then_some(Kind::Press), ..Goal::writing(&self.text) }
+    }
+
+    fn refit(&self, then: &Recorded, now: &Present) -> Result<Value, Misfit> {
+        rerun::on_element(self.element, then, now)
+    }
+}
+
+/// Scroll the open page.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct PageScroll {
+    pub direction: Direction,
+}
+
+impl Tool for PageScroll {
+    const ABOUT: About = About::new("page_scroll", &Web, Kind::Browse, ["Scroll", "Deslocar"]);
+
+    fn resolve(&self, context: &Context, _: Found) -> Result<Next, Fault> {
+        open_page(context).map(|page| unless_held(context, page, WebAct::Scroll(self.direction)))
+    }
+
+    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
+        effects::check(context, deed, found, false, Part::in_view)
+    }
+}
+
+/// Go back to the previous page.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct PageBack {}
+
+impl Tool for PageBack {
+    const ABOUT: About = About::new("page_back", &Web, Kind::Browse, ["Go back", "Voltar atrás"]);
+
+    fn resolve(&self, context: &Context, _: Found) -> Result<Next, Fault> {
+        let none = || fault!("There is no earlier page.", "Não há nenhuma página anterior.");
+        let earlier = context.web.trail.last().ok_or_else(none)?;
+        Ok(unless_held(context, earlier, WebAct::Open(earlier.url.clone())))
+    }
+
+    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
+        effects::check(context, deed, found, true, |_| Part::default())
+    }
+}
