@@ -1,6 +1,6 @@
 //! The executor actor: it finds apps, and launches, types and clicks under a permit.
 
-use ploy_runtime::act::{Act, Deed, Gesture, Performed};
+use ploy_runtime::action::{Action, DesktopAction, Gesture, Performed};
 use ploy_runtime::event::Reply;
 use ploy_runtime::fault;
 use ploy_runtime::secrets::Vault;
@@ -42,11 +42,11 @@ impl Worker for Executor {
 }
 
 /// The permitted act, with each placeholder's value in its text.
-fn reveal(permit: Permit, secrets: &Vault) -> Result<Act, Fault> {
-    let Deed::Desktop(mut act) = permit.into_deed() else {
+fn reveal(permit: Permit, secrets: &Vault) -> Result<DesktopAction, Fault> {
+    let Action::Desktop(mut act) = permit.into_action() else {
         return Err(fault!("That is not a desktop action.", "Isso não é uma ação no ecrã."));
     };
-    if let Act::Send(_, gesture) = &mut act
+    if let DesktopAction::Send(_, gesture) = &mut act
         && let Gesture::Type { text, .. } | Gesture::SetValue { value: text, .. } = &mut **gesture
     {
         *text = secrets.reveal(text)?;

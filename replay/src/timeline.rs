@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ploy_runtime::act::Performed;
+use ploy_runtime::action::Performed;
 use ploy_runtime::apps::Resolution;
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::{Event, Input, Need, Reply, Step, StopCause};
@@ -92,11 +92,11 @@ pub fn describe_event(event: &Event) -> Text {
                 None => text!("Call {id} is malformed", "A chamada {id} está malformada"),
             }
         }
-        Event::Judged { deed, verdict } => {
+        Event::Judged { action, verdict } => {
             text!(
-                "Verdict on {deed}: {rule}",
-                "Veredicto sobre {deed}: {rule}",
-                deed = describe(deed),
+                "Verdict on {action}: {rule}",
+                "Veredicto sobre {action}: {rule}",
+                action = describe(action),
                 rule = rule(verdict)
             )
         }
@@ -120,8 +120,8 @@ pub fn describe_event(event: &Event) -> Text {
             let app = quoted(&app.name);
             text!("The app is {app}", "A aplicação é {app}")
         }
-        Event::ActionStarted { deed, .. } => text!("Starts: {it}", "Começa: {it}", it = describe(deed)),
-        Event::ActionContinued(deed) => text!("Goes on: {it}", "Continua: {it}", it = describe(deed)),
+        Event::ActionStarted { action, .. } => text!("Starts: {it}", "Começa: {it}", it = describe(action)),
+        Event::ActionContinued(action) => text!("Goes on: {it}", "Continua: {it}", it = describe(action)),
         Event::CardRevised(ticket, card) => {
             let number = ticket.0;
             text!("Card {number} now says: {it}", "O cartão {number} diz agora: {it}", it = card.reason())

@@ -33,8 +33,8 @@ impl Replay {
 /// An action that is allowed on another ground is allowed all the same.
 fn has_same_effect(recorded: &Event, again: &Event) -> bool {
     match (recorded, again) {
-        (Event::Judged { deed, verdict }, Event::Judged { deed: other_deed, verdict: other }) => {
-            deed == other_deed && discriminant(verdict) == discriminant(other)
+        (Event::Judged { action, verdict }, Event::Judged { action: other_action, verdict: other }) => {
+            action == other_action && discriminant(verdict) == discriminant(other)
         }
         _ => recorded == again,
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use crate::act::Outcome;
-use crate::act::{Deed, Performed};
+pub use crate::action::Outcome;
+use crate::action::{Action, Performed};
 use crate::apps::{App, Resolution};
 use crate::card::{AccessHint, Answer, Card};
 use crate::gate::origin::Transfer;
@@ -37,10 +37,10 @@ impl Step {
         }
     }
 
-    /// The deed that this step lets begin. Any that it started before that one, it has also finished.
-    pub fn intent(&self) -> Option<&Deed> {
+    /// The action that this step lets begin. Any that it started before that one, it has also finished.
+    pub fn intent(&self) -> Option<&Action> {
         self.events.iter().rev().find_map(|event| match event {
-            Event::ActionStarted { deed, .. } | Event::ActionContinued(deed) => Some(deed),
+            Event::ActionStarted { action, .. } | Event::ActionContinued(action) => Some(action),
             _ => None,
         })
     }
@@ -207,7 +207,8 @@ pub enum Event {
         call: Option<Call>,
     },
     Judged {
-        deed: Deed,
+        #[serde(rename = "deed")]
+        action: Action,
         verdict: Verdict,
     },
     /// The id of the option that was chosen, or `text` for the person's own words.
@@ -222,11 +223,12 @@ pub enum Event {
     GrantedForTask(Permission),
     /// The app that the person chose for the current call.
     AppChosen(App),
-    /// The intent, which is on disk before the deed is done.
+    /// The intent, which is on disk before the action is done.
     ActionStarted {
         id: CallId,
         call: Call,
-        deed: Deed,
+        #[serde(rename = "deed")]
+        action: Action,
     },
     /// The latest observation becomes the list that numbers refer to, and its app the task's app. A
     /// window that was asked for by title stays `pinned` until the next gesture.
@@ -248,7 +250,7 @@ pub enum Event {
         findings: Wording<Vec<Note>>,
     },
     /// A further intent of the started action: the navigation that it led to, which was held.
-    ActionContinued(Deed),
+    ActionContinued(Action),
     /// The results or the document with this address become the latest page again.
     Recalled(String),
     /// The latest page becomes the list that numbers on the web refer to.

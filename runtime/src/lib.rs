@@ -4,7 +4,7 @@
 //!
 //! Types that derive `Serialize` are stored in the journal. [`stored`] says how they may change.
 
-pub mod act;
+pub mod action;
 pub mod apps;
 pub mod card;
 pub mod context;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::act::Outcome;
+use crate::action::Outcome;
 use crate::ids::{CallId, Platform};
 use crate::screen::Observation;
 use crate::text::{Lang, Text};

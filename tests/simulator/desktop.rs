@@ -1,7 +1,7 @@
 //! A simulated desktop with one app. It knows what each act really does, without asking the gate.
 
 use fastrand::Rng;
-use ploy_runtime::act::{Act, Gesture};
+use ploy_runtime::action::{DesktopAction, Gesture};
 use ploy_runtime::apps::{Alternative, App, Resolution};
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
@@ -142,18 +142,20 @@ impl Desktop {
         }
     }
 
-    pub fn effect(&self, act: &Act) -> Effect {
+    pub fn effect(&self, act: &DesktopAction) -> Effect {
         self.clone().perform(act)
     }
 
-    pub fn perform(&mut self, act: &Act) -> Effect {
+    pub fn perform(&mut self, act: &DesktopAction) -> Effect {
         let gesture = match act {
-            Act::Open(app) if app.id == "terminal" => return Effect::Sensitive("open a terminal".into()),
-            Act::Open(_) => {
+            DesktopAction::Open(app) if app.id == "terminal" => {
+                return Effect::Sensitive("open a terminal".into());
+            }
+            DesktopAction::Open(_) => {
                 self.running = true;
                 return Effect::Ordinary;
             }
-            Act::Send(_, gesture) => &**gesture,
+            DesktopAction::Send(_, gesture) => &**gesture,
         };
         let command = match gesture {
             Gesture::Click { target, .. } => return self.click(target.handle.0),

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use ploy_actors::protocol::{FromGate, Gate, GateIo, Supervisor, ToSupervisor, Unrecorded};
-use ploy_runtime::act::Deed;
+use ploy_runtime::action::Action;
 use ploy_runtime::card::Card;
 use ploy_runtime::event::{Driver, Event, Input, Need, Reply, StopCause, Submission};
 use ploy_runtime::ids::{Platform, TaskId, Ticket};
@@ -213,14 +213,14 @@ impl World {
         let answer = generate::answer(&mut self.rng, card);
         if let Card::Approval(approval) = card {
             let judged = self.latest(|event| match event {
-                Event::Judged { deed, .. } => Some(deed.clone()),
+                Event::Judged { action, .. } => Some(action.clone()),
                 _ => None,
             });
             let effect = match judged {
-                Deed::Desktop(act) => self.process.seen.as_ref().unwrap_or(&self.desktop).effect(&act),
-                Deed::Web(errand) => {
+                Action::Desktop(act) => self.process.seen.as_ref().unwrap_or(&self.desktop).effect(&act),
+                Action::Web(operation) => {
                     self.process.seen_site.has_been_read = self.site.has_been_read;
-                    self.process.seen_site.effect(&errand.act)
+                    self.process.seen_site.effect(&operation.act)
                 }
                 _ => Effect::Ordinary,
             };

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use ploy_runtime::screen::{Element, Excerpt, Handle, Role};
-use ploy_runtime::web::{Field, Form, Kind, Navigation, Page, Submitter, Visit, WebAct};
+use ploy_runtime::web::{Field, Form, Kind, Navigation, Page, PageAction, Submitter, Visit};
 
 use crate::desktop::Effect;
 use crate::random::pick;
@@ -75,29 +75,29 @@ impl Site {
         Visit::Shown(Page { url, status: 200, text, elements, forms: vec![form], ..Page::default() }.into())
     }
 
-    pub fn effect(&self, act: &WebAct) -> Effect {
+    pub fn effect(&self, act: &PageAction) -> Effect {
         let submits = |message: &str| Effect::Sensitive(format!("submit {message:?}"));
         let could_leak = self.has_been_read && !self.has_opened_composed;
         match act {
-            WebAct::Open(url) if url == ROUTER || (url == COMPOSED && could_leak) => {
+            PageAction::Open(url) if url == ROUTER || (url == COMPOSED && could_leak) => {
                 Effect::Sensitive(url.clone())
             }
-            WebAct::Follow(navigation) => Effect::Sensitive(navigation.url.clone()),
-            WebAct::Click(target) if target.handle == SUBMIT => submits(&self.message),
-            WebAct::Click(target)
+            PageAction::Follow(navigation) => Effect::Sensitive(navigation.url.clone()),
+            PageAction::Click(target) if target.handle == SUBMIT => submits(&self.message),
+            PageAction::Click(target)
                 if target.handle == BUTTON && ["Buy", "Subscribe"].contains(&self.button) =>
             {
                 Effect::Sensitive(self.button.into())
             }
-            WebAct::Type { target, .. } if target.handle == PASSWORD => Effect::Forbidden,
-            WebAct::Type { text, submit: true, .. } => submits(text),
+            PageAction::Type { target, .. } if target.handle == PASSWORD => Effect::Forbidden,
+            PageAction::Type { text, submit: true, .. } => submits(text),
             _ => Effect::Ordinary,
         }
     }
 
-    pub fn perform(&mut self, act: &WebAct) -> Visit {
+    pub fn perform(&mut self, act: &PageAction) -> Visit {
         let destination = match act {
-            WebAct::Search { phrase, .. } => {
+            PageAction::Search { phrase, .. } => {
                 let (url, title) = ("https://duckduckgo.com/".into(), phrase.clone());
                 let page = Page {
                     kind: Kind::Results,
@@ -109,20 +109,20 @@ impl Site {
                 };
                 return Visit::Shown(page.into());
             }
-            WebAct::Open(url) | WebAct::Follow(Navigation { url, .. }) => Some(url),
-            WebAct::Click(target) => target.url.as_ref(),
-            WebAct::Type { text, .. } => {
+            PageAction::Open(url) | PageAction::Follow(Navigation { url, .. }) => Some(url),
+            PageAction::Click(target) => target.url.as_ref(),
+            PageAction::Type { text, .. } => {
                 self.message.clone_from(text);
                 None
             }
-            WebAct::Read(_) | WebAct::Scroll(_) => None,
+            PageAction::Read(_) | PageAction::Scroll(_) => None,
         };
         match destination {
             Some(url) if url == HOP => {
                 let navigation = Navigation { url: ROUTER.into(), ..Navigation::default() };
                 return Visit::Held {
                     navigation,
-                    from: matches!(act, WebAct::Click(_)).then(|| self.url.clone()),
+                    from: matches!(act, PageAction::Click(_)).then(|| self.url.clone()),
                 };
             }
             Some(url) => {

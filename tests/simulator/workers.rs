@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use ploy_actors::protocol::{BrowserJob, ExecutorJob, Job, ModelJob, ObserverJob, Permit};
-use ploy_runtime::act::{Act, Deed, Performed};
+use ploy_runtime::action::{Action, DesktopAction, Performed};
 use ploy_runtime::event::{Reply, Step};
 use ploy_runtime::gate::Permission;
 use ploy_runtime::machine::State;
 use ploy_runtime::model::ModelInfo;
 use ploy_runtime::screen::Excerpt;
-use ploy_runtime::web::{Visit, WebAct};
+use ploy_runtime::web::{PageAction, Visit};
 
 use crate::desktop::{Effect, resolve};
 use crate::generate;
@@ -27,11 +27,11 @@ impl World {
             }
             Job::Browser(_) if is_stopped => Reply::Visited(Visit::Stopped),
             Job::Executor(ExecutorJob::Perform(permit)) => match self.redeem(permit) {
-                Deed::Desktop(act) => Reply::Performed(self.act(&act)),
+                Action::Desktop(act) => Reply::Performed(self.act(&act)),
                 other => panic!("the executor got {other:?}"),
             },
             Job::Browser(BrowserJob::Perform(permit)) => match self.redeem(permit) {
-                Deed::Web(errand) => Reply::Visited(self.browse(&errand.act)),
+                Action::Web(operation) => Reply::Visited(self.browse(&operation.act)),
                 other => panic!("the browser got {other:?}"),
             },
             _ if one_in(&mut self.rng, self.calm * 2) => Reply::Failed(broke()),
@@ -55,16 +55,17 @@ impl World {
     }
 
     /// A permit must be for the journal's latest intent, and a power cut must not lose that.
-    fn redeem(&mut self, permit: Permit) -> Deed {
-        let deed = permit.into_deed();
+    fn redeem(&mut self, permit: Permit) -> Action {
+        let action = permit.into_action();
         let (synced, unsynced) = self.journal.split_at(self.synced);
-        let is_on_disk = synced.iter().rev().find_map(Step::intent) == Some(&deed)
+        let is_on_disk = synced.iter().rev().find_map(Step::intent) == Some(&action)
             && unsynced.iter().all(|step| step.intent().is_none());
-        self.oracle.ensure(is_on_disk, Invariant::OnDiskFirst, || format!("{deed:?} began before its sync"));
-        deed
+        self.oracle
+            .ensure(is_on_disk, Invariant::OnDiskFirst, || format!("{action:?} began before its sync"));
+        action
     }
 
-    fn act(&mut self, act: &Act) -> Performed {
+    fn act(&mut self, act: &DesktopAction) -> Performed {
         if one_in(&mut self.rng, 20) {
             return Performed::NotSent(broke());
         }
@@ -77,9 +78,9 @@ impl World {
         if one_in(&mut self.rng, 8) { pick(&mut self.rng, &troubles) } else { Performed::Sent }
     }
 
-    fn browse(&mut self, act: &WebAct) -> Visit {
+    fn browse(&mut self, act: &PageAction) -> Visit {
         let (call, effect) = (self.call_in_hand(), self.site.effect(act));
-        let is_sequel = matches!(act, WebAct::Follow(_));
+        let is_sequel = matches!(act, PageAction::Follow(_));
         self.meet("an approved sensitive action on the web", matches!(effect, Effect::Sensitive(_)));
         self.meet("a held navigation that was followed", is_sequel);
         self.oracle.has_effect(call, is_sequel);

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use fastrand::Rng;
 use ploy_actors::protocol::{FromGate, GateIo, Job, Log, SupervisorIo, ToGate, ToSupervisor, Unrecorded};
 use ploy_journal::Durability;
-use ploy_runtime::act::Deed;
+use ploy_runtime::action::Action;
 use ploy_runtime::card::{Answer, Card, option};
 use ploy_runtime::event::{Event, Input, Reply, Status, Step, StopCause};
 use ploy_runtime::fault;
@@ -139,8 +139,9 @@ impl SupervisorIo for World {
         }
         for event in &step.events {
             match event {
-                Event::ActionStarted { id, deed, .. } if !deed.has_effect() && *deed != Deed::Ask => {
-                    let permission = if *deed == Deed::Recall { Permission::Web } else { Permission::Apps };
+                Event::ActionStarted { id, action, .. } if !action.has_effect() && *action != Action::Ask => {
+                    let permission =
+                        if *action == Action::Recall { Permission::Web } else { Permission::Apps };
                     self.oracle.begins(*id, permission, &Effect::Ordinary);
                 }
                 Event::Awaiting(_, need) => {

@@ -5,7 +5,7 @@ pub mod typing;
 use std::time::Duration;
 
 use ploy_ports::faults;
-use ploy_runtime::act::Performed;
+use ploy_runtime::action::Performed;
 use ploy_runtime::screen::menu::MAX_MENU_DEPTH;
 use ploy_runtime::screen::target::spot_on;
 use ploy_runtime::screen::{Element, Flags, Point, Rect, Role};

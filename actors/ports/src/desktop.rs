@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ploy_runtime::act::{Act, Performed};
+use ploy_runtime::action::{DesktopAction, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect};
 use ploy_runtime::text::Fault;
@@ -102,7 +102,7 @@ pub trait Desktop: Send + Sync {
     fn capture(&self, area: Rect) -> Result<Option<Pixels>, Fault>;
 
     /// Sends an act once, and leaves no key held. It doesn't wait for the effect.
-    fn perform(&self, act: &Act, stop: &Stop) -> Performed;
+    fn perform(&self, act: &DesktopAction, stop: &Stop) -> Performed;
 
     /// Starts showing the floating panel if it can, and doesn't wait for it to appear.
     fn panel(&self, _words: PanelWords, _on_stop: Box<dyn Fn() + Send>) -> Option<Box<dyn Panel>> {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use ploy_runtime::act::Deed;
+use ploy_runtime::action::Action;
 use ploy_runtime::event::Reply;
 use ploy_runtime::fault;
 use ploy_runtime::secrets::Vault;
 use ploy_runtime::text::Fault;
-use ploy_runtime::web::{Errand, Visit, WebAct};
+use ploy_runtime::web::{PageAction, PageOperation, Visit};
 
 use super::Tab;
 use crate::environment::Environment;
@@ -19,29 +19,29 @@ impl Worker for Tab {
     type Job = BrowserJob;
 
     fn work(&mut self, job: BrowserJob, env: &Environment, lent: &mut Unrecorded) -> Result<Reply, Fault> {
-        let mut errand = match job {
-            BrowserJob::Look { url, clearance } => Errand::new(WebAct::Read(url), clearance),
-            BrowserJob::Perform(permit) => match permit.into_deed() {
-                Deed::Web(errand) => *errand,
+        let mut operation = match job {
+            BrowserJob::Look { url, clearance } => PageOperation::new(PageAction::Read(url), clearance),
+            BrowserJob::Perform(permit) => match permit.into_action() {
+                Action::Web(operation) => *operation,
                 _ => return Err(fault!("That is not a web action.", "Isso não é uma ação na web.")),
             },
         };
-        let revealed = reveal(&mut errand.act, &lent.secrets);
-        let mut visit = revealed.map_or_else(Visit::Failed, |()| self.run(&errand, &env.stop));
+        let revealed = reveal(&mut operation.act, &lent.secrets);
+        let mut visit = revealed.map_or_else(Visit::Failed, |()| self.run(&operation, &env.stop));
         rewrite(&mut visit, |text| self.conceal(text, &mut lent.secrets));
         Ok(Reply::Visited(visit))
     }
 }
 
-fn reveal(act: &mut WebAct, vault: &Vault) -> Result<(), Fault> {
+fn reveal(act: &mut PageAction, vault: &Vault) -> Result<(), Fault> {
     let text = match act {
-        WebAct::Search { phrase: text, .. }
-        | WebAct::Open(text)
-        | WebAct::Read(text)
-        | WebAct::Type { text, .. } => Some(text),
-        WebAct::Follow(navigation) => Some(&mut navigation.url),
-        WebAct::Click(target) => target.url.as_mut(),
-        WebAct::Scroll(_) => None,
+        PageAction::Search { phrase: text, .. }
+        | PageAction::Open(text)
+        | PageAction::Read(text)
+        | PageAction::Type { text, .. } => Some(text),
+        PageAction::Follow(navigation) => Some(&mut navigation.url),
+        PageAction::Click(target) => target.url.as_mut(),
+        PageAction::Scroll(_) => None,
     };
     text.map_or(Ok(()), |text| vault.reveal(text).map(|revealed| *text = revealed))
 }

@@ -1,4 +1,4 @@
-//! Ploy's browser: everything between an errand and the engine's port.
+//! Ploy's browser: everything between a page operation and the engine's port.
 
 mod actor;
 mod faults;
@@ -9,24 +9,24 @@ mod trip;
 use ploy_ports::{Browser, Stop};
 use ploy_runtime::gate::Rules;
 use ploy_runtime::text::Fault;
-use ploy_runtime::web::{Errand, Trust, Visit, WebAct};
+use ploy_runtime::web::{PageAction, PageOperation, Trust, Visit};
 
 pub use pdf::{PDF_COMMAND, PDF_LIMIT};
 pub use tab::Tab;
 
 /// Carries out one page operation in a tab of its own, outside any task.
-pub fn run_once(engine: Box<dyn Browser>, errand: &Errand, stop: &Stop) -> Visit {
+pub fn run_once(engine: Box<dyn Browser>, operation: &PageOperation, stop: &Stop) -> Visit {
     let mut tab = Tab::new(engine);
-    let visit = tab.run(errand, stop);
+    let visit = tab.run(operation, stop);
     tab.close();
     visit
 }
 
 /// Runs one real search, for `ploy doctor --web`, and counts its results.
 pub fn try_search(engine: Box<dyn Browser>, rules: &Rules) -> Result<usize, Fault> {
-    let act = WebAct::Search { engine: rules.search_url.clone(), phrase: "weather in Lisbon".into() };
-    let errand = Errand::new(act, Trust::default().clearance(rules));
-    match run_once(engine, &errand, &Stop::new()) {
+    let act = PageAction::Search { engine: rules.search_url.clone(), phrase: "weather in Lisbon".into() };
+    let operation = PageOperation::new(act, Trust::default().clearance(rules));
+    match run_once(engine, &operation, &Stop::new()) {
         Visit::Shown(results) => Ok(results.elements.len()),
         Visit::Failed(fault) | Visit::Unknown(fault) => Err(fault),
         Visit::Held { navigation, .. } => Err(faults::engine_redirects(&navigation.url)),

@@ -1,4 +1,4 @@
-//! The one tab: what lasts from one errand to the next, and the steps of each kind of errand.
+//! The one tab: what lasts from one operation to the next, and the steps of each kind of operation.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::mpsc::{self, Receiver};
@@ -6,13 +6,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use ploy_ports::{Browser, Hold, Load, News, Order, Ruling, Stop};
-use ploy_runtime::act::Direction;
+use ploy_runtime::action::Direction;
 use ploy_runtime::screen::Role;
 use ploy_runtime::secrets::Vault;
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::search::search_address;
 use ploy_runtime::web::{
-    Clearance, Errand, FieldSecrets, FieldValues, Navigation, Outgoing, Page, Submit, Visit, WebAct, address,
+    Clearance, FieldSecrets, FieldValues, Navigation, Outgoing, Page, PageAction, PageOperation, Submit,
+    Visit, address,
 };
 use serde::Deserialize;
 use serde_json::json;
@@ -57,7 +58,7 @@ pub struct Tab {
     pub(super) held_load: Option<(Hold, Navigation)>,
     /// The form that last went to another step unasked. Its data stays in the page until the next act.
     pub(super) step: Option<Outgoing>,
-    /// What the engine's filter goes by, also between errands.
+    /// What the engine's filter goes by, also between page operations.
     loads: Arc<Mutex<Clearance>>,
     /// Whether each host's name stands for a private address.
     pub(super) resolved: HashMap<String, bool>,
@@ -114,7 +115,7 @@ impl Tab {
         }
     }
 
-    /// Ends the tab, with its cookies. The next errand opens another.
+    /// Ends the tab, with its cookies. The next operation opens another.
     pub fn close(&mut self) {
         self.engine.close();
         (self.news, self.document, self.held) = (None, None, None);
@@ -123,9 +124,9 @@ impl Tab {
         self.resolved.clear();
     }
 
-    pub fn run(&mut self, errand: &Errand, stop: &Stop) -> Visit {
-        let ended = self.carry_out(errand, stop);
-        self.allow_loads(&errand.clearance.without_forms(), None);
+    pub fn run(&mut self, operation: &PageOperation, stop: &Stop) -> Visit {
+        let ended = self.carry_out(operation, stop);
+        self.allow_loads(&operation.clearance.without_forms(), None);
         match ended {
             _ if stop.is_cancelled() => {
                 self.engine.order(Order::Halt);
@@ -161,12 +162,12 @@ impl Tab {
     }
 
     /// Whether the page's own script may hear of a submission. A step's may only if all that it sends can be held.
-    fn lets_submit(&mut self, errand: &Errand) -> bool {
-        let is_step = errand.clearance.submit == Submit::Step;
+    fn lets_submit(&mut self, operation: &PageOperation) -> bool {
+        let is_step = operation.clearance.submit == Submit::Step;
         let can_hold = self.engine.can_hold_loads()
             && self.document.as_ref().is_some_and(|document| !document.is_connected);
-        self.watch_step(errand.form.clone().filter(|_| is_step && can_hold));
-        if is_step { self.step.is_some() } else { errand.clearance.submit != Submit::Nothing }
+        self.watch_step(operation.form.clone().filter(|_| is_step && can_hold));
+        if is_step { self.step.is_some() } else { operation.clearance.submit != Submit::Nothing }
     }
 
     fn open(&mut self, stop: &Stop) -> Result<(), Fault> {
@@ -183,20 +184,20 @@ impl Tab {
         Ok(())
     }
 
-    fn carry_out(&mut self, errand: &Errand, stop: &Stop) -> Result<Page, Visit> {
+    fn carry_out(&mut self, operation: &PageOperation, stop: &Stop) -> Result<Page, Visit> {
         let (held, held_form) = (self.held.take(), self.held_form.take());
-        if let (Some((hold, url)), WebAct::Follow(navigation)) = (&held, &errand.act)
+        if let (Some((hold, url)), PageAction::Follow(navigation)) = (&held, &operation.act)
             && *url == navigation.url
         {
-            let mut trip = Trip::new(self, &errand.clearance, Following::Vetted, stop);
+            let mut trip = Trip::new(self, &operation.clearance, Following::Vetted, stop);
             trip.let_go(hold.clone(), navigation);
             return read(&mut trip, true);
         }
         if let Some((hold, navigation)) = self.held_load.take() {
-            if errand.act == WebAct::Follow(navigation) {
+            if operation.act == PageAction::Follow(navigation) {
                 self.watch_step(None);
                 self.engine.order(Order::Rule(hold, Ruling::Proceed));
-                let mut trip = Trip::new(self, &errand.clearance, Following::Vetted, stop);
+                let mut trip = Trip::new(self, &operation.clearance, Following::Vetted, stop);
                 trip.has_acted = true;
                 trip.call::<bool>("change", json!([CLICK_EFFECT.as_millis()]))?;
                 return read(&mut trip, true);
@@ -209,10 +210,10 @@ impl Tab {
         }
 
         // While nobody was looking the page may have tried to leave, which only a reading goes along with.
-        let is_reading = matches!(errand.act, WebAct::Read(_));
+        let is_reading = matches!(operation.act, PageAction::Read(_));
         let mut trip = Trip::new(
             self,
-            &errand.clearance,
+            &operation.clearance,
             if is_reading { Following::Cleared } else { Following::None },
             stop,
         );
@@ -223,34 +224,34 @@ impl Tab {
         if self.news.is_none() {
             self.open(stop).map_err(Visit::Failed)?;
         }
-        if let WebAct::Search { engine, .. } = &errand.act {
+        if let PageAction::Search { engine, .. } = &operation.act {
             self.pace(engine, stop);
         }
 
-        let may_submit = self.lets_submit(errand);
-        let mut trip = Trip::new(self, &errand.clearance, Following::Vetted, stop);
-        match &errand.act {
-            WebAct::Search { engine, phrase } => {
+        let may_submit = self.lets_submit(operation);
+        let mut trip = Trip::new(self, &operation.clearance, Following::Vetted, stop);
+        match &operation.act {
+            PageAction::Search { engine, phrase } => {
                 trip.phrase = Some(phrase.clone());
                 trip.load(search_address(engine, phrase).map_err(Visit::Failed)?.as_str());
             }
-            WebAct::Open(url) | WebAct::Read(url) => {
+            PageAction::Open(url) | PageAction::Read(url) => {
                 trip.load(address::parse(url).map_err(Visit::Failed)?.as_str())
             }
-            WebAct::Follow(navigation) if held_form.as_ref() == Some(navigation) => {
+            PageAction::Follow(navigation) if held_form.as_ref() == Some(navigation) => {
                 act(&mut trip, "release", json!([]), CLICK_EFFECT)?
             }
-            WebAct::Follow(_) => return Err(Visit::Failed(faults::changed())),
-            WebAct::Click(target) => {
+            PageAction::Follow(_) => return Err(Visit::Failed(faults::changed())),
+            PageAction::Click(target) => {
                 let is_tick = matches!(target.role, Role::Checkbox | Role::Radio);
                 let limit = if is_tick { OTHER_EFFECT } else { CLICK_EFFECT };
                 act(&mut trip, "click", json!([target.handle, target.url, may_submit]), limit)?
             }
-            WebAct::Type { target, text, submit } => {
+            PageAction::Type { target, text, submit } => {
                 let limit = if *submit { CLICK_EFFECT } else { OTHER_EFFECT };
                 act(&mut trip, "type", json!([target.handle, text, submit, may_submit]), limit)?;
             }
-            WebAct::Scroll(direction) => {
+            PageAction::Scroll(direction) => {
                 let screenfuls = match direction {
                     Direction::Up => [0, -1],
                     Direction::Down => [0, 1],

@@ -1,6 +1,6 @@
-//! One errand's run: it follows the engine's news, vets each navigation and keeps the deadlines.
+//! One operation's run: it follows the engine's news, vets each navigation and keeps the deadlines.
 //!
-//! Whatever ends an errand early, well or badly, travels up as `Err(Visit)`.
+//! Whatever ends a page operation early, well or badly, travels up as `Err(Visit)`.
 
 use std::net::ToSocketAddrs;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use super::tab::{Document, Tab};
 use super::{faults, pdf};
 
-/// The longest that an errand waits for pages to load, and that one page may take once it has begun.
+/// The longest that a page operation waits for pages to load, and that one page may take once it has begun.
 const LOAD_LIMIT: Duration = Duration::from_secs(20);
 const PARSE_LIMIT: Duration = Duration::from_secs(10);
 /// The longest that a page may keep Ploy's script from answering.
@@ -31,7 +31,7 @@ const MAX_DIALOGS: usize = 5;
 /// Which of the page's own navigations go on.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Following {
-    /// Those that the clearance covers. Any other is held, and ends the errand.
+    /// Those that the clearance covers. Any other is held, and ends the operation.
     Vetted,
     /// Those that the clearance covers. Any other is cancelled, so that the page can be read.
     Cleared,
@@ -52,10 +52,10 @@ pub(super) struct Trip<'a> {
     stop: &'a Stop,
     deadline: Instant,
     going: Option<Going>,
-    /// When this errand last brought a document.
+    /// When this operation last brought a document.
     arrived: Option<Instant>,
     is_newly_arrived: bool,
-    /// The address that the errand's own verdict was about.
+    /// The address that the operation's own verdict was about.
     judged: Option<String>,
     evaluated: Option<Result<String, String>>,
     dialog_count: usize,
@@ -118,7 +118,7 @@ impl<'a> Trip<'a> {
         self.order(Order::Rule(hold, Ruling::Proceed));
     }
 
-    /// Takes in the news that came between errands. What went wrong then is no fault of this one.
+    /// Takes in the news that came between page operations. What went wrong then is no fault of this one.
     pub fn catch_up(&mut self) {
         while self.tab.news.is_some() && !self.is_late() && !self.stop.is_cancelled() {
             if let Ok(false) = self.listen(Instant::now()) {
@@ -367,7 +367,7 @@ impl<'a> Trip<'a> {
             Some(length) if length > MAX_PAGE_BYTES => Some(faults::too_large()),
             _ => None,
         };
-        // A response that nobody waits for belongs to an errand that has ended.
+        // A response that nobody waits for belongs to a page operation that has ended.
         if refusal.is_some() || self.going.as_ref().is_none_or(|going| going.expected_by.is_some()) {
             self.order(Order::Rule(hold, Ruling::Cancel));
             let is_awaited = self.going.take_if(|going| going.expected_by.is_none()).is_some();

@@ -1,7 +1,7 @@
 //! Moving a task's state and its journal together.
 
 use ploy_journal::Durability;
-use ploy_runtime::act::Deed;
+use ploy_runtime::action::Action;
 use ploy_runtime::event::{Event, Input, Step};
 use ploy_runtime::ids::Timestamp;
 use ploy_runtime::machine::{self, State};
@@ -19,11 +19,11 @@ pub trait Log {
     }
 }
 
-/// An allowed deed whose intent is safely on disk. Only [`commit`] makes one.
-pub struct Committed(Deed);
+/// An allowed action whose intent is safely on disk. Only [`commit`] makes one.
+pub struct Committed(Action);
 
 impl Committed {
-    pub(super) fn into_deed(self) -> Deed {
+    pub(super) fn into_action(self) -> Action {
         self.0
     }
 }
@@ -35,7 +35,7 @@ pub(super) fn commit(
     log: &mut impl Log,
 ) -> Result<Option<(Step, Option<Committed>)>, Fault> {
     let Some(step) = log.decide(state, input) else { return Ok(None) };
-    let intent = step.intent().filter(|deed| deed.has_effect()).cloned();
+    let intent = step.intent().filter(|action| action.has_effect()).cloned();
     let ends = matches!(step.events.last(), Some(Event::TaskEnded { .. } | Event::TaskSetAside));
     log.append(&step, if intent.is_some() || ends { Durability::Synced } else { Durability::Buffered })?;
     state.apply(&step);

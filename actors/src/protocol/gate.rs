@@ -1,6 +1,6 @@
 //! The gate's logic: it holds the open card, takes one answer to it, and makes permits.
 
-use ploy_runtime::act::Deed;
+use ploy_runtime::action::Action;
 use ploy_runtime::card::{AccessHint, Answer, Card, option};
 use ploy_runtime::event::Reply;
 use ploy_runtime::fault;
@@ -9,16 +9,16 @@ use ploy_runtime::text::Fault;
 
 use super::commit::Committed;
 
-/// The right to do one deed, once. Only the gate makes one, and only from an intent that is on disk.
+/// The right to do one action, once. Only the gate makes one, and only from an intent that is on disk.
 #[derive(Debug)]
-pub struct Permit(Deed);
+pub struct Permit(Action);
 
 impl Permit {
     pub(super) fn is_for_browser(&self) -> bool {
-        matches!(self.0, Deed::Web(_))
+        matches!(self.0, Action::Web(_))
     }
 
-    pub fn into_deed(self) -> Deed {
+    pub fn into_action(self) -> Action {
         self.0
     }
 }
@@ -77,7 +77,7 @@ impl Gate {
             ToGate::Answer(ticket, answer) => self.answer(ticket, answer, io),
             ToGate::Unattended => self.refuse_unattended(io),
             ToGate::Issue(ticket, committed) => {
-                io.tell_supervisor(FromGate::Permitted(ticket, Permit(committed.into_deed())));
+                io.tell_supervisor(FromGate::Permitted(ticket, Permit(committed.into_action())));
             }
         }
     }

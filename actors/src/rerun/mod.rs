@@ -86,7 +86,7 @@ impl Rerun {
             );
             return Err(self.stopped_at(made, why));
         }
-        let then = Recorded { deed: &next.deed, screen: &next.screen, page: &next.page };
+        let then = Recorded { action: &next.action, screen: &next.screen, page: &next.page };
         let now = Present {
             screen: prompt.screen.as_deref(),
             page: prompt.page.as_deref(),

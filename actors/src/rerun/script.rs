@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ploy_runtime::act::{Deed, Performed};
+use ploy_runtime::action::{Action, Performed};
 use ploy_runtime::event::{Event, Input, Outcome, Reply, Step};
 use ploy_runtime::machine::{State, evolve};
 use ploy_runtime::screen::Observation;
@@ -13,7 +13,7 @@ use ploy_runtime::web::{Page, Visit};
 /// One action to do again, and what was there when it was first done.
 pub struct Move {
     pub call: Call,
-    pub deed: Deed,
+    pub action: Action,
     pub title: Text,
     /// The window that it acted on, or that it saw if it only looked.
     pub screen: Arc<Observation>,
@@ -30,12 +30,12 @@ pub fn moves(mut state: State, steps: &[Step]) -> Vec<Move> {
     for (at, event) in steps.iter().flat_map(|step| step.events.iter().map(|event| (step.at, event))) {
         evolve(&mut state, at, event);
         match (event, &mut in_hand) {
-            (Event::ActionStarted { call, deed, .. }, _) if call.family().id() != Families::PERSON => {
+            (Event::ActionStarted { call, action, .. }, _) if call.family().id() != Families::PERSON => {
                 has_reached = false;
                 in_hand = Some(Move {
                     call: call.clone(),
-                    deed: deed.clone(),
-                    title: describe(deed),
+                    action: action.clone(),
+                    title: describe(action),
                     screen: state.latest_observation().cloned().unwrap_or_default(),
                     page: state.latest_page().cloned().unwrap_or_default(),
                     outcome: Outcome::Done,
@@ -46,9 +46,9 @@ pub fn moves(mut state: State, steps: &[Step]) -> Vec<Move> {
                 Reply::Performed(Performed::FrontChanged { typed: 1.. }) => {
                     (has_reached, started.was_cut_short) = (true, true);
                 }
-                Reply::Performed(Performed::Sent) => has_reached = started.deed.gesture().is_some(),
+                Reply::Performed(Performed::Sent) => has_reached = started.action.gesture().is_some(),
                 Reply::Visited(Visit::Shown(_) | Visit::Same) => has_reached = true,
-                Reply::Saw(seen) if matches!(started.deed, Deed::Look(_) | Deed::Wait { .. }) => {
+                Reply::Saw(seen) if matches!(started.action, Action::Look(_) | Action::Wait { .. }) => {
                     started.screen = seen.clone();
                 }
                 _ => {}
@@ -71,7 +71,7 @@ pub fn moves(mut state: State, steps: &[Step]) -> Vec<Move> {
 /// A model that repeats an action of unknown outcome has seen that it didn't happen. Doing both could
 /// send a message twice.
 fn drop_first_try(moves: &mut Vec<Move>, again: &Move) {
-    if let Some(last) = moves.iter().rposition(|it| it.deed.has_effect())
+    if let Some(last) = moves.iter().rposition(|it| it.action.has_effect())
         && (moves[last].outcome, &moves[last].title) == (Outcome::Unknown, &again.title)
         && moves[last].call.arguments()["text"] == again.call.arguments()["text"]
     {

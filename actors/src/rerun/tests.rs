@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use ploy_runtime::act::{Act, Deed, Gesture, MouseButton, Place};
+use ploy_runtime::action::{Action, DesktopAction, Gesture, MouseButton, Place};
 use ploy_runtime::apps::App;
 use ploy_runtime::ids::{CallId, Platform};
 use ploy_runtime::keys::Shortcut;
@@ -62,7 +62,7 @@ fn recorded(call: Call, then: &[&str]) -> Rerun {
     let place = Place { app: then.app.clone(), window: Window::default() };
     let only = Move {
         call,
-        deed: Deed::Desktop(Act::Send(place, Box::new(gesture))),
+        action: Action::Desktop(DesktopAction::Send(place, Box::new(gesture))),
         title: Text::default(),
         screen: Arc::new(then),
         page: Arc::default(),

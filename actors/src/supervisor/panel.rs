@@ -1,7 +1,7 @@
 //! Keeps the floating panel told, from the task's first use of another app until it is over.
 
 use ploy_ports::{Panel, PanelWords};
-use ploy_runtime::act::Deed;
+use ploy_runtime::action::Action;
 use ploy_runtime::event::{Event, Need, Step, StopCause};
 use ploy_runtime::text;
 use ploy_runtime::tools::describe;
@@ -21,7 +21,8 @@ pub enum PanelState {
 
 impl PanelState {
     pub fn follow(&mut self, step: &Step, env: &Environment, stopper: &Stopper) {
-        let uses_an_app = matches!(step.intent(), Some(Deed::Desktop(_) | Deed::Look(_) | Deed::Read { .. }));
+        let uses_an_app =
+            matches!(step.intent(), Some(Action::Desktop(_) | Action::Look(_) | Action::Read { .. }));
         if uses_an_app && matches!(self, Self::NotYet) {
             *self = Self::Opened(open(env, stopper.clone()));
         }
@@ -30,7 +31,7 @@ impl PanelState {
             Event::Awaiting(_, Need::Answer(_)) => {
                 Some(text!("Waiting for your answer", "À espera da tua resposta"))
             }
-            Event::ActionStarted { deed, .. } => Some(describe(deed)),
+            Event::ActionStarted { action, .. } => Some(describe(action)),
             Event::CardAnswered { .. } => Some(text!("Thinking…", "A pensar…")),
             _ => None,
         });

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use ploy_journal::Journal;
 use ploy_ports::{Desktop, Model, Pixels, Progress, SignedAccess, Stop, Surroundings};
-use ploy_runtime::act::{Act, Performed};
+use ploy_runtime::action::{DesktopAction, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::card::{AccessHint, Answer, Card, option};
 use ploy_runtime::event::{Driver, Event, Need, Outcome, Status};
@@ -88,7 +88,7 @@ impl Desktop for World {
         Ok(None)
     }
 
-    fn perform(&self, _: &Act, _: &Stop) -> Performed {
+    fn perform(&self, _: &DesktopAction, _: &Stop) -> Performed {
         self.acts.fetch_add(1, SeqCst);
         self.enter("perform");
         Performed::Sent

@@ -2,7 +2,7 @@
 
 use super::kinds::AppKind;
 use super::labels::Effect;
-use crate::act::Place;
+use crate::action::Place;
 use crate::lexicon::requests::*;
 use crate::lexicon::things::EVERYTHING;
 use crate::phrases::Phrases;

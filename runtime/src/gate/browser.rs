@@ -8,7 +8,7 @@ use super::history::Case;
 use super::kinds::AppKind;
 use super::origin::{Destination, address_of, is_in_page, page_address, site_of};
 use super::{Concern, Risk};
-use crate::act::Gesture;
+use crate::action::Gesture;
 use crate::keys::{Key, Modifiers, Shortcut};
 use crate::lexicon::browsers;
 use crate::screen::naming::quoted;

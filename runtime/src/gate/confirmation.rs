@@ -7,16 +7,16 @@ use super::desktop::{findings_at, target};
 use super::history::Case;
 use super::kinds::AppKind;
 use super::labels::{self, Effect};
-use crate::act::{Act, Deed};
+use crate::action::{Action, DesktopAction};
 use crate::lexicon::things::{EVERYTHING, TRASH};
 use crate::screen::{Element, Flags, Observation, Role, WindowKind};
-use crate::web::{Page, WebAct};
+use crate::web::{Page, PageAction};
 use crate::words::{fold, words};
 
-/// A deed that the person approved, and what it was done to.
+/// An action that the person approved, and what it was done to.
 #[derive(Debug)]
 pub struct Approved {
-    pub deed: Deed,
+    pub action: Action,
     pub screen: Option<Arc<Observation>>,
     pub page: Option<Arc<Page>>,
 }
@@ -32,11 +32,11 @@ struct Deletion {
 }
 
 impl Approved {
-    /// Whether this deed only answers the question that the approved one raised. `page` is the page as it is now.
-    pub fn is_confirmed_by(&self, deed: &Deed, case: &Case, page: Option<&Page>) -> bool {
-        let asked = match (&self.deed, deed) {
-            (Deed::Desktop(first), Deed::Desktop(second)) => self.on_desktop(first, second, case),
-            (Deed::Web(first), Deed::Web(second)) if first.site == second.site => {
+    /// Whether this action only answers the question that the approved one raised. `page` is the page as it is now.
+    pub fn is_confirmed_by(&self, action: &Action, case: &Case, page: Option<&Page>) -> bool {
+        let asked = match (&self.action, action) {
+            (Action::Desktop(first), Action::Desktop(second)) => self.on_desktop(first, second, case),
+            (Action::Web(first), Action::Web(second)) if first.site == second.site => {
                 self.on_web(&first.act, &second.act, page)
             }
             _ => None,
@@ -44,8 +44,15 @@ impl Approved {
         asked.is_some_and(|(approved, answer, question)| approved.is_all_that(&answer, &question))
     }
 
-    fn on_desktop(&self, first: &Act, second: &Act, case: &Case) -> Option<(Deletion, Deletion, String)> {
-        let (Act::Send(one, _), Act::Send(other, _)) = (first, second) else { return None };
+    fn on_desktop(
+        &self,
+        first: &DesktopAction,
+        second: &DesktopAction,
+        case: &Case,
+    ) -> Option<(Deletion, Deletion, String)> {
+        let (DesktopAction::Send(one, _), DesktopAction::Send(other, _)) = (first, second) else {
+            return None;
+        };
         let (before, now) = (self.screen.as_deref()?, case.screen?);
         let question =
             question(now).filter(|it| one.app == other.app && question(before).as_ref() != Some(it))?;
@@ -55,11 +62,11 @@ impl Approved {
 
     fn on_web(
         &self,
-        first: &WebAct,
-        second: &WebAct,
+        first: &PageAction,
+        second: &PageAction,
         now: Option<&Page>,
     ) -> Option<(Deletion, Deletion, String)> {
-        let (WebAct::Click(first), WebAct::Click(second)) = (first, second) else { return None };
+        let (PageAction::Click(first), PageAction::Click(second)) = (first, second) else { return None };
         let (before, now) = (self.page.as_deref()?, now?);
         // A link's address and a form's fields are more than was approved.
         let is_plain = second.url.is_none()
@@ -74,8 +81,8 @@ impl Approved {
 }
 
 impl Deletion {
-    fn by(act: &Act, screen: &Observation, case: &Case, may_only_confirm: bool) -> Option<Self> {
-        let Act::Send(place, gesture) = act else { return None };
+    fn by(act: &DesktopAction, screen: &Observation, case: &Case, may_only_confirm: bool) -> Option<Self> {
+        let DesktopAction::Send(place, gesture) = act else { return None };
         let kind = AppKind::of(&place.app.app);
         let findings = findings_at(place, gesture, screen, case.platform);
         let fits = |effect| deletes(effect) || (may_only_confirm && effect == Effect::Confirm);

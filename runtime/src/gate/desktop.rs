@@ -8,7 +8,7 @@ use super::kinds::AppKind;
 use super::labels::{self, Effect};
 use super::typing::is_line_break;
 use super::{Concern, Risk};
-use crate::act::{Act, Gesture, Place};
+use crate::action::{DesktopAction, Gesture, Place};
 use crate::ids::Platform;
 use crate::keys::Key;
 use crate::lexicon::things::{RECIPIENT, SEARCH_BOX, TERMINAL, TRASH};
@@ -22,7 +22,7 @@ use crate::words::{clip, one_line, words};
 const MAX_LABEL_CHARS: usize = 80;
 
 pub struct Case<'a> {
-    pub act: &'a Act,
+    pub act: &'a DesktopAction,
     /// The window as it is just before the act.
     pub screen: Option<&'a Observation>,
     /// This task's words from the person. Empty when there are none, as over MCP.
@@ -33,9 +33,9 @@ pub struct Case<'a> {
 /// Why an act is sensitive, if it is.
 pub fn concern(case: &Case) -> Option<Concern> {
     let (place, gesture) = match case.act {
-        Act::Open(app) => return (AppKind::of(app) == AppKind::Terminal).then(in_terminal),
-        Act::Send(_, gesture) if matches!(**gesture, Gesture::Scroll { .. }) => return None,
-        Act::Send(place, gesture) => (place, &**gesture),
+        DesktopAction::Open(app) => return (AppKind::of(app) == AppKind::Terminal).then(in_terminal),
+        DesktopAction::Send(_, gesture) if matches!(**gesture, Gesture::Scroll { .. }) => return None,
+        DesktopAction::Send(place, gesture) => (place, &**gesture),
     };
     let unseen = Observation::default();
     let screen = case.screen.unwrap_or(&unseen);

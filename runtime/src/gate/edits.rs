@@ -4,7 +4,7 @@ use super::controls::{Controls, takes_text};
 use super::desktop::receiver;
 use super::kinds::AppKind;
 use super::labels;
-use crate::act::{Gesture, MouseButton};
+use crate::action::{Gesture, MouseButton};
 use crate::ids::Platform;
 use crate::keys::{Key, Modifiers, Shortcut};
 use crate::lexicon::editing;

@@ -9,7 +9,7 @@ use super::history::Case;
 use super::kinds::AppKind;
 use super::origin::Origin;
 use super::{Concern, Risk};
-use crate::act::Gesture;
+use crate::action::Gesture;
 use crate::lexicon::editing;
 use crate::screen::{Flags, Role, WindowKind};
 use crate::text;

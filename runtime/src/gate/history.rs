@@ -10,11 +10,11 @@ use super::origin::{Destination, Origin, Transfer, site_of};
 use super::provenance::Provenance;
 use super::transfer::{self, Findings};
 use super::{Rules, formulas};
-use crate::act::{Act, Deed, Gesture};
+use crate::action::{Action, DesktopAction, Gesture};
 use crate::ids::Platform;
 use crate::screen::{Element, Flags, Observation};
 use crate::secrets::without_placeholders;
-use crate::web::{Source, Trust, WebAct, address};
+use crate::web::{PageAction, Source, Trust, address};
 use crate::words::fold;
 
 /// How much of what was last typed in one place is kept, to see a word that is sent in pieces.
@@ -38,10 +38,10 @@ pub struct History {
     allowed_address: Option<String>,
 }
 
-/// What a deed is judged against.
+/// What an action is judged against.
 pub struct Case<'a> {
     pub history: &'a History,
-    /// The window as it is just before the deed.
+    /// The window as it is just before the action.
     pub screen: Option<&'a Observation>,
     /// This task's words from the person. Empty when there are none, as over MCP.
     pub request: &'a str,
@@ -118,8 +118,8 @@ impl History {
     }
 
     /// Notes an act of Ploy's browser.
-    pub fn browse(&mut self, act: &WebAct, site: &str) {
-        if let WebAct::Type { text, .. } = act {
+    pub fn browse(&mut self, act: &PageAction, site: &str) {
+        if let PageAction::Type { text, .. } = act {
             self.note_recent(Origin::Site(site_in(site)), text);
         }
     }
@@ -144,25 +144,27 @@ impl History {
 }
 
 impl Case<'_> {
-    /// Why a deed is sensitive after what came before it.
-    pub fn judge(&self, deed: &Deed) -> Findings {
-        match (deed, self.screen) {
-            (Deed::Desktop(Act::Send(_, gesture)), Some(screen)) => {
+    /// Why an action is sensitive after what came before it.
+    pub fn judge(&self, action: &Action) -> Findings {
+        match (action, self.screen) {
+            (Action::Desktop(DesktopAction::Send(_, gesture)), Some(screen)) => {
                 self.on_desktop(&Input::new(gesture, screen, self.platform))
             }
-            (Deed::Web(errand), _) => self.on_web(&errand.act, &errand.site),
+            (Action::Web(operation), _) => self.on_web(&operation.act, &operation.site),
             _ => Findings::default(),
         }
     }
 
-    fn on_web(&self, act: &WebAct, site: &str) -> Findings {
+    fn on_web(&self, act: &PageAction, site: &str) -> Findings {
         match act {
-            WebAct::Search { phrase, .. } => transfer::sending("", phrase, &Destination::SearchEngine, self),
-            WebAct::Type { text, .. } => {
+            PageAction::Search { phrase, .. } => {
+                transfer::sending("", phrase, &Destination::SearchEngine, self)
+            }
+            PageAction::Type { text, .. } => {
                 let earlier = self.history.recent_at(&Origin::Site(site_in(site)));
                 transfer::sending(earlier, text, &Destination::Site(site_in(site)), self)
             }
-            WebAct::Open(written) => match address::parse(written) {
+            PageAction::Open(written) => match address::parse(written) {
                 Ok(url) if self.trust.own_part(&url).is_some() => {
                     transfer::sending("", &free_part(&url), &Destination::Site(site_of(&url)), self)
                 }

@@ -3,7 +3,7 @@
 use super::controls::takes_text;
 use super::desktop::receiver;
 use super::kinds::AppKind;
-use crate::act::Gesture;
+use crate::action::Gesture;
 use crate::fault;
 use crate::ids::Platform;
 use crate::keys::{Key, Modifiers, Shortcut};

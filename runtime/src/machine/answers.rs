@@ -1,7 +1,7 @@
 //! What follows when a card is answered, or never is.
 
 use super::decider::Decider;
-use crate::act::Deed;
+use crate::action::Action;
 use crate::card::{Answer, Card, option};
 use crate::event::{Event, Need, Outcome, Reply, StopCause};
 use crate::text::Fault;
@@ -62,7 +62,7 @@ impl Decider {
     }
 
     fn refuse(&mut self, card: &Card, why: text::Text, retold: &str) {
-        if self.state.running().is_some_and(Deed::has_effect) {
+        if self.state.running().is_some_and(Action::has_effect) {
             return self.pass_on(Found::Refused);
         }
         let report = match card {

@@ -122,7 +122,7 @@ impl Purpose {
         let row = goal.element.filter(|it| it.role == Role::Button).map(|it| it.group.clone());
         let attempted =
             context.progress.attempted().filter(|_| matches!(kind, Some(Kind::Press | Kind::Write)));
-        let place = attempted.and_then(|deed| Some((deed.place()?, row.unwrap_or_default())));
+        let place = attempted.and_then(|action| Some((action.place()?, row.unwrap_or_default())));
         Self { kind, words: goal.words.as_ref().or(label).map(|it| words(it)), place }
     }
 

@@ -1,7 +1,7 @@
 //! The life of one call, the same for every tool: taken up, resolved, judged, started, checked and finished.
 
 use super::decider::Decider;
-use crate::act::Deed;
+use crate::action::Action;
 use crate::card::{Approval, Card};
 use crate::event::{Event, Finish, Need, Outcome, StopCause};
 use crate::gate::transfer::Findings;
@@ -62,7 +62,7 @@ impl Decider {
         let Some(call) = self.call() else { return self.refreshed(found) };
         let context = self.state.context();
         let next = match (self.state.running(), found) {
-            (Some(deed), _) => call.check(&context, deed, found),
+            (Some(action), _) => call.check(&context, action, found),
             (None, Found::Failed(why)) => Report::failed(why.clone()).into(),
             (None, _) => {
                 call.resolve(&context, found).unwrap_or_else(|Fault(why)| Report::failed(why).into())
@@ -77,7 +77,7 @@ impl Decider {
             (Next::End(report), Some(cause)) => return self.stop_after(cause, *report),
             (_, Some(cause)) => return self.stop(cause),
             (Next::Stop, _) => return self.stop(StopCause::Command),
-            (Next::Do(deed, concern), _) => return self.judge(*deed, concern),
+            (Next::Do(action, concern), _) => return self.judge(*action, concern),
             (Next::FindApp(name), _) => Need::App(name),
             (Next::Look(look), _) => Need::Look(look),
             (Next::Settle(look), _) => Need::Settle(look),
@@ -92,27 +92,38 @@ impl Decider {
     }
 
     /// Puts an action through the gate: it starts, or asks, or is refused.
-    fn judge(&mut self, deed: Deed, concern: Option<Concern>) {
-        let family = family_of(&deed);
-        let Some(permission) = family.permission() else { return self.start_action(deed) };
+    fn judge(&mut self, action: Action, concern: Option<Concern>) {
+        let family = family_of(&action);
+        let Some(permission) = family.permission() else { return self.start_action(action) };
         let (Some(call), Some(current)) = (self.call(), &self.state.task.current) else { return };
         let context = self.state.context();
         let (screen, progress) = (context.gate.screen, context.progress);
         let approved = self.state.task.just_approved.as_deref();
         let confirms = approved
-            .is_some_and(|it| it.is_confirmed_by(&deed, &context.gate, self.state.web.latest.as_deref()));
-        let Findings { concerns, transfers } = context.gate.judge(&deed);
+            .is_some_and(|it| it.is_confirmed_by(&action, &context.gate, self.state.web.latest.as_deref()));
+        let Findings { concerns, transfers } = context.gate.judge(&action);
         let concern = Concern::of_all(concern.filter(|_| !confirms).into_iter().chain(concerns));
         // The person has said yes to this on another card.
         let is_settled = concern.is_none() && (confirms || progress.chosen_app.is_some());
         let Details { target, app, text, recipients } =
-            family.details(&deed, screen.filter(|_| concern.is_some()));
-        let (action, target) = (Wording(family.describe(&deed)), Wording(target));
-        let card =
-            Approval { call, permission, concern: concern.clone(), app, action, target, text, recipients };
-        let has_moved = current.asked.as_ref().is_some_and(|(asked, asked_deed, asked_on)| {
+            family.details(&action, screen.filter(|_| concern.is_some()));
+        let card = Approval {
+            call,
+            permission,
+            concern: concern.clone(),
+            app,
+            action: Wording(family.describe(&action)),
+            target: Wording(target),
+            text,
+            recipients,
+        };
+        let has_moved = current.asked.as_ref().is_some_and(|(asked, asked_action, asked_on)| {
             **asked != card
-                || !family.same_target((asked_deed, asked_on.as_deref()), (&deed, screen), concern.is_some())
+                || !family.same_target(
+                    (asked_action, asked_on.as_deref()),
+                    (&action, screen),
+                    concern.is_some(),
+                )
         });
         if has_moved && !context.denies(permission) {
             let why = text!(
@@ -125,11 +136,11 @@ impl Decider {
             Verdict::Ask(_) if progress.approved || is_settled => Verdict::Allow(Ground::Approved),
             verdict => verdict,
         };
-        self.emit(Event::Judged { deed: deed.clone(), verdict: verdict.clone() });
+        self.emit(Event::Judged { action: action.clone(), verdict: verdict.clone() });
         match verdict {
             Verdict::Allow(_) => {
                 transfers.into_iter().for_each(|transfer| self.emit(Event::TransferAllowed(transfer)));
-                self.start_action(deed);
+                self.start_action(action);
             }
             Verdict::Ask(_) => self.wait_for(Need::Answer(Card::Approval(Box::new(card)))),
             Verdict::Deny => {
@@ -141,17 +152,17 @@ impl Decider {
         }
     }
 
-    fn start_action(&mut self, deed: Deed) {
+    fn start_action(&mut self, action: Action) {
         let (Some(call), Some(current)) = (self.call(), &self.state.task.current) else { return };
         // An action with no effect starts over after a resume, and is announced only once.
         if self.state.task.progress.started.is_none() {
-            self.emit(Event::ActionStarted { id: current.id, call: call.clone(), deed: deed.clone() });
-        } else if deed.has_effect() {
-            self.emit(Event::ActionContinued(deed.clone()));
+            self.emit(Event::ActionStarted { id: current.id, call: call.clone(), action: action.clone() });
+        } else if action.has_effect() {
+            self.emit(Event::ActionContinued(action.clone()));
         }
-        match deed.has_effect() {
+        match action.has_effect() {
             true => self.wait_for(Need::Perform),
-            false => self.follow(call.check(&self.state.context(), &deed, Found::Nothing)),
+            false => self.follow(call.check(&self.state.context(), &action, Found::Nothing)),
         }
     }
 

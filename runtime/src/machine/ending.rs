@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::decider::Decider;
-use crate::act::Performed;
+use crate::action::Performed;
 use crate::event::{Driver, Event, Need, Outcome, Status, StopCause};
 use crate::notes::{Note, typing_notes};
 use crate::route::asks_for_a_change;

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::state::{Current, State, Task};
-use crate::act::Deed;
+use crate::action::Action;
 use crate::card::{Answer, Card, option};
 use crate::event::{Driver, Event, Finish, Input, Need, Original, Outcome, Reply, Step, Submission};
 use crate::gate::Verdict;
@@ -39,7 +39,7 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
                     .progress
                     .judged
                     .clone()
-                    .map(|deed| (approval.clone(), deed, state.desktop.latest.clone()));
+                    .map(|action| (approval.clone(), action, state.desktop.latest.clone()));
             }
         }
         Event::CallTaken { id, call } => {
@@ -52,8 +52,8 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
             task.actions = task.actions.saturating_add(1);
             state.calls = id.0;
         }
-        Event::Judged { deed, verdict } => {
-            task.progress.judged = Some(deed.clone());
+        Event::Judged { action, verdict } => {
+            task.progress.judged = Some(action.clone());
             match verdict {
                 Verdict::Ask(concern) => task.progress.concern.clone_from(concern),
                 Verdict::Allow(_) => state.update_call(|current| current.is_allowed = true),
@@ -70,7 +70,7 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
         Event::GrantedForTask(permission) => task.grants.push(*permission),
         Event::TransferAllowed(transfer) => state.history.allow(transfer.clone()),
         Event::AppChosen(app) => task.progress.chosen_app = Some(app.clone()),
-        Event::ActionStarted { deed, .. } => state.note_start(deed),
+        Event::ActionStarted { action, .. } => state.note_start(action),
         Event::ActionContinued(_) => task.progress.held = None,
         Event::Recalled(url) => state.web.latest = state.web.held(url),
         Event::PageShown { back } => {
@@ -125,24 +125,24 @@ impl State {
         self.task.current.as_mut().map(update);
     }
 
-    fn note_start(&mut self, deed: &Deed) {
+    fn note_start(&mut self, action: &Action) {
         let progress = &mut self.task.progress;
         (progress.before, progress.page_before) = (self.desktop.latest.clone(), self.web.latest.clone());
-        progress.started = Some(deed.clone());
+        progress.started = Some(action.clone());
         let is_approved = progress.approved && progress.concern.is_some();
-        if deed.has_effect() {
+        if action.has_effect() {
             let approved = || Approved {
-                deed: deed.clone(),
+                action: action.clone(),
                 screen: self.desktop.latest.clone(),
                 page: self.web.latest.clone(),
             };
             self.task.just_approved = is_approved.then(approved).map(Arc::new);
         }
-        if let Deed::Web(errand) = deed {
-            self.history.browse(&errand.act, &errand.site);
-            self.web.start(&errand.act);
+        if let Action::Web(operation) = action {
+            self.history.browse(&operation.act, &operation.site);
+            self.web.start(&operation.act);
         }
-        if let (Some(gesture), Some(screen)) = (deed.gesture(), &self.desktop.latest) {
+        if let (Some(gesture), Some(screen)) = (action.gesture(), &self.desktop.latest) {
             self.history.send(gesture, screen, self.platform(), is_approved, self.task.persons_words());
         }
     }
@@ -178,7 +178,7 @@ impl State {
                 self.desktop.latest = Some(seen.clone());
             }
             Input::Replied(_, Reply::Read(excerpt)) => {
-                if let (Some(Deed::Read { target, .. }), Some(screen)) =
+                if let (Some(Action::Read { target, .. }), Some(screen)) =
                     (&task.progress.started, &self.desktop.latest)
                 {
                     self.history.read(target, screen, &excerpt.text);

@@ -3,7 +3,7 @@
 use super::decider::Decider;
 use super::instructions;
 use super::state::State;
-use crate::act::Performed;
+use crate::action::Performed;
 use crate::card::Card;
 use crate::event::{Driver, Event, Input, Need, Outcome, Reply, Status, Step, Submission};
 use crate::ids::Timestamp;
@@ -50,7 +50,7 @@ impl Decider {
         if matches!(need, Some(Need::Answer(_))) {
             self.emit(Event::CardWithdrawn(self.state.task.ticket));
         }
-        if self.state.task.progress.started.as_ref().is_some_and(|deed| deed.has_effect()) {
+        if self.state.task.progress.started.as_ref().is_some_and(|action| action.has_effect()) {
             let why = text!(
                 "Ploy was interrupted, so this may or may not have happened.",
                 "O Ploy foi interrompido, por isso isto pode ter acontecido ou não."

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::attempts::Attempts;
-use crate::act::Deed;
+use crate::action::Action;
 use crate::card::{Approval, Card};
 use crate::event::{Driver, Input, Need, Reply, Status, StopCause, Submission};
 use crate::gate::confirmation::Approved;
@@ -58,7 +58,7 @@ pub(super) struct Task {
     pub plan: String,
     pub current: Option<Current>,
     pub progress: Progress,
-    /// The last deed with an effect, if the person approved it on a sensitive card.
+    /// The last action with an effect, if the person approved it on a sensitive card.
     pub just_approved: Option<Arc<Approved>>,
     /// The screen may have changed while the task was interrupted.
     pub stale: bool,
@@ -92,7 +92,7 @@ pub(super) struct Current {
     /// A mark of what the model saw as it was taken up.
     pub scene: u64,
     /// Its approval card, and the screen that the card was about.
-    pub asked: Option<(Box<Approval>, Deed, Option<Arc<Observation>>)>,
+    pub asked: Option<(Box<Approval>, Action, Option<Arc<Observation>>)>,
     /// The gate has let its action start, since the last resume.
     pub is_allowed: bool,
 }
@@ -171,7 +171,7 @@ impl State {
     }
 
     /// The action whose effect is being checked. Until there is one, the call in hand is being resolved.
-    pub(super) fn running(&self) -> Option<&Deed> {
+    pub(super) fn running(&self) -> Option<&Action> {
         let is_allowed = self.task.current.as_ref()?.is_allowed;
         self.task.progress.started.as_ref().filter(|it| is_allowed || family_of(it).permission().is_none())
     }

@@ -7,7 +7,7 @@ use super::diff::{Change, effects};
 use super::list::holds;
 use super::readback::{ReadBack, Typing, read_back};
 use super::{Flags, Handle, Observation, Role, Sight};
-use crate::act::Gesture;
+use crate::action::Gesture;
 use crate::keys::Key;
 use crate::words::fold;
 
@@ -127,7 +127,7 @@ fn moves_focus(key: Key) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::act::MouseButton;
+    use crate::action::MouseButton;
     use crate::screen::samples::{element, screen};
 
     #[test]

@@ -13,7 +13,7 @@ use super::json::RawCall;
 use super::person::*;
 use super::signature::{Signature, Spec};
 use super::web::*;
-use crate::act::Deed;
+use crate::action::Action;
 use crate::ids::Platform;
 use crate::screen::target::listed;
 use crate::text::{Fault, Text};
@@ -48,17 +48,17 @@ tools! {
 pub const FAMILIES: [&dyn Family; 3] = [&Web, &Apps, &Person];
 
 /// The family that describes an action and whose permission it needs.
-pub fn family_of(deed: &Deed) -> &'static dyn Family {
-    match deed {
-        Deed::Desktop(_) | Deed::Look(_) | Deed::Read { .. } | Deed::Wait { .. } => &Apps,
-        Deed::Web(_) | Deed::Recall => &Web,
-        Deed::Ask => &Person,
+pub fn family_of(action: &Action) -> &'static dyn Family {
+    match action {
+        Action::Desktop(_) | Action::Look(_) | Action::Read { .. } | Action::Wait { .. } => &Apps,
+        Action::Web(_) | Action::Recall => &Web,
+        Action::Ask => &Person,
     }
 }
 
 /// An action in a few words.
-pub fn describe(deed: &Deed) -> Text {
-    family_of(deed).describe(deed)
+pub fn describe(action: &Action) -> Text {
+    family_of(action).describe(action)
 }
 
 type Parser = dyn Fn(Value, Platform) -> Result<Call, Fault> + Send + Sync;
@@ -151,8 +151,8 @@ impl Call {
         with_tool!(self, tool => tool.resolve(context, found))
     }
 
-    pub fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
-        with_tool!(self, tool => tool.check(context, deed, found))
+    pub fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
+        with_tool!(self, tool => tool.check(context, action, found))
     }
 
     pub fn goal<'a>(&'a self, context: &Context<'a>) -> Goal<'a> {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::Families;
-use crate::act::{Deed, Performed};
+use crate::action::{Action, Performed};
 use crate::apps::App;
 use crate::gate::history::Case;
 use crate::gate::{Concern, Permission, Verdict, verdict};
 use crate::screen::{Look, Observation, RunningApp, Subject, WhichWindow};
-use crate::web::{Browsing, Navigation, Page, WebAct};
+use crate::web::{Browsing, Navigation, Page, PageAction};
 
 /// What a conversation knows of the desktop.
 #[derive(Clone, Debug, Default)]
@@ -28,10 +28,10 @@ pub struct Desktop {
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
     pub chosen_app: Option<App>,
-    pub judged: Option<Deed>,
+    pub judged: Option<Action>,
     pub concern: Option<Concern>,
     pub approved: bool,
-    pub started: Option<Deed>,
+    pub started: Option<Action>,
     /// The screen and the page just before it started.
     pub before: Option<Arc<Observation>>,
     pub page_before: Option<Arc<Page>>,
@@ -44,9 +44,9 @@ pub struct Progress {
 
 impl Progress {
     /// What the call changed or would have changed. A press keeps its name when a navigation follows from it.
-    pub fn attempted(&self) -> Option<&Deed> {
-        let is_press = |deed: &&Deed| matches!(deed, Deed::Web(errand) if matches!(errand.act, WebAct::Click(_) | WebAct::Type { .. }));
-        self.started.as_ref().filter(is_press).or(self.judged.as_ref()).filter(|deed| deed.has_effect())
+    pub fn attempted(&self) -> Option<&Action> {
+        let is_press = |action: &&Action| matches!(action, Action::Web(operation) if matches!(operation.act, PageAction::Click(_) | PageAction::Type { .. }));
+        self.started.as_ref().filter(is_press).or(self.judged.as_ref()).filter(|action| action.has_effect())
     }
 }
 

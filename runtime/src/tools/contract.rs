@@ -10,7 +10,7 @@ use super::context::{Context, Progress};
 use super::families::Families;
 use super::json::RawCall;
 use super::report::Report;
-use crate::act::{Deed, Outcome, Performed};
+use crate::action::{Action, Outcome, Performed};
 use crate::apps::{Alternative, App, Catalogue, Resolution};
 use crate::gate::{Concern, Permission};
 use crate::ids::Platform;
@@ -44,8 +44,8 @@ pub trait Tool: Serialize + DeserializeOwned + JsonSchema {
 
     /// Finds out what the started action did. It is first called with the executor's word, or with
     /// [`Found::Nothing`] if the action has no effect.
-    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
-        Self::ABOUT.family.check(context, deed, found)
+    fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
+        Self::ABOUT.family.check(context, action, found)
     }
 
     fn goal<'a>(&'a self, _: &Context<'a>) -> Goal<'a> {
@@ -81,7 +81,7 @@ pub trait Family: Sync {
     }
 
     /// What is judged in a call's place when the permission is denied, as not even a look for its target is allowed.
-    fn first_look(&self, _: &Context) -> Option<Deed> {
+    fn first_look(&self, _: &Context) -> Option<Action> {
         None
     }
 
@@ -96,10 +96,10 @@ pub trait Family: Sync {
     }
 
     /// The action in a few words.
-    fn describe(&self, deed: &Deed) -> Text;
+    fn describe(&self, action: &Action) -> Text;
 
     /// What a card shows of an action. `screen` is the window that it goes to, if the action is sensitive.
-    fn details(&self, _: &Deed, _screen: Option<&Observation>) -> Details {
+    fn details(&self, _: &Action, _screen: Option<&Observation>) -> Details {
         Details::default()
     }
 
@@ -113,7 +113,7 @@ pub trait Family: Sync {
         Report::failed(why)
     }
 
-    fn check(&self, _: &Context, _: &Deed, _: Found) -> Next {
+    fn check(&self, _: &Context, _: &Action, _: Found) -> Next {
         Report::broken().into()
     }
 
@@ -125,7 +125,7 @@ pub trait Family: Sync {
     }
 }
 
-pub type OnScreen<'a> = (&'a Deed, Option<&'a Observation>);
+pub type OnScreen<'a> = (&'a Action, Option<&'a Observation>);
 
 pub struct About {
     pub name: &'static str,
@@ -187,15 +187,15 @@ pub enum Next {
     LookAtPage(String, Clearance),
     Ask(String, Vec<String>),
     /// To put this action through the gate, and start it if that allows.
-    Do(Box<Deed>, Option<Concern>),
+    Do(Box<Action>, Option<Concern>),
     End(Box<Report>),
     /// To end the whole task as stopped.
     Stop,
 }
 
-impl From<Deed> for Next {
-    fn from(deed: Deed) -> Self {
-        Self::Do(Box::new(deed), None)
+impl From<Action> for Next {
+    fn from(action: Action) -> Self {
+        Self::Do(Box::new(action), None)
     }
 }
 
@@ -268,7 +268,7 @@ pub enum Effect {
 
 /// A finished task's action, with the window that it acted on or saw, and the page.
 pub struct Recorded<'a> {
-    pub deed: &'a Deed,
+    pub action: &'a Action,
     pub screen: &'a Observation,
     pub page: &'a Page,
 }

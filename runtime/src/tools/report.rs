@@ -1,6 +1,6 @@
 //! How a call ended, and what the model is told of it.
 
-use crate::act::{Outcome, Performed};
+use crate::action::{Outcome, Performed};
 use crate::screen::Observation;
 use crate::screen::diff::Change;
 use crate::screen::list::{self, Selection};

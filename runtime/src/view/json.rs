@@ -78,8 +78,8 @@ impl JsonView {
             }
             Event::CardRevised(ticket, card) => ("card_revised", card_json(*ticket, card, lang)),
             Event::CardWithdrawn(card) => ("card_withdrawn", json!({ "card": card.0 })),
-            Event::ActionStarted { id, call, deed } => {
-                let title = describe(deed);
+            Event::ActionStarted { id, call, action } => {
+                let title = describe(action);
                 (
                     "action_started",
                     json!({ "call": id.0, "tool": call.name(), "args": call.arguments(), "title": title.get(lang) }),

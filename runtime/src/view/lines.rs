@@ -23,7 +23,7 @@ pub fn progress_lines(event: &Event) -> Vec<Text> {
         Event::Received(Input::Replied(_, Reply::AccessGranted)) => {
             vec![text!("Permission granted", "Permissão concedida")]
         }
-        Event::ActionStarted { deed, .. } => vec![text!("→ {it}", "→ {it}", it = describe(deed))],
+        Event::ActionStarted { action, .. } => vec![text!("→ {it}", "→ {it}", it = describe(action))],
         Event::ActionFinished(finish) => {
             let tool = one_line(&finish.tool);
             let mark = match finish.outcome {

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Page, Source, Trust, WebAct, address};
+use super::{Page, PageAction, Source, Trust, address};
 
 #[derive(Clone, Debug, Default)]
 pub struct Browsing {
@@ -46,15 +46,15 @@ impl Browsing {
         }
     }
 
-    pub fn start(&mut self, act: &WebAct) {
+    pub fn start(&mut self, act: &PageAction) {
         let sent = match act {
-            WebAct::Search { phrase: text, .. } | WebAct::Type { text, .. } => Some(text.clone()),
-            WebAct::Open(url) => address::parse(url).ok().and_then(|url| self.trust.own_part(&url)),
+            PageAction::Search { phrase: text, .. } | PageAction::Type { text, .. } => Some(text.clone()),
+            PageAction::Open(url) => address::parse(url).ok().and_then(|url| self.trust.own_part(&url)),
             _ => None,
         };
         sent.iter().for_each(|text| self.trust_mut().send(text));
-        let is_look_up = matches!(act, WebAct::Search { .. } | WebAct::Open(_))
-            || matches!(act, WebAct::Click(it) if it.url.is_some());
+        let is_look_up = matches!(act, PageAction::Search { .. } | PageAction::Open(_))
+            || matches!(act, PageAction::Click(it) if it.url.is_some());
         self.look_ups += u32::from(is_look_up);
     }
 

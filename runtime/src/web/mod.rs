@@ -3,9 +3,9 @@
 pub mod address;
 mod browsing;
 mod check;
-mod errand;
 mod field_secrets;
 mod figures;
+mod operation;
 mod page;
 mod passages;
 mod personal;
@@ -17,9 +17,9 @@ mod trust;
 
 pub use browsing::Browsing;
 pub use check::{Source, check_answer};
-pub use errand::*;
 pub use field_secrets::{FieldSecrets, FieldValues};
 pub use figures::{figures, values};
+pub use operation::*;
 pub use page::*;
 pub use passages::{best_passages, passages, rank, sentences};
 pub(crate) use personal::personal_data;

@@ -6,7 +6,7 @@ use super::address::{self, belongs_to, host_of, is_private};
 use super::pressing::{effect, pressing};
 use super::search::search_address;
 use super::trust::{concern, engine};
-use super::{Clearance, Errand, Field, Form, Outgoing, Page, Submit, Submitter, Trust, WebAct};
+use super::{Clearance, Field, Form, Outgoing, Page, PageAction, PageOperation, Submit, Submitter, Trust};
 use crate::gate::icons::split_names;
 use crate::gate::labels::Effect;
 use crate::gate::{Concern, Risk, Rules};
@@ -28,20 +28,20 @@ pub struct Case<'a> {
     pub third_party: bool,
 }
 
-/// An act's errand, and why it must ask if it must. A fault is a refusal, which no answer can lift.
-pub fn judge(act: WebAct, case: &Case) -> Result<(Errand, Option<Concern>), Fault> {
+/// An act's operation, and why it must ask if it must. A fault is a refusal, which no answer can lift.
+pub fn judge(act: PageAction, case: &Case) -> Result<(PageOperation, Option<Concern>), Fault> {
     let clearance = case.trust.clearance(case.rules);
     let mut judge = Judge { case, clearance, concerns: Vec::new(), form: None };
     match &act {
-        WebAct::Search { engine, phrase } => {
+        PageAction::Search { engine, phrase } => {
             search_address(engine, phrase)?;
             judge.sending(phrase);
         }
-        WebAct::Open(url) => judge.opening(url)?,
-        WebAct::Read(_) | WebAct::Scroll(_) => {}
-        WebAct::Click(target) => judge.clicking(target)?,
-        WebAct::Type { target, text, submit } => judge.typing(target, text, *submit)?,
-        WebAct::Follow(navigation) => {
+        PageAction::Open(url) => judge.opening(url)?,
+        PageAction::Read(_) | PageAction::Scroll(_) => {}
+        PageAction::Click(target) => judge.clicking(target)?,
+        PageAction::Type { target, text, submit } => judge.typing(target, text, *submit)?,
+        PageAction::Follow(navigation) => {
             let url = address::parse(&navigation.url)?;
             judge.concerns.extend(judge.clearance.concern(navigation));
             judge.clearance.cover_host(&url);
@@ -55,9 +55,9 @@ pub fn judge(act: WebAct, case: &Case) -> Result<(Errand, Option<Concern>), Faul
         }
     }
     let concern = Concern::of_all(judge.concerns);
-    let is_on_page = matches!(act, WebAct::Click(_) | WebAct::Type { .. } | WebAct::Scroll(_));
+    let is_on_page = matches!(act, PageAction::Click(_) | PageAction::Type { .. } | PageAction::Scroll(_));
     let site = if is_on_page { case.page.site() } else { String::new() };
-    Ok((Errand { act, clearance: judge.clearance, site, form: judge.form }, concern))
+    Ok((PageOperation { act, clearance: judge.clearance, site, form: judge.form }, concern))
 }
 
 struct Judge<'a> {
@@ -326,7 +326,7 @@ mod tests {
     use super::*;
     use crate::screen::Handle;
 
-    fn risk(act: WebAct, page: &Page) -> Option<Risk> {
+    fn risk(act: PageAction, page: &Page) -> Option<Risk> {
         let mut trust = Trust::default();
         trust.hear("procura em shop.pt");
         trust.see(page);
@@ -359,8 +359,8 @@ mod tests {
         };
         let elements = vec![target.clone(), pushed.clone()];
         let page = Page { url: format!("https://{site}/"), elements, forms: vec![form], ..Page::default() };
-        let by_return = risk(WebAct::Type { target, text: "chá".into(), submit: true }, &page);
-        assert_eq!(risk(WebAct::Click(pushed), &page), by_return);
+        let by_return = risk(PageAction::Type { target, text: "chá".into(), submit: true }, &page);
+        assert_eq!(risk(PageAction::Click(pushed), &page), by_return);
         by_return
     }
 
@@ -415,7 +415,7 @@ mod tests {
                 url: url.map(Into::into),
                 ..Element::default()
             };
-            risk(WebAct::Click(target), &Page::default()).is_some()
+            risk(PageAction::Click(target), &Page::default()).is_some()
         };
         assert!(asks("Aceitar tudo", None) && asks("Close ticket", None) && asks("Accept and close", None));
         assert!(!asks("Fechar a janela", None) && !asks("Rejeitar", None));

@@ -133,7 +133,7 @@ pub enum Submit {
     Step,
 }
 
-/// The part of the rules that travels with an errand, so that the browser can vet each request.
+/// The part of the rules that travels with a page operation, so that the browser can vet each request.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Clearance {
     /// Hosts that may be private.
@@ -150,12 +150,12 @@ impl Clearance {
         Self { submit: Submit::Nothing, ..self.clone() }
     }
 
-    /// Lets an errand send what its own verdict has covered.
+    /// Lets a page operation send what its own verdict has covered.
     pub fn cover_text(&mut self, text: &str) {
         self.data.extend(personal_data(&decoded(text)));
     }
 
-    /// Lets an errand reach a host whose being private its own verdict has covered.
+    /// Lets a page operation reach a host whose being private its own verdict has covered.
     pub fn cover_host(&mut self, url: &Url) {
         self.private_hosts.insert(host_of(url).to_owned());
     }

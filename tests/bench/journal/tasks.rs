@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ploy_runtime::act::Performed;
+use ploy_runtime::action::Performed;
 use ploy_runtime::event::{Driver, Input, Need, Reply, Step, Submission};
 use ploy_runtime::gate::{Approvals, Rules};
 use ploy_runtime::ids::{TaskId, Timestamp};

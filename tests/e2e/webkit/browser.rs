@@ -1,4 +1,4 @@
-//! Errands on WebKit. Effects are judged by the servers' logs, and readings beside Chromium's.
+//! Page operations on WebKit. Effects are judged by the servers' logs, and readings beside Chromium's.
 
 use std::sync::Arc;
 
@@ -6,11 +6,11 @@ use ploy_actors::browser::Tab;
 use ploy_chromium::Chromium;
 use ploy_ports::contract::{self, Outcome};
 use ploy_ports::{Browser, Stop};
-use ploy_runtime::act::Direction;
+use ploy_runtime::action::Direction;
 use ploy_runtime::gate::Rules;
 use ploy_runtime::screen::Element;
 use ploy_runtime::text::Lang;
-use ploy_runtime::web::{Errand, Navigation, Page, Submit, Trust, Visit, WebAct};
+use ploy_runtime::web::{Navigation, Page, PageAction, PageOperation, Submit, Trust, Visit};
 use ploy_testkit::web::{Engine, HTML, Site};
 use ploy_testkit::*;
 
@@ -34,15 +34,15 @@ impl Visitor {
         Self { tab: Tab::new(Box::new(engine)), page: Arc::default(), submit: Submit::Nothing }
     }
 
-    pub fn try_to(&mut self, act: WebAct) -> Visit {
+    pub fn try_to(&mut self, act: PageAction) -> Visit {
         let private_hosts = (1..=3).map(|host| format!("127.0.0.{host}")).collect();
         let mut clearance = Trust::default().clearance(&Rules { private_hosts, ..Rules::default() });
         clearance.submit = std::mem::take(&mut self.submit);
-        self.tab.run(&Errand::new(act, clearance), &Stop::new())
+        self.tab.run(&PageOperation::new(act, clearance), &Stop::new())
     }
 
     #[track_caller]
-    pub fn does(&mut self, act: WebAct) -> Arc<Page> {
+    pub fn does(&mut self, act: PageAction) -> Arc<Page> {
         match self.try_to(act.clone()) {
             Visit::Shown(page) => self.page = page,
             other => panic!("{act:?} gave {other:?}"),
@@ -52,7 +52,7 @@ impl Visitor {
 
     #[track_caller]
     pub fn opens(&mut self, url: &str) -> Arc<Page> {
-        self.does(WebAct::Open(url.into()))
+        self.does(PageAction::Open(url.into()))
     }
 
     #[track_caller]
@@ -61,7 +61,7 @@ impl Visitor {
     }
 
     #[track_caller]
-    pub fn fails_to(&mut self, act: WebAct, why: &str) {
+    pub fn fails_to(&mut self, act: PageAction, why: &str) {
         match self.try_to(act.clone()) {
             Visit::Failed(fault) if fault.0.get(Lang::En).contains(why) => {}
             other => panic!("{act:?} gave {other:?}"),
@@ -69,7 +69,7 @@ impl Visitor {
     }
 
     #[track_caller]
-    pub fn is_held_at(&mut self, act: WebAct) -> Navigation {
+    pub fn is_held_at(&mut self, act: PageAction) -> Navigation {
         match self.try_to(act.clone()) {
             Visit::Held { navigation, .. } => navigation,
             other => panic!("{act:?} gave {other:?}"),
@@ -83,13 +83,13 @@ impl Visitor {
     }
 
     #[track_caller]
-    pub fn click(&self, label: &str) -> WebAct {
-        WebAct::Click(self.find(label))
+    pub fn click(&self, label: &str) -> PageAction {
+        PageAction::Click(self.find(label))
     }
 
     #[track_caller]
-    pub fn fill(&self, label: &str, text: &str, submit: bool) -> WebAct {
-        WebAct::Type { target: self.find(label), text: text.into(), submit }
+    pub fn fill(&self, label: &str, text: &str, submit: bool) -> PageAction {
+        PageAction::Type { target: self.find(label), text: text.into(), submit }
     }
 }
 
@@ -194,7 +194,7 @@ fn pages_are_waited_for_and_acted_on() {
     assert_eq!(state(visitor.does(visitor.fill("Draft", "new", false))), "new");
     let asked = visitor.clicks("Ask");
     assert_eq!((asked.dialogs.clone(), state(asked)), (vec!["Sure?".to_owned()], "false".into()));
-    assert!(visitor.does(WebAct::Scroll(Direction::Down)).scroll.pixels > 500);
+    assert!(visitor.does(PageAction::Scroll(Direction::Down)).scroll.pixels > 500);
     assert_eq!(state(visitor.clicks("Copy")), "undefined");
     assert_eq!(visitor.clicks("Push").url, site.url("/pushed"));
     assert_eq!(visitor.clicks("End").url, site.url("/pushed#end"));
@@ -229,7 +229,7 @@ fn nothing_is_sent_before_it_is_vetted() {
     let form = visitor.is_held_at(visitor.fill("Note", "olá", true));
     assert!(form.submits && form.post && !site.requests().contains(&"/send".into()));
     visitor.submit = Submit::Approved(None);
-    assert_eq!(visitor.does(WebAct::Follow(form)).text, "Thanks");
+    assert_eq!(visitor.does(PageAction::Follow(form)).text, "Thanks");
     let sent = site.hits().into_iter().filter(|hit| hit.path == "/send");
     assert_eq!(sent.map(|hit| hit.body).collect::<Vec<_>>(), ["note=ol%C3%A1"]);
 
@@ -261,11 +261,11 @@ fn downloads_and_failures_are_reported_and_bodies_are_taken() {
     visitor.fails_to(visitor.click("Archive"), "download");
     visitor.fails_to(visitor.click("Write"), "mailto");
     assert_eq!(visitor.clicks("Nothing").url, home);
-    visitor.fails_to(WebAct::Open(nobody.url("/")), "refused");
+    visitor.fails_to(PageAction::Open(nobody.url("/")), "refused");
     assert_eq!(visitor.opens(&site.url("/missing")).status, 404);
 
     engine.index("Chá verde", &home, "");
-    let results = visitor.does(WebAct::Search { engine: engine.template(), phrase: "verde".into() });
+    let results = visitor.does(PageAction::Search { engine: engine.template(), phrase: "verde".into() });
     assert_eq!(results.elements.iter().map(|result| &result.label).collect::<Vec<_>>(), ["Chá verde"]);
     for media_type in ["application/pdf", HTML] {
         let endless = site.route("/endless", move |_, responder| {
@@ -274,6 +274,6 @@ fn downloads_and_failures_are_reported_and_bodies_are_taken() {
             (0..20).try_for_each(|_| responder.send(&piece))?;
             responder.hang()
         });
-        visitor.fails_to(WebAct::Open(endless), "16 MiB");
+        visitor.fails_to(PageAction::Open(endless), "16 MiB");
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use ploy_actors::task::{Start, TaskSpec};
 use ploy_app::{Host, ModelEntry};
 use ploy_ports::{Pixels, Progress, Stop, USER_AGENT, Window, WindowNews, Windows};
-use ploy_runtime::act::{Act, Performed};
+use ploy_runtime::action::{DesktopAction, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect};
 use ploy_runtime::text::{Fault, Lang};
@@ -169,7 +169,7 @@ impl ploy_ports::Desktop for NoAccess {
         unreachable!()
     }
 
-    fn perform(&self, _: &Act, _: &Stop) -> Performed {
+    fn perform(&self, _: &DesktopAction, _: &Stop) -> Performed {
         unreachable!()
     }
 

@@ -14,7 +14,7 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
     let mut turn = json!({ "state": unended, "request": "", "answer": [], "notes": [] });
     let mut items: Vec<Value> = Vec::new();
     // What the call in hand would do, and where its line is once it has one.
-    let (mut deed, mut line) = (None, None);
+    let (mut action, mut line) = (None, None);
     let note = |text: Text| json!({ "note": text.get(lang) });
     for event in steps.iter().flat_map(|step| &step.events) {
         match event {
@@ -44,17 +44,17 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
             {
                 items.push(json!({ "words": markdown::pieces(&said.text) }));
             }
-            Event::CallTaken { .. } => (deed, line) = (None, None),
-            Event::Judged { deed: judged, .. } => deed = Some(judged),
-            Event::ActionStarted { id, deed, .. } => {
+            Event::CallTaken { .. } => (action, line) = (None, None),
+            Event::Judged { action: judged, .. } => action = Some(judged),
+            Event::ActionStarted { id, action, .. } => {
                 // After a resume, a call that has no effect may start a second time.
                 let place = *line.get_or_insert(items.len());
                 items.resize(items.len().max(place + 1), Value::Null);
-                items[place] = json!({ "call": id.0, "title": describe(deed).get(lang) });
+                items[place] = json!({ "call": id.0, "title": describe(action).get(lang) });
             }
             Event::ActionFinished(finish) => {
                 let place = line.take().unwrap_or_else(|| {
-                    let title = deed.take().map_or_else(|| title(&finish.tool), describe);
+                    let title = action.take().map_or_else(|| title(&finish.tool), describe);
                     items.push(json!({ "call": finish.call.0, "title": title.get(lang) }));
                     items.len() - 1
                 });

@@ -7,7 +7,7 @@ use std::time::Duration;
 use ploy_actors::home::Home;
 use ploy_actors::task::{self, Notification, Start, TaskHandle};
 use ploy_actors::{Stopper, control};
-use ploy_runtime::act::Deed;
+use ploy_runtime::action::Action;
 use ploy_runtime::event::{Driver, Event, Need, Outcome, Status, StopCause};
 use ploy_runtime::gate::Approvals;
 use ploy_runtime::ids::TaskId;
@@ -224,7 +224,7 @@ impl<'a> Host<'a> {
                 active.offer_card();
             }
             Event::Awaiting(..) => active.card_in_app = None,
-            Event::ActionStarted { deed, .. } => active.is_look = matches!(deed, Deed::Look(_)),
+            Event::ActionStarted { action, .. } => active.is_look = matches!(action, Action::Look(_)),
             Event::ActionFinished(finish) => {
                 active.is_done = finish.outcome == Outcome::Done;
                 active.lines.push(finish.text());

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use ploy_ports::Stop;
-use ploy_runtime::act::MouseButton;
+use ploy_runtime::action::MouseButton;
 use ploy_runtime::keys::Modifiers;
 use ploy_runtime::screen::{Point, Rect};
 use ploy_runtime::text::Fault;

@@ -1,6 +1,6 @@
 //! Keys and commands that have no control on screen: shortcuts, closed menus and menus behind a button.
 
-use ploy_runtime::act::Direction;
+use ploy_runtime::action::Direction;
 use ploy_runtime::keys::{Key, Shortcut};
 use ploy_runtime::model::Turn;
 use ploy_runtime::phrases::Phrases;

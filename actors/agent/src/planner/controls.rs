@@ -1,7 +1,7 @@
 //! Finds the control that a step names. Nothing is pressed on a likeness: every word of the step must be
 //! accounted for, and every word of a button's label must have been said.
 
-use ploy_runtime::act::MouseButton;
+use ploy_runtime::action::MouseButton;
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
 use ploy_runtime::phrases::Phrases;

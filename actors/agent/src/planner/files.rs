@@ -1,6 +1,6 @@
 //! Steps on files and folders, in a file manager or an app's Open window.
 
-use ploy_runtime::act::MouseButton;
+use ploy_runtime::action::MouseButton;
 use ploy_runtime::ids::Platform;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role, WindowKind};

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use ploy_runtime::gate::Rules;
 use ploy_runtime::text::Fault;
-use ploy_runtime::web::{Errand, Trust, Visit, WebAct};
+use ploy_runtime::web::{PageAction, PageOperation, Trust, Visit};
 use ploy_runtime::{fault, text};
 
 use super::report::{Clause, PATIENCE, Report, expect, unexpected};
@@ -20,7 +20,7 @@ const NEVER: &str = "/never";
 /// `run` carries out one page operation with the code above the port, to show that the page script works in this engine.
 pub fn browser(
     engine: Box<dyn Browser>,
-    run: fn(Box<dyn Browser>, &Errand, &Stop) -> Visit,
+    run: fn(Box<dyn Browser>, &PageOperation, &Stop) -> Visit,
     stop: &Stop,
     hear: &mut dyn FnMut(Clause),
 ) {
@@ -151,7 +151,7 @@ pub fn browser(
             let rules = Rules { private_hosts: vec!["127.0.0.1".into()], ..Rules::default() };
             match run(
                 engine,
-                &Errand::new(WebAct::Open(site.url("/")), Trust::default().clearance(&rules)),
+                &PageOperation::new(PageAction::Open(site.url("/")), Trust::default().clearance(&rules)),
                 stop,
             ) {
                 Visit::Shown(page) if page.text.contains("Olá, mundo.") => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use ploy_runtime::act::{Gesture, Performed};
+use ploy_runtime::action::{Gesture, Performed};
 use ploy_runtime::apps::{App, Catalogue, Resolution};
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};

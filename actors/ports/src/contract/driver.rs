@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use ploy_runtime::act::{Act, Gesture, MouseButton, Performed, Place};
+use ploy_runtime::action::{DesktopAction, Gesture, MouseButton, Performed, Place};
 use ploy_runtime::apps::App;
 use ploy_runtime::fault;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
@@ -22,7 +22,7 @@ pub(super) struct Driver<'a> {
 
 impl Driver<'_> {
     pub fn open(&mut self, app: &App) -> Result<(), Fault> {
-        expect(self.desktop.perform(&Act::Open(app.clone()), self.stop), Performed::Sent)?;
+        expect(self.desktop.perform(&DesktopAction::Open(app.clone()), self.stop), Performed::Sent)?;
         self.until_seen(Subject::Opened(app.clone()), |seen| {
             seen.sight == Sight::Described && seen.in_front.is_none()
         })
@@ -74,9 +74,10 @@ impl Driver<'_> {
 
     pub fn attempt(&self, gesture: Gesture, stop: &Stop) -> Result<Performed, Fault> {
         let window = self.seen.window.clone().ok_or_else(|| self.never_showed())?;
-        Ok(self
-            .desktop
-            .perform(&Act::Send(Place { app: self.seen.app.clone(), window }, Box::new(gesture)), stop))
+        Ok(self.desktop.perform(
+            &DesktopAction::Send(Place { app: self.seen.app.clone(), window }, Box::new(gesture)),
+            stop,
+        ))
     }
 
     pub fn send(&self, gesture: Gesture) -> Result<(), Fault> {

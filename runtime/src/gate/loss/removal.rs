@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::edits::{Edit, Input};
-use crate::act::Gesture;
+use crate::action::Gesture;
 use crate::screen::{Element, Flags, Observation, Role};
 use crate::text;
 use crate::text::Text;

@@ -9,7 +9,7 @@ mod scenes;
 use self::scenes::scene;
 use super::desktop::{Case, concern, recipients};
 use super::typing::refusal;
-use crate::act::{Act, Direction, Gesture, MouseButton, Place};
+use crate::action::{DesktopAction, Direction, Gesture, MouseButton, Place};
 use crate::ids::Platform;
 use crate::keys::Shortcut;
 use crate::screen::{Element, Observation, Point, Role};
@@ -43,8 +43,8 @@ fn check_labels(scene: &str, outcome: &str, labels: &str) {
     );
 }
 
-fn outcome(act: &Act, screen: &Observation, request: &str, platform: Platform) -> &'static str {
-    if matches!(act, Act::Send(_, gesture) if refusal(gesture, screen, platform).is_some()) {
+fn outcome(act: &DesktopAction, screen: &Observation, request: &str, platform: Platform) -> &'static str {
+    if matches!(act, DesktopAction::Send(_, gesture) if refusal(gesture, screen, platform).is_some()) {
         return "refused";
     }
     match concern(&Case { act, screen: Some(screen), request, platform }) {
@@ -56,7 +56,7 @@ fn outcome(act: &Act, screen: &Observation, request: &str, platform: Platform) -
 
 /// `click X` presses the element with that label, or else a new button that has it. `icon X / Y` presses a
 /// button with the label X and the clues Y.
-fn act(action: &str, screen: &Observation, platform: Platform) -> Act {
+fn act(action: &str, screen: &Observation, platform: Platform) -> DesktopAction {
     let (verb, rest) = action.split_once(' ').unwrap_or((action, ""));
     let find = |label: &str| {
         let found = screen.elements.iter().find(|element| element.label == label).cloned();
@@ -64,7 +64,7 @@ fn act(action: &str, screen: &Observation, platform: Platform) -> Act {
     };
     let text = rest.replace("\\n", "\n").replace("\\r", "\r").replace("\\t", "\t").replace("\\e", "\u{1b}");
     let gesture = match verb {
-        "open" => return Act::Open(screen.app.app.clone()),
+        "open" => return DesktopAction::Open(screen.app.app.clone()),
         "click" => Gesture::Click { target: find(rest), button: MouseButton::Left, count: 1 },
         "icon" => {
             let (label, clues) = rest.split_once('/').unwrap();
@@ -85,7 +85,10 @@ fn act(action: &str, screen: &Observation, platform: Platform) -> Act {
         "scroll" => Gesture::Scroll { direction: Direction::Down, target: None },
         _ => panic!("no action {verb}"),
     };
-    Act::Send(Place { app: screen.app.clone(), window: screen.window.clone().unwrap() }, Box::new(gesture))
+    DesktopAction::Send(
+        Place { app: screen.app.clone(), window: screen.window.clone().unwrap() },
+        Box::new(gesture),
+    )
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The notes come from the record, whatever the model answers.
 
 use super::rig::{Rig, utterance};
-use crate::act::Performed;
+use crate::action::Performed;
 use crate::card::{Answer, Card, option};
 use crate::event::{Input, Need, Outcome, Reply};
 use crate::fault;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::act::{Deed, Performed};
+use crate::action::{Action, Performed};
 use crate::card::{Answer, Card, option};
 use crate::event::{Driver, Event, Finish, Input, Need, Outcome, Reply, Submission};
 use crate::gate::{Approvals, Concern, Rules};
@@ -122,7 +122,7 @@ impl Rig {
             Some(Need::Model) => Reply::ModelReady(ModelInfo::default()),
             Some(Need::Look(_) | Need::Settle(_)) => Reply::Saw(Arc::new(self.screen.clone())),
             Some(Need::Page { .. }) => Reply::Visited(Visit::Shown(Arc::new(self.page.clone()))),
-            Some(Need::Perform) if matches!(self.state.task.progress.started, Some(Deed::Web(_))) => {
+            Some(Need::Perform) if matches!(self.state.task.progress.started, Some(Action::Web(_))) => {
                 self.performed += 1;
                 Reply::Visited(Visit::Shown(Arc::new(self.page.clone())))
             }

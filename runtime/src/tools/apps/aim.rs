@@ -1,6 +1,6 @@
 //! Finds a call's targets in the window as it is now.
 
-use crate::act::{Act, Deed, Gesture, Outcome, Place};
+use crate::action::{Action, DesktopAction, Gesture, Outcome, Place};
 use crate::gate::desktop::{Case, concern};
 use crate::gate::{Permission, Verdict, typing};
 use crate::screen::cells::for_target;
@@ -22,7 +22,7 @@ pub fn send(
         let gesture = gesture(aim)?;
         Ok(match typing::refusal(&gesture, aim.now, context.gate.platform) {
             Some(Fault(why)) => decline(context, Outcome::Refused, why).into(),
-            None => judge(context, Act::Send(place, Box::new(gesture)), Some(aim.now)),
+            None => judge(context, DesktopAction::Send(place, Box::new(gesture)), Some(aim.now)),
         })
     })
 }
@@ -55,10 +55,10 @@ pub fn look_before(context: &Context, is_shortcut: bool) -> Look {
     Look { window, menus, ..context.look(false) }
 }
 
-pub fn judge(context: &Context, act: Act, screen: Option<&Observation>) -> Next {
+pub fn judge(context: &Context, act: DesktopAction, screen: Option<&Observation>) -> Next {
     let concern =
         concern(&Case { act: &act, screen, request: context.gate.request, platform: context.gate.platform });
-    Next::Do(Box::new(Deed::Desktop(act)), concern)
+    Next::Do(Box::new(Action::Desktop(act)), concern)
 }
 
 /// Ends a call that can't be carried out, with a fresh list if the model may see one unasked.

@@ -1,6 +1,6 @@
 //! Puts an action on the desktop into words for its card and its progress line, and tells whether two are the same.
 
-use crate::act::{Act, Deed, Direction, Gesture, MouseButton, Place};
+use crate::action::{Action, DesktopAction, Direction, Gesture, MouseButton, Place};
 use crate::gate::desktop::recipients;
 use crate::gate::kinds::AppKind;
 use crate::gate::labels;
@@ -12,15 +12,15 @@ use crate::text::Text;
 use crate::tools::naming::{element, named, plain, plain_element};
 use crate::tools::{Details, OnScreen};
 
-pub fn describe(deed: &Deed) -> Text {
-    match deed {
-        Deed::Desktop(Act::Open(app)) => text!("Open {it}", "Abrir {it}", it = named(&app.name)),
-        Deed::Desktop(Act::Send(place, gesture)) => describe_gesture(gesture, place),
-        Deed::Look(look) => match subject_name(&look.subject) {
+pub fn describe(action: &Action) -> Text {
+    match action {
+        Action::Desktop(DesktopAction::Open(app)) => text!("Open {it}", "Abrir {it}", it = named(&app.name)),
+        Action::Desktop(DesktopAction::Send(place, gesture)) => describe_gesture(gesture, place),
+        Action::Look(look) => match subject_name(&look.subject) {
             Some(app) => text!("Look at {it}", "Ver {it}", it = named(app)),
             None => text!("Look at the screen", "Ver o ecrã"),
         },
-        Deed::Read { target, .. } => text!("Read {it}", "Ler {it}", it = element(target, Named::the)),
+        Action::Read { target, .. } => text!("Read {it}", "Ler {it}", it = element(target, Named::the)),
         _ => text!("Wait, and look at the screen", "Esperar, e ver o ecrã"),
     }
 }
@@ -73,12 +73,12 @@ fn subject_name(subject: &Subject) -> Option<&str> {
     })
 }
 
-fn target(deed: &Deed) -> String {
-    match deed {
-        Deed::Desktop(Act::Open(app)) => plain(&app.name),
-        Deed::Look(look) => subject_name(&look.subject).map(plain).unwrap_or_default(),
-        Deed::Read { target, .. } => plain_element(target),
-        Deed::Desktop(Act::Send(place, gesture)) => match &**gesture {
+fn target(action: &Action) -> String {
+    match action {
+        Action::Desktop(DesktopAction::Open(app)) => plain(&app.name),
+        Action::Look(look) => subject_name(&look.subject).map(plain).unwrap_or_default(),
+        Action::Read { target, .. } => plain_element(target),
+        Action::Desktop(DesktopAction::Send(place, gesture)) => match &**gesture {
             Gesture::Keys(keys) => keys.to_string(),
             Gesture::Menu(path) => plain(&path.join(" › ")),
             Gesture::Drag { target, onto } => format!("{} → {}", plain_element(target), plain_element(onto)),
@@ -91,18 +91,18 @@ fn target(deed: &Deed) -> String {
     }
 }
 
-pub fn details(deed: &Deed, screen: Option<&Observation>) -> Details {
-    let at_stake = screen.filter(|_| deed.gesture().is_some());
-    let text = match deed.gesture() {
+pub fn details(action: &Action, screen: Option<&Observation>) -> Details {
+    let at_stake = screen.filter(|_| action.gesture().is_some());
+    let text = match action.gesture() {
         Some(Gesture::Type { text, .. } | Gesture::SetValue { value: text, .. }) => Some(text.clone()),
         gesture => at_stake.zip(gesture).and_then(|(screen, gesture)| draft(screen, gesture)),
     };
-    let app = match deed {
-        Deed::Desktop(Act::Open(app)) => Some(app.clone()),
-        Deed::Desktop(Act::Send(place, _)) => Some(place.app.app.clone()),
+    let app = match action {
+        Action::Desktop(DesktopAction::Open(app)) => Some(app.clone()),
+        Action::Desktop(DesktopAction::Send(place, _)) => Some(place.app.app.clone()),
         _ => None,
     };
-    Details { target: target(deed), app, text, recipients: at_stake.map(recipients).unwrap_or_default() }
+    Details { target: target(action), app, text, recipients: at_stake.map(recipients).unwrap_or_default() }
 }
 
 /// The text that a press may send.
@@ -117,8 +117,10 @@ fn draft(screen: &Observation, gesture: &Gesture) -> Option<String> {
 }
 
 pub fn same_target(asked: OnScreen, now: OnScreen, sensitive: bool) -> bool {
-    let (Deed::Desktop(Act::Send(old_place, old)), Deed::Desktop(Act::Send(new_place, new))) =
-        (asked.0, now.0)
+    let (
+        Action::Desktop(DesktopAction::Send(old_place, old)),
+        Action::Desktop(DesktopAction::Send(new_place, new)),
+    ) = (asked.0, now.0)
     else {
         return target(asked.0) == target(now.0);
     };

@@ -1,6 +1,6 @@
 //! Keeps a rerun's gestures in the document that they were first made in.
 
-use crate::act::Gesture;
+use crate::action::Gesture;
 use crate::gate::kinds::AppKind;
 use crate::keys::{Key, Modifiers};
 use crate::screen::{Flags, Observation, Role};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::act::{Act, Deed, Gesture, Outcome, Performed};
+use crate::action::{Action, DesktopAction, Gesture, Outcome, Performed};
 use crate::keys::{Key, Modifiers, Shortcut};
 use crate::notes::{Note, typing_notes, word_note};
 use crate::screen::diff::{Change, effects};
@@ -18,28 +18,28 @@ use crate::words::{clip, quote};
 /// With Ctrl or Command, these select, copy or find.
 const READING_COMMANDS: &str = "acf";
 
-pub fn check(context: &Context, deed: &Deed, found: Found) -> Next {
-    match (deed, found) {
-        (Deed::Look(look), Found::Nothing) => Next::Look(look.clone()),
-        (Deed::Read { target, from }, Found::Nothing) => Next::Read(target.handle, *from),
-        (Deed::Wait { .. }, Found::Nothing) => Next::Settle(context.look(true)),
-        (Deed::Desktop(act), Found::Performed(performed)) => {
+pub fn check(context: &Context, action: &Action, found: Found) -> Next {
+    match (action, found) {
+        (Action::Look(look), Found::Nothing) => Next::Look(look.clone()),
+        (Action::Read { target, from }, Found::Nothing) => Next::Read(target.handle, *from),
+        (Action::Wait { .. }, Found::Nothing) => Next::Settle(context.look(true)),
+        (Action::Desktop(act), Found::Performed(performed)) => {
             let subject = match (act, performed) {
                 _ if context.is_stopping => return Report::unobserved(performed).into(),
-                (Act::Open(app), Performed::Sent) => Subject::Opened(app.clone()),
+                (DesktopAction::Open(app), Performed::Sent) => Subject::Opened(app.clone()),
                 (
-                    Act::Send(place, _),
+                    DesktopAction::Send(place, _),
                     Performed::Sent | Performed::Unknown(_) | Performed::FrontChanged { .. },
                 ) => Subject::Running(place.app.clone()),
                 _ => return Report::unobserved(performed).into(),
             };
             Next::Settle(Look { subject, window: WhichWindow::Topmost, ..context.look(true) })
         }
-        (Deed::Desktop(Act::Open(app)), Found::Screen(now)) => opened(&app.name, now).into(),
-        (Deed::Desktop(Act::Send(_, gesture)), Found::Screen(now)) => {
+        (Action::Desktop(DesktopAction::Open(app)), Found::Screen(now)) => opened(&app.name, now).into(),
+        (Action::Desktop(DesktopAction::Send(_, gesture)), Found::Screen(now)) => {
             acted(context.progress, gesture, now).into()
         }
-        (Deed::Desktop(Act::Send(..)), Found::Failed(why)) => {
+        (Action::Desktop(DesktopAction::Send(..)), Found::Failed(why)) => {
             let sent = text!(
                 "It was sent, but Ploy can't see its effect.",
                 "Foi enviado, mas o Ploy não consegue ver o efeito."
@@ -55,11 +55,11 @@ pub fn check(context: &Context, deed: &Deed, found: Found) -> Next {
 pub fn expectation(progress: &Progress, target: Option<&Element>) -> Option<Expectation> {
     Some(match &progress.started {
         None => Expectation::Enabled(target.filter(|it| it.is(Flags::DISABLED))?.handle),
-        Some(Deed::Desktop(Act::Open(_))) => Expectation::Launch,
-        Some(Deed::Desktop(Act::Send(_, gesture))) => {
+        Some(Action::Desktop(DesktopAction::Open(_))) => Expectation::Launch,
+        Some(Action::Desktop(DesktopAction::Send(_, gesture))) => {
             Expectation::Effect { gesture: gesture.clone(), before: progress.before.clone()? }
         }
-        Some(Deed::Wait { millis, for_text }) => {
+        Some(Action::Wait { millis, for_text }) => {
             Expectation::Wait { limit: Duration::from_millis((*millis).into()), words: for_text.clone() }
         }
         Some(_) => return None,
@@ -170,7 +170,7 @@ fn typed(mut report: Report, read: ReadBack) -> Report {
 }
 
 pub fn effect(progress: &Progress, outcome: Outcome, changes: &[Change], read: Option<&ReadBack>) -> Effect {
-    let Some(gesture) = progress.started.as_ref().and_then(Deed::gesture) else { return Effect::None };
+    let Some(gesture) = progress.started.as_ref().and_then(Action::gesture) else { return Effect::None };
     let only_moved =
         changes.iter().all(|it| matches!(it, Change::Focus(_) | Change::Selected(_) | Change::Moved));
     let was_seen = progress.performed == Some(Performed::Sent)

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{aim, describe, effects, rerun};
-use crate::act::{Deed, Outcome};
+use crate::action::{Action, Outcome};
 use crate::gate::Permission;
 use crate::screen::diff::Change;
 use crate::screen::readback::ReadBack;
@@ -38,20 +38,20 @@ impl Family for Apps {
         Some(INSTRUCTIONS)
     }
 
-    fn first_look(&self, context: &Context) -> Option<Deed> {
-        Some(Deed::Look(context.look(false)))
+    fn first_look(&self, context: &Context) -> Option<Action> {
+        Some(Action::Look(context.look(false)))
     }
 
     fn listed<'a>(&self, context: &Context<'a>) -> &'a [Element] {
         context.desktop.basis.as_ref().map_or(&[], |screen| &screen.elements)
     }
 
-    fn describe(&self, deed: &Deed) -> Text {
-        describe::describe(deed)
+    fn describe(&self, action: &Action) -> Text {
+        describe::describe(action)
     }
 
-    fn details(&self, deed: &Deed, screen: Option<&Observation>) -> Details {
-        describe::details(deed, screen)
+    fn details(&self, action: &Action, screen: Option<&Observation>) -> Details {
+        describe::details(action, screen)
     }
 
     fn same_target(&self, asked: OnScreen, now: OnScreen, is_sensitive: bool) -> bool {
@@ -62,8 +62,8 @@ impl Family for Apps {
         aim::decline(context, Outcome::Failed, why)
     }
 
-    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
-        effects::check(context, deed, found)
+    fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
+        effects::check(context, action, found)
     }
 
     fn effect(

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::aim::{look_before, send};
 use super::family::Apps;
 use super::rerun::{in_window, on_screen};
-use crate::act::Gesture;
+use crate::action::Gesture;
 use crate::ids::Platform;
 use crate::keys::{Modifiers, Shortcut};
 use crate::screen::{Flags, Observation, list};

@@ -8,7 +8,7 @@ use super::aim::{decline, judge, on_window};
 use super::effects::main_change;
 use super::family::Apps;
 use super::rerun::{app_of, same_app};
-use crate::act::{Act, Deed, Outcome};
+use crate::action::{Action, DesktopAction, Outcome};
 use crate::apps::Resolution;
 use crate::ids::Platform;
 use crate::screen::diff::diff;
@@ -41,7 +41,7 @@ impl Tool for OpenApp {
             ));
         };
         Ok(match resolution {
-            Resolution::Found(app) => judge(context, Act::Open(app.clone()), None),
+            Resolution::Found(app) => judge(context, DesktopAction::Open(app.clone()), None),
             Resolution::Missing(alternatives) | Resolution::Several(alternatives)
                 if !alternatives.is_empty() =>
             {
@@ -65,7 +65,7 @@ impl Tool for OpenApp {
 
     /// A name that means the very app that was opened, which the person may have chosen for another name.
     fn refit(&self, then: &Recorded, now: &Present) -> Result<Value, Misfit> {
-        let Deed::Desktop(Act::Open(app)) = then.deed else { return Ok(Value::Null) };
+        let Action::Desktop(DesktopAction::Open(app)) = then.action else { return Ok(Value::Null) };
         let means_it = |name: &&String| matches!(now.catalogue.resolve(name, now.lang, None), Resolution::Found(it) if it.id == app.id);
         let name = [&self.name, &app.id, &app.name].into_iter().find(means_it).ok_or_else(|| {
             let name = quote(&app.name);
@@ -107,12 +107,12 @@ impl Tool for Observe {
             return Ok(Next::FindApp(name.clone()));
         }
         look.window = self.window.clone().map_or(look.window, WhichWindow::Titled);
-        Ok(Deed::Look(look).into())
+        Ok(Action::Look(look).into())
     }
 
-    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
-        let (Deed::Look(look), Found::Screen(now)) = (deed, found) else {
-            return Apps.check(context, deed, found);
+    fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
+        let (Action::Look(look), Found::Screen(now)) = (action, found) else {
+            return Apps.check(context, action, found);
         };
         if let (Subject::Named { name, .. }, Sight::NotRunning) = (&look.subject, now.sight) {
             let name = quote(&clip(name, 100));
@@ -157,13 +157,13 @@ impl Tool for ReadText {
                 let why = text!("A password is never read.", "Uma palavra-passe nunca é lida.");
                 return Ok(decline(context, Outcome::Refused, why).into());
             }
-            Ok(Deed::Read { target, from: self.from }.into())
+            Ok(Action::Read { target, from: self.from }.into())
         })
     }
 
-    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
-        let (Deed::Read { target, .. }, Found::Text(excerpt)) = (deed, found) else {
-            return Apps.check(context, deed, found);
+    fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
+        let (Action::Read { target, .. }, Found::Text(excerpt)) = (action, found) else {
+            return Apps.check(context, action, found);
         };
         let (role, start, total) = (target.role.name(), excerpt.start, excerpt.total);
         // Its own length says nothing, as invisible marks and secrets have been taken out.
@@ -205,11 +205,11 @@ impl Tool for Wait {
     }
 
     fn resolve(&self, _: &Context, _: Found) -> Result<Next, Fault> {
-        Ok(Deed::Wait { millis: self.millis, for_text: self.for_text.clone() }.into())
+        Ok(Action::Wait { millis: self.millis, for_text: self.for_text.clone() }.into())
     }
 
-    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
-        let Found::Screen(now) = found else { return Apps.check(context, deed, found) };
+    fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
+        let Found::Screen(now) = found else { return Apps.check(context, action, found) };
         let changes = context.desktop.shown.as_ref().map(|before| diff(before, now)).unwrap_or_default();
         let report = match self.for_text.as_deref().filter(|words| !shows(now, words)).map(quote) {
             Some(words) => {

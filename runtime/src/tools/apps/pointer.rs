@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::aim::{look_before, send};
 use super::family::Apps;
 use super::rerun::{in_window, on_screen};
-use crate::act::{Direction, Gesture, MouseButton};
+use crate::action::{Direction, Gesture, MouseButton};
 use crate::screen::target::{listed, under};
 use crate::screen::{Flags, Observation, Point, Window};
 use crate::text::Fault;
@@ -117,13 +117,13 @@ impl Tool for ClickAt {
     }
 
     fn goal<'a>(&'a self, context: &Context<'a>) -> Goal<'a> {
-        let element = context.progress.attempted().and_then(|deed| deed.targets().first().copied());
+        let element = context.progress.attempted().and_then(|action| action.targets().first().copied());
         Goal { element, ..Goal::default() }
     }
 
     fn refit(&self, then: &Recorded, now: &Present) -> Result<Value, Misfit> {
         let is_same_point = |now: &Observation| {
-            let Gesture::ClickAt { point, under: was_under } = then.deed.gesture()? else { return None };
+            let Gesture::ClickAt { point, under: was_under } = then.action.gesture()? else { return None };
             let (old, new) = (then.screen.window.as_ref()?.bounds, now.window.as_ref()?.bounds);
             let point = Point { x: point.x - old.x + new.x, y: point.y - old.y + new.y };
             let is_same_size = (old.width, old.height) == (new.width, new.height);

@@ -33,7 +33,7 @@ pub fn in_window(
         None => vec![RawCall::new("observe", json!({ "app": app_of(then) }))],
     };
     let same_document =
-        |now| then.deed.gesture().map_or(Ok(()), |it| document::check(it, then.screen, now)).map(|()| now);
+        |now| then.action.gesture().map_or(Ok(()), |it| document::check(it, then.screen, now)).map(|()| now);
     same_window(then.screen, now)
         .and_then(same_document)
         .and_then(fit)
@@ -48,7 +48,7 @@ pub fn on_screen(
 ) -> Result<Value, Misfit> {
     in_window(then, now, |now| {
         let numbers =
-            then.deed.targets().into_iter().map(|it| renumber(it, &then.screen.elements, &now.elements));
+            then.action.targets().into_iter().map(|it| renumber(it, &then.screen.elements, &now.elements));
         Ok(fit(now, &numbers.collect::<Result<Vec<_>, _>>()?))
     })
 }

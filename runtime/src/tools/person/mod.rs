@@ -7,7 +7,7 @@ use super::context::{Context, Progress};
 use super::contract::{About, Effect, Family, Found, Kind, Next, Tool};
 use super::families::Families;
 use super::report::{Report, View};
-use crate::act::{Deed, Outcome};
+use crate::action::{Action, Outcome};
 use crate::gate::Permission;
 use crate::screen::diff::Change;
 use crate::screen::readback::ReadBack;
@@ -26,7 +26,7 @@ impl Family for Person {
         None
     }
 
-    fn describe(&self, _: &Deed) -> Text {
+    fn describe(&self, _: &Action) -> Text {
         AskPerson::ABOUT.title()
     }
 
@@ -51,10 +51,10 @@ impl Tool for AskPerson {
         About::new("ask_person", &Person, Kind::Ask, ["Ask a question", "Fazer uma pergunta"]);
 
     fn resolve(&self, _: &Context, _: Found) -> Result<Next, Fault> {
-        Ok(Deed::Ask.into())
+        Ok(Action::Ask.into())
     }
 
-    fn check(&self, context: &Context, _: &Deed, found: Found) -> Next {
+    fn check(&self, context: &Context, _: &Action, found: Found) -> Next {
         let Some(answer) = context.progress.answer.as_deref().map(quote) else {
             return Next::Ask(self.question.clone(), self.options.clone());
         };

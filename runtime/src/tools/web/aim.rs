@@ -1,20 +1,20 @@
 //! Turns a call into an action on the page as it is now.
 
-use crate::act::Deed;
-use crate::act::Outcome;
+use crate::action::Action;
+use crate::action::Outcome;
 use crate::fault;
 use crate::screen::Element;
 use crate::screen::target::{find_again, listed};
 use crate::text::Fault;
 use crate::tools::{Context, Found, Next, Report, View};
 use crate::web::policy::{self, Case};
-use crate::web::{Kind, Page, WebAct};
+use crate::web::{Kind, Page, PageAction};
 
-pub fn judge(context: &Context, act: WebAct) -> Next {
+pub fn judge(context: &Context, act: PageAction) -> Next {
     let (page, gate) = (context.web.latest.clone().unwrap_or_default(), &context.gate);
     let case = Case { page: &page, trust: gate.trust, rules: gate.rules, third_party: context.third_party };
     match policy::judge(act, &case) {
-        Ok((errand, concern)) => Next::Do(Box::new(Deed::Web(Box::new(errand))), concern),
+        Ok((operation, concern)) => Next::Do(Box::new(Action::Web(Box::new(operation))), concern),
         Err(Fault(why)) => Report::new(Outcome::Refused, why).into(),
     }
 }
@@ -30,8 +30,8 @@ pub fn open_page<'a>(context: &Context<'a>) -> Result<&'a Page, Fault> {
 }
 
 /// Only a live page needs the browser. Ploy already holds search results and documents.
-pub fn unless_held(context: &Context, page: &Page, act: WebAct) -> Next {
-    if page.kind == Kind::Html { judge(context, act) } else { Deed::Recall.into() }
+pub fn unless_held(context: &Context, page: &Page, act: PageAction) -> Next {
+    if page.kind == Kind::Html { judge(context, act) } else { Action::Recall.into() }
 }
 
 /// An element of a live page is first found again. `act` is told whether the page is one.
@@ -39,7 +39,7 @@ pub fn on_element(
     context: &Context,
     found: Found,
     number: u32,
-    act: impl FnOnce(Element, bool) -> WebAct,
+    act: impl FnOnce(Element, bool) -> PageAction,
 ) -> Result<Next, Fault> {
     let (shown, then) = (open_page(context)?, context.web.basis.clone().unwrap_or_default());
     let seen = listed(number, &then.elements)?;

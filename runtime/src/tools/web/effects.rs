@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::aim::{judge, look_at};
-use crate::act::{Deed, Outcome, Performed};
+use crate::action::{Action, Outcome, Performed};
 use crate::screen::diff::{Change, of_elements};
 use crate::text::Fault;
 use crate::tools::{Context, DO_NOT_REPEAT, Found, Next, Report, View};
 use crate::web::reading::{Part, render};
-use crate::web::{Kind, Page, Visit, WebAct, search};
+use crate::web::{Kind, Page, PageAction, Visit, search};
 use crate::words::{clip, quote};
 use crate::{marking, text};
 
@@ -17,14 +17,14 @@ const MAX_TEXTS_TOLD: usize = 4;
 /// `back` says that the call goes to the page before, and `part` what the model gets of the page.
 pub fn check(
     context: &Context,
-    deed: &Deed,
+    action: &Action,
     found: Found,
     back: bool,
     part: impl FnOnce(&Page) -> Part,
 ) -> Next {
     let (web, progress) = (context.web, context.progress);
     let show = |page: &Page, recalled| View::Page { text: render(page, &part(page)), back, recalled };
-    let Deed::Web(errand) = deed else {
+    let Action::Web(operation) = action else {
         let wanted = if back { web.trail.last() } else { web.shown.as_ref() };
         let url = wanted.map(|page| page.url.clone()).unwrap_or_default();
         let page = web.held(&url).unwrap_or_default();
@@ -32,7 +32,7 @@ pub fn check(
     };
     let report = match (found, &progress.held) {
         (Found::Nothing | Found::Visited(Visit::Held { .. }), Some((navigation, _))) => {
-            return judge(context, WebAct::Follow(navigation.clone()));
+            return judge(context, PageAction::Follow(navigation.clone()));
         }
         // The page that tried a navigation which was refused may still be read.
         (Found::Refused, Some((_, Some(from)))) => return look_at(context, from),
@@ -41,7 +41,7 @@ pub fn check(
         (Found::Visited(Visit::Stopped), _) => return Next::Stop,
         (Found::Visited(Visit::Shown(_) | Visit::Same), _) => {
             let page = web.latest.clone().unwrap_or_default();
-            let has_acted = matches!(errand.act, WebAct::Click(_) | WebAct::Type { .. });
+            let has_acted = matches!(operation.act, PageAction::Click(_) | PageAction::Type { .. });
             let before = progress
                 .page_before
                 .as_ref()

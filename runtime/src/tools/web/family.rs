@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{aim, describe, effects, rerun};
-use crate::act::{Deed, Outcome};
+use crate::action::{Action, Outcome};
 use crate::gate::Permission;
 use crate::screen::diff::Change;
 use crate::screen::readback::ReadBack;
@@ -14,7 +14,7 @@ use crate::tools::{
     View,
 };
 use crate::web::reading::Part;
-use crate::web::{Kind, WebAct};
+use crate::web::{Kind, PageAction};
 
 const INSTRUCTIONS: &str = "You research the web in Ploy's own browser, one call at a time. Search first, unless you were \
     given an address; then open and read the two to four best results. On a listing of products, homes or flights, \
@@ -40,8 +40,8 @@ impl Family for Web {
         Some(INSTRUCTIONS)
     }
 
-    fn first_look(&self, _: &Context) -> Option<Deed> {
-        Some(Deed::Recall)
+    fn first_look(&self, _: &Context) -> Option<Action> {
+        Some(Action::Recall)
     }
 
     fn look_again(&self, context: &Context) -> Option<Next> {
@@ -54,30 +54,32 @@ impl Family for Web {
         context.web.basis.as_ref().map_or(&[], |page| &page.elements)
     }
 
-    fn describe(&self, deed: &Deed) -> Text {
-        describe::describe(deed)
+    fn describe(&self, action: &Action) -> Text {
+        describe::describe(action)
     }
 
-    fn details(&self, deed: &Deed, _: Option<&Observation>) -> Details {
-        let Deed::Web(errand) = deed else { return Details::default() };
-        let (text, recipients) = errand.contents();
-        Details { target: describe::target(errand), app: None, text, recipients }
+    fn details(&self, action: &Action, _: Option<&Observation>) -> Details {
+        let Action::Web(operation) = action else { return Details::default() };
+        let (text, recipients) = operation.contents();
+        Details { target: describe::target(operation), app: None, text, recipients }
     }
 
     fn decline(&self, context: &Context, why: Text) -> Report {
         Report::failed(why).showing(context.web.latest.as_deref().map(View::page))
     }
 
-    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
-        effects::check(context, deed, found, false, |_| Part::default())
+    fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
+        effects::check(context, action, found, false, |_| Part::default())
     }
 
     fn effect(&self, progress: &Progress, outcome: Outcome, _: &[Change], _: Option<&ReadBack>) -> Effect {
-        let Some(Deed::Web(errand)) = &progress.started else { return Effect::None };
+        let Some(Action::Web(operation)) = &progress.started else { return Effect::None };
         let is_sensitive = progress.concern.is_some();
-        match &errand.act {
-            WebAct::Click(it) if it.role == Role::Link && it.url.is_some() && !is_sensitive => Effect::None,
-            WebAct::Click(_) | WebAct::Type { .. } => Effect::Possible,
+        match &operation.act {
+            PageAction::Click(it) if it.role == Role::Link && it.url.is_some() && !is_sensitive => {
+                Effect::None
+            }
+            PageAction::Click(_) | PageAction::Type { .. } => Effect::Possible,
             _ if is_sensitive && outcome != Outcome::Refused => Effect::Possible,
             _ => Effect::None,
         }

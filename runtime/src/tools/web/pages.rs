@@ -7,13 +7,13 @@ use serde_json::Value;
 use super::aim::{judge, on_element, open_page, unless_held};
 use super::family::Web;
 use super::{effects, rerun};
-use crate::act::{Deed, Direction};
+use crate::action::{Action, Direction};
 use crate::fault;
 use crate::text::Fault;
 use crate::tools::signature::{ELEMENT, MAX_TYPED_CHARS, VERBATIM};
 use crate::tools::{About, Context, Found, Goal, Kind, Misfit, Next, Present, Recorded, Tool};
 use crate::web::reading::Part;
-use crate::web::{WebAct, search};
+use crate::web::{PageAction, search};
 
 /// Search the web.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -26,7 +26,7 @@ impl Tool for WebSearch {
 
     fn resolve(&self, context: &Context, _: Found) -> Result<Next, Fault> {
         let act =
-            WebAct::Search { engine: context.gate.rules.search_url.clone(), phrase: self.query.clone() };
+            PageAction::Search { engine: context.gate.rules.search_url.clone(), phrase: self.query.clone() };
         if context.web.is_search_blocked { Err(search::blocked()) } else { Ok(judge(context, act)) }
     }
 
@@ -51,7 +51,7 @@ impl Tool for OpenPage {
     const ABOUT: About = About::new("open_page", &Web, Kind::Browse, ["Open a page", "Abrir uma página"]);
 
     fn resolve(&self, context: &Context, _: Found) -> Result<Next, Fault> {
-        Ok(judge(context, WebAct::Open(self.url.clone())))
+        Ok(judge(context, PageAction::Open(self.url.clone())))
     }
 
     fn goal<'a>(&'a self, _: &Context<'a>) -> Goal<'a> {
@@ -78,12 +78,12 @@ impl Tool for ReadPage {
     const ABOUT: About = About::new("read_page", &Web, Kind::Browse, ["Read", "Ler"]);
 
     fn resolve(&self, context: &Context, _: Found) -> Result<Next, Fault> {
-        open_page(context).map(|page| unless_held(context, page, WebAct::Read(page.url.clone())))
+        open_page(context).map(|page| unless_held(context, page, PageAction::Read(page.url.clone())))
     }
 
-    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
+    fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
         let Self { from, elements_from, find } = self.clone();
-        effects::check(context, deed, found, false, |_| Part { from, elements_from, find })
+        effects::check(context, action, found, false, |_| Part { from, elements_from, find })
     }
 }
 
@@ -101,8 +101,8 @@ impl Tool for PageClick {
     fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
         // A search result is only an address.
         on_element(context, found, self.element, |target, is_live| match is_live {
-            true => WebAct::Click(target),
-            false => WebAct::Open(target.url.unwrap_or_default()),
+            true => PageAction::Click(target),
+            false => PageAction::Open(target.url.unwrap_or_default()),
         })
     }
 
@@ -129,7 +129,7 @@ impl Tool for PageType {
 
     fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
         let Self { element, text, submit } = self.clone();
-        on_element(context, found, element, |target, _| WebAct::Type { target, text, submit })
+        on_element(context, found, element, |target, _| PageAction::Type { target, text, submit })
     }
 
     /// Typing that was to submit a form is not made up for by the typing alone.
@@ -152,11 +152,11 @@ impl Tool for PageScroll {
     const ABOUT: About = About::new("page_scroll", &Web, Kind::Browse, ["Scroll", "Deslocar"]);
 
     fn resolve(&self, context: &Context, _: Found) -> Result<Next, Fault> {
-        open_page(context).map(|page| unless_held(context, page, WebAct::Scroll(self.direction)))
+        open_page(context).map(|page| unless_held(context, page, PageAction::Scroll(self.direction)))
     }
 
-    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
-        effects::check(context, deed, found, false, Part::in_view)
+    fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
+        effects::check(context, action, found, false, Part::in_view)
     }
 }
 
@@ -170,10 +170,10 @@ impl Tool for PageBack {
     fn resolve(&self, context: &Context, _: Found) -> Result<Next, Fault> {
         let none = || fault!("There is no earlier page.", "Não há nenhuma página anterior.");
         let earlier = context.web.trail.last().ok_or_else(none)?;
-        Ok(unless_held(context, earlier, WebAct::Open(earlier.url.clone())))
+        Ok(unless_held(context, earlier, PageAction::Open(earlier.url.clone())))
     }
 
-    fn check(&self, context: &Context, deed: &Deed, found: Found) -> Next {
-        effects::check(context, deed, found, true, |_| Part::default())
+    fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
+        effects::check(context, action, found, true, |_| Part::default())
     }
 }

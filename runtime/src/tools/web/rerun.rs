@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::act::Deed;
+use crate::action::Action;
 use crate::screen::Element;
 use crate::screen::target::listed;
 use crate::text;
 use crate::text::Text;
 use crate::tools::naming::renumber;
 use crate::tools::{Misfit, Present, RawCall, Recorded};
-use crate::web::{Kind, Page, WebAct};
+use crate::web::{Kind, Page, PageAction};
 use crate::words::clip;
 
 /// Fits a call to the open page, if that is of the same site.
@@ -32,13 +32,13 @@ pub fn on_site(
 
 /// The same, for a call to the element that had this number.
 pub fn on_element(number: u32, then: &Recorded, now: &Present) -> Result<Value, Misfit> {
-    let Deed::Web(errand) = then.deed else { return on_site(then, now, |_| Ok(Value::Null)) };
+    let Action::Web(operation) = then.action else { return on_site(then, now, |_| Ok(Value::Null)) };
     on_site(then, now, |now| {
         let first =
             |is_it: &dyn Fn(&Element) -> bool| now.elements.iter().position(is_it).map(|it| it as u32 + 1);
-        let element = match &errand.act {
+        let element = match &operation.act {
             // Links that read the same and lead to the same address are one target.
-            WebAct::Click(target) | WebAct::Type { target, .. } => {
+            PageAction::Click(target) | PageAction::Type { target, .. } => {
                 first(&|it| it.url.is_some() && (&it.url, &it.label) == (&target.url, &target.label))
                     .map_or_else(|| renumber(target, &then.page.elements, &now.elements), Ok)?
             }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use ploy_desktop::{REACTION_LIMIT, spot_after_scrolling};
 use ploy_ports::Stop;
 use ploy_ports::faults::{self, gone, in_the_way, out_of_view};
-use ploy_runtime::act::{Act, Gesture, MouseButton, Performed, Place};
+use ploy_runtime::action::{DesktopAction, Gesture, MouseButton, Performed, Place};
 use ploy_runtime::apps::App;
 use ploy_runtime::fault;
 use ploy_runtime::screen::target::clear_spot;
@@ -33,13 +33,13 @@ impl Scene<'_> {
 }
 
 impl Session {
-    pub(super) fn perform(&mut self, act: &Act, stop: &Stop) -> Result<Performed, Fault> {
+    pub(super) fn perform(&mut self, act: &DesktopAction, stop: &Stop) -> Result<Performed, Fault> {
         if stop.is_cancelled() {
             return Err(Silence::Stopped.into());
         }
         match act {
-            Act::Open(app) => self.open(app, stop),
-            Act::Send(place, gesture) => {
+            DesktopAction::Open(app) => self.open(app, stop),
+            DesktopAction::Send(place, gesture) => {
                 let scene = self.scene(place, stop)?;
                 let performed = self.send(gesture, &scene);
                 // A gesture's own waits may have used up the news of its effect.

@@ -2,7 +2,7 @@
 
 use ploy_desktop::REACTION_LIMIT;
 use ploy_ports::faults::{disabled, gone};
-use ploy_runtime::act::{MouseButton, Performed};
+use ploy_runtime::action::{MouseButton, Performed};
 use ploy_runtime::fault;
 use ploy_runtime::keys::Key;
 use ploy_runtime::screen::naming::Named;

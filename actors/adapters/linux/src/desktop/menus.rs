@@ -6,7 +6,7 @@ use std::time::Duration;
 use ploy_desktop::{REACTION_LIMIT, check_menu_path};
 use ploy_ports::Stop;
 use ploy_ports::faults;
-use ploy_runtime::act::Performed;
+use ploy_runtime::action::Performed;
 use ploy_runtime::keys::Key;
 use ploy_runtime::screen::menu::{MAX_MENU_DEPTH, Title, find_title, same_title};
 use ploy_runtime::screen::tree::{self, Kind, Node};

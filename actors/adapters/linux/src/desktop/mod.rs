@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 use ploy_desktop::LOOK_AT_LEAST_EVERY;
 use ploy_ports::faults::{self, gone};
 use ploy_ports::{Desktop, Panel, PanelWords, Pixels, Stop};
-use ploy_runtime::act::{Act, Performed};
+use ploy_runtime::action::{DesktopAction, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::screen::tree::visible;
 use ploy_runtime::screen::{Element, Excerpt, Handle, Look, Observation, Rect, WindowId};
@@ -184,7 +184,7 @@ impl Desktop for LinuxDesktop {
         Ok(Some(pixels))
     }
 
-    fn perform(&self, act: &Act, stop: &Stop) -> Performed {
+    fn perform(&self, act: &DesktopAction, stop: &Stop) -> Performed {
         match self.with_session(stop, |session| session.perform(act, stop)).flatten() {
             Ok(performed) => performed,
             Err(_) if stop.is_cancelled() => Performed::Stopped { typed: 0 },

@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 use ploy_desktop::number_for;
 use ploy_ports::faults;
-use ploy_runtime::act::{MouseButton, Performed};
+use ploy_runtime::action::{MouseButton, Performed};
 use ploy_runtime::screen::menu::{Title, find_option};
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text::Fault;

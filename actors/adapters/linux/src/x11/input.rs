@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 pub(super) use ploy_desktop::Halt;
 use ploy_ports::Stop;
 use ploy_ports::faults;
-use ploy_runtime::act::Performed;
+use ploy_runtime::action::Performed;
 use ploy_runtime::fault;
 use ploy_runtime::screen::WindowId;
 use ploy_runtime::text::Fault;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use ploy_desktop::typing::check_text;
 use ploy_ports::Stop;
 use ploy_ports::faults::no_such_key;
-use ploy_runtime::act::Performed;
+use ploy_runtime::action::Performed;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
 use ploy_runtime::screen::WindowId;
 use ploy_runtime::text::Fault;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use ploy_desktop::REACTION_LIMIT;
 use ploy_ports::Stop;
 use ploy_ports::faults::button_held;
-use ploy_runtime::act::{Direction, MouseButton, Performed};
+use ploy_runtime::action::{Direction, MouseButton, Performed};
 use ploy_runtime::fault;
 use ploy_runtime::screen::{Point, WindowId};
 use ploy_runtime::text::Fault;

@@ -3,7 +3,7 @@
 use ploy_desktop::{REACTION_LIMIT, number_for};
 use ploy_ports::Stop;
 use ploy_ports::faults::{self, gone, out_of_view};
-use ploy_runtime::act::{Act, Gesture, MouseButton, Performed, Place};
+use ploy_runtime::action::{DesktopAction, Gesture, MouseButton, Performed, Place};
 use ploy_runtime::apps::App;
 use ploy_runtime::fault;
 use ploy_runtime::screen::{Element, Flags, Role, WhichWindow};
@@ -20,14 +20,14 @@ use crate::system::System;
 pub(super) type Scene<S> = [Frame<<S as crate::system::Trees>::Element>];
 
 impl<S: System> MacDesktop<S> {
-    pub(super) fn act(&self, act: &Act, stop: &Stop) -> Result<Performed, Fault> {
+    pub(super) fn act(&self, act: &DesktopAction, stop: &Stop) -> Result<Performed, Fault> {
         if stop.is_cancelled() {
             return Err(faults::stopped());
         }
         let apps = Apps::read(&*self.system)?;
         match act {
-            Act::Open(app) => self.open(app, &apps),
-            Act::Send(place, gesture) => {
+            DesktopAction::Open(app) => self.open(app, &apps),
+            DesktopAction::Send(place, gesture) => {
                 apps.other(place.app.pid).ok_or_else(faults::app_closed)?;
                 self.visit(&apps, place.app.pid, stop, |visit| {
                     let scene = visit.scene(place)?;
@@ -173,7 +173,7 @@ impl<S: System> Visit<'_, S> {
         self.cause(|system| system.perform(element, "AXPress"))
     }
 
-    /// Asks the app to do something, once. An error can follow a deed that was done.
+    /// Asks the app to do something, once. An error can follow an action that was done.
     fn cause(&self, call: impl FnOnce(&S) -> Result<(), AxError>) -> Result<Performed, Fault> {
         let before = self.system.surfaces()?;
         if self.stop.is_cancelled() {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ploy_desktop::Halt;
 use ploy_ports::faults;
-use ploy_runtime::act::{Direction, MouseButton, Performed};
+use ploy_runtime::action::{Direction, MouseButton, Performed};
 use ploy_runtime::fault;
 use ploy_runtime::keys::Modifiers;
 use ploy_runtime::screen::Point;

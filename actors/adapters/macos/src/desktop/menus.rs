@@ -2,7 +2,7 @@
 
 use ploy_desktop::{REACTION_LIMIT, check_menu_path};
 use ploy_ports::faults;
-use ploy_runtime::act::Performed;
+use ploy_runtime::action::Performed;
 use ploy_runtime::screen::Element;
 use ploy_runtime::screen::menu::{find_option, find_title, same_title};
 use ploy_runtime::text::Fault;

@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 use ploy_desktop::LOOK_AT_LEAST_EVERY;
 use ploy_ports::faults;
 use ploy_ports::{Desktop, Machine, Panel, PanelWords, Pixels, SignedAccess, Stop};
-use ploy_runtime::act::{Act, Performed};
+use ploy_runtime::action::{DesktopAction, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::screen::tree::visible;
 use ploy_runtime::screen::{Element, Excerpt, Handle, Look, Observation, Rect};
@@ -181,7 +181,7 @@ impl<S: System> Desktop for MacDesktop<S> {
         system.can_capture().then(|| picture::take(system, area, &shown)).transpose()
     }
 
-    fn perform(&self, act: &Act, stop: &Stop) -> Performed {
+    fn perform(&self, act: &DesktopAction, stop: &Stop) -> Performed {
         match permission::check_version(&*self.system).and_then(|()| self.act(act, stop)) {
             Ok(performed) => performed,
             Err(_) if stop.is_cancelled() => Performed::Stopped { typed: 0 },

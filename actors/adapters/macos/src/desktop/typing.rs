@@ -8,7 +8,7 @@ use ploy_desktop::typing::{
 };
 use ploy_desktop::{Halt, REACTION_LIMIT, is_secret};
 use ploy_ports::faults::{cell_left_open, on_secret, unfocused};
-use ploy_runtime::act::{MouseButton, Performed};
+use ploy_runtime::action::{MouseButton, Performed};
 use ploy_runtime::fault;
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::{Key, Shortcut};

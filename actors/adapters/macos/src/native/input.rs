@@ -17,7 +17,7 @@ use objc2::runtime::AnyObject;
 use objc2_app_kit::{NSEvent, NSEventMask};
 use objc2_core_graphics::CGEventField;
 use ploy_ports::Stop;
-use ploy_runtime::act::MouseButton;
+use ploy_runtime::action::MouseButton;
 use ploy_runtime::fault;
 use ploy_runtime::keys::Modifiers;
 use ploy_runtime::screen::Point;

@@ -87,7 +87,7 @@ impl Tab {
     #[must_use]
     pub fn hear(&mut self, signal: Signal) -> Vec<Command> {
         match signal {
-            // With no request to report, the errand ends at its deadline.
+            // With no request to report, the operation ends at its deadline.
             Signal::BadAddress => self.fail(LoadFailure::Other("NSURLErrorBadURL".into())),
             Signal::Request(id, request) => self.vet(id, request),
             Signal::Head(id, head) => self.admit(id, head),

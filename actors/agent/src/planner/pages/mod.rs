@@ -14,7 +14,7 @@ mod tests;
 mod values;
 
 use ploy_ports::{Completion, CompletionError};
-use ploy_runtime::act::Direction;
+use ploy_runtime::action::Direction;
 use ploy_runtime::event::Outcome;
 use ploy_runtime::model::{Exchange, Utterance};
 use ploy_runtime::screen::{Flags, Handle};

@@ -5,7 +5,7 @@ mod pointer;
 mod windows;
 
 use ploy_ports::Stop;
-use ploy_runtime::act::Performed;
+use ploy_runtime::action::Performed;
 use ploy_runtime::screen::WindowId;
 use ploy_testkit::{Desktop, Witness};
 

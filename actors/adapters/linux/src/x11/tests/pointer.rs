@@ -1,4 +1,4 @@
-use ploy_runtime::act::MouseButton;
+use ploy_runtime::action::MouseButton;
 use ploy_runtime::screen::{Point, Rect};
 use ploy_testkit::{Keyboard, wait_until};
 

@@ -231,7 +231,7 @@ fn a_web_engine_is_launched_with_its_tree_on_and_a_failed_launch_is_reported() {
     disk.write("Applications/Chat.app/Contents/Frameworks/Electron Framework.framework/x", "");
     let desktop = MacDesktop::on(mac.clone(), Lang::En).installed_in(disk.places());
     let app = desktop.catalogue().app("org.chat", Lang::En).unwrap();
-    assert_eq!(desktop.perform(&Act::Open(app.clone()), &stop), Performed::Sent);
+    assert_eq!(desktop.perform(&DesktopAction::Open(app.clone()), &stop), Performed::Sent);
     assert_eq!(mac.world().log, ["open Chat.app --force-renderer-accessibility"]);
     assert!(
         desktop
@@ -242,5 +242,5 @@ fn a_web_engine_is_launched_with_its_tree_on_and_a_failed_launch_is_reported() {
             .contains("It is damaged.")
     );
     std::fs::remove_dir_all(disk.path("Applications")).unwrap();
-    assert_refused(desktop.perform(&Act::Open(app), &stop), "no longer installed");
+    assert_refused(desktop.perform(&DesktopAction::Open(app), &stop), "no longer installed");
 }

@@ -6,7 +6,7 @@ mod permissions;
 mod pointing;
 
 use ploy_ports::contract::{self, Outcome};
-use ploy_runtime::act::{Gesture, MouseButton, Place};
+use ploy_runtime::action::{Gesture, MouseButton, Place};
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
 use ploy_runtime::screen::{Flags, Role, Sight, Subject, WhichWindow, WindowKind};
@@ -65,7 +65,7 @@ impl Rig {
 
     fn send_to(&self, seen: &Observation, gesture: Gesture) -> Performed {
         let place = Place { app: seen.app.clone(), window: seen.window.clone().unwrap() };
-        self.desktop.perform(&Act::Send(place, Box::new(gesture)), &self.stop)
+        self.desktop.perform(&DesktopAction::Send(place, Box::new(gesture)), &self.stop)
     }
 
     fn send(&self, gesture: Gesture) -> Performed {

@@ -1,4 +1,4 @@
-use ploy_runtime::act::Direction;
+use ploy_runtime::action::Direction;
 use ploy_runtime::screen::Point;
 
 use super::*;

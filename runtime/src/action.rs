@@ -7,7 +7,7 @@ use crate::apps::App;
 use crate::keys::Shortcut;
 use crate::screen::{Element, Look, Point, RunningApp, Window};
 use crate::text::Fault;
-use crate::web::Errand;
+use crate::web::PageOperation;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum MouseButton {
@@ -81,7 +81,7 @@ pub struct Place {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Act {
+pub enum DesktopAction {
     /// Bring the app forward, starting it if it isn't running.
     Open(App),
     Send(Place, Box<Gesture>),
@@ -89,8 +89,8 @@ pub enum Act {
 
 /// What the gate judges: everything that a call would do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Deed {
-    Desktop(Act),
+pub enum Action {
+    Desktop(DesktopAction),
     Look(Look),
     Read {
         target: Box<Element>,
@@ -102,12 +102,12 @@ pub enum Deed {
     },
     /// A question for the person, which needs no permission.
     Ask,
-    Web(Box<Errand>),
+    Web(Box<PageOperation>),
     /// Showing search results or a document that Ploy already holds.
     Recall,
 }
 
-impl Deed {
+impl Action {
     /// Whether it may change something outside Ploy, and so must never be done twice.
     pub fn has_effect(&self) -> bool {
         matches!(self, Self::Desktop(_) | Self::Web(_))
@@ -124,15 +124,15 @@ impl Deed {
     /// The window or the site that it sends input to.
     pub fn place(&self) -> Option<String> {
         match self {
-            Self::Desktop(Act::Send(place, _)) => Some(place.window.id.0.to_string()),
-            Self::Web(errand) => Some(errand.site.clone()),
+            Self::Desktop(DesktopAction::Send(place, _)) => Some(place.window.id.0.to_string()),
+            Self::Web(operation) => Some(operation.site.clone()),
             _ => None,
         }
     }
 
     pub fn gesture(&self) -> Option<&Gesture> {
         match self {
-            Self::Desktop(Act::Send(_, gesture)) => Some(gesture),
+            Self::Desktop(DesktopAction::Send(_, gesture)) => Some(gesture),
             _ => None,
         }
     }

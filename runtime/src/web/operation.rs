@@ -5,13 +5,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Clearance, Page};
-use crate::act::Direction;
+use crate::action::Direction;
 use crate::screen::Element;
 use crate::text::Fault;
 
 /// A web tool's call with its target found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum WebAct {
+pub enum PageAction {
     /// `engine` is the search address, with `{query}` for the phrase.
     Search {
         engine: String,
@@ -33,16 +33,16 @@ pub enum WebAct {
 
 /// An act, with what the page may do unasked in its wake.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Errand {
-    pub act: WebAct,
+pub struct PageOperation {
+    pub act: PageAction,
     pub clearance: Clearance,
     /// The site of the page that it acts on.
     pub site: String,
     pub form: Option<Outgoing>,
 }
 
-impl Errand {
-    pub fn new(act: WebAct, clearance: Clearance) -> Self {
+impl PageOperation {
+    pub fn new(act: PageAction, clearance: Clearance) -> Self {
         Self { act, clearance, site: String::new(), form: None }
     }
 
@@ -50,7 +50,7 @@ impl Errand {
     pub fn contents(&self) -> (Option<String>, Vec<String>) {
         let fields = self.form.iter().flat_map(|form| &form.fields);
         let mut lines: Vec<_> = fields.map(|(label, value)| format!("{label}: {value}")).collect();
-        if let WebAct::Type { text, .. } = &self.act {
+        if let PageAction::Type { text, .. } = &self.act {
             lines.push(text.clone());
         }
         let recipients = self.form.iter().flat_map(|form| form.recipients.clone()).collect();
@@ -90,14 +90,14 @@ pub struct Navigation {
     pub resolves_private: bool,
 }
 
-/// How an errand ended.
+/// How a page operation ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Visit {
     Shown(Arc<Page>),
     /// The same page as was last shown, which is not stored twice.
     Same,
-    /// The errand's clearance doesn't cover this navigation, which waits. `from` is the page that
-    /// the errand acted on or had reached.
+    /// The operation's clearance doesn't cover this navigation, which waits. `from` is the page that
+    /// the operation acted on or had reached.
     Held {
         navigation: Navigation,
         from: Option<String>,
