@@ -3,7 +3,7 @@
 use ploy_runtime::action::{Action, DesktopAction, Gesture, Performed};
 use ploy_runtime::event::Reply;
 use ploy_runtime::fault;
-use ploy_runtime::secrets::Vault;
+use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::Fault;
 
 use crate::environment::Environment;
@@ -42,7 +42,7 @@ impl Worker for Executor {
 }
 
 /// The permitted act, with each placeholder's value in its text.
-fn reveal(permit: Permit, secrets: &Vault) -> Result<DesktopAction, Fault> {
+fn reveal(permit: Permit, secrets: &SecretStore) -> Result<DesktopAction, Fault> {
     let Action::Desktop(mut act) = permit.into_action() else {
         return Err(fault!("That is not a desktop action.", "Isso não é uma ação no ecrã."));
     };

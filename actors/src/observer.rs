@@ -6,8 +6,8 @@ use std::time::Instant;
 use ploy_ports::Desktop;
 use ploy_runtime::event::Reply;
 use ploy_runtime::screen::settle::{Evidence, Expectation};
-use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, PictureFrame, READING_CHARS, Sight};
-use ploy_runtime::secrets::Vault;
+use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, PictureFrame, READING_CHARS, Visibility};
+use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::Fault;
 
 use crate::environment::Environment;
@@ -44,7 +44,7 @@ impl Worker for Observer {
     }
 }
 
-fn read(element: Handle, from: u32, env: &Environment, secrets: &mut Vault) -> Result<Excerpt, Fault> {
+fn read(element: Handle, from: u32, env: &Environment, secrets: &mut SecretStore) -> Result<Excerpt, Fault> {
     let Environment { desktop, stop, .. } = env;
     let excerpt = desktop.read_text(element, from, READING_CHARS, stop)?;
     let margin = |from: u32, length: u32| match length {
@@ -58,7 +58,7 @@ fn read(element: Handle, from: u32, env: &Environment, secrets: &mut Vault) -> R
     Ok(Excerpt { text: secrets.conceal_part(&whole, part).into_owned(), ..excerpt })
 }
 
-fn observe(look: &Look, env: &Environment, secrets: &mut Vault) -> Result<Observation, Fault> {
+fn observe(look: &Look, env: &Environment, secrets: &mut SecretStore) -> Result<Observation, Fault> {
     let mut seen = env.desktop.look(look, &env.stop)?;
     secrets.conceal_all(seen.texts_mut());
     Ok(seen)
@@ -69,7 +69,7 @@ fn settle(
     look: &Look,
     expected: &Expectation,
     env: &Environment,
-    secrets: &mut Vault,
+    secrets: &mut SecretStore,
 ) -> Result<Observation, Fault> {
     let limit = Instant::now() + expected.limit();
     let mut partial_since = None;
@@ -93,7 +93,7 @@ fn settle(
 /// The window with its elements' numbers, as PNG. With none the list alone serves, so a failure fails nothing.
 pub(crate) fn photograph(desktop: &dyn Desktop, seen: &Observation) -> Option<(Vec<u8>, PictureFrame)> {
     // The pixels of a covered window are another app's.
-    let is_visible = seen.in_front.is_none() && seen.sight != Sight::OutOfReach;
+    let is_visible = seen.in_front.is_none() && seen.visibility != Visibility::OutOfReach;
     let area = seen.window.as_ref().filter(|_| is_visible)?.bounds;
     let marked =
         desktop.capture(area).transpose()?.and_then(|pixels| picture::mark(pixels, area, &seen.elements));

@@ -13,7 +13,7 @@ use ploy_runtime::gate::Approvals;
 use ploy_runtime::ids::{Platform, TaskId, Ticket};
 use ploy_runtime::machine::State;
 use ploy_runtime::route::Mode;
-use ploy_runtime::secrets::Vault;
+use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::{Fault, Lang};
 use ractor::{Actor, ActorRef};
 
@@ -76,7 +76,7 @@ impl TaskHandle {
         let stop = stopper.token().child_token();
         let env = Arc::new(Environment { home, lang, desktop, stop, tell: Box::new(tell) });
         let mut unrecorded = Unrecorded::default();
-        unrecorded.secrets = Vault::new(random());
+        unrecorded.secrets = SecretStore::new(random());
 
         let mut conversation = match start {
             Start::New { after: None, .. } => Vec::new(),

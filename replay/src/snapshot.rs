@@ -28,7 +28,8 @@ impl Replay {
     /// `None` if there is no step of that number.
     pub fn snapshot(&self, number: usize) -> Option<Snapshot<'_>> {
         let (step, earlier) = self.record.steps.get(..number)?.split_last()?;
-        let given = |state: &State| matches!(state.need(), Some((_, Need::Thought))).then(|| state.prompt());
+        let given =
+            |state: &State| matches!(state.need(), Some((_, Need::ModelReply))).then(|| state.prompt());
         let (mut before, mut prompt) = (self.start.clone(), None);
         for step in earlier {
             before.apply(step);
@@ -91,7 +92,7 @@ impl Snapshot<'_> {
         let app = quote(&seen.app.app.name);
         let title = quote(seen.window.as_ref().map_or("", |window| &window.title));
         let heading = text!("App {app}, window {title}", "Aplicação {app}, janela {title}");
-        [heading].into_iter().chain(list::hindrance(seen.sight)).chain(listed(&seen.elements)).collect()
+        [heading].into_iter().chain(list::hindrance(seen.visibility)).chain(listed(&seen.elements)).collect()
     }
 
     /// What the action that ends in this step changed, or else how this step's observation differs from the last.

@@ -57,7 +57,7 @@ impl Replay {
             let wait = (step.at.since(std::mem::replace(&mut last, step.at)), party);
             for event in &step.events {
                 match event {
-                    Event::Awaiting(_, Need::Model | Need::Thought) => awaited = Party::Model,
+                    Event::Awaiting(_, Need::Model | Need::ModelReply) => awaited = Party::Model,
                     Event::Awaiting(_, Need::Answer(_)) => awaited = Party::Person,
                     Event::Awaiting(..) => awaited = Party::World,
                     _ => {}
@@ -196,7 +196,7 @@ pub(crate) fn describe_need(need: &Need) -> Text {
     match need {
         Need::Desktop => text!("the desktop", "pelo ambiente de trabalho"),
         Need::Model => text!("the model to be ready", "que o modelo esteja pronto"),
-        Need::Thought => text!("the model's reply", "pela resposta do modelo"),
+        Need::ModelReply => text!("the model's reply", "pela resposta do modelo"),
         Need::App(name) => {
             let name = quoted(name);
             text!("the app {name} to be looked up", "pela procura da aplicação {name}")

@@ -149,7 +149,8 @@ pub enum Need {
     /// The model, loaded or connected.
     Model,
     /// The model's next reply.
-    Thought,
+    #[serde(rename = "Thought")]
+    ModelReply,
     /// What this app name means.
     App(String),
     Look(Look),

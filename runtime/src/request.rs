@@ -17,7 +17,7 @@ pub enum Break {
     #[default]
     Item,
     /// A full stop or "then".
-    Step,
+    Sentence,
     Colon,
 }
 
@@ -140,7 +140,7 @@ impl Reader {
             self.wonders &= token.ends_with(',');
             self.last_break = self.last_break.max(match token.chars().last() {
                 Some(':') => Break::Colon,
-                Some('.' | '!' | '?') => Break::Step,
+                Some('.' | '!' | '?') => Break::Sentence,
                 _ => Break::Item,
             });
         }
@@ -167,7 +167,7 @@ impl Reader {
                 self.request.clauses.push(Clause { follows, words, wonders: self.wonders, files, quoted });
             }
             if !joiner.is_empty() && !AND.starts(&run[joiner]) {
-                self.last_break = self.last_break.max(Break::Step);
+                self.last_break = self.last_break.max(Break::Sentence);
             }
         }
     }

@@ -69,12 +69,12 @@ fn ascii(pattern: &str) -> Regex {
 
 /// The values behind placeholders. They are in memory only.
 #[derive(Clone, Default)]
-pub struct Vault {
+pub struct SecretStore {
     salt: u64,
     values: BTreeMap<String, String>,
 }
 
-impl Vault {
+impl SecretStore {
     /// With a random salt, a stored placeholder can't be used to check a guess at its value.
     pub fn new(salt: u64) -> Self {
         Self { salt, values: BTreeMap::new() }
@@ -139,9 +139,9 @@ impl Vault {
 }
 
 /// Shows no value, so that none can reach a log.
-impl fmt::Debug for Vault {
+impl fmt::Debug for SecretStore {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Vault of {}", self.values.len())
+        write!(formatter, "SecretStore of {}", self.values.len())
     }
 }
 
@@ -211,14 +211,14 @@ mod tests {
     #[test]
     fn each_format_becomes_a_placeholder_of_its_kind() {
         for (kind, before, value) in samples() {
-            let mut vault = Vault::new(1);
+            let mut secret_store = SecretStore::new(1);
             let text = format!("chave é {before}{value}; fim");
-            let concealed = vault.conceal(&text).into_owned();
+            let concealed = secret_store.conceal(&text).into_owned();
             assert!(concealed.starts_with(&format!("chave é {before}[secret:{kind}:")), "{concealed}");
             assert!(concealed.ends_with("]; fim"), "{concealed}");
             assert!(holds_secret(&text) && holds_secret(&concealed));
-            assert_eq!(vault.reveal(&concealed).unwrap(), text);
-            assert!(!format!("{vault:?}").contains("A1B2"));
+            assert_eq!(secret_store.reveal(&concealed).unwrap(), text);
+            assert!(!format!("{secret_store:?}").contains("A1B2"));
         }
     }
 
@@ -232,7 +232,7 @@ mod tests {
             "Bearer of the ring, from ASIA",
             "-----BEGIN PUBLIC KEY-----\nA1B2C3D4A1B2C3D4A1B2\n-----END PUBLIC KEY-----",
         ] {
-            assert!(matches!(Vault::default().conceal(text), Cow::Borrowed(_)), "{text}");
+            assert!(matches!(SecretStore::default().conceal(text), Cow::Borrowed(_)), "{text}");
             assert!(!holds_secret(text));
         }
     }
@@ -240,8 +240,8 @@ mod tests {
     #[test]
     fn a_placeholder_from_before_a_restart_fails_and_means_no_newer_secret() {
         let [first, second] = [3, 4].map(|index| samples()[index].2.clone());
-        let old = Vault::default().conceal(&first).into_owned();
-        let mut restarted = Vault::default();
+        let old = SecretStore::default().conceal(&first).into_owned();
+        let mut restarted = SecretStore::default();
         restarted.conceal(&second);
         assert!(restarted.reveal(&old).unwrap_err().to_string().contains("forgotten"));
     }
@@ -249,12 +249,14 @@ mod tests {
     #[test]
     fn text_that_spells_a_placeholder_fetches_nothing() {
         let secret = &samples()[3].2;
-        let mut vault = Vault::new(7);
-        vault.conceal(secret);
-        let from_another_vault = Vault::new(8).conceal(secret).into_owned();
-        for guess in ["[secret:openai-key:0000000000000000]", "[secret:openai-key:1]", &from_another_vault] {
-            let seen = vault.conceal(guess).into_owned();
-            assert!(!vault.reveal(&seen).is_ok_and(|text| text.contains(secret)));
+        let mut secret_store = SecretStore::new(7);
+        secret_store.conceal(secret);
+        let from_another_secret_store = SecretStore::new(8).conceal(secret).into_owned();
+        for guess in
+            ["[secret:openai-key:0000000000000000]", "[secret:openai-key:1]", &from_another_secret_store]
+        {
+            let seen = secret_store.conceal(guess).into_owned();
+            assert!(!secret_store.reveal(&seen).is_ok_and(|text| text.contains(secret)));
         }
     }
 
@@ -266,15 +268,15 @@ mod tests {
             parts in prop::collection::vec(("\\PC{0,8}[\n\t\u{1}\"\\\\é ]", select(samples())), 1..4)
         ) {
             let text: String = parts.iter().map(|(gap, (_, before, value))| format!("{gap}{before}{value};")).collect();
-            let mut vault = Vault::new(1);
-            let concealed = vault.conceal(&text).into_owned();
+            let mut secret_store = SecretStore::new(1);
+            let concealed = secret_store.conceal(&text).into_owned();
             prop_assert!(!concealed.contains("A1B2"), "{}", concealed);
-            prop_assert_eq!(&vault.conceal(&text), &concealed);
-            prop_assert_eq!(&vault.conceal(&concealed), &concealed);
-            prop_assert_eq!(&vault.reveal(&concealed).unwrap(), &text);
+            prop_assert_eq!(&secret_store.conceal(&text), &concealed);
+            prop_assert_eq!(&secret_store.conceal(&concealed), &concealed);
+            prop_assert_eq!(&secret_store.reveal(&concealed).unwrap(), &text);
 
             let json = serde_json::to_string(&text).unwrap();
-            let read: String = serde_json::from_str(&vault.conceal(&json)).unwrap();
+            let read: String = serde_json::from_str(&secret_store.conceal(&json)).unwrap();
             prop_assert!(!read.contains("A1B2"), "{}", read);
         }
     }

@@ -6,7 +6,7 @@ use ploy_runtime::apps::{Alternative, App, Resolution};
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
 use ploy_runtime::screen::{
-    Element, Excerpt, Flags, Handle, Look, MenuCommand, Observation, Role, RunningApp, Sight, Window,
+    Element, Excerpt, Flags, Handle, Look, MenuCommand, Observation, Role, RunningApp, Visibility, Window,
     WindowId,
 };
 use ploy_runtime::text::Text;
@@ -94,7 +94,7 @@ impl Desktop {
 
     pub fn look(&self, look: &Look) -> Observation {
         if !self.running {
-            return Observation { sight: Sight::NotRunning, ..Observation::default() };
+            return Observation { visibility: Visibility::NotRunning, ..Observation::default() };
         }
         let element = |handle, role, label: &str, value: Option<&str>, mut flags: Flags| {
             flags.set(Flags::FOCUSED, handle == self.focus());

@@ -111,7 +111,7 @@ impl World {
             return self.mishap(ticket, need);
         }
         // Between the last look and the act nobody could notice a change, so none is made there.
-        if matches!(need, Need::Thought | Need::Answer(_)) && one_in(&mut self.rng, 8) {
+        if matches!(need, Need::ModelReply | Need::Answer(_)) && one_in(&mut self.rng, 8) {
             self.meet("a change under an open card", matches!(need, Need::Answer(Card::Approval(_))));
             (0..self.rng.u8(1..4)).for_each(|_| self.perturb());
         }

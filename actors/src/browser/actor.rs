@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ploy_runtime::action::Action;
 use ploy_runtime::event::Reply;
 use ploy_runtime::fault;
-use ploy_runtime::secrets::Vault;
+use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::{PageAction, PageOperation, Visit};
 
@@ -33,7 +33,7 @@ impl Worker for Tab {
     }
 }
 
-fn reveal(act: &mut PageAction, vault: &Vault) -> Result<(), Fault> {
+fn reveal(act: &mut PageAction, secret_store: &SecretStore) -> Result<(), Fault> {
     let text = match act {
         PageAction::Search { phrase: text, .. }
         | PageAction::Open(text)
@@ -43,7 +43,7 @@ fn reveal(act: &mut PageAction, vault: &Vault) -> Result<(), Fault> {
         PageAction::Click(target) => target.url.as_mut(),
         PageAction::Scroll(_) => None,
     };
-    text.map_or(Ok(()), |text| vault.reveal(text).map(|revealed| *text = revealed))
+    text.map_or(Ok(()), |text| secret_store.reveal(text).map(|revealed| *text = revealed))
 }
 
 /// Puts each of its texts through `change`.

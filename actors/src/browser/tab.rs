@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use ploy_ports::{Browser, Hold, Load, News, Order, Ruling, Stop};
 use ploy_runtime::action::Direction;
 use ploy_runtime::screen::Role;
-use ploy_runtime::secrets::Vault;
+use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::search::search_address;
 use ploy_runtime::web::{
@@ -138,9 +138,9 @@ impl Tab {
     }
 
     /// Hides keys and tokens in a page's text, and whatever its password and card fields have held.
-    pub fn conceal(&self, text: &mut String, vault: &mut Vault) {
-        vault.conceal_all([&mut *text]);
-        self.secrets.conceal(text, vault);
+    pub fn conceal(&self, text: &mut String, secret_store: &mut SecretStore) {
+        secret_store.conceal_all([&mut *text]);
+        self.secrets.conceal(text, secret_store);
     }
 
     /// A private page that was let in may load from its own host. A public one whose name turns private may not.

@@ -181,7 +181,7 @@ impl Supervisor {
         let job = match need {
             Need::Desktop => Job::Observer(ObserverJob::CheckDesktop),
             Need::Model => Job::Model(ModelJob::Prepare),
-            Need::Thought => Job::Model(ModelJob::Reply(Box::new(self.state.prompt()))),
+            Need::ModelReply => Job::Model(ModelJob::Reply(Box::new(self.state.prompt()))),
             Need::App(name) => Job::Executor(ExecutorJob::FindApp(name)),
             Need::Look(look) => Job::Observer(ObserverJob::Look(look, None)),
             Need::Settle(look) => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ploy_runtime::apps::Catalogue;
-use ploy_runtime::secrets::Vault;
+use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::Fault;
 
 const CATALOGUE_LIFETIME: Duration = Duration::from_secs(120);
@@ -14,7 +14,7 @@ const CATALOGUE_LIFETIME: Duration = Duration::from_secs(120);
 #[derive(Clone, Default)]
 pub struct Unrecorded {
     /// The values behind the placeholders that the journal and the model get.
-    pub secrets: Vault,
+    pub secrets: SecretStore,
     /// The latest marked screenshot, as PNG.
     pub picture: Option<Arc<[u8]>>,
     catalogue: Option<(Instant, Arc<Catalogue>)>,

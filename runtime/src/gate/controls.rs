@@ -9,7 +9,7 @@ use crate::keys::{Key, Modifiers, Shortcut};
 use crate::language::{Detected, detect};
 use crate::lexicon::commands::{REPLACE, REVERT_PATH};
 use crate::screen::menu::same_title;
-use crate::screen::{Element, Flags, Observation, Point, Role, Sight, WindowKind};
+use crate::screen::{Element, Flags, Observation, Point, Role, Visibility, WindowKind};
 use crate::words::{fold, words};
 
 /// A longer text that is not a control is prose, whatever words it has.
@@ -340,7 +340,7 @@ impl<'a> Controls<'a> {
     }
 
     fn is_undescribed(&self) -> bool {
-        matches!(self.screen.sight, Sight::Undescribed | Sight::PagesHidden)
+        matches!(self.screen.visibility, Visibility::Undescribed | Visibility::PagesHidden)
     }
 
     /// In a Linux file manager it goes back a folder.

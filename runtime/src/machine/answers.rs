@@ -79,7 +79,7 @@ impl Decider {
     }
 
     fn permission_card_closed(&mut self, reply: Reply) {
-        let paused = self.state.task.paused.clone().unwrap_or(Need::Thought);
+        let paused = self.state.task.paused.clone().unwrap_or(Need::ModelReply);
         match reply {
             Reply::Answered(Answer::Option(id)) if id == option::STOP => self.stop(StopCause::Command),
             // The other buttons leave the card open.

@@ -11,7 +11,7 @@ use crate::gate::Verdict;
 use crate::gate::confirmation::Approved;
 use crate::ids::Timestamp;
 use crate::model::{Exchange, Turn};
-use crate::screen::Sight;
+use crate::screen::Visibility;
 use crate::view::result_notes;
 use crate::web::Visit;
 use crate::words::clip;
@@ -86,8 +86,11 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
             state.desktop.shown.clone_from(&state.desktop.latest);
             state.desktop.pinned = *pinned;
             state.third_party = true;
-            let seen =
-                state.desktop.latest.iter().find(|seen| seen.app.pid != 0 && seen.sight != Sight::NotRunning);
+            let seen = state
+                .desktop
+                .latest
+                .iter()
+                .find(|seen| seen.app.pid != 0 && seen.visibility != Visibility::NotRunning);
             state.desktop.app = seen.map(|seen| seen.app.clone()).or(state.desktop.app.take());
         }
         Event::ActionFinished(finish) => state.file(finish),
@@ -288,7 +291,8 @@ impl State {
     /// A mark of the call in hand and of what it led to. Where Ploy can't see an effect, there is none.
     pub(super) fn mark(&self) -> Option<u64> {
         let current = self.task.current.as_ref()?;
-        let is_blind = self.desktop.shown.as_ref().is_some_and(|screen| screen.sight == Sight::Undescribed);
+        let is_blind =
+            self.desktop.shown.as_ref().is_some_and(|screen| screen.visibility == Visibility::Undescribed);
         if is_blind && self.task.progress.performed.is_some() {
             return None;
         }

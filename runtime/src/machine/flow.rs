@@ -75,7 +75,7 @@ impl Decider {
         let (screen, page) = (self.state.desktop.latest.clone(), self.state.web.latest.clone());
         match (need, reply) {
             (Need::Answer(card), reply) => self.card_closed(&card, reply),
-            (Need::Desktop | Need::Model | Need::Thought, Reply::Failed(Fault(why))) => self.fail(why),
+            (Need::Desktop | Need::Model | Need::ModelReply, Reply::Failed(Fault(why))) => self.fail(why),
             (_, Reply::DesktopReady) => self.wait_for(Need::Model),
             (_, Reply::ModelReady(_)) => self.go_on(),
             (_, Reply::Said(utterance)) => self.said(utterance),
@@ -160,7 +160,7 @@ impl Decider {
         } else if let Some(next) = self.state.task.stale.then(|| self.look_again()).flatten() {
             self.follow(next);
         } else {
-            self.wait_for(Need::Thought);
+            self.wait_for(Need::ModelReply);
         }
     }
 }

@@ -229,7 +229,7 @@ impl State {
             (_, Reply::Failed(_))
             | (Need::Desktop, Reply::DesktopReady)
             | (Need::Model, Reply::ModelReady(_))
-            | (Need::Thought, Reply::Said(_))
+            | (Need::ModelReply, Reply::Said(_))
             | (Need::App(_), Reply::AppFound(_))
             | (Need::Look(_) | Need::Settle(_), Reply::Saw(_))
             | (Need::App(_) | Need::Look(_) | Need::Settle(_) | Need::Text { .. }, Reply::NoAccess)

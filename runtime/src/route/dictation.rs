@@ -111,7 +111,7 @@ impl Dictation {
             let clause = &clauses[index];
             let is_order = Intent::of(clause) != Intent::Other
                 || [&SEEKING, &OPENING, &GOOGLING].iter().any(|verbs| verbs.starts(&clause.words));
-            let is_step = clause.follows == Break::Step;
+            let is_step = clause.follows == Break::Sentence;
             let follows_figure = index > 0 && is_entry(&clauses[index - 1]);
             match self {
                 Self::Name => is_order || is_step,

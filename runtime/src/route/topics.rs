@@ -63,7 +63,7 @@ fn is_best(words: &[String], place: &Range<usize>) -> bool {
 fn intent_at(clauses: &[Clause], index: usize) -> Intent {
     for clause in clauses[..=index].iter().rev() {
         let intent = Intent::of(clause);
-        if intent != Intent::Other || clause.follows == Break::Step || SEEKING.starts(&clause.words) {
+        if intent != Intent::Other || clause.follows == Break::Sentence || SEEKING.starts(&clause.words) {
             return intent;
         }
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::list::hindrance;
 use super::naming::{Named, quoted};
-use super::{Element, Flags, MAX_VALUE_CHARS, Observation, Role, Sight, WindowKind};
+use super::{Element, Flags, MAX_VALUE_CHARS, Observation, Role, Visibility, WindowKind};
 use crate::action::Gesture;
 use crate::text;
 use crate::text::Text;
@@ -19,7 +19,8 @@ const MAX_CHARS: usize = 160;
 /// Variants stand in order of importance.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
-    Sight(Sight),
+    #[serde(rename = "Sight")]
+    Visibility(Visibility),
     AppInFront(String),
     WindowClosed(String),
     Window {
@@ -60,13 +61,13 @@ pub enum Change {
 
 pub fn diff(before: &Observation, after: &Observation) -> Vec<Change> {
     let mut changes = Vec::new();
-    if after.sight != before.sight && after.sight != Sight::Described {
-        changes.push(Change::Sight(after.sight));
+    if after.visibility != before.visibility && after.visibility != Visibility::Described {
+        changes.push(Change::Visibility(after.visibility));
     }
     if after.in_front != before.in_front {
         changes.extend(after.in_front.iter().map(|other| Change::AppInFront(other.app.name.clone())));
     }
-    let is_gone = matches!(after.sight, Sight::NoWindow | Sight::NotRunning);
+    let is_gone = matches!(after.visibility, Visibility::NoWindow | Visibility::NotRunning);
     match (&before.window, &after.window) {
         (Some(old), Some(new)) if old.id == new.id => {
             changes.extend(of_elements(&before.elements, &after.elements));
@@ -210,13 +211,14 @@ impl Change {
     pub fn is_final(&self) -> bool {
         matches!(
             self,
-            Self::WindowClosed(_) | Self::Sight(Sight::NotResponding | Sight::NotRunning | Sight::NoWindow)
+            Self::WindowClosed(_)
+                | Self::Visibility(Visibility::NotResponding | Visibility::NotRunning | Visibility::NoWindow)
         )
     }
 
     pub fn describe(&self) -> Text {
         match self {
-            Self::Sight(sight) => hindrance(*sight).unwrap_or_default(),
+            Self::Visibility(visibility) => hindrance(*visibility).unwrap_or_default(),
             Self::AppInFront(app) => {
                 text!("{app} is now in front", "{app} está agora à frente", app = quoted(app))
             }

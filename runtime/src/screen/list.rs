@@ -1,6 +1,6 @@
 //! An observation as the numbered list that a model reads.
 
-use super::{Element, Flags, Observation, Role, Sight, UNCOUNTED, WindowKind};
+use super::{Element, Flags, Observation, Role, UNCOUNTED, Visibility, WindowKind};
 use crate::text::Text;
 use crate::words::{clip, fold, quote};
 use crate::{marking, text};
@@ -109,7 +109,7 @@ pub fn render(screen: &Observation, selection: Selection) -> String {
     let mut lines = heading(screen);
     lines.extend(listed.iter().map(|(number, element)| line(*number, element, &screen.elements)));
     let mut parts = vec![marking::wrap(&lines.join("\n"))];
-    parts.extend(hindrance(screen.sight).map(|why| why.en));
+    parts.extend(hindrance(screen.visibility).map(|why| why.en));
     if let Some(next) = rest.first() {
         let more = rest.len();
         parts.push(format!("There are {more} more elements: call observe with from={next}, or with find."));
@@ -141,32 +141,32 @@ fn heading(screen: &Observation) -> Vec<String> {
 }
 
 /// What keeps Ploy from seeing the app, and what to do about it.
-pub fn hindrance(sight: Sight) -> Option<Text> {
-    Some(match sight {
-        Sight::Described => return None,
-        Sight::Undescribed => text!(
+pub fn hindrance(visibility: Visibility) -> Option<Text> {
+    Some(match visibility {
+        Visibility::Described => return None,
+        Visibility::Undescribed => text!(
             "This app doesn't describe itself, so the list is poor. Use the screenshot, menus and shortcuts.",
             "Esta aplicação não se descreve, por isso a lista é pobre. Restam a imagem, os menus e os atalhos."
         ),
-        Sight::PagesHidden => text!(
+        Visibility::PagesHidden => text!(
             "This app hides its pages. It must be closed by hand, and reopened through Ploy.",
             "Esta aplicação esconde as suas páginas. Tem de ser fechada e reaberta através do Ploy."
         ),
-        Sight::OutOfReach => text!(
+        Visibility::OutOfReach => text!(
             "The window exists but is out of reach: minimised, or on another desktop. It must be brought back by hand.",
             "A janela existe, mas está fora de alcance: minimizada ou noutra área de trabalho. É preciso trazê-la."
         ),
-        Sight::NoWindow => text!(
+        Visibility::NoWindow => text!(
             "There is no window. One must be opened first, with open_app or by hand.",
             "Não há nenhuma janela. É preciso abrir uma."
         ),
-        Sight::NotResponding => {
+        Visibility::NotResponding => {
             text!(
                 "The app is not responding. Wait, or have it restarted by hand.",
                 "A aplicação não responde."
             )
         }
-        Sight::NotRunning => text!("The app is not running.", "A aplicação não está aberta."),
+        Visibility::NotRunning => text!("The app is not running.", "A aplicação não está aberta."),
     })
 }
 

@@ -270,7 +270,7 @@ pub struct Window {
 
 /// How much of the app could be seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Sight {
+pub enum Visibility {
     #[default]
     Described,
     /// It draws its content itself, so the list is poor or empty.
@@ -296,7 +296,8 @@ pub struct PictureFrame {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Observation {
     pub app: RunningApp,
-    pub sight: Sight,
+    #[serde(rename = "sight")]
+    pub visibility: Visibility,
     /// The window that takes input: the dialog on top, if one is open.
     pub window: Option<Window>,
     /// The titles of the app's other windows.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::diff::{Change, effects};
 use super::list::holds;
 use super::readback::{ReadBack, Typing, read_back};
-use super::{Flags, Handle, Observation, Role, Sight};
+use super::{Flags, Handle, Observation, Role, Visibility};
 use crate::action::Gesture;
 use crate::keys::Key;
 use crate::words::fold;
@@ -51,7 +51,7 @@ impl Expectation {
     pub fn limit(&self) -> Duration {
         match self {
             Self::Launch => LAUNCH,
-            Self::Effect { before, .. } if before.sight == Sight::Undescribed => AFTERMATH,
+            Self::Effect { before, .. } if before.visibility == Visibility::Undescribed => AFTERMATH,
             Self::Effect { .. } => EFFECT,
             Self::Enabled(_) => ENABLING,
             Self::Wait { limit, .. } => *limit,
@@ -60,9 +60,9 @@ impl Expectation {
 
     pub fn weigh(&self, now: &Observation) -> Evidence {
         match self {
-            Self::Launch => match now.sight {
-                Sight::Described if now.in_front.is_none() && has_content(now) => Evidence::Enough,
-                Sight::NotRunning | Sight::NoWindow | Sight::NotResponding => Evidence::None,
+            Self::Launch => match now.visibility {
+                Visibility::Described if now.in_front.is_none() && has_content(now) => Evidence::Enough,
+                Visibility::NotRunning | Visibility::NoWindow | Visibility::NotResponding => Evidence::None,
                 _ => Evidence::Partial(DESCRIPTION),
             },
             Self::Effect { gesture, before } => weigh_effect(gesture, before, now),
@@ -92,8 +92,10 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
     let Some(main) = changes.first() else { return Evidence::None };
     let is_new_window = changes.iter().any(|change| matches!(change, Change::Window { .. }));
     match gesture {
-        _ if matches!(main, Change::Sight(Sight::NotRunning | Sight::NotResponding)) => Evidence::Enough,
-        _ if is_new_window && (now.sight != Sight::Described || !has_content(now)) => {
+        _ if matches!(main, Change::Visibility(Visibility::NotRunning | Visibility::NotResponding)) => {
+            Evidence::Enough
+        }
+        _ if is_new_window && (now.visibility != Visibility::Described || !has_content(now)) => {
             Evidence::Partial(EFFECT)
         }
         Gesture::Type { text, target, replace } if !is_new_window => {
@@ -113,7 +115,7 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
             Evidence::Partial(AFTERMATH)
         }
         // A menu that closes, or a window that goes, is often only the first half of the effect.
-        _ if main.is_minor() || matches!(main, Change::Went { .. } | Change::Sight(_)) => {
+        _ if main.is_minor() || matches!(main, Change::Went { .. } | Change::Visibility(_)) => {
             Evidence::Partial(AFTERMATH)
         }
         _ => Evidence::Enough,

@@ -8,7 +8,7 @@ use regex::Regex;
 use serde::Deserialize;
 
 use super::pattern;
-use crate::secrets::Vault;
+use crate::secrets::SecretStore;
 
 const MAX_VALUES: usize = 64;
 const MAX_VALUE_BYTES: usize = 1_024;
@@ -60,8 +60,8 @@ impl FieldSecrets {
         }
     }
 
-    /// Puts a placeholder in place of each value, as it is or escaped. The vault can put back the very same text.
-    pub fn conceal(&self, text: &mut String, vault: &mut Vault) {
+    /// Puts a placeholder in place of each value, as it is or escaped. The secret store can put back the very same text.
+    pub fn conceal(&self, text: &mut String, secret_store: &mut SecretStore) {
         if self.spellings.is_empty() {
             return;
         }
@@ -86,7 +86,7 @@ impl FieldSecrets {
             let place = place.start.max(copied)..place.end;
             let is_kept = kept.iter().any(|kept| kept.start < place.end && place.start < kept.end);
             if let Some(value) = text.get(place.clone()).filter(|value| !value.is_empty() && !is_kept) {
-                concealed.extend([&text[copied..place.start], &vault.placeholder(kind, value)]);
+                concealed.extend([&text[copied..place.start], &secret_store.placeholder(kind, value)]);
                 copied = place.end;
             }
         }
@@ -139,11 +139,11 @@ mod tests {
 
     /// With a star for each placeholder.
     fn concealed(password: &str, card: &str, text: &str) -> String {
-        let (mut secrets, mut vault) = (FieldSecrets::default(), Vault::new(1));
+        let (mut secrets, mut secret_store) = (FieldSecrets::default(), SecretStore::new(1));
         secrets.learn(&FieldValues { passwords: vec![password.into()], cards: vec![card.into()] });
-        let mut concealed = vault.conceal(text).into_owned();
-        secrets.conceal(&mut concealed, &mut vault);
-        assert_eq!(vault.reveal(&concealed).unwrap(), text);
+        let mut concealed = secret_store.conceal(text).into_owned();
+        secrets.conceal(&mut concealed, &mut secret_store);
+        assert_eq!(secret_store.reveal(&concealed).unwrap(), text);
         pattern(r"\[secret:[a-z]+:[0-9a-f]{16}\]").replace_all(&concealed, "*").into_owned()
     }
 

@@ -80,11 +80,11 @@ pub fn task(state: &mut State, task: TaskId, conversation: TaskId, actions: u32,
         let reply = match (need, state.spent().0) {
             (Need::Desktop, _) => Reply::DesktopReady,
             (Need::Model, _) => Reply::ModelReady(ModelInfo::default()),
-            (Need::Thought, done) if done == actions => {
+            (Need::ModelReply, done) if done == actions => {
                 Reply::Said(Utterance { text: "They are marked.".into(), ..Utterance::default() })
             }
-            (Need::Thought, 0) => Reply::Said(call("observe", "{}".into())),
-            (Need::Thought, done) => {
+            (Need::ModelReply, 0) => Reply::Said(call("observe", "{}".into())),
+            (Need::ModelReply, done) => {
                 Reply::Said(call("click", format!(r#"{{"element":{}}}"#, 1 + done % 20)))
             }
             (Need::Perform, _) => {

@@ -2,7 +2,7 @@
 
 use std::net::{TcpListener, UdpSocket};
 
-use ploy_runtime::secrets::Vault;
+use ploy_runtime::secrets::SecretStore;
 use ploy_testkit::web::Site;
 use ploy_testkit::*;
 
@@ -57,7 +57,7 @@ fn a_password_that_a_script_fills_and_sends_is_known_by_then() {
     for mut visitor in Visitor::each() {
         visitor.opens(&page);
         let mut url = visitor.is_held_at(visitor.click("Onward")).url;
-        visitor.tab.conceal(&mut url, &mut Vault::new(1));
+        visitor.tab.conceal(&mut url, &mut SecretStore::new(1));
         assert!(url.starts_with(&format!("{page}?a=[secret:password:")), "{url}");
     }
 }

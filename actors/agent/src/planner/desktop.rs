@@ -7,7 +7,7 @@ use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
 use ploy_runtime::model::Exchange;
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::{Flags, Observation, Role, Sight};
+use ploy_runtime::screen::{Flags, Observation, Role, Visibility};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::tools::{AskPerson, Call, Observe, OpenApp, PressKeys, Wait};
@@ -206,7 +206,9 @@ impl StepOnScreen<'_> {
             return StepOnScreen { step: &PlanStep { place: Sentence::default(), ..step.clone() }, ..*self }
                 .decide(model);
         }
-        if step.verb != Verb::Open && !matches!(self.screen.sight, Sight::Described | Sight::Undescribed) {
+        if step.verb != Verb::Open
+            && !matches!(self.screen.visibility, Visibility::Described | Visibility::Undescribed)
+        {
             return Ok(Move::Miss(text!(
                 "I can't see a window to do it in. Bring it to the front, or name the app.",
                 "Não vejo uma janela onde o fazer. Trá-la para a frente, ou diz o nome da aplicação."

@@ -6,7 +6,7 @@ use ploy_ports::{Completion, CompletionError};
 use ploy_runtime::event::Outcome;
 use ploy_runtime::model::{Exchange, Utterance};
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::{Observation, Role, Sight};
+use ploy_runtime::screen::{Observation, Role, Visibility};
 use ploy_runtime::text;
 use ploy_runtime::tools::{Call, Click, Observe, SetValue, TypeText, parse};
 use ploy_runtime::words::{clip, one_line};
@@ -83,7 +83,7 @@ pub fn reply(
         Some((last, [(index, _), _])) => return Ok(task.answer(&admission(steps.get(index), &failure(last)))),
     };
     let has_seen = all.iter().any(|call| call.outcome == Outcome::Done);
-    let unseen = Observation { sight: Sight::NotRunning, ..Observation::default() };
+    let unseen = Observation { visibility: Visibility::NotRunning, ..Observation::default() };
     let screen = task.prompt.screen.as_deref().filter(|_| has_seen).unwrap_or(&unseen);
     let mut progress = Progress { task, planner, steps, gists, calls, place };
     if let Some(utterance) = progress.next(screen, finding, model)? {

@@ -4,7 +4,7 @@ use ploy_ports::{Completion, CompletionError};
 use ploy_runtime::ids::Platform;
 use ploy_runtime::model::Exchange;
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::{Element, Flags, Role, Sight};
+use ploy_runtime::screen::{Element, Flags, Role, Visibility};
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::tools::{Call, TypeText};
@@ -267,7 +267,7 @@ impl StepOnScreen<'_> {
         let roomy = areas.next().filter(|_| areas.next().is_none() && names_a_kind(object));
         let target = usual_target(self.screen)
             .map(|usual| roomy.filter(|_| usual.1.role == Role::Field).unwrap_or(usual));
-        if target.is_none() && self.screen.sight != Sight::Undescribed {
+        if target.is_none() && self.screen.visibility != Visibility::Undescribed {
             let covered = text!(
                 "A dialog is in the way. Answer it first.",
                 "Há um diálogo à frente. Responde-lhe primeiro."

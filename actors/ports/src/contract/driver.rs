@@ -6,7 +6,7 @@ use ploy_runtime::action::{DesktopAction, Gesture, MouseButton, Performed, Place
 use ploy_runtime::apps::App;
 use ploy_runtime::fault;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
-use ploy_runtime::screen::{Element, Look, MenuCommand, Observation, Sight, Subject, WhichWindow};
+use ploy_runtime::screen::{Element, Look, MenuCommand, Observation, Subject, Visibility, WhichWindow};
 use ploy_runtime::text::Fault;
 
 use super::report::{PATIENCE, expect};
@@ -24,7 +24,7 @@ impl Driver<'_> {
     pub fn open(&mut self, app: &App) -> Result<(), Fault> {
         expect(self.desktop.perform(&DesktopAction::Open(app.clone()), self.stop), Performed::Sent)?;
         self.until_seen(Subject::Opened(app.clone()), |seen| {
-            seen.sight == Sight::Described && seen.in_front.is_none()
+            seen.visibility == Visibility::Described && seen.in_front.is_none()
         })
     }
 
@@ -63,12 +63,13 @@ impl Driver<'_> {
 
     /// It names no title or text, which may be the person's own, since the report is for pasting in public.
     fn never_showed(&self) -> Fault {
-        let Observation { sight, window, elements, in_front, .. } = &self.seen;
+        let Observation { visibility, window, elements, in_front, .. } = &self.seen;
         let focus = self.seen.focused().map(|it| (it.role, it.value.as_ref().map(|value| value.total)));
         let (window, count, in_front) =
             (window.as_ref().map(|it| it.kind), elements.len(), in_front.is_none());
-        let state =
-            format!("sight={sight:?} window={window:?} in_front={in_front} elements={count} focus={focus:?}");
+        let state = format!(
+            "visibility={visibility:?} window={window:?} in_front={in_front} elements={count} focus={focus:?}"
+        );
         fault!("The effect never showed: {state}", "O efeito nunca apareceu: {state}")
     }
 

@@ -5,7 +5,7 @@ use crate::ids::Platform;
 use crate::keys::Shortcut;
 use crate::screen::Role::*;
 use crate::screen::{
-    Element, Excerpt, Flags, MenuCommand, Observation, Rect, Role, RunningApp, Sight, Window, WindowKind,
+    Element, Excerpt, Flags, MenuCommand, Observation, Rect, Role, RunningApp, Visibility, Window, WindowKind,
 };
 
 const PLAIN: Flags = Flags::empty();
@@ -197,7 +197,7 @@ fn named(name: &str) -> Observation {
             ];
             with_menus(window("org.xfce.mousepad", "lijst.txt", &elements), &menus)
         }
-        "blind" => Observation { sight: Sight::Undescribed, ..named("drawn") },
+        "blind" => Observation { visibility: Visibility::Undescribed, ..named("drawn") },
         "blind-dialog" => with_kind(named("blind"), WindowKind::Dialog),
         "drawn" => window("org.example.Game", "Game", &[]),
         _ => panic!("no scene {name}"),

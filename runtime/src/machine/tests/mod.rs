@@ -80,7 +80,7 @@ fn repeats_within_one_reply_dont_end_a_task_before_the_model_has_been_warned() {
     for call in [NEXT, MISSING] {
         let mut rig = Rig::autonomous();
         rig.say(&[call; 6]);
-        assert_eq!(rig.need(), Some(Need::Thought));
+        assert_eq!(rig.need(), Some(Need::ModelReply));
     }
 }
 
@@ -106,7 +106,7 @@ fn an_action_with_no_result_is_unknown_after_a_resume_and_is_not_repeated() {
     rig.say(&[NEXT, NOTE]);
     rig.screen.elements[0].label = "Changed meanwhile".into();
     rig.resume();
-    assert_eq!((rig.outcomes(), rig.need()), (vec![Unknown, Refused], Some(Need::Thought)));
+    assert_eq!((rig.outcomes(), rig.need()), (vec![Unknown, Refused], Some(Need::ModelReply)));
     assert_eq!(rig.state.prompt().screen.unwrap().elements[0].label, "Changed meanwhile");
 }
 
@@ -214,7 +214,7 @@ fn a_missing_permission_pauses_the_call_until_it_is_granted_or_the_wait_ends() {
         rig.reply(Reply::Answered(Answer::Nobody));
         assert_eq!(rig.card(), Some(Card::Permission(None)));
         rig.reply(reply);
-        assert_eq!((rig.outcomes(), rig.need()), (vec![outcome], Some(Need::Thought)));
+        assert_eq!((rig.outcomes(), rig.need()), (vec![outcome], Some(Need::ModelReply)));
     }
 }
 

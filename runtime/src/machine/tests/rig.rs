@@ -101,7 +101,7 @@ impl Rig {
     }
 
     pub fn say(&mut self, calls: &[&str]) {
-        assert_eq!(self.need(), Some(Need::Thought));
+        assert_eq!(self.need(), Some(Need::ModelReply));
         self.reply(Reply::Said(utterance(calls)));
     }
 

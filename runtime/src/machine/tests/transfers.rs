@@ -7,7 +7,7 @@ use super::screens::*;
 use crate::gate::{Approvals, Risk};
 use crate::screen::Role;
 use crate::screen::samples::element;
-use crate::secrets::Vault;
+use crate::secrets::SecretStore;
 use crate::web::Page;
 
 const NOTE: &str = "Patient: Beatriz Quental\nTax number 245871903\nDiagnosis: endometriosis";
@@ -131,7 +131,7 @@ fn one_site_s_text_asks_before_it_goes_to_another() {
 
 #[test]
 fn a_secret_is_at_home_only_where_it_was_read() {
-    let secret = Vault::new(1).conceal(&format!("ghp_{}", "a1B2".repeat(9))).into_owned();
+    let secret = SecretStore::new(1).conceal(&format!("ghp_{}", "a1B2".repeat(9))).into_owned();
     let mut rig = Rig::asked("Fill in the form from my note", editor("keys.txt", &secret));
     assert_eq!(rig.tries(&typing(&secret)), None);
     for elsewhere in [editor("post.txt", ""), browser("https://example.com/", "Form"), address_bar("")] {

@@ -7,7 +7,7 @@ use crate::screen::cells::for_target;
 use crate::screen::list::hindrance;
 use crate::screen::naming::Named;
 use crate::screen::target::{find_again, listed, spot_on};
-use crate::screen::{Element, Flags, Look, Observation, Rect, Role, Sight, WhichWindow};
+use crate::screen::{Element, Flags, Look, Observation, Rect, Role, Visibility, WhichWindow};
 use crate::text::{Fault, Text};
 use crate::tools::{Context, Found, Next, Report, View};
 use crate::{fault, text};
@@ -34,11 +34,12 @@ pub fn on_window(
     go_on: impl FnOnce(&Aim, Place) -> Result<Next, Fault>,
 ) -> Result<Next, Fault> {
     let Found::Screen(now) = found else { return Ok(Next::Look(look_before(context, false))) };
-    let is_in_reach = matches!(now.sight, Sight::Described | Sight::Undescribed | Sight::PagesHidden);
+    let is_in_reach =
+        matches!(now.visibility, Visibility::Described | Visibility::Undescribed | Visibility::PagesHidden);
     let next = match now.window.clone().filter(|_| is_in_reach) {
         Some(window) => go_on(&Aim { context, now }, Place { app: now.app.clone(), window }),
         None => {
-            let why = hindrance(now.sight).or(hindrance(Sight::NoWindow)).unwrap_or_default();
+            let why = hindrance(now.visibility).or(hindrance(Visibility::NoWindow)).unwrap_or_default();
             Err(Fault(why.then(text!("Nothing was sent.", "Nada foi enviado."))))
         }
     };

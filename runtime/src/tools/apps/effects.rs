@@ -9,7 +9,7 @@ use crate::notes::{Note, typing_notes, word_note};
 use crate::screen::diff::{Change, effects};
 use crate::screen::readback::{Fate, ReadBack, Typing, read_back};
 use crate::screen::settle::Expectation;
-use crate::screen::{Element, Flags, Look, Observation, Role, Sight, Subject, WhichWindow};
+use crate::screen::{Element, Flags, Look, Observation, Role, Subject, Visibility, WhichWindow};
 use crate::text;
 use crate::text::{Fault, Text};
 use crate::tools::{Context, DO_NOT_REPEAT, Effect, Found, Next, Progress, Report, View};
@@ -68,17 +68,20 @@ pub fn expectation(progress: &Progress, target: Option<&Element>) -> Option<Expe
 
 fn opened(name: &str, now: &Observation) -> Report {
     let name = quote(name);
-    let report = match (now.sight, &now.in_front) {
-        (Sight::NotRunning, _) => {
+    let report = match (now.visibility, &now.in_front) {
+        (Visibility::NotRunning, _) => {
             let why = text!(
                 "{name} did not start, or showed no window.",
                 "{name} não arrancou, ou não mostrou nenhuma janela."
             );
             return Report::failed(why);
         }
-        (Sight::NoWindow | Sight::OutOfReach | Sight::NotResponding, _) | (_, Some(_)) => Report::done(
-            text!("{name} is running, but is not in front", "{name} está aberta, mas não está à frente"),
-        ),
+        (Visibility::NoWindow | Visibility::OutOfReach | Visibility::NotResponding, _) | (_, Some(_)) => {
+            Report::done(text!(
+                "{name} is running, but is not in front",
+                "{name} está aberta, mas não está à frente"
+            ))
+        }
         _ => Report::done(text!("{name} is open and in front", "{name} está aberta e à frente")),
     };
     report.showing(View::list(now, false))
@@ -94,10 +97,12 @@ fn acted(progress: &Progress, gesture: &Gesture, now: &Observation) -> Report {
         _ => None,
     };
     let mut report = match &progress.performed {
-        Some(Performed::Sent) if changes.is_empty() && now.sight != Sight::Described => Report::done(text!(
-            "Ploy can't see what changed in this app",
-            "O Ploy não consegue ver o que mudou nesta aplicação"
-        )),
+        Some(Performed::Sent) if changes.is_empty() && now.visibility != Visibility::Described => {
+            Report::done(text!(
+                "Ploy can't see what changed in this app",
+                "O Ploy não consegue ver o que mudou nesta aplicação"
+            ))
+        }
         Some(Performed::Sent) if changes.is_empty() && progress.concern.is_none() => {
             Report::done(main_change(&changes))
                 .advising("The action may have failed: look, and try another way.")
@@ -175,7 +180,7 @@ pub fn effect(progress: &Progress, outcome: Outcome, changes: &[Change], read: O
         changes.iter().all(|it| matches!(it, Change::Focus(_) | Change::Selected(_) | Change::Moved));
     let was_seen = progress.performed == Some(Performed::Sent)
         && !matches!(outcome, Outcome::Unknown | Outcome::Stopped)
-        && progress.before.as_ref().is_some_and(|screen| screen.sight == Sight::Described);
+        && progress.before.as_ref().is_some_and(|screen| screen.visibility == Visibility::Described);
     let has_arrived = read.is_some_and(|read| read.arrived().next().is_some());
     match gesture {
         _ if matches!(progress.performed, Some(Performed::NotSent(_))) => Effect::None,

@@ -15,7 +15,7 @@ use crate::screen::diff::diff;
 use crate::screen::list::{Selection, hindrance, render};
 use crate::screen::naming::quoted;
 use crate::screen::settle::shows;
-use crate::screen::{Look, READING_CHARS, Role, Sight, Subject, WhichWindow};
+use crate::screen::{Look, READING_CHARS, Role, Subject, Visibility, WhichWindow};
 use crate::text::Fault;
 use crate::tools::signature::ELEMENT;
 use crate::tools::{
@@ -114,13 +114,14 @@ impl Tool for Observe {
         let (Action::Look(look), Found::Screen(now)) = (action, found) else {
             return Apps.check(context, action, found);
         };
-        if let (Subject::Named { name, .. }, Sight::NotRunning) = (&look.subject, now.sight) {
+        if let (Subject::Named { name, .. }, Visibility::NotRunning) = (&look.subject, now.visibility) {
             let name = quote(&clip(name, 100));
             let why = text!("The app {name} is not running.", "A aplicação {name} não está aberta.");
             return Report::failed(why).advising("Use open_app to start it.").into();
         }
         let count = now.elements.len();
-        let summary = hindrance(now.sight).unwrap_or_else(|| text!("{count} elements", "{count} elementos"));
+        let summary =
+            hindrance(now.visibility).unwrap_or_else(|| text!("{count} elements", "{count} elementos"));
         let text = render(now, Selection { from: self.from, find: self.find.as_deref() });
         Report::done(summary).showing(View::List { text, pinned: look.window != WhichWindow::Topmost }).into()
     }

@@ -8,7 +8,7 @@ use ploy_ports::Stop;
 use ploy_runtime::apps::App;
 use ploy_runtime::screen::tree::{self, Kind, visible, window_kind};
 use ploy_runtime::screen::{
-    Look, MenuCommand, Observation, Role, RunningApp, Sight, Subject, Window, WindowKind,
+    Look, MenuCommand, Observation, Role, RunningApp, Subject, Visibility, Window, WindowKind,
 };
 use ploy_runtime::text::Fault;
 
@@ -34,7 +34,7 @@ impl Session {
         let mut observation = self.look_once(look, stop)?;
         // A window that closes while it is read leaves a tree that is empty, or cut off.
         if let Some(window) =
-            observation.window.as_ref().filter(|_| observation.sight != Sight::NotResponding)
+            observation.window.as_ref().filter(|_| observation.visibility != Visibility::NotResponding)
             && !self.other_windows()?.iter().any(|other| other.id == window.id)
         {
             observation = self.look_once(look, stop)?;
@@ -61,8 +61,8 @@ impl Session {
         let in_front = windows.iter().find(|window| Some(window.id) == active && !own.contains(window));
         let in_front = in_front.map(|window| subject::owner(window, &windows, &self.installed));
         let Some((app, found_by)) = found else {
-            let (app, sight) = self.without_window(&look.subject, stop)?;
-            return Ok(Observation { app, sight, in_front, ..Observation::default() });
+            let (app, visibility) = self.without_window(&look.subject, stop)?;
+            return Ok(Observation { app, visibility, in_front, ..Observation::default() });
         };
 
         let stack = subject::stack(&own, subject::choose(&look.window, &own, found_by)?);
@@ -80,24 +80,24 @@ impl Session {
             ..Observation::default()
         };
         if top.out_of_reach {
-            return Ok(Observation { sight: Sight::OutOfReach, ..observation });
+            return Ok(Observation { visibility: Visibility::OutOfReach, ..observation });
         }
         match self.describe(&stack, look, &mut observation, stop) {
             Ok(()) => {}
-            Err(Silence::TimedOut) => observation.sight = Sight::NotResponding,
-            Err(Silence::Closed) => observation.sight = Sight::NotRunning,
+            Err(Silence::TimedOut) => observation.visibility = Visibility::NotResponding,
+            Err(Silence::Closed) => observation.visibility = Visibility::NotRunning,
             Err(Silence::Stopped) => return Err(Silence::Stopped.into()),
         }
         Ok(observation)
     }
 
     /// Whether an app that shows no window is running at all.
-    fn without_window(&mut self, subject: &Subject, stop: &Stop) -> Result<(RunningApp, Sight), Fault> {
-        let absent = |app: &App| (RunningApp { app: app.clone(), pid: 0 }, Sight::NotRunning);
+    fn without_window(&mut self, subject: &Subject, stop: &Stop) -> Result<(RunningApp, Visibility), Fault> {
+        let absent = |app: &App| (RunningApp { app: app.clone(), pid: 0 }, Visibility::NotRunning);
         Ok(match subject {
-            Subject::Front => (RunningApp::default(), Sight::NoWindow),
-            Subject::Running(app) if subject::is_running(app.pid) => (app.clone(), Sight::NoWindow),
-            Subject::Running(app) => (app.clone(), Sight::NotRunning),
+            Subject::Front => (RunningApp::default(), Visibility::NoWindow),
+            Subject::Running(app) if subject::is_running(app.pid) => (app.clone(), Visibility::NoWindow),
+            Subject::Running(app) => (app.clone(), Visibility::NotRunning),
             Subject::Opened(app) => {
                 self.installed.launch_failure(app).map_or_else(|| Ok(absent(app)), Err)?
             }
@@ -109,7 +109,7 @@ impl Session {
                 let running = pids.find(|&pid| self.installed.is_app(app, pid, &WindowClass::default()));
                 running.map_or_else(
                     || absent(app),
-                    |pid| (RunningApp { app: app.clone(), pid }, Sight::NoWindow),
+                    |pid| (RunningApp { app: app.clone(), pid }, Visibility::NoWindow),
                 )
             }
             Subject::Named { name, .. } => {
@@ -127,17 +127,19 @@ impl Session {
     ) -> Result<(), Silence> {
         let top = &stack[0];
         let mut survey = self.survey(stack, stop)?;
-        observation.sight = self.sight(&survey, top);
+        observation.visibility = self.visibility(&survey, top);
         let just_opened = matches!(look.subject, Subject::Opened(_))
             && self.launched.take().is_some_and(|at| at.elapsed() < STARTING);
-        if observation.sight != Sight::Described && (self.ask_for_pages(&survey, stop)? || just_opened) {
+        if observation.visibility != Visibility::Described
+            && (self.ask_for_pages(&survey, stop)? || just_opened)
+        {
             let filled = self.wait_for(TREE_LIMIT, stop, |session| {
                 let survey = session.survey(stack, stop)?;
                 session.ask_for_pages(&survey, stop)?;
-                Ok((session.sight(&survey, top) == Sight::Described).then_some(survey))
+                Ok((session.visibility(&survey, top) == Visibility::Described).then_some(survey))
             });
             survey = filled.ok().flatten().map_or_else(|| self.survey(stack, stop), Ok)?;
-            observation.sight = self.sight(&survey, top);
+            observation.visibility = self.visibility(&survey, top);
         }
         if look.menus {
             observation.menus = self.closed_menus(&survey, stop)?;
@@ -161,7 +163,7 @@ impl Session {
         self.bus.peer(survey.peer.as_ref()?)
     }
 
-    fn sight(&self, survey: &Survey, top: &TopLevel) -> Sight {
+    fn visibility(&self, survey: &Survey, top: &TopLevel) -> Visibility {
         let has = |wanted: fn(Role) -> bool| {
             survey.nodes().any(|node| matches!(node.kind, Kind::Control(role) if wanted(role)))
         };
@@ -177,10 +179,10 @@ impl Session {
             }
         };
         match (hides_pages, has(|role| role != Role::Image)) {
-            (false, true) => Sight::Described,
-            _ if subject::is_suspended(top.pid) => Sight::NotResponding,
-            (true, _) => Sight::PagesHidden,
-            (false, false) => Sight::Undescribed,
+            (false, true) => Visibility::Described,
+            _ if subject::is_suspended(top.pid) => Visibility::NotResponding,
+            (true, _) => Visibility::PagesHidden,
+            (false, false) => Visibility::Undescribed,
         }
     }
 

@@ -8,7 +8,7 @@ use ploy_ports::faults;
 use ploy_runtime::apps::App;
 use ploy_runtime::gate::kinds::AppKind;
 use ploy_runtime::screen::tree::{self, Described, Kind, Node, language_tag, window_kind};
-use ploy_runtime::screen::{Flags, Look, Observation, Role, RunningApp, Sight, Subject, WindowKind};
+use ploy_runtime::screen::{Flags, Look, Observation, Role, RunningApp, Subject, Visibility, WindowKind};
 use ploy_runtime::text::Fault;
 
 use super::subject::Apps;
@@ -42,23 +42,25 @@ impl<S: System> MacDesktop<S> {
     pub(super) fn observe(&self, look: &Look, stop: &Stop) -> Result<Observation, Fault> {
         let apps = Apps::read(&*self.system)?;
         let Some(app) = apps.find(&look.subject, &self.installed) else {
-            let (app, sight) = self.absent(&look.subject)?;
+            let (app, visibility) = self.absent(&look.subject)?;
             let in_front = apps.in_front_of(0, &self.installed);
-            return Ok(Observation { app, sight, in_front, ..Observation::default() });
+            return Ok(Observation { app, visibility, in_front, ..Observation::default() });
         };
         let (pid, in_front) = (app.pid, apps.in_front_of(app.pid, &self.installed));
         let mut observation = Observation { app, in_front, ..Observation::default() };
         self.visit(&apps, pid, stop, |visit| {
             visit.end_stray_drag()?;
             match visit.describe(look, &mut observation) {
-                Err(fault) if fault == faults::not_responding() => observation.sight = Sight::NotResponding,
+                Err(fault) if fault == faults::not_responding() => {
+                    observation.visibility = Visibility::NotResponding
+                }
                 other => other?,
             }
             // An app that is quitting loses its windows, and then its voice.
-            if matches!(observation.sight, Sight::NotResponding | Sight::NoWindow)
+            if matches!(observation.visibility, Visibility::NotResponding | Visibility::NoWindow)
                 && Apps::read(visit.system)?.other(pid).is_none()
             {
-                observation.sight = Sight::NotRunning;
+                observation.visibility = Visibility::NotRunning;
             }
             visit.memory.looked_at = Some(pid);
             visit.memory.reported_focus = observation.focused().cloned();
@@ -67,11 +69,11 @@ impl<S: System> MacDesktop<S> {
         Ok(observation)
     }
 
-    fn absent(&self, subject: &Subject) -> Result<(RunningApp, Sight), Fault> {
-        let unstarted = |app: &App| (RunningApp { app: app.clone(), pid: 0 }, Sight::NotRunning);
+    fn absent(&self, subject: &Subject) -> Result<(RunningApp, Visibility), Fault> {
+        let unstarted = |app: &App| (RunningApp { app: app.clone(), pid: 0 }, Visibility::NotRunning);
         Ok(match subject {
-            Subject::Front => (RunningApp::default(), Sight::NoWindow),
-            Subject::Running(app) => (app.clone(), Sight::NotRunning),
+            Subject::Front => (RunningApp::default(), Visibility::NoWindow),
+            Subject::Running(app) => (app.clone(), Visibility::NotRunning),
             Subject::Opened(app) => {
                 self.installed.launch_failure(app).map_or_else(|| Ok(unstarted(app)), Err)?
             }
@@ -92,14 +94,14 @@ impl<S: System> Visit<'_, S> {
         }
         let stack = self.stack(&windows, &look.window)?;
         let Some(top) = stack.first() else {
-            observation.sight = Sight::NoWindow;
+            observation.visibility = Visibility::NoWindow;
             return Ok(());
         };
         let others = windows.iter().filter(|other| other.element != top.element);
         observation.other_windows = others.map(|other| other.window.title.clone()).collect();
         let window = observation.window.insert(top.window.clone());
         if top.out_of_reach {
-            observation.sight = Sight::OutOfReach;
+            observation.visibility = Visibility::OutOfReach;
             return Ok(());
         }
 
@@ -118,10 +120,10 @@ impl<S: System> Visit<'_, S> {
             Role::Text => element.label != window.title,
             _ => !element.is(Flags::WINDOW_BUTTON),
         });
-        observation.sight = match (hides_pages && window.kind == WindowKind::Main, is_described) {
-            (true, _) => Sight::PagesHidden,
-            (false, true) => Sight::Described,
-            (false, false) => Sight::Undescribed,
+        observation.visibility = match (hides_pages && window.kind == WindowKind::Main, is_described) {
+            (true, _) => Visibility::PagesHidden,
+            (false, true) => Visibility::Described,
+            (false, false) => Visibility::Undescribed,
         };
         let own_language = language_tag(self.reader.one(&self.reader.app, "AXPreferredLanguage")?.text());
         observation.language = described.language.or(own_language).unwrap_or_default();

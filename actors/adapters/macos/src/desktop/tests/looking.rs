@@ -47,7 +47,7 @@ fn a_windows_controls_are_listed_in_ploys_terms() {
         ]
     );
     assert!(
-        seen.sight == Sight::Described
+        seen.visibility == Visibility::Described
             && seen.elements[0].is(Flags::FOCUSED)
             && rig.element("Wrap").is(Flags::CHECKED)
     );
@@ -94,22 +94,25 @@ fn a_modal_dialog_wins_whichever_window_is_asked_for() {
 
 #[test]
 fn what_cannot_be_seen_is_reported_as_what_it_is() {
-    let sight = |change: fn(&mut World, Id)| Rig::with(change).0.look().sight;
-    assert_eq!(sight(|world, window| _ = world.number(window, "AXMinimized", 1)), Sight::OutOfReach);
+    let visibility = |change: fn(&mut World, Id)| Rig::with(change).0.look().visibility;
+    assert_eq!(
+        visibility(|world, window| _ = world.number(window, "AXMinimized", 1)),
+        Visibility::OutOfReach
+    );
     let to_another_space = |world: &mut World, window| {
         world.list(world.app_of(window), "AXWindows").clear();
         world.surfaces.clear();
     };
-    assert_eq!(sight(to_another_space), Sight::OutOfReach);
-    assert_eq!(sight(World::remove), Sight::NoWindow);
-    assert_eq!(sight(|world, _| world.suspended.push(EDITOR)), Sight::NotResponding);
-    assert_eq!(sight(|world, _| _ = world.processes.pop()), Sight::NotRunning);
+    assert_eq!(visibility(to_another_space), Visibility::OutOfReach);
+    assert_eq!(visibility(World::remove), Visibility::NoWindow);
+    assert_eq!(visibility(|world, _| world.suspended.push(EDITOR)), Visibility::NotResponding);
+    assert_eq!(visibility(|world, _| _ = world.processes.pop()), Visibility::NotRunning);
     let drawn = |world: &mut World, window| {
         let scroller = world.list(window, "AXChildren")[1];
         world.remove(scroller);
         world.add_showing(window, "AXStaticText", "Untitled");
     };
-    assert_eq!(sight(drawn), Sight::Undescribed);
+    assert_eq!(visibility(drawn), Visibility::Undescribed);
 }
 
 #[test]
@@ -122,7 +125,7 @@ fn one_element_that_fails_or_lies_spoils_nothing_else() {
         world.set(odd, "AXSize", Value::Text("large".into()));
         world.list(odd, "AXChildren").push(window);
     });
-    assert_eq!((rig.look().sight, rig.element("Odd").bounds), (Sight::Described, None));
+    assert_eq!((rig.look().visibility, rig.element("Odd").bounds), (Visibility::Described, None));
 }
 
 #[test]
@@ -254,7 +257,7 @@ fn a_web_engines_tree_is_switched_on_once_and_off_again() {
                 world.text(shell, "AXDOMClassList", "xterm-helper-textarea");
             });
         });
-        assert_eq!(rig.look().sight, Sight::Described);
+        assert_eq!(rig.look().visibility, Visibility::Described);
         assert!(rig.element("Input").is(Flags::IN_PAGE) && rig.element("Input").role == Role::Terminal);
         drop(rig.desktop);
         assert_eq!(rig.mac.world().log, [format!("{attribute}=true"), format!("{attribute}=false")]);
@@ -278,7 +281,7 @@ fn ploy_and_the_terminal_that_it_runs_in_are_never_seen() {
         let seen = rig.desktop.look(&look_at(Subject::Front), &rig.stop).unwrap();
         assert_eq!((seen.app.pid, seen.in_front, seen.secure_input), (EDITOR, None, false));
         let named = look_at(Subject::Named { name: "Terminal".into(), installed: None });
-        assert_eq!(rig.desktop.look(&named, &rig.stop).unwrap().sight, Sight::NotRunning);
+        assert_eq!(rig.desktop.look(&named, &rig.stop).unwrap().visibility, Visibility::NotRunning);
     }
 }
 

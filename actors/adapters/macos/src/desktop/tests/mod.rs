@@ -9,7 +9,7 @@ use ploy_ports::contract::{self, Outcome};
 use ploy_runtime::action::{Gesture, MouseButton, Place};
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
-use ploy_runtime::screen::{Flags, Role, Sight, Subject, WhichWindow, WindowKind};
+use ploy_runtime::screen::{Flags, Role, Subject, Visibility, WhichWindow, WindowKind};
 
 use super::*;
 use crate::apps::tests::Disk;
