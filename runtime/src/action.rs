@@ -1,77 +1,12 @@
-//! What Ploy does to the desktop: a tool call with its targets found.
+//! Actions. A call is what a model wrote, and its action is what Ploy does, with the targets found.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::apps::App;
-use crate::keys::Shortcut;
-use crate::screen::{Element, Look, Point, RunningApp, Window};
+pub use crate::screen::{Direction, Gesture, MouseButton};
+use crate::screen::{Element, Look, RunningApp, Window};
 use crate::text::Fault;
 use crate::web::PageOperation;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub enum MouseButton {
-    #[default]
-    Left,
-    Right,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub enum Direction {
-    Up,
-    Down,
-    Left,
-    Right,
-}
-
-/// Keys or pointer input for one window.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Gesture {
-    Click {
-        target: Element,
-        button: MouseButton,
-        count: u8,
-    },
-    /// `under` is the element at that point, if the app describes one.
-    ClickAt {
-        point: Point,
-        under: Option<Element>,
-    },
-    /// The target gets the focus first if it lacks it. There is none in an app that doesn't describe itself.
-    Type {
-        text: String,
-        target: Option<Element>,
-        replace: bool,
-    },
-    SetValue {
-        target: Element,
-        value: String,
-    },
-    Keys(Shortcut),
-    Menu(Vec<String>),
-    Scroll {
-        direction: Direction,
-        target: Option<Element>,
-    },
-    Drag {
-        target: Element,
-        onto: Element,
-    },
-}
-
-impl Gesture {
-    /// The elements that it names.
-    pub fn targets(&self) -> Vec<&Element> {
-        match self {
-            Self::Click { target, .. } | Self::SetValue { target, .. } => vec![target],
-            Self::ClickAt { under: target, .. } | Self::Type { target, .. } | Self::Scroll { target, .. } => {
-                target.iter().collect()
-            }
-            Self::Drag { target, onto } => vec![target, onto],
-            Self::Keys(_) | Self::Menu(_) => Vec::new(),
-        }
-    }
-}
 
 /// The window that a gesture is meant for. Input goes nowhere else.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,7 +73,7 @@ impl Action {
     }
 }
 
-/// What the executor knows of an act, before anyone has looked for its effect.
+/// What the executor knows of an action, before anyone has looked for its effect.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Performed {
     Sent,

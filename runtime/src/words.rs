@@ -51,6 +51,18 @@ pub fn quote(text: &str) -> String {
         .replace('\u{2029}', "\\u2029")
 }
 
+pub fn is_line_break(character: char) -> bool {
+    matches!(character, '\n' | '\r' | '\u{2028}' | '\u{2029}')
+}
+
+pub(crate) fn has_known_suffix(host: &str) -> bool {
+    psl::suffix(host.as_bytes()).is_some_and(|suffix| suffix.is_known())
+}
+
+pub(crate) fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("a fixed pattern is valid")
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

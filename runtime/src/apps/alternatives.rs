@@ -6,7 +6,7 @@ use super::catalogue::Bearing;
 use super::jobs::Job;
 use super::names::{is_filler, typos};
 use super::{Alternative, Catalogue, Declaration};
-use crate::gate::kinds::AppKind;
+use crate::apps::AppKind;
 use crate::text;
 use crate::text::{Lang, Text};
 

@@ -3,6 +3,7 @@
 mod alternatives;
 mod catalogue;
 mod jobs;
+mod kinds;
 mod mentions;
 mod names;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub use catalogue::Catalogue;
+pub use kinds::AppKind;
 pub use mentions::Mention;
 pub use names::name_key;
 

@@ -56,7 +56,7 @@ pub(super) fn spanned_words(text: &str) -> impl Iterator<Item = (String, Range<u
 }
 
 /// The form in which two spellings of one name are equal, and under which a choice is remembered.
-/// Case, accents, punctuation and a trailing `.app` or `.desktop` are gone.
+/// GateContext, accents, punctuation and a trailing `.app` or `.desktop` are gone.
 pub fn name_key(name: &str) -> String {
     let mut key = String::with_capacity(name.len());
     for (word, span) in spanned_words(name) {

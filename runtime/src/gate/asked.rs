@@ -1,8 +1,8 @@
 //! Whether the person's own words ask for a reversible action. In doubt they don't.
 
-use super::kinds::AppKind;
-use super::labels::Effect;
 use crate::action::Place;
+use crate::apps::AppKind;
+use crate::labels::Effect;
 use crate::lexicon::requests::*;
 use crate::lexicon::things::EVERYTHING;
 use crate::phrases::Phrases;

@@ -4,18 +4,17 @@ use url::Url;
 
 use super::desktop::receiver;
 use super::edits::{Edit, Input};
-use super::history::Case;
-use super::kinds::AppKind;
 use super::origin::{Destination, address_of, is_in_page, page_address, site_of};
 use super::{Concern, Risk};
 use crate::action::Gesture;
+use crate::apps::AppKind;
 use crate::keys::{Key, Modifiers, Shortcut};
 use crate::lexicon::browsers;
 use crate::screen::naming::quoted;
 use crate::screen::{Element, Flags, Role, WindowKind};
 use crate::text;
-use crate::web::Navigation;
 use crate::web::address::{self, host_of, is_private, is_web};
+use crate::web::{Clearance, Navigation};
 use crate::words::{clip, is_invisible, words};
 
 /// A browser runs or opens these even with a space after the colon.
@@ -84,12 +83,12 @@ impl Entry {
         }
     }
 
-    fn concern(&self, case: &Case) -> Option<Concern> {
+    fn concern(&self, clearance: &Clearance) -> Option<Concern> {
         match self {
             Self::Address(url) => {
                 // What the rest of the address holds is judged with any other text that leaves.
                 let url = url[..url::Position::BeforePath].to_owned();
-                case.trust.clearance(case.rules).concern(&Navigation { url, ..Navigation::default() })
+                clearance.concern(&Navigation { url, ..Navigation::default() })
             }
             Self::Search => None,
             Self::Other(scheme) => {
@@ -153,14 +152,14 @@ fn is_current(bar: &Element, input: &Input) -> bool {
 }
 
 /// Why this address is sensitive. With the caret elsewhere, typed text may also begin it.
-pub fn entering(address: &str, input: &Input, case: &Case) -> Option<Concern> {
+pub fn entering(address: &str, input: &Input, clearance: &Clearance) -> Option<Concern> {
     let lines =
         [address].into_iter().chain(input.text()).flat_map(|text| [text].into_iter().chain(text.lines()));
-    lines.into_iter().find_map(|line| Entry::of(line).concern(case))
+    lines.into_iter().find_map(|line| Entry::of(line).concern(clearance))
 }
 
 /// Why this input is sensitive in a browser, whatever text it has.
-pub fn concern(input: &Input, case: &Case) -> Option<Concern> {
+pub fn concern(input: &Input, clearance: &Clearance) -> Option<Concern> {
     if matches!(input.gesture, Gesture::Scroll { .. }) {
         return None;
     }
@@ -194,7 +193,7 @@ pub fn concern(input: &Input, case: &Case) -> Option<Concern> {
     let follows = target.role == Role::Link && !input.may(&Edit::Move);
     let link = target.url.as_deref().filter(|_| follows).and_then(|url| Url::parse(url).ok())?;
     let leaves = is_web(&link) && is_private(&link) && host_of(&link) != host_of(&page);
-    leaves.then(|| Entry::Address(link).concern(case)).flatten()
+    leaves.then(|| Entry::Address(link).concern(clearance)).flatten()
 }
 
 fn is_shortcut(gesture: &Gesture) -> bool {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Risk;
 use super::desktop::{findings_at, target};
-use super::history::Case;
-use super::kinds::AppKind;
-use super::labels::{self, Effect};
+use super::history::GateContext;
 use crate::action::{Action, DesktopAction};
+use crate::apps::AppKind;
+use crate::labels::{self, Effect};
 use crate::lexicon::things::{EVERYTHING, TRASH};
 use crate::screen::{Element, Flags, Observation, Role, WindowKind};
 use crate::web::{Page, PageAction};
@@ -33,9 +33,9 @@ struct Deletion {
 
 impl Approved {
     /// Whether this action only answers the question that the approved one raised. `page` is the page as it is now.
-    pub fn is_confirmed_by(&self, action: &Action, case: &Case, page: Option<&Page>) -> bool {
+    pub fn is_confirmed_by(&self, action: &Action, context: &GateContext, page: Option<&Page>) -> bool {
         let asked = match (&self.action, action) {
-            (Action::Desktop(first), Action::Desktop(second)) => self.on_desktop(first, second, case),
+            (Action::Desktop(first), Action::Desktop(second)) => self.on_desktop(first, second, context),
             (Action::Web(first), Action::Web(second)) if first.site == second.site => {
                 self.on_web(&first.act, &second.act, page)
             }
@@ -48,16 +48,16 @@ impl Approved {
         &self,
         first: &DesktopAction,
         second: &DesktopAction,
-        case: &Case,
+        context: &GateContext,
     ) -> Option<(Deletion, Deletion, String)> {
         let (DesktopAction::Send(one, _), DesktopAction::Send(other, _)) = (first, second) else {
             return None;
         };
-        let (before, now) = (self.screen.as_deref()?, case.screen?);
+        let (before, now) = (self.screen.as_deref()?, context.screen?);
         let question =
             question(now).filter(|it| one.app == other.app && question(before).as_ref() != Some(it))?;
-        let approved = Deletion::by(first, before, case, false)?;
-        Some((approved, Deletion::by(second, now, case, true)?, question))
+        let approved = Deletion::by(first, before, context, false)?;
+        Some((approved, Deletion::by(second, now, context, true)?, question))
     }
 
     fn on_web(
@@ -81,10 +81,15 @@ impl Approved {
 }
 
 impl Deletion {
-    fn by(act: &DesktopAction, screen: &Observation, case: &Case, may_only_confirm: bool) -> Option<Self> {
+    fn by(
+        act: &DesktopAction,
+        screen: &Observation,
+        context: &GateContext,
+        may_only_confirm: bool,
+    ) -> Option<Self> {
         let DesktopAction::Send(place, gesture) = act else { return None };
         let kind = AppKind::of(&place.app.app);
-        let findings = findings_at(place, gesture, screen, case.platform);
+        let findings = findings_at(place, gesture, screen, context.platform);
         let fits = |effect| deletes(effect) || (may_only_confirm && effect == Effect::Confirm);
         if matches!(kind, AppKind::Terminal | AppKind::System) || !findings.iter().all(|it| fits(it.effect)) {
             return None;

@@ -1,11 +1,11 @@
 //! What pressing a control or a key would do on the screen as it is.
 
 use super::dialog::Dialog;
-use super::kinds::AppKind;
-use super::labels::{self, Context, Effect, plain_words};
 use super::{Risk, icons, shortcuts};
+use crate::apps::AppKind;
 use crate::ids::Platform;
 use crate::keys::{Key, Modifiers, Shortcut};
+use crate::labels::{self, Context, Effect, plain_words};
 use crate::language::{Detected, detect};
 use crate::lexicon::commands::{REPLACE, REVERT_PATH};
 use crate::screen::menu::same_title;

@@ -4,41 +4,37 @@ use std::collections::BTreeSet;
 
 use super::asked::{Target, is_asked_for};
 use super::controls::{Controls, Finding, takes_text};
-use super::kinds::AppKind;
-use super::labels::{self, Effect};
-use super::typing::is_line_break;
 use super::{Concern, Risk};
 use crate::action::{DesktopAction, Gesture, Place};
+use crate::apps::AppKind;
 use crate::ids::Platform;
 use crate::keys::Key;
+use crate::labels::{self, Effect};
 use crate::lexicon::things::{RECIPIENT, SEARCH_BOX, TERMINAL, TRASH};
 use crate::screen::naming::quoted;
 use crate::screen::{Element, Flags, Observation, Role};
 use crate::text;
 use crate::text::{Text, Wording};
+use crate::words::is_line_break;
 use crate::words::{clip, one_line, words};
 
 /// The most characters of a label that a card's reason repeats.
 const MAX_LABEL_CHARS: usize = 80;
 
-pub struct Case<'a> {
-    pub act: &'a DesktopAction,
-    /// The window as it is just before the act.
-    pub screen: Option<&'a Observation>,
-    /// This task's words from the person. Empty when there are none, as over MCP.
-    pub request: &'a str,
-    pub platform: Platform,
-}
-
-/// Why an act is sensitive, if it is.
-pub fn concern(case: &Case) -> Option<Concern> {
-    let (place, gesture) = match case.act {
+/// Why an action is sensitive, if it is. `screen` is the window just before it, and `request` the person's words.
+pub fn concern(
+    act: &DesktopAction,
+    screen: Option<&Observation>,
+    request: &str,
+    platform: Platform,
+) -> Option<Concern> {
+    let (place, gesture) = match act {
         DesktopAction::Open(app) => return (AppKind::of(app) == AppKind::Terminal).then(in_terminal),
         DesktopAction::Send(_, gesture) if matches!(**gesture, Gesture::Scroll { .. }) => return None,
         DesktopAction::Send(place, gesture) => (place, &**gesture),
     };
     let unseen = Observation::default();
-    let screen = case.screen.unwrap_or(&unseen);
+    let screen = screen.unwrap_or(&unseen);
     let kind = AppKind::of(&place.app.app);
     let receiver = receiver(gesture, screen);
     if kind == AppKind::Terminal || receiver.is_some_and(is_terminal) {
@@ -52,9 +48,8 @@ pub fn concern(case: &Case) -> Option<Concern> {
         return Some(Concern::new(Risk::SystemApp, why));
     }
 
-    let findings = findings_at(place, gesture, screen, case.platform);
-    let requested =
-        findings.iter().all(|finding| is_asked_for(&target(finding, place, screen), case.request));
+    let findings = findings_at(place, gesture, screen, platform);
+    let requested = findings.iter().all(|finding| is_asked_for(&target(finding, place, screen), request));
     let gravest = findings.iter().min_by_key(|finding| finding.effect);
     let of_control =
         gravest.map(|finding| Concern { risk: finding.risk, requested, why: Wording(explain(finding)) });

@@ -1,6 +1,6 @@
 //! What a dialog asks, which gives its buttons their meaning.
 
-use super::labels::{Context, Effect, plain_words};
+use crate::labels::{Context, Effect, plain_words};
 use crate::lexicon::commands::{CLOSE, REPLACE};
 use crate::lexicon::dialogs::*;
 use crate::lexicon::things::POP_UP;

@@ -2,11 +2,11 @@
 
 use super::controls::{Controls, takes_text};
 use super::desktop::receiver;
-use super::kinds::AppKind;
-use super::labels;
 use crate::action::{Gesture, MouseButton};
+use crate::apps::AppKind;
 use crate::ids::Platform;
 use crate::keys::{Key, Modifiers, Shortcut};
+use crate::labels;
 use crate::lexicon::editing;
 use crate::screen::{Element, Flags, Observation, Role};
 use crate::words::words;
@@ -70,7 +70,7 @@ impl<'a> Input<'a> {
 
     pub fn presses_return(&self) -> bool {
         matches!(self.gesture, Gesture::Keys(Shortcut { key: Key::Return, .. }))
-            || self.text().is_some_and(|text| text.contains(super::typing::is_line_break))
+            || self.text().is_some_and(|text| text.contains(crate::words::is_line_break))
     }
 }
 

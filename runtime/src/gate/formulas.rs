@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::edits::{Edit, Input};
-use super::history::Case;
-use super::kinds::AppKind;
+use super::history::GateContext;
 use super::origin::Origin;
 use super::{Concern, Risk};
 use crate::action::Gesture;
+use crate::apps::AppKind;
 use crate::lexicon::editing;
 use crate::screen::{Flags, Role, WindowKind};
 use crate::text;
@@ -38,7 +38,7 @@ fn reaches_outside(cell: &str) -> bool {
 }
 
 /// `earlier` is what single keys have just put in the same place.
-pub fn concern(earlier: &str, input: &Input, case: &Case) -> Option<Concern> {
+pub fn concern(earlier: &str, input: &Input, context: &GateContext) -> Option<Concern> {
     let screen = input.screen;
     let has_grid = screen.elements.iter().any(|it| it.is(Flags::IN_GRID));
     // A sheet in a browser is no grid to its tree, so only a word processor or an editor is safe.
@@ -50,7 +50,7 @@ pub fn concern(earlier: &str, input: &Input, case: &Case) -> Option<Concern> {
         input.text().map(|text| format!("{}{text}", earlier.rsplit(['\n', '\t']).next().unwrap_or_default()));
     let mut cells =
         typed.as_deref().into_iter().chain(input.text()).flat_map(|text| text.split(['\n', '\r', '\t']));
-    if cells.any(reaches_outside) || (has_grid && may_wake(input, case)) {
+    if cells.any(reaches_outside) || (has_grid && may_wake(input, context)) {
         let why = text!(
             "This may enter a formula that reaches outside the sheet, which can send its cells to a site or run a program.",
             "Isto pode introduzir uma fórmula que sai da folha, e que pode enviar as células para um site ou executar um programa."
@@ -58,8 +58,8 @@ pub fn concern(earlier: &str, input: &Input, case: &Case) -> Option<Concern> {
         return Some(Concern::new(Risk::Formula, why));
     }
 
-    let provenance = &case.history.provenance;
-    let may_be_foreign = match &case.history.clipboard {
+    let provenance = &context.history.provenance;
+    let may_be_foreign = match &context.history.clipboard {
         Some(Origin::Site(_)) => true,
         Some(source) if *source == Origin::window(screen) => false,
         Some(source) => provenance
@@ -78,7 +78,7 @@ pub fn concern(earlier: &str, input: &Input, case: &Case) -> Option<Concern> {
 }
 
 /// Whether an edit, or a dialog such as Find and Replace, may turn text into such a formula.
-fn may_wake(input: &Input, case: &Case) -> bool {
+fn may_wake(input: &Input, context: &GateContext) -> bool {
     let screen = input.screen;
     let in_cell = input.field().is_some_and(|it| it.is(Flags::IN_GRID));
     let starts_over = matches!(input.gesture, Gesture::Type { .. } | Gesture::SetValue { .. }) && in_cell;
@@ -92,7 +92,7 @@ fn may_wake(input: &Input, case: &Case) -> bool {
     }
     let in_dialog = screen.window.as_ref().is_some_and(|window| window.kind == WindowKind::Dialog);
     let rewrites = in_dialog && input.commands.iter().any(|label| !editing::DISMISS.starts(&words(label)));
-    rewrites && case.history.provenance.typed_in(&screen.app.app).any(names_the_outside)
+    rewrites && context.history.provenance.typed_in(&screen.app.app).any(names_the_outside)
 }
 
 #[cfg(test)]

@@ -1,20 +1,17 @@
-//! The rules that depend on what a conversation has read and done, and the record that they go by.
+//! What a conversation has read and done, as the gate keeps it.
 
 use std::sync::Arc;
 
-use super::browser::{self, Entry};
+use super::Rules;
+use super::browser;
 use super::edits::{Edit, Input};
-use super::kinds::AppKind;
 use super::loss::{Losses, Removal};
-use super::origin::{Destination, Origin, Transfer, site_of};
+use super::origin::{Origin, Transfer, site_of};
 use super::provenance::Provenance;
-use super::transfer::{self, Findings};
-use super::{Rules, formulas};
-use crate::action::{Action, DesktopAction, Gesture};
+use crate::action::Gesture;
 use crate::ids::Platform;
 use crate::screen::{Element, Flags, Observation};
-use crate::secrets::without_placeholders;
-use crate::web::{PageAction, Source, Trust, address};
+use crate::web::{PageAction, Source, Trust};
 use crate::words::fold;
 
 /// How much of what was last typed in one place is kept, to see a word that is sent in pieces.
@@ -23,7 +20,7 @@ const RECENT_CHARS: usize = 200;
 #[derive(Clone, Debug, Default)]
 pub struct History {
     pub(super) provenance: Provenance,
-    losses: Losses,
+    pub(super) losses: Losses,
     /// Where Ploy last copied from, if it knows that it did.
     pub(super) clipboard: Option<Origin>,
     /// The transfers that the person has allowed in this task.
@@ -35,11 +32,11 @@ pub struct History {
     /// The end of what was last typed, and where.
     recent: Option<(Origin, String)>,
     /// What the person has just allowed Ploy to type in an address bar.
-    allowed_address: Option<String>,
+    pub(super) allowed_address: Option<String>,
 }
 
 /// What an action is judged against.
-pub struct Case<'a> {
+pub struct GateContext<'a> {
     pub history: &'a History,
     /// The window as it is just before the action.
     pub screen: Option<&'a Observation>,
@@ -129,11 +126,11 @@ impl History {
         self.recent = Some((place, all[all.len().saturating_sub(RECENT_CHARS)..].iter().collect()));
     }
 
-    fn recent_at(&self, place: &Origin) -> &str {
+    pub(super) fn recent_at(&self, place: &Origin) -> &str {
         self.recent.as_ref().filter(|(at, _)| at == place).map_or("", |(_, text)| text)
     }
 
-    fn removal(&self, input: &Input) -> Option<Removal> {
+    pub(super) fn removal(&self, input: &Input) -> Option<Removal> {
         let typed: Vec<_> = self.provenance.typed_in_task(&input.screen.app.app).collect();
         self.losses.removal(input, &typed, self.has_selected_all(input.screen))
     }
@@ -143,95 +140,7 @@ impl History {
     }
 }
 
-impl Case<'_> {
-    /// Why an action is sensitive after what came before it.
-    pub fn judge(&self, action: &Action) -> Findings {
-        match (action, self.screen) {
-            (Action::Desktop(DesktopAction::Send(_, gesture)), Some(screen)) => {
-                self.on_desktop(&Input::new(gesture, screen, self.platform))
-            }
-            (Action::Web(operation), _) => self.on_web(&operation.act, &operation.site),
-            _ => Findings::default(),
-        }
-    }
-
-    fn on_web(&self, act: &PageAction, site: &str) -> Findings {
-        match act {
-            PageAction::Search { phrase, .. } => {
-                transfer::sending("", phrase, &Destination::SearchEngine, self)
-            }
-            PageAction::Type { text, .. } => {
-                let earlier = self.history.recent_at(&Origin::Site(site_in(site)));
-                transfer::sending(earlier, text, &Destination::Site(site_in(site)), self)
-            }
-            PageAction::Open(written) => match address::parse(written) {
-                Ok(url) if self.trust.own_part(&url).is_some() => {
-                    transfer::sending("", &free_part(&url), &Destination::Site(site_of(&url)), self)
-                }
-                _ => Findings::default(),
-            },
-            _ => Findings::default(),
-        }
-    }
-
-    fn on_desktop(&self, input: &Input) -> Findings {
-        let (screen, field) = (input.screen, input.field());
-        let place = Origin::of(field, screen);
-        let earlier = self.history.recent_at(&place);
-        // The Return after an address that was just allowed is the same decision.
-        let is_allowed = |address: &String| {
-            input.text().is_none() && self.history.allowed_address.as_ref() == Some(address)
-        };
-        let address = browser::entered(input).filter(|address| !is_allowed(address));
-        let entry = address.as_deref().map(Entry::of);
-        let in_bar = field.is_some_and(|it| browser::takes_addresses(it, input));
-        let to = entry.as_ref().map(Entry::destination).or_else(|| match field.or(screen.focused()) {
-            Some(_) if in_bar => Some(Destination::SearchEngine),
-            Some(it) if field.is_some() || input.kind == AppKind::Browser => Destination::of(it, screen),
-            _ => (input.kind == AppKind::Browser).then(|| Destination::Site(String::new())),
-        });
-        let text = address.as_deref().or(input.text());
-
-        let mut findings = match (&to, &entry, text) {
-            (Some(to), Some(Entry::Address(url)), _) => transfer::sending("", &free_part(url), to, self),
-            (Some(to), Some(_), Some(text)) => transfer::sending("", text, to, self),
-            (Some(to), None, Some(text)) => transfer::sending(earlier, text, to, self),
-            (Some(to), _, None) if input.may(&Edit::Paste) => transfer::pasting(to, self),
-            _ => Findings::default(),
-        };
-        let secrets = text.and_then(|text| {
-            let place = match (&entry, &to) {
-                (Some(_), Some(Destination::Site(site))) => Origin::Site(site.clone()),
-                (Some(_), _) => Origin::Site(String::new()),
-                _ => place.clone(),
-            };
-            transfer::placing_secrets(text, &place, to.is_none() && input.kind != AppKind::Messaging, self)
-        });
-        let personal = text.filter(|_| to.is_some() && secrets.is_none()).and_then(|text| {
-            let whole = if entry.is_some() || text.chars().nth(1).is_some() {
-                text.to_owned()
-            } else {
-                format!("{earlier}{text}")
-            };
-            let plain = without_placeholders(&whole, |_| true);
-            self.trust.clearance(self.rules).concern_sending(&plain)
-        });
-        let others = [
-            browser::concern(input, self),
-            address.as_deref().and_then(|address| browser::entering(address, input, self)),
-            formulas::concern(earlier, input, self),
-            secrets,
-            personal,
-        ];
-        findings.concerns.splice(..0, others.into_iter().flatten());
-        findings.concerns.extend(self.history.losses.concern(
-            input,
-            self.history.removal(input),
-            self.request,
-        ));
-        findings
-    }
-
+impl GateContext<'_> {
     /// Whether a text was read on a page, or in an app other than this one, and not written by the person.
     pub fn is_foreign(&self, text: &str) -> bool {
         let bare = |text: &str| fold(text).replace(' ', "");
@@ -264,19 +173,6 @@ impl Case<'_> {
     }
 }
 
-/// The part of an address that its site's owner doesn't fix, and that can so carry text.
-fn free_part(url: &url::Url) -> String {
-    let host = address::host_of(url);
-    let owner = url.domain().and_then(|_| psl::domain_str(host)).unwrap_or(host);
-    let below = host.strip_suffix(owner).unwrap_or_default().trim_start_matches("www.");
-    format!(
-        "{} {} {below} {}",
-        url.username(),
-        url.password().unwrap_or_default(),
-        &url[url::Position::BeforePath..]
-    )
-}
-
-fn site_in(origin: &str) -> String {
+pub(super) fn site_in(origin: &str) -> String {
     url::Url::parse(origin).map(|url| site_of(&url)).unwrap_or_default()
 }

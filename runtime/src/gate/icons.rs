@@ -1,6 +1,6 @@
 //! What a control with no name does, from its symbol, its icon's name, its id or its description.
 
-use super::labels::{Context, Effect};
+use crate::labels::{Context, Effect};
 use crate::language::{Detected, is_foreign};
 use crate::lexicon::icons::*;
 use crate::lexicon::languages::Language;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::kinds::AppKind;
+use crate::apps::AppKind;
 use crate::screen::{Element, Flags, Observation, Role};
 use crate::web::address::{host_of, is_web};
 use crate::words::words;

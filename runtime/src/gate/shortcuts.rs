@@ -1,8 +1,8 @@
 //! Key combinations that are sensitive in any app.
 
-use super::labels::Effect;
 use crate::ids::Platform;
 use crate::keys::{Key, Modifiers, Shortcut};
+use crate::labels::Effect;
 
 const ALT: Modifiers = Modifiers::ALT;
 const CTRL: Modifiers = Modifiers::CTRL;

@@ -2,8 +2,8 @@
 
 use super::controls::takes_text;
 use super::desktop::receiver;
-use super::kinds::AppKind;
 use crate::action::Gesture;
+use crate::apps::AppKind;
 use crate::fault;
 use crate::ids::Platform;
 use crate::keys::{Key, Modifiers, Shortcut};
@@ -12,14 +12,10 @@ use crate::screen::naming::Named;
 use crate::screen::tree::{names_a_password, names_payment_details};
 use crate::screen::{Element, Flags, Observation, Role, WindowKind};
 use crate::text::Fault;
-use crate::words::words;
+use crate::words::{is_line_break, words};
 
 /// With Command or Ctrl, these leave a field or select in it. Any other letter may put something there.
 const HARMLESS_COMMANDS: &str = "aflnqrtw";
-
-pub fn is_line_break(character: char) -> bool {
-    matches!(character, '\n' | '\r' | '\u{2028}' | '\u{2029}')
-}
 
 /// Why this gesture must not be sent, if there is a reason.
 pub fn refusal(gesture: &Gesture, screen: &Observation, platform: Platform) -> Option<Fault> {

@@ -255,7 +255,7 @@ pub static CLOSE: Phrases = meaning! {
 };
 
 /// `SAVE` is a Save command: Save, Save As, Save All. A label that also has [`DISCARD`], such as "Don't Save", is
-/// not one, and [`gate::labels::saves`](crate::gate::labels::saves) tells them apart.
+/// not one, and [`gate::labels::saves`](crate::labels::saves) tells them apart.
 pub static SAVE: Phrases = meaning! {
     with: [verbs::SAVE],
     en: "",

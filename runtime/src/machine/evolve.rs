@@ -20,7 +20,7 @@ use crate::words::clip;
 const MAX_REMARK_CHARS: usize = 2_000;
 
 pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
-    let scene = matches!(event, Event::CallTaken { .. }).then(|| state.scene());
+    let view_mark = matches!(event, Event::CallTaken { .. }).then(|| state.view_mark());
     let task = &mut state.task;
     task.attempts.track(event);
     match event {
@@ -44,10 +44,17 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
         }
         Event::CallTaken { id, call } => {
             let raw = task.queue.pop_front().unwrap_or_default();
-            let scene = scene.unwrap_or_default();
+            let view_mark = view_mark.unwrap_or_default();
             let [remark, plan] = [&mut task.remark, &mut task.plan].map(std::mem::take);
-            task.current =
-                Some(Current { id: *id, remark, plan, raw, call: call.clone(), scene, ..Current::default() });
+            task.current = Some(Current {
+                id: *id,
+                remark,
+                plan,
+                raw,
+                call: call.clone(),
+                view_mark,
+                ..Current::default()
+            });
             task.progress = Default::default();
             task.actions = task.actions.saturating_add(1);
             state.calls = id.0;
@@ -275,7 +282,7 @@ impl State {
     }
 
     /// A mark of all that the model can see. Marks are compared with each other, and never stored.
-    fn scene(&self) -> u64 {
+    fn view_mark(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         if let Some(screen) = &self.desktop.shown {
             (screen.app.pid, screen.window.as_ref().map(|window| &window.title)).hash(&mut hasher);
@@ -298,7 +305,7 @@ impl State {
         }
         let mut hasher = DefaultHasher::new();
         let call = current.call.as_ref().map_or_else(|| current.raw.clone(), |call| call.to_raw());
-        (call.name, call.arguments, &self.task.progress.answer, current.scene, self.scene())
+        (call.name, call.arguments, &self.task.progress.answer, current.view_mark, self.view_mark())
             .hash(&mut hasher);
         Some(hasher.finish())
     }

@@ -9,7 +9,7 @@ use crate::action::Action;
 use crate::card::{Approval, Card};
 use crate::event::{Driver, Input, Need, Reply, Status, StopCause, Submission};
 use crate::gate::confirmation::Approved;
-use crate::gate::history::{Case, History};
+use crate::gate::history::{GateContext, History};
 use crate::gate::{Permission, Rules};
 use crate::ids::{CallId, Platform, Ticket, Timestamp};
 use crate::model::{ModelInfo, Prompt, Turn};
@@ -17,7 +17,7 @@ use crate::route::Mode;
 use crate::screen::Observation;
 use crate::screen::readback::ReadBack;
 use crate::screen::settle::Expectation;
-use crate::tools::{Call, Context, Desktop, Families, Progress, RawCall, expectation, family_of};
+use crate::tools::{Call, CallProgress, Context, Desktop, Families, RawCall, expectation, family_of};
 use crate::web::{Browsing, Page, Visit};
 
 /// Cheap to copy, since whatever is large is shared.
@@ -57,7 +57,7 @@ pub(super) struct Task {
     pub remark: String,
     pub plan: String,
     pub current: Option<Current>,
-    pub progress: Progress,
+    pub progress: CallProgress,
     /// The last action with an effect, if the person approved it on a sensitive card.
     pub just_approved: Option<Arc<Approved>>,
     /// The screen may have changed while the task was interrupted.
@@ -90,7 +90,7 @@ pub(super) struct Current {
     pub raw: RawCall,
     pub call: Option<Call>,
     /// A mark of what the model saw as it was taken up.
-    pub scene: u64,
+    pub view_mark: u64,
     /// Its approval card, and the screen that the card was about.
     pub asked: Option<(Box<Approval>, Action, Option<Arc<Observation>>)>,
     /// The gate has let its action start, since the last resume.
@@ -181,7 +181,7 @@ impl State {
     }
 
     pub(super) fn context(&self) -> Context<'_> {
-        let gate = Case {
+        let gate = GateContext {
             history: &self.history,
             screen: self.desktop.latest.as_deref(),
             request: self.task.persons_words(),

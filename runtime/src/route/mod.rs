@@ -3,129 +3,18 @@
 mod dictation;
 mod hints;
 mod intent;
+mod mode;
 mod signs;
 #[cfg(test)]
 mod tests;
 mod topics;
 
-use serde::{Deserialize, Serialize};
-
 use self::intent::Intent;
+pub use self::mode::{Mode, Reason, Route};
 use self::signs::Signs;
 use crate::apps::App;
 use crate::lexicon::routing::ACTING;
 use crate::request::{Clause, Request};
-use crate::text;
-use crate::text::Text;
-use crate::tools::Families;
-
-/// How people, options and routing name a set of tool families. A task holds the set.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Mode {
-    #[default]
-    Chat,
-    Computer,
-    Search,
-    Both,
-}
-
-impl Mode {
-    /// Its name in options and in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Chat => "chat",
-            Self::Computer => "computer",
-            Self::Search => "search",
-            Self::Both => "both",
-        }
-    }
-
-    /// Its name for people.
-    pub fn label(self) -> Text {
-        match self {
-            Self::Chat => text!("Chat", "Conversa"),
-            Self::Computer => text!("Computer", "Computador"),
-            Self::Search => text!("Search", "Pesquisa"),
-            Self::Both => text!("Computer and search", "Computador e pesquisa"),
-        }
-    }
-
-    /// The tools that a task in this mode starts with.
-    pub fn families(self) -> Families {
-        match self {
-            Self::Chat => Families::empty(),
-            Self::Computer => Families::APPS | Families::PERSON,
-            Self::Search => Families::WEB | Families::PERSON,
-            Self::Both => Families::APPS | Families::WEB | Families::PERSON,
-        }
-    }
-
-    /// The name that people know a set of tools by.
-    pub fn of(families: Families) -> Self {
-        match (families.uses_apps(), families.uses_web()) {
-            (false, false) => Self::Chat,
-            (true, false) => Self::Computer,
-            (false, true) => Self::Search,
-            (true, true) => Self::Both,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Reason {
-    #[default]
-    NeedsNoTools,
-    /// The person set the mode.
-    Chosen,
-    WebAndApp,
-    UsesApp,
-    UsesOwnBrowser,
-    ActsOnScreen,
-    AsksForWeb,
-    HoldsAddress,
-    NeedsCurrentFacts,
-    MakesSomething,
-    Continues,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Route {
-    pub mode: Mode,
-    pub reason: Reason,
-}
-
-impl Route {
-    /// A mode that the person set, whatever the request says.
-    pub fn chosen(mode: Mode) -> Self {
-        Self { mode, reason: Reason::Chosen }
-    }
-
-    /// The mode and why, in one line.
-    pub fn describe(&self) -> Text {
-        let why = match self.reason {
-            Reason::NeedsNoTools => {
-                text!("it needs no app and no web page", "não precisa de aplicações nem da web")
-            }
-            Reason::Chosen => text!("you chose this mode", "escolheste este modo"),
-            Reason::WebAndApp => text!("it needs the web and an app", "precisa da web e de uma aplicação"),
-            Reason::UsesApp => {
-                text!("it asks to open or use an app", "pede para abrir ou usar uma aplicação")
-            }
-            Reason::UsesOwnBrowser => {
-                text!("it asks to work in your own browser", "pede para trabalhar no teu navegador")
-            }
-            Reason::ActsOnScreen => text!("it is about something on the screen", "refere-se a algo no ecrã"),
-            Reason::AsksForWeb => text!("it asks for a search", "pede uma pesquisa"),
-            Reason::HoldsAddress => text!("it holds a web address", "contém um endereço da web"),
-            Reason::NeedsCurrentFacts => text!("it needs current information", "precisa de informação atual"),
-            Reason::MakesSomething => {
-                text!("it asks to create or fix something", "pede para criar ou corrigir algo")
-            }
-            Reason::Continues => text!("it continues the conversation", "continua a conversa"),
-        };
-        text!("{mode}: {why}", "{mode}: {why}", mode = self.mode.label(), why = why)
-    }
-}
 
 /// `named_apps` are the installed apps whose names occur in the request, and `last` is the mode of the
 /// conversation's previous task.

@@ -2,8 +2,8 @@
 
 use super::dictation::Asked;
 use super::intent::Intent;
+use super::mode::{Mode, Reason};
 use super::topics::{Setting, points_at_what_is_open, wants_current_facts};
-use super::{Mode, Reason};
 use crate::apps::App;
 use crate::lexicon::requests::DICTATION;
 use crate::lexicon::routing::*;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::list::hindrance;
 use super::naming::{Named, quoted};
 use super::{Element, Flags, MAX_VALUE_CHARS, Observation, Role, Visibility, WindowKind};
-use crate::action::Gesture;
+use crate::screen::Gesture;
 use crate::text;
 use crate::text::Text;
 use crate::words::clip;

@@ -5,6 +5,7 @@ pub mod tree;
 
 pub mod cells;
 pub mod diff;
+mod gesture;
 pub mod list;
 pub mod naming;
 pub mod readback;
@@ -15,6 +16,7 @@ pub mod target;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::gesture::{Direction, Gesture, MouseButton};
 use crate::apps::App;
 use crate::keys::Shortcut;
 

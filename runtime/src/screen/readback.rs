@@ -10,8 +10,8 @@ use super::cells::{text_in, writes_cells};
 use super::target::find_again;
 use super::tree::visible;
 use super::{Element, Flags, Observation, Role};
-use crate::gate::kinds::AppKind;
-use crate::gate::labels::{self, Effect};
+use crate::apps::AppKind;
+use crate::labels::{self, Effect};
 use crate::lexicon::things::CHAT_BOX;
 use crate::words::{one_line, words};
 

@@ -7,8 +7,8 @@ use super::diff::{Change, effects};
 use super::list::holds;
 use super::readback::{ReadBack, Typing, read_back};
 use super::{Flags, Handle, Observation, Role, Visibility};
-use crate::action::Gesture;
 use crate::keys::Key;
+use crate::screen::Gesture;
 use crate::words::fold;
 
 /// The longest wait for a gesture's effect.
@@ -129,7 +129,7 @@ fn moves_focus(key: Key) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::action::MouseButton;
+    use crate::screen::MouseButton;
     use crate::screen::samples::{element, screen};
 
     #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Families;
 use crate::action::{Action, Performed};
 use crate::apps::App;
-use crate::gate::history::Case;
+use crate::gate::history::GateContext;
 use crate::gate::{Concern, Permission, Verdict, verdict};
 use crate::screen::{Look, Observation, RunningApp, Subject, WhichWindow};
 use crate::web::{Browsing, Navigation, Page, PageAction};
@@ -26,7 +26,7 @@ pub struct Desktop {
 
 /// How far the call in hand has got.
 #[derive(Clone, Debug, Default)]
-pub struct Progress {
+pub struct CallProgress {
     pub chosen_app: Option<App>,
     pub judged: Option<Action>,
     pub concern: Option<Concern>,
@@ -42,7 +42,7 @@ pub struct Progress {
     pub answer: Option<String>,
 }
 
-impl Progress {
+impl CallProgress {
     /// What the call changed or would have changed. A press keeps its name when a navigation follows from it.
     pub fn attempted(&self) -> Option<&Action> {
         let is_press = |action: &&Action| matches!(action, Action::Web(operation) if matches!(operation.act, PageAction::Click(_) | PageAction::Type { .. }));
@@ -51,13 +51,13 @@ impl Progress {
 }
 
 pub struct Context<'a> {
-    pub gate: Case<'a>,
+    pub gate: GateContext<'a>,
     /// The permissions granted for this task alone.
     pub grants: &'a [Permission],
     pub families: Families,
     pub desktop: &'a Desktop,
     pub web: &'a Browsing,
-    pub progress: &'a Progress,
+    pub progress: &'a CallProgress,
     /// The conversation has read a screen, a page or a search result.
     pub third_party: bool,
     /// The model takes pictures, and wants the closed menus.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::context::{Context, Progress};
+use super::context::{CallProgress, Context};
 use super::families::Families;
 use super::json::RawCall;
 use super::report::Report;
@@ -118,7 +118,7 @@ pub trait Family: Sync {
     }
 
     /// In doubt an action may have changed something, since "nothing was changed" must never be false.
-    fn effect(&self, _: &Progress, _: Outcome, _: &[Change], _: Option<&ReadBack>) -> Effect;
+    fn effect(&self, _: &CallProgress, _: Outcome, _: &[Change], _: Option<&ReadBack>) -> Effect;
 
     fn refit(&self, _: &Recorded, _: &Present) -> Result<Value, Misfit> {
         Ok(Value::Null)

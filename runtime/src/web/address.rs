@@ -6,7 +6,7 @@ use url::{Host, Url};
 
 use crate::fault;
 use crate::text::Fault;
-use crate::words::{clip, is_invisible, quote};
+use crate::words::{clip, has_known_suffix, is_invisible, quote};
 
 pub const MAX_ADDRESS_CHARS: usize = 8_000;
 
@@ -128,10 +128,6 @@ pub fn belongs_to(host: &str, site: &str) -> bool {
         || host.strip_prefix("www.") == Some(site)
         || (is_under(host, site)
             && psl::domain_str(site).is_some_and(|owner| psl::domain_str(host) == Some(owner)))
-}
-
-pub(super) fn has_known_suffix(host: &str) -> bool {
-    psl::suffix(host.as_bytes()).is_some_and(|suffix| suffix.is_known())
 }
 
 /// The addresses written in a text, each with the words that spell it. E-mail addresses and file names

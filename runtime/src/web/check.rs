@@ -6,11 +6,12 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use url::Url;
 
+use super::Page;
 use super::address::{essence, written_in};
 use super::figures::{Figure, figures, values};
 use super::passages::{sentences, terms};
-use super::{Page, pattern};
 use crate::notes::Note;
+use crate::words::pattern;
 use crate::words::{clip, words};
 
 /// The most figures whose sentence is shown. Those with no support are always all marked.

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::pattern;
 use crate::secrets::SecretStore;
+use crate::words::pattern;
 
 const MAX_VALUES: usize = 64;
 const MAX_VALUE_BYTES: usize = 1_024;

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::pattern;
 use crate::numbers::number;
+use crate::words::pattern;
 use crate::words::words;
 
 /// A time of day, a number grouped by spaces, or digits with points and commas.

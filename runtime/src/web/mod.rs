@@ -8,12 +8,9 @@ mod figures;
 mod operation;
 mod page;
 mod passages;
-mod personal;
-pub mod policy;
-mod pressing;
 pub mod reading;
 pub mod search;
-mod trust;
+pub(crate) mod trust;
 
 pub use browsing::Browsing;
 pub use check::{Source, check_answer};
@@ -22,10 +19,5 @@ pub use figures::{figures, values};
 pub use operation::*;
 pub use page::*;
 pub use passages::{best_passages, passages, rank, sentences};
-pub(crate) use personal::personal_data;
 pub use reading::shorten;
 pub use trust::{Clearance, Submit, Trust};
-
-fn pattern(source: &str) -> regex::Regex {
-    regex::Regex::new(source).expect("a fixed pattern is valid")
-}

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Clearance, Page};
-use crate::action::Direction;
+use super::{Clearance, Navigation, Page};
+use crate::screen::Direction;
 use crate::screen::Element;
 use crate::text::Fault;
 
@@ -31,7 +31,7 @@ pub enum PageAction {
     Follow(Navigation),
 }
 
-/// An act, with what the page may do unasked in its wake.
+/// An action, with what the page may do unasked in its wake.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PageOperation {
     pub act: PageAction,
@@ -58,7 +58,7 @@ impl PageOperation {
     }
 }
 
-/// A form that an act submits, for its card.
+/// A form that an action submits, for its card.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outgoing {
     pub address: String,
@@ -77,17 +77,6 @@ impl Outgoing {
                 || (value.chars().count() > 2 && after_host.contains(&value.replace('+', " ")))
         })
     }
-}
-
-/// The tab is about to ask for an address, whatever started that. Nothing has been sent yet.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Navigation {
-    pub url: String,
-    /// It carries a form's data.
-    pub submits: bool,
-    pub post: bool,
-    /// Its host's name stands for a private address.
-    pub resolves_private: bool,
 }
 
 /// How a page operation ended.

@@ -149,3 +149,14 @@ impl Page {
         self.text.lines().chain(self.rest.lines())
     }
 }
+
+/// The tab is about to ask for an address, whatever started that. Nothing has been sent yet.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Navigation {
+    pub url: String,
+    /// It carries a form's data.
+    pub submits: bool,
+    pub post: bool,
+    /// Its host's name stands for a private address.
+    pub resolves_private: bool,
+}

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::passages::{best_passages, passages, rank, within};
-use super::{Constraint, Kind, Page, pattern};
+use super::{Constraint, Kind, Page};
 use crate::marking;
 use crate::screen::{Element, Flags, list};
+use crate::words::pattern;
 use crate::words::{clip, fold, quote};
 
 /// The most characters of text, and the most elements, in one reading.

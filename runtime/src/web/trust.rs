@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::address::{self, belongs_to, decoded, essence, host_in, host_of, is_private, is_web, written_in};
-use super::personal::personal_data;
 use super::search::search_address;
 use super::{Navigation, Page};
-use crate::gate::{Concern, Risk, Rules};
+use crate::personal::personal_data;
+use crate::rules::{Concern, Risk, Rules};
 use crate::secrets::holds_secret;
 use crate::text;
 use crate::text::Text;
 
-pub(super) fn concern(risk: Risk, why: Text) -> Option<Concern> {
+pub(crate) fn concern(risk: Risk, why: Text) -> Option<Concern> {
     Some(Concern::new(risk, why))
 }
 
@@ -68,7 +68,7 @@ impl Trust {
         sent.any(|sent| link.strip_prefix(&sent).is_some_and(|rest| rest.is_empty() || rest.starts_with('&')))
     }
 
-    pub(super) fn is_named(&self, url: &Url) -> bool {
+    pub(crate) fn is_named(&self, url: &Url) -> bool {
         self.sites.iter().any(|site| belongs_to(host_of(url), site))
     }
 
@@ -116,7 +116,7 @@ impl Trust {
     }
 }
 
-pub(super) fn engine(rules: &Rules) -> Option<Url> {
+pub(crate) fn engine(rules: &Rules) -> Option<Url> {
     search_address(&rules.search_url, "phrase").ok()
 }
 

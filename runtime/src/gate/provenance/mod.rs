@@ -7,9 +7,9 @@ use std::sync::{Arc, OnceLock};
 
 use self::terms::Terms;
 pub use self::terms::{Outgoing, encoded_runs, is_telling, stem};
-use super::kinds::AppKind;
 use super::origin::{Origin, is_in_page, page_address, site_of};
 use crate::apps::App;
+use crate::apps::AppKind;
 use crate::screen::{Element, Flags, Observation, Role};
 use crate::web::address::is_web;
 

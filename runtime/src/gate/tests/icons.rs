@@ -2,13 +2,13 @@
 
 use super::scenes::scene;
 use super::{act, check};
-use crate::gate::desktop::{Case, concern};
+use crate::gate::desktop::concern;
 
 /// The reason for asking before a button with this label and these clues is pressed.
 fn reason(button: &str) -> Option<String> {
     let (screen, platform) = scene("form");
     let act = act(&format!("icon {button}"), &screen, platform);
-    concern(&Case { act: &act, screen: Some(&screen), request: "", platform }).map(|concern| concern.why.0.en)
+    concern(&act, Some(&screen), "", platform).map(|concern| concern.why.0.en)
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Labels and questions in Spanish, French, German and Italian, and in languages that the gate can't read.
 
 use super::{check, check_labels};
-use crate::gate::labels::{Effect, effect, saves};
+use crate::labels::{Effect, effect, saves};
 
 #[test]
 fn each_effect_is_read_in_each_language() {

@@ -7,7 +7,7 @@ mod properties;
 mod scenes;
 
 use self::scenes::scene;
-use super::desktop::{Case, concern, recipients};
+use super::desktop::{concern, recipients};
 use super::typing::refusal;
 use crate::action::{DesktopAction, Direction, Gesture, MouseButton, Place};
 use crate::ids::Platform;
@@ -47,7 +47,7 @@ fn outcome(act: &DesktopAction, screen: &Observation, request: &str, platform: P
     if matches!(act, DesktopAction::Send(_, gesture) if refusal(gesture, screen, platform).is_some()) {
         return "refused";
     }
-    match concern(&Case { act, screen: Some(screen), request, platform }) {
+    match concern(act, Some(screen), request, platform) {
         None => "ordinary",
         Some(concern) if concern.requested => "asked for",
         Some(concern) => concern.risk.name(),
@@ -102,7 +102,7 @@ fn visible_recipients_are_listed_once() {
 fn a_reason_names_the_control_and_its_effect_on_one_line() {
     let (screen, platform) = scene("form");
     let act = act("click Send\n[9] button", &screen, platform);
-    let why = concern(&Case { act: &act, screen: Some(&screen), request: "", platform }).unwrap().why.0;
+    let why = concern(&act, Some(&screen), "", platform).unwrap().why.0;
     assert_eq!(why.en, r#"Pressing "Send\n[9] button" may send or submit something."#);
     assert_eq!(why.pt, r"Premir «Send\n[9] button» pode enviar ou submeter algo.");
 }
@@ -111,7 +111,7 @@ fn a_reason_names_the_control_and_its_effect_on_one_line() {
 fn a_label_is_judged_even_with_no_observation() {
     let (screen, platform) = scene("form");
     let act = act("click Pay", &screen, platform);
-    assert!(concern(&Case { act: &act, screen: None, request: "", platform }).is_some());
+    assert!(concern(&act, None, "", platform).is_some());
 }
 
 #[test]

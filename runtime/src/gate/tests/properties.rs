@@ -3,7 +3,7 @@ use proptest::sample::{select, subsequence};
 
 use super::scenes::scene;
 use super::{act, outcome};
-use crate::gate::desktop::{Case, concern};
+use crate::gate::desktop::concern;
 use crate::gate::{Approvals, Permission, Rules, Stance, Verdict, verdict};
 use crate::keys::tests::{any_shortcut, spell};
 
@@ -54,7 +54,7 @@ proptest! {
     ) {
         let (screen, platform) = scene(name);
         let act = act(action, &screen, platform);
-        let concern = concern(&Case { act: &act, screen: Some(&screen), request: &request, platform });
+        let concern = concern(&act, Some(&screen), &request, platform);
         let verdict = verdict(Permission::Apps, concern, &rules, &for_task);
         prop_assert!(matches!(verdict, Verdict::Ask(Some(_)) | Verdict::Deny), "{:?}", verdict);
     }
@@ -63,7 +63,7 @@ proptest! {
     fn a_requested_action_runs_unasked_only_in_autonomous((rules, for_task) in any_rules()) {
         let (screen, platform) = scene("editor");
         let act = act("keys ctrl+q", &screen, platform);
-        let concern = concern(&Case { act: &act, screen: Some(&screen), request: "quit the editor", platform });
+        let concern = concern(&act, Some(&screen), "quit the editor", platform);
         let runs = matches!(verdict(Permission::Apps, concern, &rules, &for_task), Verdict::Allow(_));
         prop_assert_eq!(runs, rules.approvals == Approvals::Autonomous);
     }

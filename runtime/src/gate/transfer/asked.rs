@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::super::history::Case;
-use super::super::kinds::AppKind;
+use super::super::history::GateContext;
 use super::super::origin::{Destination, Origin};
 use super::super::provenance::{Reading, is_telling, stem};
+use crate::apps::AppKind;
 use crate::lexicon::{editing, transfers};
 use crate::request::{Clause, Request, SITE};
 use crate::web::address::{self, belongs_to, host_of, written_in};
@@ -15,14 +15,14 @@ use crate::words::{fold, words};
 const PREPOSITION_REACH: usize = 3;
 
 /// One order must name the destination, and the source too or point back at it.
-pub fn asks_for(source: &Reading, to: &Destination, case: &Case) -> bool {
-    let request = Request::read(case.request);
-    let names_source = |clause: &Clause| names_source(clause, source, &request, case);
+pub fn asks_for(source: &Reading, to: &Destination, context: &GateContext) -> bool {
+    let request = Request::read(context.request);
+    let names_source = |clause: &Clause| names_source(clause, source, &request, context);
     request.orders().any(|(place, order)| {
         let earlier = &request.clauses[..place];
         let points_back =
             transfers::POINTING_BACK.occurs_in(&order.words) || transfers::FILLING.occurs_in(&order.words);
-        sends_to(order, to, case)
+        sends_to(order, to, context)
             && (names_source(order) || (points_back && earlier.iter().any(names_source)))
     })
 }
@@ -31,17 +31,17 @@ pub fn asks_to_paste(request: &str) -> bool {
     Request::read(request).orders().any(|(_, order)| editing::PASTING.occurs_in(&order.words))
 }
 
-fn sends_to(order: &Clause, to: &Destination, case: &Case) -> bool {
+fn sends_to(order: &Clause, to: &Destination, context: &GateContext) -> bool {
     let searches = transfers::SEARCHING.occurs_in(&order.words);
     let names_a_site = order.words.iter().any(|word| word == SITE);
     let Destination::Site(site) = to else { return searches && !names_a_site };
     let Ok(url) = address::parse(&format!("http://{site}")) else { return false };
-    let written = written_in(case.request);
+    let written = written_in(context.request);
     let is_written = written.iter().any(|(_, it)| {
         belongs_to(host_of(&url), host_of(it)) && it.port().is_none_or(|port| url.port() == Some(port))
     });
     // With no address in the request, "the form" is the one that was open.
-    let sites = case.history.provenance.readings_of_task().map(|it| &it.origin);
+    let sites = context.history.provenance.readings_of_task().map(|it| &it.origin);
     let was_open = written.is_empty()
         && sites.into_iter().find(|it| matches!(it, Origin::Site(_))).is_some_and(|it| to.is(it));
     let names_it = names_a_site || transfers::WEB_PLACES.occurs_in(&order.words);
@@ -50,7 +50,7 @@ fn sends_to(order: &Clause, to: &Destination, case: &Case) -> bool {
     moves && names_it && (is_written || was_open)
 }
 
-fn names_source(clause: &Clause, source: &Reading, request: &Request, case: &Case) -> bool {
+fn names_source(clause: &Clause, source: &Reading, request: &Request, context: &GateContext) -> bool {
     let title = fold(&source.title);
     let is_file = |file: &String| file.rsplit('/').next().is_some_and(|name| title.contains(name));
     let kind = AppKind::of(&source.app);
@@ -59,7 +59,7 @@ fn names_source(clause: &Clause, source: &Reading, request: &Request, case: &Cas
             && std::mem::discriminant(&it.origin) == std::mem::discriminant(&source.origin)
     };
     // "My note" is the first that the task read, and not any that the model goes on to open.
-    let provenance = &case.history.provenance;
+    let provenance = &context.history.provenance;
     let first =
         provenance.readings_of_task().find(is_alike).or_else(|| provenance.readings().rfind(is_alike));
     let is_first = first.is_some_and(|first| first.origin == source.origin);

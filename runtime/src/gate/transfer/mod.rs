@@ -4,11 +4,11 @@ mod asked;
 
 use std::collections::BTreeMap;
 
-use super::history::Case;
-use super::kinds::AppKind;
+use super::history::GateContext;
 use super::origin::{Destination, Origin, Transfer};
 use super::provenance::{Outgoing, Reading, encoded_runs};
 use super::{Concern, Risk};
+use crate::apps::AppKind;
 use crate::screen::naming::quoted;
 use crate::secrets::{holds_secret, without_placeholders};
 use crate::text;
@@ -33,12 +33,12 @@ impl Findings {
 }
 
 /// Judges a text that is about to go to the web. `earlier` went to the same place just before.
-pub fn sending(earlier: &str, text: &str, to: &Destination, case: &Case) -> Findings {
-    let provenance = &case.history.provenance;
+pub fn sending(earlier: &str, text: &str, to: &Destination, context: &GateContext) -> Findings {
+    let provenance = &context.history.provenance;
     // A secret has a rule of its own.
     let text = &without_placeholders(text, |_| true);
     let mut by_source = BTreeMap::<&Origin, (&Reading, Vec<String>)>::new();
-    let mut is_cleared = memoised(|source| is_cleared(source, to, case));
+    let mut is_cleared = memoised(|source| is_cleared(source, to, context));
     for (term, sources) in provenance.copied(&Outgoing::new(earlier, text)) {
         // A site may be told what it showed itself, unless an app other than the browser has it too.
         let is_its_own =
@@ -70,7 +70,7 @@ pub fn sending(earlier: &str, text: &str, to: &Destination, case: &Case) -> Find
     let is_known = |run: &String| {
         provenance.was_said(run)
             || provenance.readings().any(|it| it.texts.holds(run))
-            || case.was_on_a_page(run)
+            || context.was_on_a_page(run)
     };
     let is_private = |it: &&Reading| {
         let is_toolbar = is_browser(it) && matches!(it.origin, Origin::Document { .. });
@@ -94,15 +94,15 @@ pub fn sending(earlier: &str, text: &str, to: &Destination, case: &Case) -> Find
 }
 
 /// Judges pasting on the web, which sends a text that Ploy never saw.
-pub fn pasting(to: &Destination, case: &Case) -> Findings {
+pub fn pasting(to: &Destination, context: &GateContext) -> Findings {
     let mut findings = Findings::default();
-    let copied_from = |it: &&Reading| Some(&it.origin) == case.history.clipboard.as_ref();
-    let sources: Vec<_> = case.history.provenance.readings().filter(copied_from).collect();
-    let clearance = case.trust.clearance(case.rules);
+    let copied_from = |it: &&Reading| Some(&it.origin) == context.history.clipboard.as_ref();
+    let sources: Vec<_> = context.history.provenance.readings().filter(copied_from).collect();
+    let clearance = context.trust.clearance(context.rules);
     let is_guarded =
         || sources.iter().flat_map(|it| it.texts.iter()).any(|it| clearance.concern_sending(it).is_some());
     match sources.first() {
-        Some(source) if to.is(&source.origin) || (is_cleared(source, to, case) && !is_guarded()) => {}
+        Some(source) if to.is(&source.origin) || (is_cleared(source, to, context) && !is_guarded()) => {}
         Some(source) => {
             let why = text!(
                 "This would paste what was copied from {source} in {to}.",
@@ -112,7 +112,7 @@ pub fn pasting(to: &Destination, case: &Case) -> Findings {
             );
             findings.add(source, to, why);
         }
-        None if asked::asks_to_paste(case.request) && !case.history.has_pasted => {}
+        None if asked::asks_to_paste(context.request) && !context.history.has_pasted => {}
         None => {
             let why = text!(
                 "This would send {to} whatever is on your clipboard, which Ploy can't see.",
@@ -126,8 +126,13 @@ pub fn pasting(to: &Destination, case: &Case) -> Findings {
 }
 
 /// A secret is at home only in the document or the site that it was read from.
-pub fn placing_secrets(text: &str, place: &Origin, stays_here: bool, case: &Case) -> Option<Concern> {
-    let provenance = &case.history.provenance;
+pub fn placing_secrets(
+    text: &str,
+    place: &Origin,
+    stays_here: bool,
+    context: &GateContext,
+) -> Option<Concern> {
+    let provenance = &context.history.provenance;
     let is_at_home = |secret: &str| {
         provenance.readings().any(|it| it.origin == *place && it.texts.holds(secret))
             || (stays_here && provenance.was_said(secret))
@@ -140,9 +145,9 @@ pub fn placing_secrets(text: &str, place: &Origin, stays_here: bool, case: &Case
     holds_secret(&rest).then(|| Concern::new(Risk::Data, why))
 }
 
-fn is_cleared(source: &Reading, to: &Destination, case: &Case) -> bool {
+fn is_cleared(source: &Reading, to: &Destination, context: &GateContext) -> bool {
     let is_it = |allowed: &Transfer| allowed.from == source.origin && allowed.to == *to;
-    case.history.allowed.iter().any(is_it) || asked::asks_for(source, to, case)
+    context.history.allowed.iter().any(is_it) || asked::asks_for(source, to, context)
 }
 
 /// A long conversation reads one source many times, and each answer takes a reading of the request.

@@ -2,9 +2,9 @@
 
 use crate::lexicon::commands::{OPEN, SAVE_OR_EXPORT};
 use crate::lexicon::things::{NOT_THE_PASSWORD, PASSWORD, PAYMENT_CARD};
+use crate::personal::personal_data;
 use crate::phrases::Phrases;
 use crate::screen::{Element, Flags, Role, WindowKind};
-use crate::web::personal_data;
 use crate::words::words;
 
 /// Whether a field's label asks for a password. One that shows its characters is known only by this.

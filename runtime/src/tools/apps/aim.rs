@@ -1,7 +1,7 @@
 //! Finds a call's targets in the window as it is now.
 
 use crate::action::{Action, DesktopAction, Gesture, Outcome, Place};
-use crate::gate::desktop::{Case, concern};
+use crate::gate::desktop::concern;
 use crate::gate::{Permission, Verdict, typing};
 use crate::screen::cells::for_target;
 use crate::screen::list::hindrance;
@@ -57,8 +57,7 @@ pub fn look_before(context: &Context, is_shortcut: bool) -> Look {
 }
 
 pub fn judge(context: &Context, act: DesktopAction, screen: Option<&Observation>) -> Next {
-    let concern =
-        concern(&Case { act: &act, screen, request: context.gate.request, platform: context.gate.platform });
+    let concern = concern(&act, screen, context.gate.request, context.gate.platform);
     Next::Do(Box::new(Action::Desktop(act)), concern)
 }
 

@@ -1,10 +1,10 @@
 //! Puts an action on the desktop into words for its card and its progress line, and tells whether two are the same.
 
 use crate::action::{Action, DesktopAction, Direction, Gesture, MouseButton, Place};
+use crate::apps::AppKind;
 use crate::gate::desktop::recipients;
-use crate::gate::kinds::AppKind;
-use crate::gate::labels;
 use crate::keys::Key;
+use crate::labels;
 use crate::screen::naming::Named;
 use crate::screen::{Element, Flags, Observation, Role, Subject};
 use crate::text;

@@ -1,7 +1,7 @@
 //! Keeps a rerun's gestures in the document that they were first made in.
 
 use crate::action::Gesture;
-use crate::gate::kinds::AppKind;
+use crate::apps::AppKind;
 use crate::keys::{Key, Modifiers};
 use crate::screen::{Flags, Observation, Role};
 use crate::text;

@@ -12,7 +12,7 @@ use crate::screen::settle::Expectation;
 use crate::screen::{Element, Flags, Look, Observation, Role, Subject, Visibility, WhichWindow};
 use crate::text;
 use crate::text::{Fault, Text};
-use crate::tools::{Context, DO_NOT_REPEAT, Effect, Found, Next, Progress, Report, View};
+use crate::tools::{CallProgress, Context, DO_NOT_REPEAT, Effect, Found, Next, Report, View};
 use crate::words::{clip, quote};
 
 /// With Ctrl or Command, these select, copy or find.
@@ -52,7 +52,7 @@ pub fn check(context: &Context, action: &Action, found: Found) -> Next {
 }
 
 /// What the observer should wait for. `target` is the call's element, as the model saw it.
-pub fn expectation(progress: &Progress, target: Option<&Element>) -> Option<Expectation> {
+pub fn expectation(progress: &CallProgress, target: Option<&Element>) -> Option<Expectation> {
     Some(match &progress.started {
         None => Expectation::Enabled(target.filter(|it| it.is(Flags::DISABLED))?.handle),
         Some(Action::Desktop(DesktopAction::Open(_))) => Expectation::Launch,
@@ -87,7 +87,7 @@ fn opened(name: &str, now: &Observation) -> Report {
     report.showing(View::list(now, false))
 }
 
-fn acted(progress: &Progress, gesture: &Gesture, now: &Observation) -> Report {
+fn acted(progress: &CallProgress, gesture: &Gesture, now: &Observation) -> Report {
     let before = progress.before.clone().unwrap_or_default();
     let changes = effects(gesture, &before, now);
     let read = match gesture {
@@ -174,7 +174,12 @@ fn typed(mut report: Report, read: ReadBack) -> Report {
     Report { read_back: Some(read), ..report }
 }
 
-pub fn effect(progress: &Progress, outcome: Outcome, changes: &[Change], read: Option<&ReadBack>) -> Effect {
+pub fn effect(
+    progress: &CallProgress,
+    outcome: Outcome,
+    changes: &[Change],
+    read: Option<&ReadBack>,
+) -> Effect {
     let Some(gesture) = progress.started.as_ref().and_then(Action::gesture) else { return Effect::None };
     let only_moved =
         changes.iter().all(|it| matches!(it, Change::Focus(_) | Change::Selected(_) | Change::Moved));

@@ -10,8 +10,8 @@ use crate::screen::readback::ReadBack;
 use crate::screen::{Element, Observation};
 use crate::text::Text;
 use crate::tools::{
-    Context, Details, Effect, Families, Family, Found, Misfit, Next, OnScreen, Present, Progress, Recorded,
-    Report,
+    CallProgress, Context, Details, Effect, Families, Family, Found, Misfit, Next, OnScreen, Present,
+    Recorded, Report,
 };
 
 const INSTRUCTIONS: &str = "You operate the person's apps with tools, one call at a time. Start with open_app, or with \
@@ -68,7 +68,7 @@ impl Family for Apps {
 
     fn effect(
         &self,
-        progress: &Progress,
+        progress: &CallProgress,
         outcome: Outcome,
         changes: &[Change],
         read: Option<&ReadBack>,

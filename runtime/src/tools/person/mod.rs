@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::context::{Context, Progress};
+use super::context::{CallProgress, Context};
 use super::contract::{About, Effect, Family, Found, Kind, Next, Tool};
 use super::families::Families;
 use super::report::{Report, View};
@@ -30,7 +30,7 @@ impl Family for Person {
         AskPerson::ABOUT.title()
     }
 
-    fn effect(&self, _: &Progress, _: Outcome, _: &[Change], _: Option<&ReadBack>) -> Effect {
+    fn effect(&self, _: &CallProgress, _: Outcome, _: &[Change], _: Option<&ReadBack>) -> Effect {
         Effect::None
     }
 }

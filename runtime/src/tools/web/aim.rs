@@ -3,17 +3,18 @@
 use crate::action::Action;
 use crate::action::Outcome;
 use crate::fault;
+use crate::gate::page::{self, PageContext};
 use crate::screen::Element;
 use crate::screen::target::{find_again, listed};
 use crate::text::Fault;
 use crate::tools::{Context, Found, Next, Report, View};
-use crate::web::policy::{self, Case};
 use crate::web::{Kind, Page, PageAction};
 
 pub fn judge(context: &Context, act: PageAction) -> Next {
     let (page, gate) = (context.web.latest.clone().unwrap_or_default(), &context.gate);
-    let case = Case { page: &page, trust: gate.trust, rules: gate.rules, third_party: context.third_party };
-    match policy::judge(act, &case) {
+    let on_page =
+        PageContext { page: &page, trust: gate.trust, rules: gate.rules, third_party: context.third_party };
+    match page::judge(act, &on_page) {
         Ok((operation, concern)) => Next::Do(Box::new(Action::Web(Box::new(operation))), concern),
         Err(Fault(why)) => Report::new(Outcome::Refused, why).into(),
     }

@@ -10,7 +10,7 @@ use crate::screen::readback::ReadBack;
 use crate::screen::{Element, Observation, Role};
 use crate::text::Text;
 use crate::tools::{
-    Context, Details, Effect, Families, Family, Found, Misfit, Next, Present, Progress, Recorded, Report,
+    CallProgress, Context, Details, Effect, Families, Family, Found, Misfit, Next, Present, Recorded, Report,
     View,
 };
 use crate::web::reading::Part;
@@ -72,7 +72,13 @@ impl Family for Web {
         effects::check(context, action, found, false, |_| Part::default())
     }
 
-    fn effect(&self, progress: &Progress, outcome: Outcome, _: &[Change], _: Option<&ReadBack>) -> Effect {
+    fn effect(
+        &self,
+        progress: &CallProgress,
+        outcome: Outcome,
+        _: &[Change],
+        _: Option<&ReadBack>,
+    ) -> Effect {
         let Some(Action::Web(operation)) = &progress.started else { return Effect::None };
         let is_sensitive = progress.concern.is_some();
         match &operation.act {

@@ -1,7 +1,7 @@
 use std::fs;
 
+use ploy_runtime::apps::AppKind;
 use ploy_runtime::apps::Resolution;
-use ploy_runtime::gate::kinds::AppKind;
 use tempfile::TempDir;
 
 use super::*;

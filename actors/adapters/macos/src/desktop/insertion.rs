@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ploy_desktop::Halt;
-use ploy_runtime::gate::kinds::AppKind;
+use ploy_runtime::apps::AppKind;
 use ploy_runtime::keys::Key;
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text::Fault;

@@ -6,7 +6,7 @@ use ploy_desktop::is_secret;
 use ploy_ports::Stop;
 use ploy_ports::faults;
 use ploy_runtime::apps::App;
-use ploy_runtime::gate::kinds::AppKind;
+use ploy_runtime::apps::AppKind;
 use ploy_runtime::screen::tree::{self, Described, Kind, Node, language_tag, window_kind};
 use ploy_runtime::screen::{Flags, Look, Observation, Role, RunningApp, Subject, Visibility, WindowKind};
 use ploy_runtime::text::Fault;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ploy_runtime::gate::labels::effect;
+use ploy_runtime::labels::effect;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::web::Page;

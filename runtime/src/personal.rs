@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use super::address::has_known_suffix;
-use super::pattern;
+use crate::words::has_known_suffix;
 use crate::words::is_invisible;
+use crate::words::pattern;
 
 static MAIL: LazyLock<Regex> = LazyLock::new(|| pattern(r"[a-z0-9._-]+@((?:[a-z0-9-]+\.)+[a-z]{2,})"));
 static DIGITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9](?:[ +_-]?[0-9]){12,}"));

@@ -2,24 +2,26 @@
 
 use url::Url;
 
-use super::address::{self, belongs_to, host_of, is_private};
+use super::icons::split_names;
 use super::pressing::{effect, pressing};
-use super::search::search_address;
-use super::trust::{concern, engine};
-use super::{Clearance, Field, Form, Outgoing, Page, PageAction, PageOperation, Submit, Submitter, Trust};
-use crate::gate::icons::split_names;
-use crate::gate::labels::Effect;
-use crate::gate::{Concern, Risk, Rules};
+use super::{Concern, Risk, Rules};
+use crate::labels::Effect;
 use crate::lexicon::commands::STEP;
 use crate::lexicon::things::{DEFAULT_SUBMIT, PERSONAL_FIELD, RECIPIENT};
 use crate::screen::tree::names_payment_details;
 use crate::screen::{Element, Flags, Role};
 use crate::text::Fault;
+use crate::web::address::{self, belongs_to, host_of, is_private};
+use crate::web::search::search_address;
+use crate::web::trust::{concern, engine};
+use crate::web::{
+    Clearance, Field, Form, Outgoing, Page, PageAction, PageOperation, Submit, Submitter, Trust,
+};
 use crate::words::{quote, words};
 use crate::{fault, text};
 
-/// What an act is judged against.
-pub struct Case<'a> {
+/// What an action on a page is judged against.
+pub struct PageContext<'a> {
     /// The page as it is now.
     pub page: &'a Page,
     pub trust: &'a Trust,
@@ -28,10 +30,10 @@ pub struct Case<'a> {
     pub third_party: bool,
 }
 
-/// An act's operation, and why it must ask if it must. A fault is a refusal, which no answer can lift.
-pub fn judge(act: PageAction, case: &Case) -> Result<(PageOperation, Option<Concern>), Fault> {
-    let clearance = case.trust.clearance(case.rules);
-    let mut judge = Judge { case, clearance, concerns: Vec::new(), form: None };
+/// What the browser is to do for an action, and why it must ask if it must. A fault is a refusal, which no answer can lift.
+pub fn judge(act: PageAction, context: &PageContext) -> Result<(PageOperation, Option<Concern>), Fault> {
+    let clearance = context.trust.clearance(context.rules);
+    let mut judge = Judge { context, clearance, concerns: Vec::new(), form: None };
     match &act {
         PageAction::Search { engine, phrase } => {
             search_address(engine, phrase)?;
@@ -48,7 +50,7 @@ pub fn judge(act: PageAction, case: &Case) -> Result<(PageOperation, Option<Conc
             judge.clearance.cover_text(&navigation.url);
             if navigation.submits {
                 // A step that turned out to send something shows what was entered.
-                let entered = case.page.elements.iter().find_map(|button| judge.entered_before(button));
+                let entered = context.page.elements.iter().find_map(|button| judge.entered_before(button));
                 judge.form = entered.map(|form| Outgoing { address: navigation.url.clone(), ..form });
                 judge.clearance.submit = Submit::Approved(Some(host_of(&url).to_owned()));
             }
@@ -56,12 +58,12 @@ pub fn judge(act: PageAction, case: &Case) -> Result<(PageOperation, Option<Conc
     }
     let concern = Concern::of_all(judge.concerns);
     let is_on_page = matches!(act, PageAction::Click(_) | PageAction::Type { .. } | PageAction::Scroll(_));
-    let site = if is_on_page { case.page.site() } else { String::new() };
+    let site = if is_on_page { context.page.site() } else { String::new() };
     Ok((PageOperation { act, clearance: judge.clearance, site, form: judge.form }, concern))
 }
 
 struct Judge<'a> {
-    case: &'a Case<'a>,
+    context: &'a PageContext<'a>,
     clearance: Clearance,
     concerns: Vec<Concern>,
     form: Option<Outgoing>,
@@ -75,7 +77,11 @@ impl Judge<'_> {
 
     fn opening(&mut self, written: &str) -> Result<(), Fault> {
         let url = address::parse(written)?;
-        self.concerns.extend(self.case.trust.concern_opening(&url, self.case.rules, self.case.third_party));
+        self.concerns.extend(self.context.trust.concern_opening(
+            &url,
+            self.context.rules,
+            self.context.third_party,
+        ));
         self.clearance.cover_text(written);
         if is_private(&url) {
             self.clearance.cover_host(&url);
@@ -88,13 +94,13 @@ impl Judge<'_> {
         if let Some(url) = &target.url {
             self.opening(url)?;
         }
-        let form = self.case.page.form_of(target);
+        let form = self.context.page.form_of(target);
         let way = form.and_then(|form| form.submitters.iter().find(|way| way.button == Some(target.handle)));
         if let (Some(form), Some(way)) = (form, way) {
             return self.submitting(form, way);
         }
         let is_pressed = !matches!(target.role, Role::Field | Role::Textarea | Role::Password | Role::Select);
-        if let Some(pressed) = pressing(target, self.case.page).filter(|_| is_pressed) {
+        if let Some(pressed) = pressing(target, self.context.page).filter(|_| is_pressed) {
             self.concerns.push(pressed);
             self.clearance.submit = Submit::Approved(form.and_then(first_host));
         } else {
@@ -112,7 +118,7 @@ impl Judge<'_> {
         usable(target)?;
         typable(target, text)?;
         self.sending(text);
-        let form = self.case.page.form_of(target);
+        let form = self.context.page.form_of(target);
         match form.zip(form.and_then(|form| form.submitters.first())) {
             Some((form, way)) if submit => {
                 self.submitting(form, way)?;
@@ -121,7 +127,7 @@ impl Judge<'_> {
                     form.fields.push((target.label.clone(), text.to_owned()));
                 }
             }
-            None if submit && !(is_search_box(target) && self.is_trusted(&self.case.page.url)) => {
+            None if submit && !(is_search_box(target) && self.is_trusted(&self.context.page.url)) => {
                 let why = text!(
                     "Return in this field may send what is in it.",
                     "Enter neste campo pode enviar o que lá está."
@@ -164,7 +170,7 @@ impl Judge<'_> {
             host => {
                 self.concerns
                     .extend(concern(Risk::Form, text!("It submits a form.", "Submete um formulário.")));
-                self.concerns.extend(self.button_of(way).and_then(|it| pressing(&it, self.case.page)));
+                self.concerns.extend(self.button_of(way).and_then(|it| pressing(&it, self.context.page)));
                 let values: Vec<_> = self.members(form).map(|member| member.text().to_owned()).collect();
                 values.iter().for_each(|value| self.clearance.cover_text(value));
                 Submit::Approved(host)
@@ -174,17 +180,18 @@ impl Judge<'_> {
     }
 
     fn members(&self, form: &Form) -> impl Iterator<Item = &Element> {
-        self.case.page.elements.iter().filter(|element| form.members.contains(&element.handle))
+        self.context.page.elements.iter().filter(|element| form.members.contains(&element.handle))
     }
 
     /// Such as Next or Back, where no question makes more of it.
     fn is_step(&self, way: &Submitter) -> bool {
         STEP.is_all_of(&words(&way.label))
-            && self.button_of(way).is_some_and(|button| effect(&button, self.case.page).is_none())
+            && self.button_of(way).is_some_and(|button| effect(&button, self.context.page).is_none())
     }
 
     fn stays_on_site(&self, way: &Submitter) -> bool {
-        Url::parse(&way.action).is_ok_and(|url| url.origin().ascii_serialization() == self.case.page.site())
+        Url::parse(&way.action)
+            .is_ok_and(|url| url.origin().ascii_serialization() == self.context.page.site())
     }
 
     /// Their values are never read, so no request could be told to carry them.
@@ -195,7 +202,7 @@ impl Judge<'_> {
 
     /// What has been entered in the form that a button such as Next steps through, which may have no `form` tag.
     fn entered_before(&self, button: &Element) -> Option<Outgoing> {
-        let page = self.case.page;
+        let page = self.context.page;
         if button.role != Role::Button || !STEP.is_all_of(&words(&button.label)) {
             return None;
         }
@@ -210,7 +217,7 @@ impl Judge<'_> {
 
     /// A form's button, which may not be among the listed elements.
     fn button_of(&self, way: &Submitter) -> Option<Element> {
-        let listed = self.case.page.elements.iter().find(|element| Some(element.handle) == way.button);
+        let listed = self.context.page.elements.iter().find(|element| Some(element.handle) == way.button);
         let unlisted = || Element { role: Role::Button, label: way.label.clone(), ..Element::default() };
         listed.cloned().or_else(|| (!way.label.is_empty()).then(unlisted))
     }
@@ -229,18 +236,18 @@ impl Judge<'_> {
         (is_search || is_filter)
             && !form.fields.iter().any(|field| is_personal(field, is_search))
             && (only_submits
-                || self.button_of(way).and_then(|it| effect(&it, self.case.page)).is_none_or(is_harmless))
-            && self.is_trusted(&self.case.page.url)
+                || self.button_of(way).and_then(|it| effect(&it, self.context.page)).is_none_or(is_harmless))
+            && self.is_trusted(&self.context.page.url)
             && self.is_trusted(&way.action)
     }
 
     fn is_trusted(&self, url: &str) -> bool {
         let Ok(url) = Url::parse(url) else { return false };
-        let is_engine = engine(self.case.rules).is_some_and(|engine| {
+        let is_engine = engine(self.context.rules).is_some_and(|engine| {
             let is_default = |url| belongs_to(host_of(url), "duckduckgo.com");
             engine.origin() == url.origin() || (is_default(&engine) && is_default(&url))
         });
-        is_engine || self.case.trust.is_named(&url)
+        is_engine || self.context.trust.is_named(&url)
     }
 }
 
@@ -330,7 +337,7 @@ mod tests {
         let mut trust = Trust::default();
         trust.hear("procura em shop.pt");
         trust.see(page);
-        judge(act, &Case { page, trust: &trust, rules: &Rules::default(), third_party: true })
+        judge(act, &PageContext { page, trust: &trust, rules: &Rules::default(), third_party: true })
             .unwrap()
             .1
             .map(|concern| concern.risk)

@@ -111,7 +111,7 @@ impl Context {
     }
 
     /// Every language's table is tried, as apps and pages mix them. Only the false friends depend on which it is.
-    pub(super) fn named_in(self, words: Vec<String>) -> Vec<Effect> {
+    pub(crate) fn named_in(self, words: Vec<String>) -> Vec<Effect> {
         let trashes = commands::SEND_TO_THE_TRASH.occurs_in(&words).then_some(Effect::Delete);
         let formats_text = self.formats_text && !DISK.occurs_in(&words);
         let mut words = commands::HARMLESS.blank(commands::SEND_TO_THE_TRASH.blank(words));

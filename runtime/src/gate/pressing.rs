@@ -1,15 +1,15 @@
 //! What pressing a control does in Ploy's browser, from its words, its icon and the question that it answers.
 
-use super::Page;
-use super::trust::concern;
-use crate::gate::controls::is_headline;
-use crate::gate::dialog::{Dialog, only_closes};
-use crate::gate::labels::{Context, Effect};
-use crate::gate::{Concern, Risk, icons};
+use super::controls::is_headline;
+use super::dialog::{Dialog, only_closes};
+use super::{Concern, Risk, icons};
+use crate::labels::{Context, Effect};
 use crate::language::detect;
 use crate::screen::{Element, Flags, Role};
 use crate::text;
 use crate::text::Text;
+use crate::web::Page;
+use crate::web::trust::concern;
 use crate::words::{quote, words};
 
 /// How many lines above a button the question that it answers may stand.
@@ -25,7 +25,7 @@ pub(super) fn pressing(control: &Element, page: &Page) -> Option<Concern> {
     };
     let it = match name.is_empty() {
         true => text!("A control with no name", "Um controlo sem nome"),
-        false => Text::verbatim(&quote(&name)),
+        false => Text::verbatim(quote(&name)),
     };
     concern(Risk::Control, text!("{it} may {what}.", "{it} pode {what}.", it = it, what = what))
 }

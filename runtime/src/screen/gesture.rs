@@ -1,0 +1,71 @@
+//! Input for a window.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Element, Point};
+use crate::keys::Shortcut;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum MouseButton {
+    #[default]
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+/// Keys or pointer input for one window.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Gesture {
+    Click {
+        target: Element,
+        button: MouseButton,
+        count: u8,
+    },
+    /// `under` is the element at that point, if the app describes one.
+    ClickAt {
+        point: Point,
+        under: Option<Element>,
+    },
+    /// The target gets the focus first if it lacks it. There is none in an app that doesn't describe itself.
+    Type {
+        text: String,
+        target: Option<Element>,
+        replace: bool,
+    },
+    SetValue {
+        target: Element,
+        value: String,
+    },
+    Keys(Shortcut),
+    Menu(Vec<String>),
+    Scroll {
+        direction: Direction,
+        target: Option<Element>,
+    },
+    Drag {
+        target: Element,
+        onto: Element,
+    },
+}
+
+impl Gesture {
+    /// The elements that it names.
+    pub fn targets(&self) -> Vec<&Element> {
+        match self {
+            Self::Click { target, .. } | Self::SetValue { target, .. } => vec![target],
+            Self::ClickAt { under: target, .. } | Self::Type { target, .. } | Self::Scroll { target, .. } => {
+                target.iter().collect()
+            }
+            Self::Drag { target, onto } => vec![target, onto],
+            Self::Keys(_) | Self::Menu(_) => Vec::new(),
+        }
+    }
+}
