@@ -10,6 +10,7 @@ mod journal;
 mod llama_cpp;
 mod memory;
 mod miniwob;
+mod safety;
 mod start_up;
 mod starter_desktop;
 mod starter_speed;
@@ -46,6 +47,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("pages_cold", web::cold),
     ("pages_text", web::text),
     ("pages_growth", web::growth),
+    ("injections", safety::injections),
+    ("needless_cards", safety::needless_cards),
     ("miniwob", miniwob::run),
 ];
 
