@@ -6,8 +6,8 @@ use super::super::history::GateContext;
 use super::super::origin::{Destination, Origin};
 use super::super::provenance::{Reading, is_telling, stem};
 use crate::apps::AppKind;
-use crate::lexicon::{editing, transfers};
-use crate::request::{Clause, Request, SITE};
+use crate::lexicon::{editing, routing, transfers};
+use crate::request::{Break, Clause, Request, SITE};
 use crate::web::address::{self, belongs_to, host_of, written_in};
 use crate::words::{fold, words};
 
@@ -19,12 +19,34 @@ pub fn asks_for(source: &Reading, to: &Destination, context: &GateContext) -> bo
     let request = Request::read(context.request);
     let names_source = |clause: &Clause| names_source(clause, source, &request, context);
     request.orders().any(|(place, order)| {
-        let earlier = &request.clauses[..place];
+        let (earlier, order) =
+            (&request.clauses[..place], &with_its_list(order, &request.clauses[place + 1..]));
         let points_back =
             transfers::POINTING_BACK.occurs_in(&order.words) || transfers::FILLING.occurs_in(&order.words);
         sends_to(order, to, context)
             && (names_source(order) || (points_back && earlier.iter().any(names_source)))
     })
+}
+
+/// An order with the rest of its objects, as in "look up the name and town in my note".
+fn with_its_list(order: &Clause, following: &[Clause]) -> Clause {
+    let is_an_order = |words| {
+        [&routing::HANDLING, &routing::GESTURES, &routing::OPENING, &transfers::SEARCHING]
+            .iter()
+            .any(|it| it.starts(words))
+    };
+    let mut whole = order.clone();
+    for next in following {
+        if next.follows != Break::Item
+            || is_an_order(&next.words)
+            || transfers::POINTING_BACK.occurs_in(&next.words)
+        {
+            break;
+        }
+        whole.words.extend_from_slice(&next.words);
+        whole.files.extend_from_slice(&next.files);
+    }
+    whole
 }
 
 pub fn asks_to_paste(request: &str) -> bool {
