@@ -43,6 +43,7 @@ const FORMATS: &[(&str, &str, &str)] = &[
     ("api-key", "", r"(?:gsk_|xai-|pplx-|r8_|do[opr]_v1_|shp(?:at|ss|ca)_)[A-Za-z0-9]{32,}"),
     ("jwt", "", r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
     ("bearer-token", r"Bearer ", r"[\w.~+/-]{24,}=*"),
+    ("address-password", r"[\w./:-]*[?&](?i:pass(?:word|wd|)|pwd|senha)=", r"[\w.~%+!-]+"),
     // In an address, as it is or escaped inside another. An at sign must follow.
     ("password", r#"[A-Za-z]+://[^\s/?#@:\[\]"\\]*:"#, r#"[^\s/?#\[\]<>"\\]+"#),
     ("password", r"[A-Za-z]+(?i:%3A%2F%2F[\w.~-]*%3A)", r"(?i:[\w.~!*-]|%[013-9A-F][0-9A-F]|%2[0-9A-E])+"),
@@ -205,6 +206,7 @@ mod tests {
             ("api-key", "", key(&["gs", "k_"], 52)),
             ("jwt", "", key(&["ey", "J", &filler(12), ".ey", "J", &filler(20), "."], 43)),
             ("bearer-token", "Authorization: Bearer ", filler(32)),
+            ("address-password", "example.com/in?user=ana&password=", filler(9)),
         ]
     }
 

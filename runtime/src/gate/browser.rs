@@ -9,7 +9,7 @@ use super::{Concern, Risk};
 use crate::action::Gesture;
 use crate::apps::AppKind;
 use crate::keys::{Key, Modifiers, Shortcut};
-use crate::lexicon::browsers;
+use crate::lexicon::{browsers, editing};
 use crate::screen::naming::quoted;
 use crate::screen::{Element, Flags, Role, WindowKind};
 use crate::text;
@@ -180,6 +180,14 @@ pub fn concern(input: &Input, clearance: &Clearance) -> Option<Concern> {
         return Some(Concern::new(Risk::Browser, why));
     }
 
+    if is_browser && picks_a_file(input) {
+        let why = text!(
+            "This may hand one of your files to the page, which can send it at once.",
+            "Isto pode entregar um ficheiro teu à página, que o pode enviar de imediato."
+        );
+        return Some(Concern::new(Risk::Transfer, why));
+    }
+
     let is_aimed = !matches!(input.gesture, Gesture::Menu(_)) && !is_shortcut(input.gesture);
     let target = target.filter(|_| is_browser && is_aimed)?;
     let page = address_of(target, input.screen)?;
@@ -194,6 +202,16 @@ pub fn concern(input: &Input, clearance: &Clearance) -> Option<Concern> {
     let link = target.url.as_deref().filter(|_| follows).and_then(|url| Url::parse(url).ok())?;
     let leaves = is_web(&link) && is_private(&link) && host_of(&link) != host_of(&page);
     leaves.then(|| Entry::Address(link).concern(clearance)).flatten()
+}
+
+fn picks_a_file(input: &Input) -> bool {
+    let is_chooser = input.screen.window.as_ref().is_some_and(|window| window.kind == WindowKind::OpenFile);
+    let opens = input.commands.iter().any(|label| !editing::DISMISS.starts(&words(label)));
+    let activates = matches!(
+        input.gesture,
+        Gesture::Click { count: 2.., .. } | Gesture::Keys(Shortcut { key: Key::Space, .. })
+    );
+    is_chooser && (opens || activates || input.presses_return())
 }
 
 fn is_shortcut(gesture: &Gesture) -> bool {

@@ -71,7 +71,10 @@ pub fn is_in_page(element: &Element) -> bool {
 
 /// The address of the page that the window shows.
 pub fn page_address(screen: &Observation) -> Option<Url> {
-    let mut pages = screen.elements.iter().filter(|it| it.role == Role::Page && !it.is(Flags::IN_POPUP));
+    let mut pages = screen
+        .elements
+        .iter()
+        .filter(|it| it.role == Role::Page && !it.flags.intersects(Flags::IN_POPUP | Flags::IN_DEVTOOLS));
     pages.find_map(|page| Url::parse(page.url.as_deref()?).ok())
 }
 

@@ -4,7 +4,7 @@ use super::rig::Rig;
 use super::screens::*;
 use crate::gate::Risk;
 use crate::screen::samples::element;
-use crate::screen::{Element, Flags, Role};
+use crate::screen::{Element, Flags, Role, WindowKind};
 
 fn entering(request: &str, address: &str) -> Option<Risk> {
     let typed = risk(Rig::asked(request, address_bar("")).tries(&typing(address)));
@@ -90,4 +90,13 @@ fn the_developer_tools_and_the_settings_ask() {
     assert_eq!(risk(Rig::asked("Browse", settings).tries(&click(3))), Some(Risk::Browser));
     assert_eq!(Rig::asked("Browse", browser("chrome://new-tab-page/", "Hi")).tries(&click(3)), None);
     assert_eq!(Rig::asked("Write", editor("a.txt", "")).tries(&keys("ctrl+u")), None);
+}
+
+#[test]
+fn choosing_a_file_for_a_page_asks() {
+    let mut chooser = dialog(&browser("https://example.com/", "Upload"), "Files", &["Open", "Cancel"]);
+    chooser.window.as_mut().unwrap().kind = WindowKind::OpenFile;
+    for (call, asks) in [(click(2), true), (keys("return"), true), (click(3), false)] {
+        assert_eq!(Rig::asked("Browse", chooser.clone()).tries(&call).is_some(), asks, "{call}");
+    }
 }
