@@ -26,6 +26,7 @@ TEST_PACKAGES=(
     gnome-text-editor
     libreoffice-calc
     libreoffice-gtk3
+    libreoffice-writer
     man-db
     openssl
     procps

@@ -159,7 +159,7 @@ proptest! {
             bytes
         };
         let first = submitted(id(1), id(1), "fuzzed");
-        let records = [&first, &saw(1, 3), &saw(2, 3)].map(|step| encode(step));
+        let records = [&first, &saw(1, 3), &saw(2, 3)].map(encode);
         let mut steps = Vec::new();
         pack::unpack(&codec::compress(&change(records.concat())).unwrap(), &mut steps).ok();
         let pack = codec::compress(&records.concat()).unwrap();

@@ -12,7 +12,7 @@ const MAX_CLUES_CHARS: usize = 80;
 const MAX_VALUE_CHARS: usize = 200;
 const MAX_FOCUSED_VALUE_CHARS: usize = 1_000;
 
-const STATES: [(Flags, &str); 8] = [
+const STATES: [(Flags, &str); 9] = [
     (Flags::FOCUSED, "focused"),
     (Flags::DISABLED, "disabled"),
     (Flags::CHECKED, "checked"),
@@ -21,6 +21,7 @@ const STATES: [(Flags, &str); 8] = [
     (Flags::COLLAPSED, "collapsed"),
     (Flags::READ_ONLY, "read-only"),
     (Flags::DEFAULT, "default"),
+    (Flags::PARTIAL, "more out of view"),
 ];
 
 /// Which elements to list: those from a number on, that hold some words.

@@ -163,6 +163,8 @@ bitflags::bitflags! {
         const COLLAPSED = 1 << 15;
         /// Inside a browser's developer tools.
         const IN_DEVTOOLS = 1 << 16;
+        /// A document that has more text than its app describes, which is only what is in view.
+        const PARTIAL = 1 << 17;
     }
 }
 

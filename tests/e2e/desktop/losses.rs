@@ -40,3 +40,15 @@ fn one_card_covers_a_deletion_and_its_confirmation() {
     assert_eq!(ended.cards().len(), 1);
     wait_until("the file to go", || !old.exists());
 }
+
+#[test]
+fn a_rewriting_of_the_page_in_view_does_not_replace_the_pages_after_it() {
+    let (desktop, line) = (Desktop::start(), "A line of the thesis, at length.\n");
+    desktop.start_office("Writer", &[desktop.write("thesis.txt", &line.repeat(400)).to_str().unwrap()]);
+    let translation = replace_in("textarea", "*", &"Uma linha da tese, por extenso.\n".repeat(100));
+    let model = Model::script([await_text("at length"), translation, say("Done.")]);
+    let ended = Ploy::on(&desktop).run(&model, "translate this into Portuguese", AUTONOMOUS).finish();
+    assert_holds(ended.told()[0], "more out of view");
+    assert_eq!(ended.outcomes(), ["done", "refused"]);
+    assert_holds(ended.field("card_opened", "reason")[0], "any more out of view");
+}

@@ -41,6 +41,12 @@ impl Desktop {
     /// The same for LibreOffice Calc, without the greetings of a first start.
     #[track_caller]
     pub fn start_calc(&self, arguments: &[&str]) -> u32 {
+        self.start_office("Calc", arguments)
+    }
+
+    /// The same for any part of LibreOffice, such as `Writer`.
+    #[track_caller]
+    pub fn start_office(&self, part: &str, arguments: &[&str]) -> u32 {
         let setting = |path: &str, name: &str, value: &str| {
             format!(
                 r#"<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>"#
@@ -58,9 +64,9 @@ impl Desktop {
         );
         self.write(".config/libreoffice/4/user/registrymodifications.xcu", &settings);
         self.start_app(
-            "LibreOffice Calc",
+            &format!("LibreOffice {part}"),
             "libreoffice",
-            &[&["--calc", "--nologo", "--norestore"], arguments].concat(),
+            &[&[&format!("--{}", part.to_lowercase()), "--nologo", "--norestore"], arguments].concat(),
         )
     }
 

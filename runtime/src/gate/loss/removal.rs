@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::edits::{Edit, Input};
 use crate::action::Gesture;
-use crate::screen::{Element, Flags, Observation, Role};
+use crate::screen::{Element, Flags, Observation, Role, UNCOUNTED};
 use crate::text;
 use crate::text::Text;
 use crate::words::words;
@@ -52,7 +52,7 @@ pub struct Removal {
     pub is_bulk: bool,
     /// The model was shown all that goes.
     pub was_seen: bool,
-    /// The selection has cells that Ploy can't see, so more may go.
+    /// The selection goes on where Ploy can't see, so more may go.
     pub reaches_out_of_view: bool,
 }
 
@@ -86,8 +86,8 @@ impl Removal {
             field.role == Role::Textarea || (field.role == Role::Field && value.total > SHORT_FIELD_CHARS);
         // Giving a field the focus drops its selection.
         let selected = match field.is(Flags::FOCUSED) {
-            _ if input.edits.iter().any(|edit| matches!(edit, Edit::Replace(_))) => u32::MAX,
-            true if has_selected_all => u32::MAX,
+            _ if input.edits.iter().any(|edit| matches!(edit, Edit::Replace(_))) => UNCOUNTED,
+            true if has_selected_all => UNCOUNTED,
             true => field.selected,
             false => 0,
         };
@@ -102,12 +102,14 @@ impl Removal {
         let chars = missing_chars(&value.text, typed.iter().copied().chain([kept]))
             .saturating_add(unseen)
             .min(selected);
+        let reaches_out_of_view =
+            selected == UNCOUNTED && (field.is(Flags::PARTIAL) || field.selected == UNCOUNTED);
         Some(Self {
             amount: Amount { chars, cells: 0 },
             inserted: count(new.chars()),
-            is_bulk: is_bulk(chars, value.total),
-            was_seen: unseen == 0 || selected < value.total - unseen,
-            reaches_out_of_view: false,
+            is_bulk: reaches_out_of_view || is_bulk(chars, value.total),
+            was_seen: !reaches_out_of_view && (unseen == 0 || selected < value.total - unseen),
+            reaches_out_of_view,
         })
     }
 
@@ -140,11 +142,11 @@ impl Removal {
 
     pub fn describe(&self) -> Text {
         let amount = self.amount.describe();
-        match (self.reaches_out_of_view, self.amount.cells) {
+        match (self.reaches_out_of_view, self.amount.cells.max(self.amount.chars)) {
             (false, _) => amount,
-            (true, 0) => text!("any selected cells out of view", "as células selecionadas fora de vista"),
+            (true, 0) => text!("anything out of view", "tudo o que esteja fora de vista e"),
             (true, _) => {
-                text!("{it}, and any more out of view,", "{it}, e outras fora de vista,", it = amount)
+                text!("{it}, and any more out of view,", "{it}, e o que houver fora de vista,", it = amount)
             }
         }
     }

@@ -95,6 +95,14 @@ pub async fn selected_in_paragraphs(calls: &Calls<'_>, paragraphs: &[Object]) ->
     if goes_on { UNCOUNTED } else { count }
 }
 
+/// Whether a document's text goes on before or after these paragraphs.
+pub async fn flows_out_of(calls: &Calls<'_>, paragraphs: &[Object]) -> bool {
+    let neighbours = paragraphs
+        .iter()
+        .flat_map(|it| [Relation::FlowsFrom, Relation::FlowsTo].map(|way| calls.related(it, way)));
+    join_all(neighbours).await.into_iter().flatten().any(|next| !paragraphs.contains(&next))
+}
+
 /// `start` gives the offset to read from, once the text's length is known.
 async fn piece(
     calls: &Calls<'_>,

@@ -92,7 +92,12 @@ impl Walk<'_> {
             let states = join_all(paragraphs.iter().map(|child| self.calls.states(child))).await;
             let any = |state| states.iter().flatten().any(|states| states.has(state));
             node.flags.set(Flags::FOCUSED, seen.states.has(States::FOCUSED) || any(States::FOCUSED));
-            node.selected = text::selected_in_paragraphs(self.calls, &paragraphs).await;
+            let (selected, is_partial) = tokio::join!(
+                text::selected_in_paragraphs(self.calls, &paragraphs),
+                text::flows_out_of(self.calls, &paragraphs)
+            );
+            node.selected = selected;
+            node.flags.set(Flags::PARTIAL, is_partial);
             // After Select All, the paragraph with the focus is the last, which may not be described.
             if node.selected > 0 {
                 node.flags |= Flags::FOCUSED;
