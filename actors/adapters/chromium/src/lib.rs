@@ -2,6 +2,7 @@
 
 mod camera;
 mod display;
+mod outbox;
 mod pipe;
 mod process;
 mod profile;

@@ -11,38 +11,14 @@ use std::time::{Duration, Instant};
 use ploy_ports::Stop;
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use crate::outbox::Outbox;
 use crate::tab::Tab;
 
 /// The longest wait for Chromium to start or to open a tab.
 const CALL_LIMIT: Duration = Duration::from_secs(30);
 const STOP_CHECK: Duration = Duration::from_millis(20);
-
-/// Sends commands without ever blocking, even on a Chromium that has stopped reading.
-pub struct Outbox {
-    messages: Sender<String>,
-    last_id: u64,
-}
-
-impl Outbox {
-    /// Returns the id that the answer will have. A null session means the browser itself.
-    pub fn send(&mut self, session: &Value, method: &str, params: Value) -> u64 {
-        self.last_id += 1;
-        let mut message = json!({"id": self.last_id, "method": method});
-        message["params"] = params;
-        if !session.is_null() {
-            message["sessionId"] = session.clone();
-        }
-        // If the writer is gone so is Chromium, which the reader reports.
-        let _ = self.messages.send(format!("{message}\0"));
-        self.last_id
-    }
-
-    pub fn tell(&mut self, method: &str, params: Value) -> u64 {
-        self.send(&Value::Null, method, params)
-    }
-}
 
 /// Hears what is for no caller and no tab. It is dropped when the pipe closes.
 pub trait Listener: Send {
@@ -67,7 +43,7 @@ impl Pipe {
     pub fn heard_by(listener: Option<Box<dyn Listener>>, mut input: ChildStdin, output: ChildStdout) -> Self {
         let (messages, to_write) = mpsc::channel::<String>();
         thread::spawn(move || to_write.iter().try_for_each(|message| input.write_all(message.as_bytes())));
-        let out = Outbox { messages, last_id: 0 };
+        let out = Outbox::new(messages);
         let pipe =
             Self(Arc::new(Mutex::new(Shared { out, tab: None, callers: HashMap::new(), is_open: true })));
         let reader = pipe.clone();

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use ploy_ports::{Hold, Load, LoadFailure, LoadFilter, MAX_PAGE_BYTES, News, Order, Response, Ruling};
 use serde_json::{Value, json};
 
-use crate::pipe::Outbox;
+use crate::outbox::Outbox;
 use crate::proxy::Proxy;
 
 /// The name of Ploy's isolated world, and of the function in it that takes the page's secrets.

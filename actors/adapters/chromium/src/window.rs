@@ -7,7 +7,8 @@ use ploy_ports::{PAGE_RECEIVES, PAGE_SENDS, Window, WindowNews, Windows};
 use ploy_runtime::text::Fault;
 use serde_json::{Value, json};
 
-use crate::pipe::{Listener, Outbox, Pipe};
+use crate::outbox::Outbox;
+use crate::pipe::{Listener, Pipe};
 use crate::process::{PAGE_FILE, Process, Purpose, find};
 
 pub struct AppWindows {

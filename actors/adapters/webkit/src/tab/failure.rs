@@ -2,7 +2,7 @@
 
 use ploy_ports::LoadFailure;
 
-use super::Error;
+use super::protocol::Error;
 
 pub fn failure(error: &Error) -> LoadFailure {
     match (error.domain.as_str(), error.code) {
