@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use ploy_actors::protocol::{FromGate, Gate, GateIo, Supervisor, ToSupervisor, Unrecorded};
 use ploy_runtime::action::Action;
-use ploy_runtime::card::Card;
+use ploy_runtime::card::{Answer, Card};
 use ploy_runtime::event::{Driver, Event, Input, Need, Reply, StopCause, Submission};
 use ploy_runtime::ids::{Platform, TaskId, Ticket};
 use ploy_runtime::machine::{CARD_PATIENCE, State};
@@ -226,6 +226,12 @@ impl World {
             };
             let call = self.call_in_hand();
             self.oracle.answered(approval, &answer, call, effect);
+        }
+        // To choose an app is to allow its opening.
+        if let (Card::Choice { alternatives, .. }, Answer::Option(id)) = (card, &answer)
+            && alternatives.iter().any(|it| it.app.id == *id)
+        {
+            self.oracle.approval = Some((self.call_in_hand(), Effect::Ordinary));
         }
         self.process.answers.push((ticket, answer.clone()));
         self.process.to_supervisor.push_back(ToSupervisor::Answer(ticket, answer));

@@ -169,7 +169,8 @@ impl State {
             Input::Resumed { driver, rules } => {
                 (task.driver, task.rules) = (Some(driver.clone()), rules.clone());
                 (task.stale, task.stopping, task.just_approved) = (true, None, None);
-                task.progress.approved = false;
+                // The choice of an app allows its opening, so it is void like any unused approval.
+                (task.progress.approved, task.progress.chosen_app) = (false, None);
                 self.update_call(|current| current.is_allowed = false);
             }
             Input::RulesChanged(rules) => task.rules = rules.clone(),
