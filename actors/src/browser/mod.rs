@@ -2,6 +2,7 @@
 
 mod actor;
 mod faults;
+mod operations;
 mod pdf;
 mod tab;
 mod trip;
