@@ -54,3 +54,15 @@ fn an_app_that_was_chosen_on_a_card_opens_with_no_other_unless_it_is_a_terminal(
         assert_eq!((matches!(rig.card(), Some(Card::Approval(_))), rig.performed), (asks, u32::from(!asks)));
     }
 }
+
+#[test]
+fn a_choice_of_app_that_was_not_used_is_void_after_a_resume() {
+    let (mut rig, app) = (Rig::confirming(), App { id: "org.xfce.mousepad".into(), ..App::default() });
+    rig.say(&[r#"open_app {"name":"Notepad"}"#]);
+    let offered = Alternative { app: app.clone(), reason: Default::default() };
+    rig.reply(Reply::AppFound(Resolution::Missing(vec![offered])));
+    rig.answer(&app.id);
+    rig.resume();
+    rig.reply(Reply::AppFound(Resolution::Found(app)));
+    assert_eq!((matches!(rig.card(), Some(Card::Approval(_))), rig.performed), (true, 0));
+}
