@@ -5,6 +5,25 @@ use ploy_testkit::web::HTML;
 use super::*;
 
 #[test]
+fn a_form_that_was_not_sent_is_a_doubt_whatever_the_answer_says() {
+    let web = Web::start();
+    let form = web.named.page(
+        "/contact",
+        "<form method=post action=/sent><input name=m aria-label=Message><button>Send</button></form>",
+    );
+    let steps =
+        [open(&web.named.url("/gone")), open(&form), fill("Message", "Hello"), press("button", "Send")];
+    let ended = web.run(steps);
+    assert_outcomes(&ended, "failed done done refused");
+    let doubts = ended.all("task_ended")[0]["doubts"].to_string();
+    assert_holds(
+        &doubts,
+        &["nobody was there to ask: Click the button", "Send"],
+        &["Failed", "Nothing was changed"],
+    );
+}
+
+#[test]
 fn an_answer_is_checked_against_the_pages_that_were_read() {
     let web = Web::start();
     let read = web

@@ -31,7 +31,7 @@ fn prompt(request: &str, finished: impl IntoIterator<Item = (RawCall, String, St
         let call = parse(&raw, Families::all(), Platform::Linux).ok();
         Turn::Call(Exchange {
             id: CallId(id),
-            remark: String::new(),
+            remark: "Next step.".into(),
             plan: String::new(),
             raw,
             call,
@@ -246,6 +246,7 @@ fn history_holds_no_control_token_and_no_malformed_call() {
         request.messages()[4]["tool_calls"][0]["function"],
         json!({ "name": "im_end", "arguments": "{}" })
     );
+    assert_eq!(request.messages()[4]["content"], "Next step.");
     assert_eq!(request.messages()[4]["tool_calls"][0]["id"], request.messages()[5]["tool_call_id"]);
 }
 
