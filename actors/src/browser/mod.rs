@@ -1,11 +1,11 @@
 //! Ploy's browser: everything between a page operation and the engine's port.
 
 mod actor;
+mod execution;
 mod faults;
 mod operations;
 mod pdf;
 mod tab;
-mod trip;
 
 use ploy_ports::{Browser, Stop};
 use ploy_runtime::gate::Rules;

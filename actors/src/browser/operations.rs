@@ -13,9 +13,9 @@ use ploy_runtime::web::{
 use serde::Deserialize;
 use serde_json::json;
 
+use super::execution::{Execution, Following};
 use super::faults;
 use super::tab::Tab;
-use super::trip::{Following, Trip};
 
 /// How long a click may take to show an effect, beside the requests and timers that it sets off. Typing,
 /// ticking and scrolling are their own effect, so they wait only for what follows at once.
@@ -68,18 +68,18 @@ impl Tab {
         if let (Some((hold, url)), PageAction::Follow(navigation)) = (&held, &operation.act)
             && *url == navigation.url
         {
-            let mut trip = Trip::new(self, &operation.clearance, Following::Vetted, stop);
-            trip.let_go(hold.clone(), navigation);
-            return read(&mut trip, true);
+            let mut execution = Execution::new(self, &operation.clearance, Following::Vetted, stop);
+            execution.let_go(hold.clone(), navigation);
+            return read(&mut execution, true);
         }
         if let Some((hold, navigation)) = self.held_load.take() {
             if operation.act == PageAction::Follow(navigation) {
                 self.watch_step(None);
                 self.engine.order(Order::Rule(hold, Ruling::Proceed));
-                let mut trip = Trip::new(self, &operation.clearance, Following::Vetted, stop);
-                trip.has_acted = true;
-                trip.call::<bool>("change", json!([CLICK_EFFECT.as_millis()]))?;
-                return read(&mut trip, true);
+                let mut execution = Execution::new(self, &operation.clearance, Following::Vetted, stop);
+                execution.has_acted = true;
+                execution.call::<bool>("change", json!([CLICK_EFFECT.as_millis()]))?;
+                return read(&mut execution, true);
             }
             self.engine.order(Order::Rule(hold, Ruling::Cancel));
         }
@@ -90,15 +90,15 @@ impl Tab {
 
         // While nobody was looking the page may have tried to leave, which only a reading goes along with.
         let is_reading = matches!(operation.act, PageAction::Read(_));
-        let mut trip = Trip::new(
+        let mut execution = Execution::new(
             self,
             &operation.clearance,
             if is_reading { Following::Cleared } else { Following::None },
             stop,
         );
-        trip.catch_up();
-        if is_reading && trip.tab.document.is_some() {
-            return read(&mut trip, false);
+        execution.catch_up();
+        if is_reading && execution.tab.document.is_some() {
+            return read(&mut execution, false);
         }
         if self.news.is_none() {
             self.open(stop).map_err(Visit::Failed)?;
@@ -108,27 +108,27 @@ impl Tab {
         }
 
         let may_submit = self.lets_submit(operation);
-        let mut trip = Trip::new(self, &operation.clearance, Following::Vetted, stop);
+        let mut execution = Execution::new(self, &operation.clearance, Following::Vetted, stop);
         match &operation.act {
             PageAction::Search { engine, phrase } => {
-                trip.phrase = Some(phrase.clone());
-                trip.load(search_address(engine, phrase).map_err(Visit::Failed)?.as_str());
+                execution.phrase = Some(phrase.clone());
+                execution.load(search_address(engine, phrase).map_err(Visit::Failed)?.as_str());
             }
             PageAction::Open(url) | PageAction::Read(url) => {
-                trip.load(address::parse(url).map_err(Visit::Failed)?.as_str())
+                execution.load(address::parse(url).map_err(Visit::Failed)?.as_str())
             }
             PageAction::Follow(navigation) if held_form.as_ref() == Some(navigation) => {
-                act(&mut trip, "release", json!([]), CLICK_EFFECT)?
+                act(&mut execution, "release", json!([]), CLICK_EFFECT)?
             }
             PageAction::Follow(_) => return Err(Visit::Failed(faults::changed())),
             PageAction::Click(target) => {
                 let is_tick = matches!(target.role, Role::Checkbox | Role::Radio);
                 let limit = if is_tick { OTHER_EFFECT } else { CLICK_EFFECT };
-                act(&mut trip, "click", json!([target.handle, target.url, may_submit]), limit)?
+                act(&mut execution, "click", json!([target.handle, target.url, may_submit]), limit)?
             }
             PageAction::Type { target, text, submit } => {
                 let limit = if *submit { CLICK_EFFECT } else { OTHER_EFFECT };
-                act(&mut trip, "type", json!([target.handle, text, submit, may_submit]), limit)?;
+                act(&mut execution, "type", json!([target.handle, text, submit, may_submit]), limit)?;
             }
             PageAction::Scroll(direction) => {
                 let screenfuls = match direction {
@@ -137,39 +137,44 @@ impl Tab {
                     Direction::Left => [-1, 0],
                     Direction::Right => [1, 0],
                 };
-                act(&mut trip, "scrollPage", json!(screenfuls), OTHER_EFFECT)?;
+                act(&mut execution, "scrollPage", json!(screenfuls), OTHER_EFFECT)?;
             }
         }
-        read(&mut trip, true)
+        read(&mut execution, true)
     }
 
     fn pace(&mut self, engine: &str, stop: &Stop) {
         let is_duckduckgo = search_address(engine, "a")
             .is_ok_and(|url| address::belongs_to(address::host_of(&url), "duckduckgo.com"));
         if let Some(last) = self.last_search.filter(|_| is_duckduckgo) {
-            let mut trip = Trip::new(self, &Clearance::default(), Following::None, stop);
-            while let Ok(true) = trip.listen(last + SEARCH_GAP) {}
+            let mut execution = Execution::new(self, &Clearance::default(), Following::None, stop);
+            while let Ok(true) = execution.listen(last + SEARCH_GAP) {}
         }
         self.last_search = Some(Instant::now());
     }
 }
 
-fn act(trip: &mut Trip, name: &str, arguments: serde_json::Value, effect: Duration) -> Result<(), Visit> {
-    if trip.tab.document.is_none() {
+fn act(
+    execution: &mut Execution,
+    name: &str,
+    arguments: serde_json::Value,
+    effect: Duration,
+) -> Result<(), Visit> {
+    if execution.tab.document.is_none() {
         return Err(Visit::Failed(faults::changed()));
     }
-    trip.has_acted = true;
-    match trip.call(name, arguments)? {
+    execution.has_acted = true;
+    match execution.call(name, arguments)? {
         Some(Acted::Gone) => Err(Visit::Failed(faults::changed())),
         Some(Acted::NoOption(options)) => Err(Visit::NoOption(options)),
         Some(Acted::BadFormat(format)) => Err(Visit::Failed(faults::bad_format(&format))),
         Some(Acted::OtherScheme(url)) => Err(Visit::Failed(faults::other_scheme(&url))),
         Some(Acted::Submits(navigation)) => {
-            let from = trip.tab.document.as_ref().map(|document| document.url.clone());
-            trip.tab.held_form = Some(navigation.clone());
+            let from = execution.tab.document.as_ref().map(|document| document.url.clone());
+            execution.tab.held_form = Some(navigation.clone());
             Err(Visit::Held { navigation, from })
         }
-        Some(Acted::Done) => trip.call::<bool>("change", json!([effect.as_millis()])).map(drop),
+        Some(Acted::Done) => execution.call::<bool>("change", json!([effect.as_millis()])).map(drop),
         None => Ok(()),
     }
 }
@@ -183,41 +188,42 @@ fn language_tag(declared: &str) -> Option<String> {
 }
 
 /// Reads the page once it has arrived. If `waits`, a page that is still drawing itself gets time to.
-fn read(trip: &mut Trip, waits: bool) -> Result<Page, Visit> {
+fn read(execution: &mut Execution, waits: bool) -> Result<Page, Visit> {
     let mut since = Instant::now();
-    let mut has_changed = trip.has_acted;
+    let mut has_changed = execution.has_acted;
     loop {
-        if trip.arrive()? {
+        if execution.arrive()? {
             (since, has_changed) = (Instant::now(), false);
         }
-        let was_fetching = trip.is_fetching();
-        let Some(Reading { mut page, secrets, patience, owed }) = trip.call("read", json!([has_changed]))?
+        let was_fetching = execution.is_fetching();
+        let Some(Reading { mut page, secrets, patience, owed }) =
+            execution.call("read", json!([has_changed]))?
         else {
             continue;
         };
-        trip.tab.secrets.learn(&secrets);
-        let is_fetching = was_fetching || trip.is_fetching();
+        execution.tab.secrets.learn(&secrets);
+        let is_fetching = was_fetching || execution.is_fetching();
         let for_data =
             if is_fetching { FETCH_WAIT[usize::from(page.text.len() > MUCH_TEXT)] } else { Duration::ZERO };
         let deadline = since + for_data.max(Duration::from_millis(patience as u64));
         let deadline = deadline.max(Instant::now() + Duration::from_millis(owed as u64));
         let mut is_stale = false;
-        while waits && !is_stale && !trip.is_late() && Instant::now() < deadline {
+        while waits && !is_stale && !execution.is_late() && Instant::now() < deadline {
             // With requests under way, their end is as much news as a change is.
             let left = deadline.saturating_duration_since(Instant::now());
             let slice = if is_fetching { left.min(Duration::from_millis(50)) } else { left };
-            let changed = trip.call::<bool>("change", json!([slice.as_millis()]))?;
+            let changed = execution.call::<bool>("change", json!([slice.as_millis()]))?;
             has_changed |= changed == Some(true);
-            is_stale = changed != Some(false) || (is_fetching && !trip.is_fetching());
+            is_stale = changed != Some(false) || (is_fetching && !execution.is_fetching());
         }
-        if let Some(document) = trip.tab.document.as_mut().filter(|_| !is_stale) {
+        if let Some(document) = execution.tab.document.as_mut().filter(|_| !is_stale) {
             document.url.clone_from(&page.url);
             page.status = document.status;
             page.language =
                 language_tag(&page.language).or_else(|| language_tag(&document.language)).unwrap_or_default();
-            page.dialogs = std::mem::take(&mut trip.tab.dialogs);
-            page.kept_from = trip.kept_from.take();
-            page.unfinished = trip.was_halted;
+            page.dialogs = std::mem::take(&mut execution.tab.dialogs);
+            page.kept_from = execution.kept_from.take();
+            page.unfinished = execution.was_halted;
             return Ok(page);
         }
     }

@@ -45,7 +45,7 @@ struct Going {
     response: Option<Response>,
 }
 
-pub(super) struct Trip<'a> {
+pub(super) struct Execution<'a> {
     pub tab: &'a mut Tab,
     clearance: Clearance,
     following: Following,
@@ -67,7 +67,7 @@ pub(super) struct Trip<'a> {
     pub kept_from: Option<String>,
 }
 
-impl<'a> Trip<'a> {
+impl<'a> Execution<'a> {
     pub fn new(tab: &'a mut Tab, clearance: &Clearance, following: Following, stop: &'a Stop) -> Self {
         tab.allow_loads(clearance, None);
         Self {
