@@ -235,7 +235,7 @@ run_mac_tests() {
     need_rust
     cargo_for_here build
     "$TARGET/debug/ploy" models pull starter
-    cargo_for_here test --workspace --exclude ploy --exclude ploy-linux --exclude ploy-chromium --no-fail-fast "$@"
+    cargo_for_here test --workspace --exclude ploy --exclude ploy-atspi --exclude ploy-linux --exclude ploy-x11 --exclude ploy-chromium --no-fail-fast "$@"
     (($#)) || "$TARGET/debug/ploy" doctor --self-test
 }
 

@@ -10,8 +10,8 @@ fn allowed(name: &str) -> &'static [&'static str] {
         "runtime" | "decoder" | "testkit" | "simulator" => &[],
         "journal" | "ports" => &["runtime"],
         "replay" => &["journal", "runtime"],
-        "agent" | "desktop" | "chromium" | "endpoint" | "webkit" => &["ports", "runtime"],
-        "linux" | "macos" => &["desktop", "ports", "runtime"],
+        "agent" | "desktop" => &["ports", "runtime"],
+        "atspi" | "chromium" | "endpoint" | "linux" | "macos" | "webkit" | "x11" => &["ports", "runtime"],
         "candle" => &["decoder", "ports", "runtime"],
         "actors" => &["agent", "desktop", "journal", "ports", "runtime"],
         "app" => &["actors", "journal", "ports", "replay", "runtime"],
@@ -22,12 +22,13 @@ fn allowed(name: &str) -> &'static [&'static str] {
 }
 
 /// Libraries that stay behind one crate.
-const CONFINED: [(&str, &str); 5] = [
+const CONFINED: [(&str, &str); 6] = [
     ("ractor", "actors"),
     ("sled", "journal"),
     ("bincode", "journal"),
     ("candle-core", "decoder"),
     ("tokenizers", "decoder"),
+    ("zbus", "atspi"),
 ];
 
 #[test]

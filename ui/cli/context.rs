@@ -74,13 +74,25 @@ impl Context {
     /// This platform's desktop, which touches nothing until it is used.
     pub fn desktop(&self) -> Arc<dyn Desktop> {
         #[cfg(target_os = "linux")]
-        return Arc::new(ploy_linux::LinuxDesktop::new(self.lang));
+        let ports = {
+            let atspi = Arc::new(ploy_atspi::Atspi::default());
+            let x11 = Arc::new(ploy_x11::X11::new(None, atspi.changes.clone()));
+            ploy_ports::platform::DesktopPorts {
+                accessibility: atspi,
+                windows: x11.clone(),
+                input: x11.clone(),
+                capture: x11,
+                apps: Arc::new(ploy_linux::Installed::new(self.lang)),
+                conventions: ploy_linux::CONVENTIONS,
+            }
+        };
         #[cfg(target_os = "macos")]
-        {
+        let ports = {
             let panel =
                 ploy_macos::PanelHost { show: ploy_webkit::open_panel, avoid: ploy_webkit::clear_panel_from };
-            Arc::new(ploy_macos::MacDesktop::new(self.lang).with_panel(panel))
-        }
+            ploy_macos::MacDesktop::new(self.lang).with_panel(panel).ports()
+        };
+        Arc::new(ploy_desktop::Gestures::new(ports, self.lang))
     }
 
     /// The installed apps. It needs no display.

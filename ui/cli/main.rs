@@ -59,7 +59,7 @@ fn run(command: Option<Command>) -> ExitCode {
     })
 }
 
-/// Logs go to standard error when `PLOY_LOG` holds a filter such as `debug` or `ploy_linux=trace`.
+/// Logs go to standard error when `PLOY_LOG` holds a filter such as `debug` or `ploy_atspi=trace`.
 fn start_logging() {
     let filter: Targets = std::env::var("PLOY_LOG").ok().and_then(|it| it.parse().ok()).unwrap_or_default();
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);

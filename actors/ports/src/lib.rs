@@ -8,6 +8,7 @@ mod desktop;
 pub mod faults;
 mod machine;
 mod model;
+pub mod platform;
 mod scripts;
 mod window;
 

@@ -50,19 +50,21 @@ fn typing_ends_when_the_focus_moves_to_a_password() {
 
 #[test]
 fn an_option_or_a_number_is_set_and_a_wrong_one_names_what_would_do() {
-    let desktop = form(&[]);
+    let desktop = Arc::new(form(&[]));
+    let cover = |desktop: &Desktop| _ = desktop.start_fixture("Traps", "traps.py", &[]);
     let steps = [
         observe(),
         set_value("select", "Size", "Huge"),
         set_value("slider", "Copies", "40"),
         set_value("select", "Size", "media"),
-        set_value("slider", "Copies", "4"),
+        after(&desktop, cover, set_value("slider", "Copies", "4")),
     ];
     let ended = task(&desktop, steps);
     assert_eq!(ended.outcomes(), ["done", "failed", "failed", "done", "done"]);
     assert_holds(ended.told()[1], r#""Small", "Média", "Large""#);
     assert_holds(ended.told()[2], "from 1 to 9");
     assert_eq!(desktop.fixture_log(), ["Size=Média", "Copies=4"]);
+    assert_eq!(desktop.output("xdotool", &["getactivewindow", "getwindowname"]), "Traps");
 }
 
 #[test]

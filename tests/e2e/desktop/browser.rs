@@ -29,6 +29,11 @@ const INTERRUPTS: &str = r#"<!doctype html><title>Order form</title>
 <label>Note <input oninput="if (value == 'two old') ask.showModal()"></label>
 <dialog id="ask">Delete all old notes? <button onclick="fetch('/deleted')">Delete</button></dialog>"#;
 
+const SWITCHES: &str = r#"<!doctype html><title>Order form</title>
+<label><input type="checkbox" onchange="fetch('/gift')"> Gift</label>
+<label>Weight <input type="range" max="9" onchange="fetch('/weight-' + value)"></label>
+<label><input type="checkbox" onchange="confirm('Wrap it in gold?')"> Wrap</label>"#;
+
 fn site(page: &'static str) -> Server {
     Server::start(move |hit, out| {
         out.whole(200, "text/html", if hit.path == "/" { page } else { "Thank you" })
@@ -145,4 +150,27 @@ fn a_browser_that_hides_its_pages_for_good_is_reported_and_left_open() {
     desktop.start_app("Order form", "env", &command.concat());
     assert_holds(task(&desktop, [observe()]).told()[0], "reopened through Ploy");
     assert_eq!(desktop.windows().len(), 1);
+}
+
+#[test]
+fn a_state_is_set_without_taking_the_front_and_a_dialog_that_it_opens_is_seen() {
+    let site = site(SWITCHES);
+    let desktop = Arc::new(desktop_with_browser(&site));
+    let cover = |desktop: &Desktop| _ = desktop.start_fixture("Traps", "traps.py", &[]);
+    let front = Arc::new(std::sync::OnceLock::new());
+    let noted = front.clone();
+    let note_front = move |desktop: &Desktop| {
+        noted.set(desktop.output("xdotool", &["getactivewindow", "getwindowname"])).unwrap()
+    };
+    let steps = [
+        open_app("Chromium"),
+        await_text("Gift"),
+        after(&desktop, cover, click("checkbox", "Gift")),
+        set_value("slider", "Weight", "7"),
+        after(&desktop, note_front, click("checkbox", "Wrap")),
+        await_text("Wrap it in gold?"),
+    ];
+    assert_all_done(&task(&desktop, steps));
+    assert_eq!(front.get().unwrap(), "Traps");
+    assert!(["/gift", "/weight-7"].iter().all(|path| site.hits().iter().any(|hit| hit.path == *path)));
 }

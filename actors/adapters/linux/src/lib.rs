@@ -1,11 +1,19 @@
-//! The Linux desktop, over AT-SPI and X11.
+//! The installed apps on Linux: their desktop entries, starting them, and knowing them when they run.
 
 #![cfg(target_os = "linux")]
 
-pub mod apps;
-mod atspi;
-mod desktop;
+mod defaults;
+mod entry;
+mod exec;
+mod identify;
+mod installed;
+mod keyfile;
+mod launch;
 mod machine;
-pub mod x11;
+mod places;
+mod port;
+mod process;
+mod scan;
 
-pub use desktop::LinuxDesktop;
+pub use installed::Installed;
+pub use port::CONVENTIONS;

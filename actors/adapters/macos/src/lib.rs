@@ -1,4 +1,4 @@
-//! The macOS desktop, over the accessibility API and Quartz events.
+//! The desktop's low ports on macOS, over the accessibility API and Quartz events.
 //!
 //! Only `native` calls the system, behind the traits of [`system`]. The rest builds anywhere, and its tests
 //! run against a pretend Mac.
@@ -16,12 +16,6 @@ mod pretend;
 mod program;
 pub mod system;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use self::desktop::{MacDesktop, PanelHost};
 #[cfg(target_os = "macos")]
 pub use self::native::has_screen_session;
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

@@ -6,8 +6,7 @@ use std::time::Duration;
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 
-use crate::ax::AxError;
-use crate::system::{Identity, System, Workspace};
+use crate::system::{AxError, Identity, System, Workspace};
 
 /// The first with `SCScreenshotManager` and cooperative activation.
 const OLDEST_MACOS: u32 = 14;

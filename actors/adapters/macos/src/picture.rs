@@ -5,27 +5,10 @@ use ploy_runtime::fault;
 use ploy_runtime::screen::Rect;
 use ploy_runtime::text::Fault;
 
-use crate::system::{Display, Screen};
+use crate::system::{Display, PixelSize, Screen, Shot};
 
 /// Twice what a model is shown, which is enough to shrink from.
 const MAX_SIDE_PIXELS: f64 = 2880.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PixelSize {
-    pub width: usize,
-    pub height: usize,
-}
-
-/// What to ask of one display.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shot {
-    pub display: u32,
-    /// In points from that display's own top left corner.
-    pub source: Rect,
-    pub size: PixelSize,
-    /// The column and the row of the whole picture where it starts.
-    corner: (usize, usize),
-}
 
 /// Whatever lies on no display is black.
 pub fn take(screen: &impl Screen, area: Rect, shown: &[u32]) -> Result<Pixels, Fault> {

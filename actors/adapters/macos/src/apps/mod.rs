@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use ploy_ports::faults;
+use ploy_ports::platform::lock;
 use ploy_runtime::apps::{App, Catalogue, SCHEME_TYPE};
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};
@@ -19,7 +20,6 @@ use ploy_runtime::words::quote;
 use self::bundle::Bundle;
 pub use self::bundle::Engine;
 pub use self::scan::Places;
-use crate::lock;
 use crate::permission::check_version;
 use crate::system::{Process, Workspace};
 

@@ -1,7 +1,9 @@
 //! What is asked of every element, in one message. Its value is not: that may be huge, or a password.
 
-use super::{Reader, Silence, Value};
-use crate::system::Trees;
+use ploy_ports::platform::Answer;
+
+use super::reader::Reader;
+use crate::system::{Trees, Value};
 
 macro_rules! facts {
     ($($field:ident: $attribute:literal,)*) => {
@@ -10,7 +12,7 @@ macro_rules! facts {
         }
 
         impl<E> Facts<E> {
-            pub fn read<S: Trees<Element = E>>(reader: &Reader<S>, element: &E) -> Result<Self, Silence> {
+            pub fn read<S: Trees<Element = E>>(reader: &Reader<S>, element: &E) -> Answer<Self> {
                 let [$($field),*] = reader.get(element, [$($attribute),*])?;
                 Ok(Self { $($field),* })
             }

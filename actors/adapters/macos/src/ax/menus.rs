@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use ploy_ports::platform::Answer;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
 use ploy_runtime::screen::menu::{MAX_MENU_DEPTH, Title};
 use ploy_runtime::screen::tree::visible;
 use ploy_runtime::screen::{Flags, MenuCommand};
 
-use super::{Reader, Silence};
+use super::reader::Reader;
 use crate::keys::fixed_key;
 use crate::system::Trees;
 
@@ -25,21 +26,17 @@ pub struct Item<E> {
     shortcut: Option<Shortcut>,
 }
 
-pub fn titles<E>(items: &[Item<E>]) -> Vec<Title> {
-    items.iter().map(|item| item.title.clone()).collect()
-}
-
-pub fn bar<S: Trees>(reader: &Reader<S>) -> Result<Option<S::Element>, Silence> {
+pub fn bar<S: Trees>(reader: &Reader<S>) -> Answer<Option<S::Element>> {
     Ok(reader.one(&reader.app, "AXMenuBar")?.element())
 }
 
 /// The menu that a title, an item or a select opens.
-pub fn under<S: Trees>(reader: &Reader<S>, item: &S::Element) -> Result<Option<S::Element>, Silence> {
+pub fn under<S: Trees>(reader: &Reader<S>, item: &S::Element) -> Answer<Option<S::Element>> {
     Ok(reader.children_as(item, "AXMenu")?.pop())
 }
 
 /// What a menu or the menu bar holds, without its separators.
-pub fn items<S: Trees>(reader: &Reader<S>, menu: &S::Element) -> Result<Vec<Item<S::Element>>, Silence> {
+pub fn items<S: Trees>(reader: &Reader<S>, menu: &S::Element) -> Answer<Vec<Item<S::Element>>> {
     let mut items = Vec::new();
     for element in reader.list(menu, "AXChildren", MAX_ITEMS)? {
         let [title, value, enabled, mark, character, code, modifiers] = reader.get(
@@ -67,7 +64,7 @@ pub fn items<S: Trees>(reader: &Reader<S>, menu: &S::Element) -> Result<Vec<Item
 }
 
 /// The commands of the app's own menus, in their order. The Apple menu is the system's, and names recent files.
-pub fn commands<S: Trees>(reader: &Reader<S>) -> Result<Vec<MenuCommand>, Silence> {
+pub fn commands<S: Trees>(reader: &Reader<S>) -> Answer<Vec<MenuCommand>> {
     let Some(bar) = bar(reader)? else { return Ok(Vec::new()) };
     let deadline = Instant::now() + TIME_LIMIT;
     let mut found = Vec::new();

@@ -1,9 +1,10 @@
 //! An element's text. The API counts UTF-16 units, and Ploy counts characters.
 
+use ploy_ports::platform::Answer;
 use ploy_runtime::screen::{Excerpt, MAX_FOCUSED_VALUE_CHARS};
 
-use super::{Reader, Silence, Value};
-use crate::system::Trees;
+use super::reader::Reader;
+use crate::system::{Trees, Value};
 
 /// A longer text is fetched in parts. Its offsets are then the API's, which run ahead by one for each emoji.
 const MAX_WHOLE_UNITS: usize = 200_000;
@@ -22,12 +23,12 @@ pub fn from<S: Trees>(
     of: &S::Element,
     start: usize,
     limit: usize,
-) -> Result<Option<Excerpt>, Silence> {
+) -> Answer<Option<Excerpt>> {
     read(reader, of, Start::Character(start), limit)
 }
 
 /// The part of a text where typing has been going on.
-pub fn around_caret<S: Trees>(reader: &Reader<S>, of: &S::Element) -> Result<Option<Excerpt>, Silence> {
+pub fn around_caret<S: Trees>(reader: &Reader<S>, of: &S::Element) -> Answer<Option<Excerpt>> {
     let selection = reader.one(of, "AXSelectedTextRange")?.pair();
     let caret = selection.map_or(usize::MAX, |(start, length)| (start + length) as usize);
     read(reader, of, Start::Before(caret), MAX_FOCUSED_VALUE_CHARS)
@@ -38,7 +39,7 @@ fn read<S: Trees>(
     of: &S::Element,
     start: Start,
     limit: usize,
-) -> Result<Option<Excerpt>, Silence> {
+) -> Answer<Option<Excerpt>> {
     let before =
         |caret: usize, total: usize| caret.saturating_add(limit / 8).min(total).saturating_sub(limit);
     let units = reader.one(of, "AXNumberOfCharacters")?.number().unwrap_or(0.0) as usize;

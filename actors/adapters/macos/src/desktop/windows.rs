@@ -1,52 +1,118 @@
-//! An app's windows, and the sheets and dialogs over them.
+//! The windows port. Only an app can tell of its windows, and of the sheets over them.
 
-use ploy_desktop::find_window;
+use std::sync::Arc;
+
+use ploy_ports::platform::{Answer, REACTION_LIMIT, TopLevel, WindowClass, Windows, lock};
+use ploy_ports::{Panel, PanelWords, Stop};
+use ploy_runtime::fault;
 use ploy_runtime::screen::tree::visible;
-use ploy_runtime::screen::{WhichWindow, Window, WindowId, WindowKind};
-use ploy_runtime::text::Fault;
+use ploy_runtime::screen::{WindowId, WindowKind};
+use ploy_runtime::words::quote;
 
-use super::Visit;
-use crate::ax::{Silence, frame};
-use crate::system::System;
+use super::panel::Noting;
+use super::running::Running;
+use super::state::{Frame, MacDesktop, Visit};
+use crate::apps::id_of;
+use crate::ax::{NOTIFICATIONS, frame, see};
+use crate::permission::check_version;
+use crate::system::{Process, System};
 
 const MAX_WINDOWS: usize = 200;
 const MAX_SHEETS: usize = 8;
+/// Added to a handle for a window with no number, and to a process's number for the entry that stands for it.
+const UNNUMBERED: u64 = 1 << 32;
+const WHOLE_APP: u64 = 1 << 33;
 
-/// A window or a sheet.
-#[derive(Clone)]
-pub(super) struct Frame<E> {
-    pub element: E,
-    pub window: Window,
-    /// It blocks the whole app.
-    modal: bool,
-    /// A palette, such as the one for fonts. It takes clicks, and leaves the keys to a document.
-    pub floating: bool,
-    /// Minimised, hidden, or on a Space that isn't showing, as a full-screen window has.
-    pub out_of_reach: bool,
-}
+impl<S: System> Windows for MacDesktop<S> {
+    fn connect(&self) -> Answer<()> {
+        check_version(&*self.system)?;
+        Ok(self.system.surfaces().map(drop)?)
+    }
 
-pub(super) fn titles<E>(frames: &[Frame<E>]) -> Vec<&str> {
-    frames.iter().map(|frame| frame.window.title.as_str()).collect()
+    fn list(&self) -> Answer<Vec<TopLevel>> {
+        check_version(&*self.system)?;
+        let running = Running::read(&*self.system)?;
+        let entry = |process: &Process| TopLevel {
+            id: WindowId(WHOLE_APP | u64::from(process.pid)),
+            pid: process.pid,
+            class: WindowClass { instance: process.name.clone(), class: id_of(process) },
+            out_of_reach: running.depth(process).is_none(),
+            ..TopLevel::default()
+        };
+        let entries = running.in_order().into_iter().map(entry).collect();
+        lock(&self.memory).running = running;
+        Ok(entries)
+    }
+
+    fn of_app(&self, one: &TopLevel, _: &[TopLevel], stop: &Stop) -> Answer<Vec<TopLevel>> {
+        lock(&self.memory).pid = one.pid;
+        self.visit(stop, |visit| {
+            visit.memory.frames = visit.windows()?;
+            // An app that is still starting refuses, and is asked again the next time.
+            if visit.memory.watched != Some(one.pid) {
+                visit.memory.watched = self.system.watch(one.pid, NOTIFICATIONS).ok().map(|()| one.pid);
+            }
+            Ok(visit.memory.frames.iter().map(|frame| frame.window.clone()).collect())
+        })
+    }
+
+    fn front(&self, among: &[TopLevel], stop: &Stop) -> Answer<Option<WindowId>> {
+        let frontmost = lock(&self.memory).running.frontmost;
+        for window in among {
+            let is_front = match window.id.0 & WHOLE_APP {
+                0 => self.visit(stop, |visit| visit.has_keys(window.id))?,
+                _ => frontmost == Some(window.pid),
+            };
+            if is_front {
+                return Ok(Some(window.id));
+            }
+        }
+        Ok(None)
+    }
+
+    fn raise(&self, window: WindowId, stop: &Stop) -> Answer<()> {
+        self.visit(stop, |visit| visit.raise(window, false))
+    }
+
+    fn panel(&self, words: PanelWords, on_stop: Box<dyn Fn() + Send>) -> Option<Box<dyn Panel>> {
+        let shown = (self.panel?.show)(words, on_stop)?;
+        Some(Box::new(Noting { shown, system: Arc::clone(&self.system), lang: self.lang }))
+    }
 }
 
 impl<S: System> Visit<'_, S> {
-    /// The one that was last in front comes first.
-    pub(super) fn windows(&mut self) -> Result<Vec<Frame<S::Element>>, Silence> {
+    /// The one that was last in front comes first, and each after its sheets.
+    fn windows(&mut self) -> Answer<Vec<Frame<S::Element>>> {
         // The list leaves out the windows on other Spaces, but these two may name one.
         let named = self.reader.get(&self.reader.app, ["AXFocusedWindow", "AXMainWindow"])?;
         let listed = self.reader.list(&self.reader.app, "AXWindows", MAX_WINDOWS)?;
         let mut windows: Vec<Frame<S::Element>> = Vec::new();
         for element in named.into_iter().filter_map(|named| named.element()).chain(listed) {
             if windows.iter().all(|window| window.element != element) {
-                windows.extend(self.frame(element, "AXWindow")?);
+                windows.extend(self.read_frame(element, None)?);
             }
         }
-        windows.sort_by_key(|window| (window.out_of_reach, window.floating));
-        Ok(windows)
+        windows.sort_by_key(|frame| (frame.window.out_of_reach, frame.floating));
+        let mut frames = Vec::new();
+        for window in windows {
+            let top = frames.len();
+            frames.push(window);
+            while frames.len() - top <= MAX_SHEETS
+                && let Some(sheet) = self.reader.children_as(&frames[top].element, "AXSheet")?.pop()
+                && let Some(sheet) = self.read_frame(sheet, Some(&frames[top].window))?
+            {
+                frames.insert(top, sheet);
+            }
+        }
+        Ok(frames)
     }
 
-    /// Nothing unless it has this role: the Finder lists the desktop among its windows.
-    fn frame(&mut self, element: S::Element, wanted: &str) -> Result<Option<Frame<S::Element>>, Silence> {
+    /// A window, or a sheet over `parent`. The Finder lists the desktop among its windows, with another role.
+    fn read_frame(
+        &mut self,
+        element: S::Element,
+        parent: Option<&TopLevel>,
+    ) -> Answer<Option<Frame<S::Element>>> {
         let names = [
             "AXRole",
             "AXSubrole",
@@ -59,88 +125,94 @@ impl<S: System> Visit<'_, S> {
         ];
         let [role, subrole, title, identifier, position, size, modal, minimised] =
             self.reader.get(&element, names)?;
-        if role.text() != wanted {
+        if parent.is_none() && role.text() != "AXWindow" {
             return Ok(None);
         }
-        let is_sheet = wanted == "AXSheet";
+        let modal = parent.is_some() || modal.is_on();
         let kind = match (identifier.text(), subrole.text()) {
             ("open-panel", _) => WindowKind::OpenFile,
             ("save-panel", _) => WindowKind::SaveFile,
             (_, "AXDialog" | "AXSystemDialog") if !minimised.is_on() => WindowKind::Dialog,
-            _ if is_sheet || modal.is_on() => WindowKind::Dialog,
+            _ if modal => WindowKind::Dialog,
             _ => WindowKind::Main,
         };
         // A sheet may report its window's number.
         let number =
-            if is_sheet { None } else { self.reader.ask(|system| system.window_number(&element))? };
-        let id = number
-            .map_or_else(|| 1 << 32 | u64::from(self.memory.handles.see(&element, self.pid).0), u64::from);
-        let shows = match number {
-            Some(number) => self.apps.surfaces.iter().any(|surface| surface.number == number),
-            None => self.apps.surfaces.iter().any(|surface| surface.pid == self.pid),
+            if parent.is_some() { None } else { self.reader.ask(|system| system.window_number(&element))? };
+        let surfaces = &self.memory.running.surfaces;
+        let shows = surfaces.iter().any(|it| number.map_or(it.pid == self.pid, |number| it.number == number));
+        let unnumbered = || UNNUMBERED | u64::from(see(&mut self.memory.handles, &element).0);
+        let (bounds, title) = (frame(&position, &size).unwrap_or_default(), visible(title.text()));
+        let window = TopLevel {
+            id: WindowId(number.map_or_else(unnumbered, u64::from)),
+            pid: self.pid,
+            title: parent.filter(|_| title.is_empty()).map_or(title, |parent| parent.title.clone()),
+            kind,
+            client: bounds,
+            frame: bounds,
+            parent: parent.map(|parent| parent.id),
+            modal,
+            // A full-screen window has a Space of its own, which may not be showing.
+            out_of_reach: parent.map_or(minimised.is_on() || !shows, |parent| parent.out_of_reach),
+            ..TopLevel::default()
         };
-        let bounds = frame(&position, &size).unwrap_or_default();
-        Ok(Some(Frame {
-            element,
-            window: Window { id: WindowId(id), title: visible(title.text()), kind, bounds },
-            modal: modal.is_on(),
-            floating: subrole.text().contains("Floating"),
-            out_of_reach: minimised.is_on() || !shows,
-        }))
+        Ok(Some(Frame { element, window, floating: subrole.text().contains("Floating") }))
     }
 
-    /// The wanted window and what is over it, the topmost first. It is empty if the app has no window.
-    pub(super) fn stack(
-        &mut self,
-        windows: &[Frame<S::Element>],
-        which: &WhichWindow,
-    ) -> Result<Vec<Frame<S::Element>>, Fault> {
-        let chosen = match which {
-            WhichWindow::Titled(title) if !windows.is_empty() => {
-                windows.get(find_window(&titles(windows), title)?)
-            }
-            WhichWindow::Same(id) => self.holder_of(windows, *id)?.or(windows.first()),
-            _ => windows.first(),
+    /// A sheet and what it hangs from, or a window alone.
+    fn lineage(&self, window: WindowId) -> Vec<&S::Element> {
+        let frames =
+            std::iter::successors(self.frame(window).ok(), |frame| self.frame(frame.window.parent?).ok());
+        frames.take(MAX_SHEETS + 1).map(|frame| &frame.element).collect()
+    }
+
+    /// Activation is only a request, so it is confirmed before anything is sent.
+    pub fn raise(&self, window: WindowId, for_keys: bool) -> Answer<()> {
+        let frame = self.frame(window)?;
+        let title = quote(&frame.window.title);
+        if frame.window.out_of_reach {
+            return Err(fault!(
+                "The window {title} is minimised, hidden or on another desktop. It must be brought back by hand.",
+                "A janela {title} está minimizada, oculta ou noutra secretária. Trá-la para a frente."
+            )
+            .into());
+        }
+        let is_ready =
+            || if frame.floating && !for_keys { Ok(self.is_in_front()) } else { self.has_keys(window) };
+        if is_ready()? {
+            return Ok(());
+        }
+        self.system.activate(self.pid);
+        // An app that isn't active itself may be refused, and then this other way still works.
+        self.reader.ask(|system| system.set_flag(&self.reader.app, "AXFrontmost", true))?;
+        for element in self.lineage(window).into_iter().rev() {
+            self.reader.ask(|system| system.set_flag(element, "AXMain", true))?;
+            self.reader.ask(|system| system.perform(element, "AXRaise"))?;
+        }
+        Ok(self.wait_for(REACTION_LIMIT, || Ok(is_ready()?.then_some(())))?.ok_or_else(|| {
+            fault!(
+                "macOS didn't bring the window {title} forward, so nothing was sent. It must be clicked by hand.",
+                "O macOS não trouxe a janela {title} para a frente, por isso nada foi enviado. Clica nela."
+            )
+        })?)
+    }
+
+    /// Whether keys would go to this window. An app that names none has only its place in front to go by.
+    pub fn has_keys(&self, window: WindowId) -> Answer<bool> {
+        if !self.is_in_front() {
+            return Ok(false);
+        }
+        let Some(focused) = self.reader.one(&self.reader.app, "AXFocusedWindow")?.element() else {
+            return Ok(true);
         };
-        let Some(chosen) = chosen else { return Ok(Vec::new()) };
-        let blocker = windows.iter().find(|window| window.modal && !window.out_of_reach);
-        let blocker = blocker.filter(|blocker| blocker.element != chosen.element);
-        let mut stack = Vec::new();
-        for window in blocker.into_iter().chain([chosen]) {
-            stack.extend(self.with_sheets(window)?);
-        }
-        Ok(stack)
+        let is_ours = |element: &S::Element| self.lineage(window).contains(&element);
+        // A popover takes the keys for the window that it hangs from.
+        let [role, holder] = self.reader.get(&focused, ["AXRole", "AXWindow"])?;
+        Ok(is_ours(&focused) || role.text() == "AXPopover" && holder.element().as_ref().is_none_or(is_ours))
     }
 
-    /// The window that has this id, or a sheet with it.
-    pub(super) fn holder_of<'w>(
-        &mut self,
-        windows: &'w [Frame<S::Element>],
-        id: WindowId,
-    ) -> Result<Option<&'w Frame<S::Element>>, Silence> {
-        if let Some(window) = windows.iter().find(|window| window.window.id == id) {
-            return Ok(Some(window));
-        }
-        for window in windows {
-            if self.with_sheets(window)?.iter().any(|sheet| sheet.window.id == id) {
-                return Ok(Some(window));
-            }
-        }
-        Ok(None)
-    }
-
-    fn with_sheets(&mut self, window: &Frame<S::Element>) -> Result<Vec<Frame<S::Element>>, Silence> {
-        let mut stack = vec![window.clone()];
-        while stack.len() <= MAX_SHEETS
-            && let Some(sheet) = self.reader.children_as(&stack[0].element, "AXSheet")?.pop()
-            && let Some(mut sheet) = self.frame(sheet, "AXSheet")?
-        {
-            sheet.out_of_reach = window.out_of_reach;
-            if sheet.window.title.is_empty() {
-                sheet.window.title = window.window.title.clone();
-            }
-            stack.insert(0, sheet);
-        }
-        Ok(stack)
+    pub fn is_in_front(&self) -> bool {
+        let is_app = |process: u32| self.memory.running.stands_for(process, self.pid);
+        self.system.frontmost().is_some_and(is_app) && self.system.keyboard_owner().ok().is_none_or(is_app)
     }
 }

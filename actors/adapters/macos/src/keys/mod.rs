@@ -7,7 +7,7 @@ use ploy_ports::faults::no_such_key;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
 use ploy_runtime::text::Fault;
 
-use crate::system::Event;
+use crate::system::{Event, Layout};
 
 pub const ESCAPE: u16 = 0x35;
 /// An event's text is cut after this many UTF-16 units.
@@ -39,35 +39,7 @@ const FUNCTION_KEYS: [u16; 20] = [
     0x4F, 0x50, 0x5A,
 ];
 
-/// What a keyboard layout gives for each key. Dead keys give nothing, and so are never pressed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Layout(Vec<(u16, Modifiers, char)>);
-
 impl Layout {
-    /// `translate` gets a key code and Carbon's modifier bits, as `UCKeyTranslate` takes them.
-    pub fn read(mut translate: impl FnMut(u16, u32) -> Option<String>) -> Self {
-        let (shift, option, command) = (Modifiers::SHIFT, Modifiers::ALT, Modifiers::SUPER);
-        let states = [
-            (Modifiers::empty(), 0),
-            (command, 1),
-            (shift, 2),
-            (command | shift, 3),
-            (option, 8),
-            (option | shift, 10),
-        ];
-        let mut keys = Vec::new();
-        for (held, bits) in states {
-            // The main keys, then the keypad's, then the two that only a Japanese keyboard has.
-            for code in (0..=0x32).chain(0x41..=0x5E) {
-                let text = translate(code, bits).unwrap_or_default();
-                if let [character] = text.chars().collect::<Vec<_>>()[..] {
-                    keys.push((code, held, character));
-                }
-            }
-        }
-        Self(keys)
-    }
-
     fn key(&self, character: char, held: Modifiers) -> Option<u16> {
         self.0.iter().find(|key| (key.1, key.2) == (held, character)).map(|key| key.0)
     }

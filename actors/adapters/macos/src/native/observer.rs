@@ -2,23 +2,23 @@
 
 use std::ffi::c_void;
 use std::ptr::null_mut;
-use std::sync::LazyLock;
 
 use accessibility_sys::*;
 use core_foundation::base::{CFType, TCFType};
 use core_foundation::runloop::{CFRunLoop, CFRunLoopSource, kCFRunLoopCommonModes};
 use core_foundation::string::{CFString, CFStringRef};
 use dispatch2::DispatchQueue;
+use ploy_ports::platform::Changes;
 
 use super::cf;
 use super::trees::{Element, check};
-use crate::system::{AxError, News};
+use crate::system::{AxError, QUIET};
 
 /// Static, so that a late callback has no pointer to outlive.
-pub static NEWS: LazyLock<News> = LazyLock::new(News::default);
+pub static CHANGES: Changes = Changes::new(QUIET);
 
 extern "C" fn hear(_: AXObserverRef, _: AXUIElementRef, _: CFStringRef, _: *mut c_void) {
-    NEWS.note();
+    CHANGES.note();
 }
 
 /// It listens until it is dropped.

@@ -14,12 +14,12 @@ use core_foundation::dictionary::CFDictionary;
 use core_foundation::number::CFNumber;
 use core_foundation::string::CFString;
 use core_foundation::url::CFURL;
+use ploy_ports::platform::{Changes, lock};
 use ploy_runtime::screen::Point;
 
-use super::observer::{NEWS, Observer};
+use super::observer::{CHANGES, Observer};
 use super::{Native, cf};
-use crate::lock;
-use crate::system::{AxError, News, PATIENCE, Trees, Value};
+use crate::system::{AxError, PATIENCE, Trees, Value};
 
 #[link(name = "ApplicationServices", kind = "framework")]
 unsafe extern "C" {
@@ -304,7 +304,7 @@ impl Trees for Native {
         Ok(())
     }
 
-    fn news(&self) -> &News {
-        &NEWS
+    fn changes(&self) -> &Changes {
+        &CHANGES
     }
 }

@@ -9,12 +9,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use ploy_ports::platform::{Changes, lock};
 use ploy_runtime::keys::Modifiers;
 use ploy_runtime::screen::{Point, Rect};
 
 pub use self::apps::*;
 use self::keyboards::Keyboard;
-use crate::lock;
 use crate::system::*;
 
 /// An element, by its place in [`World::parts`].
@@ -88,7 +88,7 @@ pub struct World {
 #[derive(Clone)]
 pub struct Mac {
     world: Arc<Mutex<World>>,
-    news: Arc<News>,
+    changes: Arc<Changes>,
 }
 
 impl Mac {
@@ -104,7 +104,7 @@ impl Mac {
         };
         world.start(2, "com.apple.dock");
         world.processes[0].regular = false;
-        Self { world: Arc::new(Mutex::new(world)), news: Arc::default() }
+        Self { world: Arc::new(Mutex::new(world)), changes: Arc::new(Changes::new(QUIET)) }
     }
 
     pub fn world(&self) -> MutexGuard<'_, World> {

@@ -6,6 +6,7 @@ use std::sync::MutexGuard;
 use std::time::Duration;
 
 use ploy_ports::Stop;
+use ploy_ports::platform::Changes;
 use ploy_runtime::keys::{Key, Modifiers};
 use ploy_runtime::screen::Point;
 use ploy_runtime::text::Fault;
@@ -31,6 +32,16 @@ impl World {
         if !self.refuses_activation {
             self.front = pid;
             self.surfaces.sort_by_key(|surface| (-surface.layer, surface.pid != pid));
+        }
+    }
+
+    fn close_menus(&mut self) {
+        for part in &mut self.parts {
+            match part.values["AXRole"].text() {
+                "AXMenu" => part.values.remove("AXSize"),
+                "AXMenuBarItem" | "AXMenuItem" => part.values.remove("AXSelected"),
+                _ => None,
+            };
         }
     }
 
@@ -172,7 +183,12 @@ impl Trees for Mac {
             let title = world.get(on, "AXTitle");
             world.log.push(format!("{action} {}", title.text()).trim().to_owned());
         }
-        self.news.note();
+        self.changes.note();
+        let is_command =
+            world.get(on, "AXRole").text() == "AXMenuItem" && world.list(on, "AXChildren").is_empty();
+        if action == "AXCancel" || is_command {
+            world.close_menus();
+        }
         match action {
             "AXPress" => world.parts[on].on_press.clone().ok_or(UNSUPPORTED)?(&mut world),
             "AXScrollToVisible" => Err(UNSUPPORTED),
@@ -197,8 +213,8 @@ impl Trees for Mac {
         self.reach(self.application(pid)?).map(drop)
     }
 
-    fn news(&self) -> &News {
-        &self.news
+    fn changes(&self) -> &Changes {
+        &self.changes
     }
 }
 
@@ -284,7 +300,7 @@ impl Input for Mac {
                 _ => {}
             }
         }
-        self.news.note();
+        self.changes.note();
         Ok(())
     }
 

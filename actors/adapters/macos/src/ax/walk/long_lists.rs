@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use ploy_ports::platform::Answer;
 use ploy_runtime::screen::Role;
 use ploy_runtime::screen::tree::{Kind, Node};
 use ploy_runtime::words::fold;
 
 use super::{Around, MAX_CHILDREN, TIME_LIMIT, Walk};
-use crate::ax::{Silence, roles};
+use crate::ax::roles;
 use crate::system::Trees;
 
 /// For all the lists of one reading. AppKit makes a row's views as it is asked about them, which is slow.
@@ -55,7 +56,7 @@ pub(super) struct LongList<E> {
 
 impl<S: Trees> Walk<'_, S> {
     /// The time that these take is not counted against the rest of the window.
-    pub(super) fn rows_out_of_view(&mut self, list: &LongList<S::Element>) -> Result<Node, Silence> {
+    pub(super) fn rows_out_of_view(&mut self, list: &LongList<S::Element>) -> Answer<Node> {
         let time_left = self.deadline.saturating_duration_since(Instant::now());
         let batches = self.batches(list)?;
         let mut rows = Vec::new();
@@ -77,7 +78,7 @@ impl<S: Trees> Walk<'_, S> {
     }
 
     /// The places of a list's rows: from the view to the end, and then from the start.
-    fn batches(&self, list: &LongList<S::Element>) -> Result<Vec<Range<usize>>, Silence> {
+    fn batches(&self, list: &LongList<S::Element>) -> Answer<Vec<Range<usize>>> {
         // An app may claim any number, and no search gets this far in its time.
         const MAX_ROWS: usize = 1_000_000;
         let total = self.reader.count(&list.element, list.attribute)?.min(MAX_ROWS);
@@ -93,7 +94,7 @@ impl<S: Trees> Walk<'_, S> {
     }
 
     /// A table's rows know their places. Other lists' are looked for among the first.
-    fn place_of(&self, row: &S::Element, list: &LongList<S::Element>) -> Result<usize, Silence> {
+    fn place_of(&self, row: &S::Element, list: &LongList<S::Element>) -> Answer<usize> {
         if let Some(index) = self.reader.one(row, "AXIndex")?.number() {
             return Ok(index as usize);
         }
@@ -101,11 +102,7 @@ impl<S: Trees> Walk<'_, S> {
         Ok(first.iter().position(|other| other == row).unwrap_or(0))
     }
 
-    fn nearby_rows(
-        &mut self,
-        list: &LongList<S::Element>,
-        batches: &[Range<usize>],
-    ) -> Result<Vec<Node>, Silence> {
+    fn nearby_rows(&mut self, list: &LongList<S::Element>, batches: &[Range<usize>]) -> Answer<Vec<Node>> {
         let mut rows = Vec::new();
         for batch in batches {
             let batch = self.reader.part(&list.element, list.attribute, batch.clone())?;
@@ -132,7 +129,7 @@ impl<S: Trees> Walk<'_, S> {
         list: &LongList<S::Element>,
         batches: &[Range<usize>],
         until: Instant,
-    ) -> Result<Vec<S::Element>, Silence> {
+    ) -> Answer<Vec<S::Element>> {
         let mut found = Vec::new();
         for batch in batches.iter().take_while(|_| Instant::now() < until) {
             for row in self.reader.part(&list.element, list.attribute, batch.clone())? {
@@ -148,7 +145,7 @@ impl<S: Trees> Walk<'_, S> {
     }
 
     /// Whether the words are on an element or in it. A file's name is a field, but a page's field may be secret.
-    fn shows(&self, element: &S::Element, words: &str, in_page: bool, depth: usize) -> Result<bool, Silence> {
+    fn shows(&self, element: &S::Element, words: &str, in_page: bool, depth: usize) -> Answer<bool> {
         let [role, subrole, title, description] =
             self.reader.get(element, ["AXRole", "AXSubrole", "AXTitle", "AXDescription"])?;
         let has_words = |text: &str| fold(text).contains(words);

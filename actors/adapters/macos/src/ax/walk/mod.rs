@@ -5,14 +5,20 @@ mod long_lists;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
+use ploy_ports::platform::Answer;
 use ploy_runtime::screen::tree::{Kind, Node, document_address, icon_name};
 use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Rect, Role, UNCOUNTED};
 
 pub use self::long_lists::Search;
 use self::long_lists::{LongList, MAX_NEARBY_NODES};
 use super::facts::Facts;
-use super::{Handles, Reader, Silence, Value, frame, roles, text};
+use super::roles;
+use super::text;
+use crate::ax::handles::{Handles, see};
+use crate::ax::reader::Reader;
+use crate::ax::reader::frame;
 use crate::system::Trees;
+use crate::system::Value;
 
 const MAX_NODES: usize = 8_000;
 const MAX_DEPTH: usize = 80;
@@ -46,7 +52,6 @@ pub struct Walk<'a, S: Trees> {
     reader: &'a Reader<'a, S>,
     handles: &'a mut Handles<S::Element>,
     search: &'a mut Search<S::Element>,
-    pid: u32,
     /// Where the app says that its focus is. Without that, each element's own claim stands.
     focus: Option<S::Element>,
     /// How many cells are selected in the table that has the focus, if there are several.
@@ -66,9 +71,8 @@ impl<'a, S: Trees> Walk<'a, S> {
         reader: &'a Reader<'a, S>,
         handles: &'a mut Handles<S::Element>,
         search: &'a mut Search<S::Element>,
-        pid: u32,
         in_terminal: bool,
-    ) -> Result<Self, Silence> {
+    ) -> Answer<Self> {
         handles.begin_reading();
         let mut focus = reader.focus()?;
         // A table keeps the focus for its cells.
@@ -83,7 +87,6 @@ impl<'a, S: Trees> Walk<'a, S> {
             reader,
             handles,
             search,
-            pid,
             focus,
             selected_cells,
             in_terminal,
@@ -96,13 +99,13 @@ impl<'a, S: Trees> Walk<'a, S> {
     }
 
     /// A window, a sheet, a menu or the menu bar, without whatever was read before.
-    pub fn root(&mut self, root: &S::Element) -> Result<Option<Node>, Silence> {
+    pub fn root(&mut self, root: &S::Element) -> Answer<Option<Node>> {
         self.default_buttons.extend(self.reader.one(root, "AXDefaultButton")?.element());
         self.node(root, Around::default())
     }
 
     /// The focused element alone, if it is in one of these windows and the limits or the app's tree left it out.
-    pub fn missed_focus(&mut self, windows: &[&S::Element]) -> Result<Option<Node>, Silence> {
+    pub fn missed_focus(&mut self, windows: &[&S::Element]) -> Answer<Option<Node>> {
         let Some(focus) = self.focus.clone().filter(|focus| !self.seen.contains(focus)) else {
             return Ok(None);
         };
@@ -125,7 +128,7 @@ impl<'a, S: Trees> Walk<'a, S> {
         Ok(None)
     }
 
-    fn node(&mut self, element: &S::Element, mut around: Around) -> Result<Option<Node>, Silence> {
+    fn node(&mut self, element: &S::Element, mut around: Around) -> Answer<Option<Node>> {
         if around.depth > MAX_DEPTH || self.seen.len() >= MAX_NODES || Instant::now() > self.deadline {
             self.truncated = true;
             return Ok(None);
@@ -165,7 +168,7 @@ impl<'a, S: Trees> Walk<'a, S> {
     }
 
     /// What a page's code calls a control that has no words on it, and its icon.
-    fn clues(&self, control: &Node) -> Result<String, Silence> {
+    fn clues(&self, control: &Node) -> Answer<String> {
         let mut clues = Vec::new();
         for part in control.descendants().skip(1).take(MAX_ICON_PARTS).chain([control]) {
             let Some(known) = self.handles.get(part.handle) else { continue };
@@ -176,7 +179,7 @@ impl<'a, S: Trees> Walk<'a, S> {
         Ok(clues.join(" "))
     }
 
-    fn children(&mut self, of: &S::Element, role: &str, around: Around) -> Result<Vec<Node>, Silence> {
+    fn children(&mut self, of: &S::Element, role: &str, around: Around) -> Answer<Vec<Node>> {
         let total = self.reader.count(of, "AXChildren")?;
         let (all, visible) = match role {
             "AXTable" | "AXOutline" => ("AXRows", "AXVisibleRows"),
@@ -207,11 +210,7 @@ impl<'a, S: Trees> Walk<'a, S> {
     }
 
     /// One element without its children, and its role. `around` becomes what is around those.
-    fn describe(
-        &mut self,
-        element: &S::Element,
-        around: &mut Around,
-    ) -> Result<Option<(Node, String)>, Silence> {
+    fn describe(&mut self, element: &S::Element, around: &mut Around) -> Answer<Option<(Node, String)>> {
         let facts = Facts::read(self.reader, element)?;
         let (role, subrole, outer) = (facts.role.text(), facts.subrole.text(), *around);
         let place = frame(&facts.position, &facts.size);
@@ -273,7 +272,7 @@ impl<'a, S: Trees> Walk<'a, S> {
             if kind == Kind::Control(Role::Button) { &facts.role_description } else { &Value::Missing };
         let cell = facts.rows.pair().zip(facts.columns.pair()).filter(|_| role == "AXCell");
         let mut node = Node {
-            handle: self.handles.see(element, self.pid),
+            handle: see(self.handles, element),
             kind,
             name: first_of(&[&facts.title, &facts.description]),
             hint: first_of(&[
@@ -307,12 +306,7 @@ impl<'a, S: Trees> Walk<'a, S> {
         Ok(Some((node, role.to_owned())))
     }
 
-    fn is_terminal(
-        &self,
-        element: &S::Element,
-        facts: &Facts<S::Element>,
-        around: Around,
-    ) -> Result<bool, Silence> {
+    fn is_terminal(&self, element: &S::Element, facts: &Facts<S::Element>, around: Around) -> Answer<bool> {
         if around.in_page {
             return Ok(roles::is_terminal(self.reader.one(element, "AXDOMClassList")?.text()));
         }
@@ -322,7 +316,7 @@ impl<'a, S: Trees> Walk<'a, S> {
     }
 
     /// Reads the value, which means something else for each role, and which a password is never asked for.
-    fn fill(&self, node: &mut Node, element: &S::Element, role: &str, around: Around) -> Result<(), Silence> {
+    fn fill(&self, node: &mut Node, element: &S::Element, role: &str, around: Around) -> Answer<()> {
         let Kind::Control(control) = node.kind else { return Ok(()) };
         let (reader, focused) = (self.reader, node.flags.contains(Flags::FOCUSED));
         let value = || reader.one(element, "AXValue");

@@ -73,7 +73,7 @@ fn a_text_area_that_takes_text_gets_keys_only_at_its_end_and_one_that_ignores_it
         let down = |event| if let Event::Key { down: true, text, .. } = event { Some(text) } else { None };
         events.into_iter().filter_map(down).flatten().collect::<Vec<_>>()
     };
-    assert_eq!(keys_for(""), ["end"]);
+    assert_eq!(keys_for(""), ["d"]);
     assert_eq!(keys_for("ignored").concat(), text.replace('\n', ""));
 }
 
@@ -113,6 +113,7 @@ fn no_key_is_sent_under_secure_input_or_a_held_modifier() {
     assert_refused(rig.write("a"), "secure keyboard input");
     let (held, ()) = Rig::with(|world, _| world.held = Modifiers::SUPER);
     assert_refused(held.write("q"), "is being held");
+    assert_refused(held.write("a\u{1b}b"), "U+001B");
     assert!(rig.mac.world().events.is_empty() && held.mac.world().events.is_empty());
 }
 
@@ -158,6 +159,7 @@ fn a_menu_that_fills_only_as_it_opens_is_opened_and_a_wrong_title_closes_it() {
         let bar = world.get(world.app_of(window), "AXMenuBar").element().unwrap();
         let lazy = world.menu(bar, "Share");
         world.on_press(world.get(lazy, "AXParent").element().unwrap(), move |world| {
+            world.number(world.get(lazy, "AXParent").element().unwrap(), "AXSelected", 1);
             world.place(lazy, rect(0, 24, 200, 300));
             world.command(lazy, "Notes", "", |_| {});
         });
@@ -229,7 +231,7 @@ fn a_web_engine_is_launched_with_its_tree_on_and_a_failed_launch_is_reported() {
     let (mac, disk, stop) = (Mac::new(), Disk::new(), Stop::new());
     disk.app("Applications/Chat.app", "org.chat", "");
     disk.write("Applications/Chat.app/Contents/Frameworks/Electron Framework.framework/x", "");
-    let desktop = MacDesktop::on(mac.clone(), Lang::En).installed_in(disk.places());
+    let desktop = over(MacDesktop::on(mac.clone(), Lang::En).installed_in(disk.places()));
     let app = desktop.catalogue().app("org.chat", Lang::En).unwrap();
     assert_eq!(desktop.perform(&DesktopAction::Open(app.clone()), &stop), Performed::Sent);
     assert_eq!(mac.world().log, ["open Chat.app --force-renderer-accessibility"]);

@@ -5,25 +5,36 @@ mod panel;
 mod permissions;
 mod pointing;
 
+use std::sync::Arc;
+
+use ploy_desktop::Gestures;
 use ploy_ports::contract::{self, Outcome};
-use ploy_runtime::action::{Gesture, MouseButton, Place};
+use ploy_ports::{Desktop, Panel, PanelWords, Stop};
+use ploy_runtime::action::{DesktopAction, Gesture, MouseButton, Performed, Place};
 use ploy_runtime::ids::Platform;
 use ploy_runtime::keys::Shortcut;
-use ploy_runtime::screen::{Flags, Role, Subject, Visibility, WhichWindow, WindowKind};
+use ploy_runtime::screen::{
+    Element, Excerpt, Flags, Look, Observation, Rect, Role, Subject, Visibility, WhichWindow, WindowKind,
+};
+use ploy_runtime::text::Lang;
 
-use super::*;
+use super::{MacDesktop, PanelHost};
 use crate::apps::tests::Disk;
 use crate::pretend::*;
-use crate::system::{AxError, Surface, Value};
+use crate::system::{AxError, KeyPress, Surface, Value};
 
 /// A Mac where the editor has a new document in front.
 struct Rig {
     mac: Mac,
-    desktop: MacDesktop<Mac>,
+    desktop: Gestures,
     stop: Stop,
     app: Id,
     window: Id,
     text: Id,
+}
+
+fn over(mac: MacDesktop<Mac>) -> Gestures {
+    Gestures::new(mac.ports(), Lang::En)
 }
 
 fn look_at(subject: Subject) -> Look {
@@ -35,7 +46,14 @@ impl Rig {
         let mac = Mac::new();
         let app = mac.world().editor();
         let (window, text) = mac.world().document(app, "Untitled");
-        Self { desktop: MacDesktop::on(mac.clone(), Lang::En), mac, stop: Stop::new(), app, window, text }
+        Self {
+            desktop: over(MacDesktop::on(mac.clone(), Lang::En)),
+            mac,
+            stop: Stop::new(),
+            app,
+            window,
+            text,
+        }
     }
 
     /// With more in the window.
@@ -116,7 +134,7 @@ fn the_ports_contract_holds_under_a_french_layout() {
     };
     mac.world().launches =
         [("TextEdit.app", reaction(with_open_panel)), ("Calculator.app", reaction(World::calculator))].into();
-    let desktop = MacDesktop::on(mac, Lang::En).installed_in(disk.places());
+    let desktop = over(MacDesktop::on(mac, Lang::En).installed_in(disk.places()));
 
     let mut clauses = Vec::new();
     let apps = contract::Apps::choose(&desktop.catalogue(), Platform::MacOs, Lang::En);

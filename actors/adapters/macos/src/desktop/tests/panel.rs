@@ -39,7 +39,7 @@ fn avoid(point: Point) {
 fn with_panel() -> (Rig, Box<dyn Panel>) {
     let (mut rig, _) = Rig::with(|world, window| world.file_list(window, 20));
     HOSTED.set(Some(rig.mac.clone()));
-    rig.desktop = rig.desktop.with_panel(PanelHost { show: draw, avoid });
+    rig.desktop = over(MacDesktop::on(rig.mac.clone(), Lang::En).with_panel(PanelHost { show: draw, avoid }));
     let words = PanelWords { heading: "Ploy".into(), stop: "Stop".into() };
     let panel = rig.desktop.panel(words, Box::new(|| {})).unwrap();
     (rig, panel)

@@ -1,3 +1,5 @@
+use std::time::{Duration, Instant};
+
 use super::*;
 use crate::system::Gauges;
 
@@ -66,7 +68,7 @@ fn a_reset_names_ploys_id_and_is_never_run_without_one() {
     let rig = as_an_app();
     rig.mac.world().program =
         Some(Arc::new(|program, arguments| Err(format!("{program} {}", arguments.join(" ")))));
-    let fault = rig.desktop.reset().unwrap_err().0.en;
+    let fault = crate::permission::reset(&rig.mac).unwrap_err().0.en;
     assert!(
         fault.contains("(/usr/bin/tccutil reset Accessibility org.ploy)") && fault.contains("remove it"),
         "{fault}"
@@ -76,7 +78,7 @@ fn a_reset_names_ploys_id_and_is_never_run_without_one() {
         rig.mac.world().identity.bundle_id = Some(id.into());
         rig.mac.world().identity.launched_in = host;
         assert!(rig.desktop.signed_access().is_none());
-        assert!(rig.desktop.reset().unwrap_err().0.en.contains("started from another app"));
+        assert!(crate::permission::reset(&rig.mac).unwrap_err().0.en.contains("started from another app"));
     }
 }
 
@@ -91,13 +93,13 @@ fn reopening_waits_for_the_end_of_the_process_and_keeps_the_path_whole() {
         let script = arguments[1].replace("/usr/bin/open", "mkdir");
         crate::program::run(program, &[&["-c", &script], &arguments[2..]].concat(), Duration::from_secs(60))
     }));
-    rig.desktop.reopen().unwrap();
+    crate::permission::reopen(&rig.mac).unwrap();
     assert!(!bundle.exists());
     ploy.kill().and_then(|()| ploy.wait()).unwrap();
     let deadline = Instant::now() + Duration::from_secs(60);
     while !bundle.exists() {
         assert!(Instant::now() < deadline);
-        std::thread::sleep(POLL);
+        std::thread::sleep(Duration::from_millis(25));
     }
 }
 

@@ -88,3 +88,18 @@ fn a_row_out_of_view_is_scrolled_to_from_either_side_and_then_clicked() {
         assert!((200.0..400.0).contains(&top), "{top}");
     }
 }
+
+#[test]
+fn the_wheel_keeps_off_a_slider() {
+    let over_the_middle = rect(300, 280, 200, 40);
+    let (rig, _) = Rig::with(|world, window| {
+        let slider = world.add(window, "AXSlider", "Size");
+        world.place(slider, over_the_middle)
+    });
+    for target in [None, Some(rig.element("Size"))] {
+        assert_eq!(rig.send(Gesture::Scroll { direction: Direction::Down, target }), Performed::Sent);
+        assert!(
+            matches!(movements(&rig)[..], [.., Event::Wheel { at, .. }] if !over_the_middle.contains(at))
+        );
+    }
+}

@@ -1,0 +1,43 @@
+//! What is worth remembering of each live element.
+
+use ploy_runtime::screen::{Handle, Rect, WindowId};
+
+use super::calls::Object;
+use super::roles::AtspiRole;
+
+/// A spreadsheet's row and column.
+type Cell = Option<(i32, i32)>;
+
+pub type Handles = ploy_ports::platform::Handles<(Object, Cell), Known>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Known {
+    /// For a spreadsheet's cell, the table: a cell's own object lasts only moments.
+    pub object: Object,
+    pub cell: Cell,
+    pub window: WindowId,
+    /// Its role, if that is one that doesn't change.
+    pub role: Option<AtspiRole>,
+    /// It had few children, so they can be asked for without counting them first.
+    pub narrow: bool,
+    pub opens_menu: bool,
+    /// For a spreadsheet, the cell that last had the focus.
+    pub current_cell: Cell,
+    /// A control's place, as its app last gave it.
+    pub area: Option<Rect>,
+    /// It has hidden its text, and stays a password when its app is told to show that.
+    pub hid_text: bool,
+}
+
+/// The handle of an element that is on show in a window.
+pub fn see<'a>(
+    handles: &'a mut Handles,
+    object: &Object,
+    cell: Cell,
+    window: WindowId,
+) -> (Handle, &'a mut Known) {
+    let unseen = || Known { object: object.clone(), cell, ..Known::default() };
+    let (handle, known) = handles.see((object.clone(), cell), unseen);
+    known.window = window;
+    (handle, known)
+}

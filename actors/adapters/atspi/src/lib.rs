@@ -1,0 +1,21 @@
+//! Apps' accessibility trees, over AT-SPI. It knows of windows only what its caller tells it.
+//!
+//! `wire` carries calls in batches and `calls` gives them types. `roles` says what AT-SPI's terms mean,
+//! and `walk` reads a window with the help of both.
+
+#![cfg(target_os = "linux")]
+
+mod bus;
+mod calls;
+mod closed_menus;
+mod events;
+mod frames;
+mod handles;
+mod port;
+mod roles;
+mod session;
+mod text;
+mod walk;
+mod wire;
+
+pub use port::Atspi;

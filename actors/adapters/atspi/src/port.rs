@@ -1,0 +1,312 @@
+//! The accessibility port, and what each toolkit makes of it.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use futures_util::future::join_all;
+use ploy_ports::Stop;
+use ploy_ports::platform::{
+    Accessibility, Action, Answer, Changes, ControlState, DesktopError, Guard, InsertionMode, Quirks,
+    REACTION_LIMIT, Reply, TextInput, Tree, TreeQuery, lock,
+};
+use ploy_runtime::screen::menu::Title;
+use ploy_runtime::screen::{Element, Excerpt, Flags, Handle, MenuCommand, Role, WindowId};
+use ploy_runtime::text::Fault;
+
+use crate::bus::{Pages, Switch};
+use crate::calls::Object;
+use crate::closed_menus::{closed_menus, closed_options};
+use crate::frames::origin;
+use crate::handles::see;
+use crate::roles::{AtspiRole, States, Toolkit, is_press};
+use crate::session::Session;
+use crate::text;
+
+/// A burst of events is over after a gap of this length.
+const QUIET: Duration = Duration::from_millis(12);
+/// How often an action with no reply is checked for having opened a dialog.
+const DIALOG_CHECK: Duration = Duration::from_millis(30);
+
+pub struct Atspi {
+    /// The window system notes its own changes here too.
+    pub changes: Arc<Changes>,
+    switch: Mutex<Option<Switch>>,
+    session: Mutex<Option<Session>>,
+}
+
+impl Default for Atspi {
+    fn default() -> Self {
+        Self { changes: Arc::new(Changes::new(QUIET)), switch: Mutex::default(), session: Mutex::default() }
+    }
+}
+
+impl Atspi {
+    fn with_switch<T>(&self, work: impl FnOnce(&Switch) -> Result<T, Fault>) -> Answer<T> {
+        let mut slot = lock(&self.switch);
+        let switch = slot.take().map_or_else(Switch::connect, Ok)?;
+        // After a failure the connection is dropped, and the next use makes a new one.
+        let result = work(&switch)?;
+        *slot = Some(switch);
+        Ok(result)
+    }
+
+    fn with<T>(&self, stop: &Stop, work: impl FnOnce(&mut Session) -> Answer<T>) -> Answer<T> {
+        let mut slot = lock(&self.session);
+        let session = match slot.take() {
+            Some(session) if !session.bus.is_closed() => session,
+            _ => Session::connect(self.with_switch(Switch::bus_address)?, self.changes.clone(), stop)?,
+        };
+        work(slot.insert(session))
+    }
+}
+
+impl Accessibility for Atspi {
+    fn has_access(&self) -> Answer<bool> {
+        let is_on = self.with_switch(Switch::is_on)?;
+        // Connecting now spares the first look the wait.
+        if is_on && self.session.try_lock().is_ok_and(|session| session.is_none()) {
+            self.with(&Stop::new(), |_| Ok(())).ok();
+        }
+        Ok(is_on)
+    }
+
+    fn request_access(&self) -> Answer<()> {
+        self.with_switch(Switch::turn_on)
+    }
+
+    fn changes(&self) -> &Changes {
+        &self.changes
+    }
+
+    fn processes(&self, stop: &Stop) -> Answer<Vec<u32>> {
+        self.with(stop, |it| Ok(it.bus.apps(stop)?.into_iter().map(|(_, pid)| pid).collect()))
+    }
+
+    fn read(&self, query: &TreeQuery, stop: &Stop) -> Answer<Tree> {
+        self.with(stop, |it| it.read(query, stop))
+    }
+
+    /// Chromium builds its tree once someone asks for what only a screen reader would.
+    fn ask_for_pages(&self, stop: &Stop) -> Answer<bool> {
+        self.with(stop, |it| {
+            let unasked = it
+                .app()
+                .filter(|app| app.toolkit == Toolkit::Chromium && app.pages.get() == Pages::NotAskedFor);
+            let Some(app) = unasked else { return Ok(false) };
+            app.pages.set(Pages::AskedFor);
+            let root = Object::root(&app.name);
+            it.bus.ask(&root, stop, async |calls| {
+                let windows = calls.children(&root).await;
+                join_all(windows.iter().chain([&root]).map(|node| calls.attributes(node))).await;
+                true
+            })
+        })
+    }
+
+    fn menu_commands(&self, stop: &Stop) -> Answer<Vec<MenuCommand>> {
+        self.with(stop, |it| match it.app().zip(it.menu_bar.as_ref()) {
+            Some((app, bar)) => {
+                it.bus.ask(bar, stop, async |calls| closed_menus(calls, bar, app.toolkit).await)
+            }
+            None => Ok(Vec::new()),
+        })
+    }
+
+    fn items(&self, of: Option<Handle>, stop: &Stop) -> Answer<Vec<(Handle, Title)>> {
+        let Some(select) = of else { return Ok(Vec::new()) };
+        self.with(stop, |it| {
+            let (known, app) = it.known(select)?;
+            if !matches!(app.toolkit, Toolkit::Atk | Toolkit::Chromium) {
+                return Ok(Vec::new());
+            }
+            let (window, options) = (known.window, it.ask(select, stop, closed_options)?.into_iter());
+            Ok(options
+                .map(|(option, title)| (see(&mut it.handles, &option, None, window).0, title))
+                .collect())
+        })
+    }
+
+    fn window_of(&self, element: Handle, stop: &Stop) -> Answer<WindowId> {
+        self.with(stop, |it| it.handles.get(element).map(|known| known.window).ok_or(DesktopError::Gone))
+    }
+
+    fn quirks(&self, element: &Element) -> Quirks {
+        let session = lock(&self.session);
+        let Some((known, app)) = session.as_ref().and_then(|it| it.known(element.handle).ok()) else {
+            return Quirks::default();
+        };
+        Quirks {
+            opens_menu: known.opens_menu,
+            is_opaque_field: app.toolkit == Toolkit::Gtk4 && element.role == Role::Field,
+            // Chromium ignores a number for one that is still empty.
+            needs_typed_number: element.is(Flags::IN_PAGE) && known.role == Some(AtspiRole::SPIN_BUTTON),
+            is_settable_behind: match app.toolkit {
+                Toolkit::Chromium => element.is(Flags::IN_PAGE),
+                Toolkit::Atk => app.toolkit_name == "gtk" && element.role == Role::Slider,
+                Toolkit::Gtk4 | Toolkit::Qt => false,
+            },
+        }
+    }
+
+    fn control_state(&self, element: Handle, stop: &Stop) -> Answer<ControlState> {
+        self.with(stop, |it| {
+            let (known, app) = it.known(element)?;
+            let (states, action, area) = it.ask(element, stop, async |calls, object| {
+                let area = calls.extents(object, origin(app.toolkit));
+                tokio::join!(calls.states(object), calls.action_name(object), area)
+            })?;
+            let states = states.filter(|states| !states.has(States::DEFUNCT)).ok_or(DesktopError::Gone)?;
+            Ok(ControlState {
+                enabled: states.is_enabled(),
+                focusable: states.has(States::FOCUSABLE),
+                has_moved: known.area != area,
+                takes_press: is_press(&action),
+                // An expander opens no dialog, and only its title takes a click.
+                press_can_freeze: app.toolkit == Toolkit::Atk && action != "activate",
+            })
+        })
+    }
+
+    fn range(&self, element: Handle, stop: &Stop) -> Answer<Option<(f64, f64)>> {
+        self.with(stop, |it| {
+            it.ask(element, stop, async |calls, object| {
+                let (least, most) =
+                    tokio::join!(calls.number(object, "MinimumValue"), calls.number(object, "MaximumValue"));
+                least.zip(most)
+            })
+        })
+    }
+
+    fn act(
+        &self,
+        on: Handle,
+        action: Action,
+        dialog_opened: &dyn Fn() -> bool,
+        stop: &Stop,
+    ) -> Answer<Reply> {
+        self.with(stop, |it| {
+            let (on, action) = match action {
+                Action::Choose { item, .. } if it.known(on)?.1.toolkit != Toolkit::Atk => {
+                    (item, Action::Press)
+                }
+                _ => (on, action),
+            };
+            let started = it.bus.start(&it.object(on, stop)?, action, stop)?;
+            let deadline = Instant::now() + REACTION_LIMIT;
+            loop {
+                return Ok(match started.outcome(DIALOG_CHECK, stop) {
+                    // Qt replies only once a dialog that the press opened has closed.
+                    Err(DesktopError::NotResponding) if dialog_opened() => Reply::Done,
+                    Err(DesktopError::NotResponding) if Instant::now() < deadline => continue,
+                    answer => answer.unwrap_or_else(Reply::Unknown),
+                });
+            }
+        })
+    }
+
+    fn text(&self, element: Handle, from: u32, limit: u32, stop: &Stop) -> Answer<Excerpt> {
+        self.with(stop, |it| {
+            let read = it
+                .ask(element, stop, async |calls, object| text::read_text(calls, object, from, limit).await);
+            read?.ok_or(DesktopError::Gone)
+        })
+    }
+
+    fn length(&self, element: Handle, stop: &Stop) -> Answer<Option<i32>> {
+        self.with(stop, |it| it.ask(element, stop, async |calls, object| calls.character_count(object).await))
+    }
+
+    fn caret(&self, element: Handle, stop: &Stop) -> Answer<Option<i32>> {
+        self.with(stop, |it| it.ask(element, stop, async |calls, object| calls.caret(object).await))
+    }
+
+    fn ends_with(&self, element: Handle, offset: i32, text: &str, stop: &Stop) -> Answer<bool> {
+        let start = offset.saturating_sub(text.chars().count() as i32).max(0);
+        let shown = self.with(stop, |it| {
+            it.ask(element, stop, async |calls, object| calls.text(object, start, offset).await)
+        });
+        Ok(shown?.as_deref() == Some(text))
+    }
+
+    fn text_input(&self, field: &Element, stop: &Stop) -> Answer<TextInput> {
+        self.with(stop, |it| {
+            let mut input = TextInput::default();
+            let Ok((_, app)) = it.known(field.handle) else { return Ok(input) };
+            let (role, wrapping) = match field.role {
+                Role::Textarea if !field.is(Flags::IN_PAGE) => {
+                    it.ask(field.handle, stop, async |calls, area| {
+                        let wrapping = async {
+                            if app.toolkit_name == "gtk" {
+                                calls.text_attribute(area, "pixels-inside-wrap").await
+                            } else {
+                                None
+                            }
+                        };
+                        tokio::join!(calls.role(area), wrapping)
+                    })?
+                }
+                _ => (None, None),
+            };
+            match app.toolkit_name.as_str() {
+                "gtk" if !field.is(Flags::IN_PAGE) => {
+                    input.space = Guard::Shield;
+                    // An editor that draws its own text, as a word processor does, may drop a shielded Return.
+                    if wrapping.is_some() || field.role == Role::Terminal || field.is(Flags::IN_GRID) {
+                        input.line_break = Guard::Shield;
+                    }
+                }
+                "chromium" | "gecko" | "qt" => input.space = Guard::NoRelease,
+                _ => {}
+            }
+            // A word processor has another role, and acts on keys in ways of its own.
+            if role == Some(AtspiRole::TEXT) && app.toolkit != Toolkit::Chromium {
+                // Qt counts a run's length in other units than GTK, and the two agree only on ASCII.
+                input.insertion =
+                    Some(InsertionMode::AfterEachKey { ascii_only: app.toolkit == Toolkit::Qt });
+            }
+            Ok(input)
+        })
+    }
+
+    fn hides_text(&self, field: Handle, stop: &Stop) -> Answer<bool> {
+        self.with(stop, |it| {
+            let hides = it.ask(field, stop, text::is_hidden)?;
+            if let Some(known) = it.handles.get_mut(field) {
+                known.hid_text |= hides;
+            }
+            Ok(hides)
+        })
+    }
+
+    fn is_focused(&self, element: Handle, stop: &Stop) -> Answer<bool> {
+        let states =
+            self.with(stop, |it| it.ask(element, stop, async |calls, object| calls.states(object).await));
+        Ok(states?.is_some_and(|states| states.has(States::FOCUSED)))
+    }
+
+    fn focus_moved(&self, stop: &Stop) -> Answer<bool> {
+        self.with(stop, |it| {
+            let now = it.app().and_then(|app| it.events.focus(&app.name));
+            Ok(std::mem::replace(&mut it.announced, now.clone()) != now && now.is_some())
+        })
+    }
+
+    fn moved_to_password(&self, stop: &Stop) -> Answer<bool> {
+        self.with(stop, |it| {
+            let Some(focus) = &it.announced else { return Ok(false) };
+            it.bus.ask(focus, stop, async |calls| calls.role(focus).await == Some(AtspiRole::PASSWORD_TEXT))
+        })
+    }
+
+    fn modal_opened(&self, stop: &Stop) -> Answer<bool> {
+        self.with(stop, |it| {
+            let Some(root) = it.app().map(|app| Object::root(&app.name)) else { return Ok(false) };
+            it.bus.ask(&root, stop, async |calls| {
+                let old = std::mem::replace(&mut it.frames, calls.children(&root).await);
+                let new = it.frames.iter().filter(|frame| !old.contains(frame));
+                let states = join_all(new.map(|frame| calls.states(frame))).await;
+                states.iter().flatten().any(|states| states.has(States::MODAL))
+            })
+        })
+    }
+}

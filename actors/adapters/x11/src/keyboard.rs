@@ -1,0 +1,223 @@
+//! Typing text and pressing shortcuts, whatever the layout.
+
+use std::time::Duration;
+
+use ploy_ports::faults::no_such_key;
+use ploy_ports::platform::{Guard, Halt, Typist};
+use ploy_runtime::keys::{Key, Modifiers, Shortcut};
+use ploy_runtime::text::Fault;
+use x11rb::protocol::xkb::{ConnectionExt as _, Group};
+use x11rb::protocol::xproto::{
+    ConnectionExt as _, EventMask, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent, Keycode, Keysym,
+    ModMask, Window,
+};
+
+use super::keymap::{Keymap, SHIFT, Stroke};
+use super::link::{Link, failed, reply};
+use super::sender::{CORE_KEYBOARD, Sender};
+
+pub(super) const ESCAPE: Keysym = 0xff1b;
+const RETURN: Keysym = 0xff0d;
+const TAB: Keysym = 0xff09;
+const SCROLL_LOCK: Keysym = 0xff14;
+const MODIFIER_SYMBOLS: [(Modifiers, Keysym); 4] = [
+    (Modifiers::CTRL, 0xffe3),
+    (Modifiers::ALT, 0xffe9),
+    (Modifiers::SUPER, 0xffeb),
+    (Modifiers::SHIFT, SHIFT),
+];
+/// Num Lock changes only the keypad, which is never used.
+const NUM_LOCK: ModMask = ModMask::M2;
+/// How long a lent key stays lent when the app doesn't say that it has read it.
+const LOAN_GRACE: Duration = Duration::from_millis(200);
+
+/// Super, and a modifier that GTK ignores, which keeps the key from being one of the window manager's shortcuts.
+pub(super) fn shield() -> ModMask {
+    ModMask::M4 | ModMask::M3
+}
+
+fn character_symbol(character: char) -> Keysym {
+    match character {
+        '\n' | '\r' => RETURN,
+        '\t' => TAB,
+        ..='\u{ff}' => character.into(),
+        _ => 0x0100_0000 | u32::from(character),
+    }
+}
+
+fn key_symbol(key: Key) -> Keysym {
+    match key {
+        Key::Char(character) => character_symbol(character),
+        Key::Return => RETURN,
+        Key::Tab => TAB,
+        Key::Space => character_symbol(' '),
+        Key::Escape => ESCAPE,
+        Key::Backspace => 0xff08,
+        Key::Delete => 0xffff,
+        Key::Insert => 0xff63,
+        Key::Home => 0xff50,
+        Key::End => 0xff57,
+        Key::PageUp => 0xff55,
+        Key::PageDown => 0xff56,
+        Key::Left => 0xff51,
+        Key::Up => 0xff52,
+        Key::Right => 0xff53,
+        Key::Down => 0xff54,
+        Key::Menu => 0xff67,
+        Key::Function(number) => 0xffbd + u32::from(number),
+    }
+}
+
+/// Sets some of the locked modifiers.
+pub(super) fn lock(link: &Link, affected: ModMask, locked: ModMask) -> Result<(), Fault> {
+    let none = ModMask::from(0u16);
+    let request =
+        link.x.xkb_latch_lock_state(CORE_KEYBOARD, affected, locked, false, Group::M1, none, false, 0);
+    request.map(drop).map_err(failed)
+}
+
+/// Tells a window of a key going down, which for the server never does, and so doesn't repeat.
+fn press_only(link: &Link, window: Window, key: Keycode) -> Result<(), Fault> {
+    let press = KeyPressEvent {
+        response_type: KEY_PRESS_EVENT,
+        detail: key,
+        root: link.root,
+        event: window,
+        same_screen: true,
+        ..KeyPressEvent::default()
+    };
+    link.x.send_event(false, window, EventMask::NO_EVENT, press).map(drop).map_err(failed)
+}
+
+pub(super) fn events(stroke: &Stroke) -> Vec<(u8, u8)> {
+    let keys = stroke.held.iter().chain([&stroke.key]);
+    let presses = keys.clone().map(|&key| (KEY_PRESS_EVENT, key));
+    presses.chain(keys.rev().map(|&key| (KEY_RELEASE_EVENT, key))).collect()
+}
+
+pub(super) struct Keyboard<'a, 'b> {
+    input: &'a mut Sender<'b>,
+    keymap: Keymap,
+    group: Group,
+}
+
+impl Sender<'_> {
+    /// Runs `keys` with Caps Lock off, and leaves the locks and the layout as they were.
+    pub fn with_keyboard(
+        &mut self,
+        keys: impl FnOnce(&mut Keyboard) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let keymap = Keymap::read(&self.link)?;
+        let state = reply(self.link.x.xkb_get_state(CORE_KEYBOARD))?;
+        let locks = state.locked_mods.remove(NUM_LOCK);
+        lock(&self.link, locks, ModMask::from(0u16))?;
+        let mut keyboard = Keyboard { input: self, keymap, group: state.group };
+        let result = keys(&mut keyboard);
+        let restored = keyboard.end_loan();
+        lock(&self.link, locks, locks)?;
+        self.link.sync()?;
+        result.and(restored.map_err(Halt::from))
+    }
+}
+
+impl Keyboard<'_, '_> {
+    /// One key at a time, so that a stop or a dialog finds no keys on their way.
+    pub fn type_text(&mut self, text: &str, typist: &mut dyn Typist) -> Result<(), Halt> {
+        let mut rest = text;
+        while let Some(next) = rest.chars().next() {
+            if !rest.starts_with("\r\n") {
+                self.prepare(rest.chars().map(character_symbol))?;
+                self.input.catch_up()?;
+                let key = if next == '\r' { '\n' } else { next };
+                typist.admit(key)?;
+                self.strike(character_symbol(key), &[], typist.guard(key))?;
+            }
+            self.input.typed += 1;
+            rest = &rest[next.len_utf8()..];
+            let run = typist.run_in(rest);
+            if !run.is_empty() {
+                self.input.catch_up()?;
+                self.input.check_front()?;
+                if typist.insert(run)? {
+                    self.input.typed += run.chars().count() as u32;
+                    rest = &rest[run.len()..];
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn press(&mut self, shortcut: Shortcut, guard: Guard) -> Result<(), Halt> {
+        let symbol = key_symbol(shortcut.key);
+        // Ctrl+S must work under a Russian layout too, but a symbol that no keyboard has is a mistake.
+        if let Key::Char(character) = shortcut.key
+            && !character.is_ascii_graphic()
+            && !character.is_alphabetic()
+            && !self.keymap.has(symbol, self.group)
+        {
+            return Err(no_such_key().into());
+        }
+        let wanted = MODIFIER_SYMBOLS.iter().filter(|(modifier, _)| shortcut.modifiers.contains(*modifier));
+        let held: Option<Vec<_>> = wanted.map(|&(_, symbol)| self.keymap.modifier_key(symbol)).collect();
+        let held = held.ok_or_else(no_such_key)?;
+        self.prepare(std::iter::once(symbol))?;
+        // A frozen app would act on the keys long after Ploy had moved on.
+        self.input.catch_up()?;
+        self.strike(symbol, &held, guard)
+    }
+
+    /// Makes sure that some key gives the first of these symbols, and the next ones while at it.
+    fn prepare(&mut self, mut coming: impl Iterator<Item = Keysym>) -> Result<(), Halt> {
+        let Some(next) = coming.next().filter(|&next| self.keymap.stroke(next, self.group).is_none()) else {
+            return Ok(());
+        };
+        if self.keymap.is_changed() {
+            self.input.catch_up()?;
+            self.outwait_silent_app()?;
+        }
+        let lacking: Vec<_> = coming.filter(|&symbol| !self.keymap.has(symbol, self.group)).collect();
+        Ok(self.keymap.lend(&self.input.link, std::iter::once(next).chain(lacking))?)
+    }
+
+    fn strike(&mut self, symbol: Keysym, modifiers: &[Keycode], guard: Guard) -> Result<(), Halt> {
+        let (keymap, window) = (&self.keymap, self.input.window);
+        // The person may switch between the layout's groups at any time.
+        self.input.send_by(|link, state| {
+            let mut stroke = keymap.stroke(symbol, state.group).ok_or_else(no_such_key)?;
+            stroke.held.retain(|key| !modifiers.contains(key));
+            stroke.held.splice(..0, modifiers.iter().copied());
+            let simulate =
+                || events(&stroke).into_iter().try_for_each(|(kind, key)| link.simulate(kind, key));
+            // Window managers look past Scroll Lock, which some layouts put on the shield's second modifier.
+            let can_shield = || {
+                keymap.modifier_key(SCROLL_LOCK).is_none()
+                    && keymap.gives(stroke.key, symbol, state.group, shield().into())
+            };
+            match guard {
+                Guard::NoRelease if stroke.held.is_empty() => press_only(link, window, stroke.key),
+                Guard::Shield if stroke.held.is_empty() && can_shield() => {
+                    lock(link, shield(), shield())?;
+                    simulate()?;
+                    lock(link, shield(), ModMask::from(0u16))
+                }
+                _ => simulate(),
+            }
+        })
+    }
+
+    /// An app looks a key up when it reads it, so a loan must last until then.
+    fn end_loan(&mut self) -> Result<(), Fault> {
+        if !self.keymap.is_changed() {
+            return Ok(());
+        }
+        if self.input.catch_up().is_err() {
+            self.input.await_app(LOAN_GRACE, || false)?;
+        }
+        self.outwait_silent_app()?;
+        self.keymap.restore(&self.input.link)
+    }
+
+    fn outwait_silent_app(&mut self) -> Result<(), Fault> {
+        if self.input.answers_pings { Ok(()) } else { self.input.pause(LOAN_GRACE) }
+    }
+}

@@ -1,0 +1,134 @@
+//! The desktop port, made of a platform's low ports.
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use ploy_ports::platform::{DesktopPorts, TopLevel, lock};
+use ploy_ports::{Desktop, Machine, Panel, PanelWords, Pixels, SignedAccess, Stop, faults};
+use ploy_runtime::action::{DesktopAction, Performed};
+use ploy_runtime::apps::Catalogue;
+use ploy_runtime::screen::tree::visible;
+use ploy_runtime::screen::{Element, Excerpt, Handle, Look, Observation, Rect};
+use ploy_runtime::text::{Fault, Lang};
+
+use crate::act;
+use crate::key_rules::is_secret;
+use crate::look::look_at;
+
+/// Some apps send no event for some changes, so a wait with no news still ends in a look this often.
+const LOOK_AT_LEAST_EVERY: Duration = Duration::from_millis(350);
+
+pub struct Gestures {
+    ports: DesktopPorts,
+    lang: Lang,
+    /// Held throughout a look or a gesture, so that no two overlap.
+    memory: Mutex<Memory>,
+}
+
+#[derive(Default)]
+struct Memory {
+    /// The focus as the latest look reported it, which is what the gate judged a key by.
+    reported_focus: Option<Element>,
+    looked_at: Option<TopLevel>,
+    /// Those that were listed without their value, which must not be read either.
+    secrets: HashSet<Handle>,
+    launched: Option<Instant>,
+}
+
+impl Gestures {
+    pub fn new(ports: DesktopPorts, lang: Lang) -> Self {
+        Self { ports, lang, memory: Mutex::default() }
+    }
+}
+
+impl Desktop for Gestures {
+    fn catalogue(&self) -> Catalogue {
+        self.ports.apps.catalogue()
+    }
+
+    fn machine(&self) -> Machine {
+        self.ports.apps.machine()
+    }
+
+    fn has_access(&self) -> Result<bool, Fault> {
+        self.ports.windows.connect()?;
+        let has_access = self.ports.accessibility.has_access()?;
+        // The first check comes before the model is asked, so this spares the first look the wait.
+        if has_access {
+            self.ports.apps.warm_up();
+        }
+        Ok(has_access)
+    }
+
+    fn request_access(&self) -> Result<(), Fault> {
+        Ok(self.ports.accessibility.request_access()?)
+    }
+
+    fn can_capture(&self) -> bool {
+        self.ports.capture.can_capture()
+    }
+
+    fn request_capture(&self) -> Result<(), Fault> {
+        Ok(self.ports.capture.request_capture()?)
+    }
+
+    fn signed_access(&self) -> Option<&dyn SignedAccess> {
+        self.ports.accessibility.signed_access()
+    }
+
+    fn look(&self, look: &Look, stop: &Stop) -> Result<Observation, Fault> {
+        let mut memory = lock(&self.memory);
+        let (observation, window) = look_at(&self.ports, self.lang, look, &mut memory.launched, stop)?;
+        for element in &observation.elements {
+            match is_secret(element) {
+                true => memory.secrets.insert(element.handle),
+                false => memory.secrets.remove(&element.handle),
+            };
+        }
+        (memory.looked_at, memory.reported_focus) = (window, observation.focused().cloned());
+        Ok(observation)
+    }
+
+    fn await_change(&self, limit: Duration, stop: &Stop) -> bool {
+        let changed = self.ports.accessibility.changes().wait(limit.min(LOOK_AT_LEAST_EVERY), stop);
+        changed || limit > LOOK_AT_LEAST_EVERY && !stop.is_cancelled()
+    }
+
+    fn read_text(&self, element: Handle, from: u32, limit: u32, stop: &Stop) -> Result<Excerpt, Fault> {
+        let memory = lock(&self.memory);
+        if memory.secrets.contains(&element) {
+            return Err(faults::secret_unread());
+        }
+        let excerpt = self.ports.accessibility.text(element, from, limit, stop)?;
+        Ok(Excerpt { text: visible(&excerpt.text), ..excerpt })
+    }
+
+    fn capture(&self, area: Rect) -> Result<Option<Pixels>, Fault> {
+        Ok(self.ports.capture.capture(area, lock(&self.memory).looked_at.as_ref())?)
+    }
+
+    fn perform(&self, act: &DesktopAction, stop: &Stop) -> Performed {
+        let (ports, memory) = (&self.ports, &mut *lock(&self.memory));
+        let performed = match act {
+            _ if stop.is_cancelled() => Err(faults::stopped()),
+            DesktopAction::Open(app) => act::open(ports, app, &mut memory.launched, stop),
+            DesktopAction::Send(place, gesture) => {
+                act::send(ports, self.lang, place, gesture, memory.reported_focus.as_ref(), stop)
+            }
+        };
+        match performed {
+            Ok(performed) => performed,
+            Err(_) if stop.is_cancelled() => Performed::Stopped { typed: 0 },
+            Err(fault) => Performed::NotSent(fault),
+        }
+    }
+
+    fn panel(&self, words: PanelWords, on_stop: Box<dyn Fn() + Send>) -> Option<Box<dyn Panel>> {
+        self.ports.windows.panel(words, on_stop)
+    }
+
+    fn watch_escape(&self, on_press: Box<dyn Fn() + Send>, until: Stop) -> Result<(), Fault> {
+        Ok(self.ports.input.watch_escape(on_press, until)?)
+    }
+}

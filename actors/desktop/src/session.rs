@@ -1,0 +1,116 @@
+//! What every look and gesture does with one app's windows: read them, wait on them, and ask things of them.
+
+use std::time::Duration;
+
+use ploy_ports::Stop;
+use ploy_ports::faults::{gone, in_the_way};
+use ploy_ports::platform::{
+    Accessibility, Action, Answer, Conventions, DesktopPorts, Input, Reply, TopLevel, Tree, TreeQuery,
+    Windows,
+};
+use ploy_runtime::action::Performed;
+use ploy_runtime::fault;
+use ploy_runtime::screen::{Element, Handle, RunningApp, WindowId, tree};
+use ploy_runtime::text::{Fault, Lang};
+
+/// One look or one gesture. Where a gesture gives an `Err`, nothing was sent.
+#[derive(Clone, Copy)]
+pub struct Session<'a> {
+    pub accessibility: &'a dyn Accessibility,
+    pub windows: &'a dyn Windows,
+    pub input: &'a dyn Input,
+    pub conventions: Conventions,
+    pub lang: Lang,
+    pub app: &'a RunningApp,
+    /// The window that it is about, and those under it. It is never empty.
+    pub stack: &'a [TopLevel],
+    pub stop: &'a Stop,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        ports: &'a DesktopPorts,
+        lang: Lang,
+        app: &'a RunningApp,
+        stack: &'a [TopLevel],
+        stop: &'a Stop,
+    ) -> Self {
+        let (accessibility, windows, input) = (&*ports.accessibility, &*ports.windows, &*ports.input);
+        Self { accessibility, windows, input, conventions: ports.conventions, lang, app, stack, stop }
+    }
+
+    pub fn top(&self) -> &TopLevel {
+        &self.stack[0]
+    }
+
+    pub fn front(&self) -> Answer<Option<WindowId>> {
+        self.windows.front(self.stack, self.stop)
+    }
+
+    pub fn tree(&self) -> Answer<Tree> {
+        self.search(None)
+    }
+
+    pub fn search(&self, find: Option<&str>) -> Answer<Tree> {
+        // Without these two the tree can still be read, and the next use of the display reports its loss.
+        let popups = self.windows.popups(self.top().pid).unwrap_or_default();
+        let front = self.front().unwrap_or_default();
+        self.accessibility.read(&TreeQuery { stack: self.stack, front, popups: &popups, find }, self.stop)
+    }
+
+    /// The elements as a look would list them.
+    pub fn elements(&self) -> Answer<Vec<Element>> {
+        Ok(tree::describe(&self.tree()?.roots, self.lang).elements)
+    }
+
+    /// Asks again at each piece of news from the app, until there is an answer or `limit` has passed.
+    pub fn wait_for<T>(
+        &self,
+        limit: Duration,
+        answer: impl FnMut() -> Answer<Option<T>>,
+    ) -> Answer<Option<T>> {
+        self.accessibility.changes().wait_for(limit, self.stop, answer)
+    }
+
+    /// The window that an element is in, unless a modal dialog blocks it.
+    pub fn window_of(&self, element: Handle) -> Result<WindowId, Fault> {
+        let window = self.accessibility.window_of(element, self.stop)?;
+        let depth = self.stack.iter().position(|listed| listed.id == window).ok_or_else(gone)?;
+        match self.stack[..depth].iter().find(|over| over.modal) {
+            Some(dialog) => Err(in_the_way(&dialog.title)),
+            None => Ok(window),
+        }
+    }
+
+    /// Brings an element's window forward, unless all that will be done is to set a state that its toolkit takes
+    /// from behind. A command always gets the front: it may act on whatever has the focus, or on the clipboard.
+    pub fn raise_for(&self, target: &Element, only_sets_state: bool) -> Result<WindowId, Fault> {
+        let window = self.window_of(target.handle)?;
+        if !(only_sets_state && self.accessibility.quirks(target).is_settable_behind)
+            || self.top().out_of_reach
+        {
+            self.windows.raise(window, self.stop)?;
+        }
+        Ok(window)
+    }
+
+    /// Asks the app to do something to an element, once.
+    pub fn cause(&self, element: Handle, action: Action) -> Answer<Performed> {
+        Ok(match self.request(element, action)? {
+            Reply::Done => Performed::Sent,
+            Reply::Declined => Performed::Unknown(fault!(
+                "The app answered with an error.",
+                "A aplicação respondeu com um erro."
+            )),
+            Reply::Unknown(error) => Performed::Unknown(error.into()),
+        })
+    }
+
+    pub fn request(&self, element: Handle, action: Action) -> Answer<Reply> {
+        let before = self.windows.list()?;
+        let is_new =
+            |window: &TopLevel| window.pid == self.top().pid && before.iter().all(|old| old.id != window.id);
+        let dialog_opened = || self.windows.list().is_ok_and(|windows| windows.iter().any(is_new));
+        self.accessibility.act(element, action, &dialog_opened, self.stop)
+    }
+}

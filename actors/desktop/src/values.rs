@@ -1,0 +1,72 @@
+//! Setting a select's option or a slider's number.
+
+use ploy_ports::faults;
+use ploy_ports::platform::Action;
+use ploy_runtime::action::{MouseButton, Performed};
+use ploy_runtime::fault;
+use ploy_runtime::screen::menu::find_option;
+use ploy_runtime::screen::{Element, Role};
+use ploy_runtime::text::Fault;
+use ploy_runtime::words::quote;
+
+use crate::menus::titles;
+use crate::session::Session;
+
+impl Session<'_> {
+    pub fn set_value(&self, target: &Element, value: &str) -> Result<Performed, Fault> {
+        self.raise_for(target, target.role == Role::Slider)?;
+        match target.role {
+            Role::Slider => self.set_number(target, value),
+            Role::Select => self.set_option(target, value),
+            _ => Err(faults::no_value_to_set()),
+        }
+    }
+
+    fn set_number(&self, target: &Element, value: &str) -> Result<Performed, Fault> {
+        let number = number_for(target, value, self.accessibility.range(target.handle, self.stop)?)?;
+        if self.accessibility.quirks(target).needs_typed_number {
+            return self.type_text(&number.to_string(), Some(target), true);
+        }
+        Ok(self.cause(target.handle, Action::SetNumber(number))?)
+    }
+
+    fn set_option(&self, target: &Element, value: &str) -> Result<Performed, Fault> {
+        let (items, options): (Vec<_>, Vec<_>) =
+            self.accessibility.items(Some(target.handle), self.stop)?.into_iter().unzip();
+        if !options.is_empty() {
+            let index = find_option(&options, value)?;
+            return Ok(self.cause(target.handle, Action::Choose { index, item: items[index] })?);
+        }
+        self.pick_from_open_list(target, value).inspect_err(|_| self.close_menus())
+    }
+
+    fn pick_from_open_list(&self, target: &Element, value: &str) -> Result<Performed, Fault> {
+        let mut shown = self.shown()?;
+        let opened = match self.conventions.menus_take_actions {
+            true => self.click(target)?,
+            false => self.click_on(target, MouseButton::Left, 1)?,
+        };
+        if opened != Performed::Sent {
+            return Ok(opened);
+        }
+        let options = self.await_choices(&mut shown)?;
+        self.click(&options[find_option(&titles(&options), value)?])
+    }
+}
+
+/// The number to give a slider or a stepper, if it is within the limits that the app states.
+fn number_for(target: &Element, value: &str, limits: Option<(f64, f64)>) -> Result<f64, Fault> {
+    let number = value.trim().replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite());
+    let (label, value) = (quote(&target.label), quote(value));
+    // A stepper with no limits gives two equal ones.
+    match (number, limits.filter(|(least, most)| least < most)) {
+        (None, _) => {
+            Err(fault!("{label} takes a number, not {value}.", "{label} aceita um número, não {value}."))
+        }
+        (Some(number), Some((least, most))) if !(least..=most).contains(&number) => Err(fault!(
+            "{label} takes a number from {least} to {most}.",
+            "{label} aceita um número de {least} a {most}."
+        )),
+        (Some(number), _) => Ok(number),
+    }
+}

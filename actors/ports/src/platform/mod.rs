@@ -1,0 +1,21 @@
+//! The low ports that a platform implements. The gestures are written once over them, in `ploy-desktop`.
+
+mod accessibility;
+mod apps;
+mod capture;
+mod changes;
+mod error;
+mod handles;
+mod input;
+mod ports;
+mod windows;
+
+pub use accessibility::*;
+pub use apps::*;
+pub use capture::*;
+pub use changes::*;
+pub use error::*;
+pub use handles::*;
+pub use input::*;
+pub use ports::*;
+pub use windows::*;
