@@ -18,4 +18,4 @@ pub mod system;
 
 pub use self::desktop::{MacDesktop, PanelHost};
 #[cfg(target_os = "macos")]
-pub use self::native::has_screen_session;
+pub use self::native::workspace::has_screen_session;

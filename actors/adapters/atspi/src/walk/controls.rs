@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use ploy_runtime::screen::tree::{Kind, Node, icon_name};
 use ploy_runtime::screen::{Excerpt, Flags, Rect, Role};
 
-use super::{Seen, Spot, Walk, is_empty};
+use super::state::{Seen, Spot, Walk, is_empty};
 use crate::calls::{Object, Relation};
 use crate::roles::{self, AtspiRole, States, Toolkit};
 use crate::text;

@@ -4,8 +4,7 @@ use futures_util::future::join_all;
 use ploy_runtime::screen::tree::{Kind, Node};
 use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Point, Rect, Role, UNCOUNTED};
 
-use super::lists::spare;
-use super::{Seen, Spot, Walk};
+use super::state::{Seen, Spot, Walk, spare};
 use crate::calls::Origin;
 use crate::handles::see;
 use crate::roles::{self, States};

@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 use ploy_runtime::screen::tree::{Kind, Node};
 use ploy_runtime::screen::{Flags, Point, Rect, Role};
 
-use super::{Remainder, Seen, Spot, Walk};
+use super::state::{Remainder, Seen, Spot, Walk, spare};
 use crate::calls::{Cached, Object};
 use crate::frames::origin;
 
@@ -158,10 +158,6 @@ impl Walk<'_> {
         texts.dedup();
         Some(texts.join(" "))
     }
-}
-
-pub(super) fn spare(children: Vec<Node>) -> Node {
-    Node { kind: Kind::Spare, children, ..Node::default() }
 }
 
 /// The children, in order, of each node of a cache that holds them all.

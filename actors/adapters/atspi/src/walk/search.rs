@@ -2,8 +2,6 @@
 //!
 //! The rows that are found stay in every reading until the next search, so that they can be acted on.
 
-use std::collections::HashMap;
-use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
@@ -11,8 +9,7 @@ use ploy_runtime::screen::Handle;
 use ploy_runtime::screen::tree::Node;
 use ploy_runtime::words::fold;
 
-use super::lists::spare;
-use super::{Seen, Spot, Walk};
+use super::state::{self, Remainder, Search, Walk, spare};
 use crate::calls::Object;
 
 const MAX_TIME: Duration = Duration::from_secs(20);
@@ -21,37 +18,6 @@ const ROWS_AT_ONCE: usize = 250;
 /// How deep in a row its texts are looked for, and among how many children.
 const MAX_DEPTH: u32 = 4;
 const MAX_PARTS: i32 = 20;
-
-#[derive(Default)]
-pub struct Search {
-    /// Folded words that the next reading is to search for.
-    wanted: Option<String>,
-    /// The rows of each list that the last search found.
-    found: HashMap<Object, Vec<i32>>,
-}
-
-impl Search {
-    pub fn of(words: &str) -> Self {
-        Self { wanted: Some(fold(words)), ..Self::default() }
-    }
-}
-
-/// A list that was read only in part.
-pub(super) struct Remainder {
-    pub list: Object,
-    pub handle: Handle,
-    pub count: i32,
-    /// Set if it is a table, which has cells in place of children.
-    pub columns: Option<i32>,
-    pub spot: Spot,
-    pub read: Range<i32>,
-}
-
-impl Remainder {
-    pub fn of(list: &Seen, count: i32, columns: Option<i32>, spot: Spot) -> Self {
-        Self { list: list.object.clone(), handle: list.handle, count, columns, spot, read: 0..0 }
-    }
-}
 
 impl Walk<'_> {
     /// Adds the rows that were found to the end of their lists, which leaves the others' numbers as they were.
@@ -63,7 +29,7 @@ impl Walk<'_> {
                 search.found.insert(rest.list.clone(), self.rows_with(words, rest, deadline).await);
             }
             let Some(found) = search.found.get(&rest.list) else { continue };
-            self.deadline.set(Instant::now() + super::MAX_TIME);
+            self.deadline.set(Instant::now() + state::MAX_TIME);
             let read = async |&row: &i32| match rest.columns {
                 Some(columns) => Some(self.row(&rest.list, row, columns, rest.spot).await),
                 None => self.node(self.calls.child(&rest.list, row).await?, rest.spot).await,

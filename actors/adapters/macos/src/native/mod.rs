@@ -6,12 +6,13 @@
 #![allow(unsafe_code, reason = "this module is the boundary with the system")]
 
 mod cf;
+mod element;
 mod input;
 mod layout;
 mod observer;
 mod screen;
 mod trees;
-mod workspace;
+pub mod workspace;
 
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
@@ -21,8 +22,7 @@ use objc2::MainThreadMarker;
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};
 
-pub use self::workspace::has_screen_session;
-use crate::MacDesktop;
+use crate::desktop::MacDesktop;
 
 const MAIN_THREAD_LIMIT: Duration = Duration::from_secs(5);
 

@@ -11,7 +11,7 @@ use dispatch2::DispatchQueue;
 use ploy_ports::platform::Changes;
 
 use super::cf;
-use super::trees::{Element, check};
+use super::element::{Element, check};
 use crate::system::{AxError, QUIET};
 
 /// Static, so that a late callback has no pointer to outlive.

@@ -1,6 +1,5 @@
 //! The accessibility API, which any thread may call about another process.
 
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::ptr::{from_mut, from_ref, null};
 use std::sync::Once;
@@ -8,7 +7,7 @@ use std::sync::Once;
 use accessibility_sys::*;
 use core_foundation::array::CFArray;
 use core_foundation::attributed_string::{CFAttributedString, CFAttributedStringGetString};
-use core_foundation::base::{CFHash, CFRange, CFType, CFTypeRef, TCFType};
+use core_foundation::base::{CFRange, CFType, CFTypeRef, TCFType};
 use core_foundation::boolean::CFBoolean;
 use core_foundation::dictionary::CFDictionary;
 use core_foundation::number::CFNumber;
@@ -17,6 +16,7 @@ use core_foundation::url::CFURL;
 use ploy_ports::platform::{Changes, lock};
 use ploy_runtime::screen::Point;
 
+use super::element::{Element, check};
 use super::observer::{CHANGES, Observer};
 use super::{Native, cf};
 use crate::system::{AxError, PATIENCE, Trees, Value};
@@ -25,59 +25,6 @@ use crate::system::{AxError, PATIENCE, Trees, Value};
 unsafe extern "C" {
     /// Undocumented, but the only link between an element and the window server, and what every window manager uses.
     fn _AXUIElementGetWindow(element: AXUIElementRef, number: *mut u32) -> AXError;
-}
-
-/// An `AXUIElement`, retained.
-#[derive(Clone, PartialEq)]
-pub struct Element(CFType);
-
-// SAFETY: it is an immutable token for something in another process, and retain and release are atomic.
-unsafe impl Send for Element {}
-
-impl Eq for Element {}
-
-impl Hash for Element {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        // SAFETY: the object is retained. Objects that `CFEqual` finds equal have one hash.
-        unsafe { CFHash(self.0.as_CFTypeRef()) }.hash(state);
-    }
-}
-
-impl Element {
-    fn of(object: CFType) -> Option<Self> {
-        // SAFETY: it takes nothing, and gives a constant.
-        (object.type_of() == unsafe { AXUIElementGetTypeID() }).then_some(Self(object))
-    }
-
-    /// Valid while `self` is.
-    pub(super) fn raw(&self) -> AXUIElementRef {
-        self.0.as_CFTypeRef().cast_mut().cast()
-    }
-
-    fn system_wide() -> Result<Self, AxError> {
-        // SAFETY: Create gives a reference that is ours.
-        unsafe { cf::owned(AXUIElementCreateSystemWide().cast_const().cast()) }
-            .and_then(Self::of)
-            .ok_or(AxError::FAILURE)
-    }
-
-    fn pid(&self) -> Result<u32, AxError> {
-        let mut pid = 0;
-        // SAFETY: the element is retained, and `pid` is writable.
-        check(unsafe { AXUIElementGetPid(self.raw(), &raw mut pid) }).map(|()| pid as u32)
-    }
-
-    fn set(&self, name: &str, value: &CFType) -> Result<(), AxError> {
-        let name = CFString::new(name);
-        // SAFETY: all three are retained throughout the call, which keeps none of them.
-        check(unsafe {
-            AXUIElementSetAttributeValue(self.raw(), name.as_concrete_TypeRef(), value.as_CFTypeRef())
-        })
-    }
-}
-
-pub(super) fn check(code: AXError) -> Result<(), AxError> {
-    if code == kAXErrorSuccess { Ok(()) } else { Err(AxError(code)) }
 }
 
 /// What a Copy function writes to its last argument.

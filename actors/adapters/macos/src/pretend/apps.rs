@@ -1,10 +1,7 @@
 //! An editor, a list and a calculator, shaped as TextEdit, the Finder and Calculator describe themselves.
 
-use super::{Id, World, reaction, rect};
+use super::{CALCULATOR, EDITOR, Id, World, reaction, rect};
 use crate::system::Value;
-
-pub const EDITOR: u32 = 10;
-pub const CALCULATOR: u32 = 11;
 
 impl World {
     /// A menu in the bar or in another menu. It has a size only once its title is pressed.

@@ -13,7 +13,6 @@ use ploy_ports::platform::{Changes, lock};
 use ploy_runtime::keys::Modifiers;
 use ploy_runtime::screen::{Point, Rect};
 
-pub use self::apps::*;
 use self::keyboards::Keyboard;
 use crate::system::*;
 
@@ -23,6 +22,8 @@ pub type Reaction = Arc<dyn Fn(&mut World) -> Result<(), AxError> + Send + Sync>
 pub type Program = Arc<dyn Fn(&str, &[&str]) -> Result<String, String> + Send + Sync>;
 
 pub const PLOY: u32 = 900;
+pub const EDITOR: u32 = 10;
+pub const CALCULATOR: u32 = 11;
 
 pub fn rect(x: i32, y: i32, width: i32, height: i32) -> Rect {
     Rect { x, y, width, height }

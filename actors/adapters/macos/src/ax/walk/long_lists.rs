@@ -1,6 +1,5 @@
 //! The rows of a long list that are out of view: those next to the view, and those that a search found.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -9,50 +8,16 @@ use ploy_runtime::screen::Role;
 use ploy_runtime::screen::tree::{Kind, Node};
 use ploy_runtime::words::fold;
 
-use super::{Around, MAX_CHILDREN, TIME_LIMIT, Walk};
+use super::state::{LongList, MAX_CHILDREN, TIME_LIMIT, Walk};
 use crate::ax::roles;
 use crate::system::Trees;
 
-/// For all the lists of one reading. AppKit makes a row's views as it is asked about them, which is slow.
-pub(super) const MAX_NEARBY_NODES: usize = 1_200;
 const NEARBY_LIMIT: Duration = Duration::from_millis(1_500);
-const SEARCH_LIMIT: Duration = Duration::from_secs(20);
 const MAX_FOUND: usize = 50;
 const ROWS_PER_MESSAGE: usize = 200;
 /// How far into a row its texts are looked for.
 const MAX_ROW_DEPTH: usize = 4;
 const MAX_ROW_PARTS: usize = 20;
-
-/// The latest search. Its rows are in every reading until the next one, so that they can be acted on.
-pub struct Search<E> {
-    /// Its folded words and when it gives up, until a reading has carried it out.
-    pending: Option<(String, Instant)>,
-    rows_by_list: HashMap<E, Vec<E>>,
-}
-
-impl<E> Search<E> {
-    pub fn none() -> Self {
-        Self { pending: None, rows_by_list: HashMap::new() }
-    }
-
-    pub fn of(words: &str) -> Self {
-        Self { pending: Some((fold(words), Instant::now() + SEARCH_LIMIT)), ..Self::none() }
-    }
-
-    pub fn finish(&mut self) {
-        self.pending = None;
-    }
-}
-
-/// A list that was read only in part.
-pub(super) struct LongList<E> {
-    pub element: E,
-    /// The attribute that has all its rows.
-    pub attribute: &'static str,
-    /// The last row in view. A list that names none was read from its start.
-    pub last_shown: Option<E>,
-    pub around: Around,
-}
 
 impl<S: Trees> Walk<'_, S> {
     /// The time that these take is not counted against the rest of the window.

@@ -1,16 +1,17 @@
 //! Reading a window's tree, within limits of size and time.
 
 mod long_lists;
+mod state;
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ploy_ports::platform::Answer;
 use ploy_runtime::screen::tree::{Kind, Node, document_address, icon_name};
-use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Rect, Role, UNCOUNTED};
+use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Role, UNCOUNTED};
 
-pub use self::long_lists::Search;
-use self::long_lists::{LongList, MAX_NEARBY_NODES};
+use self::state::{Around, LongList, MAX_CHILDREN, MAX_NEARBY_NODES, TIME_LIMIT};
+pub use self::state::{Search, Walk};
 use super::facts::Facts;
 use super::roles;
 use super::text;
@@ -22,50 +23,10 @@ use crate::system::Value;
 
 const MAX_NODES: usize = 8_000;
 const MAX_DEPTH: usize = 80;
-const MAX_CHILDREN: usize = 1_000;
 /// How many of a control's parts are asked what they are called.
 const MAX_ICON_PARTS: usize = 4;
 /// A longer list is read from where it shows.
 const LONG_LIST: usize = 150;
-const TIME_LIMIT: Duration = Duration::from_millis(2_500);
-
-/// What an element learns from those around it.
-#[derive(Clone, Copy, Default)]
-struct Around {
-    depth: usize,
-    /// What shows of the scrolling area or the window that holds it.
-    view: Option<Rect>,
-    in_page: bool,
-    /// On a document's canvas, where a table is a spreadsheet's.
-    on_canvas: bool,
-    in_grid: bool,
-    in_tab_group: bool,
-    in_selected_row: bool,
-    /// What a field or a text stands for right inside a list's row or cell.
-    entry: Option<Role>,
-    /// Right inside a menu's title that isn't open.
-    in_closed_menu: bool,
-}
-
-/// One reading of an app's windows and menus.
-pub struct Walk<'a, S: Trees> {
-    reader: &'a Reader<'a, S>,
-    handles: &'a mut Handles<S::Element>,
-    search: &'a mut Search<S::Element>,
-    /// Where the app says that its focus is. Without that, each element's own claim stands.
-    focus: Option<S::Element>,
-    /// How many cells are selected in the table that has the focus, if there are several.
-    selected_cells: u32,
-    /// Its text areas are terminals.
-    in_terminal: bool,
-    default_buttons: Vec<S::Element>,
-    /// Some trees have loops, and some hold an element twice.
-    seen: HashSet<S::Element>,
-    deadline: Instant,
-    nearby_nodes_left: usize,
-    pub truncated: bool,
-}
-
 impl<'a, S: Trees> Walk<'a, S> {
     pub fn new(
         reader: &'a Reader<'a, S>,

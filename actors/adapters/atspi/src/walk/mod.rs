@@ -7,40 +7,23 @@ mod controls;
 mod grid;
 mod lists;
 mod search;
+mod state;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use futures_util::future::{LocalBoxFuture, join_all};
 use ploy_runtime::screen::tree::{Kind, Node, document_address};
-use ploy_runtime::screen::{Flags, Handle, Rect, Role, WindowId};
+use ploy_runtime::screen::{Flags, Rect, Role};
 
-use self::search::Remainder;
-pub use self::search::Search;
+use self::state::{MAX_DEPTH, MAX_NODES, MAX_TIME, Seen, Spot, Walk, is_empty};
+pub use self::state::{Reading, Search};
 use super::bus::Peer;
-use super::calls::{Cached, Object};
-use super::frames::{Frame, FrameKind, Placement, origin};
+use super::calls::Object;
+use super::frames::{Frame, FrameKind, origin};
 use super::handles::{Handles, see};
 use super::roles::{self, AtspiRole, Part, States, Toolkit, Within};
 use super::wire::Calls;
-
-/// After this long, or this many nodes, a reading goes no deeper.
-const MAX_TIME: Duration = Duration::from_secs(4);
-const MAX_NODES: usize = 15_000;
-const MAX_DEPTH: u32 = 100;
-
-#[derive(Default)]
-pub struct Reading {
-    /// One for each frame.
-    pub roots: Vec<Node>,
-    pub truncated: bool,
-    /// The toolkit says that the top window chooses files.
-    pub chooser: bool,
-    pub menu_bars: Vec<Object>,
-    /// The parts of the top window that scroll.
-    pub scroll_areas: Vec<Rect>,
-}
 
 /// `popups` are the areas of the app's open menus, and `focus` is what last said that it took the focus.
 pub async fn read_windows(
@@ -93,84 +76,6 @@ pub async fn read_windows(
         }
     }
     Reading { roots, ..walk.reading.into_inner() }
-}
-
-struct Walk<'a> {
-    calls: &'a Calls<'a>,
-    toolkit: Toolkit,
-    top: Option<WindowId>,
-    popups: &'a [Rect],
-    cache: HashMap<Object, Cached>,
-    /// The children of each cached node whose children are all cached.
-    families: HashMap<Object, Vec<Object>>,
-    handles: RefCell<&'a mut Handles>,
-    /// An open menu hangs both from its title and from the app, and a faulty tree may have a cycle.
-    visited: RefCell<HashSet<Object>>,
-    deadline: Cell<Instant>,
-    controls: Cell<usize>,
-    remainders: RefCell<Vec<Remainder>>,
-    reading: RefCell<Reading>,
-}
-
-/// Where in a window a node is.
-#[derive(Clone, Copy)]
-struct Spot {
-    window: WindowId,
-    placement: Placement,
-    /// The part of the screen outside which it can't be seen.
-    view: Rect,
-    /// Its parent's place on the screen, if that was asked for.
-    parent: Option<Rect>,
-    depth: u32,
-    within: Within,
-    /// Inside something that scrolls, where what doesn't show can still be reached.
-    scrolls: bool,
-    /// Inside LibreOffice's own widgets, whose positions leave out the height of the menu bar.
-    drifts: bool,
-}
-
-impl Spot {
-    fn of(frame: &Frame) -> Self {
-        let (window, placement, view, within) =
-            (frame.window, frame.placement, frame.area, Within::default());
-        Self { window, placement, view, parent: None, depth: 0, within, scrolls: false, drifts: false }
-    }
-
-    /// The spot for the children of a container that covers `area`.
-    fn inside(mut self, area: Rect, part: Part, may_drift: bool) -> Self {
-        let placed = self.placement.place(area);
-        let same_size = |other: &Rect| {
-            other.width.abs_diff(placed.width) <= 2 && other.height.abs_diff(placed.height) <= 2
-        };
-        match part {
-            Part::Popup => self.view = placed,
-            Part::ScrollArea | Part::Table => self.view = self.visible(area).unwrap_or_default(),
-            // What is as large as its parent is where its parent is.
-            _ => {
-                if let Some(parent) =
-                    self.parent.filter(|parent| self.drifts && may_drift && same_size(parent))
-                {
-                    self.placement = self.placement.pinned(area, parent);
-                }
-            }
-        }
-        Self { parent: Some(self.placement.place(area)), ..self }
-    }
-
-    /// The part of an area that can be seen, on the screen.
-    fn visible(&self, area: Rect) -> Option<Rect> {
-        self.placement.place(area).overlap(self.view)
-    }
-}
-
-/// What is known of a node before deciding how to read it.
-struct Seen {
-    object: Object,
-    handle: Handle,
-    role: AtspiRole,
-    states: States,
-    /// It is on the screen, as far as its states say.
-    shows: bool,
 }
 
 impl Walk<'_> {
@@ -389,8 +294,4 @@ impl Walk<'_> {
             None => roles::without_markup(&self.calls.description(&seen.object).await),
         }
     }
-}
-
-fn is_empty(area: Rect) -> bool {
-    area.width <= 0 || area.height <= 0
 }
