@@ -158,7 +158,7 @@ fn connect(addresses: Vec<SocketAddr>) -> io::Result<TcpStream> {
     let in_turns = (0..MAX_ADDRESSES).flat_map(|index| [first.get(index), second.get(index)]).flatten();
     let (sender, attempts) = mpsc::channel();
     let mut error = None;
-    for address in in_turns.take(MAX_ADDRESSES).copied() {
+    for &address in in_turns.take(MAX_ADDRESSES) {
         let sender = sender.clone();
         thread::Builder::new()
             .spawn(move || drop(sender.send(TcpStream::connect_timeout(&address, CONNECT_LIMIT))))?;
