@@ -2,13 +2,12 @@
 
 use ploy_runtime::phrases::Phrases;
 
-use super::conditions::AFTER_SOMETHING;
-use super::editing::INSTEAD;
 use super::fields::NUMBER_SIGN;
-use super::plan::{CALLING, MAX_PLACE_WORDS, PURPOSE, WHERE_TO_LOOK, WITH};
 use super::sentence::{QUOTE, Sentence, is_punctuation};
+use super::shared_words::{
+    AFTER_SOMETHING, AT_THE_END, CALLING, INSTEAD, MAX_PLACE_WORDS, PURPOSE, TYPING, WHERE_TO_LOOK, WITH,
+};
 use super::terms::is_usual;
-use super::typing::{AT_THE_END, TYPING};
 use super::verbs::{ARTICLES, CLOSERS, DICTATION, INSIDE, JOINERS, LATER, OPENERS, Verb, verb_at};
 use super::writing::names_a_kind;
 

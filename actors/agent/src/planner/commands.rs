@@ -11,8 +11,8 @@ use ploy_runtime::words::words;
 use super::controls::{Control, Found, controls, has_dialog, reachable};
 use super::desktop::{Move, StepOnScreen};
 use super::fields::usual_target;
-use super::pressing::{OBJECTS, ON_SELECTION, WINDOW_PARTS};
 use super::sentence::Sentence;
+use super::shared_words::{OBJECTS, ON_SELECTION, WINDOW_PARTS};
 use super::terms::{is_usual, only, shared, terms};
 use super::verbs::{ARTICLES, INSIDE, Verb};
 

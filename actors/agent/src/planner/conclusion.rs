@@ -8,10 +8,10 @@ use ploy_runtime::words::clip;
 
 use super::controls::{has_dialog, reachable};
 use super::fields::usual_target;
-use super::plan::PlanStep;
+use super::plan_step::PlanStep;
 use super::research::extract;
 use super::verbs::Verb;
-use super::{sums, terms};
+use super::{keypad, terms};
 
 const ASKING: &str = "what, is, does, says, say, written, back, aloud, que, diz, é, está, escrito";
 const SCREEN_CHARS: usize = 1_200;
@@ -36,7 +36,7 @@ pub fn conclusion(
         ));
     }
     let only_opened = steps.iter().all(|step| step.verb == Verb::Open);
-    if let Some(shown) = sums::display(screen).filter(|_| !only_opened && sums::has_keypad(screen)) {
+    if let Some(shown) = keypad::display(screen).filter(|_| !only_opened && keypad::has_keypad(screen)) {
         return Ok(text!("The calculator shows {shown}.", "A calculadora mostra {shown}."));
     }
     let Some(question) = steps.iter().rfind(|step| step.verb == Verb::Read) else {

@@ -2,8 +2,9 @@
 
 use ploy_runtime::phrases::Phrases;
 
-use super::plan::PlanStep;
+use super::plan_step::PlanStep;
 use super::sentence::Sentence;
+use super::shared_words::AFTER_SOMETHING;
 use super::verbs::{Verb, number};
 
 static CONDITIONAL: Phrases = Phrases::new(
@@ -13,8 +14,6 @@ static CONDITIONAL: Phrases = Phrases::new(
 static CALLING_OFF: Phrases = Phrases::new(
     "no way, never (mind|), not (now|yet|today), or not, later, tomorrow, nem pensar, nunca, esquece, (agora|ainda|hoje) nao, mais tarde, amanha",
 );
-/// "Depois" alone only parts two steps.
-pub static AFTER_SOMETHING: Phrases = Phrases::new("depois (de|do|da|dos|das|que)");
 static WITHIN: Phrases = Phrases::new("in (about|half|), after, daqui a, dentro de, em");
 static A_WHILE: Phrases =
     Phrases::new("(an|a) (hour|minute|while|bit|moment), (meia|) hora, pouco, um bocado");

@@ -16,13 +16,13 @@ use ploy_runtime::words::{clip, one_line, words};
 use super::conditions::is_put_off;
 use super::controls::{Control, Found, Naming, controls, has_dialog};
 use super::fields::Fields;
-use super::plan::{PlanStep, Planner, app_name, window_name};
-use super::pressing::goes_on;
+use super::plan::{Planner, app_name, window_name};
+use super::plan_step::PlanStep;
 use super::research::Finding;
 use super::sentence::{QUOTE, Sentence};
 use super::verbs::Verb;
 use super::writing::names_a_kind;
-use super::{Task, sums, terms};
+use super::{Task, keypad, terms};
 
 const WAIT_MILLIS: u32 = 3_000;
 
@@ -243,7 +243,7 @@ impl StepOnScreen<'_> {
                 None => self.press(),
             },
             Verb::Press => self.press(),
-            Verb::Calculate if sums::has_keypad(self.screen) => Move::Miss(not_understood()),
+            Verb::Calculate if keypad::has_keypad(self.screen) => Move::Miss(not_understood()),
             // "Do a note to the dairy."
             Verb::Calculate if names_a_kind(&step.object) => {
                 StepOnScreen { step: &PlanStep { verb: Verb::Compose, ..step.clone() }, ..*self }
@@ -305,4 +305,13 @@ pub fn admission(step: Option<&PlanStep>, reason: &Text) -> Text {
         "Não consegui fazer «{step}», e parei aí. {reason}",
         reason = reason
     )
+}
+
+/// The move for one item of several.
+pub fn goes_on(moved: Move) -> Move {
+    match moved {
+        Move::Last(call) => Move::More(call),
+        Move::Done => Move::Skip,
+        other => other,
+    }
 }

@@ -9,6 +9,7 @@ use super::controls::{Found, controls, reachable};
 use super::desktop::{Move, StepOnScreen};
 use super::fields::{Fields, usual_target};
 use super::sentence::{QUOTE, Sentence};
+use super::shared_words::INSTEAD;
 use super::terms::{meaningful_terms, only, shared, terms};
 use super::verbs::{ARTICLES, DICTATION, INSIDE, Verb, number, ordinal};
 
@@ -19,8 +20,6 @@ static EVERY: Phrases =
     Phrases::new("(every|each) (occurrence of|), all (occurrences of|), todas as ocorrencias de");
 static EVERY_FIELD: Phrases =
     Phrases::new("(all|all the|the) fields, every field, (todos|) os campos (todos|)");
-pub static INSTEAD: Phrases =
-    Phrases::new("instead of, in place of, rather than, em vez d(e|o|a), no lugar d(e|o|a)");
 static WHAT_IS_THERE: Phrases = Phrases::new("what (s|is) there, que (la|ai|) esta (la|escrito|)");
 static SHOULD_SAY: Phrases = Phrases::new("(it|that|) should (say|read|be), dev(e|ia) (dizer|ser|estar)");
 static LINE: Phrases = Phrases::new("line, linha");

@@ -11,14 +11,13 @@ use ploy_runtime::words::{clip, fold};
 
 use super::controls::{Found, click, controls, has_dialog, reachable};
 use super::desktop::{Move, StepOnScreen};
-use super::plan::PlanStep;
-use super::prompts::CALLED;
+use super::plan_step::PlanStep;
 use super::sentence::{QUOTE, Sentence};
+use super::shared_words::{CALLED, FOLDER};
 use super::terms::{only, terms};
 use super::verbs::{ARTICLES, PRONOUNS, Verb};
 
 static FILE: Phrases = Phrases::new("file, document, ficheiro, arquivo, documento");
-pub static FOLDER: Phrases = Phrases::new("folder, directory, pasta, diretorio");
 static A_FOLDER: Phrases = Phrases::new("a (new|) (folder|directory), uma (nova|) pasta");
 static RENAMING: Phrases =
     Phrases::new("rename, renome(ia|ie|ar), change the name of, (mud|alter)(a|e|ar) o nome (de|do|da|ao|a)");

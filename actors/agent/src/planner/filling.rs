@@ -14,7 +14,7 @@ use ploy_runtime::words::{clip, fold, one_line};
 use super::controls::{Naming, controls, reachable};
 use super::desktop::{Move, StepOnScreen};
 use super::fields::{Entry, Fields};
-use super::plan::PlanStep;
+use super::plan_step::PlanStep;
 use super::pressing::CHOOSING;
 use super::sentence::Sentence;
 use super::sheet::rows;

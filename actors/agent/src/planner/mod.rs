@@ -18,10 +18,12 @@ mod fields;
 mod files;
 mod filling;
 mod gist;
+mod keypad;
 mod ordering;
 mod pages;
 mod paraphrases;
 mod plan;
+mod plan_step;
 mod pressing;
 mod progress;
 mod prompts;
@@ -29,6 +31,7 @@ mod research;
 mod rewording;
 mod saving;
 mod sentence;
+mod shared_words;
 mod sheet;
 mod sums;
 mod task;
@@ -93,10 +96,11 @@ pub fn reply(
 }
 
 /// What comes before the writing is the question. With nothing there, it is what is to be written.
-fn question_and_steps(planner: &plan::Planner, request: &str) -> (String, Vec<plan::PlanStep>) {
+fn question_and_steps(planner: &plan::Planner, request: &str) -> (String, Vec<plan_step::PlanStep>) {
     let mut steps = planner.plan(request);
-    let writes =
-        |step: &plan::PlanStep| matches!(step.verb, Verb::Write | Verb::Compose | Verb::Fill | Verb::Save);
+    let writes = |step: &plan_step::PlanStep| {
+        matches!(step.verb, Verb::Write | Verb::Compose | Verb::Fill | Verb::Save)
+    };
     let first = steps.iter().position(writes).unwrap_or(steps.len());
     let asking = steps.extract_if(..first, |step| !desktop::names_an_app(planner, step));
     let question: Vec<String> =

@@ -7,14 +7,15 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text::Lang;
 
 use super::clauses::{after_place, clause_end, skip_joiners};
+use super::plan_step::PlanStep;
 use super::rewording::{expand, plain_order};
 use super::sentence::{QUOTE, Sentence, is_punctuation};
+use super::shared_words::{CONDITION, MAX_PLACE_WORDS, PURPOSE, UNNAMED, WHERE_TO_LOOK, WITH};
 use super::tidying::{respelled, tidied, without_thanks};
 use super::verbs::{ARTICLES, CLOSERS, DICTATION, INSIDE, JOINERS, OPENERS, PRONOUNS, Verb, verb_at};
 use super::writing::names_a_kind;
 
 const MAX_APP_NAME_WORDS: usize = 5;
-pub const MAX_PLACE_WORDS: usize = 8;
 
 /// What people call an app whether or not one has that name. The task machine offers alternatives.
 static APP_KINDS: Phrases = Phrases::new(
@@ -26,92 +27,25 @@ static BRANDS: Phrases = Phrases::new(
     "(microsoft|ms|) (word|teams|outlook|edge), (google|) (chrome|docs), safari, slack, telegram, signal, discord, notion, spotify",
 );
 static APP_WORD: Phrases = Phrases::new("app, application, program, aplicacao, aplicativo, programa");
-pub static WITH: Phrases = Phrases::new("with, to, com, ao, para, usando, pel(o|a)");
 static OF: Phrases = Phrases::new("of, da, do, desta, deste, nesta, neste");
 static WINDOW: Phrases = Phrases::new(
     "window, dialog (box|), form, app, application, program, janela, (caixa de|) dialogo, formulario, aplicacao, programa",
 );
 pub static IN_THE_MENUS: Phrases =
     Phrases::new("(in|on|from) the (menu bar|menubar|menus), na barra de menu(s|), nos menus");
-/// Between a verb and its object: "grava logo o ficheiro".
-static AT_ONCE: Phrases = Phrases::new("logo, ja, agora, tambem");
 static TAB: Phrases = Phrases::new("tab, separador, aba");
-pub static UNNAMED: Phrases = Phrases::new("new, another, nov(o|a), outr(o|a)");
 static TOPIC: Phrases = Phrases::new("about, with, to, for, that, asking, sobre, com, para, que, a");
 static FETCHING: Phrases = Phrases::new("get, have, call up, load, me, d(o|a), chama, traz");
 static SHOWING: Phrases = Phrases::new("show, turn on, mostr(a|e|ar), lig(a|ue|ar)");
 static GOING: Phrases = Phrases::new("up, going, running, open, started, abert(o|a), a correr");
 static USING: Phrases = Phrases::new("use, us(a|ar), utiliz(a|e|ar)");
-pub static PURPOSE: Phrases = Phrases::new("to, para");
-/// After "save it", these give the name.
-pub static CALLING: Phrases =
-    Phrases::new("(call|name) it, give it the name, (da|de|poe) lhe o nome (de|), chama lhe");
 /// With one of these, "… is open" only sets the scene.
 static SCENERY: Phrases = Phrases::new(
     "(is|are) (already|) (open|running|showing|on screen|on the screen|in front), there (is|s|are), you ll see, \
      (esta|estao) (abert(o|a|os|as)|no ecra), ha (um|uma), apareceu",
 );
-pub static CONDITION: Phrases = Phrases::new("if, unless, when, whether, se, caso, quando");
-pub static WHERE_TO_LOOK: Phrases = Phrases::new(
-    "(i (think|believe|guess)|) (it s|it is|its) (in|under|somewhere), ((acho|creio|penso) que|) esta (no|na|nos|num|algures)",
-);
 static REMARK: Phrases =
     Phrases::new("i, we, thanks, thank you, good, eu, estou, vou, ja, obrigad(o|a), bom, boa");
-
-#[derive(Clone, Debug)]
-pub struct PlanStep {
-    pub verb: Verb,
-    /// The step in the person's words.
-    pub whole: Sentence,
-    /// The verb as it was written.
-    pub action: Sentence,
-    /// What follows the verb, less the app.
-    pub object: Sentence,
-    /// Where to do it, when that came first: "in the Name field".
-    pub place: Sentence,
-    /// What it calls its window.
-    pub window: Sentence,
-    /// The tab that it is on.
-    pub tab: Sentence,
-    /// It is only implied, and is passed over if there is nothing to do.
-    pub implied: bool,
-    /// Where its clause, with any remarks before it, starts in [`tidied`] words.
-    pub start: usize,
-}
-
-impl PlanStep {
-    pub fn new(whole: Sentence) -> Self {
-        let (verb, length) = verb_at(&whole.words).unwrap_or((Verb::Unknown, 0));
-        let enclitic = whole.is_attached(length) && whole.words[length].starts_with(char::is_alphabetic);
-        let object = whole.part(length + usize::from(length > 0 && enclitic)..);
-        // "Escreva, por favor, uma quadra."
-        let aside =
-            object.end_of(&CLOSERS, 1).filter(|&end| object.words[0] == "," && end + 1 < object.len());
-        let object = object.part(aside.filter(|&end| object.words[end] == ",").map_or(0, |end| end + 1)..);
-        let object = if matches!(verb, Verb::Save | Verb::Command | Verb::Press)
-            && ARTICLES.starts(&object.after(&AT_ONCE).words)
-        {
-            object.after(&AT_ONCE)
-        } else {
-            object
-        };
-        Self {
-            verb,
-            action: whole.part(..length),
-            object,
-            place: Sentence::default(),
-            window: Sentence::default(),
-            tab: Sentence::default(),
-            implied: false,
-            start: 0,
-            whole,
-        }
-    }
-
-    fn opening(app: Sentence) -> Self {
-        Self { verb: Verb::Open, object: app.clone(), implied: true, ..Self::new(app) }
-    }
-}
 
 pub struct Planner<'a> {
     pub catalogue: &'a Catalogue,

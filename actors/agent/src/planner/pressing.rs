@@ -8,10 +8,11 @@ use ploy_runtime::words::clip;
 
 use super::commands::is_unfolded;
 use super::controls::{Control, Found, Naming, controls, reachable};
-use super::desktop::{Move, StepOnScreen, not_understood};
+use super::desktop::{Move, StepOnScreen, goes_on, not_understood};
 use super::fields::usual_target;
 use super::plan::app_name;
 use super::sentence::Sentence;
+use super::shared_words::{OBJECTS, WINDOW_PARTS};
 use super::terms::{Terms, meaningful_terms, only, shared, terms};
 use super::verbs::{ARTICLES, INSIDE, JOINERS, Verb, verb_at};
 
@@ -27,21 +28,6 @@ pub static CHOOSING: Phrases =
 
 static ANSWERING: Phrases = Phrases::new("answer, respond(e|a|er)");
 pub static WITH: Phrases = Phrases::new("with, using, com, no, em");
-pub const WINDOW_PARTS: &str = "menu, tab, dialog, window, field, preferences, about, theme";
-/// Commands that work on the selected text.
-pub const ON_SELECTION: &str = "copy, cut, titlecase, uppercase, lowercase, bold, italic, underline";
-/// What these commands act on goes without saying.
-pub const OBJECTS: [(&str, &str); 9] = [
-    ("clear", "all, field"),
-    ("next, back, play, pause, stop", "step, passo, page, song, track, music, música, faixa, canção"),
-    ("apply, cancel, discard, confirm, reset", "change, preferences"),
-    ("save, print, close, new, reload", "file, document, change"),
-    (ON_SELECTION, "all, text, document, selection, letters"),
-    ("paste, select", "text, document"),
-    ("undo, redo", "last, último, change, thing, coisa, action, ação, what, que, typed, escreveste"),
-    ("send, submit, cancel, confirm", "message, pedido, request"),
-    ("close, quit", "app, application, aplicação, program"),
-];
 
 impl StepOnScreen<'_> {
     pub fn press(&self) -> Move {
@@ -275,14 +261,5 @@ impl StepOnScreen<'_> {
         ) > 0;
         let moved = self.press();
         (is_part || matches!(moved, Move::Last(_) | Move::Done)).then_some(moved)
-    }
-}
-
-/// The move for one item of several.
-pub fn goes_on(moved: Move) -> Move {
-    match moved {
-        Move::Last(call) => Move::More(call),
-        Move::Done => Move::Skip,
-        other => other,
     }
 }

@@ -18,7 +18,8 @@ use super::desktop::{
     Move, StepOnScreen, admission, failure, names_an_app, not_understood, only_looks, shows_a_tip,
 };
 use super::gist::{self, Gist, Read};
-use super::plan::{PlanStep, Planner};
+use super::plan::Planner;
+use super::plan_step::PlanStep;
 use super::research::Finding;
 use super::sentence::{QUOTE, Sentence};
 use super::task::{Task, plan_entry, planned};

@@ -8,13 +8,11 @@ use ploy_runtime::tools::{Call, SetValue, TypeText};
 use super::controls::{Control, Found, Naming, click, controls, has_dialog, reachable};
 use super::desktop::{Move, StepOnScreen};
 use super::fields::{Fields, usual_target};
-use super::files::FOLDER;
 use super::sentence::{QUOTE, Sentence};
+use super::shared_words::{CALLED, FOLDER};
 use super::terms::{only, shared, terms};
 use super::verbs::{ARTICLES, DICTATION, Verb, number};
 
-pub static CALLED: Phrases =
-    Phrases::new("called, named, titled, with the name, chamad(o|a), com o nome (de|), de nome");
 static THERE: Phrases = Phrases::new("(in|) (there|here), in it, la (dentro|), ai, aqui");
 static NEW: Phrases = Phrases::new("new, nov(o|a)");
 static TO: Phrases = Phrases::new("to, as, para, como");

@@ -2,9 +2,9 @@
 
 use ploy_runtime::phrases::Phrases;
 
-use super::plan::{CALLING, CONDITION, PlanStep, UNNAMED};
-use super::prompts::CALLED;
+use super::plan_step::PlanStep;
 use super::sentence::{QUOTE, Sentence};
+use super::shared_words::{CALLED, CALLING, CONDITION, UNNAMED};
 use super::verbs::{DICTATION, INSIDE, Verb, number, verb_at};
 
 const MAX_REPEATS: usize = 20;

@@ -8,8 +8,8 @@ use ploy_runtime::tools::{Call, TypeText};
 use super::controls::{Found, Naming, controls, has_dialog, reachable};
 use super::desktop::{Move, StepOnScreen};
 use super::fields::usual_target;
-use super::prompts::CALLED;
 use super::sentence::Sentence;
+use super::shared_words::CALLED;
 use super::terms::only;
 use super::verbs::{ARTICLES, INSIDE};
 

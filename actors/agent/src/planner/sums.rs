@@ -1,15 +1,15 @@
 //! Turns a sum in words into a calculator's keys. The calculator does the arithmetic.
 
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::{Observation, Role};
+
 use ploy_runtime::text;
 use ploy_runtime::text::Lang;
 use ploy_runtime::tools::{Call, TypeText};
-use ploy_runtime::words::fold;
 
-use super::controls::{click, reachable};
+use super::controls::click;
 use super::desktop::{Move, StepOnScreen};
 use super::fields::usual_target;
+use super::keypad::{button, has_keypad};
 use super::sentence::Sentence;
 use super::terms::only;
 use super::verbs::{Verb, number};
@@ -77,19 +77,6 @@ const ROUND_NUMBERS: [(usize, &str); 16] = [
     (700, "setecentos"),
     (800, "oitocentos"),
     (900, "novecentos"),
-];
-
-/// What each key may be labelled, folded.
-const KEYS: [(char, &str); 9] = [
-    ('+', "+|add|plus|somar|adicionar"),
-    ('-', "-|−|–|subtract|minus|subtrair"),
-    ('*', "*|×|x|multiply|multiplicar"),
-    ('/', "/|÷|divide|dividir"),
-    ('^', "^|xy|x^y|exponent"),
-    ('√', "√|sqrt|square root|raiz quadrada"),
-    ('.', ".|,|point|decimal"),
-    ('=', "=|equals|igual|calculate result"),
-    ('C', "ac|c|clear|all clear|limpar|clear display [escape]"),
 ];
 
 /// The keys for a step such as "multiply 12 by 7", if it is nothing but a sum.
@@ -197,31 +184,6 @@ fn spaced(text: &str) -> String {
         if times { spaced.push_str(" x ") } else { spaced.push(character) }
     }
     spaced
-}
-
-/// The number of the button for a key. `C` clears.
-fn button(screen: &Observation, key: char) -> Option<u32> {
-    let own = key.to_string();
-    let names = KEYS.iter().find(|(other, _)| *other == key).map_or(own.as_str(), |(_, names)| names);
-    let buttons = reachable(screen).filter(|(_, element)| element.role == Role::Button);
-    names
-        .split('|')
-        .find_map(|name| buttons.clone().find(|(_, button)| fold(&button.label) == name))
-        .map(|(number, _)| number)
-}
-
-pub fn has_keypad(screen: &Observation) -> bool {
-    ('0'..='9').all(|digit| button(screen, digit).is_some())
-}
-
-/// What a calculator shows.
-pub fn display(screen: &Observation) -> Option<&str> {
-    let shown = |role| {
-        let texts = screen.elements.iter().filter(move |element| element.role == role);
-        texts.map(|element| if element.text().is_empty() { &element.label } else { element.text() })
-    };
-    let mut texts = [Role::Textarea, Role::Field, Role::Text].into_iter().flat_map(shown);
-    texts.find(|text| text.contains(|c: char| c.is_ascii_digit())).map(str::trim)
 }
 
 impl StepOnScreen<'_> {

@@ -4,7 +4,7 @@ use ploy_runtime::phrases::Phrases;
 use strsim::osa_distance;
 
 use super::ordering::in_order;
-use super::plan::PlanStep;
+use super::plan_step::PlanStep;
 use super::sentence::{QUOTE, Sentence, is_punctuation};
 use super::verbs::{CLOSERS, DICTATION, OPENERS, Verb, as_an_order, verb_at};
 use super::writing::names_a_kind;

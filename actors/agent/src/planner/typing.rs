@@ -11,12 +11,12 @@ use ploy_runtime::tools::{Call, TypeText};
 use ploy_runtime::words::one_line;
 
 use super::controls::{Control, Found, controls, has_dialog, reachable};
-use super::desktop::{Move, StepOnScreen};
+use super::desktop::{Move, StepOnScreen, goes_on};
 use super::fields::{Entry, Fields, usual_target, value};
-use super::plan::PlanStep;
-use super::pressing::goes_on;
+use super::plan_step::PlanStep;
 use super::research::Finding;
 use super::sentence::{QUOTE, Sentence};
+use super::shared_words::{AT_THE_END, TYPING};
 use super::sheet::rows;
 use super::terms::{is_usual, only, shared, terms};
 use super::verbs::{ARTICLES, DICTATION, INSIDE, JOINERS, Verb};
@@ -24,11 +24,6 @@ use super::writing::{LINE_MARKS, Wanted, compose, names_a_kind, wanted};
 
 pub static ADDING: Phrases =
     Phrases::new("add, append, acrescent(a|e|ar|es), adicion(a|e|ar|es), junt(a|e|ar)");
-pub static AT_THE_END: Phrases = Phrases::new(
-    "(at|to) the (end|bottom) (of the document|of the text|of the list|of the file|), (on|in|as) (a new|the next|another) line, on a line of its own, \
-     below (it|that|), underneath, to the list, (no|ao) (fim|final) (do documento|do texto|da lista|do ficheiro|), \
-     (numa nova|noutra) linha, numa linha nova, na linha (seguinte|de baixo), (por|em) baixo, a lista",
-);
 pub static AT_THE_START: Phrases = Phrases::new(
     "at the (start|beginning|top) (of the document|), no (inicio|principio|topo) (do documento|)",
 );
@@ -49,7 +44,6 @@ static THE_TEXT: Phrases =
     Phrases::new("it, this, that, the (text|document|note), isso, isto, (o|este) (texto|documento)");
 /// The longest document that the model is given to work from.
 const MAX_SOURCE_BYTES: usize = 2_000;
-pub static TYPING: Phrases = Phrases::new("type, write, enter, escrev(e|a|er|as), digit(a|e|ar|es)");
 static NO_TEXT: Phrases = Phrases::new(
     "(a|an|the|my|um|uma|o|) (photo|picture|image|video|chart|graph|drawing|attachment|foto|fotografia|imagem|grafico|desenho|anexo)",
 );

@@ -10,7 +10,7 @@ use ploy_runtime::words::words;
 use super::examples;
 use super::rewording::repeats;
 use super::sentence::{QUOTE, Sentence, is_punctuation};
-use super::typing::AT_THE_END;
+use super::shared_words::AT_THE_END;
 use super::verbs::{ARTICLES, CLOSERS, DICTATION, JOINERS, number};
 use crate::few_shot::Question;
 

@@ -9,9 +9,10 @@ use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 
 use super::camera::Snapshots;
-use super::event_loop::{ANSWER_LIMIT, no_answer, require_recent_macos};
+use super::event_loop::{ANSWER_LIMIT, new_id, on_main};
+use super::faults::{no_answer, require_recent_macos};
 use super::view::View;
-use super::{new_id, on_main};
+
 use crate::tab::Tab;
 
 const TICK: Duration = Duration::from_millis(250);

@@ -1,13 +1,15 @@
 //! The main thread runs AppKit's event loop, and the jobs that other threads send it.
 
 use std::collections::HashMap;
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{OnceLock, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use objc2::MainThreadMarker;
 use objc2_foundation::{NSActivityOptions, NSProcessInfo, ns_string};
-use ploy_runtime::fault;
+
 use ploy_runtime::text::Fault;
 use rustix::process::{Signal, getpid, kill_process};
 use tao::event::{Event, StartCause, WindowEvent};
@@ -15,9 +17,10 @@ use tao::event_loop::{ControlFlow, EventLoopBuilder, EventLoopProxy, EventLoopWi
 use tao::platform::macos::{ActivationPolicy, EventLoopExtMacOS};
 use tao::platform::run_return::EventLoopExtRunReturn;
 
-use super::panel::Floating;
+use super::faults::no_answer;
+use super::floating::Floating;
+use super::open_window::Shown;
 use super::view::View;
-use super::window::{self, Shown};
 
 /// The longest that another thread waits for the main one.
 pub const ANSWER_LIMIT: Duration = Duration::from_secs(20);
@@ -25,8 +28,6 @@ pub const ANSWER_LIMIT: Duration = Duration::from_secs(20);
 const QUIT_LIMIT: Duration = Duration::from_secs(3);
 /// As much as a main thread has.
 const STACK_BYTES: usize = 8 << 20;
-/// The page scripts need Safari 17, which came with it.
-const OLDEST_MACOS: isize = 14;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Presence {
@@ -100,7 +101,7 @@ pub fn with_event_loop<T: Send>(presence: Presence, work: impl FnOnce() -> T + S
                 Event::WindowEvent { window_id, event: WindowEvent::CloseRequested, .. } => {
                     stage.windows.retain(|_, shown| shown.outlasts(window_id));
                 }
-                Event::Reopen { .. } => window::reopen(&stage),
+                Event::Reopen { .. } => reopen(&stage),
                 // Quit, or a log-out: the process exits as soon as this returns.
                 Event::LoopDestroyed if !is_over => stop_work(|| worker.is_finished()),
                 _ => {}
@@ -141,27 +142,22 @@ pub fn ask_main<T: Send + 'static>(
     answer.recv_timeout(ANSWER_LIMIT).map_err(|_| no_answer())
 }
 
-pub fn no_answer() -> Fault {
-    fault!(
-        "macOS's window system did not answer. Run Ploy in a session that is logged in at the screen.",
-        "O sistema de janelas do macOS não respondeu. Executa o Ploy numa sessão iniciada no ecrã."
-    )
-}
-
-pub fn require_recent_macos() -> Result<(), Fault> {
-    let found = NSProcessInfo::processInfo().operatingSystemVersion().majorVersion;
-    if found < OLDEST_MACOS {
-        return Err(fault!(
-            "Ploy's window and browser need macOS {OLDEST_MACOS} or later, and this is macOS {found}. Update it in System Settings.",
-            "A janela e o navegador do Ploy precisam do macOS {OLDEST_MACOS} ou posterior, e este é o macOS {found}. Atualiza-o nas Definições do Sistema."
-        ));
+/// The Finder and the Dock start no second Ploy, and tell the running one instead. With no window here,
+/// this starts that second one, which shows the app or has its running copy do so.
+fn reopen(stage: &Stage) {
+    if let Some(shown) = stage.windows.values().next() {
+        return shown.bring_forward();
     }
-    Ok(())
+    thread::spawn(|| {
+        let start = |program| Command::new(program).stdin(Stdio::null()).stdout(Stdio::null()).status();
+        if let Err(error) = std::env::current_exe().and_then(start) {
+            tracing::warn!("the app did not start: {error}");
+        }
+    });
 }
 
-pub fn not_opened(error: impl std::fmt::Display) -> Fault {
-    fault!(
-        "macOS could not open a web view ({error}). Quit Ploy and start it again.",
-        "O macOS não conseguiu abrir uma vista web ({error}). Sai do Ploy e volta a abri-lo."
-    )
+/// Names something that lives on the main thread, for the threads that can't hold it.
+pub fn new_id() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed)
 }

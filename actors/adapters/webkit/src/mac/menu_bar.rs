@@ -8,7 +8,7 @@ use objc2_foundation::NSString;
 use ploy_runtime::text::{Lang, Text};
 
 use super::action::Action;
-use super::on_main;
+use super::event_loop::on_main;
 use crate::bridge;
 use crate::menus::{Item, Shortcut, menus};
 

@@ -1,25 +1,14 @@
-//! The floating panel: an NSPanel over every app and on every Space, which never activates Ploy.
+//! The floating panel, as other threads hold it.
 
-use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use objc2::MainThreadMarker;
-use objc2::rc::Retained;
-use objc2_app_kit::{
-    NSBackingStoreType, NSButton, NSColor, NSFont, NSLineBreakMode, NSPanel, NSScreen, NSStatusWindowLevel,
-    NSTextField, NSView, NSWindowCollectionBehavior, NSWindowSharingType, NSWindowStyleMask,
-};
-use objc2_foundation::{NSPoint, NSRect, NSSize, NSString};
 use ploy_ports::{Panel, PanelWords};
 use ploy_runtime::screen::Point;
 
-use super::action::Action;
-use super::{ask_main, new_id, on_main};
-use crate::placement::{Area, PANEL_HEIGHT, PANEL_WIDTH};
+use super::event_loop::{ask_main, new_id, on_main};
+use super::floating::Floating;
 
-const MARGIN: f64 = 14.0;
-const BUTTON_WIDTH: f64 = 84.0;
 /// The window server learns of a move only when the event loop's turn ends.
 const MOVE_TIME: Duration = Duration::from_millis(60);
 
@@ -41,98 +30,6 @@ pub fn clear_panel_from(point: Point) {
     }
 }
 
-pub struct Floating {
-    panel: Retained<NSPanel>,
-    line: Retained<NSTextField>,
-    _stop: Retained<Action>,
-}
-
-fn rect(x: f64, y: f64, width: f64, height: f64) -> NSRect {
-    NSRect::new(NSPoint::new(x, y), NSSize::new(width, height))
-}
-
-fn area(screen: &NSScreen) -> Area {
-    let NSRect { origin, size } = screen.visibleFrame();
-    Area { left: origin.x, bottom: origin.y, width: size.width, height: size.height }
-}
-
-impl Floating {
-    fn open(main: MainThreadMarker, words: &PanelWords, on_stop: Box<dyn Fn() + Send>) -> Self {
-        // The main screen is the one with the focus. A Mac with no display has none.
-        let (x, y) = NSScreen::mainScreen(main).map_or((0.0, 0.0), |screen| area(&screen).top_place());
-        let panel = NSPanel::initWithContentRect_styleMask_backing_defer(
-            main.alloc(),
-            rect(x, y, PANEL_WIDTH, PANEL_HEIGHT),
-            NSWindowStyleMask::Borderless | NSWindowStyleMask::NonactivatingPanel,
-            NSBackingStoreType::Buffered,
-            false,
-        );
-        // SAFETY: `Retained` releases it, so closing must not.
-        unsafe { panel.setReleasedWhenClosed(false) };
-        panel.setLevel(NSStatusWindowLevel);
-        panel.setCollectionBehavior(
-            NSWindowCollectionBehavior::CanJoinAllSpaces
-                | NSWindowCollectionBehavior::FullScreenAuxiliary
-                | NSWindowCollectionBehavior::Stationary
-                | NSWindowCollectionBehavior::IgnoresCycle,
-        );
-        // By default a panel shows only while its app is active and not hidden.
-        panel.setHidesOnDeactivate(false);
-        panel.setCanHide(false);
-        panel.setBecomesKeyOnlyIfNeeded(true);
-        panel.setSharingType(NSWindowSharingType::None);
-        panel.setHasShadow(true);
-        panel.setTitle(&NSString::from_str(&words.heading));
-
-        let label = |words: &str, y| {
-            let label = NSTextField::labelWithString(&NSString::from_str(words), main);
-            label.setFrame(rect(MARGIN, y, PANEL_WIDTH - BUTTON_WIDTH - 3.0 * MARGIN, 18.0));
-            label.setLineBreakMode(NSLineBreakMode::ByTruncatingTail);
-            label
-        };
-        let (heading, line) = (label(&words.heading, 29.0), label("", 9.0));
-        heading.setFont(Some(&NSFont::boldSystemFontOfSize(NSFont::systemFontSize())));
-        line.setTextColor(Some(&NSColor::secondaryLabelColor()));
-
-        // Stopping waits for other processes, and for tasks that may be waiting for this thread.
-        let (press, presses) = mpsc::channel();
-        thread::spawn(move || presses.iter().for_each(|()| on_stop()));
-        let stop = Action::new(main, move || {
-            press.send(()).unwrap_or_else(|_| tracing::warn!("Stop has failed before"))
-        });
-        let title = NSString::from_str(&words.stop);
-        // SAFETY: the target has this selector, and `Floating` keeps it until the panel is closed.
-        let button = unsafe {
-            NSButton::buttonWithTitle_target_action(&title, Some(&stop), Some(Action::selector()), main)
-        };
-        button.setFrame(rect(PANEL_WIDTH - BUTTON_WIDTH - MARGIN, 12.0, BUTTON_WIDTH, 32.0));
-
-        let content = NSView::new(main);
-        content.addSubview(&heading);
-        content.addSubview(&line);
-        content.addSubview(&button);
-        panel.setContentView(Some(&content));
-        panel.orderFrontRegardless();
-        Self { panel, line, _stop: stop }
-    }
-
-    /// Says whether it had to move.
-    fn leave(&self, main: MainThreadMarker, point: (f64, f64)) -> bool {
-        let now = self.panel.frame().origin;
-        let screens = self.panel.screen().zip(NSScreen::screens(main).firstObject());
-        let place = screens.and_then(|(own, first)| {
-            area(&own).place_clear_of((now.x, now.y), point, first.frame().size.height)
-        });
-        place.inspect(|&(x, y)| self.panel.setFrameOrigin(NSPoint::new(x, y))).is_some()
-    }
-}
-
-impl Drop for Floating {
-    fn drop(&mut self) {
-        self.panel.close();
-    }
-}
-
 struct Handle(u64);
 
 impl Panel for Handle {
@@ -140,7 +37,7 @@ impl Panel for Handle {
         let (id, action) = (self.0, action.to_owned());
         on_main(move |stage, _| {
             if let Some(floating) = stage.panels.get(&id) {
-                floating.line.setStringValue(&NSString::from_str(&action));
+                floating.show(&action);
             }
         });
     }

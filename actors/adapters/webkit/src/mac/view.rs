@@ -16,6 +16,7 @@ use objc2_web_kit::{
 use ploy_ports::{Order, USER_AGENT};
 use ploy_runtime::text::Fault;
 use tao::dpi::LogicalSize;
+use tao::event_loop::EventLoopWindowTarget;
 use tao::window::{Window, WindowBuilder};
 use wry::{
     BackgroundThrottlingPolicy, WebView, WebViewBuilder, WebViewBuilderExtDarwin, WebViewBuilderExtMacos,
@@ -24,7 +25,7 @@ use wry::{
 
 use super::camera::Snapshots;
 use super::delegate::Delegate;
-use super::event_loop::{Target, not_opened};
+use super::faults::not_opened;
 use crate::private_loads;
 use crate::tab::{OWN_WORLD_SCRIPT, PAGE_WORLD_SCRIPTS, Signal, Tab, VIEW_SIZE, WORLD};
 
@@ -39,9 +40,9 @@ pub struct View {
 
 impl View {
     /// Nothing may be loaded until `ready` has been told.
-    pub fn open(
+    pub fn open<T>(
         main: MainThreadMarker,
-        target: &Target,
+        target: &EventLoopWindowTarget<T>,
         tab: Tab,
         ready: Sender<Result<(), Fault>>,
     ) -> Result<Self, Fault> {

@@ -7,7 +7,7 @@ use ploy_runtime::text::Lang;
 
 use super::cues::*;
 use super::marks::{Mark, Run};
-use crate::planner::plan::PlanStep;
+use crate::planner::plan_step::PlanStep;
 use crate::planner::sentence::{QUOTE, Sentence};
 use crate::planner::verbs::{ARTICLES, LATER, OPENERS, Verb, verb_at};
 

@@ -27,7 +27,7 @@ use serde_json::json;
 
 use self::request::{PageRequest, PageVerb, page_verb};
 use super::desktop::{Move, admission, failure, not_understood};
-use super::plan::PlanStep;
+use super::plan_step::PlanStep;
 use super::task::{Task, plan_entry, planned};
 use super::terms::{meaningful_terms, shared};
 

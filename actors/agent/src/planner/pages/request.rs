@@ -5,7 +5,8 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::{Kind, address};
 
 use super::targets::kinds_in;
-use crate::planner::plan::{PlanStep, Planner};
+use crate::planner::plan::Planner;
+use crate::planner::plan_step::PlanStep;
 use crate::planner::sentence::{QUOTE, Sentence};
 use crate::planner::task::Task;
 use crate::planner::verbs::{JOINERS, OPENERS, Verb, verb_at};

@@ -1,29 +1,16 @@
 //! Carries out the tab's commands on the view.
 
-use std::path::PathBuf;
-
 use block2::RcBlock;
 use objc2::DefinedClass;
-use objc2::rc::{Retained, Weak};
+use objc2::rc::Weak;
 use objc2::runtime::AnyObject;
 use objc2_foundation::{NSDictionary, NSError, NSString, NSURL, NSURLRequest, ns_string};
-use objc2_web_kit::{WKDownload, WKNavigationActionPolicy, WKNavigationResponsePolicy};
+use objc2_web_kit::{WKNavigationActionPolicy, WKNavigationResponsePolicy};
 use ploy_ports::Order;
 
+use super::pending::{Question, Saving};
 use super::{Delegate, read};
 use crate::tab::{Command, EVALUATOR, Policy, Signal};
-
-/// WebKit raises an exception if one of these is freed without having been called, or is called twice.
-pub enum Question {
-    Request(RcBlock<dyn Fn(WKNavigationActionPolicy)>),
-    Head(RcBlock<dyn Fn(WKNavigationResponsePolicy)>),
-}
-
-pub struct Saving {
-    pub path: PathBuf,
-    /// WebKit makes it a moment after the decision.
-    pub download: Option<Retained<WKDownload>>,
-}
 
 impl Delegate {
     pub fn obey(&self, order: Order) {
@@ -39,7 +26,7 @@ impl Delegate {
 
     /// Keeps a question until the tab decides, and gives its id.
     pub(super) fn keep(&self, question: Question) -> u64 {
-        let id = crate::mac::new_id();
+        let id = crate::mac::event_loop::new_id();
         self.ivars().questions.borrow_mut().insert(id, question);
         id
     }

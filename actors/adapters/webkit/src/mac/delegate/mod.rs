@@ -3,6 +3,7 @@
 //! What it doesn't implement, WebKit refuses: a request for a password or for the location.
 
 mod commands;
+mod pending;
 mod read;
 
 use std::cell::RefCell;
@@ -23,7 +24,7 @@ use objc2_web_kit::{
 };
 
 use crate::tab::{Signal, Tab};
-use commands::{Question, Saving};
+use pending::{Question, Saving};
 
 pub struct State {
     tab: RefCell<Tab>,

@@ -1,42 +1,30 @@
 //! Tells what each run of a request's words is, given what is on screen.
 
 mod labels;
+mod mark;
+mod matching;
 mod values;
 
 use std::ops::Range;
 
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::Element;
+
 use ploy_runtime::text::Lang;
 
 use self::labels::{Label, labels};
+pub use self::mark::Mark;
 pub use self::values::UNITS;
 use super::cues::*;
 use crate::planner::controls::Control;
 use crate::planner::desktop::StepOnScreen;
 use crate::planner::plan::IN_THE_MENUS;
 use crate::planner::sentence::{QUOTE, Sentence, is_punctuation};
-use crate::planner::typing::{AT_THE_END, AT_THE_START};
+use crate::planner::shared_words::AT_THE_END;
+use crate::planner::typing::AT_THE_START;
 use crate::planner::verbs::{ARTICLES, CLOSERS, OPENERS, Verb, verb_at};
 
 const MAX_LABEL_WORDS: usize = 8;
 static SO: Phrases = Phrases::new("so, but, mas");
-
-#[derive(Clone)]
-pub enum Mark<'a> {
-    /// A label, and each control that has it.
-    Controls(Vec<&'a Control>),
-    Field(&'a Element),
-    /// A menu, a row, a group, a field's present value or the window.
-    Place,
-    App,
-    /// A quotation, a number, an address or a name.
-    Value,
-    Small,
-    Break,
-    /// A word that nothing on screen accounts for.
-    Other,
-}
 
 #[derive(Clone)]
 pub struct Run<'a> {
