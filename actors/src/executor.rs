@@ -32,9 +32,7 @@ impl Worker for Executor {
             ExecutorJob::Perform(permit) => {
                 let act = reveal(permit, &lent.secrets);
                 let mut performed = act.map_or_else(Performed::NotSent, |act| desktop.perform(&act, stop));
-                if let Performed::NotSent(fault) | Performed::Unknown(fault) = &mut performed {
-                    lent.conceal(fault);
-                }
+                lent.secrets.conceal_all(performed.texts_mut());
                 Reply::Performed(performed)
             }
         })

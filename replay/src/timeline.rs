@@ -268,6 +268,7 @@ fn tell_reply(reply: &Reply) -> Text {
         Reply::Performed(Performed::NotSent(Fault(why))) => {
             text!("Not sent: {why}", "Não enviado: {why}", why = why)
         }
+        Reply::Performed(Performed::NoOption { wanted, options }) => no_option(wanted, options),
         Reply::Performed(Performed::Unknown(Fault(why))) => {
             text!("Perhaps sent: {why}", "Talvez enviado: {why}", why = why)
         }

@@ -89,6 +89,22 @@ pub enum Performed {
     Stopped {
         typed: u32,
     },
+    /// Nothing was chosen, because the select lacks the option.
+    NoOption {
+        wanted: String,
+        options: Vec<String>,
+    },
+}
+
+impl Performed {
+    /// Every text that may quote the app.
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::NotSent(Fault(why)) | Self::Unknown(Fault(why)) => vec![&mut why.en, &mut why.pt],
+            Self::NoOption { wanted, options } => options.iter_mut().chain([wanted]).collect(),
+            Self::Sent | Self::FrontChanged { .. } | Self::Stopped { .. } => Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

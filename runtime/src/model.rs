@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::action::Outcome;
 use crate::ids::{CallId, Platform};
-use crate::screen::Observation;
+use crate::screen::{Excerpt, Observation};
 use crate::text::{Lang, Text};
 use crate::tools::{Call, Families, RawCall};
 use crate::web::Page;
@@ -53,6 +53,17 @@ pub struct Exchange {
     pub view: String,
     /// The person's own words, when the call was a question.
     pub answer: Option<String>,
+    pub data: Data,
+}
+
+/// What a call brought back, for an agent's code, which reads no message.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Data {
+    #[default]
+    None,
+    /// A select's options, when it lacks the one that was asked for.
+    Options(Vec<String>),
+    Text(Excerpt),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

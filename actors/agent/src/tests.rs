@@ -81,7 +81,18 @@ fn raw(name: &str, arguments: &str) -> RawCall {
 fn done(raw: RawCall, [remark, plan]: [&str; 2], view: &str) -> Turn {
     let (call, outcome) = (parse(&raw, Families::all(), Default::default()).ok(), Outcome::Done);
     let [remark, plan, told, view] = [remark, plan, "Done.", view].map(String::from);
-    Turn::Call(Exchange { id: CallId(1), remark, plan, raw, call, outcome, told, view, answer: None })
+    Turn::Call(Exchange {
+        id: CallId(1),
+        remark,
+        plan,
+        raw,
+        call,
+        outcome,
+        told,
+        view,
+        answer: None,
+        data: Default::default(),
+    })
 }
 
 /// The reply, and what the model read for it.

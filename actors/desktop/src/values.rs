@@ -4,8 +4,8 @@ use ploy_ports::faults;
 use ploy_ports::platform::Action;
 use ploy_runtime::action::{MouseButton, Performed};
 use ploy_runtime::fault;
-use ploy_runtime::screen::menu::find_option;
-use ploy_runtime::screen::{Element, Role};
+use ploy_runtime::screen::menu::{Title, find_option};
+use ploy_runtime::screen::{Element, MAX_ELEMENTS, Role};
 use ploy_runtime::text::Fault;
 use ploy_runtime::words::quote;
 
@@ -34,10 +34,14 @@ impl Session<'_> {
         let (items, options): (Vec<_>, Vec<_>) =
             self.accessibility.items(Some(target.handle), self.stop)?.into_iter().unzip();
         if !options.is_empty() {
-            let index = find_option(&options, value)?;
+            let Some(index) = find_option(&options, value)? else { return Ok(no_option(value, options)) };
             return Ok(self.cause(target.handle, Action::Choose { index, item: items[index] })?);
         }
-        self.pick_from_open_list(target, value).inspect_err(|_| self.close_menus())
+        let picked = self.pick_from_open_list(target, value);
+        if matches!(picked, Err(_) | Ok(Performed::NoOption { .. })) {
+            self.close_menus();
+        }
+        picked
     }
 
     fn pick_from_open_list(&self, target: &Element, value: &str) -> Result<Performed, Fault> {
@@ -50,8 +54,17 @@ impl Session<'_> {
             return Ok(opened);
         }
         let options = self.await_choices(&mut shown)?;
-        self.click(&options[find_option(&titles(&options), value)?])
+        let titles = titles(&options);
+        match find_option(&titles, value)? {
+            Some(index) => self.click(&options[index]),
+            None => Ok(no_option(value, titles)),
+        }
     }
+}
+
+fn no_option(wanted: &str, options: Vec<Title>) -> Performed {
+    let options = options.into_iter().take(MAX_ELEMENTS).map(|title| title.text).collect();
+    Performed::NoOption { wanted: wanted.to_owned(), options }
 }
 
 /// The number to give a slider or a stepper, if it is within the limits that the app states.

@@ -85,6 +85,7 @@ fn fitted(rerun: &Rerun, now: Observation) -> Result<Call, String> {
         let (told, view, answer) = Default::default();
         let (id, raw, outcome) = (CallId(1), call.to_raw(), Outcome::Done);
         let exchange = Exchange {
+            data: Default::default(),
             id,
             remark: String::new(),
             plan: String::new(),

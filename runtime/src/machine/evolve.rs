@@ -4,14 +4,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::state::{Current, State, Task};
-use crate::action::Action;
+use crate::action::{Action, Performed};
 use crate::card::{Answer, Card, option};
 use crate::event::{Driver, Event, Finish, Input, Need, Original, Outcome, Reply, Step, Submission};
 use crate::gate::Verdict;
 use crate::gate::confirmation::Approved;
 use crate::ids::Timestamp;
-use crate::model::{Exchange, Turn};
+use crate::model::{Data, Exchange, Turn};
 use crate::screen::Visibility;
+use crate::tools::CallProgress;
 use crate::view::result_notes;
 use crate::web::Visit;
 use crate::words::clip;
@@ -189,6 +190,7 @@ impl State {
                 self.desktop.latest = Some(seen.clone());
             }
             Input::Replied(_, Reply::Read(excerpt)) => {
+                task.progress.data = Data::Text(excerpt.clone());
                 if let (Some(Action::Read { target, .. }), Some(screen)) =
                     (&task.progress.started, &self.desktop.latest)
                 {
@@ -206,7 +208,10 @@ impl State {
                 self.update_call(|current| current.asked = None);
             }
             Input::Replied(_, Reply::Performed(performed)) => {
-                task.progress.performed = Some(performed.clone())
+                if let Performed::NoOption { options, .. } = performed {
+                    task.progress.data = Data::Options(options.clone());
+                }
+                task.progress.performed = Some(performed.clone());
             }
             Input::Replied(_, Reply::Answered(answer @ (Answer::Option(words) | Answer::Words(words)))) => {
                 // An option's words are the model's, and an agent may have filled in the form itself.
@@ -268,7 +273,7 @@ impl State {
 
     fn remember(&mut self, current: Current, outcome: Outcome, told: String, view: String) {
         let Current { id, remark, plan, raw, call, .. } = current;
-        let answer = std::mem::take(&mut self.task.progress).answer;
+        let CallProgress { answer, data, .. } = std::mem::take(&mut self.task.progress);
         self.turns.push(Arc::new(Turn::Call(Exchange {
             id,
             remark,
@@ -279,6 +284,7 @@ impl State {
             told,
             view,
             answer,
+            data,
         })));
     }
 

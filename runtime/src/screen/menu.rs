@@ -3,9 +3,9 @@
 //! Only case, accents, spaces and an ellipsis are ignored. The gate judges a path as it was written,
 //! so a looser match could choose a command that was never judged.
 
-use crate::fault;
-use crate::text::Fault;
+use crate::text::{Fault, Text};
 use crate::words::{fold, one_line, quote};
+use crate::{fault, text};
 
 /// The deepest path that is followed.
 pub const MAX_MENU_DEPTH: usize = 8;
@@ -33,7 +33,7 @@ pub fn same_title(one: &str, other: &str) -> bool {
 pub fn find_title(titles: &[Title], wanted: &str, above: &[String]) -> Result<usize, Fault> {
     let (name, place) = (quote(wanted), quote(&above.join(" > ")));
     let Some(index) = position(titles, wanted) else {
-        let known = named(titles);
+        let known = named(titles.iter().map(|title| &title.text));
         return Err(match (above.is_empty(), titles.is_empty()) {
             (true, true) => fault!(
                 "This window has no menus that Ploy can see. Use its buttons or a shortcut.",
@@ -56,16 +56,17 @@ pub fn find_title(titles: &[Title], wanted: &str, above: &[String]) -> Result<us
     enabled(titles, index)
 }
 
-/// The index of the wanted option among those of a select.
-pub fn find_option(options: &[Title], wanted: &str) -> Result<usize, Fault> {
-    let (name, known) = (quote(wanted), named(options));
-    let index = position(options, wanted).ok_or_else(|| {
-        fault!(
-            "There is no option {name}. The options are: {known}.",
-            "Não há a opção {name}. As opções são: {known}."
-        )
-    })?;
-    enabled(options, index)
+/// The index of the wanted option among those of a select, if it has one.
+pub fn find_option(options: &[Title], wanted: &str) -> Result<Option<usize>, Fault> {
+    position(options, wanted).map(|index| enabled(options, index)).transpose()
+}
+
+pub fn no_option(wanted: &str, options: &[String]) -> Text {
+    let (name, known) = (quote(wanted), named(options.iter()));
+    text!(
+        "There is no option {name}. The options are: {known}.",
+        "Não há a opção {name}. As opções são: {known}."
+    )
 }
 
 /// Of several matches the one spelt exactly so wins, as with "Print" beside "Print…", and then one that is enabled.
@@ -84,10 +85,9 @@ fn enabled(titles: &[Title], index: usize) -> Result<usize, Fault> {
     }
 }
 
-fn named(titles: &[Title]) -> String {
-    let mut names: Vec<String> =
-        titles.iter().take(MAX_NAMED).map(|title| quote(&one_line(&title.text))).collect();
-    names.extend((titles.len() > MAX_NAMED).then(|| "…".to_owned()));
+fn named<'a>(mut titles: impl Iterator<Item = &'a String>) -> String {
+    let mut names: Vec<_> = titles.by_ref().take(MAX_NAMED).map(|title| quote(&one_line(title))).collect();
+    names.extend(titles.next().map(|_| "…".to_owned()));
     names.join(", ")
 }
 

@@ -7,6 +7,7 @@ use crate::action::{Action, Performed};
 use crate::apps::App;
 use crate::gate::history::GateContext;
 use crate::gate::{Concern, Permission, Verdict, verdict};
+use crate::model::Data;
 use crate::screen::{Look, Observation, RunningApp, Subject, WhichWindow};
 use crate::web::{Browsing, Navigation, Page, PageAction};
 
@@ -40,6 +41,7 @@ pub struct CallProgress {
     pub performed: Option<Performed>,
     /// The person's answer, if it is a question.
     pub answer: Option<String>,
+    pub data: Data,
 }
 
 impl CallProgress {

@@ -4,6 +4,7 @@ use crate::action::{Outcome, Performed};
 use crate::screen::Observation;
 use crate::screen::diff::Change;
 use crate::screen::list::{self, Selection};
+use crate::screen::menu::no_option;
 use crate::screen::readback::ReadBack;
 use crate::text::{Fault, Text};
 use crate::web::Page;
@@ -68,6 +69,7 @@ impl Report {
                 "Enviado, e parado antes de se ver o efeito"
             )),
             Performed::NotSent(Fault(why)) => Self::failed(why.clone()),
+            Performed::NoOption { wanted, options } => Self::failed(no_option(wanted, options)),
             Performed::Unknown(Fault(why)) => {
                 let doubt = text!("It may or may not have happened.", "Pode ter acontecido ou não.");
                 Self::new(Outcome::Unknown, why.clone().then(doubt))

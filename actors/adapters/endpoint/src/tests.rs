@@ -39,6 +39,7 @@ fn prompt(request: &str, finished: impl IntoIterator<Item = (RawCall, String, St
             told,
             view,
             answer: None,
+            data: Default::default(),
         })
     });
     let turns = [Turn::Person(request.into())].into_iter().chain(exchanges).map(Arc::new).collect();

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use ploy_ports::{Completion, CompletionError};
-use ploy_runtime::event::Outcome;
-use ploy_runtime::model::Exchange;
+use ploy_runtime::model::Data;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Role};
 use ploy_runtime::text;
@@ -139,7 +138,7 @@ impl StepOnScreen<'_> {
             let Some(refusal) = self.tried.iter().find(|tried| tried.call == Some(set(&wanted))) else {
                 return Move::Last(set(&wanted));
             };
-            offered = options_in(refusal);
+            offered = if let Data::Options(options) = &refusal.data { options.clone() } else { Vec::new() };
             let mut alike: Vec<_> =
                 offered.iter().filter(|option| shared(&said, &terms(option)) == said.len()).collect();
             // "It runs on diesel" holds the option among other words.
@@ -188,16 +187,4 @@ fn without_the_old(value: &Sentence, field: &Element) -> Sentence {
 
 fn is_a_number(value: &Sentence) -> bool {
     value.len() <= 3 && value.words.iter().any(|word| number(word).is_some())
-}
-
-/// The options that a select's refusal names, each as a JSON string, after the one that it lacks.
-fn options_in(refusal: &Exchange) -> Vec<String> {
-    let (mut rest, mut quoted) = (refusal.told.lines().next().unwrap_or_default(), Vec::new());
-    while let Some(start) = rest.find('"').filter(|_| refusal.outcome == Outcome::Failed) {
-        let mut strings = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<String>();
-        let Some(Ok(option)) = strings.next() else { break };
-        quoted.push(option);
-        rest = &rest[start + strings.byte_offset()..];
-    }
-    quoted.into_iter().skip(1).collect()
 }

@@ -188,7 +188,9 @@ pub fn effect(
         && progress.before.as_ref().is_some_and(|screen| screen.visibility == Visibility::Described);
     let has_arrived = read.is_some_and(|read| read.arrived().next().is_some());
     match gesture {
-        _ if matches!(progress.performed, Some(Performed::NotSent(_))) => Effect::None,
+        _ if matches!(progress.performed, Some(Performed::NotSent(_) | Performed::NoOption { .. })) => {
+            Effect::None
+        }
         Gesture::Scroll { .. } => Effect::None,
         _ if progress.concern.is_some() || !was_seen || has_arrived => Effect::Possible,
         _ if only_reads(gesture, only_moved, changes) => Effect::None,

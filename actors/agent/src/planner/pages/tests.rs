@@ -84,6 +84,7 @@ fn play(request: &str) -> String {
             told,
             view,
             answer: None,
+            data: Default::default(),
         };
         prompt.turns.push(Arc::new(Turn::Call(exchange)));
         assert!(acts.len() < 30, "{request}: {acts:?}");

@@ -7,7 +7,7 @@ use ploy_ports::{Stop, Surroundings};
 use ploy_runtime::apps::{Catalogue, Declaration, Name};
 use ploy_runtime::event::Outcome;
 use ploy_runtime::ids::{CallId, Platform};
-use ploy_runtime::model::{Exchange, Prompt, Turn};
+use ploy_runtime::model::{Data, Exchange, Prompt, Turn};
 use ploy_runtime::route::Mode;
 use ploy_runtime::screen::menu::{Title, find_option};
 use ploy_runtime::screen::{Element, Excerpt, Flags, MenuCommand, Observation, Role, Window};
@@ -165,8 +165,7 @@ impl<'a> Play<'a> {
                 _ => (short.as_ref().map_or(Outcome::Done, |_| self.outcome), None),
             };
             told.extend(short);
-            let (told, view, answer) =
-                (refusal.unwrap_or_default(), String::new(), answer.map(str::to_owned));
+            let (told, view, answer) = (String::new(), String::new(), answer.map(str::to_owned));
             let exchange = Exchange {
                 id: CallId(0),
                 remark: String::new(),
@@ -177,6 +176,7 @@ impl<'a> Play<'a> {
                 told,
                 view,
                 answer,
+                data: refusal.map_or(Data::None, Data::Options),
             };
             prompt.turns.push(Arc::new(Turn::Call(exchange)));
             prompt.screen = Some(Arc::new(self.screen.clone()));
@@ -184,14 +184,14 @@ impl<'a> Play<'a> {
         panic!("{request:?} never ended");
     }
 
-    /// What a select says when it lacks the option.
-    fn refusal(&self, call: &Call) -> Option<String> {
+    /// A select's options, when it lacks the one asked for.
+    fn refusal(&self, call: &Call) -> Option<Vec<String>> {
         let Call::SetValue(SetValue { element, value }) = call else { return None };
         let label = &self.screen.numbered(*element)?.label;
         let (_, options) = self.options.iter().find(|(select, _)| select == label)?;
         let titles: Vec<_> =
             options.split(" | ").map(|text| Title { text: text.into(), enabled: true }).collect();
-        Some(find_option(&titles, value).err()?.0.get(Lang::En).to_owned())
+        find_option(&titles, value).unwrap().is_none().then(|| titles.into_iter().map(|it| it.text).collect())
     }
 
     fn apply(&mut self, call: &Call) -> Option<String> {

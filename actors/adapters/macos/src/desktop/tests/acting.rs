@@ -196,7 +196,10 @@ fn a_select_and_a_slider_take_only_the_values_that_they_have() {
     let set =
         |label, value: &str| rig.send(Gesture::SetValue { target: rig.element(label), value: value.into() });
     assert_eq!(set("Format", "pdf"), Performed::Sent);
-    assert_refused(set("Format", "Word"), r#"The options are: "PDF"."#);
+    assert_eq!(
+        set("Format", "Word"),
+        Performed::NoOption { wanted: "Word".into(), options: vec!["PDF".into()] }
+    );
     assert_eq!(rig.log(), ["AXPress Format", "AXPress PDF", "AXPress Format", "AXCancel"]);
     assert_refused(set("Size", "11"), "from 0 to 10");
     assert_eq!(set("Size", "2,5"), Performed::Sent);
