@@ -7,6 +7,7 @@ use ploy_runtime::apps::Resolution;
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::{Event, Input, Need, Reply, Step, StopCause};
 use ploy_runtime::gate::{Ground, Verdict};
+use ploy_runtime::screen::menu::no_option;
 use ploy_runtime::text;
 use ploy_runtime::text::{Fault, Text};
 use ploy_runtime::tools::describe;

@@ -11,7 +11,6 @@ use ploy_runtime::model::{Data, Exchange, Prompt, Turn};
 use ploy_runtime::route::Mode;
 use ploy_runtime::screen::menu::{Title, find_option};
 use ploy_runtime::screen::{Element, Excerpt, Flags, MenuCommand, Observation, Role, Window};
-use ploy_runtime::text::Lang;
 use ploy_runtime::tools::{
     AskPerson, Call, ChooseMenu, Click, OpenApp, PressKeys, SetValue, TypeText, parse,
 };
