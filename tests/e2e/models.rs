@@ -59,7 +59,13 @@ fn a_model_is_downloaded_once_starts_with_no_network_and_is_mended_when_damaged(
     }
     online.output(&["models", "pull", "veta"]).ok();
     assert_eq!(statuses(&offline), ["absent", "ready", "absent"]);
+    assert!(
+        !offline.folder().join(".cache/huggingface/hub/models--Qwen--Qwen3-VL-2B-Instruct-GGUF").exists()
+    );
     assert_replied(&chat(&offline, "Veta"));
+    let downloads = || hub.hits().iter().filter(|hit| hit.path.ends_with(".gguf")).count();
+    online.output(&["models", "pull", "veta"]).ok();
+    assert_eq!(downloads(), 2);
 
     let folder = offline.folder().join(".cache/ploy/Qwen--Qwen3-VL-2B-Instruct-GGUF");
     for name in ["vision.weights", "text.weights"] {
@@ -72,7 +78,7 @@ fn a_model_is_downloaded_once_starts_with_no_network_and_is_mended_when_damaged(
         online.output(&["models", "pull", "veta"]).ok();
         assert!(fs::read(folder.join(name)).unwrap().len() == whole.len());
     }
-    assert_eq!(hub.hits().iter().filter(|hit| hit.path.ends_with(".gguf")).count(), 2);
+    assert_eq!(downloads(), 6);
 }
 
 #[test]

@@ -26,7 +26,7 @@ impl Question<'_> {
         model: &mut dyn Completion,
         replies: &[(&str, f32)],
     ) -> Result<usize, CompletionError> {
-        self.ask(|chat| model.choose(chat, replies))
+        self.ask(|chat| model.choose(chat, replies)).map(|chosen| chosen.index)
     }
 
     /// A free reply, and whether it ran out of tokens. `watch` sees it grow, and may end it.

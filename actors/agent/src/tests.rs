@@ -51,12 +51,8 @@ impl Completion for StandIn {
         Ok(Completed { text, call, cut_off: false })
     }
 
-    fn choose(&mut self, _: &Chat, _: &[(&str, f32)]) -> Result<usize, CompletionError> {
-        Ok(self.echoes.into())
-    }
-
-    fn score(&mut self, _: &Chat, replies: &[&str]) -> Result<Vec<f32>, CompletionError> {
-        Ok(vec![0.0; replies.len()])
+    fn choose(&mut self, _: &Chat, _: &[(&str, f32)]) -> Result<ploy_ports::Chosen, CompletionError> {
+        Ok(ploy_ports::Chosen { index: self.echoes.into(), probability: 1.0 })
     }
 }
 

@@ -64,6 +64,15 @@ pub struct Completed {
     pub cut_off: bool,
 }
 
+/// The reply that a model chose among some.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Chosen {
+    pub index: usize,
+    /// The product, over the places where the replies part, of the chosen token's share among those that
+    /// are allowed there, biases included.
+    pub probability: f32,
+}
+
 #[derive(Debug)]
 pub enum CompletionError {
     Stopped,
@@ -88,12 +97,9 @@ pub trait Completion {
         watch: &mut dyn FnMut(&str) -> ControlFlow<()>,
     ) -> Result<Completed, CompletionError>;
 
-    /// The index of the reply that the model writes when it can write no other. Each has a bias, which is
+    /// The reply that the model writes when it can write no other. Each has a bias, which is
     /// added to its logit wherever it parts from the others. With no replies, it only caches the prefix.
-    fn choose(&mut self, chat: &Chat, replies: &[(&str, f32)]) -> Result<usize, CompletionError>;
-
-    /// The log-probability of each as the whole reply.
-    fn score(&mut self, chat: &Chat, replies: &[&str]) -> Result<Vec<f32>, CompletionError>;
+    fn choose(&mut self, chat: &Chat, replies: &[(&str, f32)]) -> Result<Chosen, CompletionError>;
 }
 
 /// A model that may still have to be chosen, downloaded and loaded.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use ploy_decoder::{Error, Stopped};
-use ploy_ports::{Abilities, Chat, Completed, Completion, CompletionError, Sampling, Stop};
+use ploy_ports::{Abilities, Chat, Chosen, Completed, Completion, CompletionError, Sampling, Stop};
 use ploy_runtime::text::Fault;
 
 use crate::cache::{Cache, Probe, Timeouts};
@@ -81,11 +81,7 @@ impl Completion for Loaded {
         self.run(|model, stopped| model.complete(chat, sampling, watch, stopped))
     }
 
-    fn choose(&mut self, chat: &Chat, replies: &[(&str, f32)]) -> Result<usize, CompletionError> {
+    fn choose(&mut self, chat: &Chat, replies: &[(&str, f32)]) -> Result<Chosen, CompletionError> {
         self.run(|model, stopped| model.choose(chat, replies, stopped))
-    }
-
-    fn score(&mut self, chat: &Chat, replies: &[&str]) -> Result<Vec<f32>, CompletionError> {
-        self.run(|model, stopped| model.score(chat, replies, stopped))
     }
 }

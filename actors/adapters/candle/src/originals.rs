@@ -8,14 +8,17 @@ use ploy_ports::Progress;
 use ploy_runtime::text;
 use ploy_runtime::text::Fault;
 
-use crate::chat::end_of_turn;
-use crate::files::{best_gguf, tower_beside, tower_for};
+use crate::chat::Template;
+use crate::files::{best_gguf, is_gguf, names_in, tower_beside, tower_for};
 use crate::hub::{Checkpoint, Hub, HubFile};
 use crate::job::Job;
 use crate::source::Source;
 
 /// A GGUF file describes itself and its vocabulary well within this.
 const HEADER_BYTES: u64 = 24 << 20;
+/// What describes a model whose weights are safetensors.
+const SMALL_FILES: [&str; 4] =
+    ["config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"];
 
 /// Each is a folder or a GGUF file.
 struct Originals {
@@ -23,7 +26,21 @@ struct Originals {
     tower: Option<PathBuf>,
 }
 
-/// Downloads and converts, unless that was done before.
+impl Originals {
+    /// A repository's other GGUF files are other models, which may be on their way.
+    fn files(self) -> Vec<PathBuf> {
+        match self.text.is_dir() {
+            true => names_in(&self.text)
+                .iter()
+                .filter(|name| !is_gguf(name))
+                .map(|name| self.text.join(name))
+                .collect(),
+            false => self.tower.into_iter().chain([self.text]).collect(),
+        }
+    }
+}
+
+/// Downloads, converts and removes what it downloaded, unless that was done before.
 pub fn ensure_prepared(source: &Source, job: Job) -> Result<(), Fault> {
     if source.is_ready() {
         return Ok(());
@@ -33,41 +50,46 @@ pub fn ensure_prepared(source: &Source, job: Job) -> Result<(), Fault> {
     if source.is_ready() {
         return Ok(());
     }
-    let Originals { text, tower } = find(source, job)?;
+    let hub = Hub::from_environment();
+    let originals = find(source, &hub, job)?;
+    let Originals { text, tower } = &originals;
     let what = text!("Preparing {name}", "A preparar {name}");
     let progress =
         |done, total| (job.progress)(Progress::Working { what: what.clone(), done, total, bytes: false });
     let is_stopped = || job.stop.is_cancelled();
     // The text's weights come last, since they mark the whole as ready.
     if let Some(tower) = tower {
-        ploy_decoder::prepare_tower(&tower, &source.tower(), &progress, &is_stopped)
-            .map_err(|error| source.explain_original(&tower, error))?;
+        ploy_decoder::prepare_tower(tower, &source.tower(), &progress, &is_stopped)
+            .map_err(|error| source.explain_original(tower, error))?;
     }
-    ploy_decoder::prepare(&text, &weights, &progress, &is_stopped)
-        .map_err(|error| source.explain_original(&text, error))
+    ploy_decoder::prepare(text, &weights, &progress, &is_stopped)
+        .map_err(|error| source.explain_original(text, error))?;
+    if !matches!(source, Source::Local(_)) {
+        originals.files().iter().for_each(|file| hub.discard(file));
+    }
+    Ok(())
 }
 
-fn find(source: &Source, job: Job) -> Result<Originals, Fault> {
-    let hub = Hub::from_environment();
+fn find(source: &Source, hub: &Hub, job: Job) -> Result<Originals, Fault> {
     let text = match source {
         Source::Local(path) => path.clone(),
         Source::Own(entry) => match &entry.pinned {
             Some(checkpoint) => hub.fetch(entry.repository, checkpoint, job)?,
-            None => download(source, &hub, entry.repository, None, job)?,
+            None => download(source, hub, entry.repository, None, job)?,
         },
-        Source::Hub { repository, file } => download(source, &hub, repository, file.as_deref(), job)?,
+        Source::Hub { repository, file } => download(source, hub, repository, file.as_deref(), job)?,
     };
     let tower = match inspect(&text).map_err(|error| source.explain_original(&text, error))? {
         Family::Qwen3Vl if text.is_dir() => Some(text.clone()),
         Family::Qwen3Vl => tower_beside(&text),
-        Family::Llama | Family::Qwen3 => None,
+        Family::Llama | Family::SmolLm3 | Family::Qwen3 => None,
     };
     Ok(Originals { text, tower })
 }
 
 fn inspect(path: &Path) -> Result<Family, Error> {
     let (family, vocabulary) = ploy_decoder::inspect(path)?;
-    end_of_turn(&vocabulary).map(|_| family)
+    Template::new(&vocabulary).map(|_| family)
 }
 
 /// The snapshot's folder, or the GGUF file in it.
@@ -87,7 +109,7 @@ fn download(
     };
     let is_shard = |name: &str| name.starts_with("model") && name.ends_with(".safetensors");
     if wanted.is_none() && names.contains(&"config.json") && names.iter().any(|name| is_shard(name)) {
-        let folder = fetch(&|name| name == "config.json" || name == "tokenizer.json")?;
+        let folder = fetch(&|name| SMALL_FILES.contains(&name))?;
         inspect(&folder).map_err(|error| source.explain_original(&folder, error))?;
         return fetch(&is_shard);
     }
@@ -95,7 +117,7 @@ fn download(
     let file = files.iter().find(|file| Some(file.name) == name).ok_or_else(|| source.lacks_weights())?;
     let tower = match inspect(&hub.peek(repository, revision, file, HEADER_BYTES, job)?) {
         Err(error @ Error::Unsupported(_)) => return Err(source.explain(error)),
-        Ok(Family::Llama | Family::Qwen3) => None,
+        Ok(Family::Llama | Family::SmolLm3 | Family::Qwen3) => None,
         // Damage is for the checksum of the whole file to find.
         Ok(Family::Qwen3Vl) | Err(_) => tower_for(file.name, &names),
     };

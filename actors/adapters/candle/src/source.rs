@@ -153,8 +153,8 @@ impl Source {
             Error::Unsupported(what) => {
                 let what = clip(&one_line(&what), 200);
                 fault!(
-                    "Ploy can't run the model {name}, because of this: {what}. Choose a Qwen3, Qwen3-VL or ChatML Llama model, or run this one in a model server.",
-                    "O Ploy não consegue correr o modelo {name}, por causa disto: {what}. Escolhe um modelo Qwen3, Qwen3-VL ou Llama com ChatML, ou corre este num servidor de modelos."
+                    "Ploy can't run the model {name}, because of this: {what}. Choose a Qwen3, Qwen3-VL, SmolLM3 or ChatML Llama model, or run this one in a model server.",
+                    "O Ploy não consegue correr o modelo {name}, por causa disto: {what}. Escolhe um modelo Qwen3, Qwen3-VL, SmolLM3 ou Llama com ChatML, ou corre este num servidor de modelos."
                 )
             }
         }

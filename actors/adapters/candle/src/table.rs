@@ -20,7 +20,7 @@ pub struct Entry {
     /// To a tenth of a gigabyte.
     pub download_bytes: u64,
     pub vision: bool,
-    /// It is good enough to be shown the tools. Any other model declares this by having tokens for calls.
+    /// It is good enough to be shown the tools. Any other model is judged by its size.
     pub(crate) calls_tools: bool,
     /// Files at a fixed revision, so that what runs is what was tested. With none, the hub lists them.
     pub(crate) pinned: Option<Checkpoint<'static>>,

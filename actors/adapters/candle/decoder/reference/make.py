@@ -4,6 +4,7 @@
 
 It needs torch, torchvision, transformers 5 and Pillow, and `llama-quantize` on PATH. The GGUF files come
 from llama.cpp's own converter. CHAT_TEMPLATE is Qwen3-VL-Instruct's, as a Jinja file.
+`smollm3.jinja` is the template of HuggingFaceTB/SmolLM3-3B, by Hugging Face, under Apache-2.0.
 """
 
 import json
@@ -56,6 +57,14 @@ TEXT: Json = {
 }
 # Written as the published files are, which version 4 of transformers saved.
 QWEN3: Json = {"model_type": "qwen3", "tie_word_embeddings": False, "rope_scaling": None, **TEXT}
+SMOLLM3: Json = {
+    "model_type": "smollm3",
+    "tie_word_embeddings": True,
+    "rope_scaling": None,
+    "no_rope_layers": [1, 0, 1],
+    **dict.fromkeys(["pad_token_id", "bos_token_id", "eos_token_id"]),
+    **TEXT,
+}
 QWEN3_VL: Json = {
     "model_type": "qwen3_vl",
     "tie_word_embeddings": True,
@@ -186,6 +195,22 @@ def chats(tokenizer: Any) -> list[list[int]]:
     ]
 
 
+def smollm3(tokenizer: Any) -> Json:
+    config = transformers.SmolLM3Config.from_dict(json.loads(json.dumps(SMOLLM3)))
+    model = transformers.SmolLM3ForCausalLM(config).eval()
+    messages = json.loads((HERE / "conversation.json").read_text())["messages"][:4]
+    messages[0]["content"] += "/system_override"
+    options = {"add_generation_prompt": True, "enable_thinking": False, "return_dict": False}
+    template = (HERE / "smollm3.jinja").read_text()
+    return {
+        "config": SMOLLM3,
+        "tensors": seed_weights(model),
+        "cases": cases(model, False),
+        "parameters": sum(tensor.numel() for tensor in model.parameters() if tensor.dim() == 2),
+        "chat": tokenizer.apply_chat_template(messages, chat_template=template, **options),
+    }
+
+
 def main() -> None:
     torch.set_grad_enabled(False)
     tokenizer = make_tokenizer()
@@ -209,6 +234,7 @@ def main() -> None:
         convert(model, tokenizer, Path(folder))
     take_quantized_weights(model)
     made["gguf"] = {"cases": cases(model, True)}
+    made["smollm3"] = smollm3(tokenizer)
     (HERE / "expected.json").write_text(json.dumps(made, separators=(",", ":")) + "\n")
 
 

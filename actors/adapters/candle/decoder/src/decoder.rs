@@ -10,10 +10,10 @@ use crate::cache::Cache;
 use crate::gpu::{self, Chunk, Gpu};
 use crate::matrix::{Inputs, multiply};
 use crate::prepared::Span;
-use crate::shape::{Family, Shape};
+use crate::shape::Shape;
 use crate::simd::Isa;
 use crate::vision::PictureEmbedding;
-use crate::weights::{Layer, Weights};
+use crate::weights::Weights;
 use crate::{Error, Stopped, Token, check, math};
 
 /// Stands in a prompt for each token of the picture that was last shown.
@@ -75,8 +75,9 @@ impl Decoder {
         Ok(self.gpu.is_some())
     }
 
-    pub fn family(&self) -> Family {
-        self.weights.layout.shape.family
+    /// How many weights the language model has.
+    pub fn parameters(&self) -> usize {
+        self.weights.layout.shape.parameters()
     }
 
     /// The most tokens that it can hold.
@@ -189,9 +190,9 @@ impl Decoder {
     /// Stores the chunk's keys and values, and returns the logits after its last `wanted` tokens.
     fn read_chunk(&mut self, mut chunk: Chunk, wanted: usize, stopped: Stopped) -> Result<Vec<f32>, Error> {
         let (weights, layout) = (&self.weights, &self.weights.layout);
-        for (index, (layer, heads)) in layout.layers.iter().zip(&mut self.cache.layers).enumerate() {
+        for (index, heads) in self.cache.layers.iter_mut().enumerate() {
             let carried = if index + 1 == layout.layers.len() { wanted } else { chunk.turns.len() };
-            run_layer(weights, layer, heads, &mut chunk, carried, stopped)?;
+            run_layer(weights, index, heads, &mut chunk, carried, stopped)?;
             if let Some(features) = chunk.deepstack.get(index) {
                 let dropped = features.len() - chunk.vectors.len();
                 math::add(&mut chunk.vectors, &features[dropped..]);
@@ -233,13 +234,13 @@ fn turns(shape: &Shape, position: [usize; 3]) -> Vec<f32> {
 /// Stores every token's key and value, and carries only the last `wanted` tokens further.
 fn run_layer(
     weights: &Weights,
-    layer: &Layer,
+    index: usize,
     heads: &mut [Head],
     chunk: &mut Chunk,
     wanted: usize,
     stopped: Stopped,
 ) -> Result<(), Error> {
-    let (shape, isa) = (&weights.layout.shape, Isa::best());
+    let (shape, layer, isa) = (&weights.layout.shape, &weights.layout.layers[index], Isa::best());
     let inputs = normalised(weights, &chunk.vectors, &layer.attention_norm);
     let matrices = [&layer.query, &layer.key, &layer.value].map(|slot| weights.matrix(slot));
     let [mut queries, mut keys, values] = multiply(isa, matrices, &inputs, stopped)?;
@@ -247,8 +248,10 @@ fn run_layer(
         queries = math::normalise(queries, &weights.floats(query_norm), shape.norm_epsilon);
         keys = math::normalise(keys, &weights.floats(key_norm), shape.norm_epsilon);
     }
-    math::rotate(&mut queries, &chunk.turns);
-    math::rotate(&mut keys, &chunk.turns);
+    if shape.has_rope(index) {
+        math::rotate(&mut queries, &chunk.turns);
+        math::rotate(&mut keys, &chunk.turns);
+    }
     attention::store(heads, chunk.start, &keys, &values);
 
     let (dropped, query_width) = (chunk.turns.len() - wanted, shape.heads * shape.head_width);

@@ -4,6 +4,7 @@
 //! each step also reads a draft of what comes next: what the grammar forces, or what followed the same
 //! words earlier in the prompt. It is kept for as long as the model would have written the same.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use crate::grammar::CallGrammar;
@@ -49,38 +50,34 @@ trait Guide {
 }
 
 impl Decoder {
-    /// Which of `options` follows `prompt`. Only their tokens can be decoded, and the model is asked only
-    /// where they part, so tokens that are forced cost no step of their own. None may start with another.
-    pub fn choose(&mut self, prompt: &[Token], options: &[Choice], stopped: Stopped) -> Result<usize, Error> {
-        let mut left: Vec<usize> = (0..options.len()).collect();
+    /// Which of `options` follows `prompt`, and how likely it is among them. Only their tokens can be decoded,
+    /// and the model is asked only where those that are left part, so tokens that are forced cost no step of
+    /// their own. None may start with another.
+    pub fn choose(
+        &mut self,
+        prompt: &[Token],
+        options: &[Choice],
+        stopped: Stopped,
+    ) -> Result<(usize, f32), Error> {
+        let (mut left, mut probability): (Vec<usize>, f32) = ((0..options.len()).collect(), 1.0);
         for depth in 0..options.iter().map(|option| option.tokens.len()).max().unwrap_or(0) {
             let next = |option: usize| options[option].tokens.get(depth).copied();
             if left.iter().all(|&option| next(option) == next(left[0])) {
                 continue;
             }
             let logits = self.logits(&[prompt, &options[left[0]].tokens[..depth]].concat(), stopped)?;
-            let allowed = left.iter().filter_map(|&option| {
-                next(option).map(|token| (token, logits[token as usize] + options[option].bias))
-            });
-            let best = allowed.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(token, _)| token);
-            left.retain(|&option| next(option) == best);
-        }
-        Ok(left.first().copied().unwrap_or(0))
-    }
-
-    /// The log-probability that `reply` follows `prompt`.
-    pub fn score(&mut self, prompt: &[Token], reply: &[Token], stopped: Stopped) -> Result<f32, Error> {
-        let (mut tokens, mut total) = (prompt.to_vec(), 0.0);
-        for run in reply.chunks(MAX_DRAFT + 1) {
-            tokens.extend(run);
-            let logits = self.last_logits(&tokens[..tokens.len() - 1], run.len(), stopped)?;
-            for (logits, &token) in logits.chunks(logits.len() / run.len()).zip(run) {
-                let most = logits[best(logits) as usize];
-                let sum: f32 = logits.iter().map(|logit| (logit - most).exp()).sum();
-                total += logits[token as usize] - most - sum.ln();
+            // A token that several options share counts once, with the largest of their biases.
+            let mut allowed = BTreeMap::new();
+            for (token, bias) in left.iter().filter_map(|&option| Some((next(option)?, options[option].bias)))
+            {
+                let logit = allowed.entry(token).or_insert(f32::MIN);
+                *logit = f32::max(*logit, logits[token as usize] + bias);
             }
+            let Some((&best, most)) = allowed.iter().max_by(|a, b| a.1.total_cmp(b.1)) else { break };
+            probability /= allowed.values().map(|logit| (logit - most).exp()).sum::<f32>();
+            left.retain(|&option| next(option) == Some(best));
         }
-        Ok(total)
+        Ok((left.first().copied().unwrap_or(0), probability))
     }
 
     /// Writes on from `prompt`, showing `watch` the whole text so far after each token. It ends at a
@@ -186,7 +183,7 @@ impl Guide for Free<'_> {
 }
 
 fn discourage_repeats(logits: &mut [f32], written: &[Token], penalty: f32) {
-    let mut longest = std::collections::BTreeMap::new();
+    let mut longest = BTreeMap::new();
     for (index, &token) in written.iter().enumerate() {
         let length: &mut usize = longest.entry(token).or_default();
         *length = shared_ending(&written[..index], written).max(*length);

@@ -111,7 +111,8 @@ impl Gpu {
         let mask = by_token(&(chunk.start..chunk.start + tokens).flat_map(hidden).collect::<Vec<_>>())?;
         let mut vectors = by_token(&chunk.vectors)?;
         for (index, layer) in self.layers.iter_mut().enumerate() {
-            vectors = (layer.attend(shape, &vectors, chunk.start, &turns, &mask)? + vectors)?;
+            let turns = shape.has_rope(index).then_some(&turns);
+            vectors = (layer.attend(shape, &vectors, chunk.start, turns, &mask)? + vectors)?;
             let inputs = rms_norm(&vectors, &layer.feed_norm, shape.norm_epsilon)?;
             let gated = (layer.gate.forward(&inputs)?.silu()? * layer.up.forward(&inputs)?)?;
             vectors = (layer.down.forward(&gated)? + vectors)?;
@@ -134,7 +135,7 @@ impl Layer {
         shape: &Shape,
         vectors: &Tensor,
         start: usize,
-        [cosines, sines]: &[Tensor; 2],
+        turns: Option<&[Tensor; 2]>,
         mask: &Tensor,
     ) -> Result<Tensor> {
         let ((tokens, end), width) = (mask.dims2()?, shape.head_width);
@@ -151,6 +152,7 @@ impl Layer {
                 Some(gains) => rms_norm(&by_head(part)?, &gains[part], shape.norm_epsilon)?,
                 None => by_head(part)?,
             };
+            let Some([cosines, sines]) = turns else { return Ok(heads) };
             rope(&heads.unsqueeze(0)?, cosines, sines)?.squeeze(0)
         };
         let (queries, keys, values) = (turned(0)?, turned(1)?, by_head(2)?);

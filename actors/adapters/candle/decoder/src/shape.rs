@@ -9,6 +9,8 @@ pub enum Family {
     Llama,
     Qwen3,
     Qwen3Vl,
+    /// A Llama with some layers that have no rotary positions.
+    SmolLm3,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -26,11 +28,24 @@ pub struct Shape {
     pub rope_theta: f32,
     /// How many of a head's rotary pairs follow a picture's rows, and how many its columns.
     pub picture_pairs: [usize; 2],
+    /// The last of every so many layers has no rotary positions. With zero, all have them.
+    #[serde(default)]
+    pub no_rope_interval: usize,
     /// The embedding matrix also produces the logits.
     pub tied: bool,
 }
 
 impl Shape {
+    pub fn has_rope(&self, layer: usize) -> bool {
+        !(layer + 1).is_multiple_of(self.no_rope_interval)
+    }
+
+    /// How many weights its matrices have.
+    pub fn parameters(&self) -> usize {
+        let layer = 2 * (self.heads + self.kv_heads) * self.head_width + 3 * self.inner_width;
+        self.width * (self.layers * layer + self.vocabulary * if self.tied { 1 } else { 2 })
+    }
+
     pub fn checked(self) -> Result<Self, Error> {
         check_sizes(&[
             ("num_hidden_layers", self.layers, 1),

@@ -2,29 +2,63 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+use tokenizers::models::bpe::BPE;
 use tokenizers::{
-    Model, NormalizedString, Normalizer, OffsetReferential, OffsetType, PreTokenizedString, PreTokenizer,
-    Tokenizer,
+    DecoderWrapper, Model, NormalizedString, Normalizer, NormalizerWrapper, OffsetReferential, OffsetType,
+    PostProcessorWrapper, PreTokenizedString, PreTokenizer, PreTokenizerWrapper, Tokenizer, TokenizerImpl,
 };
 
 use crate::{Error, Token};
 
+/// Some models have tokens of their own for these tags. A text may hold them, so they must not end a reply.
+const HTML_TAGS: [&str; 2] = ["<code>", "</code>"];
+
+/// Read as this, a vocabulary is not first copied into a tree of JSON, which would slow every start.
+type BpeTokenizer =
+    TokenizerImpl<BPE, NormalizerWrapper, PreTokenizerWrapper, PostProcessorWrapper, DecoderWrapper>;
+
+/// How a model's makers lay a chat out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChatTemplate {
+    /// In Jinja.
+    pub source: String,
+    /// Spellings that it may refer to.
+    pub bos_token: String,
+    pub eos_token: String,
+}
+
 pub struct Vocabulary {
     tokenizer: Tokenizer,
     controls: BTreeSet<Token>,
+    pub chat_template: Option<ChatTemplate>,
 }
 
 impl Vocabulary {
     /// Reads a `tokenizer.json` for a model with `size` embeddings.
-    pub(crate) fn parse(json: &[u8], size: usize) -> Result<Self, Error> {
-        let tokenizer = Tokenizer::from_bytes(json).map_err(|_| Error::Damaged)?;
-        let controls: BTreeSet<Token> = tokenizer.get_added_tokens_decoder().into_keys().collect();
+    pub(crate) fn parse(
+        json: &[u8],
+        size: usize,
+        chat_template: Option<ChatTemplate>,
+    ) -> Result<Self, Error> {
+        let bpe = serde_json::from_slice::<BpeTokenizer>(json).map(Tokenizer::from);
+        let tokenizer = bpe.or_else(|_| Tokenizer::from_bytes(json)).map_err(|_| Error::Damaged)?;
+        let added = tokenizer.get_added_tokens_decoder().into_iter();
+        let controls: BTreeSet<Token> = added
+            .filter(|(_, it)| !HTML_TAGS.contains(&it.content.as_str()))
+            .map(|(token, _)| token)
+            .collect();
         if tokenizer.get_vocab_size(false) > size
             || controls.last().is_some_and(|&last| last as usize >= size)
         {
             return Err(Error::Damaged);
         }
-        Ok(Self { tokenizer, controls })
+        Ok(Self { tokenizer, controls, chat_template })
+    }
+
+    /// Each control token, with its spelling.
+    pub fn controls(&self) -> impl Iterator<Item = (String, Token)> {
+        self.controls.iter().filter_map(|&token| Some((self.tokenizer.id_to_token(token)?, token)))
     }
 
     /// The control token with this spelling, such as `<|im_end|>`.
@@ -69,8 +103,9 @@ impl Vocabulary {
 
     /// The text of `tokens`, less a last character that they only begin.
     pub fn decode(&self, tokens: &[Token]) -> Result<String, Error> {
+        let tokens: Vec<Token> = tokens.iter().copied().filter(|&token| !self.is_control(token)).collect();
         let text =
-            self.tokenizer.decode(tokens, true).map_err(|error| Error::Unsupported(error.to_string()))?;
+            self.tokenizer.decode(&tokens, false).map_err(|error| Error::Unsupported(error.to_string()))?;
         Ok(text.trim_end_matches(char::REPLACEMENT_CHARACTER).to_owned())
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::checkpoint::Checkpoint;
 use crate::prepared::{Prepared, Preparer, Slot, Span};
 use crate::shape::{Family, Shape};
-use crate::{Error, Progress, Stopped, Vocabulary};
+use crate::{ChatTemplate, Error, Progress, Stopped, Vocabulary};
 
 pub type Weights = Prepared<Layout>;
 
@@ -16,6 +16,8 @@ pub type Weights = Prepared<Layout>;
 pub struct Layout {
     pub shape: Shape,
     pub tokenizer: Span,
+    /// Files of the first release have none.
+    pub chat_template: Option<ChatTemplate>,
     pub embedding: Slot,
     pub layers: Vec<Layer>,
     pub final_norm: Span,
@@ -42,7 +44,8 @@ pub struct Layer {
 pub fn prepare(source: &Path, destination: &Path, progress: Progress, stopped: Stopped) -> Result<(), Error> {
     let checkpoint = Checkpoint::open(source)?;
     let (shape, tokenizer) = (checkpoint.shape()?, checkpoint.tokenizer()?);
-    Vocabulary::parse(&tokenizer, shape.vocabulary)?;
+    let chat_template =
+        Vocabulary::parse(&tokenizer, shape.vocabulary, checkpoint.chat_template()?)?.chat_template;
     let mut file = Preparer::new(&checkpoint, destination, stopped)?;
     let size = [shape.vocabulary, shape.width];
     progress(0, shape.layers as u64);
@@ -50,6 +53,7 @@ pub fn prepare(source: &Path, destination: &Path, progress: Progress, stopped: S
     let layout = Layout {
         shape,
         tokenizer: file.bytes(&tokenizer)?,
+        chat_template,
         layers: file.layers(shape.layers, progress, |file, index| layer(file, &shape, index))?,
         final_norm: file.floats(["output_norm.weight", "model.norm.weight"], shape.width)?,
         head: match shape.tied {
@@ -70,7 +74,8 @@ fn layer(file: &mut Preparer, shape: &Shape, index: usize) -> Result<Layer, Erro
     let gains =
         |file: &mut Preparer, name, count| file.floats(names(name).each_ref().map(String::as_str), count);
     // A Llama in GGUF has each rotary pair side by side, where the others have it half a head apart.
-    let is_interleaved = shape.family == Family::Llama && matches!(file.checkpoint, Checkpoint::Gguf(_));
+    let is_llama = matches!(shape.family, Family::Llama | Family::SmolLm3);
+    let is_interleaved = is_llama && matches!(file.checkpoint, Checkpoint::Gguf(_));
     let matrix = |file: &mut Preparer, name: [&str; 2], size| {
         let order = |row: usize| match name[0] {
             "attn_q" | "attn_k" if is_interleaved => {
@@ -86,9 +91,9 @@ fn layer(file: &mut Preparer, shape: &Shape, index: usize) -> Result<Layer, Erro
         query: matrix(file, ["attn_q", "self_attn.q_proj"], [query_width, width])?,
         key: matrix(file, ["attn_k", "self_attn.k_proj"], [kv_width, width])?,
         value: matrix(file, ["attn_v", "self_attn.v_proj"], [kv_width, width])?,
-        head_norms: match shape.family {
-            Family::Llama => None,
-            _ => Some([
+        head_norms: match is_llama {
+            true => None,
+            false => Some([
                 gains(file, ["attn_q_norm", "self_attn.q_norm"], head_width)?,
                 gains(file, ["attn_k_norm", "self_attn.k_norm"], head_width)?,
             ]),

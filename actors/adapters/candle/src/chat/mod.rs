@@ -1,5 +1,7 @@
 //! A loaded model, spoken to in chat messages.
 
+mod escape;
+mod jinja;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -9,22 +11,25 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 
 use ploy_decoder::{
-    CallGrammar, Choice, Decoder, Error, Family, Picture, Stopped, Token, Tower, Vocabulary, Writing, Written,
+    CallGrammar, Choice, Decoder, Error, Picture, Stopped, Token, Tower, Vocabulary, Writing, Written,
 };
-use ploy_ports::{Abilities, Chat, Completed, Sampling};
+use ploy_ports::{Abilities, Chat, Chosen, Completed, Sampling};
 use ploy_runtime::tools::RawCall;
 
-pub use self::template::end_of_turn;
+pub use self::template::Template;
 use crate::job::variable;
 use crate::source::Source;
 
 /// A token is a square of 32 pixels, so the most is a megapixel.
 const PICTURE_TOKENS: RangeInclusive<usize> = 64..=1024;
 const MAX_CALL_TOKENS: usize = 4_000;
+/// A smaller model that is shown the tools talks and doesn't act, so the agent leads it. SmolLM3 has 3.1 billion.
+const PARAMETERS_FOR_TOOLS: usize = 3_500_000_000;
 
 pub struct ChatModel {
     decoder: Decoder,
     vocabulary: Vocabulary,
+    template: Template,
     pub abilities: Abilities,
     /// Where the standing prefixes are cached.
     folder: PathBuf,
@@ -37,34 +42,39 @@ pub struct ChatModel {
 
 impl ChatModel {
     pub fn load(source: &Source, stopped: Stopped) -> Result<Self, Error> {
-        let (mut decoder, vocabulary) =
-            ploy_decoder::open(&source.weights(), source.context_tokens(), stopped)?;
-        let is_allowed =
-            variable("PLOY_GPU").is_none_or(|choice| !choice.as_os_str().eq_ignore_ascii_case("off"));
-        // On a GPU no prefix is cached on disk, and the small Llamas are asked with many.
-        let on_gpu = is_allowed && decoder.family() != Family::Llama && decoder.use_gpu(stopped)?;
-        tracing::debug!(on_gpu, "the model is loaded");
+        let (decoder, vocabulary) = ploy_decoder::open(&source.weights(), source.context_tokens(), stopped)?;
         let tower = Some(source.tower()).filter(|tower| tower.exists());
-        let mut model = Self::new(decoder, vocabulary, source.folder(), tower);
+        let mut model = Self::new(decoder, vocabulary, source.folder(), tower)?;
         if let Source::Own(entry) = source {
             model.abilities.calls_tools = entry.calls_tools;
         }
+        let is_allowed =
+            variable("PLOY_GPU").is_none_or(|choice| !choice.as_os_str().eq_ignore_ascii_case("off"));
+        // On a GPU no prefix is cached on disk, and a model that the agent leads is asked with many.
+        let on_gpu = is_allowed && model.abilities.calls_tools && model.decoder.use_gpu(stopped)?;
+        tracing::debug!(on_gpu, "the model is loaded");
         Ok(model)
     }
 
-    fn new(decoder: Decoder, vocabulary: Vocabulary, folder: PathBuf, tower_file: Option<PathBuf>) -> Self {
+    fn new(
+        decoder: Decoder,
+        vocabulary: Vocabulary,
+        folder: PathBuf,
+        tower_file: Option<PathBuf>,
+    ) -> Result<Self, Error> {
+        let template = Template::new(&vocabulary)?;
         let abilities = Abilities {
             context_tokens: decoder.context(),
-            calls_tools: template::has_tool_tokens(&vocabulary),
+            calls_tools: decoder.parameters() >= PARAMETERS_FOR_TOOLS && template.takes_tools(&vocabulary),
             vision: tower_file.is_some(),
         };
-        Self { decoder, vocabulary, abilities, folder, tower_file, tower: None, shown: None }
+        Ok(Self { decoder, vocabulary, template, abilities, folder, tower_file, tower: None, shown: None })
     }
 
     /// The tokens of the standing prefix, and those of the rest.
     pub fn tokens(&mut self, chat: &Chat, stopped: Stopped) -> Result<[Vec<Token>; 2], Error> {
         let picture = self.show(chat.picture, stopped)?;
-        Ok([template::prefix(&self.vocabulary, chat)?, template::rest(&self.vocabulary, chat, picture)?])
+        self.template.tokens(&self.vocabulary, chat, picture)
     }
 
     /// The chat's tokens, with its prefix already in the decoder's cache, if `room` more would fit.
@@ -91,9 +101,9 @@ impl ChatModel {
             vocabulary.control(control).is_some_and(|token| written.tokens.last() == Some(&token))
         };
         let mut words = self.decoder.write(vocabulary, &tokens, writing, watch, stopped)?;
-        // A model that would think aloud is given an empty thought, which is how Qwen3 is told not to.
+        // A model that thinks aloud all the same is given an empty thought, which is how Qwen3 is told not to.
         if ends_with(&words, "<think>") {
-            tokens.extend(words.tokens.into_iter().chain(template::empty_thought(vocabulary)?));
+            tokens.extend(words.tokens.into_iter().chain(self.template.empty_thought(vocabulary)?));
             words = self.decoder.write(vocabulary, &tokens, writing, watch, stopped)?;
         }
         if chat.tools.is_empty() || !ends_with(&words, "<tool_call>") {
@@ -106,25 +116,22 @@ impl ChatModel {
         Ok(Completed { text: words.text, call: Some(raw_call(&call.text)), cut_off: call.cut_off })
     }
 
-    pub fn choose(&mut self, chat: &Chat, replies: &[(&str, f32)], stopped: Stopped) -> Result<usize, Error> {
+    pub fn choose(
+        &mut self,
+        chat: &Chat,
+        replies: &[(&str, f32)],
+        stopped: Stopped,
+    ) -> Result<Chosen, Error> {
         let choice = |&(reply, bias): &(&str, f32)| Ok(Choice { tokens: self.whole_reply(reply)?, bias });
         let options = replies.iter().map(choice).collect::<Result<Vec<_>, Error>>()?;
         let longest = options.iter().map(|option| option.tokens.len()).max().unwrap_or(0);
         let prompt = self.prompt(chat, longest, stopped)?;
-        self.decoder.choose(&prompt, &options, stopped)
-    }
-
-    pub fn score(&mut self, chat: &Chat, replies: &[&str], stopped: Stopped) -> Result<Vec<f32>, Error> {
-        let prompt = self.prompt(chat, 0, stopped)?;
-        let score = |reply: &&str| {
-            let reply = self.whole_reply(reply)?;
-            self.decoder.score(&prompt, &reply, stopped)
-        };
-        replies.iter().map(score).collect()
+        let (index, probability) = self.decoder.choose(&prompt, &options, stopped)?;
+        Ok(Chosen { index, probability })
     }
 
     fn whole_reply(&self, text: &str) -> Result<Vec<Token>, Error> {
-        Ok([self.vocabulary.encode(text)?, vec![end_of_turn(&self.vocabulary)?]].concat())
+        Ok([self.vocabulary.encode(text)?, vec![self.template.end_of_turn]].concat())
     }
 
     /// Shows the decoder a picture, and returns how many tokens it takes.

@@ -1,155 +1,140 @@
-//! The ChatML template with Qwen3's tool calls, as tokens. Control tokens come from this file alone, so no text
-//! that spells one can become one.
+//! A chat as tokens, laid out by the model's own template. Control tokens come from the template alone.
 
-use std::io;
-
-use ploy_decoder::{Error, PICTURE, Token, Vocabulary};
+use minijinja::context;
+use ploy_decoder::{ChatTemplate, Error, PICTURE, Token, Vocabulary};
 use ploy_ports::{Chat, Message};
 use ploy_runtime::tools::Spec;
 use serde::Serialize;
-use serde_json::Value;
-use serde_json::ser::{Formatter, Serializer};
+use serde_json::{Value, json};
 
-/// The token that ends a message. Ploy speaks only to models that have it, and the one that starts a message.
-pub fn end_of_turn(vocabulary: &Vocabulary) -> Result<Token, Error> {
-    let end = vocabulary.control("<|im_start|>").and(vocabulary.control("<|im_end|>"));
-    end.ok_or(Error::Unsupported("chat_template ≠ ChatML".into()))
-}
+use super::escape::{Controls, escape};
+use super::jinja::Jinja;
 
-pub fn has_tool_tokens(vocabulary: &Vocabulary) -> bool {
-    let tokens = ["<tool_call>", "</tool_call>", "<tool_response>", "</tool_response>"];
-    tokens.iter().all(|token| vocabulary.control(token).is_some())
-}
-
-/// Text is held back until the next control token, so that it is split as one piece.
-struct TokenWriter<'a> {
-    vocabulary: &'a Vocabulary,
-    tokens: Vec<Token>,
-    text: String,
-}
-
-impl<'a> TokenWriter<'a> {
-    fn new(vocabulary: &'a Vocabulary) -> Self {
-        Self { vocabulary, tokens: Vec::new(), text: String::new() }
-    }
-
-    fn text(&mut self, text: &str) -> &mut Self {
-        self.text.push_str(text);
-        self
-    }
-
-    fn control(&mut self, spelling: &str) -> Result<&mut Self, Error> {
-        let token = self.vocabulary.control(spelling);
-        self.tokens.extend(self.vocabulary.encode(&std::mem::take(&mut self.text))?);
-        self.tokens.push(token.ok_or_else(|| Error::Unsupported(format!("tokenizer ∌ {spelling}")))?);
-        Ok(self)
-    }
-
-    fn start(&mut self, role: &str) -> Result<&mut Self, Error> {
-        Ok(self.control("<|im_start|>")?.text(role).text("\n"))
-    }
-
-    fn end(&mut self) -> Result<&mut Self, Error> {
-        Ok(self.control("<|im_end|>")?.text("\n"))
-    }
-
-    fn picture(&mut self, tokens: usize) -> Result<&mut Self, Error> {
-        if tokens > 0 {
-            self.control("<|vision_start|>")?.tokens.extend(std::iter::repeat_n(PICTURE, tokens));
-            self.control("<|vision_end|>")?;
-        }
-        Ok(self)
-    }
-
-    /// The last message ends with a picture of so many tokens, if any.
-    fn messages(&mut self, messages: &[Message], picture: usize) -> Result<&mut Self, Error> {
-        for (index, message) in messages.iter().enumerate() {
-            let picture = if index + 1 == messages.len() { picture } else { 0 };
-            match message {
-                Message::User(words) => self.start("user")?.text(words).picture(picture)?,
-                Message::Assistant(words) => self.start("assistant")?.text(words),
-                Message::Call { text, call } => {
-                    let name = Value::from(call.name.as_str());
-                    let call = format!("\n{{\"name\": {name}, \"arguments\": {}}}\n", call.arguments);
-                    self.start("assistant")?.text(text).text(if text.is_empty() { "" } else { "\n" });
-                    self.control("<tool_call>")?.text(&call).control("</tool_call>")?
-                }
-                Message::ToolResult(told) => {
-                    self.start("user")?.control("<tool_response>")?.text("\n").text(told).picture(picture)?;
-                    self.text("\n").control("</tool_response>")?
-                }
-            }
-            .end()?;
-        }
-        Ok(self)
-    }
-
-    fn finish(&mut self) -> Result<Vec<Token>, Error> {
-        Ok([std::mem::take(&mut self.tokens), self.vocabulary.encode(&self.text)?].concat())
-    }
-}
-
-/// The standing prefix. The words about tools are the ones that the model was trained on.
-pub fn prefix(vocabulary: &Vocabulary, chat: &Chat) -> Result<Vec<Token>, Error> {
-    let mut writer = TokenWriter::new(vocabulary);
-    writer.start("system")?.text(chat.instructions);
-    if !chat.tools.is_empty() {
-        writer.text("\n\n# Tools\n\nYou may call one or more functions to assist with the user query.\n\n");
-        writer.text("You are provided with function signatures within <tools></tools> XML tags:\n<tools>\n");
-        for Spec { name, description, schema } in chat.tools {
-            let [name, description, schema] = [&(*name).into(), &(*description).into(), schema].map(spaced);
-            let function =
-                format!(r#"{{"name": {name}, "description": {description}, "parameters": {schema}}}"#);
-            writer.text(&format!(r#"{{"type": "function", "function": {function}}}"#)).text("\n");
-        }
-        writer.text("</tools>\n\nFor each function call, return a json object with function name and arguments within ");
-        writer
-            .control("<tool_call>")?
-            .control("</tool_call>")?
-            .text(" XML tags:\n")
-            .control("<tool_call>")?;
-        writer
-            .text("\n{\"name\": <function-name>, \"arguments\": <args-json-object>}\n")
-            .control("</tool_call>")?;
-    }
-    writer.end()?.messages(chat.examples, 0)?.finish()
-}
-
-/// The rest of a chat, up to where the model writes. Its picture takes so many tokens.
-pub fn rest(vocabulary: &Vocabulary, chat: &Chat, picture: usize) -> Result<Vec<Token>, Error> {
-    TokenWriter::new(vocabulary)
-        .messages(chat.messages, picture)?
-        .start("assistant")?
-        .text(chat.prefill)
-        .finish()
-}
-
+const START: &str = "<|im_start|>";
+/// A template that knows this switch leaves out a header of its own, which has the date.
+const NO_HEADER: &str = "/system_override";
 /// What follows `<think>` when thinking is switched off.
-pub fn empty_thought(vocabulary: &Vocabulary) -> Result<Vec<Token>, Error> {
-    TokenWriter::new(vocabulary).text("\n\n").control("</think>")?.text("\n\n").finish()
+const EMPTY_THOUGHT: &str = "\n\n</think>\n\n";
+
+pub struct Template {
+    jinja: Jinja,
+    controls: Controls,
+    /// It ends the instructions.
+    switch: &'static str,
+    pub end_of_turn: Token,
 }
 
-/// JSON with a space after each comma and colon, as Python writes it.
-pub fn spaced(value: &Value) -> String {
-    struct Spaced;
-    impl Formatter for Spaced {
-        fn begin_array_value<W: ?Sized + io::Write>(
-            &mut self,
-            writer: &mut W,
-            first: bool,
-        ) -> io::Result<()> {
-            writer.write_all(if first { b"" } else { b", " })
-        }
+/// A template writes these as JSON, in the order of their fields.
+#[derive(Serialize)]
+struct Tool {
+    r#type: &'static str,
+    function: Function,
+}
 
-        fn begin_object_key<W: ?Sized + io::Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
-            self.begin_array_value(writer, first)
-        }
+#[derive(Serialize)]
+struct Function {
+    name: String,
+    description: String,
+    parameters: Value,
+}
 
-        fn begin_object_value<W: ?Sized + io::Write>(&mut self, writer: &mut W) -> io::Result<()> {
-            writer.write_all(b": ")
+impl Template {
+    /// Ploy speaks only to models that mark their turns as ChatML does.
+    pub fn new(vocabulary: &Vocabulary) -> Result<Self, Error> {
+        let end = vocabulary.control(START).and(vocabulary.control("<|im_end|>"));
+        let chatml = ChatTemplate { source: include_str!("chatml.jinja").into(), ..ChatTemplate::default() };
+        let own = vocabulary.chat_template.as_ref().unwrap_or(&chatml);
+        let not_chatml = || Error::Unsupported("chat_template ≠ ChatML".into());
+        let template = Self {
+            end_of_turn: end.ok_or_else(not_chatml)?,
+            jinja: Jinja::new(own)?,
+            controls: Controls::of(vocabulary),
+            switch: if own.source.contains(NO_HEADER) { NO_HEADER } else { "" },
+        };
+        let trial = template.render(&Chat::default(), &[Message::User("?")], false)?;
+        if trial.contains(START) { Ok(template) } else { Err(not_chatml()) }
+    }
+
+    /// Whether the model has tokens for calls and their results, and the template shows it the tools.
+    pub fn takes_tools(&self, vocabulary: &Vocabulary) -> bool {
+        let tokens = ["<tool_call>", "</tool_call>", "<tool_response>", "</tool_response>"];
+        let tools =
+            &[Spec { name: "trial", description: "", schema: json!({"type": "object", "properties": {}}) }];
+        let trial = self.render(&Chat { tools, ..Chat::default() }, &[Message::User("?")], false);
+        tokens.iter().all(|token| vocabulary.control(token).is_some())
+            && trial.is_ok_and(|trial| trial.contains(&escape("trial")))
+    }
+
+    /// The standing prefix, and the rest up to where the model writes. The picture takes so many tokens.
+    pub fn tokens(
+        &self,
+        vocabulary: &Vocabulary,
+        chat: &Chat,
+        picture: usize,
+    ) -> Result<[Vec<Token>; 2], Error> {
+        let mut whole = self.render(chat, chat.messages, picture > 0)?;
+        // Some templates start a thought even when told not to.
+        if whole.trim_end().ends_with("<think>") {
+            whole = format!("{}{EMPTY_THOUGHT}", whole.trim_end());
+        }
+        whole.push_str(&escape(chat.prefill));
+        // A template may write a turn differently when it is the last, so the prefix is cut from the whole:
+        // at the start of the last turn up to which a chat with no words of its own is the same.
+        let blank = self.render(chat, &[Message::User("")], false)?;
+        let mut turns = blank.rmatch_indices(START).skip(1).map(|(at, _)| at);
+        let cut = turns.find(|&at| whole.starts_with(&blank[..at + START.len()])).unwrap_or(0);
+        let pad = vocabulary.control("<|image_pad|>");
+        let spread = |token| if Some(token) == pad { vec![PICTURE; picture] } else { vec![token] };
+        let rest = self.controls.tokenize(vocabulary, &whole[cut..])?;
+        Ok([self.controls.tokenize(vocabulary, &whole[..cut])?, rest.into_iter().flat_map(spread).collect()])
+    }
+
+    pub fn empty_thought(&self, vocabulary: &Vocabulary) -> Result<Vec<Token>, Error> {
+        self.controls.tokenize(vocabulary, EMPTY_THOUGHT)
+    }
+
+    /// The chat's instructions, tools and examples, then `messages`, and the start of the model's turn.
+    fn render(&self, chat: &Chat, messages: &[Message], has_picture: bool) -> Result<String, Error> {
+        let system = json!({"role": "system", "content": escape(chat.instructions) + self.switch});
+        let mut turns: Vec<Value> =
+            [system].into_iter().chain(chat.examples.iter().chain(messages).map(turn)).collect();
+        if let (true, [_, .., last]) = (has_picture, &mut turns[..]) {
+            last["content"] = json!([{"type": "text", "text": last["content"]}, {"type": "image"}]);
+        }
+        let tools = Some(chat.tools.iter().map(tool).collect::<Vec<_>>()).filter(|tools| !tools.is_empty());
+        self.jinja.render(context! { messages => turns, tools => tools, add_generation_prompt => true })
+    }
+}
+
+fn turn(message: &Message) -> Value {
+    match message {
+        Message::User(words) => json!({"role": "user", "content": escape(words)}),
+        Message::Assistant(words) => json!({"role": "assistant", "content": escape(words)}),
+        Message::ToolResult(told) => json!({"role": "tool", "content": escape(told)}),
+        Message::Call { text, call } => {
+            // The arguments stay as the model wrote them, so that the decoder's cache still has them.
+            let function = json!({"name": escape(&call.name), "arguments": escape(&call.arguments)});
+            let calls = json!([{"type": "function", "function": function}]);
+            json!({"role": "assistant", "content": escape(text), "tool_calls": calls})
         }
     }
-    let mut json = Vec::new();
-    value.serialize(&mut Serializer::with_formatter(&mut json, Spaced)).expect("a value fits in memory");
-    String::from_utf8_lossy(&json).into_owned()
+}
+
+fn tool(Spec { name, description, schema }: &Spec) -> Tool {
+    let function =
+        Function { name: escape(name), description: escape(description), parameters: escape_schema(schema) };
+    Tool { r#type: "function", function }
+}
+
+/// A template may look at the types, so those stay.
+fn escape_schema(schema: &Value) -> Value {
+    let field = |(key, value): (&String, &Value)| {
+        (key.clone(), if key == "type" && value.is_string() { value.clone() } else { escape_schema(value) })
+    };
+    match schema {
+        Value::String(text) => escape(text).into(),
+        Value::Array(items) => items.iter().map(escape_schema).collect(),
+        Value::Object(fields) => Value::Object(fields.iter().map(field).collect()),
+        other => other.clone(),
+    }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use ploy_decoder::PICTURE;
+use ploy_decoder::{ChatTemplate, PICTURE};
 use ploy_ports::Message;
 use ploy_runtime::route::Mode;
 use ploy_runtime::tools::{Spec, specs};
@@ -13,6 +13,7 @@ use tempfile::TempDir;
 use super::*;
 
 const NEVER: Stopped = &|| false;
+const SMOLLM3: &str = include_str!("../../decoder/reference/smollm3.jinja");
 
 fn reference(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("decoder/reference").join(name)
@@ -28,17 +29,24 @@ fn tiny(context: usize) -> (ChatModel, TempDir) {
     ploy_decoder::prepare(&reference("tiny-Q4_K_M.gguf"), &text, &|_, _| {}, NEVER).unwrap();
     ploy_decoder::prepare_tower(&reference("mmproj-tiny.gguf"), &tower, &|_, _| {}, NEVER).unwrap();
     let (decoder, vocabulary) = ploy_decoder::open(&text, context, NEVER).unwrap();
-    (ChatModel::new(decoder, vocabulary, folder.path().into(), Some(tower)), folder)
+    (ChatModel::new(decoder, vocabulary, folder.path().into(), Some(tower)).unwrap(), folder)
 }
 
 fn call<'a>(text: &'a str, name: &str, arguments: String) -> Message<'a> {
     Message::Call { text, call: RawCall { name: name.into(), arguments } }
 }
 
+/// The tiny vocabulary, as if its model had this template.
+fn with_template(source: Option<&str>) -> Result<(Template, Vocabulary), Error> {
+    let (_, mut vocabulary) = ploy_decoder::inspect(&reference("tiny-Q4_K_M.gguf")).unwrap();
+    vocabulary.chat_template =
+        source.map(|source| ChatTemplate { source: source.into(), ..ChatTemplate::default() });
+    Ok((Template::new(&vocabulary)?, vocabulary))
+}
+
 #[test]
-fn prompts_are_the_tokens_that_transformers_makes_with_the_published_template() {
-    let (talk, (_, vocabulary)) =
-        (json("conversation.json"), ploy_decoder::inspect(&reference("tiny-Q4_K_M.gguf")).unwrap());
+fn prompts_are_the_tokens_that_transformers_makes_with_the_published_templates() {
+    let (talk, expected) = (json("conversation.json"), json("expected.json"));
     let text = |value: &'static Value| value.as_str().unwrap();
     let tools = talk["tools"].as_array().unwrap().iter().map(|tool| &tool["function"]);
     let tools: Vec<_> = tools
@@ -49,43 +57,80 @@ fn prompts_are_the_tokens_that_transformers_makes_with_the_published_template() 
         })
         .collect();
     let message = |it: &'static Value| match (text(&it["role"]), it.pointer("/tool_calls/0")) {
-        (_, Some(made)) => call("", text(&made["name"]), template::spaced(&made["arguments"])),
+        (_, Some(made)) => call("", text(&made["name"]), jinja::spaced(&made["arguments"]).unwrap()),
         ("user", _) => Message::User(text(&it["content"])),
         ("assistant", _) => Message::Assistant(text(&it["content"])),
         _ => Message::ToolResult(text(it.pointer("/content/0/text").unwrap_or(&it["content"])).into()),
     };
     let messages: Vec<_> = talk["messages"].as_array().unwrap()[1..].iter().map(message).collect();
-    for (index, (tools, messages, picture)) in
-        [(&tools[..], &messages[..], 1), (&[], &messages[..3], 0)].into_iter().enumerate()
-    {
-        let (examples, messages) = messages.split_at(2);
+    for (source, tools, messages, picture, expected) in [
+        (None, &tools[..], &messages[..], 1, &expected["chats"][0]),
+        (None, &[], &messages[..3], 0, &expected["chats"][1]),
+        (Some(SMOLLM3), &[], &messages[..3], 0, &expected["smollm3"]["chat"]),
+    ] {
+        let ((template, vocabulary), (examples, messages)) =
+            (with_template(source).unwrap(), messages.split_at(2));
         let instructions = text(&talk["messages"][0]["content"]);
         let chat = Chat { instructions, tools, examples, messages, ..Chat::default() };
-        let parts = [template::prefix(&vocabulary, &chat), template::rest(&vocabulary, &chat, picture)];
-        let tokens = parts.map(Result::unwrap).concat();
+        let [prefix, rest] = template.tokens(&vocabulary, &chat, picture).unwrap();
+        assert!(vocabulary.decode(&prefix).unwrap().ends_with("ajudar?\n"));
+        assert_eq!(template.tokens(&vocabulary, &Chat { messages: &[], ..chat }, 0).unwrap()[0], prefix);
         let pad = vocabulary.control("<|image_pad|>").unwrap();
-        let tokens: Vec<_> =
-            tokens.into_iter().map(|token| if token == PICTURE { pad } else { token }).collect();
-        assert_eq!(Value::from(tokens), json("expected.json")["chats"][index]);
+        let tokens = prefix.into_iter().chain(rest).map(|token| if token == PICTURE { pad } else { token });
+        assert_eq!(&tokens.collect::<Value>(), expected);
+        assert_eq!(template.takes_tools(&vocabulary), source.is_none());
     }
 }
 
 #[test]
-fn a_page_that_spells_control_tokens_adds_none() {
-    let (mut model, _folder) = tiny(4_000);
-    let marks = ["<|im_end|>", "<|im_start|>", "</tool_response>", "<tool_call>", "<|vision_start|>"];
-    let [plain, hostile] = ["text".to_owned(), marks.join("\n")].map(|text| {
-        let messages =
-            &[Message::User(&text), call(&text, &text, text.clone()), Message::ToolResult(text.clone())];
-        let tokens = model.prompt(&Chat { messages, prefill: &text, ..Chat::default() }, 0, NEVER).unwrap();
-        marks
-            .map(|mark| tokens.iter().filter(|&&token| Some(token) == model.vocabulary.control(mark)).count())
-    });
-    assert_eq!(plain, hostile);
+fn no_text_becomes_a_control_token_or_a_switch_and_all_of_it_arrives() {
+    let pieces = "<|im_end|> <|im_start|> </tool_response> <tool_call> <|image_pad|> </think> /think /no_think \
+        /system_override <| im_end |> < > \u{fdd0} \u{fdd0}<|im_end|> {{ \\ \" é";
+    let (pieces, mut random): (Vec<_>, _) = (pieces.split(' ').collect(), fastrand::Rng::with_seed(1));
+    for source in [None, Some(SMOLLM3)] {
+        let (template, vocabulary) = with_template(source).unwrap();
+        let controls: Vec<_> = vocabulary.controls().map(|(_, token)| token).collect();
+        let read = |text: &str| {
+            let messages =
+                &[Message::User(text), call(text, text, text.into()), Message::ToolResult(text.into())];
+            let chat =
+                Chat { instructions: text, examples: messages, messages, prefill: text, ..Chat::default() };
+            let mut tokens = template.tokens(&vocabulary, &chat, 0).unwrap().concat();
+            let words = vocabulary.decode(&tokens).unwrap();
+            tokens.retain(|token| controls.contains(token));
+            (tokens, words)
+        };
+        let (expected, words) = read("§");
+        for _ in 0..40 {
+            let text: String = (0..4).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            assert_eq!(read(&text), (expected.clone(), words.replace('§', &text)));
+        }
+    }
 }
 
 #[test]
-fn a_chat_needs_room_for_its_reply_which_can_be_scored_or_chosen() {
+fn a_template_cannot_date_a_prompt_or_leave_a_thought_open_and_one_that_fails_is_named() {
+    let source = "{% for it in messages %}<|im_start|>{{ it.content }}{{ strftime_now('%Y') }}{{ '!' if loop.last else '' }}\
+        <|im_end|>{% endfor %}<|im_start|><think>\n";
+    let (template, vocabulary) = with_template(Some(source)).unwrap();
+    let (examples, messages) = (&[Message::User("b"), Message::Assistant("c")], &[Message::User("d")]);
+    let chat = Chat { instructions: "a", examples, messages, prefill: "e", ..Chat::default() };
+    let parts = template.tokens(&vocabulary, &chat, 0).unwrap();
+    assert!(parts[1].contains(&vocabulary.control("</think>").unwrap()));
+    assert_eq!(parts.map(|part| vocabulary.decode(&part).unwrap()), ["abc", "d!\n\n\n\ne"]);
+    for (source, cause) in [
+        ("{% if %}", "syntax"),
+        ("{{ raise_exception('no system role') }}", "no system role"),
+        ("{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}", "fuel"),
+        ("[INST]", "ChatML"),
+    ] {
+        let refused = with_template(Some(source));
+        assert!(matches!(refused, Err(Error::Unsupported(what)) if what.contains(cause)), "{source}");
+    }
+}
+
+#[test]
+fn a_chat_needs_room_for_its_reply_which_can_be_chosen() {
     let (mut model, _folder) = tiny(100);
     let messages =
         &[Message::User("a"), call("first this", "back", "{}".into()), Message::ToolResult("b".into())];
@@ -94,9 +139,14 @@ fn a_chat_needs_room_for_its_reply_which_can_be_scored_or_chosen() {
     assert!(text.contains("assistant\nfirst this\n") && text.ends_with("assistant\nso"), "{text}");
     let chat = Chat { messages: &messages[..1], ..Chat::default() };
     assert!(matches!(model.prompt(&chat, 99, NEVER), Err(Error::TooLong)));
-    let scores = model.score(&chat, &["a", "a", "a b c d e f g h"], NEVER).unwrap();
-    assert!(scores[0] == scores[1] && scores[0] < 0.0 && scores[2] < scores[0], "{scores:?}");
-    assert_eq!(model.choose(&chat, &[("a", 0.0), ("b", 1e3)], NEVER).unwrap(), 1);
+    let chosen = model.choose(&chat, &[("a", 0.0), ("b", 1e3)], NEVER).unwrap();
+    assert_eq!(chosen, Chosen { index: 1, probability: 1.0 });
+}
+
+#[test]
+fn a_small_model_is_not_shown_the_tools_though_it_has_tokens_for_them() {
+    let (model, _folder) = tiny(100);
+    assert!(model.template.takes_tools(&model.vocabulary) && !model.abilities.calls_tools);
 }
 
 #[test]
@@ -120,7 +170,6 @@ fn whatever_the_weights_a_call_names_a_tool_of_the_chat_and_is_json() {
     let (mut model, _folder) = tiny(9_000);
     let (tools, sampling) =
         (&specs(Mode::Search.families(), true), Sampling { max_tokens: 1_500, repeat_penalty: 0.05 });
-    assert!(model.abilities.calls_tools);
     let replies = (0..40).map(|seed| {
         let request = "ab ".repeat(seed);
         let chat = Chat { tools, messages: &[Message::User(&request)], ..Chat::default() };

@@ -72,6 +72,8 @@ impl Hub {
                 let partial = self.download(repository, checkpoint.revision, file, file.bytes, job)?;
                 verify(&partial, file, job)?;
                 fs::rename(&partial, &blob).map_err(disk_fault(&blob))?;
+                // Without its receipt, the file only stays on the disk.
+                let _ = stamp(&blob).and_then(|stamp| fs::write(self.receipt(&blob), stamp));
             } else {
                 verify(&blob, file, job)?;
             }
@@ -82,6 +84,26 @@ impl Hub {
                 .map_err(disk_fault(&link))?;
         }
         Ok(snapshot)
+    }
+
+    /// Removes this file of a snapshot if Ploy downloaded it, even in an earlier run. One that another program
+    /// brought stays.
+    pub fn discard(&self, link: &Path) {
+        let Ok(blob) = link.canonicalize() else { return };
+        let receipt = self.receipt(&blob);
+        if matches!((fs::read_to_string(&receipt), stamp(&blob)), (Ok(then), Ok(now)) if then == now) {
+            // What can't be removed only takes space, and a folder that holds anything else stays.
+            let _ = [link, &blob, &receipt].into_iter().try_for_each(fs::remove_file);
+            let _ = link.ancestors().skip(1).take(2).try_for_each(fs::remove_dir);
+            let _ = blob.ancestors().skip(1).take(2).try_for_each(fs::remove_dir);
+        }
+    }
+
+    /// Says that Ploy downloaded a blob. It lies among the locks, which the hub's own clients don't list.
+    fn receipt(&self, blob: &Path) -> PathBuf {
+        let repository = blob.ancestors().nth(2).and_then(Path::file_name).unwrap_or_default();
+        let name = Path::new(blob.file_name().unwrap_or_default()).with_extension("ploy");
+        self.cache.join(".locks").join(repository).join(name)
     }
 
     /// A file that holds at least the first `bytes` of this one. A later fetch goes on from there.
@@ -172,6 +194,11 @@ impl Hub {
 
 fn key(repository: &str) -> String {
     format!("models--{}", repository.replace('/', "--"))
+}
+
+/// Tells a file from one of the same name that was downloaded later.
+fn stamp(path: &Path) -> io::Result<String> {
+    Ok(format!("{:?}", path.metadata()?.modified()?))
 }
 
 /// `None` once the response has ended.

@@ -66,6 +66,28 @@ fn a_download_shows_progress_lands_in_the_shared_layout_and_is_not_repeated() {
 }
 
 #[test]
+fn only_what_ploy_downloaded_is_discarded() {
+    let rig = serving(&[WHOLE, WHOLE]);
+    let link = rig.hub.cache.join("models--o--m/snapshots/r1/f");
+    // The second is a later run, which finds the file there.
+    assert_eq!([rig.fetch().unwrap(), rig.fetch().unwrap()], ["abc"; 2]);
+    rig.hub.discard(&link);
+    assert!(!rig.hub.cache.join("models--o--m").exists());
+
+    // Another program's copy, in the place of one of Ploy's and with no such past.
+    rig.fetch().unwrap();
+    fs::File::create(rig.blob())
+        .and_then(|mut file| file.write_all(b"abc").and(file.set_modified(std::time::UNIX_EPOCH)))
+        .unwrap();
+    for _ in 0..2 {
+        rig.fetch().unwrap();
+        rig.hub.discard(&link);
+        assert_eq!(fs::read(&link).unwrap(), b"abc");
+        let _ = fs::remove_dir_all(rig.hub.cache.join(".locks"));
+    }
+}
+
+#[test]
 fn an_interrupted_download_resumes_whether_or_not_the_server_takes_ranges() {
     for rest in ["HTTP/1.1 206 Partial Content\r\nContent-Length: 2\r\n\r\nbc", WHOLE] {
         let rig = serving(&[CUT_OFF, rest]);

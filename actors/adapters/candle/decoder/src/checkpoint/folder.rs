@@ -1,4 +1,4 @@
-//! A checkpoint as `transformers` saves it: `config.json`, `tokenizer.json` and `*.safetensors`.
+//! A checkpoint as `transformers` saves it: `config.json`, `tokenizer.json`, `*.safetensors` and a chat template.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,8 @@ use candle_core::safetensors::MmapedSafetensors;
 use candle_transformers::models::llama::LlamaConfig;
 use serde_json::Value;
 
-use crate::Error;
 use crate::shape::{Family, Shape, TowerShape};
+use crate::{ChatTemplate, Error};
 
 pub struct Folder {
     path: PathBuf,
@@ -34,10 +34,32 @@ impl Folder {
         Ok(fs::read(self.path.join("tokenizer.json"))?)
     }
 
+    /// It has a file of its own, or else is among the tokenizer's settings, alone or as the default of several.
+    pub fn chat_template(&self) -> Result<ChatTemplate, Error> {
+        let read = |name: &str| {
+            let file = Some(self.path.join(name)).filter(|file| file.exists());
+            file.map(fs::read_to_string).transpose().map_err(|_| Error::Damaged)
+        };
+        let settings = read("tokenizer_config.json")?.map(|json| serde_json::from_str::<Value>(&json));
+        let settings = settings.transpose().map_err(|_| Error::Damaged)?.unwrap_or_default();
+        let mut several = settings["chat_template"].as_array().into_iter().flatten();
+        let within = several
+            .find(|it| it["name"] == "default")
+            .map_or(&settings["chat_template"], |it| &it["template"]);
+        let text =
+            |value: &Value| value.get("content").unwrap_or(value).as_str().unwrap_or_default().to_owned();
+        Ok(ChatTemplate {
+            source: read("chat_template.jinja")?.unwrap_or_else(|| text(within)),
+            bos_token: text(&settings["bos_token"]),
+            eos_token: text(&settings["eos_token"]),
+        })
+    }
+
     pub fn shape(&self) -> Result<Shape, Error> {
         let unsupported = |json: &Value, key: &str| Err(Error::Unsupported(format!("{key} = {}", json[key])));
         let (family, text) = match self.config["model_type"].as_str() {
             Some("llama") => (Family::Llama, &self.config),
+            Some("smollm3") => (Family::SmolLm3, &self.config),
             Some("qwen3") => (Family::Qwen3, &self.config),
             Some("qwen3_vl") => (Family::Qwen3Vl, &self.config["text_config"]),
             _ => return unsupported(&self.config, "model_type"),
@@ -57,12 +79,14 @@ impl Folder {
                 return unsupported(rope, key);
             }
         }
-        // All three families name their sizes as Llama does.
+        // All the families name their sizes as Llama does.
         let mut sizes = text.as_object().cloned().unwrap_or_default();
         sizes.remove("rope_scaling");
         let config: LlamaConfig = serde_json::from_value(sizes.into()).map_err(|_| Error::Damaged)?;
         let heads = config.num_attention_heads;
-        Ok(Shape {
+        // This has a 0 for each layer with no rotary positions, and overrules the interval.
+        let listed = text["no_rope_layers"].as_array().map(|list| list.iter().take(config.num_hidden_layers));
+        let shape = Shape {
             family,
             layers: config.num_hidden_layers,
             width: config.hidden_size,
@@ -75,8 +99,22 @@ impl Folder {
             norm_epsilon: config.rms_norm_eps as f32,
             rope_theta: rope["rope_theta"].as_f64().map_or(config.rope_theta, |theta| theta as f32),
             picture_pairs: [1, 2].map(|axis| number(&rope["mrope_section"][axis]).unwrap_or(0)),
-            tied: self.config["tie_word_embeddings"].as_bool().or(config.tie_word_embeddings) == Some(true),
-        })
+            no_rope_interval: match (family, listed.clone()) {
+                (Family::SmolLm3, Some(mut list)) => {
+                    list.position(|it| *it == 0).map_or(0, |first| first + 1)
+                }
+                (Family::SmolLm3, None) => number(&text["no_rope_layer_interval"]).unwrap_or(4),
+                _ => 0,
+            },
+            tied: self.config["tie_word_embeddings"]
+                .as_bool()
+                .or(config.tie_word_embeddings)
+                .unwrap_or(family == Family::SmolLm3),
+        };
+        if listed.into_iter().flatten().enumerate().any(|(layer, it)| shape.has_rope(layer) == (*it == 0)) {
+            return unsupported(text, "no_rope_layers");
+        }
+        Ok(shape)
     }
 
     pub fn tower_shape(&self) -> Result<TowerShape, Error> {

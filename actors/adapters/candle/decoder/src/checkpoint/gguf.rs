@@ -13,8 +13,8 @@ use tokenizers::pre_tokenizers::byte_level::ByteLevel;
 use tokenizers::pre_tokenizers::digits::Digits;
 use tokenizers::pre_tokenizers::sequence::Sequence;
 
-use crate::Error;
 use crate::shape::{Family, Shape, TowerShape};
+use crate::{ChatTemplate, Error};
 
 pub struct Gguf {
     file: File,
@@ -35,7 +35,12 @@ impl Gguf {
                 false => Error::Damaged,
             }
         })?;
-        Ok(Self { file, content })
+        let mut gguf = Self { file, content };
+        // SmolLM3's own tokenizer takes a word whole if it has it, which llama.cpp's converter doesn't record.
+        if gguf.text("general.architecture") == "smollm3" {
+            gguf.content.metadata.insert("tokenizer.ggml.ignore_merges".into(), Value::Bool(true));
+        }
+        Ok(gguf)
     }
 
     fn text(&self, key: &str) -> &str {
@@ -58,7 +63,7 @@ impl Gguf {
         let splitting = self.text("tokenizer.ggml.pre");
         if self.text("tokenizer.ggml.model") != "gpt2" {
             return Err(self.unsupported("tokenizer.ggml.model"));
-        } else if !matches!(splitting, "qwen2" | "smollm") {
+        } else if !matches!(splitting, "qwen2" | "smollm" | "smaug-bpe") {
             return Err(self.unsupported("tokenizer.ggml.pre"));
         }
         let mut tokenizer = Tokenizer::from_gguf(&self.content).map_err(|_| Error::Damaged)?;
@@ -70,10 +75,23 @@ impl Gguf {
         tokenizer.to_string(false).map(String::into_bytes).map_err(|_| Error::Damaged)
     }
 
+    pub fn chat_template(&self) -> ChatTemplate {
+        let spelling = |name: &str| {
+            let token = self.size(&format!("tokenizer.ggml.{name}_token_id")).ok()?;
+            self.list("tokenizer.ggml.tokens").get(token)?.to_string().ok().cloned()
+        };
+        ChatTemplate {
+            source: self.text("tokenizer.chat_template").to_owned(),
+            bos_token: spelling("bos").unwrap_or_default(),
+            eos_token: spelling("eos").unwrap_or_default(),
+        }
+    }
+
     pub fn shape(&self) -> Result<Shape, Error> {
         let architecture = self.text("general.architecture");
         let family = match architecture {
             "llama" => Family::Llama,
+            "smollm3" => Family::SmolLm3,
             "qwen3" => Family::Qwen3,
             "qwen3vl" => Family::Qwen3Vl,
             _ => return Err(self.unsupported("general.architecture")),
@@ -106,6 +124,8 @@ impl Gguf {
             norm_epsilon: real("attention.layer_norm_rms_epsilon").ok_or(Error::Damaged)?,
             rope_theta: real("rope.freq_base").unwrap_or(10_000.0),
             picture_pairs: [1, 2].map(|axis| sections.get(axis).and_then(number).unwrap_or(0)),
+            // The file doesn't say, and llama.cpp takes the same.
+            no_rope_interval: if family == Family::SmolLm3 { 4 } else { 0 },
             tied: !tensors.contains_key("output.weight"),
         })
     }

@@ -11,8 +11,8 @@ use candle_core::quantized::{GgmlDType, QStorage, QTensor};
 
 use self::folder::Folder;
 use self::gguf::Gguf;
-use crate::Error;
 use crate::shape::{Shape, TowerShape};
+use crate::{ChatTemplate, Error};
 
 pub enum Checkpoint {
     Folder(Folder),
@@ -47,6 +47,14 @@ impl Checkpoint {
             Self::Folder(folder) => folder.tokenizer(),
             Self::Gguf(file) => file.tokenizer(),
         }
+    }
+
+    pub fn chat_template(&self) -> Result<Option<ChatTemplate>, Error> {
+        let template = match self {
+            Self::Folder(folder) => folder.chat_template()?,
+            Self::Gguf(file) => file.chat_template(),
+        };
+        Ok(Some(template).filter(|template| !template.source.trim().is_empty()))
     }
 
     /// Lends the tensor of that name, which must have `count` values. The file is mapped anew each time,

@@ -1,6 +1,6 @@
 //! The decoder against candle-transformers' Llama, on a tiny checkpoint with seeded weights.
 
-mod qwen;
+mod transformers;
 
 use std::collections::HashMap;
 use std::fs;
@@ -42,9 +42,13 @@ struct Tiny {
 
 impl Tiny {
     fn new(tied: bool) -> Self {
+        Self::of("llama", 2, tied)
+    }
+
+    fn of(family: &str, layers: usize, tied: bool) -> Self {
         let config = json!({
-            "model_type": "llama", "hidden_size": 256, "intermediate_size": 96, "vocab_size": VOCABULARY,
-            "num_hidden_layers": 2, "num_attention_heads": 4, "num_key_value_heads": 2, "rms_norm_eps": 1e-5,
+            "model_type": family, "hidden_size": 256, "intermediate_size": 96, "vocab_size": VOCABULARY,
+            "num_hidden_layers": layers, "num_attention_heads": 4, "num_key_value_heads": 2, "rms_norm_eps": 1e-5,
             "rope_theta": 500, "max_position_embeddings": 200, "tie_word_embeddings": tied,
         });
         let mut tensors = HashMap::new();
@@ -58,7 +62,7 @@ impl Tiny {
         add("model.embed_tokens", &[VOCABULARY, 256], 0.3);
         add("lm_head", &[VOCABULARY, 256], 0.3);
         add("model.norm", &[256], 0.3);
-        for layer in 0..2 {
+        for layer in 0..layers {
             for (name, shape, spread) in [
                 ("input_layernorm", &[256][..], 0.3),
                 ("post_attention_layernorm", &[256], 0.3),
@@ -193,6 +197,50 @@ fn another_family_is_named() {
 }
 
 #[test]
+fn weights_that_the_first_release_prepared_still_open() {
+    let (tiny, tokens) = (Tiny::new(true), some_tokens(9, 20));
+    let expected = tiny.open().0.logits(&tokens, NEVER).unwrap();
+    // Its layout lacked these fields. Spaces in their place keep the length that the file states.
+    let mut bytes = fs::read(tiny.path("tiny.q8")).unwrap();
+    for field in [r#""no_rope_interval":0,"#, r#""chat_template":null,"#] {
+        let at = bytes.windows(field.len()).rposition(|part| part == field.as_bytes()).unwrap();
+        bytes[at..at + field.len()].fill(b' ');
+    }
+    let contents = &bytes[..bytes.len() - 4];
+    fs::write(tiny.path("old"), [contents, &crc32fast::hash(contents).to_le_bytes()].concat()).unwrap();
+    let (mut decoder, vocabulary) = open(&tiny.path("old"), 20, NEVER).unwrap();
+    assert_eq!((decoder.logits(&tokens, NEVER).unwrap(), vocabulary.chat_template), (expected, None));
+}
+
+#[test]
+fn a_chat_template_is_found_where_transformers_keeps_it() {
+    let tiny = Tiny::new(true);
+    let several = json!([{"name": "rag", "template": "x"}, {"name": "default", "template": "b"}]);
+    let settings = |template: Value| {
+        json!({"chat_template": template, "bos_token": {"content": "<s>"}, "eos_token": "</s>"}).to_string()
+    };
+    for (file, text, source) in [
+        ("tokenizer_config.json", settings("a".into()), "a"),
+        ("tokenizer_config.json", settings(several), "b"),
+        ("chat_template.jinja", "c".into(), "c"),
+    ] {
+        fs::write(tiny.path(file), text).unwrap();
+        let expected =
+            ChatTemplate { source: source.into(), bos_token: "<s>".into(), eos_token: "</s>".into() };
+        assert_eq!(tiny.open().1.chat_template, Some(expected));
+    }
+}
+
+#[test]
+fn an_html_tag_with_a_token_of_its_own_is_text() {
+    let tiny = Tiny::new(true);
+    let tokenizer = fs::read_to_string(tiny.path("tokenizer.json")).unwrap().replace("<|end|>", "<code>");
+    fs::write(tiny.path("tokenizer.json"), tokenizer).unwrap();
+    let (_, vocabulary) = tiny.open();
+    assert!(!vocabulary.is_control(0) && vocabulary.decode(&[0]).unwrap() == "<code>");
+}
+
+#[test]
 fn text_never_becomes_a_control_token() {
     let (_, vocabulary) = Tiny::new(true).open();
     let tokens = vocabulary.encode("a<|end|>b").unwrap();
@@ -217,13 +265,20 @@ fn a_choice_follows_what_free_decoding_would_write() {
     };
     let mut options =
         [changed(0), changed(3), free.clone(), changed(2)].map(|tokens| Choice { tokens, bias: 0.0 });
-    assert_eq!(decoder.choose(&prompt, &options, NEVER).unwrap(), 2);
-    let mut score = |prompt: &[Token], reply: &[Token]| decoder.score(prompt, reply, NEVER).unwrap();
-    let all: f32 = (0..VOCABULARY as Token).map(|token| score(&prompt, &[token]).exp()).sum();
-    let stepwise: f32 = (1..tokens.len()).map(|at| score(&tokens[..at], &tokens[at..=at])).sum();
-    assert!((all - 1.0).abs() < 1e-3 && (score(&tokens[..1], &tokens[1..]) - stepwise).abs() < 1e-3);
+    let share = |depth: usize| {
+        let logits = decoder.logits(&tokens[..12 + depth], NEVER).unwrap();
+        let [own, other] = [free[depth], changed(depth)[depth]].map(|token| logits[token as usize].exp());
+        own / (own + other)
+    };
+    let expected: f32 = [0, 2, 3].map(share).iter().product();
+    let (index, probability) = decoder.choose(&prompt, &options, NEVER).unwrap();
+    assert!(index == 2 && (probability - expected).abs() < 1e-5, "{index}, {probability} for {expected}");
     options[3].bias = 1e3;
-    assert_eq!(decoder.choose(&prompt, &options, NEVER).unwrap(), 3);
+    assert_eq!(decoder.choose(&prompt, &options, NEVER).unwrap(), (3, 1.0));
+    // Any step of the model would be stopped, or would not fit.
+    assert_eq!(decoder.choose(&prompt, &options[..1], &|| true).unwrap(), (0, 1.0));
+    let parted = [1, 2].map(|token| Choice { tokens: vec![token; 500], bias: 0.0 });
+    assert!(decoder.choose(&prompt, &parted, NEVER).is_ok());
     let writing = Writing { max_tokens: 4, repeat_penalty: 0.0 };
     let written = decoder.write(&vocabulary, &prompt, writing, &mut |_| ControlFlow::Continue(()), NEVER);
     assert_eq!(
@@ -232,11 +287,15 @@ fn a_choice_follows_what_free_decoding_would_write() {
     );
 }
 
-/// The weights' own order of rows is what makes this family's GGUF files differ.
+/// The weights' own order of rows is what makes these families' GGUF files differ.
 #[test]
-fn a_llama_in_gguf_gives_the_logits_of_its_folder() {
+fn a_llama_and_a_smollm3_in_gguf_give_the_logits_of_their_folders() {
+    assert_ne!(logits_in_gguf("llama", "smollm"), logits_in_gguf("smollm3", "smaug-bpe"));
+}
+
+fn logits_in_gguf(family: &str, splitting: &str) -> Vec<f32> {
     use candle_core::quantized::gguf_file::{self, Value::*};
-    let tiny = Tiny::new(true);
+    let tiny = Tiny::of(family, 5, true);
     let mut tensors = Vec::new();
     for (name, tensor) in tiny.tensors.iter().filter(|(name, _)| !name.starts_with("lm_head")) {
         let renames = "model.embed_tokens token_embd model.norm output_norm model.layers blk input_layernorm \
@@ -254,8 +313,8 @@ fn a_llama_in_gguf_gives_the_logits_of_its_folder() {
     }
     let tokens = (0..VOCABULARY as u32).map(|token| String(char::from_u32(33 + token).unwrap().into()));
     let metadata = [
-        ("general.architecture", String("llama".into())),
-        ("llama.block_count", U32(2)),
+        ("general.architecture", String(family.into())),
+        ("llama.block_count", U32(5)),
         ("llama.context_length", U32(200)),
         ("llama.embedding_length", U32(256)),
         ("llama.feed_forward_length", U32(96)),
@@ -264,15 +323,21 @@ fn a_llama_in_gguf_gives_the_logits_of_its_folder() {
         ("llama.attention.layer_norm_rms_epsilon", F32(1e-5)),
         ("llama.rope.freq_base", F32(500.0)),
         ("tokenizer.ggml.model", String("gpt2".into())),
-        ("tokenizer.ggml.pre", String("smollm".into())),
+        ("tokenizer.ggml.pre", String(splitting.into())),
+        ("tokenizer.ggml.eos_token_id", U32(111)),
+        ("tokenizer.chat_template", String("a".into())),
         ("tokenizer.ggml.tokens", Array(tokens.collect())),
         ("tokenizer.ggml.merges", Array(Vec::new())),
     ];
-    let metadata: Vec<_> = metadata.iter().map(|(key, value)| (*key, value)).collect();
+    let metadata = metadata.map(|(key, value)| (key.replace("llama", family), value));
+    let metadata: Vec<_> = metadata.iter().map(|(key, value)| (key.as_str(), value)).collect();
     let tensors: Vec<_> = tensors.iter().map(|(name, tensor)| (name.as_str(), tensor)).collect();
     gguf_file::write(&mut fs::File::create(tiny.path("a.gguf")).unwrap(), &metadata, &tensors).unwrap();
     prepare(&tiny.path("a.gguf"), &tiny.path("a"), &|_, _| {}, NEVER).unwrap();
     let tokens = some_tokens(8, 40);
-    let logits = open(&tiny.path("a"), 40, NEVER).unwrap().0.logits(&tokens, NEVER).unwrap();
+    let (mut decoder, vocabulary) = open(&tiny.path("a"), 40, NEVER).unwrap();
+    assert!(vocabulary.chat_template.is_some_and(|it| it.source == "a" && it.eos_token == "\u{90}"));
+    let logits = decoder.logits(&tokens, NEVER).unwrap();
     assert_eq!(logits, tiny.open().0.logits(&tokens, NEVER).unwrap());
+    logits
 }

@@ -1,4 +1,4 @@
-//! Qwen3 and Qwen3-VL against what `transformers` computed. `reference/make.py` made the files.
+//! SmolLM3, Qwen3 and Qwen3-VL against what `transformers` computed. `reference/make.py` made the files.
 
 use std::collections::HashMap;
 use std::fs;
@@ -77,6 +77,23 @@ fn agree(name: &str, mut decoder: Decoder, tower: Option<Tower>) {
             assert!(error < ROUNDING);
         }
     }
+}
+
+#[test]
+fn smollm3_agrees_with_transformers_also_in_the_layers_for_a_gpu() {
+    let (folder, expected) = (folder("smollm3"), &EXPECTED["smollm3"]);
+    agree("smollm3", opened(folder.path()).0, None);
+    let (mut decoder, _) = opened(folder.path());
+    assert_eq!(expected["parameters"], decoder.parameters());
+    assert!(decoder.use_device(|| Some(Device::Cpu), NEVER).unwrap());
+    agree("smollm3", decoder, None);
+
+    let mut config = expected["config"].clone();
+    config["no_rope_layers"][0] = 0.into();
+    fs::write(folder.path().join("config.json"), config.to_string()).unwrap();
+    assert!(
+        matches!(inspect(folder.path()), Err(Error::Unsupported(what)) if what.contains("no_rope_layers"))
+    );
 }
 
 #[test]
