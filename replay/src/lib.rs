@@ -12,4 +12,4 @@ mod what_if;
 pub use self::difference::{Difference, Field};
 pub use self::snapshot::Snapshot;
 pub use self::task::Replay;
-pub use self::timeline::{Entry, Party, describe_event, seconds};
+pub use self::timeline::{Awaited, Entry, describe_event, seconds};

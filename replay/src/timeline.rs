@@ -21,7 +21,7 @@ const MAX_QUOTED_CHARS: usize = 120;
 
 /// Whom a task waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Party {
+pub enum Awaited {
     Model,
     /// The desktop or the web, being looked at or acted on.
     World,
@@ -35,7 +35,7 @@ pub struct Entry<'a> {
     pub step: &'a Step,
     pub since_start: Duration,
     /// How long its input took to come, and from whom.
-    pub wait: (Duration, Party),
+    pub wait: (Duration, Awaited),
 }
 
 impl Entry<'_> {
@@ -51,16 +51,16 @@ impl Entry<'_> {
 impl Replay {
     pub fn timeline(&self) -> Vec<Entry<'_>> {
         let start = self.record.steps.first().map(|step| step.at).unwrap_or_default();
-        let (mut last, mut awaited) = (start, Party::Nobody);
+        let (mut last, mut awaited) = (start, Awaited::Nobody);
         let entries = self.steps().map(|(number, step)| {
             let party =
-                if matches!(step.input(), Some(Input::Resumed { .. })) { Party::Nobody } else { awaited };
+                if matches!(step.input(), Some(Input::Resumed { .. })) { Awaited::Nobody } else { awaited };
             let wait = (step.at.since(std::mem::replace(&mut last, step.at)), party);
             for event in &step.events {
                 match event {
-                    Event::Awaiting(_, Need::Model | Need::ModelReply) => awaited = Party::Model,
-                    Event::Awaiting(_, Need::Answer(_)) => awaited = Party::Person,
-                    Event::Awaiting(..) => awaited = Party::World,
+                    Event::Awaiting(_, Need::Model | Need::ModelReply) => awaited = Awaited::Model,
+                    Event::Awaiting(_, Need::Answer(_)) => awaited = Awaited::Person,
+                    Event::Awaiting(..) => awaited = Awaited::World,
                     _ => {}
                 }
             }

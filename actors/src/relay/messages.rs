@@ -51,7 +51,7 @@ pub enum Command {
     Answer(Ticket, Answer),
     Stop,
     /// What the side panel is looking at.
-    Watch(Option<Preview>),
+    SendPreviews(Option<Preview>),
 }
 
 pub(super) fn write(mut stream: &UnixStream, message: &impl Serialize) -> io::Result<()> {

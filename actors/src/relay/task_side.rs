@@ -126,7 +126,7 @@ impl Inner {
         self.is_followed.store(true, Ordering::SeqCst);
         thread::spawn(move || {
             read(commands).for_each(|command| inner.obey(command));
-            inner.obey(Command::Watch(None));
+            inner.obey(Command::SendPreviews(None));
             inner.is_followed.store(false, Ordering::SeqCst);
         });
         Ok(app)
@@ -138,8 +138,9 @@ impl Inner {
                 self.answer.get().into_iter().for_each(|it| it(card, answer.clone()))
             }
             Command::Stop => self.stopper.stop(StopCause::Command),
-            Command::Watch(preview) if std::mem::replace(&mut *self.preview(), preview) == preview => {}
-            Command::Watch(preview) => {
+            Command::SendPreviews(preview) if std::mem::replace(&mut *self.preview(), preview) == preview => {
+            }
+            Command::SendPreviews(preview) => {
                 let reports = self.reports.clone();
                 let show = move |shot| drop(reports.upgrade().map(|reports| reports.send(shot)));
                 self.sources.film((preview == Some(Preview::Browser)).then_some(show));

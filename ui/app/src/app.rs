@@ -158,7 +158,7 @@ impl App {
         let number = connection.number;
         match report {
             Report::Arrived(queued) => {
-                connection.send(&Command::Watch(self.preview));
+                connection.send(&Command::SendPreviews(self.preview));
                 let live = LiveTask::new(connection, queued, &self.conversations);
                 self.shots.retain(|_, (key, _)| *key != live.key);
                 self.live.insert(number, live);
@@ -187,7 +187,7 @@ impl App {
         self.shots
             .retain(|&kind, _| kind == Preview::Browser || Some(kind) == preview || self.live.is_empty());
         self.preview = preview;
-        self.live.values().for_each(|live| live.connection.send(&Command::Watch(preview)));
+        self.live.values().for_each(|live| live.connection.send(&Command::SendPreviews(preview)));
     }
 
     fn lose(&mut self, number: u64) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use ploy_journal::Picture;
-use ploy_replay::{Entry, Party, Replay, seconds};
+use ploy_replay::{Awaited, Entry, Replay, seconds};
 use ploy_runtime::event::{Event, Input, Need};
 use ploy_runtime::notes::NoteKind;
 use ploy_runtime::text;
@@ -54,7 +54,7 @@ pub fn write(replay: &Replay, pictures: &[Picture], lang: Lang) -> String {
     };
     let replayed = say(replayed);
 
-    let mut totals = BTreeMap::<Party, Duration>::new();
+    let mut totals = BTreeMap::<Awaited, Duration>::new();
     timeline.iter().skip(1).for_each(|entry| *totals.entry(entry.wait.1).or_default() += entry.wait.0);
     let total = |(&party, &time)| {
         let (class, label) = party_names(party);
@@ -133,12 +133,12 @@ fn row(entry: &Entry, longest: Duration, pictures: &[Picture], lang: Lang) -> St
 }
 
 /// A class for the style sheet, and a label.
-fn party_names(party: Party) -> (&'static str, Text) {
+fn party_names(party: Awaited) -> (&'static str, Text) {
     match party {
-        Party::Model => ("model", text!("the model", "o modelo")),
-        Party::World => ("world", text!("apps and the web", "aplicações e web")),
-        Party::Person => ("person", text!("the person", "a pessoa")),
-        Party::Nobody => ("nobody", text!("interrupted", "interrompida")),
+        Awaited::Model => ("model", text!("the model", "o modelo")),
+        Awaited::World => ("world", text!("apps and the web", "aplicações e web")),
+        Awaited::Person => ("person", text!("the person", "a pessoa")),
+        Awaited::Nobody => ("nobody", text!("interrupted", "interrompida")),
     }
 }
 
