@@ -113,6 +113,25 @@ impl Modifiers {
         }
     }
 
+    /// Reads one modifier in any usual spelling, or several as in `ctrl+shift`.
+    pub fn parse(spelling: &str, platform: Platform) -> Result<Self, Fault> {
+        let named: Option<Self> =
+            spelling.split('+').map(|name| Self::named(name.trim(), platform)).collect();
+        named.ok_or_else(|| {
+            let name = quote(&clip(spelling, 40));
+            fault!(
+                "{name} is not a modifier. Use ctrl, shift, alt, super or cmd.",
+                "{name} não é um modificador. Usa ctrl, shift, alt, super ou cmd."
+            )
+        })
+    }
+
+    /// Their canonical names, which mean the same on either platform.
+    pub fn names(self) -> Vec<&'static str> {
+        let held = MODIFIER_NAMES.iter().filter(|(mac, linux, _)| mac == linux && self.contains(*mac));
+        held.map(|(.., names)| canonical(names)).collect()
+    }
+
     fn named(name: &str, platform: Platform) -> Option<Self> {
         let &(mac, linux, _) = MODIFIER_NAMES.iter().find(|(.., names)| is_among(name, names))?;
         Some(if platform == Platform::MacOs { mac } else { linux })
@@ -180,11 +199,7 @@ impl From<Key> for Shortcut {
 /// The canonical spelling, which means the same on either platform.
 impl fmt::Display for Shortcut {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (mac, linux, names) in MODIFIER_NAMES {
-            if mac == linux && self.modifiers.contains(*mac) {
-                write!(formatter, "{}+", canonical(names))?;
-            }
-        }
+        self.modifiers.names().into_iter().try_for_each(|name| write!(formatter, "{name}+"))?;
         match self.key {
             Key::Char(character) => write!(formatter, "{character}"),
             Key::Function(number) => write!(formatter, "f{number}"),

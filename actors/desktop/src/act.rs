@@ -64,8 +64,19 @@ pub fn send(
 impl Session<'_> {
     fn send(&self, gesture: &Gesture, judged: Option<&Element>) -> Result<Performed, Fault> {
         match gesture {
-            Gesture::Click { target, button: MouseButton::Left, count: 0 | 1 } => self.click(target),
-            Gesture::Click { target, button, count } => self.click_on(target, *button, *count),
+            Gesture::Click { target, button: MouseButton::Left, count: 0 | 1, modifiers }
+                if modifiers.is_empty() =>
+            {
+                self.click(target)
+            }
+            Gesture::Click { target, button, count, modifiers } => {
+                let (window, point) = self.point_on(target)?;
+                Ok(self.input.click_holding(window, point, *button, *count, *modifiers, self.stop))
+            }
+            Gesture::Hover(target) => {
+                let (window, point) = self.point_on(target)?;
+                Ok(self.input.hover(window, point, self.stop))
+            }
             Gesture::ClickAt { point, .. } => {
                 Ok(self.input.click(self.top().id, *point, MouseButton::Left, 1, self.stop))
             }

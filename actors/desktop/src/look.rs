@@ -9,8 +9,12 @@ use ploy_ports::platform::{
 };
 use ploy_runtime::apps::App;
 use ploy_runtime::screen::tree::{self, Kind, visible, window_kind};
-use ploy_runtime::screen::{Look, Observation, Role, RunningApp, Subject, Visibility, Window, WindowKind};
+use ploy_runtime::screen::{
+    Element, Flags, Look, MAX_VALUE_CHARS, Observation, Role, RunningApp, Subject, Visibility, Window,
+    WindowKind,
+};
 use ploy_runtime::text::{Fault, Lang};
+use ploy_runtime::words::clip;
 
 use crate::session::Session;
 use crate::{subject, window_buttons};
@@ -161,6 +165,13 @@ impl Session<'_> {
         }
         seen.language = described.language.or_else(|| apps.language(top.pid, self.stop)).unwrap_or_default();
         (seen.elements, seen.truncated) = (described.elements, described.truncated || tree.truncated);
+        // An element that has gone from under the pointer has none.
+        if let Some(tooltip) = look.hovered.and_then(|it| self.accessibility.tooltip(it, self.stop).ok())
+            && let label = clip(visible(&tooltip).trim(), MAX_VALUE_CHARS)
+            && !label.is_empty()
+        {
+            seen.elements.push(Element { label, flags: Flags::IN_POPUP, ..Element::default() });
+        }
         // The app's own password field is no other app.
         seen.secure_input =
             self.input.is_secured() && seen.focused().is_none_or(|it| it.role != Role::Password);

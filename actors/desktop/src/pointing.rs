@@ -58,7 +58,7 @@ impl Session<'_> {
     }
 
     /// Where to point at an element, after scrolling it into view if need be.
-    fn point_on(&self, target: &Element) -> Result<(WindowId, Point), Fault> {
+    pub fn point_on(&self, target: &Element) -> Result<(WindowId, Point), Fault> {
         if target.is(Flags::WINDOW_BUTTON) && target.bounds.is_none() {
             return Err(fault!(
                 "A window's own button takes only a plain click.",

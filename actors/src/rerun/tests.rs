@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use ploy_runtime::action::{Action, DesktopAction, Gesture, MouseButton, Place};
+use ploy_runtime::action::{Action, DesktopAction, Gesture, Place};
 use ploy_runtime::apps::App;
 use ploy_runtime::ids::{CallId, Platform};
 use ploy_runtime::keys::Shortcut;
@@ -35,7 +35,7 @@ fn screen(elements: &[&str]) -> Observation {
 }
 
 fn click(element: u32) -> Call {
-    Call::Click(Click { element, button: MouseButton::Left, count: 1 })
+    Call::Click(Click::on(element))
 }
 
 fn typing(element: Option<u32>) -> Call {
@@ -50,8 +50,8 @@ fn keys(spelling: &str) -> Call {
 fn recorded(call: Call, then: &[&str]) -> Rerun {
     let then = screen(then);
     let gesture = match call.clone() {
-        Call::Click(Click { element, button, count }) => {
-            Gesture::Click { target: then.numbered(element).unwrap().clone(), button, count }
+        Call::Click(Click { element, button, count, modifiers }) => {
+            Gesture::Click { target: then.numbered(element).unwrap().clone(), button, count, modifiers }
         }
         Call::TypeText(TypeText { text, replace, .. }) => {
             Gesture::Type { text, target: then.focused().cloned(), replace }

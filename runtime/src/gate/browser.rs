@@ -160,7 +160,7 @@ pub fn entering(address: &str, input: &Input, clearance: &Clearance) -> Option<C
 
 /// Why this input is sensitive in a browser, whatever text it has.
 pub fn concern(input: &Input, clearance: &Clearance) -> Option<Concern> {
-    if matches!(input.gesture, Gesture::Scroll { .. }) {
+    if input.gesture.only_shows() {
         return None;
     }
     let target = receiver(input.gesture, input.screen);

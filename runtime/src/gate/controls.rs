@@ -51,6 +51,26 @@ impl<'a> Controls<'a> {
         }
     }
 
+    /// Modifiers extend a selection, or open a link elsewhere. On a command they may make it another than its
+    /// label says, as Shift makes a deletion final. In a document they may follow a link that no list shows.
+    pub fn click_holding(&self, target: &'a Element, held: Modifiers) -> Vec<Finding<'a>> {
+        let mut findings = self.click(target);
+        let changes_meaning = match target.role {
+            _ if held.is_empty() => false,
+            Role::Button | Role::Menu | Role::MenuItem => true,
+            Role::Link => held.contains(Modifiers::ALT),
+            Role::Textarea | Role::Page => held != Modifiers::SHIFT,
+            _ => !findings.is_empty(),
+        };
+        if changes_meaning {
+            for finding in findings.iter_mut().filter(|finding| finding.effect == Effect::Delete) {
+                finding.effect = Effect::Erase;
+            }
+            findings.push(unnamed(Risk::Control, format!("{}+{}", held.names().join("+"), target.label)));
+        }
+        findings
+    }
+
     /// `under` is the element that shows at that point.
     pub fn click_at(&self, point: Point, under: Option<&'a Element>) -> Vec<Finding<'a>> {
         let is_hit = |control: &&Element| {

@@ -30,7 +30,7 @@ pub fn concern(
 ) -> Option<Concern> {
     let (place, gesture) = match act {
         DesktopAction::Open(app) => return (AppKind::of(app) == AppKind::Terminal).then(in_terminal),
-        DesktopAction::Send(_, gesture) if matches!(**gesture, Gesture::Scroll { .. }) => return None,
+        DesktopAction::Send(_, gesture) if gesture.only_shows() => return None,
         DesktopAction::Send(place, gesture) => (place, &**gesture),
     };
     let unseen = Observation::default();
@@ -83,7 +83,9 @@ pub fn recipients(screen: &Observation) -> Vec<String> {
 /// The element that a gesture's input goes to.
 pub(super) fn receiver<'a>(gesture: &'a Gesture, screen: &'a Observation) -> Option<&'a Element> {
     match gesture {
-        Gesture::Click { target, .. } | Gesture::SetValue { target, .. } => Some(target),
+        Gesture::Click { target, .. } | Gesture::SetValue { target, .. } | Gesture::Hover(target) => {
+            Some(target)
+        }
         Gesture::Drag { onto, .. } => Some(onto),
         Gesture::ClickAt { under, .. } => under.as_ref(),
         Gesture::Type { target, .. } | Gesture::Scroll { target, .. } => target.as_ref().or(screen.focused()),
@@ -111,7 +113,7 @@ pub(super) fn findings_at<'a>(
 fn findings<'a>(gesture: &'a Gesture, screen: &'a Observation, controls: &Controls<'a>) -> Vec<Finding<'a>> {
     let receiver = receiver(gesture, screen);
     match gesture {
-        Gesture::Click { target, .. } => controls.click(target),
+        Gesture::Click { target, modifiers, .. } => controls.click_holding(target, *modifiers),
         Gesture::ClickAt { point, under } => controls.click_at(*point, under.as_ref()),
         Gesture::Menu(path) => controls.menu(path).into_iter().collect(),
         Gesture::Keys(keys) => controls.keys(*keys, receiver),
@@ -131,7 +133,7 @@ fn findings<'a>(gesture: &'a Gesture, screen: &'a Observation, controls: &Contro
             // A drag that ends where it began is a click.
             None => controls.click(onto),
         },
-        Gesture::Scroll { .. } => Vec::new(),
+        Gesture::Scroll { .. } | Gesture::Hover(_) => Vec::new(),
     }
 }
 

@@ -124,7 +124,7 @@ fn direct(gesture: &Gesture, receiver: Option<&Element>, platform: Platform) -> 
         Gesture::SetValue { target, value } if takes_text(target) => Edit::Replace(value.clone()),
         // What is dropped in a field is text that Ploy can't see.
         Gesture::Drag { onto, .. } if takes_text(onto) => Edit::Paste,
-        Gesture::Scroll { .. } => Edit::Move,
+        _ if gesture.only_shows() => Edit::Move,
         Gesture::Click { .. } | Gesture::ClickAt { .. } if receiver.is_some_and(|it| !it.is_control()) => {
             Edit::Move
         }

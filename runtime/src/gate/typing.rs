@@ -87,7 +87,7 @@ fn filled_by<'a>(gesture: &'a Gesture, screen: &'a Observation, platform: Platfo
                 Vec::new()
             }
         }
-        Gesture::Menu(_) | Gesture::Scroll { .. } => Vec::new(),
+        Gesture::Menu(_) | Gesture::Scroll { .. } | Gesture::Hover(_) => Vec::new(),
     }
 }
 

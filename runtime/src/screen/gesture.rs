@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Element, Point};
-use crate::keys::Shortcut;
+use crate::keys::{Modifiers, Shortcut};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum MouseButton {
@@ -28,6 +28,8 @@ pub enum Gesture {
         target: Element,
         button: MouseButton,
         count: u8,
+        #[serde(default)]
+        modifiers: Modifiers,
     },
     /// `under` is the element at that point, if the app describes one.
     ClickAt {
@@ -54,13 +56,24 @@ pub enum Gesture {
         target: Element,
         onto: Element,
     },
+    Hover(Element),
 }
 
 impl Gesture {
+    /// A plain click.
+    pub fn click(target: Element) -> Self {
+        Self::Click { target, button: MouseButton::Left, count: 1, modifiers: Modifiers::empty() }
+    }
+
+    /// Whether it only brings something into view.
+    pub fn only_shows(&self) -> bool {
+        matches!(self, Self::Scroll { .. } | Self::Hover(_))
+    }
+
     /// The elements that it names.
     pub fn targets(&self) -> Vec<&Element> {
         match self {
-            Self::Click { target, .. } | Self::SetValue { target, .. } => vec![target],
+            Self::Click { target, .. } | Self::SetValue { target, .. } | Self::Hover(target) => vec![target],
             Self::ClickAt { under: target, .. } | Self::Type { target, .. } | Self::Scroll { target, .. } => {
                 target.iter().collect()
             }

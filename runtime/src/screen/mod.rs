@@ -362,6 +362,9 @@ pub struct Look {
     pub picture: bool,
     /// Also search for these words in the rows of long lists that a look leaves out.
     pub find: Option<String>,
+    /// Also list the tooltip of this element, which the pointer rests on.
+    #[serde(default)]
+    pub hovered: Option<Handle>,
 }
 
 /// Which of an app's windows to look at. A dialog on top of it always wins.

@@ -17,6 +17,8 @@ const EFFECT: Duration = Duration::from_secs(2);
 const LAUNCH: Duration = Duration::from_secs(30);
 /// A dialog opens in steps, with gaps of up to 250 ms between them.
 const AFTERMATH: Duration = Duration::from_millis(350);
+/// A menu opens under the pointer after a delay of its own.
+const HOVERING: Duration = Duration::from_millis(700);
 /// The longest wait for a control that was listed as disabled.
 const ENABLING: Duration = Duration::from_secs(1);
 /// An app can take this long to describe a window that it already shows.
@@ -106,6 +108,9 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
             }
         }
         Gesture::Scroll { .. } => Evidence::Enough,
+        Gesture::Hover(_) if !changes.iter().any(|it| matches!(it, Change::Came { .. })) => {
+            Evidence::Partial(HOVERING)
+        }
         Gesture::Click { target, .. } if matches!(target.role, Role::Field | Role::Textarea) => {
             Evidence::Enough
         }
@@ -129,15 +134,13 @@ fn moves_focus(key: Key) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::screen::MouseButton;
     use crate::screen::samples::{element, screen};
 
     #[test]
     fn a_click_waits_past_the_focus_for_its_real_effect() {
         let button = element(Role::Button, "Go");
         let before = Arc::new(screen(vec![button.clone()]));
-        let gesture =
-            Box::new(Gesture::Click { target: button.clone(), button: MouseButton::Left, count: 1 });
+        let gesture = Box::new(Gesture::click(button.clone()));
         let expected = Expectation::Effect { gesture, before: before.clone() };
         assert_eq!(expected.weigh(&before), Evidence::None);
         assert_eq!(expected.weigh(&screen(vec![button.clone().flagged(Flags::FOCUSED)])), Evidence::None);

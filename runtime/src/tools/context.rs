@@ -90,6 +90,7 @@ impl Context<'_> {
             menus: self.menus && for_model,
             picture: self.vision && for_model,
             find: None,
+            hovered: None,
         }
     }
 

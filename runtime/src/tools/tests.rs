@@ -21,6 +21,7 @@ fn every_argument_of_every_spec_reaches_the_call() {
                     json!(Shortcut::parse("ctrl+s", Platform::Linux).unwrap().to_string())
                 }
                 "string" => json!(format!("some {name}")),
+                "array" if name == "modifiers" => json!(["ctrl", "shift"]),
                 "array" => json!(["One", "Two"]),
                 "boolean" => json!(true),
                 _ => json!(2),
@@ -54,6 +55,11 @@ fn what_has_one_reading_is_repaired() {
             "click",
             r#"{"element": 3, "button": "RIGHT", "why": null,}"#,
             json!({ "element": 3, "button": "right" }),
+        ),
+        (
+            "click",
+            r#"{"element": 3, "modifiers": "Shift+cmd"}"#,
+            json!({ "element": 3, "modifiers": ["ctrl", "shift"] }),
         ),
         ("click", "```json\n{\"element\": 3}\n```", json!({ "element": 3 })),
         ("click", r#""{\"element\": 3}""#, json!({ "element": 3 })),
@@ -98,7 +104,8 @@ fn anything_else_is_an_error_that_says_what_to_write() {
         ("type_text", r#"{"text": "Dear Ana, I"#, "cut off"),
         ("type_text", r#"{"text": "a", "field": 3}"#, "type_text(text, element?, replace?)"),
         ("type_text", r#"{"text": "a", "elementId": 3}"#, "no argument"),
-        ("click", r#"{"element": 3, "modifiers": ["ctrl"]}"#, "Use click(element, button?, count?)"),
+        ("click", r#"{"element": 3, "keys": ["ctrl"]}"#, "Use click(element, button?, count?, modifiers?)"),
+        ("click", r#"{"element": 3, "modifiers": ["hyper"]}"#, "not a modifier"),
         ("ask_person", r#"{"question": "?", "options": ["a", " "]}"#, "a list of up to 12"),
         ("click_at", r#"{"x": -1, "y": 1}"#, "from 0 to 100000"),
         ("type_text", r#"{"text": 1.50}"#, "must be a string"),

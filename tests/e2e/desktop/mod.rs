@@ -9,6 +9,7 @@ mod leaks;
 mod losses;
 mod observing;
 mod opening;
+mod pointer;
 mod real_apps;
 mod stopping;
 mod traps;

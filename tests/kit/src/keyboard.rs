@@ -2,11 +2,14 @@
 
 use x11rb::connection::RequestConnection;
 use x11rb::protocol::xinput::{self, ConnectionExt as _};
+use x11rb::protocol::xkb::{ConnectionExt as _, Control, SetControlsRequest};
 use x11rb::protocol::xproto::{ConnectionExt as _, KeyButMask};
 use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::rust_connection::RustConnection;
 
 use crate::Desktop;
+
+const CORE_KEYBOARD: u16 = 0x100;
 
 pub struct Keyboard {
     x: RustConnection,
@@ -16,7 +19,11 @@ pub struct Keyboard {
 impl Keyboard {
     pub const ESCAPE: u8 = 9;
     pub const CONTROL: u8 = 37;
+    pub const SHIFT: u8 = 50;
     pub const CAPS_LOCK: u8 = 66;
+    pub const NUM_LOCK: u8 = 77;
+    pub const SLOW_AND_BOUNCE_KEYS: u32 = 0b110;
+    pub const STICKY_KEYS: u32 = 0b1000;
 
     pub fn of(desktop: &Desktop) -> Self {
         Self::named(desktop, b"Xvfb keyboard")
@@ -70,6 +77,34 @@ impl Keyboard {
 
     pub fn caps_lock_is_on(&self) -> bool {
         self.state().contains(KeyButMask::LOCK)
+    }
+
+    /// Gives the mouse's first buttons these meanings, as `xmodmap` does.
+    pub fn map_buttons(&self, first: &[u8]) {
+        let mut map = self.x.get_pointer_mapping().unwrap().reply().unwrap().map;
+        map[..first.len()].copy_from_slice(first);
+        self.x.set_pointer_mapping(&map).unwrap().reply().unwrap();
+    }
+
+    /// Turns on XKB controls, such as sticky keys.
+    pub fn enable(&self, controls: u32) {
+        self.x.xkb_use_extension(1, 0).unwrap().reply().unwrap();
+        let request = SetControlsRequest {
+            device_spec: CORE_KEYBOARD,
+            affect_enabled_controls: controls.into(),
+            enabled_controls: controls.into(),
+            change_controls: Control::CONTROLS_ENABLED,
+            ..SetControlsRequest::default()
+        };
+        self.x.send_trait_request_without_reply(request).unwrap().check().unwrap();
+    }
+
+    /// The XKB controls that are on, and the locked modifiers and group.
+    pub fn set_up(&self) -> (u32, u16, u8) {
+        self.x.xkb_use_extension(1, 0).unwrap().reply().unwrap();
+        let state = self.x.xkb_get_state(CORE_KEYBOARD).unwrap().reply().unwrap();
+        let controls = self.x.xkb_get_controls(CORE_KEYBOARD).unwrap().reply().unwrap().enabled_controls;
+        (controls.into(), state.locked_mods.into(), state.locked_group.into())
     }
 
     fn state(&self) -> KeyButMask {

@@ -41,7 +41,8 @@ impl Witness {
         records.filter(|record| record["kind"] == kind).collect()
     }
 
-    /// What it has noted of one kind: `key`, `text`, `click`, `double`, `scroll`, `drag`, `drop` or `focus`.
+    /// What it has noted of one kind: `key`, `shortcut`, `text`, `press`, `click`, `double`,
+    /// `scroll`, `drag`, `drop` or `focus`.
     pub fn seen(&self, kind: &str) -> Vec<String> {
         self.records(kind).iter().map(|record| record["what"].as_str().unwrap().to_owned()).collect()
     }

@@ -15,6 +15,7 @@ mod port;
 mod roles;
 mod session;
 mod text;
+mod tooltip;
 mod walk;
 mod wire;
 

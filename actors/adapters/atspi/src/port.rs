@@ -167,6 +167,10 @@ impl Accessibility for Atspi {
         })
     }
 
+    fn tooltip(&self, element: Handle, stop: &Stop) -> Answer<String> {
+        self.with(stop, |it| it.ask(element, stop, crate::tooltip::tooltip))
+    }
+
     fn range(&self, element: Handle, stop: &Stop) -> Answer<Option<(f64, f64)>> {
         self.with(stop, |it| {
             it.ask(element, stop, async |calls, object| {

@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 use ploy_ports::Stop;
 use ploy_ports::platform::{Answer, Guard, Halt, Input, Typist, lock};
 use ploy_runtime::action::{Direction, MouseButton, Performed};
-use ploy_runtime::keys::Shortcut;
+use ploy_runtime::keys::{Modifiers, Shortcut};
 use ploy_runtime::screen::{Point, WindowId};
+use x11rb::protocol::xproto::ModMask;
 
 use super::display::X11;
 use super::link::x_window;
+use super::modifiers::NUM_LOCK;
 use super::pointer::LEFT;
 use super::sender::Sender;
 
@@ -29,12 +31,13 @@ impl Input for X11 {
         self.send(window, stop, |input| input.with_keyboard(|keyboard| keyboard.press(shortcut, guard)))
     }
 
-    fn click(
+    fn click_holding(
         &self,
         window: WindowId,
         point: Point,
         button: MouseButton,
         count: u8,
+        held: Modifiers,
         stop: &Stop,
     ) -> Performed {
         let button = match button {
@@ -42,11 +45,18 @@ impl Input for X11 {
             MouseButton::Right => RIGHT,
         };
         self.panel.clear_the_way(&[point]);
-        self.press_at(window, point, stop, |input| input.click(point, button, count.clamp(1, MAX_CLICKS)))
+        self.press_at(window, point, stop, |input| {
+            input.click(point, button, count.clamp(1, MAX_CLICKS), held)
+        })
+    }
+
+    fn hover(&self, window: WindowId, point: Point, stop: &Stop) -> Performed {
+        self.panel.clear_the_way(&[point]);
+        self.point(window, stop, |input| input.hover(point))
     }
 
     fn click_button(&self, window: WindowId, point: Point, stop: &Stop) -> Performed {
-        let performed = self.send(window, stop, |input| input.click(point, LEFT, 1));
+        let performed = self.point(window, stop, |input| input.click(point, LEFT, 1, Modifiers::empty()));
         *lock(&self.last_press) = Some((Instant::now(), point));
         performed
     }
@@ -59,7 +69,7 @@ impl Input for X11 {
             Direction::Right => 7,
         };
         self.panel.clear_the_way(&[point]);
-        self.send(window, stop, |input| input.click(point, wheel, SCROLL_NOTCHES))
+        self.point(window, stop, |input| input.click(point, wheel, SCROLL_NOTCHES, Modifiers::empty()))
     }
 
     fn drag(&self, window: WindowId, from: Point, to: Point, stop: &Stop) -> Performed {
@@ -98,6 +108,18 @@ impl X11 {
         }
     }
 
+    /// The same for the pointer, to which Caps Lock means nothing.
+    fn point(
+        &self,
+        window: WindowId,
+        stop: &Stop,
+        gesture: impl FnOnce(&mut Sender) -> Result<(), Halt>,
+    ) -> Performed {
+        self.send(window, stop, |input| {
+            input.without_locks(NUM_LOCK | ModMask::LOCK, |input, _| gesture(input))
+        })
+    }
+
     /// Sends a gesture that presses a button, late enough not to make a double click with the last one.
     fn press_at(
         &self,
@@ -109,7 +131,7 @@ impl X11 {
         let mut last_press = lock(&self.last_press);
         let is_near =
             |last: Point| last.x.abs_diff(point.x).max(last.y.abs_diff(point.y)) <= DOUBLE_CLICK_REACH;
-        let performed = self.send(window, stop, |input| {
+        let performed = self.point(window, stop, |input| {
             if let Some((when, _)) = last_press.filter(|&(_, last)| is_near(last)) {
                 input.pause(DOUBLE_CLICK_TIME.saturating_sub(when.elapsed()))?;
             }

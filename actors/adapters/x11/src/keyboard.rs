@@ -6,28 +6,21 @@ use ploy_ports::faults::no_such_key;
 use ploy_ports::platform::{Guard, Halt, Typist};
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
 use ploy_runtime::text::Fault;
-use x11rb::protocol::xkb::{ConnectionExt as _, Group};
+use x11rb::protocol::xkb::{BoolCtrl, Group};
 use x11rb::protocol::xproto::{
     ConnectionExt as _, EventMask, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent, Keycode, Keysym,
     ModMask, Window,
 };
 
-use super::keymap::{Keymap, SHIFT, Stroke};
-use super::link::{Link, failed, reply};
-use super::sender::{CORE_KEYBOARD, Sender};
+use super::keymap::{Keymap, Stroke};
+use super::link::{Link, failed};
+use super::modifiers::{NUM_LOCK, mask, symbols};
+use super::sender::Sender;
 
 pub(super) const ESCAPE: Keysym = 0xff1b;
 const RETURN: Keysym = 0xff0d;
 const TAB: Keysym = 0xff09;
 const SCROLL_LOCK: Keysym = 0xff14;
-const MODIFIER_SYMBOLS: [(Modifiers, Keysym); 4] = [
-    (Modifiers::CTRL, 0xffe3),
-    (Modifiers::ALT, 0xffe9),
-    (Modifiers::SUPER, 0xffeb),
-    (Modifiers::SHIFT, SHIFT),
-];
-/// Num Lock changes only the keypad, which is never used.
-const NUM_LOCK: ModMask = ModMask::M2;
 /// How long a lent key stays lent when the app doesn't say that it has read it.
 const LOAN_GRACE: Duration = Duration::from_millis(200);
 
@@ -68,14 +61,6 @@ fn key_symbol(key: Key) -> Keysym {
     }
 }
 
-/// Sets some of the locked modifiers.
-pub(super) fn lock(link: &Link, affected: ModMask, locked: ModMask) -> Result<(), Fault> {
-    let none = ModMask::from(0u16);
-    let request =
-        link.x.xkb_latch_lock_state(CORE_KEYBOARD, affected, locked, false, Group::M1, none, false, 0);
-    request.map(drop).map_err(failed)
-}
-
 /// Tells a window of a key going down, which for the server never does, and so doesn't repeat.
 fn press_only(link: &Link, window: Window, key: Keycode) -> Result<(), Fault> {
     let press = KeyPressEvent {
@@ -99,6 +84,8 @@ pub(super) struct Keyboard<'a, 'b> {
     input: &'a mut Sender<'b>,
     keymap: Keymap,
     group: Group,
+    /// Sticky keys may turn themselves off when two keys are down at once.
+    is_sticky: bool,
 }
 
 impl Sender<'_> {
@@ -107,16 +94,16 @@ impl Sender<'_> {
         &mut self,
         keys: impl FnOnce(&mut Keyboard) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let keymap = Keymap::read(&self.link)?;
-        let state = reply(self.link.x.xkb_get_state(CORE_KEYBOARD))?;
-        let locks = state.locked_mods.remove(NUM_LOCK);
-        lock(&self.link, locks, ModMask::from(0u16))?;
-        let mut keyboard = Keyboard { input: self, keymap, group: state.group };
-        let result = keys(&mut keyboard);
-        let restored = keyboard.end_loan();
-        lock(&self.link, locks, locks)?;
-        self.link.sync()?;
-        result.and(restored.map_err(Halt::from))
+        let (keymap, controls) = (Keymap::read(&self.link)?, self.link.controls()?);
+        self.without_locks(NUM_LOCK, |input, group| {
+            input.link.pause_filters(controls)?;
+            let is_sticky = controls.contains(BoolCtrl::STICKY_KEYS);
+            let mut keyboard = Keyboard { input, keymap, group, is_sticky };
+            let result = keys(&mut keyboard);
+            let restored = keyboard.end_loan();
+            keyboard.input.link.resume_filters()?;
+            result.and(restored.map_err(Halt::from))
+        })
     }
 }
 
@@ -130,7 +117,7 @@ impl Keyboard<'_, '_> {
                 self.input.catch_up()?;
                 let key = if next == '\r' { '\n' } else { next };
                 typist.admit(key)?;
-                self.strike(character_symbol(key), &[], typist.guard(key))?;
+                self.strike(character_symbol(key), Modifiers::empty(), typist.guard(key))?;
             }
             self.input.typed += 1;
             rest = &rest[next.len_utf8()..];
@@ -157,13 +144,10 @@ impl Keyboard<'_, '_> {
         {
             return Err(no_such_key().into());
         }
-        let wanted = MODIFIER_SYMBOLS.iter().filter(|(modifier, _)| shortcut.modifiers.contains(*modifier));
-        let held: Option<Vec<_>> = wanted.map(|&(_, symbol)| self.keymap.modifier_key(symbol)).collect();
-        let held = held.ok_or_else(no_such_key)?;
         self.prepare(std::iter::once(symbol))?;
         // A frozen app would act on the keys long after Ploy had moved on.
         self.input.catch_up()?;
-        self.strike(symbol, &held, guard)
+        self.strike(symbol, shortcut.modifiers, guard)
     }
 
     /// Makes sure that some key gives the first of these symbols, and the next ones while at it.
@@ -179,28 +163,34 @@ impl Keyboard<'_, '_> {
         Ok(self.keymap.lend(&self.input.link, std::iter::once(next).chain(lacking))?)
     }
 
-    fn strike(&mut self, symbol: Keysym, modifiers: &[Keycode], guard: Guard) -> Result<(), Halt> {
-        let (keymap, window) = (&self.keymap, self.input.window);
+    fn strike(&mut self, symbol: Keysym, modifiers: Modifiers, guard: Guard) -> Result<(), Halt> {
+        let (keymap, window, is_sticky) = (&self.keymap, self.input.window, self.is_sticky);
         // The person may switch between the layout's groups at any time.
         self.input.send_by(|link, state| {
             let mut stroke = keymap.stroke(symbol, state.group).ok_or_else(no_such_key)?;
-            stroke.held.retain(|key| !modifiers.contains(key));
-            stroke.held.splice(..0, modifiers.iter().copied());
-            let simulate =
-                || events(&stroke).into_iter().try_for_each(|(kind, key)| link.simulate(kind, key));
+            let wanted = mask(modifiers) | ModMask::from(keymap.bits(&stroke.held));
+            let keys: Vec<_> = symbols(modifiers).filter_map(|it| keymap.modifier_key(it)).collect();
+            stroke.held.retain(|key| !keys.contains(key));
+            stroke.held.splice(..0, keys);
+            // Real keys are best, as an app may wait for one to come up. Where none would do, a lock stands in.
+            let has_keys = !is_sticky && keymap.combine(&stroke.held, state.group) == Some(wanted.into());
+            let locked = |modifiers| {
+                link.lock(modifiers, modifiers)?;
+                link.simulate(KEY_PRESS_EVENT, stroke.key)?;
+                link.simulate(KEY_RELEASE_EVENT, stroke.key)?;
+                link.unlock(modifiers)
+            };
             // Window managers look past Scroll Lock, which some layouts put on the shield's second modifier.
             let can_shield = || {
                 keymap.modifier_key(SCROLL_LOCK).is_none()
                     && keymap.gives(stroke.key, symbol, state.group, shield().into())
             };
+            let is_plain = u16::from(wanted) == 0;
             match guard {
-                Guard::NoRelease if stroke.held.is_empty() => press_only(link, window, stroke.key),
-                Guard::Shield if stroke.held.is_empty() && can_shield() => {
-                    lock(link, shield(), shield())?;
-                    simulate()?;
-                    lock(link, shield(), ModMask::from(0u16))
-                }
-                _ => simulate(),
+                Guard::NoRelease if is_plain => press_only(link, window, stroke.key),
+                Guard::Shield if is_plain && can_shield() => locked(shield()),
+                _ if !is_plain && !has_keys => locked(wanted),
+                _ => events(&stroke).into_iter().try_for_each(|(kind, key)| link.simulate(kind, key)),
             }
         })
     }

@@ -109,6 +109,20 @@ impl Keymap {
         keys.find(|(code, _)| self.modifiers.contains_key(code)).map(|(code, _)| code)
     }
 
+    /// The modifier bits that these keys set.
+    pub fn bits(&self, keys: &[Keycode]) -> u16 {
+        keys.iter().filter_map(|key| self.modifiers.get(key)).fold(0, |all, bits| all | bits)
+    }
+
+    /// The same when they go down in turn, unless one then does something else, as when Ctrl+Shift switches layouts.
+    pub fn combine(&self, keys: &[Keycode], group: xkb::Group) -> Option<u16> {
+        let keeps_its_meaning = |(index, &code): (usize, &Keycode)| {
+            let alone = self.numbered().find(|it| it.0 == code).and_then(|(_, key)| key.syms.first());
+            alone.is_some_and(|&symbol| self.gives(code, symbol, group, self.bits(&keys[..index])))
+        };
+        keys.iter().enumerate().all(keeps_its_meaning).then(|| self.bits(keys))
+    }
+
     fn numbered(&self) -> impl Iterator<Item = (Keycode, &KeySymMap)> {
         (self.first_key..=self.last_key).zip(&self.keys)
     }
@@ -121,8 +135,7 @@ impl Keymap {
             for ordinary in [true, false] {
                 for held in [[None, None], [shift, None], [alt_gr, None], [shift, alt_gr]] {
                     let held: Vec<_> = held.into_iter().flatten().collect();
-                    let bits =
-                        held.iter().filter_map(|key| self.modifiers.get(key)).fold(0, |all, bits| all | bits);
+                    let bits = self.bits(&held);
                     for (code, key) in self.numbered() {
                         if (code <= LAST_ORDINARY_KEY) == ordinary
                             && !self.spare.contains(&code)

@@ -1,4 +1,4 @@
-//! Putting right what a killed Ploy left on the display: buttons and keys that are down, and keys that were lent.
+//! Putting right what a killed Ploy left on the display: buttons and keys that are down, locks, and keys that were lent.
 //!
 //! A gesture keeps a note on the root window while it lasts, and owns a selection of the same name. The server frees
 //! the selection when a process dies, and keeps the note. So a note with no owner is a gesture that never ended.
@@ -14,9 +14,9 @@ use x11rb::protocol::xproto::{
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
-use super::keyboard::{lock, shield};
 use super::keymap::Keymap;
 use super::link::{Link, failed, reply};
+use super::modifiers::NUM_LOCK;
 
 impl Link {
     /// `drag` is where the button is about to go down, and stay down.
@@ -46,7 +46,9 @@ impl Link {
         for key in self.held_by(&self.simulated_keyboards()?)? {
             self.simulate(KEY_RELEASE_EVENT, key)?;
         }
-        lock(self, shield(), ModMask::from(0u16))?;
+        // A gesture may lock any modifier but Caps Lock and Num Lock.
+        self.unlock(ModMask::from(0xffu16).remove(ModMask::LOCK | NUM_LOCK))?;
+        self.resume_filters()?;
         Keymap::take_back(self)?;
 
         let buttons = self.held_by(&self.devices(DeviceType::SLAVE_POINTER, true)?)?;

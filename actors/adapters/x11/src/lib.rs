@@ -11,6 +11,7 @@ mod keymap;
 mod leftovers;
 mod link;
 mod manage;
+mod modifiers;
 mod panel;
 mod pointer;
 mod sender;

@@ -52,6 +52,7 @@ x11rb::atom_manager! {
         _NET_WORKAREA,
         _PLOY_GESTURE,
         _PLOY_LENT_KEYS,
+        _PLOY_PAUSED_FILTERS,
         XTEST_DEVICE: b"XTEST Device",
     }
 }

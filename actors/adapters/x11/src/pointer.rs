@@ -1,12 +1,14 @@
-//! Clicking, scrolling and dragging.
+//! Clicking, hovering, scrolling and dragging.
 
 use std::time::{Duration, Instant};
 
 use ploy_ports::faults::button_held;
 use ploy_ports::platform::{Halt, REACTION_LIMIT};
 use ploy_runtime::fault;
+use ploy_runtime::keys::Modifiers;
 use ploy_runtime::screen::Point;
 use ploy_runtime::text::Fault;
+use x11rb::protocol::xinput::{ConnectionExt as _, DeviceType};
 use x11rb::protocol::xkb::Group;
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, KeyButMask, MOTION_NOTIFY_EVENT, Window,
@@ -17,6 +19,7 @@ use super::keyboard::{ESCAPE, events};
 use super::keymap::Keymap;
 use super::link::{Link, failed, reply, reply_if_there};
 use super::manage::STOP_CHECK;
+use super::modifiers::mask;
 use super::sender::Sender;
 
 pub(super) const LEFT: u8 = 1;
@@ -24,33 +27,52 @@ const DRAG_STEPS: i32 = 12;
 /// Toolkits work out what is under a drag between frames, and say nothing when they have.
 const DRAG_STEP_PAUSE: Duration = Duration::from_millis(20);
 const RAISE_LIMIT: Duration = Duration::from_secs(1);
+/// How long a click's modifiers stay on for an app that asks the server for them as it reads the click.
+const HOLD_LIMIT: Duration = Duration::from_millis(300);
 const RELEASE_CHECK: Duration = Duration::from_millis(1);
 
 impl Sender<'_> {
     pub fn drag(&mut self, from: Point, to: Point) -> Result<(), Halt> {
+        let left = self.link.button_for(LEFT)?;
         self.uncover(to)?;
         self.go_to(from)?;
         let window = self.window;
         self.link.note_gesture(window, Some(from))?;
-        self.send(|link, _| link.check_reach(window, from).map(|()| vec![(BUTTON_PRESS_EVENT, LEFT)]))?;
-        let dropped = self.carry(from, to);
+        self.send(|link, _| link.check_reach(window, from).map(|()| vec![(BUTTON_PRESS_EVENT, left)]))?;
+        let dropped = self.carry(from, to, left);
         if dropped.is_err() {
             self.link.abandon_drag(window, from)?;
         }
         dropped
     }
 
-    pub fn click(&mut self, point: Point, button: u8, count: u8) -> Result<(), Halt> {
+    /// Modifiers are locked and not pressed: a modifier's key that comes up with no other key may open a menu, or latch.
+    pub fn click(&mut self, point: Point, button: u8, count: u8, held: Modifiers) -> Result<(), Halt> {
+        let (window, button, locks) = (self.window, self.link.button_for(button)?, mask(held));
         self.go_to(point)?;
-        let window = self.window;
-        self.send(|link, _| {
-            link.check_reach(window, point)?;
-            // The person may have nudged the mouse meanwhile.
-            link.move_pointer(point)?;
-            Ok([(BUTTON_PRESS_EVENT, button), (BUTTON_RELEASE_EVENT, button)].repeat(count.into()))
-        })?;
-        self.await_release()?;
-        Ok(())
+        let mut press = || {
+            self.send(|link, _| {
+                link.check_reach(window, point)?;
+                // The person may have nudged the mouse meanwhile.
+                link.move_pointer(point)?;
+                link.lock(locks, locks)?;
+                Ok([(BUTTON_PRESS_EVENT, button), (BUTTON_RELEASE_EVENT, button)].repeat(count.into()))
+            })?;
+            self.await_release()?;
+            if !held.is_empty() {
+                self.await_app(HOLD_LIMIT, || false)?;
+            }
+            Ok(())
+        };
+        let result = press();
+        self.link.unlock(locks)?;
+        result
+    }
+
+    /// Toolkits start a tooltip's or a menu's timer at a move within an element, and not as the pointer enters it.
+    pub fn hover(&mut self, point: Point) -> Result<(), Halt> {
+        self.go_to(Point { x: point.x.saturating_sub(1), ..point })?;
+        self.go_to(point)
     }
 
     /// A window manager that focuses on a click holds the press, and the release behind it, while keys go
@@ -96,7 +118,7 @@ impl Sender<'_> {
         Err(Halt::Stopped)
     }
 
-    fn carry(&mut self, from: Point, to: Point) -> Result<(), Halt> {
+    fn carry(&mut self, from: Point, to: Point, button: u8) -> Result<(), Halt> {
         let between = |from: i32, to: i32, step: i32| from + (to - from) * step.min(DRAG_STEPS) / DRAG_STEPS;
         // The last steps stay on the target, so that it has accepted the drag before the drop.
         for step in 1..=DRAG_STEPS + 10 {
@@ -106,7 +128,7 @@ impl Sender<'_> {
             self.pause(DRAG_STEP_PAUSE)?;
         }
         self.catch_up()?;
-        self.send(|link, _| link.move_pointer(to).map(|()| vec![(BUTTON_RELEASE_EVENT, LEFT)]))
+        self.send(|link, _| link.move_pointer(to).map(|()| vec![(BUTTON_RELEASE_EVENT, button)]))
     }
 }
 
@@ -122,6 +144,26 @@ fn outside() -> Fault {
 }
 
 impl Link {
+    /// The simulated button that apps get as this one. Its device's map and then the pointer's may swap buttons, for a
+    /// left hand or for reversed scrolling.
+    fn button_for(&self, meant: u8) -> Result<u8, Fault> {
+        let devices = self.devices(DeviceType::SLAVE_POINTER, true)?;
+        let device =
+            devices.iter().min_by_key(|it| it.attachment).and_then(|it| u8::try_from(it.deviceid).ok());
+        let Some(device) = device else { return Ok(meant) };
+        let own = reply(self.x.xinput_get_device_button_mapping(device))?.map;
+        let core = reply(self.x.get_pointer_mapping())?.map;
+        let gives =
+            |button: u8| button.checked_sub(1).and_then(|index| core.get(usize::from(index))).copied();
+        let found = (1..=u8::MAX).zip(own).find(|&(_, mapped)| gives(mapped).unwrap_or(mapped) == meant);
+        found.map(|(button, _)| button).ok_or_else(|| {
+            fault!(
+                "The mouse's settings have turned off button {meant}. Use the keyboard.",
+                "As definições do rato desativaram o botão {meant}. Usa o teclado."
+            )
+        })
+    }
+
     /// Lets go with nothing dropped.
     pub(super) fn abandon_drag(&self, window: Window, from: Point) -> Result<(), Fault> {
         self.move_pointer(from)?;
@@ -130,7 +172,7 @@ impl Link {
         {
             events(&escape).into_iter().try_for_each(|(kind, key)| self.simulate(kind, key))?;
         }
-        self.simulate(BUTTON_RELEASE_EVENT, LEFT)?;
+        self.simulate(BUTTON_RELEASE_EVENT, self.button_for(LEFT)?)?;
         self.sync()
     }
 

@@ -10,14 +10,15 @@ use ploy_runtime::text::Fault;
 use x11rb::CURRENT_TIME;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
-use x11rb::protocol::xkb::{self, ConnectionExt as _, GetStateReply};
+use x11rb::protocol::xkb::{ConnectionExt as _, GetStateReply, Group};
 use x11rb::protocol::xproto::{
-    ClientMessageEvent, ConnectionExt as _, EventMask, GrabMode, GrabStatus, Window,
+    ClientMessageEvent, ConnectionExt as _, EventMask, GrabMode, GrabStatus, ModMask, Window,
 };
 use x11rb::protocol::xtest::ConnectionExt as _;
 
 use super::link::{Link, failed, reply, reply_if_there};
 use super::manage::STOP_CHECK;
+use super::modifiers::CORE_KEYBOARD;
 
 /// How long an app may take over one key.
 const ANSWER_LIMIT: Duration = Duration::from_secs(8);
@@ -25,8 +26,6 @@ const ANSWER_LIMIT: Duration = Duration::from_secs(8);
 const RELEASE_LIMIT: Duration = Duration::from_secs(2);
 /// The pause after input for an app that has no way to say when it has read it.
 const BLIND_PAUSE: Duration = Duration::from_millis(6);
-
-pub(super) const CORE_KEYBOARD: xkb::DeviceSpec = 0x100;
 
 /// One gesture's way to one window.
 pub(super) struct Sender<'a> {
@@ -55,6 +54,21 @@ impl<'a> Sender<'a> {
         let answers_pings = link.property(window, link.atoms.WM_PROTOCOLS)?.has(link.atoms._NET_WM_PING);
         link.note_gesture(window, None)?;
         Ok(Self { link, window, stop, typed: 0, answers_pings, pings: 0, sent_any: false, popup_came: true })
+    }
+
+    /// Runs a gesture with no modifier locked but those `kept`, and locks the others again. It gets the layout's group.
+    pub fn without_locks(
+        &mut self,
+        kept: ModMask,
+        gesture: impl FnOnce(&mut Self, Group) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let state = reply(self.link.x.xkb_get_state(CORE_KEYBOARD))?;
+        let locks = state.locked_mods.remove(kept);
+        self.link.unlock(locks)?;
+        let result = gesture(self, state.group);
+        self.link.lock(locks, locks)?;
+        self.link.sync()?;
+        result
     }
 
     /// Sends the events that `choose` gives, each a kind and a key or button, if the window is in front
@@ -118,6 +132,9 @@ impl<'a> Sender<'a> {
         }
         if u16::from(state.base_mods) != 0 {
             return Ok(false);
+        }
+        if u16::from(state.latched_mods) != 0 {
+            self.link.unlatch(state.latched_mods)?;
         }
         for (kind, detail) in choose(&self.link, &state)? {
             self.sent_any = true;

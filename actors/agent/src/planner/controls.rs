@@ -68,9 +68,9 @@ impl Control {
     pub fn pressed(&self, words: &[String]) -> Call {
         match self.call {
             Call::Click(Click { element, .. }) => Call::Click(Click {
-                element,
                 button: if RIGHT.occurs_in(words) { MouseButton::Right } else { MouseButton::Left },
                 count: 1 + u8::from(DOUBLE.occurs_in(words)),
+                ..Click::on(element)
             }),
             ref other => other.clone(),
         }
@@ -88,7 +88,7 @@ pub fn has_dialog(screen: &Observation) -> bool {
 }
 
 pub fn click(element: u32) -> Call {
-    Call::Click(Click { element, button: MouseButton::Left, count: 1 })
+    Call::Click(Click::on(element))
 }
 
 /// "New tab (Ctrl+T)" is called "New tab".

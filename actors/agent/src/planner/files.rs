@@ -1,6 +1,5 @@
 //! Steps on files and folders, in a file manager or an app's Open window.
 
-use ploy_runtime::action::MouseButton;
 use ploy_runtime::ids::Platform;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role, WindowKind};
@@ -194,5 +193,5 @@ impl StepOnScreen<'_> {
 }
 
 fn double_click(element: u32) -> Call {
-    Call::Click(Click { element, button: MouseButton::Left, count: 2 })
+    Call::Click(Click { count: 2, ..Click::on(element) })
 }

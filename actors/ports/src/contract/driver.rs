@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use ploy_runtime::action::{DesktopAction, Gesture, MouseButton, Performed, Place};
+use ploy_runtime::action::{DesktopAction, Gesture, Performed, Place};
 use ploy_runtime::apps::App;
 use ploy_runtime::fault;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
@@ -29,7 +29,8 @@ impl Driver<'_> {
     }
 
     fn look(&mut self, subject: Subject, menus: bool) -> Result<(), Fault> {
-        let look = Look { subject, window: WhichWindow::Topmost, menus, picture: false, find: None };
+        let look =
+            Look { subject, window: WhichWindow::Topmost, menus, picture: false, find: None, hovered: None };
         self.seen = self.desktop.look(&look, self.stop)?;
         Ok(())
     }
@@ -96,6 +97,6 @@ impl Driver<'_> {
     pub fn click(&mut self, fits: impl Fn(&Element) -> bool) -> Result<(), Fault> {
         self.until(|seen| seen.elements.iter().any(&fits))?;
         let target = self.seen.elements.iter().find(|it| fits(it)).cloned().ok_or_else(faults::gone)?;
-        self.send(Gesture::Click { target, button: MouseButton::Left, count: 1 })
+        self.send(Gesture::click(target))
     }
 }

@@ -51,6 +51,9 @@ pub trait Accessibility: Send + Sync {
 
     fn control_state(&self, element: Handle, stop: &Stop) -> Answer<ControlState>;
 
+    /// What shows while the pointer rests on an element, or nothing.
+    fn tooltip(&self, element: Handle, stop: &Stop) -> Answer<String>;
+
     /// The least and the most that a slider or a stepper takes.
     fn range(&self, element: Handle, stop: &Stop) -> Answer<Option<(f64, f64)>>;
 

@@ -1,7 +1,7 @@
 //! Simulated keys and the pointer.
 
 use ploy_runtime::action::{Direction, MouseButton, Performed};
-use ploy_runtime::keys::Shortcut;
+use ploy_runtime::keys::{Modifiers, Shortcut};
 use ploy_runtime::screen::{Point, WindowId};
 use ploy_runtime::text;
 use ploy_runtime::text::Fault;
@@ -9,7 +9,8 @@ use ploy_runtime::text::Fault;
 use super::error::{Answer, DesktopError};
 use crate::Stop;
 
-/// Each call brings its window forward first, sends only while that is in front, and leaves nothing held.
+/// Each call brings its window forward first, sends only while that is in front, and leaves nothing held. It means
+/// the same however the person has set up their mouse and keyboard.
 pub trait Input: Send + Sync {
     /// Types a text exactly, whatever the layout. Its only control characters are line breaks and tabs.
     fn type_text(&self, window: WindowId, text: &str, stop: &Stop, typist: &mut dyn Typist) -> Performed;
@@ -17,8 +18,29 @@ pub trait Input: Send + Sync {
     /// Presses a shortcut by the symbol on its key, and not by where that key is on some other layout.
     fn press(&self, window: WindowId, shortcut: Shortcut, guard: Guard, stop: &Stop) -> Performed;
 
-    fn click(&self, window: WindowId, point: Point, button: MouseButton, count: u8, stop: &Stop)
-    -> Performed;
+    fn click(
+        &self,
+        window: WindowId,
+        point: Point,
+        button: MouseButton,
+        count: u8,
+        stop: &Stop,
+    ) -> Performed {
+        self.click_holding(window, point, button, count, Modifiers::empty(), stop)
+    }
+
+    fn click_holding(
+        &self,
+        window: WindowId,
+        point: Point,
+        button: MouseButton,
+        count: u8,
+        held: Modifiers,
+        stop: &Stop,
+    ) -> Performed;
+
+    /// Leaves the pointer there.
+    fn hover(&self, window: WindowId, point: Point, stop: &Stop) -> Performed;
 
     /// Clicks a control that takes a double click as two, and so needs no pause after the last.
     fn click_button(&self, window: WindowId, point: Point, stop: &Stop) -> Performed {

@@ -53,6 +53,21 @@ fn only_controls_are_pressed() {
 }
 
 #[test]
+fn a_modifier_may_make_a_command_another_and_hovering_presses_nothing() {
+    check(
+        "files | ctrl Delete me.txt | ordinary
+         files | shift Delete me.txt | ordinary
+         browser | ctrl Prices | ordinary
+         browser | alt Prices | control
+         browser | ctrl Buy now | control
+         form | shift Comments | ordinary
+         form | ctrl Comments | control
+         form | shift Open | control
+         form | hover Delete | ordinary",
+    );
+}
+
+#[test]
 fn a_menu_path_is_judged_at_every_level() {
     check(
         "editor | menu File > Quit | menu

@@ -9,7 +9,7 @@ mod scenes;
 use self::scenes::scene;
 use super::desktop::{concern, recipients};
 use super::typing::refusal;
-use crate::action::{DesktopAction, Direction, Gesture, MouseButton, Place};
+use crate::action::{DesktopAction, Direction, Gesture, Place};
 use crate::ids::Platform;
 use crate::keys::Shortcut;
 use crate::screen::{Element, Observation, Point, Role};
@@ -65,11 +65,18 @@ fn act(action: &str, screen: &Observation, platform: Platform) -> DesktopAction 
     let text = rest.replace("\\n", "\n").replace("\\r", "\r").replace("\\t", "\t").replace("\\e", "\u{1b}");
     let gesture = match verb {
         "open" => return DesktopAction::Open(screen.app.app.clone()),
-        "click" => Gesture::Click { target: find(rest), button: MouseButton::Left, count: 1 },
+        "click" => Gesture::click(find(rest)),
+        "hover" => Gesture::Hover(find(rest)),
+        "ctrl" | "shift" | "alt" => Gesture::Click {
+            target: find(rest),
+            button: Default::default(),
+            count: 1,
+            modifiers: crate::keys::Modifiers::parse(verb, platform).unwrap(),
+        },
         "icon" => {
             let (label, clues) = rest.split_once('/').unwrap();
             let target = Element { clues: clues.trim().into(), ..find(label.trim()) };
-            Gesture::Click { target, button: MouseButton::Left, count: 1 }
+            Gesture::click(target)
         }
         "anywhere" => Gesture::ClickAt { point: Point { x: 500, y: 500 }, under: None },
         "point" => Gesture::ClickAt { point: find(rest).bounds.unwrap().centre(), under: Some(find(rest)) },

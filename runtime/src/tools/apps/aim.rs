@@ -96,7 +96,7 @@ impl Aim<'_> {
 
     /// An element that input can reach, with its bounds narrowed to where the pointer should go.
     pub fn control(&self, number: u32) -> Result<Element, Fault> {
-        let mut element = self.element(number)?;
+        let element = self.element(number)?;
         let named = Named::of(&element);
         let (it, ending) = (named.subject(), named.ending());
         if element.is(Flags::DISABLED) {
@@ -106,6 +106,12 @@ impl Aim<'_> {
                 it = it
             ));
         }
+        self.in_reach(element)
+    }
+
+    /// The same, though it may be disabled.
+    pub fn in_reach(&self, mut element: Element) -> Result<Element, Fault> {
+        let it = Named::of(&element).subject();
         let is_behind = !element.flags.intersects(Flags::IN_DIALOG | Flags::IN_POPUP | Flags::WINDOW_BUTTON);
         // A dialog that leaves the focus to what is around it blocks nothing.
         let is_blocked = self.now.focused().is_none_or(|focus| focus.depth() < 2);

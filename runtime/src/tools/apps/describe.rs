@@ -28,7 +28,17 @@ pub fn describe(action: &Action) -> Text {
 fn describe_gesture(gesture: &Gesture, place: &Place) -> Text {
     let window = text!("the window {it}", "na janela {it}", it = named(&place.window.title));
     let it = gesture.targets().first().map_or(window, |it| element(it, Named::in_the));
+    let it = match gesture {
+        Gesture::Click { modifiers, .. } if !modifiers.is_empty() => {
+            let keys = modifiers.names().join("+");
+            text!("{it} with {keys} held", "{it} com {keys} premido", it = it)
+        }
+        _ => it,
+    };
     match gesture {
+        Gesture::Hover(target) => {
+            text!("Point at {it}", "Apontar para {it}", it = element(target, Named::the))
+        }
         Gesture::Click { button: MouseButton::Right, .. } => {
             text!("Right-click {it}", "Clicar com o botão direito {it}", it = it)
         }

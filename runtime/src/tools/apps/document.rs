@@ -35,7 +35,7 @@ fn acts_on_document(gesture: &Gesture, screen: &Observation) -> bool {
             _ => gesture.targets().first().copied(),
         }
         .is_some_and(|element| element.role == Role::Field && !element.is(Flags::IN_PAGE));
-    !(leaves || in_browser_bar || matches!(gesture, Gesture::Scroll { .. }))
+    !(leaves || in_browser_bar || gesture.only_shows())
 }
 
 /// A title's words, without what changes while its document stays: marks such as that of unsaved changes,

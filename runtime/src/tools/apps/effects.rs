@@ -191,7 +191,7 @@ pub fn effect(
         _ if matches!(progress.performed, Some(Performed::NotSent(_) | Performed::NoOption { .. })) => {
             Effect::None
         }
-        Gesture::Scroll { .. } => Effect::None,
+        _ if gesture.only_shows() => Effect::None,
         _ if progress.concern.is_some() || !was_seen || has_arrived => Effect::Possible,
         _ if only_reads(gesture, only_moved, changes) => Effect::None,
         _ if only_moved => Effect::Invisible,

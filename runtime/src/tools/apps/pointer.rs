@@ -1,4 +1,4 @@
-//! Clicking, scrolling and dragging.
+//! Clicking, hovering, scrolling and dragging.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,13 +7,17 @@ use serde_json::{Value, json};
 use super::aim::{look_before, send};
 use super::family::Apps;
 use super::rerun::{in_window, on_screen};
-use crate::action::{Direction, Gesture, MouseButton};
+use crate::action::{Action, Direction, Gesture, MouseButton, Outcome};
+use crate::ids::Platform;
+use crate::keys::Modifiers;
 use crate::screen::target::{listed, under};
-use crate::screen::{Flags, Observation, Point, Window};
+use crate::screen::{Flags, Look, Observation, Point, Window};
 use crate::text::Fault;
 use crate::tools::naming::identity;
 use crate::tools::signature::{ELEMENT, ROUNDED};
-use crate::tools::{About, Context, Family, Found, Goal, Kind, Misfit, Next, Present, Recorded, Tool};
+use crate::tools::{
+    About, Context, Family, Found, Goal, Kind, Misfit, Next, Present, Recorded, Report, Tool, from_json,
+};
 use crate::{fault, text};
 
 /// Click an element.
@@ -28,6 +32,17 @@ pub struct Click {
     #[serde(default = "once")]
     #[schemars(range(min = 1, max = 3))]
     pub count: u8,
+    /// Keys to hold, such as ["ctrl"] or ["shift"]
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub modifiers: Modifiers,
+}
+
+impl Click {
+    /// A plain click.
+    pub fn on(element: u32) -> Self {
+        Self { element, button: MouseButton::Left, count: 1, modifiers: Modifiers::empty() }
+    }
 }
 
 fn once() -> u8 {
@@ -37,15 +52,57 @@ fn once() -> u8 {
 impl Tool for Click {
     const ABOUT: About = About::new("click", &Apps, Kind::Press, ["Click", "Clicar"]);
 
+    fn parse(mut arguments: Value, platform: Platform) -> Result<Self, Fault> {
+        let names: Option<Vec<String>> = from_json(arguments["modifiers"].take())?;
+        let held = names.iter().flatten().map(|name| Modifiers::parse(name, platform));
+        arguments["modifiers"] = json!(held.collect::<Result<Modifiers, _>>()?);
+        from_json(arguments)
+    }
+
+    fn arguments(&self) -> Value {
+        let mut arguments = json!(self);
+        arguments["modifiers"] = json!(Some(self.modifiers.names()).filter(|names| !names.is_empty()));
+        arguments
+    }
+
     fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
-        let Self { element, button, count } = *self;
+        let Self { element, button, count, modifiers } = *self;
         // What the model saw disabled may be about to be enabled.
         let was_disabled = listed(element, Apps.listed(context)).is_ok_and(|it| it.is(Flags::DISABLED));
         match found {
             Found::Nothing if was_disabled => Ok(Next::Settle(look_before(context, false))),
             _ => send(context, found, |aim| {
-                Ok(Gesture::Click { target: aim.control(element)?, button, count })
+                Ok(Gesture::Click { target: aim.control(element)?, button, count, modifiers })
             }),
+        }
+    }
+}
+
+/// Rest the pointer on an element, for its tooltip or the menu that this opens.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Hover {
+    #[schemars(extend("format" = ELEMENT))]
+    pub element: u32,
+}
+
+impl Tool for Hover {
+    const ABOUT: About = About::new("hover", &Apps, Kind::Look, ["Point", "Apontar"]);
+
+    fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
+        // A disabled control's tooltip may say why it is.
+        send(context, found, |aim| Ok(Gesture::Hover(aim.in_reach(aim.element(self.element)?)?)))
+    }
+
+    fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
+        match Apps.check(context, action, found) {
+            Next::Settle(look) => {
+                Next::Settle(Look { hovered: action.targets().first().map(|it| it.handle), ..look })
+            }
+            Next::End(report) if report.outcome == Outcome::Done && report.changes.is_empty() => {
+                let summary = text!("No tooltip or menu showed", "Não apareceu nenhuma dica nem menu");
+                Report::done(summary).showing(report.view).into()
+            }
+            next => next,
         }
     }
 }

@@ -80,6 +80,10 @@ impl<S: System> Accessibility for MacDesktop<S> {
         })
     }
 
+    fn tooltip(&self, element: Handle, stop: &Stop) -> Answer<String> {
+        Ok(self.ask(element, stop, |reader, element| reader.one(element, "AXHelp"))?.text().to_string())
+    }
+
     fn range(&self, element: Handle, stop: &Stop) -> Answer<Option<(f64, f64)>> {
         let [least, most] =
             self.ask(element, stop, |reader, element| reader.get(element, ["AXMinValue", "AXMaxValue"]))?;

@@ -47,10 +47,23 @@ impl<S: System> Input for MacDesktop<S> {
         outcome(result, 0, stop)
     }
 
-    fn click(&self, window: WindowId, at: Point, button: MouseButton, count: u8, stop: &Stop) -> Performed {
+    fn click_holding(
+        &self,
+        window: WindowId,
+        at: Point,
+        button: MouseButton,
+        count: u8,
+        held: Modifiers,
+        stop: &Stop,
+    ) -> Performed {
         let clicks = (1..=count.max(1))
-            .flat_map(|count| [true, false].map(|down| Event::Button { button, down, at, count }));
-        self.point(window, &[at], clicks, stop)
+            .flat_map(|count| [true, false].map(|down| Event::Button { button, down, at, count, held }));
+        // The modifiers are only the clicks' flags, and a move with none ends them.
+        self.point(window, &[at], clicks.chain((!held.is_empty()).then_some(Event::Move(at))), stop)
+    }
+
+    fn hover(&self, window: WindowId, at: Point, stop: &Stop) -> Performed {
+        self.point(window, &[at], [], stop)
     }
 
     fn scroll(&self, window: WindowId, at: Point, direction: Direction, stop: &Stop) -> Performed {
@@ -64,7 +77,13 @@ impl<S: System> Input for MacDesktop<S> {
     }
 
     fn drag(&self, window: WindowId, from: Point, to: Point, stop: &Stop) -> Performed {
-        let button = |down, at| Event::Button { button: MouseButton::Left, down, at, count: 1 };
+        let button = |down, at| Event::Button {
+            button: MouseButton::Left,
+            down,
+            at,
+            count: 1,
+            held: Modifiers::empty(),
+        };
         let between = |start: i32, end: i32, step: i32| start + (end - start) * step / DRAG_STEPS;
         let path = (1..=DRAG_STEPS)
             .map(|step| Point { x: between(from.x, to.x, step), y: between(from.y, to.y, step) });
@@ -81,7 +100,8 @@ impl<S: System> Input for MacDesktop<S> {
         let released = self.system.changes().wait_for(RELEASE_LIMIT, stop, is_released)?;
         let (None, Some(at)) = (released, self.system.stuck_button()) else { return Ok(()) };
         let escape = |down| Event::Key { code: ESCAPE, down, held: Modifiers::empty(), text: None };
-        let release = Event::Button { button: MouseButton::Left, down: false, at, count: 1 };
+        let release =
+            Event::Button { button: MouseButton::Left, down: false, at, count: 1, held: Modifiers::empty() };
         Ok(self.system.post(&[escape(true), escape(false), HOVER, release])?)
     }
 

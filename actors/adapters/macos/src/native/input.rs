@@ -117,6 +117,8 @@ enum Step {
 fn make(event: &Event, source: &CGEventSource) -> Result<Step, ()> {
     let place = |point: Point| CGPoint::new(point.x.into(), point.y.into());
     let mouse = |kind, at, button| CGEvent::new_mouse_event(source.clone(), kind, place(at), button);
+    let flags_of =
+        |held: Modifiers| FLAGS.into_iter().filter(move |it| held.contains(it.0)).map(|(_, flag)| flag);
     let mut flags = CGEventFlags::empty();
     let made = match *event {
         Event::Pause(length) => return Ok(Step::Pause(length)),
@@ -125,14 +127,14 @@ fn make(event: &Event, source: &CGEventSource) -> Result<Step, ()> {
             // Arrows, function keys and the keypad come with flags of their own, which shortcuts expect.
             flags = key.get_flags()
                 & (CGEventFlags::CGEventFlagSecondaryFn | CGEventFlags::CGEventFlagNumericPad);
-            flags
-                .extend(FLAGS.iter().filter(|(modifier, _)| held.contains(*modifier)).map(|(_, flag)| *flag));
+            flags.extend(flags_of(held));
             text.iter().for_each(|text| key.set_string(text));
             key
         }
         Event::Move(at) => mouse(CGEventType::MouseMoved, at, CGMouseButton::Left)?,
         Event::DragTo(at) => mouse(CGEventType::LeftMouseDragged, at, CGMouseButton::Left)?,
-        Event::Button { button, down, at, count } => {
+        Event::Button { button, down, at, count, held } => {
+            flags.extend(flags_of(held));
             let click = match (button, down) {
                 (MouseButton::Left, true) => mouse(CGEventType::LeftMouseDown, at, CGMouseButton::Left),
                 (MouseButton::Left, false) => mouse(CGEventType::LeftMouseUp, at, CGMouseButton::Left),

@@ -175,6 +175,7 @@ pub enum Event {
         down: bool,
         at: Point,
         count: u8,
+        held: Modifiers,
     },
     DragTo(Point),
     /// In lines, 10 at most. Positive is up, or left.

@@ -188,7 +188,12 @@ fn a_file_in_a_list_is_a_cell_with_bounds_only_while_it_shows() {
         (Role::Cell, Some(rect(100, 290, 300, 10)), Flags::SELECTED)
     );
     assert_refused(
-        rig.send(Gesture::Click { target: hidden, button: MouseButton::Left, count: 2 }),
+        rig.send(Gesture::Click {
+            target: hidden,
+            button: MouseButton::Left,
+            count: 2,
+            modifiers: Default::default(),
+        }),
         "out of view",
     );
 }

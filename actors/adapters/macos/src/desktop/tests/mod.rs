@@ -38,7 +38,7 @@ fn over(mac: MacDesktop<Mac>) -> Gestures {
 }
 
 fn look_at(subject: Subject) -> Look {
-    Look { subject, window: WhichWindow::Topmost, menus: false, picture: false, find: None }
+    Look { subject, window: WhichWindow::Topmost, menus: false, picture: false, find: None, hovered: None }
 }
 
 impl Rig {
@@ -91,7 +91,7 @@ impl Rig {
     }
 
     fn click(&self, label: &str) -> Performed {
-        self.send(Gesture::Click { target: self.element(label), button: MouseButton::Left, count: 1 })
+        self.send(Gesture::click(self.element(label)))
     }
 
     fn drag(&self, label: &str, onto: &str) -> Performed {

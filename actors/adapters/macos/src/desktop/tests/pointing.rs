@@ -35,7 +35,8 @@ fn a_drag_presses_travels_rests_and_only_then_lets_go() {
     let (rig, _) = Rig::with(|world, window| world.file_list(window, 20));
     assert_eq!(rig.drag("File 9.txt", "File 2.txt"), Performed::Sent);
     let (from, to) = (Point { x: 250, y: 370 }, Point { x: 250, y: 230 });
-    let button = |down, at| Event::Button { button: MouseButton::Left, down, at, count: 1 };
+    let button =
+        |down, at| Event::Button { button: MouseButton::Left, down, at, count: 1, held: Default::default() };
     let events = rig.mac.world().events.clone();
     assert!(matches!(events[..], [_, _, _, Event::Pause(_), .., Event::Pause(_), _]), "{events:?}");
     let events = movements(&rig);
