@@ -114,6 +114,12 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
         Gesture::Click { target, .. } if matches!(target.role, Role::Field | Role::Textarea) => {
             Evidence::Enough
         }
+        // A menu's title is marked a moment before its commands show.
+        Gesture::Click { target, .. }
+            if target.role == Role::Menu && changes.iter().all(|it| matches!(it, Change::Selected(_))) =>
+        {
+            Evidence::Partial(EFFECT)
+        }
         Gesture::Keys(keys) if moves_focus(keys.key) && matches!(main, Change::Focus(_)) => Evidence::Enough,
         // The app may not have closed the menus that led to the command yet.
         Gesture::Menu(_) if now.elements.iter().any(|it| it.is(Flags::IN_POPUP)) => {
