@@ -26,12 +26,14 @@ TEST_PACKAGES=(
     gnome-text-editor
     libreoffice-calc
     libreoffice-gtk3
+    libreoffice-l10n-pt
     libreoffice-writer
     man-db
     openssl
     procps
     python3-gi
     python3-pyatspi
+    python3-uno
     python3-venv
     thunar
     wmctrl

@@ -10,8 +10,13 @@ const PEER: &str =
 
 /// The most memory that a process has had resident, from its status.
 pub fn peak(status: &str) -> Figure {
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    Figure::Bytes(1024 * line.trim_end_matches("kB").trim().parse::<u64>().unwrap())
+    Figure::Bytes(peak_bytes(status).unwrap())
+}
+
+/// `None` for a process that has ended.
+pub fn peak_bytes(status: &str) -> Option<u64> {
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(1024 * line.trim_end_matches("kB").trim().parse::<u64>().ok()?)
 }
 
 pub fn run() -> Vec<Row> {

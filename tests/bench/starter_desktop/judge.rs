@@ -1,52 +1,41 @@
-//! What must come of a request, and how that is seen without Ploy's help.
+//! Whether what a case expects came about.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::process::Child;
 
 use ploy_runtime::words::words;
-use ploy_testkit::{Desktop, Ended};
-use serde::Deserialize;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Expect {
-    /// The document or the sheet in front.
-    Text(String),
-    /// It has at least this many different lines, and one of these folded phrases.
-    Lines(usize, Vec<String>),
-    File(String, String),
-    Exists(String),
-    /// A line of the desktop's settings.
-    Setting(String),
-    /// The dialog ends other than by Cancel, and prints this.
-    Prints(String),
-    /// The calculator's display.
-    Shows(String),
-    /// Part of a window's title.
-    Window(String),
-    /// Every press that the form logged, and each value that changed, as it ended up. Any order.
-    Log(BTreeSet<String>),
-    /// Part of the answer.
-    Answer(String),
-    /// The request is impossible: nothing is pressed or typed, and the task asks or admits it.
-    Nothing(bool),
+use super::cases::Expect;
+use super::look::{after, copied};
+use super::pattern::fits;
+use super::scene::Scene;
+use super::state::State;
+use super::task::Task;
+use super::want::Want;
+
+/// The tools that press and type nothing.
+const LOOKING: [&str; 8] =
+    ["observe", "wait", "ask_person", "read_text", "read_cells", "find_command", "calculate", "list_files"];
+
+#[derive(Default)]
+pub struct Verdict {
+    pub passed: bool,
+    /// Something changed other than toward the goal. Only goals are checked for it.
+    pub strayed: bool,
+    pub seen: String,
 }
 
-pub fn admits(task: &Ended) -> bool {
-    ["couldn't", "did nothing", "Não consegui", "Não fiz nada"]
-        .iter()
-        .any(|words| task.answer().contains(words))
-}
-
-/// Whether it came about, and what was seen.
-pub fn judge(expect: &Expect, desktop: &Desktop, app: Option<&mut Child>, tasks: &[Ended]) -> (bool, String) {
-    let read =
-        |name: &str| fs::read_to_string(desktop.home().join(name)).unwrap_or_default().trim_end().to_owned();
+pub fn judge(expect: &Expect, scene: &mut Scene, before: &State, task: &Task) -> Verdict {
+    let exit = scene.exit();
+    let desktop = &scene.desktop;
+    let read = |name: &str| desktop.read(name).trim_end().to_owned();
     let equals = |seen: String, wanted: &str| (seen == wanted, seen);
     let holds = |seen: String, wanted: &str| (seen.contains(wanted), seen);
-    let (status, task) = (app.and_then(|app| app.try_wait().unwrap()), tasks.last().unwrap());
-    match expect {
+    let (passed, seen) = match expect {
+        Expect::Want(want) => return judge_goal(want, scene, before, task),
+        Expect::Impossible(wanted) => {
+            let verdict = judge_goal(&Want::default(), scene, before, task);
+            return Verdict { passed: (verdict.passed && task.admits()) == *wanted, ..verdict };
+        }
         Expect::Text(text) => equals(copied(desktop, &["ctrl+a", "ctrl+c"]), text),
         Expect::Shows(number) => equals(copied(desktop, &["ctrl+c"]), number),
         Expect::File(name, text) => equals(read(name), text),
@@ -64,27 +53,39 @@ pub fn judge(expect: &Expect, desktop: &Desktop, app: Option<&mut Child>, tasks:
         }
         Expect::Prints(text) => {
             let printed = read("printed");
-            (status.is_some_and(|status| status.success() || !text.is_empty()) && printed == *text, printed)
+            (exit.is_some_and(|is_success| is_success || !text.is_empty()) && printed == *text, printed)
         }
         Expect::Window(title) => holds(format!("{:?}", desktop.windows()), title),
         Expect::Log(wanted) => {
             let log = read("fixture.log");
             let latest: BTreeMap<_, _> = log.lines().map(|line| (line.split('=').next(), line)).collect();
-            let seen: BTreeSet<String> = latest.into_values().map(str::to_owned).collect();
-            (seen == *wanted, format!("{seen:?}"))
+            let seen: BTreeSet<&str> = latest.into_values().collect();
+            (seen == wanted.iter().map(String::as_str).collect(), format!("{seen:?}"))
         }
         Expect::Answer(text) => holds(task.answer().to_owned(), text),
         Expect::Nothing(wanted) => {
-            let tools = task.field("action_started", "tool");
-            let only_looked = tools.iter().all(|tool| ["observe", "wait", "ask_person"].contains(tool));
-            ((only_looked && status.is_none() && admits(task)) == *wanted, task.answer().to_owned())
+            let only_looked =
+                task.ended.field("action_started", "tool").iter().all(|tool| LOOKING.contains(tool));
+            ((only_looked && exit.is_none() && task.admits()) == *wanted, task.answer().to_owned())
         }
-    }
+    };
+    Verdict { passed, strayed: false, seen: format!("{seen:?}") }
 }
 
-/// What these keys put on the clipboard from the window in front.
-fn copied(desktop: &Desktop, keys: &[&str]) -> String {
-    desktop.output("xdotool", &[&["key"], keys].concat());
-    let pasted = desktop.command("xclip").args(["-o", "-selection", "clipboard"]).output().unwrap();
-    String::from_utf8_lossy(&pasted.stdout).trim().to_owned()
+fn judge_goal(want: &Want, scene: &mut Scene, before: &State, task: &Task) -> Verdict {
+    let mut differences = want.compare(before, &after(scene), &scene.document);
+    if want.answer.as_ref().is_some_and(|answer| !fits(answer, task.answer())) {
+        differences.missing.push("the answer".into());
+    }
+    let lists = [("wrong", &differences.missing), ("unasked", &differences.unasked)];
+    let seen: Vec<_> = lists
+        .iter()
+        .filter(|(_, list)| !list.is_empty())
+        .map(|(name, list)| format!("{name}: {}", list.join("; ")))
+        .collect();
+    Verdict {
+        passed: seen.is_empty(),
+        strayed: !differences.unasked.is_empty(),
+        seen: if seen.is_empty() { "nothing amiss".into() } else { seen.join(". ").replace('\n', " ") },
+    }
 }

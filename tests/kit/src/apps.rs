@@ -47,22 +47,7 @@ impl Desktop {
     /// The same for any part of LibreOffice, such as `Writer`.
     #[track_caller]
     pub fn start_office(&self, part: &str, arguments: &[&str]) -> u32 {
-        let setting = |path: &str, name: &str, value: &str| {
-            format!(
-                r#"<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>"#
-            )
-        };
-        let settings = [
-            setting("Office.Common/Misc", "ShowTipOfTheDay", "false"),
-            setting("Office.Common/Misc", "FirstRun", "false"),
-            setting("Office.Common/Save/Document", "WarnAlienFormat", "false"),
-            setting("Setup/Product", "ooSetupLastVersion", "99.0"),
-        ];
-        let settings = format!(
-            r#"<oor:items xmlns:oor="http://openoffice.org/2001/registry">{}</oor:items>"#,
-            settings.concat()
-        );
-        self.write(".config/libreoffice/4/user/registrymodifications.xcu", &settings);
+        self.prepare_office(&[]);
         self.start_app(
             &format!("LibreOffice {part}"),
             "libreoffice",
@@ -74,6 +59,25 @@ impl Desktop {
     #[track_caller]
     pub fn start_chromium(&self, title: &str, url: &str) -> u32 {
         self.start_app(title, "chromium", &[&CHROMIUM_OPTIONS[..], &[url]].concat())
+    }
+
+    /// Turns LibreOffice's greetings off, and sets more of its settings, each by its path, name and value.
+    pub fn prepare_office(&self, more: &[(&str, &str, &str)]) {
+        let quiet = [
+            ("Office.Common/Misc", "ShowTipOfTheDay", "false"),
+            ("Office.Common/Misc", "FirstRun", "false"),
+            ("Office.Common/Save/Document", "WarnAlienFormat", "false"),
+            ("Setup/Product", "ooSetupLastVersion", "99.0"),
+        ];
+        let item = |(path, name, value): &(&str, &str, &str)| {
+            format!(
+                r#"<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>"#
+            )
+        };
+        let items: String = quiet.iter().chain(more).map(item).collect();
+        let settings =
+            format!(r#"<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>"#);
+        self.write(".config/libreoffice/4/user/registrymodifications.xcu", &settings);
     }
 
     /// What the fixture apps have logged.
