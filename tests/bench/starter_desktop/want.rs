@@ -80,10 +80,17 @@ impl Want {
             return;
         }
         differences.missing.push(if was == is { "the text is as it was".into() } else { format!("{is:?}") });
-        // On the way to the goal, each line is an old one or a wanted one, and none is lost or doubled.
+        // On the way to the goal, each line is an old, a half-edited or a wanted one, and none is lost or doubled.
+        let is_half_edited = |line: &str| {
+            was.iter().any(|start| {
+                self.edit.iter().any(|(old, new)| start.contains(old) && fits(&start.replace(old, new), line))
+            })
+        };
         let wanted_times = |line: &str| wanted.iter().filter(|pattern| fits(pattern, line)).count();
         let times = |lines: &[&str], line: &str| lines.iter().filter(|other| **other == line).count();
-        let is_extra = |line: &&str| times(&is, line) > times(&was, line).max(wanted_times(line));
+        let is_extra = |line: &&str| {
+            times(&is, line) > times(&was, line).max(wanted_times(line)).max(is_half_edited(line).into())
+        };
         let is_lost = |line: &&str| wanted.iter().any(|kept| kept == line) && !is.contains(line);
         let is_shuffled = was != is && was.len() == is.len() && was.iter().all(|line| is.contains(line));
         let is_short = is.len() < was.len().min(wanted.len());
