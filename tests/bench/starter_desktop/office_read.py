@@ -127,7 +127,8 @@ def read_sheets(document: Any) -> None:
     view = document.CurrentController
     facts["sheets"] = " / ".join(document.Sheets.ElementNames)
     facts["charts"] = str(sum(sheet.Charts.Count for sheet in each(document.Sheets)))
-    facts["frozen rows"] = str(view.SplitRow) if view.hasFrozenPanes() else ""
+    # The view's `SplitRow` is worked out from pixels, and can be one too many.
+    facts["frozen rows"] = str(view.getByIndex(0).VisibleRange.EndRow + 1) if view.hasFrozenPanes() else ""
 
 
 local = uno.getComponentContext()
