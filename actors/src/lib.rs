@@ -17,6 +17,7 @@ pub mod settings;
 mod stopper;
 mod supervisor;
 pub mod task;
+pub mod undo;
 mod worker;
 
 pub use self::stopper::Stopper;

@@ -55,6 +55,8 @@ pub enum Driver {
     Rerun(Original),
     /// Another agent, over MCP. None of its words are the person's, who named only these sites.
     Agent { sites: Vec<String> },
+    /// The inverses of an earlier task of the conversation.
+    Undo(TaskId),
 }
 
 /// The task that a rerun repeats.

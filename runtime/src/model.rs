@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::action::Outcome;
 use crate::ids::{CallId, Platform};
+use crate::notes::Note;
 use crate::screen::{Excerpt, Observation};
 use crate::text::{Lang, Text};
 use crate::tools::{Call, Families, RawCall};
@@ -33,6 +34,9 @@ pub struct Utterance {
     /// The agent's own record of where it stands, as JSON. It is given back with the first call.
     #[serde(default)]
     pub plan: String,
+    /// What an undo has and has not put back, with its last reply.
+    #[serde(default)]
+    pub notes: Vec<Note>,
 }
 
 /// A call that has finished, and what the model was told of it.

@@ -151,10 +151,17 @@ pub fn holds_secret(text: &str) -> bool {
     secrets(text).next().is_some() || PLACEHOLDERS.is_match(text.as_bytes())
 }
 
+/// Where a text's placeholders are, in bytes.
+pub fn placeholders(text: &str) -> impl Iterator<Item = Range<usize>> {
+    PLACEHOLDERS.find_iter(text.as_bytes()).map(|found| found.range())
+}
+
 /// The text with a space for each placeholder that passes a test.
 pub fn without_placeholders(text: &str, goes: impl Fn(&str) -> bool) -> String {
-    let placeholders = PLACEHOLDERS.find_iter(text.as_bytes()).map(|found| &text[found.range()]);
-    placeholders.filter(|it| goes(it)).fold(text.to_owned(), |rest, it| rest.replace(it, " "))
+    placeholders(text)
+        .map(|place| &text[place])
+        .filter(|it| goes(it))
+        .fold(text.to_owned(), |rest, it| rest.replace(it, " "))
 }
 
 fn secrets(text: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {

@@ -7,6 +7,7 @@ use ploy_actors::Stopper;
 use ploy_actors::home::Home;
 use ploy_actors::rerun::Rerun;
 use ploy_actors::task::{Notification, TaskSpec};
+use ploy_actors::undo::Undo;
 use ploy_app::{Exit, Host, ModelEntry};
 use ploy_candle::{Embedded, Entry};
 use ploy_ports::{Desktop, LanguageModel, Progress, Stop};
@@ -63,6 +64,7 @@ impl Host for CliHost {
                 session::model(choice, served_name.clone(), *vision)?
             }
             Driver::Rerun(original) => Box::new(Rerun::load(Home::locate()?.path(), original.task)?),
+            Driver::Undo(task) => Box::new(Undo::load(Home::locate()?.path(), *task)?),
             Driver::Agent { .. } => {
                 return Err(fault!(
                     "That task was an agent's, so only the agent can go on with it.",

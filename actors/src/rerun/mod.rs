@@ -38,6 +38,12 @@ impl Rerun {
         let mut state = State::fold(earlier.flat_map(|record| &record.steps));
         let record = conversation.iter().find(|record| record.id == task);
         let steps = finished(task, record)?.steps.as_slice();
+        if record.and_then(TaskRecord::submission).is_some_and(|it| matches!(it.driver, Driver::Undo(_))) {
+            return Err(fault!(
+                "Task {task} is an undo, which is not run again. Use `ploy undo {task}` for what is left of it.",
+                "A tarefa {task} é uma anulação, que não se repete. Usa `ploy undo {task}` para o que dela falta."
+            ));
+        }
         let (first, rest) = steps.split_at(steps.len().min(1));
         first.iter().for_each(|step| state.apply(step));
         let original = Original { task, third_party: state.has_read_third_party() };

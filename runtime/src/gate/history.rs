@@ -33,6 +33,8 @@ pub struct History {
     recent: Option<(Origin, String)>,
     /// What the person has just allowed Ploy to type in an address bar.
     pub(super) allowed_address: Option<String>,
+    /// The task removes only what an earlier one wrote, which is no loss.
+    pub is_undoing: bool,
 }
 
 /// What an action is judged against.
@@ -90,7 +92,9 @@ impl History {
     ) {
         let input = Input::new(gesture, screen, platform);
         let removal = self.removal(&input);
-        self.losses.start(&input, removal, is_approved, request);
+        if !self.is_undoing {
+            self.losses.start(&input, removal, is_approved, request);
+        }
         self.has_pasted |= input.may(&Edit::Paste);
         self.allowed_address = browser::entered(&input).filter(|_| is_approved && input.text().is_some());
         if input.may(&Edit::Copy) || input.may(&Edit::Cut) {

@@ -5,7 +5,7 @@ use crate::action::Action;
 use crate::card::{Approval, Card};
 use crate::event::{Event, Finish, Need, Outcome, StopCause};
 use crate::gate::transfer::Findings;
-use crate::gate::{Concern, Ground, Verdict};
+use crate::gate::{Concern, Ground, Risk, Verdict};
 use crate::ids::CallId;
 use crate::text::{Fault, Wording};
 use crate::tools::{Call, Details, Found, Next, Report, View, family_of, parse};
@@ -102,7 +102,9 @@ impl Decider {
         let confirms = approved
             .is_some_and(|it| it.is_confirmed_by(&action, &context.gate, self.state.web.latest.as_deref()));
         let Findings { concerns, transfers } = context.gate.judge(&action);
-        let concern = Concern::of_all(concern.filter(|_| !confirms).into_iter().chain(concerns));
+        let concerns = concern.filter(|_| !confirms).into_iter().chain(concerns);
+        // What an undo removes is what Ploy wrote.
+        let concern = Concern::of_all(concerns.filter(|it| !(context.is_undoing && it.risk == Risk::Loss)));
         // The person has said yes to this on another card.
         let is_settled = concern.is_none() && (confirms || progress.chosen_app.is_some());
         let Details { target, app, text, recipients } =

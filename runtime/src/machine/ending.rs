@@ -86,8 +86,18 @@ impl Decider {
     }
 
     pub(super) fn end(&mut self, status: Status, answer: String, why: Option<Text>) {
-        let findings = Wording(self.findings(status, &answer));
-        let notes = Wording(Vec::from_iter(why));
+        let findings = self.findings(status, &answer);
+        self.end_with(status, answer, why, findings);
+    }
+
+    pub(super) fn end_with(
+        &mut self,
+        status: Status,
+        answer: String,
+        why: Option<Text>,
+        findings: Vec<Note>,
+    ) {
+        let (notes, findings) = (Wording(Vec::from_iter(why)), Wording(findings));
         self.emit(Event::TaskEnded { status, answer: Wording(answer), notes, findings });
     }
 

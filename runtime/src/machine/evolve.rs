@@ -252,6 +252,7 @@ impl State {
             ..Task::default()
         };
         self.history.begin_task(self.task.persons_words());
+        self.history.is_undoing = self.is_undoing();
     }
 
     fn file(&mut self, finish: &Finish) {

@@ -145,7 +145,11 @@ impl Decider {
             ));
         } else {
             let status = if self.state.families().is_empty() { Status::Answered } else { Status::Unverified };
-            self.end(status, utterance.text.trim().to_owned(), None);
+            let answer = utterance.text.trim().to_owned();
+            match self.state.is_undoing() {
+                true => self.end_with(status, answer, None, utterance.notes),
+                false => self.end(status, answer, None),
+            }
         }
     }
 

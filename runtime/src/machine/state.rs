@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::attempts::Attempts;
 use crate::action::Action;
 use crate::card::{Approval, Card};
-use crate::event::{Driver, Input, Need, Reply, Status, StopCause, Submission};
+use crate::event::{Driver, Finish, Input, Need, Outcome, Reply, Status, StopCause, Submission};
 use crate::gate::confirmation::Approved;
 use crate::gate::history::{GateContext, History};
 use crate::gate::{Permission, Rules};
@@ -17,7 +17,9 @@ use crate::route::Mode;
 use crate::screen::Observation;
 use crate::screen::readback::ReadBack;
 use crate::screen::settle::Expectation;
-use crate::tools::{Call, CallProgress, Context, Desktop, Families, RawCall, expectation, family_of};
+use crate::tools::{
+    Call, CallProgress, Context, Desktop, Done, Families, Inverse, RawCall, expectation, family_of,
+};
 use crate::web::{Browsing, Page, Visit};
 
 /// Cheap to copy, since whatever is large is shared.
@@ -170,6 +172,23 @@ impl State {
         expectation(&self.task.progress, call.goal(&self.context()).element)
     }
 
+    /// What would put back the changes of the call in hand, as it ends so, or as it stands. None if it has started
+    /// no action with an effect.
+    pub fn inverse(&self, finish: Option<&Finish>) -> Option<(&Action, Inverse)> {
+        let (call, progress) = (self.task.current.as_ref()?.call.as_ref()?, &self.task.progress);
+        let action = progress.started.as_ref().filter(|it| it.has_effect())?;
+        let (changes, read_back) =
+            finish.map_or((&[][..], None), |it| (&it.changes[..], it.read_back.as_ref()));
+        let outcome = finish.map_or(Outcome::Unknown, |it| it.outcome);
+        let effect = family_of(action).effect(progress, outcome, changes, read_back);
+        let after = self.desktop.latest.as_deref().filter(|_| finish.is_some_and(|it| !it.view.0.is_empty()));
+        Some((action, call.inverse(&Done { action, progress, effect, changes, read_back, after })))
+    }
+
+    pub(super) fn is_undoing(&self) -> bool {
+        matches!(self.task.driver, Some(Driver::Undo(_)))
+    }
+
     /// The action whose effect is being checked. Until there is one, the call in hand is being resolved.
     pub(super) fn running(&self) -> Option<&Action> {
         let is_allowed = self.task.current.as_ref()?.is_allowed;
@@ -202,6 +221,7 @@ impl State {
             menus: self.task.model.menus,
             has_looked: matches!(self.task.need, Some(Need::Look(_) | Need::Settle(_))),
             is_stopping: self.task.stopping.is_some(),
+            is_undoing: self.is_undoing(),
         }
     }
 

@@ -43,6 +43,14 @@ pub enum Note {
         url: String,
         sentence: String,
     },
+    /// An undo put this back, and read it back.
+    Undone(Text),
+    /// It was as before already.
+    AlreadyUndone(Text),
+    NotUndone {
+        what: Text,
+        why: Text,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -116,14 +124,16 @@ impl Note {
             | Self::Missing(_)
             | Self::Changed(_)
             | Self::NotReadBack
+            | Self::NotUndone { .. }
             | Self::NoPageRead
             | Self::CitedUnread(_)
             | Self::QuotationNotFound(_)
             | Self::FigureNotFound(_) => NoteKind::Doubt,
-            Self::ReadBack(_) | Self::FigureFound { .. } => NoteKind::Confirmed,
+            Self::ReadBack(_) | Self::Undone(_) | Self::FigureFound { .. } => NoteKind::Confirmed,
             Self::PageRead { .. } => NoteKind::Source,
             Self::NothingChanged { expected: true }
             | Self::CheckTheScreen
+            | Self::AlreadyUndone(_)
             | Self::Adjusted(_)
             | Self::LookUps(_) => NoteKind::Plain,
         }

@@ -66,6 +66,11 @@ pub fn word_note(note: &Note) -> Text {
             let title = quote(title);
             text!("Page read: {title} {url}", "Página lida: {title} {url}")
         }
+        Note::Undone(what) => text!("Put back as it was: {it}", "Reposto como estava: {it}", it = what),
+        Note::AlreadyUndone(what) => text!("Already undone: {it}", "Já estava anulado: {it}", it = what),
+        Note::NotUndone { what, why } => {
+            text!("Not undone: {it}. {why}", "Não anulado: {it}. {why}", it = what, why = why)
+        }
         Note::NoPageRead => text!("No page was read.", "Não foi lida nenhuma página."),
         Note::CitedUnread(address) => {
             text!("Cited but not read: {address}", "Citado mas não lido: {address}")

@@ -5,6 +5,7 @@ pub mod tree;
 
 pub mod cells;
 pub mod diff;
+pub mod document;
 mod gesture;
 pub mod list;
 pub mod naming;
@@ -165,6 +166,8 @@ bitflags::bitflags! {
         const IN_DEVTOOLS = 1 << 16;
         /// A document that has more text than its app describes, which is only what is in view.
         const PARTIAL = 1 << 17;
+        /// A switch that is neither on nor off, as Bold is for a selection that is bold in part.
+        const MIXED = 1 << 21;
     }
 }
 

@@ -7,8 +7,9 @@ use serde_json::Value;
 
 use super::apps::*;
 use super::context::Context;
-use super::contract::{About, Family, Found, Goal, Misfit, Next, Present, Recorded, Tool};
+use super::contract::{About, Done, Family, Found, Goal, Misfit, Next, Present, Recorded, Tool};
 use super::families::Families;
+use super::inverse::Inverse;
 use super::json::RawCall;
 use super::person::*;
 use super::signature::{Signature, Spec};
@@ -168,6 +169,10 @@ impl Call {
         let (changes, mut arguments) = (with_tool!(self, tool => tool.refit(then, now))?, self.arguments());
         changes.as_object().into_iter().flatten().for_each(|(name, value)| arguments[name] = value.clone());
         Ok(RawCall::new(self.name(), arguments))
+    }
+
+    pub fn inverse(&self, done: &Done) -> Inverse {
+        with_tool!(self, tool => tool.inverse(done))
     }
 
     pub fn turns_elsewhere(&self) -> bool {

@@ -69,6 +69,7 @@ pub struct Context<'a> {
     pub has_looked: bool,
     /// The task ends with this call.
     pub is_stopping: bool,
+    pub is_undoing: bool,
 }
 
 impl Context<'_> {

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::context::{CallProgress, Context};
 use super::families::Families;
+use super::inverse::{Inverse, no_inverse};
 use super::json::RawCall;
 use super::report::Report;
 use crate::action::{Action, Outcome, Performed};
@@ -55,6 +56,11 @@ pub trait Tool: Serialize + DeserializeOwned + JsonSchema {
     /// The arguments to change so that a recorded call does the same now.
     fn refit(&self, then: &Recorded, now: &Present) -> Result<Value, Misfit> {
         Self::ABOUT.family.refit(then, now)
+    }
+
+    /// What would put back the things that it changed.
+    fn inverse(&self, done: &Done) -> Inverse {
+        Self::ABOUT.family.inverse(done)
     }
 
     /// Whether its view shows something else than the one before it, which so still matters.
@@ -122,6 +128,10 @@ pub trait Family: Sync {
 
     fn refit(&self, _: &Recorded, _: &Present) -> Result<Value, Misfit> {
         Ok(Value::Null)
+    }
+
+    fn inverse(&self, done: &Done) -> Inverse {
+        if done.effect == Effect::None { Ok(Vec::new()) } else { Err(no_inverse()) }
     }
 }
 
@@ -271,6 +281,17 @@ pub struct Recorded<'a> {
     pub action: &'a Action,
     pub screen: &'a Observation,
     pub page: &'a Page,
+}
+
+/// A call that has started an action with an effect, as it ends.
+pub struct Done<'a> {
+    pub action: &'a Action,
+    pub progress: &'a CallProgress,
+    pub effect: Effect,
+    pub changes: &'a [Change],
+    pub read_back: Option<&'a ReadBack>,
+    /// The window afterwards, unless the call ended with no look.
+    pub after: Option<&'a Observation>,
 }
 
 /// What a rerun has in view.

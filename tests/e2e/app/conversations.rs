@@ -59,6 +59,25 @@ fn a_task_goes_from_the_request_box_to_a_saved_file_and_can_be_gone_over() {
 }
 
 #[test]
+fn undo_puts_back_what_a_task_changed() {
+    let desktop = Desktop::start();
+    desktop.start_fixture("Options", "options.py", &[]);
+    let model = Model::script([
+        observe(),
+        click("checkbox", "Gift"),
+        click("button", "Pinned"),
+        say("It is a gift."),
+    ]);
+    let app = App::with_model(&autonomous(&desktop), &model);
+    super::ask_computer(&app, "make it a gift");
+    app.click(".undo");
+    app.see(".notes li :: Put back as it was");
+    assert!(desktop.fixture_log().last().unwrap().ends_with("|1|By land"));
+    assert_eq!((app.texts(".undo").len(), app.accessibility_faults()), (1, Vec::new()));
+    assert_eq!(app.finish(), ["unverified", "unverified"]);
+}
+
+#[test]
 fn run_again_does_the_same_with_no_model() {
     let desktop = Desktop::start();
     let witness = Witness::open(&desktop, "Ledger");

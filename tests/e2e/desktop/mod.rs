@@ -13,6 +13,7 @@ mod pointer;
 mod real_apps;
 mod stopping;
 mod traps;
+mod undo;
 mod vision;
 
 use std::sync::Arc;

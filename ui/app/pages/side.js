@@ -138,7 +138,8 @@ function drawTimeline(turn, actions, action) {
   const tasks = turns().filter((turn) => actionsOf(turn).length);
   /** @type {[string, string][]} */
   const names = tasks.map((turn, index) => [turn.id, `${index + 1}. ${turn.request.slice(0, 80)}`]);
-  const canRerun = !turn.live && !turn.imported && ["unverified", "answered"].includes(turn.state);
+  const isOwn = !turn.imported && turn.driver !== "undo";
+  const canRerun = !turn.live && isOwn && ["unverified", "answered"].includes(turn.state);
   /** @param {{target: HTMLInputElement}} event */
   const input = ({ target }) => {
     Object.assign(side, { task: turn.id, call: actions[target.valueAsNumber - 1].call });

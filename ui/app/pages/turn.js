@@ -74,7 +74,8 @@ function drawTurn(element, turn) {
   paint(asking, turn.card, () => [turn.card && buildCard(id, turn.card)]);
   const isIdle =
     state === "running" && !turn.answer.length && actionsOf(turn).every((action) => action.outcome);
-  paint(result, [state, live, isIdle, turn.working, turn.notes, turn.resumable, turn.damage], () => [
+  const buttons = [turn.resumable, turn.undoable];
+  paint(result, [state, live, isIdle, turn.working, turn.notes, buttons, turn.damage], () => [
     turn.working
       ? progressBar(turn.working)
       : isIdle && h("p", { class: "aside" }, spinner(), t("Thinking…", "A pensar…")),
@@ -179,7 +180,7 @@ function buildDetail(moment) {
 }
 
 /** @param {Turn} turn */
-function buildResult({ id, state, notes, resumable, damage }) {
+function buildResult({ id, state, notes, resumable, undoable, damage }) {
   const queued = t(
     "Another task is running. This one starts when it ends.",
     "Há outra tarefa em curso. Esta começa quando ela terminar.",
@@ -196,6 +197,11 @@ function buildResult({ id, state, notes, resumable, damage }) {
         resumable &&
           button(t("Resume", "Retomar"), () => ask("resume", { task: id }), {
             class: "button primary resume",
+          }),
+        undoable &&
+          button(t("Undo", "Anular"), () => ask("undo", { task: id }), {
+            class: "button undo",
+            title: t("Put back what this task changed", "Repor o que esta tarefa alterou"),
           }),
       ),
     buildNotes(lines),

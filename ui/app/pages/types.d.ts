@@ -39,7 +39,7 @@ interface Turn {
   id: string;
   request: string;
   state: "queued" | "running" | "waiting" | "interrupted" | "unverified" | "answered" | "failed" | "stopped";
-  driver?: "model" | "rerun" | "agent";
+  driver?: "model" | "rerun" | "undo" | "agent";
   mode?: string;
   why?: string;
   model?: string;
@@ -51,6 +51,7 @@ interface Turn {
   card?: Card | null;
   working?: Working | null;
   resumable?: boolean;
+  undoable?: boolean;
   imported?: boolean;
   damage?: string | null;
 }

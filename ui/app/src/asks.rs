@@ -7,6 +7,7 @@ use ploy_actors::relay::{Command, Preview, data_url};
 use ploy_actors::rerun::Rerun;
 use ploy_actors::settings::{Change, Settings, SettingsFile};
 use ploy_actors::task::{Start, TaskSpec, check_resumable};
+use ploy_actors::undo::Undo;
 use ploy_runtime::card::{Answer, MAX_MESSAGE_CHARS};
 use ploy_runtime::event::{Driver, Event};
 use ploy_runtime::fault;
@@ -62,6 +63,9 @@ enum Ask {
         task: String,
     },
     Rerun {
+        task: String,
+    },
+    Undo {
         task: String,
     },
     Export {
@@ -144,6 +148,9 @@ impl App {
             Ask::Rerun { task } => {
                 let spec = Rerun::load(&self.home, id(&task)?)?.spec(None, self.lang);
                 self.conversations.open = Some(self.start(spec, String::new()));
+            }
+            Ask::Undo { task } => {
+                self.start(Undo::load(&self.home, id(&task)?)?.spec(None, self.lang), String::new());
             }
             Ask::Export { task } => {
                 return Ok(export::save(&self.conversations.journal, id(&task)?)?.to_string_lossy().into());

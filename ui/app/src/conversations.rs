@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use ploy_actors::task::check_resumable;
+use ploy_actors::undo::can_undo;
 use ploy_journal::{Journal, RunState, Summary, TaskRecord};
 use ploy_runtime::event::{Driver, Step};
 use ploy_runtime::ids::{TaskId, Timestamp};
@@ -62,6 +63,7 @@ impl Conversations {
             record.state == RunState::Interrupted && check_resumable(record.id, &self.records).is_ok();
         turn["id"] = record.id.to_string().into();
         turn["resumable"] = (!is_an_agents && is_resumable).into();
+        turn["undoable"] = can_undo(record).into();
         turn["imported"] = record.imported.into();
         turn["damage"] = record.damage.as_ref().map(|damage| damage.0.get(lang)).into();
         turn

@@ -23,6 +23,7 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
                 turn["driver"] = match submission.driver {
                     Driver::Model { .. } => "model",
                     Driver::Rerun(_) => "rerun",
+                    Driver::Undo(_) => "undo",
                     Driver::Agent { .. } => "agent",
                 }
                 .into();

@@ -14,6 +14,7 @@ mod route;
 mod run;
 mod settings;
 mod stop;
+mod undo;
 
 use std::process::ExitCode;
 
@@ -31,6 +32,8 @@ pub enum Command {
     Resume(resume::Args),
     #[command(about = help(text!("Do a finished task again, with no model", "Repete uma tarefa concluída, sem modelo")))]
     Rerun(rerun::Args),
+    #[command(about = help(text!("Reverse what a task changed", "Reverte o que uma tarefa alterou")))]
+    Undo(undo::Args),
     #[command(about = help(text!("List the installed apps, or show what a name would open", "Lista as aplicações instaladas, ou mostra o que um nome abriria")))]
     Apps(apps::Args),
     #[command(about = help(text!("List, show, search, check, share or forget past tasks", "Lista, mostra, procura, verifica, partilha ou esquece tarefas passadas")))]
@@ -61,6 +64,7 @@ impl Command {
             Self::Run(args) => run::run(args, context),
             Self::Resume(args) => resume::run(args, context),
             Self::Rerun(args) => rerun::run(args, context),
+            Self::Undo(args) => undo::run(args, context),
             Self::Apps(args) => apps::run(args, context),
             Self::Journal(args) => journal::run(args, context),
             Self::Replay(args) => replay::run(args, context),

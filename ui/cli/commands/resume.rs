@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use ploy_actors::home::Home;
 use ploy_actors::rerun::Rerun;
 use ploy_actors::task::{Start, TaskSpec, check_resumable};
+use ploy_actors::undo::Undo;
 use ploy_journal::{Journal, LockedJournal};
 use ploy_ports::Model;
 use ploy_runtime::event::Driver;
@@ -48,6 +49,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
         Some(&Driver::Rerun(original)) => {
             (Driver::Rerun(original), Box::new(Rerun::load(home.path(), original.task)?))
         }
+        Some(&Driver::Undo(task)) => (Driver::Undo(task), Box::new(Undo::load(home.path(), task)?)),
         _ => {
             return Err(fault!(
                 "Task {task} was an agent's, so no model can go on with it. Connect the agent again, or use `ploy run --continue {task} REQUEST`.",

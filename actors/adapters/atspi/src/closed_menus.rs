@@ -65,7 +65,7 @@ async fn commands_of(
     Some(vec![MenuCommand {
         path,
         flags,
-        checkable: role.is_checkable() || flags.contains(Flags::CHECKED),
+        checkable: role.is_checkable() || states.has(States::CHECKABLE) || flags.contains(Flags::CHECKED),
         shortcut,
     }])
 }

@@ -86,7 +86,9 @@ impl States {
     pub const SHOWING: Self = Self(1 << 25);
     pub const VISIBLE: Self = Self(1 << 30);
     pub const MANAGES_DESCENDANTS: Self = Self(1 << 31);
+    pub const INDETERMINATE: Self = Self(1 << 32);
     pub const IS_DEFAULT: Self = Self(1 << 39);
+    pub const CHECKABLE: Self = Self(1 << 41);
     pub const HAS_POPUP: Self = Self(1 << 42);
     pub const READ_ONLY: Self = Self(1 << 43);
 
@@ -113,6 +115,7 @@ impl States {
             (Flags::FOCUSED, self.has(Self::FOCUSED) && (role != Role::Tab || self.has(Self::FOCUSABLE))),
             (Flags::DISABLED, !self.is_enabled() && !is_static),
             (Flags::CHECKED, self.has(Self::CHECKED) || is_toggle && self.has(Self::PRESSED)),
+            (Flags::MIXED, is_toggle && self.has(Self::INDETERMINATE)),
             (Flags::SELECTED, self.has(Self::SELECTED) && !is_static),
             (Flags::EXPANDED, self.has(Self::EXPANDED)),
             (Flags::READ_ONLY, is_input && (self.has(Self::READ_ONLY) || !self.has(Self::EDITABLE))),

@@ -4,11 +4,13 @@ use crate::action::{Action, DesktopAction, Gesture, Outcome, Place};
 use crate::gate::desktop::concern;
 use crate::gate::{Permission, Verdict, typing};
 use crate::screen::cells::for_target;
+use crate::screen::document::Document;
 use crate::screen::list::hindrance;
 use crate::screen::naming::Named;
 use crate::screen::target::{find_again, listed, spot_on};
 use crate::screen::{Element, Flags, Look, Observation, Rect, Role, Visibility, WhichWindow};
 use crate::text::{Fault, Text};
+use crate::tools::inverse::exact;
 use crate::tools::{Context, Found, Next, Report, View};
 use crate::{fault, text};
 
@@ -36,7 +38,10 @@ pub fn on_window(
     let Found::Screen(now) = found else { return Ok(Next::Look(look_before(context, false))) };
     let is_in_reach =
         matches!(now.visibility, Visibility::Described | Visibility::Undescribed | Visibility::PagesHidden);
+    let is_elsewhere = context.is_undoing
+        && context.desktop.basis.as_deref().is_some_and(|then| !Document::of(then).is_shown(now));
     let next = match now.window.clone().filter(|_| is_in_reach) {
+        Some(_) if is_elsewhere => Err(changed_meanwhile()),
         Some(window) => go_on(&Aim { context, now }, Place { app: now.app.clone(), window }),
         None => {
             let why = hindrance(now.visibility).or(hindrance(Visibility::NoWindow)).unwrap_or_default();
@@ -72,6 +77,10 @@ pub fn decline(context: &Context, outcome: Outcome, why: Text) -> Report {
     Report::new(outcome, why).showing(screen.map(|it| View::list(it, context.desktop.pinned)))
 }
 
+fn changed_meanwhile() -> Fault {
+    fault!("It changed meanwhile, so nothing was done.", "Mudou entretanto, por isso nada foi feito.")
+}
+
 pub struct Aim<'a> {
     context: &'a Context<'a>,
     pub now: &'a Observation,
@@ -91,7 +100,12 @@ impl Aim<'_> {
                 it = Named::of(seen).subject()
             ));
         }
-        find_again(seen, then, &self.now.elements).cloned()
+        let found = find_again(seen, then, &self.now.elements)?;
+        // An undo acts only on what it has just checked, and a card may have been open since.
+        let held = |it: &Element| (it.is(Flags::CHECKED), it.value.as_ref().map(|value| value.total));
+        let differs =
+            held(seen) != held(found) || exact(seen).zip(exact(found)).is_some_and(|(then, now)| then != now);
+        if self.context.is_undoing && differs { Err(changed_meanwhile()) } else { Ok(found.clone()) }
     }
 
     /// An element that input can reach, with its bounds narrowed to where the pointer should go.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::inverse::checkable;
 use crate::action::{Action, DesktopAction, Gesture, Outcome, Performed};
 use crate::keys::{Key, Modifiers, Shortcut};
 use crate::notes::{Note, typing_notes, word_note};
@@ -33,7 +34,18 @@ pub fn check(context: &Context, action: &Action, found: Found) -> Next {
                 ) => Subject::Running(place.app.clone()),
                 _ => return Report::unobserved(performed).into(),
             };
-            Next::Settle(Look { subject, window: WhichWindow::Topmost, ..context.look(true) })
+            let look = context.look(true);
+            // A command's new state is in the closed menus alone.
+            let toggles = action
+                .gesture()
+                .zip(context.progress.before.as_deref())
+                .and_then(|(it, before)| checkable(it, before));
+            Next::Settle(Look {
+                subject,
+                window: WhichWindow::Topmost,
+                menus: look.menus || toggles.is_some(),
+                ..look
+            })
         }
         (Action::Desktop(DesktopAction::Open(app)), Found::Screen(now)) => opened(&app.name, now).into(),
         (Action::Desktop(DesktopAction::Send(_, gesture)), Found::Screen(now)) => {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{aim, describe, effects, rerun};
+use super::{aim, describe, effects, inverse, rerun};
 use crate::action::{Action, Outcome};
 use crate::gate::Permission;
 use crate::screen::diff::Change;
@@ -10,8 +10,8 @@ use crate::screen::readback::ReadBack;
 use crate::screen::{Element, Observation};
 use crate::text::Text;
 use crate::tools::{
-    CallProgress, Context, Details, Effect, Families, Family, Found, Misfit, Next, OnScreen, Present,
-    Recorded, Report,
+    CallProgress, Context, Details, Done, Effect, Families, Family, Found, Inverse, Misfit, Next, OnScreen,
+    Present, Recorded, Report,
 };
 
 const INSTRUCTIONS: &str = "You operate the person's apps with tools, one call at a time. Start with open_app, or with \
@@ -74,6 +74,10 @@ impl Family for Apps {
         read: Option<&ReadBack>,
     ) -> Effect {
         effects::effect(progress, outcome, changes, read)
+    }
+
+    fn inverse(&self, done: &Done) -> Inverse {
+        inverse::inverse(done)
     }
 
     fn refit(&self, then: &Recorded, now: &Present) -> Result<Value, Misfit> {

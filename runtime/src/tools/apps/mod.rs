@@ -5,6 +5,7 @@ mod describe;
 mod document;
 mod effects;
 mod family;
+mod inverse;
 mod keyboard;
 mod looking;
 mod pointer;

@@ -1,0 +1,186 @@
+//! What puts back a thing that a call changed, and whether that thing is still as the call left it.
+
+mod patch;
+
+use serde_json::json;
+
+pub use self::patch::{Patch, exact, not_kept};
+use super::json::RawCall;
+use super::naming::{named, plain_element, renumber};
+use crate::screen::naming::Named;
+use crate::screen::{Element, Flags, MenuCommand, Observation, Role};
+use crate::text;
+use crate::text::Text;
+
+/// What a call changed, which may be nothing, or why that can't be put back.
+pub type Inverse = Result<Vec<Reversal>, Text>;
+
+pub fn no_inverse() -> Text {
+    text!("Ploy knows no way to reverse it.", "O Ploy não conhece forma de o reverter.")
+}
+
+fn changed_since() -> Text {
+    text!(
+        "It has been changed since, so it was left alone.",
+        "Houve uma alteração entretanto, por isso ficou como está."
+    )
+}
+
+/// Its elements and commands are as the call left them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reversal {
+    /// `press` is the target itself, or the option that this replaced.
+    Switch {
+        target: Box<Element>,
+        press: Box<Element>,
+    },
+    Command {
+        target: MenuCommand,
+        press: MenuCommand,
+    },
+    /// Of a select, a slider or a one-line field.
+    Value {
+        target: Box<Element>,
+        former: String,
+    },
+    Text {
+        target: Box<Element>,
+        patch: Patch,
+    },
+}
+
+impl Reversal {
+    pub fn element(&self) -> Option<&Element> {
+        match self {
+            Self::Switch { target, .. } | Self::Value { target, .. } | Self::Text { target, .. } => {
+                Some(target)
+            }
+            Self::Command { .. } => None,
+        }
+    }
+
+    pub fn describe(&self) -> Text {
+        match self {
+            Self::Command { target, .. } => {
+                text!("the command {it}", "o comando {it}", it = named(&target.path.join(" › ")))
+            }
+            Self::Switch { target, .. } | Self::Value { target, .. } | Self::Text { target, .. } => {
+                Named::of(target).the()
+            }
+        }
+    }
+
+    /// Names for what it touches, by which two changes of one thing are known.
+    pub fn things(&self) -> Vec<String> {
+        let name = |it: &Element| format!("{} {}", plain_element(it), it.group);
+        match self {
+            Self::Switch { target, press } => vec![name(target), name(press)],
+            Self::Command { target, press } => vec![target.path.join("›"), press.path.join("›")],
+            Self::Value { target, .. } | Self::Text { target, .. } => vec![plain_element(target)],
+        }
+    }
+
+    /// The call that puts it back, if it is `now` as it was `left`.
+    pub fn call(&self, left: &Observation, now: &Observation) -> Result<RawCall, Text> {
+        let find = |it| find(it, left, now);
+        let still = |holds: bool| holds.then_some(()).ok_or_else(changed_since);
+        Ok(match self {
+            Self::Switch { target, press } => {
+                still(find(target).map(|(_, it)| state(it.flags))? == state(target.flags))?;
+                if target.role == Role::Button {
+                    same_selection(left, now)?;
+                }
+                RawCall::new("click", json!({ "element": find(press)?.0 }))
+            }
+            Self::Command { target, press } => {
+                still(command(target, now).map(|it| state(it.flags)) == Some(state(target.flags)))?;
+                same_selection(left, now)?;
+                RawCall::new("choose_menu", json!({ "path": press.path }))
+            }
+            Self::Value { target, former } => {
+                let (element, found) = find(target)?;
+                still(found.value == target.value || same_value(found, target.text()))?;
+                match target.role {
+                    Role::Field => RawCall::new(
+                        "type_text",
+                        json!({ "element": element, "text": former, "replace": true }),
+                    ),
+                    _ => RawCall::new("set_value", json!({ "element": element, "value": former })),
+                }
+            }
+            Self::Text { target, patch } => {
+                let (element, found) = find(target)?;
+                still(patch.is_as_left(found))?;
+                match patch.left() {
+                    old if old.is_empty() => {
+                        RawCall::new("type_text", json!({ "element": element, "text": patch.former() }))
+                    }
+                    old => RawCall::new(
+                        "replace_text",
+                        json!({ "element": element, "old": old, "new": patch.former() }),
+                    ),
+                }
+            }
+        })
+    }
+
+    /// Whether it is `now` as it was before the call. None where only the tool that put it back could tell.
+    pub fn is_reversed(&self, left: &Observation, now: &Observation) -> Option<bool> {
+        let find = |it| find(it, left, now).ok().map(|(_, found)| found);
+        let has_flipped =
+            |then: Flags, now: Option<Flags>| now.is_some_and(|it| state(it) == state(then) ^ Flags::CHECKED);
+        Some(match self {
+            Self::Switch { target, press } => {
+                [target, press].iter().all(|it| has_flipped(it.flags, find(it).map(|it| it.flags)))
+            }
+            Self::Command { target, press } => {
+                [target, press].iter().all(|it| has_flipped(it.flags, command(it, now).map(|it| it.flags)))
+            }
+            Self::Value { target, former } => find(target).is_some_and(|it| same_value(it, former)),
+            Self::Text { target, patch } => {
+                return find(target).map_or(Some(false), |it| patch.is_reversed(it));
+            }
+        })
+    }
+}
+
+fn find<'a>(element: &Element, left: &Observation, now: &'a Observation) -> Result<(u32, &'a Element), Text> {
+    let number = renumber(element, &left.elements, &now.elements).ok();
+    number.and_then(|it| Some((it, now.numbered(it)?))).ok_or_else(|| {
+        text!(
+            "It no longer shows, or can't be told from another.",
+            "Já não aparece, ou não se distingue de outro elemento."
+        )
+    })
+}
+
+fn command<'a>(command: &MenuCommand, now: &'a Observation) -> Option<&'a MenuCommand> {
+    now.menus.iter().find(|it| it.path == command.path)
+}
+
+fn state(flags: Flags) -> Flags {
+    flags & (Flags::CHECKED | Flags::MIXED)
+}
+
+/// A stepper shows its number in another form while it has the focus.
+fn same_value(element: &Element, value: &str) -> bool {
+    let number = |text: &str| {
+        text.trim().replace(',', ".").parse::<f64>().ok().filter(|_| element.role == Role::Slider)
+    };
+    exact(element) == Some(value) || number(value).is_some_and(|it| number(element.text()) == Some(it))
+}
+
+/// A toggle such as Bold acts on whatever is selected, and shows the state of that.
+fn same_selection(left: &Observation, now: &Observation) -> Result<(), Text> {
+    let selection = |screen: &Observation| {
+        let focus = screen.focused().filter(|it| it.is(Flags::IN_GRID) || it.selected > 0);
+        focus.map(|it| (it.cell, it.selected))
+    };
+    let has_moved = selection(left) != selection(now);
+    (!has_moved).then_some(()).ok_or_else(|| {
+        text!(
+            "The selection is no longer the one that it acted on, so it was left alone.",
+            "A seleção já não é aquela em que atuou, por isso ficou como está."
+        )
+    })
+}
