@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use ploy_ports::Desktop;
 use ploy_runtime::event::Reply;
+use ploy_runtime::screen::numbering::Numbering;
 use ploy_runtime::screen::settle::{Evidence, Expectation};
 use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, PictureFrame, READING_CHARS, Visibility};
 use ploy_runtime::secrets::SecretStore;
@@ -18,7 +19,10 @@ use crate::worker::Worker;
 /// How much is read on each side of a piece of text, to know a secret that its edge cuts. A private key fits.
 const MARGIN_CHARS: u32 = 8_000;
 
-pub(crate) struct Observer;
+#[derive(Default)]
+pub(crate) struct Observer {
+    numbering: Numbering,
+}
 
 impl Worker for Observer {
     type Job = ObserverJob;
@@ -34,6 +38,7 @@ impl Worker for Observer {
                     Some(expected) => settle(&look, &expected, env, &mut lent.secrets)?,
                     None => observe(&look, env, &mut lent.secrets)?,
                 };
+                self.numbering.assign(&mut seen);
                 if look.picture {
                     let (png, frame) = photograph(&*env.desktop, &seen).unzip();
                     (lent.picture, seen.picture) = (png.map(Arc::from), frame);

@@ -152,5 +152,6 @@ fn barred(line: &str) -> Text {
 }
 
 fn listed(elements: &[Element]) -> impl Iterator<Item = Text> {
-    (1..).zip(elements).map(|(number, element)| Text::verbatim(list::line(number, element, elements)))
+    ploy_runtime::screen::numbers(elements)
+        .map(|(number, element)| Text::verbatim(list::line(number as usize, element, elements)))
 }

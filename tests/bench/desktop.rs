@@ -86,6 +86,38 @@ pub fn observe() -> Vec<Row> {
     rows
 }
 
+/// What a model is told of a small document, with the marking and the hints.
+pub fn look_size() -> Vec<Row> {
+    let documents = [
+        (
+            "Calc",
+            "costs.csv",
+            "Item,Day,Cost\nBus,Monday,2\nHotel,Monday,90\nTaxi,Friday,21\nLunch,Friday,14\n",
+        ),
+        (
+            "Writer",
+            "letter.txt",
+            "Dear Ana,\nThe Hotel is booked for Monday. Please bring the signed contract.\nRui\n",
+        ),
+    ];
+    let characters = |count: usize| Figure::Amount(count as f64, "characters");
+    let row = |(part, name, text): (&str, &str, &str)| {
+        let desktop = Desktop::start();
+        let file = desktop.write(name, text);
+        let filter = if part == "Calc" { "Text - txt - csv (StarCalc):44,34,76" } else { "Text" };
+        desktop.start_office(part, &[&format!("--infilter={filter}"), file.to_str().unwrap()]);
+        let ready = call("wait", json!({ "seconds": 30, "for_text": "Hotel" }));
+        let model = Model::script([ready, ploy_testkit::observe(), say("Done.")]);
+        let options = ["--mode", "computer", "--approvals", "autonomous"];
+        let ended = Ploy::on(&desktop).run(&model, "do the job", &options).finish();
+        let look = ended.told()[1];
+        assert!(look.contains("Hotel"), "{look}");
+        Row::new(format!("a look at {part} with a small document"), characters(look.chars().count()))
+            .target(Target::AtMost(characters(1_500)))
+    };
+    documents.map(row).into()
+}
+
 pub fn act() -> Vec<Row> {
     const LINE: &str = "Milk, bread and a dozen eggs";
     let target = Target::AtMost(Figure::millis(150));

@@ -40,6 +40,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("starter_speed", starter_speed::run),
     ("starter_web", starter_web::run),
     ("observe", desktop::observe),
+    ("look_size", desktop::look_size),
     ("act", desktop::act),
     ("rows", desktop::rows),
     ("app_start", app::start),

@@ -129,9 +129,8 @@ impl Desktop {
             .extend(self.rows.iter().map(|&row| element(row, Role::Button, "Delete", None, Flags::empty())));
         let send_now = || MenuCommand {
             path: vec!["File".into(), "Send Now".into()],
-            flags: Flags::empty(),
-            checkable: false,
             shortcut: Shortcut::parse("ctrl+m", Platform::Linux).ok(),
+            ..MenuCommand::default()
         };
         Observation {
             app: RunningApp { app: app("Parcel"), pid: 1 },

@@ -172,6 +172,8 @@ impl Session<'_> {
         {
             seen.elements.push(Element { label, flags: Flags::IN_POPUP, ..Element::default() });
         }
+        seen.modal = top.modal && seen.elements.iter().any(|it| it.is(Flags::IN_DIALOG));
+        seen.has_undescribed_part = tree.nodes().any(|node| node.kind == Kind::Undescribed);
         // The app's own password field is no other app.
         seen.secure_input =
             self.input.is_secured() && seen.focused().is_none_or(|it| it.role != Role::Password);

@@ -8,7 +8,7 @@ mod tests;
 
 use ploy_ports::Pixels;
 use ploy_runtime::fault;
-use ploy_runtime::screen::{Element, Flags, PictureFrame, Rect, Role};
+use ploy_runtime::screen::{Element, Flags, PictureFrame, Rect, Role, numbers};
 use ploy_runtime::secrets::holds_secret;
 use ploy_runtime::text::Fault;
 
@@ -34,7 +34,7 @@ pub fn mark(pixels: Pixels, area: Rect, elements: &[Element]) -> Result<(Vec<u8>
     let mut canvas = Canvas::new(pixels, MAX_SIDE);
     let frame = PictureFrame { area, width: canvas.width(), height: canvas.height() };
     let mut marks = Vec::new();
-    for (element, number) in elements.iter().zip(1..) {
+    for (number, element) in numbers(elements) {
         let Some(bounds) = element.bounds.and_then(|bounds| project(bounds, frame)) else { continue };
         if element.role == Role::Password || element.is(Flags::PAYMENT) || shows_secret(element) {
             canvas.fill(bounds, BLANK);

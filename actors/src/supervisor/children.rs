@@ -34,7 +34,7 @@ impl Children {
         let gate_io = gate::Io { env: Arc::clone(env), supervisor: supervisor.clone() };
         Ok(Self {
             model: WorkerRef::start(ModelWorker(model), env, supervisor).await?,
-            observer: WorkerRef::start(Observer, env, supervisor).await?,
+            observer: WorkerRef::start(Observer::default(), env, supervisor).await?,
             executor: WorkerRef::start(Executor, env, supervisor).await?,
             browser: WorkerRef::start(Tab::new(browser), env, supervisor).await?,
             gate: start_gate(&gate_io).await?,

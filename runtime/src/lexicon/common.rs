@@ -24,3 +24,9 @@ pub static WORDS: Phrases = Phrases::new(
      ola, obrigad(o|a), favor, nome, numero, lista, soma, media, preco(s|), valor, nota(s|), texto, titulo, pagina(s|), \
      linha, coluna, palavra(s|), caracteres, folha, ficheiro(s|), arquivo(s|), pasta, documento(s|), padrao, ingles, portugues",
 );
+
+/// Words that only join others, and say nothing of which command is meant. "As" does, in "Save As".
+pub static LINKING: Phrases = Phrases::new(
+    "the, a, an, my, this, that, it, of, in, on, at, to, into, for, from, with, by, and, or, \
+     o, os, um, uma, meu, minha, est(e|a), de, d(o|a)(s|), em, n(o|a)(s|), ao(s|), para, por, com, e, ou",
+);

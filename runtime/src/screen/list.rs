@@ -1,12 +1,12 @@
 //! An observation as the numbered list that a model reads.
 
-use super::{Element, Flags, Observation, Role, UNCOUNTED, Visibility, WindowKind};
+use super::listing::{self, Entry, Fold, Listing};
+pub use super::listing::{PAGE, Selection, holds};
+use super::{Element, Excerpt, Flags, Observation, Role, UNCOUNTED, Visibility, WindowKind};
 use crate::text::Text;
-use crate::words::{clip, fold, quote};
+use crate::words::{clip, quote};
 use crate::{marking, text};
 
-/// The most elements in one list.
-pub const PAGE: usize = 220;
 const MAX_LABEL_CHARS: usize = 200;
 const MAX_CLUES_CHARS: usize = 80;
 const MAX_VALUE_CHARS: usize = 200;
@@ -23,13 +23,6 @@ const STATES: [(Flags, &str); 9] = [
     (Flags::DEFAULT, "default"),
     (Flags::PARTIAL, "more out of view"),
 ];
-
-/// Which elements to list: those from a number on, that hold some words.
-#[derive(Clone, Copy, Default)]
-pub struct Selection<'a> {
-    pub from: Option<u32>,
-    pub find: Option<&'a str>,
-}
 
 /// An element's role and label, as in `button "Send"`.
 pub fn name(element: &Element) -> String {
@@ -81,41 +74,25 @@ pub fn line(number: usize, element: &Element, among: &[Element]) -> String {
     line
 }
 
-/// Whether an element's label, value, row or clues hold these folded words.
-pub fn holds(element: &Element, folded: &str) -> bool {
-    [&element.label, element.text(), &element.group, &element.clues]
-        .iter()
-        .any(|text| fold(text).contains(folded))
-}
-
 pub fn render(screen: &Observation, selection: Selection) -> String {
-    let wanted = selection.find.map(fold);
-    let first = selection.from.unwrap_or(1) as usize;
-    let numbered = || (1..).zip(&screen.elements);
-    let mut matching = numbered().filter(|(number, element)| {
-        *number >= first && wanted.as_ref().is_none_or(|it| holds(element, it) || element.role.name() == it)
-    });
-    let mut listed: Vec<(usize, &Element)> = matching.by_ref().take(PAGE).collect();
-    let nothing_matched = listed.is_empty();
-    let mut rest: Vec<usize> = matching.map(|(number, _)| number).collect();
-    let focus = numbered().find(|(_, element)| element.is(Flags::FOCUSED));
-    if let Some(focus) = focus.filter(|(number, _)| listed.iter().all(|(other, _)| other != number)) {
-        if listed.len() == PAGE {
-            rest.splice(0..0, listed.pop().map(|(number, _)| number));
-        }
-        listed.push(focus);
-        listed.sort_by_key(|(number, _)| *number);
-    }
-
+    let Listing { entries, rest, folded, has_match } = listing::choose(screen, selection);
     let mut lines = heading(screen);
-    lines.extend(listed.iter().map(|(number, element)| line(*number, element, &screen.elements)));
+    lines.extend(entries.iter().map(|entry| entry_line(entry, &screen.elements)));
     let mut parts = vec![marking::wrap(&lines.join("\n"))];
     parts.extend(hindrance(screen.visibility).map(|why| why.en));
-    if let Some(next) = rest.first() {
+    if let Some(next) = rest.iter().min() {
         let more = rest.len();
         parts.push(format!("There are {more} more elements: call observe with from={next}, or with find."));
-    } else if nothing_matched && !screen.elements.is_empty() {
+    } else if !has_match && folded.is_empty() && !screen.elements.is_empty() {
         parts.push(format!("No element matches, of the {} in this window.", screen.elements.len()));
+    }
+    parts.extend(left_out(&folded));
+    if screen.has_undescribed_part && !screen.modal && screen.visibility == Visibility::Described {
+        parts.push(
+            "A large part of the window doesn't describe what it shows, so none of that is listed. \
+             Another view of it may, such as a list in place of icons: see the app's menus."
+                .to_owned(),
+        );
     }
     if screen.truncated {
         parts.push(
@@ -124,6 +101,31 @@ pub fn render(screen: &Observation, selection: Selection) -> String {
         );
     }
     parts.join("\n")
+}
+
+/// A row's other cells stand as the value of its first.
+fn entry_line(entry: &Entry, among: &[Element]) -> String {
+    let row = entry
+        .rest_of_row()
+        .map(|texts| Element { value: Some(Excerpt::whole(texts)), ..entry.element.clone() });
+    line(entry.number as usize, row.as_ref().unwrap_or(entry.element), among)
+}
+
+fn left_out(folded: &[(u32, Fold)]) -> Option<String> {
+    let first = folded.iter().map(|(number, _)| number).min()?;
+    let kinds = [
+        (Fold::BehindDialog, "elements behind the dialog"),
+        (Fold::Toolbar, "toolbar controls (see find_command)"),
+        (Fold::EmptyCell, "empty cells"),
+    ];
+    let counted = kinds.iter().filter_map(|(kind, words)| {
+        let count = folded.iter().filter(|(_, why)| why == kind).count();
+        (count > 0).then(|| format!("{count} {words}"))
+    });
+    Some(format!(
+        "Left out: {}. To list them, observe with find or from={first}.",
+        counted.collect::<Vec<_>>().join(", ")
+    ))
 }
 
 fn heading(screen: &Observation) -> Vec<String> {
@@ -210,6 +212,59 @@ mod tests {
         assert!(first.contains("from=220"), "{first}");
         let second = render(&screen, Selection { from: Some(220), find: None });
         assert_eq!(numbers(&second), (220..440).collect::<Vec<_>>());
+    }
+
+    fn cell(label: &str, row: u32, column: u32) -> Element {
+        Element { cell: Some((row, column)), ..element(Role::Cell, label) }
+    }
+
+    fn sheet() -> Observation {
+        let mut elements = vec![element(Role::Menu, "File"), element(Role::Button, "Add")];
+        elements
+            .extend((3..=20).map(|n| element(Role::Button, &format!("Tool {n}")).flagged(Flags::IN_TOOLBAR)));
+        elements[3].flags |= Flags::CHECKED;
+        let cells =
+            [cell("A1", 0, 0).valued("7"), cell("B1", 0, 1).flagged(Flags::FOCUSED), cell("C1", 0, 2)];
+        elements.extend(cells.map(|it| it.flagged(Flags::IN_GRID)));
+        screen(elements)
+    }
+
+    #[test]
+    fn content_comes_first_and_what_is_folded_can_be_asked_for() {
+        let plain = render(&sheet(), Selection::default());
+        assert_eq!(numbers(&plain), [21, 22, 2, 4, 1]);
+        assert!(plain.contains("17 toolbar controls") && plain.contains("from=3"), "{plain}");
+        assert_eq!(numbers(&render(&sheet(), Selection { from: Some(3), find: None })).len(), 21);
+        assert_eq!(numbers(&render(&sheet(), Selection { from: None, find: Some("c1") })), [22, 23]);
+    }
+
+    #[test]
+    fn only_a_modal_dialog_hides_the_window_behind_it() {
+        let elements =
+            vec![element(Role::Button, "OK").flagged(Flags::IN_DIALOG), element(Role::Text, "Body")];
+        let listed = |modal| {
+            numbers(&render(&Observation { modal, ..screen(elements.clone()) }, Selection::default()))
+        };
+        assert_eq!((listed(true), listed(false)), (vec![1], vec![1, 2]));
+    }
+
+    #[test]
+    fn a_row_is_one_line_and_a_search_finds_its_cells() {
+        let cells = [("a.txt", 0, 0), ("1 byte", 0, 1), ("Today", 0, 2), ("b.txt", 1, 0), ("Monday", 1, 2)];
+        let files = screen(cells.map(|(label, row, column)| cell(label, row, column)).into());
+        let plain = render(&files, Selection::default());
+        assert!(
+            plain.contains("[1] cell \"a.txt\" = \"1 byte | Today\"\n[4] cell \"b.txt\" = \"Monday\"\n"),
+            "{plain}"
+        );
+        assert_eq!(numbers(&render(&files, Selection { from: None, find: Some("monday") })), [4, 5]);
+    }
+
+    #[test]
+    fn a_long_list_pushes_no_menu_out() {
+        let mut long = long_screen();
+        long.elements.push(element(Role::Menu, "File"));
+        assert_eq!(numbers(&render(&long, Selection::default())).last(), Some(&501));
     }
 
     #[test]

@@ -4,11 +4,15 @@ pub mod menu;
 pub mod tree;
 
 pub mod cells;
+pub mod commands;
 pub mod diff;
 pub mod document;
+pub mod ellipsis;
 mod gesture;
 pub mod list;
+mod listing;
 pub mod naming;
+pub mod numbering;
 pub mod readback;
 #[cfg(test)]
 pub(crate) mod samples;
@@ -164,6 +168,9 @@ bitflags::bitflags! {
         const COLLAPSED = 1 << 15;
         /// Inside a browser's developer tools.
         const IN_DEVTOOLS = 1 << 16;
+        /// Inside one of the app's toolbars. A page's own are content.
+        const IN_TOOLBAR = 1 << 24;
+        const IN_STATUS_BAR = 1 << 25;
         /// A document that has more text than its app describes, which is only what is in view.
         const PARTIAL = 1 << 17;
         /// A switch that is neither on nor off, as Bold is for a selection that is bold in part.
@@ -190,6 +197,12 @@ impl Excerpt {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Element {
     pub handle: Handle,
+    /// Its own number, or 0 if that is its place in its list. Read it through [`numbers`].
+    #[serde(default)]
+    pub number: u32,
+    /// A toolbar control's tooltip, if that says more than its label.
+    #[serde(default)]
+    pub description: String,
     pub role: Role,
     pub label: String,
     /// Always `None` for a password.
@@ -216,7 +229,8 @@ pub struct Element {
 impl Element {
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let value = self.value.as_mut().map(|value| &mut value.text);
-        [&mut self.label, &mut self.group, &mut self.clues].into_iter().chain(value).chain(&mut self.url)
+        let own = [&mut self.label, &mut self.group, &mut self.clues, &mut self.description];
+        own.into_iter().chain(value).chain(&mut self.url)
     }
 
     pub fn is(&self, flags: Flags) -> bool {
@@ -240,14 +254,22 @@ impl Element {
     }
 }
 
+/// A list's elements, each with the number that a model knows it by.
+pub fn numbers(elements: &[Element]) -> impl Iterator<Item = (u32, &Element)> + Clone {
+    (1..).zip(elements).map(|(place, it)| (if it.number == 0 { place } else { it.number }, it))
+}
+
 /// A command in a menu, open or closed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MenuCommand {
     pub path: Vec<String>,
     /// `DISABLED` and `CHECKED` apply.
     pub flags: Flags,
     pub checkable: bool,
     pub shortcut: Option<Shortcut>,
+    /// What it does, where the app says.
+    #[serde(default)]
+    pub description: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -311,10 +333,16 @@ pub struct Observation {
     pub other_windows: Vec<String>,
     /// The app in front, when that is neither this app nor Ploy.
     pub in_front: Option<RunningApp>,
-    /// Dialogs first, then in the app's own order. An element's number is its index plus one.
+    /// Dialogs first, then in the app's own order. [`Self::numbers`] gives their numbers.
     pub elements: Vec<Element>,
     /// The app has more elements than were read.
     pub truncated: bool,
+    /// The dialog on top blocks the window behind it.
+    #[serde(default)]
+    pub modal: bool,
+    /// A large part of the window draws its content itself, and lists none of it.
+    #[serde(default)]
+    pub has_undescribed_part: bool,
     /// Empty unless the look asked for menus and the toolkit shows closed ones.
     pub menus: Vec<MenuCommand>,
     /// Another app holds secure keyboard input.
@@ -329,12 +357,17 @@ impl Observation {
     /// Every text that the app supplied.
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let titles = self.window.iter_mut().map(|window| &mut window.title).chain(&mut self.other_windows);
-        let menus = self.menus.iter_mut().flat_map(|command| &mut command.path);
+        let menus = self.menus.iter_mut().flat_map(|it| it.path.iter_mut().chain([&mut it.description]));
         self.elements.iter_mut().flat_map(Element::texts_mut).chain(titles).chain(menus)
     }
 
+    /// The elements, each with the number that a model knows it by.
+    pub fn numbers(&self) -> impl Iterator<Item = (u32, &Element)> + Clone {
+        numbers(&self.elements)
+    }
+
     pub fn numbered(&self, number: u32) -> Option<&Element> {
-        self.elements.get(usize::try_from(number).ok()?.checked_sub(1)?)
+        self.numbers().find(|(own, _)| *own == number).map(|(_, element)| element)
     }
 
     pub fn focused(&self) -> Option<&Element> {

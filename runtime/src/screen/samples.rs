@@ -16,6 +16,12 @@ pub fn screen(mut elements: Vec<Element>) -> Observation {
     Observation { app: RunningApp { app, pid: 7 }, window: Some(window), elements, ..Observation::default() }
 }
 
+/// A command by its path, as in `File > Save`, and its shortcut if it has one.
+pub fn command(path: &str, keys: &str) -> MenuCommand {
+    let shortcut = Shortcut::parse(keys, crate::ids::Platform::Linux).ok();
+    MenuCommand { path: path.split(" > ").map(str::to_owned).collect(), shortcut, ..MenuCommand::default() }
+}
+
 impl Element {
     pub(crate) fn valued(self, value: &str) -> Self {
         Self { value: Some(Excerpt::whole(value)), ..self }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::diff::{Change, effects};
+use super::ellipsis::{announces_dialog, is_asking};
 use super::list::holds;
 use super::readback::{ReadBack, Typing, read_back};
 use super::{Flags, Handle, Observation, Role, Visibility};
@@ -13,6 +14,8 @@ use crate::words::fold;
 
 /// The longest wait for a gesture's effect.
 const EFFECT: Duration = Duration::from_secs(2);
+/// The longest wait for a dialog that a command announced.
+const DIALOG: Duration = Duration::from_secs(8);
 /// The longest wait for an app to show its window.
 const LAUNCH: Duration = Duration::from_secs(30);
 /// A dialog opens in steps, with gaps of up to 250 ms between them.
@@ -54,6 +57,7 @@ impl Expectation {
         match self {
             Self::Launch => LAUNCH,
             Self::Effect { before, .. } if before.visibility == Visibility::Undescribed => AFTERMATH,
+            Self::Effect { gesture, before } if announces_dialog(gesture, before) => DIALOG,
             Self::Effect { .. } => EFFECT,
             Self::Enabled(_) => ENABLING,
             Self::Wait { limit, .. } => *limit,
@@ -67,6 +71,11 @@ impl Expectation {
                 Visibility::NotRunning | Visibility::NoWindow | Visibility::NotResponding => Evidence::None,
                 _ => Evidence::Partial(DESCRIPTION),
             },
+            Self::Effect { gesture, before }
+                if announces_dialog(gesture, before) && !is_asking(before, now) =>
+            {
+                Evidence::None
+            }
             Self::Effect { gesture, before } => weigh_effect(gesture, before, now),
             Self::Enabled(handle) => match now.elements.iter().find(|it| it.handle == *handle) {
                 Some(control) if control.is(Flags::DISABLED) => Evidence::None,

@@ -1,22 +1,29 @@
 //! Finds again, in the window as it is now, the element that a number meant when it was listed.
 
 use super::naming::{Named, quoted};
-use super::{Element, Flags, Observation, Point, Rect, Role};
+use super::{Element, Flags, Observation, Point, Rect, Role, numbers};
 use crate::text::{Fault, Text};
 use crate::words::clip;
 use crate::{fault, text};
 
 /// The element with this number in a list.
 pub fn listed(number: u32, list: &[Element]) -> Result<&Element, Fault> {
-    let count = list.len();
-    list.get((number as usize).wrapping_sub(1)).ok_or_else(|| match count {
-        0 => fault!(
+    if let Some((_, element)) = numbers(list).find(|(own, _)| *own == number) {
+        return Ok(element);
+    }
+    let all = || numbers(list).map(|(number, _)| number);
+    Err(match all().min().zip(all().max()) {
+        None => fault!(
             "There is no element {number}: the latest list is empty, or there is none yet.",
             "O elemento {number} não existe: a última lista está vazia, ou ainda não há nenhuma."
         ),
-        _ => fault!(
-            "There is no element {number}. The latest list goes from 1 to {count}.",
-            "O elemento {number} não existe. A última lista vai de 1 a {count}."
+        Some((first, last)) if (first..last).contains(&number) => fault!(
+            "Element {number} is no longer in the window. Use a number from the latest list.",
+            "O elemento {number} já não está na janela. Usa um número da última lista."
+        ),
+        Some((first, last)) => fault!(
+            "There is no element {number}. The latest list goes from {first} to {last}.",
+            "O elemento {number} não existe. A última lista vai de {first} a {last}."
         ),
     })
 }

@@ -21,7 +21,8 @@ pub use labels::icon_name;
 const MAX_LABEL_CHARS: usize = 200;
 /// What an element learns from those around it.
 const INHERITED: Flags =
-    Flags::IN_DIALOG.union(Flags::IN_PAGE).union(Flags::IN_GRID).union(Flags::IN_DEVTOOLS);
+    Flags::IN_DIALOG.union(Flags::IN_PAGE).union(Flags::IN_GRID).union(Flags::IN_DEVTOOLS).union(IN_BARS);
+const IN_BARS: Flags = Flags::IN_TOOLBAR.union(Flags::IN_STATUS_BAR);
 
 /// One of the buttons that every window has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +58,8 @@ pub enum Kind {
     Popup,
     /// Elements of little interest, such as a spreadsheet's empty cells. They come last.
     Spare,
+    /// A large area that draws its content itself, and says nothing of it.
+    Undescribed,
     WindowButton(WindowButton),
     Control(Role),
 }
@@ -244,11 +247,11 @@ impl<'a> Flat<'a> {
         }
         match node.kind {
             Kind::Dialog => {
-                context.flags |= Flags::IN_DIALOG;
+                context.flags = (context.flags - IN_BARS) | Flags::IN_DIALOG;
                 (context.layer, context.on) = (context.layer.min(Layer::Dialog), None);
             }
             Kind::Popup => {
-                context.flags |= Flags::IN_POPUP;
+                context.flags = (context.flags - IN_BARS) | Flags::IN_POPUP;
                 (context.layer, context.on) = (Layer::Popup, None);
             }
             Kind::Spare => context.layer = Layer::Spare,
@@ -332,6 +335,8 @@ impl<'a> Flat<'a> {
         };
         let mut element = Element {
             handle: node.handle,
+            number: 0,
+            description: String::new(),
             role,
             label: cut(&label, limit),
             value,
@@ -345,6 +350,11 @@ impl<'a> Flat<'a> {
         };
         if element.is_control() && !label.contains(char::is_alphanumeric) {
             element.clues = labels::clues(node);
+        }
+        if flags.contains(Flags::IN_TOOLBAR) {
+            let mut tooltips = [node.hint.as_str(), context.hint].into_iter().map(tidy);
+            let tooltip = tooltips.find(|tooltip| !tooltip.is_empty() && *tooltip != label);
+            element.description = cut(&tooltip.unwrap_or_default(), MAX_LABEL_CHARS);
         }
         if role == Role::Text && element.label != label {
             // As a value, a long text says how long it is and can be read in full.

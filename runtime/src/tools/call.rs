@@ -42,7 +42,7 @@ macro_rules! tools {
 // In the order in which a model is told of them.
 tools! {
     OpenApp, Observe, ReadText, Click, TypeText, SetValue, PressKeys, ChooseMenu, Scroll, Drag, Wait, ClickAt,
-    Hover,
+    Hover, FindCommand,
     WebSearch, OpenPage, ReadPage, PageClick, PageType, PageScroll [PageBack],
     AskPerson
 }

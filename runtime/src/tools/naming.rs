@@ -2,7 +2,7 @@
 
 use crate::screen::naming::{Named, quoted};
 use crate::screen::target::{find_again, row_of};
-use crate::screen::{Element, Handle, Role, list};
+use crate::screen::{Element, Handle, Role, list, numbers};
 use crate::text::Text;
 use crate::words::{clip, quote};
 
@@ -50,5 +50,5 @@ pub fn renumber(target: &Element, then: &[Element], now: &[Element]) -> Result<u
             now.iter().take_while(|it| !std::ptr::eq(*it, found)).count()
         }
     };
-    Ok(index as u32 + 1)
+    Ok(numbers(now).nth(index).map_or(0, |(number, _)| number))
 }

@@ -119,7 +119,10 @@ fn scrolling_brings_other_rows_to_the_top() {
         [observe(), call("scroll", json!({ "direction": "down" })), call("wait", json!({ "seconds": 1 }))],
     );
     assert_all_done(&ended);
-    let place = |told: usize| element_in(ended.told()[told], "cell", "Row 2").unwrap();
+    let place = |told: usize| {
+        let mut lines = ended.told()[told].lines().filter(|line| line.starts_with('['));
+        lines.position(|line| line.contains(r#"cell "Row 2""#)).unwrap()
+    };
     assert!(place(0) < 5 && place(2) > 20);
 }
 
@@ -146,8 +149,15 @@ fn a_file_is_dragged_into_a_folder() {
 fn the_window_under_a_modal_dialog_is_not_pressed() {
     let desktop = Desktop::start();
     desktop.start_app("Mousepad", "mousepad", &[]);
-    let steps = [observe(), choose_menu(&["Search", "Go to"]), await_text("Column"), click("menu", "File")];
+    let steps = [
+        observe(),
+        choose_menu(&["Search", "Go to"]),
+        await_text("Column"),
+        observe_with(json!({ "find": "File" })),
+        click("menu", "File"),
+    ];
     let ended = task(&desktop, steps);
-    assert_ne!(ended.outcomes()[3], "done");
-    assert_holds(ended.told()[3], "behind a dialog");
+    assert_eq!(element_in(ended.told()[2], "menu", "File"), None);
+    assert_ne!(ended.outcomes()[4], "done");
+    assert_holds(ended.told()[4], "behind a dialog");
 }

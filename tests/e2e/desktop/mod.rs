@@ -6,6 +6,7 @@ mod catalogue;
 mod failing_apps;
 mod input;
 mod leaks;
+mod looks;
 mod losses;
 mod observing;
 mod opening;

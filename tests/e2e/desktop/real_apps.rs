@@ -93,7 +93,7 @@ fn a_table_is_filled_in_a_spreadsheet_and_read_back() {
     assert_all_done(&ended);
     assert_holds(ended.told()[5], "selected, 2 cells selected");
     assert_holds(ended.told()[7], "more cells selected than show");
-    for line in [r#"cell "B3" = "Pão""#, r#"cell "C3" = "1.5""#, r#"cell "C4" = "6""#, r#"button "Bold""#] {
+    for line in [r#"cell "B3" = "Pão""#, r#"cell "C3" = "1.5""#, r#"cell "C4" = "6""#, "toolbar controls"] {
         assert_holds(ended.told()[2], line);
     }
     wait_until("the saved sheet", || {

@@ -9,7 +9,7 @@ use ploy_runtime::screen::{Flags, MenuCommand, Role};
 use ploy_runtime::words::one_line;
 
 use super::calls::Object;
-use super::roles::{AtspiRole, States, Toolkit};
+use super::roles::{AtspiRole, States, Toolkit, without_markup};
 use super::wire::Calls;
 
 /// The most items read from one menu. A longer one lists things, such as fonts, and not commands.
@@ -61,12 +61,13 @@ async fn commands_of(
         return Some(commands);
     }
     let flags = states.flags(Role::MenuItem) & (Flags::DISABLED | Flags::CHECKED);
-    let shortcut = shortcut(&calls.key_binding(item).await, toolkit);
+    let (binding, description) = tokio::join!(calls.key_binding(item), calls.description(item));
     Some(vec![MenuCommand {
         path,
         flags,
         checkable: role.is_checkable() || states.has(States::CHECKABLE) || flags.contains(Flags::CHECKED),
-        shortcut,
+        shortcut: shortcut(&binding, toolkit),
+        description: one_line(&visible(&without_markup(&description))),
     }])
 }
 

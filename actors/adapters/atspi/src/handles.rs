@@ -21,6 +21,12 @@ pub struct Known {
     /// It had few children, so they can be asked for without counting them first.
     pub narrow: bool,
     pub opens_menu: bool,
+    /// For a drop-down that doesn't tell its option, the list that it opened.
+    pub list: Option<Object>,
+    /// For a toolbar's button, its name and the tooltip that it had with that name.
+    pub tooltip: Option<(String, String)>,
+    /// For a part of a cell, whether it is a box to tick.
+    pub is_checkbox: Option<bool>,
     /// For a spreadsheet, the cell that last had the focus.
     pub current_cell: Cell,
     /// A control's place, as its app last gave it.

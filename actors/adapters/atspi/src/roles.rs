@@ -31,7 +31,7 @@ macro_rules! roles {
 }
 
 roles! {
-    ALERT = 2, CHECK_BOX = 7, CHECK_MENU_ITEM = 8, COLUMN_HEADER = 10, COMBO_BOX = 11, DIALOG = 16,
+    ALERT = 2, CANVAS = 6, CHECK_BOX = 7, CHECK_MENU_ITEM = 8, COLUMN_HEADER = 10, COMBO_BOX = 11, DIALOG = 16,
     FILE_CHOOSER = 19, ICON = 26, IMAGE = 27, LABEL = 29, LIST = 31, LIST_ITEM = 32, MENU = 33, MENU_BAR = 34,
     MENU_ITEM = 35, PAGE_TAB = 37, PANEL = 39, PASSWORD_TEXT = 40, POPUP_MENU = 41, PROGRESS_BAR = 42,
     PUSH_BUTTON = 43, RADIO_BUTTON = 44, RADIO_MENU_ITEM = 45, ROOT_PANE = 46, ROW_HEADER = 47, SCROLL_BAR = 48,
@@ -40,7 +40,7 @@ roles! {
     TOGGLE_BUTTON = 62, TOOL_TIP = 64, TREE = 65, TREE_TABLE = 66, PARAGRAPH = 73, EDITBAR = 77, EMBEDDED = 78, ENTRY = 79,
     CAPTION = 81, DOCUMENT_FRAME = 82, HEADING = 83, SECTION = 85, LINK = 88, TREE_ITEM = 91, DOCUMENT_SPREADSHEET = 92,
     DOCUMENT_TEXT = 94, DOCUMENT_WEB = 95, DOCUMENT_EMAIL = 96, LIST_BOX = 98, LEVEL_BAR = 103, LANDMARK = 110,
-    STATIC = 116, PUSH_BUTTON_MENU = 129, SWITCH = 130,
+    DRAWING_AREA = 18, TOOL_BAR = 63, STATIC = 116, PUSH_BUTTON_MENU = 129, SWITCH = 130,
 }
 
 impl AtspiRole {
@@ -74,6 +74,7 @@ impl States {
     pub const DEFUNCT: Self = Self(1 << 6);
     pub const EDITABLE: Self = Self(1 << 7);
     pub const ENABLED: Self = Self(1 << 8);
+    pub const EXPANDABLE: Self = Self(1 << 9);
     pub const EXPANDED: Self = Self(1 << 10);
     pub const FOCUSABLE: Self = Self(1 << 11);
     pub const FOCUSED: Self = Self(1 << 12);
@@ -147,6 +148,8 @@ pub enum Part {
 pub struct Within {
     pub page: bool,
     pub menus: bool,
+    /// Its parent is a toolbar.
+    pub toolbar: bool,
     pub spreadsheet: bool,
     /// A page's search area.
     pub search: bool,

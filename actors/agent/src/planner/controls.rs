@@ -80,7 +80,7 @@ impl Control {
 /// The elements that take input now, with their numbers: a dialog's, if one is open.
 pub fn reachable(screen: &Observation) -> impl Iterator<Item = (u32, &Element)> + Clone {
     let in_dialog = has_dialog(screen);
-    (1..).zip(&screen.elements).filter(move |(_, element)| !in_dialog || element.is(Flags::IN_DIALOG))
+    screen.numbers().filter(move |(_, element)| !in_dialog || element.is(Flags::IN_DIALOG))
 }
 
 pub fn has_dialog(screen: &Observation) -> bool {

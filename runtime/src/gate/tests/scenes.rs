@@ -2,10 +2,9 @@
 
 use crate::apps::App;
 use crate::ids::Platform;
-use crate::keys::Shortcut;
 use crate::screen::Role::*;
 use crate::screen::{
-    Element, Excerpt, Flags, MenuCommand, Observation, Rect, Role, RunningApp, Visibility, Window, WindowKind,
+    Element, Excerpt, Flags, Observation, Rect, Role, RunningApp, Visibility, Window, WindowKind,
 };
 
 const PLAIN: Flags = Flags::empty();
@@ -274,11 +273,6 @@ fn with_kind(mut screen: Observation, kind: WindowKind) -> Observation {
 }
 
 fn with_menus(mut screen: Observation, menus: &[(&str, &str)]) -> Observation {
-    screen.menus.extend(menus.iter().map(|(path, keys)| MenuCommand {
-        path: path.split(" > ").map(str::to_owned).collect(),
-        flags: PLAIN,
-        checkable: false,
-        shortcut: Shortcut::parse(keys, Platform::Linux).ok(),
-    }));
+    screen.menus.extend(menus.iter().map(|(path, keys)| crate::screen::samples::command(path, keys)));
     screen
 }

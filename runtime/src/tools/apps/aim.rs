@@ -51,11 +51,12 @@ pub fn on_window(
     next.or_else(|Fault(why)| Ok(decline(context, Outcome::Failed, why).into()))
 }
 
-/// The gate needs the closed menus to know what a shortcut, or an item of an open menu, does.
-pub fn look_before(context: &Context, is_shortcut: bool) -> Look {
+/// The gate needs the closed menus to know what a shortcut, or an item of an open menu, does. They also
+/// tell whether a command opens a dialog.
+pub fn look_before(context: &Context, needs_menus: bool) -> Look {
     let shown = context.desktop.shown.as_deref();
     let mut elements = shown.iter().flat_map(|screen| &screen.elements);
-    let menus = is_shortcut || elements.any(|it| it.role == Role::MenuItem && it.is(Flags::IN_POPUP));
+    let menus = needs_menus || elements.any(|it| it.role == Role::MenuItem && it.is(Flags::IN_POPUP));
     let window =
         shown.and_then(|it| it.window.as_ref()).map_or(WhichWindow::Topmost, |it| WhichWindow::Same(it.id));
     Look { window, menus, ..context.look(false) }

@@ -10,6 +10,7 @@ use super::rerun::{in_window, on_screen};
 use crate::action::Gesture;
 use crate::ids::Platform;
 use crate::keys::{Modifiers, Shortcut};
+use crate::screen::ellipsis::has_ellipsis;
 use crate::screen::{Flags, Observation, list};
 use crate::text::{Fault, Text};
 use crate::tools::naming::renumber;
@@ -161,7 +162,11 @@ impl Tool for ChooseMenu {
     }
 
     fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
-        send(context, found, |_| Ok(Gesture::Menu(self.path.clone())))
+        let is_announced = self.path.last().is_some_and(|title| has_ellipsis(title));
+        match found {
+            Found::Nothing => Ok(Next::Look(look_before(context, !is_announced))),
+            _ => send(context, found, |_| Ok(Gesture::Menu(self.path.clone()))),
+        }
     }
 
     fn goal<'a>(&'a self, _: &Context<'a>) -> Goal<'a> {

@@ -1,6 +1,7 @@
 //! The tools that operate the person's apps.
 
 mod aim;
+mod commands;
 mod describe;
 mod document;
 mod effects;
@@ -11,6 +12,7 @@ mod looking;
 mod pointer;
 mod rerun;
 
+pub use self::commands::FindCommand;
 pub use self::effects::expectation;
 pub use self::family::Apps;
 pub use self::keyboard::*;

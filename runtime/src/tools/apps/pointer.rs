@@ -68,9 +68,10 @@ impl Tool for Click {
     fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
         let Self { element, button, count, modifiers } = *self;
         // What the model saw disabled may be about to be enabled.
-        let was_disabled = listed(element, Apps.listed(context)).is_ok_and(|it| it.is(Flags::DISABLED));
+        let was = |flag| listed(element, Apps.listed(context)).is_ok_and(|it| it.is(flag));
         match found {
-            Found::Nothing if was_disabled => Ok(Next::Settle(look_before(context, false))),
+            Found::Nothing if was(Flags::DISABLED) => Ok(Next::Settle(look_before(context, false))),
+            Found::Nothing if was(Flags::IN_TOOLBAR) => Ok(Next::Look(look_before(context, true))),
             _ => send(context, found, |aim| {
                 Ok(Gesture::Click { target: aim.control(element)?, button, count, modifiers })
             }),

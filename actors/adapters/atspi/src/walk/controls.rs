@@ -31,6 +31,7 @@ impl Walk<'_> {
             ..Node::default()
         };
         self.handles.borrow_mut().get_mut(seen.handle)?.area = area;
+        node.flags.set(Flags::IN_STATUS_BAR, seen.role == AtspiRole::STATUS_BAR && !spot.within.page);
         self.controls.set(self.controls.get() + 1);
         let spot = Spot { parent: area.map(|area| spot.placement.place(area)), ..spot };
         match role {
@@ -151,7 +152,7 @@ impl Walk<'_> {
     }
 
     /// The name and the hint of an input, which may have neither of its own.
-    async fn labels(&self, seen: &Seen, name: &str) -> (String, String) {
+    pub(super) async fn labels(&self, seen: &Seen, name: &str) -> (String, String) {
         if !name.is_empty() {
             return (name.to_owned(), String::new());
         }
@@ -223,11 +224,20 @@ impl Walk<'_> {
             node.url = self.calls.uri(&seen.object).await.filter(|url| !url.is_empty());
         }
         let may_wrap = self.toolkit == Toolkit::Gtk4 && !seen.states.has(States::FOCUSABLE);
-        if node.name.is_empty() || may_wrap {
+        let is_expander = seen.states.has(States::EXPANDABLE) && !spot.within.page;
+        let is_open = is_expander && seen.states.has(States::EXPANDED);
+        if node.name.is_empty() || may_wrap || is_open {
             (node.children, node.hint) = tokio::join!(
-                self.children(seen, Spot { scrolls: !seen.shows, ..spot }),
+                self.children(seen, Spot { scrolls: !seen.shows || is_open && spot.scrolls, ..spot }),
                 self.description(seen)
             );
+        } else if spot.within.toolbar {
+            node.hint = self.tooltip(seen, &node.name).await;
+        }
+        if is_expander && self.toolkit == Toolkit::Atk {
+            node.flags.set(Flags::COLLAPSED, !is_open);
+            node.flags.remove(Flags::CHECKED);
+            node.bounds = node.bounds.map(|bounds| title_of(bounds, node));
         }
         // GTK 4's menu button holds the real button, and the menu once that is open.
         if let Some(inner) = node.children.iter().position(|child| may_wrap && child.kind == node.kind) {
@@ -250,18 +260,17 @@ impl Walk<'_> {
 
     async fn item(&self, seen: &Seen, node: &mut Node, spot: Spot) {
         let is_drawn_cell = matches!(self.toolkit, Toolkit::Atk | Toolkit::Qt) && !spot.within.page;
+        // GTK 3's rows that aren't cells or icons hold real controls.
+        let is_whole = !node.name.is_empty() && (self.toolkit == Toolkit::Qt || seen.role == AtspiRole::ICON);
         if seen.role == AtspiRole::ICON && node.name.is_empty() {
             node.name = self.calls.text(&seen.object, 0, -1).await.unwrap_or_default();
-        } else if !(is_drawn_cell && (seen.role == AtspiRole::TABLE_CELL || !node.name.is_empty())) {
+        } else if !(is_drawn_cell && (seen.role == AtspiRole::TABLE_CELL || is_whole)) {
             node.children = self.children(seen, spot).await;
-        } else if node.name.is_empty() {
-            match self.texts_of_parts(seen).await {
-                Some(texts) => node.name = texts,
-                None if self.calls.action_name(&seen.object).await == "toggle" => {
-                    node.kind = Kind::Control(Role::Checkbox)
-                }
-                None => {}
-            }
+        } else if node.name.is_empty()
+            && !self.read_parts(seen, node, spot).await
+            && self.calls.action_name(&seen.object).await == "toggle"
+        {
+            node.kind = Kind::Control(Role::Checkbox);
         }
         // A page's cell is named after all that it holds, which would list its controls twice.
         let is_control = |inner: &Node| matches!(inner.kind, Kind::Control(role) if !matches!(role, Role::Text | Role::Image));
@@ -300,6 +309,13 @@ impl Walk<'_> {
             _ => node.name = text::value(self.calls, &seen.object, false).await.unwrap_or_default().text,
         }
     }
+}
+
+/// An open expander's place takes in all that it holds, which lies under its title.
+fn title_of(bounds: Rect, expander: &Node) -> Rect {
+    let tops =
+        expander.descendants().skip(1).filter_map(|inner| Some(inner.bounds?.y.saturating_sub(bounds.y)));
+    Rect { height: tops.min().filter(|&height| height > 0).unwrap_or(bounds.height), ..bounds }
 }
 
 /// An open menu is a window of its own, which may reach past its app's.

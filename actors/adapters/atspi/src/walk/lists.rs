@@ -10,6 +10,7 @@ use ploy_runtime::screen::{Flags, Point, Rect, Role};
 use super::state::{Remainder, Seen, Spot, Walk, spare};
 use crate::calls::{Cached, Object};
 use crate::frames::origin;
+use crate::handles::see;
 
 /// Up to this many children are read at once.
 const NARROW: i32 = 100;
@@ -150,13 +151,37 @@ impl Walk<'_> {
         None
     }
 
-    /// The texts in a cell that GTK 3 draws in several parts, such as an icon and a name.
-    pub(super) async fn texts_of_parts(&self, cell: &Seen) -> Option<String> {
-        let parts = Some(self.calls.children(&cell.object).await).filter(|parts| !parts.is_empty())?;
-        let mut texts = join_all(parts.iter().map(|part| self.calls.name(part))).await;
+    /// Reads a cell that GTK 3 draws in several parts, such as a box to tick, an icon and a name, if it is one.
+    pub(super) async fn read_parts(&self, cell: &Seen, node: &mut Node, spot: Spot) -> bool {
+        let parts = self.calls.children(&cell.object).await;
+        let read = async |part: &Object| {
+            let text = self.calls.name(part).await;
+            let is_checkbox = text.is_empty() && self.is_checkbox(part, spot).await;
+            (text, if is_checkbox { self.node(part.clone(), spot).await } else { None })
+        };
+        let (mut texts, boxes): (Vec<_>, Vec<_>) = join_all(parts.iter().map(read)).await.into_iter().unzip();
         texts.retain(|text| !text.trim().is_empty());
         texts.dedup();
-        Some(texts.join(" "))
+        node.name = texts.join(" ");
+        // A part that this row doesn't draw has no size, and each part repeats its cell's focus and selection.
+        let drawn = boxes.into_iter().flatten().filter(|part| part.bounds.is_some() || node.bounds.is_none());
+        let named = |part: Node| Node {
+            name: node.name.clone(),
+            flags: part.flags - Flags::FOCUSED - Flags::SELECTED,
+            ..part
+        };
+        node.children = drawn.map(named).collect();
+        !parts.is_empty()
+    }
+
+    async fn is_checkbox(&self, part: &Object, spot: Spot) -> bool {
+        let known = see(&mut self.handles.borrow_mut(), part, None, spot.window).1.is_checkbox;
+        let is_checkbox = match known {
+            Some(known) => known,
+            None => self.calls.action_name(part).await == "toggle",
+        };
+        see(&mut self.handles.borrow_mut(), part, None, spot.window).1.is_checkbox = Some(is_checkbox);
+        is_checkbox
     }
 }
 

@@ -4,10 +4,12 @@
 //! are remembered, so a reading never depends on an app having sent its events.
 
 mod controls;
+mod drop_downs;
 mod grid;
 mod lists;
 mod search;
 mod state;
+mod toolbars;
 
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
@@ -57,6 +59,7 @@ pub async fn read_windows(
     let mut roots: Vec<Node> = roots.into_iter().map(Option::unwrap_or_default).collect();
 
     walk.add_found(&mut roots, search).await;
+    walk.note_open_list(&roots);
 
     // The focus may lie in a part that was left out.
     if let (Some(focus), Some(frame), Some(root)) = (focus, frames.last(), roots.last_mut())
@@ -215,6 +218,9 @@ impl Walk<'_> {
             _ => {}
         }
         spot.within.menus = matches!(part, Part::MenuBar | Part::Popup);
+        let is_tool_item = spot.within.toolbar;
+        spot.within.toolbar = seen.role == AtspiRole::TOOL_BAR && !spot.within.page;
+        node.flags.set(Flags::IN_TOOLBAR, spot.within.toolbar);
         spot.scrolls |= matches!(part, Part::ScrollArea | Part::Table);
         if seen.role == AtspiRole::DOCUMENT_SPREADSHEET {
             (spot.within.spreadsheet, node.flags) = (true, Flags::IN_GRID);
@@ -245,12 +251,33 @@ impl Walk<'_> {
         if spot.within.page && seen.role == AtspiRole::TABLE {
             lists::number_cells(&mut node);
         }
+        if self.toolkit == Toolkit::Atk && !spot.within.page {
+            Box::pin(self.find_drop_down(&seen, &mut node.children)).await;
+        }
+        if is_tool_item {
+            Box::pin(self.tool_item(&seen, &mut node)).await;
+        }
+        if node.kind == Kind::Group && node.children.is_empty() && self.is_canvas(&seen, spot).await {
+            node.kind = Kind::Undescribed;
+        }
         // A toolbar keeps a button's tooltip on the item around it.
         if matches!(&node.children[..], [only] if only.kind == Kind::Control(Role::Button) && only.label().is_empty())
         {
             node.hint = self.description(&seen).await;
         }
         Some(node)
+    }
+
+    /// Whether something with no children takes input over a quarter of its window, or more.
+    async fn is_canvas(&self, seen: &Seen, spot: Spot) -> bool {
+        let size = |area: Rect| i64::from(area.width) * i64::from(area.height);
+        matches!(seen.role, AtspiRole::PANEL | AtspiRole::DRAWING_AREA | AtspiRole::CANVAS)
+            && seen.states.has(States::FOCUSABLE)
+            && !spot.within.page
+            && self
+                .extents(seen)
+                .await
+                .is_some_and(|area| size(spot.placement.place(area)) >= size(spot.frame) / 4)
     }
 
     /// The popup window that a container fills. Drop-down lists have no role of their own to tell them by.

@@ -53,6 +53,8 @@ pub struct Walk<'a> {
 #[derive(Clone, Copy)]
 pub struct Spot {
     pub(super) window: WindowId,
+    /// Its window's place on the screen.
+    pub(super) frame: Rect,
     pub(super) placement: Placement,
     /// The part of the screen outside which it can't be seen.
     pub(super) view: Rect,
@@ -70,7 +72,17 @@ impl Spot {
     pub fn of(frame: &Frame) -> Self {
         let (window, placement, view, within) =
             (frame.window, frame.placement, frame.area, Within::default());
-        Self { window, placement, view, parent: None, depth: 0, within, scrolls: false, drifts: false }
+        Self {
+            window,
+            frame: view,
+            placement,
+            view,
+            parent: None,
+            depth: 0,
+            within,
+            scrolls: false,
+            drifts: false,
+        }
     }
 
     /// The spot for the children of a container that covers `area`.

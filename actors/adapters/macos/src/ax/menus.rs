@@ -23,6 +23,7 @@ pub struct Item<E> {
     pub element: E,
     pub title: Title,
     checked: bool,
+    help: String,
     shortcut: Option<Shortcut>,
 }
 
@@ -39,7 +40,7 @@ pub fn under<S: Trees>(reader: &Reader<S>, item: &S::Element) -> Answer<Option<S
 pub fn items<S: Trees>(reader: &Reader<S>, menu: &S::Element) -> Answer<Vec<Item<S::Element>>> {
     let mut items = Vec::new();
     for element in reader.list(menu, "AXChildren", MAX_ITEMS)? {
-        let [title, value, enabled, mark, character, code, modifiers] = reader.get(
+        let [title, value, enabled, mark, character, code, modifiers, help] = reader.get(
             &element,
             [
                 "AXTitle",
@@ -49,6 +50,7 @@ pub fn items<S: Trees>(reader: &Reader<S>, menu: &S::Element) -> Answer<Vec<Item
                 "AXMenuItemCmdChar",
                 "AXMenuItemCmdVirtualKey",
                 "AXMenuItemCmdModifiers",
+                "AXHelp",
             ],
         )?;
         // An option in a page has its text as its value.
@@ -57,7 +59,13 @@ pub fn items<S: Trees>(reader: &Reader<S>, menu: &S::Element) -> Answer<Vec<Item
             let shortcut =
                 shortcut(character.text(), code.number(), modifiers.number().unwrap_or(0.0) as u32);
             let title = Title { text, enabled: !enabled.is_off() };
-            items.push(Item { element, title, checked: !mark.text().is_empty(), shortcut });
+            items.push(Item {
+                element,
+                title,
+                checked: !mark.text().is_empty(),
+                help: visible(help.text()),
+                shortcut,
+            });
         }
     }
     Ok(items)
@@ -87,7 +95,13 @@ pub fn commands<S: Trees>(reader: &Reader<S>) -> Answer<Vec<MenuCommand>> {
                     flags.set(Flags::CHECKED, item.checked);
                     found.push((
                         order,
-                        MenuCommand { path, flags, checkable: item.checked, shortcut: item.shortcut },
+                        MenuCommand {
+                            path,
+                            flags,
+                            checkable: item.checked,
+                            shortcut: item.shortcut,
+                            description: item.help,
+                        },
                     ));
                 }
             }

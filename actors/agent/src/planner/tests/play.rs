@@ -101,7 +101,7 @@ impl<'a> Play<'a> {
                         path: menu.split('>').chain([title]).map(str::to_owned).collect(),
                         flags,
                         checkable: kind == "switches",
-                        shortcut: None,
+                        ..MenuCommand::default()
                     }));
                 }
                 role => screen.elements.extend(label.split(" | ").map(|label| Element {

@@ -219,6 +219,7 @@ impl<'a, S: Trees> Walk<'a, S> {
         flags.set(Flags::DEFAULT, self.default_buttons.contains(element));
         flags.set(Flags::SEARCH, subrole == "AXSearchField");
         flags.set(Flags::IN_PAGE, outer.in_page);
+        flags.set(Flags::IN_TOOLBAR, role == "AXToolbar" && !outer.in_page);
         flags.set(Flags::IN_GRID, around.in_grid);
         let first_of = |values: &[&Value<S::Element>]| {
             values
