@@ -44,9 +44,16 @@ fn reveal(permit: Permit, secrets: &SecretStore) -> Result<DesktopAction, Fault>
     let Action::Desktop(mut act) = permit.into_action() else {
         return Err(fault!("That is not a desktop action.", "Isso não é uma ação no ecrã."));
     };
-    if let DesktopAction::Send(_, gesture) = &mut act
-        && let Gesture::Type { text, .. } | Gesture::SetValue { value: text, .. } = &mut **gesture
-    {
+    let DesktopAction::Send(_, gesture) = &mut act else { return Ok(act) };
+    let texts = match &mut **gesture {
+        Gesture::Type { text, .. } | Gesture::SetValue { value: text, .. } => vec![text],
+        Gesture::SelectText { place, .. } => vec![&mut place.text],
+        Gesture::ReplaceText { replacements, .. } => {
+            replacements.iter_mut().flat_map(|it| [&mut it.old.text, &mut it.new]).collect()
+        }
+        _ => Vec::new(),
+    };
+    for text in texts {
         *text = secrets.reveal(text)?;
     }
     Ok(act)

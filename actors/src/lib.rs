@@ -11,6 +11,7 @@ mod model;
 mod observer;
 pub mod picture;
 pub mod protocol;
+mod reading;
 pub mod relay;
 pub mod rerun;
 pub mod settings;

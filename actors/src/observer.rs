@@ -7,17 +7,15 @@ use ploy_ports::Desktop;
 use ploy_runtime::event::Reply;
 use ploy_runtime::screen::numbering::Numbering;
 use ploy_runtime::screen::settle::{Evidence, Expectation};
-use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, PictureFrame, READING_CHARS, Visibility};
+use ploy_runtime::screen::{Look, Observation, PictureFrame, Visibility};
 use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::Fault;
 
 use crate::environment::Environment;
 use crate::picture;
 use crate::protocol::{ObserverJob, Unrecorded};
+use crate::reading;
 use crate::worker::Worker;
-
-/// How much is read on each side of a piece of text, to know a secret that its edge cuts. A private key fits.
-const MARGIN_CHARS: u32 = 8_000;
 
 #[derive(Default)]
 pub(crate) struct Observer {
@@ -32,7 +30,12 @@ impl Worker for Observer {
         Ok(match job {
             ObserverJob::CheckDesktop => Reply::DesktopReady,
             _ if !has_access => Reply::NoAccess,
-            ObserverJob::Read { element, from } => Reply::Read(read(element, from, env, &mut lent.secrets)?),
+            ObserverJob::Read { element, from } => {
+                Reply::Read(reading::page(element, from, env, &mut lent.secrets)?)
+            }
+            ObserverJob::Document(element, query) => {
+                Reply::Document(reading::answer(element, &query, env, &mut lent.secrets)?)
+            }
             ObserverJob::Look(look, expected) => {
                 let mut seen = match expected {
                     Some(expected) => settle(&look, &expected, env, &mut lent.secrets)?,
@@ -47,20 +50,6 @@ impl Worker for Observer {
             }
         })
     }
-}
-
-fn read(element: Handle, from: u32, env: &Environment, secrets: &mut SecretStore) -> Result<Excerpt, Fault> {
-    let Environment { desktop, stop, .. } = env;
-    let excerpt = desktop.read_text(element, from, READING_CHARS, stop)?;
-    let margin = |from: u32, length: u32| match length {
-        0 => Ok(String::new()),
-        _ => desktop.read_text(element, from, length, stop).map(|margin| margin.text),
-    };
-    let (lead, end) = (excerpt.start.min(MARGIN_CHARS), excerpt.start.saturating_add(READING_CHARS));
-    let before = margin(excerpt.start - lead, lead)?;
-    let after = margin(end, excerpt.total.saturating_sub(end).min(MARGIN_CHARS))?;
-    let (part, whole) = (before.len()..before.len() + excerpt.text.len(), before + &excerpt.text + &after);
-    Ok(Excerpt { text: secrets.conceal_part(&whole, part).into_owned(), ..excerpt })
 }
 
 fn observe(look: &Look, env: &Environment, secrets: &mut SecretStore) -> Result<Observation, Fault> {

@@ -204,7 +204,7 @@ pub(crate) fn describe_need(need: &Need) -> Text {
         }
         Need::Look(_) => text!("an observation", "por uma observação"),
         Need::Settle(_) => text!("the action's effect", "pelo efeito da ação"),
-        Need::Text { .. } => text!("an element's text", "pelo texto de um elemento"),
+        Need::Text { .. } | Need::Document { .. } => text!("an element's text", "pelo texto de um elemento"),
         Need::Answer(card) => text!("the person: {it}", "pela pessoa: {it}", it = card.title()),
         Need::Page { .. } => text!("a reading of the page", "por uma leitura da página"),
         Need::Perform => text!("the action to be carried out", "que a ação seja executada"),
@@ -261,6 +261,10 @@ fn tell_reply(reply: &Reply) -> Text {
             text!("Sees {count} elements in {app}", "Vê {count} elementos em {app}")
         }
         Reply::SawSame => text!("Sees the same as before", "Vê o mesmo que antes"),
+        Reply::Document(answer) => {
+            let words = quoted(&answer.quoted());
+            text!("Reads {words}", "Lê {words}")
+        }
         Reply::Read(excerpt) => {
             let words = quoted(&excerpt.text);
             text!("Reads {words}", "Lê {words}")

@@ -16,6 +16,7 @@ use crate::notes::Note;
 use crate::route::{Mode, Route};
 use crate::screen::diff::Change;
 use crate::screen::readback::ReadBack;
+use crate::screen::search::{TextAnswer, TextQuery};
 use crate::screen::{Excerpt, Handle, Look, Observation};
 use crate::text::{Fault, Lang, Text, Wording};
 use crate::tools::Call;
@@ -122,6 +123,7 @@ pub enum Reply {
     /// A card waited for as long as one may.
     TimedOut,
     Visited(Visit),
+    Document(TextAnswer),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -164,6 +166,11 @@ pub enum Need {
     Text {
         element: Handle,
         from: u32,
+    },
+    /// Something about the whole of an element's text.
+    Document {
+        element: Handle,
+        query: TextQuery,
     },
     /// The person's answer. The card's id is the ticket.
     Answer(Card),

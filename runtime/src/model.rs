@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::action::Outcome;
 use crate::ids::{CallId, Platform};
 use crate::notes::Note;
+use crate::screen::search::Matches;
+use crate::screen::style::StyledRun;
 use crate::screen::{Excerpt, Observation};
 use crate::text::{Lang, Text};
 use crate::tools::{Call, Families, RawCall};
@@ -68,6 +70,10 @@ pub enum Data {
     /// A select's options, when it lacks the one that was asked for.
     Options(Vec<String>),
     Text(Excerpt),
+    /// The same when styles were asked for. There are no runs if the app tells of none.
+    Styles(Excerpt, Vec<StyledRun>),
+    /// Where a phrase is that was to be selected or replaced, before that was done.
+    Matches(Matches),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

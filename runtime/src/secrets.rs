@@ -156,6 +156,11 @@ pub fn placeholders(text: &str) -> impl Iterator<Item = Range<usize>> {
     PLACEHOLDERS.find_iter(text.as_bytes()).map(|found| found.range())
 }
 
+/// The bytes of each secret in a text, in order.
+pub fn secret_places(text: &str) -> Vec<Range<usize>> {
+    secrets(text).map(|(_, place)| place).collect()
+}
+
 /// The text with a space for each placeholder that passes a test.
 pub fn without_placeholders(text: &str, goes: impl Fn(&str) -> bool) -> String {
     placeholders(text)

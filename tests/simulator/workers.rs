@@ -46,6 +46,9 @@ impl World {
             }
             _ if !self.desktop.has_access => Reply::NoAccess,
             Job::Executor(ExecutorJob::FindApp(name)) => Reply::AppFound(resolve(&name)),
+            Job::Observer(ObserverJob::Document(..)) => {
+                Reply::Document(ploy_runtime::screen::search::TextAnswer::Matches(Default::default()))
+            }
             Job::Observer(ObserverJob::Read { .. }) => Reply::Read(Excerpt::whole("milk")),
             Job::Observer(ObserverJob::Look(look, _)) => {
                 self.process.seen = Some(self.desktop.clone());

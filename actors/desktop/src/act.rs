@@ -9,6 +9,7 @@ use ploy_runtime::apps::App;
 use ploy_runtime::screen::Element;
 use ploy_runtime::text::{Fault, Lang};
 
+use crate::document::Document;
 use crate::session::Session;
 use crate::subject;
 
@@ -33,13 +34,14 @@ pub fn open(
     Ok(Performed::Sent)
 }
 
-/// `judged` is where the gate took the focus to be.
+/// `judged` is where the gate took the focus to be, and `searched` the text that was read for this gesture.
 pub fn send(
     ports: &DesktopPorts,
     lang: Lang,
     Place { app, window }: &Place,
     gesture: &Gesture,
     judged: Option<&Element>,
+    searched: Option<Document>,
     stop: &Stop,
 ) -> Result<Performed, Fault> {
     let windows = subject::other_windows(ports)?;
@@ -51,9 +53,16 @@ pub fn send(
         Some(top) if top.id != window.id => Err(faults::in_the_way(&top.title)),
         _ if ports.apps.process_state(app) == ProcessState::Suspended => Err(faults::not_responding()),
         _ => {
-            let performed = Session::new(ports, lang, app, &stack, stop).send(gesture, judged);
+            let performed = Session::new(ports, lang, app, &stack, stop).send(gesture, judged, searched);
             // A gesture's own waits may have used up the news of its effect.
-            if matches!(gesture, Gesture::Menu(_) | Gesture::SetValue { .. } | Gesture::Type { .. }) {
+            if matches!(
+                gesture,
+                Gesture::Menu(_)
+                    | Gesture::SetValue { .. }
+                    | Gesture::Type { .. }
+                    | Gesture::SelectText { .. }
+                    | Gesture::ReplaceText { .. }
+            ) {
                 ports.accessibility.changes().note();
             }
             performed
@@ -62,7 +71,12 @@ pub fn send(
 }
 
 impl Session<'_> {
-    fn send(&self, gesture: &Gesture, judged: Option<&Element>) -> Result<Performed, Fault> {
+    fn send(
+        &self,
+        gesture: &Gesture,
+        judged: Option<&Element>,
+        searched: Option<Document>,
+    ) -> Result<Performed, Fault> {
         match gesture {
             Gesture::Click { target, button: MouseButton::Left, count: 0 | 1, modifiers }
                 if modifiers.is_empty() =>
@@ -86,6 +100,10 @@ impl Session<'_> {
             Gesture::Menu(path) => self.choose_menu(path),
             Gesture::Scroll { direction, target } => self.scroll(*direction, target.as_ref()),
             Gesture::Drag { target, onto } => self.drag(target, onto),
+            Gesture::SelectText { target, place } => self.select_text(target, place, searched),
+            Gesture::ReplaceText { target, replacements } => {
+                self.replace_text(target, replacements, searched)
+            }
         }
     }
 }

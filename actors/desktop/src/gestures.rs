@@ -5,16 +5,19 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use ploy_ports::platform::{DesktopPorts, TopLevel, lock};
-use ploy_ports::{Desktop, Machine, Panel, PanelWords, Pixels, SignedAccess, Stop, faults};
+use ploy_ports::{Desktop, Machine, Panel, PanelWords, Pixels, SignedAccess, Stop, WholeText, faults};
 use ploy_runtime::action::{DesktopAction, Performed};
 use ploy_runtime::apps::Catalogue;
+use ploy_runtime::screen::style::StyledRun;
 use ploy_runtime::screen::tree::visible;
 use ploy_runtime::screen::{Element, Excerpt, Handle, Look, Observation, Rect};
 use ploy_runtime::text::{Fault, Lang};
 
 use crate::act;
+use crate::document::Document;
 use crate::key_rules::is_secret;
 use crate::look::look_at;
+use crate::saves::Saves;
 
 /// Some apps send no event for some changes, so a wait with no news still ends in a look this often.
 const LOOK_AT_LEAST_EVERY: Duration = Duration::from_millis(350);
@@ -34,11 +37,30 @@ struct Memory {
     /// Those that were listed without their value, which must not be read either.
     secrets: HashSet<Handle>,
     launched: Option<Instant>,
+    /// The text that was read whole since the latest look or gesture.
+    document: Option<Document>,
+    saves: Saves,
 }
 
 impl Gestures {
     pub fn new(ports: DesktopPorts, lang: Lang) -> Self {
         Self { ports, lang, memory: Mutex::default() }
+    }
+
+    fn with_document<T>(
+        &self,
+        element: Handle,
+        stop: &Stop,
+        work: impl FnOnce(&Document) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let mut memory = lock(&self.memory);
+        if memory.secrets.contains(&element) {
+            return Err(faults::secret_unread());
+        }
+        let known = memory.document.take().filter(|it| it.element == element);
+        let document =
+            known.map_or_else(|| Document::read(self.ports.accessibility.documents(), element, stop), Ok)?;
+        work(memory.document.insert(document))
     }
 }
 
@@ -79,7 +101,9 @@ impl Desktop for Gestures {
 
     fn look(&self, look: &Look, stop: &Stop) -> Result<Observation, Fault> {
         let mut memory = lock(&self.memory);
-        let (observation, window) = look_at(&self.ports, self.lang, look, &mut memory.launched, stop)?;
+        memory.document = None;
+        let (mut observation, window) = look_at(&self.ports, self.lang, look, &mut memory.launched, stop)?;
+        observation.saved = memory.saves.find(&observation, &*self.ports.apps);
         for element in &observation.elements {
             match is_secret(element) {
                 true => memory.secrets.insert(element.handle),
@@ -96,12 +120,32 @@ impl Desktop for Gestures {
     }
 
     fn read_text(&self, element: Handle, from: u32, limit: u32, stop: &Stop) -> Result<Excerpt, Fault> {
-        let memory = lock(&self.memory);
-        if memory.secrets.contains(&element) {
+        let excerpt = if self.ports.accessibility.documents().has_paragraphs(element) {
+            self.with_document(element, stop, |document| Ok(document.excerpt(from, limit)))?
+        } else if lock(&self.memory).secrets.contains(&element) {
             return Err(faults::secret_unread());
-        }
-        let excerpt = self.ports.accessibility.text(element, from, limit, stop)?;
+        } else {
+            self.ports.accessibility.text(element, from, limit, stop)?
+        };
         Ok(Excerpt { text: visible(&excerpt.text), ..excerpt })
+    }
+
+    fn read_styles(
+        &self,
+        element: Handle,
+        from: u32,
+        limit: u32,
+        stop: &Stop,
+    ) -> Result<Vec<StyledRun>, Fault> {
+        let port = self.ports.accessibility.documents();
+        self.with_document(element, stop, |document| Ok(document.styles(port, from, limit, stop)?))
+    }
+
+    fn read_whole(&self, element: Handle, stop: &Stop) -> Result<WholeText, Fault> {
+        self.with_document(element, stop, |document| {
+            document.check_whole()?;
+            Ok(WholeText { text: String::from_iter(&document.chars), is_body: document.has_paragraphs })
+        })
     }
 
     fn capture(&self, area: Rect) -> Result<Option<Pixels>, Fault> {
@@ -114,7 +158,16 @@ impl Desktop for Gestures {
             _ if stop.is_cancelled() => Err(faults::stopped()),
             DesktopAction::Open(app) => act::open(ports, app, &mut memory.launched, stop),
             DesktopAction::Send(place, gesture) => {
-                act::send(ports, self.lang, place, gesture, memory.reported_focus.as_ref(), stop)
+                memory.saves.expect(place, gesture);
+                act::send(
+                    ports,
+                    self.lang,
+                    place,
+                    gesture,
+                    memory.reported_focus.as_ref(),
+                    memory.document.take(),
+                    stop,
+                )
             }
         };
         match performed {

@@ -2,12 +2,15 @@
 
 mod act;
 mod click;
+mod document;
+mod editing;
 mod gestures;
 mod insertion;
 mod key_rules;
 mod look;
 mod menus;
 mod pointing;
+mod saves;
 mod session;
 mod subject;
 mod typing;

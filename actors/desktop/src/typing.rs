@@ -114,7 +114,7 @@ impl Session<'_> {
     }
 
     /// Whether the window was behind another. If so, its app has had time to take the focus back.
-    fn bring_forward(&self, window: WindowId) -> Answer<bool> {
+    pub fn bring_forward(&self, window: WindowId) -> Answer<bool> {
         if self.front()? == Some(window) {
             return Ok(false);
         }
@@ -128,7 +128,7 @@ impl Session<'_> {
     }
 
     /// Asks the app to move the focus, or else clicks.
-    fn move_focus(&self, target: &Element) -> Result<Performed, Fault> {
+    pub fn move_focus(&self, target: &Element) -> Result<Performed, Fault> {
         if !target.is(Flags::IN_GRID) && self.cause(target.handle, Action::Focus)? == Performed::Sent {
             return Ok(Performed::Sent);
         }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use ploy_runtime::action::{DesktopAction, Performed};
 use ploy_runtime::apps::Catalogue;
+use ploy_runtime::screen::style::StyledRun;
 use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect};
 use ploy_runtime::text::Fault;
 
@@ -29,6 +30,12 @@ impl Pixels {
             self.rgb[3 * row * self.width as usize..][3 * columns.start..3 * columns.end].fill(128);
         }
     }
+}
+
+pub struct WholeText {
+    pub text: String,
+    /// It is a word processor's body, without its headers, footers, notes and frames.
+    pub is_body: bool,
 }
 
 /// A permission that a differently signed copy of Ploy may own.
@@ -97,6 +104,22 @@ pub trait Desktop: Send + Sync {
 
     /// Up to `limit` characters of an element's value, from a character offset.
     fn read_text(&self, element: Handle, from: u32, limit: u32, stop: &Stop) -> Result<Excerpt, Fault>;
+
+    /// The same part in runs of one style, if the app tells.
+    fn read_styles(
+        &self,
+        _element: Handle,
+        _from: u32,
+        _limit: u32,
+        _stop: &Stop,
+    ) -> Result<Vec<StyledRun>, Fault> {
+        Ok(Vec::new())
+    }
+
+    /// All of an element's text, with the characters that draw nothing, or else a fault.
+    fn read_whole(&self, element: Handle, stop: &Stop) -> Result<WholeText, Fault> {
+        Ok(WholeText { text: self.read_text(element, 0, u32::MAX, stop)?.text, is_body: false })
+    }
 
     /// That part of the screen, or `None` without permission to capture it.
     fn capture(&self, area: Rect) -> Result<Option<Pixels>, Fault>;

@@ -1,6 +1,7 @@
 //! What the supervisor asks of the four actors that call a port.
 
 use ploy_runtime::model::Prompt;
+use ploy_runtime::screen::search::TextQuery;
 use ploy_runtime::screen::settle::Expectation;
 use ploy_runtime::screen::{Handle, Look};
 use ploy_runtime::web::Clearance;
@@ -27,6 +28,7 @@ pub enum ObserverJob {
         element: Handle,
         from: u32,
     },
+    Document(Handle, TextQuery),
 }
 
 pub enum ExecutorJob {

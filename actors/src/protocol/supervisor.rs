@@ -188,6 +188,7 @@ impl Supervisor {
                 Job::Observer(ObserverJob::Look(look, self.state.expectation().map(Box::new)))
             }
             Need::Text { element, from } => Job::Observer(ObserverJob::Read { element, from }),
+            Need::Document { element, query } => Job::Observer(ObserverJob::Document(element, query)),
             Need::Page { url, clearance } => Job::Browser(BrowserJob::Look { url, clearance }),
             Need::Answer(card) => {
                 return io.tell_gate(ToGate::Open { ticket, card, attended: self.attended });

@@ -86,6 +86,7 @@ pub(super) fn receiver<'a>(gesture: &'a Gesture, screen: &'a Observation) -> Opt
         Gesture::Click { target, .. } | Gesture::SetValue { target, .. } | Gesture::Hover(target) => {
             Some(target)
         }
+        Gesture::SelectText { target, .. } | Gesture::ReplaceText { target, .. } => Some(target),
         Gesture::Drag { onto, .. } => Some(onto),
         Gesture::ClickAt { under, .. } => under.as_ref(),
         Gesture::Type { target, .. } | Gesture::Scroll { target, .. } => target.as_ref().or(screen.focused()),
@@ -134,6 +135,7 @@ fn findings<'a>(gesture: &'a Gesture, screen: &'a Observation, controls: &Contro
             None => controls.click(onto),
         },
         Gesture::Scroll { .. } | Gesture::Hover(_) => Vec::new(),
+        Gesture::SelectText { .. } | Gesture::ReplaceText { .. } => Vec::new(),
     }
 }
 
@@ -165,6 +167,9 @@ fn may_send(gesture: &Gesture, focus: Option<&Element>, kind: AppKind) -> Option
     let returns = match gesture {
         Gesture::Keys(keys) => keys.key == Key::Return,
         Gesture::Type { text, .. } | Gesture::SetValue { value: text, .. } => text.contains(is_line_break),
+        Gesture::ReplaceText { replacements, .. } => {
+            replacements.iter().any(|it| it.added_words().contains(is_line_break))
+        }
         _ => false,
     };
     let is_search_box = |field: &Element| {

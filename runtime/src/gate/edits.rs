@@ -8,6 +8,8 @@ use crate::ids::Platform;
 use crate::keys::{Key, Modifiers, Shortcut};
 use crate::labels;
 use crate::lexicon::editing;
+use crate::screen::replacement::Replacement;
+use crate::screen::tree::visible;
 use crate::screen::{Element, Flags, Observation, Role};
 use crate::words::words;
 
@@ -60,6 +62,16 @@ impl<'a> Input<'a> {
             Edit::Insert(text) | Edit::Replace(text) => Some(text.as_str()),
             _ => None,
         })
+    }
+
+    /// The part of its text that is the task's own work: the words that a replacement keeps are still the person's.
+    pub fn written(&self) -> Option<String> {
+        match self.gesture {
+            Gesture::ReplaceText { target, replacements } if target.role != Role::Field => {
+                replacements.first().map(Replacement::added_words)
+            }
+            _ => self.text().map(str::to_owned),
+        }
     }
 
     /// The field or cell that its edits go to. A menu or a button acts on the one with the focus.
@@ -122,6 +134,11 @@ fn direct(gesture: &Gesture, receiver: Option<&Element>, platform: Platform) -> 
         Gesture::Type { text, replace: false, .. } => Edit::Insert(text.clone()),
         Gesture::Type { text, .. } => Edit::Replace(text.clone()),
         Gesture::SetValue { target, value } if takes_text(target) => Edit::Replace(value.clone()),
+        Gesture::ReplaceText { target, replacements } => {
+            let first = replacements.first()?;
+            whole_line(target, replacements).map_or_else(|| Edit::Insert(first.new.clone()), Edit::Replace)
+        }
+        Gesture::SelectText { .. } => Edit::Move,
         // What is dropped in a field is text that Ploy can't see.
         Gesture::Drag { onto, .. } if takes_text(onto) => Edit::Paste,
         _ if gesture.only_shows() => Edit::Move,
@@ -131,6 +148,13 @@ fn direct(gesture: &Gesture, receiver: Option<&Element>, platform: Platform) -> 
         Gesture::Keys(keys) => return by_keys(*keys, receiver, platform),
         _ => return None,
     })
+}
+
+/// What a one-line field will hold. It may be an address or a formula, which is judged whole.
+fn whole_line(field: &Element, replacements: &[Replacement]) -> Option<String> {
+    let Replacement { old, new } = replacements.first().filter(|_| field.role == Role::Field)?;
+    let (old, new) = (visible(&old.text), visible(new));
+    field.text().contains(&old).then(|| field.text().replace(&old, &new))
 }
 
 fn by_keys(keys: Shortcut, focus: Option<&Element>, platform: Platform) -> Option<Edit> {

@@ -108,7 +108,7 @@ impl History {
             self.selected_all = input.may(&Edit::SelectAll).then(|| Origin::window(screen));
         }
         if let Some(text) = input.text() {
-            self.provenance.note_typing(&screen.app.app, text);
+            self.provenance.note_typing(&screen.app.app, &input.written().unwrap_or_default());
             let ends_cell =
                 input.field().is_some_and(|it| it.is(Flags::IN_GRID)) && !matches!(gesture, Gesture::Keys(_));
             self.note_recent(

@@ -45,6 +45,18 @@ pub fn refusal(gesture: &Gesture, screen: &Observation, platform: Platform) -> O
                 .or_else(|| target.and_then(no_field))
                 .or_else(|| misfit(text, target))
         }
+        Gesture::ReplaceText { target, .. }
+            if target.flags.intersects(Flags::DISABLED | Flags::READ_ONLY) =>
+        {
+            Some(fault!(
+                "{it} is read-only, so nothing was changed. It can still be read and selected.",
+                "{it} é só de leitura, por isso nada foi alterado. Ainda se pode ler e selecionar.",
+                it = Named::of(target).subject()
+            ))
+        }
+        Gesture::ReplaceText { target, replacements } => open_menu(screen, Some(target))
+            .or_else(|| misfit(&replacements.first()?.added_words(), Some(target))),
+        Gesture::SelectText { target, .. } => open_menu(screen, Some(target)),
         Gesture::SetValue { target, value } if takes_text(target) => misfit(value, Some(target)),
         _ => None,
     }
@@ -66,6 +78,7 @@ fn filled_by<'a>(gesture: &'a Gesture, screen: &'a Observation, platform: Platfo
         Gesture::Type { .. } | Gesture::SetValue { .. } | Gesture::Drag { .. } => {
             receiver.into_iter().collect()
         }
+        Gesture::SelectText { target, .. } | Gesture::ReplaceText { target, .. } => vec![target],
         Gesture::Menu(path) if path.iter().any(|title| inserts(title)) => behind_menu(),
         Gesture::Click { .. } | Gesture::ClickAt { .. } => match receiver {
             Some(control) if control.is_control() && inserts(&control.label) => behind_menu(),

@@ -12,6 +12,7 @@ use crate::gate::confirmation::Approved;
 use crate::ids::Timestamp;
 use crate::model::{Data, Exchange, Turn};
 use crate::screen::Visibility;
+use crate::screen::search::TextAnswer;
 use crate::tools::CallProgress;
 use crate::view::result_notes;
 use crate::web::Visit;
@@ -191,10 +192,24 @@ impl State {
             }
             Input::Replied(_, Reply::Read(excerpt)) => {
                 task.progress.data = Data::Text(excerpt.clone());
+                self.third_party = true;
                 if let (Some(Action::Read { target, .. }), Some(screen)) =
                     (&task.progress.started, &self.desktop.latest)
                 {
                     self.history.read(target, screen, &excerpt.text);
+                }
+            }
+            Input::Replied(_, Reply::Document(answer)) => {
+                task.progress.data = match answer.clone() {
+                    TextAnswer::Matches(matches) => Data::Matches(matches),
+                    TextAnswer::Styles(excerpt, runs) => Data::Styles(excerpt, runs),
+                };
+                self.third_party = true;
+                if let (Some(Need::Document { element, .. }), Some(screen)) =
+                    (&task.need, &self.desktop.latest)
+                    && let Some(target) = screen.elements.iter().find(|it| it.handle == *element)
+                {
+                    self.history.read(target, screen, &answer.quoted());
                 }
             }
             Input::Replied(_, Reply::Visited(Visit::Shown(page))) => self.web.latest = Some(page.clone()),
@@ -296,7 +311,8 @@ impl State {
             (screen.app.pid, screen.window.as_ref().map(|window| &window.title)).hash(&mut hasher);
             for element in &screen.elements {
                 let place = element.bounds.map(|area| (area.x, area.y));
-                (&element.label, element.text(), element.flags.bits(), place).hash(&mut hasher);
+                (&element.label, element.text(), element.flags.bits(), place, &element.caret)
+                    .hash(&mut hasher);
             }
         }
         self.web.mark(&mut hasher);

@@ -88,6 +88,7 @@ impl Decider {
             (_, Reply::Performed(performed)) => self.pass_on(Found::Performed(&performed)),
             (Need::App(name), Reply::AppFound(resolution)) => self.pass_on(Found::App(&name, &resolution)),
             (_, Reply::Saw(_) | Reply::SawSame) => self.pass_on(Found::Screen(&screen.unwrap_or_default())),
+            (_, Reply::Document(answer)) => self.pass_on(Found::Document(&answer)),
             (_, Reply::Read(excerpt)) => self.pass_on(Found::Text(&excerpt)),
             (_, Reply::Visited(Visit::Shown(_) | Visit::Same)) => {
                 self.pass_on(Found::Page(&page.unwrap_or_default()))

@@ -255,6 +255,7 @@ impl State {
             | (Need::App(_) | Need::Look(_) | Need::Settle(_) | Need::Text { .. }, Reply::NoAccess)
             | (Need::Perform, Reply::Performed(_))
             | (Need::Text { .. }, Reply::Read(_))
+            | (Need::Document { .. }, Reply::Document(_) | Reply::NoAccess)
             | (Need::Answer(Card::Permission(_)), Reply::AccessGranted | Reply::AccessHint(_))
             | (Need::Answer(_), Reply::TimedOut) => true,
             _ => false,

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::list::hindrance;
 use super::naming::{Named, quoted};
+use super::replacement::common_ends;
+use super::style::{Caret, Style};
 use super::{Element, Flags, MAX_VALUE_CHARS, Observation, Role, Visibility, WindowKind};
 use crate::screen::Gesture;
 use crate::text;
@@ -15,6 +17,8 @@ use crate::words::clip;
 /// The most changes of one kind that are told.
 const MAX_OF_A_KIND: usize = 6;
 const MAX_CHARS: usize = 160;
+/// How much of a long value is told before the part that changed.
+const LEAD_CHARS: usize = 30;
 
 /// Variants stand in order of importance.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,10 +61,24 @@ pub enum Change {
     Focus(Named),
     /// The same elements, in other places: the view scrolled or was resized.
     Moved,
+    /// The selection, or the text at the caret, has another style. It ranks with a value.
+    Style {
+        was: Box<Style>,
+        now: Box<Style>,
+    },
+    /// The caret or the selection is elsewhere in the same text.
+    Caret {
+        now: Box<Caret>,
+        selected: u32,
+    },
+    /// This file was written. It comes first.
+    Saved(String),
 }
 
 pub fn diff(before: &Observation, after: &Observation) -> Vec<Change> {
     let mut changes = Vec::new();
+    let saved = after.saved.iter().filter(|_| after.saved != before.saved);
+    changes.extend(saved.map(|file| Change::Saved(file.path.clone())));
     if after.visibility != before.visibility && after.visibility != Visibility::Described {
         changes.push(Change::Visibility(after.visibility));
     }
@@ -112,6 +130,7 @@ pub fn of_elements(before: &[Element], after: &[Element]) -> Vec<Change> {
         kept.iter().filter_map(move |(old, new)| change(old, new)).take(MAX_OF_A_KIND)
     };
     changes.extend(of_kept(new_value));
+    changes.extend(of_kept(new_style));
     let mut checked: Vec<_> = of_kept(|old, new| {
         flipped(old, new, Flags::CHECKED).map(|on| Change::Checked { element: Named::of(new), on })
     })
@@ -141,6 +160,7 @@ pub fn of_elements(before: &[Element], after: &[Element]) -> Vec<Change> {
         |new: &Element| kept.iter().any(|(old, it)| std::ptr::eq(*it, new) && old.is(Flags::FOCUSED));
     let focus = after.iter().find(|it| it.is(Flags::FOCUSED)).filter(|it| !had_focus(it));
     changes.extend(focus.map(|it| Change::Focus(Named::of(it))));
+    changes.extend(of_kept(new_caret));
 
     if changes.is_empty() && kept.iter().any(|(old, new)| old.bounds != new.bounds) {
         changes.push(Change::Moved);
@@ -154,7 +174,40 @@ fn new_value(old: &Element, new: &Element) -> Option<Change> {
     let is_comparable =
         old.is(Flags::FOCUSED) == new.is(Flags::FOCUSED) || length(new) as usize <= MAX_VALUE_CHARS;
     let differs = length(old) != length(new) || (is_comparable && old.text() != new.text());
-    differs.then(|| Change::Value { element: Named::of(new), value: clip(new.text(), MAX_CHARS) })
+    differs.then(|| Change::Value { element: Named::of(new), value: changed_part(old, new) })
+}
+
+/// A short value whole, and of a long one the part that changed, with a little on each side.
+fn changed_part(old: &Element, new: &Element) -> String {
+    let [(was_from, was), (from, now)] = [old, new].map(|it| {
+        (it.value.as_ref().map_or(0, |value| value.start as usize), it.text().chars().collect::<Vec<_>>())
+    });
+    if now.len() <= MAX_CHARS {
+        return new.text().to_owned();
+    }
+    // The two may be different parts of the text, as each is read around the caret.
+    let skipped = was_from.saturating_sub(from).min(now.len());
+    let (lead, tail) =
+        common_ends(was.get(from.saturating_sub(was_from)..).unwrap_or_default(), &now[skipped..]);
+    let start = (skipped + lead).saturating_sub(LEAD_CHARS);
+    let length = (now.len() - tail + LEAD_CHARS - start).min(MAX_CHARS);
+    format!("{}{}", if from + start > 0 { "…" } else { "" }, clip(&String::from_iter(&now[start..]), length))
+}
+
+fn is_same_place(old: &Element, new: &Element) -> bool {
+    let words = |it: &Element| it.caret.as_ref().map(|caret| (caret.before.clone(), caret.selected.clone()));
+    words(old) == words(new)
+}
+
+fn new_style(old: &Element, new: &Element) -> Option<Change> {
+    let (was, now) = (old.caret.as_ref()?.style.clone()?, new.caret.as_ref()?.style.clone()?);
+    (was != now && is_same_place(old, new)).then(|| Change::Style { was: was.into(), now: now.into() })
+}
+
+fn new_caret(old: &Element, new: &Element) -> Option<Change> {
+    let now = new.caret.clone().filter(|_| old.caret.is_some() && new_value(old, new).is_none())?;
+    (!is_same_place(old, new) || old.selected != new.selected)
+        .then_some(Change::Caret { now, selected: new.selected })
 }
 
 /// The flag's new state, if it changed.
@@ -204,7 +257,10 @@ impl<'a> Pairing<'a> {
 impl Change {
     /// Such a change often comes a moment ahead of an action's real effect.
     pub fn is_minor(&self) -> bool {
-        matches!(self, Self::Enabled { .. } | Self::Expanded { .. } | Self::Focus(_) | Self::Moved)
+        matches!(
+            self,
+            Self::Enabled { .. } | Self::Expanded { .. } | Self::Focus(_) | Self::Moved | Self::Caret { .. }
+        )
     }
 
     /// The window or the app is no longer there to take the same action.
@@ -262,6 +318,13 @@ impl Change {
             Self::Expanded { element, .. } => became(element, "collapsed", "recolhid"),
             Self::Focus(element) => text!("The focus is on {it}", "O foco está {it}", it = element.in_the()),
             Self::Moved => text!("The content moved", "O conteúdo deslocou-se"),
+            Self::Style { was, now } => {
+                text!("The text is now: {it}", "O texto ficou: {it}", it = now.compared_to(was))
+            }
+            Self::Caret { now, selected } => now.describe(*selected),
+            Self::Saved(path) => {
+                text!("The file {it} was written", "O ficheiro {it} foi gravado", it = quoted(path))
+            }
         }
     }
 }
@@ -301,6 +364,19 @@ mod tests {
                 r#"The focus is on the field "Name""#
             ]
         );
+    }
+
+    #[test]
+    fn a_long_value_is_told_where_it_changed() {
+        let area = |day: &str| {
+            vec![element(Role::Textarea, "").valued(&format!(
+                "{}on {day}{}",
+                "x".repeat(500),
+                "y".repeat(500)
+            ))]
+        };
+        let part = format!("…{}on Fri{}…", "x".repeat(27), format_args!("day{}", "y".repeat(27)));
+        assert_eq!(told(area("Monday"), area("Friday")), [format!("The text area is now \"{part}\"")]);
     }
 
     #[test]

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::replacement::Replacement;
+use super::search::Occurrence;
 use super::{Element, Point};
 use crate::keys::{Modifiers, Shortcut};
 
@@ -57,6 +59,16 @@ pub enum Gesture {
         onto: Element,
     },
     Hover(Element),
+    SelectText {
+        target: Element,
+        place: Occurrence,
+    },
+    /// They stand in the order of the text. One that has moved is found by the words around it, and if any is missing
+    /// none is made. It counts as sent only once the whole text has been read back.
+    ReplaceText {
+        target: Element,
+        replacements: Vec<Replacement>,
+    },
 }
 
 impl Gesture {
@@ -77,6 +89,7 @@ impl Gesture {
             Self::ClickAt { under: target, .. } | Self::Type { target, .. } | Self::Scroll { target, .. } => {
                 target.iter().collect()
             }
+            Self::SelectText { target, .. } | Self::ReplaceText { target, .. } => vec![target],
             Self::Drag { target, onto } => vec![target, onto],
             Self::Keys(_) | Self::Menu(_) => Vec::new(),
         }

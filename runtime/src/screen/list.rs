@@ -139,6 +139,7 @@ fn heading(screen: &Observation) -> Vec<String> {
         let titles: Vec<_> = screen.other_windows.iter().take(30).map(title).collect();
         lines.push(format!("Other windows: {}", titles.join(", ")));
     }
+    lines.extend(screen.focused().and_then(|it| Some(it.caret.as_ref()?.line(it.selected))));
     lines.extend(screen.in_front.iter().map(|other| format!("In front: {}", title(&other.app.name))));
     lines
 }

@@ -14,14 +14,18 @@ mod listing;
 pub mod naming;
 pub mod numbering;
 pub mod readback;
+pub mod replacement;
 #[cfg(test)]
 pub(crate) mod samples;
+pub mod search;
 pub mod settle;
+pub mod style;
 pub mod target;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::gesture::{Direction, Gesture, MouseButton};
+use self::style::Caret;
 use crate::apps::App;
 use crate::keys::Shortcut;
 
@@ -224,13 +228,18 @@ pub struct Element {
     /// It may be [`UNCOUNTED`], and is 0 wherever the focus isn't.
     #[serde(default)]
     pub selected: u32,
+    /// On the focused document, unless a secret is near.
+    #[serde(default)]
+    pub caret: Option<Box<Caret>>,
 }
 
 impl Element {
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let value = self.value.as_mut().map(|value| &mut value.text);
+        let style = self.caret.iter_mut().filter_map(|caret| caret.style.as_mut());
+        let names = style.flat_map(|style| [&mut style.font, &mut style.paragraph]);
         let own = [&mut self.label, &mut self.group, &mut self.clues, &mut self.description];
-        own.into_iter().chain(value).chain(&mut self.url)
+        own.into_iter().chain(value).chain(&mut self.url).chain(names)
     }
 
     pub fn is(&self, flags: Flags) -> bool {
@@ -297,6 +306,14 @@ pub struct Window {
     pub bounds: Rect,
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SavedFile {
+    pub path: String,
+    pub bytes: u64,
+    /// When it was written, since 1970.
+    pub millis: u64,
+}
+
 /// How much of the app could be seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Visibility {
@@ -351,6 +368,9 @@ pub struct Observation {
     /// The language that the app, or the page that it shows, declares, such as `pt-PT`. Empty if none does.
     #[serde(default)]
     pub language: String,
+    /// The document's file, or one that a Save dialog named, if it was written since the last gesture began.
+    #[serde(default)]
+    pub saved: Option<SavedFile>,
 }
 
 impl Observation {
@@ -358,7 +378,12 @@ impl Observation {
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let titles = self.window.iter_mut().map(|window| &mut window.title).chain(&mut self.other_windows);
         let menus = self.menus.iter_mut().flat_map(|it| it.path.iter_mut().chain([&mut it.description]));
-        self.elements.iter_mut().flat_map(Element::texts_mut).chain(titles).chain(menus)
+        self.elements
+            .iter_mut()
+            .flat_map(Element::texts_mut)
+            .chain(titles)
+            .chain(menus)
+            .chain(self.saved.as_mut().map(|file| &mut file.path))
     }
 
     /// The elements, each with the number that a model knows it by.

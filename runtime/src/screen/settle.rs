@@ -7,10 +7,11 @@ use super::diff::{Change, effects};
 use super::ellipsis::{announces_dialog, is_asking};
 use super::list::holds;
 use super::readback::{ReadBack, Typing, read_back};
-use super::{Flags, Handle, Observation, Role, Visibility};
+use super::{Flags, Handle, Observation, Role, Visibility, WindowKind};
 use crate::keys::Key;
+use crate::lexicon::editing::DISMISS;
 use crate::screen::Gesture;
-use crate::words::fold;
+use crate::words::{fold, words};
 
 /// The longest wait for a gesture's effect.
 const EFFECT: Duration = Duration::from_secs(2);
@@ -99,6 +100,10 @@ fn has_content(screen: &Observation) -> bool {
 }
 
 fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> Evidence {
+    // The executor has read these back itself.
+    if matches!(gesture, Gesture::SelectText { .. } | Gesture::ReplaceText { .. }) {
+        return Evidence::Enough;
+    }
     let changes = effects(gesture, before, now);
     let Some(main) = changes.first() else { return Evidence::None };
     let is_new_window = changes.iter().any(|change| matches!(change, Change::Window { .. }));
@@ -106,6 +111,7 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
         _ if matches!(main, Change::Visibility(Visibility::NotRunning | Visibility::NotResponding)) => {
             Evidence::Enough
         }
+        _ if awaits_file(gesture, before, now) => Evidence::Partial(EFFECT),
         _ if is_new_window && (now.visibility != Visibility::Described || !has_content(now)) => {
             Evidence::Partial(EFFECT)
         }
@@ -129,7 +135,11 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
         {
             Evidence::Partial(EFFECT)
         }
-        Gesture::Keys(keys) if moves_focus(keys.key) && matches!(main, Change::Focus(_)) => Evidence::Enough,
+        Gesture::Keys(keys)
+            if moves_focus(keys.key) && matches!(main, Change::Focus(_) | Change::Caret { .. }) =>
+        {
+            Evidence::Enough
+        }
         // The app may not have closed the menus that led to the command yet.
         Gesture::Menu(_) if now.elements.iter().any(|it| it.is(Flags::IN_POPUP)) => {
             Evidence::Partial(AFTERMATH)
@@ -140,6 +150,18 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
         }
         _ => Evidence::Enough,
     }
+}
+
+/// A Save dialog closes before its file is written, and the file is made before it is filled.
+fn awaits_file(gesture: &Gesture, before: &Observation, now: &Observation) -> bool {
+    let kinds = [before, now].map(|screen| screen.window.as_ref().map(|window| window.kind));
+    let cancels = match gesture {
+        Gesture::Keys(keys) => keys.key == Key::Escape,
+        _ => gesture.targets().iter().any(|it| DISMISS.starts(&words(&it.label))),
+    };
+    kinds == [Some(WindowKind::SaveFile), Some(WindowKind::Main)]
+        && !cancels
+        && now.saved.as_ref().is_none_or(|file| file.bytes == 0)
 }
 
 fn moves_focus(key: Key) -> bool {

@@ -8,7 +8,9 @@ mod tests;
 
 use std::ops::Range;
 
+use super::style::Caret;
 use super::{Element, Excerpt, Flags, Handle, MAX_ELEMENTS, MAX_VALUE_CHARS, Rect, Role};
+use crate::secrets::holds_secret;
 use crate::text;
 use crate::text::Lang;
 use crate::words::{clip, is_invisible, one_line};
@@ -87,6 +89,7 @@ pub struct Node {
     pub language: String,
     /// As [`Element::selected`], wherever the focus is.
     pub selected: u32,
+    pub caret: Option<Box<Caret>>,
     pub children: Vec<Node>,
 }
 
@@ -162,6 +165,15 @@ pub fn describe(roots: &[Node], lang: Lang) -> Described {
 /// The text without the characters that draw nothing.
 pub fn visible(text: &str) -> String {
     text.chars().filter(|&character| !is_invisible(character)).collect()
+}
+
+/// The words at a caret may be a part of a secret, which is known as one only in the text around them.
+fn shown_caret(node: &Node) -> Option<Box<Caret>> {
+    let (caret, value) = (node.caret.as_deref()?, &node.value.as_ref()?.text);
+    let is_safe = value.contains(&caret.before) && value.contains(&caret.selected) && !holds_secret(value);
+    let before = visible(caret.before.rsplit('\n').next().unwrap_or_default());
+    is_safe
+        .then(|| Box::new(Caret { before, selected: visible(&caret.selected), style: caret.style.clone() }))
 }
 
 fn tidy(text: &str) -> String {
@@ -347,6 +359,7 @@ impl<'a> Flat<'a> {
             url,
             clues: String::new(),
             selected: node.selected,
+            caret: shown_caret(node),
         };
         if element.is_control() && !label.contains(char::is_alphanumeric) {
             element.clues = labels::clues(node);
@@ -406,7 +419,7 @@ fn keep_one_focus(elements: &mut [Element]) -> Option<usize> {
     for (index, element) in elements.iter_mut().enumerate() {
         element.flags.set(Flags::FOCUSED, Some(index) == best);
         if Some(index) != best {
-            element.selected = 0;
+            (element.selected, element.caret) = (0, None);
         }
     }
     best

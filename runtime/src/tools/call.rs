@@ -43,6 +43,7 @@ macro_rules! tools {
 tools! {
     OpenApp, Observe, ReadText, Click, TypeText, SetValue, PressKeys, ChooseMenu, Scroll, Drag, Wait, ClickAt,
     Hover, FindCommand,
+    SelectText, ReplaceText,
     WebSearch, OpenPage, ReadPage, PageClick, PageType, PageScroll [PageBack],
     AskPerson
 }

@@ -18,6 +18,7 @@ use crate::ids::Platform;
 use crate::screen::diff::Change;
 use crate::screen::naming::quoted;
 use crate::screen::readback::ReadBack;
+use crate::screen::search::{TextAnswer, TextQuery};
 use crate::screen::{Element, Excerpt, Handle, Look, Observation};
 use crate::text::{Fault, Lang, Text};
 use crate::web::{Clearance, Page, Visit};
@@ -194,6 +195,7 @@ pub enum Next {
     /// A look, once what is expected has happened.
     Settle(Look),
     Read(Handle, u32),
+    Document(Handle, TextQuery),
     LookAtPage(String, Clearance),
     Ask(String, Vec<String>),
     /// To put this action through the gate, and start it if that allows.
@@ -222,6 +224,7 @@ pub enum Found<'a> {
     App(&'a str, &'a Resolution),
     Screen(&'a Observation),
     Text(&'a Excerpt),
+    Document(&'a TextAnswer),
     Page(&'a Page),
     Performed(&'a Performed),
     Visited(&'a Visit),

@@ -3,6 +3,7 @@
 mod acting;
 mod browser;
 mod catalogue;
+mod documents;
 mod failing_apps;
 mod input;
 mod leaks;

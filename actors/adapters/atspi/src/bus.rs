@@ -189,6 +189,11 @@ impl Bus {
         calls.run(question(&calls))
     }
 
+    /// Sends a call whose reply is not waited for.
+    pub fn tell(&self, call: &Message, stop: &Stop) -> Answer<()> {
+        self.link.send(&self.reactor, call, stop)
+    }
+
     /// Sends a call that changes something. After an error here, nothing has reached the app.
     pub fn start(&self, object: &Object, action: Action, stop: &Stop) -> Answer<Started<'_>> {
         const ANYWHERE: u32 = 6;

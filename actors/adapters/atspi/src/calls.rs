@@ -21,7 +21,7 @@ pub const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 pub const SELECTION: &str = "org.a11y.atspi.Selection";
 pub const VALUE: &str = "org.a11y.atspi.Value";
 const TABLE: &str = "org.a11y.atspi.Table";
-const TEXT: &str = "org.a11y.atspi.Text";
+pub const TEXT: &str = "org.a11y.atspi.Text";
 
 /// A relation, by its number in AT-SPI's `AtspiRelationType`.
 #[derive(Clone, Copy)]
@@ -235,6 +235,23 @@ impl Calls<'_> {
     pub async fn selection(&self, of: &Object) -> Option<Range<i32>> {
         let (one, other): (i32, i32) = self.call(of, TEXT, "GetSelection", &0).await?;
         Some(one.min(other)..one.max(other)).filter(|range| range.start >= 0 && !range.is_empty())
+    }
+
+    /// Placing the caret first drops the old selection, without which GTK adds none.
+    pub async fn select_text(&self, of: &Object, Range { start, end }: Range<i32>) -> Option<bool> {
+        let placed = self.call(of, TEXT, "SetCaretOffset", &start).await;
+        if start == end { placed } else { self.call(of, TEXT, "AddSelection", &(start, end)).await }
+    }
+
+    /// Toolkits differ in what `length` counts.
+    pub async fn insert_text(&self, into: &Object, at: i32, text: &str, length: i32) -> Option<bool> {
+        self.call(into, EDITABLE_TEXT, "InsertText", &(at, text, length)).await
+    }
+
+    pub async fn character_extents(&self, of: &Object, at: i32) -> Option<Rect> {
+        let (x, y, width, height) =
+            self.call(of, TEXT, "GetCharacterExtents", &(at, Origin::Window as u32)).await?;
+        Some(Rect { x, y, width, height })
     }
 
     /// `name` is `CurrentValue`, `MinimumValue` or `MaximumValue`.

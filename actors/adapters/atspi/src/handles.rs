@@ -33,6 +33,8 @@ pub struct Known {
     pub area: Option<Rect>,
     /// It has hidden its text, and stays a password when its app is told to show that.
     pub hid_text: bool,
+    /// A word processor's paragraphs, as they were last read whole.
+    pub paragraphs: Vec<Object>,
 }
 
 /// The handle of an element that is on show in a window.

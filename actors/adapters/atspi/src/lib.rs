@@ -8,12 +8,15 @@
 mod bus;
 mod calls;
 mod closed_menus;
+mod documents;
 mod events;
 mod frames;
 mod handles;
+mod paragraphs;
 mod port;
 mod roles;
 mod session;
+mod styles;
 mod text;
 mod tooltip;
 mod walk;

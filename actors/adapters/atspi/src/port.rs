@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use futures_util::future::join_all;
 use ploy_ports::Stop;
 use ploy_ports::platform::{
-    Accessibility, Action, Answer, Changes, ControlState, DesktopError, Guard, InsertionMode, Quirks,
-    REACTION_LIMIT, Reply, TextInput, Tree, TreeQuery, lock,
+    Accessibility, Action, Answer, Changes, ControlState, DesktopError, Documents, Guard, InsertionMode,
+    Quirks, REACTION_LIMIT, Reply, TextInput, Tree, TreeQuery, lock,
 };
 use ploy_runtime::screen::menu::Title;
 use ploy_runtime::screen::{Element, Excerpt, Flags, Handle, MenuCommand, Role, WindowId};
@@ -50,7 +50,7 @@ impl Atspi {
         Ok(result)
     }
 
-    fn with<T>(&self, stop: &Stop, work: impl FnOnce(&mut Session) -> Answer<T>) -> Answer<T> {
+    pub(crate) fn with<T>(&self, stop: &Stop, work: impl FnOnce(&mut Session) -> Answer<T>) -> Answer<T> {
         let mut slot = lock(&self.session);
         let session = match slot.take() {
             Some(session) if !session.bus.is_closed() => session,
@@ -214,6 +214,10 @@ impl Accessibility for Atspi {
                 .ask(element, stop, async |calls, object| text::read_text(calls, object, from, limit).await);
             read?.ok_or(DesktopError::Gone)
         })
+    }
+
+    fn documents(&self) -> &dyn Documents {
+        self
     }
 
     fn length(&self, element: Handle, stop: &Stop) -> Answer<Option<i32>> {

@@ -8,7 +8,7 @@ use super::roles::{AtspiRole, States};
 use super::wire::Calls;
 
 /// Stands in a text for a child, such as a paragraph of a rich text.
-const EMBEDDED: char = '\u{fffc}';
+pub const EMBEDDED: char = '\u{fffc}';
 const MAX_PARAGRAPHS: i32 = 2_000;
 const MAX_NESTING: u32 = 6;
 

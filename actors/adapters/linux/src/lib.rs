@@ -5,6 +5,7 @@
 mod defaults;
 mod entry;
 mod exec;
+mod files;
 mod identify;
 mod installed;
 mod keyfile;

@@ -14,7 +14,7 @@ pub(super) struct Places {
     pub config: Vec<PathBuf>,
     /// The names of the running desktop, such as `GNOME`.
     pub desktops: Vec<String>,
-    personal: Option<PathBuf>,
+    pub personal: Option<PathBuf>,
     programs: Vec<PathBuf>,
 }
 

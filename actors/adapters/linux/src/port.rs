@@ -1,6 +1,7 @@
 //! The apps port, and the ways of Linux's desktops.
 
 use std::fs;
+use std::path::PathBuf;
 
 use ploy_ports::platform::{Answer, Apps, Conventions, ProcessState, WindowClass};
 use ploy_ports::{Machine, Stop};
@@ -58,6 +59,10 @@ impl Apps for Installed {
 
     fn language(&self, pid: u32, _: &Stop) -> Option<String> {
         Process::language_of(pid)
+    }
+
+    fn files_in_use(&self, pid: u32) -> Vec<PathBuf> {
+        crate::files::in_use(pid, self.places.personal.as_deref())
     }
 
     fn launch(&self, app: &App) -> Answer<()> {

@@ -5,6 +5,7 @@ use ploy_runtime::screen::tree::Node;
 use ploy_runtime::screen::{Element, Excerpt, Handle, MenuCommand, Rect, WindowId};
 
 use super::changes::Changes;
+use super::documents::Documents;
 use super::error::{Answer, DesktopError};
 use super::input::Guard;
 use super::windows::TopLevel;
@@ -64,6 +65,8 @@ pub trait Accessibility: Send + Sync {
 
     /// Up to `limit` characters of its text, from a character offset.
     fn text(&self, element: Handle, from: u32, limit: u32, stop: &Stop) -> Answer<Excerpt>;
+
+    fn documents(&self) -> &dyn Documents;
 
     fn length(&self, element: Handle, stop: &Stop) -> Answer<Option<i32>>;
 

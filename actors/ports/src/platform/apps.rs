@@ -1,5 +1,7 @@
 //! The installed apps, their processes, and the computer that they run on.
 
+use std::path::PathBuf;
+
 use ploy_runtime::apps::{App, Catalogue};
 use ploy_runtime::screen::RunningApp;
 use ploy_runtime::text::Fault;
@@ -41,6 +43,11 @@ pub trait Apps: Send + Sync {
 
     /// The language that it speaks, as a tag such as `pt-PT`.
     fn language(&self, pid: u32, stop: &Stop) -> Option<String>;
+
+    /// Files that a process may be working on, which tell in what folders it saves.
+    fn files_in_use(&self, _pid: u32) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
     /// Starts an app. It doesn't wait for a window.
     fn launch(&self, app: &App) -> Answer<()>;

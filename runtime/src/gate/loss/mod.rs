@@ -11,6 +11,7 @@ use self::removal::{Amount, cells_written, editable_chars};
 use super::edits::{Edit, Input};
 use super::origin::Origin;
 use super::{Concern, Risk};
+use crate::action::Gesture;
 use crate::screen::naming::quoted;
 use crate::screen::{Flags, Observation, WindowKind};
 use crate::text;
@@ -116,8 +117,8 @@ impl Losses {
             && !input.field().is_some_and(|it| it.is(Flags::IN_DIALOG))
         {
             // A word processor shows only the pages in view, so moving changes the length too.
-            self.pending =
-                if removal.is_none() && input.text().is_some() { Pending::Typing } else { Pending::Nothing };
+            let is_typed = input.text().is_some() && !matches!(input.gesture, Gesture::ReplaceText { .. });
+            self.pending = if removal.is_none() && is_typed { Pending::Typing } else { Pending::Nothing };
         }
         if input.may(&Edit::Save) && is_approved {
             let saved: Vec<_> = self.saved_by(input).map(|(origin, _)| origin.clone()).collect();
@@ -131,7 +132,7 @@ impl Losses {
             return;
         }
         let document = self.document(input.screen);
-        let written = input.text().map_or(0, |text| text.chars().count());
+        let written = input.written().map_or(0, |text| text.chars().count());
         document.written_chars =
             document.written_chars.saturating_add(written.try_into().unwrap_or(u32::MAX));
         document.written_cells.extend(cells_written(input));

@@ -84,6 +84,17 @@ impl Removal {
         let value = field.value.as_ref()?;
         let is_document =
             field.role == Role::Textarea || (field.role == Role::Field && value.total > SHORT_FIELD_CHARS);
+        if let Gesture::ReplaceText { replacements, .. } = input.gesture {
+            let new = || replacements.iter().map(|it| it.new.as_str());
+            let old: Vec<_> = replacements.iter().map(|it| it.old.text.as_str()).collect();
+            let chars = missing_chars(&old.join(" "), typed.iter().copied().chain(new()));
+            let inserted = count(new().flat_map(str::chars));
+            return is_document.then(|| Self {
+                inserted,
+                was_seen: true,
+                ..Self::seen_afterwards(chars, value.total)
+            });
+        }
         // Giving a field the focus drops its selection.
         let selected = match field.is(Flags::FOCUSED) {
             _ if input.edits.iter().any(|edit| matches!(edit, Edit::Replace(_))) => UNCOUNTED,

@@ -67,14 +67,18 @@ pub fn judge(context: &Context, act: DesktopAction, screen: Option<&Observation>
     Next::Do(Box::new(Action::Desktop(act)), concern)
 }
 
-/// Ends a call that can't be carried out, with a fresh list if the model may see one unasked.
-pub fn decline(context: &Context, outcome: Outcome, why: Text) -> Report {
-    let may_see = match context.verdict(Permission::Apps, None) {
+/// Whether the model may be told what is on the screen with no further card.
+pub fn may_see(context: &Context) -> bool {
+    match context.verdict(Permission::Apps, None) {
         Verdict::Allow(_) => true,
         Verdict::Ask(_) => context.progress.approved,
         Verdict::Deny => false,
-    };
-    let screen = context.desktop.latest.as_deref().filter(|_| may_see && context.has_looked);
+    }
+}
+
+/// Ends a call that can't be carried out, with a fresh list if the model may see one unasked.
+pub fn decline(context: &Context, outcome: Outcome, why: Text) -> Report {
+    let screen = context.desktop.latest.as_deref().filter(|_| may_see(context) && context.has_looked);
     Report::new(outcome, why).showing(screen.map(|it| View::list(it, context.desktop.pinned)))
 }
 

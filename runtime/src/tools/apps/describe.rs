@@ -55,6 +55,17 @@ fn describe_gesture(gesture: &Gesture, place: &Place) -> Text {
         Gesture::SetValue { target, .. } => {
             text!("Set the value of {it}", "Definir o valor {it}", it = element(target, Named::of_the))
         }
+        Gesture::SelectText { place, .. } => {
+            text!("Select {words} in {it}", "Selecionar {words} {it}", words = named(&place.text), it = it)
+        }
+        Gesture::ReplaceText { replacements, .. } => {
+            let old = named(replacements.first().map_or("", |it| &it.old.text));
+            let old = match replacements.len() {
+                1 => old,
+                count => text!("{old} {count} times", "{old} {count} vezes", old = old),
+            };
+            text!("Replace {old} in {it}", "Substituir {old} {it}", old = old, it = it)
+        }
         Gesture::Keys(keys) => text!("Press {keys}", "Premir {keys}"),
         Gesture::Menu(path) => {
             text!("Choose the menu {it}", "Escolher o menu {it}", it = named(&path.join(" › ")))
@@ -105,6 +116,7 @@ pub fn details(action: &Action, screen: Option<&Observation>) -> Details {
     let at_stake = screen.filter(|_| action.gesture().is_some());
     let text = match action.gesture() {
         Some(Gesture::Type { text, .. } | Gesture::SetValue { value: text, .. }) => Some(text.clone()),
+        Some(Gesture::ReplaceText { replacements, .. }) => replacements.first().map(|it| it.new.clone()),
         gesture => at_stake.zip(gesture).and_then(|(screen, gesture)| draft(screen, gesture)),
     };
     let app = match action {

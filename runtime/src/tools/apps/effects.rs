@@ -193,8 +193,9 @@ pub fn effect(
     read: Option<&ReadBack>,
 ) -> Effect {
     let Some(gesture) = progress.started.as_ref().and_then(Action::gesture) else { return Effect::None };
-    let only_moved =
-        changes.iter().all(|it| matches!(it, Change::Focus(_) | Change::Selected(_) | Change::Moved));
+    let only_moved = changes.iter().all(|it| {
+        matches!(it, Change::Focus(_) | Change::Selected(_) | Change::Moved | Change::Caret { .. })
+    });
     let was_seen = progress.performed == Some(Performed::Sent)
         && !matches!(outcome, Outcome::Unknown | Outcome::Stopped)
         && progress.before.as_ref().is_some_and(|screen| screen.visibility == Visibility::Described);
@@ -204,6 +205,8 @@ pub fn effect(
             Effect::None
         }
         _ if gesture.only_shows() => Effect::None,
+        Gesture::SelectText { .. } => Effect::None,
+        Gesture::ReplaceText { .. } => Effect::Possible,
         _ if progress.concern.is_some() || !was_seen || has_arrived => Effect::Possible,
         _ if only_reads(gesture, only_moved, changes) => Effect::None,
         _ if only_moved => Effect::Invisible,

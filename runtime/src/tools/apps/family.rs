@@ -16,7 +16,8 @@ use crate::tools::{
 
 const INSTRUCTIONS: &str = "You operate the person's apps with tools, one call at a time. Start with open_app, or with \
     observe for the window in front. Each result says what changed and lists the window's elements by \
-    number; a number refers to the latest list. Prefer menus and shortcuts, and use click_at only as a last \
+    number; a number refers to the latest list. Edit text that is there with replace_text, and format it with select_text and then a command. \
+    Prefer menus and shortcuts, and use click_at only as a last \
     resort. Never use another app in place of the one that was asked for. Never type passwords or payment \
     details: at a login, a CAPTCHA or a payment, use ask_person to say which step is the person's. If a \
     call is refused, don't try to reach the same effect another way. A text such as [secret:…] stands for a \

@@ -4,25 +4,24 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::aim::{decline, judge, on_window};
+use super::aim::judge;
 use super::effects::main_change;
 use super::family::Apps;
 use super::rerun::{app_of, same_app};
-use crate::action::{Action, DesktopAction, Outcome};
+use crate::action::{Action, DesktopAction};
 use crate::apps::Resolution;
 use crate::ids::Platform;
 use crate::screen::diff::diff;
 use crate::screen::list::{Selection, hindrance, render};
 use crate::screen::naming::quoted;
 use crate::screen::settle::shows;
-use crate::screen::{Look, READING_CHARS, Role, Subject, Visibility, WhichWindow};
+use crate::screen::{Look, Subject, Visibility, WhichWindow};
+use crate::text;
 use crate::text::Fault;
-use crate::tools::signature::ELEMENT;
 use crate::tools::{
     About, Context, Family, Found, Goal, Kind, Misfit, Next, Present, Recorded, Report, Tool, View, from_json,
 };
 use crate::words::{clip, quote};
-use crate::{marking, text};
 
 /// Open an app, or bring it to the front, and list its elements.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -134,49 +133,6 @@ impl Tool for Observe {
 
     fn turns_elsewhere(&self) -> bool {
         *self != Self::default()
-    }
-}
-
-/// Read an element's value when the list cut it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct ReadText {
-    /// Its number in the latest list
-    #[schemars(extend("format" = ELEMENT))]
-    pub element: u32,
-    /// A character offset
-    #[serde(default)]
-    pub from: u32,
-}
-
-impl Tool for ReadText {
-    const ABOUT: About = About::new("read_text", &Apps, Kind::Look, ["Read", "Ler"]);
-
-    fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
-        on_window(context, found, |aim, _| {
-            let target = Box::new(aim.element(self.element)?);
-            if target.role == Role::Password {
-                let why = text!("A password is never read.", "Uma palavra-passe nunca é lida.");
-                return Ok(decline(context, Outcome::Refused, why).into());
-            }
-            Ok(Action::Read { target, from: self.from }.into())
-        })
-    }
-
-    fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
-        let (Action::Read { target, .. }, Found::Text(excerpt)) = (action, found) else {
-            return Apps.check(context, action, found);
-        };
-        let (role, start, total) = (target.role.name(), excerpt.start, excerpt.total);
-        // Its own length says nothing, as invisible marks and secrets have been taken out.
-        let end = start.saturating_add(READING_CHARS).min(total);
-        let summary =
-            text!("Characters {start} to {end} of {total}", "Caracteres {start} a {end} de {total}");
-        let mut view = marking::wrap(&format!("{role}: {}", quote(&excerpt.text)));
-        if end < total {
-            view += &format!("\nThere is more: call read_text with from={end}.");
-        }
-        // The numbers of the last list still hold, so the text goes beside it and doesn't replace it.
-        Report::done(summary).quoting(view).into()
     }
 }
 

@@ -9,7 +9,7 @@ use ploy_runtime::screen::{Excerpt, Flags, Rect, Role};
 use super::state::{Seen, Spot, Walk, is_empty};
 use crate::calls::{Object, Relation};
 use crate::roles::{self, AtspiRole, States, Toolkit};
-use crate::text;
+use crate::{paragraphs, styles, text};
 
 /// The attributes in which a page's code names a field.
 const IDENTIFIERS: [&str; 4] = ["html-input-name", "id", "autocomplete", "html-autocomplete"];
@@ -89,15 +89,16 @@ impl Walk<'_> {
     async fn field(&self, seen: &Seen, node: &mut Node, spot: Spot) {
         // A word processor gives the focus to a paragraph, while its whole document is the field.
         if seen.role == AtspiRole::DOCUMENT_TEXT {
-            let paragraphs = self.calls.children(&seen.object).await;
+            let paragraphs = paragraphs::in_view(self.calls, &seen.object, true).await;
             let states = join_all(paragraphs.iter().map(|child| self.calls.states(child))).await;
             let any = |state| states.iter().flatten().any(|states| states.has(state));
             node.flags.set(Flags::FOCUSED, seen.states.has(States::FOCUSED) || any(States::FOCUSED));
-            let (selected, is_partial) = tokio::join!(
+            let (caret, selected, is_partial) = tokio::join!(
+                styles::caret(self.calls, &paragraphs, true),
                 text::selected_in_paragraphs(self.calls, &paragraphs),
                 text::flows_out_of(self.calls, &paragraphs)
             );
-            node.selected = selected;
+            (node.selected, node.caret) = (selected, caret.map(Box::new));
             node.flags.set(Flags::PARTIAL, is_partial);
             // After Select All, the paragraph with the focus is the last, which may not be described.
             if node.selected > 0 {
@@ -123,8 +124,17 @@ impl Walk<'_> {
         let selected = async {
             if has_selection { text::selected(self.calls, &seen.object, spot.within.page).await } else { 0 }
         };
-        let (value, attributes, (name, hint), selected) =
-            tokio::join!(value, attributes, self.labels(seen, &node.name), selected);
+        let has_caret = has_selection && node.kind == Kind::Control(Role::Textarea) && !spot.within.page;
+        let caret = async {
+            if has_caret {
+                styles::caret(self.calls, std::slice::from_ref(&seen.object), false).await
+            } else {
+                None
+            }
+        };
+        let (value, attributes, (name, hint), selected, caret) =
+            tokio::join!(value, attributes, self.labels(seen, &node.name), selected, caret);
+        node.caret = node.caret.take().or(caret.map(Box::new));
         node.selected = node.selected.max(selected);
 
         let attribute = |key: &str| attributes.get(key).map_or("", String::as_str);

@@ -1,6 +1,7 @@
 //! An element's text. The API counts UTF-16 units, and Ploy counts characters.
 
 use ploy_ports::platform::Answer;
+use ploy_runtime::screen::style::Caret;
 use ploy_runtime::screen::{Excerpt, MAX_FOCUSED_VALUE_CHARS};
 
 use super::reader::Reader;
@@ -32,6 +33,17 @@ pub fn around_caret<S: Trees>(reader: &Reader<S>, of: &S::Element) -> Answer<Opt
     let selection = reader.one(of, "AXSelectedTextRange")?.pair();
     let caret = selection.map_or(usize::MAX, |(start, length)| (start + length) as usize);
     read(reader, of, Start::Before(caret), MAX_FOCUSED_VALUE_CHARS)
+}
+
+/// The words at a selection, which is its start and its length.
+pub fn caret<S: Trees>(reader: &Reader<S>, of: &S::Element, (start, length): (f64, f64)) -> Answer<Caret> {
+    let (start, most) = (start as usize, Caret::CHARS as usize);
+    let words = |from: usize, to: usize| match from < to {
+        true => reader.ask(|system| system.text_between(of, from, to)).map(Option::unwrap_or_default),
+        false => Ok(String::new()),
+    };
+    let selected = words(start, start.saturating_add(most.min(length as usize)))?;
+    Ok(Caret { before: words(start.saturating_sub(most), start)?, selected, style: None })
 }
 
 fn read<S: Trees>(

@@ -1,8 +1,8 @@
 //! The accessibility port.
 
 use ploy_ports::platform::{
-    Accessibility, Action, Answer, Changes, ControlState, DesktopError, InsertionMode, Reply, TextInput,
-    Tree, TreeQuery,
+    Accessibility, Action, Answer, Changes, ControlState, DesktopError, Documents, InsertionMode, Reply,
+    TextInput, Tree, TreeQuery,
 };
 use ploy_ports::{SignedAccess, Stop};
 use ploy_runtime::fault;
@@ -98,6 +98,10 @@ impl<S: System> Accessibility for MacDesktop<S> {
         let read = self
             .ask(element, stop, |reader, element| text::from(reader, element, from as usize, limit as usize));
         read?.ok_or(DesktopError::Gone)
+    }
+
+    fn documents(&self) -> &dyn Documents {
+        self
     }
 
     fn length(&self, element: Handle, stop: &Stop) -> Answer<Option<i32>> {

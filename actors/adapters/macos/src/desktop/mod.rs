@@ -2,6 +2,7 @@
 
 mod accessibility;
 mod apps;
+mod documents;
 mod input;
 mod panel;
 mod ports;

@@ -102,6 +102,14 @@ fn limit_waits() {
     });
 }
 
+fn range_value(start: usize, end: usize) -> Result<CFType, AxError> {
+    let range = CFRange::init(start as isize, (end - start) as isize);
+    // SAFETY: it copies a CFRange from the pointer, and Create gives a reference that is ours.
+    let value =
+        unsafe { cf::owned(AXValueCreate(kAXValueTypeCFRange, from_ref(&range).cast()).cast_const().cast()) };
+    value.ok_or(AxError::FAILURE)
+}
+
 impl Trees for Native {
     type Element = Element;
 
@@ -164,13 +172,7 @@ impl Trees for Native {
     }
 
     fn text_between(&self, of: &Element, start: usize, end: usize) -> Result<String, AxError> {
-        let (name, range) =
-            (CFString::new("AXStringForRange"), CFRange::init(start as isize, (end - start) as isize));
-        // SAFETY: it copies a CFRange from the pointer, and Create gives a reference that is ours.
-        let range = unsafe {
-            cf::owned(AXValueCreate(kAXValueTypeCFRange, from_ref(&range).cast()).cast_const().cast())
-        };
-        let range = range.ok_or(AxError::FAILURE)?;
+        let (name, range) = (CFString::new("AXStringForRange"), range_value(start, end)?);
         // SAFETY: the arguments outlive the call, and Copy gives an object that is ours.
         let part = unsafe {
             copied(|out| {
@@ -204,6 +206,10 @@ impl Trees for Native {
 
     fn set_text(&self, of: &Element, name: &str, text: &str) -> Result<(), AxError> {
         of.set(name, &CFString::new(text).as_CFType())
+    }
+
+    fn set_range(&self, of: &Element, name: &str, start: usize, end: usize) -> Result<(), AxError> {
+        of.set(name, &range_value(start, end)?)
     }
 
     fn actions(&self, of: &Element) -> Result<Vec<String>, AxError> {

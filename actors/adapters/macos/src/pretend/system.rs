@@ -120,9 +120,8 @@ impl Trees for Mac {
     }
 
     fn text_between(&self, &of: &Id, start: usize, end: usize) -> Result<String, AxError> {
-        Ok(String::from_utf16_lossy(
-            &self.reach(of)?.value(of).encode_utf16().collect::<Vec<_>>()[start..end],
-        ))
+        let units: Vec<u16> = self.reach(of)?.value(of).encode_utf16().collect();
+        units.get(start..end).map(String::from_utf16_lossy).ok_or(AxError::FAILURE)
     }
 
     fn is_settable(&self, &of: &Id, name: &str) -> Result<bool, AxError> {
@@ -167,9 +166,18 @@ impl Trees for Mac {
     fn set_text(&self, &of: &Id, name: &str, text: &str) -> Result<(), AxError> {
         let mut world = self.reach(of)?;
         if world.get(of, name).text() != "ignored" {
-            let value = world.value(of) + text;
+            let mut units: Vec<u16> = world.value(of).encode_utf16().collect();
+            let selected = world.parts[of].values.remove("AXSelectedTextRange").and_then(|it| it.pair());
+            let (start, length) = selected.unwrap_or((units.len() as f64, 0.0));
+            units.splice(start as usize..(start + length) as usize, text.encode_utf16());
+            let value = String::from_utf16_lossy(&units);
             world.text(of, "AXValue", &value);
         }
+        Ok(())
+    }
+
+    fn set_range(&self, &of: &Id, _: &str, start: usize, end: usize) -> Result<(), AxError> {
+        self.reach(of)?.set(of, "AXSelectedTextRange", Value::Pair(start as f64, (end - start) as f64));
         Ok(())
     }
 

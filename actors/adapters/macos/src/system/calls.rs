@@ -57,6 +57,9 @@ pub trait Trees {
 
     fn set_text(&self, of: &Self::Element, name: &str, text: &str) -> Result<(), AxError>;
 
+    /// Offsets count UTF-16 units.
+    fn set_range(&self, of: &Self::Element, name: &str, start: usize, end: usize) -> Result<(), AxError>;
+
     fn actions(&self, of: &Self::Element) -> Result<Vec<String>, AxError>;
 
     fn perform(&self, on: &Self::Element, action: &str) -> Result<(), AxError>;

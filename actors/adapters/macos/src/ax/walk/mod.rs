@@ -314,6 +314,9 @@ impl<'a, S: Trees> Walk<'a, S> {
                     let range = reader.one(element, "AXSelectedTextRange")?.pair();
                     // It counts UTF-16 units, so an emoji as two.
                     node.selected = range.map_or(0, |(_, length)| length as u32);
+                    if let Some(range) = range.filter(|_| control == Role::Textarea && !around.in_page) {
+                        node.caret = Some(Box::new(text::caret(reader, element, range)?));
+                    }
                 }
             }
             Role::Cell if around.in_grid => (node.value, node.selected) = (text()?, self.selected_cells),

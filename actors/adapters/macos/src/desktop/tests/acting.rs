@@ -1,6 +1,8 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use ploy_runtime::keys::Modifiers;
+use ploy_runtime::screen::replacement::Replacement;
+use ploy_runtime::screen::search::Occurrence;
 
 use super::*;
 use crate::pretend::keyboards::*;
@@ -17,6 +19,22 @@ fn text_arrives_exactly_under_every_layout() {
         let (rig, ()) = Rig::with(|world, _| world.keyboard = keyboard);
         assert_eq!((rig.write(&text), rig.written()), (Performed::Sent, text.clone()));
     }
+}
+
+#[test]
+fn a_phrase_is_replaced_and_selected_after_an_emoji_with_no_key() {
+    let rig = Rig::new();
+    rig.mac.world().text(rig.text, "AXValue", "🙂 on Monday at ten");
+    let target = || rig.look().focused().cloned().unwrap();
+    let place = |at, text: &str| Occurrence { at, text: text.into(), ..Occurrence::default() };
+    let replacements = vec![Replacement { old: place(5, "Monday"), new: "Friday".into() }];
+    assert_eq!(rig.send(Gesture::ReplaceText { target: target(), replacements }), Performed::Sent);
+    assert_eq!(rig.send(Gesture::SelectText { target: target(), place: place(15, "ten") }), Performed::Sent);
+    assert_eq!(
+        (rig.written(), target().caret.unwrap().selected),
+        ("🙂 on Friday at ten".into(), "ten".into())
+    );
+    assert!(rig.mac.world().events.is_empty());
 }
 
 #[test]
