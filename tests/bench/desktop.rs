@@ -12,7 +12,7 @@ const PEER: &str = "pyatspi walk";
 /// The median time from a call's arrival to its result, after some first steps, by the events' own times.
 ///
 /// That holds the gate and the journal as well as the desktop's part, and leaves out the model server.
-fn time_of(desktop: &Desktop, first: Vec<Step>, step: impl FnMut(usize) -> Step) -> Duration {
+pub fn time_of(desktop: &Desktop, first: Vec<Step>, step: impl FnMut(usize) -> Step) -> Duration {
     let skipped = first.len();
     let model = Model::script(first.into_iter().chain((0..RUNS).map(step)).chain([say("Done.")]));
     let mut run =

@@ -5,6 +5,7 @@
 
 mod app;
 mod desktop;
+mod documents;
 mod embedded;
 mod journal;
 mod llama_cpp;
@@ -43,6 +44,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("look_size", desktop::look_size),
     ("act", desktop::act),
     ("rows", desktop::rows),
+    ("documents_replace", documents::replace),
+    ("documents_letter", documents::letter),
     ("app_start", app::start),
     ("app_idle", app::idle),
     ("app_conversation", app::conversation),

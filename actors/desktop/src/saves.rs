@@ -17,8 +17,6 @@ const LONGEST_SAVE: Duration = Duration::from_secs(60);
 /// How many folders are searched, and how many entries of each.
 const MAX_FOLDERS: usize = 24;
 const MAX_ENTRIES: usize = 5_000;
-/// Where under the home folder dialogs tend to start.
-const USUAL_FOLDERS: [&str; 6] = ["", "Documents", "Documentos", "Desktop", "Downloads", "Transferências"];
 
 #[derive(Default)]
 pub struct Saves {
@@ -63,9 +61,9 @@ impl Saves {
             seen.window.iter().map(|it| &it.title).chain(&seen.other_windows).collect();
         let home = std::env::home_dir().unwrap_or_default();
         let named = names.iter().chain(titles.iter().copied()).filter_map(|it| folder_in(it, &home));
-        let in_use = apps.files_in_use(*pid).into_iter().filter_map(|file| Some(file.parent()?.to_owned()));
-        let (usual, mut met) = (USUAL_FOLDERS.map(|name| home.join(name)), BTreeSet::new());
-        let folders = named.chain(usual).chain(in_use).filter(|it| met.insert(it.clone())).take(MAX_FOLDERS);
+        let mut met = BTreeSet::new();
+        let folders =
+            named.chain(apps.save_folders(*pid)).filter(|it| met.insert(it.clone())).take(MAX_FOLDERS);
 
         let is_named = |entry: &fs::DirEntry| {
             let file = entry.file_name().to_string_lossy().into_owned();

@@ -6,7 +6,7 @@ pub mod confirmation;
 mod controls;
 pub mod desktop;
 mod dialog;
-mod edits;
+pub(crate) mod edits;
 mod formulas;
 pub mod history;
 mod icons;

@@ -228,7 +228,7 @@ pub struct Element {
     /// It may be [`UNCOUNTED`], and is 0 wherever the focus isn't.
     #[serde(default)]
     pub selected: u32,
-    /// On the focused document, unless a secret is near.
+    /// On the focused document. Near a secret, its words are only an ellipsis.
     #[serde(default)]
     pub caret: Option<Box<Caret>>,
 }

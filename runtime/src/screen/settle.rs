@@ -23,6 +23,9 @@ const LAUNCH: Duration = Duration::from_secs(30);
 const AFTERMATH: Duration = Duration::from_millis(350);
 /// A menu opens under the pointer after a delay of its own.
 const HOVERING: Duration = Duration::from_millis(700);
+/// A word processor brings its toolbars and its status bar up to date 350 ms after a change. Any sooner, they would
+/// be listed as they were, and their change be taken for the next gesture's effect.
+const CATCHING_UP: Duration = Duration::from_millis(450);
 /// The longest wait for a control that was listed as disabled.
 const ENABLING: Duration = Duration::from_secs(1);
 /// An app can take this long to describe a window that it already shows.
@@ -77,7 +80,13 @@ impl Expectation {
             {
                 Evidence::None
             }
-            Self::Effect { gesture, before } => weigh_effect(gesture, before, now),
+            Self::Effect { gesture, before } => match weigh_effect(gesture, before, now) {
+                Evidence::Enough if is_word_processor(now) => Evidence::Partial(CATCHING_UP),
+                Evidence::Partial(grace) if is_word_processor(now) => {
+                    Evidence::Partial(grace.max(CATCHING_UP))
+                }
+                evidence => evidence,
+            },
             Self::Enabled(handle) => match now.elements.iter().find(|it| it.handle == *handle) {
                 Some(control) if control.is(Flags::DISABLED) => Evidence::None,
                 _ => Evidence::Enough,
@@ -93,6 +102,10 @@ pub fn shows(screen: &Observation, words: &str) -> bool {
     let words = fold(words);
     screen.window.iter().any(|window| fold(&window.title).contains(&words))
         || screen.elements.iter().any(|element| holds(element, &words))
+}
+
+fn is_word_processor(screen: &Observation) -> bool {
+    screen.focused().and_then(|it| it.caret.as_ref()).is_some_and(|caret| caret.style.is_some())
 }
 
 fn has_content(screen: &Observation) -> bool {

@@ -108,7 +108,11 @@ impl Caret {
 
     /// `count` is how many characters are selected.
     pub fn describe(&self, count: u32) -> Text {
-        let more = if count as usize > self.selected.encode_utf16().count() { "…" } else { "" };
+        let more = if count as usize > self.selected.encode_utf16().count() && self.selected != "…" {
+            "…"
+        } else {
+            ""
+        };
         let selected = quoted(&format!("{}{more}", self.selected));
         match (self.selected.is_empty(), self.before.is_empty()) {
             (false, _) => text!("Selected: {it}", "Selecionado: {it}", it = selected),

@@ -171,9 +171,13 @@ pub fn visible(text: &str) -> String {
 fn shown_caret(node: &Node) -> Option<Box<Caret>> {
     let (caret, value) = (node.caret.as_deref()?, &node.value.as_ref()?.text);
     let is_safe = value.contains(&caret.before) && value.contains(&caret.selected) && !holds_secret(value);
-    let before = visible(caret.before.rsplit('\n').next().unwrap_or_default());
-    is_safe
-        .then(|| Box::new(Caret { before, selected: visible(&caret.selected), style: caret.style.clone() }))
+    let before = caret.before.rsplit('\n').next().unwrap_or_default();
+    let [before, selected] = [before, &caret.selected].map(|words| match words {
+        "" => String::new(),
+        _ if is_safe => visible(words),
+        _ => "…".to_owned(),
+    });
+    Some(Box::new(Caret { before, selected, style: caret.style.clone() }))
 }
 
 fn tidy(text: &str) -> String {

@@ -112,10 +112,16 @@ fn a_letter_is_revised_formatted_and_exported_in_a_word_processor() {
         await_text("Name"),
         replace_in("field", "Name", "proposta"),
         press_keys("Return"),
+        select_text("Left"),
+        replace_text("2. Café", "7. Café"),
+        replace_text("Rui", "Rui Costa"),
     ];
     let ended = task(&desktop, steps);
     let told = ended.told();
-    assert_eq!(ended.outcomes(), [&["done"; 5][..], &["failed"], &["done"; 11]].concat());
+    assert_eq!(
+        ended.outcomes(),
+        [&["done"; 5][..], &["failed"], &["done"; 12], &["failed", "done"]].concat()
+    );
     assert_holds(told[5], "edge of a table's cell");
     assert_holds(told[8], "The text is now: bold");
     assert_holds(told[8], r#"Selected: "120 euros" (bold, centred)"#);
@@ -125,6 +131,8 @@ fn a_letter_is_revised_formatted_and_exported_in_a_word_processor() {
     }
     assert_holds(told[12], r#"papers/carta.fodt" was written"#);
     assert_holds(told[16], r#"proposta.pdf" was written"#);
+    assert_holds(told[18], "as a list's numbers are");
+    assert_holds(told[19], r#"The caret is after "Rui Costa""#);
     assert!(told.iter().all(|it| !it.contains("may have failed")));
 
     let saved = await_saved(&desktop, "Thank you");

@@ -237,10 +237,12 @@ impl Calls<'_> {
         Some(one.min(other)..one.max(other)).filter(|range| range.start >= 0 && !range.is_empty())
     }
 
-    /// Placing the caret first drops the old selection, without which GTK adds none.
-    pub async fn select_text(&self, of: &Object, Range { start, end }: Range<i32>) -> Option<bool> {
-        let placed = self.call(of, TEXT, "SetCaretOffset", &start).await;
-        if start == end { placed } else { self.call(of, TEXT, "AddSelection", &(start, end)).await }
+    pub async fn place_caret(&self, of: &Object, at: i32) -> Option<bool> {
+        self.call(of, TEXT, "SetCaretOffset", &at).await
+    }
+
+    pub async fn add_selection(&self, of: &Object, offsets: Range<i32>) -> Option<bool> {
+        self.call(of, TEXT, "AddSelection", &(offsets.start, offsets.end)).await
     }
 
     /// Toolkits differ in what `length` counts.

@@ -116,15 +116,19 @@ impl Documents for Atspi {
                         calls.insert_text(block, end, &text, length as i32).await
                     }
                     TextEdit::Delete => calls.call(block, EDITABLE_TEXT, "DeleteText", &(start, end)).await,
-                    TextEdit::Select if start < end && toolkit == Toolkit::Qt => {
-                        calls.call(block, TEXT, "SetSelection", &(0, start, end)).await
+                    // In LibreOffice this replaces the selection, which placing the caret would only extend.
+                    TextEdit::Select if has_paragraphs => calls.add_selection(block, start..end).await,
+                    TextEdit::Select => {
+                        // GTK adds no selection while it has one.
+                        let placed = calls.place_caret(block, start).await;
+                        match toolkit {
+                            _ if start == end => placed,
+                            Toolkit::Qt => calls.call(block, TEXT, "SetSelection", &(0, start, end)).await,
+                            // GTK 4.8 makes the selection, and never replies.
+                            Toolkit::Gtk4 => return block.message(TEXT, "AddSelection", &(start, end)),
+                            Toolkit::Atk | Toolkit::Chromium => calls.add_selection(block, start..end).await,
+                        }
                     }
-                    // GTK 4.8 makes the selection, and never replies.
-                    TextEdit::Select if start < end && toolkit == Toolkit::Gtk4 => {
-                        calls.select_text(block, start..start).await;
-                        return block.message(TEXT, "AddSelection", &(start, end));
-                    }
-                    TextEdit::Select => calls.select_text(block, start..end).await,
                 };
                 None
             })?;

@@ -246,7 +246,7 @@ impl Reader<'_> {
             home.and_then(|(at, offsets)| Some((now.as_ref()?.get(at)?.clone(), offsets)))
         {
             go_to(&it).await;
-            calls.select_text(&it, offsets).await;
+            calls.add_selection(&it, offsets).await;
             now = reader.chain(now.as_deref().unwrap_or_default()).await?;
         }
         if is_late { Err(too_long()) } else { Ok(now) }

@@ -1,4 +1,4 @@
-//! The files that an app may be working on.
+//! Where an app may be saving.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,12 +11,14 @@ const MAX_LIST_BYTES: u64 = 4 << 20;
 /// What is open there is the app's own.
 const SYSTEM: [&str; 7] = ["/dev", "/proc", "/sys", "/usr", "/etc", "/var", "/opt"];
 
-/// The latest that were chosen in a file dialog, and those that a process has open.
-pub fn in_use(pid: u32, data_folder: Option<&Path>) -> Vec<PathBuf> {
+/// The usual folders, those of the latest files that were chosen in a dialog, and those of a process's open files.
+pub fn save_folders(pid: u32, data_folder: Option<&Path>) -> Vec<PathBuf> {
     let open = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten().take(MAX_OPEN);
     let open = open.filter_map(|entry| fs::read_link(entry.path()).ok());
     let is_document = |path: &PathBuf| path.is_absolute() && !SYSTEM.iter().any(|it| path.starts_with(it));
-    data_folder.and_then(recent).unwrap_or_default().into_iter().chain(open.filter(is_document)).collect()
+    let files = data_folder.and_then(recent).unwrap_or_default().into_iter().chain(open.filter(is_document));
+    let usual = [dirs::home_dir(), dirs::document_dir(), dirs::desktop_dir(), dirs::download_dir()];
+    usual.into_iter().flatten().chain(files.filter_map(|file| Some(file.parent()?.to_owned()))).collect()
 }
 
 fn recent(data_folder: &Path) -> Option<Vec<PathBuf>> {

@@ -61,8 +61,8 @@ impl Apps for Installed {
         Process::language_of(pid)
     }
 
-    fn files_in_use(&self, pid: u32) -> Vec<PathBuf> {
-        crate::files::in_use(pid, self.places.personal.as_deref())
+    fn save_folders(&self, pid: u32) -> Vec<PathBuf> {
+        crate::files::save_folders(pid, self.places.personal.as_deref())
     }
 
     fn launch(&self, app: &App) -> Answer<()> {

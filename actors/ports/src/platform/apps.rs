@@ -44,8 +44,8 @@ pub trait Apps: Send + Sync {
     /// The language that it speaks, as a tag such as `pt-PT`.
     fn language(&self, pid: u32, stop: &Stop) -> Option<String>;
 
-    /// Files that a process may be working on, which tell in what folders it saves.
-    fn files_in_use(&self, _pid: u32) -> Vec<PathBuf> {
+    /// The folders that a process is likely to save in, and that Ploy may list unasked. The likeliest come first.
+    fn save_folders(&self, _pid: u32) -> Vec<PathBuf> {
         Vec::new()
     }
 

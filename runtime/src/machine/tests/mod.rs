@@ -4,6 +4,7 @@ mod browser;
 mod confirmations;
 mod losses;
 mod notes;
+mod replacements;
 mod rig;
 mod screens;
 mod transfers;

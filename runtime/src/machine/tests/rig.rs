@@ -12,6 +12,7 @@ use crate::machine::{State, decide};
 use crate::model::{ModelInfo, Utterance};
 use crate::route::Mode;
 use crate::screen::samples::{element, screen};
+use crate::screen::search::{TextAnswer, TextQuery};
 use crate::screen::{Flags, Observation, Role};
 use crate::text::{Lang, Text};
 use crate::tools::RawCall;
@@ -121,6 +122,10 @@ impl Rig {
             Some(Need::Desktop) => Reply::DesktopReady,
             Some(Need::Model) => Reply::ModelReady(ModelInfo::default()),
             Some(Need::Look(_) | Need::Settle(_)) => Reply::Saw(Arc::new(self.screen.clone())),
+            Some(Need::Document { element, query: TextQuery::Search(search) }) => {
+                let text = self.screen.elements.iter().find(|it| it.handle == element).unwrap().text();
+                Reply::Document(TextAnswer::Matches(search.run(text, &mut Default::default()).unwrap()))
+            }
             Some(Need::Page { .. }) => Reply::Visited(Visit::Shown(Arc::new(self.page.clone()))),
             Some(Need::Perform) if matches!(self.state.task.progress.started, Some(Action::Web(_))) => {
                 self.performed += 1;

@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use super::inverse::checkable;
 use crate::action::{Action, DesktopAction, Gesture, Outcome, Performed};
+use crate::gate::edits::{Edit, Input};
 use crate::keys::{Key, Modifiers, Shortcut};
 use crate::notes::{Note, typing_notes, word_note};
 use crate::screen::diff::{Change, effects};
 use crate::screen::readback::{Fate, ReadBack, Typing, read_back};
 use crate::screen::settle::Expectation;
-use crate::screen::{Element, Flags, Look, Observation, Role, Subject, Visibility, WhichWindow};
+use crate::screen::{
+    Element, Flags, Look, Observation, Role, Subject, Visibility, WhichWindow, Window, WindowKind,
+};
 use crate::text;
 use crate::text::{Fault, Text};
 use crate::tools::{CallProgress, Context, DO_NOT_REPEAT, Effect, Found, Next, Report, View};
@@ -49,7 +52,7 @@ pub fn check(context: &Context, action: &Action, found: Found) -> Next {
         }
         (Action::Desktop(DesktopAction::Open(app)), Found::Screen(now)) => opened(&app.name, now).into(),
         (Action::Desktop(DesktopAction::Send(_, gesture)), Found::Screen(now)) => {
-            acted(context.progress, gesture, now).into()
+            acted(context, gesture, now).into()
         }
         (Action::Desktop(DesktopAction::Send(..)), Found::Failed(why)) => {
             let sent = text!(
@@ -99,7 +102,8 @@ fn opened(name: &str, now: &Observation) -> Report {
     report.showing(View::list(now, false))
 }
 
-fn acted(progress: &CallProgress, gesture: &Gesture, now: &Observation) -> Report {
+fn acted(context: &Context, gesture: &Gesture, now: &Observation) -> Report {
+    let progress = context.progress;
     let before = progress.before.clone().unwrap_or_default();
     let changes = effects(gesture, &before, now);
     let read = match gesture {
@@ -114,6 +118,10 @@ fn acted(progress: &CallProgress, gesture: &Gesture, now: &Observation) -> Repor
                 "Ploy can't see what changed in this app",
                 "O Ploy não consegue ver o que mudou nesta aplicação"
             ))
+        }
+        Some(Performed::Sent) if changes.is_empty() && saves_nothing(gesture, &before, context) => {
+            Report::done(main_change(&changes))
+                .advising("Ploy saw no file being written, and the title marks no unsaved changes.")
         }
         Some(Performed::Sent) if changes.is_empty() && progress.concern.is_none() => {
             Report::done(main_change(&changes))
@@ -135,6 +143,13 @@ fn acted(progress: &CallProgress, gesture: &Gesture, now: &Observation) -> Repor
         report = typed(report, read);
     }
     Report { changes, ..report }.showing(View::list(now, false))
+}
+
+/// It saves a document whose title has no mark of changes.
+fn saves_nothing(gesture: &Gesture, screen: &Observation, context: &Context) -> bool {
+    let is_unmarked = |it: &Window| it.kind == WindowKind::Main && !it.title.contains(['*', '•', '●']);
+    screen.window.as_ref().is_some_and(is_unmarked)
+        && Input::new(gesture, screen, context.gate.platform).may(&Edit::Save)
 }
 
 pub fn main_change(changes: &[Change]) -> Text {
