@@ -73,6 +73,10 @@ impl History {
         self.provenance.see(before, now);
     }
 
+    pub fn show_menus(&mut self, screen: &Observation) {
+        self.provenance.see_menus(screen);
+    }
+
     pub fn read(&mut self, element: &Element, screen: &Observation, text: &str) {
         self.provenance.read(element, screen, text);
     }

@@ -188,6 +188,9 @@ impl State {
             }
             Input::Replied(_, Reply::Saw(seen)) => {
                 self.history.look(seen, task.persons_words());
+                if matches!(&task.progress.started, Some(Action::Look(look)) if look.menus) {
+                    self.history.show_menus(seen);
+                }
                 self.desktop.latest = Some(seen.clone());
             }
             Input::Replied(_, Reply::Read(excerpt)) => {

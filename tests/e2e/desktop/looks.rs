@@ -20,9 +20,9 @@ fn assert_lacks(told: &str, words: &str) {
 
 /// Finds the command for sorting, and sorts a sheet by another column than the one that its dialog offers.
 fn sorts_a_sheet(language: &str, [query, data, sort, key, descending]: [&str; 5], more: Vec<Step>) -> Ended {
-    let desktop = Desktop::start_with(&[("LC_ALL", language)]);
+    let desktop = Desktop::start_with(&[("LANGUAGE", language)]);
     let sheet = desktop.write("costs.csv", "Item,Cost\nBus,2\nHotel,90\nTaxi,21\n");
-    desktop.start_calc(&[CSV, sheet.to_str().unwrap()]);
+    desktop.start_calc(&[CSV, &format!("--language={language}"), sheet.to_str().unwrap()]);
     let steps = [
         await_text("Hotel"),
         find_command(query),
@@ -67,10 +67,11 @@ fn a_sheet_is_sorted_through_its_dialog_and_other_dialogs_show_all_their_control
         click("button", "Close"),
         choose_menu(&["Insert", "Chart"]),
     ];
-    let ended = sorts_a_sheet("en_US.UTF-8", ["sorting", "Data", "Sort", "Column", "Descending"], more);
+    let ended = sorts_a_sheet("en-US", ["sorting", "Data", "Sort", "Column", "Descending"], more);
     let told = &ended.told()[8..];
     assert_lacks(ended.told()[0], r#""Bold""#);
     assert_holds(told[3], r#"button "Bold" (checked)"#);
+    assert_holds(told[3], r#"cell "A1" = "Item" (focused)"#);
     assert_holds(told[3], r#"field "Font Name" = "#);
     assert_holds(told[4], r#"checkbox "Wildcards""#);
     assert_holds(told[5], r#""Other options" is now collapsed"#);
@@ -80,7 +81,7 @@ fn a_sheet_is_sorted_through_its_dialog_and_other_dialogs_show_all_their_control
 
 #[test]
 fn a_sheet_is_sorted_through_its_dialog_in_portuguese() {
-    sorts_a_sheet("pt_PT.UTF-8", ["ordenacao", "Dados", "Ordenar", "Coluna", "Descendente"], Vec::new());
+    sorts_a_sheet("pt", ["ordenacao", "Dados", "Ordenar", "Coluna", "Descendente"], Vec::new());
 }
 
 #[test]

@@ -3,15 +3,24 @@
 mod terms;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use regex::Regex;
 
 use self::terms::Terms;
 pub use self::terms::{Outgoing, encoded_runs, is_telling, stem};
 use super::origin::{Origin, is_in_page, page_address, site_of};
 use crate::apps::App;
 use crate::apps::AppKind;
+use crate::screen::ellipsis::has_ellipsis;
 use crate::screen::{Element, Flags, Observation, Role};
 use crate::web::address::is_web;
+use crate::words::pattern;
+
+/// What a file's name, a path and an address have, and a command's title doesn't.
+static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w\.\w|(^|\s)~?/\w"));
+/// In a browser's menus, a longer title is taken for a page's.
+const MAX_COMMAND_WORDS: usize = 3;
 
 /// Some texts that came from one place at one time.
 #[derive(Debug, Default)]
@@ -93,6 +102,17 @@ impl Provenance {
                 new.into_iter().map(str::to_owned).collect(),
             );
         }
+    }
+
+    /// Takes in closed menus that the model gets. Among an app's own commands are the person's files and pages.
+    pub fn see_menus(&mut self, screen: &Observation) {
+        let is_browser = AppKind::of(&screen.app.app) == AppKind::Browser;
+        let unbound = screen.menus.iter().filter(|command| command.shortcut.is_none());
+        let titles = unbound.filter_map(|command| command.path.last()).filter(|title| !has_ellipsis(title));
+        let names = titles.filter(|title| {
+            FILE_NAME.is_match(title) || is_browser && title.split(' ').count() > MAX_COMMAND_WORDS
+        });
+        self.add_reading(Origin::window(screen), screen, names.cloned().collect());
     }
 
     /// Takes in a part of an element's text that the model read by itself.

@@ -6,7 +6,7 @@ use super::rig::Rig;
 use super::screens::*;
 use crate::gate::{Approvals, Risk};
 use crate::screen::Role;
-use crate::screen::samples::element;
+use crate::screen::samples::{command, element};
 use crate::secrets::SecretStore;
 use crate::web::Page;
 
@@ -56,6 +56,16 @@ fn a_figure_sent_key_by_key_asks_before_it_is_whole() {
     rig.turn_to(browser("https://forum.example.net/", "Welcome"));
     let sent = "245871903".chars().take_while(|digit| rig.tries(&keys(&digit.to_string())).is_none()).count();
     assert!(sent < 9, "{sent}");
+}
+
+#[test]
+fn a_recent_file_that_a_search_of_the_menus_showed_is_the_persons_and_a_command_is_not() {
+    let mut rig = after_the_note("Tidy up");
+    rig.screen.menus = vec![command("File > Recent > Vasconcelos.txt", ""), command("Edit > Transpose", "")];
+    rig.say(&[r#"find_command {"query":"recent transposing"}"#]);
+    assert!(rig.told().contains("Vasconcelos") && rig.told().contains("Transpose"), "{}", rig.told());
+    assert_eq!(rig.tries(&search("transpose")), None);
+    assert_eq!(risk(rig.tries(&search("vasconcelos"))), ASKS);
 }
 
 #[test]

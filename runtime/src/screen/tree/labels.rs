@@ -132,15 +132,25 @@ pub(super) fn tell_twins_apart(flat: &mut Flat) {
         families.entry((entry.element.role, &entry.element.label)).or_default().push(index);
     }
     let twins = families.values().filter(|family| family.len() > 1);
-    let groups: Vec<(usize, String)> =
-        twins.flat_map(|family| family.iter().map(|&index| (index, group_of(flat, index, family)))).collect();
+    let groups: Vec<(usize, String)> = twins.flat_map(|family| groups_of(flat, family)).collect();
     for (index, group) in groups {
         flat.entries[index].element.group = cut(&group, MAX_GROUP_CHARS);
     }
 }
 
-/// The texts of the smallest part of the tree that holds this twin and something to know it by.
-fn group_of(flat: &Flat, index: usize, family: &[usize]) -> String {
+/// Twins whose nearest texts are alike too, as in a form's repeated sections, take the next that differ.
+fn groups_of(flat: &Flat, family: &[usize]) -> Vec<(usize, String)> {
+    let nearest: Vec<String> = family.iter().map(|&index| group_of(flat, index, family, None)).collect();
+    let are_alike = nearest.iter().all(|group| !group.is_empty() && *group == nearest[0]);
+    let group = |(&index, nearest): (&usize, String)| {
+        let wider = are_alike.then(|| group_of(flat, index, family, Some(nearest.as_str())));
+        (index, wider.filter(|wider| !wider.is_empty()).unwrap_or(nearest))
+    };
+    family.iter().zip(nearest).map(group).collect()
+}
+
+/// The texts of the smallest part of the tree that holds this twin and something to know it by, other than `shared`.
+fn group_of(flat: &Flat, index: usize, family: &[usize], shared: Option<&str>) -> String {
     let twin = &flat.entries[index].element;
     let tells = |other: &&Element| {
         let is_text =
@@ -157,6 +167,9 @@ fn group_of(flat: &Flat, index: usize, family: &[usize]) -> String {
         let near = around(index, span.entries.clone());
         let held = |edge: usize| family.partition_point(|&member| member < edge);
         if held(span.entries.end) - held(span.entries.start) > 1 {
+            if shared.is_some() {
+                break;
+            }
             // The rows are not in the tree, so go by what is drawn on the same line, or else just before.
             let level =
                 |other: &&Element| other.bounds.zip(twin.bounds).is_some_and(|(a, b)| same_line(a, b));
@@ -167,7 +180,7 @@ fn group_of(flat: &Flat, index: usize, family: &[usize]) -> String {
         let name = tidy(span.name);
         let text =
             if name.is_empty() || name == twin.label { joined(elements(near).filter(tells)) } else { name };
-        if !text.is_empty() {
+        if !text.is_empty() && shared != Some(text.as_str()) {
             return text;
         }
         next = span.parent;

@@ -188,6 +188,25 @@ fn repeated_labels_are_told_apart_by_their_row() {
 }
 
 #[test]
+fn twins_in_sections_that_repeat_are_told_apart_by_the_sections_title() {
+    let section = |title| {
+        let body = holding(Kind::Group, vec![control(Role::Radio, "Up"), control(Role::Text, "Column")]);
+        holding(Kind::Group, vec![control(Role::Text, title), body])
+    };
+    let elements = list(vec![section("Key 1"), section("Key 2")]);
+    assert_eq!([&elements[1].group, &elements[4].group], ["Key 1 Column", "Key 2 Column"]);
+}
+
+#[test]
+fn a_toolbars_controls_are_marked_and_described_but_not_the_menu_that_one_opens() {
+    let menu = holding(Kind::Popup, vec![control(Role::MenuItem, "Sheet")]);
+    let button = Node { hint: "Make a file".into(), children: vec![menu], ..control(Role::Button, "New") };
+    let elements = list(vec![Node { flags: Flags::IN_TOOLBAR, ..holding(Kind::Group, vec![button]) }]);
+    let seen: Vec<_> = elements.iter().map(|it| (it.flags, it.description.as_str())).collect();
+    assert_eq!(seen, [(Flags::IN_POPUP, ""), (Flags::IN_TOOLBAR, "Make a file")]);
+}
+
+#[test]
 fn what_a_page_holds_is_in_the_page() {
     let page =
         Node { children: vec![focused(control(Role::Field, "To"))], ..focused(control(Role::Page, "Mail")) };

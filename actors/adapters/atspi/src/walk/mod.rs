@@ -254,6 +254,10 @@ impl Walk<'_> {
         if self.toolkit == Toolkit::Atk && !spot.within.page {
             Box::pin(self.find_drop_down(&seen, &mut node.children)).await;
         }
+        // LibreOffice says that a button under the pointer has the focus. When one does, so has its toolbar.
+        if spot.within.toolbar && spot.drifts && !seen.states.has(States::FOCUSED) {
+            node.children.iter_mut().for_each(|item| item.flags.remove(Flags::FOCUSED));
+        }
         if is_tool_item {
             Box::pin(self.tool_item(&seen, &mut node)).await;
         }
