@@ -19,7 +19,11 @@ fn assert_lacks(told: &str, words: &str) {
 }
 
 /// Finds the command for sorting, and sorts a sheet by another column than the one that its dialog offers.
-fn sorts_a_sheet(language: &str, [query, data, sort, key, descending]: [&str; 5], more: Vec<Step>) -> Ended {
+fn sorts_a_sheet(
+    language: &str,
+    [query, data, sort, key, descending, ok]: [&str; 6],
+    more: Vec<Step>,
+) -> Ended {
     let desktop = Desktop::start_with(&[("LANGUAGE", language)]);
     let sheet = desktop.write("costs.csv", "Item,Cost\nBus,2\nHotel,90\nTaxi,21\n");
     desktop.start_calc(&[CSV, &format!("--language={language}"), sheet.to_str().unwrap()]);
@@ -30,7 +34,7 @@ fn sorts_a_sheet(language: &str, [query, data, sort, key, descending]: [&str; 5]
         set_value("select", key, "Price"),
         set_value("select", key, "Cost"),
         click("radio", descending),
-        click("button", "OK"),
+        click("button", ok),
         press_keys("ctrl+s"),
     ];
     let ended = task(&desktop, steps.into_iter().chain(more));
@@ -67,7 +71,7 @@ fn a_sheet_is_sorted_through_its_dialog_and_other_dialogs_show_all_their_control
         click("button", "Close"),
         choose_menu(&["Insert", "Chart"]),
     ];
-    let ended = sorts_a_sheet("en-US", ["sorting", "Data", "Sort", "Column", "Descending"], more);
+    let ended = sorts_a_sheet("en-US", ["sorting", "Data", "Sort", "Column", "Descending", "OK"], more);
     let told = &ended.told()[8..];
     assert_lacks(ended.told()[0], r#""Bold""#);
     assert_holds(told[3], r#"button "Bold" (checked)"#);
@@ -76,12 +80,12 @@ fn a_sheet_is_sorted_through_its_dialog_and_other_dialogs_show_all_their_control
     assert_holds(told[4], r#"checkbox "Wildcards""#);
     assert_holds(told[5], r#""Other options" is now collapsed"#);
     assert_holds(told[7], r#"checkbox "Regular expressions" is now checked"#);
-    assert_holds(told[9], r#"Dialog: "Chart Wizard"#);
+    assert_holds(told[9], r#"Dialog: "Chart Type""#);
 }
 
 #[test]
 fn a_sheet_is_sorted_through_its_dialog_in_portuguese() {
-    sorts_a_sheet("pt", ["ordenacao", "Dados", "Ordenar", "Coluna", "Descendente"], Vec::new());
+    sorts_a_sheet("pt", ["ordenacao", "Dados", "Ordenar", "Coluna", "Descendente", "Aceitar"], Vec::new());
 }
 
 #[test]
