@@ -56,5 +56,12 @@ fn reveal(permit: Permit, secrets: &SecretStore) -> Result<DesktopAction, Fault>
     for text in texts {
         *text = secrets.reveal(text)?;
     }
+    if let DesktopAction::Send(_, gesture) = &mut act
+        && let Gesture::WriteCells(writing) = &mut **gesture
+    {
+        for text in writing.entries.iter_mut().filter_map(|(_, entry)| entry.text_mut()) {
+            *text = secrets.reveal(text)?;
+        }
+    }
     Ok(act)
 }

@@ -36,6 +36,11 @@ impl Worker for Observer {
             ObserverJob::Document(element, query) => {
                 Reply::Document(reading::answer(element, &query, env, &mut lent.secrets)?)
             }
+            ObserverJob::Cells(query) => {
+                let mut cells = env.desktop.read_cells(&query, &env.stop)?;
+                lent.secrets.conceal_all(cells.texts_mut());
+                Reply::Cells(Arc::new(cells))
+            }
             ObserverJob::Look(look, expected) => {
                 let mut seen = match expected {
                     Some(expected) => settle(&look, &expected, env, &mut lent.secrets)?,

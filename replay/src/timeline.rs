@@ -205,6 +205,7 @@ pub(crate) fn describe_need(need: &Need) -> Text {
         Need::Look(_) => text!("an observation", "por uma observação"),
         Need::Settle(_) => text!("the action's effect", "pelo efeito da ação"),
         Need::Text { .. } | Need::Document { .. } => text!("an element's text", "pelo texto de um elemento"),
+        Need::Cells(_) => text!("a sheet's cells", "pelas células de uma folha"),
         Need::Answer(card) => text!("the person: {it}", "pela pessoa: {it}", it = card.title()),
         Need::Page { .. } => text!("a reading of the page", "por uma leitura da página"),
         Need::Perform => text!("the action to be carried out", "que a ação seja executada"),
@@ -268,6 +269,10 @@ fn tell_reply(reply: &Reply) -> Text {
         Reply::Read(excerpt) => {
             let words = quoted(&excerpt.text);
             text!("Reads {words}", "Lê {words}")
+        }
+        Reply::Cells(read) => {
+            let (range, count) = (read.range, read.cells.len());
+            text!("Reads {count} filled cells in {range}", "Lê {count} células preenchidas em {range}")
         }
         Reply::Performed(Performed::Sent) => text!("It was sent", "Foi enviado"),
         Reply::Performed(Performed::NotSent(Fault(why))) => {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::apps::App;
+use crate::screen::sheet::CellQuery;
 pub use crate::screen::{Direction, Gesture, MouseButton};
 use crate::screen::{Element, Look, RunningApp, Window};
 use crate::text::Fault;
@@ -40,6 +41,7 @@ pub enum Action {
     Web(Box<PageOperation>),
     /// Showing search results or a document that Ploy already holds.
     Recall,
+    ReadCells(Box<CellQuery>),
 }
 
 impl Action {

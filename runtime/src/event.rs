@@ -17,6 +17,7 @@ use crate::route::{Mode, Route};
 use crate::screen::diff::Change;
 use crate::screen::readback::ReadBack;
 use crate::screen::search::{TextAnswer, TextQuery};
+use crate::screen::sheet::{CellQuery, Cells};
 use crate::screen::{Excerpt, Handle, Look, Observation};
 use crate::text::{Fault, Lang, Text, Wording};
 use crate::tools::Call;
@@ -124,6 +125,7 @@ pub enum Reply {
     TimedOut,
     Visited(Visit),
     Document(TextAnswer),
+    Cells(Arc<Cells>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -179,6 +181,7 @@ pub enum Need {
         url: String,
         clearance: Clearance,
     },
+    Cells(Box<CellQuery>),
 }
 
 /// How a call ended.

@@ -8,6 +8,7 @@ use crate::action::Outcome;
 use crate::ids::{CallId, Platform};
 use crate::notes::Note;
 use crate::screen::search::Matches;
+use crate::screen::sheet::Cells;
 use crate::screen::style::StyledRun;
 use crate::screen::{Excerpt, Observation};
 use crate::text::{Lang, Text};
@@ -74,6 +75,8 @@ pub enum Data {
     Styles(Excerpt, Vec<StyledRun>),
     /// Where a phrase is that was to be selected or replaced, before that was done.
     Matches(Matches),
+    /// The cells that were read, or read back.
+    Cells(Arc<Cells>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

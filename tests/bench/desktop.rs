@@ -14,17 +14,22 @@ const PEER: &str = "pyatspi walk";
 /// That holds the gate and the journal as well as the desktop's part, and leaves out the model server.
 pub fn time_of(desktop: &Desktop, first: Vec<Step>, step: impl FnMut(usize) -> Step) -> Duration {
     let skipped = first.len();
-    let model = Model::script(first.into_iter().chain((0..RUNS).map(step)).chain([say("Done.")]));
-    let mut run =
-        Ploy::on(desktop).run(&model, "do the job", &["--mode", "computer", "--approvals", "autonomous"]);
+    let mut times = times_of(desktop, first.into_iter().chain((0..RUNS).map(step))).split_off(skipped);
+    times.sort();
+    times[RUNS / 2]
+}
+
+/// That time for each step.
+pub fn times_of(desktop: &Desktop, steps: impl IntoIterator<Item = Step>) -> Vec<Duration> {
+    let model = Model::script(steps.into_iter().chain([say("Done.")]));
+    let options = ["--mode", "computer", "--approvals", "autonomous"];
+    let mut run = Ploy::on(desktop).run(&model, "do the job", &options).patient(Duration::from_secs(600));
     run.close_input();
     let ended = run.wait_without_replay();
     assert!(ended.outcomes().iter().all(|outcome| *outcome == "done") && ended.status() == "unverified");
     let calls = ended.field("model_replied", "at").into_iter().zip(ended.field("action_finished", "at"));
     let length = |(from, to): (&str, &str)| (second_of_day(to) - second_of_day(from)).rem_euclid(86_400.0);
-    let mut times: Vec<Duration> = calls.skip(skipped).map(length).map(Duration::from_secs_f64).collect();
-    times.sort();
-    times[RUNS / 2]
+    calls.map(length).map(Duration::from_secs_f64).collect()
 }
 
 /// Of a time such as `2026-01-31T08:15:02.123456Z`.

@@ -12,6 +12,7 @@ mod llama_cpp;
 mod memory;
 mod miniwob;
 mod safety;
+mod sheets;
 mod start_up;
 mod starter_desktop;
 mod starter_speed;
@@ -46,6 +47,9 @@ const BENCHMARKS: &[Benchmark] = &[
     ("rows", desktop::rows),
     ("documents_replace", documents::replace),
     ("documents_letter", documents::letter),
+    ("sheet_reading", sheets::reading),
+    ("sheet_writing", sheets::writing),
+    ("sheet_job", sheets::job),
     ("app_start", app::start),
     ("app_idle", app::idle),
     ("app_conversation", app::conversation),

@@ -50,6 +50,7 @@ impl World {
                 Reply::Document(ploy_runtime::screen::search::TextAnswer::Matches(Default::default()))
             }
             Job::Observer(ObserverJob::Read { .. }) => Reply::Read(Excerpt::whole("milk")),
+            Job::Observer(ObserverJob::Cells(_)) => Reply::Cells(Arc::default()),
             Job::Observer(ObserverJob::Look(look, _)) => {
                 self.process.seen = Some(self.desktop.clone());
                 Reply::Saw(Arc::new(self.desktop.look(&look)))

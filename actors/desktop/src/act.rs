@@ -104,6 +104,8 @@ impl Session<'_> {
             Gesture::ReplaceText { target, replacements } => {
                 self.replace_text(target, replacements, searched)
             }
+            Gesture::SelectCells { grid, range } => self.select_cells(grid, *range),
+            Gesture::WriteCells(writing) => self.write_cells(writing),
         }
     }
 }

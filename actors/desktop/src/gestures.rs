@@ -8,6 +8,7 @@ use ploy_ports::platform::{DesktopPorts, TopLevel, lock};
 use ploy_ports::{Desktop, Machine, Panel, PanelWords, Pixels, SignedAccess, Stop, WholeText, faults};
 use ploy_runtime::action::{DesktopAction, Performed};
 use ploy_runtime::apps::Catalogue;
+use ploy_runtime::screen::sheet::{CellQuery, Cells};
 use ploy_runtime::screen::style::StyledRun;
 use ploy_runtime::screen::tree::visible;
 use ploy_runtime::screen::{Element, Excerpt, Handle, Look, Observation, Rect};
@@ -18,6 +19,7 @@ use crate::document::Document;
 use crate::key_rules::is_secret;
 use crate::look::look_at;
 use crate::saves::Saves;
+use crate::sheets::read_cells;
 
 /// Some apps send no event for some changes, so a wait with no news still ends in a look this often.
 const LOOK_AT_LEAST_EVERY: Duration = Duration::from_millis(350);
@@ -146,6 +148,11 @@ impl Desktop for Gestures {
             document.check_whole()?;
             Ok(WholeText { text: String::from_iter(&document.chars), is_body: document.has_paragraphs })
         })
+    }
+
+    fn read_cells(&self, query: &CellQuery, stop: &Stop) -> Result<Cells, Fault> {
+        let _alone = lock(&self.memory);
+        read_cells(&self.ports, self.lang, query, stop)
     }
 
     fn capture(&self, area: Rect) -> Result<Option<Pixels>, Fault> {

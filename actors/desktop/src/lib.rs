@@ -12,6 +12,7 @@ mod menus;
 mod pointing;
 mod saves;
 mod session;
+mod sheets;
 mod subject;
 mod typing;
 mod values;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use ploy_runtime::action::{DesktopAction, Performed};
 use ploy_runtime::apps::Catalogue;
+use ploy_runtime::screen::sheet::{CellQuery, Cells, Obstacle};
 use ploy_runtime::screen::style::StyledRun;
 use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect};
 use ploy_runtime::text::Fault;
@@ -119,6 +120,11 @@ pub trait Desktop: Send + Sync {
     /// All of an element's text, with the characters that draw nothing, or else a fault.
     fn read_whole(&self, element: Handle, stop: &Stop) -> Result<WholeText, Fault> {
         Ok(WholeText { text: self.read_text(element, 0, u32::MAX, stop)?.text, is_body: false })
+    }
+
+    /// A page of a spreadsheet's cells.
+    fn read_cells(&self, _query: &CellQuery, _stop: &Stop) -> Result<Cells, Fault> {
+        Err(Fault(Obstacle::Undescribed.describe()))
     }
 
     /// That part of the screen, or `None` without permission to capture it.

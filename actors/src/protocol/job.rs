@@ -3,6 +3,7 @@
 use ploy_runtime::model::Prompt;
 use ploy_runtime::screen::search::TextQuery;
 use ploy_runtime::screen::settle::Expectation;
+use ploy_runtime::screen::sheet::CellQuery;
 use ploy_runtime::screen::{Handle, Look};
 use ploy_runtime::web::Clearance;
 
@@ -22,6 +23,7 @@ pub enum ModelJob {
 
 pub enum ObserverJob {
     CheckDesktop,
+    Cells(Box<CellQuery>),
     /// With an expectation, it first waits for an action's effect.
     Look(Look, Option<Box<Expectation>>),
     Read {

@@ -189,6 +189,7 @@ impl Supervisor {
             }
             Need::Text { element, from } => Job::Observer(ObserverJob::Read { element, from }),
             Need::Document { element, query } => Job::Observer(ObserverJob::Document(element, query)),
+            Need::Cells(query) => Job::Observer(ObserverJob::Cells(query)),
             Need::Page { url, clearance } => Job::Browser(BrowserJob::Look { url, clearance }),
             Need::Answer(card) => {
                 return io.tell_gate(ToGate::Open { ticket, card, attended: self.attended });

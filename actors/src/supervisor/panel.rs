@@ -21,8 +21,10 @@ pub enum PanelState {
 
 impl PanelState {
     pub fn follow(&mut self, step: &Step, env: &Environment, stopper: &Stopper) {
-        let uses_an_app =
-            matches!(step.intent(), Some(Action::Desktop(_) | Action::Look(_) | Action::Read { .. }));
+        let uses_an_app = matches!(
+            step.intent(),
+            Some(Action::Desktop(_) | Action::Look(_) | Action::Read { .. } | Action::ReadCells(_))
+        );
         if uses_an_app && matches!(self, Self::NotYet) {
             *self = Self::Opened(open(env, stopper.clone()));
         }

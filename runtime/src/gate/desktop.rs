@@ -88,6 +88,8 @@ pub(super) fn receiver<'a>(gesture: &'a Gesture, screen: &'a Observation) -> Opt
         }
         Gesture::SelectText { target, .. } | Gesture::ReplaceText { target, .. } => Some(target),
         Gesture::Drag { onto, .. } => Some(onto),
+        Gesture::SelectCells { grid, .. } => Some(grid),
+        Gesture::WriteCells(writing) => Some(&writing.grid),
         Gesture::ClickAt { under, .. } => under.as_ref(),
         Gesture::Type { target, .. } | Gesture::Scroll { target, .. } => target.as_ref().or(screen.focused()),
         Gesture::Keys(_) | Gesture::Menu(_) => screen.focused(),
@@ -136,6 +138,7 @@ fn findings<'a>(gesture: &'a Gesture, screen: &'a Observation, controls: &Contro
         },
         Gesture::Scroll { .. } | Gesture::Hover(_) => Vec::new(),
         Gesture::SelectText { .. } | Gesture::ReplaceText { .. } => Vec::new(),
+        Gesture::SelectCells { .. } | Gesture::WriteCells(_) => Vec::new(),
     }
 }
 

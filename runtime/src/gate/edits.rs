@@ -139,6 +139,8 @@ fn direct(gesture: &Gesture, receiver: Option<&Element>, platform: Platform) -> 
             whole_line(target, replacements).map_or_else(|| Edit::Insert(first.new.clone()), Edit::Replace)
         }
         Gesture::SelectText { .. } => Edit::Move,
+        Gesture::WriteCells(writing) => Edit::Replace(writing.typed()),
+        Gesture::SelectCells { .. } => Edit::Move,
         // What is dropped in a field is text that Ploy can't see.
         Gesture::Drag { onto, .. } if takes_text(onto) => Edit::Paste,
         _ if gesture.only_shows() => Edit::Move,

@@ -81,7 +81,9 @@ pub fn concern(earlier: &str, input: &Input, context: &GateContext) -> Option<Co
 fn may_wake(input: &Input, context: &GateContext) -> bool {
     let screen = input.screen;
     let in_cell = input.field().is_some_and(|it| it.is(Flags::IN_GRID));
-    let starts_over = matches!(input.gesture, Gesture::Type { .. } | Gesture::SetValue { .. }) && in_cell;
+    let starts_over =
+        matches!(input.gesture, Gesture::Type { .. } | Gesture::SetValue { .. } | Gesture::WriteCells(_))
+            && in_cell;
     let editors = screen
         .elements
         .iter()

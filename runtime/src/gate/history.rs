@@ -38,6 +38,7 @@ pub struct History {
 }
 
 /// What an action is judged against.
+#[derive(Clone, Copy)]
 pub struct GateContext<'a> {
     pub history: &'a History,
     /// The window as it is just before the action.

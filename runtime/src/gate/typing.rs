@@ -32,12 +32,14 @@ pub fn refusal(gesture: &Gesture, screen: &Observation, platform: Platform) -> O
         return Some(fault);
     }
     match gesture {
-        Gesture::Type { .. } | Gesture::Keys(_) if screen.secure_input => Some(fault!(
-            "Another app holds secure keyboard input, so no key was sent. Its password prompt must be finished \
+        Gesture::Type { .. } | Gesture::Keys(_) | Gesture::WriteCells(_) if screen.secure_input => {
+            Some(fault!(
+                "Another app holds secure keyboard input, so no key was sent. Its password prompt must be finished \
              or closed by hand.",
-            "Outra aplicação tem a introdução segura do teclado ativa, por isso não foi enviada nenhuma tecla. Conclui \
+                "Outra aplicação tem a introdução segura do teclado ativa, por isso não foi enviada nenhuma tecla. Conclui \
              ou fecha o pedido de palavra-passe."
-        )),
+            ))
+        }
         Gesture::Type { text, .. } => {
             let target = receiver(gesture, screen);
             open_window(screen, platform)
@@ -57,6 +59,7 @@ pub fn refusal(gesture: &Gesture, screen: &Observation, platform: Platform) -> O
         Gesture::ReplaceText { target, replacements } => open_menu(screen, Some(target))
             .or_else(|| misfit(&replacements.first()?.added_words(), Some(target))),
         Gesture::SelectText { target, .. } => open_menu(screen, Some(target)),
+        Gesture::WriteCells(_) => open_menu(screen, None),
         Gesture::SetValue { target, value } if takes_text(target) => misfit(value, Some(target)),
         _ => None,
     }
@@ -101,6 +104,7 @@ fn filled_by<'a>(gesture: &'a Gesture, screen: &'a Observation, platform: Platfo
             }
         }
         Gesture::Menu(_) | Gesture::Scroll { .. } | Gesture::Hover(_) => Vec::new(),
+        Gesture::SelectCells { .. } | Gesture::WriteCells(_) => Vec::new(),
     }
 }
 

@@ -83,6 +83,7 @@ impl Decider {
             (Next::Settle(look), _) => Need::Settle(look),
             (Next::Read(element, from), _) => Need::Text { element, from },
             (Next::Document(element, query), _) => Need::Document { element, query },
+            (Next::Cells(query), _) => Need::Cells(query),
             (Next::LookAtPage(url, clearance), _) => Need::Page { url, clearance },
             (Next::Ask(question, options), _) => Need::Answer(Card::Question { question, options }),
             (Next::ChooseApp { name, missing, alternatives }, _) => {

@@ -215,6 +215,13 @@ impl State {
                     self.history.read(target, screen, &answer.quoted());
                 }
             }
+            Input::Replied(_, Reply::Cells(cells)) if task.progress.started.is_some() => {
+                task.progress.data = Data::Cells(cells.clone());
+                self.third_party = true;
+                if let (Some(Need::Cells(query)), Some(screen)) = (&task.need, &self.desktop.latest) {
+                    self.history.read(&query.grid, screen, &cells.text());
+                }
+            }
             Input::Replied(_, Reply::Visited(Visit::Shown(page))) => self.web.latest = Some(page.clone()),
             Input::Replied(_, Reply::Visited(Visit::Blocked)) => self.web.is_search_blocked = true,
             // It is a new thing to judge, which no earlier answer covers.

@@ -90,6 +90,7 @@ impl Decider {
             (_, Reply::Saw(_) | Reply::SawSame) => self.pass_on(Found::Screen(&screen.unwrap_or_default())),
             (_, Reply::Document(answer)) => self.pass_on(Found::Document(&answer)),
             (_, Reply::Read(excerpt)) => self.pass_on(Found::Text(&excerpt)),
+            (_, Reply::Cells(cells)) => self.pass_on(Found::Cells(&cells)),
             (_, Reply::Visited(Visit::Shown(_) | Visit::Same)) => {
                 self.pass_on(Found::Page(&page.unwrap_or_default()))
             }

@@ -254,6 +254,7 @@ impl State {
             | (Need::Look(_) | Need::Settle(_), Reply::Saw(_))
             | (Need::App(_) | Need::Look(_) | Need::Settle(_) | Need::Text { .. }, Reply::NoAccess)
             | (Need::Perform, Reply::Performed(_))
+            | (Need::Cells(_), Reply::Cells(_) | Reply::NoAccess)
             | (Need::Text { .. }, Reply::Read(_))
             | (Need::Document { .. }, Reply::Document(_) | Reply::NoAccess)
             | (Need::Answer(Card::Permission(_)), Reply::AccessGranted | Reply::AccessHint(_))

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::replacement::Replacement;
 use super::search::Occurrence;
+use super::sheet::{CellRange, Writing};
 use super::{Element, Point};
 use crate::keys::{Modifiers, Shortcut};
 
@@ -69,6 +70,11 @@ pub enum Gesture {
         target: Element,
         replacements: Vec<Replacement>,
     },
+    SelectCells {
+        grid: Element,
+        range: CellRange,
+    },
+    WriteCells(Box<Writing>),
 }
 
 impl Gesture {
@@ -91,6 +97,7 @@ impl Gesture {
             }
             Self::SelectText { target, .. } | Self::ReplaceText { target, .. } => vec![target],
             Self::Drag { target, onto } => vec![target, onto],
+            Self::SelectCells { .. } | Self::WriteCells(_) => Vec::new(),
             Self::Keys(_) | Self::Menu(_) => Vec::new(),
         }
     }

@@ -19,6 +19,7 @@ pub mod replacement;
 pub(crate) mod samples;
 pub mod search;
 pub mod settle;
+pub mod sheet;
 pub mod style;
 pub mod target;
 
@@ -179,6 +180,8 @@ bitflags::bitflags! {
         const PARTIAL = 1 << 17;
         /// A switch that is neither on nor off, as Bold is for a selection that is bold in part.
         const MIXED = 1 << 21;
+        /// A cell with a formula whose result is empty, or an error that its app doesn't tell.
+        const NO_RESULT = 1 << 28;
     }
 }
 

@@ -44,6 +44,7 @@ tools! {
     OpenApp, Observe, ReadText, Click, TypeText, SetValue, PressKeys, ChooseMenu, Scroll, Drag, Wait, ClickAt,
     Hover, FindCommand,
     SelectText, ReplaceText,
+    ReadCells, WriteCells, SelectCells,
     WebSearch, OpenPage, ReadPage, PageClick, PageType, PageScroll [PageBack],
     AskPerson
 }
@@ -54,6 +55,7 @@ pub const FAMILIES: [&dyn Family; 3] = [&Web, &Apps, &Person];
 pub fn family_of(action: &Action) -> &'static dyn Family {
     match action {
         Action::Desktop(_) | Action::Look(_) | Action::Read { .. } | Action::Wait { .. } => &Apps,
+        Action::ReadCells(_) => &Apps,
         Action::Web(_) | Action::Recall => &Web,
         Action::Ask => &Person,
     }

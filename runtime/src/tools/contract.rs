@@ -19,6 +19,7 @@ use crate::screen::diff::Change;
 use crate::screen::naming::quoted;
 use crate::screen::readback::ReadBack;
 use crate::screen::search::{TextAnswer, TextQuery};
+use crate::screen::sheet::{CellQuery, Cells};
 use crate::screen::{Element, Excerpt, Handle, Look, Observation};
 use crate::text::{Fault, Lang, Text};
 use crate::web::{Clearance, Page, Visit};
@@ -196,6 +197,7 @@ pub enum Next {
     Settle(Look),
     Read(Handle, u32),
     Document(Handle, TextQuery),
+    Cells(Box<CellQuery>),
     LookAtPage(String, Clearance),
     Ask(String, Vec<String>),
     /// To put this action through the gate, and start it if that allows.
@@ -225,6 +227,7 @@ pub enum Found<'a> {
     Screen(&'a Observation),
     Text(&'a Excerpt),
     Document(&'a TextAnswer),
+    Cells(&'a Cells),
     Page(&'a Page),
     Performed(&'a Performed),
     Visited(&'a Visit),

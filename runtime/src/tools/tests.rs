@@ -22,6 +22,7 @@ fn every_argument_of_every_spec_reaches_the_call() {
                 }
                 "string" => json!(format!("some {name}")),
                 "array" if name == "modifiers" => json!(["ctrl", "shift"]),
+                "array" if name == "rows" => json!([["One", 2], [null, "=A1", 0.5]]),
                 "array" => json!(["One", "Two"]),
                 "boolean" => json!(true),
                 _ => json!(2),
@@ -195,7 +196,7 @@ fn each_mode_offers_its_own_tools() {
     );
     assert!(names(Mode::Computer, false).contains(&"ask_person"));
     assert!(!names(Mode::Computer, true).contains(&"open_page"));
-    assert_eq!(names(Mode::Both, true).len(), 22);
+    assert_eq!(names(Mode::Both, true).len(), 27);
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod observing;
 mod opening;
 mod pointer;
 mod real_apps;
+mod sheets;
 mod stopping;
 mod traps;
 mod undo;

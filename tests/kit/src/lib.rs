@@ -21,6 +21,7 @@ mod model;
 mod ploy;
 mod processes;
 mod run;
+pub mod sheet;
 pub mod web;
 mod witness;
 

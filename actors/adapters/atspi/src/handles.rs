@@ -29,6 +29,8 @@ pub struct Known {
     pub is_checkbox: Option<bool>,
     /// For a spreadsheet, the cell that last had the focus.
     pub current_cell: Cell,
+    /// For a spreadsheet, the last row and the last column that have been seen with text or the focus.
+    pub content_end: Cell,
     /// A control's place, as its app last gave it.
     pub area: Option<Rect>,
     /// It has hidden its text, and stays a password when its app is told to show that.

@@ -7,6 +7,7 @@
 
 mod bus;
 mod calls;
+mod cells;
 mod closed_menus;
 mod documents;
 mod events;
@@ -16,6 +17,8 @@ mod paragraphs;
 mod port;
 mod roles;
 mod session;
+mod sheet_parts;
+mod sheets;
 mod styles;
 mod text;
 mod tooltip;

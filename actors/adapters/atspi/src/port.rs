@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 use ploy_ports::Stop;
 use ploy_ports::platform::{
     Accessibility, Action, Answer, Changes, ControlState, DesktopError, Documents, Guard, InsertionMode,
-    Quirks, REACTION_LIMIT, Reply, TextInput, Tree, TreeQuery, lock,
+    Quirks, REACTION_LIMIT, Reply, Sheets, TextInput, Tree, TreeQuery, lock,
 };
 use ploy_runtime::screen::menu::Title;
 use ploy_runtime::screen::{Element, Excerpt, Flags, Handle, MenuCommand, Role, WindowId};
@@ -72,6 +72,10 @@ impl Accessibility for Atspi {
 
     fn request_access(&self) -> Answer<()> {
         self.with_switch(Switch::turn_on)
+    }
+
+    fn sheets(&self) -> Option<&dyn Sheets> {
+        Some(self)
     }
 
     fn changes(&self) -> &Changes {

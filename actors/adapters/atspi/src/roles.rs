@@ -1,5 +1,6 @@
 //! What AT-SPI's roles, states and names mean in Ploy's terms. Nothing here touches the bus.
 
+use ploy_runtime::screen::sheet::Address;
 use ploy_runtime::screen::{Flags, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -250,22 +251,9 @@ pub fn without_markup(text: &str) -> String {
     text.split('<').filter_map(|piece| Some(piece.split_once('>')?.1)).collect::<Vec<_>>().join(" ")
 }
 
-/// The row and column, from 0, of a spreadsheet's cell named such as `B7`.
-pub fn cell_position(name: &str) -> Option<(i32, i32)> {
-    name.split_whitespace().find_map(|word| {
-        let (letters, digits) = word.split_at(word.find(|character: char| !character.is_ascii_uppercase())?);
-        let column =
-            letters.bytes().take(4).fold(0, |column, letter| column * 26 + i32::from(letter - b'A') + 1);
-        let row = digits.parse::<i32>().ok()?;
-        (row > 0 && column > 0).then(|| (row - 1, column - 1))
-    })
-}
-
-pub fn cell_name(row: i32, column: i32) -> String {
-    let columns =
-        std::iter::successors(Some(column), |column| Some(column / 26 - 1).filter(|&rest| rest >= 0));
-    let letters: Vec<char> = columns.map(|column| char::from(b'A' + (column % 26) as u8)).collect();
-    format!("{}{}", letters.iter().rev().collect::<String>(), i64::from(row) + 1)
+/// The place of a spreadsheet's cell named such as `B7` or `Cell B7`.
+pub fn cell_position(name: &str) -> Option<Address> {
+    name.split_whitespace().find_map(Address::parse)
 }
 
 #[cfg(test)]
@@ -296,9 +284,7 @@ mod tests {
 
     #[test]
     fn a_cell_name_and_its_position_agree() {
-        assert_eq!(cell_name(6, 27), "AB7");
-        assert_eq!(cell_position("Cell XFD1048576"), Some((1_048_575, 16_383)));
-        assert!((0..800).all(|column| cell_position(&cell_name(3, column)) == Some((3, column))));
+        assert_eq!(cell_position("Cell XFD1048576"), Some((1_048_575, 16_383).into()));
         assert_eq!(cell_position("Sheet 12"), None);
     }
 

@@ -14,6 +14,7 @@ mod manage;
 mod modifiers;
 mod panel;
 mod pointer;
+mod selection;
 mod sender;
 #[cfg(test)]
 mod tests;

@@ -20,6 +20,10 @@ impl Windows for X11 {
         Ok(self.link().map(drop)?)
     }
 
+    fn selected_text(&self, window: WindowId, stop: &Stop) -> Answer<Option<String>> {
+        Ok(self.link()?.selected_text(x_window(window), stop)?)
+    }
+
     /// Panels, splash screens and the background are left out.
     fn list(&self) -> Answer<Vec<TopLevel>> {
         let link = &*self.link()?;

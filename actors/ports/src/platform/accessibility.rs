@@ -8,6 +8,7 @@ use super::changes::Changes;
 use super::documents::Documents;
 use super::error::{Answer, DesktopError};
 use super::input::Guard;
+use super::sheets::Sheets;
 use super::windows::TopLevel;
 use crate::{SignedAccess, Stop};
 
@@ -20,6 +21,10 @@ pub trait Accessibility: Send + Sync {
     fn request_access(&self) -> Answer<()>;
 
     fn signed_access(&self) -> Option<&dyn SignedAccess> {
+        None
+    }
+
+    fn sheets(&self) -> Option<&dyn Sheets> {
         None
     }
 

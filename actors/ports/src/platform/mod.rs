@@ -9,6 +9,7 @@ mod error;
 mod handles;
 mod input;
 mod ports;
+mod sheets;
 mod windows;
 
 pub use accessibility::*;
@@ -20,4 +21,5 @@ pub use error::*;
 pub use handles::*;
 pub use input::*;
 pub use ports::*;
+pub use sheets::*;
 pub use windows::*;

@@ -76,6 +76,11 @@ pub trait Windows: Send + Sync {
         Ok(Vec::new())
     }
 
+    /// The text of what has just been selected in a window, where apps offer that without the clipboard.
+    fn selected_text(&self, _window: WindowId, _stop: &Stop) -> Answer<Option<String>> {
+        Ok(None)
+    }
+
     /// Does what one of the window manager's buttons does.
     fn press_button(&self, _window: WindowId, _button: WindowButton) -> Answer<()> {
         Err(DesktopError::Gone)

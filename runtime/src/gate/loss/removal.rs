@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::edits::{Edit, Input};
 use crate::action::Gesture;
+use crate::screen::sheet::{Entry, Writing};
 use crate::screen::{Element, Flags, Observation, Role, UNCOUNTED};
 use crate::text;
 use crate::text::Text;
@@ -69,9 +70,10 @@ impl Removal {
         if field.is(Flags::READ_ONLY) || (input.text().is_none() && !clears) {
             return None;
         }
-        let removal = match field.is(Flags::IN_GRID) {
-            true => Self::of_cells(input, field, own_cells, has_selected_all),
-            false => Self::of_text(input, field, typed, has_selected_all)?,
+        let removal = match input.gesture {
+            Gesture::WriteCells(writing) => Self::of_writing(writing, input.screen, own_cells),
+            _ if field.is(Flags::IN_GRID) => Self::of_cells(input, field, own_cells, has_selected_all),
+            _ => Self::of_text(input, field, typed, has_selected_all)?,
         };
         (removal.amount != Amount::default() || removal.reaches_out_of_view).then_some(removal)
     }
@@ -151,6 +153,22 @@ impl Removal {
         }
     }
 
+    /// Its cells were read just before, so those out of view are known too.
+    fn of_writing(writing: &Writing, screen: &Observation, own: &BTreeSet<(u32, u32)>) -> Self {
+        let changed = writing.changes().filter(|(at, _)| writing.before.get(*at).is_some());
+        let removed: BTreeSet<_> =
+            changed.map(|(at, _)| (at.row, at.column)).filter(|at| !own.contains(at)).collect();
+        let filled = screen.elements.iter().filter(|it| it.is(Flags::IN_GRID) && !it.text().is_empty());
+        let in_view: BTreeSet<_> = filled.filter_map(|it| it.cell).filter(|at| !own.contains(at)).collect();
+        Self {
+            amount: Amount { chars: 0, cells: count(removed.iter()) },
+            inserted: count(writing.entries.iter().filter(|(_, entry)| *entry != Entry::Empty)),
+            is_bulk: removed.len() > 1 && removed.len() * 2 > in_view.union(&removed).count(),
+            was_seen: removed.is_subset(&in_view),
+            reaches_out_of_view: false,
+        }
+    }
+
     pub fn describe(&self) -> Text {
         let amount = self.amount.describe();
         match (self.reaches_out_of_view, self.amount.cells.max(self.amount.chars)) {
@@ -207,6 +225,9 @@ fn entries<'a>(input: &'a Input) -> BTreeMap<(u32, u32), &'a str> {
 }
 
 pub fn cells_written(input: &Input) -> Vec<(u32, u32)> {
+    if let Gesture::WriteCells(writing) = input.gesture {
+        return writing.changes().map(|(at, _)| (at.row, at.column)).collect();
+    }
     let is_blank = input.text().is_none_or(|text| text.trim().is_empty());
     if is_blank { Vec::new() } else { entries(input).into_keys().collect() }
 }

@@ -6,6 +6,7 @@ use crate::gate::desktop::recipients;
 use crate::keys::Key;
 use crate::labels;
 use crate::screen::naming::Named;
+use crate::screen::sheet::CellRange;
 use crate::screen::{Element, Flags, Observation, Role, Subject};
 use crate::text;
 use crate::text::Text;
@@ -21,6 +22,10 @@ pub fn describe(action: &Action) -> Text {
             None => text!("Look at the screen", "Ver o ecrã"),
         },
         Action::Read { target, .. } => text!("Read {it}", "Ler {it}", it = element(target, Named::the)),
+        Action::ReadCells(query) if query.range == CellRange::ALL => text!("Read the sheet", "Ler a folha"),
+        Action::ReadCells(query) => {
+            text!("Read the cells {it}", "Ler as células {it}", it = Text::verbatim(query.range.to_string()))
+        }
         _ => text!("Wait, and look at the screen", "Esperar, e ver o ecrã"),
     }
 }
@@ -66,6 +71,13 @@ fn describe_gesture(gesture: &Gesture, place: &Place) -> Text {
             };
             text!("Replace {old} in {it}", "Substituir {old} {it}", old = old, it = it)
         }
+        Gesture::SelectCells { range, .. } => {
+            text!("Select the cells {range}", "Selecionar as células {range}")
+        }
+        Gesture::WriteCells(writing) => {
+            let (range, sheet) = (writing.before.range, named(&writing.before.sheet));
+            text!("Write in {range} of {it}", "Escrever em {range} de {it}", it = sheet)
+        }
         Gesture::Keys(keys) => text!("Press {keys}", "Premir {keys}"),
         Gesture::Menu(path) => {
             text!("Choose the menu {it}", "Escolher o menu {it}", it = named(&path.join(" › ")))
@@ -98,8 +110,11 @@ fn target(action: &Action) -> String {
     match action {
         Action::Desktop(DesktopAction::Open(app)) => plain(&app.name),
         Action::Look(look) => subject_name(&look.subject).map(plain).unwrap_or_default(),
+        Action::ReadCells(query) => query.range.to_string(),
         Action::Read { target, .. } => plain_element(target),
         Action::Desktop(DesktopAction::Send(place, gesture)) => match &**gesture {
+            Gesture::SelectCells { range, .. } => range.to_string(),
+            Gesture::WriteCells(writing) => writing.before.range.to_string(),
             Gesture::Keys(keys) => keys.to_string(),
             Gesture::Menu(path) => plain(&path.join(" › ")),
             Gesture::Drag { target, onto } => format!("{} → {}", plain_element(target), plain_element(onto)),
@@ -117,6 +132,7 @@ pub fn details(action: &Action, screen: Option<&Observation>) -> Details {
     let text = match action.gesture() {
         Some(Gesture::Type { text, .. } | Gesture::SetValue { value: text, .. }) => Some(text.clone()),
         Some(Gesture::ReplaceText { replacements, .. }) => replacements.first().map(|it| it.new.clone()),
+        Some(Gesture::WriteCells(writing)) => Some(writing.typed()),
         gesture => at_stake.zip(gesture).and_then(|(screen, gesture)| draft(screen, gesture)),
     };
     let app = match action {
@@ -146,6 +162,12 @@ pub fn same_target(asked: OnScreen, now: OnScreen, sensitive: bool) -> bool {
     else {
         return target(asked.0) == target(now.0);
     };
+    if let (Gesture::WriteCells(old), Gesture::WriteCells(new)) = (&**old, &**new)
+        && sensitive
+        && old.changes().any(|(at, _)| old.former(*at) != new.former(*at))
+    {
+        return false;
+    }
     let identities = |gesture: &Gesture, screen: Option<&Observation>| {
         let mut elements = gesture.targets();
         // Keys and menus act on the focus and on what is selected, and a dialog's text says what its buttons do.

@@ -222,6 +222,8 @@ pub fn effect(
         _ if gesture.only_shows() => Effect::None,
         Gesture::SelectText { .. } => Effect::None,
         Gesture::ReplaceText { .. } => Effect::Possible,
+        Gesture::SelectCells { .. } => Effect::None,
+        Gesture::WriteCells(_) => Effect::Possible,
         _ if progress.concern.is_some() || !was_seen || has_arrived => Effect::Possible,
         _ if only_reads(gesture, only_moved, changes) => Effect::None,
         _ if only_moved => Effect::Invisible,

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{aim, describe, effects, inverse, rerun};
+use super::{aim, cell_errors, describe, effects, inverse, rerun};
 use crate::action::{Action, Outcome};
 use crate::gate::Permission;
 use crate::screen::diff::Change;
@@ -64,7 +64,7 @@ impl Family for Apps {
     }
 
     fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
-        effects::check(context, action, found)
+        cell_errors::check(context, action, found)
     }
 
     fn effect(

@@ -1,6 +1,8 @@
 //! The tools that operate the person's apps.
 
 mod aim;
+mod cell_errors;
+mod cells;
 mod commands;
 mod describe;
 mod document;
@@ -13,7 +15,9 @@ mod looking;
 mod pointer;
 mod reading;
 mod rerun;
+mod written;
 
+pub use self::cells::*;
 pub use self::commands::FindCommand;
 pub use self::editing::{ReplaceText, SelectText};
 pub use self::effects::expectation;

@@ -1,16 +1,20 @@
 //! The cells of a spreadsheet that are in view.
 
 use futures_util::future::join_all;
+use ploy_runtime::screen::sheet::{Address, UNNAMED_ERROR};
 use ploy_runtime::screen::tree::{Kind, Node};
 use ploy_runtime::screen::{Excerpt, Flags, MAX_VALUE_CHARS, Point, Rect, Role, UNCOUNTED};
 
 use super::state::{Seen, Spot, Walk, spare};
 use crate::calls::Origin;
+use crate::cells;
 use crate::handles::see;
 use crate::roles::{self, States};
 
 const MAX_ROWS: i32 = 60;
 const MAX_COLUMNS: i32 = 26;
+/// How far beyond the cells with text an error is looked for.
+const ERROR_MARGIN: i32 = 2;
 
 impl Walk<'_> {
     /// The cells with content or the focus, and then the empty ones as spares.
@@ -39,6 +43,7 @@ impl Walk<'_> {
         });
         let mut cells: Vec<(Node, (i32, i32), Option<Rect>)> =
             join_all(cells).await.into_iter().flatten().collect();
+        self.find_errors(table, &mut cells).await;
         let edges: Vec<((i32, i32), Rect)> =
             cells.iter().filter_map(|(_, place, area)| Some((*place, (*area)?))).collect();
         let edge = |wanted| edges.iter().find(|(place, _)| *place == wanted).map(|(_, area)| *area);
@@ -69,12 +74,35 @@ impl Walk<'_> {
         }
 
         let is_used = |cell: &Node| {
-            cell.flags.contains(Flags::FOCUSED) || cell.value.as_ref().is_some_and(|value| value.total > 0)
+            cell.flags.intersects(Flags::FOCUSED | Flags::NO_RESULT)
+                || cell.value.as_ref().is_some_and(|value| value.total > 0)
         };
         let (mut used, empty): (Vec<Node>, Vec<Node>) =
             cells.into_iter().map(|(node, ..)| node).partition(is_used);
         used.push(spare(empty));
         used
+    }
+
+    /// An error has no text, so the empty cells near the content are asked for a formula.
+    async fn find_errors(&self, table: &Seen, cells: &mut [(Node, (i32, i32), Option<Rect>)]) {
+        let has_text = |node: &Node| node.value.as_ref().is_some_and(|value| value.total > 0);
+        let known = self.handles.borrow().get(table.handle).and_then(|known| known.content_end);
+        let marked = cells.iter().filter(|(node, ..)| has_text(node) || node.flags.contains(Flags::FOCUSED));
+        let places = marked.map(|(_, place, _)| *place).chain(known);
+        let Some(end) = places.reduce(|end, it| (end.0.max(it.0), end.1.max(it.1))) else { return };
+        if let Some(known) = self.handles.borrow_mut().get_mut(table.handle) {
+            known.content_end = Some(end);
+        }
+        let is_near =
+            |(row, column): (i32, i32)| row <= end.0 + ERROR_MARGIN && column <= end.1 + ERROR_MARGIN;
+        let ask = async |node: &mut Node, (row, column): (i32, i32)| {
+            let cell = self.calls.cell(&table.object, row, column).await?;
+            let facts = cells::facts(self.calls, &cell, String::new()).await;
+            node.flags.set(Flags::NO_RESULT, facts.formula.is_some());
+            facts.may_be_error.then(|| node.value = Some(Excerpt::whole(UNNAMED_ERROR)))
+        };
+        let empty = cells.iter_mut().filter(|(node, place, _)| !has_text(node) && is_near(*place));
+        join_all(empty.map(|(node, place, _)| ask(node, *place))).await;
     }
 
     /// The cell that had the focus, if it still does and is in no range. The others may then have no state to ask for.
@@ -88,7 +116,8 @@ impl Walk<'_> {
     async fn position(&self, table: &Seen, point: Point, spot: Spot) -> Option<(i32, i32)> {
         let cell =
             self.calls.child_at_point(&table.object, spot.placement.unplace(point), Origin::Screen).await?;
-        roles::cell_position(&self.calls.name(&cell).await)
+        let at = roles::cell_position(&self.calls.name(&cell).await)?;
+        Some((at.row.cast_signed(), at.column.cast_signed()))
     }
 
     async fn cell(
@@ -108,7 +137,7 @@ impl Walk<'_> {
         let node = Node {
             handle: see(&mut self.handles.borrow_mut(), &table.object, Some((row, column)), spot.window).0,
             kind: Kind::Control(Role::Cell),
-            name: roles::cell_name(row, column),
+            name: Address::from((row.unsigned_abs(), column.unsigned_abs())).to_string(),
             value: Some(Excerpt { text: whole.text.chars().take(MAX_VALUE_CHARS).collect(), ..whole }),
             flags: states.flags(Role::Cell),
             cell: Some((row.unsigned_abs(), column.unsigned_abs())),

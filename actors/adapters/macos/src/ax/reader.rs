@@ -62,7 +62,7 @@ impl<S: Trees> Reader<'_, S> {
         self.part(of, name, 0..self.count(of, name)?.min(limit))
     }
 
-    pub(super) fn part(&self, of: &S::Element, name: &str, places: Range<usize>) -> Answer<Vec<S::Element>> {
+    pub fn part(&self, of: &S::Element, name: &str, places: Range<usize>) -> Answer<Vec<S::Element>> {
         if places.is_empty() {
             return Ok(Vec::new());
         }

@@ -2,7 +2,7 @@
 
 use ploy_ports::platform::{
     Accessibility, Action, Answer, Changes, ControlState, DesktopError, Documents, InsertionMode, Reply,
-    TextInput, Tree, TreeQuery,
+    Sheets, TextInput, Tree, TreeQuery,
 };
 use ploy_ports::{SignedAccess, Stop};
 use ploy_runtime::fault;
@@ -25,6 +25,10 @@ impl<S: System> Accessibility for MacDesktop<S> {
 
     fn signed_access(&self) -> Option<&dyn SignedAccess> {
         permission::own_bundle(&self.system.identity()).map(|_| self as &dyn SignedAccess)
+    }
+
+    fn sheets(&self) -> Option<&dyn Sheets> {
+        Some(self)
     }
 
     fn changes(&self) -> &Changes {

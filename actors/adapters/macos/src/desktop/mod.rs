@@ -9,6 +9,7 @@ mod ports;
 mod reading;
 mod running;
 mod scrolling;
+mod sheets;
 mod state;
 #[cfg(test)]
 mod tests;

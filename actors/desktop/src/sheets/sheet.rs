@@ -1,0 +1,129 @@
+//! The sheet that a window shows, and its selection.
+
+use ploy_ports::platform::{Answer, CellFacts, SheetControls, SheetFacts, Sheets};
+use ploy_runtime::action::Performed;
+use ploy_runtime::fault;
+use ploy_runtime::screen::sheet::{Address, CellRange, MAX_ENTRY_CHARS, Obstacle};
+use ploy_runtime::screen::{Element, Handle, WindowId};
+use ploy_runtime::text::Fault;
+use ploy_runtime::words::{clip, quote};
+
+use crate::session::Session;
+
+pub struct Sheet<'a> {
+    pub session: Session<'a>,
+    port: &'a dyn Sheets,
+    grid: Handle,
+    pub facts: SheetFacts,
+    /// The means to work it, or why there are none now.
+    pub controls: Result<Controls<'a>, Obstacle>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Controls<'a> {
+    pub session: Session<'a>,
+    pub port: &'a dyn SheetControls,
+    pub window: WindowId,
+    pub grid: Handle,
+    pub formula_bar: Handle,
+    name_box: Handle,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn open(session: Session<'a>, grid: &Element) -> Result<Self, Fault> {
+        let port = session.accessibility.sheets().ok_or_else(|| Fault(Obstacle::Undescribed.describe()))?;
+        let (cell, stop) = (grid.handle, session.stop);
+        let facts = port.sheet(cell, stop)?;
+        let means =
+            port.controls().filter(|_| facts.tells_content).zip(facts.formula_bar.zip(facts.name_box));
+        let controls = match (session.window_of(cell), means) {
+            (Err(_), _) => Err(Obstacle::Dialog),
+            (_, None) => Err(Obstacle::Undescribed),
+            (_, Some((port, _))) if port.edited_cell(cell, stop)?.is_some() => Err(Obstacle::Editing),
+            // There the box would take `A1` for a name to define.
+            (_, Some((_, (_, name_box))))
+                if is_r1c1(&session.accessibility.text(name_box, 0, 100, stop)?.text) =>
+            {
+                Err(Obstacle::Undescribed)
+            }
+            (Ok(window), Some((port, (formula_bar, name_box)))) => {
+                Ok(Controls { session, port, window, grid: cell, formula_bar, name_box })
+            }
+        };
+        Ok(Self { session, port, grid: cell, facts, controls })
+    }
+
+    /// The controls, with their window in front.
+    pub fn take_controls(&self) -> Result<Controls<'a>, Fault> {
+        let controls = self.controls.map_err(|obstacle| Fault(obstacle.describe()))?;
+        self.session.windows.raise(controls.window, self.session.stop)?;
+        Ok(controls)
+    }
+
+    pub fn cells(&self, places: &[Address]) -> Answer<Vec<CellFacts>> {
+        self.port.cells(self.grid, places, self.session.stop)
+    }
+
+    pub fn cell(&self, at: Address) -> Answer<CellFacts> {
+        Ok(self.cells(&[at])?.pop().unwrap_or_default())
+    }
+
+    /// A range with both of its ends, if the sheet has it.
+    pub fn bound(&self, range: CellRange) -> Result<CellRange, Fault> {
+        range.within(self.facts.end).ok_or_else(|| {
+            let (name, end) = (quote(&clip(&self.facts.name, 100)), self.facts.end);
+            fault!(
+                "{range} goes outside the sheet {name}, whose cells are A1:{end}. Nothing was done.",
+                "{range} sai da folha {name}, cujas células são A1:{end}. Nada foi feito."
+            )
+        })
+    }
+}
+
+fn is_r1c1(name: &str) -> bool {
+    let column = name.strip_prefix('R').map(|it| it.trim_start_matches(|it: char| it.is_ascii_digit()));
+    column.is_some_and(|column| column.starts_with('C') && column.len() + 1 < name.len())
+}
+
+impl Controls<'_> {
+    /// Whether the app took it.
+    pub fn select(&self, range: CellRange) -> Answer<bool> {
+        let stop = self.session.stop;
+        self.port.go_to(self.name_box, &range.to_string(), stop)?;
+        // A cell by itself has the focus, and is not marked.
+        let state = self.port.states(self.grid, &[range.first], stop)?;
+        Ok(range.count() == 1 || state.iter().all(|it| it.selected))
+    }
+
+    /// What the name box says is selected, unless that has a name.
+    pub fn selection(&self) -> Answer<Option<CellRange>> {
+        let name = self.session.accessibility.text(self.name_box, 0, 100, self.session.stop)?;
+        Ok(CellRange::parse(&name.text).ok())
+    }
+
+    pub fn move_to(&self, at: Address) -> Answer<()> {
+        self.port.move_to(self.grid, at, self.session.stop)
+    }
+
+    /// What the formula bar shows for a cell, which gets the focus.
+    pub fn entry_of(&self, at: Address) -> Answer<String> {
+        self.move_to(at)?;
+        let Session { accessibility, stop, .. } = self.session;
+        Ok(accessibility.text(self.formula_bar, 0, MAX_ENTRY_CHARS as u32, stop)?.text)
+    }
+}
+
+impl Session<'_> {
+    pub fn select_cells(&self, grid: &Element, range: CellRange) -> Result<Performed, Fault> {
+        let sheet = Sheet::open(*self, grid)?;
+        let range = sheet.bound(range)?;
+        Ok(match sheet.take_controls()?.select(range) {
+            Ok(true) => Performed::Sent,
+            Ok(false) => Performed::NotSent(fault!(
+                "The app didn't select {range}. A protected sheet may forbid that.",
+                "A aplicação não selecionou {range}. Uma folha protegida pode não o permitir."
+            )),
+            Err(error) => Performed::Unknown(error.into()),
+        })
+    }
+}
