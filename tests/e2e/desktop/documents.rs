@@ -60,6 +60,24 @@ fn a_phrase_is_replaced_in_a_qt_editor() {
     edits_a_plain_file(&Desktop::start(), "featherpad", press_keys("ctrl+s"));
 }
 
+#[test]
+fn a_page_s_field_takes_a_selection_but_no_replacement() {
+    let desktop = Desktop::start();
+    let page = "<meta charset=utf-8><title>Note</title><textarea autofocus>one 😀 two three</textarea>";
+    let site = Server::start(move |_, out| out.whole(200, "text/html", page));
+    let url = site.url("/");
+    desktop.start_app(
+        "Note",
+        "chromium",
+        &[&CHROMIUM_OPTIONS[..], &["--force-renderer-accessibility", &url]].concat(),
+    );
+    let ended =
+        task(&desktop, [await_text("three"), replace_text("two", "x"), select_text("two"), type_text("2")]);
+    assert_eq!(ended.outcomes(), ["done", "failed", "done", "done"]);
+    assert_holds(ended.told()[1], "take only keys");
+    assert_holds(ended.told()[3], "one 😀 2 three");
+}
+
 fn open_in_writer(desktop: &Desktop, body: &str, options: &[&str]) {
     let path = desktop.write("papers/carta.fodt", &flat_text(body));
     desktop.start_office("Writer", &[options, &[path.to_str().unwrap()]].concat());
@@ -113,6 +131,8 @@ fn a_letter_is_revised_formatted_and_exported_in_a_word_processor() {
         replace_in("field", "Name", "proposta"),
         press_keys("Return"),
         select_text("Left"),
+        observe_with(json!({ "find": "Italic" })),
+        click("button", "Italic"),
         replace_text("2. Café", "7. Café"),
         replace_text("Rui", "Rui Costa"),
     ];
@@ -120,7 +140,7 @@ fn a_letter_is_revised_formatted_and_exported_in_a_word_processor() {
     let told = ended.told();
     assert_eq!(
         ended.outcomes(),
-        [&["done"; 5][..], &["failed"], &["done"; 12], &["failed", "done"]].concat()
+        [&["done"; 5][..], &["failed"], &["done"; 14], &["failed", "done"]].concat()
     );
     assert_holds(told[5], "edge of a table's cell");
     assert_holds(told[8], "The text is now: bold");
@@ -131,8 +151,9 @@ fn a_letter_is_revised_formatted_and_exported_in_a_word_processor() {
     }
     assert_holds(told[12], r#"papers/carta.fodt" was written"#);
     assert_holds(told[16], r#"proposta.pdf" was written"#);
-    assert_holds(told[18], "as a list's numbers are");
-    assert_holds(told[19], r#"The caret is after "Rui Costa""#);
+    assert_holds(told[19], "The text is now: italic");
+    assert_holds(told[20], "as a list's numbers are");
+    assert_holds(told[21], r#"The caret is after "Rui Costa""#);
     assert!(told.iter().all(|it| !it.contains("may have failed")));
 
     let saved = await_saved(&desktop, "Thank you");
@@ -158,6 +179,7 @@ fn a_long_document_is_read_and_changed_beyond_the_pages_in_view() {
     let total = all.join("\n").len();
     // Ten paragraphs are more than a page, so one of them runs over a page break.
     let (old, new) = (all[19..30].join("\n"), all[19..30].join("\n").replace(" end", " fim"));
+    let passage = format!("end99.\n{}\nStart111", all[99..110].join("\n"));
     let steps = [
         await_text("Start1 "),
         call("read_text", json!({ "from": total - 100 })),
@@ -165,10 +187,12 @@ fn a_long_document_is_read_and_changed_beyond_the_pages_in_view() {
         replace_text(&old, &new),
         replace_text("end450.", "the very end."),
         replace_all("Start44", "Begin44"),
+        select_text(&passage),
+        press_keys("2"),
         press_keys("ctrl+s"),
     ];
     let ended = task(&desktop, steps);
-    assert_eq!(ended.outcomes(), ["done", "done", "failed", "done", "done", "done", "done"]);
+    assert_eq!(ended.outcomes(), [&["done", "done", "failed"][..], &["done"; 6]].concat());
     assert_holds(ended.told()[1], &format!("to {total} of {total}"));
     assert_holds(ended.told()[2], "is there 450 times");
     all = all
@@ -176,6 +200,7 @@ fn a_long_document_is_read_and_changed_beyond_the_pages_in_view() {
         .replace(&old, &new)
         .replace("end450.", "the very end.")
         .replace("Start44", "Begin44")
+        .replace(&passage, "2")
         .lines()
         .map(Into::into)
         .collect();

@@ -94,11 +94,22 @@ impl Documents for Atspi {
 
     fn selection(&self, element: Handle, block: usize, stop: &Stop) -> Answer<Option<Range<i32>>> {
         self.with(stop, |it| {
-            let block = it.block(element, block)?;
-            let (caret, selected) = it
-                .bus
-                .ask(block, stop, async |calls| join(calls.caret(block), calls.selection(block)).await)?;
-            Ok(caret.filter(|&caret| caret >= 0).map(|caret| selected.unwrap_or(caret..caret)))
+            let (block, toolkit) = (it.block(element, block)?, it.known(element)?.1.toolkit);
+            it.bus.ask(block, stop, async |calls| {
+                let (caret, selected) = join(calls.caret(block), calls.selection(block)).await;
+                let caret = caret.filter(|&caret| caret >= 0)?;
+                match selected {
+                    // Chromium converts these from UTF-16 twice, so each emoji before them takes one off.
+                    Some(Range { start, end }) if toolkit == Toolkit::Chromium => {
+                        let lead = calls.text(block, 0, end).await?;
+                        let units = |at: i32| {
+                            lead.chars().take(at as usize).map(char::len_utf16).sum::<usize>() as i32
+                        };
+                        Some(units(start)..units(end))
+                    }
+                    selected => selected.or(Some(caret..caret)),
+                }
+            })
         })
     }
 

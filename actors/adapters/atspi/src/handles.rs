@@ -37,6 +37,8 @@ pub struct Known {
     pub hid_text: bool,
     /// A word processor's paragraphs, as they were last read whole.
     pub paragraphs: Vec<Object>,
+    /// One of them says that it has the focus, which it does only while it gets the keys.
+    pub has_keys: bool,
 }
 
 /// The handle of an element that is on show in a window.

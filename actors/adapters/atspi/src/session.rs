@@ -137,7 +137,14 @@ impl Session {
                 })
             }
             [only] => Some(only),
-            _ => announced.filter(|handle| claims.contains(handle)),
+            // In LibreOffice a toolbar's button claims it for as long as the pointer rests on it.
+            _ => {
+                let is_button = holders()
+                    .any(|it| Some(it.handle) == announced && it.kind == Kind::Control(Role::Button));
+                let has_keys =
+                    |it: &Handle| is_button && self.handles.get(*it).is_some_and(|known| known.has_keys);
+                claims.iter().copied().find(has_keys).or(announced.filter(|handle| claims.contains(handle)))
+            }
         };
         let Some(focus) = focus else {
             self.last_focus.remove(&window);

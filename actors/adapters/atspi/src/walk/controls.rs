@@ -100,6 +100,9 @@ impl Walk<'_> {
             );
             (node.selected, node.caret) = (selected, caret.map(Box::new));
             node.flags.set(Flags::PARTIAL, is_partial);
+            if let Some(known) = self.handles.borrow_mut().get_mut(seen.handle) {
+                known.has_keys = any(States::FOCUSED);
+            }
             // After Select All, the paragraph with the focus is the last, which may not be described.
             if node.selected > 0 {
                 node.flags |= Flags::FOCUSED;
