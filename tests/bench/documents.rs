@@ -15,7 +15,7 @@ fn await_text(words: &str) -> Step {
 pub fn replace() -> Vec<Row> {
     let sizes = [("20,000", 20_000, 300), ("200,000", 200_000, 300), ("2,000,000", 2_000_000, 3_000)];
     let in_editor = sizes.map(|size| ("Mousepad", size));
-    // Writer takes minutes to lay out the longest.
+    // In Writer the longest needs the caret at hundreds of page breaks, and may pass the limit on a reading.
     let in_writer = sizes[..2].iter().map(|&size| ("Writer", size));
     let row = |(app, (name, chars, millis)): (&str, (&str, usize, u64))| {
         let (desktop, paragraphs) = (Desktop::start(), numbered_paragraphs(chars / PARAGRAPH_CHARS));
