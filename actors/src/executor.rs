@@ -51,17 +51,11 @@ fn reveal(permit: Permit, secrets: &SecretStore) -> Result<DesktopAction, Fault>
         Gesture::ReplaceText { replacements, .. } => {
             replacements.iter_mut().flat_map(|it| [&mut it.old.text, &mut it.new]).collect()
         }
+        Gesture::WriteCells(writing) => writing.entries.iter_mut().filter_map(|it| it.1.text_mut()).collect(),
         _ => Vec::new(),
     };
     for text in texts {
         *text = secrets.reveal(text)?;
-    }
-    if let DesktopAction::Send(_, gesture) = &mut act
-        && let Gesture::WriteCells(writing) = &mut **gesture
-    {
-        for text in writing.entries.iter_mut().filter_map(|(_, entry)| entry.text_mut()) {
-            *text = secrets.reveal(text)?;
-        }
     }
     Ok(act)
 }

@@ -36,7 +36,8 @@ pub fn read_cells(ports: &DesktopPorts, lang: Lang, query: &CellQuery, stop: &St
     }
 
     let focus = query.grid.cell.filter(|_| query.grid.is(Flags::FOCUSED)).map(Address::from);
-    let selection = controls.selection()?.or(focus.map(CellRange::from)).unwrap_or_default();
+    let selection =
+        CellRange::parse(&controls.name()?).ok().or(focus.map(CellRange::from)).unwrap_or_default();
     let reading = Reading::new(&sheet);
     let read = reading.read(query);
     // A stop must not leave the whole sheet selected.
@@ -185,8 +186,9 @@ impl<'a> Reading<'a> {
                  como A1:H50."
             )
         };
-        if self.controls.is_none() {
-            return Some(range).filter(|it| u64::from(it.count()) <= MAX_SEARCHED).ok_or_else(too_large);
+        if let Err(obstacle) = self.sheet.controls {
+            let fault = || Fault(too_large().0.then(obstacle.describe()));
+            return Some(range).filter(|it| u64::from(it.count()) <= MAX_SEARCHED).ok_or_else(fault);
         }
         if self.sheet.facts.used.is_some_and(|used| used.min(range.count().into()) > MAX_SEARCHED) {
             return Err(too_large());

@@ -1,6 +1,8 @@
 //! The sheet that a window shows, and its selection.
 
-use ploy_ports::platform::{Answer, CellFacts, SheetControls, SheetFacts, Sheets};
+use ploy_ports::platform::{
+    Answer, CellFacts, DesktopError, REACTION_LIMIT, SheetControls, SheetFacts, Sheets,
+};
 use ploy_runtime::action::Performed;
 use ploy_runtime::fault;
 use ploy_runtime::screen::sheet::{Address, CellRange, MAX_ENTRY_CHARS, Obstacle};
@@ -57,6 +59,9 @@ impl<'a> Sheet<'a> {
     pub fn take_controls(&self) -> Result<Controls<'a>, Fault> {
         let controls = self.controls.map_err(|obstacle| Fault(obstacle.describe()))?;
         self.session.windows.raise(controls.window, self.session.stop)?;
+        // The name box is empty, and serves another document, until the app has noticed.
+        let has_noticed = || Ok((!controls.name()?.is_empty()).then_some(()));
+        self.session.wait_for(REACTION_LIMIT, has_noticed)?.ok_or(DesktopError::NotResponding)?;
         Ok(controls)
     }
 
@@ -95,10 +100,9 @@ impl Controls<'_> {
         Ok(range.count() == 1 || state.iter().all(|it| it.selected))
     }
 
-    /// What the name box says is selected, unless that has a name.
-    pub fn selection(&self) -> Answer<Option<CellRange>> {
-        let name = self.session.accessibility.text(self.name_box, 0, 100, self.session.stop)?;
-        Ok(CellRange::parse(&name.text).ok())
+    /// What the name box says is selected: a range, or its name.
+    pub fn name(&self) -> Answer<String> {
+        Ok(self.session.accessibility.text(self.name_box, 0, 100, self.session.stop)?.text)
     }
 
     pub fn move_to(&self, at: Address) -> Answer<()> {

@@ -39,14 +39,13 @@ fn shown<S: System>(reader: &Reader<S>, cell: &S::Element) -> Answer<String> {
 
 impl<S: System> Sheets for MacDesktop<S> {
     fn sheet(&self, grid: Handle, stop: &Stop) -> Answer<SheetFacts> {
-        const MAX_COLUMNS: usize = 16_384;
         self.ask(grid, stop, |reader, cell| {
             let table = table_of(reader, cell)?;
             let [title, description] = reader.get(&table, ["AXTitle", "AXDescription"])?;
             let name = if title.text().is_empty() { description } else { title }.text().to_owned();
             let last = |count: usize| u32::try_from(count.saturating_sub(1)).unwrap_or_default();
-            let (rows, columns) =
-                (reader.count(&table, "AXRows")?, cells_of(reader, &table, 0, MAX_COLUMNS)?.len());
+            let row = reader.one(cell, "AXParent")?.element().ok_or(DesktopError::Gone)?;
+            let (rows, columns) = (reader.count(&table, "AXRows")?, reader.count(&row, "AXChildren")?);
             Ok(SheetFacts { name, end: (last(rows), last(columns)).into(), ..SheetFacts::default() })
         })
     }

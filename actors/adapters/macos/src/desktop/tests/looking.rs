@@ -1,3 +1,5 @@
+use ploy_runtime::screen::sheet::{Cell, CellQuery, CellRange, Obstacle, grid_of};
+
 use super::*;
 
 /// Each element as its role, its label and any value, without the menu bar.
@@ -167,6 +169,11 @@ fn a_spreadsheet_gives_its_visible_cells_and_its_selected_one_has_the_focus() {
     assert_eq!(cells, [((7, 1), "42"), ((7, 2), ""), ((7, 0), "")]);
     assert_eq!(seen.focused().unwrap().cell, Some((7, 2)));
     assert!(rig.mac.world().asked.len() < 1_000);
+
+    let query = CellQuery::new(&seen, grid_of(&seen).unwrap(), CellRange::parse("A7:C9").unwrap());
+    let read = rig.desktop.read_cells(&query, &rig.stop).unwrap();
+    assert_eq!(read.cells, [Cell { at: (7, 1).into(), shown: "42".into(), ..Cell::default() }]);
+    assert_eq!((read.sheet.as_str(), read.obstacle), ("Table 1", Some(Obstacle::Undescribed)));
 }
 
 #[test]
