@@ -47,8 +47,11 @@ fn attribute<'a>(element: &'a str, name: &str) -> Option<&'a str> {
 /// The first sheet's cells in columns A to Z, once its app has saved it: `of:=…`, a number, or `text …`.
 #[track_caller]
 pub fn saved_cells(desktop: &Desktop, file: &str) -> BTreeMap<String, String> {
-    let is_saved = |it: &String| it.contains("<meta:generator>") && it.contains("</office:document>");
+    let is_saved = |it: &String| it.contains("<meta:generator>") && it.contains("</office:spreadsheet>");
     let saved = wait_for("the saved sheet", || Some(desktop.read(file)).filter(is_saved));
+    // A chart has a table of its own.
+    let saved: String =
+        saved.split("<draw:frame").map(|it| it.rsplit("</draw:frame>").next().unwrap()).collect();
     let repeats = |element: &str, name| attribute(element, name).map_or(1, |it| it.parse::<usize>().unwrap());
     let (mut cells, mut number) = (BTreeMap::new(), 1);
     for row in saved.split("</table:table>").next().unwrap().split("<table:table-row").skip(1) {

@@ -157,6 +157,7 @@ fn a_spreadsheet_gives_its_visible_cells_and_its_selected_one_has_the_focus() {
             *world.list(table, "AXSelectedCells") = vec![cell];
         }
         *world.list(table, "AXVisibleRows") = vec![rows[7]];
+        *world.list(table, "AXRows") = rows;
         world.focus(table);
     });
     let seen = rig.look();
