@@ -145,6 +145,9 @@ impl Undo {
             let call = self.search.next(document, self.screen.as_deref(), is_in_its_app)?;
             return Ok(Step::Call(call, Purpose::Finding));
         };
+        if let Some(call) = self.search.raise(document, now).filter(|_| reversal.needs_front(left)) {
+            return Ok(Step::Call(call, Purpose::Finding));
+        }
         match (self.outcome, reversal.is_reversed(left, now)) {
             (Some(_), Some(false)) => Err(text!(
                 "Ploy tried, but it doesn't read back as it was. Check the screen.",
@@ -166,13 +169,16 @@ impl Undo {
             self.blocked
                 .extend(reversal.iter().flat_map(Reversal::things).map(|it| (document.window.id.0, it)));
         }
+        let loses_style = matches!(end, Ok(Step::Reversed)) && reversal.is_ok_and(|it| it.may_lose_style());
         let note = match end {
             Ok(Step::Reversed) => Note::Undone(what),
             Ok(_) => Note::AlreadyUndone(what),
             Err(why) => Note::NotUndone { what, why },
         };
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
+        for note in [note].into_iter().chain(loses_style.then_some(Note::CheckTheStyle)) {
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
         }
     }
 

@@ -14,6 +14,14 @@ const MAX_CALLS: usize = 6;
 pub struct Search(Vec<RawCall>);
 
 impl Search {
+    /// Brings its app forward, once, if another is in front.
+    pub fn raise(&mut self, document: &Document, now: &Observation) -> Option<RawCall> {
+        let call = RawCall::new("open_app", json!({ "name": document.app.app.id }));
+        let call = Some(call).filter(|it| now.in_front.is_some() && !self.0.contains(it));
+        self.0.extend(call.clone());
+        call
+    }
+
     /// The next call to try. `now` is this task's latest list, and `is_in_its_app` says whether a plain look would be.
     pub fn next(
         &mut self,

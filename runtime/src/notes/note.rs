@@ -47,6 +47,8 @@ pub enum Note {
     Undone(Text),
     /// It was as before already.
     AlreadyUndone(Text),
+    /// It put back words in a text that has styles.
+    CheckTheStyle,
     NotUndone {
         what: Text,
         why: Text,
@@ -134,6 +136,7 @@ impl Note {
             Self::NothingChanged { expected: true }
             | Self::CheckTheScreen
             | Self::AlreadyUndone(_)
+            | Self::CheckTheStyle
             | Self::Adjusted(_)
             | Self::LookUps(_) => NoteKind::Plain,
         }

@@ -71,6 +71,10 @@ pub fn word_note(note: &Note) -> Text {
         Note::NotUndone { what, why } => {
             text!("Not undone: {it}. {why}", "Não anulado: {it}. {why}", it = what, why = why)
         }
+        Note::CheckTheStyle => text!(
+            "Words that were put back have the style of their place. Check their formatting.",
+            "As palavras repostas têm o estilo do sítio onde estão. Confirma a formatação."
+        ),
         Note::NoPageRead => text!("No page was read.", "Não foi lida nenhuma página."),
         Note::CitedUnread(address) => {
             text!("Cited but not read: {address}", "Citado mas não lido: {address}")

@@ -91,3 +91,99 @@ fn a_forms_fields_and_switches_go_back_but_for_what_the_person_has_changed() {
     assert_holds(&undo(&ploy, &[task.task()]).notes(), "Its window has closed");
     assert_eq!(desktop.fixture_log(), logged);
 }
+
+/// Saves the document in front with the person's own keys, and gives the file.
+fn save(desktop: &Desktop, file: &str) -> String {
+    std::fs::remove_file(desktop.home().join(file)).unwrap();
+    desktop.output("xdotool", &["key", "ctrl+s"]);
+    desktop.await_file(file)
+}
+
+#[test]
+fn an_editors_text_and_options_go_back_in_their_own_document_alone() {
+    let key = ["ghp", "_", &"A1B2".repeat(9)].concat();
+    let text = format!("key {key}\nPão 👩\u{200d}💻 e café\nlast line\n");
+    let desktop = Desktop::start();
+    desktop.write("list.txt", &text);
+    desktop.start_app("list.txt", "mousepad", &["list.txt"]);
+    let ploy = Ploy::on(&desktop);
+    let steps = [
+        observe(),
+        choose_menu(&["View", "Line Numbers"]),
+        replace_text("café", "chá verde"),
+        press_keys("ctrl+end"),
+        type_text("milk"),
+        press_keys("return"),
+        type_text("eggs!"),
+        press_keys("backspace"),
+        press_keys("ctrl+s"),
+    ];
+    work(&ploy, steps);
+    let left = desktop.read("list.txt");
+    assert!(left.ends_with("chá verde\nlast line\nmilk\neggs"), "{left}");
+    let settings = || desktop.read(".config/glib-2.0/settings/keyfile");
+    assert_holds(&settings(), "show-line-numbers=true");
+
+    // The same text in another tab is another document.
+    desktop.write("copy.txt", &left);
+    desktop.start_app("copy.txt", "mousepad", &["--opening-mode=tab", "copy.txt"]);
+    let undone = undo(&ploy, &[]);
+    assert_holds(&undone.notes(), "The file keeps what was saved");
+    assert_eq!(undone.notes().matches("Not undone").count(), 1, "{}", undone.notes());
+    assert_holds(&settings(), "show-line-numbers=false");
+    desktop.output("xdotool", &["key", "ctrl+s"]);
+    wait_until("the former text", || desktop.read("list.txt") == text);
+    desktop.output("xdotool", &["key", "alt+2"]);
+    let title = desktop.output("xdotool", &["getwindowname", &desktop.await_window("copy.txt").to_string()]);
+    assert!(!title.contains('*'), "{title}");
+
+    // Neither a placeholder nor a part is ever written back.
+    work(&ploy, [observe(), replace_in("textarea", "", "short")]);
+    let undone = undo(&ploy, &[]);
+    assert_holds(&undone.notes(), "It involves a secret");
+    assert!(undone.outcomes().is_empty());
+}
+
+#[test]
+fn typing_that_was_stopped_is_taken_back() {
+    let desktop = Desktop::start();
+    let app = Witness::open_slow(&desktop, "Ledger", std::time::Duration::from_millis(5));
+    let ploy = Ploy::on(&desktop);
+    let (_model, run) = start(&ploy, [observe(), type_text(&"line\n".repeat(2_000))]);
+    app.await_count("key", 10);
+    run.signal(Signal::INT);
+    assert_eq!(run.finish().status(), "stopped");
+    assert_eq!(undo(&ploy, &[]).answer(), "Every change was undone.");
+    assert_holds(work(&ploy, [observe()]).told()[0], r#""Page" = """#);
+}
+
+#[test]
+fn a_letters_words_go_back_with_the_styles_around_them() {
+    const FILE: &str = "letter.fodt";
+    let desktop = Desktop::start();
+    let body = format!("{LETTER}<text:p>{}</text:p>", numbered_paragraphs(30).join("</text:p><text:p>"));
+    desktop.start_office("Writer", &[desktop.write(FILE, &flat_text(&body)).to_str().unwrap()]);
+    let ploy = Ploy::on(&desktop);
+    let steps = [
+        observe(),
+        replace_text("Monday", "Friday"),
+        replace_text("This paragraph is out of date.\n", ""),
+        call("replace_text", json!({ "old": "end2", "new": "stop2", "all": true })),
+        press_keys("ctrl+end"),
+        type_text(" And so on"),
+    ];
+    work(&ploy, steps);
+    let undone = undo(&ploy, &[]);
+    assert_eq!(undone.answer(), "Every change was undone.", "{}", undone.notes());
+    let saved = save(&desktop, FILE);
+    for kept in [
+        ">Monday</text:span> at ten.",
+        ">This paragraph is out of date.</text:p>",
+        "end2.<",
+        "end29.<",
+        "end30.<",
+    ] {
+        assert_holds(&saved, kept);
+    }
+    assert!(["Friday", "stop2", "so on"].iter().all(|it| !saved.contains(it)));
+}

@@ -20,7 +20,7 @@ use crate::screen::tree::visible;
 use crate::screen::{Element, Flags, Role};
 use crate::text::{Fault, Text};
 use crate::tools::signature::{ELEMENT, MAX_TYPED_CHARS, VERBATIM};
-use crate::tools::{About, Context, Family, Found, Goal, Kind, Next, Report, Tool, from_json};
+use crate::tools::{About, Context, Done, Family, Found, Goal, Inverse, Kind, Next, Report, Tool, from_json};
 use crate::words::{clip, quote};
 use crate::{fault, marking, text};
 
@@ -162,6 +162,10 @@ impl Tool for ReplaceText {
 
     fn goal<'a>(&'a self, _: &Context<'a>) -> Goal<'a> {
         Goal::writing(&self.new)
+    }
+
+    fn inverse(&self, done: &Done) -> Inverse {
+        super::inverse::replaced(done)
     }
 }
 

@@ -10,8 +10,8 @@ use crate::screen::target::find_again;
 use crate::screen::{Element, Excerpt, Flags, MenuCommand, Observation, Role};
 use crate::text;
 use crate::text::Text;
-use crate::tools::inverse::{Patch, exact, no_inverse, not_kept};
-use crate::tools::{Done, Effect, Inverse, Reversal};
+use crate::tools::inverse::{Patch, exact, is_formatted, no_inverse, not_kept};
+use crate::tools::{Done, Effect, Inverse, MAX_TYPED_CHARS, Reversal};
 
 pub fn inverse(done: &Done) -> Inverse {
     let (Some(gesture), Some(before)) = (done.action.gesture(), done.progress.before.as_deref()) else {
@@ -28,6 +28,15 @@ pub fn inverse(done: &Done) -> Inverse {
     let is_in_place = Document::of(before).is_in_window_of(after);
     let found = match gesture {
         _ if !is_in_place => None,
+        // A page takes only keys, so its text goes back whole. That loses no style that this typing didn't.
+        Gesture::Type { target: Some(target), replace, .. }
+            if target.is(Flags::IN_PAGE)
+                && target.role == Role::Textarea
+                && (*replace || target.text().is_empty()) =>
+        {
+            let former = exact(target).ok_or_else(not_kept)?.to_owned();
+            looks.later(target).map(|left| Reversal::Value { target: Box::new(left.clone()), former })
+        }
         Gesture::Type { text, target: Some(target), replace } => {
             return Ok(Vec::from_iter(looks.content(target, (!replace).then_some(text.as_str()))?));
         }
@@ -36,9 +45,35 @@ pub fn inverse(done: &Done) -> Inverse {
     };
     match found {
         Some(reversal) => Ok(vec![reversal]),
+        None if after.saved.is_some() => Err(text!(
+            "The file keeps what was saved, until you save again.",
+            "O ficheiro mantém o que foi guardado, até voltares a guardar."
+        )),
         None if only_leads_on(gesture, done, after) => Ok(Vec::new()),
         None => Err(no_inverse()),
     }
+}
+
+/// One passage for them all where both looks have the whole of a plain text, and else one for each.
+pub fn replaced(done: &Done) -> Inverse {
+    let (Some(Gesture::ReplaceText { target, replacements }), Some(before)) =
+        (done.action.gesture(), done.progress.before.as_deref())
+    else {
+        return Ok(Vec::new());
+    };
+    if done.effect == Effect::None {
+        return Ok(Vec::new());
+    }
+    let left = done.after.and_then(|after| Looks { before, after }.later(target));
+    let is_plain = |it: &&Element| !is_formatted(it) && done.progress.performed == Some(Performed::Sent);
+    let as_one = left.filter(is_plain).and_then(|left| Patch::between(target, left, None).ok().flatten());
+    let fits = |it: &Patch| it.left().len().max(it.former().len()) <= MAX_TYPED_CHARS;
+    let patches = match as_one.filter(fits) {
+        Some(patch) => vec![patch],
+        None => replacements.iter().map(Patch::of).collect::<Result<_, _>>()?,
+    };
+    let target = Box::new(left.unwrap_or(target).clone());
+    Ok(patches.into_iter().map(|patch| Reversal::Text { target: target.clone(), patch }).collect())
 }
 
 /// The checkable command that a gesture gives, as far as the closed menus tell.

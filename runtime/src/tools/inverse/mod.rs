@@ -38,7 +38,7 @@ pub enum Reversal {
         target: MenuCommand,
         press: MenuCommand,
     },
-    /// Of a select, a slider or a one-line field.
+    /// Of a select, a slider, a one-line field or a page's text area.
     Value {
         target: Box<Element>,
         former: String,
@@ -68,6 +68,17 @@ impl Reversal {
                 Named::of(target).the()
             }
         }
+    }
+
+    /// An app may tell its selection only while it is in front.
+    pub fn needs_front(&self, left: &Observation) -> bool {
+        matches!(self, Self::Switch { .. } | Self::Command { .. } | Self::Value { .. })
+            && selection(left).is_some()
+    }
+
+    /// Whether it puts back words whose style the record lacks.
+    pub fn may_lose_style(&self) -> bool {
+        matches!(self, Self::Text { target, patch } if is_formatted(target) && !patch.removed.is_empty())
     }
 
     /// Names for what it touches, by which two changes of one thing are known.
@@ -100,8 +111,9 @@ impl Reversal {
             Self::Value { target, former } => {
                 let (element, found) = find(target)?;
                 still(found.value == target.value || same_value(found, target.text()))?;
+                same_selection(left, now)?;
                 match target.role {
-                    Role::Field => RawCall::new(
+                    Role::Field | Role::Textarea => RawCall::new(
                         "type_text",
                         json!({ "element": element, "text": former, "replace": true }),
                     ),
@@ -111,6 +123,7 @@ impl Reversal {
             Self::Text { target, patch } => {
                 let (element, found) = find(target)?;
                 still(patch.is_as_left(found))?;
+                let patch = patch.narrowed(found);
                 match patch.left() {
                     old if old.is_empty() => {
                         RawCall::new("type_text", json!({ "element": element, "text": patch.former() }))
@@ -170,12 +183,21 @@ fn same_value(element: &Element, value: &str) -> bool {
     exact(element) == Some(value) || number(value).is_some_and(|it| number(element.text()) == Some(it))
 }
 
+/// What a command would act on. In a word processor or a sheet, that is something even with nothing selected.
+fn selection(screen: &Observation) -> Option<impl PartialEq + '_> {
+    let focus = screen.focused().filter(|it| {
+        it.is(Flags::IN_GRID) || is_formatted(it) || (it.role == Role::Textarea && it.selected > 0)
+    })?;
+    Some((focus.cell, focus.selected, focus.caret.as_ref().map(|caret| (&caret.before, &caret.selected))))
+}
+
+/// Whether a text has styles, which only a look at it with the focus tells.
+pub fn is_formatted(element: &Element) -> bool {
+    element.caret.as_ref().is_some_and(|caret| caret.style.is_some())
+}
+
 /// A toggle such as Bold acts on whatever is selected, and shows the state of that.
 fn same_selection(left: &Observation, now: &Observation) -> Result<(), Text> {
-    let selection = |screen: &Observation| {
-        let focus = screen.focused().filter(|it| it.is(Flags::IN_GRID) || it.selected > 0);
-        focus.map(|it| (it.cell, it.selected))
-    };
     let has_moved = selection(left) != selection(now);
     (!has_moved).then_some(()).ok_or_else(|| {
         text!(

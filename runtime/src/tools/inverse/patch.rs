@@ -1,5 +1,6 @@
 //! A change in a text, with enough of what is around it to find it again.
 
+use crate::screen::replacement::Replacement;
 use crate::screen::{Element, Flags, MAX_FOCUSED_VALUE_CHARS, MAX_VALUE_CHARS};
 use crate::secrets::{holds_secret, placeholders};
 use crate::text;
@@ -20,6 +21,8 @@ pub struct Patch {
     at_end: bool,
     /// The text's length as it was left, if the app told it.
     total: Option<u32>,
+    /// It comes from a search of the whole text, which a look may show otherwise or in part.
+    is_from_search: bool,
 }
 
 /// An element's text, if the look has all of it. Its secrets are placeholders, and it has no invisible marks.
@@ -84,6 +87,14 @@ impl Patch {
         if is_exact { Ok(Some(patch)) } else { Err(not_kept()) }
     }
 
+    pub fn of(Replacement { old, new }: &Replacement) -> Result<Self, Text> {
+        if holds_secret(&old.text) || holds_secret(new) {
+            return Err(has_secret());
+        }
+        let [lead, removed, inserted, trail] = [&old.before, &old.text, new, &old.after].map(String::clone);
+        Ok(Self { lead, removed, inserted, trail, is_from_search: true, ..Self::default() })
+    }
+
     /// Of typing that nobody saw arrive, at a caret that may have been anywhere.
     pub fn unseen(before: &Element, typed: &str) -> Result<Self, Text> {
         if holds_secret(typed) {
@@ -129,6 +140,7 @@ impl Patch {
             at_start: is_whole && from == 0,
             at_end: is_whole && to == text.len(),
             total: length(after),
+            is_from_search: false,
         })
     }
 
@@ -141,11 +153,27 @@ impl Patch {
         [&*self.lead, &self.removed, &self.trail].concat()
     }
 
+    /// With no more context than finds it now. A look at a word processor may have more than the body that is searched.
+    pub fn narrowed(&self, now: &Element) -> Self {
+        let Some(text) = whole(now).filter(|_| !self.is_from_search) else { return self.clone() };
+        let within = |reach: usize| Self {
+            lead: self.lead.chars().skip(self.lead.chars().count().saturating_sub(reach)).collect(),
+            trail: self.trail.chars().take(reach).collect(),
+            ..self.clone()
+        };
+        [0, 8, 32]
+            .into_iter()
+            .map(within)
+            .find(|it| only_place(&it.left(), text).is_some())
+            .unwrap_or_else(|| self.clone())
+    }
+
     /// Of a text that the look doesn't have whole, the tool that replaces the passage has the last word.
     pub fn is_as_left(&self, now: &Element) -> bool {
         let has_context = !(self.lead.is_empty() && self.trail.is_empty());
         let is_as_long = self.total.zip(length(now)).is_none_or(|(then, now)| then == now);
         match whole(now) {
+            _ if self.is_from_search => !self.left().is_empty() || now.text().is_empty(),
             Some(text) => self.holds(text, &self.left()) && (has_context || is_as_long),
             None => is_as_long || (has_context && !self.at_start && !self.at_end),
         }
@@ -153,7 +181,7 @@ impl Patch {
 
     /// None if the look doesn't tell.
     pub fn is_reversed(&self, now: &Element) -> Option<bool> {
-        let (text, former) = (whole(now)?, self.former());
+        let (text, former) = (whole(now).filter(|_| !self.is_from_search)?, self.former());
         (!former.is_empty() || self.at_start).then(|| self.holds(text, &former))
     }
 
@@ -216,7 +244,8 @@ mod tests {
             prop_assert_eq!(patch.is_none(), before == after);
             if let Some(patch) = patch {
                 prop_assert!(patch.is_as_left(&area(&after)));
-                prop_assert_eq!(after.replacen(&patch.left(), &patch.former(), 1), before);
+                let narrow = patch.narrowed(&area(&after));
+                prop_assert_eq!(after.replacen(&narrow.left(), &narrow.former(), 1), before);
                 let edited = after.replacen(&patch.left(), &format!("{}x{}{}", patch.lead, patch.inserted, patch.trail), 1);
                 prop_assert!(!patch.is_as_left(&area(&edited)));
             }
