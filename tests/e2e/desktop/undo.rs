@@ -37,12 +37,14 @@ fn a_forms_fields_and_switches_go_back_but_for_what_the_person_has_changed() {
         click("checkbox", "Gift"),
         click("button", "Pinned"),
         click("radio", "By air"),
+        choose_menu(&["View", "Ruler"]),
+        choose_menu(&["View", "Dark"]),
         click("button", "Send"),
         replace_in("field", "City", "Faro"),
     ];
     let task = work(&ploy, steps);
     desktop.output("xdotool", &["type", "!"]);
-    await_form(&desktop, "Rui Sá|none|Faro!|Large|4|Gift|Pinned|By air");
+    await_form(&desktop, "Rui Sá|none|Faro!|Large|4|Gift|Pinned|By air|Ruler|Dark");
     Witness::open(&desktop, "Ledger");
 
     let undone = undo(&ploy, &[]);
@@ -100,7 +102,7 @@ fn save(desktop: &Desktop, file: &str) -> String {
 }
 
 #[test]
-fn an_editors_text_and_options_go_back_in_their_own_document_alone() {
+fn an_editors_text_goes_back_in_its_own_document_alone() {
     let key = ["ghp", "_", &"A1B2".repeat(9)].concat();
     let text = format!("key {key}\nPão 👩\u{200d}💻 e café\nlast line\n");
     let desktop = Desktop::start();
@@ -109,7 +111,6 @@ fn an_editors_text_and_options_go_back_in_their_own_document_alone() {
     let ploy = Ploy::on(&desktop);
     let steps = [
         observe(),
-        choose_menu(&["View", "Line Numbers"]),
         replace_text("café", "chá verde"),
         press_keys("ctrl+end"),
         type_text("milk"),
@@ -121,8 +122,6 @@ fn an_editors_text_and_options_go_back_in_their_own_document_alone() {
     work(&ploy, steps);
     let left = desktop.read("list.txt");
     assert!(left.ends_with("chá verde\nlast line\nmilk\neggs"), "{left}");
-    let settings = || desktop.read(".config/glib-2.0/settings/keyfile");
-    assert_holds(&settings(), "show-line-numbers=true");
 
     // The same text in another tab is another document.
     desktop.write("copy.txt", &left);
@@ -130,7 +129,6 @@ fn an_editors_text_and_options_go_back_in_their_own_document_alone() {
     let undone = undo(&ploy, &[]);
     assert_holds(&undone.notes(), "The file keeps what was saved");
     assert_eq!(undone.notes().matches("Not undone").count(), 1, "{}", undone.notes());
-    assert_holds(&settings(), "show-line-numbers=false");
     desktop.output("xdotool", &["key", "ctrl+s"]);
     wait_until("the former text", || desktop.read("list.txt") == text);
     desktop.output("xdotool", &["key", "alt+2"]);

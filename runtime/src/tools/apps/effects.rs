@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::inverse::checkable;
+use super::inverse::may_toggle;
 use crate::action::{Action, DesktopAction, Gesture, Outcome, Performed};
 use crate::gate::edits::{Edit, Input};
 use crate::keys::{Key, Modifiers, Shortcut};
@@ -42,7 +42,7 @@ pub fn check(context: &Context, action: &Action, found: Found) -> Next {
             let toggles = action
                 .gesture()
                 .zip(context.progress.before.as_deref())
-                .and_then(|(it, before)| checkable(it, before));
+                .and_then(|(it, before)| may_toggle(it, before));
             Next::Settle(Look {
                 subject,
                 window: WhichWindow::Topmost,

@@ -1,7 +1,7 @@
 //! Finds what would put back a gesture's changes, from the looks before and after it.
 
 use crate::action::{Gesture, Performed};
-use crate::keys::Key;
+use crate::keys::{Key, Modifiers, Shortcut};
 use crate::screen::diff::Change;
 use crate::screen::document::Document;
 use crate::screen::menu::same_title;
@@ -12,6 +12,8 @@ use crate::text;
 use crate::text::Text;
 use crate::tools::inverse::{Patch, exact, is_formatted, no_inverse, not_kept};
 use crate::tools::{Done, Effect, Inverse, MAX_TYPED_CHARS, Reversal};
+
+const FEW_COMMANDS: usize = 200;
 
 pub fn inverse(done: &Done) -> Inverse {
     let (Some(gesture), Some(before)) = (done.action.gesture(), done.progress.before.as_deref()) else {
@@ -76,8 +78,9 @@ pub fn replaced(done: &Done) -> Inverse {
     Ok(patches.into_iter().map(|patch| Reversal::Text { target: target.clone(), patch }).collect())
 }
 
-/// The checkable command that a gesture gives, as far as the closed menus tell.
-pub fn checkable<'a>(gesture: &Gesture, screen: &'a Observation) -> Option<&'a MenuCommand> {
+/// The command that a gesture gives, if it may be a checkable one. Qt 5 doesn't say so of one that is off, so where the
+/// menus are quick to read again, any may be.
+pub fn may_toggle<'a>(gesture: &Gesture, screen: &'a Observation) -> Option<&'a MenuCommand> {
     let ends_in = |command: &MenuCommand, path: &[String]| {
         path.len() <= command.path.len()
             && command.path.iter().rev().zip(path.iter().rev()).all(|(own, given)| same_title(own, given))
@@ -90,7 +93,7 @@ pub fn checkable<'a>(gesture: &Gesture, screen: &'a Observation) -> Option<&'a M
         }
         _ => false,
     };
-    only(screen.menus.iter().filter(is_given)).filter(|command| command.checkable)
+    only(screen.menus.iter().filter(is_given)).filter(|it| it.checkable || screen.menus.len() <= FEW_COMMANDS)
 }
 
 fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
@@ -140,10 +143,18 @@ fn only_leads_on(gesture: &Gesture, done: &Done, after: &Observation) -> bool {
                     matches!(target.role, Role::Item | Role::Cell) && done.effect == Effect::Invisible;
                 has_popup || selects || target.role == Role::Tab
             }
-            Gesture::Keys(keys) => keys.key == Key::Escape || opens_dialog,
+            Gesture::Keys(keys) => keys.key == Key::Escape || opens_dialog || moves_in_document(*keys, after),
             Gesture::Menu(_) => has_popup || opens_dialog,
             _ => false,
         }
+}
+
+/// The view may scroll with it, which changes what a look has of a document.
+fn moves_in_document(Shortcut { modifiers, key }: Shortcut, screen: &Observation) -> bool {
+    use Key::*;
+    matches!(key, Left | Right | Up | Down | Home | End | PageUp | PageDown)
+        && !modifiers.contains(Modifiers::ALT)
+        && screen.focused().is_some_and(|it| it.role == Role::Textarea || it.is(Flags::IN_GRID))
 }
 
 /// What changed in one element's value.
@@ -183,8 +194,8 @@ impl<'a> Looks<'a> {
     }
 
     fn pressed(&self, gesture: &Gesture) -> Result<Option<Reversal>, Text> {
-        if let Some(command) = checkable(gesture, self.before) {
-            return self.command(command);
+        if let Some(reversal) = may_toggle(gesture, self.before).and_then(|it| self.command(it)) {
+            return Ok(Some(reversal));
         }
         let focus = self.before.focused();
         match gesture {
@@ -203,6 +214,12 @@ impl<'a> Looks<'a> {
             Gesture::Keys(_) | Gesture::Menu(_) => match focus {
                 Some(focus) if matches!(focus.role, Role::Field | Role::Textarea) => {
                     Ok(self.edit(focus, gesture))
+                }
+                Some(focus)
+                    if matches!(focus.role, Role::Select | Role::Slider)
+                        && matches!(gesture, Gesture::Keys(_)) =>
+                {
+                    self.content(focus, None)
                 }
                 Some(focus) if matches!(gesture, Gesture::Keys(keys) if keys.key == Key::Space) => {
                     self.switch(focus)
@@ -245,18 +262,18 @@ impl<'a> Looks<'a> {
         Ok(Some(Reversal::Switch { target: Box::new(left.clone()), press: Box::new(press.clone()) }))
     }
 
-    fn command(&self, command: &MenuCommand) -> Result<Option<Reversal>, Text> {
+    fn command(&self, command: &MenuCommand) -> Option<Reversal> {
         let is_on = |it: &MenuCommand| it.flags.contains(Flags::CHECKED);
         let flipped = |it: &MenuCommand| {
             self.after.menus.iter().find(|now| now.path == it.path && is_on(now) != is_on(it))
         };
         // A menu doesn't tell when its command holds for only a part of the selection.
         let has_selection = self.before.focused().is_some_and(|it| it.selected > 0);
-        let Some(left) = flipped(command).filter(|_| !has_selection) else { return Ok(None) };
+        let left = flipped(command).filter(|_| !has_selection)?;
         let above = |it: &MenuCommand| it.path.split_last().map(|(_, above)| above.to_vec());
         let beside =
             self.before.menus.iter().filter(|it| is_on(left) && is_on(it) && above(it) == above(command));
         let press = only(beside.filter_map(flipped)).unwrap_or(left);
-        Ok(Some(Reversal::Command { target: left.clone(), press: press.clone() }))
+        Some(Reversal::Command { target: left.clone(), press: press.clone() })
     }
 }
