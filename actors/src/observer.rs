@@ -7,6 +7,7 @@ use ploy_ports::Desktop;
 use ploy_runtime::event::Reply;
 use ploy_runtime::screen::numbering::Numbering;
 use ploy_runtime::screen::settle::{Evidence, Expectation};
+use ploy_runtime::screen::sheet::Cells;
 use ploy_runtime::screen::{Look, Observation, PictureFrame, Visibility};
 use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::Fault;
@@ -37,7 +38,10 @@ impl Worker for Observer {
                 Reply::Document(reading::answer(element, &query, env, &mut lent.secrets)?)
             }
             ObserverJob::Cells(query) => {
-                let mut cells = env.desktop.read_cells(&query, &env.stop)?;
+                let mut cells = match env.desktop.read_cells(&query, &env.stop) {
+                    Err(_) if query.may_fail => Cells { is_rough: true, ..Cells::default() },
+                    read => read?,
+                };
                 lent.secrets.conceal_all(cells.texts_mut());
                 Reply::Cells(Arc::new(cells))
             }

@@ -10,6 +10,7 @@ use ploy_runtime::ids::TaskId;
 use ploy_runtime::machine::{State, evolve};
 use ploy_runtime::screen::document::Document;
 use ploy_runtime::screen::naming::quoted;
+use ploy_runtime::screen::sheet::Cells;
 use ploy_runtime::screen::{Observation, WindowKind};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
@@ -61,6 +62,28 @@ fn add(changes: &mut Vec<Change>, task: TaskId, state: &State, finish: Option<&F
         let what = reversal.as_ref().map_or_else(|_| describe(action), |it| within(it, &document));
         let id = format!("undo {task} {}.{part}", finish.map_or(0, |it| it.call.0));
         changes.push(Change { id, what, reversal, document, left: left.clone() });
+    }
+}
+
+impl Change {
+    /// What is left to do of its cells, by a reading of them.
+    pub fn sort_out(&self, read: &Cells, now: &Observation) -> Vec<Self> {
+        let Ok(Reversal::Cells(cells)) = &self.reversal else { return Vec::new() };
+        let parts = cells.sort_out(read, now);
+        let is_one = parts.len() == 1;
+        let part = |(cells, why): (_, Option<Text>)| {
+            let reversal = Reversal::Cells(cells);
+            let what = within(&reversal, &self.document);
+            let id = if is_one { self.id.clone() } else { format!("{} {}", self.id, reversal.describe().en) };
+            Self {
+                id,
+                what,
+                reversal: why.map_or(Ok(reversal), Err),
+                document: self.document.clone(),
+                left: self.left.clone(),
+            }
+        };
+        parts.into_iter().rev().map(part).collect()
     }
 }
 

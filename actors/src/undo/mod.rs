@@ -12,10 +12,11 @@ use ploy_ports::{Model, Progress, Stop, Surroundings};
 use ploy_runtime::event::{Driver, Outcome};
 use ploy_runtime::gate::Approvals;
 use ploy_runtime::ids::TaskId;
-use ploy_runtime::model::{Exchange, ModelInfo, Prompt, Turn, Utterance};
+use ploy_runtime::model::{Data, Exchange, ModelInfo, Prompt, Turn, Utterance};
 use ploy_runtime::notes::Note;
 use ploy_runtime::route::Mode;
 use ploy_runtime::screen::Observation;
+use ploy_runtime::screen::sheet::Cells;
 use ploy_runtime::text::{Fault, Lang, Text};
 use ploy_runtime::tools::{RawCall, Reversal};
 use ploy_runtime::{fault, text};
@@ -43,6 +44,7 @@ pub struct Undo {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
     Finding,
+    Reading,
     Reversing,
 }
 
@@ -111,16 +113,24 @@ impl Undo {
         if !last.view.is_empty() {
             self.screen.clone_from(&prompt.screen);
         }
-        if purpose == Purpose::Finding {
-            if last.outcome == Outcome::Refused {
-                self.conclude(Err(not_done(last.outcome)));
-            }
-            return;
+        match (purpose, &last.data) {
+            (Purpose::Reversing, _) => {}
+            (Purpose::Reading, Data::Cells(read)) => return self.sort_out(read),
+            (Purpose::Finding, _) if last.outcome != Outcome::Refused => return,
+            _ => return self.conclude(Err(not_done(last.outcome))),
         }
         (self.outcome, self.search) = (Some(last.outcome), Search::default());
         // A title may follow the text that was put back.
         if let (Some(before), Some(now), Outcome::Done) = (before, &self.screen, last.outcome) {
             self.changes.iter_mut().for_each(|change| change.document.follow(&before, now));
+        }
+    }
+
+    fn sort_out(&mut self, read: &Cells) {
+        let (Some(change), Some(now)) = (self.changes.last(), &self.screen) else { return };
+        match change.sort_out(read, now) {
+            parts if parts.is_empty() => self.conclude(Ok(Step::AsBefore)),
+            parts => drop(self.changes.splice(self.changes.len() - 1.., parts)),
         }
     }
 
@@ -156,6 +166,9 @@ impl Undo {
             (Some(_), _) => Ok(Step::Reversed),
             (None, is_reversed) => match reversal.call(left, now) {
                 Err(_) if is_reversed == Some(true) => Ok(Step::AsBefore),
+                Ok(call) if matches!(reversal, Reversal::Cells(it) if !it.is_checked) => {
+                    Ok(Step::Call(call, Purpose::Reading))
+                }
                 call => Ok(Step::Call(call?, Purpose::Reversing)),
             },
         }

@@ -126,7 +126,7 @@ impl Decider {
                 || !family.same_target(
                     (asked_action, asked_on.as_deref()),
                     (&action, screen),
-                    concern.is_some(),
+                    concern.is_some() || context.is_undoing,
                 )
         });
         if has_moved && !context.denies(permission) {

@@ -222,6 +222,7 @@ impl State {
                     self.history.read(&query.grid, screen, &cells.text());
                 }
             }
+            Input::Replied(_, Reply::Cells(cells)) => task.progress.former_cells = Some(cells.clone()),
             Input::Replied(_, Reply::Visited(Visit::Shown(page))) => self.web.latest = Some(page.clone()),
             Input::Replied(_, Reply::Visited(Visit::Blocked)) => self.web.is_search_blocked = true,
             // It is a new thing to judge, which no earlier answer covers.

@@ -8,6 +8,7 @@ use crate::apps::App;
 use crate::gate::history::GateContext;
 use crate::gate::{Concern, Permission, Verdict, verdict};
 use crate::model::Data;
+use crate::screen::sheet::Cells;
 use crate::screen::{Look, Observation, RunningApp, Subject, WhichWindow};
 use crate::web::{Browsing, Navigation, Page, PageAction};
 
@@ -42,6 +43,8 @@ pub struct CallProgress {
     /// The person's answer, if it is a question.
     pub answer: Option<String>,
     pub data: Data,
+    /// What the cells that it will type in held, if it read them first.
+    pub former_cells: Option<Arc<Cells>>,
 }
 
 impl CallProgress {

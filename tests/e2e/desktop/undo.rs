@@ -185,3 +185,42 @@ fn a_letters_words_go_back_with_the_styles_around_them() {
     }
     assert!(["Friday", "stop2", "so on"].iter().all(|it| !saved.contains(it)));
 }
+
+#[test]
+fn cells_get_back_their_numbers_texts_and_formulas_each_by_itself() {
+    const FILE: &str = "costs.fods";
+    let desktop = Desktop::start();
+    let key = ["ghp", "_", &"A1B2".repeat(9)].concat();
+    let rows = ["Rent|€12.5|=[.B1]*2", "'007|0.123456789012|lower", &format!("{key}|=SUM([.B1:.B2])|4")]
+        .map(String::from);
+    let sheets = [("table:name='Costs'", &rows[..]), ("table:name='Other'", &rows[..1])];
+    desktop.start_calc(&[desktop.write(FILE, &sheet::document(&sheets)).to_str().unwrap()]);
+    let write = |at: &str, rows: Value| call("write_cells", json!({ "at": at, "rows": rows }));
+    let select = |range: &str| call("select_cells", json!({ "range": range }));
+    let ploy = Ploy::on(&desktop);
+    let steps = [
+        observe(),
+        write("A1", json!([["Gas", 9, null], [1, "=1+1", "x"], ["none"]])),
+        select("B3"),
+        type_text("5\tfive\nnew\t=2*3"),
+        select("E1"),
+        type_text("fresh\t1/2/2020"),
+    ];
+    let task = work(&ploy, steps);
+    work(&ploy, [observe(), write("B1", json!([[77]])), press_keys("ctrl+pagedown")]);
+    let writes = |ended: &Ended| ended.field("action_started", "tool").contains(&"write_cells");
+    let elsewhere = undo(&ploy, &[task.task()]);
+    assert!(elsewhere.notes().contains("Another sheet") && !writes(&elsewhere), "{}", elsewhere.notes());
+    work(&ploy, [observe(), press_keys("ctrl+pageup")]);
+
+    let undone = undo(&ploy, &[task.task()]);
+    assert_holds(&undone.notes(), "Not undone: the cell B1");
+    assert_holds(&undone.notes(), "Not undone: the cell A3");
+    assert!(!writes(&undo(&ploy, &[task.task()])));
+    desktop.output("xdotool", &["key", "ctrl+s"]);
+    let saved: Vec<_> =
+        sheet::saved_cells(&desktop, FILE).iter().map(|(at, it)| format!("{at} {it}")).collect();
+    let expected = "A1 text Rent, A2 text 007, A3 text none, B1 77, B2 0.123456789012, B3 of:=SUM([.B1:.B2]), \
+                    C1 of:=[.B1]*2, C2 text lower, C3 4";
+    assert_eq!(saved.join(", "), expected, "{}", undone.notes());
+}

@@ -13,6 +13,7 @@ use ploy_runtime::screen::sheet::{
 };
 use ploy_runtime::screen::tree::visible;
 use ploy_runtime::text::{Fault, Lang};
+use ploy_runtime::words::is_invisible;
 
 use super::sheet::{Controls, Sheet};
 use crate::session::Session;
@@ -51,6 +52,9 @@ pub fn read_cells(ports: &DesktopPorts, lang: Lang, query: &CellQuery, stop: &St
         controls.move_to(focus.filter(|it| selection.contains(*it)).unwrap_or(selection.first))?;
     }
     let mut read = read?;
+    for cell in &mut read.cells {
+        cell.has_invisible_marks = cell.formula.as_ref().unwrap_or(&cell.shown).contains(is_invisible);
+    }
     read.texts_mut().for_each(|text| *text = visible(text));
     Ok(read)
 }
@@ -126,7 +130,14 @@ impl<'a> Reading<'a> {
         let is_number = number != 0.0
             || (is_zero(&text) && (formula.is_some() || !entry()?.is_some_and(|it| it.starts_with('\''))));
         let shown = if may_be_error { UNNAMED_ERROR.to_owned() } else { text };
-        Ok(Cell { at, shown, formula, number: is_number.then_some(Number(number)), is_error: may_be_error })
+        Ok(Cell {
+            at,
+            shown,
+            formula,
+            number: is_number.then_some(Number(number)),
+            is_error: may_be_error,
+            ..Cell::default()
+        })
     }
 
     /// The range as the app shows it: a line for each row, and tabs. Empty rows and columns around it are left out.

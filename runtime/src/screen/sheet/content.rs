@@ -44,6 +44,9 @@ pub struct Cell {
     /// Also that of a date, a time or a truth value.
     pub number: Option<Number>,
     pub is_error: bool,
+    /// They were left out of its text, which so can't be written back.
+    #[serde(default)]
+    pub has_invisible_marks: bool,
 }
 
 impl Cell {

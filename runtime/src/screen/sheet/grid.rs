@@ -22,12 +22,15 @@ pub struct CellQuery {
     pub range: CellRange,
     /// It comes before a writing, which needs no formats and must know what is protected.
     pub to_write: bool,
+    /// The call goes on without it, so a failure gives a rough reading of nothing.
+    #[serde(default)]
+    pub may_fail: bool,
 }
 
 impl CellQuery {
     pub fn new(screen: &Observation, grid: Element, range: CellRange) -> Self {
         let window = screen.window.as_ref().map(|window| window.id).unwrap_or_default();
-        Self { app: screen.app.clone(), window, grid, range, to_write: false }
+        Self { app: screen.app.clone(), window, grid, range, to_write: false, may_fail: false }
     }
 }
 

@@ -194,7 +194,9 @@ impl Tool for WriteCells {
         };
         // As in typing, what was copied from third-party content never runs.
         for (_, entry) in &mut entries {
-            if let Some(formula) = entry.formula().filter(|it| context.gate.is_foreign(it)) {
+            if let Some(formula) =
+                entry.formula().filter(|it| !context.is_undoing && context.gate.is_foreign(it))
+            {
                 *entry = Entry::Text(formula.to_owned());
             }
         }

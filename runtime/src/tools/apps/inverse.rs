@@ -22,6 +22,9 @@ pub fn inverse(done: &Done) -> Inverse {
     if done.effect == Effect::None {
         return Ok(Vec::new());
     }
+    if let Some(inverse) = super::former_cells::inverse(gesture, before, done) {
+        return inverse;
+    }
     let Some(after) = done.after else { return unseen(gesture, done.progress.performed.as_ref()) };
     let looks = Looks { before, after };
     if matches!(done.read_back, Some(ReadBack::Sent)) {

@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::aim::{look_before, send};
+use super::aim::{Aim, look_before, send};
 use super::family::Apps;
+use super::former_cells::to_read;
 use super::rerun::{in_window, on_screen};
 use crate::action::Gesture;
 use crate::ids::Platform;
@@ -44,12 +45,19 @@ impl Tool for TypeText {
     }
 
     fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
-        send(context, found, |aim| {
+        let typing = |aim: &Aim| {
             let named = self.element.map(|number| aim.control(number)).transpose()?;
             let target = named.or_else(|| aim.now.focused().cloned());
             let text = aim.text_for(&self.text, target.as_ref(), self.replace);
             Ok(Gesture::Type { text, target, replace: self.replace })
-        })
+        };
+        let now = context.desktop.latest.as_deref();
+        if let (Found::Cells(_), Some(now)) = (found, now) {
+            return send(&Context { has_looked: true, ..*context }, Found::Screen(now), typing);
+        }
+        let next = send(context, found, typing)?;
+        let gesture = if let Next::Do(action, _) = &next { action.gesture() } else { None };
+        Ok(gesture.zip(now).and_then(|(gesture, now)| to_read(gesture, now)).map_or(next, Next::Cells))
     }
 
     fn goal<'a>(&'a self, context: &Context<'a>) -> Goal<'a> {

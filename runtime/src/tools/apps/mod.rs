@@ -9,6 +9,7 @@ mod document;
 mod editing;
 mod effects;
 mod family;
+mod former_cells;
 mod inverse;
 mod keyboard;
 mod looking;

@@ -1,10 +1,15 @@
 //! What puts back a thing that a call changed, and whether that thing is still as the call left it.
 
+mod cells;
 mod patch;
+mod reasons;
 
 use serde_json::json;
 
-pub use self::patch::{Patch, exact, not_kept};
+pub use self::cells::{WrittenCell, WrittenCells, cell_in, former};
+pub use self::patch::{Patch, exact};
+use self::reasons::changed_since;
+pub use self::reasons::{no_inverse, not_kept};
 use super::json::RawCall;
 use super::naming::{named, plain_element, renumber};
 use crate::screen::naming::Named;
@@ -14,17 +19,6 @@ use crate::text::Text;
 
 /// What a call changed, which may be nothing, or why that can't be put back.
 pub type Inverse = Result<Vec<Reversal>, Text>;
-
-pub fn no_inverse() -> Text {
-    text!("Ploy knows no way to reverse it.", "O Ploy não conhece forma de o reverter.")
-}
-
-fn changed_since() -> Text {
-    text!(
-        "It has been changed since, so it was left alone.",
-        "Houve uma alteração entretanto, por isso ficou como está."
-    )
-}
 
 /// Its elements and commands are as the call left them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +41,7 @@ pub enum Reversal {
         target: Box<Element>,
         patch: Patch,
     },
+    Cells(WrittenCells),
 }
 
 impl Reversal {
@@ -55,12 +50,13 @@ impl Reversal {
             Self::Switch { target, .. } | Self::Value { target, .. } | Self::Text { target, .. } => {
                 Some(target)
             }
-            Self::Command { .. } => None,
+            Self::Command { .. } | Self::Cells(_) => None,
         }
     }
 
     pub fn describe(&self) -> Text {
         match self {
+            Self::Cells(cells) => cells.describe(),
             Self::Command { target, .. } => {
                 text!("the command {it}", "o comando {it}", it = named(&target.path.join(" › ")))
             }
@@ -85,17 +81,19 @@ impl Reversal {
     pub fn things(&self) -> Vec<String> {
         let name = |it: &Element| format!("{} {}", plain_element(it), it.group);
         match self {
+            Self::Cells(_) => Vec::new(),
             Self::Switch { target, press } => vec![name(target), name(press)],
             Self::Command { target, press } => vec![target.path.join("›"), press.path.join("›")],
             Self::Value { target, .. } | Self::Text { target, .. } => vec![plain_element(target)],
         }
     }
 
-    /// The call that puts it back, if it is `now` as it was `left`.
+    /// The call that puts it back, if it is `now` as it was `left`. For cells, it is first the one that reads them.
     pub fn call(&self, left: &Observation, now: &Observation) -> Result<RawCall, Text> {
         let find = |it| find(it, left, now);
         let still = |holds: bool| holds.then_some(()).ok_or_else(changed_since);
         Ok(match self {
+            Self::Cells(cells) => cells.call(),
             Self::Switch { target, press } => {
                 still(find(target).map(|(_, it)| state(it.flags))? == state(target.flags))?;
                 if target.role == Role::Button {
@@ -143,6 +141,7 @@ impl Reversal {
         let has_flipped =
             |then: Flags, now: Option<Flags>| now.is_some_and(|it| state(it) == state(then) ^ Flags::CHECKED);
         Some(match self {
+            Self::Cells(_) => return None,
             Self::Switch { target, press } => {
                 [target, press].iter().all(|it| has_flipped(it.flags, find(it).map(|it| it.flags)))
             }

@@ -1,5 +1,6 @@
 //! A change in a text, with enough of what is around it to find it again.
 
+use super::reasons::{has_secret, not_kept};
 use crate::screen::replacement::Replacement;
 use crate::screen::{Element, Flags, MAX_FOCUSED_VALUE_CHARS, MAX_VALUE_CHARS};
 use crate::secrets::{holds_secret, placeholders};
@@ -48,14 +49,6 @@ fn count(text: &str) -> u32 {
 
 fn only_place(part: &str, text: &str) -> Option<usize> {
     text.find(part).filter(|&first| text.rfind(part) == Some(first))
-}
-
-pub fn not_kept() -> Text {
-    text!("The record doesn't have all of what was there.", "O registo não tem tudo o que lá estava.")
-}
-
-fn has_secret() -> Text {
-    text!("It involves a secret, which Ploy doesn't keep.", "Envolve um segredo, que o Ploy não guarda.")
 }
 
 impl Patch {
