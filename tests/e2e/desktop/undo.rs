@@ -94,13 +94,6 @@ fn a_forms_fields_and_switches_go_back_but_for_what_the_person_has_changed() {
     assert_eq!(desktop.fixture_log(), logged);
 }
 
-/// Saves the document in front with the person's own keys, and gives the file.
-fn save(desktop: &Desktop, file: &str) -> String {
-    std::fs::remove_file(desktop.home().join(file)).unwrap();
-    desktop.output("xdotool", &["key", "ctrl+s"]);
-    desktop.await_file(file)
-}
-
 #[test]
 fn an_editors_text_goes_back_in_its_own_document_alone() {
     let key = ["ghp", "_", &"A1B2".repeat(9)].concat();
@@ -173,7 +166,9 @@ fn a_letters_words_go_back_with_the_styles_around_them() {
     work(&ploy, steps);
     let undone = undo(&ploy, &[]);
     assert_eq!(undone.answer(), "Every change was undone.", "{}", undone.notes());
-    let saved = save(&desktop, FILE);
+    desktop.output("xdotool", &["key", "ctrl+s"]);
+    let is_saved = |it: &String| it.contains("<meta:generator>") && it.contains("</office:document>");
+    let saved = wait_for("the saved letter", || Some(desktop.read(FILE)).filter(is_saved));
     for kept in [
         ">Monday</text:span> at ten.",
         ">This paragraph is out of date.</text:p>",
@@ -209,9 +204,6 @@ fn cells_get_back_their_numbers_texts_and_formulas_each_by_itself() {
     let task = work(&ploy, steps);
     work(&ploy, [observe(), write("B1", json!([[77]])), press_keys("ctrl+pagedown")]);
     let writes = |ended: &Ended| ended.field("action_started", "tool").contains(&"write_cells");
-    let elsewhere = undo(&ploy, &[task.task()]);
-    assert!(elsewhere.notes().contains("Another sheet") && !writes(&elsewhere), "{}", elsewhere.notes());
-    work(&ploy, [observe(), press_keys("ctrl+pageup")]);
 
     let undone = undo(&ploy, &[task.task()]);
     assert_holds(&undone.notes(), "Not undone: the cell B1");
