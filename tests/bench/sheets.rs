@@ -37,7 +37,7 @@ pub fn reading() -> Vec<Row> {
     ]
 }
 
-/// Calc rebuilds its sidebar as each entry begins and ends, which is most of the time that a text takes.
+/// Calc rebuilds its sidebar as each entry begins and ends, which is much of the time that a text takes.
 pub fn writing() -> Vec<Row> {
     let mixed = |row: usize| json!([format!("Item {row}"), row, 2.5, format!("=B{row}*C{row}")]);
     let numbers = |row: usize| json!([row, 0.5, 2.5, -1]);

@@ -102,7 +102,7 @@ fn each_cell_is_written_exactly_and_only_through_the_gate() {
         &desktop,
         vec![
             (await_text("Hotel"), "done", &[]),
-            (write("A2", texts.map(|text| json!([text])).into()), "done", &["Wrote 11 cells in A2:A12"]),
+            (write("A2", texts.map(|text| json!([text])).into()), "done", &["Wrote A2:A12"]),
             (write("A100", json!([[1, 2]])), "refused", &[]),
             (write("E1", json!([["=1+\nWEBSERVICE(A1)"]])), "refused", &[]),
             (write("C1", json!([["gone"], [5]])), "done", &[]),

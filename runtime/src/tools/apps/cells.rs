@@ -75,7 +75,7 @@ fn listed(read: &Cells) -> Report {
         view += &format!("\nThere is more: call read_cells with range={rest}.");
     }
     let mut report =
-        Report::done(text!("{range} has {count} filled cells", "{range} tem {count} células preenchidas"));
+        Report::done(text!("Filled cells in {range}: {count}", "Células preenchidas em {range}: {count}"));
     if read.is_rough {
         report = report.advising(match read.obstacle {
             Some(Obstacle::Dialog) => "A dialog is open, so formats, errors and formulas may be incomplete.",

@@ -50,7 +50,7 @@ pub fn report(context: &Context, writing: &Writing, read: &Cells) -> Report {
     let wrong: Vec<_> = fates.iter().filter(|it| it.1.is_wrong()).map(|it| it.0.0.to_string()).collect();
     let written = || writing.entries.iter().filter_map(|(at, _)| read.get(*at));
     let unknown = written().find_map(|cell| formula::unknown_function(cell.formula.as_ref()?));
-    let (range, count) = (writing.before.range, fates.len());
+    let range = writing.before.range;
 
     let mut report = if !wrong.is_empty() {
         let cause = match &context.progress.performed {
@@ -74,10 +74,7 @@ pub fn report(context: &Context, writing: &Writing, read: &Cells) -> Report {
             "As células foram escritas, mas a aplicação não tem a função {name}. Usa o nome na língua da aplicação."
         ))
     } else {
-        Report::done(text!(
-            "Wrote {count} cells in {range}, and read them back",
-            "Escreveu {count} células em {range}, e releu-as"
-        ))
+        Report::done(text!("Wrote {range}, and read it back", "Escreveu {range}, e releu o que escreveu"))
     };
 
     let mut broken: Vec<_> = written().filter(|it| it.is_error).map(|it| (it.at, it.shown.clone())).collect();
