@@ -212,6 +212,11 @@ fn a_schema_holds_only_what_helps_to_write_a_call() {
         "element": { "type": "integer", "description": "Its number in the latest list" },
         "button": { "type": "string", "enum": ["left", "right"] },
         "count": { "type": "integer", "description": "2 for a double click" },
+        "modifiers": {
+            "type": "array",
+            "description": r#"Keys to hold, such as ["ctrl"] or ["shift"]"#,
+            "items": { "type": "string" },
+        },
     });
     let schema = json!({ "type": "object", "properties": properties, "required": ["element"] });
     assert!(specs.contains(&Spec { name: "click", description: "Click an element.", schema }));

@@ -126,6 +126,7 @@ impl Rig {
                 let text = self.screen.elements.iter().find(|it| it.handle == element).unwrap().text();
                 Reply::Document(TextAnswer::Matches(search.run(text, &mut Default::default()).unwrap()))
             }
+            Some(Need::Cells(query)) if query.may_fail => Reply::Cells(Arc::default()),
             Some(Need::Page { .. }) => Reply::Visited(Visit::Shown(Arc::new(self.page.clone()))),
             Some(Need::Perform) if matches!(self.state.task.progress.started, Some(Action::Web(_))) => {
                 self.performed += 1;
