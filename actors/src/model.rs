@@ -21,12 +21,17 @@ impl Worker for ModelWorker {
         let ModelJob::Reply(prompt) = job else {
             return self.0.prepare(progress, stop).map(Reply::ModelReady);
         };
-        let catalogue = if prompt.families.uses_apps() { env.catalogue(lent) } else { Arc::default() };
+        let catalogue = if prompt.families.uses_apps() || prompt.may_gain_tools {
+            env.catalogue(lent)
+        } else {
+            Arc::default()
+        };
         let picture = prompt.screen.as_ref().and_then(|screen| screen.picture).and(lent.picture.as_deref());
         let mut said =
             self.0.reply(&prompt, &Surroundings { catalogue: &catalogue, picture, progress, stop })?;
         let written = said.calls.iter_mut().flat_map(|call| [&mut call.name, &mut call.arguments]);
-        lent.secrets.conceal_all(written.chain([&mut said.text, &mut said.plan]));
+        let steps = said.steps.iter_mut().map(|step| &mut step.text);
+        lent.secrets.conceal_all(written.chain(steps).chain([&mut said.text, &mut said.plan]));
         Ok(Reply::Said(said))
     }
 }

@@ -111,6 +111,7 @@ impl TaskHandle {
                     lang,
                     platform: PLATFORM,
                     named_apps,
+                    today: jiff::ZonedDateTime::now().date().to_string(),
                 };
                 (task, Vec::new(), Input::Submitted(Box::new(submission)))
             }

@@ -82,7 +82,11 @@ fn quoted(words: &str) -> String {
 pub fn describe_event(event: &Event) -> Text {
     let Text { en, pt } = match event {
         Event::Received(input) => tell_input(input),
-        Event::TaskStarted(route) => route.describe(),
+        Event::TaskStarted(route) | Event::ModeChanged(route) => route.describe(),
+        Event::PlanUpdated(steps) => {
+            let (done, all) = (steps.iter().filter(|step| step.done).count(), steps.len());
+            text!("The plan has {done} of {all} steps done", "O plano tem {done} de {all} passos feitos")
+        }
         Event::Instructed(_) => text!("The model gets its instructions", "O modelo recebe as instruções"),
         Event::Awaiting(_, need) => text!("Waits for {it}", "Espera {it}", it = describe_need(need)),
         Event::CallTaken { id, call } => {

@@ -42,6 +42,7 @@ pub enum Action {
     /// Showing search results or a document that Ploy already holds.
     Recall,
     ReadCells(Box<CellQuery>),
+    Calculate(String),
 }
 
 impl Action {

@@ -11,7 +11,7 @@ use crate::card::{AccessHint, Answer, Card};
 use crate::gate::origin::Transfer;
 use crate::gate::{Permission, Rules, Verdict};
 use crate::ids::{CallId, Platform, TaskId, Ticket, Timestamp};
-use crate::model::{ModelInfo, Utterance};
+use crate::model::{ModelInfo, PlanStep, Utterance};
 use crate::notes::Note;
 use crate::route::{Mode, Route};
 use crate::screen::diff::Change;
@@ -83,6 +83,9 @@ pub struct Submission {
     pub platform: Platform,
     /// The installed apps that the request names.
     pub named_apps: Vec<App>,
+    /// The date in the person's time zone, such as `2026-01-31`.
+    #[serde(default)]
+    pub today: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -272,4 +275,7 @@ pub enum Event {
     },
     /// The person has let text from a document or a site go to a destination, for the rest of the task.
     TransferAllowed(Transfer),
+    /// The task has gained a set of tools.
+    ModeChanged(Route),
+    PlanUpdated(Vec<PlanStep>),
 }

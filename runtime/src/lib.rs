@@ -6,6 +6,7 @@
 
 pub mod action;
 pub mod apps;
+pub mod calculate;
 pub mod card;
 pub mod context;
 pub mod event;

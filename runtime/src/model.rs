@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::action::Outcome;
 use crate::ids::{CallId, Platform};
 use crate::notes::Note;
+use crate::route::Mode;
 use crate::screen::search::Matches;
 use crate::screen::sheet::Cells;
 use crate::screen::style::StyledRun;
@@ -40,6 +41,18 @@ pub struct Utterance {
     /// What an undo has and has not put back, with its last reply.
     #[serde(default)]
     pub notes: Vec<Note>,
+    /// The plan for the person to see, if it has changed.
+    #[serde(default)]
+    pub steps: Vec<PlanStep>,
+    /// The tools that its calls need and the task lacks. It gains them unless the person set its mode.
+    #[serde(default)]
+    pub needs: Option<Mode>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlanStep {
+    pub text: String,
+    pub done: bool,
 }
 
 /// A call that has finished, and what the model was told of it.
@@ -61,6 +74,15 @@ pub struct Exchange {
     /// The person's own words, when the call was a question.
     pub answer: Option<String>,
     pub data: Data,
+    #[serde(skip)]
+    pub shown: Shown,
+}
+
+/// The window and the page after a call. They are kept only for the agent, which goes over its steps again.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Shown {
+    pub screen: Option<Arc<Observation>>,
+    pub page: Option<Arc<Page>>,
 }
 
 /// What a call brought back, for an agent's code, which reads no message.
@@ -94,6 +116,9 @@ pub struct Prompt {
     pub lang: Lang,
     pub platform: Platform,
     pub families: Families,
+    /// The mode is only a guess, so the task may gain other tools.
+    pub may_gain_tools: bool,
+    pub today: String,
     /// Ploy's standing instructions for those tools.
     pub instructions: String,
     /// The whole conversation. The last `Person` turn is this task's request.

@@ -78,7 +78,7 @@ fn an_agent_writes_and_saves_a_file_in_one_recorded_task() {
     desktop.spawn("mousepad", &[file.to_str().unwrap()]);
     desktop.await_window("note.txt");
     let mut client = Client::connect(&Ploy::on(&desktop), "auto", false, AUTONOMOUS);
-    assert_eq!(client.tools.as_array().unwrap().len(), 20);
+    assert_eq!(client.tools.as_array().unwrap().len(), 28);
     assert_eq!(client.tools[0]["inputSchema"]["required"], json!(["name"]));
 
     client.begin("observe", json!({ "app": "Mousepad" }));

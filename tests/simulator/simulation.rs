@@ -56,6 +56,7 @@ impl World {
             lang: Lang::En,
             platform: Platform::Linux,
             named_apps: Vec::new(),
+            today: "2026-01-31".into(),
         }));
         while self.oracle.violation.is_none() {
             self.run_process(input);

@@ -55,6 +55,8 @@ impl Rerun {
             _ => "MCP".to_owned(),
         };
         let (mut families, moves) = (state.families(), script::moves(state, rest));
+        // The task may have gained tools as it went.
+        moves.iter().for_each(|it| families |= it.call.family().id());
         // An agent gets every tool, and may have had no desktop.
         if families.uses_web() && !moves.iter().any(|it| it.call.family().id().uses_apps()) {
             families -= Families::APPS;

@@ -86,6 +86,7 @@ fn fitted(rerun: &Rerun, now: Observation) -> Result<Call, String> {
         let (id, raw, outcome) = (CallId(1), call.to_raw(), Outcome::Done);
         let exchange = Exchange {
             data: Default::default(),
+            shown: Default::default(),
             id,
             remark: String::new(),
             plan: String::new(),

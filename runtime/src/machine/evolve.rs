@@ -27,7 +27,7 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
     task.attempts.track(event);
     match event {
         Event::Received(input) => state.absorb(at, input),
-        Event::TaskStarted(route) => {
+        Event::TaskStarted(route) | Event::ModeChanged(route) => {
             task.families |= route.mode.families();
             state.last_mode = Some(route.mode);
         }
@@ -75,7 +75,7 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
             }
         }
         Event::CardRevised(_, card) => task.need = Some(Need::Answer(card.clone())),
-        Event::CardWithdrawn(_) => {}
+        Event::CardWithdrawn(_) | Event::PlanUpdated(_) => {}
         Event::GrantedForTask(permission) => task.grants.push(*permission),
         Event::TransferAllowed(transfer) => state.history.allow(transfer.clone()),
         Event::AppChosen(app) => task.progress.chosen_app = Some(app.clone()),
@@ -105,9 +105,10 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
         Event::ActionFinished(finish) => state.file(finish),
         Event::Refreshed(view) => {
             task.stale = false;
+            let shown = state.shown();
             let last_call = state.turns.iter_mut().rfind(|turn| matches!(***turn, Turn::Call(_)));
             if let Some(Turn::Call(exchange)) = last_call.map(Arc::make_mut) {
-                exchange.view.clone_from(&view.0);
+                (exchange.view, exchange.shown) = (view.0.clone(), shown);
             }
         }
         Event::TaskSetAside => task.need = None,
@@ -301,6 +302,7 @@ impl State {
     fn remember(&mut self, current: Current, outcome: Outcome, told: String, view: String) {
         let Current { id, remark, plan, raw, call, .. } = current;
         let CallProgress { answer, data, .. } = std::mem::take(&mut self.task.progress);
+        let shown = self.shown();
         self.turns.push(Arc::new(Turn::Call(Exchange {
             id,
             remark,
@@ -312,6 +314,7 @@ impl State {
             view,
             answer,
             data,
+            shown,
         })));
     }
 

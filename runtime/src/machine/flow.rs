@@ -8,7 +8,7 @@ use crate::card::Card;
 use crate::event::{Driver, Event, Input, Need, Outcome, Reply, Status, Step, Submission};
 use crate::ids::Timestamp;
 use crate::model::{Turn, Utterance};
-use crate::route::{Route, route};
+use crate::route::{Mode, Reason, Route, route};
 use crate::text;
 use crate::text::{Fault, Wording};
 use crate::tools::{Found, Next, Report, View};
@@ -136,6 +136,14 @@ impl Decider {
     }
 
     fn said(&mut self, utterance: Utterance) {
+        let held = self.state.families();
+        let wanted = utterance.needs.map_or(held, |mode| held | mode.families());
+        if wanted != held && self.state.may_gain_tools() {
+            self.emit(Event::ModeChanged(Route { mode: Mode::of(wanted), reason: Reason::ModelNeeds }));
+        }
+        if !utterance.steps.is_empty() {
+            self.emit(Event::PlanUpdated(utterance.steps));
+        }
         if !utterance.calls.is_empty() {
             self.go_on();
         } else if utterance.text.trim().is_empty()

@@ -12,7 +12,7 @@ use crate::gate::confirmation::Approved;
 use crate::gate::history::{GateContext, History};
 use crate::gate::{Permission, Rules};
 use crate::ids::{CallId, Platform, Ticket, Timestamp};
-use crate::model::{ModelInfo, Prompt, Turn};
+use crate::model::{ModelInfo, Prompt, Shown, Turn};
 use crate::route::Mode;
 use crate::screen::Observation;
 use crate::screen::readback::ReadBack;
@@ -158,6 +158,8 @@ impl State {
             lang: self.submission().map(|it| it.lang).unwrap_or_default(),
             platform: self.platform(),
             families: self.task.families,
+            may_gain_tools: self.may_gain_tools(),
+            today: self.today().to_owned(),
             instructions: self.task.instructions.to_string(),
             turns: self.turns.clone(),
             screen: self.desktop.shown.clone(),
@@ -195,6 +197,19 @@ impl State {
         self.task.progress.started.as_ref().filter(|it| is_allowed || family_of(it).permission().is_none())
     }
 
+    pub(super) fn may_gain_tools(&self) -> bool {
+        self.submission().is_some_and(|it| it.mode.is_none())
+    }
+
+    pub(super) fn today(&self) -> &str {
+        self.submission().map_or("", |it| &it.today)
+    }
+
+    pub(super) fn shown(&self) -> Shown {
+        let shown = || Shown { screen: self.desktop.shown.clone(), page: self.web.shown.clone() };
+        self.task.model.menus.then(shown).unwrap_or_default()
+    }
+
     pub(super) fn platform(&self) -> Platform {
         self.submission().map(|it| it.platform).unwrap_or_default()
     }
@@ -213,6 +228,7 @@ impl State {
             gate,
             grants: &self.task.grants,
             families: self.task.families,
+            today: self.today(),
             desktop: &self.desktop,
             web: &self.web,
             progress: &self.task.progress,

@@ -73,6 +73,8 @@ pub enum Reason {
     NeedsCurrentFacts,
     MakesSomething,
     Continues,
+    /// The first guess lacked a set of tools.
+    ModelNeeds,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,6 +109,12 @@ impl Route {
             Reason::NeedsCurrentFacts => text!("it needs current information", "precisa de informação atual"),
             Reason::MakesSomething => {
                 text!("it asks to create or fix something", "pede para criar ou corrigir algo")
+            }
+            Reason::ModelNeeds => {
+                text!(
+                    "the model found that it needs these tools",
+                    "o modelo viu que precisa destas ferramentas"
+                )
             }
             Reason::Continues => text!("it continues the conversation", "continua a conversa"),
         };

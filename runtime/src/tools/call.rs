@@ -13,6 +13,7 @@ use super::inverse::Inverse;
 use super::json::RawCall;
 use super::person::*;
 use super::signature::{Signature, Spec};
+use super::sums::*;
 use super::web::*;
 use crate::action::Action;
 use crate::ids::Platform;
@@ -46,10 +47,10 @@ tools! {
     SelectText, ReplaceText,
     ReadCells, WriteCells, SelectCells,
     WebSearch, OpenPage, ReadPage, PageClick, PageType, PageScroll [PageBack],
-    AskPerson
+    Calculate, AskPerson
 }
 
-pub const FAMILIES: [&dyn Family; 3] = [&Web, &Apps, &Person];
+pub const FAMILIES: [&dyn Family; 4] = [&Web, &Apps, &Sums, &Person];
 
 /// The family that describes an action and whose permission it needs.
 pub fn family_of(action: &Action) -> &'static dyn Family {
@@ -57,6 +58,7 @@ pub fn family_of(action: &Action) -> &'static dyn Family {
         Action::Desktop(_) | Action::Look(_) | Action::Read { .. } | Action::Wait { .. } => &Apps,
         Action::ReadCells(_) => &Apps,
         Action::Web(_) | Action::Recall => &Web,
+        Action::Calculate(_) => &Sums,
         Action::Ask => &Person,
     }
 }
@@ -89,8 +91,10 @@ fn tools_of(families: Families) -> impl Iterator<Item = &'static Entry> {
     TOOLS.iter().filter(move |tool| families.contains(tool.about.family.id()))
 }
 
+/// A chat is offered none, since some servers refuse tools for a model that has no template for them.
 pub fn specs(families: Families, vision: bool) -> Vec<Spec> {
-    tools_of(families).filter(|it| vision || !it.about.needs_vision).map(|it| it.signature.spec()).collect()
+    let is_offered = |it: &&Entry| !families.is_empty() && (vision || !it.about.needs_vision);
+    tools_of(families).filter(is_offered).map(|it| it.signature.spec()).collect()
 }
 
 pub fn about(tool: &str) -> Option<&'static About> {
@@ -113,7 +117,7 @@ pub fn parse(raw: &RawCall, families: Families, platform: Platform) -> Result<Ca
     }
     let name = quote(&clip(&raw.name, 40));
     let known = tools_of(families).map(|tool| tool.about.name).collect::<Vec<_>>().join(", ");
-    Err(match known.is_empty() {
+    Err(match families.is_empty() {
         true => fault!(
             "There is no tool {name}. This is a chat, with no tools: answer in words.",
             "Não existe a ferramenta {name}. Isto é uma conversa, sem ferramentas: responde por palavras."

@@ -60,6 +60,8 @@ pub struct Context<'a> {
     /// The permissions granted for this task alone.
     pub grants: &'a [Permission],
     pub families: Families,
+    /// The date on which the task was asked for.
+    pub today: &'a str,
     pub desktop: &'a Desktop,
     pub web: &'a Browsing,
     pub progress: &'a CallProgress,

@@ -11,6 +11,7 @@ mod naming;
 mod person;
 mod report;
 mod signature;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod web;
@@ -26,4 +27,5 @@ pub use self::naming::renumber;
 pub use self::person::*;
 pub use self::report::*;
 pub use self::signature::{MAX_TYPED_CHARS, Spec};
+pub use self::sums::*;
 pub use self::web::*;

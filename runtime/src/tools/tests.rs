@@ -191,12 +191,13 @@ fn each_mode_offers_its_own_tools() {
             "page_type",
             "page_scroll",
             "page_back",
+            "calculate",
             "ask_person"
         ]
     );
     assert!(names(Mode::Computer, false).contains(&"ask_person"));
     assert!(!names(Mode::Computer, true).contains(&"open_page"));
-    assert_eq!(names(Mode::Both, true).len(), 27);
+    assert_eq!(names(Mode::Both, true).len(), 28);
 }
 
 #[test]

@@ -50,6 +50,14 @@ impl JsonView {
                 });
                 ("task_started", fields)
             }
+            Event::ModeChanged(route) => {
+                ("mode_changed", json!({ "mode": route.mode.name(), "reason": route.describe().get(lang) }))
+            }
+            Event::PlanUpdated(steps) => {
+                let steps: Vec<_> =
+                    steps.iter().map(|it| json!({ "text": it.text, "done": it.done })).collect();
+                ("plan_updated", json!({ "steps": steps }))
+            }
             Event::Received(Input::Resumed { .. }) => ("task_resumed", json!({})),
             Event::Received(Input::Stop(_)) => ("stop_requested", json!({})),
             Event::Received(Input::Replied(_, Reply::ModelReady(model))) => (

@@ -11,7 +11,9 @@ use crate::words::{one_line, quote};
 /// What the person sees of an event as it happens. A card and the final answer are shown apart.
 pub fn progress_lines(event: &Event) -> Vec<Text> {
     match event {
-        Event::TaskStarted(route) => vec![text!("Mode: {it}", "Modo: {it}", it = route.mode.label())],
+        Event::TaskStarted(route) | Event::ModeChanged(route) => {
+            vec![text!("Mode: {it}", "Modo: {it}", it = route.mode.label())]
+        }
         Event::Received(Input::Resumed { .. }) => vec![text!("Resuming the task", "A retomar a tarefa")],
         Event::Received(Input::Replied(_, Reply::ModelReady(model))) if !model.name.is_empty() => {
             let name = one_line(&model.name);

@@ -20,7 +20,7 @@ const ABBREVIATIONS: &[&str] =
     &["approx", "av", "dr", "dra", "eng", "mr", "mrs", "ms", "no", "prof", "sr", "sra", "st", "vs"];
 
 /// The stems of a text's words, without those too common to mean anything.
-pub(super) fn terms(text: &str) -> Vec<String> {
+pub fn terms(text: &str) -> Vec<String> {
     static COMMON: std::sync::LazyLock<BTreeSet<&str>> =
         std::sync::LazyLock::new(|| COMMON_WORDS.split_whitespace().collect());
     let stem = |word: String| match word.starts_with(|first: char| first.is_ascii_digit()) {

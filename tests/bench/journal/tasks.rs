@@ -62,6 +62,7 @@ pub fn submit(state: &mut State, task: TaskId, conversation: TaskId, mode: Mode)
         lang: Default::default(),
         platform: Default::default(),
         named_apps: Vec::new(),
+        today: "2026-01-31".into(),
     };
     let step = decide(state, Timestamp(0), Input::Submitted(Box::new(submission))).unwrap();
     state.apply(&step);

@@ -204,9 +204,9 @@ impl App {
     fn preview(&mut self, request: &str) -> Value {
         let request = clip(request, MAX_MESSAGE_CHARS);
         let catalogue = self.catalogue.get_or_insert_with(|| self.host.desktop().catalogue());
-        let opening = self.conversations.records().last().and_then(|record| record.steps.first());
-        let last = opening.iter().flat_map(|step| &step.events).find_map(|event| match event {
-            Event::TaskStarted(route) => Some(route.mode),
+        let steps = self.conversations.records().last().into_iter().flat_map(|record| &record.steps);
+        let last = steps.flat_map(|step| &step.events).rev().find_map(|event| match event {
+            Event::TaskStarted(route) | Event::ModeChanged(route) => Some(route.mode),
             _ => None,
         });
         let route = route(&request, &catalogue.named_in(&request, self.lang), last);

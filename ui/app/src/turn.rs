@@ -28,7 +28,7 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
                 }
                 .into();
             }
-            Event::TaskStarted(route) => {
+            Event::TaskStarted(route) | Event::ModeChanged(route) => {
                 turn["mode"] = route.mode.name().into();
                 turn["why"] = route.describe().get(lang).into();
             }

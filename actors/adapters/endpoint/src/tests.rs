@@ -40,6 +40,7 @@ fn prompt(request: &str, finished: impl IntoIterator<Item = (RawCall, String, St
             view,
             answer: None,
             data: Default::default(),
+            shown: Default::default(),
         })
     });
     let turns = [Turn::Person(request.into())].into_iter().chain(exchanges).map(Arc::new).collect();

@@ -94,6 +94,7 @@ impl Rig {
             lang: Lang::En,
             platform: Platform::Linux,
             named_apps: Vec::new(),
+            today: "2026-01-31".into(),
         })));
     }
 
