@@ -15,6 +15,8 @@ pub struct Abilities {
     pub context_tokens: usize,
     /// It can be shown tools, and choose among them for itself.
     pub calls_tools: bool,
+    /// It can say what a person wants, when it is shown a window's content.
+    pub understands_goals: bool,
     /// It takes a picture, in which it points by thousandths of the sides.
     pub vision: bool,
 }

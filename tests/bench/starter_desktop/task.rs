@@ -25,7 +25,9 @@ impl Task {
     /// Allows whatever is asked, so that a wrong press would land, and answers no question.
     pub fn run(ploy: &Ploy, request: &str, follows: bool) -> Self {
         let options: &[&str] = if follows { &["--continue", "last"] } else { &[] };
-        let arguments = [&["run", request, "--approvals", "autonomous"], options].concat();
+        let model = std::env::var("GOALS_MODEL").ok();
+        let model: Vec<_> = model.iter().flat_map(|name| ["--model", name]).collect();
+        let arguments = [&["run", request, "--approvals", "autonomous"], options, &model].concat();
         let started = Instant::now();
         let mut run = ploy.start(&arguments).patient(LIMIT * 2);
         let (id, (running, over)) = (run.id(), mpsc::channel());

@@ -34,6 +34,7 @@ impl Trial {
         let is_goal = matches!(case.expect, Expect::Want(_) | Expect::Impossible(_));
         let before = if is_goal { look::before(&mut scene) } else { State::default() };
         let ploy = Ploy::on(&scene.desktop).with_models().env("PLOY_LANG", if case.pt { "pt" } else { "en" });
+        let ploy = ploy.env("PLOY_LOG", std::env::var("PLOY_LOG").unwrap_or_default());
         let mut tasks: Vec<Task> = Vec::new();
         for request in &case.say {
             if !tasks.iter().any(|task| task.asked) {

@@ -25,6 +25,8 @@ const PICTURE_TOKENS: RangeInclusive<usize> = 64..=1024;
 const MAX_CALL_TOKENS: usize = 4_000;
 /// A smaller model that is shown the tools talks and doesn't act, so the agent leads it. SmolLM3 has 3.1 billion.
 const PARAMETERS_FOR_TOOLS: usize = 3_500_000_000;
+/// SmolLM3 often can, and SmolLM2, with 1.7 billion, can't.
+const PARAMETERS_FOR_GOALS: usize = 2_500_000_000;
 
 pub struct ChatModel {
     decoder: Decoder,
@@ -65,7 +67,10 @@ impl ChatModel {
         let template = Template::new(&vocabulary)?;
         let abilities = Abilities {
             context_tokens: decoder.context(),
-            calls_tools: decoder.parameters() >= PARAMETERS_FOR_TOOLS && template.takes_tools(&vocabulary),
+            // Only with the tools can a model use what it sees.
+            calls_tools: (decoder.parameters() >= PARAMETERS_FOR_TOOLS || tower_file.is_some())
+                && template.takes_tools(&vocabulary),
+            understands_goals: decoder.parameters() >= PARAMETERS_FOR_GOALS,
             vision: tower_file.is_some(),
         };
         Ok(Self { decoder, vocabulary, template, abilities, folder, tower_file, tower: None, shown: None })

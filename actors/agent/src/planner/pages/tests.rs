@@ -85,6 +85,7 @@ fn play(request: &str) -> String {
             view,
             answer: None,
             data: Default::default(),
+            shown: Default::default(),
         };
         prompt.turns.push(Arc::new(Turn::Call(exchange)));
         assert!(acts.len() < 30, "{request}: {acts:?}");

@@ -176,6 +176,7 @@ impl<'a> Play<'a> {
                 view,
                 answer,
                 data: refusal.map_or(Data::None, Data::Options),
+                shown: Default::default(),
             };
             prompt.turns.push(Arc::new(Turn::Call(exchange)));
             prompt.screen = Some(Arc::new(self.screen.clone()));

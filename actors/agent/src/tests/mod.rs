@@ -1,9 +1,11 @@
 //! The strategies, over a stand-in for the model.
 
+mod skills;
+
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
-use ploy_ports::{Chat, Completed, Completion, Message, Sampling};
+use ploy_ports::{Chosen, Completed, Sampling};
 use ploy_runtime::event::Outcome;
 use ploy_runtime::ids::CallId;
 use ploy_runtime::model::{Exchange, Turn};
@@ -20,13 +22,20 @@ pub struct StandIn {
     pub calls_tools: bool,
     /// It writes what it was asked in brackets, and chooses the second reply.
     pub echoes: bool,
+    /// With a script it understands goals. This is what it replies to each kind of prompt, in turn.
+    pub script: Option<Arc<Mutex<Vec<Scripted>>>>,
     /// The messages that it last completed.
     pub read: Arc<Mutex<String>>,
 }
 
 impl Completion for StandIn {
     fn abilities(&self) -> Abilities {
-        Abilities { context_tokens: 8_000, calls_tools: self.calls_tools, vision: true }
+        Abilities {
+            context_tokens: 8_000,
+            calls_tools: self.calls_tools,
+            understands_goals: self.script.is_some(),
+            vision: true,
+        }
     }
 
     fn count_tokens(&mut self, chat: &Chat) -> Result<usize, CompletionError> {
@@ -45,14 +54,27 @@ impl Completion for StandIn {
         *self.read.lock().unwrap() = format!("{:?}", chat.messages);
         let text = match chat.messages.last() {
             Some(Message::User(message)) if self.echoes => format!("<{message}>"),
-            _ => String::new(),
+            _ => self.next(chat).unwrap_or_default().to_owned(),
         };
         let call = (!chat.tools.is_empty()).then(|| raw("click_at", r#"{"x": 500, "y": 100}"#));
         Ok(Completed { text, call, cut_off: false })
     }
 
-    fn choose(&mut self, _: &Chat, _: &[(&str, f32)]) -> Result<ploy_ports::Chosen, CompletionError> {
-        Ok(ploy_ports::Chosen { index: self.echoes.into(), probability: 1.0 })
+    fn choose(&mut self, chat: &Chat, replies: &[(&str, f32)]) -> Result<Chosen, CompletionError> {
+        let scripted =
+            self.next(chat).map(|wanted| replies.iter().position(|it| it.0.trim() == wanted).unwrap());
+        Ok(Chosen { index: scripted.unwrap_or(self.echoes.into()), probability: 1.0 })
+    }
+}
+
+/// A prompt's name, and a reply to it.
+type Scripted = (&'static str, &'static str);
+
+impl StandIn {
+    fn next(&self, chat: &Chat) -> Option<&'static str> {
+        let mut script = self.script.as_ref()?.lock().unwrap();
+        let place = script.iter().position(|(prompt, _)| *prompt == chat.prefix_name);
+        Some(script.remove(place.unwrap_or_else(|| panic!("no reply for {}", chat.prefix_name))).1)
     }
 }
 
@@ -88,6 +110,7 @@ fn done(raw: RawCall, [remark, plan]: [&str; 2], view: &str) -> Turn {
         view,
         answer: None,
         data: Default::default(),
+        shown: Default::default(),
     })
 }
 

@@ -1,0 +1,104 @@
+//! Checks what the model wrote against the words that it was given.
+
+use std::ops::Range;
+
+use ploy_runtime::web::terms;
+use ploy_runtime::words::{fold, words};
+
+const QUOTES: [(char, char); 5] = [('"', '"'), ('“', '”'), ('«', '»'), ('\'', '\''), ('‘', '’')];
+
+/// Each folded word, and its bytes.
+pub fn spanned(text: &str) -> Vec<(String, Range<usize>)> {
+    let pieces = text.split(|it: char| !it.is_alphanumeric()).filter(|piece| !piece.is_empty());
+    let span = |piece: &str| {
+        let start = piece.as_ptr().addr() - text.as_ptr().addr();
+        (fold(piece), start..start + piece.len())
+    };
+    pieces.map(span).collect()
+}
+
+/// The bytes inside each pair of quotation marks. An apostrophe in a word is none.
+pub fn quotations(text: &str) -> Vec<Range<usize>> {
+    let (mut found, mut open) = (Vec::new(), None);
+    for (at, mark) in text.char_indices() {
+        let after = at + mark.len_utf8();
+        match open {
+            Some((start, close)) if mark == close && !text[after..].starts_with(char::is_alphanumeric) => {
+                found.push(start..at);
+                open = None;
+            }
+            None if !text[..at].ends_with(char::is_alphanumeric) => {
+                open = QUOTES.iter().find(|(opening, _)| *opening == mark).map(|&(_, close)| (after, close));
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// The source's own spelling of what the model copied from it, which may have lost its case, accents or marks.
+pub fn copied<'a>(source: &'a str, copy: &str) -> Option<&'a str> {
+    if let Some(start) = source.find(copy).filter(|_| !copy.is_empty()) {
+        return Some(&source[start..start + copy.len()]);
+    }
+    let (held, wanted) = (spanned(source), words(copy));
+    let run = held.windows(wanted.len().max(1)).find(|run| run.iter().map(|(word, _)| word).eq(&wanted))?;
+    Some(&source[run.first()?.1.start..run.last()?.1.end])
+}
+
+/// Whether two labels differ only in case, accents and marks.
+pub fn same(one: &str, other: &str) -> bool {
+    let (left, right) = (words(one), words(other));
+    left == right && (!left.is_empty() || one.trim() == other.trim())
+}
+
+/// Whether a text has every meaningful word of a label, however inflected.
+pub fn covers(text: &str, label: &str) -> bool {
+    let (held, wanted) = (terms(text), terms(label));
+    if wanted.is_empty() {
+        copied(text, label).is_some()
+    } else {
+        wanted.iter().all(|term| held.contains(term))
+    }
+}
+
+pub fn shares_a_word(text: &str, label: &str) -> bool {
+    let held = terms(text);
+    terms(label).iter().any(|term| held.contains(term))
+}
+
+/// What follows `name:` on each line of a reply that has it.
+pub fn fields<'a>(reply: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
+    reply.lines().filter_map(move |line| line.strip_prefix(name)?.strip_prefix(':')).map(str::trim)
+}
+
+/// A text without the quotation marks around it.
+pub fn unquoted(text: &str) -> &str {
+    let text = text.trim();
+    match &quotations(text)[..] {
+        [only] if text[..only.start].chars().count() == 1 && text[only.end..].chars().count() == 1 => {
+            &text[only.clone()]
+        }
+        _ => text,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_apostrophe_opens_no_quotation() {
+        let text = "I don't want 'Nina's hat' or «isto», said \"X\".";
+        let quoted: Vec<_> = quotations(text).into_iter().map(|span| &text[span]).collect();
+        assert_eq!(quoted, ["Nina's hat", "isto", "X"]);
+        assert_eq!((unquoted(" «a b» "), unquoted("\"a\" or \"b\"")), ("a b", "\"a\" or \"b\""));
+    }
+
+    #[test]
+    fn a_copy_gets_back_the_spelling_of_its_source() {
+        assert_eq!(copied("escreve até JÁ, ok?", "Ate já"), Some("até JÁ"));
+        assert_eq!(copied("write milk", "write eggs"), None);
+        assert_eq!(copied("write milk", ""), None);
+    }
+}

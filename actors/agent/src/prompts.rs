@@ -1,0 +1,73 @@
+//! The standing prompts, which are the files of `prompts/`. Each is read once and kept on disk, so its length costs
+//! a task nothing.
+//!
+//! A file has its instructions, and then examples, with empty lines between them. An example's lines that start
+//! with `>` are its message, and the others its reply.
+
+use std::sync::LazyLock;
+
+use ploy_ports::{Chat, Message};
+
+pub struct FewShot {
+    pub name: &'static str,
+    instructions: &'static str,
+    examples: Vec<Message<'static>>,
+}
+
+impl FewShot {
+    fn read(name: &'static str, file: &'static str) -> Self {
+        let mut blocks = file.trim().split("\n\n");
+        let instructions = blocks.next().unwrap_or_default();
+        let example = |block: &'static str| {
+            let asked: Vec<_> =
+                block.lines().map_while(|line| line.strip_prefix('>')).map(str::trim).collect();
+            let reply = block.splitn(asked.len() + 1, '\n').last().unwrap_or_default();
+            [Message::User(asked.join("\n").leak()), Message::Assistant(reply)]
+        };
+        Self { name, instructions, examples: blocks.flat_map(example).collect() }
+    }
+
+    pub fn chat(&self) -> Chat<'_> {
+        Chat {
+            prefix_name: self.name,
+            instructions: self.instructions,
+            examples: &self.examples,
+            ..Chat::default()
+        }
+    }
+}
+
+macro_rules! prompts {
+    ($($constant:ident $name:literal),*) => {
+        $(pub static $constant: LazyLock<FewShot> =
+            LazyLock::new(|| FewShot::read($name, include_str!(concat!("../prompts/", $name, ".txt"))));)*
+
+        pub static ALL: &[&LazyLock<FewShot>] = &[$(&$constant),*];
+    };
+}
+
+prompts! {
+    SPLIT "split", APP "app", SKILL "skill", CHECK "check", DICTATION "dictation", COMPOSE "compose", EDIT "edit",
+    SCOPE "scope", PART "part", CELLS "cells", RANGE "range", GUESS "guess", OPTION "option", FORM "form",
+    FILES "files", PATH "path", SUM "sum", ANSWER "answer", TABLE "table", QUERY "query", CHAT "chat"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_example_has_a_message_and_a_reply() {
+        for prompt in ALL {
+            assert!(!prompt.examples.is_empty() && !prompt.instructions.starts_with('>'), "{}", prompt.name);
+            for example in &prompt.examples {
+                let (Message::User(text) | Message::Assistant(text)) = example else { unreachable!() };
+                assert!(
+                    !text.is_empty() && !text.lines().any(|line| line.starts_with('>')),
+                    "{}: {text}",
+                    prompt.name
+                );
+            }
+        }
+    }
+}

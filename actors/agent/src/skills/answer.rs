@@ -1,0 +1,129 @@
+//! Answers from a window, a table or the model's memory.
+
+use ploy_ports::{Message, Sampling};
+use ploy_runtime::screen::Role;
+use ploy_runtime::text;
+use ploy_runtime::text::{Lang, Text};
+use ploy_runtime::web::{best_passages, figures, values};
+use ploy_runtime::words::clip;
+
+use super::{calculator, text::read};
+use crate::prompts::{ANSWER, CHAT, TABLE};
+use crate::run::{Flow, Run, SHORT, miss};
+use crate::sheet::Sheet;
+use crate::step::{Done, Step};
+use crate::table::{Finding, Table};
+use crate::tool_calling::stream;
+use crate::window::{self, Control, Kind, controls, reachable};
+
+/// How much of a long text the model reads for an answer.
+pub const PASSAGE_CHARS: usize = 2_400;
+const UNSTATED: &str = "Not stated";
+const TALKING: Sampling = Sampling { max_tokens: 600, repeat_penalty: 0.3 };
+const MAX_EARLIER: usize = 6;
+const EARLIER_CHARS: usize = 1_500;
+const MAX_ROWS: usize = 12;
+
+pub fn language(run: &Run) -> &'static str {
+    if run.lang == Lang::Pt { "Português de Portugal" } else { "English" }
+}
+
+/// `is_whole` says that the reply is all of the task's answer, and so can be shown as it grows.
+pub fn chat(run: &mut Run, step: &Step, is_a_fact: bool, is_whole: bool) -> Flow<Done> {
+    let earlier = &run.earlier[run.earlier.len().saturating_sub(MAX_EARLIER)..];
+    let earlier: Vec<_> =
+        earlier.iter().map(|(asked, said)| [asked, said].map(|it| clip(it, EARLIER_CHARS))).collect();
+    let mut messages: Vec<_> =
+        earlier.iter().flat_map(|[asked, said]| [Message::User(asked), Message::Assistant(said)]).collect();
+    let asked = format!("{}\n({}, {})", step.words, language(run), run.prompt.today);
+    messages.push(Message::User(&asked));
+    let mut show = stream(run.around);
+    let mut watch = |text: &str| show(if is_whole { text } else { "" });
+    let (text, cut_off) = run.draft(&CHAT, &messages, "", TALKING, &mut watch)?;
+    let remark = match (cut_off, is_a_fact) {
+        (true, _) => Some(text!("(Cut off at the model's limit.)", "(Cortado no limite do modelo.)")),
+        (_, true) => Some(text!(
+            "(From the model's memory, and not looked up.)",
+            "(De memória do modelo, sem pesquisa.)"
+        )),
+        _ => None,
+    };
+    let done = Done::answer(text);
+    Ok(Done { report: Text::join([done.report].into_iter().chain(remark), "\n\n"), ..done })
+}
+
+pub fn from_window(run: &mut Run, step: &Step) -> Flow<Done> {
+    let content = match window::kind(&run.screen) {
+        Kind::Text => {
+            let whole = read(run)?;
+            let (lines, words) =
+                (whole.lines().filter(|it| !it.trim().is_empty()).count(), whole.split_whitespace().count());
+            let text = if whole.len() > PASSAGE_CHARS {
+                best_passages(step.words, &whole, PASSAGE_CHARS)
+            } else {
+                whole
+            };
+            format!("({lines} lines, {words} words)\n{text}")
+        }
+        Kind::Sheet => {
+            let sheet = Sheet::read(run)?;
+            if let Some(table) = sheet.table()
+                && let Some(answer) = from_table(run, step.words, &table)?
+            {
+                return Ok(Done::answer(answer));
+            }
+            sheet.shown(step.words)
+        }
+        _ => {
+            let mut shown = controls(reachable(&run.screen));
+            shown.retain(|it| it.element.role != Role::Menu);
+            best_passages(
+                step.words,
+                &shown.iter().map(Control::line).collect::<Vec<_>>().join("\n"),
+                PASSAGE_CHARS,
+            )
+        }
+    };
+    match from_text(run, step.words, &content)? {
+        Some(answer) => Ok(Done::answer(answer)),
+        None => miss(text!("The window doesn't say.", "A janela não o diz.")),
+    }
+}
+
+/// The model's answer from a text, if it has one whose figures stand in the text or are worked out from it by code.
+pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<String>> {
+    let message = format!("{text}\n---\nQuestion: {question}\n({})", language(run));
+    let known = values(&message);
+    let is_grounded = |reply: &str| {
+        figures(reply).iter().all(|it| {
+            known.contains(&it.value)
+                || (!it.parts.is_empty() && it.parts.iter().all(|part| known.contains(part)))
+        })
+    };
+    let mut reply = run.write(&ANSWER, &message, 3 * SHORT)?;
+    if !reply.starts_with('=') && !is_grounded(&reply) {
+        let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
+        reply = format!("= {}", run.write_on(&ANSWER, &[Message::User(&message)], "=", sampling)?);
+    }
+    match reply.strip_prefix('=') {
+        Some(expression) if is_grounded(expression) && expression.contains(['+', '-', '*', '/']) => {
+            calculator::result(run, expression.trim()).map(Some)
+        }
+        Some(_) => Ok(None),
+        None => Ok(Some(reply).filter(|reply| !reply.is_empty() && !reply.starts_with(UNSTATED))),
+    }
+}
+
+/// The answer, if the question is one that code can work out over a table.
+pub fn from_table(run: &mut Run, question: &str, table: &Table) -> Flow<Option<String>> {
+    let query = run.write(&TABLE, &format!("{}\nQuestion: {question}", table.sample(MAX_ROWS)), SHORT)?;
+    Ok(match table.query(&query) {
+        Some(Finding::Figure(count)) if !count.contains('(') => Some(count),
+        Some(Finding::Figure(expression)) => Some(calculator::result(run, &expression)?),
+        Some(Finding::Rows(rows)) if !rows.is_empty() => {
+            let lines: Vec<_> = rows.iter().take(MAX_ROWS).map(|row| Table::line(row)).collect();
+            Some(lines.join("\n") + if rows.len() > MAX_ROWS { "\n…" } else { "" })
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,128 @@
+//! Sums: worked out by code, or entered in a calculator when one is in use.
+
+use ploy_runtime::calculate::{Value, evaluate};
+use ploy_runtime::screen::{Observation, Role};
+use ploy_runtime::text;
+use ploy_runtime::text::{Lang, Text};
+use ploy_runtime::web::figures;
+use ploy_runtime::words::{clip, fold};
+use serde_json::json;
+
+use super::form;
+use crate::prompts::SUM;
+use crate::run::{Flow, Run, SHORT, miss};
+use crate::step::{Done, Step};
+use crate::window::reachable;
+
+/// What each key may be labelled, folded. `C` clears.
+const KEYS: [(char, &str); 8] = [
+    ('+', "+|add|plus|somar|adicionar"),
+    ('-', "-|−|–|subtract|minus|subtrair"),
+    ('*', "*|×|x|multiply|multiplicar"),
+    ('/', "/|÷|divide|dividir"),
+    ('^', "^|xy|x^y|exponent"),
+    ('.', ".|,|point|decimal"),
+    ('=', "=|equals|igual|calculate result"),
+    ('C', "ac|c|clear|all clear|limpar|clear display [escape]"),
+];
+const WEEKDAYS: [&str; 7] =
+    ["segunda-feira", "terça-feira", "quarta-feira", "quinta-feira", "sexta-feira", "sábado", "domingo"];
+
+/// An expression's result, as the request's language writes it.
+pub fn result(run: &mut Run, expression: &str) -> Flow<String> {
+    let value = evaluate(expression, &run.prompt.today).or_else(|fault| miss(fault.0))?;
+    run.act("calculate", json!({ "expression": expression }))?;
+    Ok(match (value, run.lang) {
+        (Value::Date(date), Lang::Pt) => {
+            format!("{date} ({})", WEEKDAYS[date.weekday().to_monday_zero_offset() as usize])
+        }
+        (_, Lang::Pt) => value.to_string().replace('.', ","),
+        _ => value.to_string(),
+    })
+}
+
+fn expression(run: &mut Run, step: &Step, last: &str) -> Flow<Option<String>> {
+    let last = figures(last).pop().map(|it| format!("Last result: {}\n", it.value)).unwrap_or_default();
+    let reply = run.write(
+        &SUM,
+        &format!("Today: {}\n{last}Request: {}", run.prompt.today, clip(step.words, 1_000)),
+        SHORT,
+    )?;
+    Ok(Some(reply).filter(|it| evaluate(it, &run.prompt.today).is_ok() || it.contains(char::is_numeric)))
+}
+
+/// Nothing, if the step doesn't give the figures.
+pub fn work_out(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
+    let Some(expression) = expression(run, step, step.result)? else { return Ok(None) };
+    let result = result(run, &expression)?;
+    Ok(Some(Done { report: Text::verbatim(format!("{expression} = {result}")), ..Done::answer(result) }))
+}
+
+pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
+    let shown = display(&run.screen).unwrap_or_default().to_owned();
+    let Some(expression) = expression(run, step, &shown)? else { return form::in_window(run, step) };
+    let Ok(Value::Number(wanted)) = evaluate(&expression, "") else { return work_out(run, step) };
+    let mut keys = expression.replace(' ', "").replace('%', "/100");
+    // Not every calculator has a key for a function, or reads "80 + 15%" as people do.
+    if let Some(inside) = keys.strip_prefix("sqrt") {
+        keys = format!("{inside}^0.5");
+    }
+    if !evaluate(&keys, "").is_ok_and(|it| it.to_string() == Value::Number(wanted).to_string())
+        || keys.contains(char::is_alphabetic)
+    {
+        keys = Value::Number(wanted).to_string();
+    }
+    let is_a_sum = keys.parse::<f64>().is_err();
+    let screen = run.screen.clone();
+    if let Some((element, _)) =
+        reachable(&screen).find(|(_, it)| matches!(it.role, Role::Field | Role::Textarea))
+    {
+        let has_comma =
+            key(&screen, '.').and_then(|number| screen.numbered(number)).is_some_and(|it| it.label == ",");
+        let text = if has_comma { keys.replace('.', ",") } else { keys };
+        run.act("type_text", json!({ "element": element, "text": text, "replace": true }))?;
+        keys = String::new();
+    } else {
+        keys.insert(0, 'C');
+    }
+    for symbol in keys.chars().chain(is_a_sum.then_some('=')) {
+        match key(&run.screen, symbol) {
+            Some(button) => run.click(button)?,
+            None => {
+                return miss(text!(
+                    "This calculator has no {symbol} key.",
+                    "Esta calculadora não tem a tecla {symbol}."
+                ));
+            }
+        }
+    }
+    let shown = display(&run.screen).unwrap_or_default().to_owned();
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).take(6).collect::<String>();
+    if digits(&shown) != digits(&Value::Number(wanted).to_string()) {
+        return miss(text!(
+            "The calculator shows {shown}, and not {wanted}.",
+            "A calculadora mostra {shown}, e não {wanted}."
+        ));
+    }
+    Ok(Some(Done {
+        report: text!("The calculator shows {shown}.", "A calculadora mostra {shown}."),
+        ..Done::answer(shown)
+    }))
+}
+
+fn key(screen: &Observation, symbol: char) -> Option<u32> {
+    let own = symbol.to_string();
+    let labels = KEYS.iter().find(|(other, _)| *other == symbol).map_or(own.as_str(), |(_, labels)| labels);
+    let button =
+        |label| reachable(screen).find(|(_, it)| it.role == Role::Button && fold(&it.label) == label);
+    labels.split('|').find_map(button).map(|(number, _)| number)
+}
+
+fn display(screen: &Observation) -> Option<&str> {
+    let shown = |role| {
+        let texts = screen.elements.iter().filter(move |it| it.role == role);
+        texts.map(|it| if it.text().is_empty() { &it.label } else { it.text() })
+    };
+    let mut texts = [Role::Textarea, Role::Field, Role::Text].into_iter().flat_map(shown);
+    texts.find(|text| text.contains(|it: char| it.is_ascii_digit())).map(str::trim)
+}

@@ -1,0 +1,239 @@
+//! Writing values and formulas in a sheet.
+
+use std::collections::BTreeMap;
+
+use ploy_ports::{Message, Sampling};
+use ploy_runtime::calculate::evaluate;
+use ploy_runtime::model::Data;
+use ploy_runtime::screen::sheet::{Address, Cell, CellRange, MAX_CELLS};
+use ploy_runtime::text;
+use ploy_runtime::web::{figures, values};
+use serde_json::{Value, json};
+
+use crate::matching::{copied, unquoted};
+use crate::prompts::CELLS;
+use crate::run::{self, Flow, Run, miss};
+use crate::sheet::Sheet;
+use crate::step::{Done, Step, no_way};
+
+const WRITING: Sampling = Sampling { max_tokens: 500, repeat_penalty: 0.0 };
+
+pub fn write(run: &mut Run, step: &Step) -> Flow<Done> {
+    let sheet = Sheet::read(run)?;
+    let found = if step.result.is_empty() || step.before.is_empty() {
+        String::new()
+    } else {
+        format!("Found: {}\n", step.result.lines().next().unwrap_or_default())
+    };
+    let message = format!("{}\n{found}{}", sheet.shown(step.words), step.asked());
+    let mut reply = run.write_on(&CELLS, &[Message::User(&message)], "", WRITING)?;
+    // A figure that stands nowhere is one that the model worked out, so it is made to write a formula instead.
+    let known = values(&message);
+    let is_worked_out = |entry: &str| {
+        number(entry).is_some_and(|it| it.abs() > 12.0)
+            && !figures(entry).iter().all(|it| known.contains(&it.value))
+    };
+    if let Some((at, entry)) =
+        reply.lines().filter_map(|line| line.split_once(": ")).find(|(_, entry)| is_worked_out(entry))
+    {
+        let kept = &reply[..reply.find(&format!("{at}: {entry}")).unwrap_or(0)];
+        let prefill = format!("{kept}{at}: =");
+        reply = prefill.clone() + &run.write_on(&CELLS, &[Message::User(&message)], &prefill, WRITING)?;
+    }
+    let mut entries = entries(&reply);
+    for (at, entry) in &mut entries {
+        *entry = without_itself(entry, *at, &sheet).unwrap_or_else(|| entry.clone());
+    }
+    entries.retain(|_, entry| !adds_up_words(entry, &sheet));
+    if let Some(moved) = in_its_own_row(&entries, &sheet)
+        && run.agrees(step.words, &change(&moved, &sheet, "").unwrap_or_default())?
+    {
+        entries = moved;
+    }
+    entries.retain(|&at, entry| sheet.get(at).map_or("", |cell| &cell.shown) != entry.as_str());
+    let Some(cells) = CellRange::around(entries.keys().copied()) else { return miss(no_way()) };
+    if let Some(change) = change(&entries, &sheet, step.words)
+        && !run.agrees(step.words, &change)?
+    {
+        return miss(text!("That would write over {cells}.", "Isso escreveria por cima de {cells}."));
+    }
+    let blocks = blocks(&entries);
+    for (index, block) in blocks.iter().enumerate() {
+        let written = run.call("write_cells", arguments(block, |at| value(&entries[&at])))?;
+        if matches!(&written.data, Data::Cells(read) if read.cells.iter().any(|cell| cell.is_error)) {
+            for block in &blocks[..=index] {
+                run.act(
+                    "write_cells",
+                    arguments(block, |at| sheet.get(at).map_or(Value::Null, |cell| cell.entry().to_json())),
+                )?;
+            }
+            return miss(text!(
+                "My formula gave an error, so I took it back.",
+                "A minha fórmula deu erro, por isso retirei-a."
+            ));
+        }
+        run::done(written)?;
+    }
+    Ok(text!("I wrote in {cells}.", "Escrevi em {cells}.").into())
+}
+
+/// The first change to a filled cell that the request names neither by its place nor by its content.
+fn change(entries: &BTreeMap<Address, String>, sheet: &Sheet, request: &str) -> Option<String> {
+    let is_unnamed = |old: &&Cell| {
+        old.shown != entries[&old.at]
+            && [&old.at.to_string(), &old.shown].iter().all(|it| copied(request, it).is_none())
+    };
+    let old = entries.keys().filter_map(|&at| sheet.get(at)).find(is_unnamed)?;
+    let row = sheet.rows().into_iter().find(|row| row[0].at.row == old.at.row)?;
+    Some(format!("in the row of {}, change {} to {}", row[0].shown, old.shown, entries[&old.at]))
+}
+
+/// The same entries in the row that already has their name, if they would add that row again.
+fn in_its_own_row(entries: &BTreeMap<Address, String>, sheet: &Sheet) -> Option<BTreeMap<Address, String>> {
+    let (first, name) = entries.first_key_value().filter(|(at, _)| sheet.get(**at).is_none())?;
+    let own = sheet
+        .rows()
+        .into_iter()
+        .map(|row| &row[0])
+        .find(|it| it.at.column == first.column && it.number.is_none() && it.shown == *name)?;
+    let moved = |(at, entry): (&Address, &String)| {
+        (at.row == first.row).then(|| (Address { row: own.at.row, ..*at }, entry.clone()))
+    };
+    entries.iter().map(moved).collect()
+}
+
+/// Asked for a total, a model may put one under a column of names too.
+fn adds_up_words(entry: &str, sheet: &Sheet) -> bool {
+    let inside = ["=SUM(", "=AVERAGE("].iter().find_map(|start| entry.strip_prefix(start)?.strip_suffix(')'));
+    inside.and_then(|it| CellRange::parse(it).ok()).filter(|it| it.count() <= MAX_CELLS).is_some_and(
+        |range| {
+            let mut cells = range.cells().filter_map(|at| sheet.get(at)).peekable();
+            cells.peek().is_some() && cells.all(|cell| cell.number.is_none())
+        },
+    )
+}
+
+/// The number that a formula such as `=C2*1.1` means in C2 itself, where it could only go round in a circle.
+fn without_itself(entry: &str, at: Address, sheet: &Sheet) -> Option<String> {
+    let pieces: Vec<_> =
+        entry.strip_prefix('=')?.split_inclusive(|it| !is_in_a_name(it)).map(name_and_end).collect();
+    pieces.iter().find(|(name, _)| Address::parse(name) == Some(at))?;
+    let valued = |(name, end): &(&str, &str)| match Address::parse(name) {
+        Some(cell) => Some(format!("({}){end}", sheet.get(cell)?.number?)),
+        None => Some(format!("{name}{end}")),
+    };
+    Some(evaluate(&pieces.iter().map(valued).collect::<Option<String>>()?, "").ok()?.to_string())
+}
+
+fn is_in_a_name(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '$'
+}
+
+fn name_and_end(piece: &str) -> (&str, &str) {
+    piece.split_at(piece.trim_end_matches(|it| !is_in_a_name(it)).len())
+}
+
+fn arguments(block: &[Vec<Address>], content: impl Fn(Address) -> Value) -> Value {
+    let rows: Vec<Vec<_>> = block.iter().map(|row| row.iter().copied().map(&content).collect()).collect();
+    json!({ "at": block[0][0].to_string(), "rows": rows })
+}
+
+/// Lines such as `B7: =SUM(B2:B6)`. A range gets its formula as if filled down from its first cell.
+fn entries(reply: &str) -> BTreeMap<Address, String> {
+    let mut entries = BTreeMap::new();
+    for (cells, entry) in reply.lines().filter_map(|line| line.split_once(": ")) {
+        let Some(range) = CellRange::parse(cells).ok().filter(|it| it.count() <= MAX_CELLS) else { continue };
+        let entry = if entry.trim() == "(empty)" { "" } else { unquoted(entry) };
+        let filled = |at: Address| shifted(entry, at.row - range.first.row, at.column - range.first.column);
+        entries.extend(
+            range.cells().map(|at| (at, if entry.starts_with('=') { filled(at) } else { entry.to_owned() })),
+        );
+    }
+    entries
+}
+
+fn shifted(formula: &str, down: u32, across: u32) -> String {
+    let shift = |piece: &str| {
+        let (word, end) = name_and_end(piece);
+        let Some(Address { row, column }) = Address::parse(word).filter(|_| end != "(") else {
+            return piece.to_owned();
+        };
+        let (holds_column, holds_row) = (word.starts_with('$'), word[1..].contains('$'));
+        let moved = Address::from((
+            if holds_row { row } else { row + down },
+            if holds_column { column } else { column + across },
+        ))
+        .to_string();
+        let (letters, digits) = moved.split_at(moved.find(char::is_numeric).unwrap_or(0));
+        format!(
+            "{}{letters}{}{digits}{end}",
+            if holds_column { "$" } else { "" },
+            if holds_row { "$" } else { "" }
+        )
+    };
+    let parts = formula.split('"').enumerate();
+    let parts = parts.map(|(index, part)| {
+        if index % 2 == 1 {
+            part.to_owned()
+        } else {
+            part.split_inclusive(|it| !is_in_a_name(it)).map(shift).collect()
+        }
+    });
+    parts.collect::<Vec<String>>().join("\"")
+}
+
+/// Rectangles of cells, each as its rows, so that no cell between them is written.
+fn blocks(entries: &BTreeMap<Address, String>) -> Vec<Vec<Vec<Address>>> {
+    let (places, mut blocks) = (entries.keys().copied().collect::<Vec<_>>(), Vec::<Vec<Vec<Address>>>::new());
+    for run in places.chunk_by(|left, right| *right == Address { column: left.column + 1, ..*left }) {
+        let is_above = |row: &Vec<Address>| {
+            row.iter().map(|at| Address { row: at.row + 1, ..*at }).eq(run.iter().copied())
+        };
+        match blocks.iter_mut().find(|block| block.last().is_some_and(is_above)) {
+            Some(block) => block.push(run.to_vec()),
+            None => blocks.push(vec![run.to_vec()]),
+        }
+    }
+    blocks
+}
+
+/// A code with a leading zero or sign, such as a telephone's, is no number.
+fn number(entry: &str) -> Option<f64> {
+    let digits = entry.trim_start_matches('-');
+    let is_code = digits.starts_with('0') && digits.chars().nth(1).is_some_and(|it| it.is_ascii_digit());
+    if let Ok(plain) = entry.parse::<f64>()
+        && !is_code
+        && digits.len() <= 15
+        && digits.chars().all(|it| it.is_ascii_digit() || it == '.')
+    {
+        return Some(plain);
+    }
+    let [figure] = &figures(digits)[..] else { return None };
+    let size: f64 = figure.value.parse().ok().filter(|_| {
+        !is_code && figure.written == digits && digits.contains(',') && !digits.contains([' ', ':', 'h'])
+    })?;
+    Some(if digits.len() < entry.len() { -size } else { size })
+}
+
+fn value(entry: &str) -> Value {
+    number(entry).map_or_else(|| entry.into(), Value::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_formula_is_filled_down_with_its_fixed_references_and_strings_kept() {
+        let filled = entries("D1: Net\nD2:D3: =IF(B2>$F$1,LOG10(C$2),\"A1\")");
+        assert_eq!(filled[&(2, 3).into()], "=IF(B3>$F$1,LOG10(C$2),\"A1\")");
+        assert_eq!(blocks(&filled), [[0, 1, 2].map(|row| [Address { row, column: 3 }])]);
+        assert_eq!(blocks(&entries("A1: a\nC1: c\nA2: b")).len(), 2);
+    }
+
+    #[test]
+    fn only_a_plain_figure_is_a_number() {
+        assert_eq!(["12,5", "-3", "1.250,50", "0.5"].map(number), [12.5, -3.0, 1250.5, 0.5].map(Some));
+        assert_eq!(["007", "+351 912", "9:30", "12 kg", "912 345 678", ""].map(number), [None; 6]);
+    }
+}

@@ -1,0 +1,89 @@
+//! Steps that can mean only one thing, and so need no model.
+
+use ploy_runtime::keys::{Key, Shortcut};
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::screen::{Flags, Role};
+use ploy_runtime::text;
+use ploy_runtime::words::words;
+use serde_json::json;
+
+use crate::matching::{quotations, same, spanned};
+use crate::run::{Flow, Run};
+use crate::step::{Done, Step, named};
+use crate::window::{controls, reachable};
+
+static OPENING: Phrases = Phrases::new("(please|) (open|launch|start) (the|), abr(e|a|ir) (o|a|)");
+static PRESSING: Phrases =
+    Phrases::new("(please|) (press|click|hit) (on|), (carreg(a|ue)|cli(ca|que)) (em|no|na), prim(e|a)");
+static TYPING: Phrases = Phrases::new("(please|) (type|write), (escrev(e|a)|digit(a|e))");
+static SCROLLING: [(&str, Phrases); 2] = [
+    ("down", Phrases::new("scroll (down|), (desloca|desliza|faz scroll) para baixo")),
+    ("up", Phrases::new("scroll up, (desloca|desliza|faz scroll) para cima")),
+];
+
+/// What follows a verb that starts the step.
+fn object<'a>(step: &'a str, verbs: &Phrases) -> Option<&'a str> {
+    let (folded, spans): (Vec<_>, Vec<_>) = spanned(step).into_iter().unzip();
+    let verb = spans.get((folded.len() - verbs.strip(&folded)?.len()).checked_sub(1)?)?;
+    Some(step[verb.end..].trim())
+}
+
+/// The rest of a step that says to open something.
+pub fn opened(step: &str) -> Option<&str> {
+    object(step, &OPENING).map(|name| name.trim_end_matches(['.', '!']))
+}
+
+/// Presses a button by its very label or a key by its name, or scrolls.
+pub fn press(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
+    if let Some((direction, _)) = SCROLLING.iter().find(|(_, said)| said.is_all_of(&words(step.words))) {
+        run.act("scroll", json!({ "direction": direction }))?;
+        return Ok(Some(text!("I scrolled the window.", "Desloquei a janela.").into()));
+    }
+    let Some(name) = object(step.words, &PRESSING).map(|name| name.trim_end_matches('.')) else {
+        return Ok(None);
+    };
+    let mut buttons = controls(reachable(&run.screen));
+    buttons.retain(|it| {
+        it.element.role == Role::Button && !it.element.is(Flags::DISABLED) && same(&it.name, name)
+    });
+    // Delete, End or A may as well be a label that isn't there.
+    let is_a_key = |keys: Shortcut| {
+        !keys.modifiers.is_empty()
+            || matches!(keys.key, Key::Return | Key::Escape | Key::Tab | Key::Function(_))
+    };
+    match &buttons[..] {
+        [button] => run.click(button.number)?,
+        [] if Shortcut::parse(name, run.prompt.platform).is_ok_and(is_a_key) => run.keys(name)?,
+        _ => return Ok(None),
+    }
+    Ok(Some(text!("I pressed {it}.", "Carreguei em {it}.", it = named(name)).into()))
+}
+
+/// The text of a step that is only a verb and a quotation, or a verb, a colon and a text.
+pub fn dictated(step: &str) -> Option<&str> {
+    let rest = object(step, &TYPING)?;
+    let (is_after_a_colon, text) = rest.strip_prefix(':').map_or((false, rest), |text| (true, text.trim()));
+    match &quotations(text)[..] {
+        [only] if words(&text[..only.start]).is_empty() && words(&text[only.end..]).is_empty() => {
+            Some(&text[only.clone()])
+        }
+        _ => Some(text).filter(|_| is_after_a_colon),
+    }
+    .filter(|text| !text.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_marked_text_is_taken_as_dictated() {
+        assert_eq!(dictated("Type \"save it, please\"."), Some("save it, please"));
+        assert_eq!(dictated("escreve: ele disse \"olá\" e saiu"), Some("ele disse \"olá\" e saiu"));
+        for step in
+            ["write a poem", "write a poem called \"Rain\"", "type \"a\" in Name", "don't type \"a\"", "type"]
+        {
+            assert_eq!(dictated(step), None, "{step}");
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Saving, exporting and opening a document, through the app's own dialogs.
+
+use ploy_runtime::screen::{Element, Flags, Observation, Role, WindowKind};
+use ploy_runtime::text;
+use serde_json::json;
+
+use super::{command, files, form};
+use crate::glossary::means;
+use crate::matching::copied;
+use crate::prompts::PATH;
+use crate::run::{Flow, Run, miss};
+use crate::step::{Done, Step, named, no_way};
+use crate::window::{has_dialog, reachable, window_kind};
+
+/// What may follow a Save window: a question about replacing, and one about the format or its options.
+const MAX_QUESTIONS: usize = 3;
+
+/// The path that the step gives. It may be only an ending, such as `.pdf`, and is empty if there is none.
+fn path(run: &mut Run, step: &Step) -> Flow<String> {
+    let path = run.write(&PATH, step.words, 60)?;
+    let (stem, ending) =
+        path.rsplit_once('.').filter(|(_, ending)| !ending.contains(['/', ' '])).unwrap_or((&path, ""));
+    let is_given = |part: &str| {
+        part.is_empty()
+            || part == "~"
+            || copied(step.words, part).is_some()
+            || part.starts_with(char::is_uppercase) && path.contains(&format!("{part}/"))
+    };
+    Ok(match stem.split('/').all(is_given) {
+        _ if path == "none" => String::new(),
+        true => path.clone(),
+        false if ending.is_empty() || copied(step.words, ending).is_none() => String::new(),
+        false => format!(".{ending}"),
+    })
+}
+
+fn asks_for(kind: WindowKind) -> impl Fn(&Observation) -> bool {
+    move |screen| window_kind(screen) == kind
+}
+
+pub fn save(run: &mut Run, step: &Step) -> Flow<Done> {
+    let mut path = path(run, step)?;
+    let (labels, keys): (&[_], _) = match &path {
+        path if path.is_empty() => (&["Save"], Some("cmd+s")),
+        path if path.to_lowercase().ends_with(".pdf") => (&["Export Directly as PDF", "Export as PDF"], None),
+        _ => (&["Save As"], Some("cmd+shift+s")),
+    };
+    let mut has_started = false;
+    for label in labels {
+        has_started = has_started || command::by_label(run, label, None)?;
+    }
+    if !has_started {
+        run.keys(keys.map_or_else(|| miss(no_way()), Ok)?)?;
+    }
+    let is_naming = asks_for(WindowKind::SaveFile);
+    if !path.is_empty() && has_dialog(&run.screen) && !is_naming(&run.screen) {
+        form::confirm(run)?;
+    }
+    if !path.is_empty() && !run.await_window("Cancel", &is_naming)? {
+        return miss(text!("The app showed no Save window.", "A aplicação não mostrou a janela de guardar."));
+    }
+    if is_naming(&run.screen) {
+        let offered = reachable(&run.screen)
+            .find(|(_, it)| it.role == Role::Field && !it.is(Flags::SEARCH))
+            .map_or("", |(_, it)| it.text());
+        let stem = offered.rsplit_once('.').map_or(offered, |(stem, _)| stem);
+        if path.is_empty() {
+            run.ask(&text!("What name should I save it under?", "Com que nome devo guardar?"), &[])?
+                .trim()
+                .clone_into(&mut path);
+        } else if let Some(dot) = path.rfind('.').filter(|&dot| dot == 0 || path[..dot].ends_with('/')) {
+            path.insert_str(dot, stem);
+        }
+        form::answer_dialog(run, &path)?;
+    }
+    // The gate asks before a button that replaces a file.
+    for _ in 0..MAX_QUESTIONS {
+        if has_dialog(&run.screen)
+            && !(is_naming(&run.screen) && reachable(&run.screen).any(|(_, it)| it.role == Role::Field))
+        {
+            form::confirm(run)?;
+        }
+    }
+    if has_dialog(&run.screen) {
+        return miss(text!(
+            "The app still shows a dialog, which is yours to answer.",
+            "A aplicação ainda mostra um diálogo, e a resposta é tua."
+        ));
+    }
+    Ok(match path.is_empty() {
+        true => text!("I saved it.", "Guardei."),
+        false => text!("I saved it as {it}.", "Guardei como {it}.", it = named(&path)),
+    }
+    .into())
+}
+
+/// Nothing may be typed in an Open window, so this goes from folder to folder by clicking.
+pub fn load(run: &mut Run, step: &Step) -> Flow<Done> {
+    let path = path(run, step)?;
+    if path.is_empty() || path.starts_with(['/', '.']) {
+        return miss(text!(
+            "I can open a file by its name, or by a path that starts with ~/.",
+            "Só consigo abrir um ficheiro pelo nome, ou por um caminho que comece por ~/."
+        ));
+    }
+    run.keys("cmd+o")?;
+    if !run.await_window("Cancel", asks_for(WindowKind::OpenFile))? {
+        return miss(no_way());
+    }
+    let names: Vec<_> = path.trim_start_matches("~/").split('/').collect();
+    let is_home = |(_, it): &(u32, &Element)| {
+        it.role == Role::Item && means(&it.label, "Home") && !it.is(Flags::SELECTED)
+    };
+    let home = reachable(&run.screen).find(is_home).map(|(number, _)| number);
+    if let Some(home) = home.filter(|_| path.starts_with('~') || files::row(&run.screen, names[0]).is_none())
+    {
+        run.click(home)?;
+    }
+    for name in &names {
+        run.await_window(name, |screen| files::row(screen, name).is_some())?;
+        let Some(element) = files::row(&run.screen, name) else {
+            run.keys("escape")?;
+            return miss(files::unlisted(name));
+        };
+        run.act("click", json!({ "element": element, "count": 2 }))?;
+    }
+    Ok(text!("I opened {it}.", "Abri {it}.", it = named(&path)).into())
+}
