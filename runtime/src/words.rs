@@ -3,6 +3,8 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::text::Text;
+
 /// Characters that draw nothing: soft hyphens, direction marks, zero-width spaces, tags and the like.
 pub fn is_invisible(character: char) -> bool {
     matches!(character,
@@ -49,6 +51,12 @@ pub fn quote(text: &str) -> String {
         .replace('\u{85}', "\\u0085")
         .replace('\u{2028}', "\\u2028")
         .replace('\u{2029}', "\\u2029")
+}
+
+/// Outside text on one line, between each language's own quotation marks.
+pub fn quoted(words: &str) -> Text {
+    let en = quote(words);
+    Text { pt: format!("«{}»", &en[1..en.len() - 1]), en }
 }
 
 pub fn is_line_break(character: char) -> bool {

@@ -20,7 +20,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::prompts::{CHECK, FewShot};
+use crate::prompts::{CHECK, FewShot, OPTION};
+use crate::step::Step;
 
 /// The most tokens of a reply that is a line or a few.
 pub const SHORT: usize = 120;
@@ -259,6 +260,17 @@ impl<'a> Run<'a> {
         let names: Vec<_> = among.iter().map(|(name, _)| *name).collect();
         let (index, _) = self.choose(prompt, message, "", &names)?;
         among.get(index).map_or_else(|| miss(other_version()), |(_, thing)| Ok(*thing))
+    }
+
+    /// The model's choice for a step among some names, which are shown as `lines`, and its belief in it.
+    pub fn among(&mut self, step: &Step, lines: &[String], names: &[String]) -> Flow<Option<(usize, f32)>> {
+        if names.is_empty() {
+            return Ok(None);
+        }
+        let replies: Vec<_> = names.iter().map(String::as_str).chain(["none"]).collect();
+        let chosen =
+            self.choose(&OPTION, &format!("{}\n{}", lines.join("\n"), step.asked()), "", &replies)?;
+        Ok(Some(chosen).filter(|(index, _)| *index < names.len()))
     }
 
     /// Whether the model is sure that a request asks for an action.

@@ -9,13 +9,12 @@ use ploy_runtime::event::{Event, Finish, Input, Reply};
 use ploy_runtime::ids::TaskId;
 use ploy_runtime::machine::{State, evolve};
 use ploy_runtime::screen::document::Document;
-use ploy_runtime::screen::naming::quoted;
 use ploy_runtime::screen::sheet::Cells;
 use ploy_runtime::screen::{Observation, WindowKind};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::tools::{Kind, Reversal, describe};
-use ploy_runtime::words::clip;
+use ploy_runtime::words::{clip, quoted};
 
 pub struct Change {
     /// The same in every undo of its task.

@@ -10,12 +10,11 @@ use crate::action::Gesture;
 use crate::apps::AppKind;
 use crate::keys::{Key, Modifiers, Shortcut};
 use crate::lexicon::{browsers, editing};
-use crate::screen::naming::quoted;
 use crate::screen::{Element, Flags, Role, WindowKind};
 use crate::text;
 use crate::web::address::{self, host_of, is_private, is_web};
 use crate::web::{Clearance, Navigation};
-use crate::words::{clip, is_invisible, words};
+use crate::words::{clip, is_invisible, quoted, words};
 
 /// A browser runs or opens these even with a space after the colon.
 const OWN_SCHEMES: &[&str] = &["javascript", "vbscript", "data", "blob", "file", "view-source", "about"];

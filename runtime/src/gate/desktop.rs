@@ -11,12 +11,11 @@ use crate::ids::Platform;
 use crate::keys::Key;
 use crate::labels::{self, Effect};
 use crate::lexicon::things::{RECIPIENT, SEARCH_BOX, TERMINAL, TRASH};
-use crate::screen::naming::quoted;
 use crate::screen::{Element, Flags, Observation, Role};
 use crate::text;
 use crate::text::{Text, Wording};
-use crate::words::is_line_break;
 use crate::words::{clip, one_line, words};
+use crate::words::{is_line_break, quoted};
 
 /// The most characters of a label that a card's reason repeats.
 const MAX_LABEL_CHARS: usize = 80;

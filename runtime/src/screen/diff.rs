@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::list::hindrance;
-use super::naming::{Named, quoted};
+use super::naming::Named;
 use super::replacement::common_ends;
 use super::style::{Caret, Style};
 use super::{Element, Flags, MAX_VALUE_CHARS, Observation, Role, Visibility, WindowKind};
 use crate::screen::Gesture;
 use crate::text;
 use crate::text::Text;
-use crate::words::clip;
+use crate::words::{clip, quoted};
 
 /// The most changes of one kind that are told.
 const MAX_OF_A_KIND: usize = 6;

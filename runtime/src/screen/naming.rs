@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Element, Role};
 use crate::text::Text;
-use crate::words::{clip, quote};
+use crate::words::{clip, quoted};
 
 const MAX_LABEL_CHARS: usize = 200;
 
@@ -74,12 +74,6 @@ fn noun(role: Role) -> (&'static str, char, &'static str) {
         Role::Terminal => ("terminal", 'o', "terminal"),
         Role::Page => ("page", 'a', "página"),
     }
-}
-
-/// Outside text on one line, between each language's own quotation marks.
-pub fn quoted(words: &str) -> Text {
-    let en = quote(words);
-    Text { pt: format!("«{}»", &en[1..en.len() - 1]), en }
 }
 
 #[cfg(test)]

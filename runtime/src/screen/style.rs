@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::naming::quoted;
 use crate::text;
 use crate::text::Text;
+use crate::words::quoted;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Alignment {

@@ -1,9 +1,9 @@
 //! Finds again, in the window as it is now, the element that a number meant when it was listed.
 
-use super::naming::{Named, quoted};
+use super::naming::Named;
 use super::{Element, Flags, Observation, Point, Rect, Role, numbers};
 use crate::text::{Fault, Text};
-use crate::words::clip;
+use crate::words::{clip, quoted};
 use crate::{fault, text};
 
 /// The element with this number in a list.

@@ -16,14 +16,13 @@ use crate::apps::{Alternative, App, Catalogue, Resolution};
 use crate::gate::{Concern, Permission};
 use crate::ids::Platform;
 use crate::screen::diff::Change;
-use crate::screen::naming::quoted;
 use crate::screen::readback::ReadBack;
 use crate::screen::search::{TextAnswer, TextQuery};
 use crate::screen::sheet::{CellQuery, Cells};
 use crate::screen::{Element, Excerpt, Handle, Look, Observation};
 use crate::text::{Fault, Lang, Text};
 use crate::web::{Clearance, Page, Visit};
-use crate::words::clip;
+use crate::words::{clip, quoted};
 use crate::{fault, text};
 
 /// A tool is the type of its arguments. That type's doc comments are the model's description of it, and its

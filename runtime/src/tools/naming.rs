@@ -1,10 +1,10 @@
 //! How apps and pages alike name an element, and find a recorded one again.
 
-use crate::screen::naming::{Named, quoted};
+use crate::screen::naming::Named;
 use crate::screen::target::{find_again, row_of};
 use crate::screen::{Element, Handle, Role, list, numbers};
 use crate::text::Text;
-use crate::words::{clip, quote};
+use crate::words::{clip, quote, quoted};
 
 const MAX_NAME_CHARS: usize = 200;
 

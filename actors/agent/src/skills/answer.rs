@@ -7,7 +7,7 @@ use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::web::{best_passages, figures, values};
 use ploy_runtime::words::clip;
 
-use super::{calculator, text::read};
+use super::{sums, text::read};
 use crate::prompts::{ANSWER, CHAT, TABLE};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;
@@ -107,7 +107,7 @@ pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<Strin
     }
     match reply.strip_prefix('=') {
         Some(expression) if is_grounded(expression) && expression.contains(['+', '-', '*', '/']) => {
-            calculator::result(run, expression.trim()).map(Some)
+            sums::result(run, expression.trim()).map(Some)
         }
         Some(_) => Ok(None),
         None => Ok(Some(reply).filter(|reply| !reply.is_empty() && !reply.starts_with(UNSTATED))),
@@ -119,7 +119,7 @@ pub fn from_table(run: &mut Run, question: &str, table: &Table) -> Flow<Option<S
     let query = run.write(&TABLE, &format!("{}\nQuestion: {question}", table.sample(MAX_ROWS)), SHORT)?;
     Ok(match table.query(&query) {
         Some(Finding::Figure(count)) if !count.contains('(') => Some(count),
-        Some(Finding::Figure(expression)) => Some(calculator::result(run, &expression)?),
+        Some(Finding::Figure(expression)) => Some(sums::result(run, &expression)?),
         Some(Finding::Rows(rows)) if !rows.is_empty() => {
             let lines: Vec<_> = rows.iter().take(MAX_ROWS).map(|row| Table::line(row)).collect();
             Some(lines.join("\n") + if rows.len() > MAX_ROWS { "\n…" } else { "" })

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::form;
 use crate::glossary::{self, means};
 use crate::matching::{covers, fields};
-use crate::prompts::{GUESS, OPTION};
+use crate::prompts::GUESS;
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::step::{Done, Step, named, no_way};
 use crate::window::{self, reachable};
@@ -160,7 +160,7 @@ fn find<'a>(run: &mut Run, step: &Step, guess: &str, screen: &'a Observation) ->
         _ => name.clone(),
     };
     let lines: Vec<_> = best.iter().zip(&names).map(glossed).collect();
-    let Some((index, belief)) = among(run, step, &lines, &names)? else { return Ok(None) };
+    let Some((index, belief)) = run.among(step, &lines, &names)? else { return Ok(None) };
     let title = best[index].title();
     let has_words = means(title, title_of(guess)) || covers(step.words, title);
     if has_words && belief >= BELIEF_WITH_WORDS
@@ -172,15 +172,4 @@ fn find<'a>(run: &mut Run, step: &Step, guess: &str, screen: &'a Observation) ->
     let offered: Vec<_> = [&names[index]].into_iter().chain(others).take(OFFERED).cloned().collect();
     let answer = run.ask(&text!("Which command do you mean?", "A que comando te referes?"), &offered)?;
     names.iter().position(|name| name == answer).map_or_else(|| miss(no_way()), |index| Ok(Some(best[index])))
-}
-
-/// The model's choice among some names, which are shown as `lines`, and its belief in it.
-pub fn among(run: &mut Run, step: &Step, lines: &[String], names: &[String]) -> Flow<Option<(usize, f32)>> {
-    if names.is_empty() {
-        return Ok(None);
-    }
-    let replies: Vec<_> = names.iter().map(String::as_str).chain(["none"]).collect();
-    let (index, belief) =
-        run.choose(&OPTION, &format!("{}\n{}", lines.join("\n"), step.asked()), "", &replies)?;
-    Ok((index < names.len()).then_some((index, belief)))
 }

@@ -8,7 +8,6 @@ use ploy_runtime::web::{best_passages, rank};
 use ploy_runtime::words::{clip, one_line};
 use serde_json::json;
 
-use super::{answer, command};
 use crate::glossary::means;
 use crate::matching::{copied, covers, same, shares_a_word, unquoted};
 use crate::prompts::FORM;
@@ -18,7 +17,7 @@ use crate::window::{self, Control, controls, reachable};
 
 const MAX_CONTROLS: usize = 45;
 /// More closed menus than this are searched, and not listed.
-const MAX_MENU_COMMANDS: usize = 14;
+pub const MAX_MENU_COMMANDS: usize = 14;
 const MAX_OPTIONS: usize = 40;
 /// How often the model is asked again after a press has brought up other controls.
 const MAX_ROUNDS: usize = 4;
@@ -26,38 +25,17 @@ const PAGE_CHARS: usize = 500;
 const REPLY_TOKENS: usize = 400;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Surface {
+pub enum Surface {
     Window,
     /// A dialog that the step's own command opened, and that it must see through.
     OwnDialog,
     Page,
 }
 
-enum Ending {
+pub enum Ending {
     Did(Vec<Text>),
     /// Nothing was done, and the model's reply says what the step is instead.
     Other(String),
-}
-
-/// Nothing, if the step is for another app.
-pub fn in_window(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
-    match work(run, step, Surface::Window)? {
-        Ending::Did(reports) => {
-            let asks = window::has_dialog(&run.screen)
-                && run.screen.elements.iter().any(|it| it.is(Flags::IN_DIALOG))
-                && run.screen.elements.iter().any(|it| it.depth() == 2 && !it.is(Flags::WINDOW_BUTTON));
-            let left = asks.then(|| text!("The app shows a dialog.", "A aplicação mostra um diálogo."));
-            Ok(Some(Text::join(reports.into_iter().chain(left), " ").into()))
-        }
-        Ending::Other(reply) if reply == "answer" => answer::from_window(run, step).map(Some),
-        Ending::Other(reply) if reply == "app" => Ok(None),
-        Ending::Other(_)
-            if run.screen.menus.len() > MAX_MENU_COMMANDS && !window::has_dialog(&run.screen) =>
-        {
-            command::find_and_run(run, step).map(Some)
-        }
-        Ending::Other(_) => miss(no_way()),
-    }
 }
 
 /// Nothing, if the step is a question.
@@ -143,7 +121,7 @@ fn shown(run: &Run, step: &Step, surface: Surface) -> String {
     text.chain(kept.into_iter().map(|index| lines[index].clone())).chain(menus).collect::<Vec<_>>().join("\n")
 }
 
-fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
+pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
     let (mut done, mut reports) = (Vec::<String>::new(), Vec::new());
     'rounds: for _ in 0..MAX_ROUNDS {
         let so_far =
@@ -326,7 +304,7 @@ fn set(
             Some(option) => Ok(option.clone()),
             None => {
                 let options = &options[..options.len().min(MAX_OPTIONS)];
-                command::among(run, step, options, options)?
+                run.among(step, options, options)?
                     .map_or_else(|| absent(value), |(index, _)| Ok(options[index].clone()))
             }
         };

@@ -10,9 +10,11 @@ mod files;
 mod form;
 mod literal;
 mod lookup;
+mod other_windows;
 mod saving;
 mod selection;
 mod sorting;
+mod sums;
 mod text;
 
 use ploy_runtime::phrases::Phrases;
@@ -21,8 +23,8 @@ use ploy_runtime::words::{clip, one_line, words};
 use serde_json::json;
 
 pub use self::answer::chat;
-pub use self::calculator::work_out;
 pub use self::lookup::on_the_web;
+pub use self::sums::work_out;
 use crate::prompts::SKILL;
 use crate::run::{Flow, Run, miss};
 use crate::step::{Done, Step, no_way};
@@ -94,7 +96,7 @@ fn in_window(run: &mut Run, step: &Step, may_open: bool) -> Flow<Option<Done>> {
         run.keys("escape")?;
     }
     let (place, own): (_, &[_]) = match window::kind(&run.screen) {
-        Kind::Form => return form::in_window(run, step),
+        Kind::Form => return other_windows::work(run, step),
         Kind::Files => return files::work(run, step),
         Kind::Calculator => return calculator::work(run, step),
         Kind::Sheet => ("sheet", &IN_A_SHEET),

@@ -10,7 +10,7 @@ use ploy_runtime::web::{Figure, figures, rank, values};
 use ploy_runtime::words::clip;
 use serde_json::json;
 
-use super::{calculator, literal};
+use super::{literal, sums};
 use crate::matching::{copied, quotations, shares_a_word, unquoted};
 use crate::prompts::{COMPOSE, DICTATION, EDIT, SCOPE};
 use crate::run::{Flow, Run, miss};
@@ -143,7 +143,7 @@ fn rewritten(run: &mut Run, step: &Step, old: &str) -> Flow<String> {
         .filter(|_| !old.contains(SUM_MARK))
         .and_then(|(head, rest)| Some((head, rest.split_once('}')?)))
     {
-        new = format!("{head}{}{tail}", calculator::result(run, sum.trim())?);
+        new = format!("{head}{}{tail}", sums::result(run, sum.trim())?);
     }
     let new = if new == "(empty)" { String::new() } else { kept_spacing(old, &new) };
     let lost = lost_lines(old, &new);

@@ -12,10 +12,9 @@ use super::edits::{Edit, Input};
 use super::origin::Origin;
 use super::{Concern, Risk};
 use crate::action::Gesture;
-use crate::screen::naming::quoted;
 use crate::screen::{Flags, Observation, WindowKind};
 use crate::text;
-use crate::words::clip;
+use crate::words::{clip, quoted};
 
 /// How many small removals' worth may go from one document unasked. Some apps save by themselves.
 const SMALL_REMOVALS: u32 = 10;

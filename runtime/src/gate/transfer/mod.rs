@@ -9,11 +9,10 @@ use super::origin::{Destination, Origin, Transfer};
 use super::provenance::{Outgoing, Reading, encoded_runs};
 use super::{Concern, Risk};
 use crate::apps::AppKind;
-use crate::screen::naming::quoted;
 use crate::secrets::{holds_secret, without_placeholders};
 use crate::text;
 use crate::text::Text;
-use crate::words::clip;
+use crate::words::{clip, quoted};
 
 /// The most copied words that a card's reason repeats. The card shows the whole text beside it.
 const MAX_TERMS_NAMED: usize = 6;

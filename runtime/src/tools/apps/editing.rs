@@ -12,7 +12,7 @@ use crate::action::{Action, Gesture, Outcome, Performed};
 use crate::gate::typing;
 use crate::ids::Platform;
 use crate::screen::diff::Change;
-use crate::screen::naming::{Named, quoted};
+use crate::screen::naming::Named;
 use crate::screen::readback::{Fate, ReadBack};
 use crate::screen::replacement::Replacement;
 use crate::screen::search::{Matches, Occurrence, Search, TextAnswer, TextQuery};
@@ -21,7 +21,7 @@ use crate::screen::{Element, Flags, Role};
 use crate::text::{Fault, Text};
 use crate::tools::signature::{ELEMENT, MAX_TYPED_CHARS, VERBATIM};
 use crate::tools::{About, Context, Done, Family, Found, Goal, Inverse, Kind, Next, Report, Tool, from_json};
-use crate::words::{clip, quote};
+use crate::words::{clip, quote, quoted};
 use crate::{fault, marking, text};
 
 /// The most places that one call changes, and the most characters that it puts in or takes out of them all.

@@ -13,7 +13,6 @@ use crate::apps::Resolution;
 use crate::ids::Platform;
 use crate::screen::diff::diff;
 use crate::screen::list::{Selection, hindrance, render};
-use crate::screen::naming::quoted;
 use crate::screen::settle::shows;
 use crate::screen::{Look, Subject, Visibility, WhichWindow};
 use crate::text;
@@ -21,7 +20,7 @@ use crate::text::Fault;
 use crate::tools::{
     About, Context, Family, Found, Goal, Kind, Misfit, Next, Present, Recorded, Report, Tool, View, from_json,
 };
-use crate::words::{clip, quote};
+use crate::words::{clip, quote, quoted};
 
 /// Open an app, or bring it to the front, and list its elements.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

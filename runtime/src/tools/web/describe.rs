@@ -2,12 +2,12 @@
 
 use crate::action::Action;
 use crate::screen::Element;
-use crate::screen::naming::{Named, quoted};
+use crate::screen::naming::Named;
 use crate::text;
 use crate::text::Text;
 use crate::tools::naming::{element, plain, plain_element};
 use crate::web::{Navigation, PageAction, PageOperation, address};
-use crate::words::quote;
+use crate::words::{quote, quoted};
 
 pub fn describe(action: &Action) -> Text {
     let Action::Web(operation) = action else { return text!("Read the page", "Ler a página") };

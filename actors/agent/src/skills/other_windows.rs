@@ -1,0 +1,32 @@
+//! A step in a window that is no document, sheet, folder or calculator.
+
+use ploy_runtime::screen::Flags;
+use ploy_runtime::text;
+use ploy_runtime::text::Text;
+
+use super::form::{self, Ending, MAX_MENU_COMMANDS, Surface};
+use super::{answer, command};
+use crate::run::{Flow, Run, miss};
+use crate::step::{Done, Step, no_way};
+use crate::window;
+
+/// Nothing, if the step is for another app.
+pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
+    match form::work(run, step, Surface::Window)? {
+        Ending::Did(reports) => {
+            let asks = window::has_dialog(&run.screen)
+                && run.screen.elements.iter().any(|it| it.is(Flags::IN_DIALOG))
+                && run.screen.elements.iter().any(|it| it.depth() == 2 && !it.is(Flags::WINDOW_BUTTON));
+            let left = asks.then(|| text!("The app shows a dialog.", "A aplicação mostra um diálogo."));
+            Ok(Some(Text::join(reports.into_iter().chain(left), " ").into()))
+        }
+        Ending::Other(reply) if reply == "answer" => answer::from_window(run, step).map(Some),
+        Ending::Other(reply) if reply == "app" => Ok(None),
+        Ending::Other(_)
+            if run.screen.menus.len() > MAX_MENU_COMMANDS && !window::has_dialog(&run.screen) =>
+        {
+            command::find_and_run(run, step).map(Some)
+        }
+        Ending::Other(_) => miss(no_way()),
+    }
+}
