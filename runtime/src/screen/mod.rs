@@ -29,6 +29,7 @@ pub use self::gesture::{Direction, Gesture, MouseButton};
 use self::style::Caret;
 use crate::apps::App;
 use crate::keys::Shortcut;
+use crate::stored::is_default;
 
 /// The most elements that an observation keeps. A list shows a page of them.
 pub const MAX_ELEMENTS: usize = 2_000;
@@ -201,38 +202,45 @@ impl Excerpt {
     }
 }
 
+/// A look stores up to thousands, most of whose fields are empty, so those are left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Element {
     pub handle: Handle,
     /// Its own number, or 0 if that is its place in its list. Read it through [`numbers`].
-    #[serde(default)]
+    #[serde(skip_serializing_if = "is_default")]
     pub number: u32,
     /// A toolbar control's tooltip, if that says more than its label.
-    #[serde(default)]
+    #[serde(skip_serializing_if = "is_default")]
     pub description: String,
     pub role: Role,
     pub label: String,
     /// Always `None` for a password.
+    #[serde(skip_serializing_if = "is_default")]
     pub value: Option<Excerpt>,
+    #[serde(skip_serializing_if = "is_default")]
     pub flags: Flags,
     /// The text of its row or group, which tells apart elements with the same role and label.
+    #[serde(skip_serializing_if = "is_default")]
     pub group: String,
     pub bounds: Option<Rect>,
     /// Row and column from 0, for a cell.
+    #[serde(skip_serializing_if = "is_default")]
     pub cell: Option<(u32, u32)>,
     /// Where a link leads. For a page, and a field in one, the address of its document. In the person's browser that
     /// has no user, password, query or fragment, and a frame with no address of its own has its parent's.
+    #[serde(skip_serializing_if = "is_default")]
     pub url: Option<String>,
     /// What the app says of a control that has no label: its icon's name, its id and its description.
-    #[serde(default)]
+    #[serde(skip_serializing_if = "is_default")]
     pub clues: String,
     /// On the focused field, how many characters are selected. On a grid's focused cell, how many cells the selected
     /// range has, empty ones and those out of view too, or 0 if there is only this one. Those in view are `SELECTED`.
     /// It may be [`UNCOUNTED`], and is 0 wherever the focus isn't.
-    #[serde(default)]
+    #[serde(skip_serializing_if = "is_default")]
     pub selected: u32,
     /// On the focused document. Near a secret, its words are only an ellipsis.
-    #[serde(default)]
+    #[serde(skip_serializing_if = "is_default")]
     pub caret: Option<Box<Caret>>,
 }
 
