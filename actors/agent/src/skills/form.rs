@@ -23,6 +23,8 @@ const MAX_OPTIONS: usize = 40;
 const MAX_ROUNDS: usize = 4;
 const PAGE_CHARS: usize = 500;
 const REPLY_TOKENS: usize = 400;
+/// Follows a pressed tab in the list of what is done.
+const TAB: &str = " (a tab)";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Surface {
@@ -136,11 +138,8 @@ pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
             .map(str::trim)
             .filter(|line| line.starts_with("press ") || line.contains(" ="))
             .collect();
-        if lines.is_empty()
-            && reply != "done"
-            && !reports.is_empty()
-            && done.last().is_some_and(|last| last.ends_with(TAB))
-        {
+        let only_turned = done.last().is_some_and(|last| last.ends_with(TAB));
+        if lines.is_empty() && reply != "done" && only_turned {
             return miss(no_way());
         } else if lines.is_empty() && done.is_empty() {
             return Ok(Ending::Other(reply));
@@ -171,9 +170,6 @@ pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
     }
     Ok(if reports.is_empty() { Ending::Other(String::new()) } else { Ending::Did(reports) })
 }
-
-/// Follows a pressed tab in the list of what is done.
-const TAB: &str = " (a tab)";
 
 fn named_control<'a>(
     controls: &'a [Control],

@@ -1,6 +1,5 @@
 //! A step in a window that is no document, sheet, folder or calculator.
 
-use ploy_runtime::screen::Flags;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 
@@ -12,19 +11,16 @@ use crate::window;
 
 /// Nothing, if the step is for another app.
 pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
+    let was_a_dialog = window::has_dialog(&run.screen);
     match form::work(run, step, Surface::Window)? {
         Ending::Did(reports) => {
-            let asks = window::has_dialog(&run.screen)
-                && run.screen.elements.iter().any(|it| it.is(Flags::IN_DIALOG))
-                && run.screen.elements.iter().any(|it| it.depth() == 2 && !it.is(Flags::WINDOW_BUTTON));
+            let asks = !was_a_dialog && window::has_dialog(&run.screen);
             let left = asks.then(|| text!("The app shows a dialog.", "A aplicação mostra um diálogo."));
             Ok(Some(Text::join(reports.into_iter().chain(left), " ").into()))
         }
         Ending::Other(reply) if reply == "answer" => answer::from_window(run, step).map(Some),
         Ending::Other(reply) if reply == "app" => Ok(None),
-        Ending::Other(_)
-            if run.screen.menus.len() > MAX_MENU_COMMANDS && !window::has_dialog(&run.screen) =>
-        {
+        Ending::Other(_) if run.screen.menus.len() > MAX_MENU_COMMANDS && !was_a_dialog => {
             command::find_and_run(run, step).map(Some)
         }
         Ending::Other(_) => miss(no_way()),
