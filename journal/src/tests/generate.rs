@@ -53,10 +53,11 @@ impl<'de> de::Deserializer<'de> for &mut Generator {
         deserialize_u64 visit_u64 [0, 1, u64::MAX];
         deserialize_i32 visit_i32 [0, i32::MIN, i32::MAX];
         deserialize_i64 visit_i64 [0, i64::MIN, i64::MAX];
+        deserialize_f64 visit_f64 [0.0, -1.5, 1e300];
         deserialize_char visit_char ['a', 'ç', '\n'];
         deserialize_string visit_str ["", "Send", "não\r\n🙂", "https://example.com/", "{}"];
     }
-    serde::forward_to_deserialize_any!(i8 i16 f32 f64 str bytes byte_buf unit unit_struct identifier ignored_any);
+    serde::forward_to_deserialize_any!(i8 i16 f32 str bytes byte_buf unit unit_struct identifier ignored_any);
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         Err(de::Error::custom(format!("can't make up {}", &visitor as &dyn de::Expected)))
