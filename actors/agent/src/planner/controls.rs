@@ -83,6 +83,11 @@ pub fn reachable(screen: &Observation) -> impl Iterator<Item = (u32, &Element)> 
     screen.numbers().filter(move |(_, element)| !in_dialog || element.is(Flags::IN_DIALOG))
 }
 
+/// What comes next in the window, whatever its number.
+pub fn after(screen: &Observation, number: u32) -> Option<&Element> {
+    screen.numbers().skip_while(|(own, _)| *own != number).nth(1).map(|(_, element)| element)
+}
+
 pub fn has_dialog(screen: &Observation) -> bool {
     screen.elements.iter().any(|element| element.is(Flags::IN_DIALOG))
 }

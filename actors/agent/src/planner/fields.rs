@@ -6,7 +6,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Observation, Role};
 use ploy_runtime::words::fold;
 
-use super::controls::reachable;
+use super::controls::{after, reachable};
 use super::sentence::{QUOTE, Sentence, is_punctuation};
 use super::terms::{Terms, meaningful_terms, shared};
 use super::verbs::{ARTICLES, DICTATION, INSIDE, number, ordinal};
@@ -61,8 +61,7 @@ impl<'a> Fields<'a> {
         };
         // The text before radio buttons names their group.
         let heads_radios = |number: u32, element: &Element| {
-            element.role == Role::Text
-                && screen.numbered(number + 1).is_some_and(|next| next.role == Role::Radio)
+            element.role == Role::Text && after(screen, number).is_some_and(|next| next.role == Role::Radio)
         };
         let fields = reachable(screen)
             .filter(|&(number, element)| takes_value(element) || heads_radios(number, element));

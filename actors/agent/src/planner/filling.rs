@@ -83,7 +83,7 @@ impl StepOnScreen<'_> {
     }
 
     fn radio(&self, caption: u32, value: &Sentence) -> Move {
-        let group = reachable(self.screen).skip_while(|&(number, _)| number <= caption);
+        let group = reachable(self.screen).skip_while(|&(number, _)| number != caption).skip(1);
         let group: Vec<u32> =
             group.take_while(|(_, it)| it.role == Role::Radio).map(|(number, _)| number).collect();
         let mut radios = controls(self.screen);

@@ -7,7 +7,7 @@ use ploy_runtime::tools::{Call, Observe, PressKeys, TypeText};
 use ploy_runtime::words::clip;
 
 use super::commands::is_unfolded;
-use super::controls::{Control, Found, Naming, controls, reachable};
+use super::controls::{Control, Found, Naming, after, controls, reachable};
 use super::desktop::{Move, StepOnScreen, goes_on, not_understood};
 use super::fields::usual_target;
 use super::plan::app_name;
@@ -190,9 +190,7 @@ impl StepOnScreen<'_> {
             reachable(self.screen).any(|(_, field)| matches!(field.role, Role::Field | Role::Textarea));
         let is_verb_a_label = matches!(self.step.verb, Verb::Command | Verb::Clear | Verb::Save);
         let heads_a_switch = |number: u32| {
-            self.screen
-                .numbered(number + 1)
-                .is_some_and(|next| matches!(next.role, Role::Radio | Role::Checkbox))
+            after(self.screen, number).is_some_and(|next| matches!(next.role, Role::Radio | Role::Checkbox))
         };
         let texts = reachable(self.screen).filter(|&(number, text)| {
             text.role == Role::Text
