@@ -177,9 +177,10 @@ fn may_have_steps(request: &str) -> bool {
         let follows_a_stop =
             request[..span.start].trim_end_matches(' ').ends_with([',', ';', '.', '!', '?', '\n'])
                 && request[..span.start].ends_with([' ', '\n']);
-        span.start < MAX_SPLIT_CHARS
-            && (follows_a_stop || JOINERS.starts(&words(&clip(&request[span.start..], 24))))
-            && !is_given(request, span.start)
+        // Folded, "é" would be "e".
+        let joins = !request[span.start..].starts_with(['é', 'É'])
+            && JOINERS.starts(&words(&clip(&request[span.start..], 24)));
+        span.start < MAX_SPLIT_CHARS && (follows_a_stop || joins) && !is_given(request, span.start)
     })
 }
 

@@ -144,9 +144,11 @@ fn a_chat_needs_room_for_its_reply_which_can_be_chosen() {
 }
 
 #[test]
-fn a_small_model_is_not_shown_the_tools_though_it_has_tokens_for_them() {
-    let (model, _folder) = tiny(100);
-    assert!(model.template.takes_tools(&model.vocabulary) && !model.abilities.calls_tools);
+fn a_small_model_is_shown_the_tools_only_if_it_has_vision() {
+    let (ChatModel { decoder, vocabulary, folder, abilities, .. }, _folder) = tiny(100);
+    assert!(abilities.calls_tools);
+    let blind = ChatModel::new(decoder, vocabulary, folder, None).unwrap();
+    assert!(blind.template.takes_tools(&blind.vocabulary) && !blind.abilities.calls_tools);
 }
 
 #[test]
