@@ -228,7 +228,8 @@ impl<'a> Editor<'a> {
             let moved = || {
                 let mut ends = near.clone().map(|block| Ok(self.selection(block)?.map(|it| (block, it.end))));
                 let found: Answer<_> = ends.find_map(Answer::transpose).transpose();
-                Ok(found?.filter(|&(_, end)| end != caret))
+                // Each key moves it at least one character. Short of that, some are still on their way.
+                Ok(found?.filter(|&(_, end)| end.abs_diff(caret) >= times))
             };
             (block, caret) = self.session.wait_for(ECHO_LIMIT, moved)?.ok_or_else(not_selected)?;
         }
