@@ -182,7 +182,7 @@ mod tests {
     #[test]
     fn a_choice_is_read_or_refused_with_its_cause() {
         for (choice, name) in [
-            ("huggingfacetb/SmolLM2-1.7B-Instruct", "Starter"),
+            ("huggingfacetb/SmolLM3-3B", "Starter"),
             ("Qwen/Qwen3-0.6B", "Qwen/Qwen3-0.6B"),
             ("a/b-GGUF/c-Q8_0.gguf", "a/b-GGUF/c-Q8_0.gguf"),
             ("decoder/reference", "/decoder/reference/tiny-Q4_K_M.gguf"),
