@@ -10,8 +10,8 @@ use ploy_testkit::*;
 
 const RUNS: u32 = 5;
 const STORY: &str = "Tell a long story about a lighthouse.";
-/// Starter's keys and values: 24 layers of twice 2,048 values in 16 bits.
-const CACHE_BYTES_PER_TOKEN: u64 = 24 * 2 * 2048 * 2;
+/// Starter's keys and values: 36 layers of twice 512 values in 16 bits.
+const CACHE_BYTES_PER_TOKEN: u64 = 36 * 2 * 512 * 2;
 /// Fewer than the long request has, so the memory target errs on the strict side.
 const LONG_TOKENS: usize = 1_000;
 

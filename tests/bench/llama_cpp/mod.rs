@@ -12,6 +12,9 @@ use ploy_testkit::*;
 use serde_json::{Value, json};
 
 const NEVER: Stopped = &|| false;
+/// Starter's. Ploy keeps no source weights, so the peer gets its own.
+const REPOSITORY: &str = "HuggingFaceTB/SmolLM3-3B";
+const REVISION: &str = "fcdab600285a1a9288ed2b08a38e2499bb9cca79";
 const STEPS: usize = 48;
 /// It names a `llama-server` that was built for this processor.
 const SERVER_VARIABLE: &str = "PLOY_LLAMA_SERVER";
@@ -33,13 +36,8 @@ fn peer(command: &str, files: &[&Path], order: Value) -> Value {
 }
 
 fn gguf(quantization: &str) -> PathBuf {
-    let command = Ploy::headless().with_models().command(&[]);
-    let (_, downloads) = command.get_envs().find(|(name, _)| *name == "HF_HOME").unwrap();
-    let snapshots =
-        Path::new(downloads.unwrap()).join("hub/models--HuggingFaceTB--SmolLM2-1.7B-Instruct/snapshots");
-    let snapshot = fs::read_dir(snapshots).expect("Starter's download").next().unwrap().unwrap().path();
-    let file = home().join(format!("{quantization}.gguf"));
-    peer("convert", &[&snapshot, &file], Value::Null);
+    let file = home().join(format!("SmolLM3-3B.{quantization}.gguf"));
+    peer("convert", &[&file], json!({ "repo_id": REPOSITORY, "revision": REVISION }));
     file
 }
 

@@ -1,6 +1,6 @@
 """llama.cpp's side of the benchmarks. Each command reads one JSON value, and prints one.
 
-convert FOLDER FILE    writes a Llama checkpoint as a Q8_0 or, by FILE's name, a Q4_K_M GGUF file
+convert FILE           downloads a SmolLM3, and writes it as a Q8_0 or, by FILE's name, a Q4_K_M GGUF file
 speed FILE             times prompts and single steps
 task SERVER FILE       times llama-server on chat requests with tools, and on writing their replies
 """
@@ -13,19 +13,32 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import gguf
+import huggingface_hub
 import llama_cpp
 import numpy as np
+
+
+def tensors(folder: Path) -> Iterator[tuple[str, Any]]:
+    for shard in sorted(folder.glob("*.safetensors")):
+        data = np.memmap(shard, mode="r")
+        start = 8 + int(data[:8].view("<u8")[0])
+        for name, tensor in json.loads(data[8:start].tobytes()).items():
+            if name != "__metadata__":
+                first, end = tensor["data_offsets"]
+                bf16 = np.array(data[start + first : start + end]).view("<u2")
+                yield name, (bf16.astype("<u4") << 16).view("<f4").reshape(tensor["shape"])
 
 
 def write_q8(folder: Path, file: Path) -> None:
     config = json.loads((folder / "config.json").read_text())
     tokenizer = json.loads((folder / "tokenizer.json").read_text())
     heads = {"attn_q": config["num_attention_heads"], "attn_k": config["num_key_value_heads"]}
-    writer = gguf.GGUFWriter(file, "llama")
+    writer = gguf.GGUFWriter(file, "smollm3")
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -34,25 +47,19 @@ def write_q8(folder: Path, file: Path) -> None:
     writer.add_head_count_kv(heads["attn_k"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_rope_freq_base(config["rope_theta"])
-    tokens = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)
-    controls = {token["content"] for token in tokenizer["added_tokens"]}
+    controls = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    ids = tokenizer["model"]["vocab"] | controls
+    tokens = sorted(ids, key=ids.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre("smaug-bpe")
     writer.add_token_list(tokens)
     writer.add_token_types([3 if token in controls else 1 for token in tokens])
-    writer.add_token_merges(tokenizer["model"]["merges"])
+    writer.add_token_merges([" ".join(pair) for pair in tokenizer["model"]["merges"]])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
 
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    data = np.memmap(folder / "model.safetensors", mode="r")
-    start = 8 + int(data[:8].view("<u8")[0])
-    for name, tensor in json.loads(data[8:start].tobytes()).items():
-        if name == "__metadata__":
-            continue
-        first, end = tensor["data_offsets"]
-        bf16 = np.array(data[start + first : start + end]).view("<u2")
-        values = (bf16.astype("<u4") << 16).view("<f4").reshape(tensor["shape"])
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.SMOLLM3, config["num_hidden_layers"])
+    for name, values in tensors(folder):
         name = names.get_name(name, try_suffixes=[".weight"])
         if count := heads.get(name.split(".")[-2]):
             values = values.reshape(count, 2, -1, values.shape[1]).swapaxes(1, 2).reshape(values.shape)
@@ -64,10 +71,11 @@ def write_q8(folder: Path, file: Path) -> None:
     writer.close()
 
 
-def convert(folder: Path, file: Path) -> None:
-    partial, q8 = file.with_suffix(".partial"), file.with_name("Q8_0.gguf")
+def convert(file: Path, checkpoint: Any) -> None:
+    partial, q8 = file.with_suffix(".partial"), file.with_suffix("").with_suffix(".Q8_0.gguf")
     if not q8.exists():
-        write_q8(folder, partial)
+        folder = huggingface_hub.snapshot_download(**checkpoint, allow_patterns=["*.json", "*.safetensors"])
+        write_q8(Path(folder), partial)
         partial.rename(q8)
     if not file.exists():
         options = llama_cpp.llama_model_quantize_default_params()
@@ -131,7 +139,7 @@ def await_model(server: subprocess.Popen[bytes], port: int) -> None:
 def written(message: Any) -> str:
     calls = [call["function"] for call in message["tool_calls"]]
     objects = (f'{{"name": "{it["name"]}", "arguments": {it["arguments"]}}}' for it in calls)
-    return f"<tool_call>[{', '.join(objects)}]</tool_call>"
+    return "".join(f"<tool_call>\n{it}\n</tool_call>" for it in objects)
 
 
 def replay(port: int, order: Any) -> float:
@@ -175,8 +183,8 @@ def task(program: str, file: str, order: Any) -> float:
 def main() -> Any:
     order = json.load(sys.stdin)
     match sys.argv[1:]:
-        case ["convert", folder, file]:
-            return convert(Path(folder), Path(file))
+        case ["convert", file]:
+            return convert(Path(file), order)
         case ["speed", file]:
             return speed(load(file), order)
         case ["task", program, file]:
