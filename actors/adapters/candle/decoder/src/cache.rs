@@ -38,16 +38,13 @@ impl Cache {
         file.finish()
     }
 
-    /// Loads a saved cache, provided that it is of these weights and tokens.
-    pub fn load(
-        &mut self,
-        path: &Path,
-        weights: u32,
-        tokens: &[Token],
-        stopped: Stopped,
-    ) -> Result<(), Error> {
+    /// Loads a saved cache, provided that it is of these weights.
+    pub fn load(&mut self, path: &Path, weights: u32, stopped: Stopped) -> Result<(), Error> {
         let file = Sealed::open(path, stopped)?;
-        let mut rest = file.contents().strip_prefix(&mark(weights, tokens)[..]).ok_or(Error::Damaged)?;
+        let mut words = file.contents().as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).skip(1);
+        let count = words.next().map(|count| count as usize).filter(|&count| count <= self.capacity);
+        let tokens: Vec<Token> = words.take(count.ok_or(Error::Damaged)?).collect();
+        let mut rest = file.contents().strip_prefix(&mark(weights, &tokens)[..]).ok_or(Error::Damaged)?;
         self.tokens.clear();
         for bytes in self.used(tokens.len()) {
             bytes.copy_from_slice(rest.split_off(..bytes.len()).ok_or(Error::Damaged)?);

@@ -113,17 +113,17 @@ impl Decoder {
         rayon::scope(|_| self.read(tokens, count, stopped))
     }
 
-    /// Makes the cache start with `prefix`: as it is, or from `file`, or else by reading the prefix and
-    /// saving it there. The file is only a shortcut, so one that can't be read or written is passed over.
+    /// Makes the cache start with `prefix`: as it is, or from `file`. Whatever the file lacks of the prefix is
+    /// read, and saved there. The file is only a shortcut, so one that can't be read or written is passed over.
     pub fn recall(&mut self, prefix: &[Token], file: &Path, stopped: Stopped) -> Result<(), Error> {
         let checksum = self.weights.checksum();
         if prefix.len() > self.context() {
             return Err(Error::TooLong);
         }
-        if self.gpu.is_none()
-            && !self.cache.tokens.starts_with(prefix)
-            && self.cache.load(file, checksum, prefix, stopped).is_err()
-        {
+        if self.gpu.is_some() || self.cache.tokens.starts_with(prefix) {
+            return Ok(());
+        }
+        if self.cache.load(file, checksum, stopped).is_err() || self.cache.tokens != prefix {
             rayon::scope(|_| self.read(prefix, 0, stopped))?;
             let lock = std::fs::File::create(file.with_extension("lock"));
             if lock.as_ref().is_ok_and(|lock| lock.try_lock().is_ok()) {

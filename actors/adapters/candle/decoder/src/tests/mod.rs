@@ -164,7 +164,8 @@ fn a_saved_prefix_is_used_only_while_it_is_right() {
     };
     assert!(computed(&tokens[..70]));
     assert!(!computed(&tokens[..70]));
-    assert!(computed(&tokens[..69]));
+    assert!(!computed(&tokens[..69]));
+    assert!(computed(&tokens[..70]));
     let mut bytes = fs::read(&file).unwrap();
     bytes[999] ^= 1;
     fs::write(&file, bytes).unwrap();
