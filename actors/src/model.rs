@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use ploy_ports::{Model, Surroundings};
+use ploy_ports::{Model, Person, Surroundings};
+use ploy_runtime::apps::App;
 use ploy_runtime::event::Reply;
 use ploy_runtime::text::Fault;
+use sha2::{Digest, Sha256};
 
 use crate::environment::{Environment, Notification};
 use crate::protocol::{ModelJob, Unrecorded};
+use crate::settings::Settings;
 use crate::worker::Worker;
 
 pub(crate) struct ModelWorker(pub Box<dyn Model>);
@@ -27,11 +30,33 @@ impl Worker for ModelWorker {
             Arc::default()
         };
         let picture = prompt.screen.as_ref().and_then(|screen| screen.picture).and(lent.picture.as_deref());
-        let mut said =
-            self.0.reply(&prompt, &Surroundings { catalogue: &catalogue, picture, progress, stop })?;
+        let around = Surroundings { catalogue: &catalogue, person: env, picture, progress, stop };
+        let mut said = self.0.reply(&prompt, &around)?;
         let written = said.calls.iter_mut().flat_map(|call| [&mut call.name, &mut call.arguments]);
         let steps = said.steps.iter_mut().map(|step| &mut step.text);
         lent.secrets.conceal_all(written.chain(steps).chain([&mut said.text, &mut said.plan]));
         Ok(Reply::Said(said))
     }
+}
+
+impl Person for Environment {
+    fn front_app(&self) -> Option<App> {
+        self.desktop.front_app()
+    }
+
+    fn last_choice(&self, about: &str) -> Option<String> {
+        Settings::load(&self.home).ok()?.remembered(&choice_key(about)).map(str::to_owned)
+    }
+
+    fn keep_choice(&self, about: &str, choice: &str) {
+        if let Err(fault) = Settings::remember(&self.home, &choice_key(about), choice) {
+            (self.tell)(Notification::Warning(fault.0));
+        }
+    }
+}
+
+/// A digest, since the settings outlive a deleted task and so must not hold its words.
+fn choice_key(about: &str) -> String {
+    let digits: String = Sha256::digest(about).iter().take(6).map(|byte| format!("{byte:02x}")).collect();
+    format!("command {digits}")
 }

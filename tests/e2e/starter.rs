@@ -5,7 +5,7 @@ use std::fs;
 use std::time::Duration;
 
 use ploy_runtime::words::words;
-use ploy_testkit::{Desktop, Ploy, wait_for};
+use ploy_testkit::{Desktop, Ploy, wait_for, wait_until};
 
 const PATIENCE: Duration = Duration::from_secs(600);
 
@@ -28,6 +28,21 @@ fn it_writes_the_shopping_list_in_a_real_editor_and_a_follow_up_saves_it() {
     assert!(saved.lines().collect::<BTreeSet<_>>().len() >= 3, "{saved}");
     let is_food = |word: &String| ["leite", "pao", "ovos", "arroz", "frutas", "carne"].contains(&&**word);
     assert!(words(&saved).iter().any(is_food), "{saved}");
+}
+
+#[test]
+fn it_meets_a_goal_that_names_no_app_and_no_step() {
+    let desktop = Desktop::start();
+    let file = desktop.write("tools.txt", "Shed\nsaw\nrake (broken)\nspade");
+    desktop.spawn("mousepad", &[file.to_str().unwrap()]);
+    desktop.await_window("tools.txt");
+    let request = "I threw the rake away, so it shouldn't be on the list. Save afterwards.";
+    Ploy::on(&desktop)
+        .with_models()
+        .start(&["run", request, "--model", "starter", "--approvals", "autonomous"])
+        .patient(PATIENCE)
+        .finish();
+    wait_until("the saved list", || fs::read_to_string(&file).unwrap() == "Shed\nsaw\nspade");
 }
 
 #[test]

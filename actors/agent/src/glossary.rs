@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use ploy_runtime::web::rank;
 use ploy_runtime::words::words;
 
-use crate::matching::same;
+use crate::matching::{covers, same, shares_a_word};
 
 const SEARCHED: usize = 5;
 
@@ -33,16 +33,38 @@ fn entries() -> impl Iterator<Item = Entry> {
     })
 }
 
-pub fn entry(label: &str) -> Option<Entry> {
-    static BY_LABEL: LazyLock<BTreeMap<Vec<String>, Entry>> = LazyLock::new(|| {
-        entries().flat_map(|entry| entry.labels().map(move |label| (words(label), entry))).collect()
+/// One label may name several commands, as "Gravar" does.
+fn meanings(label: &str) -> &'static [Entry] {
+    static BY_LABEL: LazyLock<BTreeMap<Vec<String>, Vec<Entry>>> = LazyLock::new(|| {
+        let mut by_label = BTreeMap::<_, Vec<_>>::new();
+        for entry in entries() {
+            entry.labels().for_each(|label| by_label.entry(words(label)).or_default().push(entry));
+        }
+        by_label
     });
-    BY_LABEL.get(&words(label)).copied()
+    BY_LABEL.get(&words(label)).map_or(&[], Vec::as_slice)
+}
+
+pub fn entry(label: &str) -> Option<Entry> {
+    meanings(label).first().copied()
 }
 
 /// Whether two labels name one command, in whichever language.
 pub fn means(one: &str, other: &str) -> bool {
-    same(one, other) || entry(one).zip(entry(other)).is_some_and(|(one, other)| one.labels == other.labels)
+    same(one, other)
+        || meanings(one).iter().any(|one| meanings(other).iter().any(|it| it.labels == one.labels))
+}
+
+/// Whether a text has a word of one of a command's labels, or of its purpose.
+pub fn is_said(label: &str, text: &str) -> bool {
+    let described = meanings(label).iter().flat_map(|entry| [entry.labels, entry.purpose]);
+    described.chain([label]).any(|words| shares_a_word(text, words))
+}
+
+/// A text, and every other label of the commands that it names.
+pub fn with_synonyms(text: &str) -> String {
+    let named = entries().filter(|entry| entry.labels().any(|label| covers(text, label)));
+    named.fold(text.to_owned(), |all, entry| format!("{all}\n{}", entry.labels))
 }
 
 /// A label of each command whose labels or purpose share words with a request, the best first.

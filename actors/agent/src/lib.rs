@@ -1,15 +1,17 @@
 //! Turns a request and what is in view into calls, with a model that only completes chats.
 //!
-//! A model that is able to call tools is shown them, and one that understands goals is led through skills. For a
-//! smaller one the planner reads the request's words.
+//! A model that is able to call tools is shown them, and any other is led through skills.
 
-mod few_shot;
+mod clauses;
+mod file_names;
 mod glossary;
+mod kinds;
 mod matching;
+mod places;
 mod plan;
-mod planner;
 mod pointing;
 mod prompts;
+mod revision;
 mod run;
 mod sheet;
 mod skills;
@@ -32,26 +34,20 @@ use self::run::{Halt, Run};
 
 pub struct Agent {
     model: Box<dyn LanguageModel>,
-    answers: planner::AnswerCache,
 }
 
 impl Agent {
     pub fn new(model: impl LanguageModel + 'static) -> Self {
-        Self { model: Box::new(model), answers: planner::AnswerCache::new() }
+        Self { model: Box::new(model) }
     }
 
     /// Gets the model ready and has it read the standing prompts, so that no task has to wait for that.
     pub fn preload(&mut self, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) -> Result<ModelInfo, Fault> {
         let info = self.prepare(progress, stop)?;
         let mut model = self.model.open(progress, stop)?;
-        match model.abilities() {
-            Abilities { calls_tools: true, .. } => Ok(()),
-            Abilities { understands_goals: true, .. } => {
-                read(&mut *model, prompts::ALL.iter().map(|it| it.chat()), progress)
-            }
-            _ => planner::preload(&mut *model, progress),
+        if !model.abilities().calls_tools {
+            read_prompts(&mut *model, progress).map_err(|error| self.explain(error))?;
         }
-        .map_err(|error| self.explain(error))?;
         Ok(info)
     }
 
@@ -70,19 +66,17 @@ impl Agent {
 
 impl Model for Agent {
     fn prepare(&mut self, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) -> Result<ModelInfo, Fault> {
-        self.answers.clear();
         let notice = self.model.select(progress, stop)?;
         let Abilities { calls_tools, vision, .. } = self.model.open(progress, stop)?.abilities();
-        // The skills and the planner look at no picture, and find commands in the closed menus.
+        // The skills look at no picture, and find commands in the closed menus.
         Ok(ModelInfo { name: self.model.name(), notice, vision: vision && calls_tools, menus: !calls_tools })
     }
 
     fn reply(&mut self, prompt: &Prompt, around: &Surroundings) -> Result<Utterance, Fault> {
         let mut model = self.model.open(around.progress, around.stop)?;
-        match model.abilities() {
-            Abilities { calls_tools: true, .. } => tool_calling::reply(&mut *model, prompt, around),
-            Abilities { understands_goals: true, .. } => lead(Run::new(&mut *model, prompt, around)),
-            _ => planner::reply(&mut *model, &mut self.answers, prompt, around),
+        match model.abilities().calls_tools {
+            true => tool_calling::reply(&mut *model, prompt, around),
+            false => lead(Run::new(&mut *model, prompt, around)),
         }
         .map_err(|error| self.explain(error))
     }
@@ -97,17 +91,12 @@ fn lead(mut run: Run) -> Result<Utterance, CompletionError> {
     }
 }
 
-/// Has the model read some standing prompts.
-fn read<'a>(
-    model: &mut dyn Completion,
-    chats: impl ExactSizeIterator<Item = Chat<'a>>,
-    progress: &dyn Fn(Progress),
-) -> Result<(), CompletionError> {
-    let total = chats.len() as u64;
-    for (done, chat) in (0..).zip(chats) {
+fn read_prompts(model: &mut dyn Completion, progress: &dyn Fn(Progress)) -> Result<(), CompletionError> {
+    let total = prompts::ALL.len() as u64;
+    for (done, prompt) in (0..).zip(prompts::ALL) {
         let what = text!("Reading the standing prompts", "A ler as instruções fixas");
         progress(Progress::Working { what, done, total, bytes: false });
-        model.choose(&Chat { messages: &[Message::User("")], ..chat }, &[])?;
+        model.choose(&Chat { messages: &[Message::User("")], ..prompt.chat() }, &[])?;
     }
     Ok(())
 }

@@ -7,11 +7,16 @@ use ploy_runtime::words::{fold, words};
 
 const QUOTES: [(char, char); 5] = [('"', '"'), ('“', '”'), ('«', '»'), ('\'', '\''), ('‘', '’')];
 
+/// Where a slice of a text starts in it.
+pub fn offset(text: &str, slice: &str) -> usize {
+    slice.as_ptr().addr() - text.as_ptr().addr()
+}
+
 /// Each folded word, and its bytes.
 pub fn spanned(text: &str) -> Vec<(String, Range<usize>)> {
     let pieces = text.split(|it: char| !it.is_alphanumeric()).filter(|piece| !piece.is_empty());
     let span = |piece: &str| {
-        let start = piece.as_ptr().addr() - text.as_ptr().addr();
+        let start = offset(text, piece);
         (fold(piece), start..start + piece.len())
     };
     pieces.map(span).collect()

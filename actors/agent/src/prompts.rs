@@ -47,8 +47,8 @@ macro_rules! prompts {
 }
 
 prompts! {
-    SPLIT "split", APP "app", SKILL "skill", CHECK "check", DICTATION "dictation", COMPOSE "compose", EDIT "edit",
-    SCOPE "scope", PART "part", CELLS "cells", RANGE "range", GUESS "guess", OPTION "option", FORM "form",
+    PLACE "place", SPLIT "split", APP "app", DOCUMENT "document", SHEET "sheet", CHECK "check", DICTATION "dictation", COMPOSE "compose", EDIT "edit",
+    REMOVAL "removal", FITS "fits", TRANSLATE "translate", SCOPE "scope", PART "part", CELLS "cells", ROWS "rows", RANGE "range", GUESS "guess", OPTION "option", FORM "form",
     FILES "files", PATH "path", SUM "sum", ANSWER "answer", TABLE "table", QUERY "query", CHAT "chat"
 }
 

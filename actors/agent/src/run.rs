@@ -26,7 +26,7 @@ use crate::step::Step;
 /// The most tokens of a reply that is a line or a few.
 pub const SHORT: usize = 120;
 /// The model's belief in an action above which it is done with no other evidence.
-const SURE: f32 = 0.7;
+pub const SURE: f32 = 0.7;
 
 /// Why a pass ends early.
 pub enum Halt {
@@ -58,6 +58,8 @@ pub struct Run<'a> {
     pub page: Arc<Page>,
     pub last_call: Option<&'a Exchange>,
     pub steps: Vec<PlanStep>,
+    /// What has been done or found so far, for the answer.
+    pub told: Vec<Text>,
     /// The steps that the person has seen.
     shown_steps: Vec<PlanStep>,
     calls: VecDeque<&'a Exchange>,
@@ -90,7 +92,7 @@ impl<'a> Run<'a> {
         let recorded =
             calls.iter().flat_map(|call| serde_json::from_str::<Vec<Value>>(&call.plan).unwrap_or_default());
         let (request, recorded) = (earlier.pop().unwrap_or_default().0, recorded.collect());
-        let (screen, last_call, steps, shown_steps, unrecorded) = Default::default();
+        let (screen, last_call, steps, told, shown_steps, unrecorded) = Default::default();
         let page = page.unwrap_or_default();
         Self {
             model,
@@ -104,6 +106,7 @@ impl<'a> Run<'a> {
             page,
             last_call,
             steps,
+            told,
             shown_steps,
             calls,
             recorded,
@@ -121,6 +124,12 @@ impl<'a> Run<'a> {
             plan: json!(self.unrecorded).to_string(),
             steps: if self.steps == self.shown_steps { Vec::new() } else { self.steps },
             ..Utterance::default()
+        }
+    }
+
+    pub fn tell(&mut self, report: Text) {
+        if !report.en.is_empty() {
+            self.told.push(report);
         }
     }
 
@@ -241,10 +250,7 @@ impl<'a> Run<'a> {
     ) -> Flow<(usize, f32)> {
         self.remember(|run| {
             let chat = Chat { messages: &[Message::User(message)], prefill, ..prompt.chat() };
-            let chosen = run
-                .model
-                .choose(&chat, &replies.iter().map(|it| (*it, 0.0)).collect::<Vec<_>>())
-                .map_err(Halt::Model)?;
+            let chosen = run.model.choose(&chat, replies).map_err(Halt::Model)?;
             tracing::debug!(
                 prompt = prompt.name,
                 asked = message,
@@ -275,8 +281,18 @@ impl<'a> Run<'a> {
 
     /// Whether the model is sure that a request asks for an action.
     pub fn agrees(&mut self, request: &str, action: &str) -> Flow<bool> {
+        self.belief_in(request, action).map(|belief| belief >= SURE)
+    }
+
+    /// Whether it finds that likelier than not, which is enough to second an action that it proposed.
+    pub fn leans_to(&mut self, request: &str, action: &str) -> Flow<bool> {
+        self.belief_in(request, action).map(|belief| belief > 0.5)
+    }
+
+    fn belief_in(&mut self, request: &str, action: &str) -> Flow<f32> {
         let message = format!("Request: {request}\nAction: {action}");
-        self.choose(&CHECK, &message, "", &["yes", "no"]).map(|(index, belief)| index == 0 && belief >= SURE)
+        self.choose(&CHECK, &message, "", &["yes", "no"])
+            .map(|(index, belief)| if index == 0 { belief } else { 1.0 - belief })
     }
 }
 

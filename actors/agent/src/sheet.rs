@@ -1,5 +1,6 @@
 //! A sheet's cells, as the skills read and show them.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use ploy_runtime::model::Data;
@@ -63,7 +64,7 @@ impl Sheet {
     }
 
     /// The row of headings, and where the data is. Titles above and totals below are neither.
-    pub fn body(&self) -> Option<(Option<u32>, CellRange)> {
+    fn body(&self) -> Option<(Option<u32>, CellRange)> {
         let mut rows = self.rows();
         let width = rows.iter().map(|row| row.len()).max()?;
         rows.drain(..rows.iter().position(|row| row.len() >= width.min(2))?);
@@ -79,8 +80,8 @@ impl Sheet {
         Some((headings.map(|row| row[0].at.row), data))
     }
 
-    pub fn table(&self) -> Option<Table> {
-        let (headings, CellRange { first, last }) = self.body()?;
+    pub fn grid(&self) -> Option<Grid> {
+        let (headings, data @ CellRange { first, last }) = self.body()?;
         let heading = |column| match headings.and_then(|row| self.get(Address { row, column })) {
             Some(cell) => one_line(&cell.shown),
             None => Address { row: 0, column }.to_string().replace('1', ""),
@@ -89,16 +90,113 @@ impl Sheet {
             self.get(at)
                 .map_or_else(Default::default, |cell| (one_line(&cell.shown), cell.number.map(|it| it.0)))
         };
-        let rows = self
+        let rows: Vec<_> = self
             .rows()
             .into_iter()
             .map(|row| row[0].at.row)
-            .filter(|row| (first.row..=last.row).contains(row));
+            .filter(|row| (first.row..=last.row).contains(row))
+            .collect();
         let columns = || first.column..=last.column;
-        Some(Table {
+        let table = Table {
             headings: columns().map(heading).collect(),
-            rows: rows.map(|row| columns().map(|column| entry(Address { row, column })).collect()).collect(),
+            rows: rows
+                .iter()
+                .map(|&row| columns().map(|column| entry(Address { row, column })).collect())
+                .collect(),
+        };
+        let (start, end) = (self.0.cells.first()?.at, self.0.cells.last()?.at.row);
+        Some(Grid { table, headings, data, rows, start, end })
+    }
+}
+
+/// A sheet's table, and where its parts are.
+pub struct Grid {
+    pub table: Table,
+    /// The row of headings.
+    pub headings: Option<u32>,
+    pub data: CellRange,
+    /// The sheet's row for each of the table's.
+    rows: Vec<u32>,
+    /// The first filled cell, and the last filled row, which may be a title's and a total's.
+    start: Address,
+    pub end: u32,
+}
+
+impl Grid {
+    /// The cell at a row and a column of the table.
+    pub fn at(&self, row: usize, column: usize) -> Address {
+        Address { row: self.rows[row], column: self.data.first.column + column as u32 }
+    }
+
+    pub fn column(&self, column: usize) -> CellRange {
+        CellRange { first: self.at(0, column), last: self.at(self.rows.len() - 1, column) }
+    }
+
+    /// Some rows, with neighbours joined.
+    pub fn ranges(&self, rows: &[usize], columns: RangeInclusive<usize>) -> Vec<CellRange> {
+        let runs = rows.chunk_by(|&above, &below| self.rows[above] + 1 == self.rows[below]);
+        let range = |run: &[usize]| CellRange {
+            first: self.at(run[0], *columns.start()),
+            last: self.at(run[run.len() - 1], *columns.end()),
+        };
+        runs.map(range).collect()
+    }
+
+    /// The cells of a part such as `headings` or `column Rain where Rain > 70`. A chart takes the headings too.
+    pub fn part(&self, part: &str, is_for_a_chart: bool) -> Option<Vec<CellRange>> {
+        let (what, condition) = part.split_once(" where ").unwrap_or((part, ""));
+        let CellRange { first, last } = self.data;
+        let across = |top, bottom| CellRange {
+            first: Address { row: top, ..first },
+            last: Address { row: bottom, ..last },
+        };
+        let top = self.headings.unwrap_or(first.row);
+        let names = what.trim_start_matches("columns ").trim_start_matches("column ");
+        let columns: Option<Vec<_>> =
+            names.split(", ").flat_map(|it| it.split(" and ")).map(|name| self.table.column(name)).collect();
+        Some(match what {
+            _ if is_for_a_chart => {
+                let right =
+                    columns.and_then(|it| it.into_iter().max()).map_or(last, |it| self.column(it).last);
+                vec![CellRange { first: Address { row: top, ..first }, last: right }]
+            }
+            "title" if self.start.row < top => vec![self.start.into()],
+            "title" | "headings" | "first row" => vec![across(top, top)],
+            "all" => vec![across(top, self.end)],
+            "last row" => vec![across(self.end, self.end)],
+            "rows" | "row" => {
+                let totals = (last.row + 1..=self.end)
+                    .filter(|_| Table::is_total(condition.rsplit("= ").next().unwrap_or_default()));
+                let totals = totals.map(|row| across(row, row));
+                let rows = self.table.matching(condition)?;
+                self.ranges(&rows, 0..=self.table.headings.len() - 1).into_iter().chain(totals).collect()
+            }
+            _ if condition.is_empty() => {
+                let whole =
+                    |it| CellRange { last: Address { row: self.end, ..self.at(0, it) }, ..self.column(it) };
+                columns?.into_iter().map(whole).collect()
+            }
+            _ => {
+                let rows = self.table.matching(condition)?;
+                columns?.into_iter().flat_map(|it| self.ranges(&rows, it..=it)).collect()
+            }
         })
+    }
+
+    pub fn columns_in(&self, formula: &str) -> Vec<usize> {
+        formula.split('[').filter_map(|part| self.table.column(part.split_once(']')?.0)).collect()
+    }
+
+    /// A formula such as `[Cost] / SUM([Cost])`, for one row.
+    pub fn formula(&self, formula: &str, row: usize) -> Option<String> {
+        let written = Table::with_columns(formula, |name, function| {
+            let column = self.table.column(name)?;
+            Some(match ["SUM", "AVERAGE", "MAX", "MIN", "MEDIAN", "COUNT"].contains(&function) {
+                true => self.column(column).to_string(),
+                false => self.at(row, column).to_string(),
+            })
+        });
+        Some(format!("={}", written?))
     }
 }
 

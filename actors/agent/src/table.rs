@@ -1,12 +1,17 @@
 //! Questions over a table. The model names the columns and the conditions, and code does the rest.
 
 use ploy_runtime::calculate::rounded;
-use ploy_runtime::web::figures;
+use ploy_runtime::web::{figures, rank};
 use ploy_runtime::words::{clip, fold, words};
 
 use crate::matching::{covers, same, unquoted};
 
 const CELL_BREAK: &str = " | ";
+const CURRENCIES: [&str; 7] = ["eur", "euro", "pound", "libra", "dollar", "dolar", "dolare"];
+/// How the model writes an empty cell.
+pub const EMPTY: &str = "(empty)";
+/// A glimpse has this many rows from the top, and as many that the request names.
+const GLIMPSED_ROWS: usize = 2;
 
 /// A cell as it shows, and its number.
 pub type Entry = (String, Option<f64>);
@@ -53,10 +58,10 @@ impl Table {
         let item = |line: &str| {
             let is_money = |at: usize, end: usize| {
                 line[..at].trim_end().ends_with(['€', '£', '$'])
-                    || line[end..].trim_start().starts_with(['€', 'e', 'E'])
-                        && words(&line[end..])
-                            .first()
-                            .is_none_or(|it| !it.starts_with('e') || it.starts_with("eur"))
+                    || line[end..].trim_start().starts_with('€')
+                    || words(&line[end..])
+                        .first()
+                        .is_some_and(|it| CURRENCIES.contains(&it.trim_end_matches('s')))
             };
             let mut found = figures(line)
                 .into_iter()
@@ -88,25 +93,92 @@ impl Table {
             .join("\n")
     }
 
-    fn column(&self, name: &str) -> Option<usize> {
-        self.headings.iter().position(|heading| same(heading, name))
+    /// Enough for the model to name columns and values.
+    pub fn glimpse(&self, request: &str) -> String {
+        let lines: Vec<_> = self.rows.iter().map(|row| Self::line(row)).collect();
+        let ranked = rank(request, &lines.iter().map(String::as_str).collect::<Vec<_>>());
+        let mut shown: Vec<_> = ranked.iter().take(GLIMPSED_ROWS).map(|(index, _)| *index).collect();
+        shown.extend(0..lines.len().min(GLIMPSED_ROWS + usize::from(shown.is_empty())));
+        shown.sort();
+        shown.dedup();
+        let rows = shown.into_iter().map(|index| self.rows[index].clone()).collect();
+        Self { headings: self.headings.clone(), rows }.sample(usize::MAX)
+    }
+
+    pub fn column(&self, name: &str) -> Option<usize> {
+        let mut alike = (0..self.headings.len()).filter(|&it| covers(&self.headings[it], name));
+        let only_alike = alike.next().filter(|_| alike.next().is_none());
+        self.headings.iter().position(|heading| same(heading, name)).or(only_alike)
+    }
+
+    /// A formula with each `[Column]` written anew. `write` is also told the function whose only argument
+    /// it is, if any.
+    pub fn with_columns(
+        formula: &str,
+        mut write: impl FnMut(&str, &str) -> Option<String>,
+    ) -> Option<String> {
+        let mut parts = formula.trim_start_matches('=').split('[');
+        let mut written = parts.next()?.to_owned();
+        for part in parts {
+            let (name, after) = part.split_once(']')?;
+            let function = written.strip_suffix('(').filter(|_| after.starts_with(')')).unwrap_or_default();
+            let function = function.rsplit(|it: char| !it.is_alphabetic()).next().unwrap_or_default();
+            written = format!("{written}{}{after}", write(name, function)?);
+        }
+        Some(written)
+    }
+
+    /// The rows that meet conditions such as `Arrives < 11:00 and Lost > Won`. A bare value may be in any column.
+    pub fn matching(&self, conditions: &str) -> Option<Vec<usize>> {
+        let mut rows: Vec<_> = (0..self.rows.len()).collect();
+        let parted = |condition| {
+            let cut = |sign| {
+                str::split_once(condition, &format!(" {sign} ")).map(|(name, value)| (name, sign, value))
+            };
+            ["<=", ">=", "!=", "<", ">", "="].into_iter().find_map(cut)
+        };
+        let mut all: Vec<_> = conditions.split(" and ").filter(|it| !it.is_empty()).collect();
+        if !all.iter().all(|it| parted(it).is_some()) {
+            all = vec![conditions];
+        }
+        for condition in all {
+            if parted(condition).is_none() {
+                rows.retain(|&row| self.rows[row].iter().any(|entry| holds(entry, "=", unquoted(condition))));
+                continue;
+            }
+            let either: Vec<_> = condition.split(" or ").map(parted).collect::<Option<_>>()?;
+            let tests = either.into_iter().map(|(name, sign, value)| Some((self.column(name)?, sign, value)));
+            let tests: Vec<_> = tests.collect::<Option<_>>()?;
+            rows.retain(|&row| {
+                let row = &self.rows[row];
+                tests.iter().any(|&(column, sign, value)| {
+                    let numbers = self.rows.iter().filter_map(|row| row[column].1);
+                    match words(value).first().map(String::as_str) {
+                        Some("max" | "highest") if row[column].1.is_some() => {
+                            return row[column].1 == numbers.reduce(f64::max);
+                        }
+                        Some("min" | "lowest") if row[column].1.is_some() => {
+                            return row[column].1 == numbers.reduce(f64::min);
+                        }
+                        _ => {}
+                    }
+                    let other =
+                        self.headings.iter().position(|it| same(it, value)).filter(|&it| it != column);
+                    holds(&row[column], sign, other.map_or(unquoted(value), |other| &row[other].0))
+                })
+            });
+        }
+        Some(rows)
     }
 
     /// A query is a line such as `lowest Price`, and lines such as `where Arrives < 11:00`.
     pub fn query(&self, query: &str) -> Option<Finding<'_>> {
-        let mut lines = query.lines();
-        let first = lines.next()?;
+        let first = query.lines().next()?.split(" where ").next()?;
         let (operation, column) =
             first.split_once(' ').map_or((first, None), |(operation, name)| (operation, self.column(name)));
-        let mut rows: Vec<_> = self.rows.iter().map(Vec::as_slice).collect();
-        for condition in lines.filter_map(|line| line.strip_prefix("where ")) {
-            let parted = |sign| {
-                condition.split_once(&format!(" {sign} ")).map(|(name, value)| (name, sign, unquoted(value)))
-            };
-            let (name, sign, value) = ["<=", ">=", "!=", "<", ">", "="].into_iter().find_map(parted)?;
-            let column = self.column(name)?;
-            rows.retain(|row| holds(&row[column], sign, value));
-        }
+        let conditions: Vec<_> = query.split("where ").skip(1).map(str::trim).collect();
+        let rows = self.matching(&conditions.join(" and "))?;
+        let rows: Vec<_> = rows.into_iter().map(|row| self.rows[row].as_slice()).collect();
         let numbers = |column: usize| rows.iter().filter_map(move |row| row[column].1);
         Some(match (operation, column) {
             ("count", _) => Finding::Figure(rows.len().to_string()),
@@ -132,11 +204,11 @@ impl Table {
 
 fn holds((shown, number): &Entry, sign: &str, value: &str) -> bool {
     let is_equal = || {
-        fold(shown) == fold(value)
+        fold(shown) == fold(if value == EMPTY { "" } else { value })
             || if number.is_some() && value.starts_with(char::is_numeric) {
                 *number == figure(value)
             } else {
-                covers(shown, value)
+                value != EMPTY && covers(shown, value)
             }
     };
     let figures = number.zip(figure(value));

@@ -74,6 +74,10 @@ impl Control {
         )
     }
 
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.name == other.name && self.element.role == other.element.role
+    }
+
     pub fn is_switch(&self) -> bool {
         matches!(self.element.role, Role::Checkbox | Role::Radio)
     }

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use ploy_ports::platform::{DesktopPorts, TopLevel, lock};
 use ploy_ports::{Desktop, Machine, Panel, PanelWords, Pixels, SignedAccess, Stop, WholeText, faults};
 use ploy_runtime::action::{DesktopAction, Performed};
-use ploy_runtime::apps::Catalogue;
+use ploy_runtime::apps::{App, Catalogue};
 use ploy_runtime::screen::sheet::{CellQuery, Cells};
 use ploy_runtime::screen::style::StyledRun;
 use ploy_runtime::screen::tree::visible;
-use ploy_runtime::screen::{Element, Excerpt, Handle, Look, Observation, Rect};
+use ploy_runtime::screen::{Element, Excerpt, Handle, Look, Observation, Rect, Subject};
 use ploy_runtime::text::{Fault, Lang};
 
 use crate::act;
@@ -20,6 +20,7 @@ use crate::key_rules::is_secret;
 use crate::look::look_at;
 use crate::saves::Saves;
 use crate::sheets::read_cells;
+use crate::subject;
 
 /// Some apps send no event for some changes, so a wait with no news still ends in a look this often.
 const LOOK_AT_LEAST_EVERY: Duration = Duration::from_millis(350);
@@ -73,6 +74,12 @@ impl Desktop for Gestures {
 
     fn machine(&self) -> Machine {
         self.ports.apps.machine()
+    }
+
+    fn front_app(&self) -> Option<App> {
+        self.ports.windows.connect().ok()?;
+        let windows = subject::other_windows(&self.ports).ok()?;
+        subject::find(&Subject::Front, &windows, &*self.ports.apps).map(|(running, _)| running.app)
     }
 
     fn has_access(&self) -> Result<bool, Fault> {

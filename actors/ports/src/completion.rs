@@ -15,8 +15,6 @@ pub struct Abilities {
     pub context_tokens: usize,
     /// It can be shown tools, and choose among them for itself.
     pub calls_tools: bool,
-    /// It can say what a person wants, when it is shown a window's content.
-    pub understands_goals: bool,
     /// It takes a picture, in which it points by thousandths of the sides.
     pub vision: bool,
 }
@@ -71,7 +69,7 @@ pub struct Completed {
 pub struct Chosen {
     pub index: usize,
     /// The product, over the places where the replies part, of the chosen token's share among those that
-    /// are allowed there, biases included.
+    /// are allowed there.
     pub probability: f32,
 }
 
@@ -99,9 +97,8 @@ pub trait Completion {
         watch: &mut dyn FnMut(&str) -> ControlFlow<()>,
     ) -> Result<Completed, CompletionError>;
 
-    /// The reply that the model writes when it can write no other. Each has a bias, which is
-    /// added to its logit wherever it parts from the others. With no replies, it only caches the prefix.
-    fn choose(&mut self, chat: &Chat, replies: &[(&str, f32)]) -> Result<Chosen, CompletionError>;
+    /// The reply that the model writes when it can write no other. With no replies, it only caches the prefix.
+    fn choose(&mut self, chat: &Chat, replies: &[&str]) -> Result<Chosen, CompletionError>;
 }
 
 /// A model that may still have to be chosen, downloaded and loaded.

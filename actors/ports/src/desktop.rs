@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ploy_runtime::action::{DesktopAction, Performed};
-use ploy_runtime::apps::Catalogue;
+use ploy_runtime::apps::{App, Catalogue};
 use ploy_runtime::screen::sheet::{CellQuery, Cells, Obstacle};
 use ploy_runtime::screen::style::StyledRun;
 use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect};
@@ -73,6 +73,11 @@ pub trait Desktop: Send + Sync {
     /// The computer's state now. It needs no display, and is quick enough to ask every few seconds.
     fn machine(&self) -> Machine {
         Machine::default()
+    }
+
+    /// The app of the topmost window that isn't Ploy's own. It reads no content, so it needs no permission.
+    fn front_app(&self) -> Option<App> {
+        None
     }
 
     /// Whether the system lets Ploy use the accessibility tree. With no usable display, a fault.

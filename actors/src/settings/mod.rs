@@ -32,12 +32,12 @@ pub struct Settings {
     /// With `{query}` for the phrase. Empty means DuckDuckGo.
     pub search_url: String,
     pub private_hosts: Vec<String>,
-    /// Remember which app the person chose for a name.
+    /// Remember which app the person chose for a name, and which command for a wish.
     pub learning: bool,
     pub keep_screenshots: bool,
     /// `None` keeps tasks for ever.
     pub retention_days: Option<u32>,
-    /// App ids by the key of the name.
+    /// App ids and commands, by the key of what they were chosen for.
     remembered: BTreeMap<String, String>,
 }
 
@@ -81,7 +81,7 @@ impl Settings {
         }
     }
 
-    /// The id of the app that the person last chose for this name, while learning is on.
+    /// What the person last chose for this name, while learning is on.
     pub fn remembered(&self, name: &str) -> Option<&str> {
         self.remembered.get(&name_key(name)).filter(|_| self.learning).map(String::as_str)
     }
@@ -95,9 +95,9 @@ impl Settings {
     }
 
     /// Notes the person's choice, unless learning is off.
-    pub fn remember(home: &Path, name: &str, app_id: &str) -> Result<(), Fault> {
+    pub fn remember(home: &Path, name: &str, choice: &str) -> Result<(), Fault> {
         if Self::load(home)?.learning && !name_key(name).is_empty() {
-            Self::set(home, &format!("{}.{name}", keys::REMEMBERED), app_id)?;
+            Self::set(home, &format!("{}.{name}", keys::REMEMBERED), choice)?;
         }
         Ok(())
     }

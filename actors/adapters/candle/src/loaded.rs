@@ -81,7 +81,7 @@ impl Completion for Loaded {
         self.run(|model, stopped| model.complete(chat, sampling, watch, stopped))
     }
 
-    fn choose(&mut self, chat: &Chat, replies: &[(&str, f32)]) -> Result<Chosen, CompletionError> {
+    fn choose(&mut self, chat: &Chat, replies: &[&str]) -> Result<Chosen, CompletionError> {
         self.run(|model, stopped| model.choose(chat, replies, stopped))
     }
 }

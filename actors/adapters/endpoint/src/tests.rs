@@ -49,8 +49,13 @@ fn prompt(request: &str, finished: impl IntoIterator<Item = (RawCall, String, St
 
 fn reply_with(endpoint: &mut Endpoint, prompt: &Prompt, stop: &Stop) -> Result<Utterance, Fault> {
     endpoint.prepare(&|_| {}, stop)?;
-    let around =
-        Surroundings { catalogue: &Catalogue::default(), picture: Some(b"png"), progress: &|_| {}, stop };
+    let around = Surroundings {
+        catalogue: &Catalogue::default(),
+        person: &(),
+        picture: Some(b"png"),
+        progress: &|_| {},
+        stop,
+    };
     endpoint.reply(prompt, &around)
 }
 
@@ -80,6 +85,7 @@ fn an_answer_streams_to_the_person_without_the_thought_before_it() {
     };
     let around = Surroundings {
         catalogue: &Catalogue::default(),
+        person: &(),
         picture: None,
         progress: &progress,
         stop: &Stop::new(),

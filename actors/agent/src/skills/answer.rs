@@ -1,13 +1,14 @@
 //! Answers from a window, a table or the model's memory.
 
 use ploy_ports::{Message, Sampling};
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::Role;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::web::{best_passages, figures, values};
-use ploy_runtime::words::clip;
+use ploy_runtime::words::{clip, words};
 
-use super::{sums, text::read};
+use super::{cells, sums, text::read};
 use crate::prompts::{ANSWER, CHAT, TABLE};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;
@@ -23,6 +24,8 @@ const TALKING: Sampling = Sampling { max_tokens: 600, repeat_penalty: 0.3 };
 const MAX_EARLIER: usize = 6;
 const EARLIER_CHARS: usize = 1_500;
 const MAX_ROWS: usize = 12;
+static COMPARING: Phrases =
+    Phrases::new("most, least, cheapest, dearest, highest, lowest, largest, biggest, smallest");
 
 pub fn language(run: &Run) -> &'static str {
     if run.lang == Lang::Pt { "Português de Portugal" } else { "English" }
@@ -56,6 +59,11 @@ pub fn from_window(run: &mut Run, step: &Step) -> Flow<Done> {
     let content = match window::kind(&run.screen) {
         Kind::Text => {
             let whole = read(run)?;
+            if let Some(table) = Table::in_text(&whole).filter(|_| COMPARING.occurs_in(&words(step.wish)))
+                && let Some(answer) = from_table(run, step.words, &table)?
+            {
+                return Ok(Done::answer(answer));
+            }
             let (lines, words) =
                 (whole.lines().filter(|it| !it.trim().is_empty()).count(), whole.split_whitespace().count());
             let text = if whole.len() > PASSAGE_CHARS {
@@ -67,8 +75,8 @@ pub fn from_window(run: &mut Run, step: &Step) -> Flow<Done> {
         }
         Kind::Sheet => {
             let sheet = Sheet::read(run)?;
-            if let Some(table) = sheet.table()
-                && let Some(answer) = from_table(run, step.words, &table)?
+            if let Some(grid) = sheet.grid().filter(|_| !cells::are_named(step.words))
+                && let Some(answer) = from_table(run, step.words, &grid.table)?
             {
                 return Ok(Done::answer(answer));
             }
@@ -116,7 +124,7 @@ pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<Strin
 
 /// The answer, if the question is one that code can work out over a table.
 pub fn from_table(run: &mut Run, question: &str, table: &Table) -> Flow<Option<String>> {
-    let query = run.write(&TABLE, &format!("{}\nQuestion: {question}", table.sample(MAX_ROWS)), SHORT)?;
+    let query = run.write(&TABLE, &format!("{}\nQuestion: {question}", table.glimpse(question)), SHORT)?;
     Ok(match table.query(&query) {
         Some(Finding::Figure(count)) if !count.contains('(') => Some(count),
         Some(Finding::Figure(expression)) => Some(sums::result(run, &expression)?),

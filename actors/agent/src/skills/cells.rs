@@ -1,4 +1,4 @@
-//! Writing values and formulas in a sheet.
+//! Writing values and formulas in cells, by their addresses.
 
 use std::collections::BTreeMap;
 
@@ -7,6 +7,7 @@ use ploy_runtime::calculate::evaluate;
 use ploy_runtime::model::Data;
 use ploy_runtime::screen::sheet::{Address, Cell, CellRange, MAX_CELLS};
 use ploy_runtime::text;
+use ploy_runtime::text::Text;
 use ploy_runtime::web::{figures, values};
 use serde_json::{Value, json};
 
@@ -14,19 +15,41 @@ use crate::matching::{copied, unquoted};
 use crate::prompts::CELLS;
 use crate::run::{self, Flow, Run, miss};
 use crate::sheet::Sheet;
-use crate::step::{Done, Step, no_way};
+use crate::step::{Done, Step};
 
 const WRITING: Sampling = Sampling { max_tokens: 500, repeat_penalty: 0.0 };
 
+pub type Entries = BTreeMap<Address, String>;
+
+/// Whether a request gives a cell's address.
+pub fn are_named(request: &str) -> bool {
+    first_named(request).is_some()
+}
+
+fn first_named(request: &str) -> Option<Address> {
+    request.split(|it: char| !it.is_alphanumeric()).filter_map(Address::parse).find(|at| at.column < 26)
+}
+
+/// The line that gives the model what an earlier step found.
+pub fn found(step: &Step) -> String {
+    let line = step.result.lines().next().filter(|_| !step.before.is_empty());
+    line.map(|line| format!("Found: {line}\n")).unwrap_or_default()
+}
+
 pub fn write(run: &mut Run, step: &Step) -> Flow<Done> {
     let sheet = Sheet::read(run)?;
-    let found = if step.result.is_empty() || step.before.is_empty() {
-        String::new()
-    } else {
-        format!("Found: {}\n", step.result.lines().next().unwrap_or_default())
-    };
-    let message = format!("{}\n{found}{}", sheet.shown(step.words), step.asked());
+    write_in(run, step, &sheet)
+}
+
+pub fn write_in(run: &mut Run, step: &Step, sheet: &Sheet) -> Flow<Done> {
+    let message = format!("{}\n{}{}", sheet.shown(step.words), found(step), step.asked());
     let mut reply = run.write_on(&CELLS, &[Message::User(&message)], "", WRITING)?;
+    if let Some(at) = first_named(step.words).filter(|_| reply == "none") {
+        reply = format!(
+            "{at}: {}",
+            run.write_on(&CELLS, &[Message::User(&message)], &format!("{at}:"), WRITING)?
+        );
+    }
     // A figure that stands nowhere is one that the model worked out, so it is made to write a formula instead.
     let known = values(&message);
     let is_worked_out = |entry: &str| {
@@ -42,21 +65,25 @@ pub fn write(run: &mut Run, step: &Step) -> Flow<Done> {
     }
     let mut entries = entries(&reply);
     for (at, entry) in &mut entries {
-        *entry = without_itself(entry, *at, &sheet).unwrap_or_else(|| entry.clone());
+        *entry = without_itself(entry, *at, sheet).unwrap_or_else(|| entry.clone());
     }
-    entries.retain(|_, entry| !adds_up_words(entry, &sheet));
-    if let Some(moved) = in_its_own_row(&entries, &sheet)
-        && run.agrees(step.words, &change(&moved, &sheet, "").unwrap_or_default())?
-    {
-        entries = moved;
-    }
-    entries.retain(|&at, entry| sheet.get(at).map_or("", |cell| &cell.shown) != entry.as_str());
-    let Some(cells) = CellRange::around(entries.keys().copied()) else { return miss(no_way()) };
-    if let Some(change) = change(&entries, &sheet, step.words)
+    if let Some(change) = change(&entries, sheet, step.words)
         && !run.agrees(step.words, &change)?
     {
-        return miss(text!("That would write over {cells}.", "Isso escreveria por cima de {cells}."));
+        return miss(text!(
+            "That would write over other cells.",
+            "Isso escreveria por cima de outras células."
+        ));
     }
+    put(run, sheet, entries).map(Done::from)
+}
+
+/// Writes what differs, and takes it all back if a formula gives an error.
+pub fn put(run: &mut Run, sheet: &Sheet, mut entries: Entries) -> Flow<Text> {
+    entries.retain(|&at, entry| sheet.get(at).map_or("", |cell| &cell.shown) != entry.as_str());
+    let Some(cells) = CellRange::around(entries.keys().copied()) else {
+        return miss(text!("I found nothing to change for that.", "Não encontrei nada a mudar para isso."));
+    };
     let blocks = blocks(&entries);
     for (index, block) in blocks.iter().enumerate() {
         let written = run.call("write_cells", arguments(block, |at| value(&entries[&at])))?;
@@ -74,11 +101,11 @@ pub fn write(run: &mut Run, step: &Step) -> Flow<Done> {
         }
         run::done(written)?;
     }
-    Ok(text!("I wrote in {cells}.", "Escrevi em {cells}.").into())
+    Ok(text!("I wrote in {cells}.", "Escrevi em {cells}."))
 }
 
 /// The first change to a filled cell that the request names neither by its place nor by its content.
-fn change(entries: &BTreeMap<Address, String>, sheet: &Sheet, request: &str) -> Option<String> {
+fn change(entries: &Entries, sheet: &Sheet, request: &str) -> Option<String> {
     let is_unnamed = |old: &&Cell| {
         old.shown != entries[&old.at]
             && [&old.at.to_string(), &old.shown].iter().all(|it| copied(request, it).is_none())
@@ -86,31 +113,6 @@ fn change(entries: &BTreeMap<Address, String>, sheet: &Sheet, request: &str) -> 
     let old = entries.keys().filter_map(|&at| sheet.get(at)).find(is_unnamed)?;
     let row = sheet.rows().into_iter().find(|row| row[0].at.row == old.at.row)?;
     Some(format!("in the row of {}, change {} to {}", row[0].shown, old.shown, entries[&old.at]))
-}
-
-/// The same entries in the row that already has their name, if they would add that row again.
-fn in_its_own_row(entries: &BTreeMap<Address, String>, sheet: &Sheet) -> Option<BTreeMap<Address, String>> {
-    let (first, name) = entries.first_key_value().filter(|(at, _)| sheet.get(**at).is_none())?;
-    let own = sheet
-        .rows()
-        .into_iter()
-        .map(|row| &row[0])
-        .find(|it| it.at.column == first.column && it.number.is_none() && it.shown == *name)?;
-    let moved = |(at, entry): (&Address, &String)| {
-        (at.row == first.row).then(|| (Address { row: own.at.row, ..*at }, entry.clone()))
-    };
-    entries.iter().map(moved).collect()
-}
-
-/// Asked for a total, a model may put one under a column of names too.
-fn adds_up_words(entry: &str, sheet: &Sheet) -> bool {
-    let inside = ["=SUM(", "=AVERAGE("].iter().find_map(|start| entry.strip_prefix(start)?.strip_suffix(')'));
-    inside.and_then(|it| CellRange::parse(it).ok()).filter(|it| it.count() <= MAX_CELLS).is_some_and(
-        |range| {
-            let mut cells = range.cells().filter_map(|at| sheet.get(at)).peekable();
-            cells.peek().is_some() && cells.all(|cell| cell.number.is_none())
-        },
-    )
 }
 
 /// The number that a formula such as `=C2*1.1` means in C2 itself, where it could only go round in a circle.
@@ -139,7 +141,7 @@ fn arguments(block: &[Vec<Address>], content: impl Fn(Address) -> Value) -> Valu
 }
 
 /// Lines such as `B7: =SUM(B2:B6)`. A range gets its formula as if filled down from its first cell.
-fn entries(reply: &str) -> BTreeMap<Address, String> {
+fn entries(reply: &str) -> Entries {
     let mut entries = BTreeMap::new();
     for (cells, entry) in reply.lines().filter_map(|line| line.split_once(": ")) {
         let Some(range) = CellRange::parse(cells).ok().filter(|it| it.count() <= MAX_CELLS) else { continue };
@@ -152,7 +154,7 @@ fn entries(reply: &str) -> BTreeMap<Address, String> {
     entries
 }
 
-fn shifted(formula: &str, down: u32, across: u32) -> String {
+pub fn shifted(formula: &str, down: u32, across: u32) -> String {
     let shift = |piece: &str| {
         let (word, end) = name_and_end(piece);
         let Some(Address { row, column }) = Address::parse(word).filter(|_| end != "(") else {
@@ -183,7 +185,7 @@ fn shifted(formula: &str, down: u32, across: u32) -> String {
 }
 
 /// Rectangles of cells, each as its rows, so that no cell between them is written.
-fn blocks(entries: &BTreeMap<Address, String>) -> Vec<Vec<Vec<Address>>> {
+fn blocks(entries: &Entries) -> Vec<Vec<Vec<Address>>> {
     let (places, mut blocks) = (entries.keys().copied().collect::<Vec<_>>(), Vec::<Vec<Vec<Address>>>::new());
     for run in places.chunk_by(|left, right| *right == Address { column: left.column + 1, ..*left }) {
         let is_above = |row: &Vec<Address>| {

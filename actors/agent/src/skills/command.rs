@@ -1,24 +1,35 @@
 //! Finding the app's command for a goal, running it, and finishing what it opens.
 
+use std::sync::Arc;
+
+use ploy_runtime::ids::Platform;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::commands::{Command, commands, rank};
 use ploy_runtime::screen::{Element, Flags, Observation, Role};
 use ploy_runtime::text;
-use ploy_runtime::words::one_line;
+use ploy_runtime::web::terms;
+use ploy_runtime::words::{one_line, words};
 use serde_json::json;
 
-use super::form;
+use super::{form, parts};
 use crate::glossary::{self, means};
-use crate::matching::{covers, fields};
+use crate::kinds;
+use crate::matching::covers;
 use crate::prompts::GUESS;
-use crate::run::{Flow, Run, SHORT, miss};
+use crate::run::{Flow, Halt, Run, SHORT, miss};
 use crate::step::{Done, Step, named, no_way};
-use crate::window::{self, reachable};
+use crate::window::{self, Kind, reachable};
 
 const SHORTLIST: usize = 8;
 const OFFERED: usize = 3;
+/// A command that proves to be the wrong one is taken back, and the next best is tried.
+const MAX_TRIES: usize = 2;
 /// The model's belief in its choice that is enough when the words agree with it, and when they don't.
 const BELIEF_WITH_WORDS: f32 = 0.4;
 const BELIEF_ALONE: f32 = 0.7;
+
+static AT_THE_END: Phrases =
+    Phrases::new("(at|to) the (end|bottom), below, underneath, no (fim|final), (por|em) baixo");
 
 fn name(command: Command) -> String {
     let titles = command.above().iter().map(String::as_str).chain([command.title()]);
@@ -36,18 +47,37 @@ fn usable(screen: &Observation) -> Vec<Command<'_>> {
     all
 }
 
-/// Runs the command with this label, in whichever language, or presses its usual keys. False if there is neither.
+/// The command with this label, in whichever language. A title such as "Hide" is read with its menu's.
+fn labelled<'a>(screen: &'a Observation, label: &str) -> Option<Command<'a>> {
+    let with_its_menu =
+        |it: &Command| it.above().last().is_some_and(|menu| means(&format!("{} {menu}", it.title()), label));
+    let all = usable(screen);
+    all.iter().copied().find(|it| means(it.title(), label)).or_else(|| all.into_iter().find(with_its_menu))
+}
+
+pub fn has(screen: &Observation, label: &str) -> bool {
+    labelled(screen, label).is_some() || usual_keys(screen, label).is_some()
+}
+
+/// Runs the command with this label, or presses its usual keys. False if there is neither.
 pub fn by_label(run: &mut Run, label: &str, wanted: Option<bool>) -> Flow<bool> {
     let screen = run.screen.clone();
-    match usable(&screen).into_iter().find(|it| means(it.title(), label)) {
-        Some(command) => start(run, command, wanted).map(|_| true),
-        None => by_keys(run, label),
+    let Some(command) = labelled(&screen, label) else { return by_keys(run, label) };
+    start(run, command, wanted)?;
+    // A switch shows as off where only a part of the selection has it, and a press then turns it on.
+    let screen = run.screen.clone();
+    match labelled(&screen, label).filter(|it| wanted == Some(false) && it.flags().contains(Flags::CHECKED)) {
+        Some(command @ Command::Control(..)) => start(run, command, wanted).map(|_| true),
+        _ => Ok(true),
     }
 }
 
+fn usual_keys(screen: &Observation, label: &str) -> Option<&'static str> {
+    glossary::entry(label).and_then(|entry| entry.keys).filter(|_| screen.menus.is_empty())
+}
+
 fn by_keys(run: &mut Run, label: &str) -> Flow<bool> {
-    let keys = glossary::entry(label).and_then(|entry| entry.keys).filter(|_| run.screen.menus.is_empty());
-    keys.map_or(Ok(false), |keys| run.keys(keys).map(|()| true))
+    usual_keys(&run.screen, label).map_or(Ok(false), |keys| run.keys(keys).map(|()| true))
 }
 
 /// False if it is a switch that is already as wanted.
@@ -66,45 +96,103 @@ fn start(run: &mut Run, command: Command, wanted: Option<bool>) -> Flow<bool> {
     Ok(true)
 }
 
+/// What the window offered, and the button or the title that had been pressed to show it.
+type Sight = (Option<String>, Arc<Observation>);
+
 pub fn find_and_run(run: &mut Run, step: &Step) -> Flow<Done> {
-    let reply = run.write(&GUESS, &step.asked(), SHORT)?;
-    let guess = fields(&reply, "Command").next().unwrap_or_default();
-    let wanted = fields(&reply, "Switch").next().map(|state| state != "off");
-    if let Some(done) = run_if_found(run, step, guess, wanted)? {
-        return Ok(done);
-    }
-    if by_keys(run, title_of(guess))? {
+    let reply = run.write(&GUESS, step.wish, SHORT)?;
+    let line = reply.lines().next().unwrap_or_default();
+    let (guess, state) = line.split_once(" = ").unwrap_or((line, ""));
+    let wanted = ["on", "off"].contains(&state).then_some(state == "on");
+    let is_evident = |screen: &Observation| labelled(screen, title_of(guess)).is_some();
+    if !is_evident(&run.screen) && by_keys(run, title_of(guess))? {
         return Ok(text!("I used {it}.", "Usei {it}.", it = named(title_of(guess))).into());
     }
+    let mut sights: Vec<Sight> = vec![(None, run.screen.clone())];
     for title in folded_menus(&run.screen) {
-        let Some((number, _)) = reachable(&run.screen).find(|(_, it)| it.label == title) else { continue };
-        run.click(number)?;
-        match run_if_found(run, step, guess, wanted)? {
-            Some(done) => return Ok(done),
-            None => put_menus_away(run)?,
+        if !sights.iter().any(|(_, screen)| is_evident(screen)) {
+            unfold(run, &title)?;
+            sights.push((Some(title), run.screen.clone()));
+            if !is_evident(&run.screen) {
+                put_menus_away(run)?;
+            }
         }
     }
+    let mut best = shortlist(&sights, &step.evidence(), guess);
+    for _ in 0..MAX_TRIES {
+        let Some(command) = find(run, step, guess, &best)? else { break };
+        // Which part a format was meant for is unknown here.
+        if kinds::is_a_format(command.title()) && !parts::is_of_the_selection(step, &run.screen) {
+            return parts::unclear();
+        }
+        let opener =
+            sights.iter().find(|(_, screen)| usable(screen).contains(&command)).and_then(|it| it.0.as_ref());
+        let path = name(command);
+        if AT_THE_END.occurs_in(&words(step.words))
+            && step.wish.starts_with("insert")
+            && window::kind(&run.screen) == Kind::Text
+        {
+            run.keys(if run.prompt.platform == Platform::MacOs { "cmd+down" } else { "cmd+end" })?;
+        }
+        if let Some(title) = opener.filter(|_| usable(&run.screen).iter().all(|it| name(*it) != path)) {
+            put_menus_away(run)?;
+            unfold(run, title)?;
+        }
+        let screen = run.screen.clone();
+        let Some(fresh) = usable(&screen).into_iter().find(|it| name(*it) == path) else { break };
+        let (it, has_run) = (named(&path), start(run, fresh, wanted)?);
+        put_menus_away(run)?;
+        match finish(run, step, command.title()) {
+            // Its dialog was cancelled, so nothing has changed.
+            Err(Halt::Miss(_)) if !window::has_dialog(&run.screen) => best.retain(|it| *it != command),
+            Err(halt) => return Err(halt),
+            Ok(()) if wanted.is_some() && has_changed_the_text(&screen, &run.screen) => {
+                run.keys("cmd+z")?;
+                best.retain(|it| *it != command);
+            }
+            Ok(()) if has_run => return Ok(text!("I chose {it}.", "Escolhi {it}.", it = it).into()),
+            Ok(()) => {
+                return Ok(
+                    text!("{it} was already as you asked.", "{it} já estava como pediste.", it = it).into()
+                );
+            }
+        }
+    }
+    put_menus_away(run)?;
     miss(no_way())
+}
+
+/// No setting does that to a plain text. A word processor's text in view changes with its layout.
+fn has_changed_the_text(before: &Observation, after: &Observation) -> bool {
+    let is_plain = before.app.app.categories.iter().any(|it| it == "TextEditor");
+    let texts = window::document(before).zip(window::document(after)).filter(|_| is_plain);
+    texts.is_some_and(|((one, was), (other, is))| one == other && was.text() != is.text())
 }
 
 fn title_of(path: &str) -> &str {
     path.rsplit(" > ").next().unwrap_or_default()
 }
 
-fn run_if_found(run: &mut Run, step: &Step, guess: &str, wanted: Option<bool>) -> Flow<Option<Done>> {
-    let screen = run.screen.clone();
-    let Some(command) = find(run, step, guess, &screen)? else { return Ok(None) };
-    let (it, has_run) = (named(&name(command)), start(run, command, wanted)?);
-    put_menus_away(run)?;
-    finish(run, step, command.title())?;
-    Ok(Some(Done::from(match has_run {
-        true => text!("I chose {it}.", "Escolhi {it}.", it = it),
-        false => text!("{it} was already as you asked.", "{it} já estava como pediste.", it = it),
-    })))
+fn unfold(run: &mut Run, title: &str) -> Flow<()> {
+    let found = reachable(&run.screen).find(|(_, it)| it.label == title).map(|(number, _)| number);
+    found.map_or_else(|| miss(no_way()), |number| run.click(number))
+}
+
+/// Confirms the dialog that a format's command has opened, such as a chart's, whose defaults are what is wanted.
+pub fn accept_defaults(run: &mut Run) -> Flow<()> {
+    if !window::has_dialog(&run.screen) {
+        return Ok(());
+    }
+    let finish = reachable(&run.screen).find(|(_, it)| it.role == Role::Button && means(&it.label, "Finish"));
+    match finish.map(|(number, _)| number) {
+        // What a wizard makes stays open for editing, and selected.
+        Some(button) => run.click(button).and_then(|()| run.keys("escape")).and_then(|()| run.keys("escape")),
+        None => form::confirm(run),
+    }
 }
 
 /// Fills in and confirms the dialog that a command has opened, or leaves it if it is what was asked for.
-pub fn finish(run: &mut Run, step: &Step, label: &str) -> Flow<()> {
+fn finish(run: &mut Run, step: &Step, label: &str) -> Flow<()> {
     if !window::has_dialog(&run.screen) {
         return Ok(());
     }
@@ -132,8 +220,9 @@ fn folded_menus(screen: &Observation) -> Vec<String> {
 
 /// The best of each way of searching, in turn: by the guess's title, by the glossary, and by the words of the
 /// request and of the guess.
-fn shortlist<'a>(screen: &'a Observation, request: &str, guess: &str) -> Vec<Command<'a>> {
-    let mut all = usable(screen);
+fn shortlist<'a>(sights: &'a [Sight], request: &str, guess: &str) -> Vec<Command<'a>> {
+    let screen = &sights[0].1;
+    let mut all: Vec<_> = sights.iter().flat_map(|(_, screen)| usable(screen)).collect();
     // A toolbar repeats the menus, whose paths say more.
     let in_a_menu = |title| screen.menus.iter().any(|it| means(Command::Menu(it).title(), title));
     all.retain(|it| matches!(it, Command::Menu(_)) || !in_a_menu(it.title()));
@@ -142,9 +231,9 @@ fn shortlist<'a>(screen: &'a Observation, request: &str, guess: &str) -> Vec<Com
     let known = glossary::search(&format!("{request} {}", title_of(guess)));
     let lists: [Vec<_>; 4] =
         [titled(title_of(guess)), ranked(request), known.flat_map(titled).collect(), ranked(guess)];
-    let mut best = Vec::new();
+    let mut best: Vec<Command> = Vec::new();
     for command in (0..SHORTLIST).flat_map(|place| lists.iter().filter_map(move |list| list.get(place))) {
-        if best.len() < SHORTLIST && !best.contains(command) {
+        if best.len() < SHORTLIST && best.iter().all(|it| name(*it) != name(*command)) {
             best.push(*command);
         }
     }
@@ -152,9 +241,18 @@ fn shortlist<'a>(screen: &'a Observation, request: &str, guess: &str) -> Vec<Com
 }
 
 /// The command that the evidence points to, or else the one that the person picks of the best few.
-fn find<'a>(run: &mut Run, step: &Step, guess: &str, screen: &'a Observation) -> Flow<Option<Command<'a>>> {
-    let best = shortlist(screen, step.words, guess);
+fn find<'a>(run: &mut Run, step: &Step, guess: &str, best: &[Command<'a>]) -> Flow<Option<Command<'a>>> {
     let names: Vec<_> = best.iter().copied().map(name).collect();
+    let about = format!("{}\n{}", run.screen.app.app.id, words(step.wish).join(" "));
+    let last = run.remember(|run| Ok(run.around.person.last_choice(&about)))?;
+    let is_guessed = |it: &&Command| means(it.title(), title_of(guess));
+    let mut guessed = best.iter().filter(is_guessed);
+    let plain = guessed.next().filter(|it| {
+        guessed.next().is_none() && covers(&glossary::with_synonyms(&step.evidence()), it.title())
+    });
+    if let Some(command) = best.iter().find(|it| Some(name(**it)) == last).or(plain) {
+        return Ok(Some(*command));
+    }
     let glossed = |(command, name): (&Command, &String)| match glossary::entry(command.title()) {
         Some(entry) if !entry.purpose.is_empty() => format!("{name} ({})", entry.purpose),
         _ => name.clone(),
@@ -162,7 +260,10 @@ fn find<'a>(run: &mut Run, step: &Step, guess: &str, screen: &'a Observation) ->
     let lines: Vec<_> = best.iter().zip(&names).map(glossed).collect();
     let Some((index, belief)) = run.among(step, &lines, &names)? else { return Ok(None) };
     let title = best[index].title();
-    let has_words = means(title, title_of(guess)) || covers(step.words, title);
+    let (said, own) = (terms(&format!("{} {}", step.evidence(), title_of(guess))), terms(title));
+    let is_mostly_said = 2 * own.iter().filter(|term| said.contains(term)).count() > own.len();
+    let has_words =
+        guess.split(" > ").any(|it| means(title, it)) || covers(&step.evidence(), title) || is_mostly_said;
     if has_words && belief >= BELIEF_WITH_WORDS
         || belief >= BELIEF_ALONE && run.agrees(step.words, &lines[index])?
     {
@@ -171,5 +272,10 @@ fn find<'a>(run: &mut Run, step: &Step, guess: &str, screen: &'a Observation) ->
     let others = names.iter().filter(|name| **name != names[index]);
     let offered: Vec<_> = [&names[index]].into_iter().chain(others).take(OFFERED).cloned().collect();
     let answer = run.ask(&text!("Which command do you mean?", "A que comando te referes?"), &offered)?;
-    names.iter().position(|name| name == answer).map_or_else(|| miss(no_way()), |index| Ok(Some(best[index])))
+    let Some(index) = names.iter().position(|name| name == answer) else { return miss(no_way()) };
+    run.remember(|run| {
+        run.around.person.keep_choice(&about, answer);
+        Ok(())
+    })?;
+    Ok(Some(best[index]))
 }

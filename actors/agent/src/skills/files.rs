@@ -4,11 +4,12 @@ use ploy_runtime::ids::Platform;
 use ploy_runtime::screen::{Element, Flags, Observation, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::words::fold;
+use ploy_runtime::words::{fold, one_line};
 use serde_json::json;
 
 use super::{answer, command, form};
-use crate::matching::{copied, shares_a_word, unquoted};
+use crate::file_names::{ending, meant};
+use crate::matching::{copied, covers, shares_a_word, unquoted};
 use crate::prompts::FILES;
 use crate::run::{Flow, Run, miss};
 use crate::step::{Done, Step, named, no_way};
@@ -44,18 +45,18 @@ fn names(screen: &Observation) -> Vec<String> {
 
 /// Nothing, if the step is for another app.
 pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
+    let reply = run.write(&FILES, &format!("{}{}", step.earlier(), one_line(step.words)), 400)?;
+    if let Some(wish) = reply.strip_prefix("command") {
+        let wish = Some(wish.trim()).filter(|it| !it.is_empty()).unwrap_or(step.words);
+        return command::find_and_run(run, &Step { wish, ..*step }).map(Some);
+    }
     // A view of icons may describe none of them.
     if names(&run.screen).is_empty() {
         run.keys("cmd+2")?;
     }
-    let words = [&[step.words], step.following].concat().join(", ");
-    let step = &Step { words: &words, ..*step };
     let listed = names(&run.screen);
-    let shown = listed[..listed.len().min(SHOWN_NAMES)].join(" | ");
-    let reply = run.write(&FILES, &format!("Files: {shown}\n{}", step.asked()), 400)?;
-    let mut done = match reply.as_str() {
+    let done = match reply.as_str() {
         "app" => return Ok(None),
-        "command" => command::find_and_run(run, step)?,
         "answer" => {
             let lines: Vec<_> = rows(&run.screen)
                 .filter(|(_, it)| listed.contains(&it.label))
@@ -70,11 +71,16 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
             Done::answer(answer::from_text(run, step.words, &content)?.map_or_else(|| miss(no_way()), Ok)?)
         }
         _ => {
-            let reports = reply.lines().map(|line| operate(run, step, line)).collect::<Flow<Vec<_>>>()?;
-            Text::join(reports, " ").into()
+            let is_new = |line: &&str| {
+                *line == reply || !step.is_repeated_by(line.split_once(' ').unwrap_or_default().1)
+            };
+            for line in reply.lines().filter(is_new) {
+                let report = operate(run, step, line)?;
+                run.tell(report);
+            }
+            Text::default().into()
         }
     };
-    done.more_steps = step.following.len();
     Ok(Some(done))
 }
 
@@ -82,38 +88,65 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
     let (operation, rest) = line.split_once(' ').unwrap_or((line, ""));
     let (objects, to) =
         rest.split_once(" -> ").map_or((unquoted(rest), ""), |(objects, to)| (objects, unquoted(to)));
-    let (it, there, is_mac) = (named(objects), named(to), run.prompt.platform == Platform::MacOs);
+    let to = to
+        .strip_suffix(')')
+        .and_then(|it| it.rsplit_once(" ("))
+        .filter(|_| !step.words.contains(to))
+        .map_or(to, |it| it.0);
+    // A model mistakes a folder for a new name.
+    let is_a_folder = ending(to).is_none() && names(&run.screen).iter().any(|it| fold(it) == fold(to));
+    let operation = if operation == "rename" && is_a_folder { "move" } else { operation };
+    let is_of_files = ["rename", "trash", "move", "copy", "count", "select"].contains(&operation);
+    let mut files = if is_of_files { matching(run, step, objects)? } else { Vec::new() };
+    files.retain(|file| fold(file) != fold(to));
+    let it = named(&if is_of_files { files.join(", ") } else { objects.to_owned() });
+    let (there, is_mac) = (named(to), run.prompt.platform == Platform::MacOs);
     // A name that is to be made must be the person's own.
     let given = |name: &str| {
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
         copied(step.words, name)
-            .map(str::to_owned)
-            .or(copied(step.words, stem).map(|_| name.to_owned()))
-            .map_or_else(|| miss(no_way()), Ok)
+            .or(copied(step.words, stem))
+            .map_or_else(|| miss(no_way()), |it| Ok(it.to_owned()))
+    };
+    let renamed = |file: &str, name: &str| {
+        given(name).map(|name| match ending(file).filter(|_| ending(&name).is_none()) {
+            Some(ending) => format!("{name}.{ending}"),
+            None => name,
+        })
     };
     Ok(match operation {
+        "folder" | "file" if names(&run.screen).iter().any(|it| fold(it) == fold(objects)) => {
+            text!("{it} was already there.", "{it} já existia.", it = it)
+        }
         "folder" | "file" => {
             let name = given(objects)?;
-            if row(&run.screen, &name).is_none_or(|_| !names(&run.screen).contains(&name)) {
-                if operation == "folder" {
-                    run.keys("cmd+shift+n")?;
-                } else if !command::by_label(run, "Empty File", None)? {
-                    return miss(no_way());
-                }
-                give_name(run, &name)?;
+            if operation == "folder" {
+                run.keys("cmd+shift+n")?;
+            } else if !command::by_label(run, "Empty File", None)? {
+                return miss(no_way());
             }
+            give_name(run, &name)?;
             text!("I made {it}.", "Criei {it}.", it = it)
         }
         "rename" => {
-            let name = given(to)?;
-            select(run, &matching(run, objects)?[..1])?;
-            run.keys(if is_mac { "return" } else { "f2" })?;
-            give_name(run, &name)?;
-            text!("I renamed {it} to {there}.", "Mudei o nome de {it} para {there}.", it = it, there = there)
+            let new: Vec<_> = to.split(" | ").collect();
+            if new.len() != files.len() {
+                return miss(unclear());
+            }
+            for (file, name) in files.iter().zip(new) {
+                let name = renamed(file, name)?;
+                rename(run, file.clone(), &name)?;
+                let (it, there) = (named(file), named(&name));
+                run.tell(text!(
+                    "I renamed {it} to {there}.",
+                    "Mudei o nome de {it} para {there}.",
+                    it = it,
+                    there = there
+                ));
+            }
+            Text::default()
         }
         "trash" => {
-            let files = matching(run, objects)?;
-            bear_out(run, step, &files, &format!("delete {}", files.join(", ")))?;
             select(run, &files)?;
             run.keys(if is_mac { "cmd+backspace" } else { "delete" })?;
             if has_dialog(&run.screen) {
@@ -125,10 +158,18 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
             }
             text!("I moved {it} to the Trash.", "Movi {it} para o Lixo.", it = it)
         }
+        "copy" if files.len() == 1 && !to.contains('/') && row(&run.screen, to).is_none() => {
+            let (name, before) = (renamed(&files[0], to)?, names(&run.screen));
+            select(run, &files)?;
+            run.keys("cmd+c")?;
+            run.keys("cmd+v")?;
+            let copy = |screen: &Observation| names(screen).into_iter().find(|it| !before.contains(it));
+            run.await_window("(", |screen| copy(screen).is_some())?;
+            let Some(copy) = copy(&run.screen) else { return miss(no_way()) };
+            rename(run, copy, &name)?;
+            text!("I copied {it} to {there}.", "Copiei {it} para {there}.", it = it, there = there)
+        }
         "move" | "copy" => {
-            let mut files = matching(run, objects)?;
-            files.retain(|file| file != to);
-            bear_out(run, step, &files, &format!("{operation} {} to {to}", files.join(", ")))?;
             if !to.starts_with(['~', '/']) && row(&run.screen, to).is_none() {
                 return miss(unlisted(to));
             }
@@ -146,50 +187,42 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
             }
         }
         "open" => {
-            open(run, objects)?;
-            text!("I opened {it}.", "Abri {it}.", it = it)
+            let name = objects.split(" (").next().unwrap_or(objects);
+            let is_exact = name.starts_with(['~', '/']) || row(&run.screen, name).is_some();
+            let name = if is_exact { name.to_owned() } else { matching(run, step, objects)?.swap_remove(0) };
+            open(run, &name)?;
+            text!("I opened {it}.", "Abri {it}.", it = named(&name))
         }
+        "keep" | "leave" => Text::default(),
+        "list" => {
+            if let Some(folder) =
+                names(&run.screen).iter().find(|it| ending(it).is_none() && covers(objects, it))
+            {
+                open(run, folder)?;
+            }
+            Text::verbatim(names(&run.screen).join(", "))
+        }
+        "count" => Text::verbatim(format!("{}: {}", files.len(), files.join(", "))),
         "select" => {
-            select(run, &matching(run, objects)?)?;
+            select(run, &files)?;
             text!("I selected {it}.", "Selecionei {it}.", it = it)
         }
         _ => return miss(no_way()),
     })
 }
 
-/// Files that the request doesn't name are touched only if the model, asked on its own, is sure of them.
-fn bear_out(run: &mut Run, step: &Step, files: &[String], action: &str) -> Flow<()> {
-    let is_meant =
-        files.iter().all(|file| shares_a_word(step.words, file)) || run.agrees(step.words, action)?;
-    if is_meant {
-        Ok(())
-    } else {
-        miss(text!("I couldn't tell which files you mean.", "Não percebi a que ficheiros te referes."))
-    }
+fn unclear() -> Text {
+    text!("I couldn't tell which files you mean.", "Não percebi a que ficheiros te referes.")
 }
 
-/// The files that names such as `a.txt | *.pdf` mean. There is at least one for each.
-fn matching(run: &Run, objects: &str) -> Flow<Vec<String>> {
-    let (listed, mut files) = (names(&run.screen), Vec::new());
-    for pattern in objects.split(" | ").map(unquoted) {
-        let fits = |name: &&String| match fold(pattern).split_once('*') {
-            Some((start, end)) => {
-                fold(name).strip_prefix(start).is_some_and(|rest| match end.strip_suffix('*') {
-                    Some(middle) => rest.contains(middle),
-                    None => rest.ends_with(end),
-                })
-            }
-            None => {
-                *name == pattern || (fold(name) == fold(pattern) && !listed.iter().any(|it| it == pattern))
-            }
-        };
-        let found: Vec<_> = listed.iter().filter(fits).cloned().collect();
-        if found.is_empty() {
-            return miss(unlisted(pattern));
-        }
-        files.extend(found.into_iter().filter(|it| !files.contains(it)).collect::<Vec<_>>());
+/// The files that the model's description means, if that is the person's.
+fn matching(run: &Run, step: &Step, description: &str) -> Flow<Vec<String>> {
+    let said = format!("{} {} all", step.words, step.before);
+    if !description.split(" | ").all(|part| shares_a_word(&said, part)) {
+        return miss(unclear());
     }
-    if files.len() > MAX_FILES || run.screen.truncated && objects.contains('*') {
+    let files = meant(description, &names(&run.screen)).map_err(unlisted).or_else(miss)?;
+    if files.len() > MAX_FILES || run.screen.truncated && files.iter().all(|it| it != description) {
         return miss(text!(
             "I can work on {MAX_FILES} files at a time, in a folder whose files are all listed.",
             "Só trato {MAX_FILES} ficheiros de cada vez, numa pasta cujos ficheiros estejam todos listados."
@@ -228,6 +261,12 @@ fn open(run: &mut Run, name: &str) -> Flow<()> {
         run.act("click", json!({ "element": element, "count": 2 }))?;
     }
     if has_dialog(&run.screen) { miss(unlisted(name)) } else { Ok(()) }
+}
+
+fn rename(run: &mut Run, file: String, name: &str) -> Flow<()> {
+    select(run, &[file])?;
+    run.keys(if run.prompt.platform == Platform::MacOs { "return" } else { "f2" })?;
+    give_name(run, name)
 }
 
 /// In a dialog, or in the row itself.

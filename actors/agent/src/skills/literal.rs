@@ -9,12 +9,15 @@ use serde_json::json;
 
 use crate::matching::{quotations, same, spanned};
 use crate::run::{Flow, Run};
-use crate::step::{Done, Step, named};
+use crate::step::{Done, named};
 use crate::window::{controls, reachable};
 
+const MAX_NAME_WORDS: usize = 3;
 static OPENING: Phrases = Phrases::new("(please|) (open|launch|start) (the|), abr(e|a|ir) (o|a|)");
+static INSIDE: Phrases = Phrases::new("(in|into|on|with|using|use) (the|), no, na, (com|usando|usa) (o|a)");
 static PRESSING: Phrases =
     Phrases::new("(please|) (press|click|hit) (on|), (carreg(a|ue)|cli(ca|que)) (em|no|na), prim(e|a)");
+static CHOOSING: Phrases = Phrases::new("(please|) (choose|select|click|go to), escolh(e|a), vai a");
 static TYPING: Phrases = Phrases::new("(please|) (type|write), (escrev(e|a)|digit(a|e))");
 static SCROLLING: [(&str, Phrases); 2] = [
     ("down", Phrases::new("scroll (down|), (desloca|desliza|faz scroll) para baixo")),
@@ -33,13 +36,37 @@ pub fn opened(step: &str) -> Option<&str> {
     object(step, &OPENING).map(|name| name.trim_end_matches(['.', '!']))
 }
 
-/// Presses a button by its very label or a key by its name, or scrolls.
-pub fn press(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
-    if let Some((direction, _)) = SCROLLING.iter().find(|(_, said)| said.is_all_of(&words(step.words))) {
+/// The rest of a clause such as "in Kate".
+pub fn inside(clause: &str) -> Option<&str> {
+    object(clause, &INSIDE)
+}
+
+/// Whether these words end as they would before the name of the app to work in.
+pub fn leads_to_an_app(before: &str) -> bool {
+    INSIDE.ends(&words(before))
+}
+
+/// Whether a clause has the shape of a literal step, and so needs no other to explain it.
+pub fn is_one(clause: &str) -> bool {
+    let is_short = |name: &str| (1..=MAX_NAME_WORDS).contains(&words(name).len());
+    dictated(clause).is_some() || opened(clause).or(object(clause, &PRESSING)).is_some_and(is_short)
+}
+
+/// Presses a button by its very label, a key by its name or a menu command by its path, or scrolls.
+pub fn press(run: &mut Run, step: &str) -> Flow<Option<Done>> {
+    if let Some((direction, _)) = SCROLLING.iter().find(|(_, said)| said.is_all_of(&words(step))) {
         run.act("scroll", json!({ "direction": direction }))?;
         return Ok(Some(text!("I scrolled the window.", "Desloquei a janela.").into()));
     }
-    let Some(name) = object(step.words, &PRESSING).map(|name| name.trim_end_matches('.')) else {
+    let path = object(step, &CHOOSING).unwrap_or(step);
+    let screen = run.screen.clone();
+    if let Some(command) =
+        screen.menus.iter().find(|it| path.contains(['>', '›']) && same(&it.path.join(" "), path))
+    {
+        run.act("choose_menu", json!({ "path": command.path }))?;
+        return Ok(Some(text!("I chose {it}.", "Escolhi {it}.", it = named(path)).into()));
+    }
+    let Some(name) = object(step, &PRESSING).map(|name| name.trim_end_matches('.')) else {
         return Ok(None);
     };
     let mut buttons = controls(reachable(&run.screen));

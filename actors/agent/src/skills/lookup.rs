@@ -45,11 +45,8 @@ pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         }
         None => return Ok(None),
     };
-    if let Some(done) = form::on_page(run, step)? {
-        return Ok(Some(Done {
-            report: Text::join([done.report, Text::verbatim(&run.page.url)], "\n"),
-            ..done
-        }));
+    if form::on_page(run, step)?.is_some() {
+        return Ok(Some(Text::verbatim(&run.page.url).into()));
     }
     let page = run.page.clone();
     Ok(from_page(run, &page, &words, "fact")?.or_else(|| Some(not_found(&words, Some(&page)))))
@@ -99,7 +96,7 @@ fn from_page(run: &mut Run, page: &Page, question: &str, kind: &str) -> Flow<Opt
         let quoted = quoted.map(|it| clip(it, QUOTED_CHARS)).map(|it| text!("“{it}”", "«{it}»"));
         let below = Text::join(quoted.into_iter().chain([source.clone()]), "\n");
         let text = format!("{}\n{address}", answer);
-        Done { report: Text::join([Text::verbatim(answer), below], "\n\n"), text: Some(text), more_steps: 0 }
+        Done { report: Text::join([Text::verbatim(answer), below], "\n\n"), text: Some(text) }
     };
     if let Some(table) = Table::in_text(&page.text).filter(|_| kind == "compare")
         && let Some(answer) = answer::from_table(run, question, &table)?

@@ -1,7 +1,6 @@
 //! A step in a window that is no document, sheet, folder or calculator.
 
 use ploy_runtime::text;
-use ploy_runtime::text::Text;
 
 use super::form::{self, Ending, MAX_MENU_COMMANDS, Surface};
 use super::{answer, command};
@@ -13,10 +12,10 @@ use crate::window;
 pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     let was_a_dialog = window::has_dialog(&run.screen);
     match form::work(run, step, Surface::Window)? {
-        Ending::Did(reports) => {
+        Ending::Did => {
             let asks = !was_a_dialog && window::has_dialog(&run.screen);
             let left = asks.then(|| text!("The app shows a dialog.", "A aplicação mostra um diálogo."));
-            Ok(Some(Text::join(reports.into_iter().chain(left), " ").into()))
+            Ok(Some(left.unwrap_or_default().into()))
         }
         Ending::Other(reply) if reply == "answer" => answer::from_window(run, step).map(Some),
         Ending::Other(reply) if reply == "app" => Ok(None),

@@ -20,9 +20,7 @@ use super::*;
 #[derive(Clone, Default)]
 pub struct StandIn {
     pub calls_tools: bool,
-    /// It writes what it was asked in brackets, and chooses the second reply.
-    pub echoes: bool,
-    /// With a script it understands goals. This is what it replies to each kind of prompt, in turn.
+    /// What it replies to each kind of prompt, in turn.
     pub script: Option<Arc<Mutex<Vec<Scripted>>>>,
     /// The messages that it last completed.
     pub read: Arc<Mutex<String>>,
@@ -30,12 +28,7 @@ pub struct StandIn {
 
 impl Completion for StandIn {
     fn abilities(&self) -> Abilities {
-        Abilities {
-            context_tokens: 8_000,
-            calls_tools: self.calls_tools,
-            understands_goals: self.script.is_some(),
-            vision: true,
-        }
+        Abilities { context_tokens: 8_000, calls_tools: self.calls_tools, vision: true }
     }
 
     fn count_tokens(&mut self, chat: &Chat) -> Result<usize, CompletionError> {
@@ -52,18 +45,15 @@ impl Completion for StandIn {
             return Err(CompletionError::TooLong);
         }
         *self.read.lock().unwrap() = format!("{:?}", chat.messages);
-        let text = match chat.messages.last() {
-            Some(Message::User(message)) if self.echoes => format!("<{message}>"),
-            _ => self.next(chat).unwrap_or_default().to_owned(),
-        };
+        let text = self.next(chat).unwrap_or_default().to_owned();
         let call = (!chat.tools.is_empty()).then(|| raw("click_at", r#"{"x": 500, "y": 100}"#));
         Ok(Completed { text, call, cut_off: false })
     }
 
-    fn choose(&mut self, chat: &Chat, replies: &[(&str, f32)]) -> Result<Chosen, CompletionError> {
+    fn choose(&mut self, chat: &Chat, replies: &[&str]) -> Result<Chosen, CompletionError> {
         let scripted =
-            self.next(chat).map(|wanted| replies.iter().position(|it| it.0.trim() == wanted).unwrap());
-        Ok(Chosen { index: scripted.unwrap_or(self.echoes.into()), probability: 1.0 })
+            self.next(chat).map(|wanted| replies.iter().position(|it| it.trim() == wanted).unwrap());
+        Ok(Chosen { index: scripted.unwrap_or(0), probability: 1.0 })
     }
 }
 
@@ -126,7 +116,8 @@ fn reply(calls_tools: bool, mode: Mode, turns: &[Turn]) -> Result<(Utterance, St
     };
     let (stop, catalogue, model) =
         (Stop::new(), Default::default(), StandIn { calls_tools, ..StandIn::default() });
-    let around = Surroundings { catalogue: &catalogue, picture: None, progress: &|_| {}, stop: &stop };
+    let around =
+        Surroundings { catalogue: &catalogue, person: &(), picture: None, progress: &|_| {}, stop: &stop };
     let said = Agent::new(model.clone()).reply(&prompt, &around)?;
     let read = model.read.lock().unwrap().clone();
     Ok((said, read))
@@ -154,18 +145,6 @@ fn a_model_gets_back_its_words_and_its_own_point() {
 }
 
 #[test]
-fn the_plan_is_beside_the_call_and_one_stored_in_its_arguments_still_goes_on() {
-    let request = Turn::Person("press ctrl+a, then press ctrl+c".into());
-    let next = |turn| reply(false, Mode::Computer, &[request.clone(), turn]).unwrap().0;
-    let plan = r#"{"step":[[0,0],[1,0]]}"#;
-    let said = next(done(raw("press_keys", r#"{"keys":"ctrl+a"}"#), ["", plan], ""));
-    assert_eq!(said.calls, [raw("press_keys", r#"{"keys":"ctrl+c"}"#)]);
-    assert_eq!(said.plan, r#"{"step":[[1,0],[2,0]]}"#);
-    let released = raw("press_keys", r#"{"keys":"ctrl+a","step":[[0,0],[1,0]]}"#);
-    assert_eq!(next(done(released, [""; 2], "")), said);
-}
-
-#[test]
 fn pages_and_history_are_shortened_until_they_fit_and_a_request_that_cannot_is_refused() {
     let page = "Uma frase qualquer da página. ".repeat(300);
     let opened = done(raw("open_page", r#"{"url": "https://a.example/"}"#), [""; 2], &page);
@@ -173,14 +152,6 @@ fn pages_and_history_are_shortened_until_they_fit_and_a_request_that_cannot_is_r
     let (_, read) = reply(true, Mode::Search, &turns).unwrap();
     assert!(read.contains("the request") && read.contains("Uma frase"));
 
-    let earlier =
-        ["one", "two", "three"].map(|words| [Turn::Person(words.into()), Turn::Answer(page.clone())]);
-    let (_, read) =
-        reply(false, Mode::Chat, &[earlier.concat(), vec![Turn::Person("why?".into())]].concat()).unwrap();
-    assert!(!read.contains("one") && read.contains("two") && read.contains("why?"));
-
-    for calls_tools in [true, false] {
-        let fault = reply(calls_tools, Mode::Chat, &[Turn::Person(page.repeat(3))]).unwrap_err();
-        assert!(format!("{fault:?}").contains("more than Stand-in can read"));
-    }
+    let fault = reply(true, Mode::Chat, &[Turn::Person(page.repeat(3))]).unwrap_err();
+    assert!(format!("{fault:?}").contains("more than Stand-in can read"));
 }

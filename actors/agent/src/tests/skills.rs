@@ -1,6 +1,9 @@
 //! The skills under the real task machine, on a pretend window and with a scripted model. Each reply comes from a
 //! new agent, as after a resume, and the script gives each answer once.
 
+use std::collections::BTreeMap;
+
+use ploy_ports::Person;
 use ploy_runtime::action::Performed;
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::{Driver, Input, Need, Reply, Submission};
@@ -51,9 +54,37 @@ fn editor() -> Observation {
 
 /// The task's events. Nobody answers a card.
 fn events(request: &str, mode: Option<Mode>, screen: Observation, script: &[Scripted]) -> Vec<Value> {
+    events_with(&Someone::default(), request, mode, screen, script)
+}
+
+/// They take the second option of a card, if they answer at all.
+#[derive(Default)]
+struct Someone {
+    answers: bool,
+    choices: Mutex<BTreeMap<String, String>>,
+}
+
+impl Person for Someone {
+    fn last_choice(&self, about: &str) -> Option<String> {
+        self.choices.lock().unwrap().get(about).cloned()
+    }
+
+    fn keep_choice(&self, about: &str, choice: &str) {
+        self.choices.lock().unwrap().insert(about.into(), choice.into());
+    }
+}
+
+fn events_with(
+    person: &Someone,
+    request: &str,
+    mode: Option<Mode>,
+    screen: Observation,
+    script: &[Scripted],
+) -> Vec<Value> {
     let model = StandIn { script: Some(Arc::new(Mutex::new(script.to_vec()))), ..StandIn::default() };
     let (stop, catalogue, task) = (Stop::new(), Default::default(), TaskId([1; 6]));
-    let around = Surroundings { catalogue: &catalogue, picture: None, progress: &|_| {}, stop: &stop };
+    let around =
+        Surroundings { catalogue: &catalogue, person, picture: None, progress: &|_| {}, stop: &stop };
     let mut input = Input::Submitted(Box::new(Submission {
         task,
         conversation: task,
@@ -78,6 +109,10 @@ fn events(request: &str, mode: Option<Mode>, screen: Observation, script: &[Scri
             Need::Model => Reply::ModelReady(agent.prepare(&|_| {}, &stop).unwrap()),
             Need::ModelReply => Reply::Said(agent.reply(&state.prompt(), &around).unwrap()),
             Need::Perform => Reply::Performed(Performed::Sent),
+            Need::Answer(_) if person.answers => {
+                let options = &all(&events, "card_opened").last().unwrap()["options"];
+                Reply::Answered(Answer::Option(options[1]["id"].as_str().unwrap().into()))
+            }
             Need::Answer(_) => Reply::Answered(Answer::Nobody),
             _ => Reply::Saw(Arc::new(screen.clone())),
         };
@@ -100,12 +135,8 @@ fn outcome(events: &[Value]) -> (Vec<String>, &str) {
 
 #[test]
 fn a_chat_gains_the_tools_that_its_steps_need_and_shows_its_plan() {
-    let script = [
-        ("split", "wrap it nicely => screen\nlet me see a preview => screen"),
-        ("form", "Gift wrap = on"),
-        ("form", "press Preview"),
-    ];
-    let events = events("wrap it nicely, and then let me see a preview", None, form(), &script);
+    let script = [("place", "screen"), ("form", "Gift wrap = on\npress Preview")];
+    let events = events("wrap it nicely, and then preview it", None, form(), &script);
     assert_eq!(
         (&events[0]["mode"], &all(&events, "mode_changed").next().unwrap()["mode"]),
         (&"chat".into(), &"computer".into())
@@ -113,26 +144,25 @@ fn a_chat_gains_the_tools_that_its_steps_need_and_shows_its_plan() {
     let done =
         |plan: &Value| plan["steps"].as_array().unwrap().iter().map(|step| step["done"] == true).collect();
     let plans: Vec<Vec<bool>> = all(&events, "plan_updated").map(done).collect();
-    assert_eq!(plans, [[false, false], [true, false], [true, true]]);
+    assert_eq!(plans, [[false], [true]]);
     assert_eq!(outcome(&events).0, [r#"click {"element":2}"#, r#"click {"element":4}"#]);
 }
 
 #[test]
 fn a_mode_that_the_person_chose_gains_nothing() {
-    let events = events("wrap it nicely", Some(Mode::Chat), form(), &[("split", "screen")]);
+    let events = events("wrap it nicely", Some(Mode::Chat), form(), &[("place", "screen")]);
     assert_eq!(all(&events, "mode_changed").chain(all(&events, "action_started")).count(), 0);
     assert!(outcome(&events).1.contains("I did nothing"));
 }
 
 #[test]
 fn a_press_that_only_the_window_asks_for_is_not_made() {
-    let computer =
-        |reply| events("add gift wrap", Some(Mode::Computer), form(), &[("form", reply), ("check", "no")]);
+    let computer = |script| events("add gift wrap", Some(Mode::Computer), form(), script);
     assert_eq!(
-        outcome(&computer("Gift wrap = on\npress Wipe")),
+        outcome(&computer(&[("form", "Gift wrap = on\npress Wipe")])),
         (vec![r#"click {"element":2}"#.into()], "I chose “Gift wrap”.")
     );
-    let events = computer("press Wipe");
+    let events = computer(&[("form", "press Wipe"), ("check", "no"), ("option", "none")]);
     assert!(
         matches!(outcome(&events), (calls, answer) if calls.is_empty() && answer.starts_with("I couldn't"))
     );
@@ -145,20 +175,36 @@ fn a_command_is_run_on_evidence_and_else_offered() {
             "the lines run off the edge",
             Some(Mode::Computer),
             editor(),
-            &[&[("skill", "use a setting or command of the app")], script].concat(),
+            &[&[("document", "stop the overflow => app setting")], script].concat(),
         )
     };
-    let found =
-        computer(&[("guess", "Command: View > Word Wrap\nSwitch: on"), ("option", "Ver > Quebra de linha")]);
+    let found = computer(&[("guess", "View > Word Wrap = on"), ("option", "Ver > Quebra de linha")]);
     assert_eq!(outcome(&found).0, [r#"choose_menu {"path":["Ver","Quebra de linha"]}"#]);
-    let already =
-        computer(&[("guess", "Command: View > Word Wrap\nSwitch: off"), ("option", "Ver > Quebra de linha")]);
+    let already = computer(&[("guess", "View > Word Wrap = off"), ("option", "Ver > Quebra de linha")]);
     assert!(matches!(outcome(&already), (calls, answer) if calls.is_empty() && answer.contains("already")));
-    let doubtful =
-        computer(&[("guess", "Command: Linha"), ("option", "Ver > Régua de linha"), ("check", "no")]);
+    let doubtful = computer(&[("guess", "Linha longa"), ("option", "Ver > Régua de linha"), ("check", "no")]);
     assert!(
         matches!(&outcome(&doubtful).0[..], [call] if call.starts_with("ask_person") && call.contains("Quebra"))
     );
+}
+
+#[test]
+fn a_command_that_the_person_picked_is_remembered_for_that_wish() {
+    let person = Someone { answers: true, ..Someone::default() };
+    let computer = |script: &[_]| {
+        let script =
+            [&[("document", "stop the overflow => app setting"), ("guess", "Linha longa")], script].concat();
+        outcome(&events_with(&person, "it runs off", Some(Mode::Computer), editor(), &script)).0
+    };
+    let first = computer(&[("option", "Ver > Régua de linha"), ("check", "no")]);
+    assert_eq!(first[1], r#"choose_menu {"path":["Ver","Quebra de linha"]}"#);
+    assert_eq!(computer(&[]), first[1..]);
+}
+
+#[test]
+fn plain_steps_need_no_model() {
+    let events = events("click Preview, then press ctrl+a", Some(Mode::Computer), form(), &[]);
+    assert_eq!(outcome(&events).0, [r#"click {"element":4}"#, r#"press_keys {"keys":"ctrl+a"}"#]);
 }
 
 #[test]
@@ -167,20 +213,20 @@ fn a_request_is_not_typed_unless_it_dictates() {
         "tidy this up a bit",
         Some(Mode::Computer),
         editor(),
-        &[("skill", "type the given words"), ("dictation", "tidy this up a bit")],
+        &[("document", "type it => type"), ("dictation", "tidy this up a bit")],
     );
     assert!(matches!(&outcome(&events).0[..], [call] if call.starts_with("ask_person")));
 }
 
 #[test]
 fn an_order_that_was_taken_for_the_web_is_never_searched_for() {
-    let script = [("split", "web"), ("query", "Kind: act"), ("form", "Gift wrap = on")];
+    let script = [("place", "web"), ("query", "Kind: act"), ("form", "Gift wrap = on")];
     assert_eq!(outcome(&events("wrap it for Eva Lund", None, form(), &script)).0, [r#"click {"element":2}"#]);
 }
 
 #[test]
 fn a_sum_is_worked_out_by_code() {
-    let events = events("quanto é 23% de 1480?", None, form(), &[("split", "sum"), ("sum", "23% * 1480")]);
+    let events = events("quanto é 23% de 1480?", None, form(), &[("place", "sum"), ("sum", "23% * 1480")]);
     assert_eq!(
         outcome(&events),
         (vec![r#"calculate {"expression":"23% * 1480"}"#.into()], "23% * 1480 = 340,4")
@@ -199,8 +245,13 @@ fn a_task_that_another_version_began_is_not_done_again() {
         turns: turns.map(Arc::new).into(),
         ..Prompt::default()
     };
-    let around =
-        Surroundings { catalogue: &Default::default(), picture: None, progress: &|_| {}, stop: &Stop::new() };
+    let around = Surroundings {
+        catalogue: &Default::default(),
+        person: &(),
+        picture: None,
+        progress: &|_| {},
+        stop: &Stop::new(),
+    };
     let said = Agent::new(StandIn { script: Some(Arc::default()), ..StandIn::default() })
         .reply(&prompt, &around)
         .unwrap();

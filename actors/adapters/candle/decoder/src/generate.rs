@@ -31,13 +31,6 @@ pub struct Written {
     pub cut_off: bool,
 }
 
-/// A continuation that the model may choose.
-pub struct Choice {
-    pub tokens: Vec<Token>,
-    /// Added to its logit wherever it parts from the others, to offset a known leaning.
-    pub bias: f32,
-}
-
 /// Decides what is written.
 trait Guide {
     /// The token to write after `written`, and whether it is the last.
@@ -56,23 +49,19 @@ impl Decoder {
     pub fn choose(
         &mut self,
         prompt: &[Token],
-        options: &[Choice],
+        options: &[Vec<Token>],
         stopped: Stopped,
     ) -> Result<(usize, f32), Error> {
         let (mut left, mut probability): (Vec<usize>, f32) = ((0..options.len()).collect(), 1.0);
-        for depth in 0..options.iter().map(|option| option.tokens.len()).max().unwrap_or(0) {
-            let next = |option: usize| options[option].tokens.get(depth).copied();
+        for depth in 0..options.iter().map(Vec::len).max().unwrap_or(0) {
+            let next = |option: usize| options[option].get(depth).copied();
             if left.iter().all(|&option| next(option) == next(left[0])) {
                 continue;
             }
-            let logits = self.logits(&[prompt, &options[left[0]].tokens[..depth]].concat(), stopped)?;
-            // A token that several options share counts once, with the largest of their biases.
-            let mut allowed = BTreeMap::new();
-            for (token, bias) in left.iter().filter_map(|&option| Some((next(option)?, options[option].bias)))
-            {
-                let logit = allowed.entry(token).or_insert(f32::MIN);
-                *logit = f32::max(*logit, logits[token as usize] + bias);
-            }
+            let logits = self.logits(&[prompt, &options[left[0]][..depth]].concat(), stopped)?;
+            // A token that several options share counts once.
+            let tokens = left.iter().filter_map(|&option| next(option));
+            let allowed: BTreeMap<_, _> = tokens.map(|token| (token, logits[token as usize])).collect();
             let Some((&best, most)) = allowed.iter().max_by(|a, b| a.1.total_cmp(b.1)) else { break };
             probability /= allowed.values().map(|logit| (logit - most).exp()).sum::<f32>();
             left.retain(|&option| next(option) == Some(best));

@@ -27,7 +27,7 @@ mod weights;
 use std::path::Path;
 
 pub use decoder::{Decoder, PICTURE};
-pub use generate::{Choice, Writing, Written};
+pub use generate::{Writing, Written};
 pub use grammar::CallGrammar;
 pub use shape::Family;
 use types::check;

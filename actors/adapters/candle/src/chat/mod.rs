@@ -11,7 +11,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 
 use ploy_decoder::{
-    CallGrammar, Choice, Decoder, Error, Picture, Stopped, Token, Tower, Vocabulary, Writing, Written,
+    CallGrammar, Decoder, Error, Picture, Stopped, Token, Tower, Vocabulary, Writing, Written,
 };
 use ploy_ports::{Abilities, Chat, Chosen, Completed, Sampling};
 use ploy_runtime::tools::RawCall;
@@ -25,8 +25,6 @@ const PICTURE_TOKENS: RangeInclusive<usize> = 64..=1024;
 const MAX_CALL_TOKENS: usize = 4_000;
 /// A smaller model that is shown the tools talks and doesn't act, so the agent leads it. SmolLM3 has 3.1 billion.
 const PARAMETERS_FOR_TOOLS: usize = 3_500_000_000;
-/// SmolLM3 often can, and SmolLM2, with 1.7 billion, can't.
-const PARAMETERS_FOR_GOALS: usize = 2_500_000_000;
 
 pub struct ChatModel {
     decoder: Decoder,
@@ -70,7 +68,6 @@ impl ChatModel {
             // Only with the tools can a model use what it sees.
             calls_tools: (decoder.parameters() >= PARAMETERS_FOR_TOOLS || tower_file.is_some())
                 && template.takes_tools(&vocabulary),
-            understands_goals: decoder.parameters() >= PARAMETERS_FOR_GOALS,
             vision: tower_file.is_some(),
         };
         Ok(Self { decoder, vocabulary, template, abilities, folder, tower_file, tower: None, shown: None })
@@ -121,15 +118,10 @@ impl ChatModel {
         Ok(Completed { text: words.text, call: Some(raw_call(&call.text)), cut_off: call.cut_off })
     }
 
-    pub fn choose(
-        &mut self,
-        chat: &Chat,
-        replies: &[(&str, f32)],
-        stopped: Stopped,
-    ) -> Result<Chosen, Error> {
-        let choice = |&(reply, bias): &(&str, f32)| Ok(Choice { tokens: self.whole_reply(reply)?, bias });
-        let options = replies.iter().map(choice).collect::<Result<Vec<_>, Error>>()?;
-        let longest = options.iter().map(|option| option.tokens.len()).max().unwrap_or(0);
+    pub fn choose(&mut self, chat: &Chat, replies: &[&str], stopped: Stopped) -> Result<Chosen, Error> {
+        let options =
+            replies.iter().map(|reply| self.whole_reply(reply)).collect::<Result<Vec<_>, Error>>()?;
+        let longest = options.iter().map(Vec::len).max().unwrap_or(0);
         let prompt = self.prompt(chat, longest, stopped)?;
         let (index, probability) = self.decoder.choose(&prompt, &options, stopped)?;
         Ok(Chosen { index, probability })

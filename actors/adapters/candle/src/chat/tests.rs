@@ -139,8 +139,8 @@ fn a_chat_needs_room_for_its_reply_which_can_be_chosen() {
     assert!(text.contains("assistant\nfirst this\n") && text.ends_with("assistant\nso"), "{text}");
     let chat = Chat { messages: &messages[..1], ..Chat::default() };
     assert!(matches!(model.prompt(&chat, 99, NEVER), Err(Error::TooLong)));
-    let chosen = model.choose(&chat, &[("a", 0.0), ("b", 1e3)], NEVER).unwrap();
-    assert_eq!(chosen, Chosen { index: 1, probability: 1.0 });
+    let chosen = model.choose(&chat, &["b"], NEVER).unwrap();
+    assert_eq!(chosen, Chosen { index: 0, probability: 1.0 });
 }
 
 #[test]

@@ -264,8 +264,7 @@ fn a_choice_follows_what_free_decoding_would_write() {
         option[index] = (option[index] + 1) % 100;
         option
     };
-    let mut options =
-        [changed(0), changed(3), free.clone(), changed(2)].map(|tokens| Choice { tokens, bias: 0.0 });
+    let options = [changed(0), changed(3), free.clone(), changed(2)];
     let share = |depth: usize| {
         let logits = decoder.logits(&tokens[..12 + depth], NEVER).unwrap();
         let [own, other] = [free[depth], changed(depth)[depth]].map(|token| logits[token as usize].exp());
@@ -274,11 +273,9 @@ fn a_choice_follows_what_free_decoding_would_write() {
     let expected: f32 = [0, 2, 3].map(share).iter().product();
     let (index, probability) = decoder.choose(&prompt, &options, NEVER).unwrap();
     assert!(index == 2 && (probability - expected).abs() < 1e-5, "{index}, {probability} for {expected}");
-    options[3].bias = 1e3;
-    assert_eq!(decoder.choose(&prompt, &options, NEVER).unwrap(), (3, 1.0));
     // Any step of the model would be stopped, or would not fit.
     assert_eq!(decoder.choose(&prompt, &options[..1], &|| true).unwrap(), (0, 1.0));
-    let parted = [1, 2].map(|token| Choice { tokens: vec![token; 500], bias: 0.0 });
+    let parted = [1, 2].map(|token| vec![token; 500]);
     assert!(decoder.choose(&prompt, &parted, NEVER).is_ok());
     let writing = Writing { max_tokens: 4, repeat_penalty: 0.0 };
     let written = decoder.write(&vocabulary, &prompt, writing, &mut |_| ControlFlow::Continue(()), NEVER);

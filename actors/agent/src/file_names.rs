@@ -1,0 +1,97 @@
+//! Which of a folder's files some words mean. The model never lists files, since it adds some that nobody meant.
+
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::web::terms;
+use ploy_runtime::words::{fold, words};
+
+use crate::matching::unquoted;
+
+static EVERYTHING: Phrases =
+    Phrases::new("(all|every(thing|)|tudo|tod(o|a)s) (the|os|as|) (file(s|)|ficheiros|)");
+static IDLE: Phrases = Phrases::new(
+    "file(s|), ficheiro(s|), all, both, my, this, that, these, those, two, three, four, \
+     tod(o|a)s, m(eu|inha)(s|), est(e|a)(s|), ess(e|a)(s|), dois, duas, tres, quatro",
+);
+
+pub fn ending(name: &str) -> Option<&str> {
+    name.rsplit_once('.').filter(|(stem, ending)| !stem.is_empty() && !ending.contains(' ')).map(|it| it.1)
+}
+
+/// The files that a description such as `May receipts | a.txt` or `*.pdf except manual` means, or the part of it
+/// that means none.
+pub fn meant<'a>(description: &'a str, listed: &[String]) -> Result<Vec<String>, &'a str> {
+    let (wanted, unwanted) = description.split_once(" except ").unwrap_or((description, ""));
+    let all = |parts: &'a str| {
+        let parts = parts.split(" | ").filter(|part| !part.is_empty());
+        parts
+            .map(|part| Some(matching(part, listed)).filter(|it| !it.is_empty()).ok_or(part))
+            .collect::<Result<Vec<_>, _>>()
+    };
+    let (wanted, unwanted) = (all(wanted)?.concat(), all(unwanted)?.concat());
+    let files: Vec<_> =
+        listed.iter().filter(|it| wanted.contains(it) && !unwanted.contains(it)).cloned().collect();
+    if files.is_empty() { Err(description) } else { Ok(files) }
+}
+
+/// By the first way that finds any: the very name, the name in any case, a pattern, or its words in either language.
+fn matching<'a>(part: &str, listed: &'a [String]) -> Vec<&'a String> {
+    let part = unquoted(part);
+    let (own, english) = part.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).unwrap_or((part, ""));
+    let stem = |name: &str| fold(ending(name).map_or(name, |ending| &name[..name.len() - ending.len() - 1]));
+    let ways: [&dyn Fn(&String) -> bool; 7] = [
+        &|name| name == part || name == own,
+        &|name| fold(name) == fold(own),
+        &|name| own.contains('*') && fits(&fold(own), &fold(name)),
+        &|name| ending(name).is_some() && stem(name) == fold(own),
+        &|name| ending(name).is_some() && EVERYTHING.is_all_of(&words(own)),
+        &|name| ending(own).is_none() && !own.contains('*') && is_described(own, name),
+        &|name| is_described(english, name),
+    ];
+    // A folder may be called what its files are, and then the files are meant.
+    let is_a_plural =
+        |name: &String| ending(name).is_none() && listed.iter().any(|it| it != name && is_described(own, it));
+    let found =
+        ways.iter().map(|way| listed.iter().filter(|it| way(it) && !is_a_plural(it)).collect::<Vec<_>>());
+    found.into_iter().find(|it| !it.is_empty()).unwrap_or_default()
+}
+
+fn fits(pattern: &str, name: &str) -> bool {
+    match pattern.split_once('*') {
+        None => pattern == name,
+        Some((start, rest)) => name.strip_prefix(start).is_some_and(|name| {
+            name.char_indices().map(|(at, _)| at).chain([name.len()]).any(|at| fits(rest, &name[at..]))
+        }),
+    }
+}
+
+/// Whether each telling word is in a file's name, or names its kind.
+fn is_described(description: &str, name: &str) -> bool {
+    let held = [terms(name), terms(&name.replace(char::is_numeric, " "))].concat();
+    let kinds = include_str!("../prompts/file_kinds.txt").lines().filter_map(|line| line.split_once(" : "));
+    let own = ending(name).map(fold).unwrap_or_default();
+    let kinds: Vec<_> = kinds
+        .filter(|(_, endings)| endings.split(' ').any(|it| it == own))
+        .flat_map(|(said, _)| terms(said))
+        .collect();
+    let wanted = terms(&IDLE.blank(words(description)).join(" "));
+    !wanted.is_empty() && wanted.iter().all(|term| held.contains(term) || kinds.contains(term))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_are_found_by_name_kind_and_words_and_never_by_half_of_them() {
+        let listed = ["Photos", "Work", "bill-may.pdf", "bill-june.pdf", "cat.JPG", "scan01.pdf", "trip.mp4"]
+            .map(String::from);
+        let found = |description| meant(description, &listed).map(|it| it.join(" "));
+        assert_eq!(found("my photos").unwrap(), "cat.JPG");
+        assert_eq!(found("contas (bills)").unwrap(), "bill-may.pdf bill-june.pdf");
+        assert_eq!(found("PDFs except May bill | scan").unwrap(), "bill-june.pdf");
+        assert_eq!(found("*ill*ne.* | work").unwrap(), "Work bill-june.pdf");
+        assert_eq!(found("all except .pdf").unwrap(), "cat.JPG trip.mp4");
+        assert_eq!(found("cat | wedding video"), Err("wedding video"));
+        assert_eq!(found("bill.pdf"), Err("bill.pdf"));
+    }
+}

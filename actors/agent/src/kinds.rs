@@ -1,0 +1,208 @@
+//! The kind of a wish. The model names one, but its plain English account is surer than that name, so the two
+//! must agree before anything is changed.
+
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::words::words;
+
+use crate::matching::quotations;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Type,
+    Compose,
+    Add,
+    Delete,
+    Replace,
+    Move,
+    Correct,
+    Translate,
+    Rewrite,
+    Format,
+    Duplicates,
+    EmptyLines,
+    Carry,
+    /// Text for a header or a footer.
+    Margin,
+    Write,
+    Sort,
+    Command,
+    Save,
+    Open,
+    Answer,
+    Key,
+    App,
+    Impossible,
+}
+
+const IN_A_TEXT: [(&str, Kind); 17] = [
+    (" type", Kind::Type),
+    (" compose", Kind::Compose),
+    (" add", Kind::Add),
+    (" delete", Kind::Delete),
+    (" replace", Kind::Replace),
+    (" move", Kind::Move),
+    (" correct", Kind::Correct),
+    (" translate", Kind::Translate),
+    (" rewrite", Kind::Rewrite),
+    (" format", Kind::Format),
+    (" alphabetise", Kind::Format),
+    (" duplicates", Kind::Duplicates),
+    (" empty lines", Kind::EmptyLines),
+    (" carry", Kind::Carry),
+    (" app setting", Kind::Command),
+    (" app menu", Kind::Command),
+    (" other app", Kind::App),
+];
+const IN_A_SHEET: [(&str, Kind); 7] = [
+    (" write", Kind::Write),
+    (" delete", Kind::Write),
+    (" format", Kind::Format),
+    (" chart", Kind::Format),
+    (" sort", Kind::Sort),
+    (" command", Kind::Command),
+    (" app", Kind::App),
+];
+const IN_BOTH: [(&str, Kind); 5] = [
+    (" save", Kind::Save),
+    (" open", Kind::Open),
+    (" answer", Kind::Answer),
+    (" key", Kind::Key),
+    (" impossible", Kind::Impossible),
+];
+
+/// How an account of each kind starts. Where the name doesn't fit, the first kind that does is taken.
+static VERBS: [(Kind, Phrases); 8] = [
+    (
+        Kind::Add,
+        Phrases::new(
+            "add, insert, append, sign, include, note, put, write, type, enter, fill, calculate, sum",
+        ),
+    ),
+    (
+        Kind::Delete,
+        Phrases::new("delete, remove, erase, clear, drop, cut, get rid, take out, discard, keep only"),
+    ),
+    (Kind::Move, Phrases::new("move, swap, reorder, rearrange, reverse, put")),
+    (Kind::Sort, Phrases::new("sort, order, arrange, rank, reorder, rearrange, alphabeti(s|z)e, put, list")),
+    (
+        Kind::Answer,
+        Phrases::new(
+            "tell, say, find, count, list, check, explain, identify, calculate, summari(s|z)e, show, give, read, \
+             look, determine, provide, sum, get, ask, wh(at|ich|o|en|ere), how, compare, confirm",
+        ),
+    ),
+    (
+        Kind::Compose,
+        Phrases::new("write, compose, draft, create, make, list, come up, generate, give, enumerate"),
+    ),
+    (
+        Kind::Rewrite,
+        Phrases::new(
+            "rewrite, make, shorten, summari(s|z)e, simplify, rephrase, reword, convert, turn, split, join, merge, \
+             separate, put, expand, improve, soften, condense, combine, change",
+        ),
+    ),
+    (Kind::Correct, Phrases::new("correct, fix, proofread, check, add, spell(check|)")),
+];
+static FORMATS: Phrases = Phrases::new(
+    "bold, italic(s|ize|ise|), underline(d|), strike(through|), cross(ed|) (it|that|) out, bullet(s|ed|), numbered list, \
+     highlight(s|ed|ing|), marker, cent(re|red|er|ered), align(ed|), justif(y|ied), (upper|lower|title|sentence) case, \
+     (upper|lower)case, (double|line) spac(e|ed|ing), (font|text) (size|color|colour), (sub|super)script",
+);
+static COLOURS: Phrases = Phrases::new("red, blue, green, yellow, orange, purple, capitals");
+static NUMBERING: Phrases = Phrases::new("number (the|each|all|every)");
+static SETTINGS: Phrases = Phrases::new(
+    "syntax, current line, theme, scheme, toolbar, page (margins|orientation|size), watermark, brackets, \
+     word wrap, wrapping, tab (size|width), line numbers",
+);
+static MARGINS: Phrases = Phrases::new("header, footer, page number(s|ing|), number the pages");
+/// What words can't stand in for.
+static OBJECTS: Phrases = Phrases::new(
+    "(add|insert|put) (a|an|the|my|) (new|empty|blank|) (photo|picture|image|logo|table|comment|footnote|watermark|filter|sheet|page break)",
+);
+
+/// What the model may call a wish.
+pub fn names(is_a_sheet: bool) -> impl Iterator<Item = (&'static str, Kind)> {
+    let own: &[_] = if is_a_sheet { &IN_A_SHEET } else { &IN_A_TEXT };
+    own.iter().chain(&IN_BOTH).copied()
+}
+
+/// A wish's words, up to what it quotes.
+fn unquoted_words(wish: &str) -> Vec<String> {
+    words(quotations(wish).first().map_or(wish, |quoted| &wish[..quoted.start]))
+}
+
+/// Whether some words name a format of text or of cells.
+pub fn is_a_format(wish: &str) -> bool {
+    let own = unquoted_words(wish);
+    (FORMATS.occurs_in(&own) || NUMBERING.starts(&own)) && !SETTINGS.occurs_in(&own)
+}
+
+impl Kind {
+    /// The kind that a wish is taken for, given the model's name for it.
+    pub fn of(wish: &str, named: Self, is_a_sheet: bool) -> Self {
+        let own = unquoted_words(wish);
+        let fits = |kind: Self| VERBS.iter().any(|(it, verbs)| *it == kind && verbs.starts(&own));
+        let is_checked =
+            [Self::Delete, Self::Sort, Self::Answer, Self::Compose, Self::Rewrite, Self::Correct];
+        match named {
+            Self::Save | Self::Open | Self::Key | Self::App => named,
+            Self::Answer if fits(named) => named,
+            _ if !is_a_sheet && MARGINS.occurs_in(&own) && !fits(Self::Delete) && !is_a_format(wish) => {
+                Self::Margin
+            }
+            Self::Write if !fits(Self::Delete) || !is_a_format(wish) => {
+                if OBJECTS.starts(&own) {
+                    Self::Command
+                } else {
+                    named
+                }
+            }
+            _ if is_a_format(wish) => Self::Format,
+            Self::Command | Self::Type | Self::Rewrite | Self::Impossible if COLOURS.ends(&own) => {
+                Self::Format
+            }
+            Self::Format if SETTINGS.occurs_in(&own) => Self::Command,
+            Self::Add | Self::Type | Self::Compose if OBJECTS.starts(&own) => Self::Command,
+            _ if !is_checked.contains(&named) || fits(named) => named,
+            _ if is_a_sheet => {
+                if fits(Self::Answer) {
+                    Self::Answer
+                } else {
+                    Self::Write
+                }
+            }
+            _ => [Self::Add, Self::Delete, Self::Move]
+                .into_iter()
+                .find(|it| fits(*it))
+                .unwrap_or(Self::Replace),
+        }
+    }
+
+    /// Wishes of one group are met together, by a skill that reads the whole step.
+    pub fn group(self) -> Option<Self> {
+        match self {
+            Self::Add | Self::Delete | Self::Replace | Self::Move => Some(Self::Rewrite),
+            Self::Correct | Self::Translate | Self::Rewrite => Some(Self::Rewrite),
+            Self::Type | Self::Command | Self::Save | Self::Key | Self::Margin => None,
+            other => Some(other),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_the_account_belies_gives_way() {
+        let in_a_text = |wish, named| Kind::of(wish, named, false);
+        assert_eq!(in_a_text("strike through the last line", Kind::Delete), Kind::Format);
+        assert_eq!(in_a_text("delete the red car", Kind::Delete), Kind::Delete);
+        assert_eq!(in_a_text("type \"be bold\"", Kind::Type), Kind::Type);
+        assert_eq!(in_a_text("sign it as Ann", Kind::Answer), Kind::Add);
+        assert_eq!(in_a_text("tidy the list", Kind::Rewrite), Kind::Replace);
+        assert_eq!(in_a_text("insert a picture of a cat", Kind::Add), Kind::Command);
+        assert_eq!(Kind::of("tell the total", Kind::Sort, true), Kind::Answer);
+    }
+}

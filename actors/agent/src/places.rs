@@ -1,0 +1,180 @@
+//! Settles where a request is done, and cuts it into steps if that is in several places. The model has seen no
+//! window or page yet, and a step is a stretch of the request's own words, so nothing else can add one.
+
+use ploy_runtime::apps::{App, AppKind};
+use ploy_runtime::text;
+use ploy_runtime::text::Text;
+use ploy_runtime::tools::Families;
+use ploy_runtime::web::address::written_in;
+use ploy_runtime::words::{clip, one_line};
+
+use crate::clauses::{MAX_SPLIT_CHARS, bare, clauses, cut};
+use crate::matching::offset;
+use crate::prompts::{PLACE, SPLIT};
+use crate::run::{Flow, Run, miss};
+use crate::skills::{apps, literal};
+
+pub const MAX_STEPS: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Screen,
+    /// Something to find in a window, for a later step.
+    Read,
+    Web,
+    Sum,
+    /// A question for the model's memory.
+    Fact,
+    Chat,
+}
+
+/// `None` is more than one.
+const OF_A_REQUEST: [(&str, Option<Place>); 6] = [
+    ("screen", Some(Place::Screen)),
+    ("web", Some(Place::Web)),
+    ("web, then screen", None),
+    ("sum", Some(Place::Sum)),
+    ("fact", Some(Place::Fact)),
+    ("chat", Some(Place::Chat)),
+];
+const OF_A_STEP: [(&str, Place); 4] =
+    [("screen", Place::Screen), ("read", Place::Read), ("web", Place::Web), ("sum", Place::Sum)];
+
+pub fn plan<'a>(run: &mut Run<'a>) -> Flow<Vec<(&'a str, Place)>> {
+    let (request, held) = (run.request.trim(), run.first_families()?);
+    let (is_fixed, is_first) = (!run.prompt.may_gain_tools, run.earlier.is_empty());
+    let is_on_a_page =
+        !held.uses_apps() && (!written_in(request).is_empty() || !run.page.elements.is_empty());
+    let (is_called_for, parts) = (is_fixed || is_first, clauses(request));
+    let named = apps::mentions(run, request)?;
+    let is_named_later =
+        named.iter().any(|it| it.start >= parts[0].len() && !apps::is_a_calculator(&request[it.clone()]));
+    let literal: Vec<_> = parts.iter().map(|part| bare(part)).filter(|part| !part.is_empty()).collect();
+    let is_an_app = |name: &str| named.iter().any(|it| request[it.clone()] == *name);
+    let is_literal = |part: &&str| literal::is_one(part) || literal::inside(part).is_some_and(is_an_app);
+    let mut plan = if held.uses_web() && !held.uses_apps() && (is_fixed || is_on_a_page && is_first) {
+        vec![(request, Place::Web)]
+    } else if held.uses_apps() && literal.len() > 1 && literal.iter().all(is_literal) {
+        literal.into_iter().map(|part| (part, Place::Screen)).collect()
+    } else {
+        let place = match held.uses_apps() && is_called_for {
+            true if held.uses_web() || is_named_later => None,
+            true => Some(Place::Screen),
+            false if is_named_later => None,
+            false => place_of(run, request)?,
+        };
+        match place {
+            Some(place) => vec![(request, settle(place, held, is_called_for, is_on_a_page))],
+            None => split(
+                run,
+                request,
+                &named.iter().map(|it| it.start).collect::<Vec<_>>(),
+                held.uses_web() || !is_named_later,
+            )?,
+        }
+    };
+    if plan.is_empty() {
+        let place = place_of(run, request)?.unwrap_or(Place::Web);
+        plan.push((request, settle(place, held, is_called_for, is_on_a_page)));
+    }
+    let is_held = |place: &Place| match place {
+        Place::Screen | Place::Read => held.uses_apps(),
+        Place::Web => held.uses_web(),
+        _ => true,
+    };
+    if plan.len() > MAX_STEPS {
+        return miss(too_many_steps());
+    } else if is_fixed && !plan.iter().all(|(_, place)| is_held(place)) {
+        return miss(lacks_tools());
+    }
+    Ok(plan)
+}
+
+pub fn too_many_steps() -> Text {
+    text!(
+        "It has more than {MAX_STEPS} steps. Ask for it in parts.",
+        "Tem mais de {MAX_STEPS} passos. Pede-o por partes."
+    )
+}
+
+pub fn lacks_tools() -> Text {
+    text!(
+        "The mode that you chose has no tools for it, so I did nothing. Let Ploy choose the mode.",
+        "O modo que escolheste não tem ferramentas para isso, por isso não fiz nada. Deixa o Ploy escolher o modo."
+    )
+}
+
+fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
+    let open = run.remember(|run| {
+        let may_use_apps = run.prompt.may_gain_tools || run.prompt.families.uses_apps();
+        Ok(what_is_open(may_use_apps.then(|| run.around.person.front_app()).flatten()).to_owned())
+    })?;
+    let earlier = run.earlier.last().map(|(asked, _)| format!("Earlier: {}\n", clip(&one_line(asked), 200)));
+    let request = clip(&one_line(request), MAX_SPLIT_CHARS);
+    run.pick(
+        &PLACE,
+        &format!("Open: {open}\n{}Request: {request}", earlier.unwrap_or_default()),
+        &OF_A_REQUEST,
+    )
+}
+
+/// All that the model is told of the app in front, before any permission.
+fn what_is_open(front: Option<App>) -> &'static str {
+    let Some(app) = front else { return "nothing" };
+    let is = |category: &str| app.categories.iter().any(|it| it == category);
+    match AppKind::of(&app) {
+        AppKind::Terminal => "nothing",
+        AppKind::FileManager => "a folder",
+        AppKind::Browser => "a browser",
+        _ if is("Spreadsheet") => "a spreadsheet",
+        _ if is("Calculator") => "a calculator",
+        AppKind::Document => "a document",
+        _ => "a form",
+    }
+}
+
+/// Where the words or the person have already called for tools, a request is no mere talk.
+fn settle(place: Place, held: Families, is_called_for: bool, is_on_a_page: bool) -> Place {
+    match place {
+        Place::Screen if is_on_a_page && held.uses_web() => Place::Web,
+        Place::Fact | Place::Chat if is_called_for && held.uses_web() => Place::Web,
+        _ => place,
+    }
+}
+
+/// Only with `may_search` is a step for the web: the model alone would send off any clause with a price in it.
+/// `named` are the bytes at which the request names an app. What is done in one app is one step, since its
+/// clauses explain each other.
+fn split<'a>(
+    run: &mut Run,
+    request: &'a str,
+    named: &[usize],
+    may_search: bool,
+) -> Flow<Vec<(&'a str, Place)>> {
+    if clauses(request).len() == 1 {
+        return Ok(Vec::new());
+    }
+    let head = clip(&one_line(request), MAX_SPLIT_CHARS);
+    let reply = run.write(&SPLIT, &format!("Request: {head}"), 60 + head.len())?;
+    let lines = reply.lines().filter_map(|line| line.rsplit_once(" => ")).filter_map(|(line, place)| {
+        OF_A_STEP
+            .iter()
+            .find(|(name, _)| *name == place.trim())
+            .map(|&(_, place)| (line, if place == Place::Web && !may_search { Place::Screen } else { place }))
+    });
+    let span = |words: &str| offset(request, words)..offset(request, words) + words.len();
+    let names_an_app = |words: &str| named.iter().any(|at| span(words).contains(at));
+    let mut plan: Vec<(&str, Place)> = Vec::new();
+    for (words, place) in cut(request, lines) {
+        match plan.last_mut() {
+            Some((last, same)) if *same == place && !(names_an_app(last) && names_an_app(words)) => {
+                *last = &request[span(last).start..span(words).end];
+            }
+            _ => plan.push((words, place)),
+        }
+    }
+    plan.iter_mut()
+        .filter(|(words, place)| *place == Place::Sum && names_an_app(words))
+        .for_each(|it| it.1 = Place::Screen);
+    Ok(plan)
+}

@@ -1,0 +1,185 @@
+//! Holds a text that the model rewrote against what was asked. A small model also drops a title, mends a word or
+//! adds a line, so each difference is kept only if the request accounts for it.
+
+use ploy_runtime::words::fold;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use crate::matching::{copied, shares_a_word};
+
+/// Two spellings of one word are at least this alike.
+const ALIKE: f64 = 0.5;
+/// A word of grammar, such as "is" for "are", has at most this many letters.
+const SMALL_WORD: usize = 4;
+
+/// The kinds of change that a request asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Licence {
+    pub adds: bool,
+    pub deletes: bool,
+    pub replaces: bool,
+    pub moves: bool,
+    pub corrects: bool,
+    pub translates: bool,
+    pub rewrites: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Asked,
+    /// It is of a kind that was asked for, but the request doesn't name it.
+    Doubtful,
+    Unasked,
+}
+
+/// A stretch of the text, before and after. They are equal where nothing changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Piece {
+    pub old: String,
+    pub new: String,
+    /// The old text's line that it starts in, from 0.
+    pub line: usize,
+}
+
+/// Whole lines where they came or went, and words where a line changed. Each line keeps its break, the last too.
+pub fn pieces(old: &str, new: &str) -> Vec<Piece> {
+    let ended = |text: &str| text.lines().map(|line| format!("{line}\n")).collect::<Vec<_>>();
+    let (old, new, mut pieces) = (ended(old), ended(new), Vec::new());
+    let mut push = |line, old: &str, new: &str| pieces.push(Piece { old: old.into(), new: new.into(), line });
+    for (tag, gone, come) in
+        capture_diff_slices(Algorithm::Myers, &old, &new).iter().map(|it| it.as_tag_tuple())
+    {
+        let (end, is_paired) = (gone.end, gone.len() == come.len());
+        let mut come = &new[come];
+        for line in gone {
+            let kin = come.iter().position(|it| is_paired || are_kin(&old[line], it));
+            let Some(kin) = kin else {
+                push(line, &old[line], "");
+                continue;
+            };
+            come[..kin].iter().for_each(|added| push(line, "", added));
+            if tag == DiffTag::Equal || !are_kin(&old[line], &come[kin]) {
+                push(line, &old[line], &come[kin]);
+            } else {
+                let [was, is] = [&old[line], &come[kin]].map(|it| tokens(it));
+                for change in capture_diff_slices(Algorithm::Myers, &was, &is) {
+                    push(line, &was[change.old_range()].concat(), &is[change.new_range()].concat());
+                }
+            }
+            come = &come[kin + 1..];
+        }
+        come.iter().for_each(|added| push(end, "", added));
+    }
+    pieces
+}
+
+fn are_kin(one: &str, other: &str) -> bool {
+    let (shorter, longer) =
+        if one.len() < other.len() { (fold(one), fold(other)) } else { (fold(other), fold(one)) };
+    strsim::normalized_levenshtein(&shorter, &longer) >= ALIKE || copied(&longer, &shorter).is_some()
+}
+
+/// Words, each with the space before it, and marks.
+fn tokens(line: &str) -> Vec<&str> {
+    let is_inside = |it: char| it.is_alphanumeric() || "'’".contains(it);
+    let (mut found, mut start, mut last) = (Vec::new(), 0, ' ');
+    for (at, letter) in line.char_indices() {
+        if last != ' ' && !(is_inside(last) && is_inside(letter)) {
+            found.push(&line[std::mem::replace(&mut start, at)..at]);
+        }
+        last = letter;
+    }
+    found.push(&line[start..]);
+    found
+}
+
+impl Piece {
+    pub fn is_a_change(&self) -> bool {
+        self.old != self.new
+    }
+
+    pub fn is_respelt(&self) -> bool {
+        let (old, new) = (fold(&self.old), fold(&self.new));
+        strsim::normalized_levenshtein(&old, &new) >= ALIKE
+            || old.chars().count().max(new.chars().count()) <= SMALL_WORD
+    }
+
+    /// `asked` is the request, with the model's account of it.
+    pub fn verdict(&self, licence: Licence, asked: &str) -> Verdict {
+        let Licence { adds, deletes, replaces, corrects, .. } = licence;
+        let (old, new) = (self.old.trim(), self.new.trim());
+        let is_named = |text: &str| shares_a_word(asked, text);
+        match (old.is_empty(), new.is_empty()) {
+            (true, true) if adds && self.old.is_empty() || deletes && self.new.is_empty() => {
+                Verdict::Doubtful
+            }
+            (true, true) => Verdict::Unasked,
+            _ if corrects && self.is_respelt() => Verdict::Asked,
+            (true, false) if adds || replaces && self.new.ends_with('\n') && is_named(new) => Verdict::Asked,
+            (false, true) if (deletes || replaces) && is_named(old) => Verdict::Asked,
+            (false, true) if deletes || corrects => Verdict::Doubtful,
+            (false, false) if (replaces || corrects || deletes) && (is_named(old) || is_named(new)) => {
+                Verdict::Asked
+            }
+            (false, false) if adds && is_named(new) => Verdict::Doubtful,
+            (false, false) if replaces || corrects => Verdict::Doubtful,
+            _ => Verdict::Unasked,
+        }
+    }
+}
+
+/// The text with just the changes that are kept.
+pub fn revised(pieces: &[Piece], is_kept: &[bool]) -> String {
+    let chosen = pieces.iter().zip(is_kept).map(|(it, is_kept)| if *is_kept { &*it.new } else { &*it.old });
+    chosen.collect::<String>().trim_end_matches('\n').to_owned()
+}
+
+/// Whether two texts differ only in the order of their words.
+pub fn is_rearranged(old: &str, new: &str) -> bool {
+    let [old, new] = [old, new].map(|text| {
+        let mut words = ploy_runtime::words::words(text);
+        words.sort();
+        words
+    });
+    old == new
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn kept(old: &str, new: &str, licence: Licence, asked: &str) -> String {
+        let pieces = pieces(old, new);
+        revised(
+            &pieces,
+            &pieces.iter().map(|it| it.verdict(licence, asked) == Verdict::Asked).collect::<Vec<_>>(),
+        )
+    }
+
+    #[test]
+    fn only_what_the_request_accounts_for_is_kept() {
+        let (old, new) = ("Repairs\nCome on 14 March, plese\nAnn", "Come on 21 March, please\nAnn\nDone!");
+        let replaces = Licence { replaces: true, ..Licence::default() };
+        assert_eq!(kept(old, new, replaces, "make it the 21"), "Repairs\nCome on 21 March, plese\nAnn");
+        let corrects = Licence { corrects: true, ..Licence::default() };
+        assert_eq!(
+            kept("Teh cat is enormous", "The cat is gigantic", corrects, "fix it"),
+            "The cat is enormous"
+        );
+        let deletes = Licence { deletes: true, ..Licence::default() };
+        assert_eq!(kept("figs\njam\ntea", "figs", deletes, "no jam"), "figs\ntea");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_pieces_make_up_both_texts(old in "[aéb, \n]{0,30}", new in "[aéb, \n]{0,30}") {
+            let pieces = pieces(&old, &new);
+            prop_assert_eq!(revised(&pieces, &vec![false; pieces.len()]), old.trim_end_matches('\n'));
+            prop_assert_eq!(revised(&pieces, &vec![true; pieces.len()]), new.trim_end_matches('\n'));
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Whether a request bears out what the model would do on a form. The model is good at pairing values with
+//! fields, but it also fills blanks with placeholders, and presses Send when told not to.
+
+use ploy_runtime::numbers::number;
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::text::Lang;
+use ploy_runtime::web::{figures, terms, values};
+use ploy_runtime::words::words;
+
+use crate::clauses::clauses;
+use crate::matching::covers;
+
+/// Inflections of one word start with this many letters alike.
+const SHARED_LETTERS: usize = 4;
+static CONFIRMING: Phrases = Phrases::new(
+    "confirm, submit, send, save, apply, continue, finish, ok, accept, aceit(a|ar), when done, confirm(a|e|ar), submet(e|a|er), \
+     valid(a|e|ar), envi(a|e|ar), guard(a|e|ar), grav(a|e|ar), aplic(a|ar), avanc(a|ar), continu(a|ar)",
+);
+static DENYING: Phrases = Phrases::new(
+    "not, don t, never, myself, later, nao, nunca, eu (mesm|propri)(o|a), (depois|logo) eu, mais tarde",
+);
+static WITHOUT: Phrases = Phrases::new("without, don t want, sem, nao quero");
+static POINTING: Phrases =
+    Phrases::new("click, press, hit, tap, button, clic(a|ar), clique, carreg(a|ar|ue), prime, botao");
+static NAMING_A_FIELD: Phrases = Phrases::new("field, slider, campo");
+
+/// Whether a text has a word of a label, however inflected.
+pub fn mentions(text: &str, label: &str) -> bool {
+    let held = terms(text);
+    let is_akin = |one: &String, other: &String| {
+        one == other || one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count() >= SHARED_LETTERS
+    };
+    terms(label).iter().any(|term| held.iter().any(|it| is_akin(it, term))) || covers(text, label)
+}
+
+/// Whether the request gives a value, if not in its very spelling: in words, or as a date in another order.
+pub fn gives(request: &str, value: &str) -> bool {
+    let is_spelt = |wanted| words(request).iter().any(|word| number(word) == Some(wanted));
+    let (given, figures) = (values(request), values(value));
+    value.parse().is_ok_and(is_spelt)
+        || !value.contains(char::is_alphabetic) && figures.iter().any(|it| given.contains(it))
+        || words(value)
+            .iter()
+            .any(|it| it.len() > 1 && it.chars().all(char::is_numeric) && request.contains(it.as_str()))
+}
+
+/// Whether the request says "no" or "without" just before a word of the label.
+pub fn declines(request: &str, label: &str, lang: Lang) -> bool {
+    let said = words(request);
+    let follows_a_no = |at: usize| WITHOUT.ends(&said[..at]) || lang == Lang::En && said[at - 1] == "no";
+    !WITHOUT.occurs_in(&words(label))
+        && (1..said.len()).any(|at| follows_a_no(at) && mentions(&said[at], label))
+}
+
+/// The request's figures that stand in none of these lines.
+pub fn unplaced<'a>(request: &'a str, lines: &[String]) -> Vec<&'a str> {
+    let placed = words(&lines.join(" ")).concat();
+    let figures = figures(request).into_iter().map(|it| it.written);
+    figures.filter(|it| !words(it).iter().all(|part| placed.contains(part.as_str()))).collect()
+}
+
+/// A request that says "the X field" means no field of another name.
+pub fn names_a_field(request: &str) -> bool {
+    NAMING_A_FIELD.occurs_in(&words(request))
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Press {
+    Asked,
+    /// The request doesn't name the button, and may still mean it.
+    Possible,
+    Unasked,
+}
+
+/// `follows_values` says that the press would send what the same step filled in.
+pub fn press(request: &str, label: &str, follows_values: bool) -> Press {
+    let verb = label.split_whitespace().next().unwrap_or_default();
+    let (denied, willing): (Vec<_>, Vec<_>) =
+        clauses(request).into_iter().partition(|clause| DENYING.occurs_in(&words(clause)));
+    let is_named = |clause: &&str| mentions(clause, verb) || covers(clause, label);
+    let confirms = |clause: &&str| CONFIRMING.occurs_in(&words(clause));
+    if willing.iter().any(is_named) {
+        Press::Asked
+    } else if denied.iter().any(|it| is_named(it) || follows_values && confirms(it)) {
+        Press::Unasked
+    } else if willing
+        .iter()
+        .any(|it| confirms(it) && (mentions(it, label) || CONFIRMING.occurs_in(&words(label))))
+    {
+        Press::Asked
+    } else if willing.iter().any(confirms)
+        || !follows_values && (mentions(request, label) || !POINTING.occurs_in(&words(request)))
+    {
+        Press::Possible
+    } else {
+        Press::Unasked
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_form_is_sent_only_when_that_is_asked_for() {
+        assert_eq!(press("são dois, e envia", "Enviar", true), Press::Asked);
+        assert_eq!(press("Rui, then confirm", "OK", true), Press::Asked);
+        for request in ["são dois", "são dois, mas não envies", "two of them, don't submit yet"] {
+            assert_eq!(press(request, "Enviar", true), Press::Unasked, "{request}");
+        }
+        assert_eq!(press("two of them, and I'll save it myself", "Save", true), Press::Unasked);
+        assert!(declines("a tea, no sugar", "Sugar", Lang::En) && !declines("põe no lixo", "Lixo", Lang::Pt));
+        assert_eq!(unplaced("40 at A5, for 3", &["Size = A5".into(), "Days = 3".into()]), ["40"]);
+        assert_eq!(press("baixa o toldo", "Descer", false), Press::Possible);
+        assert_eq!(press("click Export", "Print", false), Press::Unasked);
+    }
+
+    #[test]
+    fn a_value_may_be_given_in_words_and_a_placeholder_is_never_given() {
+        assert!(gives("três noites", "3") && gives("on 5 May 2026", "05/05/2026"));
+        assert!(!gives("três noites", "4") && !gives("my name", "[Your Name]"));
+    }
+}

@@ -1,0 +1,189 @@
+//! The formats that a selection can be given, each by the app's own command or field.
+
+use ploy_runtime::screen::{Flags, Observation, Role};
+use ploy_runtime::text;
+use ploy_runtime::text::Text;
+use ploy_runtime::words::fold;
+use serde_json::json;
+
+use super::{colours, command};
+use crate::glossary::{self, means};
+use crate::matching::shares_a_word;
+use crate::run::{Flow, Run, miss};
+use crate::step::{Step, named};
+use crate::window::reachable;
+
+const SELECT: &str = "Select";
+const MAX_DECIMALS: usize = 10;
+
+type LineChange = fn(Vec<&str>) -> Vec<String>;
+
+/// As the model writes one: `Bold`, `Italic off` or `Font Size = 14`.
+#[derive(Clone, Copy)]
+pub struct Format<'a> {
+    written: &'a str,
+    pub label: &'a str,
+    value: &'a str,
+    is_wanted: bool,
+    /// What the selection's first cell shows.
+    pub shown: &'a str,
+}
+
+impl<'a> Format<'a> {
+    /// A command that the model made up, or that the glossary lacks, is never run on its word.
+    pub fn parse(written: &'a str) -> Option<Self> {
+        let written = written.trim();
+        let (label, value) = written.split_once(" = ").unwrap_or((written.trim_end_matches(" on"), ""));
+        let (label, is_wanted) = label.strip_suffix(" off").map_or((label, true), |label| (label, false));
+        let value = if is_wanted || !colours::is_one(label) { value } else { colours::NONE };
+        (label == SELECT || glossary::entry(label).is_some()).then_some(Self {
+            written,
+            label,
+            value,
+            is_wanted,
+            shown: "",
+        })
+    }
+
+    fn is(&self, label: &str) -> bool {
+        means(self.label, label)
+    }
+
+    /// How code gives it to lines of text, where that is the better way or the only one.
+    pub fn in_plain_text(&self, run: &Run) -> Option<LineChange> {
+        fn each(lines: Vec<&str>, change: impl Fn(usize, &str) -> String) -> Vec<String> {
+            let mut count = 0;
+            let changed = |line: &str| {
+                count += usize::from(!line.trim().is_empty());
+                if line.trim().is_empty() { line.to_owned() } else { change(count, line) }
+            };
+            lines.into_iter().map(changed).collect()
+        }
+        fn sorted(mut lines: Vec<&str>) -> Vec<String> {
+            lines.sort_by_key(|line| (line.trim().is_empty(), fold(line)));
+            lines.into_iter().map(str::to_owned).collect()
+        }
+        fn capitalised(word: &str) -> String {
+            let (gap, rest) = word.split_at(word.len() - word.trim_start().len());
+            let mut letters = rest.chars();
+            let first = letters.next().into_iter().flat_map(char::to_uppercase);
+            gap.chars().chain(first).chain(letters.flat_map(char::to_lowercase)).collect()
+        }
+        let always: [(&str, LineChange); 6] = [
+            ("Uppercase", |lines| each(lines, |_, line| line.to_uppercase())),
+            ("Lowercase", |lines| each(lines, |_, line| line.to_lowercase())),
+            ("Title Case", |lines| {
+                each(lines, |_, line| line.split_inclusive(' ').map(capitalised).collect())
+            }),
+            ("Sentence Case", |lines| {
+                each(lines, |_, line| line.split_inclusive(['.', '!', '?']).map(capitalised).collect())
+            }),
+            ("Sort Ascending", sorted),
+            ("Sort Descending", |lines| sorted(lines).into_iter().rev().collect()),
+        ];
+        let lists: [(&str, LineChange); 2] = [
+            ("Bullets", |lines| each(lines, |_, line| format!("- {line}"))),
+            ("Numbered List", |lines| each(lines, |count, line| format!("{count}. {line}"))),
+        ];
+        let lists = lists.into_iter().filter(|(label, _)| !command::has(&run.screen, label));
+        always
+            .into_iter()
+            .chain(lists)
+            .find(|(label, _)| self.is_wanted && self.is(label))
+            .map(|(_, change)| change)
+    }
+
+    /// Refuses a format that the app lacks, before any other is given.
+    pub fn check(&self, run: &Run) -> Flow<()> {
+        let is_there = match self.value {
+            _ if self.label == SELECT => true,
+            _ if colours::is_one(self.label) => colours::dialog(&run.screen).is_some(),
+            _ if self.is("Decimals") => command::has(&run.screen, "Add Decimal Place"),
+            "" => command::has(&run.screen, self.label),
+            _ => field(&run.screen, self.label).is_some(),
+        };
+        if is_there { Ok(()) } else { miss(lacking(self.label)) }
+    }
+
+    fn give(&self, run: &mut Run) -> Flow<()> {
+        if colours::is_one(self.label) {
+            colours::set(run, self.label, self.value)
+        } else if self.is("Decimals") {
+            set_decimals(run, self.shown, self.value)
+        } else if let Some(element) = field(&run.screen, self.label).filter(|_| !self.value.is_empty()) {
+            run.act("type_text", json!({ "element": element, "text": self.value, "replace": true }))?;
+            run.keys("return")
+        } else if command::by_label(run, self.label, Some(self.is_wanted))? {
+            command::accept_defaults(run)
+        } else {
+            miss(lacking(self.label))
+        }
+    }
+}
+
+fn lacking(label: &str) -> Text {
+    text!("This app has no command {it}.", "Esta aplicação não tem o comando {it}.", it = named(label))
+}
+
+/// Leaves out the formats that the model added of its own accord.
+pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<Vec<Format<'a>>> {
+    let (evidence, is_alone, mut kept) = (step.evidence(), all.len() == 1, Vec::new());
+    for format in all {
+        let is_said = match format.value {
+            "" | colours::NONE => glossary::is_said(format.label, &evidence),
+            value => shares_a_word(&evidence, value),
+        };
+        let is_idle = format.label == SELECT && !is_alone;
+        if !is_idle
+            && (is_said
+                || is_alone
+                    && format.label != "None"
+                    && run.agrees(step.words, &format!("format it with {}", format.written))?)
+        {
+            kept.push(format);
+        }
+    }
+    Ok(kept)
+}
+
+/// Gives them to what is selected, which is `part`.
+pub fn apply(run: &mut Run, formats: &[Format], part: Text) -> Flow<Text> {
+    if formats.iter().all(|it| it.label == SELECT) {
+        return Ok(text!("I selected {part}.", "Selecionei {part}.", part = part));
+    }
+    formats.iter().try_for_each(|format| format.give(run))?;
+    let it = named(&formats.iter().map(|it| it.written).collect::<Vec<_>>().join(", "));
+    Ok(text!("I applied {it} to {part}.", "Apliquei {it} a {part}.", it = it, part = part))
+}
+
+/// A toolbar's field for a font's name or size.
+fn field(screen: &Observation, setting: &str) -> Option<u32> {
+    let boxes = reachable(screen).filter(|(_, it)| {
+        matches!(it.role, Role::Field | Role::Select)
+            && !it.is(Flags::DISABLED)
+            && (means(&it.label, setting) || means(&it.group, setting))
+    });
+    boxes.min_by_key(|(_, it)| it.role).map(|(number, _)| number)
+}
+
+/// The commands count from what the first cell shows, and give every cell the same.
+fn set_decimals(run: &mut Run, shown: &str, wanted: &str) -> Flow<()> {
+    let figure = ploy_runtime::web::figures(shown).into_iter().next();
+    let now = figure.map_or(0, |figure| {
+        let whole = figure.value.split('.').next().unwrap_or_default().len();
+        figure.written.chars().filter(char::is_ascii_digit).count().saturating_sub(whole)
+    });
+    let Some(wanted) = wanted.parse().ok().filter(|&it| it <= MAX_DECIMALS) else {
+        return miss(lacking(wanted));
+    };
+    // One too many first, so that a count that is already right is fixed too.
+    let most = usize::max(now, wanted) + 1;
+    for (label, times) in [("Add Decimal Place", most - now), ("Delete Decimal Place", most - wanted)] {
+        for _ in 0..times {
+            if !command::by_label(run, label, None)? {
+                return miss(lacking(label));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,326 @@
+//! Changing a sheet's table. The model names columns and conditions, and code finds the cells.
+
+use ploy_runtime::calculate::evaluate;
+use ploy_runtime::screen::sheet::{Address, CellRange};
+use ploy_runtime::text;
+use ploy_runtime::text::Text;
+use ploy_runtime::web::values;
+use ploy_runtime::words::fold;
+use serde_json::json;
+
+use super::cells::{self, Entries, shifted};
+use super::command;
+use super::form_evidence::gives;
+use crate::matching::{copied, same, shares_a_word, unquoted};
+use crate::prompts::ROWS;
+use crate::run::{Flow, Run, SHORT, miss};
+use crate::sheet::{Grid, Sheet};
+use crate::step::{Done, Step, named, no_way};
+use crate::table::{EMPTY, Table};
+
+/// The model's word, the function, and the label of its row in each language.
+const SUMMARIES: [(&str, &str, [&str; 2]); 5] = [
+    ("sum", "SUM", ["Total", "Total"]),
+    ("average", "AVERAGE", ["Average", "Média"]),
+    ("highest", "MAX", ["Highest", "Máximo"]),
+    ("lowest", "MIN", ["Lowest", "Mínimo"]),
+    ("count", "COUNTA", ["Count", "Contagem"]),
+];
+/// The most runs of rows that a step deletes.
+const MAX_DELETIONS: usize = 40;
+
+pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
+    let mut sheet = Sheet::read(run)?;
+    let Some(grid) = sheet.grid().filter(|grid| grid.headings.is_some()) else {
+        return cells::write_in(run, step, &sheet);
+    };
+    let message = format!("{}\n{}{}", grid.table.glimpse(step.words), cells::found(step), step.asked());
+    let reply = run.write(&ROWS, &message, 2 * SHORT)?;
+    let mut lines: Vec<_> = reply.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    // A model also lists the formats that were asked for, which are another skill's.
+    lines.retain(|line| {
+        let verb = line.split(' ').next().unwrap_or_default();
+        ["set", "new", "delete", "rename"].contains(&verb) || SUMMARIES.iter().any(|(word, ..)| *word == verb)
+    });
+    if lines.len() > 1 {
+        lines.retain(|line| !step.is_repeated_by(line.splitn(3, ' ').last().unwrap_or_default()));
+    }
+    lines.dedup();
+    for (index, line) in lines.iter().enumerate() {
+        if index > 0 {
+            sheet = Sheet::read(run)?;
+        }
+        let Some(grid) = sheet.grid() else { return miss(no_way()) };
+        // Asked to fill the blanks, a model goes through every column.
+        let condition = line.split_once(" where ").map_or("", |it| it.1);
+        if index > 0
+            && condition.ends_with(EMPTY)
+            && grid.table.matching(condition).is_some_and(|it| it.is_empty())
+        {
+            continue;
+        }
+        let report = Change { step, sheet: &sheet, grid }.make(run, line)?;
+        run.tell(report);
+    }
+    if lines.is_empty() { miss(no_way()) } else { Ok(Text::default().into()) }
+}
+
+struct Change<'a> {
+    step: &'a Step<'a>,
+    sheet: &'a Sheet,
+    grid: Grid,
+}
+
+impl Change<'_> {
+    fn make(&self, run: &mut Run, line: &str) -> Flow<Text> {
+        let (order, condition) = line.split_once(" where ").unwrap_or((line, ""));
+        let (verb, rest) = order.split_once(' ').unwrap_or((order, ""));
+        let (noun, object) = rest.split_once(' ').unwrap_or((rest, ""));
+        let assigned = |text| str::split_once(text, " = ").map_or_else(|| miss(no_way()), Ok);
+        let entries = match (verb, noun) {
+            ("new", "row") => return self.add_row(run, line.trim_start_matches("new row ")),
+            ("new", "column") => {
+                let (name, value) = object.split_once(" = ").unwrap_or((object, ""));
+                self.add_column(run, unquoted(name), value)?
+            }
+            ("delete", _)
+                if noun == "column" || condition.is_empty() && self.grid.table.column(rest).is_some() =>
+            {
+                let object = if noun == "column" { object } else { rest };
+                let column = self.grid.at(0, self.named_column(run, object, line)?);
+                return delete(run, "Delete Columns", &[column.into()]).map(|()| deleted(named(object)));
+            }
+            ("delete", _) => {
+                return self.delete_rows(run, noun, if condition.is_empty() { object } else { condition });
+            }
+            ("set", _) => {
+                let (name, value) = assigned(rest)?;
+                self.set(run, self.column(name)?, value, condition, line)?
+            }
+            ("rename", _) => {
+                let (old, new) = assigned(rest)?;
+                let at =
+                    Address { row: self.grid.headings.unwrap_or(0), ..self.grid.at(0, self.column(old)?) };
+                Entries::from([(at, self.given(new)?)])
+            }
+            _ => self.summarise(run, verb, rest, condition)?,
+        };
+        cells::put(run, self.sheet, entries)
+    }
+
+    fn column(&self, name: &str) -> Flow<usize> {
+        self.grid.table.column(name).map_or_else(|| miss(absent(name)), Ok)
+    }
+
+    /// A column that is to be written over or deleted whole.
+    fn named_column(&self, run: &mut Run, name: &str, action: &str) -> Flow<usize> {
+        let is_meant = shares_a_word(&self.step.evidence(), name) || run.agrees(self.step.words, action)?;
+        if is_meant { self.column(name) } else { miss(no_way()) }
+    }
+
+    /// A value that the person gave, in their spelling if it is a text.
+    fn given(&self, value: &str) -> Flow<String> {
+        let (value, sources) = (unquoted(value), format!("{}\n{}", self.step.evidence(), self.step.result));
+        let figures = values(value);
+        match copied(self.step.words, value) {
+            _ if value == EMPTY || value.is_empty() => Ok(String::new()),
+            Some(own) if own.contains(char::is_uppercase) => Ok(own.to_owned()),
+            Some(_) => Ok(value.to_owned()),
+            None if figures.is_empty()
+                || gives(&sources, value)
+                || figures.iter().all(|it| values(&sources).contains(it)) =>
+            {
+                Ok(value.to_owned())
+            }
+            None => {
+                miss(text!("I couldn't tell which value you mean.", "Não percebi a que valor te referes."))
+            }
+        }
+    }
+
+    /// The rows that meet a condition. Told of a row that isn't there, a model may name one that is.
+    fn rows(&self, run: &mut Run, condition: &str, action: &str) -> Flow<Vec<usize>> {
+        let rows = self.grid.table.matching(condition).ok_or_else(no_way).or_else(miss)?;
+        let wanted = condition.rsplit(['=', '<', '>']).next().unwrap_or_default().trim();
+        if rows.is_empty() {
+            return miss(text!("No row has {it}.", "Nenhuma linha tem {it}.", it = named(condition)));
+        }
+        let is_evident = wanted.is_empty() || wanted == EMPTY || shares_a_word(&self.step.evidence(), wanted);
+        if is_evident || run.agrees(self.step.words, action)? { Ok(rows) } else { miss(no_way()) }
+    }
+
+    fn set(&self, run: &mut Run, column: usize, value: &str, condition: &str, line: &str) -> Flow<Entries> {
+        let (rows, table) = (self.rows(run, condition, line)?, &self.grid.table);
+        let is_worked_out = value.contains('[');
+        if condition.is_empty() && rows.iter().any(|&row| !table.rows[row][column].0.is_empty()) {
+            let action = format!("in every row, {line}");
+            self.named_column(run, &table.headings[column], &action)?;
+            if !is_worked_out && !run.agrees(self.step.words, &action)? {
+                return miss(no_way());
+            }
+        }
+        let entry = |row: usize| match is_worked_out {
+            false => self.given(value),
+            true if self.grid.columns_in(value).contains(&column) => {
+                worked_out(table, row, value).map_or_else(|| miss(no_way()), Ok)
+            }
+            true => self.grid.formula(value, row).map_or_else(|| miss(no_way()), Ok),
+        };
+        rows.into_iter().map(|row| Ok((self.grid.at(row, column), entry(row)?))).collect()
+    }
+
+    fn add_column(&self, run: &mut Run, name: &str, value: &str) -> Flow<Entries> {
+        let table = &self.grid.table;
+        if let Some(column) = table.column(name) {
+            return self.set(run, column, value, "", &format!("set {name} = {value}"));
+        }
+        let (column, rows) = (table.headings.len(), 0..table.rows.len());
+        let heading = Address { row: self.grid.headings.unwrap_or(0), ..self.grid.at(0, column) };
+        let entry = |row| match value.contains(['[', '(']) && value != EMPTY {
+            true => self.grid.formula(value, row).map_or_else(|| miss(no_way()), Ok),
+            false => self.given(value),
+        };
+        let entries = rows.map(|row| Ok((self.grid.at(row, column), entry(row)?)));
+        entries.chain([Ok((heading, name.to_owned()))]).collect()
+    }
+
+    /// Under the last of the data, and above any totals, which are made to count it.
+    fn add_row(&self, run: &mut Run, row: &str) -> Flow<Text> {
+        let (last, width) = (self.grid.table.rows.len() - 1, self.grid.table.headings.len());
+        if let Some(entries) = self.in_its_own_row(row) {
+            return cells::put(run, self.sheet, entries);
+        }
+        let under = |at: Address| Address { row: at.row + 1, ..at };
+        let (mut given, mut entries) = (row.split('|').map(str::trim), Entries::new());
+        for above in (0..width).map(|column| self.grid.at(last, column)) {
+            let value = given.next().unwrap_or_default();
+            let formula = self.sheet.get(above).and_then(|cell| cell.formula.as_deref());
+            // A model makes up words to fill a row.
+            let is_given = |value: &String| {
+                !value.contains(char::is_alphabetic) || shares_a_word(&self.step.evidence(), value)
+            };
+            let entry =
+                formula.map_or_else(|| self.given(value).ok().filter(is_given), |it| Some(shifted(it, 1, 0)));
+            entries.extend(entry.map(|entry| (under(above), entry)));
+        }
+        let end = self.grid.at(last, 0);
+        if self.grid.end == end.row || entries.values().all(String::is_empty) {
+            return cells::put(run, self.sheet, entries);
+        }
+        run.act("select_cells", json!({ "range": under(end).to_string() }))?;
+        if !command::by_label(run, "Rows Above", None)? {
+            return miss(no_way());
+        }
+        let sheet = Sheet::read(run)?;
+        for cell in sheet.rows().into_iter().flatten().filter(|cell| cell.at.row > end.row + 1) {
+            let above = Address { row: end.row, ..cell.at };
+            let counted = cell
+                .formula
+                .as_ref()
+                .map(|it| it.replace(&format!(":{above})"), &format!(":{})", under(above))));
+            entries.extend(counted.filter(|it| Some(it) != cell.formula.as_ref()).map(|it| (cell.at, it)));
+        }
+        cells::put(run, &sheet, entries)
+    }
+
+    /// A row that would repeat a name is a change to that name's row, unless one more is what is wanted.
+    fn in_its_own_row(&self, row: &str) -> Option<Entries> {
+        let (mut values, rows) = (row.split('|').map(str::trim), &self.grid.table.rows);
+        let name =
+            values.next().filter(|_| !["add", "insert"].iter().any(|it| self.step.wish.starts_with(it)))?;
+        let own = rows.iter().position(|row| row[0].1.is_none() && same(&row[0].0, name))?;
+        let given = (1..self.grid.table.headings.len())
+            .zip(values)
+            .filter(|(_, it)| shares_a_word(&self.step.evidence(), it));
+        Some(given.map(|(column, value)| (self.grid.at(own, column), value.to_owned())).collect())
+    }
+
+    fn summarise(&self, run: &Run, verb: &str, names: &str, condition: &str) -> Flow<Entries> {
+        let Some((_, function, labels)) = SUMMARIES.iter().find(|(word, ..)| *word == verb) else {
+            return miss(no_way());
+        };
+        let label = labels[usize::from(run.lang == text::Lang::Pt)];
+        let first = self.grid.at(0, 0);
+        // A row that has this label already takes the other columns' too.
+        let is_its_own =
+            |row: &u32| self.sheet.get(Address { row: *row, ..first }).is_some_and(|it| it.shown == label);
+        let below = self.grid.at(self.grid.table.rows.len() - 1, 0).row + 1;
+        let row = (below..=self.grid.end).find(is_its_own).unwrap_or(self.grid.end + 1);
+        let mut entries = Entries::from([(Address { row, ..first }, label.to_owned())]);
+        for name in names.split(", ") {
+            let column = self.column(name)?;
+            if verb != "count" && self.grid.table.rows.iter().all(|row| row[column].1.is_none()) {
+                return miss(text!("{it} has no numbers.", "{it} não tem números.", it = named(name)));
+            }
+            let cells = match condition {
+                "" => self.grid.column(column).to_string(),
+                _ => {
+                    let rows = self.grid.table.matching(condition).filter(|rows| !rows.is_empty());
+                    let rows = rows.ok_or_else(no_way).or_else(miss)?;
+                    rows.iter()
+                        .map(|&row| self.grid.at(row, column).to_string())
+                        .collect::<Vec<_>>()
+                        .join("; ")
+                }
+            };
+            entries.insert(Address { row, ..self.grid.at(0, column) }, format!("={function}({cells})"));
+        }
+        Ok(entries)
+    }
+
+    fn delete_rows(&self, run: &mut Run, noun: &str, condition: &str) -> Flow<Text> {
+        let all = &self.grid.table.rows;
+        let rows = match noun {
+            "duplicates" => {
+                let lines: Vec<_> = all.iter().map(|row| fold(&Table::line(row))).collect();
+                (0..all.len()).filter(|&row| lines[..row].contains(&lines[row])).collect()
+            }
+            _ => self.rows(run, condition, &format!("delete the rows where {condition}"))?,
+        };
+        let mut ranges = self.grid.ranges(&rows, 0..=0);
+        if rows.is_empty() || rows.len() == all.len() || ranges.len() > MAX_DELETIONS {
+            return miss(text!(
+                "I couldn't tell which rows you mean.",
+                "Não percebi a que linhas te referes."
+            ));
+        }
+        ranges.reverse();
+        delete(run, "Delete Rows", &ranges)?;
+        Ok(deleted(named(&rows.iter().map(|&row| all[row][0].0.as_str()).collect::<Vec<_>>().join(", "))))
+    }
+}
+
+fn absent(name: &str) -> Text {
+    text!("The table has no column {it}.", "A tabela não tem a coluna {it}.", it = named(name))
+}
+
+fn deleted(what: Text) -> Text {
+    text!("I deleted {it}.", "Apaguei {it}.", it = what)
+}
+
+fn delete(run: &mut Run, label: &str, ranges: &[CellRange]) -> Flow<()> {
+    for range in ranges {
+        run.act("select_cells", json!({ "range": range.to_string() }))?;
+        if !command::by_label(run, label, None)? {
+            return miss(no_way());
+        }
+    }
+    Ok(())
+}
+
+/// The value of a formula that names its own column, where it could only go round in a circle.
+fn worked_out(table: &Table, row: usize, formula: &str) -> Option<String> {
+    let entry = |name: &str| table.rows[row].get(table.column(name)?);
+    let on_text: [(&str, fn(&str) -> String); 3] = [
+        ("UPPER([", str::to_uppercase),
+        ("LOWER([", str::to_lowercase),
+        ("TRIM([", |it| it.trim().to_owned()),
+    ];
+    if let Some((name, change)) =
+        on_text.iter().find_map(|(start, change)| Some((formula.strip_prefix(start)?, change)))
+    {
+        return Some(change(&entry(name.strip_suffix("])")?)?.0));
+    }
+    let sum = Table::with_columns(formula, |name, _| Some(format!("({})", entry(name)?.1?)))?;
+    evaluate(&sum, "").ok().map(|it| it.to_string())
+}
