@@ -6,6 +6,7 @@
 
 pub mod action;
 pub mod apps;
+mod briefing;
 pub mod calculate;
 pub mod card;
 pub mod context;

@@ -10,13 +10,44 @@ fn a_follow_up_sees_the_earlier_messages_and_a_new_task_does_not() {
     let model = Model::script([say("Olá, Rui."), say("Rui."), say("No idea.")]);
     let first = ploy.run(&model, "chamo-me Rui", &[]).finish();
     assert_eq!((first.code, first.status(), first.answer()), (Some(0), "answered", "Olá, Rui."));
-    assert!(model.last_request().tools().is_empty());
 
     ploy.run(&model, "como me chamo?", &["--continue", &first.task()[..8]]).finish();
     assert_eq!(model.last_request().texts("user"), ["chamo-me Rui", "como me chamo?"]);
     assert_eq!(model.last_request().texts("assistant"), ["Olá, Rui."]);
     ploy.run(&model, "what is my name?", &[]).finish();
     assert_eq!(model.last_request().texts("user"), ["what is my name?"]);
+}
+
+#[test]
+fn a_model_may_add_tools_to_a_guessed_mode_until_it_has_read_something() {
+    let desktop = Desktop::start();
+    let (ploy, file) = (Ploy::on(&desktop), desktop.write("list.txt", "leite"));
+    desktop.spawn("mousepad", &[file.to_str().unwrap()]);
+    desktop.await_window("list.txt");
+    let model = Model::script([
+        call("observe", json!({})),
+        call("web_search", json!({ "query": "leite" })),
+        say("Sim."),
+    ]);
+    let ended = ploy.run(&model, "falta alguma coisa?", AUTONOMOUS).finish();
+    assert_eq!(
+        (ended.field("task_started", "mode"), ended.field("mode_changed", "mode")),
+        (vec!["chat"], vec!["computer"])
+    );
+    assert_eq!(ended.outcomes(), ["done", "failed"]);
+    let requests = model.requests();
+    assert_eq!(requests[0].tools(), ["open_app", "observe", "web_search", "open_page"]);
+    let told = requests[0].text();
+    assert!(told.contains("Today is 20") && told.contains("Mousepad") && !told.contains("leite"), "{told}");
+    assert!(requests[1].tools().contains(&"type_text") && !requests[1].tools().contains(&"web_search"));
+
+    let model = Model::script([say("Olá.")]);
+    ploy.run(&model, "falta alguma coisa?", &["--mode", "chat"]).finish();
+    assert!(model.last_request().tools().is_empty() && !model.last_request().text().contains("Mousepad"));
+
+    let model = Model::script([say("Sim.")]);
+    ploy.run(&model, "click Save", AUTONOMOUS).finish();
+    assert!(model.requests()[0].text().contains("leite"), "a first look comes before the model");
 }
 
 #[test]

@@ -7,7 +7,6 @@ use ploy_runtime::context::{self, Kept};
 use ploy_runtime::model::{Prompt, Turn, Utterance};
 use ploy_runtime::route::Mode;
 use ploy_runtime::screen::PictureFrame;
-use ploy_runtime::tools::specs;
 use serde_json::{Map, Value};
 
 use crate::pointing;
@@ -21,17 +20,23 @@ pub fn reply(
     prompt: &Prompt,
     around: &Surroundings,
 ) -> Result<Utterance, CompletionError> {
+    if let Some(look) = prompt.first_look(around.catalogue) {
+        return Ok(look);
+    }
     let abilities = model.abilities();
-    let mut tools = specs(prompt.families, abilities.vision);
+    let mut tools = prompt.tools(abilities.vision);
     pointing::describe(&mut tools);
     let frame = prompt.screen.as_ref().and_then(|screen| screen.picture);
     let prefix = Chat {
-        prefix_name: &format!("{:?}-{:?}", Mode::of(prompt.families), prompt.lang).to_lowercase(),
+        prefix_name: &format!("{:?}-{:?}-{}", Mode::of(prompt.families), prompt.lang, tools.len())
+            .to_lowercase(),
         instructions: &prompt.instructions,
         tools: &tools,
         picture: around.picture.filter(|_| prompt.families.uses_apps()),
         ..Chat::default()
     };
+    // It changes, so it is no part of the standing prefix.
+    let circumstances = prompt.circumstances(|| around.person.front_app());
     let standing = model.count_tokens(&prefix)?;
     let room = abilities
         .context_tokens
@@ -40,13 +45,20 @@ pub fn reply(
     let (mut bytes, mut last_size) = (room * BYTES_PER_TOKEN, usize::MAX);
     loop {
         let kept = context::fit(prompt, bytes);
-        let chat = Chat { messages: &messages(&kept, frame), ..prefix };
+        let mut messages = messages(&kept, frame);
+        let dated;
+        if let Some(Message::User(request)) = messages.iter_mut().rfind(|it| matches!(it, Message::User(_))) {
+            dated = format!("{request}\n\n({circumstances})");
+            *request = &dated;
+        }
+        let chat = Chat { messages: &messages, ..prefix };
         let (size, tokens) = (context::size(&kept), model.count_tokens(&chat)? - standing);
         if tokens <= room {
             let reply = model.complete(&chat, SAMPLING, &mut stream(around))?;
-            let calls = reply.call.into_iter().map(|call| pointing::in_pixels(call, frame)).collect();
+            let calls: Vec<_> = reply.call.into_iter().map(|call| pointing::in_pixels(call, frame)).collect();
+            let needs = prompt.needs(&calls);
             let text = reply.text.trim().to_owned();
-            return Ok(Utterance { text, calls, cut_off: reply.cut_off, ..Utterance::default() });
+            return Ok(Utterance { text, calls, needs, cut_off: reply.cut_off, ..Utterance::default() });
         } else if size >= last_size {
             return Err(CompletionError::TooLong);
         }

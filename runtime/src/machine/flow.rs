@@ -140,6 +140,7 @@ impl Decider {
         let wanted = utterance.needs.map_or(held, |mode| held | mode.families());
         if wanted != held && self.state.may_gain_tools() {
             self.emit(Event::ModeChanged(Route { mode: Mode::of(wanted), reason: Reason::ModelNeeds }));
+            self.emit(Event::Instructed(Wording(instructions::write(&self.state))));
         }
         if !utterance.steps.is_empty() {
             self.emit(Event::PlanUpdated(utterance.steps));

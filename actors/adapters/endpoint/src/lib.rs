@@ -93,12 +93,23 @@ impl Model for Endpoint {
     }
 
     fn reply(&mut self, prompt: &Prompt, around: &Surroundings) -> Result<Utterance, Fault> {
+        if let Some(look) = prompt.first_look(around.catalogue) {
+            return Ok(look);
+        }
         let name = self.served_name.clone().unwrap_or_default();
         let mut kept = context::fit(prompt, self.room);
         loop {
-            let request = messages::request(&name, prompt, &kept, self.vision, around.picture);
+            let request = messages::request(&name, prompt, &kept, self.vision, around);
             let failure = match self.complete(&request, prompt, around) {
-                Ok(utterance) => return Ok(utterance),
+                Ok(utterance) => return Ok(Utterance { needs: prompt.needs(&utterance.calls), ..utterance }),
+                // Some servers refuse tools for a model that can still chat.
+                Err(failure @ Failure::Refused { status: 400 | 422 | 500, .. })
+                    if prompt.families.is_empty()
+                        && request.get("tools").is_some()
+                        && !failure.is_overflow() =>
+                {
+                    return self.reply(&Prompt { may_gain_tools: false, ..prompt.clone() }, around);
+                }
                 Err(failure) => failure,
             };
             // Only the server can count its tokens, and a refusal costs it next to nothing.
