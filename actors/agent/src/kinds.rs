@@ -115,6 +115,8 @@ static SETTINGS: Phrases = Phrases::new(
     "syntax, current line, theme, scheme, toolbar, page (margins|orientation|size), watermark, brackets, \
      word wrap, wrapping, tab (size|width), line numbers",
 );
+static NEEDLESS: Phrases =
+    Phrases::new("duplicate(s|d|), repeat(s|ed|), twice, empty, blank, gap(s|), spaces");
 static MARGINS: Phrases = Phrases::new("header, footer, page number(s|ing|), number the pages");
 /// What words can't stand in for.
 static OBJECTS: Phrases = Phrases::new(
@@ -148,6 +150,9 @@ impl Kind {
         match named {
             Self::Save | Self::Open | Self::Key | Self::App => named,
             Self::Answer if fits(named) => named,
+            Self::Duplicates | Self::EmptyLines if !NEEDLESS.occurs_in(&own) => {
+                Self::of(wish, Self::Delete, is_a_sheet)
+            }
             _ if !is_a_sheet && MARGINS.occurs_in(&own) && !fits(Self::Delete) && !is_a_format(wish) => {
                 Self::Margin
             }

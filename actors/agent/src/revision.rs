@@ -133,14 +133,15 @@ pub fn revised(pieces: &[Piece], is_kept: &[bool]) -> String {
     chosen.collect::<String>().trim_end_matches('\n').to_owned()
 }
 
-/// Whether two texts differ only in the order of their words.
+/// Whether two texts differ only in the order of their words, and in what parts them.
 pub fn is_rearranged(old: &str, new: &str) -> bool {
-    let [old, new] = [old, new].map(|text| {
-        let mut words = ploy_runtime::words::words(text);
+    fn sorted(text: &str) -> Vec<&str> {
+        let mut words: Vec<_> =
+            text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
         words.sort();
         words
-    });
-    old == new
+    }
+    sorted(old) == sorted(new) && new.matches("\n\n").count() <= old.matches("\n\n").count()
 }
 
 #[cfg(test)]

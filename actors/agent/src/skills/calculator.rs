@@ -1,7 +1,7 @@
 //! Entering a sum in a calculator.
 
 use ploy_runtime::calculate::{Value, evaluate};
-use ploy_runtime::screen::{Observation, Role};
+use ploy_runtime::screen::{Flags, Observation, Role};
 use ploy_runtime::text;
 use ploy_runtime::words::fold;
 use serde_json::json;
@@ -40,8 +40,8 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     }
     let is_a_sum = keys.parse::<f64>().is_err();
     let screen = run.screen.clone();
-    if let Some((element, _)) =
-        reachable(&screen).find(|(_, it)| matches!(it.role, Role::Field | Role::Textarea))
+    if let Some((element, _)) = reachable(&screen)
+        .find(|(_, it)| matches!(it.role, Role::Field | Role::Textarea) && !it.is(Flags::READ_ONLY))
     {
         let has_comma =
             key(&screen, '.').and_then(|number| screen.numbered(number)).is_some_and(|it| it.label == ",");

@@ -12,7 +12,7 @@ use crate::window::{has_dialog, reachable};
 
 /// The value that takes a colour away.
 pub const NONE: &str = "none";
-const LETTERS: &str = "Font Color";
+pub const LETTERS: &str = "Font Color";
 
 pub fn is_one(label: &str) -> bool {
     [LETTERS, "Highlight", "Background"].iter().any(|it| means(label, it)) || label == "Color"

@@ -119,8 +119,9 @@ pub fn find_and_run(run: &mut Run, step: &Step) -> Flow<Done> {
         }
     }
     let mut best = shortlist(&sights, &step.evidence(), guess);
-    for _ in 0..MAX_TRIES {
-        let Some(command) = find(run, step, guess, &best)? else { break };
+    let mut why = no_way();
+    for tries in 0..MAX_TRIES {
+        let Some(command) = find(run, step, guess, &best, tries == 0)? else { break };
         // Which part a format was meant for is unknown here.
         if kinds::is_a_format(command.title()) && !parts::is_of_the_selection(step, &run.screen) {
             return parts::unclear();
@@ -142,9 +143,21 @@ pub fn find_and_run(run: &mut Run, step: &Step) -> Flow<Done> {
         let Some(fresh) = usable(&screen).into_iter().find(|it| name(*it) == path) else { break };
         let (it, has_run) = (named(&path), start(run, fresh, wanted)?);
         put_menus_away(run)?;
-        match finish(run, step, command.title()) {
+        // The guess may go on to a setting in the dialog.
+        let setting = guess
+            .split(" > ")
+            .skip_while(|it| !means(it, command.title()))
+            .skip(1)
+            .collect::<Vec<_>>()
+            .join(" ");
+        let wish =
+            if setting.is_empty() { step.wish.to_owned() } else { format!("{}: {setting}", step.wish) };
+        match finish(run, &Step { wish: &wish, ..*step }, command.title()) {
             // Its dialog was cancelled, so nothing has changed.
-            Err(Halt::Miss(_)) if !window::has_dialog(&run.screen) => best.retain(|it| *it != command),
+            Err(Halt::Miss(cause)) if !window::has_dialog(&run.screen) => {
+                why = cause;
+                best.retain(|it| *it != command);
+            }
             Err(halt) => return Err(halt),
             Ok(()) if wanted.is_some() && has_changed_the_text(&screen, &run.screen) => {
                 run.keys("cmd+z")?;
@@ -159,7 +172,7 @@ pub fn find_and_run(run: &mut Run, step: &Step) -> Flow<Done> {
         }
     }
     put_menus_away(run)?;
-    miss(no_way())
+    miss(why)
 }
 
 /// No setting does that to a plain text. A word processor's text in view changes with its layout.
@@ -241,7 +254,13 @@ fn shortlist<'a>(sights: &'a [Sight], request: &str, guess: &str) -> Vec<Command
 }
 
 /// The command that the evidence points to, or else the one that the person picks of the best few.
-fn find<'a>(run: &mut Run, step: &Step, guess: &str, best: &[Command<'a>]) -> Flow<Option<Command<'a>>> {
+fn find<'a>(
+    run: &mut Run,
+    step: &Step,
+    guess: &str,
+    best: &[Command<'a>],
+    may_ask: bool,
+) -> Flow<Option<Command<'a>>> {
     let names: Vec<_> = best.iter().copied().map(name).collect();
     let about = format!("{}\n{}", run.screen.app.app.id, words(step.wish).join(" "));
     let last = run.remember(|run| Ok(run.around.person.last_choice(&about)))?;
@@ -268,6 +287,9 @@ fn find<'a>(run: &mut Run, step: &Step, guess: &str, best: &[Command<'a>]) -> Fl
         || belief >= BELIEF_ALONE && run.agrees(step.words, &lines[index])?
     {
         return Ok(Some(best[index]));
+    }
+    if !may_ask {
+        return Ok(None);
     }
     let others = names.iter().filter(|name| **name != names[index]);
     let offered: Vec<_> = [&names[index]].into_iter().chain(others).take(OFFERED).cloned().collect();

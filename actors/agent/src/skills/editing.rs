@@ -2,44 +2,30 @@
 
 use std::ops::Range;
 
-use ploy_ports::{Message, Sampling};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
-use ploy_runtime::web::{Figure, figures, rank, terms, values};
-use ploy_runtime::words::{clip, fold, one_line, words};
+use ploy_runtime::web::rank;
+use ploy_runtime::words::words;
 use serde_json::json;
 
+use super::deleting::delete;
+use super::rewriting::{language, rewritten, translated, vetted};
 use super::text::{compose, dictate, read, replace, too_long};
-use super::{parts, sums};
-use crate::matching::{copied, offset, quotations, shares_a_word, unquoted};
-use crate::prompts::{EDIT, REMOVAL, SCOPE, TRANSLATE};
-use crate::revision::{Licence, Piece, Verdict, is_rearranged, pieces, revised};
-use crate::run::{Flow, Run, SHORT, miss};
+use crate::matching::{copied, quotations, shares_a_word, unquoted};
+use crate::prompts::SCOPE;
+use crate::revision::{Licence, Piece, is_rearranged, pieces};
+use crate::run::{Flow, Run, miss};
 use crate::step::{Done, Step, named};
 use crate::window::document;
 
 /// The model rewrites this much at a time, and this many such parts in a step.
 const PART_BYTES: usize = 1_400;
 const MAX_PARTS: usize = 8;
-/// A figure up to this may be a count or a date, and no sum.
-const MAX_COUNTED: f64 = 31.0;
-/// Starts a sum in the model's text, as in `{= 2 + 3}`.
-const SUM_MARK: &str = "{=";
-/// The model is asked about this many changes that the request doesn't name. Any more are left out.
-const MAX_DOUBTS: usize = 8;
 /// How many lines an answer lists of what changed.
 const MAX_TOLD: usize = 4;
 
-/// A wish that changes no letter.
-static ONLY_MARKS: Phrases = Phrases::new(
-    "(correct|fix|add) (the|) (missing|) (accents|punctuation|capitals|capitalisation) (and punctuation|and accents|)",
-);
-
 static MARKS: Phrases =
     Phrases::new("commas, spaces, dashes, hyphens, numbers, brackets, quotes, punctuation, line breaks");
-static SHORTENING: Phrases = Phrases::new(
-    "short(en|er|), summar(y|ise|ize), condense, concise, brief(er|), (one|single) (sentence|line)",
-);
 
 pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     let before = read(run)?;
@@ -102,61 +88,12 @@ fn moved(step: &Step, whole: &str) -> Option<String> {
     Some(lines.join("\n")).filter(|new| new != whole.trim_end())
 }
 
-fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Done> {
-    let reply = run.write(
-        &REMOVAL,
-        &format!("{}\n{}", parts::numbered(before, step.words), step.explained()),
-        SHORT,
-    )?;
-    let mut spans = Vec::new();
-    for part in reply.lines().filter(|line| *line != "none") {
-        // Each line of a run must be meant.
-        let lines = parts::places(before, part)?.into_iter().flat_map(|span| before[span].lines());
-        spans.extend(
-            lines
-                .filter(|it| !it.trim().is_empty())
-                .map(|it| offset(before, it)..offset(before, it) + it.len()),
-        );
-    }
-    spans.sort_by_key(|span| span.start);
-    spans.dedup_by(|later, earlier| later.start < earlier.end);
-    let is_named = |span: &Range<usize>| shares_a_word(&step.evidence(), &before[span.clone()]);
-    let (has_named, mut whole) = (spans.iter().any(is_named), before.to_owned());
-    for span in spans.into_iter().rev() {
-        if is_named(&span)
-            || parts::is_by_place(step)
-            || !has_named && parts::is_meant(run, step, &before[span.clone()])?
-        {
-            whole.replace_range(with_its_gap(&whole, span), "");
-        }
-    }
-    if whole == before {
-        return unchanged();
-    }
-    replace(run, before, 0..before.len(), &whole)?;
-    Ok(report(before, &whole))
-}
-
-/// A span, with the line break or the space that its going would leave over.
-fn with_its_gap(whole: &str, Range { start, end }: Range<usize>) -> Range<usize> {
-    let (before, after) = (&whole[..start], &whole[end..]);
-    let starts_a_line = before.is_empty() || before.ends_with('\n');
-    match after.chars().next() {
-        Some('\n') if starts_a_line => start..end + 1,
-        None if starts_a_line => start.saturating_sub(1)..end,
-        Some(' ') if starts_a_line => start..end + 1,
-        _ if before.ends_with(", ") && after.starts_with([',', '.']) => start - 2..end,
-        _ if before.ends_with(' ') => start - 1..end,
-        _ => start..end,
-    }
-}
-
-fn unchanged<T>() -> Flow<T> {
+pub fn unchanged<T>() -> Flow<T> {
     miss(text!("I found nothing to change for that.", "Não encontrei nada a mudar para isso."))
 }
 
 /// Names the changes, if they are few, so that the person can see whether they are those wanted.
-fn report(old: &str, new: &str) -> Done {
+pub fn report(old: &str, new: &str) -> Done {
     let changes: Vec<_> = pieces(old, new).into_iter().filter(Piece::is_a_change).collect();
     let told = |Piece { old, new, .. }: &Piece| match (old.trim(), new.trim()) {
         ("", "") => None,
@@ -211,144 +148,6 @@ pub fn by_lines(
     Ok(report(old, &new))
 }
 
-fn keep_lines(run: &mut Run, is_kept: impl Fn(&[&str], &str) -> bool) -> Flow<Done> {
-    let whole = read(run)?;
-    by_lines(run, &whole, 0..whole.trim_end().len(), |lines| {
-        (0..lines.len())
-            .filter(|&at| is_kept(&lines[..at], lines[at]))
-            .map(|at| lines[at].to_owned())
-            .collect()
-    })
-}
-
-pub fn drop_empty_lines(run: &mut Run) -> Flow<Done> {
-    keep_lines(run, |_, line| !line.trim().is_empty())
-}
-
-pub fn drop_repeated_lines(run: &mut Run) -> Flow<Done> {
-    keep_lines(run, |above, line| {
-        let line = fold(line);
-        line.is_empty() || above.iter().all(|it| fold(it) != line)
-    })
-}
-
-/// The language of a wish to translate a whole text.
-fn language(wish: &str) -> Option<&str> {
-    let (what, language) = wish.rsplit_once(" to ").or(wish.rsplit_once(" into "))?;
-    let is_a_part = words(what)
-        .iter()
-        .any(|word| ["line", "paragraph", "sentence", "title", "word"].contains(&word.as_str()));
-    Some(language).filter(|it| !is_a_part && it.starts_with(char::is_uppercase))
-}
-
-/// Line by line, since a model that is given them all leaves some as they are, and joins others.
-fn translated(run: &mut Run, language: &str, old: &str) -> Flow<String> {
-    let mut lines = Vec::new();
-    for line in old.lines() {
-        let (indent, text) = line.split_at(line.len() - line.trim_start().len());
-        lines.push(match text.contains(char::is_alphabetic) {
-            true => format!(
-                "{indent}{}",
-                one_line(&run.write(&TRANSLATE, &format!("To {language}: {text}"), 40 + text.len())?)
-            ),
-            false => line.to_owned(),
-        });
-    }
-    Ok(lines.join("\n"))
-}
-
-/// The new text, and the results that code worked out for it.
-fn rewritten(run: &mut Run, step: &Step, old: &str) -> Flow<(String, String)> {
-    let message = format!("{old}\n---\n{}", step.asked());
-    let known = values(&format!("{message}\n{}", step.wish));
-    let sampling = Sampling { max_tokens: 200 + old.len(), repeat_penalty: 0.0 };
-    let mut new = run.write_on(&EDIT, &[Message::User(&message)], "", sampling)?;
-    // A large figure that stands nowhere is one that the model worked out, so it is made to write the sum instead.
-    let is_worked_out =
-        |it: &Figure| !known.contains(&it.value) && it.value.parse().is_ok_and(|it: f64| it > MAX_COUNTED);
-    if let Some(figure) = figures(&new).into_iter().find(is_worked_out).filter(|_| !new.contains(SUM_MARK)) {
-        let prefill = format!("{}{SUM_MARK}", &new[..offset(&new, figure.written)]);
-        new = format!("{prefill}{}", run.write_on(&EDIT, &[Message::User(&message)], &prefill, sampling)?);
-    }
-    let mut results = String::new();
-    while let Some((head, (sum, tail))) = new
-        .split_once(SUM_MARK)
-        .filter(|_| !old.contains(SUM_MARK))
-        .and_then(|(head, rest)| Some((head, rest.split_once('}')?)))
-    {
-        let result = sums::result(run, sum.trim())?;
-        (new, results) = (format!("{head}{result}{tail}"), format!("{results} {result}"));
-    }
-    // Asked for bold as well, a model writes Markdown.
-    let new = if old.contains("**") { new } else { new.replace("**", "") };
-    Ok((if new == "(empty)" { String::new() } else { kept_spacing(old, &new) }, results))
-}
-
-/// The rewritten text, without the changes that nobody asked for.
-fn vetted(run: &mut Run, step: &Step, licence: Licence, old: &str, new: String) -> Flow<String> {
-    let is_whole = licence.translates || licence.rewrites;
-    if is_rearranged(old, &new) && !licence.corrects
-        || is_whole && SHORTENING.occurs_in(&words(step.wish)) && !new.is_empty()
-    {
-        return Ok(new);
-    } else if is_whole {
-        // A model gives back only the lines that it changed, or leaves out a title.
-        let (pieces, held) = (pieces(old, &new), terms(&new));
-        let is_lost = |it: &Piece| {
-            let own = terms(&it.old);
-            it.new.is_empty()
-                && it.old.ends_with('\n')
-                && 2 * own.iter().filter(|term| held.contains(term)).count() < own.len()
-        };
-        return Ok(revised(&pieces, &pieces.iter().map(|it| !is_lost(it)).collect::<Vec<_>>()));
-    }
-    let (pieces, asked, mut doubts) = (pieces(old, &new), step.evidence(), 0);
-    let verdicts: Vec<_> = pieces
-        .iter()
-        .map(|it| if it.is_a_change() { it.verdict(licence, &asked) } else { Verdict::Unasked })
-        .collect();
-    let is_of_marks = licence.corrects && ONLY_MARKS.is_all_of(&words(step.wish));
-    let asked_lines: Vec<_> = pieces
-        .iter()
-        .zip(&verdicts)
-        .filter(|(_, it)| **it == Verdict::Asked)
-        .map(|(it, _)| it.line)
-        .collect();
-    let mut is_kept = Vec::new();
-    for (piece, verdict) in pieces.iter().zip(&verdicts) {
-        doubts += usize::from(*verdict == Verdict::Doubtful);
-        let is_beside = || asked_lines.contains(&piece.line) && !piece.is_respelt();
-        is_kept.push(match verdict {
-            Verdict::Asked if is_of_marks && words(&piece.old) != words(&piece.new) => false,
-            // Once what was named is done, a further change is the model's own idea.
-            Verdict::Doubtful if !asked_lines.is_empty() && !is_beside() => false,
-            Verdict::Doubtful if doubts <= MAX_DOUBTS => run.agrees(step.words, &described(piece, old))?,
-            verdict => *verdict == Verdict::Asked,
-        });
-    }
-    Ok(revised(&pieces, &is_kept))
-}
-
-fn described(Piece { old, new, line }: &Piece, text: &str) -> String {
-    let (whole, count) = (text.lines().nth(*line).unwrap_or_default().trim(), text.lines().count());
-    let (was, is, line, context) = (clip(old.trim(), 120), clip(new.trim(), 120), line + 1, clip(whole, 120));
-    match (old.trim(), new.trim()) {
-        ("", "") if old.is_empty() => "add an empty line".to_owned(),
-        ("", "") => "remove an empty line".to_owned(),
-        (old, "") if old == whole => format!("remove line {line} of {count}, \"{was}\""),
-        (_, "") => format!("in \"{context}\", remove \"{was}\""),
-        _ => format!("in \"{context}\", change \"{was}\" to \"{is}\""),
-    }
-}
-
-/// A model drops or adds spaces at the ends of lines, which nobody asked for.
-fn kept_spacing(old: &str, new: &str) -> String {
-    let own = |line: &str| {
-        old.lines().find(|it| it.trim_end() == line.trim_end()).unwrap_or(line.trim_end()).to_owned()
-    };
-    new.lines().map(own).collect::<Vec<_>>().join("\n")
-}
-
 /// Runs of whole lines, without the white space around them.
 fn chunks(whole: &str) -> Vec<Range<usize>> {
     let (mut parts, mut at) = (Vec::<Range<usize>>::new(), 0);
@@ -397,21 +196,6 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-
-    #[test]
-    fn a_deletion_leaves_no_gap() {
-        let without = |whole: &str, part: &str| {
-            let at = whole.find(part).unwrap();
-            let mut whole = whole.to_owned();
-            whole.replace_range(with_its_gap(&whole, at..at + part.len()), "");
-            whole
-        };
-        assert_eq!(["a", "b", "c"].map(|it| without("a\nb\nc", it)), ["b\nc", "a\nc", "a\nb"]);
-        assert_eq!(
-            ["Go.", "very", "tea"].map(|it| without("Go. A very jam, tea.", it)),
-            ["A very jam, tea.", "Go. A jam, tea.", "Go. A very jam."]
-        );
-    }
 
     #[test]
     fn a_phrase_is_swapped_everywhere_only_if_it_is_the_persons_and_stands_alone() {

@@ -158,7 +158,12 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
             }
             text!("I moved {it} to the Trash.", "Movi {it} para o Lixo.", it = it)
         }
-        "copy" if files.len() == 1 && !to.contains('/') && row(&run.screen, to).is_none() => {
+        "copy"
+            if files.len() == 1
+                && !shares_a_word(step.words, "folder pasta")
+                && !to.contains('/')
+                && row(&run.screen, to).is_none() =>
+        {
             let (name, before) = (renamed(&files[0], to)?, names(&run.screen));
             select(run, &files)?;
             run.keys("cmd+c")?;
@@ -171,7 +176,11 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
         }
         "move" | "copy" => {
             if !to.starts_with(['~', '/']) && row(&run.screen, to).is_none() {
-                return miss(unlisted(to));
+                if !shares_a_word(step.words, "folder pasta") {
+                    return miss(unlisted(to));
+                }
+                let made = operate(run, step, &format!("folder {to}"))?;
+                run.tell(made);
             }
             select(run, &files)?;
             run.keys(if operation == "move" && !is_mac { "cmd+x" } else { "cmd+c" })?;

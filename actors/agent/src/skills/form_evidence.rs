@@ -7,7 +7,7 @@ use ploy_runtime::text::Lang;
 use ploy_runtime::web::{figures, terms, values};
 use ploy_runtime::words::words;
 
-use crate::clauses::clauses;
+use crate::clauses::{bare, clauses};
 use crate::matching::covers;
 
 /// Inflections of one word start with this many letters alike.
@@ -22,6 +22,8 @@ static DENYING: Phrases = Phrases::new(
 static WITHOUT: Phrases = Phrases::new("without, don t want, sem, nao quero");
 static POINTING: Phrases =
     Phrases::new("click, press, hit, tap, button, clic(a|ar), clique, carreg(a|ar|ue), prime, botao");
+static ENTERING: Phrases =
+    Phrases::new("enter, type, write, fill, paste, escreve, preenche, introduz, digita");
 static NAMING_A_FIELD: Phrases = Phrases::new("field, slider, campo");
 
 /// Whether a text has a word of a label, however inflected.
@@ -57,6 +59,10 @@ pub fn unplaced<'a>(request: &'a str, lines: &[String]) -> Vec<&'a str> {
     let placed = words(&lines.join(" ")).concat();
     let figures = figures(request).into_iter().map(|it| it.written);
     figures.filter(|it| !words(it).iter().all(|part| placed.contains(part.as_str()))).collect()
+}
+
+pub fn says_to_enter(request: &str) -> bool {
+    clauses(request).iter().any(|clause| ENTERING.starts(&words(bare(clause))))
 }
 
 /// A request that says "the X field" means no field of another name.

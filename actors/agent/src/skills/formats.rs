@@ -1,9 +1,10 @@
 //! The formats that a selection can be given, each by the app's own command or field.
 
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Observation, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::words::fold;
+use ploy_runtime::words::{fold, words};
 use serde_json::json;
 
 use super::{colours, command};
@@ -15,6 +16,14 @@ use crate::window::reachable;
 
 const SELECT: &str = "Select";
 const MAX_DECIMALS: usize = 10;
+
+static BEHIND: Phrases = Phrases::new(
+    "highlight(ed|ing|), mark(er|), background, shade, marca(dor|), realc(a|ar|e), destac(a|ar), destaque, fundo",
+);
+
+static UNDOING: Phrases = Phrases::new(
+    "remove, not, no, off, clear, stop, undo, delete, rid, without, normal, plain, un(bold|italicise|italicize|highlight)",
+);
 
 type LineChange = fn(Vec<&str>) -> Vec<String>;
 
@@ -128,12 +137,17 @@ fn lacking(label: &str) -> Text {
 /// Leaves out the formats that the model added of its own accord.
 pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<Vec<Format<'a>>> {
     let (evidence, is_alone, mut kept) = (step.evidence(), all.len() == 1, Vec::new());
-    for format in all {
+    for mut format in all {
+        // A text "in red" has red letters.
+        if format.is("Highlight") && format.value != colours::NONE && !BEHIND.occurs_in(&words(&evidence)) {
+            (format.label, format.written) = (colours::LETTERS, colours::LETTERS);
+        }
         let is_said = match format.value {
             "" | colours::NONE => glossary::is_said(format.label, &evidence),
             value => shares_a_word(&evidence, value),
         };
-        let is_idle = format.label == SELECT && !is_alone;
+        let is_idle =
+            format.label == SELECT && !is_alone || !format.is_wanted && !UNDOING.occurs_in(&words(step.wish));
         if !is_idle
             && (is_said
                 || is_alone

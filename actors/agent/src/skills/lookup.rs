@@ -11,7 +11,8 @@ use ploy_runtime::web::{self, Page, best_passages, figures, rank, sentences, ter
 use ploy_runtime::words::{clip, one_line};
 use serde_json::json;
 
-use super::{answer, form};
+use super::{answer, form, literal};
+use crate::clauses::{bare, clauses};
 use crate::matching::{fields, spanned};
 use crate::prompts::QUERY;
 use crate::run::{Flow, Run, SHORT, miss};
@@ -30,7 +31,7 @@ pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     let written = written_in(step.words);
     let words =
         written.iter().fold(step.words.to_owned(), |words, (address, _)| words.replace(address, "the page"));
-    let step = &Step { words: &words, ..*step };
+    let step = &Step { words: &words, wish: &words, ..*step };
     let reply = run.write(&QUERY, &clip(&step.asked(), 1_200), SHORT)?;
     let kind = fields(&reply, "Kind").next().unwrap_or_default();
     let question = fields(&reply, "Question").next().unwrap_or(&words);
@@ -45,7 +46,9 @@ pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         }
         None => return Ok(None),
     };
-    if form::on_page(run, step)?.is_some() {
+    let first = clauses(&words)[0];
+    let rest = if literal::opened(bare(first)).is_some() { bare(&words[first.len()..]) } else { &words };
+    if rest.is_empty() || form::on_page(run, &Step { words: rest, wish: rest, ..*step })?.is_some() {
         return Ok(Some(Text::verbatim(&run.page.url).into()));
     }
     let page = run.page.clone();

@@ -29,7 +29,13 @@ pub fn write(run: &mut Run, step: &Step) -> Flow<Done> {
     let words = match covers(step.wish, "page number") {
         true => None,
         false => {
-            let reply = run.write(&DICTATION, step.words, SHORT)?;
+            let said = step
+                .wish
+                .split_once(' ')
+                .and_then(|(_, rest)| rest.rsplit_once(" to the ").or(rest.rsplit_once(" in the ")));
+            let said = said.map(|(words, _)| unquoted(words)).filter(|it| it.starts_with(char::is_uppercase));
+            let reply =
+                said.map_or_else(|| run.write(&DICTATION, step.words, SHORT), |it| Ok(it.to_owned()))?;
             let given = copied(step.words, unquoted(&reply)).filter(|it| 2 * it.len() < step.words.len());
             Some(given.map_or_else(|| miss(no_way()), Ok)?)
         }

@@ -90,7 +90,10 @@ pub fn places(whole: &str, part: &str) -> Flow<Vec<Range<usize>>> {
     };
     let places: Vec<_> = match kind {
         "all" => Vec::from_iter(of_lines(&format!("1-{}", lines.len()))),
-        "line" | "lines" => rest.split(',').filter_map(of_lines).collect(),
+        "line" | "paragraph" if unquoted(rest) != rest => {
+            Vec::from_iter(lines.iter().copied().find(|it| copied(it, unquoted(rest)).is_some()).map(span))
+        }
+        "line" | "lines" | "paragraph" => rest.split(',').filter_map(of_lines).collect(),
         "sentence" => {
             let found = sentences(whole).into_iter().find(|it| copied(it, unquoted(rest)).is_some());
             Vec::from_iter(found.map(span))
@@ -116,9 +119,21 @@ pub fn places(whole: &str, part: &str) -> Flow<Vec<Range<usize>>> {
 
 /// Whether the step means a text: by its words, or else by the model's judgement of that text alone.
 pub fn is_meant(run: &mut Run, step: &Step, text: &str) -> Flow<bool> {
-    if shares_a_word(&step.evidence(), text) {
-        return Ok(true);
-    }
+    Ok(shares_a_word(&step.evidence(), text) || fits(run, step, text)?)
+}
+
+/// Whether the one line above a list is an item of it. A model takes any list's first line for a title.
+pub fn lacks_its_first_item(run: &mut Run, step: &Step, above: &str) -> Flow<bool> {
+    let Some(line) =
+        above.strip_suffix('\n').filter(|it| !it.is_empty() && !it.contains('\n') && !it.ends_with(':'))
+    else {
+        return Ok(false);
+    };
+    Ok(line.starts_with(char::is_lowercase)
+        || !shares_a_word(&step.evidence(), line) && fits(run, step, line)?)
+}
+
+fn fits(run: &mut Run, step: &Step, text: &str) -> Flow<bool> {
     let description = step.wish.split_once(' ').map_or(step.wish, |(_, rest)| rest);
     let message = format!("Description: {description}\nText: {}", clip(text, 300));
     run.pick(&FITS, &message, &[("yes", true), ("no", false)])

@@ -146,7 +146,12 @@ impl Change<'_> {
             return miss(text!("No row has {it}.", "Nenhuma linha tem {it}.", it = named(condition)));
         }
         let is_evident = wanted.is_empty() || wanted == EMPTY || shares_a_word(&self.step.evidence(), wanted);
-        if is_evident || run.agrees(self.step.words, action)? { Ok(rows) } else { miss(no_way()) }
+        let is_named = |&row: &usize| shares_a_word(&self.step.evidence(), &self.grid.table.rows[row][0].0);
+        if is_evident || rows.iter().all(is_named) || run.agrees(self.step.words, action)? {
+            Ok(rows)
+        } else {
+            miss(no_way())
+        }
     }
 
     fn set(&self, run: &mut Run, column: usize, value: &str, condition: &str, line: &str) -> Flow<Entries> {

@@ -13,12 +13,15 @@ use super::formats::{self, Format};
 use super::parts::{self, MAX_PLACES, numbered, places, unclear};
 use super::text::read;
 use super::{command, editing};
-use crate::matching::copied;
+use crate::matching::{copied, covers};
 use crate::prompts::{PART, RANGE};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;
 use crate::step::{Done, Step, named};
 use crate::window::document;
+
+const TAKEN_OFF: [&str; 5] =
+    ["Bold off", "Italic off", "Underline off", "Strikethrough off", "Highlight off"];
 
 /// A reply's lines, such as `line 1 -> Bold, Centered`, with the formats that were asked for.
 fn orders<'a>(run: &mut Run, step: &Step, reply: &'a str) -> Flow<Vec<(&'a str, Vec<Format<'a>>)>> {
@@ -33,7 +36,7 @@ fn orders<'a>(run: &mut Run, step: &Step, reply: &'a str) -> Flow<Vec<(&'a str, 
 
 pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
     let mut whole = read(run)?;
-    let message = format!("{}\n{}", numbered(&whole, step.words), step.explained());
+    let message = format!("{}\n{}", numbered(&whole, step.words), step.asked());
     // Left to itself, a model takes the whole line.
     let start = if parts::is_of_words(step) { "words \"" } else { "" };
     let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
@@ -41,17 +44,26 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
     if reply == "none" && parts::is_by_content(step) {
         return unclear();
     }
-    let orders = orders(run, step, &reply)?;
+    let mut orders = orders(run, step, &reply)?;
+    // The model can't see where a format is, so one that is to go goes from all the text.
+    if orders.is_empty() && step.wish.starts_with("remove") && !parts::is_by_content(step) {
+        let named = TAKEN_OFF.into_iter().filter(|it| covers(step.wish, it.trim_end_matches(" off")));
+        orders.extend(named.filter_map(Format::parse).map(|format| ("all", vec![format])));
+    }
     if orders.is_empty() {
         return command::find_and_run(run, step);
     } else if parts::is_of_the_selection(step, &run.screen) {
         return to_the_selection(run, &orders[0].1);
     }
-    for (part, formats) in &orders {
+    let mut is_found = !parts::is_by_content(step);
+    for (part, _) in &orders {
         let first = places(&whole, part)?.swap_remove(0);
-        if parts::is_by_content(step) && orders.len() == 1 && !parts::is_meant(run, step, &whole[first])? {
-            return unclear();
-        }
+        is_found = is_found || parts::is_meant(run, step, &whole[first])?;
+    }
+    if !is_found {
+        return unclear();
+    }
+    for (_, formats) in &orders {
         formats.iter().filter(|it| it.in_plain_text(run).is_none()).try_for_each(|it| it.check(run))?;
     }
     for (part, formats) in orders {
@@ -72,9 +84,13 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
             }
             run.tell(report);
         }
+        let is_of_a_list = by_code.iter().any(|it| !it.label.to_lowercase().ends_with("case"));
         for change in by_code.iter().filter_map(|it| it.in_plain_text(run)).collect::<Vec<_>>() {
             // From the last, so that the others stay where they are.
-            for place in places(&whole, part)?.into_iter().rev() {
+            for mut place in places(&whole, part)?.into_iter().rev() {
+                if is_of_a_list && parts::lacks_its_first_item(run, step, &whole[..place.start])? {
+                    place.start = 0;
+                }
                 let done = editing::by_lines(run, &whole, place, change)?;
                 run.tell(done.report);
                 whole = read(run)?;

@@ -1,13 +1,16 @@
 //! What a step wants of a document or a sheet. The model says it in plain English and names its kind, which picks
 //! the skill. It sees only the request, so nothing in the window can add a wish.
 
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text::Text;
-use ploy_runtime::words::{clip, one_line};
+use ploy_runtime::words::{clip, one_line, words};
 
-use super::{answer, cells, command, editing, literal, margins, rows, saving, selection, sorting, text};
+use super::{
+    answer, cells, command, deleting, editing, literal, margins, rows, saving, selection, sorting, text,
+};
 use crate::clauses::clauses;
 use crate::kinds::{self, Kind};
-use crate::matching::quotations;
+use crate::matching::{covers, quotations};
 use crate::places::{MAX_STEPS, too_many_steps};
 use crate::prompts::{DOCUMENT, SHEET};
 use crate::revision::Licence;
@@ -16,6 +19,8 @@ use crate::step::{Done, FOUND, Step, no_way};
 
 const REPLY_TOKENS: usize = 200;
 const MAX_CHARS: usize = 800;
+/// A request to see something wants no change to the text.
+static SEEING: Phrases = Phrases::new("see, show, display, view, ver, mostr(a|ar|e), aparecer");
 
 fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<(String, Kind)>> {
     let prompt = if is_a_sheet { &SHEET } else { &DOCUMENT };
@@ -25,6 +30,11 @@ fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<(String, Kind)
     let mut wishes = Vec::new();
     for line in reply.lines().filter(|line| !line.trim().is_empty()) {
         let (wish, name) = line.rsplit_once(" =>").unwrap_or((line, ""));
+        if let Some((change, _)) = wish.split_once(" and save") {
+            let kind = Kind::of(change, if is_a_sheet { Kind::Write } else { Kind::Replace }, is_a_sheet);
+            wishes.extend([(change.to_owned(), kind), ("save the file".to_owned(), Kind::Save)]);
+            continue;
+        }
         let index = match names.iter().position(|it| *it == name) {
             Some(index) => index,
             None => run.choose(prompt, &message, &format!("{wish} =>"), &names)?.0,
@@ -34,6 +44,9 @@ fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<(String, Kind)
                 Kind::Carry
             }
             Kind::Carry if step.result.is_empty() => Kind::of(wish, Kind::Compose, is_a_sheet),
+            Kind::Format if covers(wish, "line number") && SEEING.occurs_in(&words(step.words)) => {
+                Kind::Command
+            }
             kind => kind,
         };
         wishes.push((wish.to_owned(), kind));
@@ -80,8 +93,8 @@ pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Fl
             Kind::Margin => margins::write(run, own)?,
             Kind::Format if is_a_sheet => selection::in_sheet(run, step)?,
             Kind::Format => selection::in_text(run, step)?,
-            Kind::Duplicates => editing::drop_repeated_lines(run)?,
-            Kind::EmptyLines => editing::drop_empty_lines(run)?,
+            Kind::Duplicates => deleting::drop_repeated_lines(run)?,
+            Kind::EmptyLines => deleting::drop_empty_lines(run)?,
             Kind::Write if cells::are_named(step.words) => cells::write(run, step)?,
             Kind::Write => rows::change(run, step)?,
             Kind::Sort => sorting::sort(run, step)?,

@@ -1,0 +1,143 @@
+//! Having the model write a part of a document anew, and keeping what was asked for of that.
+
+use super::sums;
+use crate::matching::offset;
+use crate::prompts::{EDIT, TRANSLATE};
+use crate::revision::{Licence, Piece, Verdict, is_rearranged, pieces, revised};
+use crate::run::{Flow, Run};
+use crate::step::Step;
+use ploy_ports::{Message, Sampling};
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::web::{Figure, figures, terms, values};
+use ploy_runtime::words::{clip, one_line, words};
+
+/// A figure up to this may be a count or a date, and no sum.
+const MAX_COUNTED: f64 = 31.0;
+/// Starts a sum in the model's text, as in `{= 2 + 3}`.
+const SUM_MARK: &str = "{=";
+/// The model is asked about this many changes that the request doesn't name. Any more are left out.
+const MAX_DOUBTS: usize = 8;
+/// A wish that changes no letter.
+static ONLY_MARKS: Phrases = Phrases::new(
+    "(correct|fix|add) (the|) (missing|) (accents|punctuation|capitals|capitalisation) (and punctuation|and accents|)",
+);
+static SHORTENING: Phrases = Phrases::new(
+    "short(en|er|), summar(y|ise|ize), condense, concise, brief(er|), (one|single) (sentence|line)",
+);
+
+/// The language of a wish to translate a whole text.
+pub fn language(wish: &str) -> Option<&str> {
+    let (what, language) = wish.rsplit_once(" to ").or(wish.rsplit_once(" into "))?;
+    let is_a_part = words(what)
+        .iter()
+        .any(|word| ["line", "paragraph", "sentence", "title", "word"].contains(&word.as_str()));
+    Some(language).filter(|it| !is_a_part && it.starts_with(char::is_uppercase))
+}
+
+/// Line by line, since a model that is given them all leaves some as they are, and joins others.
+pub fn translated(run: &mut Run, language: &str, old: &str) -> Flow<String> {
+    let mut lines = Vec::new();
+    for line in old.lines() {
+        let (indent, text) = line.split_at(line.len() - line.trim_start().len());
+        lines.push(match text.contains(char::is_alphabetic) {
+            true => format!(
+                "{indent}{}",
+                one_line(&run.write(&TRANSLATE, &format!("To {language}: {text}"), 40 + text.len())?)
+            ),
+            false => line.to_owned(),
+        });
+    }
+    Ok(lines.join("\n"))
+}
+
+/// The new text, and the results that code worked out for it.
+pub fn rewritten(run: &mut Run, step: &Step, old: &str) -> Flow<(String, String)> {
+    let message = format!("{old}\n---\n{}", step.asked());
+    let known = values(&format!("{message}\n{}", step.wish));
+    let sampling = Sampling { max_tokens: 200 + old.len(), repeat_penalty: 0.0 };
+    let mut new = run.write_on(&EDIT, &[Message::User(&message)], "", sampling)?;
+    // A large figure that stands nowhere is one that the model worked out, so it is made to write the sum instead.
+    let is_worked_out =
+        |it: &Figure| !known.contains(&it.value) && it.value.parse().is_ok_and(|it: f64| it > MAX_COUNTED);
+    if let Some(figure) = figures(&new).into_iter().find(is_worked_out).filter(|_| !new.contains(SUM_MARK)) {
+        let prefill = format!("{}{SUM_MARK}", &new[..offset(&new, figure.written)]);
+        new = format!("{prefill}{}", run.write_on(&EDIT, &[Message::User(&message)], &prefill, sampling)?);
+    }
+    let mut results = String::new();
+    while let Some((head, (sum, tail))) = new
+        .split_once(SUM_MARK)
+        .filter(|_| !old.contains(SUM_MARK))
+        .and_then(|(head, rest)| Some((head, rest.split_once('}')?)))
+    {
+        let result = sums::result(run, sum.trim())?;
+        (new, results) = (format!("{head}{result}{tail}"), format!("{results} {result}"));
+    }
+    // Asked for bold as well, a model writes Markdown.
+    let new = if old.contains("**") { new } else { new.replace("**", "") };
+    Ok((if new == "(empty)" { String::new() } else { kept_spacing(old, &new) }, results))
+}
+
+/// The rewritten text, without the changes that nobody asked for.
+pub fn vetted(run: &mut Run, step: &Step, licence: Licence, old: &str, new: String) -> Flow<String> {
+    let is_whole = licence.translates || licence.rewrites;
+    if is_rearranged(old, &new) && !licence.corrects
+        || is_whole && SHORTENING.occurs_in(&words(step.wish)) && !new.is_empty()
+    {
+        return Ok(new);
+    } else if is_whole {
+        // A model gives back only the lines that it changed, or leaves out a title.
+        let (pieces, held) = (pieces(old, &new), terms(&new));
+        let is_lost = |it: &Piece| {
+            let own = terms(&it.old);
+            it.new.is_empty()
+                && it.old.ends_with('\n')
+                && 2 * own.iter().filter(|term| held.contains(term)).count() < own.len()
+        };
+        return Ok(revised(&pieces, &pieces.iter().map(|it| !is_lost(it)).collect::<Vec<_>>()));
+    }
+    let (pieces, asked, mut doubts) = (pieces(old, &new), step.evidence(), 0);
+    let verdicts: Vec<_> = pieces
+        .iter()
+        .map(|it| if it.is_a_change() { it.verdict(licence, &asked) } else { Verdict::Unasked })
+        .collect();
+    let is_of_marks = licence.corrects && ONLY_MARKS.is_all_of(&words(step.wish));
+    let asked_lines: Vec<_> = pieces
+        .iter()
+        .zip(&verdicts)
+        .filter(|(_, it)| **it == Verdict::Asked)
+        .map(|(it, _)| it.line)
+        .collect();
+    let mut is_kept = Vec::new();
+    for (piece, verdict) in pieces.iter().zip(&verdicts) {
+        doubts += usize::from(*verdict == Verdict::Doubtful);
+        let is_beside = || asked_lines.contains(&piece.line) && !piece.is_respelt();
+        is_kept.push(match verdict {
+            Verdict::Asked if is_of_marks && words(&piece.old) != words(&piece.new) => false,
+            // Once what was named is done, a further change is the model's own idea.
+            Verdict::Doubtful if !asked_lines.is_empty() && !is_beside() => false,
+            Verdict::Doubtful if doubts <= MAX_DOUBTS => run.agrees(step.words, &described(piece, old))?,
+            verdict => *verdict == Verdict::Asked,
+        });
+    }
+    Ok(revised(&pieces, &is_kept))
+}
+
+fn described(Piece { old, new, line }: &Piece, text: &str) -> String {
+    let (whole, count) = (text.lines().nth(*line).unwrap_or_default().trim(), text.lines().count());
+    let (was, is, line, context) = (clip(old.trim(), 120), clip(new.trim(), 120), line + 1, clip(whole, 120));
+    match (old.trim(), new.trim()) {
+        ("", "") if old.is_empty() => "add an empty line".to_owned(),
+        ("", "") => "remove an empty line".to_owned(),
+        (old, "") if old == whole => format!("remove line {line} of {count}, \"{was}\""),
+        (_, "") => format!("in \"{context}\", remove \"{was}\""),
+        _ => format!("in \"{context}\", change \"{was}\" to \"{is}\""),
+    }
+}
+
+/// A model drops or adds spaces at the ends of lines, which nobody asked for.
+fn kept_spacing(old: &str, new: &str) -> String {
+    let own = |line: &str| {
+        old.lines().find(|it| it.trim_end() == line.trim_end()).unwrap_or(line.trim_end()).to_owned()
+    };
+    new.lines().map(own).collect::<Vec<_>>().join("\n")
+}
