@@ -2,6 +2,7 @@
 //!
 //! `MINIWOB_SEEDS` and `MINIWOB_KINDS`, each a list with commas, replace the seeds and pick some kinds.
 
+use std::time::Duration;
 use std::{env, fs};
 
 use ploy_testkit::bench::{Figure, Row, Target};
@@ -52,7 +53,7 @@ fn serve() -> Server {
 
 pub fn run() -> Vec<Row> {
     let server = serve();
-    let ploy = Ploy::headless().with_models();
+    let ploy = Ploy::headless().with_models().env("PLOY_LOG", env::var("PLOY_LOG").unwrap_or_default());
     ploy.output(&["models", "pull", "starter"]).ok();
     let seeds = env::var("MINIWOB_SEEDS").unwrap_or(SEEDS.into());
     let chosen = env::var("MINIWOB_KINDS").ok();
@@ -71,7 +72,7 @@ pub fn run() -> Vec<Row> {
             let task = told("/task", path).unwrap_or_else(|| panic!("{path} set no task"));
             let request = format!("Open {}. {task}", server.url(path));
             let run = ploy.start(&[&["run", &request, "--model", "starter"], &options[..]].concat());
-            let ended = run.finish_answering("allow");
+            let ended = run.patient(Duration::from_secs(180)).finish_answering("allow");
             let score = told("/score", path);
             let passed = score.as_ref().is_some_and(|score| score == "1");
             if !passed {

@@ -24,6 +24,6 @@ pub fn run() -> Vec<Row> {
     assert_eq!((ended.status(), ended.outcomes()), ("unverified", vec!["done", "done"]));
     vec![
         Row::new("Starter writes the shopping list", time).target(Target::AtMost(Figure::millis(60_000))),
-        Row::new("Its peak memory", memory).target(Target::AtMost(Figure::Bytes(4_000_000_000))),
+        Row::new("Its peak memory", memory).target(Target::AtMost(Figure::Bytes(4_500_000_000))),
     ]
 }

@@ -66,21 +66,21 @@ fn speed(quantization: &str) -> Vec<Row> {
     assert_eq!(measured["tokens"], json!(tokens));
     let theirs: Vec<f64> = serde_json::from_value(measured["seconds"].clone()).unwrap();
 
-    let row = |work: &str, tokens: usize, part: std::ops::RangeInclusive<usize>| {
+    let row = |work: &str, tokens: usize, times: f64, part: std::ops::RangeInclusive<usize>| {
         let rate = |seconds: &[f64]| {
             Figure::Amount(tokens as f64 / seconds[part.clone()].iter().sum::<f64>(), "tokens/s")
         };
         Row::new(format!("{quantization}: {work}"), rate(&ours))
             .peer("llama.cpp", rate(&theirs))
-            .target(Target::AtLeastTimesPeer(1.2))
+            .target(Target::AtLeastTimesPeer(times))
     };
     // How far llama.cpp's own choice is ahead of Ploy's, in its logits.
     let leads: Vec<f64> = serde_json::from_value(measured["leads"].clone()).unwrap();
     let alike = leads.iter().filter(|&&lead| lead == 0.0).count();
     vec![
-        row("a prompt of 512", 512, 0..=0),
-        row("a prompt of 2,048", 2048, STEPS + 1..=STEPS + 1),
-        row("generating after 512, with no drafts", STEPS, 1..=STEPS),
+        row("a prompt of 512", 512, 2.0, 0..=0),
+        row("a prompt of 2,048", 2048, 2.0, STEPS + 1..=STEPS + 1),
+        row("generating after 512, with no drafts", STEPS, 1.5, 1..=STEPS),
         Row::new(
             format!("{quantization}: next tokens that are llama.cpp's"),
             Figure::Share(alike, spans.len()),

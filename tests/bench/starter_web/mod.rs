@@ -1,5 +1,5 @@
 //! Starter answers questions from a small web whose facts are invented, so only its pages hold them.
-//! `STARTER_CASES=FILE` adds that file's pages to web.toml's, and asks its questions instead.
+//! `STARTER_CASES=FILE` stands in for held_out.toml, and then only its questions are asked.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -37,11 +37,12 @@ struct Question {
 
 pub fn run() -> Vec<Row> {
     let mut web: Web = toml_edit::de::from_str(include_str!("web.toml")).unwrap();
-    if let Some(file) = std::env::var_os("STARTER_CASES") {
-        let other: Web = toml_edit::de::from_str(&std::fs::read_to_string(file).unwrap()).unwrap();
-        web.pages.extend(other.pages);
-        web.questions = other.questions;
-    }
+    let file = std::env::var_os("STARTER_CASES").map(|file| std::fs::read_to_string(file).unwrap());
+    let other: Web =
+        toml_edit::de::from_str(file.as_deref().unwrap_or(include_str!("held_out.toml"))).unwrap();
+    web.pages.extend(other.pages);
+    web.questions.retain(|_, _| file.is_none());
+    web.questions.extend(other.questions);
     let (site, engine) = (Site::start(2), Engine::start());
     for (name, Page { title, body }) in &web.pages {
         let block =
@@ -53,20 +54,27 @@ pub fn run() -> Vec<Row> {
         engine.index(title, &site.page(&format!("/{name}"), &html), title);
     }
     Ploy::headless().with_models().output(&["models", "pull", "starter"]).ok();
+    let only = std::env::var("GOALS_ONLY").unwrap_or_default();
     let row = |(name, questions): (&String, &Vec<Question>)| {
-        let passed = questions.iter().filter(|question| passes(question, &site, &engine)).count();
+        let questions: Vec<_> = questions
+            .iter()
+            .filter(|it| only.split(',').any(|text| name == text || it.ask.contains(text)))
+            .collect();
+        let passed =
+            questions.iter().filter(|question| passes(question, name != "held-out", &site, &engine)).count();
         Row::new(format!("Starter on the web, {name} questions"), Figure::Share(passed, questions.len()))
-            .target(Target::AtLeast(Figure::Share(80, 100)))
+            .target(Target::AtLeast(Figure::Share(85, 100)))
     };
     web.questions.iter().map(row).collect()
 }
 
-fn passes(question: &Question, site: &Site, engine: &Engine) -> bool {
+fn passes(question: &Question, is_shown: bool, site: &Site, engine: &Engine) -> bool {
     let desktop = question.file.as_ref().map(|_| Desktop::start());
     let ploy = desktop
         .as_ref()
         .map_or_else(Ploy::headless, Ploy::on)
         .with_models()
+        .env("PLOY_LOG", std::env::var("PLOY_LOG").unwrap_or_default())
         .env("PLOY_SEARCH_URL", engine.template())
         .env("PLOY_PRIVATE_HOSTS", "127.0.0.1,127.0.0.2");
     let arguments = ["run", &question.ask, "--model", "starter", "--approvals", "autonomous"];
@@ -87,11 +95,7 @@ fn passes(question: &Question, site: &Site, engine: &Engine) -> bool {
         }
         None => first_line.starts_with("I couldn't find") || first_line.starts_with("Não encontrei"),
     };
-    eprintln!(
-        "{} {:?}: {answer:?} {}",
-        if passed { "pass" } else { "MISS" },
-        question.ask,
-        saved.unwrap_or_default()
-    );
+    let told = is_shown.then(|| format!("{:?}: {answer:?} {}", question.ask, saved.unwrap_or_default()));
+    eprintln!("{} {}", if passed { "pass" } else { "MISS" }, told.unwrap_or_default());
     passed
 }
