@@ -1,7 +1,7 @@
 //! Holds a text that the model rewrote against what was asked. A small model also drops a title, mends a word or
 //! adds a line, so each difference is kept only if the request accounts for it.
 
-use ploy_runtime::words::fold;
+use ploy_runtime::words::{fold, words};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::matching::{copied, shares_a_word};
@@ -75,7 +75,10 @@ pub fn pieces(old: &str, new: &str) -> Vec<Piece> {
 fn are_kin(one: &str, other: &str) -> bool {
     let (shorter, longer) =
         if one.len() < other.len() { (fold(one), fold(other)) } else { (fold(other), fold(one)) };
-    strsim::normalized_levenshtein(&shorter, &longer) >= ALIKE || copied(&longer, &shorter).is_some()
+    let (own, held) = (words(&shorter), words(&longer));
+    2 * own.iter().filter(|word| held.contains(word)).count() >= held.len().max(1)
+        || strsim::normalized_levenshtein(&shorter, &longer) >= ALIKE
+        || copied(&longer, &shorter).is_some()
 }
 
 /// Words, each with the space before it, and marks.

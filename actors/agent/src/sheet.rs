@@ -204,3 +204,48 @@ fn spans_rows(formula: &str) -> bool {
     let mut parts = formula.split(|it: char| !it.is_ascii_alphanumeric() && !":$".contains(it));
     parts.any(|part| CellRange::parse(part).is_ok_and(|range| range.height() > 1))
 }
+
+#[cfg(test)]
+mod tests {
+    use ploy_runtime::screen::sheet::Number;
+
+    use super::*;
+
+    /// A title, an empty row, a table with a gap in it, and a total.
+    fn grid() -> Grid {
+        let lines = ["Rain", "", "Town|May|June", "Faro|3|1", "Braga|9|12", "", "Viseu|7|8", "Total|19|21"];
+        let cell = |at: (u32, u32), shown: &str| Cell {
+            at: at.into(),
+            shown: shown.into(),
+            formula: None,
+            number: shown.parse().ok().map(Number),
+            is_error: false,
+            has_invisible_marks: false,
+        };
+        let rows = (0..).zip(lines).filter(|(_, line)| !line.is_empty());
+        let cells = rows.flat_map(|(row, line)| {
+            (0..).zip(line.split('|')).map(move |(column, it)| cell((row, column), it))
+        });
+        Sheet(Cells { cells: cells.collect(), ..Cells::default() }).grid().unwrap()
+    }
+
+    #[test]
+    fn parts_and_formulas_are_found_under_a_title_and_above_a_total() {
+        let part = |name| {
+            Some(grid().part(name, false)?.iter().map(CellRange::to_string).collect::<Vec<_>>().join(" "))
+        };
+        for (name, cells) in [
+            ("title", "A1"),
+            ("headings", "A3:C3"),
+            ("last row", "A8:C8"),
+            ("column june", "C4:C8"),
+            ("rows where June > May", "A5:C5 A7:C7"),
+            ("column Town where May = max(May)", "A5"),
+            ("rows where Town = Beja", ""),
+        ] {
+            assert_eq!(part(name).as_deref(), Some(cells), "{name}");
+        }
+        assert_eq!(part("column July"), None);
+        assert_eq!(grid().formula("[May] / SUM([May])", 2).unwrap(), "=B7 / SUM(B4:B7)");
+    }
+}

@@ -31,6 +31,10 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Done> {
     let is_named = |span: &Range<usize>| shares_a_word(&step.evidence(), &before[span.clone()]);
     let (has_named, mut whole) = (spans.iter().any(is_named), before.to_owned());
     for span in spans.into_iter().rev() {
+        // The gap of the span after it may have taken its end.
+        if whole.get(span.clone()) != before.get(span.clone()) {
+            continue;
+        }
         if is_named(&span)
             || parts::is_by_place(step)
             || !has_named && parts::is_meant(run, step, &before[span.clone()])?

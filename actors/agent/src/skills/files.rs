@@ -226,7 +226,8 @@ fn unclear() -> Text {
 
 /// The files that the model's description means, if that is the person's.
 fn matching(run: &Run, step: &Step, description: &str) -> Flow<Vec<String>> {
-    let said = format!("{} {} all", step.words, step.before);
+    let all = if shares_a_word(step.words, "everything tudo todos todas") { "all" } else { "" };
+    let said = format!("{} {} {all}", step.words, step.before);
     if !description.split(" | ").all(|part| shares_a_word(&said, part)) {
         return miss(unclear());
     }

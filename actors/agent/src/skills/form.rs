@@ -224,7 +224,9 @@ pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
         }
         break;
     }
-    if done.is_empty() {
+    if done.is_empty() && surface == Surface::OwnDialog {
+        return Ok(Ending::Other(String::new()));
+    } else if done.is_empty() {
         return by_one_switch(run, step, surface, &tabs);
     }
     Ok(Ending::Did)

@@ -316,7 +316,8 @@ fn delete(run: &mut Run, label: &str, ranges: &[CellRange]) -> Flow<()> {
 /// The value of a formula that names its own column, where it could only go round in a circle.
 fn worked_out(table: &Table, row: usize, formula: &str) -> Option<String> {
     let entry = |name: &str| table.rows[row].get(table.column(name)?);
-    let on_text: [(&str, fn(&str) -> String); 3] = [
+    type Respelling = fn(&str) -> String;
+    let on_text: [(&str, Respelling); 3] = [
         ("UPPER([", str::to_uppercase),
         ("LOWER([", str::to_lowercase),
         ("TRIM([", |it| it.trim().to_owned()),
