@@ -15,6 +15,8 @@ use crate::run::{Flow, Run, miss};
 use crate::skills::{apps, literal};
 
 pub const MAX_STEPS: usize = 12;
+/// A model that is less sure than this that a fact is general knowledge tends to make it up.
+const WELL_KNOWN: f32 = 0.85;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -111,11 +113,12 @@ fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
     })?;
     let earlier = run.earlier.last().map(|(asked, _)| format!("Earlier: {}\n", clip(&one_line(asked), 200)));
     let request = clip(&one_line(request), MAX_SPLIT_CHARS);
-    run.pick(
-        &PLACE,
-        &format!("Open: {open}\n{}Request: {request}", earlier.unwrap_or_default()),
-        &OF_A_REQUEST,
-    )
+    let message = format!("Open: {open}\n{}Request: {request}", earlier.unwrap_or_default());
+    let (index, belief) = run.choose(&PLACE, &message, "", &OF_A_REQUEST.map(|(name, _)| name))?;
+    Ok(match OF_A_REQUEST.get(index).and_then(|(_, place)| *place) {
+        Some(Place::Fact) if belief < WELL_KNOWN && run.prompt.may_gain_tools => Some(Place::Web),
+        place => place,
+    })
 }
 
 /// All that the model is told of the app in front, before any permission.

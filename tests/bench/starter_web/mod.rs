@@ -56,16 +56,15 @@ pub fn run() -> Vec<Row> {
     Ploy::headless().with_models().output(&["models", "pull", "starter"]).ok();
     let only = std::env::var("GOALS_ONLY").unwrap_or_default();
     let row = |(name, questions): (&String, &Vec<Question>)| {
-        let questions: Vec<_> = questions
-            .iter()
-            .filter(|it| only.split(',').any(|text| name == text || it.ask.contains(text)))
-            .collect();
         let passed =
             questions.iter().filter(|question| passes(question, name != "held-out", &site, &engine)).count();
         Row::new(format!("Starter on the web, {name} questions"), Figure::Share(passed, questions.len()))
             .target(Target::AtLeast(Figure::Share(85, 100)))
     };
-    web.questions.iter().map(row).collect()
+    for (name, questions) in &mut web.questions {
+        questions.retain(|it| only.split(',').any(|text| name == text || it.ask.contains(text)));
+    }
+    web.questions.iter().filter(|(_, questions)| !questions.is_empty()).map(row).collect()
 }
 
 fn passes(question: &Question, is_shown: bool, site: &Site, engine: &Engine) -> bool {

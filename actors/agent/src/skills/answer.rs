@@ -8,6 +8,7 @@ use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::web::{best_passages, figures, values};
 use ploy_runtime::words::{clip, words};
 
+use super::form_evidence::{gives, mentions};
 use super::{cells, sums, text::read};
 use crate::prompts::{ANSWER, CHAT, TABLE};
 use crate::run::{Flow, Run, SHORT, miss};
@@ -24,6 +25,11 @@ const TALKING: Sampling = Sampling { max_tokens: 600, repeat_penalty: 0.3 };
 const MAX_EARLIER: usize = 6;
 const EARLIER_CHARS: usize = 1_500;
 const MAX_ROWS: usize = 12;
+/// The words that ask for one end of a column, whatever the model makes of them.
+static ENDS: [(&str, Phrases); 2] = [
+    ("lowest", Phrases::new("cheapest, lightest, earliest, mais (barat(o|a)|leve|cedo|em conta)")),
+    ("highest", Phrases::new("dearest, most expensive, heaviest, mais (car(o|a)|pesad(o|a))")),
+];
 static COMPARING: Phrases =
     Phrases::new("most, least, cheapest, dearest, highest, lowest, largest, biggest, smallest");
 
@@ -124,7 +130,14 @@ pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<Strin
 
 /// The answer, if the question is one that code can work out over a table.
 pub fn from_table(run: &mut Run, question: &str, table: &Table) -> Flow<Option<String>> {
-    let query = run.write(&TABLE, &format!("{}\nQuestion: {question}", table.glimpse(question)), SHORT)?;
+    let message = format!("{}\nQuestion: {question}", table.glimpse(question));
+    let mut query = run.write(&TABLE, &message, SHORT)?;
+    let end = ENDS.iter().find(|(_, said)| said.occurs_in(&words(question))).map(|(end, _)| *end);
+    if let Some(end) = end.filter(|_| !ENDS.iter().any(|(end, _)| query.starts_with(end))) {
+        let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
+        query = format!("{end} {}", run.write_on(&TABLE, &[Message::User(&message)], end, sampling)?);
+    }
+    let query = without_idle_conditions(&query, question, table);
     Ok(match table.query(&query) {
         Some(Finding::Figure(count)) if !count.contains('(') => Some(count),
         Some(Finding::Figure(expression)) => Some(sums::result(run, &expression)?),
@@ -134,4 +147,33 @@ pub fn from_table(run: &mut Run, question: &str, table: &Table) -> Flow<Option<S
         }
         _ => None,
     })
+}
+
+/// Of several conditions, a model makes some up.
+fn without_idle_conditions(query: &str, question: &str, table: &Table) -> String {
+    let query = query.replace("\nand ", " and ").replace("\nwhere ", " where ");
+    let mut parts = query.split(" where ").flat_map(|part| part.split(" and "));
+    let (operation, all): (_, Vec<_>) = (parts.next().unwrap_or_default(), parts.collect());
+    let is_asked = |condition: &&str| {
+        let value = condition.rsplit(['=', '<', '>']).next().unwrap_or_default().trim();
+        (mentions(question, condition) || gives(question, value)) && table.matching(condition).is_some()
+    };
+    let mut kept: Vec<_> = all.iter().copied().filter(is_asked).collect();
+    if kept.is_empty() || query.contains(" or ") {
+        kept = all;
+    }
+    kept.iter().fold(operation.to_owned(), |query, condition| format!("{query}\nwhere {condition}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_condition_that_the_question_lacks_is_dropped_unless_it_is_the_only_one() {
+        let table = Table::in_text("Room | Beds | View\nOak | 2 | yes\nElm | 4 | no").unwrap();
+        let kept = |query| without_idle_conditions(query, "which room is for four?", &table);
+        assert_eq!(kept("list\nwhere Beds = 4 and View = yes"), "list\nwhere Beds = 4");
+        assert_eq!(kept("list\nwhere View = yes"), "list\nwhere View = yes");
+    }
 }

@@ -4,11 +4,12 @@
 use std::sync::Arc;
 
 use ploy_runtime::event::Outcome;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::web::address::written_in;
 use ploy_runtime::web::{self, Page, best_passages, figures, rank, sentences, terms, values};
-use ploy_runtime::words::{clip, one_line};
+use ploy_runtime::words::{clip, one_line, words};
 use serde_json::json;
 
 use super::{answer, form, literal};
@@ -25,6 +26,8 @@ const MAX_OPENS: usize = 5;
 /// More text costs seconds, and brings more figures that are about something else.
 const FACT_CHARS: usize = 800;
 const QUOTED_CHARS: usize = 400;
+static CONDITIONS: Phrases =
+    Phrases::new("after, before, than, (depois|antes) d(e|a|as|o|os), (mais|menos) (de|do que)");
 
 /// Nothing, if the step is an order with no page to carry it out on. Its words are then no search phrase.
 pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
@@ -101,7 +104,8 @@ fn from_page(run: &mut Run, page: &Page, question: &str, kind: &str) -> Flow<Opt
         let text = format!("{}\n{address}", answer);
         Done { report: Text::join([Text::verbatim(answer), below], "\n\n"), text: Some(text) }
     };
-    if let Some(table) = Table::in_text(&page.text).filter(|_| kind == "compare")
+    let has_a_condition = kind == "fact" && CONDITIONS.occurs_in(&words(question));
+    if let Some(table) = Table::in_text(&page.text).filter(|_| kind == "compare" || has_a_condition)
         && let Some(answer) = answer::from_table(run, question, &table)?
     {
         return Ok(Some(found(answer, None)));
