@@ -93,7 +93,7 @@ static VERBS: [(Kind, Phrases); 8] = [
     ),
     (
         Kind::Compose,
-        Phrases::new("write, compose, draft, create, make, list, come up, generate, give, enumerate"),
+        Phrases::new("write, type, compose, draft, create, make, list, come up, generate, give, enumerate"),
     ),
     (
         Kind::Rewrite,
