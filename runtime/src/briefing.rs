@@ -44,7 +44,7 @@ impl Prompt {
     pub fn first_look(&self, catalogue: &Catalogue) -> Option<Utterance> {
         let Turn::Person(request) = &**self.turns.last()? else { return None };
         let is_due = self.may_gain_tools
-            && self.families == Families::APPS
+            && self.families == Mode::Computer.families()
             && self.screen.is_none()
             && catalogue.mentions(request, self.lang).is_empty();
         is_due.then(|| Utterance {

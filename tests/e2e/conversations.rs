@@ -51,6 +51,13 @@ fn a_model_may_add_tools_to_a_guessed_mode_until_it_has_read_something() {
 }
 
 #[test]
+fn a_server_that_takes_no_tools_still_chats() {
+    let model = Model::script([Step::Raw(400, "this model does not support tools".into()), say("Olá.")]);
+    assert_eq!(Ploy::headless().run(&model, "olá", &[]).finish().answer(), "Olá.");
+    assert!(model.last_request().tools().is_empty());
+}
+
+#[test]
 fn a_follow_up_goes_on_in_the_same_window() {
     let desktop = Desktop::start();
     let (ploy, file) = (Ploy::on(&desktop), desktop.write("list.txt", ""));

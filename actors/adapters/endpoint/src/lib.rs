@@ -103,10 +103,10 @@ impl Model for Endpoint {
             let failure = match self.complete(&request, prompt, around) {
                 Ok(utterance) => return Ok(Utterance { needs: prompt.needs(&utterance.calls), ..utterance }),
                 // Some servers refuse tools for a model that can still chat.
-                Err(failure @ Failure::Refused { status: 400 | 422 | 500, .. })
+                Err(Failure::Refused { body, .. })
                     if prompt.families.is_empty()
                         && request.get("tools").is_some()
-                        && !failure.is_overflow() =>
+                        && body.contains("tool") =>
                 {
                     return self.reply(&Prompt { may_gain_tools: false, ..prompt.clone() }, around);
                 }
