@@ -5,8 +5,9 @@ use ploy_runtime::text;
 use serde_json::json;
 
 use super::{command, files, form};
+use crate::file_names::ending;
 use crate::glossary::means;
-use crate::matching::copied;
+use crate::matching::{copied, offset};
 use crate::prompts::PATH;
 use crate::run::{Flow, Run, miss};
 use crate::step::{Done, Step, named, no_way};
@@ -17,6 +18,9 @@ const MAX_QUESTIONS: usize = 3;
 
 /// The path that the step gives. It may be only an ending, such as `.pdf`, and is empty if there is none.
 fn path(run: &mut Run, step: &Step) -> Flow<String> {
+    if let Some(path) = written_path(step.words) {
+        return Ok(path.to_owned());
+    }
     let path = run.write(&PATH, step.words, 60)?;
     let (stem, ending) =
         path.rsplit_once('.').filter(|(_, ending)| !ending.contains(['/', ' '])).unwrap_or((&path, ""));
@@ -26,12 +30,25 @@ fn path(run: &mut Run, step: &Step) -> Flow<String> {
             || copied(step.words, part).is_some()
             || part.starts_with(char::is_uppercase) && path.contains(&format!("{part}/"))
     };
-    Ok(match stem.split('/').all(is_given) {
+    // A whole path must be the person's as a whole.
+    let is_whole = !path.starts_with('/') || step.words.contains(stem);
+    Ok(match is_whole && stem.split('/').all(is_given) {
         _ if path == "none" => String::new(),
         true => path.clone(),
         false if ending.is_empty() || copied(step.words, ending).is_none() => String::new(),
         false => format!(".{ending}"),
     })
+}
+
+/// A whole path as the person wrote it, up to a name with an ending. A model would drop a folder in copying it.
+fn written_path(words: &str) -> Option<&str> {
+    let bare = |word| {
+        str::trim_matches(word, ['"', '\'', '“', '”', '«', '»', ',', ';', '!', '?']).trim_end_matches('.')
+    };
+    let mut rest = words.split(' ').map(bare).skip_while(|it| !it.starts_with('/') && !it.starts_with("~/"));
+    let first = rest.clone().next()?;
+    let last = rest.find(|it| it.rsplit('/').next().and_then(ending).is_some())?;
+    Some(&words[offset(words, first)..offset(words, last) + last.len()])
 }
 
 fn asks_for(kind: WindowKind) -> impl Fn(&Observation) -> bool {
@@ -125,4 +142,16 @@ pub fn load(run: &mut Run, step: &Step) -> Flow<Done> {
         run.act("click", json!({ "element": element, "count": 2 }))?;
     }
     Ok(text!("I opened {it}.", "Abri {it}.", it = named(&path)).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_written_path_is_taken_as_it_stands() {
+        assert_eq!(written_path("guarda como /tmp/a.b/casa/lista.txt."), Some("/tmp/a.b/casa/lista.txt"));
+        assert_eq!(written_path("open \"~/My notes/plan b.odt\" in Writer"), Some("~/My notes/plan b.odt"));
+        assert_eq!(written_path("save it as plan.txt"), None);
+    }
 }
