@@ -70,7 +70,7 @@ const IN_BOTH: [(&str, Kind); 5] = [
     (" impossible", Kind::Impossible),
 ];
 
-/// How an account of each kind starts. Where the name doesn't fit, the first kind that does is taken.
+/// How an account of each kind starts.
 static VERBS: [(Kind, Phrases); 8] = [
     (
         Kind::Add,

@@ -12,14 +12,22 @@ pub fn offset(text: &str, slice: &str) -> usize {
     slice.as_ptr().addr() - text.as_ptr().addr()
 }
 
+/// The bytes of a text that a slice of it takes.
+pub fn span(text: &str, slice: &str) -> Range<usize> {
+    let start = offset(text, slice);
+    start..start + slice.len()
+}
+
+/// Whether some bytes are no part of a longer word.
+pub fn stands_alone(text: &str, span: &Range<usize>) -> bool {
+    !text[..span.start].ends_with(char::is_alphanumeric)
+        && !text[span.end..].starts_with(char::is_alphanumeric)
+}
+
 /// Each folded word, and its bytes.
 pub fn spanned(text: &str) -> Vec<(String, Range<usize>)> {
     let pieces = text.split(|it: char| !it.is_alphanumeric()).filter(|piece| !piece.is_empty());
-    let span = |piece: &str| {
-        let start = offset(text, piece);
-        (fold(piece), start..start + piece.len())
-    };
-    pieces.map(span).collect()
+    pieces.map(|piece| (fold(piece), span(text, piece))).collect()
 }
 
 /// The bytes inside each pair of quotation marks. An apostrophe in a word is none.

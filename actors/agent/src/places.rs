@@ -9,7 +9,7 @@ use ploy_runtime::web::address::written_in;
 use ploy_runtime::words::{clip, one_line};
 
 use crate::clauses::{MAX_SPLIT_CHARS, bare, clauses, cut};
-use crate::matching::offset;
+use crate::matching::span;
 use crate::prompts::{PLACE, SPLIT};
 use crate::run::{Flow, Run, miss};
 use crate::skills::{apps, literal};
@@ -165,7 +165,7 @@ fn split<'a>(
             .find(|(name, _)| *name == place.trim())
             .map(|&(_, place)| (line, if place == Place::Web && !may_search { Place::Screen } else { place }))
     });
-    let span = |words: &str| offset(request, words)..offset(request, words) + words.len();
+    let span = |words: &str| span(request, words);
     let names_an_app = |words: &str| named.iter().any(|at| span(words).contains(at));
     let mut plan: Vec<(&str, Place)> = Vec::new();
     for (words, place) in cut(request, lines) {

@@ -4,7 +4,7 @@ use ploy_runtime::calculate::rounded;
 use ploy_runtime::web::{figures, rank};
 use ploy_runtime::words::{clip, fold, words};
 
-use crate::matching::{covers, same, unquoted};
+use crate::matching::{covers, offset, same, unquoted};
 
 const CELL_BREAK: &str = " | ";
 const CURRENCIES: [&str; 7] = ["eur", "euro", "pound", "libra", "dollar", "dolar", "dolare"];
@@ -63,9 +63,7 @@ impl Table {
                         .first()
                         .is_some_and(|it| CURRENCIES.contains(&it.trim_end_matches('s')))
             };
-            let mut found = figures(line)
-                .into_iter()
-                .map(|it| (it.written.as_ptr().addr() - line.as_ptr().addr(), it.written));
+            let mut found = figures(line).into_iter().map(|it| (offset(line, it.written), it.written));
             let (_, price) = found.find(|(at, written)| is_money(*at, at + written.len()))?;
             Some(vec![(line.to_owned(), None), (price.to_owned(), figure(price))])
         };

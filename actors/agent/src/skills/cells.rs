@@ -11,6 +11,7 @@ use ploy_runtime::text::Text;
 use ploy_runtime::web::{figures, values};
 use serde_json::{Value, json};
 
+use super::editing::unchanged;
 use crate::matching::{copied, unquoted};
 use crate::prompts::CELLS;
 use crate::run::{self, Flow, Run, miss};
@@ -82,7 +83,7 @@ pub fn write_in(run: &mut Run, step: &Step, sheet: &Sheet) -> Flow<Done> {
 pub fn put(run: &mut Run, sheet: &Sheet, mut entries: Entries) -> Flow<Text> {
     entries.retain(|&at, entry| sheet.get(at).map_or("", |cell| &cell.shown) != entry.as_str());
     let Some(cells) = CellRange::around(entries.keys().copied()) else {
-        return miss(text!("I found nothing to change for that.", "Não encontrei nada a mudar para isso."));
+        return unchanged();
     };
     let blocks = blocks(&entries);
     for (index, block) in blocks.iter().enumerate() {

@@ -3,11 +3,12 @@
 use super::editing::{by_lines, report, unchanged};
 use super::parts;
 use super::text::{read, replace};
-use crate::matching::{offset, shares_a_word};
+use crate::matching::{shares_a_word, span};
 use crate::prompts::REMOVAL;
 use crate::run::{Flow, Run, SHORT};
 use crate::step::{Done, Step};
 use ploy_runtime::words::fold;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Done> {
@@ -20,11 +21,7 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Done> {
     for part in reply.lines().filter(|line| *line != "none") {
         // Each line of a run must be meant.
         let lines = parts::places(before, part)?.into_iter().flat_map(|span| before[span].lines());
-        spans.extend(
-            lines
-                .filter(|it| !it.trim().is_empty())
-                .map(|it| offset(before, it)..offset(before, it) + it.len()),
-        );
+        spans.extend(lines.filter(|it| !it.trim().is_empty()).map(|it| span(before, it)));
     }
     spans.sort_by_key(|span| span.start);
     spans.dedup_by(|later, earlier| later.start < earlier.end);
@@ -63,24 +60,22 @@ fn with_its_gap(whole: &str, Range { start, end }: Range<usize>) -> Range<usize>
     }
 }
 
-fn keep_lines(run: &mut Run, is_kept: impl Fn(&[&str], &str) -> bool) -> Flow<Done> {
+fn keep_lines(run: &mut Run, mut is_kept: impl FnMut(&str) -> bool) -> Flow<Done> {
     let whole = read(run)?;
     by_lines(run, &whole, 0..whole.trim_end().len(), |lines| {
-        (0..lines.len())
-            .filter(|&at| is_kept(&lines[..at], lines[at]))
-            .map(|at| lines[at].to_owned())
-            .collect()
+        lines.into_iter().filter(|line| is_kept(line)).map(str::to_owned).collect()
     })
 }
 
 pub fn drop_empty_lines(run: &mut Run) -> Flow<Done> {
-    keep_lines(run, |_, line| !line.trim().is_empty())
+    keep_lines(run, |line| !line.trim().is_empty())
 }
 
 pub fn drop_repeated_lines(run: &mut Run) -> Flow<Done> {
-    keep_lines(run, |above, line| {
+    let mut seen = BTreeSet::new();
+    keep_lines(run, |line| {
         let line = fold(line);
-        line.is_empty() || above.iter().all(|it| fold(it) != line)
+        line.is_empty() || seen.insert(line)
     })
 }
 

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::deleting::delete;
 use super::rewriting::{language, rewritten, translated, vetted};
 use super::text::{compose, dictate, read, replace, too_long};
-use crate::matching::{copied, quotations, shares_a_word, unquoted};
+use crate::matching::{copied, quotations, shares_a_word, span, stands_alone, unquoted};
 use crate::prompts::SCOPE;
 use crate::revision::{Licence, Piece, is_rearranged, pieces};
 use crate::run::{Flow, Run, miss};
@@ -126,11 +126,8 @@ fn swap<'a>(step: &Step<'a>, whole: &str) -> Option<(&'a str, &'a str)> {
         )
     };
     let (old, new) = (own(old)?, own(new)?);
-    let stands_alone = |(at, _): (usize, &str)| {
-        !whole[..at].ends_with(char::is_alphanumeric)
-            && !whole[at + old.len()..].starts_with(char::is_alphanumeric)
-    };
-    (whole.contains(old) && whole.match_indices(old).all(stands_alone)).then_some((old, new))
+    (whole.contains(old) && whole.matches(old).all(|it| stands_alone(whole, &span(whole, it))))
+        .then_some((old, new))
 }
 
 /// Has code make a change to the lines of a span.
@@ -138,7 +135,7 @@ pub fn by_lines(
     run: &mut Run,
     whole: &str,
     span: Range<usize>,
-    change: impl Fn(Vec<&str>) -> Vec<String>,
+    change: impl FnOnce(Vec<&str>) -> Vec<String>,
 ) -> Flow<Done> {
     let (old, new) = (&whole[span.clone()], change(whole[span.clone()].lines().collect()).join("\n"));
     if new == old {

@@ -9,7 +9,7 @@ use ploy_runtime::text;
 use ploy_runtime::web::{best_passages, sentences};
 use ploy_runtime::words::{clip, words};
 
-use crate::matching::{copied, offset, shares_a_word, unquoted};
+use crate::matching::{copied, shares_a_word, span, stands_alone, unquoted};
 use crate::prompts::FITS;
 use crate::run::{Flow, Run, miss};
 use crate::step::{Step, named};
@@ -82,7 +82,7 @@ pub fn numbered(whole: &str, request: &str) -> String {
 /// The bytes that `all`, `line 2`, `lines 2-4`, `sentence "…"` or `words "…"` means.
 pub fn places(whole: &str, part: &str) -> Flow<Vec<Range<usize>>> {
     let (kind, rest) = part.split_once(' ').unwrap_or((part, ""));
-    let (lines, span) = (filled_lines(whole), |it: &str| offset(whole, it)..offset(whole, it) + it.len());
+    let (lines, span) = (filled_lines(whole), |it: &str| span(whole, it));
     let of_lines = |numbers: &str| {
         let line = |number: &str| lines.get(number.trim().parse::<usize>().ok()?.checked_sub(1)?);
         let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
@@ -107,11 +107,7 @@ pub fn places(whole: &str, part: &str) -> Flow<Vec<Range<usize>>> {
                     it = named(phrase)
                 ));
             };
-            let is_whole = |span: &Range<usize>| {
-                !whole[..span.start].ends_with(char::is_alphanumeric)
-                    && !whole[span.end..].starts_with(char::is_alphanumeric)
-            };
-            whole.matches(phrase).map(span).filter(is_whole).collect()
+            whole.matches(phrase).map(span).filter(|it| stands_alone(whole, it)).collect()
         }
     };
     if (1..=MAX_PLACES).contains(&places.len()) { Ok(places) } else { unclear() }
