@@ -127,6 +127,4 @@ pub struct Prompt {
     pub screen: Option<Arc<Observation>>,
     /// The page or the results that element numbers on the web refer to.
     pub page: Option<Arc<Page>>,
-    /// This task's results and pages, oldest first, each in its latest version.
-    pub pages: Vec<Arc<Page>>,
 }

@@ -164,7 +164,6 @@ impl State {
             turns: self.turns.clone(),
             screen: self.desktop.shown.clone(),
             page: self.web.shown.clone(),
-            pages: self.web.pages.clone(),
         }
     }
 
