@@ -70,6 +70,10 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
             );
             Done::answer(answer::from_text(run, step.words, &content)?.map_or_else(|| miss(no_way()), Ok)?)
         }
+        // The other lines don't leave out what is to be kept.
+        _ if reply.lines().any(|line| line.starts_with("keep ") || line.starts_with("leave ")) => {
+            return miss(unclear());
+        }
         _ => {
             let is_new = |line: &&str| {
                 *line == reply || !step.is_repeated_by(line.split_once(' ').unwrap_or_default().1)
@@ -202,7 +206,6 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
             open(run, &name)?;
             text!("I opened {it}.", "Abri {it}.", it = named(&name))
         }
-        "keep" | "leave" => Text::default(),
         "list" => {
             if let Some(folder) =
                 names(&run.screen).iter().find(|it| ending(it).is_none() && covers(objects, it))

@@ -45,7 +45,7 @@ pub fn write(run: &mut Run, step: &Step) -> Flow<Done> {
     let there = named(&switch.path[switch.path.len() - 2]);
     match words {
         Some(words) => {
-            run.call("type_text", json!({ "text": words }))?;
+            run.act("type_text", json!({ "text": words }))?;
             Ok(text!(
                 "I typed {it} in {there}.",
                 "Escrevi {it} em {there}.",
