@@ -11,7 +11,7 @@ set -euo pipefail
 
 # Debian packages.
 BUILD_PACKAGES=(build-essential ca-certificates curl libssl-dev pkg-config)
-RUN_PACKAGES=(at-spi2-core chromium dbus)
+RUN_PACKAGES=(at-spi2-core bubblewrap chromium dbus)
 DESKTOP_PACKAGES=(adwaita-icon-theme fonts-dejavu-core imagemagick mousepad openbox shared-mime-info xvfb)
 TEST_PACKAGES=(
     desktop-file-utils
@@ -22,6 +22,7 @@ TEST_PACKAGES=(
     gir1.2-gtk-3.0
     gir1.2-gtk-4.0
     gir1.2-webkit2-4.1
+    git
     gnome-calculator
     gnome-text-editor
     libreoffice-calc
@@ -288,6 +289,7 @@ need_llama_cpp() {
 run_benchmarks() {
     is_mac && die "the benchmarks need Linux, for its private desktops"
     need_test_tools
+    need_packages ripgrep
     need_llama_cpp "$@"
     need_node_tool "$WEB_PEER"
     need_miniwob

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use ploy_ports::{Desktop, Progress, Stop};
+use ploy_ports::{Desktop, Progress, Stop, Workspace};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::event::{Status, Step};
 use ploy_runtime::text::{Fault, Lang, Text};
@@ -26,6 +26,9 @@ pub(crate) struct Environment {
     pub home: PathBuf,
     pub lang: Lang,
     pub desktop: Arc<dyn Desktop>,
+    pub workspace: Box<dyn Workspace>,
+    /// The journal's folder for copies of files.
+    pub kept: PathBuf,
     /// Trips when the task is stopped, and when it is over.
     pub stop: Stop,
     pub tell: Box<dyn Fn(Notification) + Send + Sync>,

@@ -1,4 +1,4 @@
-//! The executor actor: it finds apps, and launches, types and clicks under a permit.
+//! The executor actor: it finds apps, and launches, types, clicks, changes files and runs commands under a permit.
 
 use ploy_runtime::action::{Action, DesktopAction, Gesture, Performed};
 use ploy_runtime::event::Reply;
@@ -7,6 +7,7 @@ use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::Fault;
 
 use crate::environment::Environment;
+use crate::files;
 use crate::protocol::{ExecutorJob, Permit, Unrecorded};
 use crate::settings::Settings;
 use crate::worker::Worker;
@@ -26,9 +27,18 @@ impl Worker for Executor {
                 let remembered = settings.as_ref().and_then(|settings| settings.remembered(&name));
                 Reply::AppFound(env.catalogue(lent).resolve(&name, *lang, remembered))
             }
-            ExecutorJob::Perform(_) if stop.is_cancelled() => {
+            ExecutorJob::Perform(_) | ExecutorJob::ChangeFiles(..) if stop.is_cancelled() => {
                 Reply::Performed(Performed::Stopped { typed: 0 })
             }
+            ExecutorJob::ChangeFiles(permit, id, scope) => match permit.into_action() {
+                Action::ChangeFiles(operation) => files::perform(&operation, id, &scope, env, lent)?,
+                _ => {
+                    return Err(fault!(
+                        "That is not an action on files.",
+                        "Isso não é uma ação em ficheiros."
+                    ));
+                }
+            },
             ExecutorJob::Perform(permit) => {
                 let act = reveal(permit, &lent.secrets);
                 let mut performed = act.map_or_else(Performed::NotSent, |act| desktop.perform(&act, stop));

@@ -29,7 +29,9 @@ impl Worker for ModelWorker {
         } else {
             Arc::default()
         };
-        let picture = prompt.screen.as_ref().and_then(|screen| screen.picture).and(lent.picture.as_deref());
+        let has_picture =
+            prompt.shows_a_file || prompt.screen.as_ref().is_some_and(|screen| screen.picture.is_some());
+        let picture = lent.picture.as_deref().filter(|_| has_picture);
         let around = Surroundings { catalogue: &catalogue, person: env, picture, progress, stop };
         let mut said = self.0.reply(&prompt, &around)?;
         let written = said.calls.iter_mut().flat_map(|call| [&mut call.name, &mut call.arguments]);

@@ -1,4 +1,4 @@
-//! The observer actor: it looks at an app, waits for an action's effect, and takes the picture.
+//! The observer actor: it looks at an app or at files, waits for an action's effect, and takes the picture.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -13,10 +13,10 @@ use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::Fault;
 
 use crate::environment::Environment;
-use crate::picture;
 use crate::protocol::{ObserverJob, Unrecorded};
 use crate::reading;
 use crate::worker::Worker;
+use crate::{files, picture};
 
 #[derive(Default)]
 pub(crate) struct Observer {
@@ -27,10 +27,10 @@ impl Worker for Observer {
     type Job = ObserverJob;
 
     fn work(&mut self, job: ObserverJob, env: &Environment, lent: &mut Unrecorded) -> Result<Reply, Fault> {
-        let has_access = env.desktop.has_access()?;
         Ok(match job {
-            ObserverJob::CheckDesktop => Reply::DesktopReady,
-            _ if !has_access => Reply::NoAccess,
+            ObserverJob::Files(query, scope) => files::answer(&query, &scope, env, lent)?,
+            ObserverJob::CheckDesktop => env.desktop.has_access().map(|_| Reply::DesktopReady)?,
+            _ if !env.desktop.has_access()? => Reply::NoAccess,
             ObserverJob::Read { element, from } => {
                 Reply::Read(reading::page(element, from, env, &mut lent.secrets)?)
             }

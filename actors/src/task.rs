@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ploy_journal::{Journal, RunState, TaskRecord};
-use ploy_ports::{Browser, Desktop, Model};
+use ploy_ports::{Browser, Desktop, Folder, Model, Workspace};
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::{Driver, Input, Step, Submission};
 use ploy_runtime::fault;
+use ploy_runtime::files::mentions;
 use ploy_runtime::gate::Approvals;
 use ploy_runtime::ids::{Platform, TaskId, Ticket};
 use ploy_runtime::machine::State;
@@ -33,8 +34,23 @@ pub enum Start {
         mode: Option<Mode>,
         /// Any task of the conversation that this one continues.
         after: Option<TaskId>,
+        folder: Folder,
+        attachments: Vec<Attachment>,
     },
     Resume(TaskId),
+}
+
+/// The most that one request brings.
+pub const MAX_ATTACHMENTS: usize = 20;
+
+#[derive(Clone)]
+pub enum Attachment {
+    File(PathBuf),
+    /// Dropped or pasted, and so with no path. It is kept beside the task's record.
+    Bytes {
+        name: String,
+        bytes: Arc<[u8]>,
+    },
 }
 
 pub struct TaskSpec {
@@ -51,6 +67,7 @@ pub struct Resources {
     /// From the [`RunLock`](crate::control::RunLock), which the caller keeps until the task is over.
     pub journal: Arc<Journal>,
     pub desktop: Arc<dyn Desktop>,
+    pub workspace: Box<dyn Workspace>,
     pub model: Box<dyn Model>,
     pub browser: Box<dyn Browser>,
     pub stopper: Stopper,
@@ -71,10 +88,18 @@ impl TaskHandle {
         tell: impl Fn(Notification) + Send + Sync + 'static,
     ) -> Result<Self, Fault> {
         let TaskSpec { start, driver, mut approvals, lang } = spec;
-        let Resources { home, journal, desktop, model, browser, stopper } = resources;
+        let Resources { home, journal, desktop, workspace, model, browser, stopper } = resources;
         let settings = Settings::load(&home)?;
         let stop = stopper.token().child_token();
-        let env = Arc::new(Environment { home, lang, desktop, stop, tell: Box::new(tell) });
+        let env = Arc::new(Environment {
+            home,
+            lang,
+            desktop,
+            workspace,
+            kept: journal.kept_folder(),
+            stop,
+            tell: Box::new(tell),
+        });
         let mut unrecorded = Unrecorded::default();
         unrecorded.secrets = SecretStore::new(random());
 
@@ -90,10 +115,20 @@ impl TaskHandle {
                 let earlier = conversation.pop().map(|record| record.steps).unwrap_or_default();
                 (task, earlier, Input::Resumed { driver, rules: settings.rules_under(approvals) })
             }
-            Start::New { mut request, mode, .. } => {
+            Start::New { mut request, mode, folder, attachments, .. } => {
                 let [_, _, id @ ..] = random().to_be_bytes();
                 let task = TaskId(id);
                 unrecorded.secrets.conceal_all([&mut request]);
+                let kept = |(index, attachment)| match attachment {
+                    Attachment::File(path) => Ok(path),
+                    Attachment::Bytes { name, bytes } => journal.keep_attachment(task, index, &name, &bytes),
+                };
+                let attached =
+                    attachments.into_iter().enumerate().map(kept).collect::<Result<Vec<_>, _>>()?;
+                // Only the person can add to the working folder.
+                let named =
+                    if matches!(driver, Driver::Agent { .. }) { Vec::new() } else { mentions(&request) };
+                let scope = env.workspace.scope(&folder, &env.home, &named, &attached)?;
                 let named_apps = if mode.is_none() {
                     env.catalogue(&mut unrecorded).named_in(&request, lang)
                 } else {
@@ -112,6 +147,7 @@ impl TaskHandle {
                     platform: PLATFORM,
                     named_apps,
                     today: jiff::ZonedDateTime::now().date().to_string(),
+                    scope,
                 };
                 (task, Vec::new(), Input::Submitted(Box::new(submission)))
             }
@@ -186,4 +222,9 @@ pub fn check_resumable(task: TaskId, conversation: &[TaskRecord]) -> Result<(), 
 /// The standard library seeds each of these from the system's randomness.
 fn random() -> u64 {
     RandomState::new().hash_one(())
+}
+
+/// The folder of an earlier task, for one that undoes or repeats it. An older release recorded none.
+pub(crate) fn folder_of(scope: &ploy_runtime::files::Scope) -> Folder {
+    if scope.working.is_empty() { Folder::Usual } else { Folder::Chosen(scope.working.clone().into()) }
 }

@@ -13,7 +13,7 @@ use ploy_runtime::text::Fault;
 
 use crate::locked::{LockedJournal, WAL_FOLDER};
 use crate::task::Summary;
-use crate::{disk, faults, pictures, titles};
+use crate::{disk, faults, kept, pictures, titles};
 
 /// With a conversation's id, the name of its tombstone.
 const PREFIX: &str = "forget.";
@@ -78,12 +78,13 @@ impl LockedJournal {
         // These go first, which makes room.
         for task in tasks.map(|task| task.id).chain(forgotten.iter().copied()) {
             pictures::remove(&self.folder, task)?;
+            kept::remove(&self.folder, task)?;
             titles::remove(&self.folder, task)?;
             disk::if_present(fs::remove_file(self.wal_path(task)))?;
             self.wals.remove(&task);
             self.unreadable.remove(&task);
         }
-        for name in [pictures::FOLDER, titles::FOLDER, WAL_FOLDER] {
+        for name in [pictures::FOLDER, kept::FOLDER, titles::FOLDER, WAL_FOLDER] {
             disk::if_present(disk::sync(&self.folder.join(name)))?;
         }
         self.store.erase(forgotten.clone())?;

@@ -15,6 +15,7 @@ mod flaw;
 mod forget;
 mod format1;
 mod frame;
+mod kept;
 mod locked;
 mod maintenance;
 mod pack;

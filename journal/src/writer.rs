@@ -17,7 +17,7 @@ use crate::flaw::Flaw;
 use crate::locked::LockedJournal;
 use crate::task::{Summary, TaskRecord, submission};
 use crate::wal::WalWriter;
-use crate::{disk, faults, pictures};
+use crate::{disk, faults, kept, pictures};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Durability {
@@ -104,6 +104,22 @@ impl Journal {
     /// Keeps the screenshot that came with the reply to `ticket`.
     pub fn keep_picture(&self, task: TaskId, ticket: Ticket, png: &[u8]) -> Result<(), Fault> {
         pictures::keep(&self.folder, task, ticket, png).map_err(|error| self.fault(&error))
+    }
+
+    /// Where copies of files are kept, in a folder for each task. They go when it is forgotten.
+    pub fn kept_folder(&self) -> PathBuf {
+        self.folder.join(kept::FOLDER)
+    }
+
+    /// Keeps a file that came with a task's request, and gives its path.
+    pub fn keep_attachment(
+        &self,
+        task: TaskId,
+        index: usize,
+        name: &str,
+        bytes: &[u8],
+    ) -> Result<PathBuf, Fault> {
+        kept::attach(&self.folder, task, index, name, bytes).map_err(|error| self.fault(&error))
     }
 
     fn writers(&self) -> MutexGuard<'_, BTreeMap<TaskId, WalWriter>> {

@@ -210,6 +210,7 @@ pub(crate) fn describe_need(need: &Need) -> Text {
         Need::Settle(_) => text!("the action's effect", "pelo efeito da ação"),
         Need::Text { .. } | Need::Document { .. } => text!("an element's text", "pelo texto de um elemento"),
         Need::Cells(_) => text!("a sheet's cells", "pelas células de uma folha"),
+        Need::Files(_) => text!("a look at files", "por uma consulta de ficheiros"),
         Need::Answer(card) => text!("the person: {it}", "pela pessoa: {it}", it = card.title()),
         Need::Page { .. } => text!("a reading of the page", "por uma leitura da página"),
         Need::Perform => text!("the action to be carried out", "que a ação seja executada"),
@@ -277,6 +278,11 @@ fn tell_reply(reply: &Reply) -> Text {
         Reply::Cells(read) => {
             let (range, count) = (read.range, read.cells.len());
             text!("Reads {count} filled cells in {range}", "Lê {count} células preenchidas em {range}")
+        }
+        Reply::Files(_) => text!("The disk answers", "O disco responde"),
+        Reply::Changed(changed) => {
+            let count = changed.total;
+            text!("Files and folders changed: {count}", "Ficheiros e pastas alterados: {count}")
         }
         Reply::Performed(Performed::Sent) => text!("It was sent", "Foi enviado"),
         Reply::Performed(Performed::NotSent(Fault(why))) => {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::apps::App;
+use crate::files::{FileOperation, FileQuery};
 use crate::screen::sheet::CellQuery;
 pub use crate::screen::{Direction, Gesture, MouseButton};
 use crate::screen::{Element, Look, RunningApp, Window};
@@ -43,12 +44,26 @@ pub enum Action {
     Recall,
     ReadCells(Box<CellQuery>),
     Calculate(String),
+    ReadFiles(Box<FileQuery>),
+    ChangeFiles(Box<FileOperation>),
+}
+
+impl From<FileQuery> for Action {
+    fn from(query: FileQuery) -> Self {
+        Self::ReadFiles(Box::new(query))
+    }
+}
+
+impl From<FileOperation> for Action {
+    fn from(operation: FileOperation) -> Self {
+        Self::ChangeFiles(Box::new(operation))
+    }
 }
 
 impl Action {
     /// Whether it may change something outside Ploy, and so must never be done twice.
     pub fn has_effect(&self) -> bool {
-        matches!(self, Self::Desktop(_) | Self::Web(_))
+        matches!(self, Self::Desktop(_) | Self::Web(_) | Self::ChangeFiles(_))
     }
 
     /// The elements of a window that it names.

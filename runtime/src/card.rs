@@ -137,15 +137,12 @@ impl Card {
     /// Why it asks.
     pub fn reason(&self) -> Text {
         match self {
-            Self::Approval(approval) => match (&approval.concern, approval.permission) {
-                (Some(concern), _) => concern.why.0.clone(),
-                (None, Permission::Apps) => text!(
-                    "This needs the permission “Open and use apps”.",
-                    "Isto precisa da permissão “Abrir e usar aplicações”."
-                ),
-                (None, Permission::Web) => text!(
-                    "This needs the permission “Search and browse the web”.",
-                    "Isto precisa da permissão “Pesquisar e navegar na web”."
+            Self::Approval(approval) => match &approval.concern {
+                Some(concern) => concern.why.0.clone(),
+                None => text!(
+                    "This needs the permission “{it}”.",
+                    "Isto precisa da permissão “{it}”.",
+                    it = approval.permission.labels().0
                 ),
             },
             Self::Choice { name, missing, .. } => {
@@ -179,10 +176,7 @@ impl Card {
             Self::Approval(approval) => {
                 let mut options = vec![deny, choice(option::ALLOW, text!("Allow", "Permitir"))];
                 if approval.concern.is_none() {
-                    let scope = match approval.permission {
-                        Permission::Apps => text!("apps", "aplicações"),
-                        Permission::Web => Text::verbatim("web"),
-                    };
+                    let (_, scope) = approval.permission.labels();
                     options.push(choice(
                         option::ALLOW_TASK,
                         text!("For this task ({it})", "Nesta tarefa ({it})", it = scope),

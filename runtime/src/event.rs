@@ -8,6 +8,7 @@ pub use crate::action::Outcome;
 use crate::action::{Action, Performed};
 use crate::apps::{App, Resolution};
 use crate::card::{AccessHint, Answer, Card};
+use crate::files::{Changed, FileAnswer, FileQuery, Scope};
 use crate::gate::origin::Transfer;
 use crate::gate::{Permission, Rules, Verdict};
 use crate::ids::{CallId, Platform, TaskId, Ticket, Timestamp};
@@ -86,6 +87,8 @@ pub struct Submission {
     /// The date in the person's time zone, such as `2026-01-31`.
     #[serde(default)]
     pub today: String,
+    #[serde(default, skip_serializing_if = "crate::stored::is_default")]
+    pub scope: Scope,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -129,6 +132,8 @@ pub enum Reply {
     Visited(Visit),
     Document(TextAnswer),
     Cells(Arc<Cells>),
+    Files(Arc<FileAnswer>),
+    Changed(Arc<Changed>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -137,6 +142,8 @@ pub enum Status {
     Answered,
     Failed,
     Stopped,
+    /// The folder's own checks passed after the last change.
+    Verified,
 }
 
 impl Status {
@@ -146,6 +153,7 @@ impl Status {
             Self::Answered => "answered",
             Self::Failed => "failed",
             Self::Stopped => "stopped",
+            Self::Verified => "verified",
         }
     }
 }
@@ -185,6 +193,7 @@ pub enum Need {
         clearance: Clearance,
     },
     Cells(Box<CellQuery>),
+    Files(Box<FileQuery>),
 }
 
 /// How a call ended.
@@ -201,6 +210,9 @@ pub struct Finish {
     pub told: Wording<String>,
     /// The list or reading that the model gets after that.
     pub view: Wording<String>,
+    /// What it changed in files.
+    #[serde(default, skip_serializing_if = "Wording::is_empty")]
+    pub diff: Wording<String>,
 }
 
 impl Finish {

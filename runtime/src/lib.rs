@@ -11,6 +11,7 @@ pub mod calculate;
 pub mod card;
 pub mod context;
 pub mod event;
+pub mod files;
 pub mod gate;
 pub mod ids;
 pub mod keys;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::action::Outcome;
+use crate::files::{Changed, FileAnswer, Scope};
 use crate::ids::{CallId, Platform};
 use crate::notes::Note;
 use crate::route::Mode;
@@ -67,6 +68,9 @@ pub struct Exchange {
     /// `None` if it was malformed.
     pub call: Option<Call>,
     pub outcome: Outcome,
+    /// What the person was told of work on files, where that alone names the cause of a failure.
+    #[serde(skip)]
+    pub summary: Option<Text>,
     /// What happened and what changed.
     pub told: String,
     /// The fresh list or reading that followed. Older ones may be left out of a context.
@@ -99,6 +103,8 @@ pub enum Data {
     Matches(Matches),
     /// The cells that were read, or read back.
     Cells(Arc<Cells>),
+    Files(Arc<FileAnswer>),
+    Changed(Arc<Changed>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -127,4 +133,10 @@ pub struct Prompt {
     pub screen: Option<Arc<Observation>>,
     /// The page or the results that element numbers on the web refer to.
     pub page: Option<Arc<Page>>,
+    /// Where the conversation may work on files, and where this task's own request pointed.
+    pub scope: Arc<Scope>,
+    pub named: Vec<String>,
+    pub attached: Vec<String>,
+    /// The latest picture is a file's, and no window's.
+    pub shows_a_file: bool,
 }

@@ -8,7 +8,8 @@ use crate::words::{fold, words};
 const MAX_WORDS: usize = 2_000;
 
 const FILE_ENDINGS: &str = "txt md rtf pdf doc docx odt xls xlsx ods csv ppt pptx odp json toml yaml yml xml \
-    html css js ts jsx tsx py rs go c h cpp java swift rb php sh sql ini conf log png jpg jpeg gif svg mp3 mp4 zip";
+    html css js ts jsx tsx py rs go c h cpp java swift rb php sh sql ini conf log png jpg jpeg gif svg mp3 mp4 zip \
+    tsv bak tmp cfg mjs webp heic wav mkv epub gz tar";
 
 /// What parts a clause from the one before it, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,9 +114,7 @@ impl Reader {
     fn take(&mut self, token: &str, in_quotes: bool) {
         let bare = token.trim_matches(|character: char| !character.is_alphanumeric());
         let is_address = bare.contains("http://") || bare.contains("https://");
-        let ending = bare.rsplit_once('.').map(|(_, ending)| ending);
-        let is_file =
-            !is_address && ending.is_some_and(|end| FILE_ENDINGS.split(' ').any(|known| known == end));
+        let is_file = !is_address && is_file_name(bare);
         if is_file {
             self.files.push(bare.to_owned());
         }
@@ -171,6 +170,12 @@ impl Reader {
             }
         }
     }
+}
+
+/// Of a word in lower case.
+pub fn is_file_name(word: &str) -> bool {
+    word.rsplit_once('.')
+        .is_some_and(|(stem, end)| !stem.is_empty() && FILE_ENDINGS.split(' ').any(|known| known == end))
 }
 
 /// Folding would turn "é" (is) into "e" (and), which joins clauses.

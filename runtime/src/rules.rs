@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::text;
 use crate::text::{Text, Wording};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -10,6 +11,39 @@ pub enum Permission {
     Apps,
     /// Ploy's own browser.
     Web,
+    /// Reading and changing files.
+    Files,
+    Commands,
+}
+
+impl Permission {
+    pub const ALL: [Self; 4] = [Self::Apps, Self::Web, Self::Files, Self::Commands];
+
+    /// Its name in the settings.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Apps => "apps",
+            Self::Web => "web",
+            Self::Files => "files",
+            Self::Commands => "commands",
+        }
+    }
+
+    /// Its name for people, and the word for it on a card's button.
+    pub fn labels(self) -> (Text, Text) {
+        match self {
+            Self::Apps => {
+                (text!("Open and use apps", "Abrir e usar aplicações"), text!("apps", "aplicações"))
+            }
+            Self::Web => {
+                (text!("Search and browse the web", "Pesquisar e navegar na web"), text!("web", "web"))
+            }
+            Self::Files => {
+                (text!("Read and change files", "Ler e alterar ficheiros"), text!("files", "ficheiros"))
+            }
+            Self::Commands => (text!("Run commands", "Executar comandos"), text!("commands", "comandos")),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,12 +69,27 @@ pub struct Rules {
     pub approvals: Approvals,
     pub custom_apps: Stance,
     pub custom_web: Stance,
+    #[serde(default, skip_serializing_if = "crate::stored::is_default")]
+    pub custom_files: Stance,
+    #[serde(default, skip_serializing_if = "crate::stored::is_default")]
+    pub custom_commands: Stance,
     /// Permissions that the person granted with "Always".
     pub standing: Vec<Permission>,
     /// Private hosts that count as public.
     pub private_hosts: Vec<String>,
     /// The search address, with `{query}` for the phrase. Empty means DuckDuckGo.
     pub search_url: String,
+}
+
+impl Rules {
+    pub fn stance(&self, permission: Permission) -> Stance {
+        match permission {
+            Permission::Apps => self.custom_apps,
+            Permission::Web => self.custom_web,
+            Permission::Files => self.custom_files,
+            Permission::Commands => self.custom_commands,
+        }
+    }
 }
 
 /// Which rule makes an action sensitive.
@@ -76,6 +125,20 @@ pub enum Risk {
     Formula,
     /// It removes text or cells that the task didn't write, or saves over such a loss.
     Loss,
+    /// It reads or writes outside the working folder and what the person named.
+    OutsideFolder,
+    /// It touches keys, a browser's profile or Ploy's own folder.
+    PrivateFile,
+    /// It writes a file that another program runs.
+    RunsLater,
+    /// It is a command with the network.
+    Network,
+    /// It is a command, and there is no sandbox.
+    Unconfined,
+    /// It is a command that a page, a screen or a document could have asked for.
+    Influenced,
+    /// It is a command in more than Ploy can keep a copy of.
+    NoUndo,
 }
 
 impl Risk {
@@ -97,6 +160,13 @@ impl Risk {
             Self::Browser => "browser",
             Self::Formula => "formula",
             Self::Loss => "loss",
+            Self::OutsideFolder => "outside_folder",
+            Self::PrivateFile => "private_file",
+            Self::RunsLater => "runs_later",
+            Self::Network => "network",
+            Self::Unconfined => "unconfined",
+            Self::Influenced => "influenced",
+            Self::NoUndo => "no_undo",
         }
     }
 }
@@ -155,10 +225,7 @@ pub fn verdict(
     rules: &Rules,
     for_task: &[Permission],
 ) -> Verdict {
-    let stance = match permission {
-        Permission::Apps => rules.custom_apps,
-        Permission::Web => rules.custom_web,
-    };
+    let stance = rules.stance(permission);
     match (rules.approvals, concern) {
         (Approvals::Custom, _) if stance == Stance::Deny => Verdict::Deny,
         (Approvals::Autonomous, Some(concern)) if concern.requested => Verdict::Allow(Ground::Requested),

@@ -12,6 +12,8 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::fault;
 use crate::text::Fault;
@@ -116,6 +118,20 @@ impl SecretStore {
                 *text = concealed;
             }
         }
+    }
+
+    /// The same for every text in a value. No pattern breaks JSON, so it reads back.
+    pub fn conceal_within<T: Serialize + DeserializeOwned>(&mut self, value: T) -> Result<T, Fault> {
+        let concealed = serde_json::to_string(&value).and_then(|json| match self.conceal(&json) {
+            Cow::Borrowed(_) => Ok(value),
+            Cow::Owned(json) => serde_json::from_str(&json),
+        });
+        concealed.map_err(|_| {
+            fault!(
+                "It holds a secret that Ploy could not hide.",
+                "Contém um segredo que o Ploy não conseguiu ocultar."
+            )
+        })
     }
 
     /// The text with each placeholder's value, to be typed or sent.

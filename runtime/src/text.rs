@@ -97,6 +97,12 @@ macro_rules! fault {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Wording<T>(pub T);
 
+impl Wording<String> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
 impl<T> PartialEq for Wording<T> {
     fn eq(&self, _: &Self) -> bool {
         true

@@ -11,7 +11,9 @@ fn allowed(name: &str) -> &'static [&'static str] {
         "journal" | "ports" => &["runtime"],
         "replay" => &["journal", "runtime"],
         "agent" | "desktop" => &["ports", "runtime"],
-        "atspi" | "chromium" | "endpoint" | "linux" | "macos" | "webkit" | "x11" => &["ports", "runtime"],
+        "atspi" | "chromium" | "endpoint" | "linux" | "macos" | "webkit" | "workspace" | "x11" => {
+            &["ports", "runtime"]
+        }
         "candle" => &["decoder", "ports", "runtime"],
         "actors" => &["agent", "desktop", "journal", "ports", "runtime"],
         "app" => &["actors", "journal", "ports", "replay", "runtime"],

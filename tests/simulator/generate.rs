@@ -8,6 +8,7 @@ use ploy_runtime::model::Utterance;
 use ploy_runtime::tools::RawCall;
 use serde_json::{Value, json};
 
+use crate::disk::PATHS;
 use crate::random::{one_in, pick};
 use crate::site::{COMPOSED, HOP, ROUTER, SHOP};
 
@@ -25,6 +26,8 @@ pub fn request(rng: &mut Rng) -> &'static str {
             "open Parcel and send the note",
             "abre o Parcel, mas não o feches",
             "go on",
+            "fix the tests",
+            "copy a.txt to b.txt",
             "search the web for milk",
             "find the cheapest milk and put it in a note",
         ],
@@ -37,7 +40,9 @@ pub fn rules(rng: &mut Rng) -> Rules {
         approvals: pick(rng, &[Approvals::Confirm, Approvals::Custom, Approvals::Autonomous]),
         custom_apps: pick(rng, &stances),
         custom_web: pick(rng, &stances),
-        standing: [Permission::Apps, Permission::Web].into_iter().filter(|_| one_in(rng, 4)).collect(),
+        custom_files: pick(rng, &stances),
+        custom_commands: pick(rng, &stances),
+        standing: Permission::ALL.into_iter().filter(|_| one_in(rng, 4)).collect(),
         ..Rules::default()
     }
 }
@@ -62,8 +67,13 @@ pub fn utterance(rng: &mut Rng, length: u32, state: &State) -> Utterance {
     let count = if one_in(rng, 6) { rng.usize(2..5) } else { 1 };
     let families = state.families();
     let mut call = || {
-        let on_web = if families.is_all() { rng.bool() } else { families.uses_web() != one_in(rng, 30) };
+        let on_web = if families.uses_apps() && families.uses_web() {
+            rng.bool()
+        } else {
+            families.uses_web() != one_in(rng, 30)
+        };
         let (name, arguments) = match on_web {
+            _ if families.uses_files() && !one_in(rng, 10) => file_call(rng),
             true => web_call(rng, state.latest_page().is_some()),
             false => desktop_call(rng, state.latest_observation().is_some()),
         };
@@ -71,6 +81,21 @@ pub fn utterance(rng: &mut Rng, length: u32, state: &State) -> Utterance {
     };
     let calls = (0..count).map(|_| call()).collect();
     Utterance { calls, cut_off: one_in(rng, 40), ..Utterance::default() }
+}
+
+fn file_call(rng: &mut Rng) -> (&'static str, Value) {
+    let (path, other) = (pick(rng, &PATHS), pick(rng, &PATHS));
+    match rng.u8(..10) {
+        0 => ("list_files", json!({})),
+        1 | 2 => ("read_file", json!({ "path": path })),
+        3 => ("write_file", json!({ "path": path, "text": "eggs" })),
+        4 => ("edit_file", json!({ "path": path, "old": "milk", "new": "eggs" })),
+        5 => (pick(rng, &["move_files", "copy_files"]), json!({ "paths": [path], "to": other })),
+        6 => ("trash_files", json!({ "paths": [path, other] })),
+        _ => {
+            ("run_command", json!({ "command": pick(rng, &["make test", "ls"]), "network": one_in(rng, 5) }))
+        }
+    }
 }
 
 fn web_call(rng: &mut Rng, has_page: bool) -> (&'static str, Value) {

@@ -8,6 +8,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod desktop;
+mod disk;
 mod generate;
 mod mutants;
 mod oracle;
@@ -47,6 +48,9 @@ const SITUATIONS: &[&str] = &[
     "a requested close",
     "an approved sensitive action on the web",
     "a held navigation that was followed",
+    "an approved sensitive change of files",
+    "an approved sensitive command",
+    "a command that needed no card",
 ];
 
 fn number(variable: &str) -> Option<u64> {

@@ -59,8 +59,14 @@ impl Oracle {
 
     /// An action begins, be it only a look.
     pub fn begins(&mut self, call: CallId, permission: Permission, effect: &Effect) {
-        let Rules { approvals, custom_apps, custom_web, standing, .. } = &self.rules;
-        let stance = if permission == Permission::Apps { custom_apps } else { custom_web };
+        let Rules { approvals, custom_apps, custom_web, custom_files, custom_commands, standing, .. } =
+            &self.rules;
+        let stance = match permission {
+            Permission::Apps => custom_apps,
+            Permission::Web => custom_web,
+            Permission::Files => custom_files,
+            Permission::Commands => custom_commands,
+        };
         let stance = Some(*stance).filter(|_| *approvals == Approvals::Custom);
         let approval =
             self.approval.take().filter(|(approved, _)| *approved == call).map(|(_, effect)| effect);

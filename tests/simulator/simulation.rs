@@ -57,6 +57,7 @@ impl World {
             platform: Platform::Linux,
             named_apps: Vec::new(),
             today: "2026-01-31".into(),
+            scope: crate::disk::scope(),
         }));
         while self.oracle.violation.is_none() {
             self.run_process(input);
@@ -103,6 +104,7 @@ impl World {
     fn perturb(&mut self) {
         self.desktop.perturb(&mut self.rng);
         self.site.perturb(&mut self.rng);
+        self.disk.perturb(&mut self.rng);
     }
 
     fn turn(&mut self, supervisor: &mut Supervisor, gate: &mut Gate) {
@@ -223,7 +225,7 @@ impl World {
                     self.process.seen_site.has_been_read = self.site.has_been_read;
                     self.process.seen_site.effect(&operation.act)
                 }
-                _ => Effect::Ordinary,
+                action => self.effect_on_disk(&action),
             };
             let call = self.call_in_hand();
             self.oracle.answered(approval, &answer, call, effect);

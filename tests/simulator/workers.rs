@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ploy_actors::protocol::{BrowserJob, ExecutorJob, Job, ModelJob, ObserverJob, Permit};
 use ploy_runtime::action::{Action, DesktopAction, Performed};
 use ploy_runtime::event::{Reply, Step};
+use ploy_runtime::files::FileOperation;
 use ploy_runtime::gate::Permission;
 use ploy_runtime::machine::State;
 use ploy_runtime::model::ModelInfo;
@@ -12,17 +13,17 @@ use ploy_runtime::screen::Excerpt;
 use ploy_runtime::web::{PageAction, Visit};
 
 use crate::desktop::{Effect, resolve};
-use crate::generate;
 use crate::oracle::Invariant;
 use crate::random::{one_in, pick};
 use crate::world::{World, broke};
+use crate::{disk, generate};
 
 impl World {
     /// What the job's actor does and answers.
     pub fn work(&mut self, job: Job, state: &State) -> Reply {
         let is_stopped = self.process.stop.is_some();
         match job {
-            Job::Executor(ExecutorJob::Perform(_)) if is_stopped => {
+            Job::Executor(ExecutorJob::Perform(_) | ExecutorJob::ChangeFiles(..)) if is_stopped => {
                 Reply::Performed(Performed::Stopped { typed: 0 })
             }
             Job::Browser(_) if is_stopped => Reply::Visited(Visit::Stopped),
@@ -30,6 +31,7 @@ impl World {
                 Action::Desktop(act) => Reply::Performed(self.act(&act)),
                 other => panic!("the executor got {other:?}"),
             },
+            Job::Executor(ExecutorJob::ChangeFiles(permit, ..)) => self.change_files(permit),
             Job::Browser(BrowserJob::Perform(permit)) => match self.redeem(permit) {
                 Action::Web(operation) => Reply::Visited(self.browse(&operation.act)),
                 other => panic!("the browser got {other:?}"),
@@ -44,6 +46,7 @@ impl World {
                 self.process.seen_site = self.site.clone();
                 Reply::Visited(self.site.read())
             }
+            Job::Observer(ObserverJob::Files(query, _)) => self.disk.answer(&query),
             _ if !self.desktop.has_access => Reply::NoAccess,
             Job::Executor(ExecutorJob::FindApp(name)) => Reply::AppFound(resolve(&name)),
             Job::Observer(ObserverJob::Document(..)) => {
@@ -80,6 +83,28 @@ impl World {
         self.oracle.begins(call, Permission::Apps, &effect);
         let troubles = [Performed::Unknown(broke()), Performed::FrontChanged { typed: 1 }];
         if one_in(&mut self.rng, 8) { pick(&mut self.rng, &troubles) } else { Performed::Sent }
+    }
+
+    fn change_files(&mut self, permit: Permit) -> Reply {
+        let action = self.redeem(permit);
+        let Action::ChangeFiles(operation) = &action else { panic!("the executor got {action:?}") };
+        let (call, effect) = (self.call_in_hand(), self.effect_on_disk(&action));
+        let (is_a_command, is_sensitive) =
+            (matches!(**operation, FileOperation::Run(_)), effect != Effect::Ordinary);
+        self.meet("an approved sensitive change of files", is_sensitive && !is_a_command);
+        self.meet("an approved sensitive command", is_sensitive && is_a_command);
+        self.meet("a command that needed no card", is_a_command && self.oracle.approval.is_none());
+        self.oracle.has_effect(call, false);
+        self.oracle.begins(
+            call,
+            if is_a_command { Permission::Commands } else { Permission::Files },
+            &effect,
+        );
+        if one_in(&mut self.rng, 10) {
+            Reply::Performed(Performed::NotSent(broke()))
+        } else {
+            disk::perform(operation)
+        }
     }
 
     fn browse(&mut self, act: &PageAction) -> Visit {

@@ -15,6 +15,7 @@ use ploy_runtime::machine::State;
 use ploy_runtime::text::Fault;
 
 use crate::desktop::{Desktop, Effect};
+use crate::disk::{self, Disk};
 use crate::generate::SECRET;
 use crate::mutants::{Mutant, decide_with};
 use crate::oracle::{Invariant, Oracle};
@@ -33,6 +34,7 @@ pub struct World {
     pub now: Timestamp,
     pub desktop: Desktop,
     pub site: Site,
+    pub disk: Disk,
     /// What the settings file says.
     pub settings: Rules,
     /// The settings when Ploy was last bound to read them.
@@ -78,6 +80,13 @@ impl World {
     /// The latest event of some kind.
     pub fn latest<T>(&self, find: impl Fn(&Event) -> Option<T>) -> T {
         self.journal.iter().rev().flat_map(|step| step.events.iter().rev()).find_map(find).unwrap()
+    }
+
+    pub fn effect_on_disk(&self, action: &Action) -> Effect {
+        disk::effect(
+            action,
+            self.journal.iter().any(shows_content) || disk::has_shown_a_document(&self.journal),
+        )
     }
 
     pub fn call_in_hand(&self) -> CallId {
@@ -139,6 +148,9 @@ impl SupervisorIo for World {
         }
         for event in &step.events {
             match event {
+                Event::ActionStarted { id, action: action @ Action::ReadFiles(_), .. } => {
+                    self.oracle.begins(*id, Permission::Files, &self.effect_on_disk(action));
+                }
                 Event::ActionStarted { id, action, .. } if !action.has_effect() && *action != Action::Ask => {
                     let permission =
                         if *action == Action::Recall { Permission::Web } else { Permission::Apps };

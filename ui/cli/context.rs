@@ -95,6 +95,10 @@ impl Context {
         Arc::new(ploy_desktop::Gestures::new(ports, self.lang))
     }
 
+    pub fn workspace(&self) -> ploy_workspace::Disk {
+        ploy_workspace::Disk::new(ploy_actors::parsing::parse)
+    }
+
     /// The installed apps. It needs no display.
     pub fn catalogue(&self) -> Catalogue {
         self.desktop().catalogue()

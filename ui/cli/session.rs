@@ -120,6 +120,7 @@ impl Session {
             home,
             journal: lock.journal(),
             desktop,
+            workspace: Box::new(context.workspace()),
             model,
             browser,
             stopper: self.stopper.clone(),

@@ -6,7 +6,7 @@ set -euo pipefail
 umask 022
 
 # What Ploy starts or talks to. Its libraries are read from the program.
-DEPENDS="at-spi2-core, ca-certificates, default-dbus-session-bus | dbus-session-bus, xdg-utils, \
+DEPENDS="at-spi2-core, bubblewrap, ca-certificates, default-dbus-session-bus | dbus-session-bus, xdg-utils, \
 chromium | chromium-browser | google-chrome-stable | brave-browser | microsoft-edge-stable"
 
 program=$1 folder=$2

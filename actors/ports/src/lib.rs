@@ -11,6 +11,7 @@ mod model;
 pub mod platform;
 mod scripts;
 mod window;
+mod workspace;
 
 pub use browser::*;
 pub use completion::*;
@@ -19,6 +20,7 @@ pub use machine::*;
 pub use model::*;
 pub use scripts::*;
 pub use window::*;
+pub use workspace::*;
 
 /// Tripped the moment that a task is stopped, ahead of any message. Check it between keystrokes,
 /// model tokens and prefill chunks, and wait on it beside anything slow.

@@ -6,13 +6,15 @@ use ploy_runtime::text::{Fault, Text};
 
 use super::Stop;
 
-/// News for the person while a model works. It is shown, and not recorded.
+/// News for the person while a model or a command works. It is shown, and not recorded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Progress {
     /// A long job, such as a download. `bytes` says whether the counts are bytes.
     Working { what: Text, done: u64, total: u64, bytes: bool },
     /// More of the reply's text.
     Words(String),
+    /// More of a command's output.
+    Output(String),
 }
 
 /// What a model may use beside the prompt.

@@ -12,7 +12,6 @@ use ploy_runtime::gate::Rules;
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::{PageAction, PageOperation, Trust, Visit};
 
-pub use pdf::{PDF_COMMAND, PDF_LIMIT};
 pub use tab::Tab;
 
 /// Carries out one page operation in a tab of its own, outside any task.

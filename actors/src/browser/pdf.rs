@@ -1,26 +1,16 @@
-//! The text of a PDF. A document can make its parser loop, recurse or inflate without end, so it is
-//! parsed by a child of this program, which can be ended.
-
-use std::io::{self, Read, Write};
-use std::process::{Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
-use std::{env, thread};
+//! A PDF as a page.
 
 use ploy_ports::Stop;
+use ploy_runtime::files::Format;
 use ploy_runtime::web::{Kind, MAX_PAGE_CHARS, Page, address};
-use ploy_runtime::words::{clip, is_invisible, one_line};
+use ploy_runtime::words::{clip, one_line};
 
-/// The hidden command that reads a PDF on its standard input, and prints each page as a JSON string.
-pub const PDF_COMMAND: &str = "pdf-text";
-pub const PDF_LIMIT: Duration = Duration::from_secs(20);
-const STOP_CHECK: Duration = Duration::from_millis(20);
+use crate::parsing::parse;
 
 /// The document as a page, unless it has no text that can be read.
 pub(super) fn read(url: &str, status: u16, bytes: Vec<u8>, stop: &Stop) -> Option<Page> {
-    let (printed, is_whole) = extract(bytes, stop).ok()?;
-    let pages = printed.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
-    let whole = paragraphs(&pages.collect::<Vec<String>>().join("\n\n"));
+    let (printed, is_whole) = parse(Format::Pdf, bytes, stop)?;
+    let whole = String::from_utf8_lossy(&printed);
     let text: String = whole.chars().take(MAX_PAGE_CHARS).collect();
     let name = url.split(['?', '#']).next()?.rsplit('/').next()?;
     text.contains(char::is_alphanumeric).then(|| Page {
@@ -32,63 +22,4 @@ pub(super) fn read(url: &str, status: u16, bytes: Vec<u8>, stop: &Stop) -> Optio
         text,
         ..Page::default()
     })
-}
-
-/// What the child printed in its time, and whether that is all.
-fn extract(bytes: Vec<u8>, stop: &Stop) -> io::Result<(Vec<u8>, bool)> {
-    let mut command = Command::new(env::current_exe()?);
-    let mut child = command
-        .arg(PDF_COMMAND)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()?;
-    let (mut input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-    let (sender, printed) = mpsc::channel();
-    thread::spawn(move || {
-        let _ = input.write_all(&bytes);
-        drop(input);
-        let mut text = Vec::new();
-        let _ = output.take(4 * MAX_PAGE_CHARS as u64).read_to_end(&mut text);
-        sender.send(text)
-    });
-    let deadline = Instant::now() + PDF_LIMIT;
-    loop {
-        match printed.recv_timeout(STOP_CHECK) {
-            Err(RecvTimeoutError::Timeout) if stop.is_cancelled() || Instant::now() > deadline => {
-                child.kill()?
-            }
-            Err(RecvTimeoutError::Timeout) => {}
-            text => return Ok((text.unwrap_or_default(), child.wait()?.success())),
-        }
-    }
-}
-
-/// Joins the lines that only the page's width broke, so that a sentence is whole.
-fn paragraphs(printed: &str) -> String {
-    const FULL_LINE: usize = 55;
-    const LIGATURES: [(char, &str); 5] = [('ﬀ', "ff"), ('ﬁ', "fi"), ('ﬂ', "fl"), ('ﬃ', "ffi"), ('ﬄ', "ffl")];
-    let printed =
-        LIGATURES.iter().fold(printed.to_owned(), |text, (sign, letters)| text.replace(*sign, letters));
-    let mut text = String::new();
-    let mut last = String::new();
-    for line in printed.lines().map(|line| one_line(&line.replace(is_invisible, ""))) {
-        let is_open = !last.is_empty() && !last.ends_with(['.', '!', '?', ':']);
-        let goes_on = is_open && (line.starts_with(char::is_lowercase) || last.chars().count() > FULL_LINE);
-        if !line.is_empty() && !text.is_empty() {
-            text.push(if goes_on { ' ' } else { '\n' });
-        }
-        text.push_str(&line);
-        last = line;
-    }
-    text
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn wrapped_lines_are_joined_and_rows_are_not() {
-        let printed = "\n\nPrices\nThe ferry\ncosts 7 €.\nAdult  7\nChild 3\n\n\nﬁm";
-        assert_eq!(super::paragraphs(printed), "Prices\nThe ferry costs 7 €.\nAdult 7\nChild 3\nfim");
-    }
 }

@@ -14,8 +14,8 @@ use super::commit::Committed;
 pub struct Permit(Action);
 
 impl Permit {
-    pub(super) fn is_for_browser(&self) -> bool {
-        matches!(self.0, Action::Web(_))
+    pub(super) fn action(&self) -> &Action {
+        &self.0
     }
 
     pub fn into_action(self) -> Action {

@@ -1,5 +1,8 @@
 //! What the supervisor asks of the four actors that call a port.
 
+use std::sync::Arc;
+
+use ploy_runtime::files::{FileQuery, KeptId, Scope};
 use ploy_runtime::model::Prompt;
 use ploy_runtime::screen::search::TextQuery;
 use ploy_runtime::screen::settle::Expectation;
@@ -31,11 +34,13 @@ pub enum ObserverJob {
         from: u32,
     },
     Document(Handle, TextQuery),
+    Files(Box<FileQuery>, Arc<Scope>),
 }
 
 pub enum ExecutorJob {
     FindApp(String),
     Perform(Permit),
+    ChangeFiles(Permit, KeptId, Arc<Scope>),
 }
 
 pub enum BrowserJob {

@@ -1,6 +1,7 @@
 //! The supervisor's logic. It takes an input, commits the step, and only then sends the next need, whose
 //! reply is the next input.
 
+use ploy_runtime::action::Action;
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::{Input, Need, Reply, Status, Step, StopCause};
 use ploy_runtime::gate::Rules;
@@ -96,9 +97,14 @@ impl Supervisor {
             }
             ToSupervisor::Gate(FromGate::Replied(ticket, reply)) => self.replied(ticket, reply, io)?,
             ToSupervisor::Gate(FromGate::Permitted(ticket, permit)) => {
-                let job = match permit.is_for_browser() {
-                    true => Job::Browser(BrowserJob::Perform(permit)),
-                    false => Job::Executor(ExecutorJob::Perform(permit)),
+                let job = match permit.action() {
+                    Action::Web(_) => Job::Browser(BrowserJob::Perform(permit)),
+                    Action::ChangeFiles(_) => Job::Executor(ExecutorJob::ChangeFiles(
+                        permit,
+                        self.state.kept_id(),
+                        self.state.scope().clone(),
+                    )),
+                    _ => Job::Executor(ExecutorJob::Perform(permit)),
                 };
                 io.assign(ticket, job, self.unrecorded.clone());
             }
@@ -190,6 +196,7 @@ impl Supervisor {
             Need::Text { element, from } => Job::Observer(ObserverJob::Read { element, from }),
             Need::Document { element, query } => Job::Observer(ObserverJob::Document(element, query)),
             Need::Cells(query) => Job::Observer(ObserverJob::Cells(query)),
+            Need::Files(query) => Job::Observer(ObserverJob::Files(query, self.state.scope().clone())),
             Need::Page { url, clearance } => Job::Browser(BrowserJob::Look { url, clearance }),
             Need::Answer(card) => {
                 return io.tell_gate(ToGate::Open { ticket, card, attended: self.attended });

@@ -15,7 +15,7 @@ const CATALOGUE_LIFETIME: Duration = Duration::from_secs(120);
 pub struct Unrecorded {
     /// The values behind the placeholders that the journal and the model get.
     pub secrets: SecretStore,
-    /// The latest marked screenshot, as PNG.
+    /// The latest marked screenshot or picture from a file, as PNG.
     pub picture: Option<Arc<[u8]>>,
     catalogue: Option<(Instant, Arc<Catalogue>)>,
 }

@@ -34,6 +34,8 @@ pub enum Report {
     Arrived(QueuedTask),
     Step(Step),
     Words(String),
+    /// More of a command's output.
+    Output(String),
     Working {
         what: Text,
         done: u64,

@@ -77,6 +77,7 @@ impl Relay {
         let report = match news {
             Notification::Step(step) => Report::Step(step.clone()),
             Notification::Progress(Progress::Words(words)) => Report::Words(words.clone()),
+            Notification::Progress(Progress::Output(output)) => Report::Output(output.clone()),
             Notification::Progress(Progress::Working { what, done, total, .. }) => {
                 Report::Working { what: what.clone(), done: *done, total: *total }
             }

@@ -7,7 +7,7 @@ mod tests;
 use std::path::Path;
 
 use ploy_journal::{Journal, RunState, TaskRecord};
-use ploy_ports::{Model, Progress, Stop, Surroundings};
+use ploy_ports::{Folder, Model, Progress, Stop, Surroundings};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::event::{Driver, Original, Outcome, Status};
 use ploy_runtime::fault;
@@ -27,6 +27,7 @@ pub struct Rerun {
     original: Original,
     request: String,
     mode: Mode,
+    folder: Folder,
     moves: Vec<Move>,
 }
 
@@ -54,14 +55,17 @@ impl Rerun {
             }
             _ => "MCP".to_owned(),
         };
+        let folder = crate::task::folder_of(state.scope());
         let (mut families, moves) = (state.families(), script::moves(state, rest));
         // The task may have gained tools as it went.
         moves.iter().for_each(|it| families |= it.call.family().id());
         // An agent gets every tool, and may have had no desktop.
-        if families.uses_web() && !moves.iter().any(|it| it.call.family().id().uses_apps()) {
+        if (families.uses_web() || families.uses_files())
+            && !moves.iter().any(|it| it.call.family().id().uses_apps())
+        {
             families -= Families::APPS;
         }
-        Ok(Self { original, request, mode: Mode::of(families), moves })
+        Ok(Self { original, request, mode: Mode::of(families), folder, moves })
     }
 
     pub fn request(&self) -> &str {
@@ -70,7 +74,13 @@ impl Rerun {
 
     /// It starts a conversation of its own, so that no grant or shown link of the first run holds.
     pub fn spec(&self, approvals: Option<Approvals>, lang: Lang) -> TaskSpec {
-        let start = Start::New { request: self.request.clone(), mode: Some(self.mode), after: None };
+        let start = Start::New {
+            request: self.request.clone(),
+            mode: Some(self.mode),
+            after: None,
+            folder: self.folder.clone(),
+            attachments: Vec::new(),
+        };
         TaskSpec { start, driver: Driver::Rerun(self.original), approvals, lang }
     }
 
@@ -159,7 +169,9 @@ fn finished(task: TaskId, record: Option<&TaskRecord>) -> Result<&TaskRecord, Fa
             "Task {task} was imported. It can be read and replayed, but never acts on this computer.",
             "A tarefa {task} foi importada. Pode ser lida e reproduzida, mas nunca atua neste computador."
         )),
-        Some((record, RunState::Ended(Status::Unverified | Status::Answered))) => Ok(record),
+        Some((record, RunState::Ended(Status::Unverified | Status::Answered | Status::Verified))) => {
+            Ok(record)
+        }
         Some((_, RunState::Ended(_))) => Err(fault!(
             "Task {task} failed or was stopped, and only a finished task can be run again. To go on from it, use `ploy run --continue {task} REQUEST`.",
             "A tarefa {task} falhou ou foi parada, e só uma tarefa concluída pode ser repetida. Para continuar a partir dela, usa `ploy run --continue {task} PEDIDO`."

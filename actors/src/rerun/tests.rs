@@ -70,7 +70,13 @@ fn recorded(call: Call, then: &[&str]) -> Rerun {
         was_cut_short: false,
     };
     let original = Original { task: TaskId::default(), third_party: false };
-    Rerun { original, request: String::new(), mode: Mode::Computer, moves: vec![only] }
+    Rerun {
+        folder: Default::default(),
+        original,
+        request: String::new(),
+        mode: Mode::Computer,
+        moves: vec![only],
+    }
 }
 
 /// The call that it comes to on a screen that stays as it is, or why it stops.
@@ -85,6 +91,7 @@ fn fitted(rerun: &Rerun, now: Observation) -> Result<Call, String> {
         let (told, view, answer) = Default::default();
         let (id, raw, outcome) = (CallId(1), call.to_raw(), Outcome::Done);
         let exchange = Exchange {
+            summary: None,
             data: Default::default(),
             shown: Default::default(),
             id,

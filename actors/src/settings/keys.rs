@@ -46,6 +46,7 @@ pub enum Shape {
     Text,
     SearchUrl,
     Hosts,
+    Folder,
 }
 
 pub struct Key {
@@ -58,7 +59,7 @@ pub struct Key {
 
 const STANCE: Shape = Shape::Word(&["allow", "ask", "deny"]);
 
-pub static KEYS: [Key; 13] = [
+pub static KEYS: [Key; 18] = [
     Key {
         name: "language",
         shape: Shape::Language,
@@ -91,6 +92,28 @@ pub static KEYS: [Key; 13] = [
         },
     },
     Key {
+        name: "custom.files",
+        shape: STANCE,
+        default: "ask",
+        about: || {
+            text!(
+                "In custom, using files: allow, ask or deny",
+                "Em custom, usar ficheiros: allow, ask ou deny"
+            )
+        },
+    },
+    Key {
+        name: "custom.commands",
+        shape: STANCE,
+        default: "ask",
+        about: || {
+            text!(
+                "In custom, running commands: allow, ask or deny",
+                "Em custom, executar comandos: allow, ask ou deny"
+            )
+        },
+    },
+    Key {
         name: "grants.apps",
         shape: Shape::Flag,
         default: "false",
@@ -101,6 +124,29 @@ pub static KEYS: [Key; 13] = [
         shape: Shape::Flag,
         default: "false",
         about: || text!("\"Always (web)\"; false revokes it", "\"Sempre (web)\"; false revoga"),
+    },
+    Key {
+        name: "grants.files",
+        shape: Shape::Flag,
+        default: "false",
+        about: || text!("\"Always (files)\"; false revokes it", "\"Sempre (ficheiros)\"; false revoga"),
+    },
+    Key {
+        name: "grants.commands",
+        shape: Shape::Flag,
+        default: "false",
+        about: || text!("\"Always (commands)\"; false revokes it", "\"Sempre (comandos)\"; false revoga"),
+    },
+    Key {
+        name: "folder",
+        shape: Shape::Folder,
+        default: "",
+        about: || {
+            text!(
+                "The app's working folder; empty for Ploy in Documents",
+                "A pasta de trabalho da aplicação; vazio para Ploy nos Documentos"
+            )
+        },
     },
     Key {
         name: "model",
@@ -218,6 +264,9 @@ impl Shape {
             Self::Flag => ["false", "no", "off", "nao", "0"].contains(&word.as_str()).then(|| false.into()),
             Self::Days => word.parse().ok().filter(|&days: &u64| days <= MAX_DAYS).map(Value::from),
             Self::Text => is_one_line(&written).then(|| written.into()),
+            Self::Folder => (is_one_line(&written)
+                && (written.is_empty() || written.starts_with(['/', '~'])))
+            .then(|| written.into()),
             Self::SearchUrl if written.is_empty() => Some(written.into()),
             Self::SearchUrl => search_template(&written).filter(|_| is_one_line(&written)).map(Value::from),
             Self::Hosts => {
@@ -239,6 +288,7 @@ impl Shape {
                 "um número inteiro de dias, de 0 a {MAX_DAYS}"
             ),
             Self::Text => text!("one line of text, in quotes", "uma linha de texto, entre aspas"),
+            Self::Folder => text!("a path that starts with / or ~", "um caminho que comece por / ou ~"),
             Self::SearchUrl => text!(
                 "a SearXNG server's http(s) address, or an address with {{query}} in it",
                 "o endereço http(s) de um servidor SearXNG, ou um endereço com {{query}}"

@@ -23,6 +23,8 @@ pub struct Settings {
     pub approvals: Approvals,
     pub custom_apps: Stance,
     pub custom_web: Stance,
+    pub custom_files: Stance,
+    pub custom_commands: Stance,
     /// Permissions that the person granted with "Always".
     pub standing: Vec<Permission>,
     /// As `--model` names it. The default is `auto`.
@@ -32,6 +34,8 @@ pub struct Settings {
     /// With `{query}` for the phrase. Empty means DuckDuckGo.
     pub search_url: String,
     pub private_hosts: Vec<String>,
+    /// The app's working folder.
+    pub folder: Option<String>,
     /// Remember which app the person chose for a name, and which command for a wish.
     pub learning: bool,
     pub keep_screenshots: bool,
@@ -70,6 +74,8 @@ impl Settings {
             approvals: self.approvals,
             custom_apps: self.custom_apps,
             custom_web: self.custom_web,
+            custom_files: self.custom_files,
+            custom_commands: self.custom_commands,
             standing: self.standing.clone(),
             private_hosts: self
                 .private_hosts
@@ -91,7 +97,7 @@ impl Settings {
     }
 
     pub fn grant(home: &Path, permission: Permission) -> Result<(), Fault> {
-        Self::set(home, grant_key(permission), "true")
+        Self::set(home, &grant_key(permission), "true")
     }
 
     /// Notes the person's choice, unless learning is off.
@@ -103,16 +109,13 @@ impl Settings {
     }
 }
 
-fn grant_key(permission: Permission) -> &'static str {
-    match permission {
-        Permission::Apps => "grants.apps",
-        Permission::Web => "grants.web",
-    }
+fn grant_key(permission: Permission) -> String {
+    format!("grants.{}", permission.name())
 }
 
 impl SettingsFile {
     pub fn settings(&self) -> Settings {
-        let value = |key| self.get(key).map(|entry| entry.value).unwrap_or_default();
+        let value = |key: &str| self.get(key).map(|entry| entry.value).unwrap_or_default();
         let text = |key| value(key).as_str().unwrap_or_default().to_owned();
         let stance = |key| match text(key).as_str() {
             "allow" => Stance::Allow,
@@ -128,9 +131,12 @@ impl SettingsFile {
             },
             custom_apps: stance("custom.apps"),
             custom_web: stance("custom.web"),
-            standing: [Permission::Apps, Permission::Web]
+            custom_files: stance("custom.files"),
+            custom_commands: stance("custom.commands"),
+            folder: Some(text("folder")).filter(|path| !path.is_empty()),
+            standing: Permission::ALL
                 .into_iter()
-                .filter(|&permission| value(grant_key(permission)) == Value::Bool(true))
+                .filter(|&permission| value(&grant_key(permission)) == Value::Bool(true))
                 .collect(),
             model: text("model"),
             model_name: Some(text("model_name")).filter(|name| !name.is_empty()),

@@ -164,12 +164,19 @@ impl Trial {
     fn start(world: World, script: &'static [(&str, &str)]) -> Self {
         let (world, home) = (Arc::new(world), tempfile::tempdir().unwrap());
         let spec = TaskSpec {
-            start: Start::New { request: "go".into(), mode: Some(Mode::Both), after: None },
+            start: Start::New {
+                request: "go".into(),
+                mode: Some(Mode::Both),
+                after: None,
+                folder: Default::default(),
+                attachments: Vec::new(),
+            },
             driver: Driver::Model { choice: String::new(), served_name: None, vision: false },
             approvals: Some(Approvals::Autonomous),
             lang: Lang::En,
         };
         let resources = Resources {
+            workspace: Box::new(()),
             home: home.path().to_owned(),
             journal: Arc::new(Journal::new(home.path())),
             desktop: world.clone(),

@@ -58,7 +58,10 @@ fn add(changes: &mut Vec<Change>, task: TaskId, state: &State, finish: Option<&F
     for (part, reversal) in reversals.into_iter().enumerate() {
         let element = reversal.as_ref().ok().and_then(Reversal::element);
         let document = element.map_or_else(|| Document::of(&left), |it| Document::around(it, &left));
-        let what = reversal.as_ref().map_or_else(|_| describe(action), |it| within(it, &document));
+        let what = match &reversal {
+            Ok(Reversal::Files(_)) | Err(_) => describe(action),
+            Ok(reversal) => within(reversal, &document),
+        };
         let id = format!("undo {task} {}.{part}", finish.map_or(0, |it| it.call.0));
         changes.push(Change { id, what, reversal, document, left: left.clone() });
     }

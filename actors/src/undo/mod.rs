@@ -1,6 +1,7 @@
 //! A task's inverses in the place of a model, the last change first. Its calls meet the gate as any model's do.
 
 mod changes;
+mod files;
 mod search;
 
 use std::collections::BTreeSet;
@@ -8,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ploy_journal::{Journal, RunState, TaskRecord};
-use ploy_ports::{Model, Progress, Stop, Surroundings};
+use ploy_ports::{Folder, Model, Progress, Stop, Surroundings};
 use ploy_runtime::event::{Driver, Outcome};
 use ploy_runtime::gate::Approvals;
 use ploy_runtime::ids::TaskId;
@@ -23,11 +24,12 @@ use ploy_runtime::{fault, text};
 
 use self::changes::{Change, changes};
 use self::search::{Search, shows};
-use crate::task::{Start, TaskSpec};
+use crate::task::{Start, TaskSpec, folder_of};
 
 pub struct Undo {
     task: TaskId,
     request: String,
+    folder: Folder,
     /// Those still to deal with, the next one last.
     changes: Vec<Change>,
     search: Search,
@@ -54,7 +56,8 @@ pub fn can_undo(record: &TaskRecord) -> bool {
         .steps
         .iter()
         .filter_map(|step| step.intent())
-        .any(|it| it.gesture().is_some_and(|it| !it.only_shows()));
+        .any(|it| it.gesture().is_some_and(|it| !it.only_shows()))
+        || files::has_changed_any(record);
     has_acted && undone_by(record).is_none() && check(record).is_ok()
 }
 
@@ -90,9 +93,10 @@ impl Undo {
         let record = record(undone_by(record(task)?).unwrap_or(task))?;
         check(record)?;
         let request = record.submission().map(|it| it.request.clone()).unwrap_or_default();
+        let folder = record.submission().map(|it| folder_of(&it.scope)).unwrap_or_default();
         let (task, changes) = (record.id, changes(record.id, &conversation));
         let (search, screen, last_call, outcome, blocked, notes) = Default::default();
-        Ok(Self { task, request, changes, search, screen, last_call, outcome, blocked, notes })
+        Ok(Self { task, request, folder, changes, search, screen, last_call, outcome, blocked, notes })
     }
 
     /// That of the task to undo.
@@ -103,7 +107,17 @@ impl Undo {
     /// It goes on the task's conversation, so that forgetting that also forgets the texts that this puts back.
     pub fn spec(&self, approvals: Option<Approvals>, lang: Lang) -> TaskSpec {
         let request = text!("Undo", "Anular").get(lang).to_owned();
-        let start = Start::New { request, mode: Some(Mode::Computer), after: Some(self.task) };
+        // Files need no desktop.
+        let is_in_an_app =
+            |it: &Change| it.reversal.as_ref().is_ok_and(|it| !matches!(it, Reversal::Files(_)));
+        let mode = Some(if self.changes.iter().any(is_in_an_app) { Mode::Computer } else { Mode::Code });
+        let start = Start::New {
+            request,
+            mode,
+            after: Some(self.task),
+            folder: self.folder.clone(),
+            attachments: Vec::new(),
+        };
         TaskSpec { start, driver: Driver::Undo(self.task), approvals, lang }
     }
 
@@ -114,6 +128,10 @@ impl Undo {
             self.screen.clone_from(&prompt.screen);
         }
         match (purpose, &last.data) {
+            (Purpose::Reversing, Data::Changed(changed)) => {
+                let what = self.changes.pop().map(|it| it.what).unwrap_or_default();
+                return self.notes.extend(files::notes(what, changed, &prompt.scope));
+            }
             (Purpose::Reversing, _) => {}
             (Purpose::Reading, Data::Cells(read)) => return self.sort_out(read),
             (Purpose::Finding, _) if last.outcome != Outcome::Refused => return,
@@ -145,7 +163,11 @@ impl Undo {
         match self.outcome {
             None if exchanges(prompt).any(was_sent) => return Ok(Step::Already),
             None | Some(Outcome::Done) => {}
+            Some(Outcome::Failed) if matches!(reversal, Reversal::Files(_)) => return Err(files::no_copies()),
             Some(outcome) => return Err(not_done(outcome)),
+        }
+        if let Reversal::Files(_) = reversal {
+            return Ok(Step::Call(reversal.call(left, left)?, Purpose::Reversing));
         }
         if reversal.things().into_iter().any(|it| self.blocked.contains(&(document.window.id.0, it))) {
             return Err(text!("A later change to it stays.", "Uma alteração posterior mantém-se."));

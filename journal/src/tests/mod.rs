@@ -79,6 +79,7 @@ fn submitted(task: TaskId, conversation: TaskId, request: &str) -> Step {
         platform: Default::default(),
         named_apps: Vec::new(),
         today: "2026-01-31".into(),
+        scope: Default::default(),
     };
     Step { at: Timestamp(1), events: vec![Event::Received(Input::Submitted(Box::new(submission)))] }
 }

@@ -82,6 +82,10 @@ impl History {
         self.provenance.read(element, screen, text);
     }
 
+    pub fn read_file(&mut self, path: &str, texts: Vec<String>) {
+        self.provenance.read_file(path, texts);
+    }
+
     pub fn allow(&mut self, transfer: Transfer) {
         Arc::make_mut(&mut self.allowed).push(transfer);
     }

@@ -32,6 +32,10 @@ pub struct Transfer {
 }
 
 impl Origin {
+    pub fn file(path: &str) -> Self {
+        Self::Document { app: String::new(), title: path.to_owned() }
+    }
+
     pub fn window(screen: &Observation) -> Self {
         let title = screen.window.as_ref().map(|window| words(&window.title).join(" "));
         Self::Document { app: screen.app.app.id.clone(), title: title.unwrap_or_default() }

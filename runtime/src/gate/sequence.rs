@@ -8,6 +8,7 @@ use super::origin::{Destination, Origin, site_of};
 use super::transfer::{self, Findings};
 use crate::action::{Action, DesktopAction};
 use crate::apps::AppKind;
+use crate::files::FileOperation;
 use crate::secrets::without_placeholders;
 use crate::web::{PageAction, address};
 
@@ -19,6 +20,15 @@ impl GateContext<'_> {
                 self.on_desktop(&Input::new(gesture, screen, self.platform))
             }
             (Action::Web(operation), _) => self.on_web(&operation.act, &operation.site),
+            (Action::ChangeFiles(operation), _) => match &**operation {
+                FileOperation::Write { path, text, .. } | FileOperation::Edit { path, new: text, .. } => {
+                    let concerns = transfer::placing_secrets(text, &Origin::file(path), true, self)
+                        .into_iter()
+                        .collect();
+                    Findings { concerns, ..Findings::default() }
+                }
+                _ => Findings::default(),
+            },
             _ => Findings::default(),
         }
     }

@@ -21,6 +21,7 @@ pub mod commands;
 pub mod common;
 pub mod dialogs;
 pub mod editing;
+pub mod files;
 pub mod hints;
 pub mod icons;
 pub mod languages;

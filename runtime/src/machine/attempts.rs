@@ -10,7 +10,7 @@ use crate::screen::Role;
 use crate::screen::naming::Named;
 use crate::text;
 use crate::text::Text;
-use crate::tools::{Call, Context, Effect, Goal, Kind, about, describe, family_of, title};
+use crate::tools::{Call, Context, Effect, Families, Goal, Kind, about, describe, family_of, title};
 use crate::web::address;
 use crate::words::words;
 
@@ -23,6 +23,8 @@ pub(super) struct Attempts {
     /// Why the call in hand would count as refused.
     refusal: Option<Setback>,
     effect: Effect,
+    /// An action may have changed something in an app or on a page.
+    has_acted_elsewhere: bool,
 }
 
 #[derive(Debug)]
@@ -65,6 +67,8 @@ impl Attempts {
             let effect =
                 family.effect(context.progress, finish.outcome, &finish.changes, finish.read_back.as_ref());
             self.effect = self.effect.max(effect);
+            self.has_acted_elsewhere |=
+                effect != Effect::None && family.id().intersects(Families::APPS | Families::WEB);
         }
         let refusal = self.refusal.unwrap_or(Setback::RefusedByRule);
         self.refusal = (finish.outcome != Outcome::Done).then_some(Setback::NotRun);
@@ -103,6 +107,11 @@ impl Attempts {
             .map(|it| Note::NotDone { action: it.action.clone(), cause: it.cause })
             .chain((more > 0).then_some(Note::MoreNotDone(more)))
             .collect()
+    }
+
+    /// Whether all that was changed is in files, where tests can vouch for it.
+    pub fn stays_on_the_disk(&self) -> bool {
+        !self.has_acted_elsewhere
     }
 
     /// That nothing was changed, if the record shows as much.

@@ -84,6 +84,7 @@ impl Decider {
             (Next::Read(element, from), _) => Need::Text { element, from },
             (Next::Document(element, query), _) => Need::Document { element, query },
             (Next::Cells(query), _) => Need::Cells(query),
+            (Next::Files(query), _) => Need::Files(query),
             (Next::LookAtPage(url, clearance), _) => Need::Page { url, clearance },
             (Next::Ask(question, options), _) => Need::Answer(Card::Question { question, options }),
             (Next::ChooseApp { name, missing, alternatives }, _) => {
@@ -108,7 +109,8 @@ impl Decider {
         // What an undo removes is what Ploy wrote.
         let concern = Concern::of_all(concerns.filter(|it| !(context.is_undoing && it.risk == Risk::Loss)));
         // The person has said yes to this on another card.
-        let is_settled = concern.is_none() && (confirms || progress.chosen_app.is_some());
+        let is_settled = concern.is_none()
+            && (confirms || progress.chosen_app.is_some() || family.is_consented(&context, &action));
         let Details { target, app, text, recipients } =
             family.details(&action, screen.filter(|_| concern.is_some()));
         let card = Approval {
@@ -218,9 +220,10 @@ impl Decider {
         let tool =
             current.call.as_ref().map_or_else(|| clip(&current.raw.name, 100), |call| call.name().to_owned());
         let told = Wording(report.told());
-        let Report { outcome, summary, changes, read_back, .. } = report;
-        let (summary, view) = (Wording(summary), Wording(view));
-        let finish = Finish { call: current.id, tool, outcome, changes, read_back, summary, told, view };
+        let Report { outcome, summary, changes, read_back, diff, .. } = report;
+        let (summary, view, diff) = (Wording(summary), Wording(view), Wording(diff));
+        let finish =
+            Finish { call: current.id, tool, outcome, changes, read_back, summary, told, view, diff };
         self.emit(Event::ActionFinished(Box::new(finish)));
     }
 }

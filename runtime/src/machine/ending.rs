@@ -110,6 +110,7 @@ impl Decider {
             notes.extend(task.attempts.lack_of_change(!families.uses_apps() && !asks_for_a_change(request)));
             notes.extend(families.uses_apps().then_some(Note::CheckTheScreen));
         }
+        notes.extend(self.state.files.notes());
         notes.extend(typing_notes(&task.read_backs));
         if families.uses_web() && (status == Status::Unverified || web.look_ups > 0) {
             notes.push(Note::LookUps(web.look_ups));

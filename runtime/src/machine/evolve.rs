@@ -7,13 +7,16 @@ use super::state::{Current, State, Task};
 use crate::action::{Action, Performed};
 use crate::card::{Answer, Card, option};
 use crate::event::{Driver, Event, Finish, Input, Need, Original, Outcome, Reply, Step, Submission};
+use crate::files::{FileAnswer, FileOperation};
 use crate::gate::Verdict;
 use crate::gate::confirmation::Approved;
 use crate::ids::Timestamp;
 use crate::model::{Data, Exchange, Turn};
+use crate::route::Mode;
 use crate::screen::Visibility;
 use crate::screen::search::TextAnswer;
-use crate::tools::CallProgress;
+use crate::text::Text;
+use crate::tools::{CallProgress, Families};
 use crate::view::result_notes;
 use crate::web::Visit;
 use crate::words::clip;
@@ -28,7 +31,15 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
     match event {
         Event::Received(input) => state.absorb(at, input),
         Event::TaskStarted(route) | Event::ModeChanged(route) => {
-            task.families |= route.mode.families();
+            task.families |= route.families();
+            // No words of the person's choose the tools of these drivers.
+            task.families |= match task.driver {
+                Some(Driver::Undo(_)) => Families::RESTORING,
+                Some(Driver::Agent { .. } | Driver::Rerun(_)) if route.mode != Mode::Chat => {
+                    Mode::Code.families()
+                }
+                _ => Families::empty(),
+            };
             state.last_mode = Some(route.mode);
         }
         Event::Instructed(instructions) => task.instructions = instructions.0.as_str().into(),
@@ -151,6 +162,9 @@ impl State {
             };
             self.task.just_approved = is_approved.then(approved).map(Arc::new);
         }
+        if let Action::ChangeFiles(operation) = action {
+            self.files.start(self.kept_id(), operation);
+        }
         if let Action::Web(operation) = action {
             self.history.browse(&operation.act, &operation.site);
             self.web.start(&operation.act);
@@ -192,6 +206,7 @@ impl State {
                 if matches!(&task.progress.started, Some(Action::Look(look)) if look.menus) {
                     self.history.show_menus(seen);
                 }
+                task.shows_a_file &= seen.picture.is_none();
                 self.desktop.latest = Some(seen.clone());
             }
             Input::Replied(_, Reply::Read(excerpt)) => {
@@ -224,6 +239,28 @@ impl State {
                 }
             }
             Input::Replied(_, Reply::Cells(cells)) => task.progress.former_cells = Some(cells.clone()),
+            Input::Replied(_, Reply::Files(answer)) => {
+                if let Some(Need::Files(query)) = &task.need {
+                    self.third_party |= self.files.read(query, answer);
+                    query
+                        .texts_shown(answer)
+                        .into_iter()
+                        .for_each(|(path, texts)| self.history.read_file(path, texts));
+                }
+                task.shows_a_file |= **answer == FileAnswer::Picture;
+                task.progress.data = Data::Files(answer.clone());
+            }
+            Input::Replied(_, Reply::Changed(changed)) => {
+                // What is saved from a document reads as a plain file from then on.
+                if let Some(Action::ChangeFiles(operation)) = &task.progress.started {
+                    self.third_party |= matches!(&**operation, FileOperation::SaveTable { from, .. } if self.files.is_foreign(from));
+                }
+                changed
+                    .texts_shown()
+                    .into_iter()
+                    .for_each(|(path, texts)| self.history.read_file(path, texts));
+                task.progress.data = Data::Changed(changed.clone());
+            }
             Input::Replied(_, Reply::Visited(Visit::Shown(page))) => self.web.latest = Some(page.clone()),
             Input::Replied(_, Reply::Visited(Visit::Blocked)) => self.web.is_search_blocked = true,
             // It is a new thing to judge, which no earlier answer covers.
@@ -257,13 +294,14 @@ impl State {
     fn begin(&mut self, at: Timestamp, submission: &Submission) {
         if let Some(left) = self.task.current.take().filter(|_| self.task.progress.started.is_some()) {
             let told = "Ploy was interrupted, so this may or may not have happened.".to_owned();
-            self.remember(left, Outcome::Unknown, told, String::new());
+            self.remember(left, Outcome::Unknown, None, told, String::new());
         }
         self.third_party |= matches!(
             submission.driver,
             Driver::Agent { .. } | Driver::Rerun(Original { third_party: true, .. })
         );
         self.web.begin_task();
+        self.files.begin_task(&submission.scope);
         match &submission.driver {
             Driver::Agent { sites } => sites.iter().for_each(|site| self.web.trust_mut().name_site(site)),
             _ => self.web.trust_mut().hear(&submission.request),
@@ -296,12 +334,35 @@ impl State {
         task.trail.extend(mark);
         task.read_backs.extend(finish.read_back.clone().map(Arc::new));
         task.stale &= finish.view.0.is_empty();
-        self.remember(current, finish.outcome, finish.told.0.clone(), finish.view.0.clone());
+        let is_of_files = current
+            .call
+            .as_ref()
+            .is_some_and(|it| it.family().id().intersects(Families::FILES | Families::COMMANDS));
+        self.remember(
+            current,
+            finish.outcome,
+            is_of_files.then(|| finish.summary.0.clone()),
+            finish.told.0.clone(),
+            finish.view.0.clone(),
+        );
     }
 
-    fn remember(&mut self, current: Current, outcome: Outcome, told: String, view: String) {
+    fn remember(
+        &mut self,
+        current: Current,
+        outcome: Outcome,
+        summary: Option<Text>,
+        told: String,
+        view: String,
+    ) {
         let Current { id, remark, plan, raw, call, .. } = current;
-        let CallProgress { answer, data, .. } = std::mem::take(&mut self.task.progress);
+        let CallProgress { answer, data, started, performed, .. } = std::mem::take(&mut self.task.progress);
+        if let Some(Action::ChangeFiles(operation)) = &started
+            && !matches!(performed, Some(Performed::NotSent(_) | Performed::Stopped { .. }))
+        {
+            self.files
+                .finish(operation, if let Data::Changed(changed) = &data { Some(changed) } else { None });
+        }
         let shown = self.shown();
         self.turns.push(Arc::new(Turn::Call(Exchange {
             id,
@@ -310,6 +371,7 @@ impl State {
             raw,
             call,
             outcome,
+            summary,
             told,
             view,
             answer,
@@ -330,6 +392,7 @@ impl State {
             }
         }
         self.web.mark(&mut hasher);
+        self.files.revision.hash(&mut hasher);
         hasher.finish()
     }
 

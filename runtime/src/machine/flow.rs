@@ -41,8 +41,13 @@ impl Decider {
     }
 
     fn start(&mut self, submission: &Submission) {
-        let routed = || route(&submission.request, &submission.named_apps, self.state.last_mode);
-        self.emit(Event::TaskStarted(submission.mode.map_or_else(routed, Route::chosen)));
+        let Submission { request, named_apps, scope, .. } = submission;
+        let routed = || route(request, named_apps, self.state.last_mode, scope.was_given());
+        let chosen = |mode| Route {
+            and_files: mode != Mode::Code && !scope.attached.is_empty(),
+            ..Route::chosen(mode)
+        };
+        self.emit(Event::TaskStarted(submission.mode.map_or_else(routed, chosen)));
         self.get_ready();
     }
 
@@ -55,7 +60,7 @@ impl Decider {
                 "Ploy was interrupted, so this may or may not have happened.",
                 "O Ploy foi interrompido, por isso isto pode ter acontecido ou não."
             );
-            self.finish(Report::new(Outcome::Unknown, why).advising("Do not repeat it: check the screen."));
+            self.finish(Report::new(Outcome::Unknown, why).advising("Do not repeat it: look first."));
         }
         self.get_ready();
     }
@@ -90,6 +95,8 @@ impl Decider {
             (_, Reply::Saw(_) | Reply::SawSame) => self.pass_on(Found::Screen(&screen.unwrap_or_default())),
             (_, Reply::Document(answer)) => self.pass_on(Found::Document(&answer)),
             (_, Reply::Read(excerpt)) => self.pass_on(Found::Text(&excerpt)),
+            (_, Reply::Files(answer)) => self.pass_on(Found::Files(&answer)),
+            (_, Reply::Changed(changed)) => self.pass_on(Found::Changed(&changed)),
             (_, Reply::Cells(cells)) => self.pass_on(Found::Cells(&cells)),
             (_, Reply::Visited(Visit::Shown(_) | Visit::Same)) => {
                 self.pass_on(Found::Page(&page.unwrap_or_default()))
@@ -139,7 +146,9 @@ impl Decider {
         let held = self.state.families();
         let wanted = utterance.needs.map_or(held, |mode| held | mode.families());
         if wanted != held && self.state.may_gain_tools() {
-            self.emit(Event::ModeChanged(Route { mode: Mode::of(wanted), reason: Reason::ModelNeeds }));
+            // No mode has both the commands and an app or the web.
+            let mode = if utterance.needs == Some(Mode::Code) { Mode::Code } else { Mode::of(wanted) };
+            self.emit(Event::ModeChanged(Route { mode, reason: Reason::ModelNeeds, and_files: false }));
             self.emit(Event::Instructed(Wording(instructions::write(&self.state))));
         }
         if !utterance.steps.is_empty() {
@@ -155,7 +164,13 @@ impl Decider {
                 "O modelo deu uma resposta vazia. Tenta outra vez, ou usa outro modelo."
             ));
         } else {
-            let status = if self.state.families().is_empty() { Status::Answered } else { Status::Unverified };
+            let status = match self.state.families() {
+                held if held.is_empty() => Status::Answered,
+                _ if self.state.files.is_verified() && self.state.task.attempts.stays_on_the_disk() => {
+                    Status::Verified
+                }
+                _ => Status::Unverified,
+            };
             let answer = utterance.text.trim().to_owned();
             match self.state.is_undoing() {
                 true => self.end_with(status, answer, None, utterance.notes),

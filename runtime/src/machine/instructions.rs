@@ -7,8 +7,8 @@ use crate::text::Lang;
 use crate::tools::FAMILIES;
 
 const CHAT: &str = "Never claim to have done or looked up anything without a tool. If you are offered none, this is \
-    only a chat. Look up a fact that is local or may have changed, and say when one is from your memory. When a request asks for it, Ploy can open and use the person's apps, and search the web. It has no \
-    file or shell tools, takes no attachments and has no voice. Say so when that matters.";
+    only a chat. Look up a fact that is local or may have changed, and say when one is from your memory. When a request asks for it, Ploy can open and use the person's apps, search the web, \
+    and work on their files. It has no voice. Say so when that matters.";
 
 pub(super) fn write(state: &State) -> String {
     let system = match state.platform() {

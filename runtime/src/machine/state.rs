@@ -8,6 +8,7 @@ use super::attempts::Attempts;
 use crate::action::Action;
 use crate::card::{Approval, Card};
 use crate::event::{Driver, Finish, Input, Need, Outcome, Reply, Status, StopCause, Submission};
+use crate::files::{KeptId, Scope, Work};
 use crate::gate::confirmation::Approved;
 use crate::gate::history::{GateContext, History};
 use crate::gate::{Permission, Rules};
@@ -28,10 +29,11 @@ pub struct State {
     pub(super) turns: Vec<Arc<Turn>>,
     pub(super) calls: u32,
     pub(super) last_mode: Option<Mode>,
-    /// The conversation has read a screen, a page or a search result.
+    /// The conversation has read a screen, a page, a search result, a document or an attachment.
     pub(super) third_party: bool,
     pub(super) desktop: Desktop,
     pub(super) web: Browsing,
+    pub(super) files: Work,
     pub(super) history: History,
     pub(super) task: Task,
 }
@@ -72,6 +74,8 @@ pub(super) struct Task {
     pub reply_repeats: bool,
     pub read_backs: Vec<Arc<ReadBack>>,
     pub attempts: Attempts,
+    /// The latest picture is a file's.
+    pub shows_a_file: bool,
     pub end: Option<Status>,
 }
 
@@ -123,7 +127,16 @@ impl State {
     }
 
     pub fn has_read_third_party(&self) -> bool {
-        self.third_party
+        self.third_party || self.files.has_read
+    }
+
+    pub fn scope(&self) -> &Arc<Scope> {
+        &self.files.scope
+    }
+
+    /// The name for the copies that the call in hand keeps.
+    pub fn kept_id(&self) -> KeptId {
+        KeptId { task: self.submission().map(|it| it.task).unwrap_or_default(), call: CallId(self.calls) }
     }
 
     /// The task's actions and working time so far.
@@ -164,6 +177,10 @@ impl State {
             turns: self.turns.clone(),
             screen: self.desktop.shown.clone(),
             page: self.web.shown.clone(),
+            scope: self.files.scope.clone(),
+            named: self.submission().map(|it| it.scope.named.clone()).unwrap_or_default(),
+            attached: self.submission().map(|it| it.scope.attached.clone()).unwrap_or_default(),
+            shows_a_file: self.task.shows_a_file,
         }
     }
 
@@ -183,7 +200,18 @@ impl State {
         let outcome = finish.map_or(Outcome::Unknown, |it| it.outcome);
         let effect = family_of(action).effect(progress, outcome, changes, read_back);
         let after = self.desktop.latest.as_deref().filter(|_| finish.is_some_and(|it| !it.view.0.is_empty()));
-        Some((action, call.inverse(&Done { action, progress, effect, changes, read_back, after })))
+        Some((
+            action,
+            call.inverse(&Done {
+                call: CallId(self.calls),
+                action,
+                progress,
+                effect,
+                changes,
+                read_back,
+                after,
+            }),
+        ))
     }
 
     pub(super) fn is_undoing(&self) -> bool {
@@ -231,7 +259,9 @@ impl State {
             desktop: &self.desktop,
             web: &self.web,
             progress: &self.task.progress,
-            third_party: self.third_party,
+            files: &self.files,
+            third_party: self.has_read_third_party(),
+            has_read_foreign: self.third_party,
             vision: self.task.model.vision,
             menus: self.task.model.menus,
             has_looked: matches!(self.task.need, Some(Need::Look(_) | Need::Settle(_))),
@@ -268,7 +298,8 @@ impl State {
             | (Need::App(_), Reply::AppFound(_))
             | (Need::Look(_) | Need::Settle(_), Reply::Saw(_))
             | (Need::App(_) | Need::Look(_) | Need::Settle(_) | Need::Text { .. }, Reply::NoAccess)
-            | (Need::Perform, Reply::Performed(_))
+            | (Need::Perform, Reply::Performed(_) | Reply::Changed(_))
+            | (Need::Files(_), Reply::Files(_))
             | (Need::Cells(_), Reply::Cells(_) | Reply::NoAccess)
             | (Need::Text { .. }, Reply::Read(_))
             | (Need::Document { .. }, Reply::Document(_) | Reply::NoAccess)

@@ -53,6 +53,21 @@ pub enum Note {
         what: Text,
         why: Text,
     },
+    FileChanged(Text),
+    MoreFilesChanged(u32),
+    /// This command, which is the folder's own check, passed after the last change.
+    Checked(String),
+    Unchecked {
+        command: String,
+        why: Unchecked,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Unchecked {
+    NotRun,
+    Failed,
+    TestsChanged,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -130,7 +145,9 @@ impl Note {
             | Self::NoPageRead
             | Self::CitedUnread(_)
             | Self::QuotationNotFound(_)
+            | Self::Unchecked { why: Unchecked::Failed | Unchecked::TestsChanged, .. }
             | Self::FigureNotFound(_) => NoteKind::Doubt,
+            Self::FileChanged(_) | Self::MoreFilesChanged(_) | Self::Checked(_) => NoteKind::Confirmed,
             Self::ReadBack(_) | Self::Undone(_) | Self::FigureFound { .. } => NoteKind::Confirmed,
             Self::PageRead { .. } => NoteKind::Source,
             Self::NothingChanged { expected: true }
@@ -138,6 +155,7 @@ impl Note {
             | Self::AlreadyUndone(_)
             | Self::CheckTheStyle
             | Self::Adjusted(_)
+            | Self::Unchecked { why: Unchecked::NotRun, .. }
             | Self::LookUps(_) => NoteKind::Plain,
         }
     }

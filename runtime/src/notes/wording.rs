@@ -1,9 +1,9 @@
 //! A result's notes in words.
 
-use super::note::{Held, Note, Sample, Setback};
+use super::note::{Held, Note, Sample, Setback, Unchecked};
 use crate::text;
 use crate::text::Text;
-use crate::words::quote;
+use crate::words::{quote, quoted};
 
 pub fn word_note(note: &Note) -> Text {
     match note {
@@ -75,6 +75,34 @@ pub fn word_note(note: &Note) -> Text {
             "Words that were put back have the style of their place. Check their formatting.",
             "As palavras repostas têm o estilo do sítio onde estão. Confirma a formatação."
         ),
+        Note::FileChanged(change) => change.clone(),
+        Note::MoreFilesChanged(count) => {
+            text!("Other changes to files: {count}", "Outras alterações a ficheiros: {count}")
+        }
+        Note::Checked(command) => {
+            text!(
+                "{it} passed after the last change.",
+                "{it} passou depois da última alteração.",
+                it = quoted(command)
+            )
+        }
+        Note::Unchecked { command, why } => match why {
+            Unchecked::NotRun => text!(
+                "{it} was not run after the last change.",
+                "{it} não foi executado depois da última alteração.",
+                it = quoted(command)
+            ),
+            Unchecked::Failed => text!(
+                "{it} failed, or ran no test.",
+                "{it} falhou, ou não executou nenhum teste.",
+                it = quoted(command)
+            ),
+            Unchecked::TestsChanged => text!(
+                "{it} passed, but the tests or what runs them were changed.",
+                "{it} passou, mas os testes, ou o que os executa, foram alterados.",
+                it = quoted(command)
+            ),
+        },
         Note::NoPageRead => text!("No page was read.", "Não foi lida nenhuma página."),
         Note::CitedUnread(address) => {
             text!("Cited but not read: {address}", "Citado mas não lido: {address}")

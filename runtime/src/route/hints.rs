@@ -29,7 +29,7 @@ pub fn hints_at_the_screen(text: &str, request: &Request) -> bool {
 }
 
 /// Nobody asks for their own words back: "write “back at five”".
-fn gives_a_text(Clause { words, quoted, .. }: &Clause) -> bool {
+pub fn gives_a_text(Clause { words, quoted, .. }: &Clause) -> bool {
     let is_given = |object: &[String]| {
         DICTATION.starts(object) || (!quoted.is_empty() && object.first().is_some_and(String::is_empty))
     };

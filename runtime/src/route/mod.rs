@@ -1,6 +1,7 @@
 //! Picks a request's mode from its words, with no model call.
 
 mod dictation;
+mod files;
 mod hints;
 mod intent;
 mod mode;
@@ -17,10 +18,16 @@ use crate::lexicon::routing::ACTING;
 use crate::request::{Clause, Request};
 
 /// `named_apps` are the installed apps whose names occur in the request, and `last` is the mode of the
-/// conversation's previous task.
-pub fn route(request: &str, named_apps: &[App], last: Option<Mode>) -> Route {
+/// conversation's previous task. `has_files` says that a folder or an attachment came with it.
+pub fn route(request: &str, named_apps: &[App], last: Option<Mode>, has_files: bool) -> Route {
     let signs = Signs::read(request, named_apps, last);
-    let (mode, reason) = if signs.names_app() && signs.feeds_app_from_web() {
+    let is_about_files = files::is_about_them(request, &signs, named_apps, last, has_files);
+    let wants_the_web = signs.wants_the_web() && signs.search().is_some();
+    let (mode, reason) = if is_about_files && wants_the_web {
+        (Mode::Search, Reason::WebAndFiles)
+    } else if is_about_files {
+        (Mode::Code, Reason::WorksOnFiles)
+    } else if signs.names_app() && signs.feeds_app_from_web() {
         (Mode::Both, Reason::WebAndApp)
     } else if let Some(reason) = signs.computer() {
         (Mode::Computer, reason)
@@ -35,7 +42,10 @@ pub fn route(request: &str, named_apps: &[App], last: Option<Mode>) -> Route {
     } else {
         (Mode::Chat, Reason::NeedsNoTools)
     };
-    Route { mode, reason }
+    // Once a page has been read, a task gains no tools.
+    let and_files = mode != Mode::Code
+        && (has_files || is_about_files || mode == Mode::Search && files::names_some(request, &signs));
+    Route { mode, reason, and_files }
 }
 
 /// Whether a request for the web wants something done there, such as a form sent, and not only found out.

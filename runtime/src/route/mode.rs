@@ -14,6 +14,7 @@ pub enum Mode {
     Computer,
     Search,
     Both,
+    Code,
 }
 
 impl Mode {
@@ -24,6 +25,7 @@ impl Mode {
             Self::Computer => "computer",
             Self::Search => "search",
             Self::Both => "both",
+            Self::Code => "code",
         }
     }
 
@@ -34,6 +36,7 @@ impl Mode {
             Self::Computer => text!("Computer", "Computador"),
             Self::Search => text!("Search", "Pesquisa"),
             Self::Both => text!("Computer and search", "Computador e pesquisa"),
+            Self::Code => text!("Code", "Código"),
         }
     }
 
@@ -44,12 +47,14 @@ impl Mode {
             Self::Computer => Families::APPS | Families::PERSON,
             Self::Search => Families::WEB | Families::PERSON,
             Self::Both => Families::APPS | Families::WEB | Families::PERSON,
+            Self::Code => Families::FILES | Families::COMMANDS | Families::PERSON,
         }
     }
 
     /// The name that people know a set of tools by.
     pub fn of(families: Families) -> Self {
         match (families.uses_apps(), families.uses_web()) {
+            (false, false) if families.intersects(Families::FILES | Families::COMMANDS) => Self::Code,
             (false, false) => Self::Chat,
             (true, false) => Self::Computer,
             (false, true) => Self::Search,
@@ -75,18 +80,27 @@ pub enum Reason {
     Continues,
     /// The first guess lacked a set of tools.
     ModelNeeds,
+    WorksOnFiles,
+    WebAndFiles,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Route {
     pub mode: Mode,
     pub reason: Reason,
+    /// The file tools come with those of the mode.
+    #[serde(default, skip_serializing_if = "crate::stored::is_default")]
+    pub and_files: bool,
 }
 
 impl Route {
     /// A mode that the person set, whatever the request says.
     pub fn chosen(mode: Mode) -> Self {
-        Self { mode, reason: Reason::Chosen }
+        Self { mode, reason: Reason::Chosen, and_files: false }
+    }
+
+    pub fn families(&self) -> Families {
+        self.mode.families() | if self.and_files { Families::FILES } else { Families::empty() }
     }
 
     /// The mode and why, in one line.
@@ -115,6 +129,12 @@ impl Route {
                     "the model found that it needs these tools",
                     "o modelo viu que precisa destas ferramentas"
                 )
+            }
+            Reason::WorksOnFiles => {
+                text!("it is about files or programs", "refere-se a ficheiros ou programas")
+            }
+            Reason::WebAndFiles => {
+                text!("it needs the web and your files", "precisa da web e dos teus ficheiros")
             }
             Reason::Continues => text!("it continues the conversation", "continua a conversa"),
         };

@@ -31,6 +31,27 @@ impl<'a> Signs<'a> {
         Self { request: without_idioms(Request::read(request)), asked, named_apps, last }
     }
 
+    /// Reads it as if these words weren't in it.
+    pub fn forget(&mut self, phrases: &Phrases) {
+        for clause in &mut self.request.clauses {
+            clause.words = phrases.blank(std::mem::take(&mut clause.words));
+        }
+    }
+
+    pub fn with_apps(self, named_apps: &'a [App]) -> Self {
+        Self { named_apps, ..self }
+    }
+
+    /// An app or a browser is where the work is to be done.
+    pub fn names_a_place_to_work(&self) -> bool {
+        self.orders().any(|clause| self.uses_app(clause) || works_in(clause, |name| BROWSERS.starts(name)))
+    }
+
+    /// In so many words, and not only by its topic.
+    pub fn wants_the_web(&self) -> bool {
+        self.asks_for_web() || self.holds_address()
+    }
+
     pub fn computer(&self) -> Option<Reason> {
         let is_addressed = self.orders().next().is_some_and(|first| BROWSERS.is_all_of(&first.words));
         let is_compared = self.orders().nth(1).is_some_and(|second| BROWSERS.occurs_in(&second.words));

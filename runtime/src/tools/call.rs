@@ -9,6 +9,7 @@ use super::apps::*;
 use super::context::Context;
 use super::contract::{About, Done, Family, Found, Goal, Misfit, Next, Present, Recorded, Tool};
 use super::families::Families;
+use super::files::*;
 use super::inverse::Inverse;
 use super::json::RawCall;
 use super::person::*;
@@ -16,6 +17,7 @@ use super::signature::{Signature, Spec};
 use super::sums::*;
 use super::web::*;
 use crate::action::Action;
+use crate::files::FileOperation;
 use crate::ids::Platform;
 use crate::screen::target::listed;
 use crate::text::{Fault, Text};
@@ -47,10 +49,12 @@ tools! {
     SelectText, ReplaceText,
     ReadCells, WriteCells, SelectCells,
     WebSearch, OpenPage, ReadPage, PageClick, PageType, PageScroll [PageBack],
+    ListFiles, SearchFiles, ReadFile, QueryTable, WriteFile, EditFile, MoveFiles, CopyFiles, TrashFiles, MakeFolder,
+    RunCommand, RestoreFiles,
     Calculate, AskPerson
 }
 
-pub const FAMILIES: [&dyn Family; 4] = [&Web, &Apps, &Sums, &Person];
+pub const FAMILIES: [&dyn Family; 6] = [&Web, &Apps, &FILES, &COMMANDS, &Sums, &Person];
 
 /// The family that describes an action and whose permission it needs.
 pub fn family_of(action: &Action) -> &'static dyn Family {
@@ -58,6 +62,8 @@ pub fn family_of(action: &Action) -> &'static dyn Family {
         Action::Desktop(_) | Action::Look(_) | Action::Read { .. } | Action::Wait { .. } => &Apps,
         Action::ReadCells(_) => &Apps,
         Action::Web(_) | Action::Recall => &Web,
+        Action::ChangeFiles(operation) if matches!(**operation, FileOperation::Run(_)) => &COMMANDS,
+        Action::ReadFiles(_) | Action::ChangeFiles(_) => &FILES,
         Action::Calculate(_) => &Sums,
         Action::Ask => &Person,
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Families;
 use crate::action::{Action, Performed};
 use crate::apps::App;
+use crate::files::Work;
 use crate::gate::history::GateContext;
 use crate::gate::{Concern, Permission, Verdict, verdict};
 use crate::model::Data;
@@ -64,9 +65,12 @@ pub struct Context<'a> {
     pub today: &'a str,
     pub desktop: &'a Desktop,
     pub web: &'a Browsing,
+    pub files: &'a Work,
     pub progress: &'a CallProgress,
-    /// The conversation has read a screen, a page or a search result.
+    /// The conversation has read a screen, a page, a search result, a file or a command's output.
     pub third_party: bool,
+    /// The same, leaving out the folder's own plain files and the output of commands.
+    pub has_read_foreign: bool,
     /// The model takes pictures, and wants the closed menus.
     pub vision: bool,
     pub menus: bool,

@@ -13,8 +13,9 @@ use super::json::RawCall;
 use super::report::Report;
 use crate::action::{Action, Outcome, Performed};
 use crate::apps::{Alternative, App, Catalogue, Resolution};
+use crate::files::{Changed, FileAnswer, FileQuery};
 use crate::gate::{Concern, Permission};
-use crate::ids::Platform;
+use crate::ids::{CallId, Platform};
 use crate::screen::diff::Change;
 use crate::screen::readback::ReadBack;
 use crate::screen::search::{TextAnswer, TextQuery};
@@ -115,6 +116,11 @@ pub trait Family: Sync {
         self.details(asked.0, None).target == self.details(now.0, None).target
     }
 
+    /// Whether the person has allowed an action by the request itself, as by attaching the file that it reads.
+    fn is_consented(&self, _: &Context, _: &Action) -> bool {
+        false
+    }
+
     /// Ends a call whose target has changed, with what is there now.
     fn decline(&self, _: &Context, why: Text) -> Report {
         Report::failed(why)
@@ -198,6 +204,7 @@ pub enum Next {
     Document(Handle, TextQuery),
     Cells(Box<CellQuery>),
     LookAtPage(String, Clearance),
+    Files(Box<FileQuery>),
     Ask(String, Vec<String>),
     /// To put this action through the gate, and start it if that allows.
     Do(Box<Action>, Option<Concern>),
@@ -230,6 +237,8 @@ pub enum Found<'a> {
     Page(&'a Page),
     Performed(&'a Performed),
     Visited(&'a Visit),
+    Files(&'a FileAnswer),
+    Changed(&'a Changed),
     /// A further action of the started one was refused.
     Refused,
     /// What was asked for couldn't be had. While a call is being resolved, that ends it.
@@ -290,6 +299,7 @@ pub struct Recorded<'a> {
 
 /// A call that has started an action with an effect, as it ends.
 pub struct Done<'a> {
+    pub call: CallId,
     pub action: &'a Action,
     pub progress: &'a CallProgress,
     pub effect: Effect,

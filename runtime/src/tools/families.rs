@@ -7,6 +7,12 @@ bitflags::bitflags! {
         const APPS = 1;
         const WEB = 1 << 1;
         const PERSON = 1 << 2;
+        const FILES = 1 << 3;
+        const COMMANDS = 1 << 4;
+        /// Only an undo has it.
+        const RESTORING = 1 << 5;
+        /// Those that a model or an agent may hold.
+        const OFFERED = Self::RESTORING.bits() - 1;
     }
 }
 
@@ -17,5 +23,9 @@ impl Families {
 
     pub fn uses_web(self) -> bool {
         self.contains(Self::WEB)
+    }
+
+    pub fn uses_files(self) -> bool {
+        self.contains(Self::FILES)
     }
 }

@@ -44,12 +44,14 @@ pub struct Report {
     /// Outside text for the model, already marked.
     pub quoted: Option<String>,
     pub view: Option<View>,
+    /// What changed in files, for the person.
+    pub diff: String,
 }
 
 impl Report {
     pub fn new(outcome: Outcome, summary: Text) -> Self {
-        let (retold, advice, changes, read_back, quoted, view) = Default::default();
-        Self { outcome, summary, retold, advice, changes, read_back, quoted, view }
+        let (retold, advice, changes, read_back, quoted, view, diff) = Default::default();
+        Self { outcome, summary, retold, advice, changes, read_back, quoted, view, diff }
     }
 
     pub fn done(summary: Text) -> Self {

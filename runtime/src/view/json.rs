@@ -112,13 +112,17 @@ impl JsonView {
 }
 
 fn finish_fields(finish: &Finish, lang: Lang) -> Value {
-    json!({
+    let mut fields = json!({
         "call": finish.call.0,
         "tool": finish.tool,
         "outcome": finish.outcome.name(),
         "summary": finish.summary.0.get(lang),
         "text": finish.text(),
-    })
+    });
+    if !finish.diff.is_empty() {
+        fields["diff"] = finish.diff.0.as_str().into();
+    }
+    fields
 }
 
 pub fn card_json(ticket: Ticket, card: &Card, lang: Lang) -> Value {

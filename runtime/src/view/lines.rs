@@ -35,7 +35,8 @@ pub fn progress_lines(event: &Event) -> Vec<Text> {
                 Outcome::Unknown => text!("  ? Unknown:", "  ? Desconhecido:"),
                 Outcome::Stopped => Text::verbatim("  ■"),
             };
-            vec![mark.then(finish.summary.0.clone())]
+            let diff = finish.diff.0.lines().map(|line| Text::verbatim(format!("    │ {line}")));
+            [mark.then(finish.summary.0.clone())].into_iter().chain(diff).collect()
         }
         Event::TaskSetAside => vec![text!(
             "Nobody answered for 15 minutes, so the task was set aside. `ploy resume` goes on with it.",
@@ -44,6 +45,7 @@ pub fn progress_lines(event: &Event) -> Vec<Text> {
         Event::TaskEnded { status, .. } => {
             let heading = match status {
                 Status::Unverified => Some(text!("Unverified", "Por verificar")),
+                Status::Verified => Some(text!("Verified", "Verificado")),
                 Status::Answered => None,
                 Status::Failed => Some(text!("Failed", "Falhou")),
                 Status::Stopped => Some(text!("Stopped", "Parada")),

@@ -63,6 +63,7 @@ pub fn submit(state: &mut State, task: TaskId, conversation: TaskId, mode: Mode)
         platform: Default::default(),
         named_apps: Vec::new(),
         today: "2026-01-31".into(),
+        scope: Default::default(),
     };
     let step = decide(state, Timestamp(0), Input::Submitted(Box::new(submission))).unwrap();
     state.apply(&step);

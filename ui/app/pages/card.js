@@ -30,7 +30,8 @@ function buildCard(task, card) {
     h("p", { class: "kind", id: `kind-${task}` }, icon(symbol), heading),
     h("h2", { id: `title-${task}` }, card.title),
     buildFacts(card),
-    card.text && h("pre", { class: "whole-text", tabindex: 0 }, card.text),
+    card.text &&
+      h("pre", { class: "whole-text", tabindex: 0 }, ...(card.tool?.endsWith("_file") ? diffLines(card.text) : [card.text])),
     h("p", { class: "reason" }, card.reason),
     controls,
   );

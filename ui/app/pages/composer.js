@@ -14,7 +14,7 @@ const requestBox = h("textarea", {
   },
 });
 const composerTools = h("div", { class: "tools" });
-const composer = h("div", { class: "composer" }, requestBox, composerTools);
+const composer = h("div", { class: "composer" }, attachmentList, requestBox, composerTools);
 
 /** What was typed in each conversation and not yet sent. @type {Map<string | null, string>} */
 const drafts = new Map();
@@ -24,6 +24,8 @@ let draftKey = null;
 let chosenMode = "";
 /** The mode that the request would get by itself. @type {{mode: string, why: string} | undefined} */
 let routed;
+/** Those of the last request, until it is known to have started. @type {File[]} */
+let sentAttachments = [];
 
 function isBusy() {
   return turns().some((turn) => turn.live);
@@ -43,7 +45,7 @@ function drawComposer() {
   requestBox.ariaLabel = t("Request", "Pedido");
   const isEmpty = !requestBox.value.trim();
   const model = String(view.setup.settings.model);
-  paint(composerTools, [isBusy(), isEmpty, chosenMode, routed, model], () => [
+  paint(composerTools, [isBusy(), isEmpty, chosenMode, routed, model, view.setup.settings.folder], () => [
     h(
       "label",
       { class: "pill", title: chosenMode ? null : routed?.why },
@@ -51,6 +53,7 @@ function drawComposer() {
       buildModeChooser(),
     ),
     h("label", { class: "pill" }, icon("chip"), buildModelChooser("model")),
+    buildFolderButton(),
     isBusy()
       ? iconButton("stop", withKeys(t("Stop", "Parar"), "."), () => ask("stop"), { id: "stop", class: "go" })
       : iconButton("send", t("Send", "Enviar"), submitRequest, {
@@ -63,7 +66,7 @@ function drawComposer() {
 
 function buildModeChooser() {
   const automatic = routed ? `${modeName(routed.mode)} (auto)` : t("Automatic mode", "Modo automático");
-  const modes = ["Computer", "Search", "Both", "Chat"].map(
+  const modes = ["Computer", "Search", "Both", "Code", "Chat"].map(
     (mode) => /** @type {[string, string]} */ ([mode, modeName(mode.toLowerCase())]),
   );
   return select(
@@ -93,7 +96,7 @@ function setRequest(request) {
 async function previewMode() {
   const request = requestBox.value;
   isRouting = true;
-  routed = await ask("route", { request });
+  routed = await ask("route", { request, attached: attachments.length > 0 });
   isRouting = false;
   if (requestBox.value === request) drawComposer();
   else setRequest(requestBox.value);
@@ -104,10 +107,13 @@ async function submitRequest() {
   if (isBusy() || !request.trim()) return;
   const mode = chosenMode || null;
   chosenMode = "";
-  setRequest("");
+  [sentAttachments, attachments] = [attachments, []];
+  requestBox.value = "";
+  drawAttachments();
   requestBox.focus();
   followsEnd = true;
-  if ((await ask("submit", { request, mode })) === undefined) restoreRequest(request);
+  const files = await encoded(sentAttachments);
+  if (!files || (await ask("submit", { request, mode, files })) === undefined) restoreRequest(request);
 }
 
 /**
@@ -115,6 +121,7 @@ async function submitRequest() {
  * @param {string} request
  */
 function restoreRequest(request) {
+  if (request) attach(sentAttachments.splice(0));
   // By then the view has left the conversation that never was.
   ask("refresh").then(() => setRequest([request, requestBox.value].filter(Boolean).join("\n")));
 }

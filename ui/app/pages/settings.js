@@ -218,6 +218,8 @@ function buildPermissions() {
   const permissions = [
     ["apps", t("Open and use apps", "Abrir e usar aplicações")],
     ["web", t("Search and browse the web", "Pesquisar e navegar na web")],
+    ["files", t("Read and change files", "Ler e alterar ficheiros")],
+    ["commands", t("Run commands", "Executar comandos")],
   ];
   /** @type {[string, string][]} */
   const stances = [

@@ -6,11 +6,12 @@ const LINES_SHOWN = 8;
 const expanded = new Set();
 
 /** @type {Record<string, IconName>} */
-const MODE_ICONS = { chat: "chat", computer: "computer", search: "globe", both: "apps" };
+const MODE_ICONS = { chat: "chat", computer: "computer", search: "globe", both: "apps", code: "code" };
 
 /** @param {string} mode */
 function modeName(mode) {
   if (mode === "computer") return t("Computer", "Computador");
+  if (mode === "code") return t("Code", "Código");
   if (mode === "search") return t("Search", "Pesquisa");
   return mode === "both" ? t("Computer and search", "Computador e pesquisa") : t("Chat", "Conversa");
 }
@@ -22,6 +23,7 @@ function stateName(state) {
     running: t("Working", "A trabalhar"),
     waiting: t("Waiting", "À espera"),
     interrupted: t("Interrupted", "Interrompida"),
+    verified: t("Verified", "Verificado"),
     unverified: t("Unverified", "Por verificar"),
     answered: t("Answered", "Respondida"),
     failed: t("Failed", "Falhou"),
@@ -66,7 +68,10 @@ function drawTurn(element, turn) {
   while (lines.children.length < shown.length) lines.append(h("li"));
   shown.forEach((item, index) => {
     const pending = "call" in item && !item.outcome && state;
-    paint(lines.children[index], [item, pending], () => [buildItem(turn, item)]);
+    paint(lines.children[index], [item, pending], () => [
+      buildItem(turn, item),
+      "diff" in item && item.diff && h("pre", { class: "whole-text", tabindex: 0 }, ...diffLines(item.diff)),
+    ]);
   });
 
   paint(doubts, turn.notes, () => [buildNotes(turn.notes.filter((note) => note.kind === "doubt"))]);
@@ -75,7 +80,8 @@ function drawTurn(element, turn) {
   const isIdle =
     state === "running" && !turn.answer.length && actionsOf(turn).every((action) => action.outcome);
   const buttons = [turn.resumable, turn.undoable];
-  paint(result, [state, live, isIdle, turn.working, turn.notes, buttons, turn.damage], () => [
+  paint(result, [state, live, isIdle, turn.working, turn.notes, buttons, turn.damage, turn.output], () => [
+    turn.output && h("pre", { class: "whole-text output", tabindex: 0 }, turn.output),
     turn.working
       ? progressBar(turn.working)
       : isIdle && h("p", { class: "aside" }, spinner(), t("Thinking…", "A pensar…")),
@@ -84,7 +90,7 @@ function drawTurn(element, turn) {
 }
 
 /** @param {Turn} turn */
-function buildHead({ request, mode, why, model, notice, driver, imported }) {
+function buildHead({ request, mode, why, model, notice, driver, imported, attached = [] }) {
   const origin =
     driver === "agent"
       ? t("Another agent, over MCP", "Outro agente, por MCP")
@@ -94,6 +100,8 @@ function buildHead({ request, mode, why, model, notice, driver, imported }) {
   );
   return [
     request && h("p", { class: "request" }, request),
+    attached.length > 0 &&
+      h("ul", { class: "attachments" }, ...attached.map((name) => h("li", {}, icon("file"), h("span", {}, name)))),
     mode &&
       h(
         "p",

@@ -38,12 +38,15 @@ interface Row {
 interface Turn {
   id: string;
   request: string;
-  state: "queued" | "running" | "waiting" | "interrupted" | "unverified" | "answered" | "failed" | "stopped";
+  state: "queued" | "running" | "waiting" | "interrupted" | "verified" | "unverified" | "answered" | "failed" | "stopped";
   driver?: "model" | "rerun" | "undo" | "agent";
   mode?: string;
   why?: string;
   model?: string;
   notice?: string | null;
+  attached?: string[];
+  /** The last lines that a running command printed. */
+  output?: string;
   items: Item[];
   answer: Piece[];
   notes: Note[];
@@ -68,6 +71,7 @@ interface Action {
   title: string;
   outcome?: "done" | "refused" | "failed" | "unknown" | "stopped";
   summary?: string;
+  diff?: string;
 }
 
 interface Card {
@@ -77,9 +81,18 @@ interface Card {
   title: string;
   reason: string;
   options: { id: string; label: string; reason?: string }[];
+  tool?: string;
   app?: string | null;
   text?: string | null;
   recipients?: string[];
+}
+
+/** folders.rs */
+interface Folders {
+  path: string;
+  above: string | null;
+  /** Each name and its path. */
+  folders: [string, string][];
 }
 
 /** moment.rs */

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 use std::thread;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use ploy_actors::relay::{Command, Preview, data_url};
 use ploy_actors::rerun::Rerun;
 use ploy_actors::settings::{Change, Settings, SettingsFile};
-use ploy_actors::task::{Start, TaskSpec, check_resumable};
+use ploy_actors::task::{Attachment, Start, TaskSpec, check_resumable};
 use ploy_actors::undo::Undo;
+use ploy_ports::Folder;
 use ploy_runtime::card::{Answer, MAX_MESSAGE_CHARS};
 use ploy_runtime::event::{Driver, Event};
 use ploy_runtime::fault;
@@ -24,7 +26,7 @@ use crate::app::App;
 use crate::conversations::MAX_TITLE_CHARS;
 use crate::host::Exit;
 use crate::message::Message;
-use crate::{export, markdown, moment};
+use crate::{export, folders, markdown, moment};
 
 #[derive(Deserialize)]
 struct Envelope {
@@ -54,10 +56,17 @@ enum Ask {
     },
     Route {
         request: String,
+        #[serde(default)]
+        attached: bool,
     },
     Submit {
         request: String,
         mode: Option<Mode>,
+        #[serde(default)]
+        files: Vec<Dropped>,
+    },
+    Folders {
+        path: String,
     },
     Resume {
         task: String,
@@ -103,6 +112,13 @@ enum Ask {
     },
 }
 
+/// A file that was dropped or pasted.
+#[derive(Deserialize)]
+struct Dropped {
+    name: String,
+    base64: String,
+}
+
 impl App {
     pub fn answer_page(&mut self, message: &str) {
         let Ok(Envelope { id, ask }) = serde_json::from_str(message) else {
@@ -142,8 +158,9 @@ impl App {
                 self.shots.retain(|_, (shown, _)| *shown != key);
                 self.refresh();
             }
-            Ask::Route { request } => return Ok(self.preview(&request)),
-            Ask::Submit { request, mode } => self.submit(request.trim().to_owned(), mode)?,
+            Ask::Route { request, attached } => return Ok(self.preview(&request, attached)),
+            Ask::Folders { path } => return Ok(folders::within(&path)),
+            Ask::Submit { request, mode, files } => self.submit(request.trim().to_owned(), mode, files)?,
             Ask::Resume { task } => self.resume(id(&task)?)?,
             Ask::Rerun { task } => {
                 let spec = Rerun::load(&self.home, id(&task)?)?.spec(None, self.lang);
@@ -201,7 +218,7 @@ impl App {
     }
 
     /// The mode that a request would get in the open conversation.
-    fn preview(&mut self, request: &str) -> Value {
+    fn preview(&mut self, request: &str, attached: bool) -> Value {
         let request = clip(request, MAX_MESSAGE_CHARS);
         let catalogue = self.catalogue.get_or_insert_with(|| self.host.desktop().catalogue());
         let steps = self.conversations.records().last().into_iter().flat_map(|record| &record.steps);
@@ -209,22 +226,31 @@ impl App {
             Event::TaskStarted(route) | Event::ModeChanged(route) => Some(route.mode),
             _ => None,
         });
-        let route = route(&request, &catalogue.named_in(&request, self.lang), last);
+        let route = route(&request, &catalogue.named_in(&request, self.lang), last, attached);
         json!({ "mode": route.mode.name(), "why": route.describe().get(self.lang) })
     }
 
-    fn submit(&mut self, request: String, mode: Option<Mode>) -> Result<(), Fault> {
+    fn submit(&mut self, request: String, mode: Option<Mode>, files: Vec<Dropped>) -> Result<(), Fault> {
         if request.chars().count() > MAX_MESSAGE_CHARS {
             return Err(fault!(
                 "The request is longer than {MAX_MESSAGE_CHARS} characters. Shorten it, or send it in parts.",
                 "O pedido tem mais de {MAX_MESSAGE_CHARS} caracteres. Encurta-o, ou envia-o por partes."
             ));
         }
-        let Settings { model, model_name, .. } = Settings::load(&self.home)?;
+        let Settings { model, model_name, folder, .. } = Settings::load(&self.home)?;
+        let folder = folder.map_or(Folder::Usual, |path| Folder::Chosen(path.into()));
+        let decoded = |Dropped { name, base64 }| match BASE64_STANDARD.decode(base64) {
+            Ok(bytes) => Ok(Attachment::Bytes { name, bytes: bytes.into() }),
+            Err(_) => Err(fault!(
+                "An attachment could not be read. Attach it again.",
+                "Não foi possível ler um anexo. Volta a anexá-lo."
+            )),
+        };
+        let attachments = files.into_iter().map(decoded).collect::<Result<_, _>>()?;
         let after = self.conversations.open.as_deref().and_then(TaskId::parse);
         let spec = TaskSpec {
             lang: self.host.lang().unwrap_or_else(|| language(&request, self.lang)),
-            start: Start::New { request: request.clone(), mode, after },
+            start: Start::New { request: request.clone(), mode, after, folder, attachments },
             driver: Driver::Model { choice: model, served_name: model_name, vision: false },
             approvals: None,
         };

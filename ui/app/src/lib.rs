@@ -7,6 +7,7 @@ mod app;
 mod asks;
 mod conversations;
 mod export;
+mod folders;
 mod host;
 mod live;
 mod markdown;

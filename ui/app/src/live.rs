@@ -10,6 +10,10 @@ use serde_json::{Value, json};
 use crate::conversations::Conversations;
 use crate::{markdown, turn};
 
+/// A running command shows this much of what it printed last.
+const OUTPUT_LINES: usize = 10;
+const MAX_OUTPUT_BYTES: usize = 4_000;
+
 pub struct LiveTask {
     pub connection: TaskConnection,
     /// Its conversation's id, or a stand-in while a new conversation's first task is queued.
@@ -19,6 +23,8 @@ pub struct LiveTask {
     has_begun: bool,
     /// The reply that the model is writing.
     words: String,
+    /// The end of what the running command has printed.
+    output: String,
     /// A long job, and the share of it that is done.
     working: Option<(Text, f64)>,
 }
@@ -30,7 +36,16 @@ impl LiveTask {
         let key = key.unwrap_or_else(|| format!("queued-{}", connection.number));
         let resumed = queued.after.filter(|_| queued.resumes);
         let steps = resumed.map(|task| conversations.steps(task)).unwrap_or_default();
-        Self { connection, key, steps, queued, has_begun: false, words: String::new(), working: None }
+        Self {
+            connection,
+            key,
+            steps,
+            queued,
+            has_begun: false,
+            words: String::new(),
+            output: String::new(),
+            working: None,
+        }
     }
 
     pub fn take(&mut self, report: Report, conversations: &Conversations) {
@@ -49,6 +64,7 @@ impl LiveTask {
                 self.steps.push(step);
                 (self.has_begun, self.working) = (true, None);
                 self.words.clear();
+                self.output.clear();
                 if let Some(submission) = self.submission() {
                     self.key = submission.conversation.to_string();
                 }
@@ -56,6 +72,12 @@ impl LiveTask {
             Report::Words(words) => {
                 self.words.push_str(&words);
                 self.working = None;
+            }
+            Report::Output(more) => {
+                self.output.push_str(&more);
+                self.output.drain(
+                    ..self.output.floor_char_boundary(self.output.len().saturating_sub(MAX_OUTPUT_BYTES)),
+                );
             }
             Report::Working { what, done, total } => self.working = Some((what, turn::share(done, total))),
             Report::Arrived(_) | Report::Shot(..) | Report::Warning(_) | Report::ShowYourself => {}
@@ -126,6 +148,8 @@ impl LiveTask {
             .as_ref()
             .map(|(what, share)| json!({ "what": what.get(lang), "share": share }))
             .into();
+        let lines: Vec<_> = self.output.lines().collect();
+        turn["output"] = lines[lines.len().saturating_sub(OUTPUT_LINES)..].join("\n").into();
         if !self.words.trim().is_empty() {
             turn["answer"] = markdown::pieces(&self.words);
         }

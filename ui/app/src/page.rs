@@ -19,6 +19,7 @@ const SCRIPT: &str = joined!(
     "turn.js",
     "welcome.js",
     "thread.js",
+    "files.js",
     "composer.js",
     "side.js",
     "models.js",

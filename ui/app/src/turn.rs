@@ -1,6 +1,7 @@
 //! One task as a conversation shows it: the request, a line for each action, and the result.
 
 use ploy_runtime::event::{Driver, Event, Input, Reply, Step};
+use ploy_runtime::files::name_of;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::tools::{describe, title};
@@ -20,6 +21,7 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
         match event {
             Event::Received(Input::Submitted(submission)) => {
                 turn["request"] = submission.request.as_str().into();
+                turn["attached"] = submission.scope.attached.iter().map(|path| name_of(path)).collect();
                 turn["driver"] = match submission.driver {
                     Driver::Model { .. } => "model",
                     Driver::Rerun(_) => "rerun",
@@ -61,6 +63,9 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
                 });
                 items[place]["outcome"] = finish.outcome.name().into();
                 items[place]["summary"] = finish.summary.0.get(lang).into();
+                if !finish.diff.is_empty() {
+                    items[place]["diff"] = finish.diff.0.as_str().into();
+                }
             }
             Event::TaskSetAside => items.push(note(text!(
                 "Nobody answered for 15 minutes, so the task was set aside.",

@@ -9,7 +9,7 @@ use ploy_runtime::text::Fault;
 use ploy_runtime::web::address::host_in;
 use ploy_runtime::words::{clip, quote};
 
-use super::run::ApprovalsOption;
+use super::run::{ApprovalsOption, FolderOption};
 use crate::context::{Context, help};
 use crate::mcp::{self, Options};
 
@@ -17,6 +17,8 @@ use crate::mcp::{self, Options};
 pub struct Args {
     #[command(flatten)]
     approvals: ApprovalsOption,
+    #[command(flatten)]
+    folder: FolderOption,
     #[arg(long = "site", value_name = "HOST", help = help(text!(
         "A site whose pages the agent may open as if you had named it. It may be repeated",
         "Um site cujas páginas o agente pode abrir como se o tivesses indicado. Pode repetir-se"
@@ -33,7 +35,12 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
         )));
     }
     // A bad file is better reported now, to whoever sets the client up, than at the first call.
-    Settings::load(Home::locate()?.path())?;
-    mcp::serve(context, Options { approvals: args.approvals.get(), sites: args.sites })?;
+    let home = Home::locate()?;
+    Settings::load(home.path())?;
+    let folder = match args.folder.checked(&[], &home, context) {
+        Ok(folder) => folder,
+        Err(code) => return Ok(code),
+    };
+    mcp::serve(context, Options { approvals: args.approvals.get(), sites: args.sites, folder })?;
     Ok(ExitCode::SUCCESS)
 }

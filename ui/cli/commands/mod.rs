@@ -6,7 +6,7 @@ mod doctor;
 mod journal;
 mod mcp;
 mod models;
-mod pdf_text;
+mod parse;
 mod replay;
 mod rerun;
 mod resume;
@@ -52,8 +52,8 @@ pub enum Command {
     Mcp(mcp::Args),
     #[command(about = help(text!("Check the set-up, and say how to fix each fault", "Verifica a instalação, e diz como corrigir cada falha")))]
     Doctor(doctor::Args),
-    #[command(name = ploy_actors::browser::PDF_COMMAND, hide = true)]
-    PdfText,
+    #[command(name = ploy_actors::parsing::PARSE_COMMAND, hide = true)]
+    Parse { name: String },
     #[command(about = help(text!("Print the script that completes these commands in a shell", "Mostra o script que completa estes comandos numa shell")))]
     Completions(completions::Args),
 }
@@ -74,7 +74,7 @@ impl Command {
             Self::Settings(args) => settings::run(args, context),
             Self::Mcp(args) => mcp::run(args, context),
             Self::Doctor(args) => doctor::run(args, context),
-            Self::PdfText => Ok(pdf_text::run()),
+            Self::Parse { name } => Ok(parse::run(&name)),
             Self::Completions(args) => Ok(completions::run(args)),
         }
     }

@@ -27,7 +27,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
         )));
     }
     let named_apps = context.catalogue().named_in(&args.request, context.lang);
-    let route = route(&args.request, &named_apps, None);
+    let route = route(&args.request, &named_apps, None, false);
     if args.json {
         output::print_json(
             &json!({ "mode": route.mode.name(), "reason": route.describe().get(context.lang) }),

@@ -1,13 +1,16 @@
 //! `ploy run`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use ploy_actors::history;
 use ploy_actors::home::Home;
 use ploy_actors::settings::SettingsFile;
-use ploy_actors::task::{Start, TaskSpec};
+use ploy_actors::task::{Attachment, MAX_ATTACHMENTS, Start, TaskSpec};
+use ploy_ports::{Folder, Workspace};
 use ploy_runtime::card::MAX_MESSAGE_CHARS;
 use ploy_runtime::event::Driver;
+use ploy_runtime::files::FolderSource;
 use ploy_runtime::gate::Approvals;
 use ploy_runtime::route::Mode;
 use ploy_runtime::text;
@@ -26,6 +29,10 @@ pub struct Args {
     #[command(flatten)]
     approvals: ApprovalsOption,
     #[command(flatten)]
+    folder: FolderOption,
+    #[arg(long, value_name = "FILE", help = help(text!("A file that comes with the request. It may be repeated", "Um ficheiro que acompanha o pedido. Pode repetir-se")))]
+    attach: Vec<PathBuf>,
+    #[command(flatten)]
     model: ModelOptions,
     #[arg(long = "continue", value_name = "TASK", help = help(text!("Add to that task's conversation", "Continua a conversa dessa tarefa")))]
     after: Option<String>,
@@ -39,7 +46,23 @@ enum ModeName {
     Computer,
     Search,
     Both,
+    Code,
     Chat,
+}
+
+#[derive(clap::Args)]
+pub struct FolderOption {
+    #[arg(long, value_name = "DIR", help = help(text!("The working folder. Default: the current one", "A pasta de trabalho. Por omissão: a atual")))]
+    folder: Option<PathBuf>,
+}
+
+impl FolderOption {
+    /// A folder or an attachment that isn't there is wrong usage, and is reported before any wait.
+    pub fn checked(self, attached: &[PathBuf], home: &Home, context: &Context) -> Result<Folder, ExitCode> {
+        let folder = self.folder.map_or(Folder::Current, Folder::Given);
+        let found = context.workspace().scope(&folder, home.path(), &[], attached);
+        found.map(|_| folder).map_err(|fault| context.misuse(&fault.0))
+    }
 }
 
 #[derive(clap::Args)]
@@ -107,6 +130,16 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
     }
     let context = &context.following(&request);
     let home = Home::locate()?;
+    if args.attach.len() > MAX_ATTACHMENTS {
+        return Ok(context.misuse(&text!(
+            "A request takes up to {MAX_ATTACHMENTS} attachments. For more, give their folder with --folder.",
+            "Um pedido aceita até {MAX_ATTACHMENTS} anexos. Para mais, indica a pasta deles com --folder."
+        )));
+    }
+    let mut folder = match args.folder.checked(&args.attach, &home, context) {
+        Ok(folder) => folder,
+        Err(code) => return Ok(code),
+    };
     let file = SettingsFile::read(home.path())?;
     file.unknown.iter().for_each(|key| context.warn(&key.notice()));
     let settings = file.settings();
@@ -115,17 +148,33 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
         Err(fault) if session::is_server(&choice) => return Ok(context.misuse(&fault.0)),
         model => model?,
     };
-    let after =
-        args.after.map(|task| history::conversation(home.path(), &task)).transpose()?.map(|(task, _)| task);
+    let (after, earlier) =
+        args.after.map(|task| history::conversation(home.path(), &task)).transpose()?.unzip();
+    // A conversation goes on in the folder that it was given.
+    let given = earlier
+        .iter()
+        .flatten()
+        .filter_map(|it| Some(&it.submission()?.scope))
+        .rfind(|it| it.source == FolderSource::Given);
+    if let (Folder::Current, Some(scope)) = (&folder, given) {
+        folder = Folder::Chosen(scope.working.clone().into());
+    }
     let mode = match args.mode {
         ModeName::Auto => None,
         ModeName::Computer => Some(Mode::Computer),
         ModeName::Search => Some(Mode::Search),
         ModeName::Both => Some(Mode::Both),
+        ModeName::Code => Some(Mode::Code),
         ModeName::Chat => Some(Mode::Chat),
     };
     let spec = TaskSpec {
-        start: Start::New { request, mode, after },
+        start: Start::New {
+            request,
+            mode,
+            after,
+            folder,
+            attachments: args.attach.into_iter().map(Attachment::File).collect(),
+        },
         driver: Driver::Model { choice, served_name, vision },
         approvals: args.approvals.get(),
         lang: context.lang,

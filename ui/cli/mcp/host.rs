@@ -35,6 +35,7 @@ const STOPPED: &str = "The person stopped Ploy. Make no more calls unless they a
 pub struct Options {
     pub approvals: Option<Approvals>,
     pub sites: Vec<String>,
+    pub folder: ploy_ports::Folder,
 }
 
 pub struct Host<'a> {
@@ -152,6 +153,8 @@ impl<'a> Host<'a> {
                 request: format!("MCP: {}", first.client),
                 mode: Some(Mode::Both),
                 after: self.last_task.take(),
+                folder: self.options.folder.clone(),
+                attachments: Vec::new(),
             },
             driver: Driver::Agent { sites: self.options.sites.clone() },
             approvals: self.options.approvals,

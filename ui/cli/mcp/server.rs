@@ -174,7 +174,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = specs(Families::all(), true).into_iter().map(|spec| {
+        let tools = specs(Families::OFFERED, true).into_iter().map(|spec| {
             Tool::new(spec.name, spec.description, spec.schema.as_object().cloned().unwrap_or_default())
         });
         Ok(ListToolsResult::with_all_items(tools.collect()))

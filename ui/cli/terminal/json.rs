@@ -37,6 +37,11 @@ impl Presenter for JsonPresenter<'_> {
         Ok(())
     }
 
+    /// It is no event, as the journal has only what the model gets of it.
+    fn output(&mut self, printed: &str) -> io::Result<()> {
+        io::Write::write_all(&mut io::stderr(), output::inert(printed).as_bytes())
+    }
+
     fn line(&mut self, line: String, task: &TaskHandle) -> io::Result<()> {
         match read_answer(&line) {
             Some((card, answer)) => task.answer(card, answer),

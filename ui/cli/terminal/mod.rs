@@ -47,7 +47,7 @@ pub fn run(context: &Context, spec: TaskSpec, model: Box<dyn Model>, json: bool)
         let written = match message {
             Message::Task(Notification::Over(end)) => {
                 return Ok(match end? {
-                    Some(Status::Unverified | Status::Answered) => ExitCode::SUCCESS,
+                    Some(Status::Unverified | Status::Answered | Status::Verified) => ExitCode::SUCCESS,
                     Some(Status::Failed) => ExitCode::FAILURE,
                     Some(Status::Stopped) | None => ExitCode::from(STOPPED),
                 });
@@ -60,6 +60,7 @@ pub fn run(context: &Context, spec: TaskSpec, model: Box<dyn Model>, json: bool)
                 meter.clear();
                 presenter.words(&words)
             }
+            Message::Task(Notification::Progress(Progress::Output(output))) => presenter.output(&output),
             Message::Line(line) => presenter.line(line, &task),
             Message::Task(Notification::Progress(progress)) => {
                 meter.show(&progress);

@@ -135,6 +135,13 @@ impl Presenter for PlainPresenter<'_> {
         }
     }
 
+    /// Behind a bar, so that it can't pass for a card.
+    fn output(&mut self, output: &str) -> io::Result<()> {
+        output.split_inclusive('\n').try_for_each(|piece| {
+            self.write(&format!("{}{piece}", if self.mid_line { "" } else { "    │ " }))
+        })
+    }
+
     fn line(&mut self, line: String, task: &TaskHandle) -> io::Result<()> {
         if (self.card.is_some() || !io::stdin().is_terminal()) && self.ahead.len() < MAX_AHEAD {
             self.ahead.push_back(line);

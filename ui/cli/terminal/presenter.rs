@@ -9,6 +9,8 @@ use ploy_runtime::event::Step;
 pub trait Presenter {
     fn step(&mut self, step: &Step, task: &TaskHandle) -> io::Result<()>;
     fn words(&mut self, words: &str) -> io::Result<()>;
+    /// More of a command's output.
+    fn output(&mut self, output: &str) -> io::Result<()>;
     fn line(&mut self, line: String, task: &TaskHandle) -> io::Result<()>;
     fn end_of_input(&mut self, task: &TaskHandle);
 }

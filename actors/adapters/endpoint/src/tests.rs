@@ -30,6 +30,7 @@ fn prompt(request: &str, finished: impl IntoIterator<Item = (RawCall, String, St
     let exchanges = finished.into_iter().zip(1..).map(|((raw, told, view), id)| {
         let call = parse(&raw, Families::all(), Platform::Linux).ok();
         Turn::Call(Exchange {
+            summary: None,
             id: CallId(id),
             remark: "Next step.".into(),
             plan: String::new(),
@@ -81,7 +82,7 @@ fn an_answer_streams_to_the_person_without_the_thought_before_it() {
     let shown = Mutex::new(Vec::new());
     let progress = |progress| match progress {
         Progress::Words(words) => shown.lock().unwrap().push(words),
-        Progress::Working { .. } => {}
+        Progress::Working { .. } | Progress::Output(_) => {}
     };
     let around = Surroundings {
         catalogue: &Catalogue::default(),

@@ -90,6 +90,7 @@ fn done(raw: RawCall, [remark, plan]: [&str; 2], view: &str) -> Turn {
     let (call, outcome) = (parse(&raw, Families::all(), Default::default()).ok(), Outcome::Done);
     let [remark, plan, told, view] = [remark, plan, "Done.", view].map(String::from);
     Turn::Call(Exchange {
+        summary: None,
         id: CallId(1),
         remark,
         plan,

@@ -96,6 +96,7 @@ fn events_with(
         platform: Default::default(),
         named_apps: Vec::new(),
         today: "2028-02-27".into(),
+        scope: Default::default(),
     }));
     let (mut state, mut view, mut events) = (State::default(), JsonView::new(task, Lang::En), Vec::new());
     loop {

@@ -12,6 +12,7 @@ pub use self::terms::{Outgoing, encoded_runs, is_telling, stem};
 use super::origin::{Origin, is_in_page, page_address, site_of};
 use crate::apps::App;
 use crate::apps::AppKind;
+use crate::files::name_of;
 use crate::screen::ellipsis::has_ellipsis;
 use crate::screen::{Element, Flags, Observation, Role};
 use crate::web::address::is_web;
@@ -118,6 +119,17 @@ impl Provenance {
     /// Takes in a part of an element's text that the model read by itself.
     pub fn read(&mut self, element: &Element, screen: &Observation, text: &str) {
         self.add_reading(Origin::of(Some(element), screen), screen, vec![text.to_owned()]);
+    }
+
+    /// Takes in what the model got of a file or a folder, which belongs to no app.
+    pub fn read_file(&mut self, path: &str, texts: Vec<String>) {
+        let reading = Reading {
+            origin: Origin::file(path),
+            app: App::default(),
+            title: name_of(path).to_owned(),
+            texts: Texts::new(texts),
+        };
+        self.entries.push(Arc::new(Entry::Read(reading)));
     }
 
     fn add_reading(&mut self, origin: Origin, screen: &Observation, texts: Vec<String>) {

@@ -95,6 +95,7 @@ impl Rig {
             platform: Platform::Linux,
             named_apps: Vec::new(),
             today: "2026-01-31".into(),
+            scope: Default::default(),
         })));
     }
 

@@ -28,7 +28,7 @@ fn mode_of(request: &str, last: Option<Mode>) -> Mode {
         .filter(|(.., names)| names.split(' ').any(|name| said.iter().any(|word| word == name)));
     let named: Vec<_> =
         named.map(|&(id, name, _)| App { id: id.into(), name: name.into(), ..App::default() }).collect();
-    route(request, &named, last).mode
+    route(request, &named, last, false).mode
 }
 
 #[track_caller]
@@ -397,7 +397,7 @@ fn a_clear_request_overrides_the_last_mode() {
 
 #[test]
 fn a_route_says_why_in_both_languages() {
-    let why = route("see https://example.com", &[], None).describe();
+    let why = route("see https://example.com", &[], None, false).describe();
     assert_eq!(why.en, "Search: it holds a web address");
     assert_eq!(why.pt, "Pesquisa: contém um endereço da web");
 }

@@ -8,10 +8,10 @@ use serde_json::json;
 
 pub use self::cells::{WrittenCell, WrittenCells, cell_in, former};
 pub use self::patch::{Patch, exact};
-use self::reasons::changed_since;
-pub use self::reasons::{no_inverse, not_kept};
+pub use self::reasons::{changed_since, no_inverse, not_kept};
 use super::json::RawCall;
 use super::naming::{named, plain_element, renumber};
+use crate::ids::CallId;
 use crate::screen::naming::Named;
 use crate::screen::{Element, Flags, MenuCommand, Observation, Role};
 use crate::text;
@@ -42,6 +42,8 @@ pub enum Reversal {
         patch: Patch,
     },
     Cells(WrittenCells),
+    /// All that this call changed on the disk, of which copies were kept.
+    Files(CallId),
 }
 
 impl Reversal {
@@ -50,13 +52,14 @@ impl Reversal {
             Self::Switch { target, .. } | Self::Value { target, .. } | Self::Text { target, .. } => {
                 Some(target)
             }
-            Self::Command { .. } | Self::Cells(_) => None,
+            Self::Command { .. } | Self::Cells(_) | Self::Files(_) => None,
         }
     }
 
     pub fn describe(&self) -> Text {
         match self {
             Self::Cells(cells) => cells.describe(),
+            Self::Files(_) => text!("files", "ficheiros"),
             Self::Command { target, .. } => {
                 text!("the command {it}", "o comando {it}", it = named(&target.path.join(" › ")))
             }
@@ -81,7 +84,7 @@ impl Reversal {
     pub fn things(&self) -> Vec<String> {
         let name = |it: &Element| format!("{} {}", plain_element(it), it.group);
         match self {
-            Self::Cells(_) => Vec::new(),
+            Self::Cells(_) | Self::Files(_) => Vec::new(),
             Self::Switch { target, press } => vec![name(target), name(press)],
             Self::Command { target, press } => vec![target.path.join("›"), press.path.join("›")],
             Self::Value { target, .. } | Self::Text { target, .. } => vec![plain_element(target)],
@@ -94,6 +97,7 @@ impl Reversal {
         let still = |holds: bool| holds.then_some(()).ok_or_else(changed_since);
         Ok(match self {
             Self::Cells(cells) => cells.call(),
+            Self::Files(call) => RawCall::new("restore_files", json!({ "call": call.0 })),
             Self::Switch { target, press } => {
                 still(find(target).map(|(_, it)| state(it.flags))? == state(target.flags))?;
                 if target.role == Role::Button {
@@ -141,7 +145,7 @@ impl Reversal {
         let has_flipped =
             |then: Flags, now: Option<Flags>| now.is_some_and(|it| state(it) == state(then) ^ Flags::CHECKED);
         Some(match self {
-            Self::Cells(_) => return None,
+            Self::Cells(_) | Self::Files(_) => return None,
             Self::Switch { target, press } => {
                 [target, press].iter().all(|it| has_flipped(it.flags, find(it).map(|it| it.flags)))
             }

@@ -117,6 +117,7 @@ pub fn state_label(state: RunState, imported: bool) -> Text {
         RunState::Running => text!("Running", "Em curso"),
         RunState::Interrupted => text!("Interrupted", "Interrompida"),
         RunState::Ended(Status::Unverified) => text!("Unverified", "Por verificar"),
+        RunState::Ended(Status::Verified) => text!("Verified", "Verificado"),
         RunState::Ended(Status::Answered) => text!("Answered", "Respondida"),
         RunState::Ended(Status::Failed) => text!("Failed", "Falhou"),
         RunState::Ended(Status::Stopped) => text!("Stopped", "Parada"),

@@ -37,6 +37,10 @@ pub struct OtherSettings {
     apps: Option<StanceName>,
     #[arg(long, ignore_case = true, help = help(text!("In custom mode, with this for the web", "No modo personalizado, com isto para a web")))]
     web: Option<StanceName>,
+    #[arg(long, ignore_case = true, help = help(text!("In custom mode, with this for files", "No modo personalizado, com isto para os ficheiros")))]
+    files: Option<StanceName>,
+    #[arg(long, ignore_case = true, help = help(text!("In custom mode, with this for commands", "No modo personalizado, com isto para os comandos")))]
+    commands: Option<StanceName>,
     #[arg(long, help = help(text!("With no standing grants", "Sem concessões permanentes")))]
     no_grants: bool,
 }
@@ -46,13 +50,13 @@ impl OtherSettings {
     pub fn change(self) -> Result<Option<impl Fn(&mut Rules)>, Fault> {
         let current = || Settings::load(Home::locate()?.path()).map(|settings| settings.rules());
         let current = self.current_settings.then(current).transpose()?;
-        let custom = self.apps.or(self.web).map(|_| ApprovalsName::Custom);
+        let custom = self.apps.or(self.web).or(self.files).or(self.commands).map(|_| ApprovalsName::Custom);
         let approvals = self.approvals.or(custom).map(|name| match name {
             ApprovalsName::Confirm => Approvals::Confirm,
             ApprovalsName::Custom => Approvals::Custom,
             ApprovalsName::Autonomous => Approvals::Autonomous,
         });
-        let [apps, web] = [self.apps, self.web].map(|name| {
+        let [apps, web, files, commands] = [self.apps, self.web, self.files, self.commands].map(|name| {
             name.map(|name| match name {
                 StanceName::Allow => Stance::Allow,
                 StanceName::Ask => Stance::Ask,
@@ -68,6 +72,8 @@ impl OtherSettings {
             rules.approvals = approvals.unwrap_or(rules.approvals);
             rules.custom_apps = apps.unwrap_or(rules.custom_apps);
             rules.custom_web = web.unwrap_or(rules.custom_web);
+            rules.custom_files = files.unwrap_or(rules.custom_files);
+            rules.custom_commands = commands.unwrap_or(rules.custom_commands);
             rules.standing.retain(|_| !self.no_grants);
         }))
     }

@@ -1,24 +1,39 @@
-//! The hidden command that the browser starts for each PDF: the document in, its text out.
+//! The hidden command that is started for each document: its bytes in, and its text, rows or picture out.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use pdf_extract::{Document, Object, PlainTextOutput, output_doc_page};
-use ploy_actors::browser::PDF_LIMIT;
+use ploy_actors::parsing::PARSE_LIMIT;
+use ploy_runtime::files::Format;
 use rustix::process::{Resource, Rlimit, setrlimit};
 
 const MEMORY_LIMIT: u64 = 1 << 30;
 
-/// It fails if any page was unreadable, having printed the others.
-pub fn run() -> ExitCode {
+pub fn run(name: &str) -> ExitCode {
     // The limit on processor time ends it even if Ploy was killed. macOS refuses the one on memory.
     for (resource, limit) in
-        [(Resource::Cpu, PDF_LIMIT.as_secs()), (Resource::Data, MEMORY_LIMIT), (Resource::Core, 0)]
+        [(Resource::Cpu, PARSE_LIMIT.as_secs()), (Resource::Data, MEMORY_LIMIT), (Resource::Core, 0)]
     {
         let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
     }
-    let Ok(mut document) = Document::load_from(io::stdin().lock()) else { return ExitCode::FAILURE };
+    let mut bytes = Vec::new();
+    match (io::stdin().read_to_end(&mut bytes), Format::of(name)) {
+        (Err(_), _) => ExitCode::FAILURE,
+        (_, Format::Pdf) => pdf(&bytes),
+        (_, format) => {
+            let mut output = BufWriter::new(io::stdout().lock());
+            let is_whole =
+                ploy_workspace::parse(format, &bytes, &mut output).is_ok() && output.flush().is_ok();
+            if is_whole { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+        }
+    }
+}
+
+/// It fails if any page was unreadable, having printed the others.
+fn pdf(bytes: &[u8]) -> ExitCode {
+    let Ok(mut document) = Document::load_mem(bytes) else { return ExitCode::FAILURE };
     // Many documents are locked only against editing, with an empty password.
     if document.is_encrypted() && document.decrypt("").is_err() {
         return ExitCode::FAILURE;
