@@ -7,6 +7,7 @@ mod bad_input;
 mod conversations;
 mod desktop;
 mod doctor;
+mod files;
 mod gate;
 mod journal;
 mod layers;

@@ -37,6 +37,7 @@ pub struct Ploy {
     folder: Arc<TestFolder>,
     nowhere: Arc<DeadPort>,
     env: BTreeMap<String, OsString>,
+    current: Option<PathBuf>,
 }
 
 /// What a command printed, and how it ended.
@@ -81,7 +82,7 @@ impl Ploy {
     pub fn headless() -> Self {
         let folder = Arc::new(TestFolder::create());
         let nowhere = Arc::new(DeadPort::reserve());
-        Self { folder: folder.clone(), nowhere: nowhere.clone(), env: BTreeMap::new() }
+        Self { folder: folder.clone(), nowhere: nowhere.clone(), env: BTreeMap::new(), current: None }
             .env("PATH", std::env::var_os("PATH").unwrap())
             .env("HOME", folder.path())
             .env("TMPDIR", folder.path())
@@ -108,6 +109,11 @@ impl Ploy {
         self
     }
 
+    /// Starts it in this folder.
+    pub fn inside(self, folder: impl Into<PathBuf>) -> Self {
+        Self { current: Some(folder.into()), ..self }
+    }
+
     /// Without a variable. The search address stays on loopback whatever a test asks.
     pub fn without(mut self, name: &str) -> Self {
         assert_ne!(name, "PLOY_SEARCH_URL", "tests never reach the real search engine");
@@ -120,7 +126,7 @@ impl Ploy {
         Path::new(&self.env["PLOY_HOME"])
     }
 
-    /// A folder for the test's own files, which is also the working folder.
+    /// A folder for the test's own files, which is also its home folder, and where it starts.
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }
@@ -144,7 +150,11 @@ impl Ploy {
     /// Another program in the same environment, such as one that starts Ploy itself.
     pub fn other_command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().envs(&self.env).current_dir(self.folder()).stdin(Stdio::null());
+        command
+            .env_clear()
+            .envs(&self.env)
+            .current_dir(self.current.as_deref().unwrap_or(self.folder()))
+            .stdin(Stdio::null());
         tag(&mut command);
         command
     }
