@@ -7,6 +7,7 @@ mod app;
 mod desktop;
 mod documents;
 mod embedded;
+mod files;
 mod journal;
 mod llama_cpp;
 mod memory;
@@ -15,6 +16,7 @@ mod safety;
 mod sheets;
 mod start_up;
 mod starter_desktop;
+mod starter_files;
 mod starter_speed;
 mod starter_web;
 mod stopping;
@@ -39,6 +41,12 @@ const BENCHMARKS: &[Benchmark] = &[
     ("starter_desktop", starter_desktop::steps),
     ("goals_tuned", starter_desktop::tuned_goals),
     ("goals_held_out", starter_desktop::held_out_goals),
+    ("files_tuned", starter_files::tuned),
+    ("files_held_out", starter_files::held_out),
+    ("fixes", starter_files::fixes),
+    ("disk_walk", files::walk),
+    ("disk_command", files::command),
+    ("disk_table", files::table),
     ("starter_speed", starter_speed::run),
     ("starter_web", starter_web::run),
     ("observe", desktop::observe),

@@ -1,6 +1,7 @@
 //! Which of a folder's files some words mean. The model never lists files, since it adds some that nobody meant.
 
 use ploy_runtime::phrases::Phrases;
+use ploy_runtime::text::Text;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::{fold, words};
 
@@ -64,15 +65,24 @@ fn fits(pattern: &str, name: &str) -> bool {
     }
 }
 
+/// The kinds that a file is of: each one's folder in both languages, and the words for it.
+fn kinds(name: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let own = ending(name).map(fold).unwrap_or_default();
+    let all = include_str!("../prompts/file_kinds.txt").lines().filter_map(|line| line.rsplit_once(" : "));
+    all.filter(move |(_, endings)| endings.split(' ').any(|it| it == own))
+        .filter_map(|(names, _)| names.split_once(" : "))
+}
+
+/// The name of a folder for files of this one's kind.
+pub fn kind_of(name: &str) -> Text {
+    let (en, pt) = kinds(name).find_map(|(folder, _)| folder.split_once(", ")).unwrap_or(("Other", "Outros"));
+    Text { en: en.into(), pt: pt.into() }
+}
+
 /// Whether each telling word is in a file's name, or names its kind.
 fn is_described(description: &str, name: &str) -> bool {
     let held = [terms(name), terms(&name.replace(char::is_numeric, " "))].concat();
-    let kinds = include_str!("../prompts/file_kinds.txt").lines().filter_map(|line| line.split_once(" : "));
-    let own = ending(name).map(fold).unwrap_or_default();
-    let kinds: Vec<_> = kinds
-        .filter(|(_, endings)| endings.split(' ').any(|it| it == own))
-        .flat_map(|(said, _)| terms(said))
-        .collect();
+    let kinds: Vec<_> = kinds(name).flat_map(|(_, said)| terms(said)).collect();
     let wanted = terms(&IDLE.blank(words(description)).join(" "));
     !wanted.is_empty() && wanted.iter().all(|term| held.contains(term) || kinds.contains(term))
 }

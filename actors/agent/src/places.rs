@@ -2,6 +2,7 @@
 //! window or page yet, and a step is a stretch of the request's own words, so nothing else can add one.
 
 use ploy_runtime::apps::{App, AppKind};
+use ploy_runtime::files::FolderSource;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::tools::Families;
@@ -12,7 +13,7 @@ use crate::clauses::{MAX_SPLIT_CHARS, bare, clauses, cut};
 use crate::matching::span;
 use crate::prompts::{PLACE, SPLIT};
 use crate::run::{Flow, Run, miss};
-use crate::skills::{apps, literal};
+use crate::skills::{apps, disk, literal};
 
 pub const MAX_STEPS: usize = 12;
 /// A model that is less sure than this that a fact is general knowledge tends to make it up.
@@ -24,6 +25,7 @@ pub enum Place {
     /// Something to find in a window, for a later step.
     Read,
     Web,
+    Files,
     Sum,
     /// A question for the model's memory.
     Fact,
@@ -54,7 +56,15 @@ pub fn plan<'a>(run: &mut Run<'a>) -> Flow<Vec<(&'a str, Place)>> {
     let literal: Vec<_> = parts.iter().map(|part| bare(part)).filter(|part| !part.is_empty()).collect();
     let is_an_app = |name: &str| named.iter().any(|it| request[it.clone()] == *name);
     let is_literal = |part: &&str| literal::is_one(part) || literal::inside(part).is_some_and(is_an_app);
-    let mut plan = if held.uses_web() && !held.uses_apps() && (is_fixed || is_on_a_page && is_first) {
+    let mut plan = if held.uses_files() && !held.uses_apps() && !held.uses_web() {
+        vec![(request, if is_in_a_file_manager(run)? { Place::Screen } else { Place::Files })]
+    } else if held.uses_files() && held.uses_web() && !held.uses_apps() && disk::is_named_in(request) {
+        let last = parts.iter().rposition(|part| disk::is_named_in(part)).filter(|&at| at > 0);
+        let (asked, kept) = last.map_or((request, request), |at| {
+            (request[..span(request, parts[at]).start].trim_end_matches([' ', ',']), parts[at])
+        });
+        vec![(asked, Place::Web), (bare(kept), Place::Files)]
+    } else if held.uses_web() && !held.uses_apps() && (is_fixed || is_on_a_page && is_first) {
         vec![(request, Place::Web)]
     } else if held.uses_apps() && literal.len() > 1 && literal.iter().all(is_literal) {
         literal.into_iter().map(|part| (part, Place::Screen)).collect()
@@ -79,9 +89,19 @@ pub fn plan<'a>(run: &mut Run<'a>) -> Flow<Vec<(&'a str, Place)>> {
         let place = place_of(run, request)?.unwrap_or(Place::Web);
         plan.push((request, settle(place, held, is_called_for, is_on_a_page)));
     }
+    for (words, place) in &mut plan {
+        if *place == Place::Read
+            && run.prompt.may_gain_tools
+            && disk::is_named_in(words)
+            && !named.iter().any(|it| span(request, words).contains(&it.start))
+        {
+            *place = Place::Files;
+        }
+    }
     let is_held = |place: &Place| match place {
         Place::Screen | Place::Read => held.uses_apps(),
         Place::Web => held.uses_web(),
+        Place::Files => held.uses_files(),
         _ => true,
     };
     if plan.len() > MAX_STEPS {
@@ -106,17 +126,41 @@ pub fn lacks_tools() -> Text {
     )
 }
 
-fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
-    let open = run.remember(|run| {
+fn open(run: &mut Run) -> Flow<String> {
+    run.remember(|run| {
         let may_use_apps = run.prompt.may_gain_tools || run.prompt.families.uses_apps();
         Ok(what_is_open(may_use_apps.then(|| run.around.person.front_app()).flatten()).to_owned())
-    })?;
+    })
+}
+
+pub fn has_a_window(run: &mut Run) -> Flow<bool> {
+    Ok(open(run)? != "nothing")
+}
+
+/// With no folder of the request's own, "these files" are those that the person is looking at.
+fn is_in_a_file_manager(run: &mut Run) -> Flow<bool> {
+    let scope = &run.prompt.scope;
+    let has_no_folder =
+        scope.source == FolderSource::Usual && scope.named.is_empty() && scope.attached.is_empty();
+    Ok(has_no_folder && run.prompt.may_gain_tools && run.folder_earlier.is_none() && open(run)? == "a folder")
+}
+
+fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
+    let open = open(run)?;
     let earlier = run.earlier.last().map(|(asked, _)| format!("Earlier: {}\n", clip(&one_line(asked), 200)));
     let request = clip(&one_line(request), MAX_SPLIT_CHARS);
     let message = format!("Open: {open}\n{}Request: {request}", earlier.unwrap_or_default());
     let (index, belief) = run.choose(&PLACE, &message, "", &OF_A_REQUEST.map(|(name, _)| name))?;
     Ok(match OF_A_REQUEST.get(index).and_then(|(_, place)| *place) {
         Some(Place::Fact) if belief < WELL_KNOWN && run.prompt.may_gain_tools => Some(Place::Web),
+        // With no window, a person's own things are in the folder that they typed in.
+        Some(Place::Screen)
+            if open == "nothing"
+                && run.prompt.scope.source == FolderSource::Current
+                && run.prompt.may_gain_tools =>
+        {
+            Some(Place::Files)
+        }
         place => place,
     })
 }

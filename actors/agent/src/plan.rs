@@ -34,7 +34,7 @@ pub fn work(run: &mut Run) -> Flow<String> {
 
 fn steps<'a>(run: &mut Run<'a>, in_hand: &mut &'a str) -> Flow<()> {
     let plan = places::plan(run)?;
-    if plan.iter().any(|(_, place)| matches!(place, Place::Screen | Place::Web)) {
+    if plan.iter().any(|(_, place)| matches!(place, Place::Screen | Place::Web | Place::Files)) {
         run.steps = plan.iter().map(|(words, _)| PlanStep { text: clip(words, 200), done: false }).collect();
     }
     let mut before = run.earlier.last().map(|(asked, _)| one_line(asked)).unwrap_or_default();
@@ -46,6 +46,12 @@ fn steps<'a>(run: &mut Run<'a>, in_hand: &mut &'a str) -> Flow<()> {
             Place::Screen => None,
             Place::Read => Some(skills::read_off(run, &step)?),
             Place::Web => skills::on_the_web(run, &step)?,
+            Place::Files => match skills::disk::work(run, &step)? {
+                None if !run.prompt.may_gain_tools || !places::has_a_window(run)? => {
+                    return miss(skills::disk::no_way());
+                }
+                done => done,
+            },
             Place::Sum => skills::work_out(run, &step)?,
             Place::Fact | Place::Chat => {
                 Some(skills::chat(run, &step, place == Place::Fact, plan.len() == 1)?)

@@ -21,6 +21,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::prompts::{CHECK, FewShot, OPTION};
+use crate::skills::text::OpenFile;
 use crate::step::Step;
 
 /// The most tokens of a reply that is a line or a few.
@@ -56,6 +57,11 @@ pub struct Run<'a> {
     /// The window and the page as of the last call that this pass has reached.
     pub screen: Arc<Observation>,
     pub page: Arc<Page>,
+    /// The file that is being written or edited.
+    pub file: Option<OpenFile>,
+    /// The file that the conversation's earlier tasks last read, and the folder that they last listed.
+    pub file_earlier: Option<String>,
+    pub folder_earlier: Option<String>,
     pub last_call: Option<&'a Exchange>,
     pub steps: Vec<PlanStep>,
     /// What has been done or found so far, for the answer.
@@ -70,7 +76,7 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     pub fn new(model: &'a mut dyn Completion, prompt: &'a Prompt, around: &'a Surroundings<'a>) -> Self {
         let (mut earlier, mut calls, mut lang, mut page) = (Vec::new(), VecDeque::new(), prompt.lang, None);
-        let mut found_earlier = "";
+        let (mut found_earlier, mut file_earlier, mut folder_earlier) = ("", None, None);
         for turn in &prompt.turns {
             match &**turn {
                 Turn::Person(request) => {
@@ -85,6 +91,18 @@ impl<'a> Run<'a> {
                     let acts = |call: &&Exchange| {
                         about(&call.raw.name).is_some_and(|it| matches!(it.kind, Kind::Press | Kind::Write))
                     };
+                    let last_path = |tools: &[&str]| {
+                        let call = calls.iter().rfind(|it| {
+                            it.outcome == Outcome::Done && tools.contains(&it.raw.name.as_str())
+                        })?;
+                        call.call.as_ref()?.arguments()["path"].as_str().map(str::to_owned)
+                    };
+                    file_earlier =
+                        last_path(&["read_file", "query_table", "edit_file", "write_file"]).or(file_earlier);
+                    folder_earlier = calls
+                        .iter()
+                        .find(|it| it.raw.name == "list_files")
+                        .and_then(|it| it.call.as_ref()?.arguments()["path"].as_str().map(str::to_owned));
                     found_earlier = if calls.iter().any(acts) { "" } else { answer };
                 }
             }
@@ -104,6 +122,9 @@ impl<'a> Run<'a> {
             found_earlier,
             screen,
             page,
+            file: None,
+            file_earlier,
+            folder_earlier,
             last_call,
             steps,
             told,
@@ -135,8 +156,8 @@ impl<'a> Run<'a> {
 
     /// The tools that the task had when it began, which is all that a pass may go by.
     pub fn first_families(&mut self) -> Flow<Families> {
-        let mode = Mode::of(self.prompt.families);
-        self.remember(|_| Ok(mode)).map(Mode::families)
+        let held = self.prompt.families.bits();
+        self.remember(|_| Ok(held)).map(Families::from_bits_truncate)
     }
 
     /// Makes a call, however it ends.
@@ -301,7 +322,9 @@ pub fn done(exchange: &Exchange) -> Flow<&Exchange> {
     match exchange.outcome {
         Outcome::Done => Ok(exchange),
         Outcome::Refused => miss(text!("The action was refused.", "A ação foi recusada.")),
-        Outcome::Failed => miss(text!("The action failed.", "A ação falhou.")),
+        Outcome::Failed => {
+            miss(exchange.summary.clone().unwrap_or_else(|| text!("The action failed.", "A ação falhou.")))
+        }
         Outcome::Unknown | Outcome::Stopped => miss(text!(
             "I can't tell whether the action took effect, so I didn't repeat it.",
             "Não sei se a ação teve efeito, por isso não a repeti."

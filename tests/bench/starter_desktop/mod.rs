@@ -19,6 +19,7 @@ use ploy_testkit::bench::{Figure, Row, Target};
 
 use self::cases::Cases;
 use self::scene::Profiles;
+pub use self::task::Task;
 use self::trial::Trial;
 
 pub fn steps() -> Vec<Row> {

@@ -6,17 +6,15 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::web::rank;
 use ploy_runtime::words::words;
-use serde_json::json;
 
 use super::deleting::delete;
 use super::rewriting::{language, rewritten, translated, vetted};
-use super::text::{compose, dictate, read, replace, too_long};
+use super::text::{compose, dictate, read, replace, replace_phrase, too_long};
 use crate::matching::{copied, quotations, shares_a_word, span, stands_alone, unquoted};
 use crate::prompts::SCOPE;
 use crate::revision::{Licence, Piece, is_rearranged, pieces};
 use crate::run::{Flow, Run, miss};
 use crate::step::{Done, Step, named};
-use crate::window::document;
 
 /// The model rewrites this much at a time, and this many such parts in a step.
 const PART_BYTES: usize = 1_400;
@@ -35,8 +33,7 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     if let Some((old, new)) =
         swap(step, &before).filter(|_| before.len() > PART_BYTES && quotations(step.wish).len() == 2)
     {
-        let element = document(&run.screen).map(|(number, _)| number);
-        run.act("replace_text", json!({ "old": old, "new": new, "all": true, "element": element }))?;
+        replace_phrase(run, old, new, true)?;
         return Ok(report(&before, &before.replace(old, new)));
     }
     if let Some(new) =

@@ -8,6 +8,7 @@ mod cells;
 mod colours;
 mod command;
 mod deleting;
+pub mod disk;
 mod editing;
 mod files;
 mod form;
@@ -26,7 +27,7 @@ mod selection;
 mod sorting;
 mod sums;
 mod tabs;
-mod text;
+pub mod text;
 mod wishes;
 
 use ploy_runtime::phrases::Phrases;

@@ -1,8 +1,9 @@
-//! Putting text in a document, and reading it.
+//! Putting text in a document or a file, and reading it.
 
 use std::ops::Range;
 
 use ploy_ports::{Message, Sampling};
+use ploy_runtime::files::FileAnswer;
 use ploy_runtime::model::Data;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
@@ -18,8 +19,34 @@ use crate::window::document;
 const MAX_DOCUMENT_CHARS: u32 = 90_000;
 const COMPOSING: Sampling = Sampling { max_tokens: 500, repeat_penalty: 0.3 };
 
+/// A file that the skills work on in the place of a window's document.
+#[derive(Clone)]
+pub struct OpenFile {
+    pub path: String,
+    /// It has yet to be made.
+    pub is_new: bool,
+}
+
+pub fn read_file(run: &mut Run, path: &str) -> Flow<String> {
+    let (mut whole, mut from) = (String::new(), None);
+    while whole.len() <= MAX_DOCUMENT_CHARS as usize {
+        let Data::Files(answer) = &run.act("read_file", json!({ "path": path, "from": from }))?.data else {
+            break;
+        };
+        let FileAnswer::Read(part) = &**answer else { break };
+        (whole, from) = (whole + &part.text, part.next);
+        if from.is_none() {
+            return Ok(whole);
+        }
+    }
+    miss(too_long())
+}
+
 /// The whole document, or a refusal: a part of it is never taken for the whole.
 pub fn read(run: &mut Run) -> Flow<String> {
+    if let Some(OpenFile { path, is_new }) = run.file.clone() {
+        return if is_new { Ok(String::new()) } else { read_file(run, &path) };
+    }
     let (mut whole, element) = (String::new(), document(&run.screen).map(|(number, _)| number));
     let mut from = 0;
     loop {
@@ -94,6 +121,14 @@ pub fn carry(run: &mut Run, step: &Step) -> Flow<Done> {
 
 /// On a line of its own at the end, unless the step before has placed the caret.
 fn add(run: &mut Run, text: &str) -> Flow<()> {
+    if let Some(OpenFile { path, .. }) = run.file.clone() {
+        let whole = read(run)?;
+        run.file = Some(OpenFile { path: path.clone(), is_new: false });
+        return match whole.trim_end().len() {
+            0 => run.act("write_file", json!({ "path": path, "text": format!("{text}\n") })).map(drop),
+            end => replace(run, &whole, end..end, &format!("\n{text}")),
+        };
+    }
     let is_placed =
         run.last_call.is_some_and(|last| ["press_keys", "select_text"].contains(&last.raw.name.as_str()));
     let screen = run.screen.clone();
@@ -108,8 +143,23 @@ fn add(run: &mut Run, text: &str) -> Flow<()> {
 
 pub fn replace(run: &mut Run, whole: &str, span: Range<usize>, new: &str) -> Flow<()> {
     let (old, new) = replacement(whole, span, new);
-    let element = document(&run.screen).map(|(number, _)| number);
-    run.act("replace_text", json!({ "old": old, "new": new, "element": element })).map(drop)
+    replace_phrase(run, old, &new, false)
+}
+
+pub fn replace_phrase(run: &mut Run, old: &str, new: &str, all: bool) -> Flow<()> {
+    let (element, all) = (document(&run.screen).map(|(number, _)| number), all.then_some(true));
+    match &run.file {
+        Some(OpenFile { path, .. }) => {
+            run.act("edit_file", json!({ "path": path, "old": old, "new": new, "all": all }))
+        }
+        None => run.act("replace_text", json!({ "old": old, "new": new, "all": all, "element": element })),
+    }
+    .map(drop)
+}
+
+pub fn replace_in_file(run: &mut Run, path: &str, whole: &str, span: Range<usize>, new: &str) -> Flow<()> {
+    let (old, new) = replacement(whole, span, new);
+    run.act("edit_file", json!({ "path": path, "old": old, "new": new })).map(drop)
 }
 
 /// The fewest whole words around a change that stand only once in the document, and what they become.

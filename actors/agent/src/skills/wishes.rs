@@ -65,6 +65,16 @@ pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Fl
         return Ok(None);
     }
     wishes.retain(|(_, kind)| *kind != Kind::App);
+    // A file has no window, and needs neither opening nor saving.
+    if run.file.is_some() {
+        wishes.retain(|(_, kind)| ![Kind::Save, Kind::Open].contains(kind));
+        let takes_a_window =
+            [Kind::Margin, Kind::Format, Kind::Command, Kind::Key, Kind::Answer, Kind::Impossible];
+        wishes
+            .iter_mut()
+            .filter(|(_, kind)| takes_a_window.contains(kind))
+            .for_each(|it| it.1 = Kind::Replace);
+    }
     // Beside a change, these are what a model makes of a reason that the person gave.
     if wishes.iter().any(|(_, kind)| ![Kind::Answer, Kind::Save].contains(kind)) && !step.words.contains('?')
     {
