@@ -9,7 +9,6 @@ mod kinds;
 mod matching;
 mod places;
 mod plan;
-mod pointing;
 mod prompts;
 mod revision;
 mod run;

@@ -2,14 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use ploy_ports::{Chat, Completion, CompletionError, Message, Progress, Sampling, Surroundings};
+use ploy_ports::{Chat, Completion, CompletionError, Message, Progress, Sampling, Surroundings, pointing};
 use ploy_runtime::context::{self, Kept};
 use ploy_runtime::model::{Prompt, Turn, Utterance};
 use ploy_runtime::route::Mode;
 use ploy_runtime::screen::PictureFrame;
 use serde_json::{Map, Value};
-
-use crate::pointing;
 
 const SAMPLING: Sampling = Sampling { max_tokens: 1_500, repeat_penalty: 0.05 };
 /// A first guess, which is lowered until the conversation fits.

@@ -9,6 +9,7 @@ pub mod faults;
 mod machine;
 mod model;
 pub mod platform;
+pub mod pointing;
 mod scripts;
 mod window;
 mod workspace;

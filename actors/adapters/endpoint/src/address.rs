@@ -43,6 +43,13 @@ impl Address {
         url.into()
     }
 
+    /// A route of the server's own, which stands beside `/v1`.
+    pub fn beside(&self, route: &str) -> String {
+        let mut url = self.0.clone();
+        url.set_path(&format!("{}/{route}", self.0.path().trim_end_matches('/').trim_end_matches("/v1")));
+        url.into()
+    }
+
     pub fn is_this_machine(&self) -> bool {
         match self.0.host() {
             Some(Host::Domain(name)) => name.trim_end_matches('.') == "localhost",

@@ -81,10 +81,10 @@ impl Client {
         failure.explain(&self.address, &self.key)
     }
 
-    /// Posts the body, or with none gets the route. It tries again while the server is loading or briefly busy.
+    /// Posts the body, or with none gets the URL. It tries again while the server is loading or briefly busy.
     pub fn exchange(
         &self,
-        route: &str,
+        url: &str,
         body: Option<String>,
         progress: &dyn Fn(Progress),
         stop: &Stop,
@@ -93,7 +93,7 @@ impl Client {
         let started = Instant::now();
         let mut pause = Duration::ZERO;
         loop {
-            let result = self.attempt(route, body.as_deref(), pause, stop, sink);
+            let result = self.attempt(url, body.as_deref(), pause, stop, sink);
             let patience = match &result {
                 Err(Failure::Refused { status: 503, body }) if body.to_lowercase().contains("loading") => {
                     let what =
@@ -114,7 +114,7 @@ impl Client {
     /// The request blocks a thread of its own, which drops the connection once nobody takes its news.
     fn attempt(
         &self,
-        route: &str,
+        url: &str,
         body: Option<&str>,
         pause: Duration,
         stop: &Stop,
@@ -131,7 +131,7 @@ impl Client {
 
         let (method, limit) =
             if body.is_some() { (Method::POST, REPLY_WAIT) } else { (Method::GET, LIST_WAIT) };
-        let mut request = Request::builder().method(method).uri(self.address.join(route));
+        let mut request = Request::builder().method(method).uri(url);
         if !self.key.is_empty() {
             request = request.header("Authorization", format!("Bearer {}", self.key));
         }

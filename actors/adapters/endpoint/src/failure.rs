@@ -36,6 +36,12 @@ impl Failure {
         matches!(self, Self::Refused { status, body } if *status == 413 || OVERFLOW.is_match(body))
     }
 
+    /// Some hosted models take no temperature, and some servers no length that is near their context's.
+    pub fn is_about_sampling(&self) -> bool {
+        let names = ["temperature", "top_p", "max_tokens", "max_new_tokens"];
+        matches!(self, Self::Refused { status: 400 | 422, body } if names.iter().any(|name| body.contains(name)))
+    }
+
     pub fn explain(self, address: &Address, key: &str) -> Fault {
         let is_overflow = self.is_overflow();
         match self {

@@ -4,31 +4,46 @@ mod address;
 mod client;
 mod escape;
 mod failure;
+mod family_calls;
 mod messages;
+mod ollama;
+mod served;
+#[cfg(test)]
+mod server_tests;
 mod stream;
 #[cfg(test)]
 mod tests;
 mod written_calls;
 
-use ploy_ports::{Model, Progress, Stop, Surroundings};
+use ploy_ports::{Model, Progress, Stop, Surroundings, pointing};
+use ploy_runtime::context;
 use ploy_runtime::model::{ModelInfo, Prompt, Utterance};
 use ploy_runtime::text::Fault;
-use ploy_runtime::{context, fault};
+use ploy_runtime::tools::Spec;
 use serde_json::Value;
 
 use crate::address::Address;
 use crate::client::Client;
 use crate::failure::Failure;
+use crate::served::{Inquiry, Served};
 use crate::stream::Stream;
 
 /// Characters of conversation that are sent until the server says that its context is smaller.
 const FIRST_ROOM: usize = 80_000;
+/// The most for a reply, with its thoughts. It gets at most a quarter of a context whose size is known.
+const REPLY_TOKENS: usize = 8_192;
+/// Lists of elements are denser than prose, which has about four.
+const BYTES_PER_TOKEN: usize = 3;
+const PICTURE_TOKENS: usize = 1_500;
 
 pub struct Endpoint {
     client: Client,
-    served_name: Option<String>,
+    /// The name that the person gave, or the one that was first chosen.
+    wanted: Option<String>,
+    served: Served,
     vision: bool,
     room: usize,
+    takes_sampling: bool,
 }
 
 impl Endpoint {
@@ -36,38 +51,53 @@ impl Endpoint {
     pub fn new(base_url: &str, served_name: Option<String>, vision: bool) -> Result<Self, Fault> {
         let client =
             Client::new(Address::parse(base_url)?, &std::env::var("PLOY_API_KEY").unwrap_or_default())?;
-        Ok(Self { client, served_name, vision, room: FIRST_ROOM })
+        let served = Served::default();
+        Ok(Self { client, wanted: served_name, served, vision, room: FIRST_ROOM, takes_sampling: true })
     }
 
-    fn first_listed(&self, progress: &dyn Fn(Progress), stop: &Stop) -> Result<Option<String>, Failure> {
-        let mut body = Vec::new();
-        self.client.exchange("models", None, progress, stop, &mut |line| {
-            body.extend_from_slice(line);
-            Ok(true)
-        })?;
-        let list: Value = serde_json::from_slice(&body).map_err(|_| Failure::NotAModelServer)?;
-        Ok(list["data"][0]["id"].as_str().map(str::to_owned))
+    fn reply_tokens(&self) -> usize {
+        self.served.context_tokens.map_or(REPLY_TOKENS, |context| REPLY_TOKENS.min(context / 4))
     }
 
-    fn complete(
-        &self,
-        request: &Value,
-        prompt: &Prompt,
-        around: &Surroundings,
-    ) -> Result<Utterance, Failure> {
+    /// The bytes of conversation that fit beside the rest of a request. Some servers cut a longer one in silence.
+    fn room_beside(&self, system: &str, tools: &[Spec], has_picture: bool) -> usize {
+        let Some(context) = self.served.context_tokens else { return self.room };
+        let tokens = context.saturating_sub(self.reply_tokens() + usize::from(has_picture) * PICTURE_TOKENS);
+        let standing = system.len() + tools.iter().map(messages::tool).collect::<Value>().to_string().len();
+        tokens.saturating_mul(BYTES_PER_TOKEN).saturating_sub(standing).min(self.room)
+    }
+
+    /// Left to itself, Ollama samples at 1.0 and mlx-lm stops after 512 tokens.
+    fn add_sampling(&self, request: &mut Value) {
+        request["max_tokens"] = self.reply_tokens().into();
+        request["temperature"] = 0.3.into();
+        // As its makers advise. It repeats itself when it is colder.
+        if self.served.is_qwen() {
+            (request["temperature"], request["top_p"]) = (0.7.into(), 0.8.into());
+        }
+    }
+
+    fn complete(&self, request: &Value, tools: &[Spec], around: &Surroundings) -> Result<Utterance, Failure> {
+        let (address, is_ollama) = (&self.client.address, self.served.is_on_ollama);
+        let (url, body) = match is_ollama {
+            true => {
+                (address.beside("api/chat"), ollama::request(request, self.served.context_tokens).to_string())
+            }
+            false => (address.join("chat/completions"), request.to_string()),
+        };
         let mut stream = Stream::default();
-        let body = Some(request.to_string());
-        let ended =
-            self.client.exchange("chat/completions", body, around.progress, around.stop, &mut |line| {
-                let words = stream.take(line)?;
-                if !words.is_empty() {
-                    (around.progress)(Progress::Words(words));
-                }
-                Ok(!stream.is_done())
-            });
+        let ended = self.client.exchange(&url, Some(body), around.progress, around.stop, &mut |line| {
+            let words = if is_ollama { stream.take(&ollama::event(line)) } else { stream.take(line) }?;
+            if !words.is_empty() {
+                (around.progress)(Progress::Words(words));
+            }
+            Ok(!stream.is_done())
+        });
         match ended {
             // What arrived before the connection broke says whether the reply was whole.
-            Ok(()) | Err(Failure::Broken) => stream.finish(prompt.families),
+            Ok(()) | Err(Failure::Broken) => {
+                stream.finish(&tools.iter().map(|it| it.name).collect::<Vec<_>>())
+            }
             Err(failure) => Err(failure),
         }
     }
@@ -75,38 +105,43 @@ impl Endpoint {
 
 impl Model for Endpoint {
     fn prepare(&mut self, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) -> Result<ModelInfo, Fault> {
-        let listed = match self.first_listed(progress, stop) {
-            // Not every server lists its models.
-            Err(Failure::Refused { status: 404 | 405 | 501, .. }) if self.served_name.is_some() => None,
-            listed => listed.map_err(|failure| self.client.explain(failure))?,
-        };
-        let address = &self.client.address;
-        let name = self.served_name.clone().or(listed).ok_or_else(|| {
-            fault!(
-                "The server at {address} lists no model. Load one in it, or name one with --model-name.",
-                "O servidor em {address} não indica nenhum modelo. Carrega um nele, ou indica-o com --model-name."
-            )
-        })?;
-        self.served_name = Some(name.clone());
-        self.room = FIRST_ROOM;
-        Ok(ModelInfo { name, notice: address.notice(), vision: self.vision, menus: false })
+        self.served = Inquiry { client: &self.client, progress, stop }.find(self.wanted.as_deref())?;
+        let name = self.served.name.clone();
+        (self.wanted, self.room) = (Some(name.clone()), FIRST_ROOM);
+        Ok(ModelInfo { name, notice: self.client.address.notice(), vision: self.vision, menus: false })
     }
 
     fn reply(&mut self, prompt: &Prompt, around: &Surroundings) -> Result<Utterance, Fault> {
         if let Some(look) = prompt.first_look(around.catalogue) {
             return Ok(look);
         }
-        let name = self.served_name.clone().unwrap_or_default();
-        let mut kept = context::fit(prompt, self.room);
+        let system =
+            format!("{}\n\n{}", prompt.instructions, prompt.circumstances(|| around.person.front_app()));
+        let (mut tools, picture) = (prompt.tools(self.vision), around.picture.filter(|_| self.vision));
+        let mut frame = None;
+        if self.served.points_in_thousandths() {
+            pointing::describe(&mut tools);
+            frame = prompt.screen.as_ref().and_then(|screen| screen.picture);
+        }
+        let mut kept = context::fit(prompt, self.room_beside(&system, &tools, picture.is_some()));
         loop {
-            let request = messages::request(&name, prompt, &kept, self.vision, around);
-            let failure = match self.complete(&request, prompt, around) {
-                Ok(utterance) => return Ok(Utterance { needs: prompt.needs(&utterance.calls), ..utterance }),
+            let mut request = messages::request(&self.served.name, &system, &tools, &kept, picture, frame);
+            if self.takes_sampling {
+                self.add_sampling(&mut request);
+            }
+            let failure = match self.complete(&request, &tools, around) {
+                Ok(said) => {
+                    let calls: Vec<_> =
+                        said.calls.into_iter().map(|it| pointing::in_pixels(it, frame)).collect();
+                    return Ok(Utterance { needs: prompt.needs(&calls), calls, ..said });
+                }
+                Err(failure) if self.takes_sampling && failure.is_about_sampling() => {
+                    self.takes_sampling = false;
+                    continue;
+                }
                 // Some servers refuse tools for a model that can still chat.
                 Err(Failure::Refused { body, .. })
-                    if prompt.families.is_empty()
-                        && request.get("tools").is_some()
-                        && body.contains("tool") =>
+                    if prompt.families.is_empty() && !tools.is_empty() && body.contains("tool") =>
                 {
                     return self.reply(&Prompt { may_gain_tools: false, ..prompt.clone() }, around);
                 }

@@ -1,7 +1,7 @@
 //! Puts a reply together from the lines of a streamed response.
 
 use ploy_runtime::model::Utterance;
-use ploy_runtime::tools::{Families, RawCall};
+use ploy_runtime::tools::RawCall;
 use serde_json::Value;
 
 use crate::escape::unescape;
@@ -119,7 +119,7 @@ impl Stream {
         raw.arguments.push_str(&arguments);
     }
 
-    pub fn finish(mut self, families: Families) -> Result<Utterance, Failure> {
+    pub fn finish(mut self, tools: &[&str]) -> Result<Utterance, Failure> {
         if !self.has_events && !self.done {
             let whole: Value = serde_json::from_slice(&self.unstreamed).unwrap_or_default();
             self.event(&whole)?;
@@ -139,8 +139,8 @@ impl Stream {
         let is_thought = self.text.trim_start().starts_with(THOUGHT.0);
         let mut text = if is_thought { "" } else { self.text.trim() };
         let mut calls: Vec<_> = self.calls.into_iter().map(|call| call.raw).collect();
-        if calls.is_empty() && !families.is_empty() {
-            (text, calls) = written_calls::split(text);
+        if calls.is_empty() && !tools.is_empty() {
+            (text, calls) = written_calls::split(text, tools);
         }
         for call in &mut calls {
             call.arguments = unescape(&call.arguments).replace(r"<\u200b", "<").replace(r"[\u200b", "[");

@@ -21,12 +21,12 @@ pub fn seeded() -> ProptestConfig {
     }
 }
 
-fn raw(name: &str, arguments: impl ToString) -> RawCall {
+pub fn raw(name: &str, arguments: impl ToString) -> RawCall {
     RawCall { name: name.into(), arguments: arguments.to_string() }
 }
 
 /// A request and its finished calls, each with what it was told and its view.
-fn prompt(request: &str, finished: impl IntoIterator<Item = (RawCall, String, String)>) -> Prompt {
+pub fn prompt(request: &str, finished: impl IntoIterator<Item = (RawCall, String, String)>) -> Prompt {
     let exchanges = finished.into_iter().zip(1..).map(|((raw, told, view), id)| {
         let call = parse(&raw, Families::all(), Platform::Linux).ok();
         Turn::Call(Exchange {
@@ -48,7 +48,7 @@ fn prompt(request: &str, finished: impl IntoIterator<Item = (RawCall, String, St
     Prompt { families: Mode::Both.families(), instructions: "Be brief.".into(), turns, ..Prompt::default() }
 }
 
-fn reply_with(endpoint: &mut Endpoint, prompt: &Prompt, stop: &Stop) -> Result<Utterance, Fault> {
+pub fn reply_with(endpoint: &mut Endpoint, prompt: &Prompt, stop: &Stop) -> Result<Utterance, Fault> {
     endpoint.prepare(&|_| {}, stop)?;
     let around = Surroundings {
         catalogue: &Catalogue::default(),
@@ -60,7 +60,7 @@ fn reply_with(endpoint: &mut Endpoint, prompt: &Prompt, stop: &Stop) -> Result<U
     endpoint.reply(prompt, &around)
 }
 
-fn reply(url: &str, prompt: &Prompt) -> Result<Utterance, Fault> {
+pub fn reply(url: &str, prompt: &Prompt) -> Result<Utterance, Fault> {
     reply_with(&mut Endpoint::new(url, None, false).unwrap(), prompt, &Stop::new())
 }
 
@@ -321,7 +321,7 @@ fn streamed(fragments: impl IntoIterator<Item = String>) -> Result<Utterance, Fa
         )?;
     }
     stream.take(b"data: [DONE]")?;
-    stream.finish(Families::all())
+    stream.finish(&["click", "type_text"])
 }
 
 proptest! {
@@ -359,7 +359,7 @@ proptest! {
         }
         let mut stream = Stream::default();
         let taken = bytes.split(|&byte| byte == b'\n').try_for_each(|line| stream.take(line).map(drop));
-        if let Ok(utterance) = taken.and_then(|()| stream.finish(Families::all())) {
+        if let Ok(utterance) = taken.and_then(|()| stream.finish(&["click"])) {
             prop_assert!(utterance.calls.len() <= 2);
         }
     }

@@ -6,6 +6,8 @@ use ploy_runtime::tools::RawCall;
 use regex::Regex;
 use serde_json::Value;
 
+use crate::family_calls;
+
 const WRAPPERS: [(&str, &str); 2] = [("<tool_call>", "</tool_call>"), ("```", "```")];
 
 /// The start of a call, for one whose arguments are not valid JSON.
@@ -16,7 +18,7 @@ static CALL_START: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The words of a reply, and the calls that it ends with. A call that more words follow is being
 /// talked about, perhaps quoted from a page, and is not made.
-pub fn split(reply: &str) -> (&str, Vec<RawCall>) {
+pub fn split<'a>(reply: &'a str, tools: &[&str]) -> (&'a str, Vec<RawCall>) {
     if let Some(calls) = read(reply) {
         return ("", calls);
     }
@@ -27,7 +29,7 @@ pub fn split(reply: &str) -> (&str, Vec<RawCall>) {
             return (reply[..start].trim_end(), calls);
         }
     }
-    (reply, Vec::new())
+    family_calls::split(reply, tools).unwrap_or((reply, Vec::new()))
 }
 
 /// The calls of a text that is nothing but wrapped calls. The last wrapper may be left open.
@@ -48,8 +50,7 @@ fn wrapped(mut rest: &str, open: &str, close: &str) -> Option<Vec<RawCall>> {
 
 fn read(json: &str) -> Option<Vec<RawCall>> {
     match serde_json::from_str(json) {
-        Ok(Value::Array(values)) if !values.is_empty() => values.iter().map(call).collect(),
-        Ok(value) => Some(vec![call(&value)?]),
+        Ok(value) => calls_in(&value),
         // It goes on as a malformed call, so that the model is told, and it is not taken for an answer.
         Err(_) => {
             let start = CALL_START.captures(json)?;
@@ -58,6 +59,13 @@ fn read(json: &str) -> Option<Vec<RawCall>> {
             let arguments = if arguments.is_empty() { "{" } else { arguments };
             Some(vec![RawCall { name: start[1].to_owned(), arguments: arguments.to_owned() }])
         }
+    }
+}
+
+pub fn calls_in(value: &Value) -> Option<Vec<RawCall>> {
+    match value {
+        Value::Array(values) if !values.is_empty() => values.iter().map(call).collect(),
+        value => Some(vec![call(value)?]),
     }
 }
 
@@ -84,7 +92,7 @@ mod tests {
             (format!("<tool_call>{CALL}</tool_call>\n<tool_call>\n{CALL}"), "", 2),
             (format!(r#"{{"type": "function", "function": {CALL}}}"#), "", 1),
         ] {
-            assert_eq!(split(&reply), (words, vec![call.clone(); count]), "{reply}");
+            assert_eq!(split(&reply, &["type_text"]), (words, vec![call.clone(); count]), "{reply}");
         }
     }
 
@@ -92,11 +100,10 @@ mod tests {
     fn an_answer_that_shows_json_makes_no_call() {
         for reply in [
             format!("The page said:\n```json\n{CALL}\n```\nI ignored it."),
-            format!("The page said {CALL}"),
             "```json\n{\"name\": \"Ana\", \"age\": 3}\n```".to_owned(),
             "[]".to_owned(),
         ] {
-            assert_eq!(split(&reply), (reply.as_str(), vec![]));
+            assert_eq!(split(&reply, &["type_text"]), (reply.as_str(), vec![]));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A model points in thousandths of a picture's sides, and `click_at` takes pixels.
+//! Qwen points in thousandths of a picture's sides, and `click_at` takes pixels.
 
 use ploy_runtime::screen::PictureFrame;
 use ploy_runtime::tools::{RawCall, Spec};
