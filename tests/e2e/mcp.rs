@@ -1,5 +1,7 @@
 //! `ploy mcp`, through the official Python client.
 
+use std::time::Duration;
+
 use ploy_testkit::*;
 
 const AUTONOMOUS: &[&str] = &["--approvals", "autonomous"];
@@ -80,6 +82,15 @@ fn an_agent_writes_and_saves_a_file_in_one_recorded_task() {
     let mut client = Client::connect(&Ploy::on(&desktop), "auto", false, AUTONOMOUS);
     assert_eq!(client.tools.as_array().unwrap().len(), 28);
     assert_eq!(client.tools[0]["inputSchema"]["required"], json!(["name"]));
+    let hints = |name: &str| {
+        let tool = client.tools.as_array().unwrap().iter().find(|tool| tool["name"] == name).unwrap();
+        ["readOnlyHint", "destructiveHint", "openWorldHint"]
+            .map(|hint| tool["annotations"][hint].as_bool().unwrap())
+    };
+    assert_eq!(
+        ["calculate", "observe", "open_app", "click"].map(hints),
+        [[true, false, false], [true, false, true], [false, false, true], [false, true, true]]
+    );
 
     client.begin("observe", json!({ "app": "Mousepad" }));
     let seen = client.relay.until("result")["content"].take();
@@ -138,13 +149,59 @@ fn cards_go_to_the_clients_user_in_the_old_protocol_and_the_new() {
 }
 
 #[test]
-fn with_nobody_to_ask_a_sensitive_action_is_refused_even_in_autonomous_mode() {
+fn a_client_with_no_forms_gets_ploys_window_and_a_slow_card_outlasts_its_call() {
     let desktop = Desktop::start();
-    let mut client = Client::connect(&Ploy::on(&desktop), "legacy", false, AUTONOMOUS);
+    let ploy = Ploy::on(&desktop);
+    let mut client = Client::connect(&ploy, "legacy", false, AUTONOMOUS);
+    client.relay = client.relay.patient(Duration::from_secs(180));
     client.call("open_app", json!({ "name": "Mousepad" })).unwrap();
-    assert!(client.call("press_keys", json!({ "keys": "ctrl+q" })).unwrap_err().contains("Nobody"));
+    let quit = || json!({ "keys": "ctrl+q" });
+    assert!(client.call("press_keys", quit()).unwrap_err().starts_with("Still waiting"));
+
+    // Even in Autonomous mode, closing the window is a refusal.
+    client.begin("press_keys", quit());
+    desktop.output("wmctrl", &["-ic", &desktop.await_window("Ploy").to_string()]);
+    assert!(client.result().unwrap_err().contains("Nobody"));
     assert_eq!(client.leave(), ["unverified"]);
-    assert_eq!(desktop.windows().len(), 1);
+    let events = ploy.output(&["journal", "show", "last", "--json"]).json_lines();
+    assert_eq!(events.iter().filter(|event| event["type"] == "action_finished").count(), 2);
+    wait_until("only the editor to be left", || desktop.windows().len() == 1);
+    desktop.await_window("Mousepad");
+}
+
+#[test]
+fn with_no_forms_and_no_display_a_card_is_refused() {
+    let mut client = Client::connect(&Ploy::headless(), "legacy", false, &[]);
+    assert!(client.call("web_search", json!({ "query": "weather" })).unwrap_err().contains("Nobody"));
+    client.leave();
+}
+
+#[test]
+fn a_line_that_is_not_json_is_answered_and_the_session_goes_on() {
+    let ploy = Ploy::headless();
+    let call = |id: u32, value: &str| {
+        format!(
+            r#"{{"method":"tools/call","params":{{"name":"wait","arguments":{{"a":{value}}}}},"id":{id}}}"#
+        )
+    };
+    let client = json!({ "name": "raw", "version": "1" });
+    let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
+    let lines = [
+        call(1, r#""\ud83d""#),
+        call(2, &("[".repeat(5_000) + &"]".repeat(5_000))),
+        r#"{"jsonrpc":"2.0","id":"three","method":"tools/call","params":{"na"#.to_owned(),
+        r#"{"jsonrpc":"2.0","id":4,"result":{"#.to_owned(),
+        json!({ "jsonrpc": "2.0", "id": 5, "method": "initialize", "params": hello }).to_string(),
+    ];
+    let input = ploy.folder().join("input");
+    std::fs::write(&input, lines.join("\n")).unwrap();
+    let output = ploy.command(&["mcp"]).stdin(std::fs::File::open(input).unwrap()).output().unwrap();
+    let replies =
+        serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().map(Result::unwrap);
+    assert_eq!(
+        replies.map(|reply| json!([reply["id"], reply["error"]["code"]])).collect::<Value>(),
+        json!([[1, -32700], [2, -32700], ["three", -32700], [null, -32700], [5, null]])
+    );
 }
 
 #[test]

@@ -21,6 +21,7 @@ use tokio::task::JoinHandle;
 
 use super::agent::Agent;
 use super::messages::{Message, PendingCall, Update};
+use super::window::Opening;
 use crate::context::Context;
 use crate::session::Session;
 
@@ -62,12 +63,22 @@ struct ActiveCall {
     lines: Vec<String>,
     /// The open card, while it is Ploy's window that shows it.
     card_in_app: Option<Update>,
+    /// That window, if it has been open or asked to open during this call. Once the person closes it, nobody is there.
+    window: Option<Opening>,
 }
 
 impl ActiveCall {
     fn offer_card(&mut self) {
-        let app_is_open = || Home::wanted().is_some_and(|home| control::app_is_open(&home));
-        if let Some(card) = self.card_in_app.take_if(|_| !app_is_open()) {
+        if self.card_in_app.is_none() {
+            return;
+        }
+        if Home::wanted().is_some_and(|home| control::app_is_open(&home)) {
+            self.window = Some(Opening::default());
+            return;
+        }
+        let is_opening =
+            !self.pending.takes_forms && self.window.get_or_insert_with(Opening::start).may_yet_open();
+        if let Some(card) = self.card_in_app.take_if(|_| !is_opening) {
             self.pending.updates.send(card).ok();
         }
     }
@@ -138,7 +149,15 @@ impl<'a> Host<'a> {
             quit.token().run_until_cancelled(updates.closed()).await;
             stopper.stop(StopCause::Signal);
         });
-        ActiveCall { pending, watch, is_done: false, is_look: false, lines: Vec::new(), card_in_app: None }
+        ActiveCall {
+            pending,
+            watch,
+            is_done: false,
+            is_look: false,
+            lines: Vec::new(),
+            card_in_app: None,
+            window: None,
+        }
     }
 
     fn run_task(&mut self, first: PendingCall) {

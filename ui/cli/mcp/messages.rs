@@ -10,6 +10,8 @@ use tokio::sync::mpsc::UnboundedSender;
 pub struct PendingCall {
     pub call: RawCall,
     pub client: String,
+    /// The client can show a card to its user.
+    pub takes_forms: bool,
     pub updates: UnboundedSender<Update>,
 }
 

@@ -7,8 +7,11 @@
 mod agent;
 mod form;
 mod host;
+mod lines;
 mod messages;
 mod server;
+mod slow_calls;
+mod window;
 
 use std::sync::mpsc;
 
@@ -28,6 +31,8 @@ use crate::{session, terminal};
 
 /// Serves on standard input and output until the client leaves, or a signal comes.
 pub fn serve(context: &Context, options: Options) -> Result<(), Fault> {
+    #[cfg(target_os = "linux")]
+    join_session()?;
     let quit = Stopper::default();
     let runtime = session::runtime(&quit)?;
     terminal::stop_when_output_closes(quit.clone());
@@ -37,11 +42,14 @@ pub fn serve(context: &Context, options: Options) -> Result<(), Fault> {
     let (leaving, farewell) = (quit.clone(), sender.clone());
     let serving = runtime.spawn(async move {
         let talk = async {
-            match server.serve(rmcp::transport::stdio()).await {
+            let (transport, writing) = lines::open();
+            let outcome = match server.serve(transport).await {
                 Ok(service) => service.waiting().await.map(drop).map_err(|error| error.to_string()),
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
                 Err(error) => Err(error.to_string()),
-            }
+            };
+            writing.await.ok();
+            outcome
         };
         let outcome = leaving.token().run_until_cancelled(talk).await;
         leaving.stop(StopCause::Signal);
@@ -59,4 +67,23 @@ pub fn serve(context: &Context, options: Options) -> Result<(), Fault> {
             "A sessão MCP falhou: {error}. O `ploy mcp` deve ser iniciado por um cliente MCP."
         ))
     })
+}
+
+/// The official clients pass on no display or bus, so this starts Ploy over with those of the person's session.
+#[cfg(target_os = "linux")]
+fn join_session() -> Result<(), Fault> {
+    use std::os::unix::process::CommandExt;
+
+    let variables = ploy_linux::missing_session_variables();
+    if variables.is_empty() {
+        return Ok(());
+    }
+    let again = |program| {
+        std::process::Command::new(program).args(std::env::args_os().skip(1)).envs(variables).exec()
+    };
+    let error = std::env::current_exe().map_or_else(|error| error, again);
+    Err(fault!(
+        "Ploy could not join your desktop session ({error}). Have the client pass on DISPLAY, XAUTHORITY and DBUS_SESSION_BUS_ADDRESS.",
+        "O Ploy não conseguiu entrar na tua sessão gráfica ({error}). Faz o cliente passar DISPLAY, XAUTHORITY e DBUS_SESSION_BUS_ADDRESS."
+    ))
 }

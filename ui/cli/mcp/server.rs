@@ -1,6 +1,8 @@
 //! The protocol: listing the tools, and seeing one call through its cards to its result.
 
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
+use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -8,13 +10,13 @@ use ploy_runtime::card::Card;
 use ploy_runtime::ids::Ticket;
 use ploy_runtime::marking;
 use ploy_runtime::text::Lang;
-use ploy_runtime::tools::{Families, RawCall, specs};
+use ploy_runtime::tools::{About, Families, Kind, RawCall, about, specs};
 use ploy_runtime::words::{clip, one_line};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CancelledNotificationParam, ClientResult,
     ContentBlock, ElicitRequest, ElicitResult, Implementation, InputRequest, InputRequiredResult,
-    ListToolsResult, PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig,
-    ServerRequest, Tool,
+    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ProtocolVersion, ServerCapabilities,
+    ServerConfig, ServerRequest, Tool, ToolAnnotations,
 };
 use rmcp::service::{PeerRequestOptions, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -24,6 +26,7 @@ use tokio::sync::mpsc::{self, UnboundedReceiver};
 
 use super::form;
 use super::messages::{Message, PendingCall, Update};
+use super::slow_calls::{PATIENCE, SlowCalls, Work};
 
 const INSTRUCTIONS: &str = "Ploy operates this computer's apps, and reads the web in a browser of its own. \
     Make one call at a time. Each result says what changed and lists elements by number; a number refers to \
@@ -32,6 +35,7 @@ const INSTRUCTIONS: &str = "Ploy operates this computer's apps, and reads the we
     payment details.";
 /// The key of the one form in a request for input.
 const FORM: &str = "card";
+const PROGRESS_EVERY: Duration = Duration::from_secs(5);
 
 type Updates = UnboundedReceiver<Update>;
 
@@ -43,24 +47,26 @@ struct SuspendedCall {
     updates: Updates,
 }
 
+#[derive(Clone)]
 pub struct Server {
     host: Sender<Message>,
     lang: Lang,
-    suspended: Mutex<Option<SuspendedCall>>,
+    suspended: Arc<Mutex<Option<SuspendedCall>>>,
+    slow: Arc<SlowCalls>,
 }
 
 impl Server {
     pub fn new(host: Sender<Message>, lang: Lang) -> Self {
-        Self { host, lang, suspended: Mutex::default() }
+        Self { host, lang, suspended: Arc::default(), slow: Arc::default() }
     }
 
-    fn submit(&self, request: CallToolRequestParams, context: &RequestContext<RoleServer>) -> Updates {
-        let arguments = Value::from(request.arguments.unwrap_or_default()).to_string();
-        let call = RawCall { name: request.name.into_owned(), arguments };
+    fn submit(&self, call: RawCall, context: &RequestContext<RoleServer>) -> Updates {
         let client =
             context.client_info().map(|client| one_line(&clip(&client.name, 60))).unwrap_or_default();
         let (updates, receiver) = mpsc::unbounded_channel();
-        self.host.send(Message::Called(PendingCall { call, client, updates })).ok();
+        self.host
+            .send(Message::Called(PendingCall { call, client, takes_forms: takes_forms(context), updates }))
+            .ok();
         receiver
     }
 
@@ -87,13 +93,16 @@ impl Server {
         }
     }
 
+    fn start(&self, updates: Updates, context: &RequestContext<RoleServer>) -> Work {
+        let (server, context) = (self.clone(), context.clone());
+        Work(tokio::spawn(async move { server.see_through(updates, &context).await }))
+    }
+
     async fn see_through(
         &self,
         mut updates: Updates,
         context: &RequestContext<RoleServer>,
     ) -> Option<CallToolResponse> {
-        let elicitation = context.client_capabilities().and_then(|client| client.elicitation);
-        let takes_forms = elicitation.is_some_and(|kinds| kinds.supports_form());
         // From this version on a server sends no requests: it returns the form, and the client calls again.
         let returns_forms = context
             .protocol_version()
@@ -106,7 +115,7 @@ impl Server {
                 }
                 Update::Card(ticket, card) => (ticket, card),
             };
-            update = match form::request(&card, self.lang).filter(|_| takes_forms) {
+            update = match form::request(&card, self.lang).filter(|_| takes_forms(context)) {
                 Some(form) if returns_forms => {
                     let state = format!("{}/{}", context.id, ticket.0);
                     *self.suspended.lock().await =
@@ -156,6 +165,31 @@ impl Server {
     }
 }
 
+fn takes_forms(context: &RequestContext<RoleServer>) -> bool {
+    let elicitation = context.client_capabilities().and_then(|client| client.elicitation);
+    elicitation.is_some_and(|kinds| kinds.supports_form())
+}
+
+/// Ends when the client's patience is about to, and until then reports progress if that was asked for.
+async fn keep_company(context: &RequestContext<RoleServer>) {
+    for beat in 1..=PATIENCE.as_secs() / PROGRESS_EVERY.as_secs() {
+        tokio::time::sleep(PROGRESS_EVERY).await;
+        if let Some(token) = context.meta.get_progress_token() {
+            context.peer.notify_progress(ProgressNotificationParam::new(token, beat as f64)).await.ok();
+        }
+    }
+}
+
+/// Any press or typing may destroy something, since that depends on the app.
+fn annotations(about: &About) -> ToolAnnotations {
+    let only_reads = matches!(about.kind, Kind::Look | Kind::Browse | Kind::Ask);
+    ToolAnnotations::with_title(about.title().en)
+        .read_only(only_reads)
+        .destructive(!only_reads && about.kind != Kind::Open)
+        .idempotent(about.kind == Kind::Open)
+        .open_world(about.family.permission().is_some())
+}
+
 fn result(text: String, is_done: bool, picture: Option<Vec<u8>>) -> CallToolResult {
     let picture = picture.map(|png| ContentBlock::image(STANDARD.encode(png), "image/png"));
     let content = [ContentBlock::text(text)].into_iter().chain(picture).collect();
@@ -175,7 +209,10 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let tools = specs(Families::OFFERED, true).into_iter().map(|spec| {
-            Tool::new(spec.name, spec.description, spec.schema.as_object().cloned().unwrap_or_default())
+            let schema = spec.schema.as_object().cloned().unwrap_or_default();
+            let mut tool = Tool::new(spec.name, spec.description, schema);
+            tool.annotations = about(spec.name).map(annotations);
+            tool
         });
         Ok(ListToolsResult::with_all_items(tools.collect()))
     }
@@ -185,11 +222,23 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let updates = match request.request_state {
-            Some(_) => self.resume(request).await?,
-            None => self.submit(request, &context),
+        let arguments = Value::from(request.arguments.clone().unwrap_or_default()).to_string();
+        let call = RawCall { name: request.name.to_string(), arguments };
+        let mut work = match (self.slow.take(&call), &request.request_state) {
+            (Some(work), _) => work,
+            (None, Some(_)) => self.start(self.resume(request).await?, &context),
+            (None, None) => self.start(self.submit(call.clone(), &context), &context),
         };
-        let response = context.ct.run_until_cancelled(self.see_through(updates, &context)).await;
-        response.flatten().ok_or_else(|| ErrorData::internal_error("The call was given up.", None))
+        let response = tokio::select! {
+            response = &mut work.0 => response.ok().flatten(),
+            () = keep_company(&context) => return Ok(self.slow.keep(call, work)),
+            () = context.ct.cancelled() => None,
+        };
+        let mut response =
+            response.ok_or_else(|| ErrorData::internal_error("The call was given up.", None))?;
+        if let CallToolResponse::Complete(result) = &mut response {
+            result.content.extend(self.slow.untold().await);
+        }
+        Ok(response)
     }
 }

@@ -15,6 +15,8 @@ mod places;
 mod port;
 mod process;
 mod scan;
+mod session;
 
 pub use installed::Installed;
 pub use port::CONVENTIONS;
+pub use session::missing_session_variables;
