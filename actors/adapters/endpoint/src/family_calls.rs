@@ -14,7 +14,7 @@ fn pattern(pattern: &str) -> Regex {
 /// What starts a call for Qwen, Llama, Mistral, DeepSeek, Kimi, GLM, Granite, Gemma, Phi, gpt-oss and their like.
 static MARK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)<[|｜]?(\w+:)?(start_)?(tool|function)[_▁]?calls?|<function[= ]|<invoke |<\|python_tag\|>|\[TOOL_(CALLS|REQUEST)\]|(<\|channel\|>)?(\w+ )?to=functions\.|functools\[|```tool_(code|call)|(?m:^Action: )",
+        r"(?i)<[|｜]?(\w+:)?(start_)?(tool|function)[_▁]?calls?|<function[= ]|<invoke |<\|python_tag\|>|\[TOOL_(CALLS|REQUEST)\]|(<\|channel\|>)?(\w+ )?to=functions\.|functools\[|```tool_(code|call)|(?m:^Action: \w+\s+Action Input:)",
     )
 });
 /// A control token, or a word that some families put around a call's name.
@@ -155,9 +155,12 @@ mod tests {
 
     #[test]
     fn words_about_calls_are_an_answer() {
-        for reply in
-            ["Qwen wraps a call in <tool_call> tags.", "Use this:\nsqrt(2)", "You can click (twice)."]
-        {
+        for reply in [
+            "Qwen wraps a call in <tool_call> tags.",
+            "Use this:\nsqrt(2)",
+            "You can click (twice).",
+            "Action: click Save.",
+        ] {
             assert_eq!(split(reply, &TOOLS), (reply, vec![]));
         }
     }
