@@ -1,6 +1,8 @@
 //! Getting models, from a hub of the test's own that serves a tiny Qwen3-VL whose weights are noise.
 
 use std::fs;
+use std::io::{self, Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -79,6 +81,60 @@ fn a_model_is_downloaded_once_starts_with_no_network_and_is_mended_when_damaged(
         assert!(fs::read(folder.join(name)).unwrap().len() == whole.len());
     }
     assert_eq!(downloads(), 6);
+
+    assert!(offline.output(&["models", "remove", "auto"]).fails(2).contains("Name the model"));
+    let freed =
+        || offline.output(&["models", "remove", "veta", "--json"]).json()["freed_bytes"].as_u64().unwrap();
+    assert!(freed() > 0 && freed() == 0 && !folder.exists());
+    assert_eq!(statuses(&offline), ["absent"; 3]);
+}
+
+#[test]
+fn noise_fails_its_examination_and_runs_by_name_with_that_said() {
+    let (ploy, file) = (Ploy::headless(), reference(TINY[0]).display().to_string());
+    let events = chat(&ploy, &file).events;
+    assert!(events.iter().any(|event| event.to_string().contains("failed its examination")), "{events:?}");
+    let checked = ploy.output(&["models", "check", &file, "--json"]);
+    assert_eq!((checked.code, &checked.json()["ok"]), (Some(1), &json!(false)));
+    ploy.output(&["models", "remove", &file]).ok();
+    assert!(Path::new(&file).exists());
+}
+
+#[test]
+fn a_servers_model_is_examined_by_its_calls() {
+    let (ploy, model) = (Ploy::headless(), Model::answering(|_| open_app("Inkscape")));
+    ploy.output(&["settings", "set", "model", &model.url()]).ok();
+    let checked = ploy.output(&["models", "check", "--model-name", "other", "--json"]);
+    let (report, score) = (checked.json(), checked.json()["with_tools"].take());
+    assert_eq!(
+        json!([checked.code, report["name"], score["right"], score["asked"]]),
+        json!([1, "other", 1, 5])
+    );
+    assert!(model.last_request().tools().contains(&"click"));
+}
+
+#[test]
+fn a_download_goes_through_a_socks_proxy() {
+    let (hub, proxy) = (hub(TINY.map(reference).into()), TcpListener::bind("127.0.0.1:0").unwrap());
+    let ploy = Ploy::headless().env("ALL_PROXY", format!("socks5://{}", proxy.local_addr().unwrap()));
+    let address = hub.url("").replace("http://", "");
+    // It leads to the hub whatever it is asked, and Ploy is given a dead port, so there is no way around it.
+    std::thread::spawn(move || {
+        for mut client in proxy.incoming().flatten() {
+            let mut greeting = [0; 2];
+            client.read_exact(&mut greeting).unwrap();
+            client.read_exact(&mut vec![0; greeting[1].into()]).unwrap();
+            client.write_all(&[5, 0]).unwrap();
+            client.read_exact(&mut [0; 10]).unwrap();
+            client.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]).unwrap();
+            let server = TcpStream::connect(&address).unwrap();
+            let back = (server.try_clone().unwrap(), client.try_clone().unwrap());
+            for (mut from, mut to) in [(client, server), back] {
+                std::thread::spawn(move || io::copy(&mut from, &mut to));
+            }
+        }
+    });
+    ploy.output(&["models", "pull", "veta"]).ok();
 }
 
 #[test]

@@ -32,7 +32,7 @@ pub fn is_server(choice: &str) -> bool {
 /// A model to run in this process, which watches this computer's state.
 pub fn embedded(choice: &str) -> Result<Embedded, Fault> {
     let desktop = Context::new().desktop();
-    Embedded::new(choice, std::sync::Arc::new(move || desktop.machine()))
+    Embedded::new(choice, std::sync::Arc::new(move || desktop.machine()), ploy_agent::examine)
 }
 
 /// Gets a model ready for its first task, mending damaged weights, and gives its name.

@@ -3,6 +3,7 @@
 //! A model that is able to call tools is shown them, and any other is led through skills.
 
 mod clauses;
+mod examination;
 mod file_names;
 mod glossary;
 mod kinds;
@@ -29,6 +30,7 @@ use ploy_runtime::model::{ModelInfo, Prompt, Utterance};
 use ploy_runtime::text::Fault;
 use ploy_runtime::{fault, text};
 
+pub use self::examination::{examine, examine_served};
 use self::run::{Halt, Run};
 
 pub struct Agent {

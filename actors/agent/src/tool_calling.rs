@@ -6,7 +6,7 @@ use ploy_ports::{Chat, Completion, CompletionError, Message, Progress, Sampling,
 use ploy_runtime::context::{self, Kept};
 use ploy_runtime::model::{Prompt, Turn, Utterance};
 use ploy_runtime::route::Mode;
-use ploy_runtime::screen::PictureFrame;
+use ploy_runtime::screen::{Observation, PictureFrame, Visibility};
 use serde_json::{Map, Value};
 
 const SAMPLING: Sampling = Sampling { max_tokens: 1_500, repeat_penalty: 0.05 };
@@ -30,7 +30,7 @@ pub fn reply(
             .to_lowercase(),
         instructions: &prompt.instructions,
         tools: &tools,
-        picture: around.picture.filter(|_| prompt.families.uses_apps()),
+        picture: around.picture.filter(|_| wants_picture(prompt, abilities.on_gpu)),
         ..Chat::default()
     };
     // It changes, so it is no part of the standing prefix.
@@ -64,6 +64,14 @@ pub fn reply(
     }
 }
 
+/// With no GPU a picture takes longer than the rest of a step, so it goes only where the list is poor.
+fn wants_picture(prompt: &Prompt, on_gpu: bool) -> bool {
+    let is_poor = |seen: &Observation| {
+        seen.visibility != Visibility::Described || seen.has_undescribed_part || seen.elements.is_empty()
+    };
+    prompt.families.uses_apps() && (on_gpu || prompt.screen.as_deref().is_some_and(is_poor))
+}
+
 /// Shows the person a reply as it grows.
 pub fn stream(around: &Surroundings) -> impl FnMut(&str) -> ControlFlow<()> {
     let mut shown = 0;
@@ -95,4 +103,26 @@ fn messages<'a>(kept: &'a [Kept], frame: Option<PictureFrame>) -> Vec<Message<'a
         }
     }
     messages
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn with_no_gpu_a_picture_goes_only_where_the_list_is_poor() {
+        let good = Observation { elements: vec![Default::default()], ..Observation::default() };
+        for (seen, without_gpu) in [
+            (Observation { visibility: Visibility::Undescribed, ..good.clone() }, true),
+            (Observation { has_undescribed_part: true, ..good.clone() }, true),
+            (good, false),
+        ] {
+            let prompt = Prompt {
+                families: Mode::Computer.families(),
+                screen: Some(seen.into()),
+                ..Prompt::default()
+            };
+            assert_eq!([false, true].map(|on_gpu| wants_picture(&prompt, on_gpu)), [without_gpu, true]);
+        }
+    }
 }

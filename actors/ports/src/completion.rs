@@ -17,6 +17,8 @@ pub struct Abilities {
     pub calls_tools: bool,
     /// It takes a picture, in which it points by thousandths of the sides.
     pub vision: bool,
+    /// Without a GPU, a picture adds many seconds to a step.
+    pub on_gpu: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,11 +49,12 @@ pub struct Chat<'a> {
     pub prefill: &'a str,
 }
 
-/// Decoding is greedy, so a chat always gets the same reply.
+/// A chat always gets the same reply.
 #[derive(Clone, Copy, Debug)]
 pub struct Sampling {
     pub max_tokens: usize,
-    /// Discourages repeating a phrase, more for each of its tokens.
+    /// Discourages repeating a phrase, more for each of its tokens. At zero, which suits copying, decoding is
+    /// greedy. Otherwise a model is sampled as its makers advise, with a seed that follows from the chat.
     pub repeat_penalty: f32,
 }
 
@@ -60,7 +63,7 @@ pub struct Completed {
     pub text: String,
     /// It names one of the chat's tools and fits its schema, unless it was cut off.
     pub call: Option<RawCall>,
-    /// It ran out of tokens.
+    /// It ran out of tokens, or fell into a cycle.
     pub cut_off: bool,
 }
 

@@ -184,7 +184,15 @@ fn apps(context: &Context) -> Finding {
 
 /// Loads the model or asks its server, as a task would, but downloads nothing.
 fn model(settings: &Settings) -> Check {
-    if let Some(absent) = crate::session::embedded(&settings.model).ok().filter(|model| !model.is_ready()) {
+    let embedded = session::embedded(&settings.model).ok();
+    if let Some(new) = embedded.as_ref().filter(|model| model.is_ready() && model.awaits_examination()) {
+        let name = new.name();
+        return Ok(Finding::Warning(text!(
+            "{name} has not been examined on this computer. The first task does that, or run `ploy models check`.",
+            "O {name} ainda não foi examinado neste computador. A primeira tarefa trata disso, ou corre `ploy models check`."
+        )));
+    }
+    if let Some(absent) = embedded.filter(|model| !model.is_ready()) {
         let (name, choice) = (absent.name(), &settings.model);
         return Ok(Finding::Warning(text!(
             "{name} is not on this computer yet. The first task gets it, or run `ploy models pull {choice}`.",

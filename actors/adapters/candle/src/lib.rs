@@ -4,22 +4,27 @@ mod automatic;
 mod cache;
 mod chat;
 mod files;
+mod grades;
+mod hardware;
 mod hub;
 mod job;
 mod loaded;
 mod originals;
 mod source;
+mod space;
 mod table;
 
 use std::fs;
 use std::time::Duration;
 
 use ploy_decoder::{Error, Tower};
-use ploy_ports::{Completion, LanguageModel, Progress, Stop};
+use ploy_ports::{Completion, Grade, LanguageModel, Progress, Stop};
 use ploy_runtime::text::{Fault, Text};
 
 use crate::automatic::Supply;
 pub use crate::cache::Probe;
+pub use crate::grades::Examiner;
+use crate::hardware::Hardware;
 use crate::hub::Hub;
 use crate::job::{Job, disk_fault};
 use crate::loaded::Loaded;
@@ -27,7 +32,7 @@ use crate::source::Source;
 pub use crate::table::{Entry, models};
 
 /// How long Automatic leaves a download that failed alone.
-const RETRY_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
+const RETRY_AFTER: Duration = Duration::from_secs(60 * 60);
 
 /// A model that runs in this process.
 pub struct Embedded {
@@ -35,25 +40,39 @@ pub struct Embedded {
     source: Source,
     reason: Option<Text>,
     probe: Probe,
+    examiner: Examiner,
 }
 
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+/// Weights at a fixed revision are the very ones that the benchmarks ran.
+fn awaits_examination(source: &Source) -> bool {
+    !matches!(source, Source::Own(Entry { pinned: Some(_), .. })) && grades::read(source).is_none()
+}
+
+fn get_ready(source: &Source, probe: &Probe, examiner: Examiner, job: Job) -> Result<(), Fault> {
+    let model = Loaded::new(source.clone(), probe, job)?;
+    if awaits_examination(source) {
+        model.examine(examiner, job)?;
+    }
+    Ok(())
 }
 
 impl Embedded {
     /// `choice` is `auto`, one of the [`models`], a hub id or a path. Nothing is downloaded or loaded yet.
-    pub fn new(choice: &str, probe: Probe) -> Result<Self, Fault> {
+    pub fn new(choice: &str, probe: Probe, examiner: Examiner) -> Result<Self, Fault> {
         let (choice, machine) = (choice.trim(), probe());
         let (own, reason) = match choice.eq_ignore_ascii_case("auto") {
-            true => Some(automatic::choose(&machine, cores(), &mut DiskAndHub { probe: &probe, job: None })?)
-                .unzip(),
+            true => Some(automatic::choose(
+                &machine,
+                Hardware::here(),
+                &mut DiskAndHub { probe: &probe, examiner, job: None },
+            )?)
+            .unzip(),
             false => {
                 (models(&machine).into_iter().find(|entry| entry.name.eq_ignore_ascii_case(choice)), None)
             }
         };
         let source = own.map_or_else(|| Source::parse(choice), |entry| Ok(Source::Own(entry)))?;
-        Ok(Self { source, reason, probe })
+        Ok(Self { source, reason, probe, examiner })
     }
 
     /// Why Automatic chose this model, if it did.
@@ -64,6 +83,28 @@ impl Embedded {
     /// Whether its weights are prepared, so that it starts with no network.
     pub fn is_ready(&self) -> bool {
         self.source.is_ready()
+    }
+
+    /// Whether its next task starts with its examination.
+    pub fn awaits_examination(&self) -> bool {
+        awaits_examination(&self.source)
+    }
+
+    /// Examines it anew, downloading it if need be.
+    pub fn examine(&self, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) -> Result<Grade, Fault> {
+        let job = Job { progress, stop };
+        Loaded::new(self.source.clone(), &self.probe, job)?.examine(self.examiner, job)
+    }
+
+    /// Deletes all that Ploy downloaded and prepared for it, and gives the bytes that this freed.
+    pub fn remove(&self, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) -> Result<u64, Fault> {
+        let (folder, job) = (self.source.folder(), Job { progress, stop });
+        let _preparing = job.lock(&self.source.weights().with_extension("lock"))?;
+        let sizes = files::names_in(&folder).into_iter().filter_map(|name| folder.join(name).metadata().ok());
+        let prepared: u64 = sizes.map(|file| file.len()).sum();
+        let downloaded = self.source.repository().map_or(0, |it| Hub::from_environment().discard_all(it));
+        fs::remove_dir_all(&folder).map_err(disk_fault(&folder))?;
+        Ok(prepared + downloaded)
     }
 
     /// Removes its prepared weights if they are damaged, so that they are made again.
@@ -83,6 +124,7 @@ impl Embedded {
 
 struct DiskAndHub<'a> {
     probe: &'a Probe,
+    examiner: Examiner,
     /// With none, it only foresees a choice, and gets nothing.
     job: Option<Job<'a>>,
 }
@@ -106,10 +148,14 @@ impl Supply for DiskAndHub<'_> {
             && fs::read_to_string(mark).is_ok_and(|endpoint| endpoint == Hub::from_environment().endpoint)
     }
 
+    fn grade(&self, entry: &'static Entry) -> Option<Grade> {
+        grades::read(&Source::Own(entry)).filter(|_| self.has(entry))
+    }
+
     fn get(&mut self, entry: &'static Entry) -> Result<(), Fault> {
         let Some(job) = self.job else { return Ok(()) };
         job.check()?;
-        Loaded::new(Source::Own(entry), self.probe, job).map(drop).inspect_err(|_| {
+        get_ready(&Source::Own(entry), self.probe, self.examiner, job).inspect_err(|_| {
             if !job.stop.is_cancelled() {
                 // Without the mark, the next task only asks the hub again.
                 let _ = fs::write(Self::mark_of_failure(entry), Hub::from_environment().endpoint);
@@ -124,11 +170,16 @@ impl LanguageModel for Embedded {
     }
 
     fn select(&mut self, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) -> Result<Option<Text>, Fault> {
-        if self.reason.is_some() {
-            let mut supply = DiskAndHub { probe: &self.probe, job: Some(Job { progress, stop }) };
-            let (entry, reason) = automatic::choose(&(self.probe)(), cores(), &mut supply)?;
-            (self.source, self.reason) = (Source::Own(entry), Some(reason));
+        let job = Job { progress, stop };
+        if self.reason.is_none() {
+            // A model that the person named runs whatever its grade, and they are told of a bad one.
+            get_ready(&self.source, &self.probe, self.examiner, job)?;
+            let bad = grades::read(&self.source).filter(|grade| !grade.passes());
+            return Ok(bad.map(|grade| grade.describe(&self.name())));
         }
+        let mut supply = DiskAndHub { probe: &self.probe, examiner: self.examiner, job: Some(job) };
+        let (entry, reason) = automatic::choose(&(self.probe)(), Hardware::here(), &mut supply)?;
+        (self.source, self.reason) = (Source::Own(entry), Some(reason));
         Ok(self.reason())
     }
 

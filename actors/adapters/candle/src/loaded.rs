@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use ploy_decoder::{Error, Stopped};
-use ploy_ports::{Abilities, Chat, Chosen, Completed, Completion, CompletionError, Sampling, Stop};
+use ploy_ports::{Abilities, Chat, Chosen, Completed, Completion, CompletionError, Grade, Sampling, Stop};
 use ploy_runtime::text::Fault;
 
 use crate::cache::{Cache, Probe, Timeouts};
 use crate::chat::ChatModel;
-use crate::job::Job;
+use crate::grades::{self, Examiner};
+use crate::job::{Job, stopped};
 use crate::originals;
 use crate::source::Source;
 
@@ -36,8 +37,20 @@ impl Loaded {
                     .map_err(|error| source.explain(error))?
             }
         };
-        let (abilities, probe, stop) = (model.abilities, probe.clone(), job.stop.clone());
-        Ok(Self { model: Some(model), abilities, source, probe, stop })
+        let mut abilities = Abilities { on_gpu: model.is_on_gpu(), ..model.abilities };
+        abilities.calls_tools &= !grades::read(&source).is_some_and(|grade| grade.needs_questions());
+        Ok(Self { model: Some(model), abilities, source, probe: probe.clone(), stop: job.stop.clone() })
+    }
+
+    /// Examines it with all that it declares, whatever its last grade, and keeps the new one.
+    pub fn examine(mut self, examiner: Examiner, job: Job) -> Result<Grade, Fault> {
+        self.abilities.calls_tools = self.model.as_ref().is_some_and(|model| model.abilities.calls_tools);
+        let grade = examiner(&mut self, job.progress, job.stop).map_err(|error| match error {
+            CompletionError::Stopped => stopped(),
+            CompletionError::TooLong => self.source.explain(Error::TooLong),
+            CompletionError::Failed(fault) => fault,
+        })?;
+        grades::write(&self.source, &grade).map(|()| grade)
     }
 
     fn run<T>(

@@ -13,6 +13,7 @@ use crate::files::{best_gguf, is_gguf, names_in, tower_beside, tower_for};
 use crate::hub::{Checkpoint, Hub, HubFile};
 use crate::job::Job;
 use crate::source::Source;
+use crate::{grades, space};
 
 /// A GGUF file describes itself and its vocabulary well within this.
 const HEADER_BYTES: u64 = 24 << 20;
@@ -50,6 +51,8 @@ pub fn ensure_prepared(source: &Source, job: Job) -> Result<(), Fault> {
     if source.is_ready() {
         return Ok(());
     }
+    // New weights may be another revision's. One that was never examined has no such file.
+    let _ = std::fs::remove_file(grades::file(source));
     let hub = Hub::from_environment();
     let originals = find(source, &hub, job)?;
     let Originals { text, tower } = &originals;
@@ -74,7 +77,7 @@ fn find(source: &Source, hub: &Hub, job: Job) -> Result<Originals, Fault> {
     let text = match source {
         Source::Local(path) => path.clone(),
         Source::Own(entry) => match &entry.pinned {
-            Some(checkpoint) => hub.fetch(entry.repository, checkpoint, job)?,
+            Some(checkpoint) => fetch(source, hub, entry.repository, checkpoint, job)?,
             None => download(source, hub, entry.repository, None, job)?,
         },
         Source::Hub { repository, file } => download(source, hub, repository, file.as_deref(), job)?,
@@ -85,6 +88,23 @@ fn find(source: &Source, hub: &Hub, job: Job) -> Result<Originals, Fault> {
         Family::Llama | Family::SmolLm3 | Family::Qwen3 => None,
     };
     Ok(Originals { text, tower })
+}
+
+/// Downloads files once it is clear that there is room for them, and for the weights that are made of them.
+fn fetch(
+    source: &Source,
+    hub: &Hub,
+    repository: &str,
+    checkpoint: &Checkpoint,
+    job: Job,
+) -> Result<PathBuf, Fault> {
+    // Sixteen bits become eight and a half.
+    let prepared = |file: &HubFile| if is_gguf(file.name) { file.bytes } else { file.bytes / 32 * 17 };
+    let total =
+        |bytes: &dyn Fn(&HubFile) -> u64| checkpoint.files.iter().map(bytes).fold(0, u64::saturating_add);
+    let missing = total(&|file| hub.missing_bytes(repository, checkpoint.revision, file));
+    space::require(&[(&hub.cache, missing), (&source.folder(), total(&prepared))])?;
+    hub.fetch(repository, checkpoint, job)
 }
 
 fn inspect(path: &Path) -> Result<Family, Error> {
@@ -105,7 +125,7 @@ fn download(
     let names: Vec<&str> = files.iter().map(|file| file.name).collect();
     let fetch = |is_wanted: &dyn Fn(&str) -> bool| {
         let files: Vec<HubFile> = files.iter().copied().filter(|file| is_wanted(file.name)).collect();
-        hub.fetch(repository, &Checkpoint { revision, files: &files }, job)
+        fetch(source, hub, repository, &Checkpoint { revision, files: &files }, job)
     };
     let is_shard = |name: &str| name.starts_with("model") && name.ends_with(".safetensors");
     if wanted.is_none() && names.contains(&"config.json") && names.iter().any(|name| is_shard(name)) {

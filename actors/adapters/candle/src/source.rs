@@ -80,6 +80,14 @@ impl Source {
         }
     }
 
+    pub fn repository(&self) -> Option<&str> {
+        match self {
+            Self::Own(entry) => Some(entry.repository),
+            Self::Hub { repository, .. } => Some(repository),
+            Self::Local(_) => None,
+        }
+    }
+
     pub fn context_tokens(&self) -> usize {
         match self {
             Self::Own(entry) => entry.context_tokens,

@@ -2,6 +2,7 @@
 
 use ploy_ports::Machine;
 
+use crate::hardware::Hardware;
 use crate::hub::{Checkpoint, HubFile};
 
 const GB: u64 = 1_000_000_000;
@@ -15,7 +16,9 @@ pub struct Entry {
     pub context_tokens: usize,
     /// With a full context.
     pub memory_bytes: u64,
-    /// With fewer, Automatic finds it too slow.
+    /// What the computer must have, for the model and the apps that it works in.
+    pub(crate) least_memory_bytes: u64,
+    /// With fewer physical cores and no GPU, it is not worth downloading to be timed.
     pub cores: usize,
     /// To a tenth of a gigabyte.
     pub download_bytes: u64,
@@ -33,7 +36,8 @@ pub(crate) static MODELS: [Entry; 4] = [
         repository: "Qwen/Qwen3-VL-8B-Instruct-GGUF",
         context_tokens: CONTEXT,
         memory_bytes: 9 * GB,
-        cores: 8,
+        least_memory_bytes: 20 * GB,
+        cores: 12,
         download_bytes: 58 * GB / 10,
         vision: true,
         calls_tools: true,
@@ -44,7 +48,8 @@ pub(crate) static MODELS: [Entry; 4] = [
         repository: "Qwen/Qwen3-VL-4B-Instruct-GGUF",
         context_tokens: CONTEXT,
         memory_bytes: 6 * GB,
-        cores: 8,
+        least_memory_bytes: 10 * GB,
+        cores: 6,
         download_bytes: 30 * GB / 10,
         vision: true,
         calls_tools: true,
@@ -55,6 +60,7 @@ pub(crate) static MODELS: [Entry; 4] = [
         repository: "Qwen/Qwen3-VL-2B-Instruct-GGUF",
         context_tokens: CONTEXT,
         memory_bytes: 4 * GB,
+        least_memory_bytes: 67 * GB / 10,
         cores: 4,
         download_bytes: 16 * GB / 10,
         vision: true,
@@ -66,6 +72,7 @@ pub(crate) static MODELS: [Entry; 4] = [
         repository: "HuggingFaceTB/SmolLM3-3B",
         context_tokens: 8_192,
         memory_bytes: 42 * GB / 10,
+        least_memory_bytes: 0,
         cores: 1,
         download_bytes: 62 * GB / 10,
         vision: false,
@@ -109,14 +116,24 @@ pub(crate) static MODELS: [Entry; 4] = [
 ];
 
 impl Entry {
-    /// A model may take three fifths of the memory. The rest is for the apps that it works in.
     pub(crate) fn fits(&self, machine: &Machine) -> bool {
-        self.memory_bytes <= machine.memory_bytes / 5 * 3
+        self.least_memory_bytes <= machine.memory_bytes
+    }
+
+    pub(crate) fn may_be_quick(&self, hardware: Hardware) -> bool {
+        hardware.has_gpu || hardware.cores >= self.cores
     }
 }
 
-/// One model of each name, best first: the largest that fits this machine, or else the smallest.
+/// One model of each name, best first: the largest that suits this computer, or else the smallest.
 pub fn models(machine: &Machine) -> Vec<&'static Entry> {
-    let names = MODELS.chunk_by(|a, b| a.name == b.name);
-    names.filter_map(|sizes| sizes.iter().find(|entry| entry.fits(machine)).or(sizes.last())).collect()
+    models_on(machine, Hardware::here())
+}
+
+pub(crate) fn models_on(machine: &Machine, hardware: Hardware) -> Vec<&'static Entry> {
+    let suits = |entry: &&Entry| entry.fits(machine) && entry.may_be_quick(hardware);
+    MODELS
+        .chunk_by(|a, b| a.name == b.name)
+        .filter_map(|sizes| sizes.iter().find(suits).or(sizes.last()))
+        .collect()
 }

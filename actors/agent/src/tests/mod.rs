@@ -28,7 +28,7 @@ pub struct StandIn {
 
 impl Completion for StandIn {
     fn abilities(&self) -> Abilities {
-        Abilities { context_tokens: 8_000, calls_tools: self.calls_tools, vision: true }
+        Abilities { context_tokens: 8_000, calls_tools: self.calls_tools, vision: true, on_gpu: false }
     }
 
     fn count_tokens(&mut self, chat: &Chat) -> Result<usize, CompletionError> {

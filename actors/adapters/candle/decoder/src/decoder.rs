@@ -10,7 +10,7 @@ use crate::cache::Cache;
 use crate::gpu::{self, Chunk, Gpu};
 use crate::matrix::{Inputs, multiply};
 use crate::prepared::Span;
-use crate::shape::Shape;
+use crate::shape::{Family, Shape};
 use crate::simd::Isa;
 use crate::vision::PictureEmbedding;
 use crate::weights::Weights;
@@ -61,7 +61,7 @@ impl Decoder {
         stopped: Stopped,
     ) -> Result<bool, Error> {
         // candle panics on some systems that have no device for it.
-        let load = AssertUnwindSafe(|| Gpu::load(&self.weights, device()?, stopped).ok());
+        let load = AssertUnwindSafe(|| gpu::pooled(|| Gpu::load(&self.weights, device()?, stopped).ok()));
         let Ok(Some(gpu)) = catch_unwind(load) else { return check(stopped).map(|()| false) };
         let tokens: Vec<Token> = (32..64).collect();
         let mut trial = |gpu| {
@@ -73,6 +73,15 @@ impl Decoder {
         self.cache.tokens.clear();
         self.gpu = self.gpu.take().filter(|_| math::distance(&found, &expected) < GPU_TOLERANCE);
         Ok(self.gpu.is_some())
+    }
+
+    pub(crate) fn family(&self) -> Family {
+        self.weights.layout.shape.family
+    }
+
+    /// Whether the layers are on a GPU now.
+    pub fn is_on_gpu(&self) -> bool {
+        self.gpu.is_some()
     }
 
     /// How many weights the language model has.

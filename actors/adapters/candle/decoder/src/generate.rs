@@ -1,4 +1,4 @@
-//! Greedy decoding: free, or constrained to a set of continuations or to a grammar.
+//! Decoding: free, or constrained to a set of continuations or to a grammar.
 //!
 //! Reading several tokens costs little more than reading one, since both wait for the same weights. So
 //! each step also reads a draft of what comes next: what the grammar forces, or what followed the same
@@ -8,18 +8,21 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use crate::grammar::CallGrammar;
+use crate::sampling::{Sampler, is_cycling};
 use crate::{Decoder, Error, PICTURE, Stopped, Token, Vocabulary};
 
 /// With the token before it, the most that one pass over the weights serves.
 const MAX_DRAFT: usize = 11;
 
-/// How to write free text.
+/// How to write.
 #[derive(Clone, Copy, Debug)]
 pub struct Writing {
     pub max_tokens: usize,
     /// Taken off the logit of a token that would repeat a phrase already written, for each token of
     /// that phrase after its second. Greedy decoding otherwise falls into loops.
     pub repeat_penalty: f32,
+    /// It is sampled, if the model's makers advise that.
+    pub may_sample: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -27,7 +30,7 @@ pub struct Written {
     pub text: String,
     /// With the control token that ended it, if one did.
     pub tokens: Vec<Token>,
-    /// It ran out of tokens.
+    /// It ran out of tokens, or fell into a cycle.
     pub cut_off: bool,
 }
 
@@ -79,7 +82,9 @@ impl Decoder {
         watch: &mut dyn FnMut(&str) -> ControlFlow<()>,
         stopped: Stopped,
     ) -> Result<Written, Error> {
-        let mut guide = Free { vocabulary, penalty: writing.repeat_penalty, watch, text: String::new() };
+        let sampler = Sampler::new(self.family(), writing.may_sample, prompt);
+        let mut guide =
+            Free { vocabulary, sampler, penalty: writing.repeat_penalty, watch, text: String::new() };
         let (tokens, cut_off) = self.generate(prompt, writing.max_tokens, &mut guide, stopped)?;
         Ok(Written { text: guide.text, tokens, cut_off })
     }
@@ -90,15 +95,16 @@ impl Decoder {
         vocabulary: &Vocabulary,
         prompt: &[Token],
         grammar: &CallGrammar,
-        max_tokens: usize,
+        Writing { max_tokens, may_sample, .. }: Writing,
         stopped: Stopped,
     ) -> Result<Written, Error> {
-        let mut guide = Constrained { vocabulary, grammar, text: Vec::new() };
+        let sampler = Sampler::new(self.family(), may_sample, prompt);
+        let mut guide = Constrained { vocabulary, sampler, grammar, text: Vec::new() };
         let (tokens, cut_off) = self.generate(prompt, max_tokens, &mut guide, stopped)?;
         Ok(Written { text: String::from_utf8_lossy(&guide.text).into_owned(), tokens, cut_off })
     }
 
-    /// The tokens written, and whether there was no room for more.
+    /// The tokens written, and whether they were cut off.
     fn generate(
         &mut self,
         prompt: &[Token],
@@ -123,6 +129,8 @@ impl Decoder {
                 tokens.push(token);
                 if is_last {
                     return Ok((tokens.split_off(prompt.len()), false));
+                } else if is_cycling(prompt, &tokens[prompt.len()..]) {
+                    return Ok((tokens.split_off(prompt.len()), true));
                 } else if ahead.get(tokens.len() - 1) != Some(&token) {
                     break;
                 }
@@ -148,12 +156,9 @@ fn sequel(tokens: &[Token]) -> Vec<Token> {
     }
 }
 
-fn best(logits: &[f32]) -> Token {
-    (0..).zip(logits).max_by(|a, b| a.1.total_cmp(b.1)).map_or(0, |(token, _)| token)
-}
-
 struct Free<'a> {
     vocabulary: &'a Vocabulary,
+    sampler: Sampler,
     penalty: f32,
     watch: &'a mut dyn FnMut(&str) -> ControlFlow<()>,
     text: String,
@@ -162,7 +167,8 @@ struct Free<'a> {
 impl Guide for Free<'_> {
     fn pick(&mut self, written: &[Token], logits: &mut [f32]) -> Result<(Token, bool), Error> {
         discourage_repeats(logits, written, self.penalty);
-        let token = best(logits);
+        self.sampler.discourage_presence(logits, written);
+        let token = self.sampler.pick(logits);
         if self.vocabulary.is_control(token) {
             return Ok((token, true));
         }
@@ -184,18 +190,20 @@ fn discourage_repeats(logits: &mut [f32], written: &[Token], penalty: f32) {
 
 struct Constrained<'a> {
     vocabulary: &'a Vocabulary,
+    sampler: Sampler,
     grammar: &'a CallGrammar,
     text: Vec<u8>,
 }
 
 impl Guide for Constrained<'_> {
     fn pick(&mut self, _: &[Token], logits: &mut [f32]) -> Result<(Token, bool), Error> {
+        let first_choice = self.sampler.pick(logits);
         let fitting = |token: Token| {
             let bytes = self.vocabulary.bytes(token)?;
             self.grammar.allows(&self.text, &bytes).then_some((token, bytes))
         };
         // A model's own first choice nearly always fits, so the others are seldom looked at.
-        let (token, bytes) = fitting(best(logits))
+        let (token, bytes) = fitting(first_choice)
             .or_else(|| {
                 let can_start: Vec<bool> =
                     (0..=255).map(|byte| self.grammar.allows(&self.text, &[byte])).collect();

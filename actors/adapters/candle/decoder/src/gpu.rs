@@ -36,6 +36,20 @@ pub fn device() -> Option<Device> {
     Device::new_cuda(0).ok()
 }
 
+/// Whether a GPU can be opened.
+pub fn has_gpu() -> bool {
+    // candle panics on some systems that have no device for it.
+    std::panic::catch_unwind(|| pooled(|| device().is_some())).unwrap_or(false)
+}
+
+/// Metal hands its objects to the thread's autorelease pool, and on a thread with none they are never freed.
+pub fn pooled<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_os = "macos")]
+    return objc2::rc::autoreleasepool(|_| work());
+    #[cfg(not(target_os = "macos"))]
+    work()
+}
+
 pub struct Gpu {
     device: Device,
     shape: Shape,
@@ -102,6 +116,10 @@ impl Gpu {
 
     /// Stores the chunk's keys and values, and returns the logits after its last `wanted` tokens.
     pub fn read(&mut self, chunk: &Chunk, wanted: usize) -> Result<Vec<f32>> {
+        pooled(|| self.run_layers(chunk, wanted))
+    }
+
+    fn run_layers(&mut self, chunk: &Chunk, wanted: usize) -> Result<Vec<f32>> {
         let (shape, device, tokens) = (&self.shape, &self.device, chunk.turns.len());
         let by_token = |values: &[f32]| Tensor::from_slice(values, (tokens, values.len() / tokens), device);
         let (turns, pairs) = (by_token(&chunk.turns.concat())?, shape.head_width / 2);

@@ -14,6 +14,7 @@ mod grammar;
 mod math;
 mod matrix;
 mod prepared;
+mod sampling;
 mod sealed;
 mod shape;
 mod simd;
@@ -28,6 +29,7 @@ use std::path::Path;
 
 pub use decoder::{Decoder, PICTURE};
 pub use generate::{Writing, Written};
+pub use gpu::has_gpu;
 pub use grammar::CallGrammar;
 pub use shape::Family;
 use types::check;

@@ -17,7 +17,8 @@ use ploy_ports::{Abilities, Chat, Chosen, Completed, Sampling};
 use ploy_runtime::tools::RawCall;
 
 pub use self::template::Template;
-use crate::job::variable;
+use crate::grades;
+use crate::hardware::Hardware;
 use crate::source::Source;
 
 /// A token is a square of 32 pixels, so the most is a megapixel.
@@ -48,10 +49,10 @@ impl ChatModel {
         if let Source::Own(entry) = source {
             model.abilities.calls_tools = entry.calls_tools;
         }
-        let is_allowed =
-            variable("PLOY_GPU").is_none_or(|choice| !choice.as_os_str().eq_ignore_ascii_case("off"));
+        let is_led =
+            !model.abilities.calls_tools || grades::read(source).is_some_and(|it| it.needs_questions());
         // On a GPU no prefix is cached on disk, and a model that the agent leads is asked with many.
-        let on_gpu = is_allowed && model.abilities.calls_tools && model.decoder.use_gpu(stopped)?;
+        let on_gpu = !is_led && Hardware::here().has_gpu && model.decoder.use_gpu(stopped)?;
         tracing::debug!(on_gpu, "the model is loaded");
         Ok(model)
     }
@@ -69,8 +70,13 @@ impl ChatModel {
             calls_tools: (decoder.parameters() >= PARAMETERS_FOR_TOOLS || tower_file.is_some())
                 && template.takes_tools(&vocabulary),
             vision: tower_file.is_some(),
+            on_gpu: false,
         };
         Ok(Self { decoder, vocabulary, template, abilities, folder, tower_file, tower: None, shown: None })
+    }
+
+    pub fn is_on_gpu(&self) -> bool {
+        self.decoder.is_on_gpu()
     }
 
     /// The tokens of the standing prefix, and those of the rest.
@@ -98,7 +104,8 @@ impl ChatModel {
         stopped: Stopped,
     ) -> Result<Completed, Error> {
         let mut tokens = self.prompt(chat, max_tokens, stopped)?;
-        let (vocabulary, writing) = (&self.vocabulary, Writing { max_tokens, repeat_penalty });
+        let writing = Writing { max_tokens, repeat_penalty, may_sample: repeat_penalty > 0.0 };
+        let vocabulary = &self.vocabulary;
         let ends_with = |written: &Written, control| {
             vocabulary.control(control).is_some_and(|token| written.tokens.last() == Some(&token))
         };
@@ -114,7 +121,13 @@ impl ChatModel {
         tokens.extend(words.tokens);
         let grammar =
             CallGrammar(chat.tools.iter().map(|tool| (tool.name.to_owned(), tool.schema.clone())).collect());
-        let call = self.decoder.write_call(vocabulary, &tokens, &grammar, MAX_CALL_TOKENS, stopped)?;
+        let call = self.decoder.write_call(
+            vocabulary,
+            &tokens,
+            &grammar,
+            Writing { max_tokens: MAX_CALL_TOKENS, ..writing },
+            stopped,
+        )?;
         Ok(Completed { text: words.text, call: Some(raw_call(&call.text)), cut_off: call.cut_off })
     }
 

@@ -11,6 +11,8 @@ use ploy_runtime::{fault, text};
 use sha2::{Digest, Sha256};
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 
+use super::retry::{Retries, Setback};
+use crate::files::names_in;
 use crate::job::{Job, STOP_CHECK, disk_fault, variable};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
@@ -35,7 +37,9 @@ pub struct HubFile<'a> {
 
 pub struct Hub {
     pub endpoint: String,
-    pub(super) cache: PathBuf,
+    pub cache: PathBuf,
+    /// Before the first retry.
+    pub(super) pause: Duration,
 }
 
 /// What the network thread hands over.
@@ -43,7 +47,7 @@ pub(super) enum Arrival {
     /// The server ignored the range, and starts from the first byte.
     FromTheStart,
     Bytes(Vec<u8>),
-    Failed(ureq::Error),
+    Failed(Setback),
 }
 
 impl Hub {
@@ -55,6 +59,7 @@ impl Hub {
         Self {
             endpoint: endpoint.to_string_lossy().trim().trim_end_matches('/').to_owned(),
             cache: variable("HF_HUB_CACHE").unwrap_or_else(|| home.join("hub")),
+            pause: Duration::from_secs(1),
         }
     }
 
@@ -72,6 +77,7 @@ impl Hub {
                 let partial = self.download(repository, checkpoint.revision, file, file.bytes, job)?;
                 verify(&partial, file, job)?;
                 fs::rename(&partial, &blob).map_err(disk_fault(&blob))?;
+                let _ = fs::remove_file(self.mark_of_start(&partial));
                 // Without its receipt, the file only stays on the disk.
                 let _ = stamp(&blob).and_then(|stamp| fs::write(self.receipt(&blob), stamp));
             } else {
@@ -97,6 +103,44 @@ impl Hub {
             let _ = link.ancestors().skip(1).take(2).try_for_each(fs::remove_dir);
             let _ = blob.ancestors().skip(1).take(2).try_for_each(fs::remove_dir);
         }
+    }
+
+    /// Removes all that Ploy downloaded of a repository, whole or not, and gives its size.
+    pub fn discard_all(&self, repository: &str) -> u64 {
+        let paths = |folder: PathBuf| names_in(&folder).into_iter().map(move |name| folder.join(name));
+        let folder = self.cache.join(key(repository));
+        let size = || {
+            paths(folder.join("blobs")).filter_map(|it| it.metadata().ok()).map(|it| it.len()).sum::<u64>()
+        };
+        let before = size();
+        for partial in
+            paths(folder.join("blobs")).filter(|it| it.extension().is_some_and(|it| it == "incomplete"))
+        {
+            // Whichever program is going on with it holds its lock.
+            let lock = File::open(self.receipt(&partial).with_extension("lock"));
+            if lock.as_ref().is_ok_and(|lock| lock.try_lock().is_ok())
+                && fs::remove_file(self.mark_of_start(&partial)).is_ok()
+            {
+                // What can't be removed only takes space.
+                let _ = fs::remove_file(partial);
+            }
+        }
+        paths(folder.join("snapshots")).flat_map(paths).for_each(|link| self.discard(&link));
+        before.saturating_sub(size())
+    }
+
+    /// How much of a file is yet to be downloaded.
+    pub fn missing_bytes(&self, repository: &str, revision: &str, file: &HubFile) -> u64 {
+        let link = self.cache.join(key(repository)).join("snapshots").join(revision).join(file.name);
+        let blob = self.blob(repository, file);
+        let here =
+            [link, blob.with_extension("incomplete"), blob].into_iter().filter_map(|it| it.metadata().ok());
+        file.bytes.saturating_sub(here.map(|it| it.len()).max().unwrap_or(0))
+    }
+
+    /// Says that Ploy began an unfinished file.
+    fn mark_of_start(&self, partial: &Path) -> PathBuf {
+        self.receipt(partial).with_extension("ploy-began")
     }
 
     /// Says that Ploy downloaded a blob. It lies among the locks, which the hub's own clients don't list.
@@ -148,21 +192,31 @@ impl Hub {
         if done >= wanted {
             return Ok(partial.clone());
         }
-        let arrivals = self.request(&format!("{repository}/resolve/{revision}/{name}"), done);
+        if done == 0 {
+            fs::write(self.mark_of_start(&partial), "").map_err(&disk)?;
+        }
+        let path = format!("{repository}/resolve/{revision}/{name}");
+        let (mut arrivals, mut retries, mut most) =
+            (self.request(&path, done), Retries::new(self.pause), done);
         while done < wanted {
             job.report(text!("Downloading {name}", "A transferir {name}"), done, file.bytes);
-            match next(&arrivals, job)? {
-                Some(Arrival::FromTheStart) => done = output.set_len(0).map(|()| 0).map_err(&disk)?,
-                Some(Arrival::Bytes(bytes)) => {
+            let cut =
+                || Arrival::Failed(Setback::Network(io::Error::from(io::ErrorKind::UnexpectedEof).into()));
+            match next(&arrivals, job)?.unwrap_or_else(cut) {
+                Arrival::FromTheStart => done = output.set_len(0).map(|()| 0).map_err(&disk)?,
+                Arrival::Bytes(bytes) => {
                     output.write_all(&bytes).map_err(&disk)?;
                     done += bytes.len() as u64;
+                    // A server that starts over each time makes no progress.
+                    if done > most {
+                        most = done;
+                        retries.note_progress();
+                    }
                 }
-                Some(Arrival::Failed(error)) => return Err(self.network_fault(name, &error)),
-                None => {
-                    return Err(
-                        self.network_fault(name, &io::Error::from(io::ErrorKind::UnexpectedEof).into())
-                    );
+                Arrival::Failed(setback) if retries.wait(&setback, job)? => {
+                    arrivals = self.request(&path, done)
                 }
+                Arrival::Failed(setback) => return Err(self.network_fault(name, &setback)),
             }
         }
         Ok(partial.clone())
@@ -172,23 +226,24 @@ impl Hub {
     pub(super) fn request(&self, path: &str, offset: u64) -> Receiver<Arrival> {
         let (url, (sender, arrivals)) = (format!("{}/{path}", self.endpoint), mpsc::sync_channel(8));
         std::thread::spawn(move || {
-            receive(&url, offset, &sender).or_else(|error| sender.send(Arrival::Failed(error)))
+            receive(&url, offset, &sender)
+                .or_else(|error| sender.send(Arrival::Failed(Setback::Network(error))))
         });
         arrivals
     }
 
-    fn network_fault(&self, name: &str, error: &ureq::Error) -> Fault {
+    fn network_fault(&self, name: &str, setback: &Setback) -> Fault {
         let endpoint = &self.endpoint;
-        match error {
-            ureq::Error::StatusCode(status) => fault!(
+        setback.passing_fault(endpoint).unwrap_or_else(|| match setback {
+            Setback::Refused { status, .. } => fault!(
                 "{endpoint} refused to send the model's {name} (HTTP {status}). Try again later, or set HF_ENDPOINT to a mirror that has it.",
                 "{endpoint} recusou enviar o {name} do modelo (HTTP {status}). Tenta mais tarde, ou define HF_ENDPOINT com um espelho que o tenha."
             ),
-            _ => fault!(
+            Setback::Network(error) => fault!(
                 "The download of the model's {name} from {endpoint} failed ({error}). Check the connection and HF_ENDPOINT, and try again: it resumes where it stopped.",
                 "A transferência do {name} do modelo a partir de {endpoint} falhou ({error}). Verifica a ligação e HF_ENDPOINT, e tenta de novo: continua onde parou."
             ),
-        }
+        })
     }
 }
 
@@ -216,6 +271,7 @@ fn receive(url: &str, offset: u64, sender: &SyncSender<Arrival>) -> Result<(), u
     let tls = TlsConfig::builder().provider(TlsProvider::NativeTls).root_certs(RootCerts::PlatformVerifier);
     let config = ureq::Agent::config_builder()
         .tls_config(tls.build())
+        .http_status_as_error(false)
         .timeout_resolve(Some(CONNECT_LIMIT))
         .timeout_connect(Some(CONNECT_LIMIT))
         .timeout_per_read(Some(SILENCE_LIMIT));
@@ -224,6 +280,12 @@ fn receive(url: &str, offset: u64, sender: &SyncSender<Arrival>) -> Result<(), u
         request = request.header("Range", format!("bytes={offset}-"));
     }
     let response = request.call()?;
+    if !response.status().is_success() {
+        let seconds = response.headers().get("Retry-After").and_then(|it| it.to_str().ok()?.parse().ok());
+        let (status, retry_after) = (response.status().as_u16(), seconds.map(Duration::from_secs));
+        sender.send(Arrival::Failed(Setback::Refused { status, retry_after })).ok();
+        return Ok(());
+    }
     let mut wanted = offset == 0 || response.status() == 206 || sender.send(Arrival::FromTheStart).is_ok();
     let (mut body, mut buffer) = (response.into_body().into_reader(), vec![0; PIECE_BYTES]);
     while wanted {

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::download::{Arrival, Hub, HubFile, next};
+use super::retry::{Retries, Setback};
 use crate::job::Job;
 
 const MAX_ANSWER_BYTES: usize = 16 << 20;
@@ -59,28 +60,34 @@ impl Hub {
     }
 
     fn ask<T: DeserializeOwned>(&self, repository: &str, route: &str, job: Job) -> Result<T, Fault> {
-        let (arrivals, endpoint) =
-            (self.request(&format!("api/models/{repository}/{route}"), 0), &self.endpoint);
-        let mut answer = Vec::new();
+        let path = format!("api/models/{repository}/{route}");
+        let (mut arrivals, mut retries, mut answer) =
+            (self.request(&path, 0), Retries::new(self.pause), Vec::new());
         while let Some(arrival) = next(&arrivals, job)?.filter(|_| answer.len() < MAX_ANSWER_BYTES) {
             match arrival {
                 Arrival::Bytes(bytes) => answer.extend(bytes),
                 Arrival::FromTheStart => {}
-                Arrival::Failed(ureq::Error::StatusCode(status)) => {
-                    return Err(fault!(
-                        "{endpoint} doesn't offer {repository} (HTTP {status}). Check the name, or set HF_ENDPOINT to a mirror that has it.",
-                        "{endpoint} não disponibiliza {repository} (HTTP {status}). Verifica o nome, ou define HF_ENDPOINT com um espelho que o tenha."
-                    ));
+                Arrival::Failed(setback) if retries.wait(&setback, job)? => {
+                    (arrivals, answer) = (self.request(&path, 0), Vec::new())
                 }
-                Arrival::Failed(error) => {
-                    return Err(fault!(
-                        "Ploy can't reach {endpoint} for {repository} ({error}). Check the connection and HF_ENDPOINT.",
-                        "O Ploy não consegue ligar-se a {endpoint} para obter {repository} ({error}). Verifica a ligação e HF_ENDPOINT."
-                    ));
-                }
+                Arrival::Failed(setback) => return Err(self.listing_fault(repository, &setback)),
             }
         }
         serde_json::from_slice(&answer).map_err(|_| self.not_a_hub())
+    }
+
+    fn listing_fault(&self, repository: &str, setback: &Setback) -> Fault {
+        let endpoint = &self.endpoint;
+        setback.passing_fault(endpoint).unwrap_or_else(|| match setback {
+            Setback::Refused { status, .. } => fault!(
+                "{endpoint} doesn't offer {repository} (HTTP {status}). Check the name, or set HF_ENDPOINT to a mirror that has it.",
+                "{endpoint} não disponibiliza {repository} (HTTP {status}). Verifica o nome, ou define HF_ENDPOINT com um espelho que o tenha."
+            ),
+            Setback::Network(error) => fault!(
+                "Ploy can't reach {endpoint} for {repository} ({error}). Check the connection and HF_ENDPOINT.",
+                "O Ploy não consegue ligar-se a {endpoint} para obter {repository} ({error}). Verifica a ligação e HF_ENDPOINT."
+            ),
+        })
     }
 
     fn not_a_hub(&self) -> Fault {

@@ -2,6 +2,7 @@
 
 mod download;
 mod listing;
+mod retry;
 #[cfg(test)]
 mod tests;
 

@@ -27,8 +27,11 @@ struct Rig {
 /// A hub that gives these answers in turn, and is then gone.
 fn serving(answers: &[&'static str]) -> Rig {
     let (listener, folder) = (TcpListener::bind("127.0.0.1:0").unwrap(), TempDir::new().unwrap());
-    let hub =
-        Hub { endpoint: format!("http://{}", listener.local_addr().unwrap()), cache: folder.path().into() };
+    let hub = Hub {
+        endpoint: format!("http://{}", listener.local_addr().unwrap()),
+        cache: folder.path().into(),
+        pause: Default::default(),
+    };
     let ((sender, requests), answers) = (mpsc::channel(), answers.to_vec());
     std::thread::spawn(move || {
         for answer in answers {
@@ -91,10 +94,37 @@ fn only_what_ploy_downloaded_is_discarded() {
 fn an_interrupted_download_resumes_whether_or_not_the_server_takes_ranges() {
     for rest in ["HTTP/1.1 206 Partial Content\r\nContent-Length: 2\r\n\r\nbc", WHOLE] {
         let rig = serving(&[CUT_OFF, rest]);
-        assert!(rig.fetch().unwrap_err().contains("resumes where it stopped"));
         assert_eq!(rig.fetch().unwrap(), "abc");
         assert!(rig.requests.iter().nth(1).unwrap().contains("range: bytes=1-"));
     }
+}
+
+#[test]
+fn a_download_that_keeps_failing_is_given_up_and_can_be_resumed_or_discarded() {
+    let answers = [[CUT_OFF; 6], [CUT_OFF; 6]].concat();
+    let rig = serving(&[&answers[..], &[WHOLE]].concat());
+    assert!(rig.fetch().unwrap_err().contains("resumes where it stopped"));
+    assert_eq!(rig.requests.try_iter().count(), 6);
+    assert_eq!(rig.hub.missing_bytes("o/m", "r1", &ABC.files[0]), 2);
+    assert_eq!(rig.hub.discard_all("o/m"), 1);
+    assert!(rig.fetch().is_err());
+    assert_eq!(rig.fetch().unwrap(), "abc");
+    assert_eq!(rig.hub.discard_all("o/m"), 3);
+
+    // Another program's unfinished download stays.
+    fs::create_dir_all(rig.blob().parent().unwrap()).unwrap();
+    fs::write(rig.blob().with_extension("incomplete"), "a").unwrap();
+    assert_eq!(rig.hub.discard_all("o/m"), 0);
+}
+
+#[test]
+fn a_busy_hub_is_waited_for_and_then_called_busy() {
+    const DOWN: &str = "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n";
+    const FOR_AN_HOUR: &str = "HTTP/1.1 429 Too Many\r\nRetry-After: 3600\r\nContent-Length: 0\r\n\r\n";
+    assert_eq!(serving(&[DOWN, "", DOWN, WHOLE]).fetch().unwrap(), "abc");
+    assert!(serving(&[DOWN; 6]).fetch().unwrap_err().contains("busy or down for now (HTTP 503)"));
+    let listed = serving(&[DOWN, FOR_AN_HOUR]).hub.list("o/m", Job { progress: &|_| {}, stop: &Stop::new() });
+    assert!(listed.err().unwrap().0.en.contains("limiting requests"));
 }
 
 #[test]

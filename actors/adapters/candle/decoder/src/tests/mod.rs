@@ -277,7 +277,7 @@ fn a_choice_follows_what_free_decoding_would_write() {
     assert_eq!(decoder.choose(&prompt, &options[..1], &|| true).unwrap(), (0, 1.0));
     let parted = [1, 2].map(|token| vec![token; 500]);
     assert!(decoder.choose(&prompt, &parted, NEVER).is_ok());
-    let writing = Writing { max_tokens: 4, repeat_penalty: 0.0 };
+    let writing = Writing { max_tokens: 4, repeat_penalty: 0.0, may_sample: false };
     let written = decoder.write(&vocabulary, &prompt, writing, &mut |_| ControlFlow::Continue(()), NEVER);
     assert_eq!(
         written.unwrap(),

@@ -166,13 +166,21 @@ fn drafts_change_no_token_and_save_work() {
         let mut written = Vec::new();
         for seed in 0..12 {
             let prompt = some_tokens(seed, 20).repeat(2);
-            let writing = Writing { max_tokens: 60, repeat_penalty: (seed % 2) as f32 * 0.1 };
+            let writing = Writing {
+                max_tokens: 60,
+                repeat_penalty: (seed % 2) as f32 * 0.1,
+                may_sample: seed % 3 == 0,
+            };
             written.push(
                 decoder
                     .write(&vocabulary, &prompt, writing, &mut |_| ControlFlow::Continue(()), count)
                     .unwrap(),
             );
-            written.push(decoder.write_call(&vocabulary, &prompt, &grammar, 90, count).unwrap());
+            written.push(
+                decoder
+                    .write_call(&vocabulary, &prompt, &grammar, Writing { max_tokens: 90, ..writing }, count)
+                    .unwrap(),
+            );
         }
         (written, jobs.into_inner())
     });
