@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
 use ploy_testkit::web::Engine;
@@ -55,6 +56,41 @@ fn each_fault_comes_with_its_fix_and_hides_no_other() {
     let parts = examine(&ploy.clone().env("PLOY_BROWSER", ""), &["--web"], 1);
     assert!(parts["settings"].contains("line 1") && parts["search"].starts_with("fault"), "{parts:?}");
     assert!(ploy.env("PLOY_LANG", "pt").output(&["doctor"]).stdout.contains("✗ Definições"));
+}
+
+fn with_browser(ploy: Ploy, name: &str, script: &str) -> Ploy {
+    let program = ploy.folder().join(name);
+    fs::create_dir_all(program.parent().unwrap()).unwrap();
+    fs::write(&program, format!("#!/bin/sh\n{script}\n")).unwrap();
+    fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
+    ploy.env("PLOY_BROWSER", program)
+}
+
+#[test]
+fn a_browser_that_is_there_but_does_not_start_is_a_fault_in_its_own_words() {
+    let ploy = with_browser(Ploy::headless(), "chromium", "echo 'libnss3.so is missing' >&2; exit 127");
+    let browser = &examine(&ploy, &[], 1)["browser"];
+    assert!(browser.starts_with("fault") && browser.contains("libnss3.so is missing"), "{browser}");
+    assert!(ploy.output(&[]).fails(1).contains("libnss3.so is missing"));
+}
+
+#[test]
+fn a_snap_and_a_flatpak_get_the_session_bus_and_a_profile_that_they_can_reach() {
+    let (desktop, engine) = (Desktop::start(), Engine::start());
+    engine.index("The weather in Lisbon", "https://example.org/", "Sun");
+    for (name, reach) in [
+        ("snap/bin/chromium", "snap/chromium/common"),
+        ("flatpak/exports/bin/org.chromium.Chromium", ".var/app/org.chromium.Chromium"),
+    ] {
+        let confined = format!(
+            r#"dbus-send --session --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetId || exit 1
+            case "$*" in *"--user-data-dir=$HOME/{reach}/"*) exec chromium "$@" ;; esac; exit 1"#
+        );
+        let ploy =
+            with_browser(Ploy::on(&desktop).env("PLOY_SEARCH_URL", engine.template()), name, &confined);
+        let parts = examine(&ploy, &["--web"], 0);
+        assert!(parts["browser"].contains("Chrome/") && parts["search"] == "ok: Results: 1", "{parts:?}");
+    }
 }
 
 /// The exit status and the report of a self-test that is given this answer.

@@ -52,7 +52,7 @@ impl Context {
         #[cfg(target_os = "macos")]
         return ploy_webkit::require_recent_macos().map(|()| "WebKit".to_owned());
         #[cfg(not(target_os = "macos"))]
-        ploy_chromium::find(Self::browser_program().as_deref()).map(|path| path.display().to_string())
+        ploy_chromium::try_starting(Self::browser_program().as_deref())
     }
 
     pub fn windows(&self) -> impl ploy_ports::Windows + use<> {

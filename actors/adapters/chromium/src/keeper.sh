@@ -2,12 +2,13 @@
 # Runs a browser, and when it or Ploy ends, ends every process that it started and removes its profile.
 #
 # $0 is the profile, and the arguments are the browser's command. Standard input and output are the
-# debugging pipe. Standard error is the reading end of a pipe, on which a line or its closing means the end.
+# debugging pipe. Standard error is a socket, on which a line or its closing means the end. The browser's
+# own errors go back on it.
 # Ploy makes this shell a subreaper, so a process that loses its parent becomes a child of this one.
 exec 3<&0 4>&1 5<&2 </dev/null >/dev/null 2>&1
 trap : HUP INT TERM
 
-"$@" 5<&- &
+"$@" 2>&5 5<&- &
 browser=$!
 exec 3<&- 4>&-
 {

@@ -1,16 +1,18 @@
 //! Ploy's browser and the app's window on Linux: each a Chromium, driven over its debugging pipe.
 
 mod camera;
+mod complaints;
 mod display;
 mod outbox;
 mod pipe;
 mod process;
 mod profile;
+mod program;
 mod proxy;
 mod tab;
 mod window;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 
 use ploy_ports::{Browser, Camera, LoadFilter, News, Order, PROBE_SCRIPT, SECRETS_SCRIPT, Stop, USER_AGENT};
@@ -20,11 +22,27 @@ use serde_json::json;
 
 use camera::Screencast;
 use pipe::Pipe;
-pub use process::find;
 use process::{Process, Purpose};
+use program::find;
 use proxy::Proxy;
 use tab::{SECRETS_BINDING, Tab, WORLD};
 pub use window::AppWindows;
+
+/// Starts the browser and ends it again, and gives its path and version.
+pub fn try_starting(chosen: Option<&Path>) -> Result<String, Fault> {
+    let program = find(chosen)?;
+    let (process, input, output) = Process::start(&program, Purpose::Browser)?;
+    let pipe = Pipe::new(input, output);
+    let ask =
+        |method, params| pipe.call(method, params, &Stop::new()).map_err(|it| explain(it, &pipe, &process));
+    ask("Target.createTarget", json!({"url": "about:blank"}))?;
+    let version = ask("Browser.getVersion", json!({}))?;
+    Ok(format!("{}, {}", program.path.display(), version["product"].as_str().unwrap_or_default()))
+}
+
+fn explain(fault: Fault, pipe: &Pipe, process: &Process) -> Fault {
+    if pipe.is_open() { fault } else { process.complaints.add_to(fault) }
+}
 
 pub struct Chromium {
     /// The program that the person chose, if any.
@@ -106,7 +124,8 @@ impl Browser for Chromium {
                 (pipe, process)
             }
         };
-        Self::open_tab(&running.0, news, filter, stop)?;
+        Self::open_tab(&running.0, news, filter, stop)
+            .map_err(|fault| explain(fault, &running.0, &running.1))?;
         self.screencast.follow(&running.0);
         self.running = Some(running);
         Ok(())

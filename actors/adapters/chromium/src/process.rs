@@ -1,9 +1,9 @@
-//! Finding, starting and ending the Chromium program.
+//! Starting and ending the Chromium program.
 
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, io};
@@ -14,17 +14,10 @@ use ploy_runtime::text::Fault;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use serde_json::json;
 
+use crate::complaints::Complaints;
 use crate::display::DisplayWatch;
 use crate::profile::Profile;
-
-const PROGRAMS: [&str; 6] = [
-    "chromium",
-    "chromium-browser",
-    "google-chrome-stable",
-    "google-chrome",
-    "brave-browser",
-    "microsoft-edge",
-];
+use crate::program::Program;
 
 const FLAGS: &[&str] = &[
     "--remote-debugging-pipe",
@@ -82,46 +75,20 @@ const KEEPER: &str = include_str!("keeper.sh");
 const END_LIMIT: Duration = Duration::from_secs(10);
 const STRAGGLER_LIMIT: Duration = Duration::from_secs(1);
 
-/// The program that the person chose, or else the first Chromium-family browser on PATH.
-pub fn find(chosen: Option<&Path>) -> Result<PathBuf, Fault> {
-    let is_program = |path: &PathBuf| {
-        fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    let folders = env::var_os("PATH").unwrap_or_default();
-    let on_path = |name: &Path| env::split_paths(&folders).map(|folder| folder.join(name)).find(is_program);
-    match chosen {
-        Some(path) => {
-            let found = if path.components().count() > 1 { Some(path.into()).filter(is_program) } else { on_path(path) };
-            let path = path.display();
-            found.ok_or_else(|| {
-                fault!(
-                    "The browser {path} was not found. Set PLOY_BROWSER to Chromium's program, or unset it.",
-                    "O navegador {path} não foi encontrado. Define PLOY_BROWSER com o programa do Chromium, ou remove a variável."
-                )
-            })
-        }
-        None => PROGRAMS.iter().find_map(|name| on_path(Path::new(name))).ok_or_else(|| {
-            fault!(
-                "No browser was found. Install Chromium, or set PLOY_BROWSER to a browser of its family.",
-                "Não foi encontrado nenhum navegador. Instala o Chromium, ou define PLOY_BROWSER com um navegador da mesma família."
-            )
-        }),
-    }
-}
-
 /// A running Chromium, whose processes and profile go when this is dropped.
 pub struct Process {
     keeper: Child,
     /// A line on it tells the keeper to end the browser, and so does its closing when Ploy dies.
-    lifeline: io::PipeWriter,
+    lifeline: UnixStream,
+    pub complaints: Complaints,
     _display: Option<DisplayWatch>,
     _profile: Profile,
 }
 
 impl Process {
-    pub fn start(program: &Path, purpose: Purpose) -> Result<(Self, ChildStdin, ChildStdout), Fault> {
+    pub fn start(program: &Program, purpose: Purpose) -> Result<(Self, ChildStdin, ChildStdout), Fault> {
         Self::spawn(program, purpose).map_err(|error| {
-            let program = program.display();
+            let program = program.path.display();
             fault!(
                 "The browser {program} could not start: {error}",
                 "O navegador {program} não arrancou: {error}"
@@ -129,8 +96,9 @@ impl Process {
         })
     }
 
-    fn spawn(program: &Path, purpose: Purpose) -> io::Result<(Self, ChildStdin, ChildStdout)> {
-        let profile = Profile::create(&env::temp_dir())?;
+    fn spawn(program: &Program, purpose: Purpose) -> io::Result<(Self, ChildStdin, ChildStdout)> {
+        program.shared_folder.iter().try_for_each(fs::create_dir_all)?;
+        let profile = Profile::create(&program.shared_folder.clone().unwrap_or_else(env::temp_dir))?;
         let preferences = json!({
             // No connection is made ahead of a request.
             "net": {"network_prediction_options": 2},
@@ -147,33 +115,39 @@ impl Process {
         let mut data_folder = std::ffi::OsString::from("--user-data-dir=");
         data_folder.push(profile.path());
 
-        let (watched, lifeline) = io::pipe()?;
+        let (watched, lifeline) = UnixStream::pair()?;
+        let complaints = Complaints::gather(lifeline.try_clone()?);
         let mut command = Command::new("/bin/sh");
         command
             .args(["-c", KEEPER])
-            .args([profile.path(), &std::path::absolute(program)?])
+            .args([profile.path(), &std::path::absolute(&program.path)?])
             .args(FLAGS)
             .arg(data_folder)
             // Chromium's sandbox can't run as root.
             .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
-            // It makes a socket in there, whose path must be short.
             .current_dir(profile.path())
-            .env("TMPDIR", ".")
             .env("BREAKPAD_DUMP_LOCATION", profile.path().join("Crash Reports"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(watched)
+            .stderr(OwnedFd::from(watched))
             .process_group(0);
+        // A snap or a Flatpak has folders of its own for these, and can't start without the session bus.
+        if program.shared_folder.is_none() {
+            // It makes a socket in there, whose path must be short.
+            command.env("TMPDIR", ".");
+            if matches!(purpose, Purpose::Browser) {
+                // What it writes outside its profile goes with the profile too.
+                command.envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, profile.path())));
+                command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+            }
+        }
         match purpose {
             Purpose::Browser => command
                 .args(BROWSER_FLAGS)
                 .arg(format!("--user-agent={USER_AGENT}"))
-                // What it writes outside its profile goes with the profile too.
-                .envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, profile.path())))
                 // It has no business on the person's desktop.
                 .env_remove("DISPLAY")
-                .env_remove("WAYLAND_DISPLAY")
-                .env("DBUS_SESSION_BUS_ADDRESS", "disabled:"),
+                .env_remove("WAYLAND_DISPLAY"),
             Purpose::Window(html) => {
                 let page = std::path::absolute(profile.path().join(PAGE_FILE))?;
                 fs::write(&page, html)?;
@@ -187,7 +161,7 @@ impl Process {
         adopt_orphans(&mut command);
         let mut keeper = command.spawn()?;
         let pipe = keeper.stdin.take().zip(keeper.stdout.take());
-        let process = Self { keeper, lifeline, _display: display.flatten(), _profile: profile };
+        let process = Self { keeper, lifeline, complaints, _display: display.flatten(), _profile: profile };
         pipe.map(|(input, output)| (process, input, output)).ok_or(io::ErrorKind::BrokenPipe.into())
     }
 }

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ploy_ports::{PAGE_RECEIVES, PAGE_SENDS, Window, WindowNews, Windows};
+use ploy_ports::{PAGE_RECEIVES, PAGE_SENDS, Stop, Window, WindowNews, Windows};
+use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 use serde_json::{Value, json};
 
 use crate::outbox::Outbox;
 use crate::pipe::{Listener, Pipe};
-use crate::process::{PAGE_FILE, Process, Purpose, find};
+use crate::process::{PAGE_FILE, Process, Purpose};
+use crate::program::find;
 
 pub struct AppWindows {
     /// The program that the person chose, if any.
@@ -23,7 +25,14 @@ impl Windows for AppWindows {
         let session = Arc::<Mutex<Value>>::default();
         let page = Page { hear, target: Value::Null, session: Arc::clone(&session), url: Value::Null };
         let pipe = Pipe::heard_by(Some(Box::new(page)), input, output);
-        pipe.tell("Target.setDiscoverTargets", json!({"discover": true}));
+        if pipe.call("Target.setDiscoverTargets", json!({"discover": true}), &Stop::new()).is_err()
+            && !pipe.is_open()
+        {
+            return Err(process.complaints.add_to(fault!(
+                "Ploy's window closed as it opened. Start Ploy inside a desktop session, and check the browser with `ploy doctor`, or use `ploy run REQUEST` in a terminal.",
+                "A janela do Ploy fechou-se ao abrir. Inicia o Ploy dentro de uma sessão gráfica e verifica o navegador com `ploy doctor`, ou usa `ploy run PEDIDO` num terminal."
+            )));
+        }
         Ok(Box::new(AppWindow { pipe, session, _process: process }))
     }
 }
