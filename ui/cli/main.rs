@@ -30,6 +30,8 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "macos")]
+    ploy_macos::enter_bundle();
     start_logging();
     let command = Arguments::parse().command;
     // With no screen AppKit can't start, and whatever needs one says so.
@@ -43,10 +45,12 @@ fn main() -> ExitCode {
 /// How a command shows on a Mac, if it needs the main thread for windows, web views or the keyboard.
 #[cfg(target_os = "macos")]
 fn presence(command: Option<&Command>) -> Option<ploy_webkit::Presence> {
-    use Command::{Doctor, Mcp, Rerun, Resume, Run};
+    use Command::{Doctor, Mcp, Rerun, Resume, Run, Undo};
     match command {
         None => Some(ploy_webkit::Presence::App),
-        Some(Run(_) | Resume(_) | Rerun(_) | Mcp(_) | Doctor(_)) => Some(ploy_webkit::Presence::Command),
+        Some(Run(_) | Resume(_) | Rerun(_) | Undo(_) | Mcp(_) | Doctor(_)) => {
+            Some(ploy_webkit::Presence::Command)
+        }
         Some(_) => None,
     }
 }

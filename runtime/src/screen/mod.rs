@@ -406,6 +406,14 @@ impl Observation {
         self.numbers().find(|(own, _)| *own == number).map(|(_, element)| element)
     }
 
+    /// The way past the Open panel that a Mac's editors start on.
+    pub fn new_document_button(&self) -> Option<(u32, &Element)> {
+        self.window.as_ref().filter(|window| window.kind == WindowKind::OpenFile)?;
+        let is_it =
+            |label: &str| ["new document", "novo documento"].contains(&crate::words::fold(label).as_str());
+        self.numbers().find(|(_, it)| it.role == Role::Button && is_it(&it.label))
+    }
+
     pub fn focused(&self) -> Option<&Element> {
         self.elements.iter().find(|element| element.is(Flags::FOCUSED))
     }

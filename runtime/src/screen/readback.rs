@@ -251,7 +251,7 @@ fn uncorrected(text: &str) -> String {
     let plain = |character| match character {
         '‘' | '’' => '\'',
         '“' | '”' | '«' | '»' | '„' => '"',
-        '–' | '—' | '−' | '•' => '-',
+        '–' | '—' | '−' | '•' | '⁃' => '-',
         '×' => '*',
         '÷' => '/',
         other => other,

@@ -16,6 +16,7 @@ mod pretend;
 mod program;
 pub mod system;
 
+pub use self::apps::enter_bundle;
 pub use self::desktop::{MacDesktop, PanelHost};
 #[cfg(target_os = "macos")]
 pub use self::native::workspace::has_screen_session;

@@ -88,6 +88,9 @@ pub fn open<'a>(run: &mut Run, step: &Step<'a>) -> Flow<Opened<'a>> {
         }
     };
     run.act("open_app", json!({ "name": name }))?;
+    if let Some((button, _)) = run.screen.new_document_button() {
+        run.click(button)?;
+    }
     let name = one_line(&run.screen.app.app.name);
     Ok(if is_all {
         Opened::AndDone(text!("I opened {name}.", "Abri {name}.").into())

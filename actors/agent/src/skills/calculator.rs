@@ -89,6 +89,29 @@ fn display(screen: &Observation) -> Option<&str> {
         let texts = screen.elements.iter().filter(move |it| it.role == role);
         texts.map(|it| if it.text().is_empty() { &it.label } else { it.text() })
     };
-    let mut texts = [Role::Textarea, Role::Field, Role::Text].into_iter().flat_map(shown);
-    texts.find(|text| text.contains(|it: char| it.is_ascii_digit())).map(str::trim)
+    let has_digit = |text: &&str| text.contains(|it: char| it.is_ascii_digit());
+    // Some calculators show the last sum above its result.
+    let is_a_sum = |text: &&str| {
+        text.trim_start_matches(|it: char| !it.is_ascii_digit())
+            .contains(['+', '-', '−', '×', '*', '÷', '/', '^'])
+    };
+    let field = [Role::Textarea, Role::Field].into_iter().flat_map(shown).find(has_digit);
+    field.or_else(|| shown(Role::Text).filter(has_digit).min_by_key(is_a_sum)).map(str::trim)
+}
+
+#[cfg(test)]
+mod tests {
+    use ploy_runtime::screen::Element;
+
+    use super::*;
+
+    #[test]
+    fn of_two_displays_the_result_is_read_and_not_the_sum() {
+        for (texts, result) in
+            [(["12×34", "408"], "408"), (["3−8", "-5"], "-5"), (["7", "2"], "7"), (["", "1+"], "1+")]
+        {
+            let elements = texts.map(|label| Element { label: label.into(), ..Element::default() }).into();
+            assert_eq!(display(&Observation { elements, ..Observation::default() }), Some(result));
+        }
+    }
 }

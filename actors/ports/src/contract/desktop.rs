@@ -112,7 +112,10 @@ struct Document<'a, 'b> {
 impl Document<'_, '_> {
     fn create(&mut self) -> Result<(), Fault> {
         let old: Vec<Handle> = self.driver.seen.elements.iter().map(|it| it.handle).collect();
-        self.driver.press(self.primary, Key::Char('n'))?;
+        match self.driver.seen.new_document_button() {
+            Some((_, button)) => self.driver.send(Gesture::click(button.clone()))?,
+            None => self.driver.press(self.primary, Key::Char('n'))?,
+        }
         let is_new =
             |it: &Element| it.role == Role::Textarea && it.text().is_empty() && !old.contains(&it.handle);
         self.driver.until(|seen| seen.focused().is_some_and(is_new))?;
@@ -167,10 +170,8 @@ fn editing(report: &mut Report, driver: &mut Driver, editor: Option<&App>, platf
         || driver.open(editor.ok_or_else(not_installed)?),
     );
     let mut document = Document { driver, handle: Handle::default(), primary };
-    let promise = text!(
-        "A shortcut makes a new document, which has the focus",
-        "Um atalho cria um documento novo, que tem o foco"
-    );
+    let promise =
+        text!("A new document is made, and has the focus", "É criado um documento novo, que tem o foco");
     report.require("desktop.focus", promise, || document.create());
     report.check(
         "desktop.typing",

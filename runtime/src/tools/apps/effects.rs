@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::inverse::may_toggle;
 use crate::action::{Action, DesktopAction, Gesture, Outcome, Performed};
 use crate::gate::edits::{Edit, Input};
+use crate::ids::Platform;
 use crate::keys::{Key, Modifiers, Shortcut};
 use crate::notes::{Note, typing_notes, word_note};
 use crate::screen::diff::{Change, effects};
@@ -132,6 +133,14 @@ fn acted(context: &Context, gesture: &Gesture, now: &Observation) -> Report {
         Some(Performed::Unknown(Fault(why))) if read.as_ref().is_some_and(|it| !it.is_whole()) => {
             Report::failed(why.clone())
         }
+        // A Mac's app often answers a press with an error after doing it.
+        Some(Performed::Unknown(_))
+            if context.gate.platform == Platform::MacOs
+                && matches!(gesture, Gesture::Click { .. } | Gesture::Menu(_))
+                && changes.iter().any(shows_a_press) =>
+        {
+            Report::done(main_change(&changes))
+        }
         Some(performed) => Report::unobserved(performed),
         None => Report::broken(),
     };
@@ -208,9 +217,7 @@ pub fn effect(
     read: Option<&ReadBack>,
 ) -> Effect {
     let Some(gesture) = progress.started.as_ref().and_then(Action::gesture) else { return Effect::None };
-    let only_moved = changes.iter().all(|it| {
-        matches!(it, Change::Focus(_) | Change::Selected(_) | Change::Moved | Change::Caret { .. })
-    });
+    let only_moved = changes.iter().all(only_moves);
     let was_seen = progress.performed == Some(Performed::Sent)
         && !matches!(outcome, Outcome::Unknown | Outcome::Stopped)
         && progress.before.as_ref().is_some_and(|screen| screen.visibility == Visibility::Described);
@@ -229,6 +236,15 @@ pub fn effect(
         _ if only_moved => Effect::Invisible,
         _ => Effect::Possible,
     }
+}
+
+/// An app that hangs, or another that comes forward, proves nothing.
+fn shows_a_press(change: &Change) -> bool {
+    !only_moves(change) && !matches!(change, Change::Visibility(_) | Change::AppInFront(_))
+}
+
+fn only_moves(change: &Change) -> bool {
+    matches!(change, Change::Focus(_) | Change::Selected(_) | Change::Moved | Change::Caret { .. })
 }
 
 /// It moves the focus, the selection or the view, or opens a menu.

@@ -9,6 +9,8 @@ use ploy_runtime::apps::{Declaration, Name, SCHEME_TYPE};
 
 use super::types;
 
+const FINDER: &str = "com.apple.finder";
+
 /// The largest of Apple's own tables of translations is about 2 MB.
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const NAME_KEYS: [&str; 2] = ["CFBundleDisplayName", "CFBundleName"];
@@ -33,8 +35,22 @@ impl Bundle {
         declaration.categories.extend(text(&info, "LSApplicationCategoryType").map(str::to_owned));
         declaration.unlisted = is_set(&info, "LSBackgroundOnly");
         read_types(&info, &mut declaration);
+        // A bundle has no way to declare this, and people ask for "the file manager".
+        if declaration.id == FINDER {
+            declaration.categories.push("FileManager".to_owned());
+            let names = [("", "File Manager"), ("pt", "Gestor de Ficheiros")];
+            declaration.generic_names =
+                names.map(|(locale, text)| Name { locale: locale.into(), text: text.into() }).into();
+        }
         Some(Self { path: path.to_owned(), declaration, agent: is_set(&info, "LSUIElement") })
     }
+}
+
+/// The program inside its bundle, if it was started by another path. macOS looks for a program's bundle around the
+/// path that started it, so one that is started through a symbolic link has none.
+pub fn program_in_bundle(started: &Path) -> Option<PathBuf> {
+    let real = started.canonicalize().ok().filter(|real| real != started)?;
+    id_at(real.ancestors().nth(3)?).map(|_| real)
 }
 
 pub fn id_at(path: &Path) -> Option<String> {

@@ -116,3 +116,15 @@ fn defaults(system: &impl Workspace) -> BTreeMap<String, Vec<String>> {
     let with_id = |(kind, path): (String, Option<PathBuf>)| Some((kind, vec![bundle::id_at(&path?)?]));
     documents.chain(schemes).filter_map(with_id).collect()
 }
+
+/// Starts Ploy over by its real path, if it was started through a link to the program in its bundle.
+pub fn enter_bundle() {
+    use std::os::unix::process::CommandExt;
+
+    if let Some(program) =
+        std::env::current_exe().ok().and_then(|started| bundle::program_in_bundle(&started))
+    {
+        // It returns only if it fails, and then Ploy goes on as a bare program.
+        let _ = std::process::Command::new(program).args(std::env::args_os().skip(1)).exec();
+    }
+}

@@ -211,3 +211,28 @@ fn the_gate_knows_each_kind_of_app_by_its_bundle_id_alone() {
         kinds.iter().flat_map(|(kind, ids)| ids.split_whitespace().filter(move |id| kind_of(id) != *kind));
     assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
 }
+
+#[test]
+fn the_file_manager_is_the_finder() {
+    let disk = Disk::new();
+    disk.app("System/Library/CoreServices/Finder.app", "com.apple.finder", "");
+    for name in ["file manager", "o gestor de ficheiros"] {
+        let found = disk.catalogue(&Mac::new()).resolve(name, Lang::En, None);
+        assert!(
+            matches!(&found, ploy_runtime::apps::Resolution::Found(app) if app.name == "Finder"),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_link_to_the_program_leads_back_into_its_bundle() {
+    let disk = Disk::new();
+    let bundle = disk.app("Applications/Ploy.app", "local.ploy.Ploy", "").canonicalize().unwrap();
+    let (program, link) = (bundle.join("Contents/MacOS/ploy"), bundle.with_file_name("ploy"));
+    std::fs::create_dir_all(program.parent().unwrap()).unwrap();
+    std::fs::write(&program, "").unwrap();
+    std::os::unix::fs::symlink(&program, &link).unwrap();
+    assert_eq!(bundle::program_in_bundle(&program), None);
+    assert_eq!(bundle::program_in_bundle(&link), Some(program));
+}

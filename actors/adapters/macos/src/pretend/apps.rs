@@ -64,6 +64,29 @@ impl World {
         (window, self.focus(text))
     }
 
+    /// The editor as it starts: on its Open panel, which no shortcut gets past.
+    pub fn editor_on_its_panel(&mut self) {
+        let app = self.editor();
+        let (bar, panel) = (self.get(app, "AXMenuBar"), self.window(app, "Open"));
+        self.set(app, "AXMenuBar", Value::Missing);
+        self.text(panel, "AXIdentifier", "open-panel");
+        let button = self.add(panel, "AXButton", "New Document");
+        self.text(button, "AXIdentifier", "NewDocumentButton");
+        self.on_press(button, move |world| {
+            world.remove(panel);
+            world.set(app, "AXMenuBar", bar.clone());
+            world.document(app, "Untitled");
+        });
+    }
+
+    /// As in rich text, where a dash that starts a line starts a list.
+    pub fn make_lists_in(&mut self, text: Id) {
+        self.on_key = Some(reaction(move |world| {
+            let listed = format!("\n{}", world.value(text)).replace("\n- ", "\n\t⁃\t");
+            world.text(text, "AXValue", &listed[1..]);
+        }));
+    }
+
     pub fn ask_to_save(&mut self, app: Id) {
         let window = self.get(app, "AXMainWindow").element().unwrap();
         let sheet = self.add(window, "AXSheet", "");
@@ -105,12 +128,15 @@ impl World {
         (bar, cells)
     }
 
-    /// It adds, and marks its display's direction as the real one does.
+    /// It adds. As in the real one, the last sum shows above the result, whose direction is marked.
     pub fn calculator(&mut self) {
         let app = self.start(CALCULATOR, "com.apple.calculator");
         let window = self.window(app, "");
-        let display = self.add_showing(window, "AXStaticText", "");
-        self.text(display, "AXDescription", "main display");
+        let [last_sum, display] = ["StandardResultView", "StandardInputView"].map(|identifier| {
+            let view = self.add(window, "AXScrollArea", "");
+            self.text(view, "AXIdentifier", identifier);
+            self.add_showing(view, "AXStaticText", "")
+        });
         self.focus(display);
         for digit in 0..10 {
             let button = self.add(window, "AXButton", "");
@@ -122,6 +148,7 @@ impl World {
         self.on_key = Some(reaction(move |world| {
             if let Some(sum) = world.value(display).strip_suffix('=') {
                 let total: u32 = sum.split('+').map(|term| term.parse::<u32>().unwrap()).sum();
+                world.text(last_sum, "AXValue", sum);
                 world.text(display, "AXValue", &format!("\u{200e}{total}"));
             }
         }));

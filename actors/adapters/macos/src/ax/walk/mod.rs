@@ -184,6 +184,12 @@ impl<'a, S: Trees> Walk<'a, S> {
             {
                 Kind::Control(Role::Terminal)
             }
+            // SwiftUI puts a text in the description and the value of such a leaf.
+            Some(Kind::Group)
+                if role == "AXGenericElement" && self.reader.count(element, "AXChildren")? == 0 =>
+            {
+                Kind::Control(Role::Text)
+            }
             Some(kind) => kind,
         };
         // Menus, sheets and popovers reach outside their window.

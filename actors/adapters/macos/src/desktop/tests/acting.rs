@@ -267,3 +267,16 @@ fn a_web_engine_is_launched_with_its_tree_on_and_a_failed_launch_is_reported() {
     std::fs::remove_dir_all(disk.path("Applications")).unwrap();
     assert_refused(desktop.perform(&DesktopAction::Open(app), &stop), "no longer installed");
 }
+
+#[test]
+fn a_dashed_list_is_read_back_whole_once_the_editor_has_made_a_list_of_it() {
+    use ploy_runtime::screen::readback::{Typing, read_back};
+
+    let (rig, text) = (Rig::new(), "- milk\n- eggs");
+    rig.mac.world().make_lists_in(rig.text);
+    let before = rig.look();
+    assert_eq!(rig.write(text), Performed::Sent);
+    assert_eq!(rig.written(), "\t⁃\tmilk\n\t⁃\teggs");
+    let read = read_back(&Typing { text, target: before.focused(), replace: false }, &before, &rig.look());
+    assert!(read.is_whole() && read.arrived().count() == 2, "{read:?}");
+}

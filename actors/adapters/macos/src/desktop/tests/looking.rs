@@ -360,3 +360,13 @@ fn a_password_that_its_app_is_told_to_show_stays_unread() {
     rig.mac.world().text(key, "AXValue", "hunter2");
     assert_eq!((rig.element("Key").role, rig.element("Key").value), (Role::Password, None));
 }
+
+#[test]
+fn the_text_of_a_generic_element_is_read() {
+    let (rig, ()) = Rig::with(|world, window| {
+        let holder = world.add(window, "AXGenericElement", "");
+        let reading = world.add_showing(holder, "AXGenericElement", "18°");
+        world.text(reading, "AXDescription", "Temperature");
+    });
+    assert_eq!(rig.element("Temperature").text(), "18°");
+}

@@ -126,14 +126,11 @@ fn the_ports_contract_holds_under_a_french_layout() {
     disk.app("System/Applications/TextEdit.app", "com.apple.TextEdit", "");
     disk.app("System/Applications/Calculator.app", "com.apple.calculator", "");
     mac.world().keyboard = keyboards::FRENCH;
-    let with_open_panel = |world: &mut World| {
-        let app = world.editor();
-        let panel = world.window(app, "Open");
-        world.text(panel, "AXIdentifier", "open-panel");
-        world.add(panel, "AXButton", "New Document");
-    };
-    mac.world().launches =
-        [("TextEdit.app", reaction(with_open_panel)), ("Calculator.app", reaction(World::calculator))].into();
+    mac.world().launches = [
+        ("TextEdit.app", reaction(World::editor_on_its_panel)),
+        ("Calculator.app", reaction(World::calculator)),
+    ]
+    .into();
     let desktop = over(MacDesktop::on(mac, Lang::En).installed_in(disk.places()));
 
     let mut clauses = Vec::new();
