@@ -87,7 +87,8 @@ impl Inquiry<'_> {
             self.stop,
             &mut |line| {
                 body.extend_from_slice(line);
-                Ok(true)
+                // A server that answers every route with a stream is not waited for.
+                Ok(body.trim_ascii_start().first().is_none_or(|&first| first == b'{'))
             },
         )?;
         serde_json::from_slice(&body).map_err(|_| Failure::NotAModelServer)
