@@ -24,6 +24,8 @@ fi
 rm -rf "$app"
 mkdir -p "$app/Contents/MacOS" "$app/Contents/Resources"
 cp "$program" "$app/Contents/MacOS/ploy"
+# The compiler is told not to strip: see Cargo.toml.
+strip "$app/Contents/MacOS/ploy"
 cp "$here/Ploy.icns" "$here/../../LICENSE" "$app/Contents/Resources/"
 sed -e "s/@ID@/$id/" -e "s/@VERSION@/$version/" "$here/Info.plist" >"$app/Contents/Info.plist"
 # codesign refuses files that carry the Finder's attributes.
