@@ -64,12 +64,13 @@ pub fn reply(
     }
 }
 
-/// With no GPU a picture takes longer than the rest of a step, so it goes only where the list is poor.
+/// With no GPU a picture takes longer than the rest of a step, so a screen's goes only where the list is poor.
 fn wants_picture(prompt: &Prompt, on_gpu: bool) -> bool {
     let is_poor = |seen: &Observation| {
         seen.visibility != Visibility::Described || seen.has_undescribed_part || seen.elements.is_empty()
     };
-    prompt.families.uses_apps() && (on_gpu || prompt.screen.as_deref().is_some_and(is_poor))
+    prompt.shows_a_file
+        || prompt.families.uses_apps() && (on_gpu || prompt.screen.as_deref().is_some_and(is_poor))
 }
 
 /// Shows the person a reply as it grows.

@@ -8,7 +8,8 @@ use ploy_actors::home::Home;
 use ploy_actors::task::{self, Notification, Start, TaskHandle};
 use ploy_actors::{Stopper, control};
 use ploy_runtime::action::Action;
-use ploy_runtime::event::{Driver, Event, Need, Outcome, Status, StopCause};
+use ploy_runtime::event::{Driver, Event, Input, Need, Outcome, Reply, Status, StopCause};
+use ploy_runtime::files::FileAnswer;
 use ploy_runtime::gate::Approvals;
 use ploy_runtime::ids::TaskId;
 use ploy_runtime::notes::{NoteKind, word_note};
@@ -247,6 +248,9 @@ impl<'a> Host<'a> {
             }
             Event::Awaiting(..) => active.card_in_app = None,
             Event::ActionStarted { action, .. } => active.is_look = matches!(action, Action::Look(_)),
+            Event::Received(Input::Replied(_, Reply::Files(answer))) => {
+                active.is_look |= **answer == FileAnswer::Picture
+            }
             Event::ActionFinished(finish) => {
                 active.is_done = finish.outcome == Outcome::Done;
                 active.lines.push(finish.text());

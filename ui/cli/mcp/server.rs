@@ -28,11 +28,11 @@ use super::form;
 use super::messages::{Message, PendingCall, Update};
 use super::slow_calls::{PATIENCE, SlowCalls, Work};
 
-const INSTRUCTIONS: &str = "Ploy operates this computer's apps, and reads the web in a browser of its own. \
-    Make one call at a time. Each result says what changed and lists elements by number; a number refers to \
-    the latest list, desktop and web apart. `observe` also returns a screenshot. The person approves anything \
-    risky: if a call is refused, don't try to reach the same effect another way. Never type passwords or \
-    payment details.";
+const INSTRUCTIONS: &str = "Ploy operates this computer's apps, reads the web in a browser of its own, and \
+    works on files, with paths taken from its working folder. Make one call at a time. Each result says what \
+    changed and lists elements by number; a number refers to the latest list, desktop and web apart. `observe` \
+    also returns a screenshot. The person approves anything risky: if a call is refused, don't try to reach the \
+    same effect another way. Never type passwords or payment details.";
 /// The key of the one form in a request for input.
 const FORM: &str = "card";
 const PROGRESS_EVERY: Duration = Duration::from_secs(5);

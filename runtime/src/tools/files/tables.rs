@@ -78,7 +78,7 @@ impl QueryTable {
 
 impl Tool for QueryTable {
     const ABOUT: About =
-        About::new("query_table", &FILES, Kind::Look, ["Work on a table", "Tratar uma tabela"]);
+        About::new("query_table", &FILES, Kind::Write, ["Work on a table", "Tratar uma tabela"]);
 
     fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
         let Some(to) = &self.save_as else {
@@ -100,6 +100,7 @@ impl Tool for QueryTable {
     }
 
     fn goal<'a>(&'a self, _: &Context<'a>) -> Goal<'a> {
-        Goal { kind: self.save_as.as_ref().map(|_| Kind::Write), ..Goal::named(&Self::ABOUT, &self.path) }
+        let kind = self.save_as.is_none().then_some(Kind::Look);
+        Goal { kind, ..Goal::named(&Self::ABOUT, &self.path) }
     }
 }
