@@ -28,7 +28,7 @@ fn a_sound_set_up_passes_and_searches_only_when_asked() {
     ploy.output(&["settings", "set", "model", &model.url()]).ok();
 
     let parts = examine(&ploy, &[], 0);
-    let names = "apps browser desktop escape folder journal machine model screenshots settings system";
+    let names = "apps browser desktop escape folder journal machine model sandbox screenshots settings system";
     assert!(parts.keys().eq(names.split(' ')), "{parts:?}");
     assert!(parts.values().all(|finding| finding.starts_with("ok")), "{parts:?}");
     assert!(engine.site.hits().is_empty());
@@ -117,6 +117,7 @@ fn the_ports_keep_their_contracts_and_an_open_document_is_left_alone() {
         code == Some(0) && clauses.len() == 28 && clauses.iter().all(|line| line.starts_with('✓')),
         "{report}"
     );
+    assert_eq!(report.matches("✓ files.").count() + report.matches("✓ commands.").count(), 7, "{report}");
     assert!(!report.contains("diary") && !report.contains(desktop.home().to_str().unwrap()), "{report}");
     // An edited document's title starts with a star.
     assert!(

@@ -95,6 +95,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
         report("escape", text!("Esc twice", "Esc duas vezes"), Ok(computer::escape(&*desktop)));
     }
     report("apps", text!("Apps", "Aplicações"), Ok(apps(context)));
+    report("sandbox", text!("Sandbox", "Isolamento"), Ok(sandbox(context)));
     report("model", text!("Model", "Modelo"), model(&settings));
     let found = context.browser_engine();
     let has_browser = found.is_ok();
@@ -179,6 +180,15 @@ fn apps(context: &Context) -> Finding {
             "Não foi encontrada nenhuma, por isso o Ploy não as pode abrir. Em Linux, verifica XDG_DATA_DIRS."
         )),
         count => Finding::Fine(text!("Installed: {count}", "Instaladas: {count}")),
+    }
+}
+
+fn sandbox(context: &Context) -> Finding {
+    match context.workspace().unconfined() {
+        Some(why) => Finding::Warning(
+            text!("There is none, so every command asks.", "Não há, por isso cada comando pergunta.").then(why),
+        ),
+        None => Finding::Fine(text!("Commands run in one", "Os comandos correm isolados")),
     }
 }
 

@@ -22,10 +22,12 @@ pub fn ask(desktop: &dyn Desktop, context: &Context) -> Option<Apps> {
         [&apps.editor, &apps.calculator].into_iter().flatten().map(|app| Text::verbatim(quote(&app.name)));
     context.warn(&text!(
         "The self-test takes the keyboard and the pointer for about a minute. It types in a new document, which it \
-         discards, and does a sum. Ploy's browser loads test pages from this computer. Esc stops it.\n\
+         discards, and does a sum. Ploy's browser loads test pages from this computer, and commands run in a \
+         scratch folder. Esc stops it.\n\
          Apps that it opens, and leaves open: {names}\nRun it? [y/N]",
         "O autoteste usa o teclado e o ponteiro durante cerca de um minuto. Escreve num documento novo, que depois \
-         descarta, e faz uma soma. O navegador do Ploy carrega páginas de teste deste computador. O Esc interrompe-o.\n\
+         descarta, e faz uma soma. O navegador do Ploy carrega páginas de teste deste computador, e correm \
+         comandos numa pasta temporária. O Esc interrompe-o.\n\
          Aplicações que abre, e deixa abertas: {names}\nCorrê-lo? [s/N]",
         names = Text::join(names, ", ")
     ));
@@ -70,6 +72,9 @@ pub fn run(
     };
     contract::desktop(desktop, apps, PLATFORM, &stop, &mut hear);
     contract::browser(context.browser(), ploy_actors::browser::run_once, &stop, &mut hear);
+    if let Ok(scratch) = tempfile::tempdir() {
+        contract::workspace(&context.workspace(), scratch.path(), &stop, &mut hear);
+    }
     let is_whole = !stop.is_cancelled();
     stop.cancel();
     is_whole
