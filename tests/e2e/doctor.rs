@@ -28,7 +28,8 @@ fn a_sound_set_up_passes_and_searches_only_when_asked() {
     ploy.output(&["settings", "set", "model", &model.url()]).ok();
 
     let parts = examine(&ploy, &[], 0);
-    let names = "apps browser desktop escape folder journal machine model sandbox screenshots settings system";
+    let names =
+        "apps browser desktop escape folder journal machine model sandbox screenshots settings system";
     assert!(parts.keys().eq(names.split(' ')), "{parts:?}");
     assert!(parts.values().all(|finding| finding.starts_with("ok")), "{parts:?}");
     assert!(engine.site.hits().is_empty());

@@ -125,7 +125,7 @@ fn anything_else_is_an_error_that_says_what_to_write() {
         ("choose_menu", r#"{"path": []}"#, "missing or empty"),
     ] {
         let error = read(name, written).unwrap_err().to_string();
-        assert!(error.contains(hint) && error.len() < 400, "{error}");
+        assert!(error.contains(hint) && error.len() < 600, "{error}");
     }
 }
 

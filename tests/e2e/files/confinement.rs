@@ -112,7 +112,7 @@ fn a_command_and_its_children_see_and_write_nothing_outside() {
         "cat ../diary.txt note ~/.ssh/id_ed25519 .env old/.config/chromium/Cookies; ls -R ~ up/far",
         "env; cat /proc/*/environ /proc/*/root/$HOME/diary.txt",
         "echo x > ../made.txt; echo x > note; echo x > dangling; python3 -c \"open('../diary.txt', 'w')\"; rm ~/diary.txt",
-        "ln ../diary.txt hard; ln .env hard; mv old/.config plain; mv .env plain; umount .env; cat plain plain/*/* hard .env",
+        "ln ../diary.txt hard; ln .env hard; mv old/.config plain; mv .env plain; umount .env; cat plain plain/*/* hard .env; rm -r plain",
         "echo x > .git/hooks/pre-commit; echo x > scripts/pre-push; echo x >> .git/config; mv .git away",
         &format!("ls {own} {own}/journal && echo {PRIVATE}"),
     ];

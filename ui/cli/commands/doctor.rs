@@ -186,7 +186,8 @@ fn apps(context: &Context) -> Finding {
 fn sandbox(context: &Context) -> Finding {
     match context.workspace().unconfined() {
         Some(why) => Finding::Warning(
-            text!("There is none, so every command asks.", "Não há, por isso cada comando pergunta.").then(why),
+            text!("There is none, so every command asks.", "Não há, por isso cada comando pergunta.")
+                .then(why),
         ),
         None => Finding::Fine(text!("Commands run in one", "Os comandos correm isolados")),
     }

@@ -19,6 +19,8 @@ const MAX_CSV_BYTES: u64 = 4_000_000_000;
 const SNIFFED_BYTES: u64 = 64 << 10;
 /// A quotation mark that is never closed would make one cell of the rest of the file.
 const MAX_ROW_BYTES: usize = 1_000_000;
+/// Read after the file. It is a row of its own, unless a quotation mark is still open.
+const END: &str = "\n\0";
 
 /// A line of what the parser prints for a workbook.
 #[derive(Serialize, Deserialize)]
@@ -85,14 +87,16 @@ impl Source for Csv<'_> {
             .flexible(true)
             .delimiter(self.delimiter)
             .buffer_capacity(SNIFFED_BYTES as usize);
-        let (mut reader, mut record) =
-            (builder.from_reader(reading::decoded(&self.file).take(0)), csv::StringRecord::new());
+        let (mut reader, mut record) = (
+            builder.from_reader(reading::decoded(&self.file).chain(END.as_bytes()).take(0)),
+            csv::StringRecord::new(),
+        );
         let mut line = 0;
         loop {
             reader.get_mut().set_limit(2 * MAX_ROW_BYTES as u64);
             match reader.read_record(&mut record).map_err(csv::Error::into_kind) {
-                Ok(true) => {}
-                Ok(false) => return Ok(()),
+                Ok(true) if record.as_slice() != END.trim_start() => {}
+                Ok(_) => return Ok(()),
                 Err(csv::ErrorKind::Io(error)) => return Err(faults::of(scope, path, &error)),
                 Err(_) => return Err(faults::not_utf8(scope, path)),
             }
@@ -100,10 +104,7 @@ impl Source for Csv<'_> {
             let (starts_at, breaks) =
                 (record.position().map_or(0, |it| it.line()), record.as_slice().matches('\n').count() as u64);
             line = (line + 1).max(starts_at).max(reader.position().line().saturating_sub(breaks + 1));
-            if record.as_slice().len() > MAX_ROW_BYTES
-                || breaks > 1
-                    && record.iter().next_back().is_some_and(|it| it.ends_with('\n') && reader.is_done())
-            {
+            if record.as_slice().len() > MAX_ROW_BYTES || record.as_slice().ends_with(END) {
                 return Err(fault!(
                     "A quotation mark on line {line} is never closed. Close it, or remove it.",
                     "Há umas aspas na linha {line} que nunca fecham. Fecha-as, ou remove-as."

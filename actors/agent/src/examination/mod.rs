@@ -111,6 +111,7 @@ fn prompt(situation: &Situation) -> Prompt {
     let exchange = situation.so_far.map(|(tool, arguments, lines)| {
         let raw = RawCall { name: tool.into(), arguments: arguments.into() };
         Turn::Call(Exchange {
+            summary: Default::default(),
             id: CallId(1),
             remark: String::new(),
             plan: String::new(),

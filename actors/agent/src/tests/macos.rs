@@ -34,6 +34,7 @@ fn outcomes(press_works: bool) -> Vec<String> {
     let around =
         Surroundings { catalogue: &catalogue, person: &(), picture: None, progress: &|_| {}, stop: &stop };
     let mut input = Input::Submitted(Box::new(Submission {
+        scope: Default::default(),
         task,
         conversation: task,
         request: "open TextEdit".into(),

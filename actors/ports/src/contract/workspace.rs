@@ -20,12 +20,18 @@ const WORDS: &str = "olá\r\nmundo\r\n";
 pub fn workspace(disk: &dyn Workspace, scratch: &Path, stop: &Stop, hear: &mut dyn FnMut(Clause)) {
     let mut report = Report { hear, stop, missing: None };
     let mut trial = Trial { disk, scratch, stop, scope: Scope::default(), calls: 0 };
-    report.require("files.folder", text!("A working folder is taken", "Uma pasta de trabalho é aceite"), || {
-        let working = scratch.join("work");
-        fs::create_dir(&working).and_then(|()| fs::write(working.join(NOTE), WORDS)).map_err(unexpected)?;
-        trial.scope = disk.scope(&Folder::Given(working), &scratch.join("own"), &[], &[])?;
-        Ok(())
-    });
+    report.require(
+        "files.folder",
+        text!("A working folder is taken", "Uma pasta de trabalho é aceite"),
+        || {
+            let working = scratch.join("work");
+            fs::create_dir(&working)
+                .and_then(|()| fs::write(working.join(NOTE), WORDS))
+                .map_err(unexpected)?;
+            trial.scope = disk.scope(&Folder::Given(working), &scratch.join("own"), &[], &[])?;
+            Ok(())
+        },
+    );
     report.check(
         "files.editing",
         text!("An edit keeps line ends, and is undone", "Uma edição mantém os fins de linha, e é desfeita"),
@@ -49,7 +55,10 @@ pub fn workspace(disk: &dyn Workspace, scratch: &Path, stop: &Stop, hear: &mut d
         "commands.running",
         text!("A command runs in a sandbox, and is undone", "Um comando corre isolado, e é desfeito"),
         || {
-            expect(trial.run("echo new > note.txt; cat note.txt", PATIENCE.as_secs())?, (true, "new".into()))?;
+            expect(
+                trial.run("echo new > note.txt; cat note.txt", PATIENCE.as_secs())?,
+                (true, "new".into()),
+            )?;
             trial.undo()
         },
     );
@@ -68,10 +77,14 @@ pub fn workspace(disk: &dyn Workspace, scratch: &Path, stop: &Stop, hear: &mut d
         let port = listener.local_addr().map_err(unexpected)?.port();
         expect(trial.run(&format!("echo > /dev/tcp/127.0.0.1/{port}"), PATIENCE.as_secs())?.0, false)
     });
-    report.check("commands.time", text!("It is ended when its time is up", "É terminado ao fim do seu tempo"), || {
-        let changed = trial.perform(command("sleep 30 & sleep 30", 1))?;
-        expect(changed.ran.map(|it| it.exit), Some(Exit::TimedOut))
-    });
+    report.check(
+        "commands.time",
+        text!("It is ended when its time is up", "É terminado ao fim do seu tempo"),
+        || {
+            let changed = trial.perform(command("sleep 30 & sleep 30", 1))?;
+            expect(changed.ran.map(|it| it.exit), Some(Exit::TimedOut))
+        },
+    );
 }
 
 fn command(line: &str, seconds: u64) -> FileOperation {

@@ -124,11 +124,9 @@ fn acting_on_the_screen_is_computer() {
         select the second tab
         escolhe Guardar no menu Ficheiro
         tick the newsletter box
-        rename a.txt to b.txt
         apaga o ficheiro velho
         empty the trash
         esvazie a lixeira
-        create a new folder called Taxes
         drag the photo onto the album
         From the Edit menu pick Select All
         no campo Nome, substitui Rita por Marta
@@ -337,8 +335,6 @@ fn talk_and_making_things_are_chat() {
         Make a list of the best films
         cria uma função que calcula o preço mais barato
         fix the prices in this table
-        corrige o erro em main.py, pesquisa na internet se precisares
-        search the web for this error and fix my config.toml
         write a script that downloads https://example.com/data
         write a function to open a document
         write an email to my boss
@@ -370,17 +366,34 @@ fn talk_and_making_things_are_chat() {
 }
 
 #[test]
+fn work_on_files_and_programs_is_code_unless_an_app_is_named() {
+    check(
+        Mode::Code,
+        None,
+        "rename a.txt to b.txt
+        create a new folder called Taxes
+        move the PDFs in ~/Downloads into Faturas
+        quanto gastei segundo o gastos.csv?
+        what is the largest file in my Downloads?
+        corrige o erro em main.py, pesquisa na internet se precisares
+        search the web for this error and fix my config.toml",
+    );
+    check(Mode::Computer, None, "open notes.txt in Mousepad\nno Thunar, muda o nome de a.txt para b.txt");
+}
+
+#[test]
 fn a_follow_up_keeps_the_last_mode() {
-    let neutral = "guarda como compras.txt
-        I've logged in
+    let neutral = "I've logged in
         já está
         yes, go on
         e agora o outro
         make it shorter
         change the price to 12";
-    for last in [Mode::Computer, Mode::Search, Mode::Both, Mode::Chat] {
+    for last in [Mode::Computer, Mode::Search, Mode::Both, Mode::Code, Mode::Chat] {
         check(last, Some(last), neutral);
     }
+    check(Mode::Computer, Some(Mode::Computer), "guarda como compras.txt");
+    check(Mode::Code, Some(Mode::Search), "guarda como compras.txt");
     check(Mode::Computer, Some(Mode::Computer), "search for the invoice\nprocura a palavra leite");
     check(Mode::Search, Some(Mode::Search), "open the second one\nclica no primeiro resultado\nscroll down");
 }

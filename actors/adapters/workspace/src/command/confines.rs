@@ -134,7 +134,13 @@ fn toolchains(home: &Path, scope: &Scope) -> Vec<PathBuf> {
         .into_iter()
         .flat_map(|it| ["bin", "registry", "git"].map(|name| it.join(name)));
     let programs = env::var_os("PATH").unwrap_or_default();
-    let programs = env::split_paths(&programs).filter(|it| it.ends_with("bin") || it.ends_with("shims"));
+    // A shim needs the rest of its toolchain, wherever that is installed.
+    let whole = |programs: PathBuf| {
+        let is_known = |above: &&Path| TOOLCHAINS.split_whitespace().any(|it| above.ends_with(it));
+        programs.ancestors().find(is_known).unwrap_or(&programs).to_owned()
+    };
+    let programs =
+        env::split_paths(&programs).filter(|it| it.ends_with("bin") || it.ends_with("shims")).map(whole);
     let all = TOOLCHAINS
         .split_whitespace()
         .map(|it| home.join(it))
