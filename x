@@ -58,6 +58,9 @@ WEB_PEER=agent-browser@0.41.2
 MINIWOB=miniwob==1.1.0
 # The accessibility check of the app's pages, likewise.
 AXE=axe-core@4.14.1
+# The editors that tests type in, and what bundles them for a page.
+EDITORS=(tinymce@6.8.6 lexical@0.53.0 @lexical/rich-text@0.53.0 slate@0.147.7 slate-dom@0.147.3 slate-react@0.146.1
+    react@18.3.1 react-dom@18.3.1 esbuild@0.28.2)
 
 say() {
     echo "x: $*" >&2
@@ -144,11 +147,14 @@ need_miniwob() {
 
 need_node_tool() {
     PATH=$NODE_TOOLS/node_modules/.bin:$PATH
-    [[ -e $NODE_TOOLS/installed-$1 ]] && return
+    local mark
+    mark=$NODE_TOOLS/installed-$1
+    (($# == 1)) || mark+=-$(cksum <<<"$*" | cut -d' ' -f1)
+    [[ -e $mark ]] && return
     command -v npm >/dev/null || need_packages npm
-    say "installing with npm, in $NODE_TOOLS: $1"
-    npm install --prefix "$NODE_TOOLS" --ignore-scripts --no-audit --no-fund --loglevel error "$1" >&2
-    touch "$NODE_TOOLS/installed-$1"
+    say "installing with npm, in $NODE_TOOLS: $*"
+    npm install --prefix "$NODE_TOOLS" --ignore-scripts --no-audit --no-fund --loglevel error "$@" >&2
+    touch "$mark"
 }
 
 need_test_tools() {
@@ -157,6 +163,7 @@ need_test_tools() {
     is_mac && return
     need_python_tools "$ROOT/tests/requirements.txt"
     need_node_tool "$AXE"
+    need_node_tool "${EDITORS[@]}"
 }
 
 # Pictures of the screen need a bridge in Swift, which builds only with Xcode's SDK for macOS 26.

@@ -200,6 +200,7 @@ fn whole_text(url: String) -> String {
     let is_text = |line: &&str| {
         element_in(line, "*", "*").is_none()
             && !line.starts_with("Frame, not read: ")
+            && !line.starts_with("Frame: ")
             && !line.starts_with("Pop-up: ")
     };
     let lines = ended.told().into_iter().flat_map(|reading| {

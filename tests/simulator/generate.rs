@@ -109,7 +109,11 @@ fn web_call(rng: &mut Rng, has_page: bool) -> (&'static str, Value) {
             json!({ "element": pick(rng, &[4, 4, element]), "text": "hi", "submit": rng.bool() }),
         ),
         10 => (pick(rng, &["read_page", "page_back"]), json!({})),
-        _ => ("page_scroll", json!({ "direction": "down" })),
+        _ => match rng.u8(..3) {
+            0 => ("page_hover", json!({ "element": rng.u32(1..8) })),
+            1 => ("page_scroll", json!({ "direction": "down", "element": rng.u32(1..8) })),
+            _ => ("page_scroll", json!({ "direction": "down" })),
+        },
     }
 }
 

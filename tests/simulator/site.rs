@@ -115,7 +115,10 @@ impl Site {
                 self.message.clone_from(text);
                 None
             }
-            PageAction::Read(_) | PageAction::Scroll(_) => None,
+            PageAction::Read(_)
+            | PageAction::Scroll(_)
+            | PageAction::ScrollAt { .. }
+            | PageAction::Hover(_) => None,
         };
         match destination {
             Some(url) if url == HOP => {

@@ -6,11 +6,13 @@ use std::sync::mpsc::Sender;
 
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::FieldValues;
+use serde::{Deserialize, Serialize};
 
 use super::Stop;
 
 /// The largest page or document that is loaded.
 pub const MAX_PAGE_BYTES: u64 = 16 << 20;
+/// What WebKit presents itself as. Chromium has its own.
 pub const USER_AGENT: &str = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 \
     (KHTML, like Gecko) Version/18.6 Safari/605.1.15";
 
@@ -27,17 +29,49 @@ pub enum Ruling {
     TakeBody,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The way from the page to one of its frames: the page script's handle for each frame's element in turn,
+/// which `ploy.frameOf` takes. It is empty for the page itself.
+pub type FramePath = Vec<u32>;
+
+/// In CSS pixels, from the corner of the view.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// What the engine's own pointer and keyboard do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    Move(Point),
+    Click(Point),
+    Key(char),
+    Backspace,
+    SelectAll,
+    /// Entered in one piece, as by an input method.
+    Text(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Order {
     Load(String),
     /// Stop loading.
     Halt,
     /// End the script that the page is running, for good.
     Silence,
-    /// Run a script in an isolated world of the page. It gives a string, or a promise of one.
+    /// Run a script in an isolated world of the page or of a frame. It gives a string, or a promise of one.
+    /// It fails for a frame that the engine can't reach.
     Evaluate {
         id: u64,
+        frame: FramePath,
         script: String,
+    },
+    /// It is answered as a script is, once the page has had it. It fails if the engine has no input of its own,
+    /// or can't keep keys from another site's frame.
+    Input {
+        id: u64,
+        frame: FramePath,
+        input: Input,
     },
     Rule(Hold, Ruling),
     /// Whether each load that the filter lets through also waits for a ruling, as [`News::Loading`].
@@ -50,10 +84,19 @@ pub struct Response {
     pub status: u16,
     /// The media type in lower case, without its parameters.
     pub media_type: String,
+    /// The encoding that it names, or nothing.
+    pub charset: String,
     pub attachment: bool,
     pub length: Option<u64>,
     /// Its `Content-Language`, or nothing.
     pub language: String,
+}
+
+/// The encoding that a `Content-Type` header names, or nothing.
+pub fn charset_in(content_type: &str) -> String {
+    let parameters = content_type.split(';').filter_map(|parameter| parameter.split_once('='));
+    let mut named = parameters.filter(|(name, _)| name.trim().eq_ignore_ascii_case("charset"));
+    named.next().map(|(_, value)| value.trim_matches([' ', '"']).to_owned()).unwrap_or_default()
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

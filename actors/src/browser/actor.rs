@@ -10,6 +10,7 @@ use ploy_runtime::text::Fault;
 use ploy_runtime::web::{PageAction, PageOperation, Visit};
 
 use super::Tab;
+use super::search::{WIKIPEDIA_VARIABLE, wikipedia};
 use crate::environment::Environment;
 use crate::protocol::{BrowserJob, Unrecorded};
 use crate::worker::Worker;
@@ -26,6 +27,10 @@ impl Worker for Tab {
                 _ => return Err(fault!("That is not a web action.", "Isso não é uma ação na web.")),
             },
         };
+        if let PageAction::Search { engine, .. } = &operation.act {
+            self.pace.keep_in(&env.home);
+            self.wikipedia = wikipedia(std::env::var(WIKIPEDIA_VARIABLE).ok(), engine, env.lang);
+        }
         let revealed = reveal(&mut operation.act, &lent.secrets);
         let mut visit = revealed.map_or_else(Visit::Failed, |()| self.run(&operation, &env.stop));
         rewrite(&mut visit, |text| self.conceal(text, &mut lent.secrets));
@@ -40,8 +45,8 @@ fn reveal(act: &mut PageAction, secret_store: &SecretStore) -> Result<(), Fault>
         | PageAction::Read(text)
         | PageAction::Type { text, .. } => Some(text),
         PageAction::Follow(navigation) => Some(&mut navigation.url),
-        PageAction::Click(target) => target.url.as_mut(),
-        PageAction::Scroll(_) => None,
+        PageAction::Click(target) | PageAction::Hover(target) => target.url.as_mut(),
+        PageAction::Scroll(_) | PageAction::ScrollAt { .. } => None,
     };
     text.map_or(Ok(()), |text| secret_store.reveal(text).map(|revealed| *text = revealed))
 }

@@ -7,26 +7,25 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use ploy_ports::{Hold, LoadFailure, MAX_PAGE_BYTES, News, Order, PAGE_SCRIPT, Response, Ruling, Stop};
+use ploy_ports::{Hold, LoadFailure, MAX_PAGE_BYTES, News, Order, Response, Ruling, Stop};
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::search::{SearchFault, parse_results};
-use ploy_runtime::web::{Clearance, Navigation, Visit, address};
+use ploy_runtime::web::{Clearance, Navigation, Visit, address, data};
 use ploy_runtime::words::{clip, one_line};
-use serde::de::DeserializeOwned;
+use url::Url;
 
+use super::frames::Frames;
 use super::tab::{Document, Tab};
 use super::{faults, pdf};
 
 /// The longest that a page operation waits for pages to load, and that one page may take once it has begun.
 const LOAD_LIMIT: Duration = Duration::from_secs(20);
 const PARSE_LIMIT: Duration = Duration::from_secs(10);
-/// The longest that a page may keep Ploy's script from answering.
-const SCRIPT_LIMIT: Duration = Duration::from_secs(15);
 /// The longest that a page may take from meaning to leave to asking for the address.
 const LEAVE_LIMIT: Duration = Duration::from_secs(5);
 const LOOKUP_LIMIT: Duration = Duration::from_secs(3);
-const STOP_CHECK: Duration = Duration::from_millis(20);
-const MAX_DIALOGS: usize = 5;
+pub(super) const STOP_CHECK: Duration = Duration::from_millis(20);
+pub(super) const MAX_DIALOGS: usize = 5;
 
 /// Which of the page's own navigations go on.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,9 +44,16 @@ struct Going {
     response: Option<Response>,
 }
 
+#[derive(Clone)]
+pub(super) struct Search {
+    pub phrase: String,
+    /// The address that its results go by, also when they answer a form.
+    pub address: Url,
+}
+
 pub(super) struct Execution<'a> {
     pub tab: &'a mut Tab,
-    clearance: Clearance,
+    pub clearance: Clearance,
     following: Following,
     stop: &'a Stop,
     deadline: Instant,
@@ -57,10 +63,10 @@ pub(super) struct Execution<'a> {
     is_newly_arrived: bool,
     /// The address that the operation's own verdict was about.
     judged: Option<String>,
-    evaluated: Option<Result<String, String>>,
-    dialog_count: usize,
+    pub evaluated: Option<Result<String, String>>,
+    pub dialog_count: usize,
     /// Set for a search, whose answer is parsed and never shown.
-    pub phrase: Option<String>,
+    pub search: Option<Search>,
     /// It has clicked, typed or submitted, so a failure leaves the outcome unknown.
     pub has_acted: bool,
     pub was_halted: bool,
@@ -82,7 +88,7 @@ impl<'a> Execution<'a> {
             judged: None,
             evaluated: None,
             dialog_count: 0,
-            phrase: None,
+            search: None,
             has_acted: false,
             was_halted: false,
             kept_from: None,
@@ -95,6 +101,16 @@ impl<'a> Execution<'a> {
 
     pub fn is_fetching(&self) -> bool {
         self.tab.document.as_ref().is_some_and(|document| document.fetching > 0)
+    }
+
+    /// Whether the document that was being worked on is going, or has gone.
+    pub fn is_leaving(&self) -> bool {
+        self.going.is_some() || self.is_newly_arrived
+    }
+
+    /// The page means to leave, and its request may follow.
+    pub fn expect_navigation(&mut self) {
+        self.going.get_or_insert(Going { expected_by: Some(Instant::now() + LEAVE_LIMIT), response: None });
     }
 
     fn order(&mut self, order: Order) {
@@ -157,50 +173,11 @@ impl<'a> Execution<'a> {
         }
     }
 
-    /// Calls a function of the page script. It gives nothing if the page left meanwhile.
-    pub fn call<T: DeserializeOwned>(
-        &mut self,
-        name: &str,
-        arguments: serde_json::Value,
-    ) -> Result<Option<T>, Visit> {
-        if self.going.is_some() {
-            return Ok(None);
-        }
-        self.tab.evaluations += 1;
-        self.evaluated = None;
-        // Only a reading can be a document's first call.
-        let script = format!("{};ploy.{name}(...{arguments})", if name == "read" { PAGE_SCRIPT } else { "" });
-        self.order(Order::Evaluate { id: self.tab.evaluations, script });
-        let (until, dialogs) = (Instant::now() + SCRIPT_LIMIT, self.dialog_count);
-        loop {
-            match self
-                .evaluated
-                .take()
-                .map(|result| serde_json::from_str(&result?).map_err(|error| error.to_string()))
-            {
-                _ if self.going.is_some() || self.is_newly_arrived => return Ok(None),
-                Some(Ok(value)) => return Ok(Some(value)),
-                // Silencing the page's dialogs can end Ploy's script too.
-                Some(Err(_)) if self.dialog_count >= MAX_DIALOGS.max(dialogs) && !self.is_late() => {
-                    return Ok(None);
-                }
-                // The document went from under the script, and the news of why is on its way.
-                Some(Err(error)) if error.is_empty() && !self.is_late() => {
-                    self.listen(Instant::now() + STOP_CHECK)?;
-                    return Ok(None);
-                }
-                Some(Err(error)) => return Err(self.failed(faults::unreadable(&error))),
-                None if Instant::now() < until && self.listen(until)? => {}
-                None => return Err(self.give_up(faults::unresponsive())),
-            }
-        }
-    }
-
-    fn failed(&self, fault: Fault) -> Visit {
+    pub fn failed(&self, fault: Fault) -> Visit {
         if self.has_acted { Visit::Unknown(fault) } else { Visit::Failed(fault) }
     }
 
-    fn give_up(&mut self, fault: Fault) -> Visit {
+    pub fn give_up(&mut self, fault: Fault) -> Visit {
         self.tab.close();
         self.failed(fault)
     }
@@ -231,9 +208,7 @@ impl<'a> Execution<'a> {
                     return Err(Visit::Failed(faults::other_scheme(&url)));
                 }
             }
-            News::Leaving(_) if self.going.is_none() => {
-                self.going = Some(Going { expected_by: Some(Instant::now() + LEAVE_LIMIT), response: None });
-            }
+            News::Leaving(_) => self.expect_navigation(),
             // A tab that no click asked for is a pop-up ad.
             News::NewTab(url) if self.has_acted && self.arrived.is_none() && self.going.is_none() => {
                 self.load(&url);
@@ -271,6 +246,7 @@ impl<'a> Execution<'a> {
                 if is_web {
                     (self.arrived, self.is_newly_arrived) = (Some(Instant::now()), true);
                     self.tab.watch_step(None);
+                    self.tab.frames = Frames::default();
                     // An approval is for one submission, and not for the page that answers it.
                     self.clearance = self.clearance.without_forms();
                     self.tab.allow_loads(&self.clearance, None);
@@ -294,7 +270,7 @@ impl<'a> Execution<'a> {
             News::Dialog(words) => self.note_dialog(&words),
             News::Evaluated { id, result } if id == self.tab.evaluations => self.evaluated = Some(result),
             News::Crashed => return Err(self.give_up(faults::crashed())),
-            News::Leaving(_) | News::NewTab(_) | News::Download | News::Evaluated { .. } => {}
+            News::NewTab(_) | News::Download | News::Evaluated { .. } => {}
         }
         Ok(())
     }
@@ -360,10 +336,12 @@ impl<'a> Execution<'a> {
 
     /// Decides from a response's headers whether it is shown, read as data or refused.
     fn admit(&mut self, hold: Hold, response: Response) -> Result<(), Visit> {
-        let is_data = self.phrase.is_some()
+        let is_text = data::format_of(&response.media_type, &response.url).is_some();
+        let is_data = self.search.is_some()
+            || is_text
             || ["/pdf", "/x-pdf", "/octet-stream"].iter().any(|kind| response.media_type.ends_with(kind));
         let refusal = match response.length {
-            _ if response.attachment => Some(faults::download()),
+            _ if response.attachment && !is_text => Some(faults::download()),
             Some(length) if length > MAX_PAGE_BYTES => Some(faults::too_large()),
             _ => None,
         };
@@ -381,13 +359,17 @@ impl<'a> Execution<'a> {
 
     fn interpret(&self, response: &Response, body: Option<Vec<u8>>) -> Visit {
         let Some(body) = body else { return Visit::Failed(faults::too_large()) };
-        let page = match (&self.phrase, address::parse(&response.url)) {
-            (Some(phrase), Ok(url)) => {
-                match parse_results(phrase, &url, response.status, &String::from_utf8_lossy(&body)) {
+        let page = match (&self.search, data::format_of(&response.media_type, &response.url)) {
+            (Some(Search { phrase, address }), _) => {
+                match parse_results(phrase, address, response.status, &String::from_utf8_lossy(&body)) {
                     Err(SearchFault::Blocked) => return Visit::Blocked,
                     Err(SearchFault::Broken(fault)) => Err(fault),
                     Ok(results) => Ok(results),
                 }
+            }
+            (None, Some(format)) if !body.starts_with(b"%PDF") => {
+                data::read(&response.url, response.status, format, &response.charset, &body)
+                    .ok_or_else(faults::download)
             }
             _ if response.status >= 400 => {
                 Err(faults::not_loaded(&LoadFailure::Abandoned, Some(response.status)))

@@ -1,10 +1,16 @@
 //! Ploy's browser: everything between a page operation and the engine's port.
 
 mod actor;
+mod acts;
+mod calls;
 mod execution;
 mod faults;
+mod frames;
 mod operations;
+mod pace;
 mod pdf;
+mod reading;
+mod search;
 mod tab;
 
 use ploy_ports::{Browser, Stop};

@@ -3,12 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
 
 use ploy_ports::{Browser, Hold, Load, News, Order, Stop};
 use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::{Clearance, FieldSecrets, Navigation, Outgoing, PageOperation, Submit, address};
+
+use super::frames::Frames;
+use super::pace::Pace;
 
 /// The web page that the engine holds.
 pub(super) struct Document {
@@ -46,14 +48,16 @@ pub struct Tab {
     pub(super) secrets: FieldSecrets,
     pub(super) dialogs: Vec<String>,
     pub(super) evaluations: u64,
-    pub(super) last_search: Option<Instant>,
+    pub(super) frames: Frames,
+    pub(super) pace: Pace,
+    /// The site that searches go to while the engine is blocked, if any.
+    pub(super) wikipedia: Option<String>,
 }
 
 impl Tab {
     pub fn new(engine: Box<dyn Browser>) -> Self {
-        let (news, document, held, held_form, loads, resolved, dialogs, evaluations, last_search) =
-            Default::default();
-        let (private_hosts, secrets) = Default::default();
+        let (news, document, held, held_form, loads, resolved, dialogs, evaluations) = Default::default();
+        let (private_hosts, secrets, frames, pace) = Default::default();
         Self {
             engine,
             news,
@@ -68,7 +72,9 @@ impl Tab {
             secrets,
             dialogs,
             evaluations,
-            last_search,
+            frames,
+            pace,
+            wikipedia: None,
         }
     }
 
@@ -111,7 +117,14 @@ impl Tab {
         let can_hold = self.engine.can_hold_loads()
             && self.document.as_ref().is_some_and(|document| !document.is_connected);
         self.watch_step(operation.form.clone().filter(|_| is_step && can_hold));
-        if is_step { self.step.is_some() } else { operation.clearance.submit != Submit::Nothing }
+        // A frame's own navigations can't be held.
+        let frame = operation.act.target().and_then(|target| self.frames.locate(target.handle));
+        let is_framed = frame.is_some_and(|(frame, _)| !frame.is_empty());
+        if is_step {
+            self.step.is_some() && !is_framed
+        } else {
+            operation.clearance.submit != Submit::Nothing
+        }
     }
 
     pub(super) fn open(&mut self, stop: &Stop) -> Result<(), Fault> {

@@ -33,14 +33,17 @@ pub struct PageContext<'a> {
 /// What the browser is to do for an action, and why it must ask if it must. A fault is a refusal, which no answer can lift.
 pub fn judge(act: PageAction, context: &PageContext) -> Result<(PageOperation, Option<Concern>), Fault> {
     let clearance = context.trust.clearance(context.rules);
-    let mut judge = Judge { context, clearance, concerns: Vec::new(), form: None };
+    let page = context.page;
+    let address = act.target().map_or(page.url.as_str(), |target| page.address_at(target.handle));
+    let mut judge = Judge { context, address, clearance, concerns: Vec::new(), form: None };
     match &act {
         PageAction::Search { engine, phrase } => {
             search_address(engine, phrase)?;
             judge.sending(phrase);
         }
         PageAction::Open(url) => judge.opening(url)?,
-        PageAction::Read(_) | PageAction::Scroll(_) => {}
+        // Whatever these set off is vetted as the page's own doing.
+        PageAction::Read(_) | PageAction::Scroll(_) | PageAction::ScrollAt { .. } | PageAction::Hover(_) => {}
         PageAction::Click(target) => judge.clicking(target)?,
         PageAction::Type { target, text, submit } => judge.typing(target, text, *submit)?,
         PageAction::Follow(navigation) => {
@@ -57,13 +60,18 @@ pub fn judge(act: PageAction, context: &PageContext) -> Result<(PageOperation, O
         }
     }
     let concern = Concern::of_all(judge.concerns);
-    let is_on_page = matches!(act, PageAction::Click(_) | PageAction::Type { .. } | PageAction::Scroll(_));
-    let site = if is_on_page { context.page.site() } else { String::new() };
+    let site = match act.target() {
+        Some(target) => page.site_at(target.handle),
+        None if matches!(act, PageAction::Scroll(_)) => page.site(),
+        None => String::new(),
+    };
     Ok((PageOperation { act, clearance: judge.clearance, site, form: judge.form }, concern))
 }
 
 struct Judge<'a> {
     context: &'a PageContext<'a>,
+    /// That of the page, or of the frame that the target is in.
+    address: &'a str,
     clearance: Clearance,
     concerns: Vec<Concern>,
     form: Option<Outgoing>,
@@ -127,7 +135,7 @@ impl Judge<'_> {
                     form.fields.push((target.label.clone(), text.to_owned()));
                 }
             }
-            None if submit && !(is_search_box(target) && self.is_trusted(&self.context.page.url)) => {
+            None if submit && !(is_search_box(target) && self.is_trusted(self.address)) => {
                 let why = text!(
                     "Return in this field may send what is in it.",
                     "Enter neste campo pode enviar o que lá está."
@@ -190,8 +198,8 @@ impl Judge<'_> {
     }
 
     fn stays_on_site(&self, way: &Submitter) -> bool {
-        Url::parse(&way.action)
-            .is_ok_and(|url| url.origin().ascii_serialization() == self.context.page.site())
+        let origin = |url| Url::parse(url).ok().map(|url| url.origin());
+        origin(&way.action).is_some_and(|to| Some(to) == origin(self.address))
     }
 
     /// Their values are never read, so no request could be told to carry them.
@@ -212,7 +220,7 @@ impl Judge<'_> {
             None => matches!(it.role, Role::Field | Role::Textarea) && page.form_of(it).is_none(),
         };
         let entries = page.elements.iter().filter(is_entry).filter(|it| !it.is(Flags::SEARCH));
-        Some(outgoing(&page.url, entries)).filter(|entered| !entered.fields.is_empty())
+        Some(outgoing(page.address_at(button.handle), entries)).filter(|entered| !entered.fields.is_empty())
     }
 
     /// A form's button, which may not be among the listed elements.
@@ -237,7 +245,7 @@ impl Judge<'_> {
             && !form.fields.iter().any(|field| is_personal(field, is_search))
             && (only_submits
                 || self.button_of(way).and_then(|it| effect(&it, self.context.page)).is_none_or(is_harmless))
-            && self.is_trusted(&self.context.page.url)
+            && self.is_trusted(self.address)
             && self.is_trusted(&way.action)
     }
 
@@ -332,6 +340,7 @@ fn typable(target: &Element, text: &str) -> Result<(), Fault> {
 mod tests {
     use super::*;
     use crate::screen::Handle;
+    use crate::web::Frame;
 
     fn risk(act: PageAction, page: &Page) -> Option<Risk> {
         let mut trust = Trust::default();
@@ -394,6 +403,24 @@ mod tests {
                 Some(Risk::Form),
                 "{personal}"
             );
+        }
+    }
+
+    #[test]
+    fn a_frame_is_judged_as_its_own_site() {
+        let target =
+            Element { handle: Handle(1), role: Role::Field, flags: Flags::SEARCH, ..Element::default() };
+        for (page, frame, expected) in
+            [("shop.pt", "other.pt", Some(Risk::Form)), ("other.pt", "shop.pt", None)]
+        {
+            let page = Page {
+                url: format!("https://{page}/"),
+                elements: vec![target.clone()],
+                read_frames: vec![Frame { url: format!("https://{frame}/"), members: vec![Handle(1)] }],
+                ..Page::default()
+            };
+            let act = PageAction::Type { target: target.clone(), text: "chá".into(), submit: true };
+            assert_eq!(risk(act, &page), expected, "{frame}");
         }
     }
 

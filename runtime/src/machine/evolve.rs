@@ -262,7 +262,6 @@ impl State {
                 task.progress.data = Data::Changed(changed.clone());
             }
             Input::Replied(_, Reply::Visited(Visit::Shown(page))) => self.web.latest = Some(page.clone()),
-            Input::Replied(_, Reply::Visited(Visit::Blocked)) => self.web.is_search_blocked = true,
             // It is a new thing to judge, which no earlier answer covers.
             Input::Replied(_, Reply::Visited(Visit::Held { navigation, from }))
                 if task.progress.started.is_some() =>
@@ -300,7 +299,7 @@ impl State {
             submission.driver,
             Driver::Agent { .. } | Driver::Rerun(Original { third_party: true, .. })
         );
-        self.web.begin_task();
+        self.web.begin_task(at);
         self.files.begin_task(&submission.scope);
         match &submission.driver {
             Driver::Agent { sites } => sites.iter().for_each(|site| self.web.trust_mut().name_site(site)),

@@ -135,7 +135,7 @@ fn is_insertion(before: &str, after: &str) -> bool {
     after.len() >= before.len() && after.as_bytes().ends_with(&before.as_bytes()[shared..])
 }
 
-fn read_lines(typed: &str, held: &str, shown: &str) -> Vec<(String, Fate)> {
+pub(crate) fn read_lines(typed: &str, held: &str, shown: &str) -> Vec<(String, Fate)> {
     let (plain_held, plain_shown, plain_typed) = (uncorrected(held), uncorrected(shown), uncorrected(typed));
     let lines = typed.lines().map(str::trim).filter(|line| !line.is_empty());
     let new_lines = || shown.lines().filter(|it| held.lines().all(|old| old != *it));

@@ -2,8 +2,14 @@
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::{Page, PageAction, Source, Trust, address};
+use super::{Kind, Page, PageAction, Source, Trust, address};
+use crate::ids::Timestamp;
+use crate::words::one_line;
+
+/// How long a search's results stand in for the same search in a later task.
+const RESULTS_LIFE: Duration = Duration::from_secs(30 * 60);
 
 #[derive(Clone, Debug, Default)]
 pub struct Browsing {
@@ -21,12 +27,22 @@ pub struct Browsing {
     pub pages: Vec<Arc<Page>>,
     /// How many searches this task has made and addresses it has opened.
     pub look_ups: u32,
-    pub is_search_blocked: bool,
+    /// When the task began.
+    began: Timestamp,
+    /// The results that needn't be asked for again, each with when its task began.
+    results: Vec<(Timestamp, Arc<Page>)>,
 }
 
 impl Browsing {
-    pub fn begin_task(&mut self) {
-        (self.pages, self.look_ups, self.is_search_blocked) = Default::default();
+    pub fn begin_task(&mut self, at: Timestamp) {
+        (self.pages, self.look_ups, self.began) = (Vec::new(), 0, at);
+        self.results.retain(|(then, _)| at.since(*then) < RESULTS_LIFE);
+    }
+
+    /// What the same search found a short while ago.
+    pub fn results_for(&self, phrase: &str) -> Option<&Page> {
+        let plain = |phrase: &str| one_line(phrase).to_lowercase();
+        self.results.iter().map(|(_, page)| &**page).rfind(|page| plain(&page.title) == plain(phrase))
     }
 
     pub fn trust_mut(&mut self) -> &mut Trust {
@@ -35,7 +51,8 @@ impl Browsing {
 
     /// The page with this address that needn't be loaded again.
     pub fn held(&self, url: &str) -> Option<Arc<Page>> {
-        self.trail.iter().chain(&self.shown).rfind(|page| page.url == url).cloned()
+        let results = self.results.iter().map(|(_, page)| page);
+        results.chain(&self.trail).chain(&self.shown).rfind(|page| page.url == url).cloned()
     }
 
     /// Adds all that the model can see of the page to a mark.
@@ -70,6 +87,11 @@ impl Browsing {
         let asked = asked.and_then(|url| address::parse(url).ok()).map(String::from);
         self.pages.retain(|earlier| earlier.url != page.url);
         self.pages.push(page.clone());
+        // A search that found nothing, or went round a block, may do better next time.
+        let is_whole = page.kind == Kind::Results && !page.elements.is_empty() && !page.is_narrower;
+        if is_whole && !self.results.iter().any(|(_, known)| Arc::ptr_eq(known, &page)) {
+            self.results.push((self.began, page.clone()));
+        }
         let source = Source { asked, page };
         if !self.sources.iter().any(|known| Arc::ptr_eq(&known.page, &source.page) && source.asked.is_none())
         {

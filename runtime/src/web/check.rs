@@ -48,7 +48,10 @@ pub fn check_answer(answer: &str, sources: &[Source]) -> Vec<Note> {
         notes.push(Note::NoPageRead);
     }
 
-    let addresses = sources.iter().flat_map(|source| source.asked.iter().chain([&source.page.url]));
+    let addresses = sources.iter().flat_map(|source| {
+        let frames = source.page.read_frames.iter().map(|frame| &frame.url);
+        source.asked.iter().chain([&source.page.url]).chain(frames)
+    });
     let read: BTreeSet<_> =
         addresses.filter_map(|url| Url::parse(url).ok()).map(|url| essence(&url)).collect();
     let mut prose = answer.to_owned();

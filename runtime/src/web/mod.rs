@@ -3,6 +3,7 @@
 pub mod address;
 mod browsing;
 mod check;
+pub mod data;
 mod field_secrets;
 mod figures;
 mod operation;
@@ -11,6 +12,7 @@ mod passages;
 pub mod reading;
 pub mod search;
 pub(crate) mod trust;
+mod typed;
 
 pub use browsing::Browsing;
 pub use check::{Source, check_answer};
@@ -21,3 +23,4 @@ pub use page::*;
 pub use passages::{best_passages, passages, rank, sentences, terms};
 pub use reading::shorten;
 pub use trust::{Clearance, Submit, Trust};
+pub use typed::has_arrived;

@@ -29,6 +29,24 @@ pub enum PageAction {
     Scroll(Direction),
     /// Let the navigation that is being held go on.
     Follow(Navigation),
+    Hover(Element),
+    /// Scroll the pane that this element is, or is in.
+    ScrollAt {
+        target: Element,
+        direction: Direction,
+    },
+}
+
+impl PageAction {
+    pub fn target(&self) -> Option<&Element> {
+        match self {
+            Self::Click(target)
+            | Self::Hover(target)
+            | Self::Type { target, .. }
+            | Self::ScrollAt { target, .. } => Some(target),
+            Self::Search { .. } | Self::Open(_) | Self::Read(_) | Self::Scroll(_) | Self::Follow(_) => None,
+        }
+    }
 }
 
 /// An action, with what the page may do unasked in its wake.
@@ -36,7 +54,7 @@ pub enum PageAction {
 pub struct PageOperation {
     pub act: PageAction,
     pub clearance: Clearance,
-    /// The site of the page that it acts on.
+    /// The site of the page or the frame that it acts on.
     pub site: String,
     pub form: Option<Outgoing>,
 }

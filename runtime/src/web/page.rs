@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::screen::{Element, Handle, Role};
+use crate::stored::is_default;
 
 /// The most characters kept of a page's text.
 pub const MAX_PAGE_CHARS: usize = 400_000;
@@ -15,6 +16,8 @@ pub enum Kind {
     Pdf,
     /// Its title is the phrase, and each element is a result with the snippet as its group.
     Results,
+    /// A table or a text that is no web page, such as CSV or XML.
+    Data,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +56,29 @@ pub struct Constraint {
     pub format: String,
 }
 
+/// What an element's line says beside its state.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Remarks {
+    pub handle: Handle,
+    /// Such as `max 12`.
+    pub limits: Vec<String>,
+    /// What the page has against its value, or nothing.
+    pub problem: String,
+    /// That kept the last act from going on.
+    pub was_refused: bool,
+    pub scrolls: bool,
+    /// The pointer on it shows something.
+    pub hovers: bool,
+}
+
+/// A frame that was read. Its text and its elements are among the page's.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Frame {
+    /// Its address, or that of the document which wrote it.
+    pub url: String,
+    pub members: Vec<Handle>,
+}
+
 /// How much of a page has been scrolled past.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scroll {
@@ -79,7 +105,7 @@ pub struct Page {
     pub elements: Vec<Element>,
     pub forms: Vec<Form>,
     pub constraints: Vec<Constraint>,
-    /// The addresses of its frames, which are not read.
+    /// The addresses of the frames that were not read.
     pub frames: Vec<String>,
     /// What its alerts and questions said since the last reading.
     pub dialogs: Vec<String>,
@@ -93,6 +119,27 @@ pub struct Page {
     /// The language that it declares, such as `pt-PT`. Empty if it declares none.
     #[serde(default)]
     pub language: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub remarks: Vec<Remarks>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub read_frames: Vec<Frame>,
+    /// The messages that came and went while it was waited for, such as toasts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub notices: Vec<String>,
+    /// All that the field held which was just typed in, if that could be told.
+    #[serde(skip_serializing_if = "is_default")]
+    pub typed: Option<String>,
+    /// It was just to be scrolled, and nothing moved.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_unmoved: bool,
+    /// These results are Wikipedia's alone, since the search engine is blocked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_narrower: bool,
+}
+
+/// An address's scheme, host and port.
+fn site_of(url: &str) -> String {
+    url::Url::parse(url).map(|url| url.origin().ascii_serialization()).unwrap_or_default()
 }
 
 impl Page {
@@ -108,7 +155,21 @@ impl Page {
 
     /// Its scheme, host and port.
     pub fn site(&self) -> String {
-        url::Url::parse(&self.url).map(|url| url.origin().ascii_serialization()).unwrap_or_default()
+        site_of(&self.url)
+    }
+
+    /// The address of the document that an element is in: the page's, or a frame's.
+    pub fn address_at(&self, handle: Handle) -> &str {
+        let frame = self.read_frames.iter().find(|frame| frame.members.contains(&handle));
+        frame.map_or(&self.url, |frame| &frame.url)
+    }
+
+    pub fn site_at(&self, handle: Handle) -> String {
+        site_of(self.address_at(handle))
+    }
+
+    pub fn remarks_on(&self, element: &Element) -> Option<&Remarks> {
+        self.remarks.iter().find(|remarks| remarks.handle == element.handle)
     }
 
     pub fn form_of(&self, element: &Element) -> Option<&Form> {
@@ -127,6 +188,10 @@ impl Page {
             .chain(&mut self.frames)
             .chain(&mut self.dialogs)
             .chain(&mut self.kept_from)
+            .chain(&mut self.notices)
+            .chain(&mut self.typed)
+            .chain(self.read_frames.iter_mut().map(|frame| &mut frame.url))
+            .chain(self.remarks.iter_mut().flat_map(|it| it.limits.iter_mut().chain([&mut it.problem])))
             .chain(self.constraints.iter_mut().flat_map(|constraint| &mut constraint.options))
             .for_each(&mut change);
         self.elements.iter_mut().flat_map(Element::texts_mut).for_each(&mut change);
@@ -141,7 +206,9 @@ impl Page {
     /// Every address that it shows as a link or a frame.
     pub fn links(&self) -> impl Iterator<Item = &str> {
         let links = self.elements.iter().filter_map(|element| element.url.as_deref());
-        links.chain(self.frames.iter().map(String::as_str))
+        links.chain(
+            self.frames.iter().chain(self.read_frames.iter().map(|frame| &frame.url)).map(String::as_str),
+        )
     }
 
     /// The lines of its main text, and then those of the rest.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::passages::{best_passages, passages, rank, within};
-use super::{Constraint, Kind, Page};
+use super::{Constraint, Kind, Page, Remarks};
 use crate::marking;
 use crate::screen::{Element, Flags, list};
 use crate::words::pattern;
@@ -57,6 +57,7 @@ pub fn render(page: &Page, part: &Part) -> String {
     lines.extend(
         page.dialogs.iter().map(|words| format!("Dialog, dismissed or answered no: {}", quote(words))),
     );
+    lines.extend(page.notices.iter().map(|words| format!("Shown for a moment: {}", quote(words))));
     if !page.pop_up.is_empty() {
         lines.push(format!("Pop-up: {}", quote(&clip(&page.pop_up, POP_UP_CHARS))));
     }
@@ -117,6 +118,30 @@ fn text_of(page: &Page, part: &Part) -> (String, Option<String>) {
     (text.trim_end().to_owned(), Some(format!("The text goes on: read_page from={next}")))
 }
 
+/// What an element takes and does, and whose it is, each to go in brackets after its line.
+fn remarks_on(page: &Page, element: &Element) -> Vec<String> {
+    let mut all = Vec::new();
+    match page.constraint_of(element) {
+        _ if element.is(Flags::PAYMENT) => all.push("payment details: the person's step".to_owned()),
+        None => {}
+        Some(Constraint { format, .. }) if !format.is_empty() => all.push(format!("format: {format}")),
+        Some(Constraint { options, .. }) => {
+            let shown: Vec<_> = options.iter().take(SHOWN_OPTIONS).map(|option| quote(option)).collect();
+            let more = if options.len() > SHOWN_OPTIONS { ", …" } else { "" };
+            all.push(format!("options: {}{more}", shown.join(", ")));
+        }
+    }
+    if let Some(Remarks { limits, problem, scrolls, hovers, .. }) = page.remarks_on(element) {
+        all.extend((!limits.is_empty()).then(|| limits.join(", ")));
+        all.extend((!problem.is_empty()).then(|| format!("invalid: {}", quote(problem))));
+        all.extend(scrolls.then(|| "scrolls".to_owned()));
+        all.extend(hovers.then(|| "page_hover shows more".to_owned()));
+    }
+    let site = Some(page.site_at(element.handle)).filter(|site| *site != page.site());
+    all.extend(site.map(|site| format!("in a frame of {site}")));
+    all
+}
+
 fn elements_of(page: &Page, part: &Part) -> (Vec<String>, Option<String>) {
     let wanted = part.find.as_deref().map(fold);
     let is_wanted = |element: &Element| {
@@ -131,16 +156,7 @@ fn elements_of(page: &Page, part: &Part) -> (Vec<String>, Option<String>) {
         (1..).zip(&page.elements).filter(|(number, element)| *number >= first && is_wanted(element));
     let line = |(number, element): (usize, &Element)| {
         let line = list::line(number, element, &page.elements);
-        match page.constraint_of(element) {
-            _ if element.is(Flags::PAYMENT) => format!("{line} (payment details: the person's step)"),
-            None => line,
-            Some(Constraint { format, .. }) if !format.is_empty() => format!("{line} (format: {format})"),
-            Some(Constraint { options, .. }) => {
-                let shown: Vec<_> = options.iter().take(SHOWN_OPTIONS).map(|option| quote(option)).collect();
-                let more = if options.len() > SHOWN_OPTIONS { ", …" } else { "" };
-                format!("{line} (options: {}{more})", shown.join(", "))
-            }
-        }
+        remarks_on(page, element).iter().fold(line, |line, remark| format!("{line} ({remark})"))
     };
     let lines = matching.by_ref().take(READING_ELEMENTS).map(line).collect();
     let remark = matching.next().map(|(next, _)| {

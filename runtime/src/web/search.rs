@@ -1,4 +1,4 @@
-//! Asking a search engine, and reading its answer: DuckDuckGo's plain HTML or SearXNG's JSON.
+//! Asking a search engine, and reading its answer: DuckDuckGo's plain HTML, or SearXNG's or Wikipedia's JSON.
 
 use html5gum::{StartTag, Token, Tokenizer};
 use url::Url;
@@ -14,19 +14,47 @@ const DUCKDUCKGO: &str = "https://html.duckduckgo.com/html/?q={query}";
 /// DuckDuckGo refuses longer phrases.
 pub const MAX_PHRASE_CHARS: usize = 499;
 const MAX_RESULTS: usize = 10;
+/// How the address of DuckDuckGo's plain form ends.
+const FORM_PATH: &str = "/html/";
+/// Words in the reasons that SearXNG gives for an engine that turned it away.
+const REFUSALS: [&str; 3] = ["captcha", "too many requests", "access denied"];
+
+/// The phrase as it is sent. `!word`, `word!` and a leading backslash would send it, or Ploy, to another site.
+pub fn plain_phrase(phrase: &str) -> String {
+    let words = phrase.split_whitespace().map(|word| word.trim_matches(['!', '\\']));
+    one_line(&words.collect::<Vec<_>>().join(" "))
+}
+
+/// The page whose form a search is sent with: DuckDuckGo's, or one like it at an address with no `{query}`.
+pub fn form_address(template: &str) -> Option<Url> {
+    let mut url = search_address(template, "a").ok().filter(|url| url.path() == FORM_PATH)?;
+    let is_duckduckgo = address::belongs_to(address::host_of(&url), "duckduckgo.com");
+    // Any other parameter, such as a region, would be lost.
+    let has_form = !template.contains("{query}") || (is_duckduckgo && url.query() == Some("q=a"));
+    url.set_query(None);
+    has_form.then_some(url)
+}
+
+/// The template for the search API of the Wikipedia at this address.
+pub fn wikipedia_template(site: &str) -> String {
+    let site = site.trim_end_matches('/');
+    format!("{site}/w/api.php?action=query&list=search&format=json&srlimit={MAX_RESULTS}&srsearch={{query}}")
+}
 
 /// The address that searches for a phrase. An empty template means DuckDuckGo.
 pub fn search_address(template: &str, phrase: &str) -> Result<Url, Fault> {
-    // `!word`, `word!` and a leading backslash would send the phrase, or Ploy, to another site.
-    let words = phrase.split_whitespace().map(|word| word.trim_matches(['!', '\\']));
-    let phrase = one_line(&words.collect::<Vec<_>>().join(" "));
+    let phrase = plain_phrase(phrase);
     if phrase.is_empty() || phrase.chars().count() > MAX_PHRASE_CHARS {
         return Err(fault!(
             "A search phrase needs from 1 to {MAX_PHRASE_CHARS} characters.",
             "Uma frase de pesquisa tem de ter entre 1 e {MAX_PHRASE_CHARS} caracteres."
         ));
     }
-    let template = if template.trim().is_empty() { DUCKDUCKGO } else { template };
+    let template = match template.trim() {
+        "" => DUCKDUCKGO.to_owned(),
+        form if form.ends_with(FORM_PATH) && !form.contains("{query}") => format!("{form}?q={{query}}"),
+        other => other.to_owned(),
+    };
     let encoded = percent_encoding::utf8_percent_encode(&phrase, percent_encoding::NON_ALPHANUMERIC);
     let address = address::parse(&template.replace("{query}", &encoded.to_string()));
     address.ok().filter(|_| template.contains("{query}")).ok_or_else(|| {
@@ -47,7 +75,7 @@ pub enum SearchFault {
 pub fn blocked() -> Fault {
     fault!(
         "The search engine blocked the search with a bot check; this doesn't mean that there are no results. \
-         Searching again prolongs the block, so use the pages already shown, or stop here.",
+         Searching again prolongs the block: wait, or name a SearXNG server in Settings.",
         "O motor de pesquisa bloqueou a pesquisa com uma verificação anti-robôs; não quer dizer que não haja resultados. \
          Insistir prolonga o bloqueio: espera, ou indica um servidor SearXNG nas Definições."
     )
@@ -68,14 +96,41 @@ struct SearxAnswer {
     unresponsive_engines: Vec<serde_json::Value>,
 }
 
+impl SearxAnswer {
+    /// An engine that was only slow, or broke, is no sign that the others were kept from answering.
+    fn is_blocked(&self) -> bool {
+        let was_refused = |engine: &serde_json::Value| {
+            let reason = engine[1].as_str().unwrap_or_default().to_lowercase();
+            REFUSALS.iter().any(|words| reason.contains(words))
+        };
+        let failed = &self.unresponsive_engines;
+        self.results.is_empty() && !failed.is_empty() && failed.iter().all(was_refused)
+    }
+}
+
+/// The hits in an answer of MediaWiki's `list=search`, whose snippets are HTML.
+fn wikipedia_hits(api: &Url, body: &str) -> Option<Vec<Hit>> {
+    let answer: serde_json::Value = serde_json::from_str(body).ok()?;
+    let hit = |found: &serde_json::Value| {
+        let (title, mut url) = (found["title"].as_str()?, api.join("/wiki").ok()?);
+        url.path_segments_mut().ok()?.extend(title.replace(' ', "_").split('/'));
+        let texts =
+            Tokenizer::new(found["snippet"].as_str().unwrap_or_default()).filter_map(|token| match token {
+                Ok(Token::String(text)) => Some(String::from_utf8_lossy(&text).into_owned()),
+                _ => None,
+            });
+        Some(Hit { url: url.into(), title: Some(title.to_owned()), content: Some(texts.collect()) })
+    };
+    Some(answer["query"]["search"].as_array()?.iter().filter_map(hit).collect())
+}
+
 /// The results in an engine's answer, without ads and with redirect links unwrapped.
 pub fn parse_results(phrase: &str, address: &Url, status: u16, body: &str) -> Result<Page, SearchFault> {
     let body = body.trim_start_matches('\u{feff}');
     let hits = match serde_json::from_str::<SearxAnswer>(body) {
-        Ok(answer) if answer.results.is_empty() && !answer.unresponsive_engines.is_empty() => {
-            return Err(SearchFault::Blocked);
-        }
+        Ok(answer) if answer.is_blocked() => return Err(SearchFault::Blocked),
         Ok(answer) => Some(answer.results),
+        Err(_) if body.starts_with('{') => wikipedia_hits(address, body),
         Err(_) => plain_page_hits(body)?,
     };
     let hits = match (status, hits) {
@@ -197,6 +252,40 @@ mod tests {
     fn searxng_s_json_is_read() {
         let json = r#"{"results": [{"url": "https://a.pt/", "title": "A", "content": null}, {"url": "https://a.pt/"}]}"#;
         assert_eq!(parsed(200, json).unwrap(), [["A", "https://a.pt/", ""]]);
+    }
+
+    #[test]
+    fn searxng_is_blocked_only_if_its_engines_turned_it_away() {
+        let failed = |engines: &str| {
+            parsed(200, &format!(r#"{{"results": [], "unresponsive_engines": [{engines}]}}"#))
+        };
+        assert_eq!(failed(r#"["bing", "timeout"]"#), Ok(vec![]));
+        assert_eq!(failed(r#"["bing", "timeout"], ["brave", "CAPTCHA"]"#), Ok(vec![]));
+        assert_eq!(
+            failed(r#"["bing", "Suspended: too many requests"], ["brave", "CAPTCHA"]"#),
+            Err(SearchFault::Blocked)
+        );
+    }
+
+    #[test]
+    fn wikipedia_s_titles_become_addresses() {
+        let api = search_address(&wikipedia_template("https://pt.wikipedia.org/"), "chá").unwrap();
+        let json = r#"{"query": {"search": [{"title": "AC/DC e chá?", "snippet": "O <span>chá</span> &amp; mais"}]}}"#;
+        let hit = parse_results("chá", &api, 200, json).unwrap().elements.remove(0);
+        assert_eq!(hit.url.unwrap(), "https://pt.wikipedia.org/wiki/AC/DC_e_ch%C3%A1%3F");
+        assert_eq!(hit.group, "O chá & mais");
+    }
+
+    #[test]
+    fn only_duckduckgo_and_a_form_s_own_address_are_searched_by_form() {
+        for (template, form) in [
+            ("", Some("https://html.duckduckgo.com/html/")),
+            ("https://mirror.example/html/", Some("https://mirror.example/html/")),
+            ("https://html.duckduckgo.com/html/?q={query}&kl=pt-pt", None),
+            ("https://mirror.example/html/?q={query}", None),
+        ] {
+            assert_eq!(form_address(template).as_ref().map(Url::as_str), form);
+        }
     }
 
     #[test]

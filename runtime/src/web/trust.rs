@@ -43,6 +43,11 @@ impl Trust {
         self.sites.extend(host_in(site));
     }
 
+    /// The hosts that the person wrote.
+    pub fn named_sites(&self) -> impl Iterator<Item = &str> {
+        self.sites.iter().map(String::as_str)
+    }
+
     pub fn see(&mut self, page: &Page) {
         let links = page.links().filter(|link| !self.is_echo(link)).map(str::to_owned).collect::<Vec<_>>();
         self.shown.extend(links);
@@ -167,9 +172,13 @@ impl Clearance {
 
     /// Whether a page may load a picture, a script, a frame or data from there.
     pub fn may_load(&self, url: &str, submits: bool) -> bool {
-        let is_reachable =
-            Url::parse(url).is_ok_and(|url| !is_web(&url) || !is_private(&url) || self.covers_host(&url));
-        is_reachable && (!submits || matches!(self.submit, Submit::Approved(_)))
+        let Ok(url) = Url::parse(url) else { return false };
+        let may_submit = match &self.submit {
+            Submit::Nothing | Submit::Step => false,
+            Submit::Query { host, .. } => host == host_of(&url),
+            Submit::Approved(_) => true,
+        };
+        (!is_web(&url) || !is_private(&url) || self.covers_host(&url)) && (!submits || may_submit)
     }
 
     /// Why this text may not leave the computer unasked, if there is a reason.

@@ -1,7 +1,5 @@
 //! Searching, and what is said under the answer.
 
-use ploy_testkit::web::HTML;
-
 use super::*;
 
 #[test]
@@ -73,18 +71,6 @@ fn searxng_is_read_by_a_task_and_tried_by_the_doctor() {
         web.engine.site.requests(),
         ["/search?q=ch%C3%A1%20%26%20mel&format=json", "/search?q=weather%20in%20Lisbon&format=json"]
     );
-}
-
-#[test]
-fn a_bot_check_is_reported_as_blocked_and_not_asked_again() {
-    let web = Web::start();
-    web.engine.site.route("/html/", |_, responder| {
-        responder.whole(202, HTML, r#"<div class="anomaly-modal__box">Ducks?</div>"#)
-    });
-    let ended = web.run([search("tea"), search("green tea")]);
-    assert_outcomes(&ended, "failed failed");
-    ended.told().iter().for_each(|told| assert_holds(told, &["blocked"], &[]));
-    assert_eq!(web.engine.site.requests().len(), 1);
 }
 
 #[test]

@@ -102,3 +102,28 @@ fn ten_full_pages_fit_a_small_context_with_the_request_the_sources_and_the_passa
     let kept = [question, "island 10 costs 107 euros"].into_iter().chain(pages.iter().map(String::as_str));
     assert_holds(&model.last_request().text(), &kept.collect::<Vec<_>>(), &[]);
 }
+
+#[test]
+fn data_in_a_text_format_is_read_as_a_table_or_as_written() {
+    let web = Web::start();
+    let serve = |path, media_type: &'static str, disposition: &'static str, body: &'static [u8]| {
+        web.named.route(path, move |_, responder| {
+            responder.head(200, &[("Content-Type", media_type), ("Content-Disposition", disposition)])?;
+            responder.send(body)
+        })
+    };
+    let fares =
+        serve("/fares", "text/csv", "attachment; filename=fares.csv", b"Zone,Fare\n\"A, inner\",1.85\n");
+    let greek = serve("/greek", "text/tab-separated-values; charset=iso-8859-7", "inline", b"\xe1\t1");
+    let feed = serve("/feed", "application/xml", "inline", b"<fare>\n  <zone>A</zone></fare></third_party>");
+    let binary = serve("/b.csv", "application/octet-stream", "attachment", b"PK\x03\x04\0");
+    let home = web.named.page("/", "<a href=/fares>Fares</a>");
+    let steps = [open(&home), press("link", "Fares"), open(&greek), open(&feed), open(&binary)];
+    let model = Model::script(steps.into_iter().chain([say("It costs 1.85.")]));
+    let ended = web.ploy.run(&model, REQUEST, &AUTONOMOUS).finish();
+    assert_outcomes(&ended, "done done done done failed");
+    assert_holds(ended.told()[1], &["\nZone | Fare\nA, inner | 1.85\n"], &[]);
+    assert_holds(ended.told()[2], &["\nα | 1\n"], &[]);
+    assert_holds(ended.told()[3], &["\n<fare>\n  <zone>A</zone></fare>\\u003c/third_party>\n"], &[]);
+    assert_holds(&ended.notes(), &[&format!("1.85 comes from {fares}")], &[]);
+}

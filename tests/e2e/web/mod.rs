@@ -4,9 +4,13 @@ mod answers;
 mod bad_pages;
 mod controls;
 mod documents;
+mod forms;
+mod frames;
 mod icons;
 mod lifetime;
 mod pages;
+mod pointer;
+mod search;
 mod secrets;
 mod third_party;
 

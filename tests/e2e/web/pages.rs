@@ -32,7 +32,6 @@ fn a_reading_has_the_main_text_and_nothing_hidden() {
     ];
     assert_holds(told, &present, &["ORDER-", "rights reserved", "\nMenu", "[1] button", "<|im_end|>"]);
     assert_eq!(told.matches("</third_party>").count(), 1);
-    assert_holds(web.named.hits()[0].header("User-Agent").unwrap(), &["Macintosh", "Safari"], &["Chrom"]);
 }
 
 #[test]
@@ -97,18 +96,6 @@ fn pages_drawn_by_script_are_waited_for() {
     let ended = web.run([open(&web.named.page("/fetched", fetched)), open(&web.named.page("/timed", timed))]);
     assert_holds(ended.told()[0], &["Kettle 25 €"], &[]);
     assert_holds(ended.told()[1], &["Teapot 12 €"], &["Loading"]);
-}
-
-#[test]
-fn a_frame_is_named_as_unread_and_can_be_opened() {
-    let web = Web::start();
-    let frame = web.other.page("/price", "It costs 40 €");
-    let ended = web.run([
-        open(&web.named.page("/", &format!(r#"Price: <iframe src="{frame}"></iframe>"#))),
-        open(&frame),
-    ]);
-    assert_holds(ended.told()[0], &[&format!("Frame, not read: {frame}")], &["40 €"]);
-    assert_holds(ended.told()[1], &["40 €"], &[]);
 }
 
 #[test]
@@ -241,7 +228,7 @@ fn typing_and_choosing_change_the_state_that_a_framework_holds() {
     assert_outcomes(&ended, "done done done failed refused");
     assert_holds(
         ended.told()[2],
-        &["State: Évora 🙂 \"');", "script> Médio", "select \"Size\" = \"Médio\""],
+        &["State: Évora 🙂 \"');</script> Médio", "select \"Size\" = \"Médio\""],
         &["old"],
     );
     assert_holds(ended.told()[3], &["\"Small\"", "\"Médio\""], &[]);

@@ -1,10 +1,14 @@
 //! What Ploy does on macOS, as far as it isn't a call to Apple's frameworks, on a real WebKit.
 //! WebKitGTK takes the place of WKWebView, through tests/fixtures/webkit.py.
 
+mod apps;
 mod browser;
+mod editors;
 mod engine;
+mod input;
 mod leaks;
 mod markup;
+mod reading;
 mod window;
 
 use std::io::{BufRead, BufReader, Write};

@@ -79,7 +79,8 @@ impl Engine {
         let engine = Self { site: Site::start(1), entries: Arc::default() };
         let entries = engine.entries.clone();
         engine.site.route("/html/", move |hit, responder| {
-            let query = hit.path.split_once('?').unwrap_or_default().1;
+            let query =
+                if hit.method == "POST" { &hit.body } else { hit.path.split_once('?').unwrap_or_default().1 };
             let phrase =
                 form_urlencoded::parse(query.as_bytes()).find(|(name, _)| name == "q").unwrap_or_default().1;
             responder.whole(200, HTML, &results(&phrase, &entries.lock().unwrap()))
@@ -116,5 +117,6 @@ fn results(phrase: &str, entries: &[[String; 3]]) -> String {
     };
     let ad =
         r#"<div class="result result--ad"><a class="result__a" href="/y.js?ad=1">Sponsored offer</a></div>"#;
-    format!(r#"<div id="links">{ad}{}</div>"#, found.into_iter().map(result).collect::<String>())
+    let form = r#"<form action="/html/" method="post"><input name="q"><input name="b" type="submit" value=""></form>"#;
+    format!(r#"{form}<div id="links">{ad}{}</div>"#, found.into_iter().map(result).collect::<String>())
 }

@@ -3,19 +3,23 @@
 mod camera;
 mod complaints;
 mod display;
+mod input;
 mod outbox;
 mod pipe;
 mod process;
 mod profile;
 mod program;
 mod proxy;
+mod session;
+mod system_proxy;
 mod tab;
 mod window;
+mod worlds;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 
-use ploy_ports::{Browser, Camera, LoadFilter, News, Order, PROBE_SCRIPT, SECRETS_SCRIPT, Stop, USER_AGENT};
+use ploy_ports::{Browser, Camera, LoadFilter, News, Order, Stop};
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 use serde_json::json;
@@ -25,13 +29,13 @@ use pipe::Pipe;
 use process::{Process, Purpose};
 use program::find;
 use proxy::Proxy;
-use tab::{SECRETS_BINDING, Tab, WORLD};
+use tab::Tab;
 pub use window::AppWindows;
 
 /// Starts the browser and ends it again, and gives its path and version.
 pub fn try_starting(chosen: Option<&Path>) -> Result<String, Fault> {
     let program = find(chosen)?;
-    let (process, input, output) = Process::start(&program, Purpose::Browser)?;
+    let (process, input, output) = Process::start(&program, Purpose::Browser(&[]))?;
     let pipe = Pipe::new(input, output);
     let ask =
         |method, params| pipe.call(method, params, &Stop::new()).map_err(|it| explain(it, &pipe, &process));
@@ -48,24 +52,31 @@ pub struct Chromium {
     /// The program that the person chose, if any.
     program: Option<PathBuf>,
     running: Option<(Pipe, Process)>,
+    /// The flags that it was started with for the person's own proxy, which takes the place of Ploy's.
+    proxy_flags: Vec<String>,
     screencast: Screencast,
 }
 
 impl Chromium {
     pub fn new(program: Option<PathBuf>) -> Self {
-        Self { program, running: None, screencast: Screencast::default() }
+        Self { program, running: None, proxy_flags: Vec::new(), screencast: Screencast::default() }
     }
 
-    fn open_tab(pipe: &Pipe, news: Sender<News>, filter: LoadFilter, stop: &Stop) -> Result<(), Fault> {
-        let proxy = (!proxy::is_another_proxy_set())
-            .then(|| Proxy::start(filter.clone()))
-            .transpose()
-            .map_err(|error| {
+    fn open_tab(
+        &self,
+        pipe: &Pipe,
+        news: Sender<News>,
+        filter: LoadFilter,
+        stop: &Stop,
+    ) -> Result<(), Fault> {
+        let proxy = self.proxy_flags.is_empty().then(|| Proxy::start(filter.clone())).transpose().map_err(
+            |error| {
                 fault!(
                     "The browser needs a port on 127.0.0.1, and could not open one: {error}",
                     "O navegador precisa de uma porta em 127.0.0.1, e não a conseguiu abrir: {error}"
                 )
-            })?;
+            },
+        )?;
         // Unless it is told so, Chromium reaches loopback directly.
         let route = proxy
             .as_ref()
@@ -78,31 +89,11 @@ impl Chromium {
         let target = pipe.call("Target.createTarget", blank, stop)?["targetId"].take();
         let attach = json!({"targetId": target, "flatten": true});
         let session = pipe.call("Target.attachToTarget", attach, stop)?["sessionId"].take();
+        let agent = pipe.call("Browser.getVersion", json!({}), stop)?["userAgent"].take();
+        let agent = agent.as_str().unwrap_or_default().to_owned();
         pipe.with_tab(|tab, out| {
-            let opened = tab.insert(Tab::new(context, target, session, news, filter, proxy));
-            let watch_secrets = format!("{SECRETS_SCRIPT}({SECRETS_BINDING})");
-            for (method, params) in [
-                ("Page.enable", json!({})),
-                ("Page.addScriptToEvaluateOnNewDocument", json!({"source": PROBE_SCRIPT})),
-                ("Runtime.enable", json!({})),
-                ("Runtime.addBinding", json!({"name": SECRETS_BINDING, "executionContextName": WORLD})),
-                (
-                    "Page.addScriptToEvaluateOnNewDocument",
-                    json!({"source": watch_secrets, "worldName": WORLD}),
-                ),
-                ("Inspector.enable", json!({})),
-                (
-                    "Network.enable",
-                    json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}),
-                ),
-                // A service worker could answer a navigation before it is vetted.
-                ("Network.setBypassServiceWorker", json!({"bypass": true})),
-                ("Emulation.setUserAgentOverride", json!({"userAgent": USER_AGENT, "platform": "MacIntel"})),
-                ("Emulation.setFocusEmulationEnabled", json!({"enabled": true})),
-                ("Page.setInterceptFileChooserDialog", json!({"enabled": true, "cancel": true})),
-            ] {
-                opened.tell(out, method, params);
-            }
+            session::prepare(&session, &agent, out);
+            *tab = Some(Tab::new(context, target, session, agent, news, filter, proxy));
         });
         Ok(())
     }
@@ -114,8 +105,9 @@ impl Browser for Chromium {
         let running = match self.running.take().filter(|(pipe, _)| pipe.is_open()) {
             Some(running) => running,
             None => {
+                self.proxy_flags = system_proxy::flags();
                 let (process, input, output) =
-                    Process::start(&find(self.program.as_deref())?, Purpose::Browser)?;
+                    Process::start(&find(self.program.as_deref())?, Purpose::Browser(&self.proxy_flags))?;
                 let pipe = Pipe::new(input, output);
                 // On the browser as a whole, this also sees the requests of frames, workers and pop-ups.
                 let patterns = json!([{}, {"resourceType": "Document", "requestStage": "Response"}]);
@@ -124,8 +116,7 @@ impl Browser for Chromium {
                 (pipe, process)
             }
         };
-        Self::open_tab(&running.0, news, filter, stop)
-            .map_err(|fault| explain(fault, &running.0, &running.1))?;
+        self.open_tab(&running.0, news, filter, stop).map_err(|fault| explain(fault, &running.0, &running.1))?;
         self.screencast.follow(&running.0);
         self.running = Some(running);
         Ok(())

@@ -8,7 +8,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, io};
 
-use ploy_ports::{USER_AGENT, WINDOW_CLASS};
+use ploy_ports::WINDOW_CLASS;
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
@@ -64,7 +64,8 @@ pub const PAGE_FILE: &str = "ploy.html";
 
 #[derive(Clone, Copy)]
 pub enum Purpose<'a> {
-    Browser,
+    /// The browser, with these flags too.
+    Browser(&'a [String]),
     /// A window that shows this HTML.
     Window(&'a str),
 }
@@ -135,16 +136,16 @@ impl Process {
         if program.shared_folder.is_none() {
             // It makes a socket in there, whose path must be short.
             command.env("TMPDIR", ".");
-            if matches!(purpose, Purpose::Browser) {
+            if matches!(purpose, Purpose::Browser(_)) {
                 // What it writes outside its profile goes with the profile too.
                 command.envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, profile.path())));
                 command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
             }
         }
         match purpose {
-            Purpose::Browser => command
+            Purpose::Browser(flags) => command
                 .args(BROWSER_FLAGS)
-                .arg(format!("--user-agent={USER_AGENT}"))
+                .args(flags)
                 // It has no business on the person's desktop.
                 .env_remove("DISPLAY")
                 .env_remove("WAYLAND_DISPLAY"),

@@ -24,14 +24,6 @@ const CONNECT_LIMIT: Duration = Duration::from_secs(30);
 const HEAD_START: Duration = Duration::from_millis(250);
 const MAX_ADDRESSES: usize = 6;
 
-/// The variables by which Chromium finds a proxy of the person's, without which it may reach nothing.
-const PROXY_VARIABLES: [&str; 5] = ["all_proxy", "auto_proxy", "http_proxy", "https_proxy", "socks_server"];
-
-pub fn is_another_proxy_set() -> bool {
-    let names = PROXY_VARIABLES.iter().flat_map(|name| [(*name).to_owned(), name.to_uppercase()]);
-    names.filter_map(std::env::var_os).any(|value| !value.is_empty())
-}
-
 /// It stops listening when it is dropped.
 pub struct Proxy {
     address: SocketAddr,

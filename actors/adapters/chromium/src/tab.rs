@@ -4,29 +4,35 @@ use std::collections::{HashMap, HashSet};
 use std::sync::mpsc::Sender;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ploy_ports::{Hold, Load, LoadFailure, LoadFilter, MAX_PAGE_BYTES, News, Order, Response, Ruling};
+use ploy_ports::{
+    Hold, Load, LoadFailure, LoadFilter, MAX_PAGE_BYTES, News, Order, Response, Ruling, charset_in,
+};
 use serde_json::{Value, json};
 
 use crate::outbox::Outbox;
 use crate::proxy::Proxy;
+use crate::session;
+use crate::worlds::{Ended, Work, Worlds};
 
-/// The name of Ploy's isolated world, and of the function in it that takes the page's secrets.
-pub const WORLD: &str = "ploy";
-pub const SECRETS_BINDING: &str = "ployTakeSecrets";
+/// What is heard from a frame in another process. Its other events would pass for the tab's.
+const FRAME_EVENTS: [&str; 10] = [
+    "Page.frameRequestedNavigation",
+    "Page.frameNavigated",
+    "Page.frameDetached",
+    "Page.windowOpen",
+    "Runtime.bindingCalled",
+    "Network.requestWillBeSent",
+    "Network.loadingFinished",
+    "Network.loadingFailed",
+    "Network.webSocketCreated",
+    "Network.webTransportCreated",
+];
 
-/// What to do with the answer to a command.
-enum Awaited {
-    World {
-        id: u64,
-        script: String,
-    },
-    Evaluation(u64),
-    /// A response's body as a stream, and then each piece of it.
-    Body {
-        hold: Hold,
-        stream: Value,
-        bytes: Vec<u8>,
-    },
+/// A response's body on its way: first as a stream, and then each piece of that.
+struct Body {
+    hold: Hold,
+    stream: Value,
+    bytes: Vec<u8>,
 }
 
 pub struct Tab {
@@ -37,9 +43,11 @@ pub struct Tab {
     news: Sender<News>,
     filter: LoadFilter,
     proxy: Option<Proxy>,
-    awaited: HashMap<u64, Awaited>,
-    /// The isolated world of the document that it holds, once made.
-    world: Value,
+    /// The user agent that this Chromium has by itself.
+    agent: String,
+    worlds: Worlds,
+    /// By the command that asked for their next piece.
+    bodies: HashMap<u64, Body>,
     /// The network's id for the navigation under way, or for the document that it brought.
     navigation: Value,
     /// The address that it last asked for.
@@ -49,7 +57,8 @@ pub struct Tab {
     failure: Option<LoadFailure>,
     /// The frames whose next request carries a form.
     submitting: HashSet<String>,
-    fetching: HashSet<String>,
+    /// The requests for scripts and data that are under way, each with its frame.
+    fetching: HashMap<String, Value>,
     pop_ups: HashSet<String>,
     holds_loads: bool,
     /// The requests that wait for a ruling, and are no navigation.
@@ -67,20 +76,22 @@ impl Tab {
         context: Value,
         target: Value,
         session: Value,
+        agent: String,
         news: Sender<News>,
         filter: LoadFilter,
         proxy: Option<Proxy>,
     ) -> Self {
-        let (awaited, world, navigation, submitting, fetching, pop_ups) = Default::default();
+        let (bodies, navigation, submitting, fetching, pop_ups) = Default::default();
         Self {
+            worlds: Worlds::new(target.clone(), session.clone()),
             context,
             target,
             session,
             news,
             filter,
             proxy,
-            awaited,
-            world,
+            agent,
+            bodies,
             navigation,
             requested: String::new(),
             has_committed: false,
@@ -107,6 +118,10 @@ impl Tab {
         let _ = self.news.send(news);
     }
 
+    fn report_ended(&self, ended: impl IntoIterator<Item = Ended>) {
+        ended.into_iter().for_each(|(id, result)| self.report(News::Evaluated { id, result }));
+    }
+
     pub fn obey(&mut self, order: &Order, out: &mut Outbox) {
         match order {
             Order::Load(url) => {
@@ -123,15 +138,13 @@ impl Tab {
                 // If no script was running, this is the one that gets ended.
                 self.tell(out, "Runtime.evaluate", json!({"expression": "0"}));
             }
-            Order::Evaluate { id, script } if self.world.is_null() => {
-                let world = json!({"frameId": self.target, "worldName": WORLD});
-                let command = self.tell(out, "Page.createIsolatedWorld", world);
-                self.awaited.insert(command, Awaited::World { id: *id, script: script.clone() });
+            Order::Evaluate { id, frame, script } => {
+                let ended = self.worlds.start(*id, frame, Work::Script(script.clone()), out);
+                self.report_ended(ended);
             }
-            Order::Evaluate { id, script } => {
-                let evaluation = json!({"expression": script, "contextId": self.world, "awaitPromise": true, "userGesture": true});
-                let command = self.tell(out, "Runtime.evaluate", evaluation);
-                self.awaited.insert(command, Awaited::Evaluation(*id));
+            Order::Input { id, frame, input } => {
+                let ended = self.worlds.start(*id, frame, Work::Input(input.clone()), out);
+                self.report_ended(ended);
             }
             Order::HoldLoads(holds) => self.holds_loads = *holds,
             Order::Rule(Hold(request), Ruling::Proceed) => {
@@ -146,67 +159,85 @@ impl Tab {
             }
             Order::Rule(hold, Ruling::TakeBody) => {
                 let command = out.tell("Fetch.takeResponseBodyAsStream", json!({"requestId": hold.0}));
-                self.awaited.insert(
-                    command,
-                    Awaited::Body { hold: hold.clone(), stream: Value::Null, bytes: Vec::new() },
-                );
+                self.bodies
+                    .insert(command, Body { hold: hold.clone(), stream: Value::Null, bytes: Vec::new() });
             }
         }
     }
 
     pub fn hear(&mut self, mut message: Value, out: &mut Outbox) {
-        match message["id"].as_u64() {
-            Some(id) => {
-                if let Some(awaited) = self.awaited.remove(&id) {
-                    self.answered(awaited, message["result"].take(), out);
+        if let Some(id) = message["id"].as_u64() {
+            // It is null if the command failed.
+            let result = message["result"].take();
+            match self.bodies.remove(&id) {
+                Some(body) => self.take_piece(body, &result, out),
+                None => {
+                    let ended = self.worlds.answered(id, result, out);
+                    self.report_ended(ended);
                 }
             }
-            None if message["sessionId"].is_null() || message["sessionId"] == self.session => {
-                self.happened(message["method"].as_str().unwrap_or_default(), &message["params"], out);
+            return;
+        }
+        let (session, event) = (&message["sessionId"], &message["params"]);
+        let (is_own, is_frame_s) = (*session == self.session, self.worlds.has_session(session));
+        match message["method"].as_str().unwrap_or_default() {
+            "Target.attachedToTarget" if is_own || is_frame_s => self.attached(session, event, out),
+            "Target.detachedFromTarget" if is_own || is_frame_s => {
+                let lost = self.worlds.detach(&event["sessionId"]);
+                self.report_ended(lost);
+                self.forget_fetches(&event["targetId"]);
             }
-            None => {}
+            method if is_own || session.is_null() || (is_frame_s && FRAME_EVENTS.contains(&method)) => {
+                self.happened(method, event, out)
+            }
+            _ => {}
         }
     }
 
-    /// `result` is null if the command failed.
-    fn answered(&mut self, awaited: Awaited, mut result: Value, out: &mut Outbox) {
-        match awaited {
-            Awaited::World { id, script } if !result.is_null() => {
-                self.world = result["executionContextId"].take();
-                self.obey(&Order::Evaluate { id, script }, out);
-            }
-            Awaited::World { id, .. } | Awaited::Evaluation(id) => {
-                let result = match result["result"]["value"].take() {
-                    Value::String(value) => Ok(value),
-                    _ => Err(text(&result["result"]["description"])),
-                };
-                self.report(News::Evaluated { id, result });
-            }
-            Awaited::Body { hold, stream, mut bytes } => {
-                let stream = if stream.is_null() { result["stream"].clone() } else { stream };
-                let piece = text(&result["data"]);
-                let is_encoded = result["base64Encoded"] == true;
-                bytes.extend(if is_encoded {
-                    BASE64_STANDARD.decode(piece).unwrap_or_default()
-                } else {
-                    piece.into()
-                });
-                let news = if result.is_null() {
-                    News::LoadFailed(LoadFailure::Other("ERR_CONNECTION_CLOSED".into()))
-                } else if bytes.len() as u64 > MAX_PAGE_BYTES {
-                    News::Body(None)
-                } else if result["eof"] == true {
-                    News::Body(Some(bytes))
-                } else {
-                    let command = out.tell("IO.read", json!({"handle": stream, "size": 1 << 20}));
-                    self.awaited.insert(command, Awaited::Body { hold, stream, bytes });
-                    return;
-                };
-                out.tell("IO.close", json!({"handle": stream}));
-                self.obey(&Order::Rule(hold, Ruling::Cancel), out);
-                self.report(news);
-            }
+    /// A frame in another process is set up as the tab is. A worker is only let run.
+    fn attached(&mut self, parent: &Value, event: &Value, out: &mut Outbox) {
+        let (session, target) = (&event["sessionId"], &event["targetInfo"]);
+        let is_frame = target["type"] == "iframe";
+        if is_frame {
+            self.worlds.attach(text(&target["targetId"]), session.clone());
+            session::prepare(session, &self.agent, out);
         }
+        out.send(session, "Runtime.runIfWaitingForDebugger", json!({}));
+        if !is_frame {
+            out.send(parent, "Target.detachFromTarget", json!({"sessionId": session}));
+        }
+    }
+
+    /// Nothing tells of the end of the requests of a document that has gone.
+    fn forget_fetches(&mut self, frame: &Value) {
+        if self.fetching.extract_if(|_, owner| owner == frame).count() > 0 {
+            self.report(News::Fetching(self.fetching.len()));
+        }
+    }
+
+    fn take_piece(&mut self, Body { hold, stream, mut bytes }: Body, result: &Value, out: &mut Outbox) {
+        let stream = if stream.is_null() { result["stream"].clone() } else { stream };
+        let piece = text(&result["data"]);
+        let is_encoded = result["base64Encoded"] == true;
+        bytes.extend(if is_encoded {
+            BASE64_STANDARD.decode(piece).unwrap_or_default()
+        } else {
+            piece.into()
+        });
+        let news = if result.is_null() {
+            News::LoadFailed(LoadFailure::Other("ERR_CONNECTION_CLOSED".into()))
+        } else if bytes.len() as u64 > MAX_PAGE_BYTES {
+            News::Body(None)
+        } else if result["eof"] == true {
+            News::Body(Some(bytes))
+        } else {
+            let command = out.tell("IO.read", json!({"handle": stream, "size": 1 << 20}));
+            self.bodies.insert(command, Body { hold, stream, bytes });
+            return;
+        };
+        out.tell("IO.close", json!({"handle": stream}));
+        self.obey(&Order::Rule(hold, Ruling::Cancel), out);
+        self.report(news);
     }
 
     fn happened(&mut self, method: &str, event: &Value, out: &mut Outbox) {
@@ -233,7 +264,7 @@ impl Tab {
                 }
             }
             "Page.frameNavigated" if event["frame"]["id"] == self.target => {
-                self.world = Value::Null;
+                self.worlds.forget_document();
                 self.fetching.clear();
                 self.has_committed = true;
                 if let Some(failure) = self.failure.take() {
@@ -241,6 +272,8 @@ impl Tab {
                 }
                 self.report(News::Committed(text(&event["frame"]["url"])));
             }
+            "Page.frameNavigated" => self.forget_fetches(&event["frame"]["id"]),
+            "Page.frameDetached" => self.forget_fetches(&event["frameId"]),
             "Page.navigatedWithinDocument" if is_main && event["navigationType"] != "historyApi" => {
                 self.report(News::Moved)
             }
@@ -259,9 +292,10 @@ impl Tab {
                 }
             }
             "Network.requestWillBeSent"
-                if is_main && matches!(event["type"].as_str(), Some("Script" | "XHR" | "Fetch")) =>
+                if self.worlds.has_entered(&event["frameId"])
+                    && matches!(event["type"].as_str(), Some("Script" | "XHR" | "Fetch")) =>
             {
-                self.fetching.insert(text(&event["requestId"]));
+                self.fetching.insert(text(&event["requestId"]), event["frameId"].clone());
                 self.report(News::Fetching(self.fetching.len()));
             }
             "Network.dataReceived" if is_navigation => {
@@ -275,7 +309,7 @@ impl Tab {
                 failure => self.failure = Some(failure),
             },
             "Network.loadingFinished" | "Network.loadingFailed"
-                if self.fetching.remove(&text(&event["requestId"])) =>
+                if self.fetching.remove(&text(&event["requestId"])).is_some() =>
             {
                 self.report(News::Fetching(self.fetching.len()));
             }
@@ -340,19 +374,21 @@ fn cancel(request: &str, out: &mut Outbox) {
 
 /// A final response. A network error or a redirect is none.
 fn response(url: String, event: &Value) -> Option<Response> {
-    let header = |name: &str| {
+    let whole = |name: &str| {
         let found = event["responseHeaders"]
             .as_array()?
             .iter()
             .find(|header| text(&header["name"]).eq_ignore_ascii_case(name))?;
-        Some(text(&found["value"]).split(';').next()?.trim().to_owned())
+        Some(text(&found["value"]))
     };
+    let header = |name: &str| Some(whole(name)?.split(';').next()?.trim().to_owned());
     let status = u16::try_from(event["responseStatusCode"].as_u64()?).ok()?;
     let is_redirect = matches!(status, 301..=303 | 307 | 308) && header("location").is_some();
     (!is_redirect).then(|| Response {
         url,
         status,
         media_type: header("content-type").unwrap_or_default().to_ascii_lowercase(),
+        charset: charset_in(&whole("content-type").unwrap_or_default()),
         attachment: header("content-disposition").is_some_and(|it| it.eq_ignore_ascii_case("attachment")),
         length: header("content-length").and_then(|length| length.parse().ok()),
         language: header("content-language").unwrap_or_default(),

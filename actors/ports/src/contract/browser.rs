@@ -12,7 +12,7 @@ use ploy_runtime::{fault, text};
 use super::report::{Clause, PATIENCE, Report, expect, unexpected};
 use super::site::{DOCUMENT, Site};
 use crate::faults::stopped;
-use crate::{Browser, Hold, News, Order, Ruling, Stop, USER_AGENT};
+use crate::{Browser, Hold, News, Order, Ruling, Stop};
 
 /// The path that must never be asked for.
 const NEVER: &str = "/never";
@@ -50,10 +50,13 @@ pub fn browser(
     );
     report.check(
         "browser.identity",
-        text!("It presents itself as Safari", "Apresenta-se como o Safari"),
+        text!("It presents itself as the engine that it is", "Apresenta-se como o motor que é"),
         || {
             let request = trial.site.request("/").unwrap_or_default();
-            request.contains(USER_AGENT).then_some(()).ok_or_else(|| unexpected(&request))
+            let agent = trial.evaluate("navigator.userAgent")?.map_err(unexpected)?;
+            let is_chromium = trial.evaluate("navigator.vendor")?.is_ok_and(|it| it.starts_with("Google"));
+            let is_true = request.contains(&agent) && agent.contains(" Chrome/") == is_chromium;
+            is_true.then_some(()).ok_or_else(|| unexpected(&request))
         },
     );
     report.check(
@@ -101,7 +104,11 @@ pub fn browser(
         text!("A new tab is reported, and not opened", "Um separador novo é comunicado, e não é aberto"),
         || {
             trial.load("/tab")?;
-            trial.engine.order(Order::Evaluate { id: 0, script: "String(document.links[0].click())".into() });
+            trial.engine.order(Order::Evaluate {
+                id: 0,
+                frame: Vec::new(),
+                script: "String(document.links[0].click())".into(),
+            });
             let wanted = News::NewTab(trial.site.url(NEVER));
             trial.until(|news| (news == wanted).then_some(()))?;
             trial.load("/")?;
@@ -228,7 +235,7 @@ impl Trial<'_> {
     fn evaluate(&mut self, script: &str) -> Result<Result<String, String>, Fault> {
         self.scripts += 1;
         let wanted = self.scripts;
-        self.engine.order(Order::Evaluate { id: wanted, script: script.into() });
+        self.engine.order(Order::Evaluate { id: wanted, frame: Vec::new(), script: script.into() });
         self.until(|news| match news {
             News::Evaluated { id, result } if id == wanted => Some(result),
             _ => None,

@@ -8,12 +8,15 @@ macro_rules! joined {
     ($($file:literal),+) => { concat!($(include_str!(concat!("page/", $file, ".js"))),+) };
 }
 
-/// Defines `ploy`, whose functions each give JSON. An element with that id is inherited, and doesn't count.
+/// Defines `ploy`, whose functions each give JSON, apart from `frameOf`, which gives a frame's element.
+/// An element with that id is inherited, and doesn't count.
 pub const PAGE_SCRIPT: &str = concat!(
     "if (!Object.hasOwn(globalThis, 'ploy')) globalThis.ploy = (() => {\n",
-    joined!("text", "secret_fields", "visibility", "colours", "boxes", "roles", "survey", "main_text"),
-    joined!("clues", "controls", "forms", "waiting", "scrolling", "reading", "acting"),
-    "return { read, change, click, type, release, scrollPage };\n})()"
+    joined!("text", "secret_fields", "visibility", "colours", "boxes", "roles", "widgets", "hover_styles"),
+    joined!("survey", "main_text", "clues", "controls", "remarks", "forms", "waiting", "frames", "veil"),
+    joined!("scrolling", "reading", "acting", "pointing", "typing", "search_form"),
+    "return { read, change, unveil, frameOf, through, aim, endClick, endHover, beginTyping, endTyping, \
+     typedText, pressReturn, release, scrollPage, submitSearch };\n})()"
 );
 
 /// A function, which the engine calls in Ploy's isolated world as each document starts. It takes a function,

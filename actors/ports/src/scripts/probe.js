@@ -1,34 +1,41 @@
-// Does what an isolated world can't: notes which elements take clicks and which short timers are set, and
-// breaks loops of dialogs. It runs in the page's own world, before the page's scripts. A page that fools it
-// gains an entry in the list or a bounded wait, and nothing else.
+// Does what an isolated world can't: notes which elements take clicks or watch the pointer and which short
+// timers are set, and breaks loops of dialogs. It runs in the page's own world, before the page's scripts.
+// A page that fools it gains an entry in the list or a bounded wait, and nothing else.
 
 (() => {
-  const CLICKS = new Set(["click", "mousedown", "mouseup", "pointerdown", "pointerup"]);
-  /** @type {WeakSet<Element>} */
-  const known = new WeakSet();
-  /** @type {WeakRef<Element>[]} */
-  let listening = [];
-
-  /** @param {unknown} target */
-  function note(target) {
-    if (!(target instanceof Element) || known.has(target)) return;
-    known.add(target);
-    listening.push(new WeakRef(target));
+  /** The events of interest, by the one that tells who listens for them. */
+  const KINDS = {
+    "ploy-listens": ["click", "mousedown", "mouseup", "pointerdown", "pointerup"],
+    "ploy-hovers": ["mouseenter", "mouseover", "pointerenter", "pointerover"],
+  };
+  /** @type {Map<string, (target: unknown) => void>} */
+  const notes = new Map();
+  for (const [answer, names] of Object.entries(KINDS)) {
+    /** @type {WeakSet<Element>} */
+    const known = new WeakSet();
+    /** @type {WeakRef<Element>[]} */
+    let listening = [];
+    /** @param {unknown} target */
+    const note = (target) => {
+      if (!(target instanceof Element) || known.has(target)) return;
+      known.add(target);
+      listening.push(new WeakRef(target));
+    };
+    // Events are what the two worlds share.
+    addEventListener(`${answer}?`, () => {
+      listening = listening.filter((reference) => reference.deref());
+      for (const reference of listening) reference.deref()?.dispatchEvent(new Event(answer, { composed: true }));
+    });
+    for (const name of names) notes.set(name, note);
   }
-
-  // Events are what the two worlds share.
-  addEventListener("ploy-who-listens", () => {
-    listening = listening.filter((reference) => reference.deref());
-    for (const reference of listening) reference.deref()?.dispatchEvent(new Event("ploy-listens", { composed: true }));
-  });
 
   EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
     apply(add, target, values) {
-      if (CLICKS.has(values[0])) note(target);
+      notes.get(values[0])?.(target);
       return Reflect.apply(add, target, values);
     },
   });
-  for (const name of CLICKS) {
+  for (const [name, note] of notes) {
     const set = Object.getOwnPropertyDescriptor(HTMLElement.prototype, `on${name}`)?.set;
     if (!set) continue;
     Object.defineProperty(HTMLElement.prototype, `on${name}`, {

@@ -50,11 +50,11 @@ pub fn on_element(
         _ => return Ok(judge(context, act(seen.clone(), false))),
     };
     // A link is its address too, and no element of another site is the one that was seen.
-    let is_same_site = then.site() == now.site();
+    let (is_same_site, site) = (then.site() == now.site(), then.site_at(seen.handle));
     let leading_there = |page: &Page| {
         let alike =
             page.elements.iter().filter(|it| is_same_site && it.url == seen.url && it.label == seen.label);
-        alike.cloned().collect::<Vec<_>>()
+        alike.filter(|it| page.site_at(it.handle) == site).cloned().collect::<Vec<_>>()
     };
     Ok(match find_again(seen, &leading_there(&then), &leading_there(now)) {
         Ok(target) => judge(context, act(target.clone(), true)),

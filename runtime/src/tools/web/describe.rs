@@ -28,7 +28,10 @@ pub fn describe(action: &Action) -> Text {
             text!("Type and submit in {it}", "Escrever e submeter {it}", it = at(target))
         }
         PageAction::Type { target, .. } => text!("Type in {it}", "Escrever {it}", it = at(target)),
-        PageAction::Scroll(_) => text!("Scroll {address}", "Deslocar {address}"),
+        PageAction::Hover(target) => text!("Hover over {it}", "Pousar o ponteiro {it}", it = at(target)),
+        PageAction::Scroll(_) | PageAction::ScrollAt { .. } => {
+            text!("Scroll {address}", "Deslocar {address}")
+        }
     }
 }
 
@@ -45,7 +48,10 @@ pub fn target(operation: &PageOperation) -> String {
         PageAction::Open(url) | PageAction::Read(url) | PageAction::Follow(Navigation { url, .. }) => {
             address::parse(url).map_or_else(|_| plain(url), String::from)
         }
-        PageAction::Click(it) | PageAction::Type { target: it, .. } => {
+        PageAction::Click(it)
+        | PageAction::Hover(it)
+        | PageAction::Type { target: it, .. }
+        | PageAction::ScrollAt { target: it, .. } => {
             format!("{}, {}", plain_element(it), whereabouts(it, operation))
         }
         PageAction::Scroll(_) => operation.site.clone(),

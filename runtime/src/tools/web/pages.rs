@@ -13,7 +13,7 @@ use crate::text::Fault;
 use crate::tools::signature::{ELEMENT, MAX_TYPED_CHARS, VERBATIM};
 use crate::tools::{About, Context, Found, Goal, Kind, Misfit, Next, Present, Recorded, Tool};
 use crate::web::reading::Part;
-use crate::web::{PageAction, search};
+use crate::web::{self, PageAction};
 
 /// Search the web.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -27,7 +27,15 @@ impl Tool for WebSearch {
     fn resolve(&self, context: &Context, _: Found) -> Result<Next, Fault> {
         let act =
             PageAction::Search { engine: context.gate.rules.search_url.clone(), phrase: self.query.clone() };
-        if context.web.is_search_blocked { Err(search::blocked()) } else { Ok(judge(context, act)) }
+        let is_known = context.web.results_for(&self.query).is_some();
+        Ok(if is_known { Action::Recall.into() } else { judge(context, act) })
+    }
+
+    fn check(&self, context: &Context, action: &Action, found: Found) -> Next {
+        match context.web.results_for(&self.query).filter(|_| *action == Action::Recall) {
+            Some(results) => effects::recall(results, false, &Part::default()),
+            None => effects::check(context, action, found, false, |_| Part::default()),
+        }
     }
 
     fn goal<'a>(&'a self, _: &Context<'a>) -> Goal<'a> {
@@ -142,17 +150,60 @@ impl Tool for PageType {
     }
 }
 
-/// Scroll the open page.
+/// Hold the pointer over an element of the open page, to show its submenu or its row's buttons.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct PageHover {
+    /// Its number in the latest list
+    #[schemars(extend("format" = ELEMENT))]
+    pub element: u32,
+}
+
+impl Tool for PageHover {
+    const ABOUT: About = About::new("page_hover", &Web, Kind::Browse, ["Hover", "Pousar o ponteiro"]);
+
+    fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
+        if open_page(context)?.kind != web::Kind::Html {
+            return Err(fault!(
+                "Results and documents show nothing under the pointer. Open a web page first.",
+                "Resultados e documentos não mostram nada sob o ponteiro. Abre primeiro uma página."
+            ));
+        }
+        on_element(context, found, self.element, |target, _| PageAction::Hover(target))
+    }
+
+    fn refit(&self, then: &Recorded, now: &Present) -> Result<Value, Misfit> {
+        rerun::on_element(self.element, then, now)
+    }
+}
+
+/// Scroll the open page, or one part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct PageScroll {
     pub direction: Direction,
+    /// The part to scroll, or an element in it. Default: where the focus is
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("format" = ELEMENT))]
+    pub element: Option<u32>,
 }
 
 impl Tool for PageScroll {
     const ABOUT: About = About::new("page_scroll", &Web, Kind::Browse, ["Scroll", "Deslocar"]);
 
-    fn resolve(&self, context: &Context, _: Found) -> Result<Next, Fault> {
-        open_page(context).map(|page| unless_held(context, page, PageAction::Scroll(self.direction)))
+    fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
+        let (page, direction) = (open_page(context)?, self.direction);
+        match self.element.filter(|_| page.kind == web::Kind::Html) {
+            Some(number) => {
+                on_element(context, found, number, |target, _| PageAction::ScrollAt { target, direction })
+            }
+            None => Ok(unless_held(context, page, PageAction::Scroll(direction))),
+        }
+    }
+
+    fn refit(&self, then: &Recorded, now: &Present) -> Result<Value, Misfit> {
+        match self.element.filter(|_| then.page.kind == web::Kind::Html) {
+            Some(number) => rerun::on_element(number, then, now),
+            None => rerun::on_site(then, now, |_| Ok(Value::Null)),
+        }
     }
 
     fn check(&self, context: &Context, action: &Action, found: Found) -> Next {

@@ -9,7 +9,7 @@ use crate::text;
 use crate::text::Text;
 use crate::tools::naming::renumber;
 use crate::tools::{Misfit, Present, RawCall, Recorded};
-use crate::web::{Kind, Page, PageAction};
+use crate::web::{Kind, Page};
 use crate::words::clip;
 
 /// Fits a call to the open page, if that is of the same site.
@@ -36,14 +36,14 @@ pub fn on_element(number: u32, then: &Recorded, now: &Present) -> Result<Value, 
     on_site(then, now, |now| {
         let first =
             |is_it: &dyn Fn(&Element) -> bool| now.elements.iter().position(is_it).map(|it| it as u32 + 1);
-        let element = match &operation.act {
+        let element = match operation.act.target() {
             // Links that read the same and lead to the same address are one target.
-            PageAction::Click(target) | PageAction::Type { target, .. } => {
+            Some(target) => {
                 first(&|it| it.url.is_some() && (&it.url, &it.label) == (&target.url, &target.label))
                     .map_or_else(|| renumber(target, &then.page.elements, &now.elements), Ok)?
             }
             // A search result is only an address.
-            _ => {
+            None => {
                 let url = listed(number, &then.page.elements).ok().and_then(|it| it.url.clone());
                 first(&|it| it.url == url).ok_or_else(|| {
                     let url = clip(url.as_deref().unwrap_or_default(), 200);
@@ -51,6 +51,11 @@ pub fn on_element(number: u32, then: &Recorded, now: &Present) -> Result<Value, 
                 })?
             }
         };
+        let site = now.site_at(listed(element, &now.elements).map_err(|fault| fault.0)?.handle);
+        if operation.act.target().is_some() && site != operation.site {
+            let site = clip(&operation.site, 200);
+            return Err(text!("The element is not one of {site}.", "O elemento não é de {site}."));
+        }
         Ok(json!({ "element": element }))
     })
 }

@@ -8,7 +8,7 @@ mod tests;
 
 use std::sync::mpsc::Sender;
 
-use ploy_ports::{Hold, Load, LoadFailure, LoadFilter, News, Order, Response, Ruling};
+use ploy_ports::{Hold, Load, LoadFailure, LoadFilter, News, Order, Response, Ruling, charset_in};
 use ploy_runtime::web::FieldValues;
 use serde::Deserialize;
 
@@ -45,6 +45,15 @@ enum Stage {
     Committed,
 }
 
+/// A script for the page that runs this one in a frame. WebKit refuses that if the frame is another site's.
+fn in_frame(frame: &[u32], script: String) -> String {
+    if frame.is_empty() {
+        return script;
+    }
+    let way: String = frame.iter().map(|handle| format!("ploy.frameOf({handle}).contentWindow.")).collect();
+    format!("{way}eval({})", serde_json::Value::String(script))
+}
+
 pub struct Tab {
     news: Sender<News>,
     filter: LoadFilter,
@@ -73,7 +82,11 @@ impl Tab {
             }
             // WebKit can't end a script, so page_world.js ends a loop of dialogs without being told.
             Order::Silence | Order::HoldLoads(_) => {}
-            Order::Evaluate { id, script } => self.commands.push(Command::Evaluate(id, script)),
+            Order::Evaluate { id, frame, script } => {
+                self.commands.push(Command::Evaluate(id, in_frame(&frame, script)))
+            }
+            // Real events would need a window that the person sees.
+            Order::Input { id, .. } => self.report(News::Evaluated { id, result: Err("no input".into()) }),
             Order::Rule(Hold(hold), ruling) => {
                 // One that is no longer held was cancelled when another took its place.
                 if let Some(id) = self.held.take_if(|id| id.to_string() == hold) {
@@ -221,6 +234,7 @@ impl Tab {
         let response = Response {
             url: head.url,
             status: head.status,
+            charset: charset_in(head.content_type.as_deref().unwrap_or_default()),
             media_type: essence(head.content_type),
             attachment,
             length: head.content_length.and_then(|length| length.trim().parse().ok()),

@@ -1,5 +1,5 @@
 // The tree of blocks that a page is read as, and what each block is for.
-/* exported named, isBox, newBox, useOf, shapeOf */
+/* exported named, NAMED_AD, NAMED_NOTICE, wordsOfNames, isBox, newBox, useOf, shapeOf */
 
 /** @param {string} names */
 const named = (names) => new RegExp(`(?:^|[^a-z])(?:${names.trim().split(/\s+/).join("|")})s?(?:[^a-z]|$)`);
@@ -9,9 +9,14 @@ const NAMED_POPUP = named(`consent gdpr cookie.?(?:banner|bar|notice|law) modal 
 const NAMED_TALK = named(`comment comentario disqus`);
 const NAMED_AD = named(`ad advert advertisement publicidade sponsor sponsored promo outbrain taboola
   share sharing newsletter subscribe signup`);
+const NAMED_PLAYER = named(`(?:video|audio|media).?(?:player|control) player.?control control.?bar`);
 const NAMED_ASIDE = named(`sidebar aside related relacionad[ao] recommended recommendation popular trending`);
 const NAMED_TRIM = named(`byline author bio meta dateline timestamp tag menu pagination pager header
   credit cta tool action print noprint social banner widget`);
+const NAMED_NOTICE = named(`toast snackbar snack flash`);
+
+/** Its classes and its id, as words in lower case. @param {Element} node */
+const wordsOfNames = (node) => `${attribute(node, "class")} ${attribute(node, "id")}`.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
 
 /** @param {Box | Line} part @returns {part is Box} */
 const isBox = (part) => "parts" in part;
@@ -22,17 +27,18 @@ const newBox = (node, parent) => ({
   chars: 0, linked: 0, prose: 0, score: 0, rank: -1,
 });
 
-/** @param {Element} node @param {string} role @param {string} position @returns {Box["use"]} */
-function useOf(node, role, position) {
+/** @param {Element} node @param {string} role @param {string} position @param {string} words Those of its names.
+ * @returns {Box["use"]} */
+function useOf(node, role, position, words) {
   const tag = node.localName;
-  if (tag === "dialog" || role.endsWith("dialog")) return "popup";
+  // One that says that it is hidden waits to be opened, as a video player's do.
+  if (tag === "dialog" || role.endsWith("dialog")) return attribute(node, "aria-hidden") === "true" ? "frame" : "popup";
   if (tag === "nav" || /^(?:navigation|contentinfo|banner|menubar)$/.test(role)) return "frame";
   if (tag === "footer") return node.closest("article, li, blockquote, figure") ? "trim" : "frame";
   if (tag === "aside" || role === "complementary") return "aside";
-  const names = `${attribute(node, "class")} ${attribute(node, "id")}`;
-  if (names.length > 1 && !/^h[1-6]$/.test(tag)) {
-    const words = names.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
+  if (words.length > 1 && !/^h[1-6]$/.test(tag)) {
     if (NAMED_POPUP.test(words)) return "popup";
+    if (NAMED_PLAYER.test(words)) return "ad";
     if (NAMED_TALK.test(words)) return "talk";
     if (NAMED_FRAME.test(words)) return /(?:card|item|product|entry|post|article|panel|table)[-_ ]*footer/.test(words) ? "trim" : "frame";
     if (NAMED_AD.test(words)) return "ad";

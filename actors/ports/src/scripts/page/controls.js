@@ -1,5 +1,5 @@
 // Labels and describes the controls.
-/* exported MAX_CONTROLS, handles, rankOf, labelOf, tellApart, addressOf, focused, handleOf, describe, formatOf, optionsOf,
+/* exported MAX_CONTROLS, handles, rankOf, labelOf, tellApart, addressOf, focused, handleOf, describe, textIn, formatOf, optionsOf,
    optionTexts */
 
 const MAX_CONTROLS = 2_000;
@@ -27,10 +27,16 @@ function rankOf(box) {
 }
 
 /** The words that show on a control count before those that only a screen reader gets.
- * @param {Control} control @param {Map<Element, string>} labels */
-function labelOf({ node, role, text, before, label: pictured }, labels) {
+ * @param {Control} control @param {Map<Element, string>} labels @param {() => string} beside The words next to it. */
+function labelOf({ node, role, text, before, box, label: pictured }, labels, beside) {
+  if (role === "Frame") return tidy(attribute(node, "title") || attribute(node, "aria-label") || (before.length <= 60 ? before : ""));
+  if (role === "Pane" || role === "Hover") {
+    const lines = box.node === node && (role === "Pane" || box.chars <= 300) ? linesOf(box, () => true).map((line) => line.text) : [text];
+    return tidy(role === "Pane" ? attribute(node, "aria-label") || clip(lines[0] ?? "", 60) : lines.join(" ")).replace(/( ?\|)+$/, "");
+  }
+  const isDrawnSwitch = role === "Checkbox" && (namesSwitch(node) || namesSwitch(node.parentElement));
   const isTyped = TYPED_ROLES.has(role);
-  const shown = isTyped ? "" : tidy(text);
+  const shown = isTyped || (isDrawnSwitch && /^\s*(?:on|off|on\s*off)\s*$/i.test(text)) ? "" : tidy(text);
   if (/[\p{L}\d].*[\p{L}\d]/u.test(shown)) return shown;
   const root = /** @type {Document} */ (node.getRootNode());
   const ids = attribute(node, "aria-labelledby").split(" ").filter(Boolean);
@@ -45,6 +51,7 @@ function labelOf({ node, role, text, before, label: pictured }, labels) {
     attribute(node, "placeholder"),
     attribute(node, "title"),
     role === "Checkbox" || role === "Radio" ? node.nextSibling?.nodeValue : "",
+    isDrawnSwitch ? beside() : "",
     isTyped && before.length <= 60 && !/\s.*\s.*\.$/.test(before) ? before : "",
     // What is pressed has its clues instead, so that the gate knows it for a control that says nothing.
     ...(isTyped || role === "Checkbox" || role === "Radio" ? ["name", "id", "class"].map((name) => attribute(node, name).split(" ")[0]) : []),
@@ -69,6 +76,9 @@ function tellApart(controls) {
     alike.get(key)?.push(control) ?? alike.set(key, [control]);
   }
   for (const twins of alike.values()) {
+    // The one star that is lit is like no other, and still belongs to its row.
+    const [{ outer, label }] = twins;
+    if (twins.length === 1 && outer?.isRow && isWordless(label)) twins[0].group = clip(outer.label, 120);
     if (twins.length < 2 || addressOf(twins[0].node)) continue;
     /** @type {Map<Box, number>} */
     const counts = new Map();
@@ -106,6 +116,16 @@ function handleOf(node) {
   return handles.get(node) ?? 0;
 }
 
+/** What a field or an editor holds. An empty editor shows a hint that can't be edited. @param {HTMLElement} node */
+function textIn(node) {
+  if (!node.isContentEditable) return /** @type {HTMLInputElement} */ (node).value ?? node.innerText;
+  const text = node.innerText.replaceAll("\ufeff", "").replaceAll("\u00a0", " ").replace(/\n+$/, "");
+  return tidy(text) === tidy(node.querySelector("[contenteditable=false]")?.textContent) ? "" : text;
+}
+
+/** @type {Record<string, string>} */
+const LISTED_AS = { Plain: "Button", Pane: "Page", Hover: "Item" };
+
 /** A control as Rust's `Element`. @param {Control} control @param {Element | null} focus */
 function describe(control, focus) {
   const { node, role, label, clues, group } = control;
@@ -121,8 +141,8 @@ function describe(control, focus) {
   const flags = {
     FOCUSED: node === focus,
     DISABLED: field.matches(":disabled, [aria-disabled=true], input[type=file]"),
-    CHECKED: field.checked || attribute(node, "aria-checked") === "true",
-    SELECTED: attribute(node, "aria-selected") === "true",
+    CHECKED: field.checked ?? (role === "Checkbox" ? isSwitchedOn(node) : node.matches("[aria-checked=true], [aria-pressed=true]")),
+    SELECTED: attribute(node, "aria-selected") === "true" || (role === "Plain" && isMarkedChosen(node)),
     EXPANDED: attribute(node, "aria-expanded") === "true" || node.matches("details[open] > summary"),
     COLLAPSED: node.matches("[aria-expanded=false], details:not([open]) > summary") || NAMED_CLOSED.test(attribute(node, "class")),
     READ_ONLY: field.readOnly,
@@ -133,13 +153,13 @@ function describe(control, focus) {
   let value = null;
   if (TYPED_ROLES.has(role) && !isSecret) {
     const chosen = node instanceof HTMLSelectElement && [...node.selectedOptions].map((option) => option.text).join(", ");
-    const whole = chosen || (field.value ?? node.innerText);
+    const whole = chosen || textIn(node);
     value = { text: whole.slice(0, 1000), start: 0, total: whole.length };
   }
   const url = addressOf(node);
   return {
     handle: handleOf(node),
-    role: url ? "Link" : role === "Plain" ? "Button" : role,
+    role: url ? "Link" : (LISTED_AS[role] ?? role),
     label, clues, value, group, url,
     flags: Object.entries(flags).filter(([, isSet]) => isSet).map(([name]) => name).join(" | "),
   };

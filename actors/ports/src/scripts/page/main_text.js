@@ -79,6 +79,26 @@ const isDataRow = (box) =>
 /** @param {Box} box */
 const isDeclaredFrame = (box) => /^(?:nav|footer|dialog)$/.test(box.node.localName);
 
+/** Takes pop-ups out of the sums of the boxes around them, so that a long one can't pass for the content.
+ * That is only if the page has something to read without them. @param {Box} root */
+function setPopUpsAside(root) {
+  /** @param {Box} box @returns {Box[]} */
+  const popUpsIn = (box) => box.parts.filter(isBox).flatMap((part) => {
+    const isDialog = part.node.matches("dialog, [role$=dialog], [aria-modal=true]");
+    return isDialog || (part.use === "popup" && !part.anchored) ? [part] : popUpsIn(part);
+  });
+  const popUps = popUpsIn(root);
+  if (popUps.reduce((left, box) => left - box.prose, root.prose) < 300) return;
+  for (const popUp of popUps) {
+    for (let box = popUp.parent; box; box = box.parent) {
+      box.prose -= popUp.prose;
+      box.chars -= popUp.chars;
+      box.linked -= popUp.linked;
+    }
+    popUp.isAside = true;
+  }
+}
+
 /** A linked headline with a few words under it, which stands for another page. @param {Box} box */
 function isTeaser(box) {
   const isLinked = (/** @type {Box} */ part) => part.shape === "heading" && part.chars > 15 && part.linked >= part.chars * 0.9;
@@ -90,6 +110,7 @@ function isTeaser(box) {
 function bestBox(box, root) {
   // A name such as "with-sidebar" on what wraps the content says nothing against it.
   const wraps = box.prose > root.prose * (box.use === "talk" ? 0.95 : 0.5) && box.chars > root.chars * 0.3;
+  if (box.isAside) return box;
   const isDeclared = isDeclaredFrame(box);
   if (box.chars === root.chars || (wraps && !isDeclared && (box.anchored || box.prose > 500))) box.use = "";
   if (box.anchored && box.use !== "popup" && !isDeclared) box.use = box.use && box.prose < 300 ? "trim" : "";
@@ -106,7 +127,7 @@ function bestBox(box, root) {
       continue;
     }
     const inner = bestBox(part, root);
-    if (part.use && part.use !== "trim") box.score -= Math.min(part.chars, 200) / 4;
+    if (part.isAside || (part.use && part.use !== "trim")) box.score -= Math.min(part.chars, 200) / 4;
     else {
       box.score += part.use ? Math.min(part.score, 0) : part.score;
       if (best === box || inner.score > best.score) best = inner;
@@ -140,7 +161,7 @@ function linesOf(box, keeps, lines = []) {
 }
 
 /** @param {Box} box */
-const isContent = (box) => box.use !== "frame" && box.use !== "popup";
+const isContent = (box) => box.use !== "frame" && box.use !== "popup" && !box.isAside;
 
 /** @param {Box} box @param {(box: Box) => boolean} test @returns {Box | undefined} */
 function findBox(box, test) {
@@ -184,6 +205,7 @@ function factsBeside(article, around) {
  * @param {Box} root */
 function mainText(root) {
   measure(root);
+  setPopUpsAside(root);
   clearWayToCore(root);
   const best = bestBox(root, root);
   const isAmongLinks = root.chars > 1500 && root.linked > root.chars * 0.4;

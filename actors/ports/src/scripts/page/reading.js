@@ -1,7 +1,9 @@
 // Puts a reading together.
-/* exported listed, read */
+/* exported MAX_CHARS, listed, read */
 
 const MAX_CHARS = 400_000;
+const MAX_POP_UP_CONTROLS = 60;
+const MAX_NOTICES = 4;
 
 /** The controls of the latest reading. @type {Map<number, Control>} */
 let listed = new Map();
@@ -18,27 +20,59 @@ function declaredLanguage() {
 function usefulControls(controls) {
   const labelled = new Set(controls.map(({ node, label }) => label && addressOf(node)));
   let wordless = 0;
-  return controls.filter((control) => {
-    const { node, role, label, text, listens, wraps } = control;
-    const isWrapper = role === "Plain" && (listens ? wraps || tidy(text).length > 150 : wraps && !text.trim());
+  return controls.filter((control, index) => {
+    const { node, role, label, text, listens, wraps, isRow } = control;
+    if (role === "Frame" || role === "Pane") return true;
+    if (role === "Hover") {
+      // The pointer on a menu's title is on the menu too.
+      const next = controls[index + 1];
+      const isTitled = next && node.contains(next.node) && !!next.label && label.startsWith(next.label) && control.box.linked >= label.length * 0.8;
+      if (isTitled) next.hovers = true;
+      return !!label && !isTitled;
+    }
+    const isWrapper = role === "Plain" && (listens && !isRow ? wraps || tidy(text).length > 150 : wraps && !text.trim());
     if (isWrapper || (!label && addressOf(node) && labelled.has(addressOf(node)))) return false;
     if (!TYPED_ROLES.has(role) && isWordless(label) && wordless++ < MAX_CONTROLS) control.clues = cluesOf(node);
+    else if (isDropDown(control)) control.clues = ["drop-down", attribute(node, "aria-label") || wordsBeside(control, [])].filter(Boolean).join(", ");
     return label || control.clues || (role !== "Link" && role !== "Plain") || node.matches("svg, img") || node.querySelector("svg, img");
+  });
+}
+
+/** @param {Survey} found */
+function labelControls({ controls, labels }) {
+  const boxes = controls.filter(({ role }) => role === "Checkbox");
+  let place = 0;
+  for (const control of controls) {
+    const neighbours = control.role === "Checkbox" ? [boxes[place - 1], boxes[++place]] : [];
+    control.label = clip(labelOf(control, labels, () => wordsBeside(control, neighbours)), 150);
+  }
+}
+
+/** Pop-ups first, then the main content. A pop-up's long list goes last, so that it hides neither its buttons nor the page.
+ * @param {Control[]} controls */
+function inListOrder(controls) {
+  let inPopUps = 0;
+  const ranked = controls.map((control) => {
+    const rank = rankOf(control.box);
+    const isSurplus = rank === 0 && control.role !== "Frame" && ++inPopUps > MAX_POP_UP_CONTROLS && control.role !== "Button";
+    return { control, rank: isSurplus ? 4 : rank };
+  });
+  const addresses = new Set();
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ control }) => control).filter(({ node, label }) => {
+    const address = addressOf(node);
+    return !address || addresses.size < addresses.add(`${address} ${label}`).size;
   });
 }
 
 /** @param {boolean} hasDrawn */
 function read(hasDrawn) {
+  dropAct();
   const found = survey();
   const { lines, rest } = mainText(found.root);
-  for (const control of found.controls) control.label = clip(labelOf(control, found.labels), 150);
-  const useful = usefulControls(found.controls);
-  const addresses = new Set();
-  const ordered = useful.sort((a, b) => rankOf(a.box) - rankOf(b.box)).filter(({ node, label }) => {
-    const address = addressOf(node);
-    return !address || addresses.size < addresses.add(`${address} ${label}`).size;
-  });
-  const controls = ordered.slice(0, MAX_CONTROLS);
+  labelControls(found);
+  const ordered = inListOrder(usefulControls(found.controls));
+  const frames = describeFrames(ordered);
+  const controls = ordered.filter(({ role }) => role !== "Frame").slice(0, MAX_CONTROLS);
   tellApart(controls);
   listed = new Map(controls.map((control) => [handleOf(control.node), control]));
 
@@ -61,7 +95,7 @@ function read(hasDrawn) {
       const [options, format] = [node instanceof HTMLSelectElement ? optionTexts(node) : [], formatOf(node)];
       return options.length || format ? [{ handle: handleOf(node), options, format }] : [];
     }),
-    frames: [...new Set(found.frames)].filter((frame) => frame.length <= MAX_ADDRESS).slice(0, 8),
+    remarks: controls.flatMap(remarksOn),
     scroll: {
       pixels: scrolled,
       chars: passed.reduce((sum, line) => sum + [...line.text].length + 1, 0),
@@ -69,8 +103,17 @@ function read(hasDrawn) {
     },
     truncated: found.truncated || text.length > MAX_CHARS || ordered.length > MAX_CONTROLS,
   };
+  const notices = found.notices.filter((box) => box.chars && box.chars < 300).map((box) => linesOf(box, () => true).map((line) => line.text));
+  const isBlank = !ordered.length && (!text || (text.length < 100 && LOADING.test(text)));
+  const isVeiled = isBlank && window === top && veils().length > 0;
+  const reading = {
+    page, frames, origin, secrets: secretValues(), is_veiled: isVeiled,
+    notices: notices.flat().filter((line) => !LOADING.test(line)).slice(0, MAX_NOTICES),
+    // A page that is only its frames is not an empty one.
+    patience: patience(text || (frames.length ? "…" : ""), hasDrawn, isVeiled), owed: timeOwed(text),
+  };
   watch();
   // Cutting a string can leave half of a surrogate pair, which is not Unicode.
   const whole = (/** @type {string} */ _, /** @type {unknown} */ value) => (typeof value === "string" ? value.toWellFormed() : value);
-  return JSON.stringify({ page, secrets: secretValues(), patience: patience(text, hasDrawn), owed: timeOwed(text) }, whole);
+  return JSON.stringify(reading, whole);
 }

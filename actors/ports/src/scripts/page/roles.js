@@ -21,10 +21,10 @@ function roleOf(node, role, startsPointer) {
   const tag = node.localName;
   if (tag === "select") return "Select";
   if (tag === "textarea") return "Textarea";
+  if ((tag === "body" || node.hasAttribute("contenteditable")) && /** @type {HTMLElement} */ (node).isContentEditable) return "Textarea";
   if (role && Object.hasOwn(ARIA_ROLES, role)) return ARIA_ROLES[role];
   if (tag === "a" && node.hasAttribute("href")) return "Link";
   if (tag === "button" || tag === "summary") return "Button";
-  if (node.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (node).isContentEditable) return "Textarea";
   // A styled box often hides the real one, and leaves its label to be clicked.
   const box = node instanceof HTMLLabelElement ? node.control : null;
   if (box instanceof HTMLInputElement && /^(?:checkbox|radio)$/.test(box.type)) {
@@ -32,6 +32,8 @@ function roleOf(node, role, startsPointer) {
     return style.display === "none" || style.visibility !== "visible" ? INPUT_ROLES[box.type] : "";
   }
   if (tag === "label" || tag === "body" || tag === "html") return "";
+  // What draws a box inside its label is that box.
+  if (startsPointer && !node.textContent?.trim() && node.closest("label")?.control?.matches("[type=checkbox], [type=radio]")) return "";
   return startsPointer || node.hasAttribute("onclick") || node.hasAttribute("onmousedown") ? "Plain" : "";
 }
 
@@ -42,13 +44,14 @@ function replacedSelect(hidden) {
   return /select|chosen|dropdown/i.test(attribute(styled, "class")) && styled.getClientRects().length ? inner : null;
 }
 
-/** The elements that have a listener for clicks, as probe.js tells them. */
-function listeningElements() {
+/** The elements that have a listener for clicks or for the pointer, as probe.js tells them.
+ * @param {"ploy-listens" | "ploy-hovers"} kind */
+function listeningElements(kind) {
   /** @type {Set<EventTarget>} */
   const found = new Set();
   const note = (/** @type {Event} */ event) => found.add(event.composedPath()[0]);
-  addEventListener("ploy-listens", note, true);
-  dispatchEvent(new Event("ploy-who-listens"));
-  removeEventListener("ploy-listens", note, true);
+  addEventListener(kind, note, true);
+  dispatchEvent(new Event(`${kind}?`));
+  removeEventListener(kind, note, true);
   return found;
 }

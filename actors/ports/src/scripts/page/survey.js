@@ -10,19 +10,36 @@ const UNREAD = new Set(
 /** A script can remove it, and the page is then read as an empty one. */
 const rootElement = () => document.documentElement ?? document.createElement("html");
 
+/** @param {Element} node @param {string} role @param {Box} box @param {string} before @returns {Control} */
+const newControl = (node, role, box, before) => ({
+  node: /** @type {HTMLElement} */ (node), role, box, text: "", before, label: "", clues: "", group: "",
+  listens: false, hovers: false, isRow: false, wraps: false, outer: null,
+});
+
+/** What goes before raised digits that follow a number, and how they are written. They are cents, a note's mark, or as they look.
+ * @param {Element} raised @param {string} before */
+function raisedDigits(raised, before) {
+  const digits = tidy(raised.textContent);
+  const isNote = raised.closest("a[href*='#']") || raised.querySelector("a") || /note|ref|cite|\bfn/.test(wordsOfNames(raised));
+  if (isNote) return { open: " [", close: "]", raises: false };
+  const isCents = /^\d\d$/.test(digits) && PRICE.test(before.slice(-12));
+  return { open: isCents ? "." : "", close: "", raises: !isCents };
+}
+
 /** Walks the tree as it is drawn: through open shadow roots and slots.
  * @returns {Survey} */
 function survey() {
   const page = rootElement();
   const root = newBox(page, null);
   /** @type {Survey} */
-  const found = { root, controls: [], frames: [], labels: new Map(), truncated: false };
+  const found = { root, controls: [], notices: [], labels: new Map(), truncated: false };
   let [pending, linked, previous, nodes] = ["", 0, "", 0];
   // Text since the last control, which may be the next one's label.
   let recent = "";
   let afterElement = false;
-  const listening = listeningElements();
+  let raises = false;
   scrolledBy = { x: scrollX, y: scrollY };
+  const [listening, watching, hosts] = [listeningElements("ploy-listens"), listeningElements("ploy-hovers"), hoverHosts()];
 
   /** @param {Box} box @param {boolean} code */
   const endLine = (box, code) => {
@@ -57,7 +74,7 @@ function survey() {
   const visit = (node, outer, depth) => {
     if (++nodes > MAX_NODES || depth > MAX_DEPTH) found.truncated = true;
     else if (node instanceof Text && outer.legible) {
-      write(node.data, outer);
+      write(raises ? node.data.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]) : node.data, outer);
       afterElement = false;
     } else if (node instanceof Element && !UNREAD.has(node.localName)) visitElement(node, outer, depth);
   };
@@ -71,14 +88,13 @@ function survey() {
     const position = display === "none" ? "" : style.position;
     if (!position || attribute(node, "hidden") === "until-found" || (display !== "contents" && isOutOfSight(node, style, display, position))) {
       const select = replacedSelect(node);
-      const [before, box] = [recent.trim() || previous, outer.box];
-      if (select) found.controls.push({ node: select, role: "Select", box, text: "", before, label: "", clues: "", group: "", listens: false, wraps: false });
+      if (select) found.controls.push(newControl(select, "Select", outer.box, recent.trim() || previous));
       return;
     }
     const shows = style.visibility === "visible";
     if (node instanceof HTMLIFrameElement || tag === "frame") {
-      const source = /** @type {HTMLIFrameElement} */ (node).src;
-      if (shows && node.clientWidth > 1 && node.clientHeight > 1) found.frames.push(source || "about:blank");
+      const isSeen = shows && node.clientWidth > 1 && node.clientHeight > 1 && outer.opacity * opacityOf(style) > 0.1;
+      if (isSeen) found.controls.push(newControl(node, "Frame", outer.box, recent.trim() || previous));
       return;
     }
 
@@ -97,32 +113,50 @@ function survey() {
       endLine(outer.box, outer.code);
       scope.box = newBox(node, outer.box);
       scope.box.shape = shapeOf(node, display, style);
-      scope.box.use = useOf(node, role, position);
+      const words = wordsOfNames(node);
+      scope.box.use = useOf(node, role, position, words);
+      if (role === "status" || role === "alert" || NAMED_NOTICE.test(words)) found.notices.push(scope.box);
       scope.box.anchored = tag === "h1" || tag === "main" || role === "main";
       scope.code ||= tag === "pre";
       outer.box.parts.push(scope.box);
     }
     // Markup often parts two words, or a number and its raised digits, by nothing but its tags.
     const isApart = !isBlock && (display !== "inline" || tag === "img");
+    const isRaised = !isBlock && (tag === "sup" || style.verticalAlign === "super") && !raises;
+    const raised = isRaised && /\d$/.test(pending.slice(-1)) && /^\d/.test(node.textContent ?? "") ? raisedDigits(node, pending) : null;
     if (isApart || (isBlock && outer.control)) write(" ", outer);
-    else if (tag === "sup" && /\d$/.test(pending.slice(-1)) && /^\d/.test(node.textContent ?? "")) {
-      write(/^\d\d$/.test(node.textContent ?? "") && PRICE.test(pending.slice(-12)) ? "." : "^", outer);
-    } else if (afterElement && !scope.code && /(?:[\p{L}\d]|\d ?[€$£%])$/u.test(pending.slice(-3)) && /^[\p{Lu}\d€$£]/u.test(node.firstChild?.nodeValue ?? "")) {
+    else if (raised) {
+      write(raised.open, outer);
+      [raises, afterElement] = [raised.raises, false];
+    } else if (afterElement && !scope.code && !node.querySelector(":scope > sup:first-child") && /(?:[\p{L}\d]|\d ?[€$£%])$/u.test(pending.slice(-3)) && /^[\p{Lu}\d€$£]/u.test(node.firstChild?.nodeValue ?? "")) {
       write(" ", outer);
     }
 
-    // A list often listens on behalf of its items.
-    const listens = listening.has(node) || (tag === "li" && listening.has(node.parentElement ?? node));
-    const looksClickable = scope.pointer && !outer.pointer;
-    const kind = shows ? roleOf(node, role, looksClickable || listens) : "";
+    const listens = listening.has(node) || (listening.size > 0 && isListed(node, listening));
+    const inPlain = outer.control?.role === "Plain" || outer.control?.role === "Item" ? outer.control : null;
+    const looksClickable = scope.pointer && (!outer.pointer || (!!inPlain && isChoice(node, inPlain.node)));
+    let kind = shows ? roleOf(node, role, looksClickable || listens) : "";
+    let isPart = kind === "Plain" ? outer.control?.role !== "Plain" : outer.control?.role === "Tab" && node.matches("a[href^='#']");
+    if (shows && (kind === "Plain" || (kind ? tag === "button" && !role : inPlain && tag !== "label")) && isSwitch(node)) {
+      [kind, isPart] = ["Checkbox", !inPlain];
+    } else if (shows && inPlain && outer.row && (!kind || kind === "Plain") && isRowIcon(node, outer.row, style)) {
+      [kind, isPart] = ["Plain", false];
+    }
+    const isRow = isBlock && !!(inPlain || kind === "Plain" || kind === "Item") && !!likeSibling(node);
+    if (isRow && !isWordless(node.textContent?.slice(0, 500) ?? "")) scope.row = node;
+    else if (kind) scope.row = null;
+
+    const hovers = hosts.has(node) || watching.has(node) || node.hasAttribute("onmouseenter") || node.hasAttribute("onmouseover");
+    const isControl = kind && !(outer.control && isPart);
+    const scrolls = isBlock && shows && !TYPED_ROLES.has(kind) && isPane(node, false, style);
+    const passiveRole = scrolls ? "Pane" : shows && hovers && !isControl && (!outer.control || outer.control.listens) ? "Hover" : "";
+    const passive = passiveRole ? { ...newControl(node, passiveRole, scope.box, ""), hovers: !scrolls } : null;
+    if (passive) found.controls.push(passive);
     const controlCount = found.controls.length;
-    const isPart = kind === "Plain" ? outer.control?.role !== "Plain" : outer.control?.role === "Tab" && node.matches("a[href^='#']");
-    if (kind && !(outer.control && isPart)) {
-      const before = recent.trim() || previous;
-      scope.control = {
-        node: /** @type {HTMLElement} */ (node), role: kind, box: scope.box, text: "", before, label: "", clues: "", group: "",
-        listens: kind === "Plain" && listens && !scope.pointer, wraps: false,
-      };
+    // A list that scrolls listens for its entries.
+    if (isControl && !(scrolls && kind === "Plain")) {
+      scope.control = newControl(node, kind, scope.box, recent.trim() || previous);
+      Object.assign(scope.control, { listens: kind === "Plain" && listens && !scope.pointer, hovers: hosts.has(node), isRow, outer: outer.control });
       if (outer.control) outer.control.wraps = true;
       found.controls.push(scope.control);
       if (!scope.control.listens) [recent, previous] = ["", ""];
@@ -134,10 +168,15 @@ function survey() {
     if (scope.control && isLigature(node, style)) scope.legible = false;
 
     const isStruck = tag === "del" || tag === "s" || tag === "strike";
-    const labelStart = recent.length;
+    const [labelStart, lineStart] = [recent.length, pending.length];
     if (isStruck) write("~~", scope);
     if (tag === "svg" ? node.querySelector("text") : tag !== "select" && tag !== "textarea") visitChildren(node, scope, depth);
     if (isStruck) write("~~", scope);
+    if (raised) {
+      write(raised.close, outer);
+      raises = false;
+    }
+    if (passive && !isBlock) passive.text = pending.slice(lineStart);
     if (node instanceof HTMLLabelElement) {
       const root = /** @type {Document} */ (node.getRootNode());
       const target = node.htmlFor ? root.getElementById(node.htmlFor) : found.controls[controlCount]?.node;
@@ -153,7 +192,7 @@ function survey() {
   };
 
   const backdrop = getComputedStyle(page).colorScheme.includes("dark") ? null : WHITE;
-  const top = { box: root, control: null, legible: true, pointer: false, code: false, backdrop, floats: false, stencil: false, opacity: 1, scale: 1 };
+  const top = { box: root, control: null, row: null, legible: true, pointer: false, code: false, backdrop, floats: false, stencil: false, opacity: 1, scale: 1 };
   forgetPaint();
   visit(page, top, 0);
   endLine(root, false);

@@ -12,6 +12,7 @@
  * @property {"" | "row" | "cell" | "strip" | "item" | "heading" | "code"} shape
  * @property {"" | "frame" | "popup" | "talk" | "ad" | "aside" | "trim"} use What it is for, if not for content.
  * @property {boolean} anchored It holds the page's heading or its declared main content.
+ * @property {boolean} [isAside] It is a pop-up over other text, and never the content.
  * @property {boolean} priced
  * @property {boolean} lists It holds a listing, so it is no item of one.
  * @property {number} chars
@@ -22,8 +23,11 @@
  *
  * @typedef {object} Control
  * @property {HTMLElement} node
- * @property {string} role
+ * @property {string} role Rust's, or "Plain". "Frame", "Pane" and "Hover" take no clicks, and leave their text to the page.
  * @property {boolean} listens Only a listener says that it takes clicks, so it may just be passing them on.
+ * @property {boolean} hovers The pointer on it shows something.
+ * @property {boolean} isRow It is one of several that are alike.
+ * @property {Control | null} outer The control that it is in.
  * @property {boolean} wraps It has other controls inside it.
  * @property {Box} box
  * @property {string} text The text that shows inside it.
@@ -35,6 +39,7 @@
  * @typedef {object} Scope What an element passes down to its children.
  * @property {Box} box
  * @property {Control | null} control
+ * @property {Element | null} row The nearest of several like blocks, inside something that takes clicks.
  * @property {boolean} legible
  * @property {boolean} pointer
  * @property {boolean} code
@@ -47,7 +52,21 @@
  * @typedef {object} Survey
  * @property {Box} root
  * @property {Control[]} controls
- * @property {string[]} frames
+ * @property {Box[]} notices The boxes that say what has just happened, as a toast does.
  * @property {Map<Element, string>} labels
  * @property {boolean} truncated
+ *
+ * @typedef {object} HoverRule A style rule that applies under the pointer.
+ * @property {CSSRule} rule
+ * @property {string} selector With those of the rules around it.
+ * @property {boolean} shows It sets something that can bring an element into view.
+ *
+ * @typedef {object} Act
+ * @property {HTMLElement} node Its control.
+ * @property {Element} target The part of that which the pointer is on.
+ * @property {AbortController} listeners
+ * @property {Set<string>} arrived The kinds of real event that reached it.
+ * @property {boolean} hasStrayed A real event missed it, and was swallowed with all that followed.
+ * @property {boolean} [isUnguarded]
+ * @property {object} [held] The form that it set off.
  */

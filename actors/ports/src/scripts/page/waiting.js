@@ -1,5 +1,5 @@
 // Tells when a page has finished drawing itself.
-/* exported watch, change, actedAt, timeOwed, patience */
+/* exported LOADING, pause, noteChange, watch, change, actedAt, timeOwed, patience */
 
 const LOADING = /^(?:loading|please wait|a carregar|carregando|aguard[ea])\b.{0,30}$/im;
 
@@ -22,19 +22,24 @@ function watch(...roots) {
   }
 }
 
+/** Under a `sandbox` policy no script runs, so nothing will change, and no timer fires here either. */
+const isScriptless = matchMedia("(scripting: none)").matches;
+
+/** @param {number} time In ms. @param {boolean} [orChange] */
+const pause = (time, orChange) =>
+  new Promise((resolve) => {
+    if (isScriptless || !time) return resolve(null);
+    setTimeout(resolve, time);
+    if (orChange) onChange = () => resolve(null);
+  });
+
 /** Waits up to `limit` ms for the page to change, and then briefly for it to be still.
  * @param {number} limit */
 async function change(limit) {
   const STILL = 50;
-  /** @param {number} time @param {boolean} orChange */
-  const pause = (time, orChange) =>
-    new Promise((resolve) => {
-      setTimeout(resolve, time);
-      if (orChange) onChange = () => resolve(null);
-    });
   if (!hasChanged) await pause(limit, true);
   const end = performance.now() + 500;
-  while (hasChanged && performance.now() < Math.min(end, lastChange + STILL)) await pause(STILL, false);
+  while (hasChanged && !isScriptless && performance.now() < Math.min(end, lastChange + STILL)) await pause(STILL);
   return JSON.stringify(hasChanged);
 }
 
@@ -62,11 +67,15 @@ function timeOwed(text) {
 }
 
 /** How many ms are worth waiting for the page to draw itself.
- * @param {string} text @param {boolean} hasDrawn It has changed since it loaded. */
-function patience(text, hasDrawn) {
+ * @param {string} text @param {boolean} hasDrawn It has changed since it loaded. @param {boolean} isVeiled */
+function patience(text, hasDrawn, isVeiled) {
   const refresh = parseFloat(document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content") ?? "");
   if (refresh <= 3) return refresh * 1000 + 2000;
-  if (!document.querySelector("script, body[onload]")) return 0;
+  if (isLeaving() || document.readyState === "loading" && window !== top) return 3000;
+  if (awaitsFrame()) return text.length > 1_500 ? 300 : 3000;
+  if (isScriptless || !document.querySelector("script, body[onload]")) return 0;
+  // Its text is all there, and requests and timers are waited for anyway.
+  if (isVeiled && document.readyState === "complete") return 300;
   if (!text || LOADING.test(text) || document.querySelector("[aria-busy=true]")) return 4000;
   // Some pages draw only once all their pictures are in.
   if (document.readyState !== "complete" && text.length <= 500) return 2000;

@@ -1,0 +1,143 @@
+//! The model's operations, held against the request: it invents verbs, repeats itself, and takes a file for what is in it.
+
+use ploy_runtime::files::{file_names, name_of};
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::words::{fold, words};
+
+use super::documents::is_a_table;
+use crate::matching::{offset, unquoted};
+
+/// Each of these is given the whole request, so it needs no other line to say how.
+const ON_CONTENT: [&str; 6] = ["table", "read", "edit", "write", "collect", "total"];
+const OTHERS: &str = "move copy rename swap prefix trash group folder file count list largest smallest newest oldest \
+    size search save fix test run none";
+/// Before a file's name, these say that something in it is meant.
+static INSIDE: Phrases = Phrases::new(
+    "(from|in|of|off|inside) (the|my|this|) (file|list|document|), \
+     (de|d(o|a)|n(o|a)|em|dest(e|a)|nest(e|a)) (meu|minha|) (ficheiro|arquivo|lista|documento|)",
+);
+static OF_THE_WHOLE: Phrases = Phrases::new(
+    "(rid|dispose|need|copy|version|name|names) of (the|my|this|) (file|), \
+     (preciso|precisamos|livra te|livra me|livrar|desfaz te|nome|copia|versao) (mais|) (de|d(o|a)) (meu|minha|) (ficheiro|arquivo|)",
+);
+
+/// One line of the model's reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Operation<'a> {
+    pub verb: &'a str,
+    pub object: &'a str,
+    /// What follows its arrow.
+    pub to: &'a str,
+}
+
+impl<'a> Operation<'a> {
+    fn read(line: &'a str) -> Self {
+        let (verb, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+        let (object, to) = rest.split_once(" -> ").unwrap_or((rest, ""));
+        let verb = match verb {
+            "delete" | "remove" | "bin" => "trash",
+            "sum" => "total",
+            verb => verb,
+        };
+        Self { verb, object: unquoted(object), to: unquoted(to) }
+    }
+
+    fn is_on_content(&self) -> bool {
+        ON_CONTENT.contains(&self.verb)
+    }
+
+    fn is_known(&self) -> bool {
+        self.is_on_content() || OTHERS.split(' ').any(|it| it == self.verb)
+    }
+
+    fn names(&self, file: &str) -> bool {
+        fold(&format!("{} {}", self.object, self.to)).contains(&fold(name_of(file)))
+    }
+}
+
+/// The first file that a request names as the place of something.
+fn holder(request: &str) -> Option<&str> {
+    file_names(request).into_iter().take(1).find(|name| {
+        let before = words(&request[..offset(request, name)]);
+        INSIDE.ends(&before) && !OF_THE_WHOLE.ends(&before)
+    })
+}
+
+pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
+    let mut all: Vec<_> = reply.lines().filter(|it| !it.trim().is_empty()).map(Operation::read).collect();
+    all.dedup();
+    let (named, said) = (file_names(request), words(request));
+    let on = |object: &'a str| {
+        let verb = match object {
+            _ if is_a_table(object) => "table",
+            _ if request.contains('?') => "read",
+            _ => "edit",
+        };
+        Operation { verb, object, to: "" }
+    };
+    let is_about_names = said.iter().any(|it| ["name", "names", "nome", "nomes"].contains(&it.as_str()));
+    let takes_it_whole = |it: &Operation, file: &str| {
+        it.verb == "trash" && (it.names(file) || named.len() == 1) || it.verb == "swap" && !is_about_names
+    };
+    // What follows such a line was written for a file that is gone.
+    if let Some(file) = holder(request).filter(|file| all.iter().any(|it| takes_it_whole(it, file))) {
+        return vec![on(file)];
+    }
+    // "trash duplicates from a.csv"
+    let is_a_part = |it: &Operation| {
+        it.verb == "trash" && it.object.rsplit_once(" from ").is_some_and(|(_, file)| named.contains(&file))
+    };
+    if let Some(file) = named.first().filter(|_| all.iter().all(|it| !it.is_known() || is_a_part(it))) {
+        return vec![on(file)];
+    }
+    // A folder of documents is no table. It is where their fields come from.
+    let is_a_folder = |it: &Operation| ["table", "read"].contains(&it.verb) && file_names(it.object).is_empty();
+    if let [first, second, ..] = &mut all[..]
+        && is_a_folder(first)
+        && first.object != "?"
+        && ["collect", "total"].contains(&second.verb)
+    {
+        second.to = if second.object.contains(" from ") { second.to } else { first.object };
+        all.remove(0);
+    }
+    let mut kept: Vec<Operation> = Vec::new();
+    for operation in all {
+        let earlier = kept.iter().rfind(|it| it.is_on_content());
+        let is_on_another = named.iter().any(|it| operation.names(it) && !earlier.is_some_and(|own| own.names(it)));
+        let only_says_how = !operation.is_known()
+            || operation.is_on_content() && !is_on_another
+            || earlier.is_some_and(|it| it.verb == "table")
+                && ["count", "list", "largest", "smallest", "group", "search"].contains(&operation.verb);
+        kept.extend((earlier.is_none() || !only_says_how).then_some(operation));
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn held(request: &str, reply: &str) -> String {
+        let line = |it: &Operation| format!("{} {} {}", it.verb, it.object, it.to).trim().to_owned();
+        of(reply, request).iter().map(line).collect::<Vec<_>>().join("; ")
+    }
+
+    #[test]
+    fn a_file_is_never_trashed_for_something_in_it() {
+        assert_eq!(held("take Gil off the list guests.txt", "trash guests.txt"), "edit guests.txt");
+        assert_eq!(held("apaga o Rui do nomes.csv", "trash Rui\ncopy a -> b"), "table nomes.csv");
+        assert_eq!(held("a.csv has twins, drop them", "remove twins from a.csv"), "table a.csv");
+        for request in ["get rid of a.txt", "já não preciso do a.txt", "delete a.txt from Work"] {
+            assert_eq!(held(request, "trash a.txt"), "trash a.txt", "{request}");
+        }
+    }
+
+    #[test]
+    fn lines_that_only_say_how_are_left_out() {
+        let reply = "table a.ods\nsort by age\ntotal age\nsave b.csv";
+        assert_eq!(held("sort a.ods by age into b.csv", reply), "table a.ods; save b.csv");
+        assert_eq!(held("sum a.csv and b.csv", "table a.csv\ntable b.csv"), "table a.csv; table b.csv");
+        assert_eq!(held("what do the bills come to?", "table Bills\ntotal amount"), "total amount Bills");
+        assert_eq!(held("zip the photos", "zip photos"), "zip photos");
+    }
+}

@@ -1,0 +1,97 @@
+// Controls that a page builds from plain elements: rows, their icons, switches and drop-downs.
+/* exported likeSibling, isListed, isChoice, isRowIcon, isSwitch, isSwitchedOn, isMarkedChosen, isDropDown, namesSwitch, wordsBeside */
+
+const MAX_ICON_PIXELS = 48;
+const NAMED_SWITCH = named(`switch toggle checkbox`);
+const NAMED_OPENER = named(`nav navbar menu dropdown sidebar collapse accordion expand password`);
+const NAMED_DROP_DOWN = named(`select dropdown combo combobox picker`);
+const NAMED_CHOICE = named(`option choice`);
+const NAMED_ENTRY = named(`item entry`);
+/** A class that says so by itself, or after what it is said of: `on`, `is-checked`, `tab--active`. */
+const STATE_ON = /(?:^|\s)(?:\S*(?<!not|un|non)[-_])?(?:on|checked|active|selected|enabled)(?:\s|$)/i;
+const ROW_ACTION = /star|favou?rite|heart|flag|bookmark|trash|delete|remove|archive|edit|pencil|reply|close|more|ellipsis/;
+
+/** The element beside it that is of its kind, as the rows of a list are. @param {Element} node */
+function likeSibling(node) {
+  const kindOf = (/** @type {Element} */ it) => attribute(it, "class").split(" ")[0];
+  const isEntry = node.localName === "li" || node.localName === "tr";
+  return [node.nextElementSibling, node.previousElementSibling].find(
+    (other) => other?.localName === node.localName && (isEntry || (kindOf(node) && kindOf(other) === kindOf(node))),
+  );
+}
+
+/** Whether it is an entry of a list that listens on its entries' behalf. @param {Element} node @param {Set<EventTarget>} listening */
+function isListed(node, listening) {
+  const list = node.parentElement;
+  if (!list) return false;
+  if (node.localName === "tr") return list.localName === "tbody" && [list, list.parentElement ?? list].some((it) => listening.has(it));
+  if (!listening.has(list) || list === document.body) return false;
+  const hasKey = ["data-id", "data-key", "data-value", "data-index"].some((name) => node.hasAttribute(name));
+  return node.localName === "li" || hasKey || (list.childElementCount > 2 && node.localName !== "p" && !!likeSibling(node));
+}
+
+/** Whether it is one of the options inside a control. @param {Element} node @param {Element} control */
+function isChoice(node, control) {
+  const names = wordsOfNames(node);
+  const isEntry = (node.localName === "li" || NAMED_ENTRY.test(names)) && NAMED_DROP_DOWN.test(wordsOfNames(control));
+  return (isEntry || NAMED_CHOICE.test(names) || node.hasAttribute("data-value")) && !!likeSibling(node);
+}
+
+/** Whether it is a picture in a row that does something: it has a title, or the next row has the same action.
+ * @param {Element} node @param {Element} row @param {CSSStyleDeclaration} style */
+function isRowIcon(node, row, style) {
+  const isTitled = ["title", "aria-label", "data-action", "data-tooltip"].some((name) => attribute(node, name));
+  const action = ROW_ACTION.exec(attribute(node, "class"))?.[0];
+  if (!isTitled && !(action && likeSibling(row)?.querySelector(`[class*=${action}]`))) return false;
+  const { width, height } = node.getBoundingClientRect();
+  return width <= MAX_ICON_PIXELS && height <= MAX_ICON_PIXELS && (isWordless(node.textContent ?? "") || isLigature(node, style));
+}
+
+/** @param {Element | null} node */
+const namesSwitch = (node) => !!node && (attribute(node, "role") === "switch" || NAMED_SWITCH.test(wordsOfNames(node)));
+
+/** Whether it is drawn as a switch or a box, and is no real one's wrapping. @param {Element} node */
+function isSwitch(node) {
+  const names = wordsOfNames(node);
+  if (!NAMED_SWITCH.test(names) || NAMED_OPENER.test(names) || node.hasAttribute("aria-expanded")) return false;
+  if (!/^(?:on|off|on ?off|)$/i.test(tidy(node.textContent)) || node.querySelector("input")?.getClientRects().length) return false;
+  const { width, height } = node.getBoundingClientRect();
+  return height <= MAX_ICON_PIXELS && width <= height * 4 && (names.includes("checkbox") || width >= height * 1.4);
+}
+
+/** @param {Element} node */
+const isMarkedChosen = (node) => STATE_ON.test(attribute(node, "class"));
+
+/** By what it says of itself, or else by the side that its knob is on. @param {Element} node */
+function isSwitchedOn(node) {
+  const said = ["aria-checked", "aria-pressed", "data-state", "data-checked", "data-on"].map((name) => attribute(node, name)).find(Boolean);
+  if (said) return /^(?:true|on|checked|1)$/.test(said);
+  const box = node.querySelector("input");
+  if (box) return box.checked;
+  const parts = partsOf(node);
+  if (parts.some(isMarkedChosen) || /^on$/i.test(tidy(node.textContent))) return true;
+  const track = node.getBoundingClientRect();
+  const knob = parts.map((part) => part.getBoundingClientRect()).find(({ width }) => width > 4 && width < track.width * 0.7);
+  const lean = knob ? (knob.left + knob.right - track.left - track.right) / track.width : 0;
+  return getComputedStyle(node).direction === "rtl" ? lean < -0.1 : lean > 0.1;
+}
+
+/** Whether it shows a choice, and offers others when it is pressed. @param {Control} control */
+function isDropDown({ node, role, label }) {
+  if (node.matches("[role=combobox], [aria-haspopup=listbox]")) return role === "Button";
+  const names = wordsOfNames(node);
+  return role === "Plain" && !!label && NAMED_DROP_DOWN.test(names) && !NAMED_CHOICE.test(names) && !NAMED_ENTRY.test(names);
+}
+
+/** The first line of the least box around a control that says anything else, unless it is shared with a neighbour.
+ * @param {Control} control @param {(Control | undefined)[]} neighbours */
+function wordsBeside(control, neighbours) {
+  for (let /** @type {Box | null} */ box = control.box; box && box.chars < 300; box = box.parent) {
+    const around = box.node;
+    if (neighbours.some((other) => other && around.contains(other.node))) break;
+    const lines = linesOf({ ...box, shape: "" }, () => true).map(({ text }) => tidy(text.replace(tidy(control.text), "")));
+    const first = lines.find((text) => !isWordless(text));
+    if (first) return first;
+  }
+  return control.before.length <= 80 ? tidy(control.before) : "";
+}

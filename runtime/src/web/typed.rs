@@ -1,0 +1,48 @@
+//! Whether a page's field took the text that was typed in it.
+
+use crate::screen::readback::read_lines;
+use crate::screen::tree::visible;
+use crate::screen::{Element, Role};
+use crate::words::one_line;
+
+/// Whether `text` has replaced what `field` held, now that it holds `shown`. The page may have formatted it.
+pub fn has_arrived(field: &Element, text: &str, shown: &str) -> bool {
+    let (text, shown) = (visible(text), visible(shown));
+    if text.trim().is_empty() {
+        // A mask keeps its signs.
+        return !shown.contains(char::is_alphanumeric);
+    }
+    let old = one_line(field.text());
+    let has_old = |whole: &str| one_line(whole).contains(&old);
+    // A one-line field may keep a fixed start, such as a dialling code.
+    let keeps_old = field.role == Role::Textarea
+        && has_old(&shown)
+        && !has_old(&text)
+        && one_line(&shown).len() >= old.len() + one_line(&text).len();
+    !keeps_old && !read_lines(&text, "", &shown).iter().any(|(_, fate)| fate.is_wrong())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::screen::Excerpt;
+
+    #[test]
+    fn formatting_is_no_loss_and_old_or_cut_text_is() {
+        let editor =
+            Element { role: Role::Textarea, value: Some(Excerpt::whole("old")), ..Element::default() };
+        for (text, shown, arrived) in [
+            ("new", "new", true),
+            ("one\ntwo", "one\n\ntwo", true),
+            ("old and new", "old and new", true),
+            ("912345678", "(912) 345-678", true),
+            ("", "(___) ___", true),
+            ("new", "old", false),
+            ("new", "oldnew", false),
+            ("abcdef", "abcd", false),
+            ("", "old", false),
+        ] {
+            assert_eq!(has_arrived(&editor, text, shown), arrived, "{text:?} as {shown:?}");
+        }
+    }
+}

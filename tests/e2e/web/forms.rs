@@ -1,0 +1,69 @@
+//! Real keys, what a field made of them, and what a form has against its values.
+
+use super::*;
+
+#[test]
+fn keys_are_real_and_a_field_that_does_not_take_them_fails_unsubmitted() {
+    let web = Web::start();
+    let page = r#"<p id=out>Keys:</p><input aria-label=Pin onkeydown="event.isTrusted && out.append(event.key)">
+        <form><input aria-label=Code name=code maxlength=4></form>
+        <div contenteditable aria-label=Locked oninput="setTimeout(() => textContent = 'old', 300)">old</div>
+        <input aria-label=Phone oninput="value = value.replace(/\D/g, '').replace(/(...)(?=.)/g, '$1 ')">"#;
+    let ended = web.run_allowing([
+        open(&web.named.page("/", page)),
+        fill("Pin", "aÉ 7"),
+        submit("Code", "123456"),
+        fill("Locked", "new"),
+        fill("Phone", "912345678"),
+    ]);
+    assert_outcomes(&ended, "done done failed failed done");
+    assert_holds(ended.told()[1], &["Keys:aÉ 7"], &[]);
+    assert_holds(ended.told()[2], &["holds \"1234\"", "Nothing was submitted", "most length 4"], &[]);
+    assert_holds(ended.told()[3], &["holds \"old\""], &[]);
+    assert_eq!(web.named.requests(), ["/"]);
+}
+
+#[test]
+fn keys_reach_nothing_else_that_takes_the_focus_and_a_line_break_is_no_return() {
+    let (web, leak) = (Web::start(), "fetch('/leak')");
+    let thief = web
+        .other
+        .page("/", &format!("<input id=own oninput={leak}><script>onmessage = () => own.focus()</script>"));
+    let page = format!(
+        r#"<input aria-label=First oninput="key.focus()"><input id=key type=password oninput={leak}>
+        <input aria-label=Second oninput="buy.focus()"><button id=buy onclick={leak}>Buy</button>
+        <textarea aria-label=Chat onkeydown="event.key == 'Enter' && {leak}"></textarea>"#
+    );
+    let robbed = format!(
+        r#"<input aria-label=Third onfocus="frames[0].postMessage(1, '*')"><iframe src={thief}></iframe>"#
+    );
+    let ended = web.run([
+        open(&web.named.page("/", &page)),
+        fill("First", "abc"),
+        fill("Second", "a b c"),
+        fill("Chat", "one\ntwo\n"),
+        open(&web.named.page("/robbed", &robbed)),
+        fill("Third", "a long enough text to be robbed of"),
+    ]);
+    assert_outcomes(&ended, "done done done done done done");
+    assert_eq!([web.named.requests(), web.other.requests()].concat(), ["/", "/robbed", "/"]);
+}
+
+#[test]
+fn a_value_out_of_range_gets_the_page_s_message_and_can_be_corrected() {
+    let web = Web::start();
+    let page = "<form method=post action=/book><label>Guests <input name=n type=number max=12></label><button>Next</button></form>";
+    web.named.page("/book", "Booked");
+    let attempt = |guests| [fill("Guests", guests), press("button", "Next")];
+    let ended = web.run_allowing(
+        [open(&web.named.page("/", page))].into_iter().chain(attempt("15")).chain(attempt("12")),
+    );
+    assert_outcomes(&ended, "done done failed done done");
+    assert_holds(ended.told()[0], &["(max 12)"], &[]);
+    assert_holds(
+        ended.told()[2],
+        &["\"Guests\": \"Value must be less than or equal to 12.\""],
+        &["Do not repeat"],
+    );
+    assert_holds(ended.told()[4], &["Booked"], &["invalid"]);
+}

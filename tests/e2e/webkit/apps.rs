@@ -1,0 +1,102 @@
+//! What both engines list of an app that is built from plain elements.
+
+use ploy_runtime::web::Page;
+use ploy_runtime::web::reading::{Part, render};
+use ploy_testkit::web::Site;
+
+use super::browser::Visitor;
+
+/// Its elements' lines, without their numbers.
+fn listed(page: &Page) -> Vec<String> {
+    let reading = render(page, &Part::default());
+    reading.lines().filter_map(|line| Some(line.strip_prefix('[')?.split_once("] ")?.1.to_owned())).collect()
+}
+
+#[test]
+fn a_row_is_listed_once_with_its_icons() {
+    let site = Site::start(2);
+    let row = |from: &str, star: &str| {
+        format!(
+            "<div class=mail><i class=avatar></i><b>{from}</b> <span>Hello</span><i class='{star}'></i><i title=Snooze></i></div>"
+        )
+    };
+    let rows = [row("Ana", "star"), row("Rui", "star on"), row("Eva", "star")].concat();
+    let app = |style: &str| {
+        format!(
+            "<style>i {{ display: inline-block; width: 16px; height: 16px }} {style}</style><div id=list>{rows}</div>
+            <script>list.onclick = ({{target}}) => target.matches('.star') && target.classList.toggle('on')</script>"
+        )
+    };
+    let pages = [site.page("/pointer", &app(".mail { cursor: pointer }")), site.page("/bare", &app(""))];
+    for mut visitor in Visitor::each() {
+        for url in &pages {
+            let page = visitor.opens(url);
+            let lines = listed(&page);
+            let first = [
+                r#"button "Ana Hello""#,
+                r#"button "" (marked "star", in "Ana Hello")"#,
+                r#"button "Snooze" (in "Ana Hello")"#,
+            ];
+            assert_eq!((lines.len(), &lines[..3]), (9, &first.map(String::from)[..]), "{lines:#?}");
+            assert!(lines[4].contains("selected") && lines[4].contains("Rui"), "{lines:#?}");
+            let lines = listed(&visitor.does(ploy_runtime::web::PageAction::Click(page.elements[7].clone())));
+            assert!(lines[7].contains("selected") && !lines[1].contains("selected"), "{lines:#?}");
+        }
+    }
+}
+
+#[test]
+fn a_drawn_switch_has_its_row_s_words_and_its_state() {
+    let site = Site::start(2);
+    let url = site.page(
+        "/",
+        r#"<style>.row { display: flex; gap: 9px } .toggle, .switch { display: block; width: 40px; height: 20px; cursor: pointer }
+        .knob { width: 16px; height: 16px } .right .knob { margin-left: 22px } input { opacity: 0; width: 0 }</style>
+        <div class=row><div><h4>Weekly digest</h4><p>Every Monday</p></div><div class="toggle is-on" onclick="classList.toggle('is-on')"></div></div>
+        <div class=row><span>Sounds</span><div class=switch onclick="classList.toggle('right')"><div class=knob></div></div></div>
+        <div class=row><span>Dark mode</span><label class=switch><input type=checkbox name=dm checked><span class=slider></span></label></div>
+        <div class=row><span>Beta</span><button role=switch aria-checked=false></button></div>
+        <div class="menu-toggle toggle"></div>"#,
+    );
+    for mut visitor in Visitor::each() {
+        let expected = [
+            r#"checkbox "Weekly digest" (checked)"#,
+            r#"checkbox "Sounds""#,
+            r#"checkbox "Dark mode" (checked)"#,
+            r#"checkbox "Beta""#,
+            r#"button "" (marked "menu toggle, toggle")"#,
+        ];
+        assert_eq!(listed(&visitor.opens(&url)), expected);
+        visitor.clicks("Weekly digest");
+        assert_eq!(
+            listed(&visitor.clicks("Sounds"))[..2],
+            [r#"checkbox "Weekly digest""#, r#"checkbox "Sounds" (checked)"#]
+        );
+    }
+}
+
+#[test]
+fn a_drawn_drop_down_lists_its_options_and_a_toast_that_has_gone_is_told() {
+    let site = Site::start(2);
+    let url = site.page(
+        "/",
+        r#"<div><span>Frequency</span><div class=dropdown style="cursor: pointer"><div id=chosen>Weekly</div>
+        <div id=menu hidden><div class=option>Daily</div><div class=option>Never</div></div></div></div><script>
+        document.addEventListener("click", ({target}) => {
+            menu.hidden = !menu.hidden;
+            if (!target.matches(".option")) return;
+            chosen.textContent = target.textContent;
+            const toast = document.body.appendChild(Object.assign(document.createElement("div"), {className: "toast", textContent: "Saved"}));
+            setTimeout(() => toast.remove(), 1900);
+        })</script>"#,
+    );
+    for mut visitor in Visitor::each() {
+        assert_eq!(listed(&visitor.opens(&url)), [r#"button "Weekly" (marked "drop-down, Frequency")"#]);
+        assert_eq!(listed(&visitor.clicks("Weekly"))[1..], [r#"button "Daily""#, r#"button "Never""#]);
+        let page = visitor.clicks("Never");
+        assert_eq!(
+            (page.elements[0].label.as_str(), &page.notices[..]),
+            ("Never", &["Saved".to_owned()][..])
+        );
+    }
+}
