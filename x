@@ -60,7 +60,7 @@ MINIWOB=miniwob==1.1.0
 AXE=axe-core@4.14.1
 # The editors that tests type in, and what bundles them for a page.
 EDITORS=(tinymce@6.8.6 lexical@0.53.0 @lexical/rich-text@0.53.0 slate@0.147.7 slate-dom@0.147.3 slate-react@0.146.1
-    react@18.3.1 react-dom@18.3.1 esbuild@0.28.2)
+    react@18.3.1 react-dom@18.3.1 codemirror@5.65.21 esbuild@0.28.2)
 
 say() {
     echo "x: $*" >&2

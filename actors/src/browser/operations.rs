@@ -82,7 +82,11 @@ impl Tab {
             PageAction::Click(target) => execution.click(target, may_submit)?,
             PageAction::Hover(target) => execution.hover(target)?,
             PageAction::Type { target, text, submit } => {
-                execution.fill(target, text, may_submit)?;
+                // A step begins with its Return. What the keys before that set off is not its sending.
+                let step = execution.tab.step.clone();
+                execution.tab.watch_step(None);
+                execution.fill(target, text, may_submit && step.is_none())?;
+                execution.tab.watch_step(step);
                 if !submit {
                     // A page may put its old text back a moment later.
                     let page = execution.read(true)?;

@@ -67,3 +67,21 @@ fn a_value_out_of_range_gets_the_page_s_message_and_can_be_corrected() {
     );
     assert_holds(ended.told()[4], &["Booked"], &["invalid"]);
 }
+
+#[test]
+fn all_the_keys_arrive_in_a_field_that_is_swapped_moves_the_address_or_looks_things_up() {
+    let web = Web::start();
+    let page = r#"<input aria-label=Filter oninput="location.hash = value">
+        <input aria-label=Lazy id=lazy><form onsubmit="out.append('Second step'); return false">
+        <input name=city aria-label=City oninput="value == 'P' && fetch('/cities?' + value)"><button>Next</button></form><p id=out></p>
+        <script>lazy.addEventListener("input", () => { const twin = lazy.cloneNode(); lazy.replaceWith(twin); twin.focus();
+            twin.setSelectionRange(9, 9) })</script>"#;
+    let ended = web.run([
+        open(&web.named.page("/", page)),
+        fill("Filter", "green"),
+        fill("Lazy", "black"),
+        submit("City", "Porto"),
+    ]);
+    assert_outcomes(&ended, "done done done done");
+    assert_holds(ended.told()[3], &["= \"green\"", "= \"black\"", "= \"Porto\"", "Second step"], &[]);
+}

@@ -92,3 +92,34 @@ fn workers_still_run_beside_frames() {
     let page = "<p id=out>Loading…</p><script>new Worker('/worker.js').onmessage = ({data}) => out.textContent = data</script>";
     assert_holds(web.run([open(&web.named.page("/", page))]).told()[0], &["Worked"], &[]);
 }
+
+#[test]
+fn a_slow_frame_that_a_click_opens_is_waited_for_and_so_is_what_happens_in_it() {
+    let web = Web::start();
+    let slowly = |site: &Site, path, body: String| {
+        site.route(path, move |_, responder| {
+            std::thread::sleep(std::time::Duration::from_millis(800));
+            responder.whole(200, ploy_testkit::web::HTML, &body)
+        })
+    };
+    slowly(&web.other, "/price", "40 euros".into());
+    slowly(&web.other, "/next", framing(&web.named.page("/inner", "Back on the first site")));
+    let widget = r#"<style>li a { display: none } li:hover a { display: inline }</style><li>Rooms <a href=/next>Suites</a></li>
+        <button onclick="alert('Wait'); fetch('/price').then(it => it.text()).then(it => out.append(it))">Show</button><p id=out></p>"#;
+    let frame = slowly(&web.other, "/widget", widget.into());
+    let page = format!(
+        r#"<button onclick="place.innerHTML = `{}`">Open</button><div id=place></div>"#,
+        framing(&frame)
+    );
+    let hover = call_on("page_hover", "item", "Rooms", json!({}));
+    let ended = web.run([
+        open(&web.named.page("/", &page)),
+        press("button", "Open"),
+        press("button", "Show"),
+        hover,
+        press("link", "Suites"),
+    ]);
+    assert_outcomes(&ended, "done done done done done");
+    assert_holds(ended.told()[2], &["40 euros", "\"Wait\""], &[]);
+    assert_holds(ended.told()[4], &["Back on the first site"], &["Rooms"]);
+}

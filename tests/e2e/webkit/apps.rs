@@ -56,6 +56,7 @@ fn a_drawn_switch_has_its_row_s_words_and_its_state() {
         <div class=row><span>Sounds</span><div class=switch onclick="classList.toggle('right')"><div class=knob></div></div></div>
         <div class=row><span>Dark mode</span><label class=switch><input type=checkbox name=dm checked><span class=slider></span></label></div>
         <div class=row><span>Beta</span><button role=switch aria-checked=false></button></div>
+        <div class=row><span>Badges</span><div><input type=checkbox role=switch><!--none--><span class=switch></span></div></div>
         <div class="menu-toggle toggle"></div>"#,
     );
     for mut visitor in Visitor::each() {
@@ -64,6 +65,7 @@ fn a_drawn_switch_has_its_row_s_words_and_its_state() {
             r#"checkbox "Sounds""#,
             r#"checkbox "Dark mode" (checked)"#,
             r#"checkbox "Beta""#,
+            r#"checkbox "Badges""#,
             r#"button "" (marked "menu toggle, toggle")"#,
         ];
         assert_eq!(listed(&visitor.opens(&url)), expected);

@@ -14,7 +14,7 @@ fn modules() -> PathBuf {
     tools_folder().join("node/node_modules")
 }
 
-/// Serves a script or a style sheet with all that it imports.
+/// Serves a script with all that it imports.
 fn serve_bundle(site: &Site, path: &str, source: PathBuf) {
     let mut esbuild = Command::new(modules().join(".bin/esbuild"));
     esbuild.arg(source).args(["--bundle", "--minify"]).env("NODE_PATH", modules());
@@ -58,20 +58,45 @@ fn slate_and_lexical_keep_what_is_typed() {
     }
 }
 
+fn serve_files(site: &Site, package: &str, files: &[&str]) {
+    for file in files {
+        let body = std::fs::read_to_string(modules().join(package).join(file));
+        let body = body.expect("the editors are missing: run `./x setup`");
+        let media_type = if file.ends_with(".css") { "text/css" } else { "text/javascript" };
+        site.route(&format!("/{file}"), move |_, responder| responder.whole(200, media_type, &body));
+    }
+}
+
+#[test]
+fn a_code_editor_is_typed_in_through_its_hidden_field() {
+    let site = Site::start(2);
+    serve_files(&site, "codemirror", &["lib/codemirror.js", "lib/codemirror.css"]);
+    let url = site.page(
+        "/",
+        r#"<link rel=stylesheet href=/lib/codemirror.css><p id=kept></p><p>Query</p><div id=place></div><script src=/lib/codemirror.js></script>
+        <script>CodeMirror(place, {value: "old\ntext"}).on("change", editor => kept.textContent = JSON.stringify(editor.getValue()))</script>"#,
+    );
+    for mut visitor in Visitor::each() {
+        visitor.opens(&url);
+        let page = visitor.does(visitor.fill("Query", "select 1\nfrom tea", false));
+        assert_eq!(page.lines().next(), Some(r#""select 1\nfrom tea""#));
+        assert!(
+            page.typed.as_ref().is_some_and(|typed| typed.contains("from tea") && !typed.contains("old"))
+        );
+    }
+}
+
 #[test]
 fn tinymce_is_typed_in_through_its_frame() {
     let site = Site::start(2);
-    for (file, media_type) in [
-        ("tinymce.min.js", "text/javascript"),
-        ("themes/silver/theme.min.js", "text/javascript"),
-        ("models/dom/model.min.js", "text/javascript"),
-        ("icons/default/icons.min.js", "text/javascript"),
-        ("skins/ui/oxide/skin.min.css", "text/css"),
-    ] {
-        let body = std::fs::read_to_string(modules().join("tinymce").join(file));
-        let body = body.expect("TinyMCE is missing: run `./x setup`");
-        site.route(&format!("/{file}"), move |_, responder| responder.whole(200, media_type, &body));
-    }
+    let files = [
+        "tinymce.min.js",
+        "themes/silver/theme.min.js",
+        "models/dom/model.min.js",
+        "icons/default/icons.min.js",
+        "skins/ui/oxide/skin.min.css",
+    ];
+    serve_files(&site, "tinymce", &files);
     let url = site.page(
         "/",
         r#"<textarea>old</textarea><button onclick="kept.textContent = tinymce.activeEditor.getContent()">Keep</button>

@@ -35,7 +35,7 @@ function labelOf({ node, role, text, before, box, label: pictured }, labels, bes
     return tidy(role === "Pane" ? attribute(node, "aria-label") || clip(lines[0] ?? "", 60) : lines.join(" ")).replace(/( ?\|)+$/, "");
   }
   const isDrawnSwitch = role === "Checkbox" && (namesSwitch(node) || namesSwitch(node.parentElement));
-  const isTyped = TYPED_ROLES.has(role);
+  const [isTyped, isTick] = [TYPED_ROLES.has(role), role === "Checkbox" || role === "Radio"];
   const shown = isTyped || (isDrawnSwitch && /^\s*(?:on|off|on\s*off)\s*$/i.test(text)) ? "" : tidy(text);
   if (/[\p{L}\d].*[\p{L}\d]/u.test(shown)) return shown;
   const root = /** @type {Document} */ (node.getRootNode());
@@ -50,11 +50,14 @@ function labelOf({ node, role, text, before, box, label: pictured }, labels, bes
     pictured,
     attribute(node, "placeholder"),
     attribute(node, "title"),
-    role === "Checkbox" || role === "Radio" ? node.nextSibling?.nodeValue : "",
-    isDrawnSwitch ? beside() : "",
+    attribute(node, "aria-placeholder") || attribute(node, "data-placeholder"),
+    isTick && node.nextSibling instanceof Text ? node.nextSibling.data : "",
+    isTick && !isDrawnSwitch ? node.closest("label")?.innerText : "",
+    isDrawnSwitch || (role === "Checkbox" && !attribute(node, "name") && !node.id) ? beside() : "",
+    drawnEditors.has(node) ? attribute(drawnEditors.get(node) ?? node, "aria-label") || (before.length <= 60 && before) || "Editor" : "",
     isTyped && before.length <= 60 && !/\s.*\s.*\.$/.test(before) ? before : "",
     // What is pressed has its clues instead, so that the gate knows it for a control that says nothing.
-    ...(isTyped || role === "Checkbox" || role === "Radio" ? ["name", "id", "class"].map((name) => attribute(node, name).split(" ")[0]) : []),
+    ...(isTyped || isTick ? ["name", "id", "class"].map((name) => attribute(node, name).split(" ")[0]) : []),
   ];
   return candidates.map(tidy).find(Boolean) ?? "";
 }
@@ -118,6 +121,8 @@ function handleOf(node) {
 
 /** What a field or an editor holds. An empty editor shows a hint that can't be edited. @param {HTMLElement} node */
 function textIn(node) {
+  const drawn = drawnEditors.get(node);
+  if (drawn) return drawn.innerText.replaceAll("\u00a0", " ").replaceAll("\u200b", "").trim();
   if (!node.isContentEditable) return /** @type {HTMLInputElement} */ (node).value ?? node.innerText;
   const text = node.innerText.replaceAll("\ufeff", "").replaceAll("\u00a0", " ").replace(/\n+$/, "");
   return tidy(text) === tidy(node.querySelector("[contenteditable=false]")?.textContent) ? "" : text;

@@ -25,9 +25,9 @@ function usefulControls(controls) {
     if (role === "Frame" || role === "Pane") return true;
     if (role === "Hover") {
       // The pointer on a menu's title is on the menu too.
-      const next = controls[index + 1];
-      const isTitled = next && node.contains(next.node) && !!next.label && label.startsWith(next.label) && control.box.linked >= label.length * 0.8;
-      if (isTitled) next.hovers = true;
+      const title = controls.slice(index + 1, index + 3).find((next) => next.label && node.contains(next.node));
+      const isTitled = title && label.startsWith(title.label) && (label === title.label || control.box.linked >= label.length * 0.8);
+      if (isTitled) title.hovers = true;
       return !!label && !isTitled;
     }
     const isWrapper = role === "Plain" && (listens && !isRow ? wraps || tidy(text).length > 150 : wraps && !text.trim());

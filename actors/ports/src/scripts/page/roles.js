@@ -1,5 +1,5 @@
 // Which elements are controls, and of what kind.
-/* exported INPUT_ROLES, TYPED_ROLES, roleOf, replacedSelect, listeningElements */
+/* exported INPUT_ROLES, TYPED_ROLES, roleOf, replacedSelect, drawnEditors, editorKeys, listeningElements */
 
 /** @type {Record<string, string>} */
 const ARIA_ROLES = {
@@ -32,8 +32,7 @@ function roleOf(node, role, startsPointer) {
     return style.display === "none" || style.visibility !== "visible" ? INPUT_ROLES[box.type] : "";
   }
   if (tag === "label" || tag === "body" || tag === "html") return "";
-  // What draws a box inside its label is that box.
-  if (startsPointer && !node.textContent?.trim() && node.closest("label")?.control?.matches("[type=checkbox], [type=radio]")) return "";
+  if (startsPointer && drawsBox(node)) return "";
   return startsPointer || node.hasAttribute("onclick") || node.hasAttribute("onmousedown") ? "Plain" : "";
 }
 
@@ -42,6 +41,18 @@ function replacedSelect(hidden) {
   const [inner, styled] = [hidden.localName === "select" ? hidden : hidden.firstElementChild, hidden.nextElementSibling];
   if (!(inner instanceof HTMLSelectElement) || !styled || styled.localName === "select") return null;
   return /select|chosen|dropdown/i.test(attribute(styled, "class")) && styled.getClientRects().length ? inner : null;
+}
+
+/** Each code editor, by the hidden field through which it takes keys. @type {WeakMap<Element, HTMLElement>} */
+const drawnEditors = new WeakMap();
+
+/** That field, if this element is or holds one. @param {Element} hidden */
+function editorKeys(hidden) {
+  const [field, editor] = [hidden.localName === "textarea" ? hidden : hidden.firstElementChild, hidden.parentElement];
+  if (!(field instanceof HTMLTextAreaElement) || field.readOnly || !editor || !field.getClientRects().length) return null;
+  if (!/editor|code/.test(wordsOfNames(editor)) || editor.querySelector("[contenteditable=true]")) return null;
+  drawnEditors.set(field, editor);
+  return field;
 }
 
 /** The elements that have a listener for clicks or for the pointer, as probe.js tells them.

@@ -88,6 +88,8 @@ function survey() {
     const position = display === "none" ? "" : style.position;
     if (!position || attribute(node, "hidden") === "until-found" || (display !== "contents" && isOutOfSight(node, style, display, position))) {
       const select = replacedSelect(node);
+      const keys = position ? editorKeys(node) : null;
+      if (keys) found.controls.push(newControl(keys, "Textarea", outer.box, recent.trim() || previous));
       if (select) found.controls.push(newControl(select, "Select", outer.box, recent.trim() || previous));
       return;
     }
@@ -137,6 +139,7 @@ function survey() {
     const looksClickable = scope.pointer && (!outer.pointer || (!!inPlain && isChoice(node, inPlain.node)));
     let kind = shows ? roleOf(node, role, looksClickable || listens) : "";
     let isPart = kind === "Plain" ? outer.control?.role !== "Plain" : outer.control?.role === "Tab" && node.matches("a[href^='#']");
+    if (kind === "Textarea" && node.clientWidth <= 4) editorKeys(node);
     if (shows && (kind === "Plain" || (kind ? tag === "button" && !role : inPlain && tag !== "label")) && isSwitch(node)) {
       [kind, isPart] = ["Checkbox", !inPlain];
     } else if (shows && inPlain && outer.row && (!kind || kind === "Plain") && isRowIcon(node, outer.row, style)) {
@@ -146,7 +149,9 @@ function survey() {
     if (isRow && !isWordless(node.textContent?.slice(0, 500) ?? "")) scope.row = node;
     else if (kind) scope.row = null;
 
-    const hovers = hosts.has(node) || watching.has(node) || node.hasAttribute("onmouseenter") || node.hasAttribute("onmouseover");
+    const watches = watching.has(node) || node.hasAttribute("onmouseenter") || node.hasAttribute("onmouseover");
+    // The pointer on a row is on its cells too.
+    const hovers = hosts.has(node) || (watches && !outer.control?.isRow);
     const isControl = kind && !(outer.control && isPart);
     const scrolls = isBlock && shows && !TYPED_ROLES.has(kind) && isPane(node, false, style);
     const passiveRole = scrolls ? "Pane" : shows && hovers && !isControl && (!outer.control || outer.control.listens) ? "Hover" : "";

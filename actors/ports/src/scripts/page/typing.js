@@ -3,6 +3,8 @@
 
 const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "keyup"];
 const MAX_READ_BACK = 200_000;
+/** A code editor draws only the lines in view, so a longer text can't be read back from it. */
+const MAX_DRAWN_LINES = 10;
 
 /** @param {Element} node @param {string[]} names */
 function announce(node, ...names) {
@@ -28,8 +30,23 @@ const hasTurnedSecret = (node) => node instanceof HTMLInputElement && isPassword
 
 /** @param {HTMLElement} node */
 function selectAllOf(node) {
-  if (isPlainField(node)) node.select();
+  if (drawnEditors.has(node)) {
+    const modifier = navigator.platform.startsWith("Mac") ? "metaKey" : "ctrlKey";
+    node.dispatchEvent(new KeyboardEvent("keydown", { bubbles: true, cancelable: true, key: "a", code: "KeyA", keyCode: 65, [modifier]: true }));
+  } else if (isPlainField(node)) node.select();
   else getSelection()?.selectAllChildren(node);
+}
+
+/** An act's field. A page may swap it for one just like it as soon as it is used, and that is then the field.
+ * @param {Act} begun */
+function fieldOf(begun) {
+  const [old, now] = [begun.node, focused()];
+  const isLike = (/** @type {string} */ name) => now && attribute(now, name) === attribute(old, name);
+  if (old.isConnected || !(now instanceof HTMLElement) || now.localName !== old.localName) return old;
+  if (!["type", "name", "autocomplete"].every(isLike) || hasTurnedSecret(now) || isPayment(now, "")) return old;
+  const control = listed.get(handleOf(old));
+  if (control) control.node = now;
+  return (begun.node = now);
 }
 
 /** Sets what takes no keys. Anything else gets the focus, with its text selected.
@@ -49,8 +66,8 @@ async function beginTyping(handle, text, maySubmit) {
   if (formatOf(node) || node.matches("input[type=range]") || focused() !== node) return endTyping(text, false);
   selectAllOf(node);
   // An editor that keeps its own document hears of the selection a moment later.
-  if (!isPlainField(node)) await pause(40);
-  guard(begun, KEY_EVENTS, (event) => event.composedPath().includes(node) && !hasTurnedSecret(node));
+  if (!isPlainField(node) || drawnEditors.has(node)) await pause(40);
+  guard(begun, KEY_EVENTS, (event) => event.composedPath().includes(fieldOf(begun)) && !hasTurnedSecret(begun.node));
   return JSON.stringify({ Focused: { is_line: node instanceof HTMLInputElement } });
 }
 
@@ -58,12 +75,12 @@ async function beginTyping(handle, text, maySubmit) {
 function fill(node, text) {
   const key = { bubbles: true, composed: true, key: [...text].at(-1) ?? "Backspace" };
   // Such an editor would act on a key's name, and then on its input too.
-  if (isPlainField(node)) node.dispatchEvent(new KeyboardEvent("keydown", key));
+  if (isPlainField(node) && !(drawnEditors.has(node) && text)) node.dispatchEvent(new KeyboardEvent("keydown", key));
   if (hasTurnedSecret(node)) return;
   // The editor writes wherever the focus is, and the page may have moved it.
   const isEditable = focused() === node && !formatOf(node) && !node.matches("input[type=range]");
   if (isPlainField(node)) {
-    if (isEditable) node.select();
+    if (isEditable && !drawnEditors.has(node)) node.select();
     if (!isEditable || !document.execCommand(text ? "insertText" : "delete", false, text)) {
       node.value = text;
       announce(node, "input");
@@ -79,8 +96,10 @@ function fill(node, text) {
 /** @param {string} text @param {boolean} wasReal */
 function endTyping(text, wasReal) {
   if (!act) return JSON.stringify("Gone");
-  const { node, hasStrayed } = act;
+  const [node, hasStrayed] = [fieldOf(act), act.hasStrayed];
+  if (!node.isConnected && (hasStrayed || !wasReal)) return endAct("Gone");
   act.isUnguarded = true;
+  act.lines = text.split("\n").length;
   if (hasStrayed) selectAllOf(node);
   if (!wasReal || hasStrayed) fill(node, text);
   if (hasTurnedSecret(node)) return endAct("Gone");
@@ -90,9 +109,9 @@ function endTyping(text, wasReal) {
 
 /** All that the field of the latest act holds, or null if that can't be told. */
 function typedText() {
-  const node = act?.node;
-  // A code editor takes its keys through a field that is too small to show them, and empties it.
-  const shows = node?.isConnected && node.offsetWidth > 4 && node.offsetHeight > 4;
+  const node = act && fieldOf(act);
+  // Other fields that are too small to show their text pass it on, and are emptied.
+  const shows = node?.isConnected && (drawnEditors.has(node) ? (act?.lines ?? 0) <= MAX_DRAWN_LINES : node.offsetWidth > 4);
   const isTold = shows && !(node instanceof HTMLSelectElement) && !hasTurnedSecret(node) && !secretFields.cards.has(node);
   return JSON.stringify(isTold ? textIn(node).slice(0, MAX_READ_BACK).toWellFormed() : null);
 }

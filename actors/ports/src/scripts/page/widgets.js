@@ -1,5 +1,5 @@
 // Controls that a page builds from plain elements: rows, their icons, switches and drop-downs.
-/* exported likeSibling, isListed, isChoice, isRowIcon, isSwitch, isSwitchedOn, isMarkedChosen, isDropDown, namesSwitch, wordsBeside */
+/* exported likeSibling, isListed, isChoice, isRowIcon, drawsBox, isSwitch, isSwitchedOn, isMarkedChosen, isDropDown, namesSwitch, wordsBeside */
 
 const MAX_ICON_PIXELS = 48;
 const NAMED_SWITCH = named(`switch toggle checkbox`);
@@ -50,10 +50,18 @@ function isRowIcon(node, row, style) {
 /** @param {Element | null} node */
 const namesSwitch = (node) => !!node && (attribute(node, "role") === "switch" || NAMED_SWITCH.test(wordsOfNames(node)));
 
+/** Whether it only draws a real box, in whose label it is or next to which it stands. @param {Element} node */
+function drawsBox(node) {
+  if (node.textContent?.trim()) return false;
+  const real = node.closest("label")?.control ?? node.previousElementSibling;
+  const isBox = real instanceof HTMLInputElement && /^(?:checkbox|radio)$/.test(real.type);
+  return isBox && (!!node.closest("label") || (namesSwitch(node) && real.getClientRects().length > 0));
+}
+
 /** Whether it is drawn as a switch or a box, and is no real one's wrapping. @param {Element} node */
 function isSwitch(node) {
   const names = wordsOfNames(node);
-  if (!NAMED_SWITCH.test(names) || NAMED_OPENER.test(names) || node.hasAttribute("aria-expanded")) return false;
+  if (!NAMED_SWITCH.test(names) || NAMED_OPENER.test(names) || node.hasAttribute("aria-expanded") || drawsBox(node)) return false;
   if (!/^(?:on|off|on ?off|)$/i.test(tidy(node.textContent)) || node.querySelector("input")?.getClientRects().length) return false;
   const { width, height } = node.getBoundingClientRect();
   return height <= MAX_ICON_PIXELS && width <= height * 4 && (names.includes("checkbox") || width >= height * 1.4);
@@ -83,14 +91,16 @@ function isDropDown({ node, role, label }) {
   return role === "Plain" && !!label && NAMED_DROP_DOWN.test(names) && !NAMED_CHOICE.test(names) && !NAMED_ENTRY.test(names);
 }
 
+/** @param {Box} box @returns {string[]} */
+const textsIn = (box) => box.parts.flatMap((part) => (isBox(part) ? textsIn(part) : [part.text]));
+
 /** The first line of the least box around a control that says anything else, unless it is shared with a neighbour.
  * @param {Control} control @param {(Control | undefined)[]} neighbours */
 function wordsBeside(control, neighbours) {
   for (let /** @type {Box | null} */ box = control.box; box && box.chars < 300; box = box.parent) {
     const around = box.node;
     if (neighbours.some((other) => other && around.contains(other.node))) break;
-    const lines = linesOf({ ...box, shape: "" }, () => true).map(({ text }) => tidy(text.replace(tidy(control.text), "")));
-    const first = lines.find((text) => !isWordless(text));
+    const first = textsIn(box).map((text) => tidy(text.replace(tidy(control.text), ""))).find((text) => !isWordless(text));
     if (first) return first;
   }
   return control.before.length <= 80 ? tidy(control.before) : "";
