@@ -12,14 +12,14 @@ pub fn has_arrived(field: &Element, text: &str, shown: &str) -> bool {
         // A mask keeps its signs.
         return !shown.contains(char::is_alphanumeric);
     }
-    let old = one_line(field.text());
+    let (old, letters) = (one_line(field.text()), |text: &str| text.matches(char::is_alphabetic).count());
     let has_old = |whole: &str| one_line(whole).contains(&old);
-    // A one-line field may keep a fixed start, such as a dialling code.
-    let keeps_old = field.role == Role::Textarea
-        && has_old(&shown)
-        && !has_old(&text)
-        && one_line(&shown).len() >= old.len() + one_line(&text).len();
-    !keeps_old && !read_lines(&text, "", &shown).iter().any(|(_, fate)| fate.is_wrong())
+    // Digits alone are no surplus, since a code editor numbers its lines.
+    let keeps_old =
+        old.len() > 2 && has_old(&shown) && !has_old(&text) && shown.len() >= old.len() + text.len();
+    // A one-line field may complete a word, or keep a fixed start such as a dialling code.
+    let has_more = field.role == Role::Textarea && (keeps_old || letters(&shown) > letters(&text));
+    !has_more && !read_lines(&text, "", &shown).iter().any(|(_, fate)| fate.is_wrong())
 }
 
 #[cfg(test)]
@@ -39,6 +39,8 @@ mod tests {
             ("", "(___) ___", true),
             ("new", "old", false),
             ("new", "oldnew", false),
+            ("new", "newew", false),
+            ("one\ntwo", "1\n2\none\ntwo", true),
             ("abcdef", "abcd", false),
             ("", "old", false),
         ] {

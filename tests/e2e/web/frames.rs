@@ -121,5 +121,5 @@ fn a_slow_frame_that_a_click_opens_is_waited_for_and_so_is_what_happens_in_it() 
     ]);
     assert_outcomes(&ended, "done done done done done");
     assert_holds(ended.told()[2], &["40 euros", "\"Wait\""], &[]);
-    assert_holds(ended.told()[4], &["Back on the first site"], &["Rooms"]);
+    assert_holds(ended.told()[4], &["Back on the first site"], &["] item \"Rooms"]);
 }

@@ -16,6 +16,22 @@ const newControl = (node, role, box, before) => ({
   listens: false, hovers: false, isRow: false, wraps: false, outer: null,
 });
 
+/** An element's role, and whether it is only a part of the control around it.
+ * @param {Element} node @param {CSSStyleDeclaration} style @param {Scope} outer @param {boolean} listens */
+function kindOf(node, style, { control, pointer, row }, listens) {
+  const [tag, role] = [node.localName, attribute(node, "role")];
+  const inPlain = control?.role === "Plain" || control?.role === "Item";
+  const looksClickable = style.cursor === "pointer" && (!pointer || (inPlain && isChoice(node, control.node)));
+  const kind = roleOf(node, role, looksClickable || listens);
+  // Some code editors leave their field in sight, a pixel wide.
+  if (kind === "Textarea" && node.clientWidth <= 4) editorKeys(node);
+  const maySwitch = kind ? kind === "Plain" || (tag === "button" && !role) : inPlain && tag !== "label";
+  if (maySwitch && isSwitch(node)) return { kind: "Checkbox", isPart: !!control && !inPlain, inPlain };
+  if (inPlain && row && (!kind || kind === "Plain") && isRowIcon(node, row, style)) return { kind: "Plain", isPart: false, inPlain };
+  const isPart = kind === "Plain" ? !!control && control.role !== "Plain" : control?.role === "Tab" && node.matches("a[href^='#']");
+  return { kind, isPart, inPlain };
+}
+
 /** What goes before raised digits that follow a number, and how they are written. They are cents, a note's mark, or as they look.
  * @param {Element} raised @param {string} before */
 function raisedDigits(raised, before) {
@@ -135,24 +151,15 @@ function survey() {
     }
 
     const listens = listening.has(node) || (listening.size > 0 && isListed(node, listening));
-    const inPlain = outer.control?.role === "Plain" || outer.control?.role === "Item" ? outer.control : null;
-    const looksClickable = scope.pointer && (!outer.pointer || (!!inPlain && isChoice(node, inPlain.node)));
-    let kind = shows ? roleOf(node, role, looksClickable || listens) : "";
-    let isPart = kind === "Plain" ? outer.control?.role !== "Plain" : outer.control?.role === "Tab" && node.matches("a[href^='#']");
-    if (kind === "Textarea" && node.clientWidth <= 4) editorKeys(node);
-    if (shows && (kind === "Plain" || (kind ? tag === "button" && !role : inPlain && tag !== "label")) && isSwitch(node)) {
-      [kind, isPart] = ["Checkbox", !inPlain];
-    } else if (shows && inPlain && outer.row && (!kind || kind === "Plain") && isRowIcon(node, outer.row, style)) {
-      [kind, isPart] = ["Plain", false];
-    }
-    const isRow = isBlock && !!(inPlain || kind === "Plain" || kind === "Item") && !!likeSibling(node);
+    const { kind, isPart, inPlain } = shows ? kindOf(node, style, outer, listens) : { kind: "", isPart: false, inPlain: false };
+    const isRow = isBlock && (inPlain || kind === "Plain" || kind === "Item") && !!likeSibling(node);
     if (isRow && !isWordless(node.textContent?.slice(0, 500) ?? "")) scope.row = node;
     else if (kind) scope.row = null;
 
     const watches = watching.has(node) || node.hasAttribute("onmouseenter") || node.hasAttribute("onmouseover");
     // The pointer on a row is on its cells too.
     const hovers = hosts.has(node) || (watches && !outer.control?.isRow);
-    const isControl = kind && !(outer.control && isPart);
+    const isControl = kind && !isPart;
     const scrolls = isBlock && shows && !TYPED_ROLES.has(kind) && isPane(node, false, style);
     const passiveRole = scrolls ? "Pane" : shows && hovers && !isControl && (!outer.control || outer.control.listens) ? "Hover" : "";
     const passive = passiveRole ? { ...newControl(node, passiveRole, scope.box, ""), hovers: !scrolls } : null;

@@ -68,6 +68,6 @@
  * @property {Set<string>} arrived The kinds of real event that reached it.
  * @property {boolean} hasStrayed A real event missed it, and was swallowed with all that followed.
  * @property {boolean} [isUnguarded]
- * @property {number} [lines] How many it typed.
+ * @property {boolean} [isDrawnWhole] A code editor would show all that it typed.
  * @property {object} [held] The form that it set off.
  */

@@ -3,7 +3,7 @@
 
 const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "keyup"];
 const MAX_READ_BACK = 200_000;
-/** A code editor draws only the lines in view, so a longer text can't be read back from it. */
+/** A code editor draws only the lines in view, among their numbers, so a longer text can't be read back, nor an empty one. */
 const MAX_DRAWN_LINES = 10;
 
 /** @param {Element} node @param {string[]} names */
@@ -86,8 +86,12 @@ function fill(node, text) {
       announce(node, "input");
     }
   } else if (isEditable) {
-    const intent = { inputType: text ? "insertText" : "deleteContentBackward", data: text || null };
-    const isLeftToEngine = node.dispatchEvent(new InputEvent("beforeinput", { ...intent, bubbles: true, cancelable: true, composed: true }));
+    const selection = getSelection();
+    const targetRanges = selection?.rangeCount ? [new StaticRange(selection.getRangeAt(0))] : [];
+    const intent = { inputType: text ? "insertText" : "deleteContentBackward", data: text || null, targetRanges };
+    // An editor may make the change itself on hearing of it. React still listens by the older name.
+    const offer = (/** @type {string} */ name) => node.dispatchEvent(new InputEvent(name, { ...intent, bubbles: true, cancelable: true, composed: true }));
+    const isLeftToEngine = offer("beforeinput") && (!text || offer("textInput"));
     if (isLeftToEngine && focused() === node) document.execCommand(text ? "insertText" : "delete", false, text);
   }
   node.dispatchEvent(new KeyboardEvent("keyup", key));
@@ -99,7 +103,7 @@ function endTyping(text, wasReal) {
   const [node, hasStrayed] = [fieldOf(act), act.hasStrayed];
   if (!node.isConnected && (hasStrayed || !wasReal)) return endAct("Gone");
   act.isUnguarded = true;
-  act.lines = text.split("\n").length;
+  act.isDrawnWhole = !!text.trim() && text.split("\n").length <= MAX_DRAWN_LINES;
   if (hasStrayed) selectAllOf(node);
   if (!wasReal || hasStrayed) fill(node, text);
   if (hasTurnedSecret(node)) return endAct("Gone");
@@ -111,7 +115,7 @@ function endTyping(text, wasReal) {
 function typedText() {
   const node = act && fieldOf(act);
   // Other fields that are too small to show their text pass it on, and are emptied.
-  const shows = node?.isConnected && (drawnEditors.has(node) ? (act?.lines ?? 0) <= MAX_DRAWN_LINES : node.offsetWidth > 4);
+  const shows = node?.isConnected && (drawnEditors.has(node) ? act?.isDrawnWhole : node.offsetWidth > 4);
   const isTold = shows && !(node instanceof HTMLSelectElement) && !hasTurnedSecret(node) && !secretFields.cards.has(node);
   return JSON.stringify(isTold ? textIn(node).slice(0, MAX_READ_BACK).toWellFormed() : null);
 }

@@ -27,7 +27,9 @@ function isListed(node, listening) {
   if (node.localName === "tr") return list.localName === "tbody" && [list, list.parentElement ?? list].some((it) => listening.has(it));
   if (!listening.has(list) || list === document.body) return false;
   const hasKey = ["data-id", "data-key", "data-value", "data-index"].some((name) => node.hasAttribute(name));
-  return node.localName === "li" || hasKey || (list.childElementCount > 2 && node.localName !== "p" && !!likeSibling(node));
+  if (node.localName === "li" || hasKey) return true;
+  const onlyWraps = node.childElementCount < 3 && node.querySelector("a, button, input, select, textarea");
+  return list.childElementCount > 2 && node.localName !== "p" && !!likeSibling(node) && !onlyWraps && !!node.textContent?.trim();
 }
 
 /** Whether it is one of the options inside a control. @param {Element} node @param {Element} control */
@@ -47,8 +49,12 @@ function isRowIcon(node, row, style) {
   return width <= MAX_ICON_PIXELS && height <= MAX_ICON_PIXELS && (isWordless(node.textContent ?? "") || isLigature(node, style));
 }
 
-/** @param {Element | null} node */
-const namesSwitch = (node) => !!node && (attribute(node, "role") === "switch" || NAMED_SWITCH.test(wordsOfNames(node)));
+/** A real box's names say that it is a box, whatever it looks like. @param {Element | null} node */
+function namesSwitch(node) {
+  if (!node) return false;
+  const names = wordsOfNames(node);
+  return attribute(node, "role") === "switch" || NAMED_SWITCH.test(node.localName === "input" ? names.replaceAll("checkbox", "") : names);
+}
 
 /** Whether it only draws a real box, in whose label it is or next to which it stands. @param {Element} node */
 function drawsBox(node) {
