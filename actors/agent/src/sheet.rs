@@ -40,6 +40,10 @@ impl Sheet {
         ))
     }
 
+    pub fn cells(&self) -> &[Cell] {
+        &self.0.cells
+    }
+
     pub fn get(&self, at: Address) -> Option<&Cell> {
         self.0.get(at)
     }

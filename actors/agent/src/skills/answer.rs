@@ -81,7 +81,8 @@ pub fn from_window(run: &mut Run, step: &Step) -> Flow<Done> {
         }
         Kind::Sheet => {
             let sheet = Sheet::read(run)?;
-            if let Some(grid) = sheet.grid().filter(|_| !cells::are_named(step.words))
+            if let Some(grid) =
+                sheet.grid().filter(|_| cells::first_named(step.words, sheet.cells()).is_none())
                 && let Some(answer) = from_table(run, step.words, &grid.table)?
             {
                 return Ok(Done::answer(answer));
@@ -137,7 +138,7 @@ pub fn from_table(run: &mut Run, question: &str, table: &Table) -> Flow<Option<S
         let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
         query = format!("{end} {}", run.write_on(&TABLE, &[Message::User(&message)], end, sampling)?);
     }
-    let query = without_idle_conditions(&query, question, table);
+    let query = without_idle_conditions(&query, question);
     Ok(match table.query(&query) {
         Some(Finding::Figure(count)) if !count.contains('(') => Some(count),
         Some(Finding::Figure(expression)) => Some(sums::result(run, &expression)?),
@@ -150,13 +151,13 @@ pub fn from_table(run: &mut Run, question: &str, table: &Table) -> Flow<Option<S
 }
 
 /// Of several conditions, a model makes some up.
-fn without_idle_conditions(query: &str, question: &str, table: &Table) -> String {
+fn without_idle_conditions(query: &str, question: &str) -> String {
     let query = query.replace("\nand ", " and ").replace("\nwhere ", " where ");
     let mut parts = query.split(" where ").flat_map(|part| part.split(" and "));
     let (operation, all): (_, Vec<_>) = (parts.next().unwrap_or_default(), parts.collect());
     let is_asked = |condition: &&str| {
         let value = condition.rsplit(['=', '<', '>']).next().unwrap_or_default().trim();
-        (mentions(question, condition) || gives(question, value)) && table.matching(condition).is_some()
+        mentions(question, condition) || gives(question, value)
     };
     let mut kept: Vec<_> = all.iter().copied().filter(is_asked).collect();
     if kept.is_empty() || query.contains(" or ") {
@@ -171,9 +172,9 @@ mod tests {
 
     #[test]
     fn a_condition_that_the_question_lacks_is_dropped_unless_it_is_the_only_one() {
-        let table = Table::in_text("Room | Beds | View\nOak | 2 | yes\nElm | 4 | no").unwrap();
-        let kept = |query| without_idle_conditions(query, "which room is for four?", &table);
+        let kept = |query| without_idle_conditions(query, "which room is for four, with pets?");
         assert_eq!(kept("list\nwhere Beds = 4 and View = yes"), "list\nwhere Beds = 4");
+        assert_eq!(kept("list\nwhere Beds = 4 and Pets = yes"), "list\nwhere Beds = 4\nwhere Pets = yes");
         assert_eq!(kept("list\nwhere View = yes"), "list\nwhere View = yes");
     }
 }

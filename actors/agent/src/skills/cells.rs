@@ -22,13 +22,13 @@ const WRITING: Sampling = Sampling { max_tokens: 500, repeat_penalty: 0.0 };
 
 pub type Entries = BTreeMap<Address, String>;
 
-/// Whether a request gives a cell's address.
-pub fn are_named(request: &str) -> bool {
-    first_named(request).is_some()
-}
-
-fn first_named(request: &str) -> Option<Address> {
-    request.split(|it: char| !it.is_alphanumeric()).filter_map(Address::parse).find(|at| at.column < 26)
+/// The first address that a request gives. A label of the sheet's, such as Q1, only looks like one.
+pub fn first_named(request: &str, cells: &[Cell]) -> Option<Address> {
+    let is_a_label = |word: &str| {
+        cells.iter().any(|cell| cell.shown.split_whitespace().any(|it| it.eq_ignore_ascii_case(word)))
+    };
+    let words = request.split(|it: char| !it.is_alphanumeric());
+    words.filter_map(|word| Address::parse(word).filter(|at| at.column < 26 && !is_a_label(word))).next()
 }
 
 /// The line that gives the model what an earlier step found.
@@ -45,7 +45,7 @@ pub fn write(run: &mut Run, step: &Step) -> Flow<Done> {
 pub fn write_in(run: &mut Run, step: &Step, sheet: &Sheet) -> Flow<Done> {
     let message = format!("{}\n{}{}", sheet.shown(step.words), found(step), step.asked());
     let mut reply = run.write_on(&CELLS, &[Message::User(&message)], "", WRITING)?;
-    if let Some(at) = first_named(step.words).filter(|_| reply == "none") {
+    if let Some(at) = first_named(step.words, sheet.cells()).filter(|_| reply == "none") {
         reply = format!(
             "{at}: {}",
             run.write_on(&CELLS, &[Message::User(&message)], &format!("{at}:"), WRITING)?
@@ -232,6 +232,14 @@ mod tests {
         assert_eq!(filled[&(2, 3).into()], "=IF(B3>$F$1,LOG10(C$2),\"A1\")");
         assert_eq!(blocks(&filled), [[0, 1, 2].map(|row| [Address { row, column: 3 }])]);
         assert_eq!(blocks(&entries("A1: a\nC1: c\nA2: b")).len(), 2);
+    }
+
+    #[test]
+    fn a_label_of_the_sheets_is_not_an_address() {
+        let cells = [Cell { shown: "Q1 2026".into(), ..Cell::default() }];
+        assert_eq!(first_named("what did we sell in q1?", &cells), None);
+        assert_eq!(first_named("copy Q1 to B2", &cells), Address::parse("B2"));
+        assert_eq!(first_named("what is in Q1?", &[]), Address::parse("Q1"));
     }
 
     #[test]

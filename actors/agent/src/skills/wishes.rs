@@ -105,7 +105,7 @@ pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Fl
             Kind::Format => selection::in_text(run, step)?,
             Kind::Duplicates => deleting::drop_repeated_lines(run)?,
             Kind::EmptyLines => deleting::drop_empty_lines(run)?,
-            Kind::Write if cells::are_named(step.words) => cells::write(run, step)?,
+            Kind::Write if cells::first_named(step.words, &[]).is_some() => cells::write(run, step)?,
             Kind::Write => rows::change(run, step)?,
             Kind::Sort => sorting::sort(run, step)?,
             Kind::Command => command::find_and_run(run, own)?,
