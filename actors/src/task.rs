@@ -9,7 +9,7 @@ use ploy_ports::{Browser, Desktop, Folder, Model, Workspace};
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::{Driver, Input, Step, Submission};
 use ploy_runtime::fault;
-use ploy_runtime::files::mentions;
+use ploy_runtime::files::{mentions, nouns};
 use ploy_runtime::gate::Approvals;
 use ploy_runtime::ids::{Platform, TaskId, Ticket};
 use ploy_runtime::machine::State;
@@ -126,8 +126,11 @@ impl TaskHandle {
                 let attached =
                     attachments.into_iter().enumerate().map(kept).collect::<Result<Vec<_>, _>>()?;
                 // Only the person can add to the working folder.
-                let named =
-                    if matches!(driver, Driver::Agent { .. }) { Vec::new() } else { mentions(&request) };
+                let named = if matches!(driver, Driver::Agent { .. }) {
+                    Vec::new()
+                } else {
+                    [mentions(&request), vec![nouns(&request)]].concat()
+                };
                 let scope = env.workspace.scope(&folder, &env.home, &named, &attached)?;
                 let named_apps = if mode.is_none() {
                     env.catalogue(&mut unrecorded).named_in(&request, lang)

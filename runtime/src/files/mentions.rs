@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::lexicon::files::{FOLDER, HOLDING_BACK, MINE, PLACING};
+use crate::lexicon::files::{DEFINITE, FOLDER, HOLDING_BACK, MINE, PLACING};
 use crate::request::is_file_name;
 use crate::words::{fold, pattern, words};
 
@@ -43,6 +43,15 @@ pub enum Mention {
     Path(Vec<String>),
     /// One of the person's usual folders. Unless they call it theirs, one of that name at hand comes first.
     Known { folder: KnownFolder, name: String, is_theirs: bool },
+    /// Words that may be a file's name without its ending, as in "the lease". It adds nothing to the folder.
+    Nouns(Vec<String>),
+}
+
+/// The words that follow a definite article or a possessive.
+pub fn nouns(message: &str) -> Mention {
+    let said = words(message);
+    let after = (1..said.len()).filter(|&at| DEFINITE.ends(&said[..at]) && said[at].len() > 2);
+    Mention::Nouns(after.take(MAX_MENTIONS).map(|at| said[at].clone()).collect())
 }
 
 /// In the message's order. One that the person names only to keep Ploy away from it is left out.
@@ -114,6 +123,7 @@ mod tests {
         let name = |mention| match mention {
             Mention::Path(readings) => readings[0].clone(),
             Mention::Known { folder, .. } => format!("{folder:?}"),
+            Mention::Nouns(words) => words.join(" "),
         };
         mentions(message).into_iter().map(name).collect()
     }

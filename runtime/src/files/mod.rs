@@ -11,7 +11,7 @@ pub mod table;
 mod work;
 
 pub use self::diff::diff;
-pub use self::mentions::{KnownFolder, Mention, file_names, mentions};
+pub use self::mentions::{KnownFolder, Mention, file_names, mentions, nouns};
 pub use self::operation::*;
 pub use self::query::*;
 pub use self::scope::*;

@@ -20,6 +20,8 @@ pub struct Scope {
     /// The files and folders that the person named.
     pub named: Vec<String>,
     pub attached: Vec<String>,
+    /// The request speaks of one of the working folder's documents, without its ending.
+    pub is_spoken_of: bool,
 }
 
 /// How the working folder came to be that.

@@ -5,6 +5,7 @@ use crate::phrases::Phrases;
 
 pub static FOLDER: Phrases = Phrases::new("folder, directory, pasta (de|das|dos|), diretorio");
 pub static MINE: Phrases = Phrases::new("my, meu(s|), minha(s|)");
+pub static DEFINITE: Phrases = Phrases::including(&[&MINE], "the, our, (n|d|pel|)(o|a)(s|)");
 pub static PLACING: Phrases = Phrases::new(
     "(in|into|on|onto|to|from|under|of|tidy|organi(s|z)e) (the|), em, n(o|a)(s|), d(o|a)(s|), para (o|a|os|as|)",
 );

@@ -42,7 +42,9 @@ impl Decider {
 
     fn start(&mut self, submission: &Submission) {
         let Submission { request, named_apps, scope, .. } = submission;
-        let routed = || route(request, named_apps, self.state.last_mode, scope.was_given());
+        let routed = || {
+            route(request, named_apps, self.state.last_mode, scope.was_given()).or_files(scope.is_spoken_of)
+        };
         let chosen = |mode| Route {
             and_files: mode != Mode::Code && !scope.attached.is_empty(),
             ..Route::chosen(mode)

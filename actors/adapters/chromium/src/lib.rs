@@ -116,7 +116,8 @@ impl Browser for Chromium {
                 (pipe, process)
             }
         };
-        self.open_tab(&running.0, news, filter, stop).map_err(|fault| explain(fault, &running.0, &running.1))?;
+        self.open_tab(&running.0, news, filter, stop)
+            .map_err(|fault| explain(fault, &running.0, &running.1))?;
         self.screencast.follow(&running.0);
         self.running = Some(running);
         Ok(())

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use ploy_ports::Folder;
 use ploy_runtime::fault;
-use ploy_runtime::files::{FolderSource, KnownFolder, Mention, Scope};
+use ploy_runtime::files::{FolderSource, Format, KnownFolder, MAX_PATHS, Mention, Scope, ending_of};
 use ploy_runtime::text::Fault;
+use ploy_runtime::words::words;
 
 use crate::{faults, paths};
 
@@ -57,6 +58,7 @@ pub fn settle(
                 .or(all.first().filter(|it| it.components().count() > 2))
                 .cloned()
         }
+        Mention::Nouns(_) => None,
         Mention::Known { name, is_theirs: false, .. } if working.join(name).is_dir() => None,
         Mention::Known { folder, name, .. } => [home.join(name), known(*folder, &home)]
             .iter()
@@ -66,7 +68,19 @@ pub fn settle(
     for path in mentions.iter().filter_map(find).filter(is_narrow).map(|it| paths::text(&it)) {
         scope.named.extend(Some(path).filter(|it| !scope.named.contains(it)));
     }
-    Ok(Scope { working: paths::text(&working), source, ..scope })
+    let is_spoken_of =
+        mentions.iter().any(|it| matches!(it, Mention::Nouns(nouns) if has_a_document(&working, nouns)));
+    Ok(Scope { working: paths::text(&working), source, is_spoken_of, ..scope })
+}
+
+/// Whether a document at the top of a folder has a name that starts with one of some words.
+fn has_a_document(folder: &Path, nouns: &[String]) -> bool {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_PATHS);
+    entries.map(|it| it.file_name().to_string_lossy().into_owned()).any(|name| {
+        let is_a_document = !matches!(Format::of(&name), Format::Plain | Format::Picture)
+            || ["txt", "md", "csv", "tsv"].contains(&ending_of(&name).as_str());
+        is_a_document && words(&name).first().is_some_and(|it| nouns.contains(it))
+    })
 }
 
 /// A system with no names of its own for them has the English ones, or gives the home folder for each.

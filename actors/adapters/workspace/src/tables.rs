@@ -70,6 +70,7 @@ struct Csv<'a> {
     file: File,
     path: &'a str,
     delimiter: u8,
+    is_crlf: bool,
     job: &'a FileJob<'a>,
 }
 
@@ -101,10 +102,11 @@ impl Source for Csv<'_> {
                 Err(_) => return Err(faults::not_utf8(scope, path)),
             }
             // The reader has passed the row's line break, unless that is the second half of a Windows one.
-            let (starts_at, breaks) =
-                (record.position().map_or(0, |it| it.line()), record.as_slice().matches('\n').count() as u64);
-            line = (line + 1).max(starts_at).max(reader.position().line().saturating_sub(breaks + 1));
-            if record.as_slice().len() > MAX_ROW_BYTES || record.as_slice().ends_with(END) {
+            let is_open = record.as_slice().ends_with(END);
+            let passed =
+                record.as_slice().matches('\n').count() as u64 + u64::from(!self.is_crlf && !is_open);
+            line = (line + 1).max(reader.position().line().saturating_sub(passed));
+            if record.as_slice().len() > MAX_ROW_BYTES || is_open {
                 return Err(fault!(
                     "A quotation mark on line {line} is never closed. Close it, or remove it.",
                     "Há umas aspas na linha {line} que nunca fecham. Fecha-as, ou remove-as."
@@ -137,9 +139,10 @@ pub fn answer(
             } else if start.contains(&0) {
                 return Err(faults::binary(scope, path));
             }
-            let delimiter =
-                table::delimiter(&String::from_utf8_lossy(&start).replace("\r\n", "\n").replace('\r', "\n"));
-            Ok((table::answer(query, &mut Csv { file, path, delimiter, job })?, Some(delimiter)))
+            let start = String::from_utf8_lossy(&start);
+            let is_crlf = start.contains("\r\n");
+            let delimiter = table::delimiter(&start.replace("\r\n", "\n").replace('\r', "\n"));
+            Ok((table::answer(query, &mut Csv { file, path, delimiter, is_crlf, job })?, Some(delimiter)))
         }
         Format::Workbook => {
             let (printed, _) = reading::parsed(path, parser, scope, job.stop)?;

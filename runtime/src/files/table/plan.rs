@@ -61,6 +61,11 @@ pub fn parted(condition: &str) -> Option<(&str, &'static str, &str)> {
     Some((condition[..at].trim(), if sign == "==" { "=" } else { sign.trim() }, value))
 }
 
+/// "Food." and "food" are one kind.
+fn label(text: &str) -> Value {
+    Value::Text(fold(text.trim_end_matches(['.', ' '])))
+}
+
 fn bare(text: &str) -> &str {
     text.trim().trim_matches(['"', '\'', '`', '[', ']'])
 }
@@ -129,7 +134,7 @@ impl Reader<'_> {
             (Field::Cell(column), ColumnKind::Date) => {
                 day(text)?.value(self.day_first(column)).map(Value::Date)
             }
-            _ => Some(Value::Text(fold(text))),
+            _ => Some(label(text)),
         };
         let values: Option<Vec<_>> =
             value.split(" | ").map(bare).map(|it| Some((fold(it), typed(it)?))).collect();
@@ -192,7 +197,7 @@ impl Reader<'_> {
         let cell = self.cell(row, field);
         match self.kind(field) {
             _ if is_blank(cell) => Ok(Value::Blank),
-            ColumnKind::Text => Ok(Value::Text(fold(cell))),
+            ColumnKind::Text => Ok(label(cell)),
             ColumnKind::Number => Ok(self.number(row, field)?.map_or(Value::Blank, |it| Value::Number(it.0))),
             ColumnKind::Date => {
                 let day = day(cell).ok_or_else(|| self.misfit(row, field, ColumnKind::Date))?;

@@ -47,7 +47,7 @@ fn a_table_as_people_save_it_gives_what_a_clean_one_does() {
     for text in [
         CLEAN,
         "Spending\nAccount;12\n\nDATE;Shop;Amount (€)\n;;\n02/03/2026;Café;1.200,50 €\n20/03/2026;Total;3,25\n01/04/2026;cafe;-10\nTotal;;1.193,75\nEnd of report",
-        "sep=;\n Date ; Shop ; Amount ;\n3/2/26;CAFÉ; 1 200,5 ;\n3/20/26;Total;3,25;\n4/1/26; cafe ;(10);",
+        "sep=;\n Date ; Shop ; Amount ;\n3/2/26;CAFÉ; 1 200,5 ;\n3/20/26;Total;3,25;\n4/1/26; cafe. ;(10);",
         "Date\tShop\tAmount\n2 de março de 2026\tCafé\t$1,200.50\nMar 20, 2026\tTotal\t325E-2\nDate\tShop\tAmount\n01-Apr-26 09:30\tcafe\t10-",
     ] {
         assert_eq!(ask(text, &sum("amount", &[])), "1193.75", "{text}");

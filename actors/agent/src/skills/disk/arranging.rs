@@ -14,9 +14,10 @@ use super::choosing::{self, Description, none_found};
 use super::facts::some;
 use super::folders::{self, Folder};
 use super::{Operation, no_way};
-use crate::file_names::kind_of;
+use crate::file_names::{kind_of, meant};
 use crate::matching::{copied, shares_a_word, unquoted};
 use crate::run::{Flow, Run, miss};
+use crate::skills::form_evidence::mentions;
 use crate::step::{Done, Step, named};
 
 /// Each takes a call of its own.
@@ -25,7 +26,12 @@ static EXCEPTING: Phrases = Phrases::new(
     "except, but (not|keep|leave), apart from, other than, (and|but) leave, excepto, exceto, menos (o|a|os|as), mas (nao|deixa|mantem|guarda), tirando",
 );
 static EVERYTHING: Phrases = Phrases::new(
-    "all, every(thing|), anything, any, whatever, files, tudo, tod(o|a)s, ficheiros, arquivos, o que, empty, esvazia",
+    "all, every(thing|), anything, any, whatever, files, tudo, tod(o|a)s, ficheiros, arquivos, o que, empty, esvazia, them, those, these, contents, conteudo, coisas, stuff",
+);
+/// Words of an order that may also be in a file's name.
+static IDLE: Phrases = Phrases::new(
+    "new, old, copy, backup, name(s|), folder(s|), file(s|), nov(o|a), (antig|velh)(o|a)(s|), copia, nome(s|), pasta(s|), \
+     ficheiro(s|), arquivo(s|)",
 );
 static DELETING: Phrases = Phrases::including(
     &[&ploy_runtime::lexicon::requests::DELETING],
@@ -49,9 +55,7 @@ pub fn vet(step: &Step, operations: &[Operation]) -> Flow<()> {
         figures(step.words).iter().any(|it| !planned.contains(it.written) && !planned.contains(&it.value));
     let is_asked = |operation: &&Operation| {
         let names = Description::read(operation.object).names;
-        let is_all = names == "all"
-            && (operation.verb == "group" || EVERYTHING.occurs_in(&said) || operation.object.len() > 3);
-        let is_theirs = is_all
+        let is_theirs = names == "all"
             || names.split(" | ").all(|it| shares_a_word(&format!("{} {}", step.words, step.before), it));
         is_theirs && (operation.verb != "trash" || DELETING.occurs_in(&said))
     };
@@ -60,15 +64,33 @@ pub fn vet(step: &Step, operations: &[Operation]) -> Flow<()> {
             || loses_a_limit && !is_narrowed
             || !changes.iter().all(is_asked))
     {
-        return miss(text!(
-            "I wasn't sure which files you mean, so I changed none. Name them, or say it another way.",
-            "Não tive a certeza de que ficheiros se trata, por isso não alterei nenhum. Indica-os, ou diz de outra forma."
-        ));
+        return miss(unsure());
     }
     Ok(())
 }
 
-pub fn work(run: &mut Run, step: &Step, Operation { verb, object, to }: Operation) -> Flow<Done> {
+fn unsure() -> Text {
+    text!(
+        "I wasn't sure which files you mean, so I changed none. Name them, or say it another way.",
+        "Não tive a certeza de que ficheiros se trata, por isso não alterei nenhum. Indica-os, ou diz de outra forma."
+    )
+}
+
+/// The model says "all" where it has lost the request's word for some of them.
+fn narrowed<'a>(step: &Step, operation: Operation, files: Vec<&'a Entry>) -> Flow<Vec<&'a Entry>> {
+    let (said, planned) = (words(step.words), format!("{} {}", operation.object, operation.to));
+    let names: Vec<_> = files.iter().map(|it| it.path.clone()).collect();
+    let mut left =
+        said.iter().filter(|it| it.len() > 2 && !mentions(&planned, it) && !IDLE.is_all_of(&words(it)));
+    match left.find_map(|word| meant(word, &names).ok()) {
+        Some(meant) => Ok(files.into_iter().filter(|it| meant.contains(&it.path)).collect()),
+        None if EVERYTHING.occurs_in(&said) || ["group", "swap"].contains(&operation.verb) => Ok(files),
+        None => miss(unsure()),
+    }
+}
+
+pub fn work(run: &mut Run, step: &Step, operation: Operation) -> Flow<Done> {
+    let Operation { verb, object, to } = operation;
     if verb == "folder" {
         return make_folders(run, step, object);
     }
@@ -80,7 +102,10 @@ pub fn work(run: &mut Run, step: &Step, Operation { verb, object, to }: Operatio
         }
         _ => (object, to),
     };
-    let (folder, files) = choosing::files(run, step, object, rest)?;
+    let (folder, mut files) = choosing::files(run, step, object, rest)?;
+    if Description::read(object).names == "all" && !files.is_empty() {
+        files = narrowed(step, operation, files)?;
+    }
     // Each part of a list must be there, or the rest would pass for all of it.
     for part in Description::read(object)
         .names

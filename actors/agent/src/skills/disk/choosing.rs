@@ -4,6 +4,7 @@ use ploy_runtime::calculate::evaluate;
 use ploy_runtime::files::table::month_named;
 use ploy_runtime::files::{Entry, EntryKind, FileAnswer, ending_of};
 use ploy_runtime::numbers::number;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::words::{one_line, words};
@@ -19,6 +20,10 @@ use crate::step::{Step, named};
 
 const QUALIFIERS: [&str; 8] =
     [" in ", " except ", " over ", " under ", " older than ", " newer than ", " from ", " containing "];
+
+static ANY_FILE: Phrases = Phrases::new(
+    "(all|any|every|) (the|my|) file(s|), (every|any)thing, tudo, (todos|) (os|) (ficheiro|arquivo)(s|)",
+);
 
 pub struct Description<'a> {
     pub names: &'a str,
@@ -44,7 +49,8 @@ impl<'a> Description<'a> {
         {
             *word = "in";
         }
-        Self { names: unquoted(&text[..end(0)]), qualifiers }
+        let names = unquoted(&text[..end(0)]);
+        Self { names: if ANY_FILE.is_all_of(&words(names)) { "all" } else { names }, qualifiers }
     }
 
     pub fn get(&self, word: &str) -> Option<&'a str> {
@@ -135,7 +141,7 @@ fn unclear() -> Text {
 
 /// By name or kind. A name may be in the other language.
 pub fn by_name<'a>(run: &mut Run, names: &str, entries: &'a [Entry]) -> Flow<Vec<&'a Entry>> {
-    if ["all", "?", "files", "ficheiros"].contains(&names) {
+    if ["all", "?"].contains(&names) {
         return Ok(entries.iter().filter(|it| it.kind == EntryKind::File).collect());
     }
     let (listed, mut found) = (entries.iter().map(|it| it.path.clone()).collect::<Vec<_>>(), Vec::new());

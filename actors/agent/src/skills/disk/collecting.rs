@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::choosing::{self, none_found};
 use super::facts::some;
 use super::folders::Folder;
-use super::{Operation, documents, no_way};
+use super::{Operation, documents};
 use crate::matching::{copied, fields, shares_a_word};
 use crate::prompts::FIELDS;
 use crate::run::{Flow, Run, SHORT, miss};
@@ -23,10 +23,18 @@ const MAX_DOCUMENTS: usize = 30;
 const READ_CHARS: usize = 1_200;
 
 pub fn work(run: &mut Run, step: &Step, operation: Operation, saved: Option<&str>) -> Flow<Done> {
-    if documents::names_a_table(step) && (operation.verb == "total" || file_names(step.words).len() > 1) {
+    let is_the_result = saved.is_some_and(|it| file_names(step.words) == [it]);
+    if documents::names_a_table(step)
+        && !is_the_result
+        && (operation.verb == "total" || file_names(step.words).len() > 1)
+    {
         return documents::consult(run, step, Operation { verb: "table", object: "?", ..operation }, saved);
     }
-    let Some((wanted, described)) = operation.object.split_once(" from ") else { return miss(no_way()) };
+    let (wanted, described) =
+        operation.object.split_once(" from ").unwrap_or((operation.object, operation.to));
+    if described.is_empty() {
+        return documents::consult(run, step, Operation { verb: "table", object: "?", to: "" }, saved);
+    }
     let (mut folder, mut files) = choosing::files(run, step, described, "")?;
     if let Some(inside) = files.iter().find(|it| it.kind == EntryKind::Folder) {
         folder = Folder::list(run, &folder.path_of(&inside.path), None, None)?.whole()?;

@@ -6,6 +6,7 @@ mod collecting;
 mod documents;
 mod facts;
 mod folders;
+mod operations;
 mod programs;
 mod queries;
 mod tables;
@@ -16,7 +17,8 @@ use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::words::{clip, one_line};
 
-use crate::matching::{copied, unquoted};
+use self::operations::Operation;
+use crate::matching::copied;
 use crate::places::{MAX_STEPS, too_many_steps};
 use crate::prompts::DISK;
 use crate::run::{Flow, Run, miss};
@@ -24,23 +26,6 @@ use crate::step::{Done, FOUND, Step};
 
 const REPLY_TOKENS: usize = 200;
 const MAX_CHARS: usize = 800;
-
-/// One line of the model's reply.
-#[derive(Clone, Copy)]
-struct Operation<'a> {
-    verb: &'a str,
-    object: &'a str,
-    /// What follows its arrow.
-    to: &'a str,
-}
-
-impl<'a> Operation<'a> {
-    fn read(line: &'a str) -> Self {
-        let (verb, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
-        let (object, to) = rest.split_once(" -> ").unwrap_or((rest, ""));
-        Self { verb, object: unquoted(object), to: unquoted(to) }
-    }
-}
 
 /// Whether some words name a file or a folder.
 pub fn is_named_in(words: &str) -> bool {
@@ -65,9 +50,7 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         &format!("{earlier}{}{attached}", clip(&one_line(step.words), MAX_CHARS)),
         REPLY_TOKENS,
     )?;
-    let mut operations: Vec<_> =
-        reply.lines().filter(|it| !it.trim().is_empty()).map(Operation::read).collect();
-    operations.dedup_by(|a, b| (a.verb, a.object, a.to) == (b.verb, b.object, b.to));
+    let mut operations = operations::of(&reply, step.words);
     if operations.len() > 1 {
         operations.retain(|it| !step.is_repeated_by(&format!("{} {}", it.object, it.to)));
     }
@@ -85,7 +68,7 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         });
         let saved = saves
             .map(|it| if it.to.is_empty() { it.object } else { it.to })
-            .or(Some(operation.to).filter(|it| !it.is_empty()));
+            .or(Some(operation.to).filter(|it| !file_names(it).is_empty()));
         if saves.is_some() {
             operations.remove(0);
         }
@@ -99,8 +82,7 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
                 facts::tell(run, step, operation)?
             }
             "search" => facts::search(run, step, operation.object)?,
-            "table" | "read" => documents::consult(run, step, operation, saved)?,
-            "edit" => documents::edit(run, step, operation.object)?,
+            "table" | "read" | "edit" => documents::consult(run, step, operation, saved)?,
             "file" => documents::create(run, step, operation.object)?,
             "save" | "write" if !result.is_empty() && (operation.verb == "save" || !run.told.is_empty()) => {
                 documents::save(run, step, operation.object, &result)?

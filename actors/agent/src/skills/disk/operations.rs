@@ -21,6 +21,10 @@ static OF_THE_WHOLE: Phrases = Phrases::new(
      (preciso|precisamos|livra te|livra me|livrar|desfaz te|nome|copia|versao) (mais|) (de|d(o|a)) (meu|minha|) (ficheiro|arquivo|)",
 );
 
+static MENDING: Phrases = Phrases::new(
+    "fix, mend, (make|get) * pass(ing|), corrig(e|ir), corrija, resolv(e|es), (faz|poe) * passar(em|)",
+);
+
 /// One line of the model's reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Operation<'a> {
@@ -65,8 +69,11 @@ fn holder(request: &str) -> Option<&str> {
 
 pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
     let mut all: Vec<_> = reply.lines().filter(|it| !it.trim().is_empty()).map(Operation::read).collect();
-    all.dedup();
     let (named, said) = (file_names(request), words(request));
+    for operation in all.iter_mut().filter(|it| it.verb == "test" && MENDING.occurs_in(&said)) {
+        operation.verb = "fix";
+    }
+    all.dedup();
     let on = |object: &'a str| {
         let verb = match object {
             _ if is_a_table(object) => "table",
@@ -91,7 +98,8 @@ pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
         return vec![on(file)];
     }
     // A folder of documents is no table. It is where their fields come from.
-    let is_a_folder = |it: &Operation| ["table", "read"].contains(&it.verb) && file_names(it.object).is_empty();
+    let is_a_folder =
+        |it: &Operation| ["table", "read"].contains(&it.verb) && file_names(it.object).is_empty();
     if let [first, second, ..] = &mut all[..]
         && is_a_folder(first)
         && first.object != "?"
@@ -103,7 +111,8 @@ pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
     let mut kept: Vec<Operation> = Vec::new();
     for operation in all {
         let earlier = kept.iter().rfind(|it| it.is_on_content());
-        let is_on_another = named.iter().any(|it| operation.names(it) && !earlier.is_some_and(|own| own.names(it)));
+        let is_on_another =
+            named.iter().any(|it| operation.names(it) && !earlier.is_some_and(|own| own.names(it)));
         let only_says_how = !operation.is_known()
             || operation.is_on_content() && !is_on_another
             || earlier.is_some_and(|it| it.verb == "table")

@@ -1,7 +1,8 @@
 //! Running a folder's tests or a command that the person gave, and mending a small fault. The model writes no command.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
+use ploy_ports::{Message, Sampling};
 use ploy_runtime::files::{EntryKind, Exit, Ran, checks, ending_of, file_names, name_of};
 use ploy_runtime::model::Data;
 use ploy_runtime::text;
@@ -22,7 +23,10 @@ const SOURCES: [&str; 14] =
     ["py", "js", "mjs", "cjs", "ts", "rs", "go", "c", "cpp", "java", "rb", "php", "sh", "swift"];
 /// The model is given this much code at a time, and has this many tries.
 const PART_BYTES: usize = 1_500;
-const MAX_TRIES: usize = 3;
+const MAX_TRIES: usize = OPENINGS.len();
+/// Told that it was wrong, a model says the same again. Begun in other words, it doesn't.
+const OPENINGS: [&str; 3] =
+    ["Cause:", "Cause: the test is right, but the line", "Cause: to give the expected value, it must"];
 const SHOWN_LINES: usize = 15;
 
 fn ran<'a>(run: &mut Run<'a>, command: &str) -> Flow<&'a Ran> {
@@ -195,28 +199,21 @@ pub fn fix(run: &mut Run, step: &Step) -> Flow<Done> {
     }) {
         clues = format!("{}\n{clues}", texts::read_file(run, &test.path)?.trim());
     }
-    let mut tried: Vec<(&String, String, String)> = Vec::new();
+    let mut tried: Vec<(&String, String)> = Vec::new();
     for &path in sources.iter().cycle().take(MAX_TRIES) {
         let source = texts::read_file(run, path)?;
         let part = part(&source, &format!("{clues} {}", step.words));
-        let earlier: String = tried
-            .iter()
-            .filter(|(own, _, _)| *own == path)
-            .map(|(_, cause, _)| format!("\nIt is not this: {cause}"))
-            .collect();
-        let message = format!(
-            "{}\n---\n{clues}{earlier}\nRequest: {}",
-            &source[part.clone()],
-            clip(&one_line(step.words), 300)
-        );
-        let reply = run.write(&FIX, &message, 100 + part.len().min(3 * PART_BYTES))?;
-        let (cause, new) = (
-            reply.lines().next().unwrap_or_default().trim_start_matches("Cause: ").to_owned(),
-            mended(&source[part.clone()], &reply),
-        );
+        let message =
+            format!("{}\n---\n{clues}\nRequest: {}", &source[part.clone()], clip(&one_line(step.words), 300));
+        let sampling = Sampling { max_tokens: 100 + part.len().min(3 * PART_BYTES) / 2, repeat_penalty: 0.0 };
+        let opening = OPENINGS[tried.iter().filter(|it| it.0 == path).count()];
+        let (rest, is_cut) = run
+            .draft(&FIX, &[Message::User(&message)], opening, sampling, &mut |_| ControlFlow::Continue(()))?;
+        let reply = if is_cut { String::new() } else { format!("{opening} {rest}") };
+        let new = mended(&source[part.clone()], &reply);
         let whole = [&source[..part.start], &new, &source[part.end..]].concat();
-        let is_new = whole != source && !tried.iter().any(|(_, _, earlier)| *earlier == whole);
-        tried.push((path, cause, whole.clone()));
+        let is_new = whole != source && !tried.iter().any(|(_, earlier)| *earlier == whole);
+        tried.push((path, whole.clone()));
         if !is_new {
             continue;
         }

@@ -5,7 +5,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::web::{figures, terms};
-use ploy_runtime::words::{clip, words};
+use ploy_runtime::words::{clip, fold, words};
 
 use crate::matching::{covers, same, unquoted};
 use crate::skills::form_evidence::{gives, mentions};
@@ -17,6 +17,16 @@ const SHOWN_VALUES: usize = 3;
 static DENYING: Phrases = Phrases::new(
     "not, except, without, excluding, but, apart, other than, nao, exceto, excepto, sem, tirando, fora, menos",
 );
+static GROUPING: Phrases =
+    Phrases::new("per, each, every, monthly, yearly, broken down, breakdown, cada, por, mensa(l|is)");
+static RANKING: Phrases = Phrases::new(
+    "most, least, fewest, best, worst, top, bottom, first, last, more, less, mais, menos, m(ai|en|elh)or(es|), pior(es|), \
+     (primeir|ultim)(o|a)(s|)",
+);
+static BOUNDING: Phrases = Phrases::new(
+    "before, after, since, until, through, between, to, antes, depois, desde, ate, entre, a partir",
+);
+static PENDING: Phrases = Phrases::new("t, still, yet, already, ainda, ja, falta(m|), por");
 static RELATIVE: Phrases = Phrases::new(
     "(this|last) (month|year), since, quarter, half, (este|neste|deste) (mes|ano), (mes|ano) passado, desde, trimestre, semestre",
 );
@@ -98,31 +108,50 @@ impl Query {
         query
     }
 
-    /// Drops what nobody asked for, and adds a month or a kind that the request names. The error is what is left over.
-    pub fn hold_against(&mut self, request: &str, columns: &[Column]) -> Result<(), Text> {
+    /// Drops what nobody asked for, and adds a month, a kind or a grouping that the request names. `earlier` is the
+    /// request that it leans on. The error is what is left over.
+    pub fn hold_against(&mut self, request: &str, earlier: &str, columns: &[Column]) -> Result<(), Text> {
+        let both = format!("{earlier}{request}");
+        let months =
+            Some(months_in(request)).filter(|it| !it.is_empty()).unwrap_or_else(|| months_in(earlier));
+        self.hold_shape(&both, columns);
+        self.drop_unasked(&both, !months.is_empty(), columns);
+        self.add_months(request, &months, columns);
+        self.add_kinds(request, columns);
+        self.add_years(request, columns)
+    }
+
+    fn hold_shape(&mut self, request: &str, columns: &[Column]) {
         let said = words(request);
-        // "May" and "marco" are other words too.
-        let is_a_month = |at: usize| {
-            said[at].len() > 3 || at > 0 && ["in", "of", "for", "during"].contains(&said[at - 1].as_str())
+        let ranks = RANKING.occurs_in(&said) || said.iter().any(|it| it.len() > 5 && it.ends_with("est"));
+        self.end = self.end.filter(|_| ranks);
+        let follows_by = |column: &&Column| {
+            said.windows(2).any(|it| {
+                ["by", "per", "each", "por", "cada"].contains(&&*it[0]) && mentions(&it[1], &column.name)
+            })
         };
-        let months: Vec<_> = (0..said.len())
-            .filter(|&at| is_a_month(at))
-            .filter_map(|at| month_named(&said[at]).filter(|_| is_whole_month(&said[at])))
-            .collect();
+        let asked = columns.iter().filter(|it| it.kind == ColumnKind::Text).find(follows_by);
+        let is_asked = |by: &String| self.end.is_some() || GROUPING.occurs_in(&said) || mentions(request, by);
+        let aggregates = ["sum", "average", "count"].contains(&self.verb.as_str());
+        self.group_by =
+            self.group_by.clone().filter(is_asked).or(asked.filter(|_| aggregates).map(|it| it.name.clone()));
+    }
+
+    fn drop_unasked(&mut self, request: &str, names_a_month: bool, columns: &[Column]) {
+        let said = words(request);
         let is_named = |condition: &String| {
             let (name, _, value) = parted(condition).unwrap_or(("", "", condition));
             match column(columns, name).map(|it| it.kind) {
-                Some(ColumnKind::Date) => {
-                    !months.is_empty() || RELATIVE.occurs_in(&said) || gives(request, value)
-                }
+                Some(ColumnKind::Date) => names_a_month || RELATIVE.occurs_in(&said) || gives(request, value),
                 Some(ColumnKind::Number) => {
                     gives(request, value)
                         || mentions(request, name) && !value.starts_with(|it: char| ('1'..='9').contains(&it))
                 }
                 _ => {
-                    mentions(request, value)
-                        || mentions(request, name)
-                        || !months.is_empty() && month_named(value).is_some()
+                    mentions(request, value) && !is_a_truth(value)
+                        || mentions(request, name) && self.group_by.as_deref() != Some(name)
+                        || is_a_truth(value) && (DENYING.occurs_in(&said) || PENDING.occurs_in(&said))
+                        || names_a_month && month_named(value).is_some()
                 }
             }
         };
@@ -152,28 +181,41 @@ impl Query {
         });
         let is_a_kind = |condition: &String| {
             parted(condition)
+                .filter(|(_, _, value)| !is_a_truth(value) && value.matches(" | ").count() < 2)
                 .and_then(|it| column(columns, it.0))
                 .is_some_and(|it| it.kind == ColumnKind::Text)
         };
-        self.conditions.retain(|it| is_named(it) || has_more && is_a_kind(it));
+        self.conditions =
+            self.conditions.iter().filter(|it| is_named(it) || has_more && is_a_kind(it)).cloned().collect();
+    }
 
-        let is_used = |query: &Self, it: &Column| {
-            query
-                .conditions
-                .iter()
-                .filter_map(|it| column(columns, parted(it)?.0))
-                .any(|own| own.name == it.name)
+    /// For a month, a model writes one of its days, in a year of its own.
+    fn add_months(&mut self, request: &str, months: &[i8], columns: &[Column]) {
+        let Some(dates) = columns.iter().find(|it| it.kind == ColumnKind::Date) else { return };
+        let said = words(request);
+        let is_by_a_month =
+            |at: usize| said[at.saturating_sub(2)..said.len().min(at + 3)].iter().any(|it| is_month(it));
+        let is_a_day = |word: &str| {
+            word.len() <= 4 && word.trim_end_matches(char::is_alphabetic).parse().is_ok_and(|it: u8| it <= 31)
         };
-        let has_a_month = self.conditions.iter().filter_map(|it| parted(it)).any(|(name, _, value)| {
-            month_named(value).is_some()
-                || column(columns, name).is_some_and(|it| it.kind == ColumnKind::Date)
-        });
-        if let ([month], Some(dates), false) =
-            (&months[..], columns.iter().find(|it| it.kind == ColumnKind::Date), has_a_month)
-        {
-            self.conditions.push(format!("month({}) = {month}", dates.name));
+        let is_a_span = (0..said.len())
+            .any(|at| (BOUNDING.starts(&said[at..]) || is_a_day(&said[at])) && is_by_a_month(at));
+        let is_on_a_date = |condition: &String| {
+            parted(condition).is_some_and(|(name, _, value)| {
+                is_month(&fold(value)) || column(columns, name).is_some_and(|it| it.kind == ColumnKind::Date)
+            })
+        };
+        if !months.is_empty() && !(is_a_span && self.conditions.iter().any(is_on_a_date)) {
+            let months: Vec<_> = months.iter().map(i8::to_string).collect();
+            self.conditions.retain(|it| !is_on_a_date(it));
+            self.conditions.push(format!("month({}) = {}", dates.name, months.join(" | ")));
         }
-        for kinds in columns.iter().filter(|it| it.kind == ColumnKind::Text && !DENYING.occurs_in(&said)) {
+    }
+
+    /// What the request names of a column takes the place of what it doesn't.
+    fn add_kinds(&mut self, request: &str, columns: &[Column]) {
+        let denies = DENYING.occurs_in(&words(request));
+        for kinds in columns.iter().filter(|it| it.kind == ColumnKind::Text && !denies) {
             let is_new = |value: &&String| {
                 !terms(value).is_empty()
                     && value.len() > 2
@@ -181,11 +223,22 @@ impl Query {
                     && !self.conditions.iter().any(|it| mentions(it, value))
                     && !columns.iter().any(|it| mentions(&it.name, value))
             };
-            let named: Vec<_> = kinds.values.iter().filter(is_new).map(String::as_str).collect();
-            if !named.is_empty() && !is_used(self, kinds) {
-                self.conditions.push(format!("{} = {}", kinds.name, named.join(" | ")));
+            let mut named: Vec<_> = kinds.values.iter().filter(is_new).cloned().collect();
+            if named.is_empty() {
+                continue;
             }
+            self.conditions.retain(|condition| match parted(condition) {
+                Some((name, _, value)) if column(columns, name) == Some(kinds) => {
+                    named.extend(mentions(request, value).then(|| value.to_owned()));
+                    false
+                }
+                _ => true,
+            });
+            self.conditions.push(format!("{} = {}", kinds.name, named.join(" | ")));
         }
+    }
+
+    fn add_years(&mut self, request: &str, columns: &[Column]) -> Result<(), Text> {
         let placed = format!("{} {:?} {:?}", self.conditions.join(" "), self.end, self.column);
         let is_a_year_of_it =
             |value: &str| value.len() == 4 && columns.iter().all(|it| it.kind != ColumnKind::Date);
@@ -211,9 +264,28 @@ impl Query {
     }
 }
 
+fn is_a_truth(value: &str) -> bool {
+    ["yes", "no", "sim", "nao", "true", "false", "y", "n", "s"].contains(&fold(value).as_str())
+}
+
+fn months_in(request: &str) -> Vec<i8> {
+    let said = words(request);
+    // "May" is another word too.
+    let is_one = |&at: &usize| {
+        is_month(&said[at])
+            && (said[at].len() > 3
+                || at > 0 && ["in", "of", "for", "during", "and"].contains(&said[at - 1].as_str()))
+    };
+    (0..said.len()).filter(is_one).filter_map(|at| month_named(&said[at])).collect()
+}
+
 /// "Sete" and "nove" only start as months do.
-fn is_whole_month(word: &str) -> bool {
-    ["ary", "iro", "rch", "rco", "ril", "may", "aio", "une", "nho", "uly", "lho", "ust", "sto", "ber", "bro"]
+fn is_month(word: &str) -> bool {
+    month_named(word).is_some()
+        && [
+            "ary", "iro", "rch", "rco", "ril", "may", "aio", "une", "nho", "uly", "lho", "ust", "sto", "ber",
+            "bro",
+        ]
         .iter()
         .any(|it| word.ends_with(it))
 }
@@ -249,7 +321,11 @@ mod tests {
             column("Valor", ColumnKind::Number, &[]),
         ];
         let mut query = Query::read(reply, &columns);
-        query.hold_against(request, &columns).map(|()| query.conditions.join("; "))
+        let (earlier, request) = request.split_once("/ ").unwrap_or(("", request));
+        query.hold_against(request, earlier, &columns)?;
+        let shape =
+            [query.group_by.map(|it| format!("by {it}")), query.end.map(|it| format!("top {}", it.0))];
+        Ok(query.conditions.into_iter().chain(shape.into_iter().flatten()).collect::<Vec<_>>().join("; "))
     }
 
     #[test]
@@ -271,6 +347,20 @@ mod tests {
             conditions("comida ou táxi", "count\nwhere Tipo = Comida or Tipo = Táxi").unwrap(),
             "Tipo = Comida | Táxi"
         );
+        for (request, reply, held) in [
+            ("how much in May?", "sum Valor\nwhere Dia = 2023-05-01\nby Tipo\ntop 1", "month(Dia) = 5"),
+            ("since 3 June", "sum Valor\nwhere Dia >= 2026-06-03", "Dia >= 2026-06-03"),
+            ("soma por tipo", "sum Valor", "by Tipo"),
+            ("what cost the most?", "sum Valor\nby Tipo\ntop 1", "by Tipo; top 1"),
+            (
+                "comida em maio / e em junho?",
+                "sum Valor\nwhere Tipo = Comida",
+                "Tipo = Comida; month(Dia) = 6",
+            ),
+            ("comida em maio / e táxi?", "sum Valor\nwhere Tipo = Comida", "month(Dia) = 5; Tipo = Táxi"),
+        ] {
+            assert_eq!(conditions(request, reply).unwrap(), held, "{request}");
+        }
         assert!(conditions("those over 50", "list").unwrap_err().en.contains("50"));
     }
 }

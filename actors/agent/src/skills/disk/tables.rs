@@ -3,9 +3,11 @@
 
 use ploy_runtime::files::table::{ColumnKind, TableAnswer, parted};
 use ploy_runtime::files::{FileAnswer, Format, ending_of, file_names, name_of};
+use ploy_runtime::lexicon::verbs;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
-use ploy_runtime::words::{clip, fold, one_line};
+use ploy_runtime::words::{clip, fold, one_line, words};
 use serde_json::{Value, json};
 
 use super::queries::{Query, glimpse};
@@ -16,6 +18,22 @@ use crate::run::{Flow, Run, SHORT, done, miss};
 use crate::step::{Done, Step, named};
 
 const SHOWN_ROWS: usize = 20;
+
+static CHANGING: Phrases = Phrases::including(
+    &[&verbs::DELETE],
+    "drop, get rid, take * (out|off), add (a|an|one|the row|the line), append, insert, change, replace, update, correct, \
+     tir(a|e|ar), retir(a|e|ar), acrescent(a|e|ar), adicion(a|e|ar), ins(ere|ira), mud(a|e|ar), alter(a|e|ar), \
+     substitu(i|a|ir), troc(a|ar), corrig(e|ir), atualiz(a|e|ar)",
+);
+static SORTING: Phrases = Phrases::new("sort, reorder, order (it|the), dedup(e|licate), (re|)orden(a|e|ar)");
+static SHOWING: Phrases = Phrases::new(
+    "what, which, who, qua(l|is), quem, show, list, tell, give, mostr(a|e|ar), list(a|e|ar), diz, da me",
+);
+
+pub fn asks_for_a_change(request: &str) -> bool {
+    let said = words(request);
+    CHANGING.occurs_in(&said) && (!request.contains('?') || CHANGING.starts(&said[said.len().min(2)..]))
+}
 
 /// The person settles what the file leaves in doubt.
 fn ask<'a>(run: &mut Run<'a>, arguments: &mut Value) -> Flow<&'a TableAnswer> {
@@ -64,7 +82,7 @@ pub fn work(
     let other = file_names(step.words)
         .into_iter()
         .rfind(|it| !fold(path).ends_with(&fold(name_of(it))) && ending_of(it) == "csv");
-    let saved = other.or(saved);
+    let saved = other.or(saved.filter(|it| covers(step.words, it.rsplit_once('.').map_or(it, |it| it.0))));
     let question = &other.map_or_else(|| question.to_owned(), |it| question.replace(it, "CSV"));
     let is_a_follow_up = file_names(step.words).is_empty()
         && !step.before.is_empty()
@@ -76,12 +94,20 @@ pub fn work(
         SHORT,
     )?;
     let mut query = Query::read(&reply, &table.columns);
-    if !["sum", "average", "count", "highest", "lowest", "list", "sort up", "sort down", "unique"]
-        .contains(&query.verb.as_str())
-    {
-        return Ok(None);
+    let arranges = ["sort up", "sort down", "unique"].contains(&query.verb.as_str());
+    let is_an_edit = saved.is_none() && asks_for_a_change(question);
+    match query.verb.as_str() {
+        "sum" | "average" => {}
+        "count" | "highest" | "lowest" | "list" if !is_an_edit => {}
+        _ if arranges => {}
+        _ => return Ok(None),
     }
-    query.hold_against(question, &table.columns).or_else(miss)?;
+    query.hold_against(question, &earlier, &table.columns).or_else(miss)?;
+    // An order to sort a file, with no other place for the result, is about that file.
+    let said = words(question);
+    let is_an_order =
+        (is_an_edit || SORTING.occurs_in(&said)) && !SHOWING.occurs_in(&said) && query.end.is_none();
+    let saved = saved.or((arranges && is_an_order && Format::of(path) == Format::Plain).then_some(path));
     let mut result = ask(run, fill(&mut arguments, &query))?;
     // A value may be only a part of its cell.
     if result.matched == 0 && query.conditions.iter().any(|it| it.contains(" = ")) {
