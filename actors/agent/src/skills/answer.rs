@@ -26,7 +26,7 @@ const MAX_EARLIER: usize = 6;
 const EARLIER_CHARS: usize = 1_500;
 const MAX_ROWS: usize = 12;
 /// The words that ask for one end of a column, whatever the model makes of them.
-static ENDS: [(&str, Phrases); 2] = [
+pub static ENDS: [(&str, Phrases); 2] = [
     ("lowest", Phrases::new("cheapest, lightest, earliest, mais (barat(o|a)|leve|cedo|em conta)")),
     ("highest", Phrases::new("dearest, most expensive, heaviest, mais (car(o|a)|pesad(o|a))")),
 ];

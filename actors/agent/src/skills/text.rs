@@ -7,6 +7,7 @@ use ploy_runtime::files::FileAnswer;
 use ploy_runtime::model::Data;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
+use ploy_runtime::words::words;
 use serde_json::json;
 
 use super::{answer, literal};
@@ -88,7 +89,8 @@ pub fn dictate(run: &mut Run, step: &Step) -> Flow<Done> {
             let text = quoted
                 .into_iter()
                 .find(|it| copied(&reply, it).is_some())
-                .or(copied(step.words, unquoted(&reply)));
+                .or(copied(step.words, unquoted(&reply)))
+                .or(reported(step.words, &reply));
             match text.filter(|text| text.len() < step.words.len()) {
                 Some(text) => text,
                 None if !step.result.is_empty() && !step.earlier().is_empty() => return carry(run, step),
@@ -103,6 +105,13 @@ pub fn dictate(run: &mut Run, step: &Step) -> Flow<Done> {
     let text = quoted.find(|it| same(it, text)).unwrap_or(text);
     add(run, text)?;
     Ok(text!("I wrote {it}.", "Escrevi {it}.", it = named(text)).into())
+}
+
+/// What follows "that", if the model has only reworded its start.
+fn reported<'a>(request: &'a str, reply: &str) -> Option<&'a str> {
+    let (_, rest) = request.split_once(" that ").or(request.split_once(" que "))?;
+    let (own, said) = (words(rest), words(reply));
+    (own.iter().rev().zip(said.iter().rev()).take_while(|(a, b)| a == b).count() >= 3).then_some(rest.trim())
 }
 
 pub fn compose(run: &mut Run, step: &Step) -> Flow<Done> {

@@ -2,11 +2,12 @@
 
 use ploy_runtime::calculate::evaluate;
 use ploy_runtime::files::table::month_named;
-use ploy_runtime::files::{Entry, EntryKind, FileAnswer, ending_of};
+use ploy_runtime::files::{Entry, EntryKind, FileAnswer, ending_of, name_of, parent_of};
 use ploy_runtime::numbers::number;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
+use ploy_runtime::web::terms;
 use ploy_runtime::words::{one_line, words};
 use serde_json::json;
 
@@ -145,10 +146,11 @@ pub fn by_name<'a>(run: &mut Run, names: &str, entries: &'a [Entry]) -> Flow<Vec
         return Ok(entries.iter().filter(|it| it.kind == EntryKind::File).collect());
     }
     let (listed, mut found) = (entries.iter().map(|it| it.path.clone()).collect::<Vec<_>>(), Vec::new());
-    for part in names
-        .split(" | ")
-        .flat_map(|it| if listed.iter().any(|name| name == it) { vec![it] } else { it.split(", ").collect() })
-    {
+    let parts = names.split(" | ").flat_map(|it| match meant(it, &listed) {
+        Ok(_) => vec![it],
+        Err(_) => it.split(", ").flat_map(|it| it.split(" and ")).flat_map(|it| it.split(" e ")).collect(),
+    });
+    for part in parts.collect::<Vec<_>>() {
         found.extend(match meant(part, &listed) {
             Err(_) if ending_of(part).is_empty() && !part.contains(['.', '*']) && !listed.is_empty() => {
                 let language = if run.lang == Lang::Pt { "English" } else { "Portuguese" };
@@ -177,7 +179,40 @@ pub fn files<'a>(run: &mut Run<'a>, step: &Step, text: &str, to: &str) -> Flow<(
     }
     let folder = folders::source(run, step, description.get("in"), to)?.whole()?;
     let files = fitting(run, step, &description, &folder)?;
-    Ok((folder, files))
+    if !files.is_empty()
+        || folder.entries.iter().all(|it| it.kind != EntryKind::Folder)
+        || description.names == "all"
+    {
+        return Ok((folder, files));
+    }
+    // They may all be in one folder below.
+    let below = Folder::list(run, &folder.path, Some("*/*"), None)?;
+    let names: Vec<_> = below.entries.iter().map(|it| it.path.clone()).collect();
+    let by_own_name = || names.iter().filter(|it| name_of(it) == description.names).cloned().collect();
+    let found = meant(description.names, &names).unwrap_or_else(|_| by_own_name());
+    let parent =
+        found.first().map(|it| parent_of(it)).filter(|first| found.iter().all(|it| parent_of(it) == *first));
+    let Some(parent) = parent.filter(|_| below.is_whole) else { return Ok((folder, files)) };
+    let inside = Folder::list(run, &folder.path_of(parent), None, None)?.whole()?;
+    let named = inside.entries.iter().filter(|it| found.contains(&format!("{parent}/{}", it.path))).collect();
+    let files = qualified(run, step, &description, &inside, named)?;
+    Ok((inside, files))
+}
+
+/// Those that have some of the words in their names, and the others in their texts.
+fn by_name_and_text<'a>(run: &mut Run, names: &str, folder: &Folder<'a>) -> Flow<Vec<&'a Entry>> {
+    let listed: Vec<_> = folder.entries.iter().map(|it| it.path.clone()).collect();
+    let telling = words(names).into_iter().filter(|it| !terms(it).is_empty());
+    let (named, others): (Vec<_>, Vec<_>) = telling.partition(|it| meant(it, &listed).is_ok());
+    let is_plain = !names.contains(['|', ',', '.']) && (1..=2).contains(&others.len());
+    let mut found = meant(&named.join(" "), &listed).ok().filter(|_| is_plain).unwrap_or_default();
+    for word in others.iter().filter(|_| !named.is_empty() && is_plain) {
+        let searched =
+            run.act("search_files", json!({ "text": terms(word).concat(), "path": folder.path }))?;
+        let Some(FileAnswer::Found(lines)) = answer_of(searched) else { return miss(unclear()) };
+        found.retain(|name| lines.hits.iter().any(|it| it.path == folder.path_of(name)));
+    }
+    Ok(folder.entries.iter().filter(|it| found.contains(&it.path)).collect())
 }
 
 pub fn fitting<'a>(
@@ -186,7 +221,21 @@ pub fn fitting<'a>(
     description: &Description,
     folder: &Folder<'a>,
 ) -> Flow<Vec<&'a Entry>> {
-    let (mut files, today) = (by_name(run, description.names, folder.entries)?, run.prompt.today.as_str());
+    let mut files = by_name(run, description.names, folder.entries)?;
+    if files.is_empty() {
+        files = by_name_and_text(run, description.names, folder)?;
+    }
+    qualified(run, step, description, folder, files)
+}
+
+fn qualified<'a>(
+    run: &mut Run<'a>,
+    step: &Step,
+    description: &Description,
+    folder: &Folder<'a>,
+    mut files: Vec<&'a Entry>,
+) -> Flow<Vec<&'a Entry>> {
+    let today = run.prompt.today.as_str();
     for &(word, rest) in &description.qualifiers {
         match word {
             "except" => {

@@ -31,7 +31,10 @@ pub fn names_a_table(step: &Step) -> bool {
 
 /// `is_of_rows` says that it is a table.
 fn find(run: &mut Run, step: &Step, object: &str, is_of_rows: bool) -> Flow<String> {
-    let (prompt, description) = (run.prompt, Description::read(object));
+    let (prompt, mut description) = (run.prompt, Description::read(object));
+    if folders::named(run, description.names).is_some_and(|it| ending_of(&it).is_empty()) {
+        description.names = "?";
+    }
     let in_request = file_names(step.words);
     let written =
         in_request.iter().find(|it| fold(object).contains(&fold(name_of(it)))).or(in_request.first());
@@ -72,7 +75,13 @@ fn find(run: &mut Run, step: &Step, object: &str, is_of_rows: bool) -> Flow<Stri
         if written.is_none() && wanted != "?" {
             found = choosing::fitting(run, step, &description, &folder)?;
         }
-        found.retain(is_readable);
+        // The model takes any document with figures for a table, and a folder for what is in it.
+        if let [Entry { kind: EntryKind::Folder, path, .. }] = found[..] {
+            folder = Folder::list(run, &folder.path_of(path), None, None)?;
+            found = folder.entries.iter().collect();
+        }
+        let has_a_table = found.iter().any(is_readable);
+        found.retain(|it| if has_a_table { is_readable(it) } else { it.kind == EntryKind::File });
         if !found.is_empty() {
             break;
         }
@@ -81,7 +90,10 @@ fn find(run: &mut Run, step: &Step, object: &str, is_of_rows: bool) -> Flow<Stri
         if let Some(path) = earlier {
             return Ok(path);
         }
-        found = likeliest(run, step, &folder, folder.entries.iter().filter(is_readable).collect())?;
+        let has_a_table = folder.entries.iter().any(|it| is_readable(&it));
+        let among =
+            folder.entries.iter().filter(|it| is_readable(it) || !has_a_table && it.kind == EntryKind::File);
+        found = likeliest(run, step, &folder, among.collect())?;
     } else if found.len() > 1 && written.is_none() {
         found =
             Some(likeliest(run, step, &folder, found.clone())?).filter(|it| !it.is_empty()).unwrap_or(found);
@@ -138,7 +150,16 @@ fn without_name(run: &Run, step: &Step, path: &str) -> String {
     let name = Some(name_of(path)).filter(|it| it.contains(' ') && step.words.contains(it)).or(name);
     name.map_or_else(
         || step.words.to_owned(),
-        |name| step.words.replace(name, if run.lang == Lang::Pt { "documento" } else { "the document" }),
+        |name| {
+            let before = words(step.words.split(name).next().unwrap_or_default());
+            let instead = match before.last().map(String::as_str) {
+                Some("file" | "ficheiro" | "arquivo") => "",
+                _ if run.lang == Lang::Pt => "documento",
+                Some("the" | "my") => "document",
+                _ => "the document",
+            };
+            step.words.replace(name, instead)
+        },
     )
 }
 

@@ -21,6 +21,8 @@ static OF_THE_WHOLE: Phrases = Phrases::new(
      (preciso|precisamos|livra te|livra me|livrar|desfaz te|nome|copia|versao) (mais|) (de|d(o|a)) (meu|minha|) (ficheiro|arquivo|)",
 );
 
+static NAMING: Phrases =
+    Phrases::new("(re|)name(s|d|), call(ed|), nome(s|), renome(ia|ie|ar), chama(r|do|da|)");
 static MENDING: Phrases = Phrases::new(
     "fix, mend, (make|get) * pass(ing|), corrig(e|ir), corrija, resolv(e|es), (faz|poe) * passar(em|)",
 );
@@ -39,6 +41,7 @@ impl<'a> Operation<'a> {
         let (verb, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         let (object, to) = rest.split_once(" -> ").unwrap_or((rest, ""));
         let verb = match verb {
+            "move" if ["trash", "bin", "lixo"].contains(&fold(to).as_str()) => "trash",
             "delete" | "remove" | "bin" => "trash",
             "sum" => "total",
             verb => verb,
@@ -82,17 +85,20 @@ pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
         };
         Operation { verb, object, to: "" }
     };
-    let is_about_names = said.iter().any(|it| ["name", "names", "nome", "nomes"].contains(&it.as_str()));
+    let is_about_names = NAMING.occurs_in(&said) || named.len() > 1;
     let takes_it_whole = |it: &Operation, file: &str| {
-        it.verb == "trash" && (it.names(file) || named.len() == 1) || it.verb == "swap" && !is_about_names
+        it.verb == "trash" && (it.names(file) || named.len() == 1)
+            || ["swap", "rename"].contains(&it.verb) && !is_about_names
     };
     // What follows such a line was written for a file that is gone.
     if let Some(file) = holder(request).filter(|file| all.iter().any(|it| takes_it_whole(it, file))) {
         return vec![on(file)];
     }
-    // "trash duplicates from a.csv"
+    // "move twins from a.csv", or a search in one file.
     let is_a_part = |it: &Operation| {
-        it.verb == "trash" && it.object.rsplit_once(" from ").is_some_and(|(_, file)| named.contains(&file))
+        let place = it.object.rsplit_once(" from ").or(it.object.rsplit_once(" in "));
+        !it.is_on_content() && place.is_some_and(|(_, file)| named.contains(&file))
+            || it.verb == "search" && holder(request).is_some()
     };
     if let Some(file) = named.first().filter(|_| all.iter().all(|it| !it.is_known() || is_a_part(it))) {
         return vec![on(file)];
@@ -136,6 +142,7 @@ mod tests {
         assert_eq!(held("take Gil off the list guests.txt", "trash guests.txt"), "edit guests.txt");
         assert_eq!(held("apaga o Rui do nomes.csv", "trash Rui\ncopy a -> b"), "table nomes.csv");
         assert_eq!(held("a.csv has twins, drop them", "remove twins from a.csv"), "table a.csv");
+        assert_eq!(held("in a.txt I want tea for jam", "rename a.txt -> tea.txt"), "edit a.txt");
         for request in ["get rid of a.txt", "já não preciso do a.txt", "delete a.txt from Work"] {
             assert_eq!(held(request, "trash a.txt"), "trash a.txt", "{request}");
         }

@@ -8,6 +8,7 @@ use ploy_runtime::web::{figures, terms};
 use ploy_runtime::words::{clip, fold, words};
 
 use crate::matching::{covers, same, unquoted};
+use crate::skills::answer::ENDS;
 use crate::skills::form_evidence::{gives, mentions};
 use crate::step::named;
 
@@ -17,6 +18,16 @@ const SHOWN_VALUES: usize = 3;
 static DENYING: Phrases = Phrases::new(
     "not, except, without, excluding, but, apart, other than, nao, exceto, excepto, sem, tirando, fora, menos",
 );
+static AVERAGE: Phrases = Phrases::new("average, (a|em|na) media, medio");
+static HOW_MUCH: Phrases = Phrases::new("how much, total, add up, sum, quanto, soma");
+static HOW_MANY: Phrases = Phrases::new("how many, quant(os|as)");
+static QUANTITY: Phrases = Phrases::new("units, qty, quantity, stock, sold, unidades, qtd, quantidade");
+static LATEST: Phrases = Phrases::new("most recent(ly|), latest, newest, mais recente(s|mente|)");
+static EARLIEST: Phrases = Phrases::new("earliest, mais antig(o|a)(s|)");
+static EXTREMES: [(&str, Phrases); 2] = [
+    ("lowest", Phrases::new("lowest, smallest, (o|a) menor, mais baix(o|a)")),
+    ("highest", Phrases::new("highest, largest, biggest, (o|a) maior, mais alt(o|a)")),
+];
 static GROUPING: Phrases =
     Phrases::new("per, each, every, monthly, yearly, broken down, breakdown, cada, por, mensa(l|is)");
 static RANKING: Phrases = Phrases::new(
@@ -108,6 +119,41 @@ impl Query {
         query
     }
 
+    /// How the query should have begun, where the request's own words tell and it didn't.
+    pub fn better_opening(&self, request: &str, columns: &[Column]) -> Option<String> {
+        let said = words(request);
+        let dates = columns.iter().find(|it| it.kind == ColumnKind::Date);
+        let by_date = |verb: &str, end: &Phrases| {
+            Some(format!("{verb} {}", dates.filter(|_| end.occurs_in(&said))?.name))
+        };
+        // "How many kettles" counts what the rows hold, and "how many sales" the rows.
+        let counted = (0..said.len()).find(|&at| HOW_MANY.ends(&said[..at])).map(|at| &said[at]);
+        let is_an_item =
+            |word: &str| columns.iter().flat_map(|it| &it.values).any(|it| terms(it) == terms(word));
+        let quantity = columns.iter().find(|it| {
+            it.kind == ColumnKind::Number
+                && counted.is_some_and(|word| {
+                    covers(word, &it.name) || is_an_item(word) && QUANTITY.occurs_in(&words(&it.name))
+                })
+        });
+        let only_lists = self.verb == "list" || self.verb.starts_with("sort") && self.column.is_none();
+        let end = ENDS.iter().chain(&EXTREMES).find(|(_, words)| words.occurs_in(&said)).map(|it| it.0);
+        let opening = match () {
+            _ if AVERAGE.occurs_in(&said) => "average".to_owned(),
+            _ if quantity.is_some() && end.is_none() => format!("sum {}", quantity?.name),
+            _ if counted.is_some() && only_lists => "count".to_owned(),
+            _ if only_lists || self.column.is_none() && self.group_by.is_none() => {
+                let by_figure = end.or(HOW_MUCH.occurs_in(&said).then_some("sum")).filter(|_| only_lists);
+                by_date("highest", &LATEST)
+                    .or(by_date("lowest", &EARLIEST))
+                    .or(by_figure.map(str::to_owned))?
+            }
+            _ => return None,
+        };
+        let own = format!("{} {}", self.verb, self.column.as_deref().unwrap_or_default());
+        (!own.starts_with(&opening)).then_some(opening)
+    }
+
     /// Drops what nobody asked for, and adds a month, a kind or a grouping that the request names. `earlier` is the
     /// request that it leans on. The error is what is left over.
     pub fn hold_against(&mut self, request: &str, earlier: &str, columns: &[Column]) -> Result<(), Text> {
@@ -124,7 +170,7 @@ impl Query {
     fn hold_shape(&mut self, request: &str, columns: &[Column]) {
         let said = words(request);
         let ranks = RANKING.occurs_in(&said) || said.iter().any(|it| it.len() > 5 && it.ends_with("est"));
-        self.end = self.end.filter(|_| ranks);
+        self.end = self.end.filter(|_| ranks && (self.column.is_some() || self.verb == "count"));
         let follows_by = |column: &&Column| {
             said.windows(2).any(|it| {
                 ["by", "per", "each", "por", "cada"].contains(&&*it[0]) && mentions(&it[1], &column.name)

@@ -1,6 +1,7 @@
 //! Questions and work on a table in a file. The model names the query, and the answer is in code's words, with
 //! the conditions that it rests on.
 
+use ploy_ports::{Message, Sampling};
 use ploy_runtime::files::table::{ColumnKind, TableAnswer, parted};
 use ploy_runtime::files::{FileAnswer, Format, ending_of, file_names, name_of};
 use ploy_runtime::lexicon::verbs;
@@ -88,12 +89,16 @@ pub fn work(
         && !step.before.is_empty()
         && question.split_whitespace().count() <= 5;
     let earlier = if is_a_follow_up { format!("{} / ", clip(step.before, 200)) } else { String::new() };
-    let reply = run.write(
-        &DATA,
-        &format!("{}\nRequest: {earlier}{}", glimpse(&table.columns, question), one_line(question)),
-        SHORT,
-    )?;
-    let mut query = Query::read(&reply, &table.columns);
+    let message = format!("{}\nRequest: {earlier}{}", glimpse(&table.columns, question), one_line(question));
+    let mut query = Query::read(&run.write(&DATA, &message, SHORT)?, &table.columns);
+    if let Some(opening) =
+        query.better_opening(question, &table.columns).filter(|_| saved.is_none() || query.verb != "list")
+    {
+        let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
+        let rest = run.write_on(&DATA, &[Message::User(&message)], &opening, sampling)?;
+        let apart = if opening.contains(' ') || opening == "count" { '\n' } else { ' ' };
+        query = Query::read(&format!("{opening}{apart}{rest}"), &table.columns);
+    }
     let arranges = ["sort up", "sort down", "unique"].contains(&query.verb.as_str());
     let is_an_edit = saved.is_none() && asks_for_a_change(question);
     match query.verb.as_str() {
