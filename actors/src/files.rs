@@ -8,6 +8,7 @@ use ploy_runtime::event::Reply;
 use ploy_runtime::files::{FileOperation, FileQuery, KeptId, Scope};
 use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::Fault;
+use ploy_runtime::web::Visit;
 
 use crate::environment::{Environment, Notification};
 use crate::protocol::Unrecorded;
@@ -46,6 +47,22 @@ pub(crate) fn perform(
         Err(mut fault) => {
             lent.conceal(&mut fault);
             Reply::Performed(Performed::NotSent(fault))
+        }
+    })
+}
+
+pub(crate) fn save(
+    (name, bytes): (String, Vec<u8>),
+    id: KeptId,
+    scope: &Scope,
+    env: &Environment,
+    lent: &mut Unrecorded,
+) -> Result<Reply, Fault> {
+    Ok(match with_job(scope, env, &mut lent.secrets, |job| env.workspace.save(&name, &bytes, id, job)) {
+        Ok(changed) => Reply::Changed(Arc::new(lent.secrets.conceal_within(changed)?)),
+        Err(mut fault) => {
+            lent.conceal(&mut fault);
+            Reply::Visited(Visit::Failed(fault))
         }
     })
 }

@@ -139,6 +139,10 @@ pub enum Risk {
     Influenced,
     /// It is a command in more than Ploy can keep a copy of.
     NoUndo,
+    /// A page gets one of the person's files.
+    Upload,
+    /// A page's file is saved, where files need leave.
+    Download,
 }
 
 impl Risk {
@@ -158,6 +162,8 @@ impl Risk {
             Self::Data => "data",
             Self::Transfer => "transfer",
             Self::Browser => "browser",
+            Self::Upload => "upload",
+            Self::Download => "download",
             Self::Formula => "formula",
             Self::Loss => "loss",
             Self::OutsideFolder => "outside_folder",

@@ -118,6 +118,7 @@ impl Site {
             PageAction::Read(_)
             | PageAction::Scroll(_)
             | PageAction::ScrollAt { .. }
+            | PageAction::Upload { .. }
             | PageAction::Hover(_) => None,
         };
         match destination {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use ploy_runtime::text::Fault;
-use ploy_runtime::web::FieldValues;
+use ploy_runtime::web::{FieldValues, address};
 use serde::{Deserialize, Serialize};
 
 use super::Stop;
@@ -87,6 +87,8 @@ pub struct Response {
     /// The encoding that it names, or nothing.
     pub charset: String,
     pub attachment: bool,
+    /// The name that it gives its file, or nothing.
+    pub file_name: String,
     pub length: Option<u64>,
     /// Its `Content-Language`, or nothing.
     pub language: String,
@@ -94,9 +96,20 @@ pub struct Response {
 
 /// The encoding that a `Content-Type` header names, or nothing.
 pub fn charset_in(content_type: &str) -> String {
-    let parameters = content_type.split(';').filter_map(|parameter| parameter.split_once('='));
-    let mut named = parameters.filter(|(name, _)| name.trim().eq_ignore_ascii_case("charset"));
-    named.next().map(|(_, value)| value.trim_matches([' ', '"']).to_owned()).unwrap_or_default()
+    parameter(content_type, "charset").unwrap_or_default().to_owned()
+}
+
+/// The name in a `Content-Disposition` header, or nothing.
+pub fn file_name_in(disposition: &str) -> String {
+    let encoded = parameter(disposition, "filename*").and_then(|it| it.splitn(3, '\'').nth(2));
+    address::decoded(encoded.or(parameter(disposition, "filename")).unwrap_or_default())
+}
+
+fn parameter<'a>(header: &'a str, wanted: &str) -> Option<&'a str> {
+    let mut parameters = header.split(';').filter_map(|parameter| parameter.split_once('='));
+    parameters
+        .find(|(name, _)| name.trim().eq_ignore_ascii_case(wanted))
+        .map(|it| it.1.trim_matches([' ', '"']))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -181,7 +194,7 @@ pub trait Camera: Send + Sync {
     fn film(&self, viewer: Option<Viewer>);
 }
 
-/// Making one starts nothing. It refuses downloads, uploads, devices and other programs' schemes,
+/// Making one starts nothing. It saves no file and opens no file chooser, refuses devices and other programs' schemes,
 /// and leaves no process behind.
 pub trait Browser: Send {
     /// Opens an empty tab with no cookies in place of any other, starting the engine if it isn't running.

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use ploy_runtime::files::{Changed, FileAnswer, FileOperation, FileQuery, Format, KeptId, Mention, Scope};
+use ploy_runtime::files::{
+    Changed, FileAnswer, FileOperation, FileQuery, Format, KeptId, Mention, Scope, Stamp,
+};
 use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text::Fault;
 
@@ -53,6 +55,12 @@ pub trait Workspace: Send + Sync {
 
     /// After a fault, nothing has changed. The copies are kept under `id`.
     fn perform(&self, operation: &FileOperation, id: KeptId, job: &mut FileJob) -> Result<Changed, Fault>;
+
+    /// The bytes of this version of a file, for a page.
+    fn bytes(&self, path: &str, stamp: Stamp, scope: &Scope) -> Result<Vec<u8>, Fault>;
+
+    /// Saves a download in the working folder, as a new file that can't be run.
+    fn save(&self, name: &str, bytes: &[u8], id: KeptId, job: &mut FileJob) -> Result<Changed, Fault>;
 }
 
 /// A computer with no files.
@@ -66,6 +74,14 @@ impl Workspace for () {
     }
 
     fn perform(&self, _: &FileOperation, _: KeptId, _: &mut FileJob) -> Result<Changed, Fault> {
+        Err(crate::faults::stopped())
+    }
+
+    fn bytes(&self, _: &str, _: Stamp, _: &Scope) -> Result<Vec<u8>, Fault> {
+        Err(crate::faults::stopped())
+    }
+
+    fn save(&self, _: &str, _: &[u8], _: KeptId, _: &mut FileJob) -> Result<Changed, Fault> {
         Err(crate::faults::stopped())
     }
 }

@@ -20,10 +20,12 @@ impl Worker for Tab {
     type Job = BrowserJob;
 
     fn work(&mut self, job: BrowserJob, env: &Environment, lent: &mut Unrecorded) -> Result<Reply, Fault> {
-        let mut operation = match job {
-            BrowserJob::Look { url, clearance } => PageOperation::new(PageAction::Read(url), clearance),
-            BrowserJob::Perform(permit) => match permit.into_action() {
-                Action::Web(operation) => *operation,
+        let (mut operation, files) = match job {
+            BrowserJob::Look { url, clearance } => {
+                (PageOperation::new(PageAction::Read(url), clearance), None)
+            }
+            BrowserJob::Perform(permit, id, scope) => match permit.into_action() {
+                Action::Web(operation) => (*operation, Some((id, scope))),
                 _ => return Err(fault!("That is not a web action.", "Isso não é uma ação na web.")),
             },
         };
@@ -31,8 +33,17 @@ impl Worker for Tab {
             self.pace.keep_in(&env.home);
             self.wikipedia = wikipedia(std::env::var(WIKIPEDIA_VARIABLE).ok(), engine, env.lang);
         }
-        let revealed = reveal(&mut operation.act, &lent.secrets);
-        let mut visit = revealed.map_or_else(Visit::Failed, |()| self.run(&operation, &env.stop));
+        let ready = match (&mut operation.act, &files) {
+            (PageAction::Upload { path, stamp, .. }, Some((_, scope))) => {
+                env.workspace.bytes(path, *stamp, scope).map(|bytes| self.upload = bytes)
+            }
+            (act, _) => reveal(act, &lent.secrets),
+        };
+        let mut visit = ready.map_or_else(Visit::Failed, |()| self.run(&operation, &env.stop));
+        if let (Some((mut name, bytes)), Some((id, scope))) = (self.download.take(), files) {
+            self.conceal(&mut name, &mut lent.secrets);
+            return crate::files::save((name, bytes), id, &scope, env, lent);
+        }
         rewrite(&mut visit, |text| self.conceal(text, &mut lent.secrets));
         Ok(Reply::Visited(visit))
     }
@@ -46,7 +57,7 @@ fn reveal(act: &mut PageAction, secret_store: &SecretStore) -> Result<(), Fault>
         | PageAction::Type { text, .. } => Some(text),
         PageAction::Follow(navigation) => Some(&mut navigation.url),
         PageAction::Click(target) | PageAction::Hover(target) => target.url.as_mut(),
-        PageAction::Scroll(_) | PageAction::ScrollAt { .. } => None,
+        PageAction::Scroll(_) | PageAction::ScrollAt { .. } | PageAction::Upload { .. } => None,
     };
     text.map_or(Ok(()), |text| secret_store.reveal(text).map(|revealed| *text = revealed))
 }

@@ -3,6 +3,8 @@
 
 use std::time::{Duration, Instant};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use ploy_ports::{Input, Point};
 use ploy_runtime::action::Direction;
 use ploy_runtime::screen::{Element, Role};
@@ -130,6 +132,13 @@ impl Execution<'_> {
             _ => {}
         }
         self.await_effect(OTHER_EFFECT)
+    }
+
+    pub fn upload(&mut self, target: &Element, name: &str) -> Result<(), Visit> {
+        let (handle, kind) =
+            (self.enter(target)?, mime_guess::from_path(name).first_raw().unwrap_or_default());
+        self.step("upload", json!([handle, name, kind, STANDARD.encode(&self.tab.upload)]))?;
+        self.await_effect(CLICK_EFFECT)
     }
 
     /// What the field that was filled holds now.

@@ -8,6 +8,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use ploy_ports::{Hold, LoadFailure, MAX_PAGE_BYTES, News, Order, Response, Ruling, Stop};
+use ploy_runtime::files::name_of;
 use ploy_runtime::text::Fault;
 use ploy_runtime::web::search::{SearchFault, parse_results};
 use ploy_runtime::web::{Clearance, Navigation, Visit, address, data};
@@ -71,6 +72,11 @@ pub(super) struct Execution<'a> {
     pub has_acted: bool,
     pub was_halted: bool,
     pub kept_from: Option<String>,
+}
+
+/// A login page or an error in a file's place is shown, and not saved.
+fn is_a_file(response: &Response) -> bool {
+    response.status == 200 && (response.attachment || !response.media_type.contains("html"))
 }
 
 impl<'a> Execution<'a> {
@@ -226,6 +232,9 @@ impl<'a> Execution<'a> {
                 if let Some(response) =
                     self.going.take_if(|going| going.response.is_some()).and_then(|going| going.response)
                 {
+                    if self.tab.saves && is_a_file(&response) {
+                        return Err(self.keep(&response, body));
+                    }
                     return Err(self.interpret(&response, body));
                 }
             }
@@ -264,7 +273,11 @@ impl<'a> Execution<'a> {
             News::Fetching(count) => document.into_iter().for_each(|document| document.fetching = count),
             News::LoadFailed(failure) => self.fail(&failure)?,
             News::Download if self.has_acted || self.going.is_some() => {
-                return Err(Visit::Failed(faults::download()));
+                return Err(Visit::Failed(if self.tab.saves {
+                    faults::made_by_the_page()
+                } else {
+                    faults::download()
+                }));
             }
             News::Secrets(values) => self.tab.secrets.learn(&values),
             News::Dialog(words) => self.note_dialog(&words),
@@ -337,11 +350,13 @@ impl<'a> Execution<'a> {
     /// Decides from a response's headers whether it is shown, read as data or refused.
     fn admit(&mut self, hold: Hold, response: Response) -> Result<(), Visit> {
         let is_text = data::format_of(&response.media_type, &response.url).is_some();
+        let is_wanted = self.tab.saves && is_a_file(&response);
         let is_data = self.search.is_some()
+            || is_wanted
             || is_text
             || ["/pdf", "/x-pdf", "/octet-stream"].iter().any(|kind| response.media_type.ends_with(kind));
         let refusal = match response.length {
-            _ if response.attachment && !is_text => Some(faults::download()),
+            _ if response.attachment && !is_text && !is_wanted => Some(faults::download()),
             Some(length) if length > MAX_PAGE_BYTES => Some(faults::too_large()),
             _ => None,
         };
@@ -355,6 +370,14 @@ impl<'a> Execution<'a> {
         self.order(Order::Rule(hold, if is_data { Ruling::TakeBody } else { Ruling::Proceed }));
         self.going = Some(Going { expected_by: None, response: Some(response) });
         Ok(())
+    }
+
+    /// The actor saves it, and tells of that in place of this visit.
+    fn keep(&mut self, response: &Response, body: Option<Vec<u8>>) -> Visit {
+        let in_address = address::parse(&response.url).map(|url| address::decoded(name_of(url.path())));
+        let name = Some(response.file_name.clone()).filter(|it| !it.is_empty()).or(in_address.ok());
+        self.tab.download = body.map(|body| (name.unwrap_or_default(), body));
+        Visit::Failed(faults::too_large())
     }
 
     fn interpret(&self, response: &Response, body: Option<Vec<u8>>) -> Visit {

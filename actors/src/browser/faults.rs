@@ -48,15 +48,22 @@ pub fn too_slow(seconds: u64) -> Fault {
 pub fn too_large() -> Fault {
     let limit = MAX_PAGE_BYTES >> 20;
     fault!(
-        "The page is too large: the limit is {limit} MiB. Try another source.",
-        "A página é demasiado grande: o limite é de {limit} MiB. Tenta outra fonte."
+        "The page or file is too large: the limit is {limit} MiB. Try another source.",
+        "A página ou o ficheiro é demasiado grande: o limite é de {limit} MiB. Tenta outra fonte."
     )
 }
 
 pub fn download() -> Fault {
     fault!(
-        "That is a download, which Ploy's browser refuses. Nothing was saved, and the page stays as it was.",
-        "Isso é um download, que o navegador do Ploy recusa. Nada foi guardado, e a página fica como estava."
+        "That is a file. Nothing was saved, and the page stays as it was. If the request wants it, use page_download.",
+        "Isso é um ficheiro. Nada foi guardado, e a página fica como estava."
+    )
+}
+
+pub fn made_by_the_page() -> Fault {
+    fault!(
+        "The page makes that file by a script, and Ploy can save only one that has an address. Use your own browser.",
+        "A página cria esse ficheiro com um script, e o Ploy só guarda os que têm endereço. Usa o teu navegador."
     )
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ploy_ports::{Order, Ruling, Stop};
+use ploy_runtime::files::name_of;
 use ploy_runtime::web::{Page, PageAction, PageOperation, Visit, address};
 
 use super::acts::CLICK_EFFECT;
@@ -12,7 +13,9 @@ use super::tab::Tab;
 
 impl Tab {
     pub fn run(&mut self, operation: &PageOperation, stop: &Stop) -> Visit {
+        self.saves = operation.saves;
         let ended = self.carry_out(operation, stop);
+        self.upload = Vec::new();
         self.allow_loads(&operation.clearance.without_forms(), None);
         match ended {
             _ if stop.is_cancelled() => {
@@ -80,6 +83,7 @@ impl Tab {
             }
             PageAction::Follow(_) => return Err(Visit::Failed(faults::changed())),
             PageAction::Click(target) => execution.click(target, may_submit)?,
+            PageAction::Upload { target, path, .. } => execution.upload(target, name_of(path))?,
             PageAction::Hover(target) => execution.hover(target)?,
             PageAction::Type { target, text, submit } => {
                 // A step begins with its Return. What the keys before that set off is not its sending.

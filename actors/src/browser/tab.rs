@@ -52,6 +52,11 @@ pub struct Tab {
     pub(super) pace: Pace,
     /// The site that searches go to while the engine is blocked, if any.
     pub(super) wikipedia: Option<String>,
+    /// The bytes for the upload in hand.
+    pub(super) upload: Vec<u8>,
+    /// Whether the operation in hand saves a file, and that file's name and bytes once they have come.
+    pub(super) saves: bool,
+    pub(super) download: Option<(String, Vec<u8>)>,
 }
 
 impl Tab {
@@ -75,6 +80,9 @@ impl Tab {
             frames,
             pace,
             wikipedia: None,
+            upload: Vec::new(),
+            saves: false,
+            download: None,
         }
     }
 

@@ -45,9 +45,7 @@ pub enum ExecutorJob {
 
 pub enum BrowserJob {
     /// Read again a page that the gate has already let in.
-    Look {
-        url: String,
-        clearance: Clearance,
-    },
-    Perform(Permit),
+    Look { url: String, clearance: Clearance },
+    /// The scope is for a file that it uploads or saves.
+    Perform(Permit, KeptId, Arc<Scope>),
 }

@@ -98,7 +98,11 @@ impl Supervisor {
             ToSupervisor::Gate(FromGate::Replied(ticket, reply)) => self.replied(ticket, reply, io)?,
             ToSupervisor::Gate(FromGate::Permitted(ticket, permit)) => {
                 let job = match permit.action() {
-                    Action::Web(_) => Job::Browser(BrowserJob::Perform(permit)),
+                    Action::Web(_) => Job::Browser(BrowserJob::Perform(
+                        permit,
+                        self.state.kept_id(),
+                        self.state.scope().clone(),
+                    )),
                     Action::ChangeFiles(_) => Job::Executor(ExecutorJob::ChangeFiles(
                         permit,
                         self.state.kept_id(),

@@ -4,10 +4,14 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::checks;
 use super::guarded::{self, Guard};
 use crate::gate::{Concern, Risk};
 use crate::text;
 use crate::words::{clip, quoted};
+
+const MAX_STEM_BYTES: usize = 160;
+const MAX_NAMESAKES: u32 = 1_000;
 
 /// Every path in it is absolute, with its links resolved.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,6 +106,29 @@ impl Scope {
         }
     }
 
+    /// The paths that a download may get, in turn. A site names its file, but can't hide it, put it elsewhere, or
+    /// make it one that runs later or bears on the tests.
+    pub fn paths_for(&self, offered: &str) -> impl Iterator<Item = String> {
+        let last = offered.rsplit(['/', '\\']).next().unwrap_or_default();
+        let plain = |it: char| if it.is_alphanumeric() || " .,_-()+".contains(it) { it } else { '_' };
+        let name: String = last.chars().map(plain).collect();
+        let name = name.trim_matches(['.', ' ', '-']);
+        let (stem, ending) =
+            name.split_at(name.rfind('.').filter(|at| name.len() - at <= 12).unwrap_or(name.len()));
+        let stem = Some(&stem[..stem.floor_char_boundary(MAX_STEM_BYTES)])
+            .filter(|it| !it.is_empty())
+            .unwrap_or("download");
+        let whole = format!("{stem}{ending}");
+        let is_guarded = self.guard(&format!("{}/{whole}", self.working)).is_some()
+            || checks::bears_on_tests(&whole, true);
+        let (stem, ending) =
+            if is_guarded { (whole, ".download".to_owned()) } else { (stem.to_owned(), ending.to_owned()) };
+        (1..=MAX_NAMESAKES).map(move |count| match count {
+            1 => format!("{}/{stem}{ending}", self.working),
+            _ => format!("{}/{stem} ({count}){ending}", self.working),
+        })
+    }
+
     /// Why using a path is sensitive.
     pub fn concern(&self, path: &str, access: Access) -> Option<Concern> {
         let it = quoted(&clip(&self.short(path), 200));
@@ -149,6 +176,21 @@ impl Scope {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_site_names_its_file_and_no_more() {
+        let scope = Scope { working: "/w".into(), ..Scope::default() };
+        for (offered, name) in [
+            ("../../.bashrc", "bashrc"),
+            ("run.desktop", "run.desktop.download"),
+            ("Makefile", "Makefile.download"),
+            ("fat\u{202e}ura\n.pdf", "fat_ura_.pdf"),
+            ("..", "download"),
+        ] {
+            assert_eq!(scope.paths_for(offered).next().unwrap(), format!("/w/{name}"));
+        }
+        assert_eq!(scope.paths_for("a.pdf").nth(1).unwrap(), "/w/a (2).pdf");
+    }
 
     #[test]
     fn a_path_is_judged_by_where_it_is_and_what_it_is() {

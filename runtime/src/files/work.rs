@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::checks;
-use super::operation::{Changed, Exit, FileOperation, KeptId};
+use super::operation::{Changed, Command, Exit, FileOperation, KeptId};
 use super::query::{FileAnswer, FileQuery, Format, Stamp};
 use super::scope::{Access, Scope};
 use crate::gate::Concern;
@@ -101,15 +101,19 @@ impl Work {
         self.has_changed |= !matches!(operation, FileOperation::Run(_));
     }
 
+    pub fn start_download(&mut self, id: KeptId) {
+        Arc::make_mut(&mut self.kept).insert(id.call, (id, None));
+    }
+
     /// `changed` is `None` if nobody knows how it ended.
-    pub fn finish(&mut self, operation: &FileOperation, changed: Option<&Changed>) {
+    pub fn finish(&mut self, command: Option<&Command>, changed: Option<&Changed>) {
         let Some(changed) = changed else {
             (self.has_changed, self.touched_tests, self.last_check) = (true, true, None);
             return;
         };
         self.has_read |= !changed.texts_shown().is_empty();
-        let check = match (operation, &changed.ran) {
-            (FileOperation::Run(command), Some(ran)) => Some((&command.line, ran))
+        let check = match (command, &changed.ran) {
+            (Some(command), Some(ran)) => Some((&command.line, ran))
                 .filter(|(line, _)| checks::is_one_of(line, &self.checks, &self.scope.working)),
             _ => None,
         };

@@ -46,6 +46,7 @@ pub fn judge(act: PageAction, context: &PageContext) -> Result<(PageOperation, O
         PageAction::Read(_) | PageAction::Scroll(_) | PageAction::ScrollAt { .. } | PageAction::Hover(_) => {}
         PageAction::Click(target) => judge.clicking(target)?,
         PageAction::Type { target, text, submit } => judge.typing(target, text, *submit)?,
+        PageAction::Upload { target, .. } => judge.uploading(target)?,
         PageAction::Follow(navigation) => {
             let url = address::parse(&navigation.url)?;
             judge.concerns.extend(judge.clearance.concern(navigation));
@@ -65,7 +66,7 @@ pub fn judge(act: PageAction, context: &PageContext) -> Result<(PageOperation, O
         None if matches!(act, PageAction::Scroll(_)) => page.site(),
         None => String::new(),
     };
-    Ok((PageOperation { act, clearance: judge.clearance, site, form: judge.form }, concern))
+    Ok((PageOperation { act, clearance: judge.clearance, site, form: judge.form, saves: false }, concern))
 }
 
 struct Judge<'a> {
@@ -99,7 +100,12 @@ impl Judge<'_> {
 
     fn clicking(&mut self, target: &Element) -> Result<(), Fault> {
         usable(target)?;
-        if let Some(url) = &target.url {
+        if target.is(Flags::TAKES_FILE) {
+            return Err(fault!(
+                "That field takes a file: use page_upload.",
+                "Esse campo recebe um ficheiro: usa page_upload."
+            ));
+        } else if let Some(url) = &target.url {
             self.opening(url)?;
         }
         let form = self.context.page.form_of(target);
@@ -119,6 +125,19 @@ impl Judge<'_> {
                 (self.form, self.clearance.submit) = (Some(entered), Submit::Step);
             }
         }
+        Ok(())
+    }
+
+    fn uploading(&mut self, target: &Element) -> Result<(), Fault> {
+        usable(target)?;
+        if !target.is(Flags::TAKES_FILE) {
+            return Err(fault!("That element takes no file.", "Esse elemento não recebe ficheiros."));
+        }
+        let why = text!(
+            "The page gets the whole file at once, before any form is sent.",
+            "A página recebe logo o ficheiro inteiro, antes de qualquer formulário ser enviado."
+        );
+        self.concerns.extend(concern(Risk::Upload, why));
         Ok(())
     }
 
@@ -298,10 +317,7 @@ fn is_personal(field: &Field, in_search: bool) -> bool {
 fn usable(target: &Element) -> Result<(), Fault> {
     let label = quote(&target.label);
     match target.is(Flags::DISABLED) {
-        true => Err(fault!(
-            "{label} is disabled, or uploads a file, which Ploy's browser doesn't do.",
-            "{label} está desativado, ou envia um ficheiro, o que o navegador do Ploy não faz."
-        )),
+        true => Err(fault!("{label} is disabled.", "{label} está desativado.")),
         false => Ok(()),
     }
 }

@@ -168,6 +168,9 @@ impl State {
         if let Action::Web(operation) = action {
             self.history.browse(&operation.act, &operation.site);
             self.web.start(&operation.act);
+            if operation.saves {
+                self.files.start_download(self.kept_id());
+            }
         }
         if let (Some(gesture), Some(screen)) = (action.gesture(), &self.desktop.latest) {
             self.history.send(gesture, screen, self.platform(), is_approved, self.task.persons_words());
@@ -359,8 +362,10 @@ impl State {
         if let Some(Action::ChangeFiles(operation)) = &started
             && !matches!(performed, Some(Performed::NotSent(_) | Performed::Stopped { .. }))
         {
-            self.files
-                .finish(operation, if let Data::Changed(changed) = &data { Some(changed) } else { None });
+            let command = if let FileOperation::Run(command) = &**operation { Some(command) } else { None };
+            self.files.finish(command, if let Data::Changed(changed) = &data { Some(changed) } else { None });
+        } else if let Data::Changed(downloaded) = &data {
+            self.files.finish(None, Some(downloaded));
         }
         let shown = self.shown();
         self.turns.push(Arc::new(Turn::Call(Exchange {

@@ -12,7 +12,7 @@ const MAX_CLUES_CHARS: usize = 80;
 const MAX_VALUE_CHARS: usize = 200;
 const MAX_FOCUSED_VALUE_CHARS: usize = 1_000;
 
-const STATES: [(Flags, &str); 9] = [
+const STATES: [(Flags, &str); 10] = [
     (Flags::FOCUSED, "focused"),
     (Flags::DISABLED, "disabled"),
     (Flags::CHECKED, "checked"),
@@ -20,6 +20,7 @@ const STATES: [(Flags, &str); 9] = [
     (Flags::EXPANDED, "expanded"),
     (Flags::COLLAPSED, "collapsed"),
     (Flags::READ_ONLY, "read-only"),
+    (Flags::TAKES_FILE, "takes a file"),
     (Flags::DEFAULT, "default"),
     (Flags::PARTIAL, "more out of view"),
 ];

@@ -183,6 +183,8 @@ bitflags::bitflags! {
         const MIXED = 1 << 21;
         /// A cell with a formula whose result is empty, or an error that its app doesn't tell.
         const NO_RESULT = 1 << 28;
+        /// A page's file field.
+        const TAKES_FILE = 1 << 18;
     }
 }
 

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Clearance, Navigation, Page};
+use crate::files::Stamp;
 use crate::screen::Direction;
 use crate::screen::Element;
+use crate::stored::is_default;
 use crate::text::Fault;
 
 /// A web tool's call with its target found.
@@ -35,6 +37,12 @@ pub enum PageAction {
         target: Element,
         direction: Direction,
     },
+    /// Give a file field this version of a file.
+    Upload {
+        target: Element,
+        path: String,
+        stamp: Stamp,
+    },
 }
 
 impl PageAction {
@@ -43,6 +51,7 @@ impl PageAction {
             Self::Click(target)
             | Self::Hover(target)
             | Self::Type { target, .. }
+            | Self::Upload { target, .. }
             | Self::ScrollAt { target, .. } => Some(target),
             Self::Search { .. } | Self::Open(_) | Self::Read(_) | Self::Scroll(_) | Self::Follow(_) => None,
         }
@@ -57,18 +66,21 @@ pub struct PageOperation {
     /// The site of the page or the frame that it acts on.
     pub site: String,
     pub form: Option<Outgoing>,
+    /// The file that it leads to is saved in the working folder, and not shown.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub saves: bool,
 }
 
 impl PageOperation {
     pub fn new(act: PageAction, clearance: Clearance) -> Self {
-        Self { act, clearance, site: String::new(), form: None }
+        Self { act, clearance, site: String::new(), form: None, saves: false }
     }
 
     /// All the text that it types or submits, and to whom.
     pub fn contents(&self) -> (Option<String>, Vec<String>) {
         let fields = self.form.iter().flat_map(|form| &form.fields);
         let mut lines: Vec<_> = fields.map(|(label, value)| format!("{label}: {value}")).collect();
-        if let PageAction::Type { text, .. } = &self.act {
+        if let PageAction::Type { text, .. } | PageAction::Upload { path: text, .. } = &self.act {
             lines.push(text.clone());
         }
         let recipients = self.form.iter().flat_map(|form| form.recipients.clone()).collect();
@@ -117,4 +129,10 @@ pub enum Visit {
     /// The page was acted on, and then couldn't be read.
     Unknown(Fault),
     Stopped,
+}
+
+impl Visit {
+    pub fn is_a_page(&self) -> bool {
+        matches!(self, Self::Shown(_) | Self::Same)
+    }
 }

@@ -13,6 +13,7 @@ mod pointer;
 mod search;
 mod secrets;
 mod third_party;
+mod transfers;
 
 use ploy_testkit::web::{Engine, Site};
 use ploy_testkit::*;

@@ -6,6 +6,7 @@ use std::sync::mpsc::Sender;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ploy_ports::{
     Hold, Load, LoadFailure, LoadFilter, MAX_PAGE_BYTES, News, Order, Response, Ruling, charset_in,
+    file_name_in,
 };
 use serde_json::{Value, json};
 
@@ -390,6 +391,7 @@ fn response(url: String, event: &Value) -> Option<Response> {
         media_type: header("content-type").unwrap_or_default().to_ascii_lowercase(),
         charset: charset_in(&whole("content-type").unwrap_or_default()),
         attachment: header("content-disposition").is_some_and(|it| it.eq_ignore_ascii_case("attachment")),
+        file_name: file_name_in(&whole("content-disposition").unwrap_or_default()),
         length: header("content-length").and_then(|length| length.parse().ok()),
         language: header("content-language").unwrap_or_default(),
     })

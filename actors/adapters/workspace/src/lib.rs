@@ -15,6 +15,7 @@ mod search;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod transfers;
 mod trash;
 mod undo;
 mod writing;
@@ -22,7 +23,9 @@ mod writing;
 use std::path::{Path, PathBuf};
 
 use ploy_ports::{FileJob, Folder, Parser, Workspace};
-use ploy_runtime::files::{Changed, FileAnswer, FileOperation, FileQuery, Format, KeptId, Mention, Scope};
+use ploy_runtime::files::{
+    Changed, FileAnswer, FileOperation, FileQuery, Format, KeptId, Mention, Scope, Stamp,
+};
 use ploy_runtime::text::Fault;
 
 use self::command::Runner;
@@ -82,6 +85,14 @@ impl Workspace for Disk {
             }
         };
         Ok((answer, None))
+    }
+
+    fn bytes(&self, path: &str, stamp: Stamp, scope: &Scope) -> Result<Vec<u8>, Fault> {
+        transfers::bytes(path, stamp, scope)
+    }
+
+    fn save(&self, name: &str, bytes: &[u8], id: KeptId, job: &mut FileJob) -> Result<Changed, Fault> {
+        transfers::save(name, bytes, Keeper::new(job.kept, id), job)
     }
 
     fn perform(&self, operation: &FileOperation, id: KeptId, job: &mut FileJob) -> Result<Changed, Fault> {

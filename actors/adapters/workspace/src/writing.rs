@@ -46,7 +46,7 @@ fn former(path: &str, stamp: Option<Stamp>, scope: &Scope) -> Result<Option<(Str
     }
 }
 
-fn changed_since(scope: &Scope, path: &str) -> Fault {
+pub fn changed_since(scope: &Scope, path: &str) -> Fault {
     fault!(
         "{it} has changed since it was read, so it was left as it is. Read it again.",
         "{it} mudou desde que foi lido, por isso ficou como está. Volta a lê-lo.",

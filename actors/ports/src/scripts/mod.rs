@@ -14,9 +14,9 @@ pub const PAGE_SCRIPT: &str = concat!(
     "if (!Object.hasOwn(globalThis, 'ploy')) globalThis.ploy = (() => {\n",
     joined!("text", "secret_fields", "visibility", "colours", "boxes", "roles", "widgets", "hover_styles"),
     joined!("survey", "main_text", "clues", "controls", "remarks", "forms", "waiting", "frames", "veil"),
-    joined!("scrolling", "reading", "acting", "pointing", "typing", "search_form"),
+    joined!("scrolling", "reading", "acting", "pointing", "typing", "upload", "search_form"),
     "return { read, change, unveil, frameOf, through, aim, endClick, endHover, beginTyping, endTyping, \
-     typedText, pressReturn, release, scrollPage, submitSearch };\n})()"
+     typedText, pressReturn, release, upload, scrollPage, submitSearch };\n})()"
 );
 
 /// A function, which the engine calls in Ploy's isolated world as each document starts. It takes a function,

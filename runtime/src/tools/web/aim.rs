@@ -2,13 +2,14 @@
 
 use crate::action::Action;
 use crate::action::Outcome;
-use crate::fault;
 use crate::gate::page::{self, PageContext};
+use crate::gate::{Concern, Permission, Risk, Verdict};
 use crate::screen::Element;
 use crate::screen::target::{find_again, listed};
 use crate::text::Fault;
 use crate::tools::{Context, Found, Next, Report, View};
 use crate::web::{Kind, Page, PageAction};
+use crate::{fault, text};
 
 pub fn judge(context: &Context, act: PageAction) -> Next {
     let (page, gate) = (context.web.latest.clone().unwrap_or_default(), &context.gate);
@@ -18,6 +19,21 @@ pub fn judge(context: &Context, act: PageAction) -> Next {
         Ok((operation, concern)) => Next::Do(Box::new(Action::Web(Box::new(operation))), concern),
         Err(Fault(why)) => Report::new(Outcome::Refused, why).into(),
     }
+}
+
+/// Makes an operation save the file that it leads to. Leave to use the web is no leave to write files.
+pub fn saving(context: &Context, next: Next) -> Next {
+    let Next::Do(mut action, concern) = next else { return next };
+    if let Action::Web(operation) = &mut *action {
+        operation.saves = true;
+    }
+    let asks = context.progress.started.is_none()
+        && matches!(context.verdict(Permission::Files, None), Verdict::Ask(_));
+    let why = text!("It saves a file in the working folder.", "Guarda um ficheiro na pasta de trabalho.");
+    Next::Do(
+        action,
+        Concern::of_all(concern.into_iter().chain(asks.then(|| Concern::new(Risk::Download, why)))),
+    )
 }
 
 pub fn look_at(context: &Context, url: &str) -> Next {

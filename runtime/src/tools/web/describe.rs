@@ -1,6 +1,7 @@
 //! Puts an action on the web into words for its card and its progress line.
 
 use crate::action::Action;
+use crate::files::name_of;
 use crate::screen::Element;
 use crate::screen::naming::Named;
 use crate::text;
@@ -19,6 +20,15 @@ pub fn describe(action: &Action) -> Text {
         PageAction::Search { phrase, .. } => text!("Search for {it}", "Pesquisar {it}", it = quoted(phrase)),
         PageAction::Follow(navigation) if navigation.submits => {
             text!("Submit a form to {address}", "Submeter um formulário para {address}")
+        }
+        _ if operation.saves => text!("Download {address}", "Transferir {address}"),
+        PageAction::Upload { target, path, .. } => {
+            text!(
+                "Put the file {file} in {it}",
+                "Pôr o ficheiro {file} {it}",
+                file = quoted(name_of(path)),
+                it = at(target)
+            )
         }
         PageAction::Follow(_) => text!("Go on to {address}", "Seguir para {address}"),
         PageAction::Open(_) => text!("Open {address}", "Abrir {address}"),
@@ -51,6 +61,7 @@ pub fn target(operation: &PageOperation) -> String {
         PageAction::Click(it)
         | PageAction::Hover(it)
         | PageAction::Type { target: it, .. }
+        | PageAction::Upload { target: it, .. }
         | PageAction::ScrollAt { target: it, .. } => {
             format!("{}, {}", plain_element(it), whereabouts(it, operation))
         }

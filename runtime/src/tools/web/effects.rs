@@ -88,7 +88,7 @@ fn report_act(context: &Context, operation: &PageOperation, before: Option<&Page
     if page.is_narrower {
         return report_arrival(page).advising(way_round(context));
     }
-    let presses = matches!(act, PageAction::Click(_) | PageAction::Type { .. });
+    let presses = matches!(act, PageAction::Click(_) | PageAction::Type { .. } | PageAction::Upload { .. });
     let mut report = match before.filter(|_| presses || matches!(act, PageAction::Hover(_))) {
         Some(before) => report_changes(before, page),
         None => report_arrival(page),

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::{aim, describe, effects, rerun};
 use crate::action::{Action, Outcome};
 use crate::gate::Permission;
+use crate::model::Data;
 use crate::screen::diff::Change;
 use crate::screen::readback::ReadBack;
 use crate::screen::{Element, Observation, Role};
@@ -82,6 +83,7 @@ impl Family for Web {
         let Some(Action::Web(operation)) = &progress.started else { return Effect::None };
         let is_sensitive = progress.concern.is_some();
         match &operation.act {
+            _ if matches!(progress.data, Data::Changed(_)) => Effect::Possible,
             PageAction::Click(it) if it.role == Role::Link && it.url.is_some() && !is_sensitive => {
                 Effect::None
             }

@@ -6,6 +6,8 @@ mod effects;
 mod family;
 mod pages;
 mod rerun;
+mod transfers;
 
 pub use self::family::Web;
 pub use self::pages::*;
+pub use self::transfers::*;

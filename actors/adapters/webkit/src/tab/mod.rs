@@ -8,7 +8,9 @@ mod tests;
 
 use std::sync::mpsc::Sender;
 
-use ploy_ports::{Hold, Load, LoadFailure, LoadFilter, News, Order, Response, Ruling, charset_in};
+use ploy_ports::{
+    Hold, Load, LoadFailure, LoadFilter, News, Order, Response, Ruling, charset_in, file_name_in,
+};
 use ploy_runtime::web::FieldValues;
 use serde::Deserialize;
 
@@ -226,6 +228,7 @@ impl Tab {
         let essence = |header: Option<String>| {
             header.unwrap_or_default().split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
         };
+        let file_name = file_name_in(head.content_disposition.as_deref().unwrap_or_default());
         let attachment = essence(head.content_disposition) == "attachment";
         if !head.is_main {
             return self.decide(id, head.can_show && !attachment);
@@ -237,6 +240,7 @@ impl Tab {
             charset: charset_in(head.content_type.as_deref().unwrap_or_default()),
             media_type: essence(head.content_type),
             attachment,
+            file_name,
             length: head.content_length.and_then(|length| length.trim().parse().ok()),
             language: head.content_language.unwrap_or_default(),
         };

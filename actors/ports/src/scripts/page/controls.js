@@ -145,7 +145,8 @@ function describe(control, focus) {
       node.closest("search, [role=search]"));
   const flags = {
     FOCUSED: node === focus,
-    DISABLED: field.matches(":disabled, [aria-disabled=true], input[type=file]"),
+    DISABLED: field.matches(":disabled, [aria-disabled=true]"),
+    TAKES_FILE: field.type === "file",
     CHECKED: field.checked ?? (role === "Checkbox" ? isSwitchedOn(node) : node.matches("[aria-checked=true], [aria-pressed=true]")),
     SELECTED: attribute(node, "aria-selected") === "true" || (role === "Plain" && isMarkedChosen(node)),
     EXPANDED: attribute(node, "aria-expanded") === "true" || node.matches("details[open] > summary"),
@@ -161,6 +162,8 @@ function describe(control, focus) {
     const whole = chosen || textIn(node);
     value = { text: whole.slice(0, 1000), start: 0, total: whole.length };
   }
+  const names = [...(field.files ?? [])].map((file) => file.name).join(", ");
+  if (names) value = { text: names.slice(0, 1000), start: 0, total: names.length };
   const url = addressOf(node);
   return {
     handle: handleOf(node),

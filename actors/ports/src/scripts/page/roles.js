@@ -27,7 +27,7 @@ function roleOf(node, role, startsPointer) {
   if (tag === "button" || tag === "summary") return "Button";
   // A styled box often hides the real one, and leaves its label to be clicked.
   const box = node instanceof HTMLLabelElement ? node.control : null;
-  if (box instanceof HTMLInputElement && /^(?:checkbox|radio)$/.test(box.type)) {
+  if (box instanceof HTMLInputElement && /^(?:checkbox|radio|file)$/.test(box.type)) {
     const style = getComputedStyle(box);
     return style.display === "none" || style.visibility !== "visible" ? INPUT_ROLES[box.type] : "";
   }

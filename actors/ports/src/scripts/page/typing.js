@@ -1,5 +1,5 @@
 // Fills fields. The engine's own keyboard does it if it can, and the engine's editor if not.
-/* exported beginTyping, endTyping, typedText, pressReturn */
+/* exported announce, beginTyping, endTyping, typedText, pressReturn */
 
 const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "keyup"];
 const MAX_READ_BACK = 200_000;
