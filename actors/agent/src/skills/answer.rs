@@ -70,14 +70,7 @@ pub fn from_window(run: &mut Run, step: &Step) -> Flow<Done> {
             {
                 return Ok(Done::answer(answer));
             }
-            let (lines, words) =
-                (whole.lines().filter(|it| !it.trim().is_empty()).count(), whole.split_whitespace().count());
-            let text = if whole.len() > PASSAGE_CHARS {
-                best_passages(step.words, &whole, PASSAGE_CHARS)
-            } else {
-                whole
-            };
-            format!("({lines} lines, {words} words)\n{text}")
+            counted(step.words, whole)
         }
         Kind::Sheet => {
             let sheet = Sheet::read(run)?;
@@ -103,6 +96,15 @@ pub fn from_window(run: &mut Run, step: &Step) -> Flow<Done> {
         Some(answer) => Ok(Done::answer(answer)),
         None => miss(text!("The window doesn't say.", "A janela não o diz.")),
     }
+}
+
+/// What bears on a question, under the counts that a model can't make.
+pub fn counted(question: &str, whole: String) -> String {
+    let (lines, words) =
+        (whole.lines().filter(|it| !it.trim().is_empty()).count(), whole.split_whitespace().count());
+    let text =
+        if whole.len() > PASSAGE_CHARS { best_passages(question, &whole, PASSAGE_CHARS) } else { whole };
+    format!("({lines} lines, {words} words)\n{text}")
 }
 
 /// The model's answer from a text, if it has one whose figures stand in the text or are worked out from it by code.

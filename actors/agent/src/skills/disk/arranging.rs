@@ -13,16 +13,17 @@ use serde_json::json;
 use super::choosing::{self, Description, none_found};
 use super::facts::some;
 use super::folders::{self, Folder};
+use super::operations::spared;
 use super::{Operation, no_way};
 use crate::file_names::{kind_of, meant};
-use crate::matching::{copied, shares_a_word, unquoted};
+use crate::matching::{copied, same, shares_a_word, unquoted};
 use crate::run::{Flow, Run, miss};
 use crate::skills::form_evidence::mentions;
 use crate::step::{Done, Step, named};
 
 /// Each takes a call of its own.
 const MAX_CALLS: usize = 100;
-static EXCEPTING: Phrases = Phrases::new(
+pub static EXCEPTING: Phrases = Phrases::new(
     "except, but (not|keep|leave), apart from, other than, (and|but) leave, excepto, exceto, menos (o|a|os|as), mas (nao|deixa|mantem|guarda), tirando",
 );
 static EVERYTHING: Phrases = Phrases::new(
@@ -50,13 +51,16 @@ pub fn vet(step: &Step, operations: &[Operation]) -> Flow<()> {
         operations.iter().map(|it| format!("{} {}", it.object, it.to)).collect::<Vec<_>>().join(" "),
     );
     let is_narrowed = planned.contains(" except ")
+        || !spared(step.words).is_empty()
         || changes.iter().all(|it| it.object.split(" | ").all(|it| !file_names(it).is_empty()));
     let loses_a_limit =
         figures(step.words).iter().any(|it| !planned.contains(it.written) && !planned.contains(&it.value));
     let is_asked = |operation: &&Operation| {
         let names = Description::read(operation.object).names;
         let is_theirs = names == "all"
-            || names.split(" | ").all(|it| shares_a_word(&format!("{} {}", step.words, step.before), it));
+            || names
+                .split(" | ")
+                .all(|it| shares_a_word(&format!("{} {}", step.words, step.before), &format!("{it} {it}s")));
         is_theirs && (operation.verb != "trash" || DELETING.occurs_in(&said))
     };
     if !changes.is_empty()
@@ -103,7 +107,15 @@ pub fn work(run: &mut Run, step: &Step, operation: Operation) -> Flow<Done> {
         _ => (object, to),
     };
     let (folder, mut files) = choosing::files(run, step, object, rest)?;
-    if Description::read(object).names == "all" && !files.is_empty() {
+    let spared = spared(step.words);
+    if let Some(absent) =
+        spared.iter().find(|name| !folder.entries.iter().any(|it| same(&it.path, name_of(name))))
+    {
+        return miss(none_found(absent));
+    }
+    files.retain(|it| !spared.iter().any(|name| same(&it.path, name_of(name))));
+    let description = Description::read(object);
+    if description.names == "all" && description.get("end").is_none() && !files.is_empty() {
         files = narrowed(step, operation, files)?;
     }
     // Each part of a list must be there, or the rest would pass for all of it.

@@ -22,6 +22,7 @@ use crate::step::{Step, named};
 const QUALIFIERS: [&str; 8] =
     [" in ", " except ", " over ", " under ", " older than ", " newer than ", " from ", " containing "];
 
+const ENDS: [&str; 8] = ["largest", "biggest", "smallest", "oldest", "older", "newest", "newer", "latest"];
 static ANY_FILE: Phrases = Phrases::new(
     "(all|any|every|) (the|my|) file(s|), (every|any)thing, tudo, (todos|) (os|) (ficheiro|arquivo)(s|)",
 );
@@ -50,7 +51,14 @@ impl<'a> Description<'a> {
         {
             *word = "in";
         }
-        let names = unquoted(&text[..end(0)]);
+        let mut names = unquoted(&text[..end(0)]);
+        // This goes last, since it picks one of those that the others leave.
+        if let Some((word, rest)) =
+            names.split_once(' ').filter(|it| ENDS.contains(&it.0) && ending_of(it.1).is_empty())
+        {
+            qualifiers.push(("end", word));
+            names = rest;
+        }
         Self { names: if ANY_FILE.is_all_of(&words(names)) { "all" } else { names }, qualifiers }
     }
 
@@ -140,6 +148,12 @@ fn unclear() -> Text {
     text!("I couldn't tell which files you mean.", "Não percebi a que ficheiros te referes.")
 }
 
+/// In the language that the request is not in.
+pub fn translated(run: &mut Run, text: &str) -> Flow<String> {
+    let language = if run.lang == Lang::Pt { "English" } else { "Portuguese" };
+    Ok(one_line(&run.write(&TRANSLATE, &format!("To {language}: {text}"), 30 + text.len())?))
+}
+
 /// By name or kind. A name may be in the other language.
 pub fn by_name<'a>(run: &mut Run, names: &str, entries: &'a [Entry]) -> Flow<Vec<&'a Entry>> {
     if ["all", "?"].contains(&names) {
@@ -153,8 +167,7 @@ pub fn by_name<'a>(run: &mut Run, names: &str, entries: &'a [Entry]) -> Flow<Vec
     for part in parts.collect::<Vec<_>>() {
         found.extend(match meant(part, &listed) {
             Err(_) if ending_of(part).is_empty() && !part.contains(['.', '*']) && !listed.is_empty() => {
-                let language = if run.lang == Lang::Pt { "English" } else { "Portuguese" };
-                let other = one_line(&run.write(&TRANSLATE, &format!("To {language}: {part}"), 30)?);
+                let other = translated(run, part)?;
                 meant(other.trim_end_matches('.'), &listed).unwrap_or_default()
             }
             meant => meant.unwrap_or_default(),
@@ -255,6 +268,16 @@ fn qualified<'a>(
             "older than" | "newer than" => {
                 let Some(date) = ago(rest, today) else { return miss(unclear()) };
                 files.retain(|it| (it.modified < date) == (word == "older than"));
+            }
+            "end" => {
+                files.retain(|it| it.kind == EntryKind::File);
+                let one = match rest {
+                    "largest" | "biggest" => files.iter().max_by_key(|it| it.bytes),
+                    "smallest" => files.iter().min_by_key(|it| it.bytes),
+                    "oldest" | "older" => files.iter().min_by_key(|it| &it.modified),
+                    _ => files.iter().max_by_key(|it| &it.modified),
+                };
+                files = one.copied().into_iter().collect();
             }
             "from" => files = from_period(files, period(rest, today).unwrap_or_default()),
             "containing" => {

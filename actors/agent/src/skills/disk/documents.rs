@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ploy_runtime::files::{Entry, EntryKind, FileAnswer, Format, ending_of, file_names, name_of};
 use ploy_runtime::text;
 use ploy_runtime::text::Lang;
-use ploy_runtime::web::{best_passages, terms};
+use ploy_runtime::web::terms;
 use ploy_runtime::words::{fold, words};
 use serde_json::json;
 
@@ -93,7 +93,11 @@ fn find(run: &mut Run, step: &Step, object: &str, is_of_rows: bool) -> Flow<Stri
         let has_a_table = folder.entries.iter().any(|it| is_readable(&it));
         let among =
             folder.entries.iter().filter(|it| is_readable(it) || !has_a_table && it.kind == EntryKind::File);
-        found = likeliest(run, step, &folder, among.collect())?;
+        found = likeliest(run, step, &folder, among.clone().collect())?;
+        if found.is_empty() && among.clone().next().is_some() {
+            let words = &choosing::translated(run, step.words)?;
+            found = likeliest(run, &Step { words, ..*step }, &folder, among.collect())?;
+        }
     } else if found.len() > 1 && written.is_none() {
         found =
             Some(likeliest(run, step, &folder, found.clone())?).filter(|it| !it.is_empty()).unwrap_or(found);
@@ -181,11 +185,7 @@ pub fn consult(run: &mut Run, step: &Step, operation: Operation, saved: Option<&
         ));
     }
     let whole = texts::read_file(run, &path)?;
-    let text = if whole.len() > answer::PASSAGE_CHARS {
-        best_passages(&question, &whole, answer::PASSAGE_CHARS)
-    } else {
-        whole
-    };
+    let text = answer::counted(&question, whole);
     let file = named(name_of(&path));
     let Some(found) = answer::from_text(run, &question, &text)? else {
         return miss(text!("{it} doesn't say.", "{it} não o diz.", it = file));

@@ -61,7 +61,8 @@ fn bare(name: &str) -> &str {
 }
 
 fn is_here(name: &str) -> bool {
-    ["", ".", "here", "this", "aqui", "esta", "current"].contains(&fold(name).as_str())
+    ["", ".", "here", "this", "aqui", "esta", "desta", "current", "folder", "pasta"]
+        .contains(&fold(name).as_str())
 }
 
 /// One that the person has named in the conversation, by path or as one of their usual folders.

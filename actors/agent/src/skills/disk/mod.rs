@@ -3,6 +3,7 @@
 mod arranging;
 mod choosing;
 mod collecting;
+mod conditions;
 mod documents;
 mod facts;
 mod folders;

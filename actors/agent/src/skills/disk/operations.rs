@@ -4,6 +4,7 @@ use ploy_runtime::files::{file_names, name_of};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::words::{fold, words};
 
+use super::arranging::EXCEPTING;
 use super::documents::is_a_table;
 use crate::matching::{offset, unquoted};
 
@@ -21,6 +22,10 @@ static OF_THE_WHOLE: Phrases = Phrases::new(
      (preciso|precisamos|livra te|livra me|livrar|desfaz te|nome|copia|versao) (mais|) (de|d(o|a)) (meu|minha|) (ficheiro|arquivo|)",
 );
 
+static COPYING: Phrases = Phrases::new("copy, duplicate, copi(a|e|ar), duplic(a|ar)");
+static MOVING: Phrases = Phrases::new("move, put, mov(a|er), poe, passa");
+static SEEKING: Phrases =
+    Phrases::new("(where|onde) * (file|ficheiro|arquivo), (which|what) file, (que|qual o) ficheiro");
 static NAMING: Phrases =
     Phrases::new("(re|)name(s|d|), call(ed|), nome(s|), renome(ia|ie|ar), chama(r|do|da|)");
 static MENDING: Phrases = Phrases::new(
@@ -40,6 +45,14 @@ impl<'a> Operation<'a> {
     fn read(line: &'a str) -> Self {
         let (verb, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         let (object, to) = rest.split_once(" -> ").unwrap_or((rest, ""));
+        // "largest all -> Archive"
+        if !to.is_empty() && ["largest", "smallest", "newest", "oldest"].contains(&verb) {
+            return Self {
+                verb: "move",
+                object: line.split(" -> ").next().unwrap_or_default().trim(),
+                to: unquoted(to),
+            };
+        }
         let verb = match verb {
             "move" if ["trash", "bin", "lixo"].contains(&fold(to).as_str()) => "trash",
             "delete" | "remove" | "bin" => "trash",
@@ -70,12 +83,25 @@ fn holder(request: &str) -> Option<&str> {
     })
 }
 
+/// The files that a request names after a word such as "except".
+pub fn spared(request: &str) -> Vec<&str> {
+    let follows_one = |name: &&str| EXCEPTING.occurs_in(&words(&request[..offset(request, name)]));
+    file_names(request).into_iter().filter(follows_one).collect()
+}
+
 pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
     let mut all: Vec<_> = reply.lines().filter(|it| !it.trim().is_empty()).map(Operation::read).collect();
     let (named, said) = (file_names(request), words(request));
-    for operation in all.iter_mut().filter(|it| it.verb == "test" && MENDING.occurs_in(&said)) {
-        operation.verb = "fix";
+    for operation in &mut all {
+        operation.verb = match operation.verb {
+            "test" if MENDING.occurs_in(&said) => "fix",
+            "move" if COPYING.occurs_in(&said) && !MOVING.occurs_in(&said) => "copy",
+            "read" | "table" if named.is_empty() && SEEKING.occurs_in(&said) => "search",
+            "count" if named.contains(&operation.object) => "read",
+            verb => verb,
+        };
     }
+    all.retain(|it| it.is_on_content() || !spared(request).contains(&it.object));
     all.dedup();
     let on = |object: &'a str| {
         let verb = match object {
@@ -112,6 +138,9 @@ pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
         && ["collect", "total"].contains(&second.verb)
     {
         second.to = if second.object.contains(" from ") { second.to } else { first.object };
+        all.remove(0);
+    }
+    if matches!(&all[..], [first, second, ..] if is_a_folder(first) && first.object == second.object) {
         all.remove(0);
     }
     let mut kept: Vec<Operation> = Vec::new();

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::queries::{Query, glimpse};
 use super::{answer_of, documents, no_way};
-use crate::matching::covers;
+use crate::matching::{covers, same};
 use crate::prompts::DATA;
 use crate::run::{Flow, Run, SHORT, done, miss};
 use crate::step::{Done, Step, named};
@@ -83,7 +83,9 @@ pub fn work(
     let other = file_names(step.words)
         .into_iter()
         .rfind(|it| !fold(path).ends_with(&fold(name_of(it))) && ending_of(it) == "csv");
-    let saved = other.or(saved.filter(|it| covers(step.words, it.rsplit_once('.').map_or(it, |it| it.0))));
+    let saved = other.or(saved.filter(|it| {
+        !same(name_of(it), name_of(path)) && covers(step.words, it.rsplit_once('.').map_or(it, |it| it.0))
+    }));
     let question = &other.map_or_else(|| question.to_owned(), |it| question.replace(it, "CSV"));
     let is_a_follow_up = file_names(step.words).is_empty()
         && !step.before.is_empty()
@@ -112,7 +114,7 @@ pub fn work(
     let said = words(question);
     let is_an_order =
         (is_an_edit || SORTING.occurs_in(&said)) && !SHOWING.occurs_in(&said) && query.end.is_none();
-    let saved = saved.or((arranges && is_an_order && Format::of(path) == Format::Plain).then_some(path));
+    let saved = saved.or((arranges && is_an_order).then_some(path));
     let mut result = ask(run, fill(&mut arguments, &query))?;
     // A value may be only a part of its cell.
     if result.matched == 0 && query.conditions.iter().any(|it| it.contains(" = ")) {
