@@ -2,7 +2,7 @@
 
 use crate::screen::naming::Named;
 use crate::screen::target::{find_again, row_of};
-use crate::screen::{Element, Handle, Role, list, numbers};
+use crate::screen::{Element, Flags, Handle, Role, list, numbers};
 use crate::text::Text;
 use crate::words::{clip, quote, quoted};
 
@@ -46,8 +46,11 @@ pub fn renumber(target: &Element, then: &[Element], now: &[Element]) -> Result<u
         Some(index) => index,
         None => {
             let stranger = Element { handle: Handle(u32::MAX), ..target.clone() };
-            let found = find_again(&stranger, then, now).map_err(|fault| fault.0)?;
-            now.iter().take_while(|it| !std::ptr::eq(*it, found)).count()
+            // A calculator's past results are text areas like its entry, but can't be written in.
+            let is_alike = |it: &&Element| it.is(Flags::READ_ONLY) == target.is(Flags::READ_ONLY);
+            let [then, alike] = [then, now].map(|all| Vec::from_iter(all.iter().filter(is_alike).cloned()));
+            let found = find_again(&stranger, &then, &alike).map_err(|fault| fault.0)?;
+            now.iter().take_while(|it| *it != found).count()
         }
     };
     Ok(numbers(now).nth(index).map_or(0, |(number, _)| number))
