@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::decider::Decider;
 use crate::action::Performed;
+use crate::card::Card;
 use crate::event::{Driver, Event, Need, Outcome, Status, StopCause};
 use crate::notes::{Note, typing_notes};
 use crate::route::asks_for_a_change;
@@ -52,8 +53,19 @@ impl Decider {
     }
 
     pub(super) fn stop(&mut self, cause: StopCause) {
-        let performed = self.state.task.progress.performed.as_ref();
-        self.stop_after(cause, Report::unobserved(performed.unwrap_or(&Performed::Stopped { typed: 0 })));
+        let progress = &self.state.task.progress;
+        let stopped = |summary| Report::new(Outcome::Stopped, summary);
+        let report = match (&progress.performed, &self.state.task.need) {
+            (Some(performed), _) => Report::unobserved(performed),
+            (None, Some(Need::Answer(Card::Question { .. }))) => {
+                stopped(text!("Left unanswered", "Ficou sem resposta"))
+            }
+            _ if progress.started.is_none() => {
+                stopped(text!("Stopped before it began", "Parado antes de começar"))
+            }
+            _ => Report::unobserved(&Performed::Stopped { typed: 0 }),
+        };
+        self.stop_after(cause, report);
     }
 
     /// Stops the task, with this report for the call in hand.

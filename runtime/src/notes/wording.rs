@@ -34,7 +34,7 @@ pub fn word_note(note: &Note) -> Text {
             "O Ploy não pode garantir que todo o pedido foi cumprido. Confirma no ecrã."
         ),
         Note::ReadBack(typed) => {
-            text!("Read back from the app: {it}", "Lido de volta na aplicação: {it}", it = lines(typed))
+            text!("Read back from the app: {it}", "Confirmado na aplicação: {it}", it = lines(typed))
         }
         Note::Missing(typed) => text!(
             "The text is incomplete. Missing: {it}",
@@ -54,7 +54,7 @@ pub fn word_note(note: &Note) -> Text {
         Note::NotReadBack => {
             text!(
                 "Some typed text could not be read back.",
-                "Parte do texto escrito não pôde ser lida de volta."
+                "Parte do texto escrito não pôde ser confirmada."
             )
         }
         Note::LookUps(count) => match count {

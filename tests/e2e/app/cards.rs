@@ -104,7 +104,7 @@ fn a_permission_card_waits_and_can_be_stopped_or_granted() {
     assert_eq!(app.see(".card.permission .kind"), "Waiting");
     assert_eq!(app.see(".heading p"), "Waiting for the accessibility permission");
     app.answer("stop");
-    app.see(".action :: Stopped midway");
+    app.see(".action :: Stopped before it began");
     app.see(".notes :: never granted");
 
     app.ask("open Mousepad");

@@ -90,7 +90,7 @@ fn every_kind_of_stop_ends_the_wait_and_says_that_nothing_was_granted() {
         let ended = run.wait();
         assert_eq!((ended.code, ended.status(), ended.outcomes()), (Some(3), "stopped", vec!["stopped"]));
         assert!(
-            ended.told()[0].contains("Stopped midway") && ended.notes().contains("never granted"),
+            ended.told()[0].contains("Stopped before it began") && ended.notes().contains("never granted"),
             "{way}"
         );
         assert_eq!(ended.all("card_answered").len() + ended.all("card_withdrawn").len(), 1);

@@ -151,10 +151,10 @@ impl Tool for ReplaceText {
         let lines = self.new.lines().map(str::trim).filter(|line| !line.is_empty());
         let read_back = Some(ReadBack::Read(lines.map(|line| (line.to_owned(), Fate::Exact)).collect()));
         let summary = match replacements.len() {
-            1 => text!("Replaced, and read back", "Substituído, e lido de volta"),
+            1 => text!("Replaced, and read back", "Substituído, e confirmado"),
             count => text!(
                 "Replaced in {count} places, and read back",
-                "Substituído em {count} sítios, e lido de volta"
+                "Substituído em {count} sítios, e confirmado"
             ),
         };
         Report { summary, read_back, ..report }.into()

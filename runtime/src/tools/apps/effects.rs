@@ -95,10 +95,10 @@ fn opened(name: &str, now: &Observation) -> Report {
         (Visibility::NoWindow | Visibility::OutOfReach | Visibility::NotResponding, _) | (_, Some(_)) => {
             Report::done(text!(
                 "{name} is running, but is not in front",
-                "{name} está aberta, mas não está à frente"
+                "A aplicação {name} está aberta, mas não está à frente"
             ))
         }
-        _ => Report::done(text!("{name} is open and in front", "{name} está aberta e à frente")),
+        _ => Report::done(text!("{name} is open and in front", "Abri a aplicação {name}")),
     };
     report.showing(View::list(now, false))
 }
