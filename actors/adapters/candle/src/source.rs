@@ -66,8 +66,8 @@ impl Source {
             ),
         };
         Err(Fault(cause.then(text!(
-            "Use a name from `ploy models`, a hub id, a model's folder, a GGUF file, or a server's address such as http://127.0.0.1:8080/v1.",
-            "Usa um nome de `ploy models`, um id do hub, a pasta de um modelo, um ficheiro GGUF, ou o endereço de um servidor como http://127.0.0.1:8080/v1."
+            "Use a name from `ploy models`, a model's name on Hugging Face, a model's folder, a GGUF file, or a server's address such as http://127.0.0.1:8080/v1.",
+            "Usa um nome de `ploy models`, o nome de um modelo no Hugging Face, a pasta de um modelo, um ficheiro GGUF, ou o endereço de um servidor como http://127.0.0.1:8080/v1."
         ))))
     }
 

@@ -46,8 +46,8 @@ impl Failure {
         let is_overflow = self.is_overflow();
         match self {
             Self::Unreachable(cause) => fault!(
-                "Ploy can't reach the model server at {address} ({cause}). Start the server, or correct --model.",
-                "O Ploy não consegue ligar-se ao servidor do modelo em {address} ({cause}). Inicia o servidor, ou corrige --model."
+                "Ploy can't reach the model server at {address} ({cause}). Start the server, or correct its address.",
+                "O Ploy não consegue ligar-se ao servidor do modelo em {address} ({cause}). Inicia o servidor, ou corrige o endereço."
             ),
             Self::Refused { .. } if is_overflow => fault!(
                 "The context of the model at {address} is too small for this task, even shortened. Give the server a context of 8,192 tokens or more, or shorten the request.",
@@ -55,12 +55,12 @@ impl Failure {
             ),
             // Some servers repeat a key that they refuse, so their words are left out.
             Self::Refused { status: status @ (401 | 403), .. } => fault!(
-                "The model server at {address} refused access (HTTP {status}). Put a valid key in PLOY_API_KEY.",
-                "O servidor do modelo em {address} recusou o acesso (HTTP {status}). Põe uma chave válida em PLOY_API_KEY."
+                "The model server at {address} refused access (HTTP {status}). Give its key in the app's Settings, or in PLOY_API_KEY.",
+                "O servidor do modelo em {address} recusou o acesso (HTTP {status}). Indica a chave nas Definições da aplicação, ou em PLOY_API_KEY."
             ),
             Self::Refused { status: status @ 300..=399, .. } => fault!(
-                "The server at {address} redirects elsewhere (HTTP {status}), and Ploy sends your words only where you said. Give --model the final address.",
-                "O servidor em {address} redireciona para outro lado (HTTP {status}), e o Ploy só envia as tuas palavras para onde disseste. Dá a --model o endereço final."
+                "The server at {address} redirects elsewhere (HTTP {status}), and Ploy sends your words only where you said. Give the final address.",
+                "O servidor em {address} redireciona para outro lado (HTTP {status}), e o Ploy só envia as tuas palavras para onde disseste. Indica o endereço final."
             ),
             Self::Refused { status: 404, body } => {
                 let said = message(&body, key);

@@ -199,7 +199,7 @@ impl Hub {
         let (mut arrivals, mut retries, mut most) =
             (self.request(&path, done), Retries::new(self.pause), done);
         while done < wanted {
-            job.report(text!("Downloading {name}", "A transferir {name}"), done, file.bytes);
+            job.report(text!("Downloading the model", "A transferir o modelo"), done, file.bytes);
             let cut =
                 || Arrival::Failed(Setback::Network(io::Error::from(io::ErrorKind::UnexpectedEof).into()));
             match next(&arrivals, job)?.unwrap_or_else(cut) {
@@ -236,13 +236,16 @@ impl Hub {
         let endpoint = &self.endpoint;
         setback.passing_fault(endpoint).unwrap_or_else(|| match setback {
             Setback::Refused { status, .. } => fault!(
-                "{endpoint} refused to send the model's {name} (HTTP {status}). Try again later, or set HF_ENDPOINT to a mirror that has it.",
-                "{endpoint} recusou enviar o {name} do modelo (HTTP {status}). Tenta mais tarde, ou define HF_ENDPOINT com um espelho que o tenha."
+                "{endpoint} refused to send the model (HTTP {status}). Try again later.",
+                "{endpoint} recusou enviar o modelo (HTTP {status}). Tenta mais tarde."
             ),
-            Setback::Network(error) => fault!(
-                "The download of the model's {name} from {endpoint} failed ({error}). Check the connection and HF_ENDPOINT, and try again: it resumes where it stopped.",
-                "A transferência do {name} do modelo a partir de {endpoint} falhou ({error}). Verifica a ligação e HF_ENDPOINT, e tenta de novo: continua onde parou."
-            ),
+            Setback::Network(error) => {
+                tracing::warn!("{name} did not arrive: {error}");
+                fault!(
+                    "The download from {endpoint} failed. Check the connection, and try again: it resumes where it stopped.",
+                    "A transferência de {endpoint} falhou. Verifica a ligação, e tenta de novo: continua onde parou."
+                )
+            }
         })
     }
 }
@@ -297,14 +300,14 @@ fn receive(url: &str, offset: u64, sender: &SyncSender<Arrival>) -> Result<(), u
 
 /// Removes a file that is not the expected one, so that the next try downloads it.
 fn verify(path: &Path, file: &HubFile, job: Job) -> Result<(), Fault> {
-    let (disk, name) = (disk_fault(path), file.name);
+    let disk = disk_fault(path);
     let mut input = File::open(path).map_err(&disk)?.take(file.bytes + 1);
     let (mut hasher, mut buffer, mut done) = (Sha256::new(), vec![0; PIECE_BYTES], 0);
     while let count @ 1.. = input.read(&mut buffer).map_err(&disk)? {
         job.check()?;
         hasher.update(&buffer[..count]);
         done += count as u64;
-        job.report(text!("Checking {name}", "A verificar {name}"), done, file.bytes);
+        job.report(text!("Checking the download", "A verificar a transferência"), done, file.bytes);
     }
     if done == file.bytes && file.sha256.is_none_or(|sha256| format!("{:x}", hasher.finalize()) == sha256) {
         return Ok(());

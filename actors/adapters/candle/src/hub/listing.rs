@@ -80,21 +80,24 @@ impl Hub {
         let endpoint = &self.endpoint;
         setback.passing_fault(endpoint).unwrap_or_else(|| match setback {
             Setback::Refused { status, .. } => fault!(
-                "{endpoint} doesn't offer {repository} (HTTP {status}). Check the name, or set HF_ENDPOINT to a mirror that has it.",
-                "{endpoint} não disponibiliza {repository} (HTTP {status}). Verifica o nome, ou define HF_ENDPOINT com um espelho que o tenha."
+                "{endpoint} doesn't offer {repository} (HTTP {status}). Check the name, or choose another model.",
+                "{endpoint} não disponibiliza {repository} (HTTP {status}). Verifica o nome, ou escolhe outro modelo."
             ),
-            Setback::Network(error) => fault!(
-                "Ploy can't reach {endpoint} for {repository} ({error}). Check the connection and HF_ENDPOINT.",
-                "O Ploy não consegue ligar-se a {endpoint} para obter {repository} ({error}). Verifica a ligação e HF_ENDPOINT."
-            ),
+            Setback::Network(error) => {
+                tracing::warn!("{repository} was not listed: {error}");
+                fault!(
+                    "Ploy can't reach {endpoint} for {repository}. Check the connection, and try again.",
+                    "O Ploy não consegue ligar-se a {endpoint} para obter {repository}. Verifica a ligação, e tenta de novo."
+                )
+            }
         })
     }
 
     fn not_a_hub(&self) -> Fault {
         let endpoint = &self.endpoint;
         fault!(
-            "{endpoint} did not answer as a model hub does. Check HF_ENDPOINT, and that this network needs no login.",
-            "{endpoint} não respondeu como um repositório de modelos. Verifica HF_ENDPOINT, e se esta rede pede autenticação."
+            "{endpoint} did not answer as a model hub does. Check that this network needs no login.",
+            "{endpoint} não respondeu como um repositório de modelos. Verifica se esta rede pede autenticação."
         )
     }
 }
