@@ -1,4 +1,4 @@
-//! The desktop app: opening its window, leaving it idle, and opening a long conversation.
+//! The desktop app: opening its window, leaving it idle, opening a long conversation, and calling its bar.
 
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -37,6 +37,30 @@ pub fn conversation() -> Vec<Row> {
     let app = App::open(&ploy);
     let row = Row::new("App: open a conversation of 1,200 actions", middle(|| open_conversation(&app)));
     vec![row.target(Target::AtMost(Figure::millis(300)))]
+}
+
+pub fn bar() -> Vec<Row> {
+    let desktop = Desktop::start();
+    let app = App::open(&Ploy::on(&desktop));
+    let under = Witness::open(&desktop, "Ledger").window.to_string();
+    let row = Row::new(
+        "App: from the shortcut to a bar that takes keys",
+        middle(|| call_bar(&desktop, &app, &under)),
+    );
+    vec![row.target(Target::AtMost(Figure::millis(150)))]
+}
+
+fn call_bar(desktop: &Desktop, app: &App, under: &str) -> Duration {
+    thread::sleep(SETTLING);
+    let started = Instant::now();
+    desktop.output("xdotool", &["key", "--delay", "0", "ctrl+alt+space"]);
+    app.await_bar();
+    // Chromium counts a new window as focused before the desktop has given it the keys.
+    wait_until("the bar to have the keys", || desktop.output("xdotool", &["getwindowfocus"]) != under);
+    let time = started.elapsed();
+    desktop.output("xdotool", &["key", "Escape"]);
+    app.until("requestBar.closed");
+    time
 }
 
 fn middle(mut measure: impl FnMut() -> Duration) -> Duration {

@@ -61,6 +61,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("app_start", app::start),
     ("app_idle", app::idle),
     ("app_conversation", app::conversation),
+    ("app_bar", app::bar),
     ("pages_warm", web::warm),
     ("pages_cold", web::cold),
     ("pages_text", web::text),

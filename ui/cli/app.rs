@@ -1,5 +1,6 @@
 //! A bare `ploy`: the desktop app, on this platform's adapters.
 
+use std::ffi::OsStr;
 use std::process::{Command, ExitCode, Stdio};
 use std::sync::{Arc, mpsc};
 
@@ -8,7 +9,7 @@ use ploy_actors::home::Home;
 use ploy_actors::rerun::Rerun;
 use ploy_actors::task::{Notification, TaskSpec};
 use ploy_actors::undo::Undo;
-use ploy_app::{Exit, Host, ModelEntry};
+use ploy_app::{Exit, Host, ModelEntry, Opening};
 use ploy_candle::{Embedded, Entry};
 use ploy_ports::{Desktop, LanguageModel, Progress, Stop};
 use ploy_runtime::event::Driver;
@@ -18,14 +19,16 @@ use tokio::runtime::Runtime;
 
 use crate::context::{Context, chosen_lang};
 use crate::session::{self, Session};
+use crate::{notification, servers};
 
-const LINK_OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+const OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
 
-pub fn open() -> Result<ExitCode, Fault> {
+pub fn open(ask: bool) -> Result<ExitCode, Fault> {
     let windows = Context::new().windows();
     let quit = Stopper::default();
     let host = CliHost { signals: session::runtime(&quit)?, quit };
-    if ploy_app::run(Home::locate()?.path(), Arc::new(host), &windows)? == Exit::Relaunch {
+    let opening = if ask { Opening::Request } else { Opening::Usual };
+    if ploy_app::run(Home::locate()?.path(), Arc::new(host), &windows, opening)? == Exit::Relaunch {
         start_again()?;
     }
     Ok(ExitCode::SUCCESS)
@@ -102,16 +105,46 @@ impl Host for CliHost {
         session::pull(session::embedded(model)?, progress, stop).map(drop)
     }
 
-    fn open_link(&self, url: &str) -> Result<(), Fault> {
-        let opener = Command::new(LINK_OPENER).arg(url).stdin(Stdio::null()).stdout(Stdio::null()).spawn();
+    fn remove_model(&self, model: &str) -> Result<(), Fault> {
+        session::embedded(model)?.remove(&|_| {}, &Stop::new()).map(drop)
+    }
+
+    fn served_models(&self, address: &str) -> Result<Vec<String>, Fault> {
+        servers::models_at(address)
+    }
+
+    fn local_servers(&self) -> Vec<(String, Vec<String>)> {
+        servers::on_this_computer()
+    }
+
+    fn open(&self, place: &OsStr) -> Result<(), Fault> {
+        let opener = Command::new(OPENER).arg(place).stdin(Stdio::null()).stdout(Stdio::null()).spawn();
         let mut opener = opener.map_err(|error| {
+            tracing::warn!("{OPENER} did not start: {error}");
+            let place = place.display();
             fault!(
-                "The link could not be opened with {LINK_OPENER} ({error}). Copy it into your browser: {url}",
-                "Não foi possível abrir a ligação com {LINK_OPENER} ({error}). Copia-a para o teu navegador: {url}"
+                "Ploy found no program to open this with. Copy it, and open it yourself: {place}",
+                "O Ploy não encontrou um programa para abrir isto. Copia-o, e abre-o tu: {place}"
             )
         })?;
         std::thread::spawn(move || opener.wait());
         Ok(())
+    }
+
+    fn notify(&self, title: &str, body: &str) {
+        self.signals.block_on(notification::show(title, body));
+    }
+
+    #[cfg(target_os = "linux")]
+    fn watch_shortcut(&self, on_press: Box<dyn Fn() + Send>, until: Stop) -> bool {
+        ploy_x11::watch_shortcut(on_press, until)
+            .inspect_err(|fault| tracing::debug!("no shortcut: {fault}"))
+            .is_ok()
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn watch_shortcut(&self, _: Box<dyn Fn() + Send>, _: Stop) -> bool {
+        false
     }
 
     fn await_quit(&self) {

@@ -4,8 +4,10 @@ mod app;
 mod commands;
 mod context;
 mod mcp;
+mod notification;
 mod output;
 mod progress;
+mod servers;
 mod session;
 mod terminal;
 
@@ -24,7 +26,13 @@ use crate::context::{Context, help};
     "A local assistant that operates your apps and researches the web",
     "Um assistente local que usa as tuas aplicações e pesquisa na web"
 )))]
+#[command(args_conflicts_with_subcommands = true)]
 struct Arguments {
+    #[arg(long, help = help(text!(
+        "Open the app on a new request, about the app in front",
+        "Abre a aplicação num novo pedido, sobre a aplicação que está à frente"
+    )))]
+    ask: bool,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -33,13 +41,14 @@ fn main() -> ExitCode {
     #[cfg(target_os = "macos")]
     ploy_macos::enter_bundle();
     start_logging();
-    let command = Arguments::parse().command;
+    let arguments = Arguments::parse();
     // With no screen AppKit can't start, and whatever needs one says so.
     #[cfg(target_os = "macos")]
-    if let Some(presence) = presence(command.as_ref()).filter(|_| ploy_macos::has_screen_session()) {
-        return ploy_webkit::with_event_loop(presence, || run(command));
+    if let Some(presence) = presence(arguments.command.as_ref()).filter(|_| ploy_macos::has_screen_session())
+    {
+        return ploy_webkit::with_event_loop(presence, || run(arguments));
     }
-    run(command)
+    run(arguments)
 }
 
 /// How a command shows on a Mac, if it needs the main thread for windows, web views or the keyboard.
@@ -55,9 +64,9 @@ fn presence(command: Option<&Command>) -> Option<ploy_webkit::Presence> {
     }
 }
 
-fn run(command: Option<Command>) -> ExitCode {
+fn run(Arguments { ask, command }: Arguments) -> ExitCode {
     let context = Context::new();
-    command.map_or_else(app::open, |command| command.run(&context)).unwrap_or_else(|fault| {
+    command.map_or_else(|| app::open(ask), |command| command.run(&context)).unwrap_or_else(|fault| {
         context.warn(&fault.0);
         ExitCode::FAILURE
     })

@@ -7,7 +7,7 @@ use ploy_actors::control::RunLock;
 use ploy_actors::history::expire;
 use ploy_actors::home::Home;
 use ploy_actors::relay::{PreviewSources, Relay};
-use ploy_actors::settings::Settings;
+use ploy_actors::settings::{Settings, server_key};
 use ploy_actors::task::{Notification, Resources, TaskHandle, TaskSpec};
 use ploy_agent::Agent;
 use ploy_candle::Embedded;
@@ -41,10 +41,16 @@ pub fn pull(model: Embedded, progress: &(dyn Fn(Progress) + Sync), stop: &Stop) 
     Ok(Agent::new(model).preload(progress, stop)?.name)
 }
 
+/// A server, with the key that the person saved for it.
+pub fn endpoint(address: &str, served_name: Option<String>, vision: bool) -> Result<Endpoint, Fault> {
+    let saved = Home::wanted().and_then(|home| server_key::load(&home, address));
+    Endpoint::with_saved_key(address, served_name, vision, saved)
+}
+
 /// The model that `--model` names.
 pub fn model(choice: &str, served_name: Option<String>, vision: bool) -> Result<Box<dyn Model>, Fault> {
     Ok(match is_server(choice) {
-        true => Box::new(Endpoint::new(choice, served_name, vision)?),
+        true => Box::new(endpoint(choice, served_name, vision)?),
         false => Box::new(Agent::new(embedded(choice)?)),
     })
 }

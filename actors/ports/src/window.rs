@@ -18,8 +18,14 @@ pub enum WindowNews {
 
 /// Makes windows. They share no profile and no channel with Ploy's browser.
 pub trait Windows {
-    /// Shows a whole HTML document, which can load nothing and go nowhere. `hear` is called from any thread.
-    fn open(&self, html: &str, hear: Box<dyn Fn(WindowNews) + Send>) -> Result<Box<dyn Window>, Fault>;
+    /// Shows a whole HTML document, which can load nothing and go nowhere, at this width and height in points.
+    /// `hear` is called from any thread.
+    fn open(
+        &self,
+        html: &str,
+        size: [u32; 2],
+        hear: Box<dyn Fn(WindowNews) + Send>,
+    ) -> Result<Box<dyn Window>, Fault>;
 }
 
 /// It closes when it is dropped. No call waits.

@@ -32,15 +32,16 @@ pub struct AppListener(PathBuf);
 
 impl AppListener {
     /// `hear` gets each task's reports in order, and `None` once it has gone. If an app is open already,
-    /// this asks it to show itself and gives `None`.
+    /// this sends it the `greeting` and gives `None`.
     pub fn open(
         home: &Path,
+        greeting: &Report,
         hear: impl Fn(&TaskConnection, Option<Report>) + Clone + Send + 'static,
     ) -> Result<Option<Self>, Fault> {
         let open = || {
             let sockets = Sockets::open(home)?;
             if let Ok(other) = sockets.app() {
-                return messages::write(&other, &Report::ShowYourself).map(|()| None);
+                return messages::write(&other, greeting).map(|()| None);
             }
             let (listener, path) = sockets.listen_as_app()?;
             thread::spawn(move || {

@@ -40,12 +40,17 @@ pub enum Report {
         what: Text,
         done: u64,
         total: u64,
+        /// Whether those count bytes.
+        #[serde(default)]
+        bytes: bool,
     },
     Warning(Text),
     /// A picture, as a data URL.
     Shot(Preview, String),
     /// Not from a task: the person started Ploy again, and wants to see its window.
     ShowYourself,
+    /// The same, with a new conversation ready for their request.
+    TakeRequest,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

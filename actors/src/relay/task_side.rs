@@ -78,8 +78,8 @@ impl Relay {
             Notification::Step(step) => Report::Step(step.clone()),
             Notification::Progress(Progress::Words(words)) => Report::Words(words.clone()),
             Notification::Progress(Progress::Output(output)) => Report::Output(output.clone()),
-            Notification::Progress(Progress::Working { what, done, total, .. }) => {
-                Report::Working { what: what.clone(), done: *done, total: *total }
+            Notification::Progress(Progress::Working { what, done, total, bytes }) => {
+                Report::Working { what: what.clone(), done: *done, total: *total, bytes: *bytes }
             }
             Notification::Warning(text) | Notification::Over(Err(Fault(text))) => {
                 Report::Warning(text.clone())

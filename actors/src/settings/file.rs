@@ -284,7 +284,7 @@ fn lock(home: &Path) -> io::Result<File> {
 }
 
 /// A reader, or a crash, finds the old file or the new one. A link to the file stays a link.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().unwrap_or(Path::new("."));
     let mut new = tempfile::NamedTempFile::new_in(folder)?;

@@ -59,7 +59,7 @@ pub struct Key {
 
 const STANCE: Shape = Shape::Word(&["allow", "ask", "deny"]);
 
-pub static KEYS: [Key; 18] = [
+pub static KEYS: [Key; 20] = [
     Key {
         name: "language",
         shape: Shape::Language,
@@ -149,6 +149,17 @@ pub static KEYS: [Key; 18] = [
         },
     },
     Key {
+        name: "shortcut",
+        shape: Shape::Flag,
+        default: "true",
+        about: || {
+            text!(
+                "Ctrl+Alt+Space calls the open app, on X11",
+                "Ctrl+Alt+Espaço chama a aplicação aberta, em X11"
+            )
+        },
+    },
+    Key {
         name: "model",
         shape: Shape::Text,
         default: "auto",
@@ -159,6 +170,17 @@ pub static KEYS: [Key; 18] = [
         shape: Shape::Text,
         default: "",
         about: || text!("Which of a server's models", "Qual dos modelos de um servidor"),
+    },
+    Key {
+        name: "vision",
+        shape: Shape::Flag,
+        default: "false",
+        about: || {
+            text!(
+                "The app gives a server's model pictures, as --vision does",
+                "A aplicação dá imagens ao modelo de um servidor, como --vision"
+            )
+        },
     },
     Key {
         name: "search_url",

@@ -2,6 +2,7 @@
 
 mod file;
 mod keys;
+pub mod server_key;
 #[cfg(test)]
 mod tests;
 
@@ -31,11 +32,15 @@ pub struct Settings {
     pub model: String,
     /// Which of a server's models.
     pub model_name: Option<String>,
+    /// Whether the app gives that model pictures.
+    pub vision: bool,
     /// With `{query}` for the phrase. Empty means DuckDuckGo.
     pub search_url: String,
     pub private_hosts: Vec<String>,
     /// The app's working folder.
     pub folder: Option<String>,
+    /// Whether the app takes its key from every other.
+    pub shortcut: bool,
     /// Remember which app the person chose for a name, and which command for a wish.
     pub learning: bool,
     pub keep_screenshots: bool,
@@ -140,8 +145,10 @@ impl SettingsFile {
                 .collect(),
             model: text("model"),
             model_name: Some(text("model_name")).filter(|name| !name.is_empty()),
+            vision: value("vision") == Value::Bool(true),
             search_url: text("search_url"),
             private_hosts: serde_json::from_value(value("private_hosts")).unwrap_or_default(),
+            shortcut: value("shortcut") == Value::Bool(true),
             learning: value("learning") == Value::Bool(true),
             keep_screenshots: value("keep_screenshots") == Value::Bool(true),
             retention_days: serde_json::from_value(value("retention_days")).ok().filter(|&days| days > 0),

@@ -52,7 +52,7 @@ fn a_refusal_is_shown_above_an_answer_that_denies_it() {
     ask_computer(&app, "post the parcel");
     app.answer("deny");
     app.see(".badge :: Unverified");
-    let doubts = [r#"Not done, because you refused it: Click the button "Send""#, "Nothing was changed"];
+    let doubts = ["Not done, because you refused it: Click the button “Send”", "Nothing was changed"];
     let shown = app.texts(".doubts .doubt");
     assert!(
         shown.len() == 2 && shown.iter().zip(doubts).all(|(it, doubt)| it.starts_with(doubt)),
@@ -64,7 +64,7 @@ fn a_refusal_is_shown_above_an_answer_that_denies_it() {
     assert_eq!(effects(&desktop), "");
 
     let story = ploy.output(&["journal", "show", "last"]).ok();
-    assert!(story.contains(&format!("! {}", doubts[0])), "{story}");
+    assert!(story.contains(&format!("! {}", doubts[0].replace(['“', '”'], "\""))), "{story}");
     let page = ploy.output(&["journal", "show", "last", "--html"]).ok();
     let place = |words: &str| page.find(words).unwrap();
     assert!(place("<p class=doubt>Not done") < place("<blockquote>I sent"));
@@ -81,15 +81,19 @@ fn a_choice_opens_nothing_first_and_a_question_takes_an_option_or_words() {
     ask_computer(&app, "write a list");
     assert_eq!(app.see(".card.choice h2"), "I need you to choose");
     assert_eq!(desktop.windows().len(), 1);
-    app.click(".card button :: Use Mousepad");
+    app.see(".card fieldset:enabled");
+    app.say("the blue one");
+    app.see(".toast :: names none");
+    app.see_typed("the blue one");
+    app.say("MOUSEPAD");
     desktop.await_window("Mousepad");
 
     assert!(app.see(".card.question").contains("the model's words"));
     app.answer("Bread");
     app.see(".card h2 :: And then?");
     assert!(model.last_request().last_result().contains("Bread"));
-    app.fill(".card input", "só maçãs");
-    app.press("Enter");
+    app.see(".card fieldset:enabled");
+    app.say("só maçãs");
     app.see(".answer :: Done.");
     assert!(model.last_request().last_result().contains("só maçãs"));
     assert_eq!(app.finish(), ["unverified"]);
@@ -140,4 +144,29 @@ fn a_card_brings_the_window_forward_and_ploy_cant_use_that_window() {
     let told = model.last_request().texts("tool").join("\n");
     assert!(told.contains("Tray") && !told.contains("Allow") && !told.contains("Settings"), "{told}");
     assert_eq!(app.finish(), ["unverified"]);
+}
+
+#[test]
+fn esc_says_no_and_an_action_that_was_stopped_at_its_card_never_began() {
+    let desktop = Desktop::start();
+    let ask = call("ask_person", json!({ "question": "Which?" }));
+    let model = Model::script([open_app("Mousepad"), open_app("Galculator"), ask]);
+    let app = App::with_model(&Ploy::on(&desktop), &model);
+    ask_computer(&app, "open something");
+    assert!(app.see(".card .reason").contains("cover every app"));
+    app.see(".card fieldset:enabled");
+    app.press("Escape");
+    app.see(".mark.refused");
+    app.see(".card h2 :: alculator");
+    app.click("#stop");
+    app.see(".action :: Stopped before it began");
+
+    app.click(".continue");
+    app.see(".card.question fieldset:enabled");
+    assert_eq!(model.last_request().texts("user").last().unwrap(), "Go on from where you stopped.");
+    app.press("Escape");
+    app.see(".action :: Left unanswered");
+    app.see("#send");
+    assert_eq!(desktop.windows().len(), 1);
+    assert_eq!(app.finish(), ["stopped", "stopped"]);
 }

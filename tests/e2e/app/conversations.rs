@@ -2,10 +2,11 @@
 
 use std::fs;
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use ploy_testkit::web::{Engine, Site};
 use ploy_testkit::*;
 
-use super::{autonomous, held, set};
+use super::{autonomous, held, set, with_opener};
 
 #[test]
 fn a_task_goes_from_the_request_box_to_a_saved_file_and_can_be_gone_over() {
@@ -20,8 +21,7 @@ fn a_task_goes_from_the_request_box_to_a_saved_file_and_can_be_gone_over() {
     let app = App::with_model(&Ploy::on(&desktop), &model);
 
     // With the desktop's own keys, which shows that the box has the focus from the start.
-    let window = wait_for("the window", || App::window(&desktop));
-    desktop.output("xdotool", &["windowactivate", "--sync", &window.to_string()]);
+    App::activate(&desktop);
     desktop.output("xdotool", &["type", "open Shopping and write a list"]);
     app.see("#mode :: Computer (auto)");
     app.until("request.value.endsWith('a list')");
@@ -39,8 +39,11 @@ fn a_task_goes_from_the_request_box_to_a_saved_file_and_can_be_gone_over() {
     assert_eq!(fs::read_to_string(&file).unwrap(), "pão\nleite");
     assert_eq!(app.see(".answer strong"), "saved");
     assert!(app.see(".notes .confirmed").contains("leite"));
+    assert_eq!(app.texts(".changes td"), ["empty", "pão\nleite"]);
+    assert_eq!(app.texts(".doubt"), [""; 0]);
     assert_eq!(app.texts(".action .mark.done").len(), 3);
     app.click(".action summary :: Type in");
+    app.click(".technical summary");
     assert!(app.see(".detail dd").contains("text: pão"));
 
     app.click(".detail button");
@@ -70,6 +73,8 @@ fn undo_puts_back_what_a_task_changed() {
     ]);
     let app = App::with_model(&autonomous(&desktop), &model);
     super::ask_computer(&app, "make it a gift");
+    app.see(".undo");
+    assert_eq!(app.texts(".changes tr + tr > *")[..3], ["The checkbox “Gift”", "Off", "On"]);
     app.click(".undo");
     app.see(".notes li :: Put back as it was");
     assert!(desktop.fixture_log().last().unwrap().ends_with("|1|By land"));
@@ -96,36 +101,74 @@ fn run_again_does_the_same_with_no_model() {
 }
 
 #[test]
+fn a_sum_is_run_again_in_a_calculator_that_shows_the_first_one() {
+    let desktop = Desktop::start();
+    desktop.start_app("Calculator", "gnome-calculator", &[]);
+    let sum = call_on("type_text", "textarea", "*", json!({ "text": "128*46", "replace": true }));
+    let model = Model::script([observe(), sum, click("button", "="), say("The calculator shows 5888.")]);
+    let app = App::with_model(&autonomous(&desktop), &model);
+    app.click("#toggle-side");
+    app.click("#side-sees");
+    super::ask_computer(&app, "Work out 128 times 46 in the calculator");
+    app.see(".edit");
+    // The picture in docs/app.md.
+    if let Ok(folder) = std::env::var("PLOY_SCREENSHOTS") {
+        app.see(".shot");
+        let size = json!({ "width": 1220, "height": 720, "deviceScaleFactor": 1.5, "mobile": false });
+        app.call("Emulation.setDeviceMetricsOverride", size);
+        fs::write(format!("{folder}/app.png"), BASE64_STANDARD.decode(app.screenshot()).unwrap()).unwrap();
+    }
+    let left = model.last_request().last_result();
+    let areas: Vec<_> = left.lines().filter(|line| line.contains("] textarea \"\"")).collect();
+    assert!(areas.len() > 1 && areas.iter().any(|line| line.contains("read-only")), "{left}");
+    app.click("#side-timeline");
+    app.click("#rerun");
+    app.see(".meta :: Run again");
+    app.see(".answer :: Every action was done again.");
+    assert_eq!(app.texts(".lines .mark.done").len(), 3);
+    assert_eq!(app.finish(), ["unverified", "unverified"]);
+}
+
+#[test]
 fn a_search_is_watched_live_and_its_answer_comes_with_sources_and_checks() {
     let desktop = Desktop::start();
     let (engine, site) = (Engine::start(), Site::start(2));
-    let page =
-        site.page("/tram", "<title>Trams</title><body bgcolor=lime><p>A tram ticket costs 3.10 euros.");
+    let page = site.page(
+        "/tram",
+        "<title>Trams</title><body bgcolor=lime><p>A tram ticket costs 3.10 euros, or 2.80 ahead.",
+    );
     engine.index("Tram tickets", &page, "Prices of tram tickets");
-    let (hold, answer) = held(say(&format!("A ticket costs 3.10 euros ({page}), and a pass 47 euros.")));
+    let (hold, answer) =
+        held(say(&format!("A ticket costs 3.10 euros or 2.80 ({page}), and a pass 47 euros.")));
     let search = call("web_search", json!({ "query": "tram tickets" }));
-    let model = Model::script([search, call("open_page", json!({ "url": page })), answer]);
-    let opened = desktop.write("opened", "");
-    let opener = desktop.write("bin/xdg-open", &format!("#!/bin/sh\necho \"$@\" >{}\n", opened.display()));
-    desktop.output("chmod", &["+x", opener.to_str().unwrap()]);
-    let ploy = autonomous(&desktop)
-        .env("PLOY_SEARCH_URL", engine.template())
-        .env("PLOY_PRIVATE_HOSTS", "127.0.0.1,127.0.0.2")
-        .env("PATH", format!("{}:{}", opener.parent().unwrap().display(), desktop.env()["PATH"]));
+    let (hold_page, open) = held(call("open_page", json!({ "url": page })));
+    let model = Model::script([search, open, answer]);
+    let (ploy, opened) = with_opener(autonomous(&desktop), &desktop);
+    let ploy =
+        ploy.env("PLOY_SEARCH_URL", engine.template()).env("PLOY_PRIVATE_HOSTS", "127.0.0.1,127.0.0.2");
     let app = App::with_model(&ploy, &model);
 
     app.press("Ctrl+Alt+i");
     app.see("[aria-selected=true] :: Browser");
     app.ask("search the web for tram tickets");
-    app.see(".action :: Search for \"tram tickets\"");
+    app.see(".action :: Search for “tram tickets”");
+    app.see(".address :: tram tickets");
+    app.see(".results li :: Prices of tram tickets");
+    drop(hold_page);
+    app.see(&format!(".address :: {page}"));
     app.until(
         "((shot, pen) => shot.naturalWidth > 0 && (pen.drawImage(shot, -300, -300), pen.getImageData(0, 0, 1, 1).data)
             .every((part, index) => part > 200 === (index % 2 === 1)))
         (document.querySelector('.shot'), new OffscreenCanvas(1, 1).getContext('2d'))",
     );
+    app.until("document.querySelector('.shot').width === document.querySelector('#side').clientWidth");
+    app.click("#enlarge");
+    app.until("document.querySelector('.shot').width > innerWidth - 20");
+    app.press("Escape");
     drop(hold);
     app.see(".badge :: Unverified");
-    assert!(app.see(".notes .source").contains("Trams"));
+    assert_eq!(app.texts(".notes .source a"), ["Trams"]);
+    assert_eq!(app.texts(".notes .confirmed strong"), ["3.10, 2.80"]);
     assert!(app.see(".notes .confirmed").contains("A tram ticket costs 3.10 euros"));
     assert!(app.see(".notes .doubt").contains("47"));
 
@@ -151,6 +194,9 @@ fn conversations_go_on_and_are_found_renamed_and_forgotten() {
     assert_eq!(model.last_request().texts("user").len(), 1);
 
     app.press("Ctrl+f");
+    app.fill(":focus", "FINE");
+    app.see(".opener :: zebra");
+    app.see_no(".opener :: pão");
     app.fill(":focus", "PAO table");
     app.see_no(".opener :: zebra");
     app.focus(".opener :: pão");
@@ -161,10 +207,14 @@ fn conversations_go_on_and_are_found_renamed_and_forgotten() {
     app.see("h1 :: Bread");
     assert_eq!(app.texts(".request"), ["fala-me de pão", "as a table"]);
 
+    app.fill("#request", "a Bread draft");
     app.focus(".opener :: Bread");
     app.press("Delete");
     app.click("dialog .danger");
     app.see(".welcome");
+    wait_until("the draft to go", || {
+        !fs::read_to_string(app.ploy.home().join("app.json")).unwrap().contains("Bread")
+    });
     let found =
         app.ploy.other_command("grep").args(["-rlE", "Bread|as a table"]).arg(app.ploy.home()).output();
     assert_eq!(String::from_utf8(found.unwrap().stdout).unwrap(), "");
@@ -251,6 +301,7 @@ fn a_request_that_cant_start_comes_back_with_the_reason() {
     app.ask(&"x".repeat(100_001));
     app.see(".toast :: 100000 characters");
     app.until("request.value.length === 100001");
+    app.see_no(".toast :: no such model");
     assert!(app.finish().is_empty());
 }
 

@@ -55,10 +55,10 @@ fn markup_in_a_request_a_label_a_page_and_an_answer_stays_text() {
     app.see(".opener :: <b>read</b>");
     for line in ["Open", "Look"] {
         app.click(&format!(".action summary :: {line}"));
-        app.click("details[open] button");
+        app.click(".action[open] button");
         app.see(&format!(".moment :: {line}"));
         app.see(".elements li :: <img");
-        app.click("details[open] summary");
+        app.click(".action[open] > summary");
     }
     for dead in ["run", "javascript:alert(4)", "picture"] {
         app.click(&format!(".answer span :: {dead}"));

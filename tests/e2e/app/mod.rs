@@ -1,12 +1,18 @@
 //! The desktop app, in real Chromium on a private desktop.
 
+mod away;
 mod cards;
 mod conversations;
 mod elsewhere;
+mod files;
 mod inert;
+mod keys;
+mod models;
 mod panel;
+mod results;
 mod screens;
 mod settings;
+mod talking;
 
 use std::sync::mpsc;
 
@@ -47,4 +53,22 @@ fn effects(desktop: &Desktop) -> String {
 fn ask_computer(app: &App, request: &str) {
     app.choose("#mode", "Computer");
     app.ask(request);
+}
+
+/// What the desktop's clipboard holds as text.
+fn clipboard(desktop: &Desktop) -> String {
+    let read = desktop.command("xclip").args(["-selection", "clipboard", "-out"]).output().unwrap();
+    String::from_utf8(read.stdout).unwrap()
+}
+
+/// Stands in for the program that opens links and folders, and gives the file in which it names them.
+fn with_opener(ploy: Ploy, desktop: &Desktop) -> (Ploy, std::path::PathBuf) {
+    let opened = desktop.write("opened", "");
+    let opener = desktop.write("bin/xdg-open", &format!("#!/bin/sh\necho \"$@\" >{}\n", opened.display()));
+    desktop.output("chmod", &["+x", opener.to_str().unwrap()]);
+    (ploy.env("PATH", format!("{}:{}", opener.parent().unwrap().display(), desktop.env()["PATH"])), opened)
+}
+
+fn port_of(address: &str) -> &str {
+    address.rsplit(':').next().unwrap().split('/').next().unwrap()
 }

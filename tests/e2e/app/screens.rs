@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use ploy_testkit::web::{Engine, Site};
 use ploy_testkit::*;
 
-use super::{ask_computer, held, open_parcel, set};
+use super::{ask_computer, files, held, open_parcel, port_of, results, set};
 
 const SMALL: (u32, u32) = (720, 560);
 const LARGE: (u32, u32) = (1440, 900);
@@ -40,6 +40,10 @@ impl Tour {
         faults.extend(found.iter().map(|fault| format!("{screen}: {fault}")));
     }
 
+    fn assert_faultless(&self) {
+        assert!(self.faults.is_empty(), "{}", self.faults.join("\n"));
+    }
+
     fn check_card(&mut self, kind: &str) {
         self.app.see(&format!(".card.{kind} fieldset:enabled"));
         self.check(&format!("card-{kind}"));
@@ -55,6 +59,7 @@ fn tour(lang: &'static str, size: (u32, u32), [computer, search, question, answe
     );
     engine.index("Tram fares", &page, "Prices of tram tickets");
     let (hold, answer) = held(say(&answer.replace("PAGE", &page)));
+    let (hold_page, open) = held(call("open_page", json!({ "url": page })));
     let model = Model::script([
         open_app("Mousepat"),
         call("ask_person", json!({ "question": question, "options": ["Ana", "Rui"] })),
@@ -63,18 +68,20 @@ fn tour(lang: &'static str, size: (u32, u32), [computer, search, question, answe
         click("button", "Send"),
         say("OK."),
         call("web_search", json!({ "query": "tram tickets" })),
-        call("open_page", json!({ "url": page })),
+        open,
         answer,
     ]);
     let ploy = Ploy::on(&desktop)
         .env("PLOY_LANG", lang)
         .env("PLOY_SEARCH_URL", engine.template())
         .env("PLOY_PRIVATE_HOSTS", "127.0.0.1,127.0.0.2");
+    let ploy = ploy.env("PLOY_SERVER_PORTS", port_of(&model.url()));
     set(&ploy, "grants.web", "true");
+    set(&ploy, "remembered.notas", "org.xfce.mousepad");
     let mut tour = Tour { app: App::open(&ploy), lang, size, faults: Vec::new() };
     tour.app.resize(size.0, size.1);
     tour.check("first-run");
-    for section in ["general", "permissions", "privacy", "models"] {
+    for section in ["general", "permissions", "privacy", "keys", "models"] {
         tour.app.press("Ctrl+,");
         tour.app.click(&format!("#section-{section}"));
         if section == "permissions" {
@@ -82,9 +89,10 @@ fn tour(lang: &'static str, size: (u32, u32), [computer, search, question, answe
         }
         tour.check(&format!("settings-{section}"));
     }
-    tour.app.fill("#setting-model", &model.url());
-    tour.app.press("Enter");
-    tour.app.see("#setting-choice :: 127.0.0.1");
+    tour.app.click("#find-servers");
+    tour.app.click(".use");
+    tour.app.point_at("#setting-vision");
+    tour.check("settings-server");
     tour.app.click("#close-settings");
 
     ask_computer(&tour.app, computer);
@@ -109,7 +117,7 @@ fn tour(lang: &'static str, size: (u32, u32), [computer, search, question, answe
     tour.app.until(
         "document.querySelector('.detail button')?.click(), !document.querySelector('aside.side').hidden",
     );
-    tour.app.see("#side dl");
+    tour.app.click("#side .technical summary");
     tour.check("timeline");
 
     tour.app.click("#side-browser");
@@ -117,9 +125,15 @@ fn tour(lang: &'static str, size: (u32, u32), [computer, search, question, answe
     tour.app.see(".welcome");
     tour.check("new");
     tour.app.ask(search);
+    tour.app.see(".results");
+    tour.check("results");
+    drop(hold_page);
     model.await_requests(9);
     tour.app.see(".shot");
     tour.check("browser");
+    tour.app.click("#enlarge");
+    tour.check("browser-enlarged");
+    tour.app.click("#enlarge");
     tour.app.click("#toggle-side");
     drop(hold);
     tour.app.see(".notes .source");
@@ -128,8 +142,70 @@ fn tour(lang: &'static str, size: (u32, u32), [computer, search, question, answe
     tour.app.focus(".opener");
     tour.app.press("Delete");
     tour.check("forget");
-    assert!(tour.faults.is_empty(), "{}", tour.faults.join("\n"));
+    tour.assert_faultless();
     tour.app.finish();
+}
+
+fn tour_of_files(lang: &'static str, size: (u32, u32), [fix, next, answer]: [&str; 3]) {
+    let desktop = Desktop::start();
+    let model = Model::script(files::a_fix(&desktop).into_iter().chain([say(answer)]));
+    let ploy = files::with_python(&desktop).env("PLOY_LANG", lang);
+    set(&ploy, "approvals", "custom");
+    results::record_with_plan(&ploy, next, &[[(fix, true), (next, false)]]);
+    let mut tour = Tour { app: App::with_model(&ploy, &model), lang, size, faults: Vec::new() };
+    tour.app.resize(size.0, size.1);
+    tour.app.press("Ctrl+,");
+    tour.app.click("#section-permissions");
+    tour.app.point_at("[id='setting-custom.commands']");
+    tour.check("settings-custom");
+    tour.app.click("#close-settings");
+    tour.app.click(".opener");
+    tour.app.see(".plan");
+    tour.app.drop_files(&[&desktop.write("notas.txt", "")]);
+    tour.app.right_click("#request");
+    tour.check("plan-attachment-menu");
+    tour.app.press("Escape");
+    tour.app.click(".attachments button");
+
+    tour.app.click("#folder");
+    tour.app.see(".folders li :: work");
+    tour.check("folders");
+    tour.app.click(".folders li button :: work");
+    tour.app.see(".folders .subject :: /work");
+    tour.app.click(".folders .primary");
+    tour.app.press("Ctrl+n");
+    tour.app.see(".welcome");
+    tour.app.choose("#mode", "Code");
+    tour.app.ask(fix);
+    tour.app.see(".card fieldset:enabled");
+    tour.check("card-diff");
+    tour.app.answer("allow");
+    tour.app.answer("allow");
+    tour.app.see(".output");
+    tour.app.say(next);
+    tour.app.see(".take-back");
+    tour.check("output-and-queue");
+    tour.app.click(".take-back");
+    tour.app.see_typed(next);
+    files::release(&desktop);
+    tour.app.see(".undo");
+    tour.app.click("#export-page");
+    tour.app.see(".toast");
+    tour.check("verified");
+    tour.assert_faultless();
+    tour.app.assert_no_complaints();
+}
+
+#[test]
+fn of_files_in_english_on_a_large_screen() {
+    let answer = "It returned 2. To check:\n\n```\npython3 -m unittest -q\n```";
+    tour_of_files("en", LARGE, ["Make the test pass", "Add a test for two", answer]);
+}
+
+#[test]
+fn of_files_in_portuguese_at_720_pixels() {
+    let answer = "Devolvia 2. Para confirmar:\n\n```\npython3 -m unittest -q\n```";
+    tour_of_files("pt", SMALL, ["Corrige o teste", "Junta um teste para o dois", answer]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ fn each_setting_is_saved_at_once_and_a_bad_value_is_explained() {
     let desktop = Desktop::start_with(&[("DESKTOP_A11Y", "false")]);
     let ploy = Ploy::on(&desktop).without("PLOY_LANG");
     set(&ploy, "grants.web", "true");
+    set(&ploy, "remembered.notepad", "org.xfce.mousepad");
     let app = App::open(&ploy);
     let saved = |key: &str, value: &str| {
         wait_until(&format!("{key} to be {value}"), || {
@@ -30,6 +31,10 @@ fn each_setting_is_saved_at_once_and_a_bad_value_is_explained() {
     app.choose("[id='setting-custom.apps']", "deny");
     saved("approvals", "custom");
     saved("custom.apps", "deny");
+    for (permission, stance) in [("files", "allow"), ("commands", "deny")] {
+        app.choose(&format!("[id='setting-custom.{permission}']"), stance);
+        saved(&format!("custom.{permission}"), stance);
+    }
     app.click("#revoke-web");
     saved("grants.web", "false");
     app.click("#grant-access");
@@ -39,6 +44,9 @@ fn each_setting_is_saved_at_once_and_a_bad_value_is_explained() {
     app.click("#section-models");
     app.see("#section small :: Automatic chose");
     app.click("#section-privacy");
+    app.see(".setting :: “notepad”Mousepad");
+    app.click(".forget");
+    saved("remembered.notepad", "");
     app.click("#setting-learning");
     saved("learning", "false");
     app.click("#setting-keep_screenshots");
@@ -103,22 +111,11 @@ fn reopening_waits_for_no_task_to_be_under_way() {
 }
 
 #[test]
-fn the_first_run_says_what_stays_here_shows_the_download_and_offers_examples() {
+fn the_first_run_says_what_ploy_does_and_offers_examples() {
     let desktop = Desktop::start();
-    let hub = Server::start(|_, responder| {
-        responder.head(200, &[])?;
-        responder.send(" ")?;
-        responder.hang()
-    });
-    let app = App::open(&Ploy::on(&desktop).env("HF_ENDPOINT", hub.url("")));
+    let app = App::open(&Ploy::on(&desktop));
+    app.see(".about :: uses your apps");
     app.see(".promises :: It stays on this computer");
-    assert!(hub.hits().is_empty());
-    app.click(".download button :: Download");
-    app.see(".download .working :: Downloading");
-    app.click(".download button :: Pause");
-    app.see(".download button :: Download");
-    assert!(!hub.hits().is_empty() && app.texts(".toast").is_empty());
-
     for (example, mode) in [("text editor", "Computer"), ("weather", "Search"), ("calculator", "Computer")] {
         app.click(&format!(".examples button :: {example}"));
         app.see(&format!("#mode :: {mode} (auto)"));

@@ -1,5 +1,6 @@
 //! The app's pages on WebKit, joined to the app as they are on macOS.
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::process::ChildStdin;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -7,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use ploy_actors::task::{Start, TaskSpec};
-use ploy_app::{Host, ModelEntry};
+use ploy_app::{Host, ModelEntry, Opening};
 use ploy_ports::{Pixels, Progress, Stop, USER_AGENT, Window, WindowNews, Windows};
 use ploy_runtime::action::{DesktopAction, Performed};
 use ploy_runtime::apps::Catalogue;
@@ -78,10 +79,14 @@ impl Page {
 struct Opener(Arc<Desktop>, Sender<Page>);
 
 impl Windows for Opener {
-    fn open(&self, html: &str, hear: Box<dyn Fn(WindowNews) + Send>) -> Result<Box<dyn Window>, Fault> {
+    fn open(
+        &self,
+        html: &str,
+        size: [u32; 2],
+        hear: Box<dyn Fn(WindowNews) + Send>,
+    ) -> Result<Box<dyn Window>, Fault> {
         let scripts = [NOTE_FAULTS, &bridge::opening()];
-        let settings =
-            json!({"html": html, "user_agent": USER_AGENT, "size": [1120, 740], "page_scripts": scripts});
+        let settings = json!({"html": html, "user_agent": USER_AGENT, "size": size, "page_scripts": scripts});
         let (input, signals) = super::start_view(&self.0, &settings);
         let (view, (answer, answers)) = (View(Arc::new(Mutex::new(input))), mpsc::channel());
         std::thread::spawn(move || {
@@ -129,8 +134,26 @@ impl Host for Onlooker {
         unreachable!()
     }
 
-    fn open_link(&self, _: &str) -> Result<(), Fault> {
+    fn remove_model(&self, _: &str) -> Result<(), Fault> {
         unreachable!()
+    }
+
+    fn served_models(&self, _: &str) -> Result<Vec<String>, Fault> {
+        unreachable!()
+    }
+
+    fn local_servers(&self) -> Vec<(String, Vec<String>)> {
+        unreachable!()
+    }
+
+    fn open(&self, _: &OsStr) -> Result<(), Fault> {
+        unreachable!()
+    }
+
+    fn notify(&self, _: &str, _: &str) {}
+
+    fn watch_shortcut(&self, _: Box<dyn Fn() + Send>, _: Stop) -> bool {
+        false
     }
 
     fn await_quit(&self) {
@@ -193,7 +216,7 @@ fn the_apps_pages_and_menu_items_work() {
         (mpsc::channel(), mpsc::channel(), mpsc::channel());
     let (home, opener) = (ploy.home().to_owned(), Opener(desktop.clone(), opened));
     let host = Arc::new(Onlooker { asked, quit: Mutex::new(quits) });
-    let app = std::thread::spawn(move || ploy_app::run(&home, host, &opener));
+    let app = std::thread::spawn(move || ploy_app::run(&home, host, &opener, Opening::Usual));
     let page = pages.recv_timeout(PATIENCE).unwrap();
     let photograph = |screen: &str| {
         if let Ok(folder) = std::env::var("PLOY_SCREENSHOTS") {

@@ -91,6 +91,7 @@ impl Ploy {
             .env("PLOY_HOME", folder.path().join("ploy"))
             .env("PLOY_SEARCH_URL", nowhere.url("/?q={query}"))
             .env("HF_ENDPOINT", nowhere.url(""))
+            .env("PLOY_SERVER_PORTS", "")
     }
 
     pub fn on(desktop: &Desktop) -> Self {

@@ -2,7 +2,15 @@
 
 /** @type {Parts} */
 const view = {
-  setup: { lang: "en", settings: {}, fault: null, models: [] },
+  setup: {
+    lang: "en",
+    settings: {},
+    fault: null,
+    models: [],
+    otherModel: "",
+    hasKey: false,
+    hasShortcut: false,
+  },
   rows: [],
   thread: { key: null, turns: [] },
   shot: null,
@@ -51,7 +59,8 @@ window.ployReceive = (text) => {
     draw();
   }
   if (message.warning) toast(message.warning);
-  if (message.unsent) restoreRequest(message.unsent);
+  if (message.unsent) takeUnsent(message.unsent);
+  if (message.summons) answerSummons(message.summons);
   if (message.id) {
     awaitedReplies.get(message.id)?.(message);
     awaitedReplies.delete(message.id);
@@ -76,12 +85,18 @@ const toasts = h("div", { class: "toasts", role: "status" });
 const MAX_TOASTS = 3;
 
 /**
- * Tells the person something, until they dismiss it.
- * @param {string} message
+ * Tells the person something, until they dismiss it or move on.
+ * @param {string} words
+ * @param {HTMLElement} [offer] A button for what they may want next.
  */
-function toast(message) {
-  if ([...toasts.children].some((shown) => shown.textContent === message)) return;
+function toast(words, offer) {
+  const message = requoted(words);
+  if ([...toasts.querySelectorAll("p")].some((shown) => shown.textContent === message)) return;
   const dismiss = iconButton("close", t("Dismiss", "Fechar"), () => dismiss.parentElement?.remove());
-  toasts.append(h("div", { class: "toast" }, h("p", {}, message), dismiss));
+  toasts.append(h("div", { class: "toast" }, h("p", {}, message), offer, dismiss));
   if (toasts.children.length > MAX_TOASTS) toasts.firstElementChild?.remove();
+}
+
+function clearToasts() {
+  toasts.replaceChildren();
 }

@@ -16,7 +16,6 @@ function buildCard(task, card) {
     requestBox.focus();
     ask("answer", { task, card: card.card, answer });
   };
-  if (card.kind === "question") controls.append(buildReplyField(send));
   controls.append(buildOptions(card, send));
 
   const [symbol, heading] = cardHeading(card);
@@ -28,17 +27,18 @@ function buildCard(task, card) {
       "aria-labelledby": `kind-${task} title-${task}`,
     },
     h("p", { class: "kind", id: `kind-${task}` }, icon(symbol), heading),
-    h("h2", { id: `title-${task}` }, card.title),
+    h("h2", { id: `title-${task}` }, card.kind === "question" ? card.title : requoted(card.title)),
     buildFacts(card),
     card.text &&
-      h("pre", { class: "whole-text", tabindex: 0 }, ...(card.tool?.endsWith("_file") ? diffLines(card.text) : [card.text])),
-    h("p", { class: "reason" }, card.reason),
+      h(
+        "pre",
+        { class: "whole-text", tabindex: 0 },
+        ...(card.tool?.endsWith("_file") ? diffLines(card.text) : [card.text]),
+      ),
+    h("p", { class: "reason" }, requoted(card.reason), " ", hintOf(card)),
     controls,
   );
-  guard(() => {
-    controls.disabled = false;
-    if (document.activeElement === element) element.querySelector("input")?.focus();
-  });
+  guard(() => (controls.disabled = false));
   return element;
 }
 
@@ -46,6 +46,60 @@ function buildCard(task, card) {
 function allowOrdinaryAction() {
   const allow = document.querySelector(".card.approval:not(.sensitive) [data-option=allow]");
   if (allow instanceof HTMLElement && !document.querySelector("dialog[open]")) allow.click();
+}
+
+/** Says no to the open card, or stops its task if the card has no such answer. */
+function declineCard() {
+  const controls = document.querySelector(".card fieldset:enabled");
+  const no = controls?.querySelector("[data-option=deny]");
+  if (no instanceof HTMLElement && !controls?.closest(".question")) no.click();
+  else if (controls) ask("stop");
+}
+
+/** @param {Card} card */
+function hintOf({ kind, sensitive, app }) {
+  if (kind === "question") return t("You can answer in the box below.", "Podes responder na caixa em baixo.");
+  const everyApp = t(
+    "“For this task” and “Always” cover every app, not only this one.",
+    "«Nesta tarefa» e «Sempre» valem para todas as aplicações, e não só para esta.",
+  );
+  return kind === "approval" && !sensitive && app ? everyApp : "";
+}
+
+/**
+ * Whether the request box answers this card. Words that were already coming when it appeared don't.
+ * @param {Card | null | undefined} card
+ */
+function takesWords(card) {
+  return (
+    ["question", "choice"].includes(card?.kind ?? "") && !!document.querySelector(".card fieldset:enabled")
+  );
+}
+
+/**
+ * A question takes any words. A choice takes those that name just one of its options.
+ * @param {Card} card
+ * @param {string} words
+ */
+function answerOf({ kind, options }, words) {
+  if (kind === "question") return { Words: words.trim() };
+  const wordsOf = (/** @type {string} */ text) =>
+    text
+      .normalize("NFD")
+      .replace(/\p{M}/gu, "")
+      .toLowerCase()
+      .split(/[^\p{L}\p{N}]+/u)
+      .filter(Boolean);
+  const typed = wordsOf(words);
+  // The first word of an app's option is "Use".
+  const nameOf = (/** @type {Card["options"][0]} */ { id, label }) =>
+    wordsOf(label).slice(id === "deny" ? 0 : 1);
+  const exact = options.filter((option) => nameOf(option).join() === typed.join());
+  const partly = options.filter(
+    (option) => typed.length && typed.every((word) => wordsOf(option.label).includes(word)),
+  );
+  const named = exact.length ? exact : partly;
+  return named.length === 1 ? { Option: named[0].id } : undefined;
 }
 
 /** @param {() => void} release */
@@ -104,28 +158,12 @@ function buildOptions({ kind, sensitive, options }, send) {
       keydown,
     });
     if (kind === "approval" && style === " primary") choice.title = withKeys(label, "Enter");
-    if (reason) choice.append(h("small", {}, reason));
+    if (id === "deny" && kind !== "question") choice.title = `${label} (Esc)`;
+    if (reason) choice.append(h("small", {}, requoted(reason)));
     return choice;
   });
   // Saying no comes first and the usual answer last, but a choice's alternatives lead.
   const rank = (/** @type {HTMLElement} */ it) =>
     Number(it.matches(kind === "choice" ? "[data-option=deny]" : ".primary"));
   return h("div", { class: "buttons" }, ...buttons.sort((one, other) => rank(one) - rank(other)));
-}
-
-/** @param {(answer: object) => void} send */
-function buildReplyField(send) {
-  const label = t("Your answer", "A tua resposta");
-  const field = h("input", { class: "field", placeholder: label, "aria-label": label, maxlength: 100_000 });
-  const reply = () => field.value.trim() && send({ Words: field.value });
-  field.addEventListener(
-    "keydown",
-    (event) => event.key === "Enter" && !event.isComposing && (event.preventDefault(), reply()),
-  );
-  return h(
-    "div",
-    { class: "reply" },
-    field,
-    button(t("Answer", "Responder"), reply, { class: "button primary" }),
-  );
 }

@@ -8,44 +8,54 @@ const requestBox = h("textarea", {
   spellcheck: "false",
   input: () => setRequest(requestBox.value),
   keydown: (/** @type {KeyboardEvent} */ event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    if (event.shiftKey || event.isComposing) return;
+    const step = Number(event.key === "ArrowUp") - Number(event.key === "ArrowDown");
+    if (step && recall(step)) event.preventDefault();
+    if (event.key !== "Enter") return;
     event.preventDefault();
-    submitRequest();
+    // With that key it is the shortcut that allows an action.
+    if (!(event.ctrlKey || event.metaKey) || !isBusy()) submitRequest();
   },
 });
 const composerTools = h("div", { class: "tools" });
 const composer = h("div", { class: "composer" }, attachmentList, requestBox, composerTools);
 
-/** What was typed in each conversation and not yet sent. @type {Map<string | null, string>} */
-const drafts = new Map();
-/** @type {string | null} */
-let draftKey = null;
 /** The mode that the person set, or "" to leave it to Ploy. */
 let chosenMode = "";
 /** The mode that the request would get by itself. @type {{mode: string, why: string} | undefined} */
 let routed;
-/** Those of the last request, until it is known to have started. @type {File[]} */
-let sentAttachments = [];
+/** The app that the person called Ploy from, until they send a request. @type {string | null | undefined} */
+let aboutApp;
 
 function isBusy() {
   return turns().some((turn) => turn.live);
 }
 
+function placeholder() {
+  const kind = turns().find((turn) => turn.card)?.card?.kind;
+  if (kind === "question") return t("Type your answer…", "Escreve a tua resposta…");
+  if (kind === "choice") return t("Type the name of one of them…", "Escreve o nome de uma delas…");
+  if (isBusy()) return t("Write what Ploy should do next…", "Escreve o que o Ploy deve fazer a seguir…");
+  if (view.thread.key) return t("Reply to Ploy…", "Responde ao Ploy…");
+  return invitation(aboutApp);
+}
+
+/** @param {string | null | undefined} app The one that the person called Ploy from. */
+function invitation(app) {
+  if (app) return t(`Ask about ${app}, or anything else…`, `Pede algo sobre ${app}, ou outra coisa…`);
+  return t("Ask Ploy to do something…", "Pede algo ao Ploy…");
+}
+
 function drawComposer() {
-  if (draftKey !== view.thread.key) {
-    // A new conversation gets its lasting key only once its task has begun.
-    const isRenamed = draftKey !== null && !view.rows.some((row) => row.key === draftKey);
-    drafts.set(draftKey, requestBox.value);
-    draftKey = view.thread.key;
-    if (!isRenamed) return setRequest(drafts.get(draftKey) ?? "");
-  }
-  requestBox.placeholder = view.thread.key
-    ? t("Reply to Ploy…", "Responde ao Ploy…")
-    : t("Ask Ploy to do something…", "Pede algo ao Ploy…");
+  if (followDraft()) return;
+  if (view.thread.key) aboutApp = null;
+  requestBox.placeholder = placeholder();
   requestBox.ariaLabel = t("Request", "Pedido");
   const isEmpty = !requestBox.value.trim();
-  const model = String(view.setup.settings.model);
-  paint(composerTools, [isBusy(), isEmpty, chosenMode, routed, model, view.setup.settings.folder], () => [
+  const { model, model_name: servedName, folder } = view.setup.settings;
+  const shown = [isBusy(), isEmpty, chosenMode, routed, model, servedName, folder, view.setup.otherModel];
+  paint(composerTools, shown, () => [
+    buildAttachButton(),
     h(
       "label",
       { class: "pill", title: chosenMode ? null : routed?.why },
@@ -54,20 +64,17 @@ function drawComposer() {
     ),
     h("label", { class: "pill" }, icon("chip"), buildModelChooser("model")),
     buildFolderButton(),
-    isBusy()
-      ? iconButton("stop", withKeys(t("Stop", "Parar"), "."), () => ask("stop"), { id: "stop", class: "go" })
-      : iconButton("send", t("Send", "Enviar"), submitRequest, {
-          id: "send",
-          class: "go",
-          disabled: isEmpty,
-        }),
+    isBusy() &&
+      iconButton("stop", withKeys(t("Stop", "Parar"), "."), () => ask("stop"), { id: "stop", class: "go" }),
+    !(isBusy() && isEmpty) &&
+      iconButton("send", t("Send", "Enviar"), submitRequest, { id: "send", class: "go", disabled: isEmpty }),
   ]);
 }
 
 function buildModeChooser() {
   const automatic = routed ? `${modeName(routed.mode)} (auto)` : t("Automatic mode", "Modo automático");
-  const modes = ["Computer", "Search", "Both", "Code", "Chat"].map(
-    (mode) => /** @type {[string, string]} */ ([mode, modeName(mode.toLowerCase())]),
+  const modes = Object.entries(MODES).map(
+    ([mode, value]) => /** @type {[string, string]} */ ([value, modeName(mode)]),
   );
   return select(
     { id: "mode", "aria-label": t("Mode", "Modo") },
@@ -81,10 +88,13 @@ function buildModeChooser() {
 }
 
 let isRouting = false;
+/** The attachments are being read, and their request is as good as sent. */
+let isEncoding = false;
 
 /** @param {string} request */
 function setRequest(request) {
   if (requestBox.value !== request) requestBox.value = request;
+  keepDraft(lastingKey(draftKey), request);
   // Not every engine can size a field to its text.
   requestBox.style.height = "auto";
   requestBox.style.height = `${requestBox.scrollHeight}px`;
@@ -103,25 +113,50 @@ async function previewMode() {
 }
 
 async function submitRequest() {
-  const request = requestBox.value;
-  if (isBusy() || !request.trim()) return;
-  const mode = chosenMode || null;
-  chosenMode = "";
-  [sentAttachments, attachments] = [attachments, []];
-  requestBox.value = "";
-  drawAttachments();
-  requestBox.focus();
+  const [request, key] = [requestBox.value, lastingKey(draftKey)];
+  if (!request.trim() || isEncoding) return;
+  clearToasts();
   followsEnd = true;
-  const files = await encoded(sentAttachments);
-  if (!files || (await ask("submit", { request, mode, files })) === undefined) restoreRequest(request);
+  requestBox.focus();
+  const asking = turns().find((turn) => takesWords(turn.card));
+  if (asking) return answerInWords(asking, request);
+  const sent = attachments;
+  isEncoding = sent.length > 0;
+  const files = isEncoding ? await encoded(sent) : [];
+  isEncoding = false;
+  if (!files) return;
+  // The app has the request before its draft is emptied, so that at no moment is it nowhere.
+  const reply = ask("submit", { request, mode: chosenMode || null, files });
+  [chosenMode, attachments] = ["", attachments.filter((file) => !sent.includes(file))];
+  if (requestBox.value.startsWith(request)) requestBox.value = requestBox.value.slice(request.length);
+  drawAttachments();
+  if ((await reply) !== undefined) return;
+  restoreDraft(key, request);
+  attach(sent);
 }
 
 /**
- * Gives back a request whose task never started.
+ * @param {Turn} turn
+ * @param {string} words
+ */
+async function answerInWords({ id, card }, words) {
+  const [answer, key] = [card && answerOf(card, words), lastingKey(draftKey)];
+  if (!card || !answer)
+    return toast(
+      t(
+        "That names none of the choices, or several. Type one name, or choose No.",
+        "Isso não indica nenhuma das opções, ou indica várias. Escreve um só nome, ou escolhe Não.",
+      ),
+    );
+  setRequest("");
+  if ((await ask("answer", { task: id, card: card.card, answer })) === undefined) restoreDraft(key, words);
+}
+
+/**
+ * Puts a request in the box to be changed, after whatever is there.
  * @param {string} request
  */
-function restoreRequest(request) {
-  if (request) attach(sentAttachments.splice(0));
-  // By then the view has left the conversation that never was.
-  ask("refresh").then(() => setRequest([request, requestBox.value].filter(Boolean).join("\n")));
+function editRequest(request) {
+  setRequest([requestBox.value, request].filter(Boolean).join("\n"));
+  requestBox.focus();
 }

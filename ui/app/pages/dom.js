@@ -69,15 +69,6 @@ function paint(element, shown, build) {
 }
 
 /**
- * The message in the person's language.
- * @param {string} english
- * @param {string} portuguese
- */
-function t(english, portuguese) {
-  return document.documentElement.lang === "en" ? english : portuguese;
-}
-
-/**
  * @param {string} label
  * @param {() => unknown} click
  * @param {Attributes} [attributes]
@@ -136,25 +127,62 @@ function tabButtons(id, tabs, chosen, choose) {
 }
 
 /** @param {Working} working */
-function progressBar({ what, share }) {
-  const percent = `${Math.floor(share * 100)}%`;
+function progressBar({ what, share, megabytes, minutesLeft }) {
+  const [done, all] = (megabytes ?? []).map((count) => count.toLocaleString(document.documentElement.lang));
+  const amount = megabytes
+    ? t(`${done} of ${all} MB`, `${done} de ${all} MB`)
+    : `${Math.floor(share * 100)}%`;
+  const time =
+    minutesLeft && (minutesLeft < 120 ? `${minutesLeft} min` : `${Math.round(minutesLeft / 60)} h`);
+  const left = time && t(`about ${time} left`, `cerca de ${time} para acabar`);
   const label = what || t("Starting…", "A começar…");
   return h(
     "div",
     { class: "working" },
-    h("p", {}, h("span", {}, label), h("span", {}, percent)),
+    h("p", {}, h("span", {}, label), h("span", {}, [amount, left].filter(Boolean).join(" · "))),
     h("progress", { value: share, "aria-label": label }),
   );
+}
+
+/**
+ * Asks before something that can't be taken back.
+ * @param {{title: string, subject: string, warning: string, verb: string}} words
+ * @param {() => unknown} act
+ */
+function confirmFirst({ title, subject, warning, verb }, act) {
+  /** @type {HTMLDialogElement} */
+  const dialog = h(
+    "dialog",
+    { class: "alert", role: "alertdialog", "aria-labelledby": "alert-title", close: () => dialog.remove() },
+    h("h2", { id: "alert-title" }, title),
+    h("p", { class: "subject" }, subject),
+    h("p", {}, warning),
+    h(
+      "div",
+      { class: "buttons" },
+      button(t("Cancel", "Cancelar"), () => dialog.close()),
+      button(verb, () => (dialog.close(), act()), { class: "button danger" }),
+    ),
+  );
+  document.body.appendChild(dialog).showModal();
 }
 
 const IS_MAC = navigator.userAgent.includes("Macintosh");
 
 /**
- * A label with its shortcut, as this system writes it.
+ * A shortcut as this system writes it.
+ * @param {string} key
+ * @param {boolean} [alt]
+ */
+function shortcut(key, alt = false) {
+  return IS_MAC ? `${alt ? "⌥" : ""}⌘${key}` : `Ctrl+${alt ? "Alt+" : ""}${key}`;
+}
+
+/**
  * @param {string} label
  * @param {string} key
  * @param {boolean} [alt]
  */
 function withKeys(label, key, alt = false) {
-  return IS_MAC ? `${label} (${alt ? "⌥" : ""}⌘${key})` : `${label} (Ctrl+${alt ? "Alt+" : ""}${key})`;
+  return `${label} (${shortcut(key, alt)})`;
 }

@@ -49,9 +49,25 @@ async function encoded(files) {
       reader.onerror = () => reject(file.name);
       reader.readAsDataURL(file);
     });
-  return Promise.all(files.map(encode)).catch((name) =>
-    toast(t(`${name} could not be read. Attach files, not folders.`, `Não foi possível ler ${name}. Anexa ficheiros, e não pastas.`)),
-  );
+  return Promise.all(files.map(encode)).catch((name) => {
+    const advice = t("Attach files, not folders.", "Anexa ficheiros, e não pastas.");
+    toast(t(`${name} could not be read. ${advice}`, `Não foi possível ler ${name}. ${advice}`));
+    return undefined;
+  });
+}
+
+/** @param {{name: string, base64: string}} file */
+function decoded({ name, base64 }) {
+  return new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name);
+}
+
+function buildAttachButton() {
+  const pick = () => {
+    /** @type {HTMLInputElement} */
+    const picker = h("input", { type: "file", multiple: true, change: () => attach(picker.files ?? []) });
+    picker.click();
+  };
+  return iconButton("paperclip", t("Attach files", "Anexar ficheiros"), pick, { id: "attach" });
 }
 
 addEventListener("drop", (event) => event.dataTransfer?.files.length && attach(event.dataTransfer.files));
@@ -67,7 +83,14 @@ function buildFolderButton() {
   const folder = String(view.setup.settings.folder ?? "");
   const title = `${t("Working folder", "Pasta de trabalho")}: ${folder || t("Ploy, in Documents", "Ploy, nos Documentos")}`;
   const name = folder ? folder.split("/").pop() || "/" : "Ploy";
-  const attributes = { type: "button", id: "folder", class: "pill", title, "aria-label": title, click: () => chooseFolder(folder) };
+  const attributes = {
+    type: "button",
+    id: "folder",
+    class: "pill",
+    title,
+    "aria-label": title,
+    click: () => chooseFolder(folder),
+  };
   return h("button", attributes, icon("folder"), h("span", {}, name));
 }
 
@@ -77,11 +100,15 @@ function buildFolderButton() {
  */
 async function chooseFolder(start) {
   /** @type {HTMLDialogElement} */
-  const dialog = h("dialog", { class: "alert folders", "aria-labelledby": "folders-title", close: () => dialog.remove() });
+  const dialog = h("dialog", {
+    class: "alert folders",
+    "aria-labelledby": "folders-title",
+    close: () => dialog.remove(),
+  });
   /** @param {string} value */
   const choose = (value) => {
     dialog.close();
-    ask("set", { key: "folder", value });
+    changeSetting("folder", value);
   };
   /** @param {string} wanted */
   const show = async (wanted) => {
@@ -89,7 +116,11 @@ async function chooseFolder(start) {
     const here = await ask("folders", { path: wanted });
     if (!here) return;
     const entry = (/** @type {IconName} */ symbol, /** @type {string} */ name, /** @type {string} */ path) =>
-      h("li", {}, h("button", { type: "button", click: () => show(path) }, icon(symbol), h("span", {}, name)));
+      h(
+        "li",
+        {},
+        h("button", { type: "button", click: () => show(path) }, icon(symbol), h("span", {}, name)),
+      );
     dialog.replaceChildren(
       h("h2", { id: "folders-title" }, t("Working folder", "Pasta de trabalho")),
       h("p", { class: "subject" }, here.path),
@@ -119,6 +150,9 @@ async function chooseFolder(start) {
  */
 function diffLines(text) {
   /** @type {Record<string, string>} */
-  const kinds = { "+ ": "added", "- ": "removed" };
-  return text.split("\n").map((line, index) => h("span", { class: kinds[line.slice(0, 2)] }, index ? `\n${line}` : line));
+  const kinds = { "+ ": "added", "- ": "removed", "@@": "place" };
+  return text.split("\n").map((line, index) => {
+    const shown = line.replace(/^@@ (?=\d+$)/, t("Line ", "Linha "));
+    return h("span", { class: kinds[line.slice(0, 2)] }, index ? `\n${shown}` : shown);
+  });
 }

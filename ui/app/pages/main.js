@@ -1,4 +1,4 @@
-// Puts the window together, and listens for its shortcuts.
+// Puts the window together, and tells the app what becomes of it.
 
 const mainPane = h(
   "main",
@@ -37,34 +37,11 @@ function followNewTask() {
     .map((row) => row.key);
   const newcomer = keys.find((key) => !underWay.includes(key));
   underWay = keys;
-  if (newcomer && view.thread.key === null && !requestBox.value) ask("open", { key: newcomer });
+  if (newcomer && view.thread.key === null && !requestBox.value && !aboutApp) ask("open", { key: newcomer });
 }
-
-addEventListener("keydown", (event) => {
-  if (!(IS_MAC ? event.metaKey : event.ctrlKey)) return;
-  /** @type {Partial<Record<string, () => unknown>>} */
-  const shortcuts = event.altKey
-    ? { KeyI: () => showSide(side.tab === "browser" ? null : "browser") }
-    : {
-        ".": () => ask("stop"),
-        ",": () => openSettings(),
-        enter: allowOrdinaryAction,
-        n: () => openConversation(null),
-        f: () => document.getElementById("search")?.focus(),
-      };
-  const shortcut = shortcuts[event.altKey ? event.code : event.key.toLowerCase()];
-  // Chromium would take the others for a browser's: a new tab, a file, printing, the history.
-  if (shortcut || (!IS_MAC && !event.altKey && /^[dghjopstu]$/i.test(event.key))) event.preventDefault();
-  shortcut?.();
-});
 
 // A dropped file or link would take the page's place.
 for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.preventDefault());
-
-addEventListener("contextmenu", (event) => {
-  const isField = event.target instanceof Element && event.target.matches("input, textarea");
-  if (!isField && !getSelection()?.toString()) event.preventDefault();
-});
 
 // A blinking caret is nearly all that an idle window costs, so it rests after a while, as GTK's does.
 const CARET_BLINKS_MS = 10_000;
@@ -81,5 +58,18 @@ for (const name of ["keydown", "pointerdown", "focus"]) addEventListener(name, w
 // The journal, the settings and the system's permissions may have changed meanwhile.
 addEventListener("focus", () => lastAsk && ask("refresh").then(checkSystemPermissions));
 
-if (window.ployPost) ask("hello");
-else addEventListener("ployPost", () => ask("hello"), { once: true });
+const tellFocus = () => tryAsking("focus", { focused: document.hasFocus() });
+for (const name of ["focus", "blur"]) addEventListener(name, () => lastAsk && tellFocus());
+
+// Each system's window is opened by the size that it is measured by here.
+addEventListener("resize", () => {
+  if (lastAsk) tryAsking("resized", { size: IS_MAC ? [innerWidth, innerHeight] : [outerWidth, outerHeight] });
+});
+
+async function greet() {
+  takeSavedDrafts((await ask("hello")) ?? {});
+  tellFocus();
+}
+
+if (window.ployPost) greet();
+else addEventListener("ployPost", greet, { once: true });

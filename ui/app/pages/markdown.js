@@ -5,7 +5,7 @@ const MARKDOWN_TAGS = /** @type {const} */ ([
   ...["em", "strong", "s", "code", "br", "hr"],
 ]);
 const MAX_NESTING = 40;
-const BARE_ADDRESS = /(https?:\/\/[^\s<>"“”]*[^\s<>"“”.,;:!?)\]])/;
+const BARE_ADDRESS = /(https?:\/\/[^\s<>"“”«»]*[^\s<>"“”«».,;:!?)\]])/;
 
 /** @param {Piece[]} pieces */
 function markdown(pieces) {

@@ -4,7 +4,10 @@ const OTHER_MODEL = "…";
 
 /** @param {string} id */
 function buildModelChooser(id) {
-  const { model, model_name: servedName } = view.setup.settings;
+  const {
+    otherModel,
+    settings: { model, model_name: servedName },
+  } = view.setup;
   /** @type {[string, string][]} */
   const options = view.setup.models.map(({ name }) => [name.toLowerCase(), name]);
   options.unshift([
@@ -12,7 +15,9 @@ function buildModelChooser(id) {
     id === "model" ? t("Automatic model", "Modelo automático") : t("Automatic", "Automático"),
   ]);
   const chosen = isOwnModel() ? String(model).toLowerCase() : String(model);
-  if (!isOwnModel()) options.push([chosen, String(servedName) || chosen.replace(/^\w+:\/\/([^/]+).*/, "$1")]);
+  const host = /^\w+:\/\/([^/]+)/.exec(otherModel)?.[1];
+  if (otherModel)
+    options.push([otherModel, host ? String(servedName) || host : otherModel.replace(/.*\/(?=.)/, "")]);
   options.push([OTHER_MODEL, t("Other…", "Outro…")]);
   const chooser = select({ id, "aria-label": t("Model", "Modelo") }, options, chosen, (value) => {
     if (value !== OTHER_MODEL) return changeSetting("model", value);
@@ -40,27 +45,52 @@ function gigabytes(bytes) {
  * @param {Model} model
  * @param {string} title
  */
-function drawModel(element, { name, ready, downloadBytes, memoryBytes, working }, title) {
+function drawModel(element, { name, ready, downloadBytes, memoryBytes, working, halted, fault }, title) {
   if (!element.children.length) element.append(h("div", { class: "setting" }), h("div"));
   const [row, progress] = element.children;
   const [memory, size] = [gigabytes(memoryBytes), gigabytes(downloadBytes)];
   const needs = t(`Needs ${memory} of memory.`, `Precisa de ${memory} de memória.`);
   const id = `get-${element.className}-${name}`;
-  paint(row, [title, ready, !working], () => [
+  const isComing = !!working && !halted;
+  const verb = fault
+    ? t("Retry", "Tentar de novo")
+    : halted
+      ? t("Resume", "Retomar")
+      : t("Download", "Transferir");
+  paint(row, [title, ready, isComing, verb], () => [
     h(
       "p",
       {},
       title,
       h("small", {}, !ready && t(`A ${size} download, once. `, `Uma só transferência de ${size}. `), needs),
     ),
-    ready && !working && h("span", { class: "status good" }, icon("check"), t("Ready", "Pronto")),
-    working && button(t("Pause", "Pausar"), () => ask("pauseDownload"), { id }),
+    ready && !isComing && h("span", { class: "status good" }, icon("check"), t("Ready", "Pronto")),
+    ready && !isComing && button(t("Remove", "Remover"), () => confirmRemoving(name), { id }),
+    isComing && button(t("Pause", "Pausar"), () => ask("pauseDownload"), { id }),
     !ready &&
-      !working &&
-      button(t("Download", "Transferir"), () => ask("download", { model: name }), {
-        id,
-        class: "button primary",
-      }),
+      !isComing &&
+      button(verb, () => ask("download", { model: name }), { id, class: "button primary" }),
   ]);
-  paint(progress, working, () => [working && progressBar(working)]);
+  paint(progress, [working, halted, fault, ready], () => [
+    !ready &&
+      working &&
+      progressBar(
+        halted ? { ...working, what: fault ? t("Stopped", "Parada") : t("Paused", "Em pausa") } : working,
+      ),
+    !ready && fault && h("p", { class: "problem", role: "alert" }, fault),
+  ]);
+}
+
+/** @param {string} model */
+function confirmRemoving(model) {
+  const words = {
+    title: t("Remove this model?", "Remover este modelo?"),
+    subject: model,
+    warning: t(
+      "It frees its space. To use it again, download it again.",
+      "Liberta o espaço dele. Para o voltar a usar, transfere-o de novo.",
+    ),
+    verb: t("Remove", "Remover"),
+  };
+  confirmFirst(words, () => askInSettings("removeModel", { model }));
 }

@@ -1,6 +1,6 @@
 // The settings. Each change is saved at once, in the same file that `ploy settings` uses.
 
-/** @typedef {"general" | "permissions" | "models" | "privacy"} Section */
+/** @typedef {"general" | "permissions" | "models" | "privacy" | "keys"} Section */
 
 const settings = {
   /** @type {Section} */
@@ -9,6 +9,8 @@ const settings = {
   system: undefined,
   /** The change that was last refused. @type {{key: string, value: string, error: string} | undefined} */
   refusal: undefined,
+  /** By id, for the remembered choices. @type {Record<string, string>} */
+  appNames: {},
 };
 
 const settingsTabs = h("div", { class: "sections", role: "tablist", "aria-orientation": "vertical" });
@@ -29,6 +31,12 @@ function openSettings(section = settings.section) {
   document.getElementById(`section-${section}`)?.focus();
   ask("refresh");
   checkSystemPermissions();
+  if (section === "privacy") fetchAppNames();
+}
+
+async function fetchAppNames() {
+  settings.appNames = (await ask("appNames")) ?? {};
+  drawSettings();
 }
 
 async function checkSystemPermissions() {
@@ -44,10 +52,23 @@ async function checkSystemPermissions() {
  */
 async function changeSetting(key, given) {
   const value = String(given);
-  const { error } = await tryAsking("set", { key, value });
-  settings.refusal = error ? { key, value, error } : undefined;
+  await askInSettings("set", { key, value }, { key, value });
+}
+
+/**
+ * A refusal shows in the settings, which cover the rest of the window.
+ * @param {string} name
+ * @param {object} details
+ * @param {{key: string, value: string}} [field] What goes back in its field then.
+ */
+async function askInSettings(name, details, field = { key: "", value: "" }) {
+  // They may be about what is now being mended.
+  clearToasts();
+  const { error } = await tryAsking(name, details);
+  settings.refusal = error ? { ...field, error } : undefined;
   if (error && !settingsDialog.open) toast(error);
   drawSettings();
+  settingsBody.querySelector(":scope > .problem")?.scrollIntoView({ block: "nearest" });
 }
 
 function drawSettings() {
@@ -58,6 +79,7 @@ function drawSettings() {
     permissions: ["shield", t("Running and permissions", "Execução e permissões"), buildPermissions],
     models: ["chip", t("Models", "Modelos"), buildModels],
     privacy: ["lock", t("Privacy", "Privacidade"), buildPrivacy],
+    keys: ["keyboard", t("Shortcuts", "Atalhos"), buildKeys],
   };
   const { section, refusal } = settings;
   const [, title, build] = sections[section];
@@ -74,11 +96,13 @@ function drawSettings() {
   // A rebuild would drop what is being typed. Saving it draws again.
   const field = settingsBody.querySelector("input.field:focus");
   if (field instanceof HTMLInputElement && field.value !== field.defaultValue) return;
+  const { settings: saved, otherModel, hasKey, hasShortcut } = view.setup;
   const problem = refusal?.error ?? view.setup.fault;
-  paint(settingsBody, [settings, view.setup.settings, problem, isAnyTaskLive()], () => [
-    problem && h("p", { class: "problem", role: "alert" }, problem),
-    ...build(),
-  ]);
+  paint(
+    settingsBody,
+    [settings, server, saved, otherModel, hasKey, hasShortcut, problem, isAnyTaskLive()],
+    () => [problem && h("p", { class: "problem", role: "alert" }, requoted(problem)), ...build()],
+  );
   settingsBody
     .querySelectorAll(".model")
     .forEach((element, index) => drawModel(element, view.setup.models[index], view.setup.models[index].name));
@@ -94,7 +118,7 @@ function group(title, ...rows) {
 
 /**
  * @param {string} label
- * @param {string | null | undefined} hint
+ * @param {string | false | null | undefined} hint
  * @param {HTMLElement} control
  */
 function setting(label, hint, control) {
@@ -172,8 +196,8 @@ function buildGeneral() {
         fieldFor("search_url", "DuckDuckGo"),
       ),
       setting(
-        t("Trusted local hosts", "Anfitriões locais de confiança"),
-        t("Ploy treats these as it does public sites.", "O Ploy trata-os como sites públicos."),
+        t("Trusted addresses on your network", "Endereços de confiança na tua rede"),
+        t("Ploy opens these as it does any site.", "O Ploy abre-os como a qualquer site."),
         fieldFor("private_hosts", t("None", "Nenhum")),
       ),
     ),
@@ -193,7 +217,7 @@ function buildPermissions() {
       t("Autonomous", "Execução autónoma"),
       t(
         "Runs ordinary actions unasked. Sensitive ones still ask.",
-        "Executa as ações comuns sem perguntar. As sensíveis continuam a pedir.",
+        "Executa as ações comuns sem perguntar. Nas sensíveis, pergunta sempre.",
       ),
     ],
     [
@@ -216,7 +240,7 @@ function buildPermissions() {
     );
   });
   const permissions = [
-    ["apps", t("Open and use apps", "Abrir e usar aplicações")],
+    ["apps", t("Open and use any app", "Abrir e usar qualquer aplicação")],
     ["web", t("Search and browse the web", "Pesquisar e navegar na web")],
     ["files", t("Read and change files", "Ler e alterar ficheiros")],
     ["commands", t("Run commands", "Executar comandos")],
@@ -239,16 +263,19 @@ function buildPermissions() {
   const none = h(
     "p",
     { class: "setting status" },
-    t("None. Choosing “Always” on a card adds one.", "Nenhuma. Escolher “Sempre” num cartão cria uma."),
+    t(
+      "Nothing. What you allow with “Always” shows here.",
+      "Nada. Aparece aqui o que permitires com «Sempre».",
+    ),
   );
   return [
-    group(t("Approval mode", "Modo de aprovação"), ...modes),
+    group(t("When Ploy asks you", "Quando o Ploy te pergunta"), ...modes),
     saved.approvals === "custom" &&
       group(
         t("Custom permissions", "Permissões personalizadas"),
         ...permissions.map(([key, name]) => setting(name, null, menuFor(`custom.${key}`, stances))),
       ),
-    group(t("Standing grants", "Autorizações permanentes"), ...(grants.length ? grants : [none])),
+    group(t("Always allowed", "Sempre permitido"), ...(grants.length ? grants : [none])),
     settings.system &&
       group(t("System permissions", "Permissões do sistema"), ...buildSystemPermissions(settings.system)),
   ];
@@ -268,7 +295,10 @@ function buildSystemPermissions(system) {
     ),
     setting(
       t("Screen Recording", "Gravação do ecrã"),
-      t("Adds a picture of the window to the list.", "Junta à lista uma imagem da janela."),
+      t(
+        "Lets Ploy take pictures of the window that it is using.",
+        "Permite ao Ploy tirar imagens da janela que está a usar.",
+      ),
       system.capture ? granted() : button(t("Grant…", "Conceder…"), grantCapture, { id: "grant-capture" }),
     ),
     !system.capture &&
@@ -292,22 +322,7 @@ function buildModels() {
   return [
     group(null, setting(t("Model", "Modelo"), reason, buildModelChooser("setting-choice"))),
     group(t("On this computer", "Neste computador"), ...models.map(() => h("div", { class: "model" }))),
-    group(
-      t("Another model", "Outro modelo"),
-      setting(
-        t("Server or folder", "Servidor ou pasta"),
-        t(
-          "A server on another machine gets your conversations.",
-          "Um servidor noutra máquina recebe as tuas conversas.",
-        ),
-        fieldFor("model", "http://127.0.0.1:8080/v1", isOwnModel() ? "" : undefined),
-      ),
-      setting(
-        t("The server's model", "Modelo do servidor"),
-        null,
-        fieldFor("model_name", t("The first that it lists", "O primeiro da lista")),
-      ),
-    ),
+    buildServer(),
   ];
 }
 
@@ -324,7 +339,10 @@ function buildPrivacy() {
       null,
       setting(
         t("Learn from my choices", "Aprender com as minhas escolhas"),
-        t("Remembers which app you chose for a name.", "Lembra a aplicação que escolheste para um nome."),
+        t(
+          "Remembers the apps and commands that you chose.",
+          "Lembra as aplicações e os comandos que escolheste.",
+        ),
         switchFor("learning"),
       ),
       setting(
@@ -344,5 +362,21 @@ function buildPrivacy() {
         ),
       ),
     ),
+    group(t("Remembered choices", "Escolhas lembradas"), ...buildRemembered()),
   ];
+}
+
+function buildRemembered() {
+  const entries = Object.entries(view.setup.settings).filter(([key]) => key.startsWith("remembered."));
+  if (!entries.length) return [h("p", { class: "setting status" }, t("None yet.", "Ainda nenhuma."))];
+  return entries.map(([key, choice]) =>
+    setting(
+      // Of a wish, only a digest is kept.
+      /^remembered\.command [0-9a-f]+$/.test(key)
+        ? t("A command that you chose", "Um comando que escolheste")
+        : quoted(key.replace("remembered.", "")),
+      settings.appNames[String(choice)] ?? String(choice),
+      button(t("Forget", "Esquecer"), () => changeSetting(key, ""), { class: "button forget" }),
+    ),
+  );
 }

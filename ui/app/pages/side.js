@@ -5,6 +5,8 @@
 const side = {
   /** `null` while it is closed. @type {SideTab | null} */
   tab: null,
+  /** The browser has the whole window. */
+  isEnlarged: false,
   /** The task and the action that the timeline is on. Without them it follows the latest. @type {string | null} */
   task: null,
   /** @type {number | null} */
@@ -19,18 +21,25 @@ const sideTabs = h("div", { class: "segments", role: "tablist" });
 const sideControls = h("div", { class: "timeline" });
 const sideShot = h("img", { class: "shot" });
 const sideContent = h("div", { class: "content" });
-const sideBody = h("div", { id: "side", role: "tabpanel", tabindex: 0 }, sideControls, sideShot, sideContent);
+const sideBody = h(
+  "div",
+  { id: "side", role: "tabpanel", tabindex: 0 },
+  addressBar,
+  sideControls,
+  sideShot,
+  sideContent,
+);
 const sidePanel = h("aside", { class: "side", hidden: true }, h("div", { class: "bar" }, sideTabs), sideBody);
 
 /** @param {SideTab | null} tab */
 function showSide(tab) {
-  side.tab = tab;
+  Object.assign(side, { tab, isEnlarged: false });
   ask("watch", { preview: tab === "browser" ? "Browser" : tab === "sees" ? "Screen" : null });
   draw();
 }
 
 function toggleSide() {
-  showSide(side.tab ? null : turns().at(-1)?.mode === "computer" ? "sees" : "browser");
+  showSide(side.tab ? null : turns().findLast((turn) => turn.mode)?.mode === "computer" ? "sees" : "browser");
 }
 
 /**
@@ -46,7 +55,10 @@ function drawSide() {
   const { tab } = side;
   sidePanel.hidden = !tab;
   document.body.classList.toggle("with-side", !!tab);
+  document.body.classList.toggle("with-browser", tab === "browser");
+  document.body.classList.toggle("enlarged", side.isEnlarged);
   if (!tab) return;
+  drawAddressBar();
   sidePanel.ariaLabel = t("Side panel", "Painel lateral");
   sideBody.setAttribute("aria-labelledby", `side-${tab}`);
   /** @type {[SideTab, string][]} */
@@ -67,47 +79,51 @@ function drawSide() {
   sideControls.hidden = !(isTimeline && turn && action);
   if (turn && action) drawTimeline(turn, actions, action);
 
-  const picture = isTimeline ? moment?.picture : (view.shot ?? moment?.picture);
+  const page = tab === "browser" ? latestPage() : undefined;
+  const picture = isTimeline
+    ? moment?.picture
+    : page?.inTab === false
+      ? null
+      : (view.shot ?? moment?.picture);
   sideShot.hidden = !picture;
   sideShot.alt =
     tab === "browser"
       ? t("The page in Ploy's browser", "A página no navegador do Ploy")
       : t("The window, with its elements numbered", "A janela, com os elementos numerados");
   if (picture && sideShot.src !== picture) sideShot.src = picture;
-  paint(sideContent, [tab, !picture, action, moment && { ...moment, picture: null }], () => {
-    if (tab === "browser")
+  paint(
+    sideContent,
+    [
+      tab,
+      !picture,
+      page,
+      tab === "browser" && turns().at(-1)?.state,
+      action,
+      moment && { ...moment, picture: null },
+    ],
+    () => {
+      if (tab === "browser") return [buildBrowser(!!picture)];
+      if (!turn || !action) {
+        const hint = t(
+          "It shows here once Ploy has used an app or a page.",
+          "Aparece aqui quando o Ploy usar uma aplicação ou uma página.",
+        );
+        return [buildNothing(isTimeline ? "clock" : "eye", t("Nothing yet", "Ainda nada"), hint)];
+      }
       return [
-        picture
-          ? h("p", { class: "caption" }, browserCaption())
-          : buildNothing("globe", t("Nothing is open", "Nada aberto"), browserCaption()),
+        !isTimeline && !picture && turn.mode !== "search" && h("p", { class: "caption" }, pictureHint()),
+        isTimeline && h("div", { class: "moment" }, ...buildActionLine(action, turn.state)),
+        isTimeline && moment && buildDetail(moment, action),
+        moment && buildList(moment.view),
       ];
-    if (!turn || !action) {
-      const hint = t(
-        "It shows here once Ploy has used an app or a page.",
-        "Aparece aqui quando o Ploy usar uma aplicação ou uma página.",
-      );
-      return [buildNothing(isTimeline ? "clock" : "eye", t("Nothing yet", "Ainda nada"), hint)];
-    }
-    return [
-      !isTimeline && !picture && turn.mode !== "search" && h("p", { class: "caption" }, pictureHint()),
-      isTimeline && h("div", { class: "moment" }, ...buildActionLine(action, turn.state)),
-      isTimeline && moment && buildDetail(moment),
-      moment && buildList(moment.view),
-    ];
-  });
+    },
+  );
 }
 
 function pictureHint() {
   return t(
     "While this tab is open, the next action adds a picture of the window.",
     "Com este separador aberto, a próxima ação junta uma imagem da janela.",
-  );
-}
-
-function browserCaption() {
-  return t(
-    "While Ploy is on the web, you can watch its own browser here. It has none of your logins.",
-    "Enquanto o Ploy está na web, podes ver aqui o navegador dele. Não tem nenhuma das tuas sessões.",
   );
 }
 
@@ -145,10 +161,6 @@ function drawTimeline(turn, actions, action) {
     Object.assign(side, { task: turn.id, call: actions[target.valueAsNumber - 1].call });
     drawSide();
   };
-  const save = async () => {
-    const path = await ask("export", { task: turn.id });
-    if (path) toast(t(`The conversation was exported to ${path}`, `A conversa foi exportada para ${path}`));
-  };
   paint(sideControls, [names, turn.id, actions.length, canRerun, turn.live], () => [
     select({ id: "task", class: "field", "aria-label": t("Task", "Tarefa") }, names, turn.id, (task) =>
       showInTimeline(task, null),
@@ -169,7 +181,14 @@ function drawTimeline(turn, actions, action) {
         id: "rerun",
         disabled: !canRerun,
       }),
-      button(t("Export", "Exportar"), save, { id: "export", disabled: turn.live }),
+      button(t("Export", "Exportar"), () => save("exportRecord", { task: turn.id }), {
+        id: "export",
+        title: t(
+          "The whole record, for another Ploy to import",
+          "O registo completo, para outro Ploy importar",
+        ),
+        disabled: turn.live,
+      }),
     ),
   ]);
   const place = actions.indexOf(action) + 1;
@@ -190,7 +209,7 @@ function buildList(list) {
       "li",
       {},
       h("span", { class: "number" }, number),
-      h("span", {}, h("span", { class: "role" }, role), ` ${unescaped(rest)}`),
+      h("span", {}, h("span", { class: "role" }, roleName(role)), ` ${elementWords(rest)}`),
     );
   return (
     lines.length > 0 &&

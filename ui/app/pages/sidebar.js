@@ -26,7 +26,14 @@ function buildSidebar() {
       "label",
       { class: "search" },
       icon("search"),
-      h("input", { id: "search", type: "search", placeholder: label, "aria-label": label, input }),
+      h("input", {
+        id: "search",
+        type: "search",
+        placeholder: label,
+        "aria-label": label,
+        input,
+        keydown: leaveSearch,
+      }),
     ),
     rowList,
     h(
@@ -41,7 +48,7 @@ function buildSidebar() {
 function drawSidebar() {
   const rows = view.rows.filter((row) => row.matches);
   const days = Map.groupBy(rows, dayOf);
-  paint(rowList, [[...days], view.thread.key, renaming, view.rows.length], () => [
+  paint(rowList, [[...days], rows.map(hasDraft), view.thread.key, renaming, view.rows.length], () => [
     ...[...days].flatMap(([day, rows]) => [h("h2", {}, day), h("ul", {}, ...rows.map(buildRow))]),
     !rows.length &&
       h(
@@ -52,6 +59,11 @@ function drawSidebar() {
           : t("No conversations yet", "Ainda não há conversas"),
       ),
   ]);
+}
+
+/** @param {Row} row */
+function hasDraft({ key }) {
+  return key !== view.thread.key && !!drafts.get(key)?.trim();
 }
 
 /** @param {Row} row */
@@ -86,9 +98,10 @@ function buildRow(row) {
     { class: isOpen ? "row open" : "row" },
     h(
       "button",
-      { ...opener, click: () => ask("open", { key }) },
+      { ...opener, click: () => (clearToasts(), ask("open", { key })) },
       h("span", { class: "title" }, titleOf(row)),
       state && h("span", { class: `state ${state}` }, stateName(state)),
+      !state && hasDraft(row) && h("span", { class: "state" }, t("Draft", "Rascunho")),
     ),
     isAtRest &&
       h(
@@ -145,32 +158,39 @@ function buildRenamer({ key, title }) {
 
 /** @param {Row} row */
 function confirmForgetting(row) {
-  const forget = () => {
-    dialog.close();
-    ask("forget", { key: row.key });
+  const words = {
+    title: t("Forget this conversation?", "Esquecer esta conversa?"),
+    subject: titleOf(row),
+    warning: t("It is removed from this computer for good.", "É removida deste computador para sempre."),
+    verb: t("Forget", "Esquecer"),
   };
-  /** @type {HTMLDialogElement} */
-  const dialog = h(
-    "dialog",
-    { class: "alert", role: "alertdialog", "aria-labelledby": "alert-title", close: () => dialog.remove() },
-    h("h2", { id: "alert-title" }, t("Forget this conversation?", "Esquecer esta conversa?")),
-    h("p", { class: "subject" }, titleOf(row)),
-    h("p", {}, t("It is removed from this computer for good.", "É removida deste computador para sempre.")),
-    h(
-      "div",
-      { class: "buttons" },
-      button(t("Cancel", "Cancelar"), () => dialog.close()),
-      button(t("Forget", "Esquecer"), forget, { class: "button danger" }),
-    ),
-  );
-  document.body.appendChild(dialog).showModal();
+  confirmFirst(words, () => ask("forget", { key: row.key }));
+}
+
+function focusSearch() {
+  document.body.classList.remove("no-sidebar");
+  // Where there is room for only one of them, the side panel hides the sidebar.
+  if (!rowList.checkVisibility()) showSide(null);
+  document.getElementById("search")?.focus();
+}
+
+/** @param {KeyboardEvent} event */
+function leaveSearch(event) {
+  const first = rowList.querySelector("button.opener");
+  if (!(first instanceof HTMLElement) || event.isComposing || !["ArrowDown", "Enter"].includes(event.key))
+    return;
+  event.preventDefault();
+  if (event.key === "Enter") openConversation(first.id.replace("row-", ""));
+  else first.focus();
 }
 
 /** @param {KeyboardEvent} event */
 function moveAmongRows(event) {
   const openers = [...rowList.querySelectorAll("button.opener")];
   const step = Number(event.key === "ArrowDown") - Number(event.key === "ArrowUp");
-  const next = openers[openers.findIndex((opener) => opener === event.target) + step];
+  const place = openers.findIndex((opener) => opener === event.target);
+  const next =
+    place < 0 ? null : place + step < 0 ? document.getElementById("search") : openers[place + step];
   if (step && next instanceof HTMLElement) {
     event.preventDefault();
     next.focus();
@@ -179,6 +199,7 @@ function moveAmongRows(event) {
 
 /** @param {string | null} key `null` is a new conversation. */
 async function openConversation(key) {
+  clearToasts();
   await ask("open", { key });
   if (!turns().some((turn) => turn.card)) requestBox.focus();
 }

@@ -27,6 +27,8 @@ new ResizeObserver(keepToEnd).observe(scroller);
 function keepToEnd() {
   if (!followsEnd || drawnKey === null) return;
   scroller.scrollTop = scroller.scrollHeight;
+  // Requests that wait below a card must not push it out of sight.
+  if (turns().at(-1)?.follows) drawnCard?.scrollIntoView({ block: "nearest" });
   lastScrollTop = scroller.scrollTop;
 }
 
@@ -55,7 +57,9 @@ function drawThread() {
   const card = turnList.querySelector("section.card");
   const isNewCard = card instanceof HTMLElement && card !== drawnCard;
   drawnCard = card;
-  if (isNewCard && !requestBox.value) card.focus({ preventScroll: true });
+  if (isNewCard) narrowSide();
+  if (isNewCard && card.matches(".question")) requestBox.focus();
+  else if (isNewCard && !requestBox.value) card.focus({ preventScroll: true });
   followsEnd ||= isNewCard;
   keepToEnd();
 
@@ -64,7 +68,7 @@ function drawThread() {
     waiting && h("p", {}, t("Another conversation is waiting for you.", "Outra conversa está à tua espera.")),
     waiting && button(t("Show", "Mostrar"), () => openConversation(waiting.key)),
   ]);
-  const last = turns().at(-1);
+  const last = turns().findLast((turn) => !turn.follows);
   const news =
     last &&
     (last.card?.title ?? (last.state === "running" ? actionsOf(last).at(-1)?.title : stateName(last.state)));
@@ -87,12 +91,33 @@ function drawTitleBar() {
       showSide(null);
     else document.body.classList.toggle("no-sidebar");
   };
-  paint(titleBar, [title, status, !side.tab], () => [
+  const canExport = turns().some((turn) => turn.driver && !turn.live);
+  paint(titleBar, [title, status, !side.tab, canExport], () => [
     iconButton("left", t("Show or hide the sidebar", "Mostrar ou ocultar a barra lateral"), toggleSidebar),
     h("div", { class: "heading" }, h("h1", {}, title), status && h("p", {}, status)),
+    canExport &&
+      iconButton(
+        "export",
+        t("Save as a page to read", "Guardar como página para ler"),
+        () => save("exportPage"),
+        {
+          id: "export-page",
+        },
+      ),
     iconButton("right", withKeys(t("Side panel", "Painel lateral"), "I", true), toggleSide, {
       id: "toggle-side",
       "aria-expanded": String(!!side.tab),
     }),
   ]);
+}
+
+/**
+ * Exports, and says where to.
+ * @param {string} name The ask's.
+ * @param {object} [details]
+ */
+async function save(name, details) {
+  const path = await ask(name, details);
+  const show = button(t("Show in folder", "Mostrar na pasta"), () => ask("showExports"));
+  if (path) toast(t(`Saved as ${path}`, `Guardado em ${path}`), show);
 }

@@ -5,6 +5,8 @@ const LINES_SHOWN = 8;
 /** The tasks that show all their lines, and the lines that are expanded. @type {Set<string>} */
 const expanded = new Set();
 
+/** Each mode, and what the app calls it when it is chosen. @type {Record<string, string>} */
+const MODES = { computer: "Computer", search: "Search", both: "Both", code: "Code", chat: "Chat" };
 /** @type {Record<string, IconName>} */
 const MODE_ICONS = { chat: "chat", computer: "computer", search: "globe", both: "apps", code: "code" };
 
@@ -32,7 +34,7 @@ function stateName(state) {
 }
 
 function emptyTurn() {
-  const names = ["head", "more", "lines", "doubts", "answer", "asking", "result"];
+  const names = ["head", "planned", "more", "lines", "doubts", "answer", "asking", "result"];
   return h(
     "article",
     { class: "turn" },
@@ -45,11 +47,12 @@ function emptyTurn() {
  * @param {Turn} turn
  */
 function drawTurn(element, turn) {
-  const [head, more, lines, doubts, answer, asking, result] = element.children;
+  const [head, planned, more, lines, doubts, answer, asking, result] = element.children;
   const { id, items, state, live } = turn;
   // What holds for a whole conversation is said once.
   const notice = turns().find((other) => other.notice === turn.notice)?.id === id ? turn.notice : null;
   paint(head, [turn.request, turn.mode, turn.model, notice], () => buildHead({ ...turn, notice }));
+  paint(planned, turn.plan, () => [buildPlan(turn.plan ?? [])]);
 
   const hidden = expanded.has(id) || items.length <= LINES_SHOWN + 1 ? 0 : items.length - LINES_SHOWN;
   const showAll = () => {
@@ -75,11 +78,11 @@ function drawTurn(element, turn) {
   });
 
   paint(doubts, turn.notes, () => [buildNotes(turn.notes.filter((note) => note.kind === "doubt"))]);
-  paint(answer, turn.answer, () => [turn.answer.length > 0 && markdown(turn.answer)]);
+  paint(answer, turn.answer, () => [turn.answer.length > 0 && withCopyButtons(markdown(turn.answer))]);
   paint(asking, turn.card, () => [turn.card && buildCard(id, turn.card)]);
   const isIdle =
     state === "running" && !turn.answer.length && actionsOf(turn).every((action) => action.outcome);
-  const buttons = [turn.resumable, turn.undoable];
+  const buttons = [turn.resumable, turn.undoable, isLast(turn)];
   paint(result, [state, live, isIdle, turn.working, turn.notes, buttons, turn.damage, turn.output], () => [
     turn.output && h("pre", { class: "whole-text output", tabindex: 0 }, turn.output),
     turn.working
@@ -90,10 +93,10 @@ function drawTurn(element, turn) {
 }
 
 /** @param {Turn} turn */
-function buildHead({ request, mode, why, model, notice, driver, imported, attached = [] }) {
+function buildHead({ request, mode, why, model, whyModel, notice, driver, imported, attached = [] }) {
   const origin =
     driver === "agent"
-      ? t("Another agent, over MCP", "Outro agente, por MCP")
+      ? t("Another assistant, over MCP", "Outro assistente, por MCP")
       : driver === "rerun" && t("Run again", "Repetição");
   const facts = [mode && modeName(mode), origin || model, imported && t("Imported", "Importada")].filter(
     Boolean,
@@ -101,16 +104,30 @@ function buildHead({ request, mode, why, model, notice, driver, imported, attach
   return [
     request && h("p", { class: "request" }, request),
     attached.length > 0 &&
-      h("ul", { class: "attachments" }, ...attached.map((name) => h("li", {}, icon("file"), h("span", {}, name)))),
+      h(
+        "ul",
+        { class: "attachments" },
+        ...attached.map((name) => h("li", {}, icon("file"), h("span", {}, name))),
+      ),
     mode &&
       h(
         "p",
-        { class: "meta", title: [why, notice].filter(Boolean).join("\n") },
+        { class: "meta", title: [why, whyModel].filter(Boolean).join("\n") },
         icon(MODE_ICONS[mode]),
         facts.join(" · "),
       ),
     notice && h("p", { class: "notice" }, notice),
   ];
+}
+
+/** @param {NonNullable<Turn["plan"]>} plan */
+function buildPlan(plan) {
+  const line = (/** @type {(typeof plan)[0]} */ { text, done }) => {
+    const name = done ? t("Done", "Feito") : t("Not done yet", "Por fazer");
+    const mark = { class: done ? "mark done" : "mark", role: "img", "aria-label": name };
+    return h("li", {}, h("span", mark, icon(done ? "check" : "ring")), text);
+  };
+  return plan.length > 0 && h("ol", { class: "plan", "aria-label": t("Plan", "Plano") }, ...plan.map(line));
 }
 
 /**
@@ -130,7 +147,7 @@ function buildItem(turn, item) {
     const show = () => showInTimeline(turn.id, item.call);
     if (moment)
       detail.replaceChildren(
-        buildDetail(moment),
+        buildDetail(moment, item),
         button(t("Show in the timeline", "Mostrar na cronologia"), show, { class: "quiet" }),
       );
   };
@@ -159,68 +176,38 @@ function buildActionLine({ title, outcome, summary }, state) {
     h(
       "span",
       { class: "what" },
-      h("span", { class: "title" }, title),
-      summary && h("span", { class: "change" }, unescaped(summary)),
+      h("span", { class: "title" }, readable(title)),
+      summary && h("span", { class: "change" }, readable(summary)),
     ),
   ];
 }
 
 /**
- * A line that quotes a screen, without the escapes that keep the quotation on one line.
- * @param {string} line
+ * @param {Moment} moment
+ * @param {Action} action Its line has the main change already.
  */
-function unescaped(line) {
-  return line.replace(/\\([\\"nt])/g, (_, mark) => (mark === "n" ? " ↵ " : mark === "t" ? " ⇥ " : mark));
-}
-
-/** @param {Moment} moment */
-function buildDetail(moment) {
+function buildDetail(moment, action) {
+  const changes = moment.changes.filter((change) => change !== action.summary);
   const given = Object.entries(moment.arguments ?? {}).map(
     ([name, it]) => `${name}: ${typeof it === "string" ? it : JSON.stringify(it)}`,
   );
   const facts = [
-    [t("Asked for", "Pedido"), given.join("\n")],
-    [t("Changes", "Alterações"), moment.changes.map(unescaped).join("\n")],
+    [t("The model asked for", "O modelo pediu"), given.join("\n")],
     // The marking around other apps' words is for the model.
-    [t("Told to the model", "Dito ao modelo"), moment.told?.replace(/<\/?third_party>\n?/g, "").trim()],
+    [
+      t("The model was told", "Foi dito ao modelo, em inglês"),
+      moment.told?.replace(/<\/?third_party>\n?/g, "").trim(),
+    ],
   ].filter(([, value]) => value);
-  return h("dl", {}, ...facts.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
-}
-
-/** @param {Turn} turn */
-function buildResult({ id, state, notes, resumable, undoable, damage }) {
-  const queued = t(
-    "Another task is running. This one starts when it ends.",
-    "Há outra tarefa em curso. Esta começa quando ela terminar.",
+  return h(
+    "div",
+    { class: "facts" },
+    changes.length > 0 && h("ul", {}, ...changes.map((change) => h("li", {}, readable(change)))),
+    h(
+      "details",
+      { class: "technical" },
+      h("summary", {}, t("Technical details", "Detalhes técnicos")),
+      h("dl", {}, ...facts.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)])),
+    ),
   );
-  const lines = notes.filter((note) => note.kind !== "doubt");
-  if (damage) lines.push({ kind: "doubt", text: damage });
-  return [
-    !["running", "waiting", "answered"].includes(state) &&
-      h(
-        "div",
-        { class: "verdict" },
-        h("span", { class: `badge ${state}` }, stateName(state)),
-        state === "queued" && h("span", {}, queued),
-        resumable &&
-          button(t("Resume", "Retomar"), () => ask("resume", { task: id }), {
-            class: "button primary resume",
-          }),
-        undoable &&
-          button(t("Undo", "Anular"), () => ask("undo", { task: id }), {
-            class: "button undo",
-            title: t("Put back what this task changed", "Repor o que esta tarefa alterou"),
-          }),
-      ),
-    buildNotes(lines),
-  ];
-}
-
-/** @param {Note[]} notes */
-function buildNotes(notes) {
-  /** @type {Record<Note["kind"], IconName>} */
-  const symbols = { plain: "info", source: "globe", confirmed: "check", doubt: "warning" };
-  const line = (/** @type {Note} */ { kind, text }) =>
-    h("li", { class: kind }, icon(symbols[kind]), h("span", {}, ...linked(text)));
-  return notes.length > 0 && h("ul", { class: "notes" }, ...notes.map(line));
 }

@@ -3,17 +3,26 @@
 /** markdown.rs */
 type Piece = string | null | { tag: string; url?: string; start?: number };
 
+/** meter.rs */
 interface Working {
   what: string;
   share: number;
+  /** Those done, and all. */
+  megabytes: [number, number] | null;
+  minutesLeft: number | null;
 }
 
-/** setup.rs */
+/** settings.rs */
 interface Setup {
   lang: string;
   settings: Record<string, string | number | boolean | string[]>;
   fault: string | null;
   models: Model[];
+  /** The person's own server or model, chosen or not. */
+  otherModel: string;
+  hasKey: boolean;
+  /** Ploy has the key that calls it from any app. */
+  hasShortcut: boolean;
 }
 
 interface Model {
@@ -23,9 +32,12 @@ interface Model {
   memoryBytes: number;
   automatic: string | null;
   working: Working | null;
+  /** Its download was paused, or failed. */
+  halted: boolean;
+  fault: string | null;
 }
 
-/** library.rs */
+/** conversations.rs */
 interface Row {
   key: string;
   title: string;
@@ -43,7 +55,13 @@ interface Turn {
   mode?: string;
   why?: string;
   model?: string;
+  whyModel?: string | null;
   notice?: string | null;
+  /** It waits for the task before it, and can be taken back. */
+  follows?: boolean;
+  plan?: { text: string; done: boolean }[];
+  changes?: { what: string; before: string; after: string }[];
+  page?: WebPage | null;
   attached?: string[];
   /** The last lines that a running command printed. */
   output?: string;
@@ -59,8 +77,19 @@ interface Turn {
   damage?: string | null;
 }
 
+interface WebPage {
+  url: string;
+  title: string;
+  inTab: boolean;
+  results: { title: string; url: string | null; snippet: string }[] | null;
+}
+
+/** notes.rs */
 interface Note {
   text: string;
+  url?: string;
+  /** A source's: each sentence, and the figures that it bears out. */
+  sentences?: [string, string[]][];
   kind: "plain" | "source" | "confirmed" | "doubt";
 }
 
@@ -118,7 +147,9 @@ interface Parts {
 interface Message {
   parts?: Partial<Parts>;
   warning?: string;
-  unsent?: string;
+  unsent?: { key: string; request: string; files: { name: string; base64: string }[] };
+  /** A new request is wanted, about the app of this name. */
+  summons?: { about: string | null; inBar: boolean };
   id?: number;
   result?: unknown;
   error?: string;

@@ -13,6 +13,15 @@ function drawWelcome() {
       {},
       isFirstRun ? t("Welcome to Ploy", "Olá! Este é o Ploy") : t("What shall we do?", "O que vamos fazer?"),
     ),
+    isFirstRun &&
+      h(
+        "p",
+        { class: "about" },
+        t(
+          "Say what you need. Ploy uses your apps, works on your files and searches the web for you.",
+          "Diz o que precisas. O Ploy usa as tuas aplicações, trata dos teus ficheiros e pesquisa na web por ti.",
+        ),
+      ),
     isFirstRun && buildPromises(),
     model && welcomeDownload,
     h("ul", { class: "examples", "aria-label": t("Examples", "Exemplos") }, ...examples().map(buildExample)),
@@ -44,16 +53,16 @@ function buildPromises() {
       "globe",
       t("What goes out", "O que sai"),
       t(
-        "Search phrases, the pages it opens, text it submits, and model downloads.",
-        "As frases de pesquisa, as páginas que abre, o texto que submete e a transferência de modelos.",
+        "What it searches for, the pages it opens, the forms it sends, and the model's download.",
+        "O que pesquisa, as páginas que abre, os formulários que envia e a transferência do modelo.",
       ),
     ],
     [
       "shield",
       t("You stay in charge", "Quem manda és tu"),
       t(
-        "It asks before anything risky. Esc twice stops it while it uses an app.",
-        "Pergunta antes de algo arriscado. Esc duas vezes para-o enquanto usa uma aplicação.",
+        "It asks before anything risky. To stop it while it uses an app, press Esc twice.",
+        "Pergunta antes de algo arriscado. Para o parar enquanto usa uma aplicação, carrega duas vezes em Esc.",
       ),
     ],
   ];

@@ -4,23 +4,27 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use ploy_actors::history::expire;
 use ploy_actors::relay::{AppListener, Command, Preview, Report, TaskConnection};
+use ploy_actors::task::TaskSpec;
 use ploy_ports::{Window, WindowNews, Windows};
 use ploy_runtime::apps::Catalogue;
+use ploy_runtime::event::Status;
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};
 use serde_json::{Value, json};
 
 use crate::conversations::Conversations;
-use crate::host::{Exit, Host};
+use crate::host::{Exit, Host, Opening};
 use crate::live::LiveTask;
+use crate::memory::{Memory, MemoryFile};
 use crate::message::Message;
-use crate::page;
+use crate::outbox::{Request, lasting};
 use crate::settings::SettingsPane;
+use crate::{notify, page};
 
 /// A flood of news reaches the page no more often than a screen is drawn.
 const FRAME: Duration = Duration::from_millis(30);
@@ -33,6 +37,9 @@ pub struct App {
     pub conversations: Conversations,
     /// The tasks that are queued or running, in any process, in the order that they came.
     pub live: BTreeMap<u64, LiveTask>,
+    pub outbox: Vec<Request>,
+    pub memory: Memory,
+    memory_file: MemoryFile,
     pub settings: SettingsPane,
     /// The installed apps, once a request's mode has been previewed.
     pub catalogue: Option<Catalogue>,
@@ -40,12 +47,17 @@ pub struct App {
     preview: Option<Preview>,
     /// The latest picture of each kind, with its conversation's key. They are never stored.
     pub shots: BTreeMap<Preview, (String, String)>,
-    /// How many tasks the app has started, and how many of them are over.
-    pub started: u32,
-    finished: u32,
+    last_tag: u32,
+    /// How many tasks the app has started that are not over.
+    unfinished: u32,
     window: Option<Box<dyn Window>>,
     windows_opened: u32,
-    wants_window: bool,
+    pub wants_window: bool,
+    /// The person asked for a new request, and the page has yet to hear of it.
+    pub wants_request: bool,
+    pub is_focused: bool,
+    /// The latest notification, which leaving must not cut short.
+    pub notifying: Option<JoinHandle<()>>,
     /// Set to leave at once, whatever is under way.
     pub exit: Option<Exit>,
     /// Each part of the view as the page has it, or `None` until the page is listening.
@@ -54,18 +66,21 @@ pub struct App {
 
 /// Shows the app until its window is closed and its own tasks are over, or it is told to quit. If it is open
 /// already in another process, that one comes forward instead.
-pub fn run(home: &Path, host: Arc<dyn Host>, windows: &dyn Windows) -> Result<Exit, Fault> {
+pub fn run(home: &Path, host: Arc<dyn Host>, windows: &dyn Windows, opening: Opening) -> Result<Exit, Fault> {
     let (sender, messages) = mpsc::channel();
     let to_app = sender.clone();
     let hear = move |connection: &TaskConnection, report| {
         drop(to_app.send(Message::Task(connection.clone(), report)))
     };
-    let Some(_listener) = AppListener::open(home, hear)? else { return Ok(Exit::Quit) };
+    let wants_request = opening == Opening::Request;
+    let greeting = if wants_request { Report::TakeRequest } else { Report::ShowYourself };
+    let Some(listener) = AppListener::open(home, &greeting, hear)? else { return Ok(Exit::Quit) };
     let (to_app, quitter) = (sender.clone(), Arc::clone(&host));
     thread::spawn(move || {
         quitter.await_quit();
         to_app.send(Message::Quit).ok();
     });
+    let (memory_file, memory) = MemoryFile::open(home);
     let mut app = App {
         home: home.to_owned(),
         lang: host.lang().unwrap_or_default(),
@@ -73,22 +88,28 @@ pub fn run(home: &Path, host: Arc<dyn Host>, windows: &dyn Windows) -> Result<Ex
         sender,
         conversations: Conversations::new(home),
         live: BTreeMap::new(),
+        outbox: Vec::new(),
+        memory,
+        memory_file,
         settings: SettingsPane::default(),
         catalogue: None,
         preview: None,
         shots: BTreeMap::new(),
-        started: 0,
-        finished: 0,
+        last_tag: 0,
+        unfinished: 0,
         window: None,
         windows_opened: 0,
         wants_window: false,
+        wants_request,
+        is_focused: false,
+        notifying: None,
         exit: None,
         sent: None,
     };
     app.show(windows)?;
     expire(home).unwrap_or_else(|fault| tracing::warn!("old conversations stay: {fault}"));
     let mut next_frame = Instant::now();
-    while app.exit.is_none() && (app.window.is_some() || app.finished < app.started) {
+    while app.exit.is_none() && (app.window.is_some() || app.has_own_work()) {
         let Ok(first) = messages.recv() else { break };
         app.take(first)?;
         while let Some(left) = next_frame.checked_duration_since(Instant::now())
@@ -99,8 +120,14 @@ pub fn run(home: &Path, host: Arc<dyn Host>, windows: &dyn Windows) -> Result<Ex
         if std::mem::take(&mut app.wants_window) {
             app.show(windows).unwrap_or_else(|fault| tracing::warn!("no window: {fault}"));
         }
+        app.hand_over();
         app.publish();
+        app.remember();
         next_frame = Instant::now() + FRAME;
+    }
+    drop(listener);
+    if let Some(notifying) = app.notifying.take() {
+        notifying.join().ok();
     }
     Ok(app.exit.unwrap_or(Exit::Quit))
 }
@@ -114,7 +141,7 @@ impl App {
         self.windows_opened += 1;
         let (sender, number) = (self.sender.clone(), self.windows_opened);
         let hear = move |news| drop(sender.send(Message::Window(number, news)));
-        self.window = Some(windows.open(&page::html(), Box::new(hear))?);
+        self.window = Some(windows.open(&page::html(), self.memory.window_size(), Box::new(hear))?);
         Ok(())
     }
 
@@ -122,7 +149,7 @@ impl App {
         match message {
             Message::Window(number, _) if number != self.windows_opened || self.window.is_none() => {}
             Message::Window(_, WindowNews::Message(message)) => self.answer_page(&message),
-            Message::Window(_, WindowNews::Closed) if self.sent.is_none() && self.started == 0 => {
+            Message::Window(_, WindowNews::Closed) if self.sent.is_none() && self.last_tag == 0 => {
                 return Err(fault!(
                     "Ploy's window closed as it opened. Start Ploy inside a desktop session, or use `ploy run REQUEST` in a terminal.",
                     "A janela do Ploy fechou-se ao abrir. Inicia o Ploy dentro de uma sessão gráfica, ou usa `ploy run PEDIDO` num terminal."
@@ -130,24 +157,34 @@ impl App {
             }
             Message::Quit => self.exit = Some(Exit::Quit),
             Message::Window(_, WindowNews::Closed) => {
-                (self.window, self.sent) = (None, None);
+                (self.window, self.sent, self.is_focused) = (None, None, false);
                 self.watch(None);
             }
             Message::Task(_, Some(Report::ShowYourself)) => self.wants_window = true,
+            Message::Shortcut | Message::Task(_, Some(Report::TakeRequest)) => match self.sent {
+                Some(_) => self.offer_request(!self.is_focused),
+                None => (self.wants_window, self.wants_request) = (true, true),
+            },
             Message::Task(connection, Some(report)) => self.follow(connection, report),
             Message::Task(connection, None) => self.lose(connection.number),
-            Message::Finished { tag, request, result } => {
-                self.finished += 1;
-                if result != Ok(true) {
-                    self.conversations.open.take_if(|open| *open == tag);
-                    self.post(&json!({ "unsent": request }));
+            Message::Finished { tag, result } => {
+                self.unfinished -= 1;
+                match result {
+                    Ok(true) => self.outbox.retain(|request| request.tag != tag),
+                    _ => self.never_started(&tag),
                 }
+                // A request from the bar leaves the window where the reason would go unseen.
+                self.wants_window |= result.is_err() && self.window.is_some();
                 result.err().iter().for_each(|fault| self.warn(fault));
             }
+            Message::Reply(id, result) => {
+                self.refresh();
+                self.reply(id, result);
+            }
+            Message::Answers(answers) => self.conversations.answers.add(answers),
             Message::Downloading(progress) => self.settings.note(progress),
             Message::Downloaded(result) => {
-                self.settings.end_download();
-                result.unwrap_or_else(|fault| self.warn(&fault));
+                self.settings.end_download(result);
                 self.refresh();
             }
         }
@@ -170,13 +207,26 @@ impl App {
             report => {
                 let Some(live) = self.live.get_mut(&number) else { return };
                 let (key, card) = (live.key.clone(), live.card().map(|(ticket, _)| ticket));
+                let is_step = matches!(report, Report::Step(_));
                 live.take(report, &self.conversations);
+                if is_step {
+                    // The journal has the request now, and those behind it know their conversation.
+                    self.outbox.retain(|request| Some(&*request.tag) != live.tag());
+                    let behind = self.outbox.iter_mut().filter(|request| request.key == key);
+                    behind.for_each(|request| request.key = live.key.clone());
+                }
                 if self.conversations.open.as_ref() == Some(&key) {
                     self.conversations.open = Some(live.key.clone());
                 }
+                let asks =
+                    live.asks_only_here() && live.card().is_some_and(|(ticket, _)| Some(ticket) != card);
                 // The app that the task uses is probably covering the window.
-                if live.asks_only_here() && live.card().is_some_and(|(ticket, _)| Some(ticket) != card) {
-                    self.wants_window = true;
+                self.wants_window |= asks;
+                let ending =
+                    live.status().filter(|_| is_step && live.tag().is_some()).and_then(notify::ending);
+                if let Some(title) = asks.then(notify::needs_you).or(ending) {
+                    let request = live.request().to_owned();
+                    self.notify(&title, &request);
                 }
             }
         }
@@ -191,33 +241,73 @@ impl App {
     }
 
     fn lose(&mut self, number: u64) {
-        if self.live.remove(&number).is_some() {
-            self.refresh();
+        let Some(live) = self.live.remove(&number) else { return };
+        // What was to follow counted on this task's success.
+        if matches!(live.status(), None | Some(Status::Stopped | Status::Failed)) {
+            self.give_back(|request| request.key == live.key && !request.is_handed_over);
         }
+        self.refresh();
+    }
+
+    /// Has the page take a new request, in a bar over the app in front or else in the window.
+    pub fn offer_request(&self, in_bar: bool) {
+        let about = self.host.desktop().front_app().map(|app| app.name);
+        self.post(&json!({ "summons": { "about": about, "inBar": in_bar } }));
+    }
+
+    pub fn next_tag(&mut self) -> String {
+        self.last_tag += 1;
+        format!("own-{}", self.last_tag)
+    }
+
+    pub fn start(&mut self, spec: TaskSpec, tag: String) {
+        self.unfinished += 1;
+        let (host, sender) = (Arc::clone(&self.host), self.sender.clone());
+        thread::spawn(move || {
+            let result = host.run(spec, tag.clone());
+            sender.send(Message::Finished { tag, result }).ok();
+        });
+    }
+
+    /// After a crash, a request that had not started is a draft again.
+    fn remember(&mut self) {
+        let mut memory = self.memory.clone();
+        self.outbox
+            .iter()
+            .rev()
+            .for_each(|request| memory.add_to_draft(lasting(&request.key), &request.words));
+        self.memory_file.save(memory);
     }
 
     /// Reads again all that another process may have changed.
     pub fn refresh(&mut self) {
         self.lang = self.host.lang().unwrap_or_default();
-        self.settings.reload(&self.home, &*self.host);
-        self.conversations.reload(self.lang).unwrap_or_else(|fault| self.warn(&fault));
+        self.settings.reload(&self.home, &*self.host, &mut self.memory.other_model);
+        self.settings.follow_shortcut(&*self.host, &self.sender);
+        let read = self.conversations.reload(self.lang).inspect_err(|fault| self.warn(fault));
         let is_known =
             |key: &String| self.conversations.has(key) || self.live.values().any(|live| live.key == *key);
-        if self.finished == self.started && !self.conversations.open.iter().all(is_known) {
+        // A draft is forgotten with its conversation.
+        self.memory.drafts.retain(|key, _| key.is_empty() || read.is_err() || is_known(key));
+        if self.unfinished == 0 && !self.conversations.open.iter().all(is_known) {
             self.conversations.open = None;
         }
     }
 
     /// Whether a task of any process is queued or running, or one of the app's is about to be.
     pub fn is_busy(&self) -> bool {
-        self.finished < self.started || !self.live.is_empty()
+        self.has_own_work() || !self.live.is_empty()
+    }
+
+    fn has_own_work(&self) -> bool {
+        self.unfinished > 0 || !self.outbox.is_empty() || self.live.values().any(|live| live.tag().is_some())
     }
 
     pub fn post(&self, message: &Value) {
         self.window.iter().filter(|_| self.sent.is_some()).for_each(|window| window.post(message));
     }
 
-    fn warn(&self, fault: &Fault) {
+    pub fn warn(&self, fault: &Fault) {
         self.post(&json!({ "warning": fault.0.get(self.lang) }));
     }
 
@@ -240,6 +330,8 @@ impl App {
         let mut turns: Vec<_> =
             self.conversations.turns().iter().filter(|(id, _)| !is_live(id)).cloned().collect();
         turns.extend(here.iter().map(|live| (live.id(), live.turn(self.lang))));
+        let waiting = self.outbox.iter().filter(|it| Some(&it.key) == open.as_ref() && !it.is_handed_over);
+        turns.extend(waiting.map(|request| (request.tag.clone(), request.turn())));
         let order: Vec<_> = turns.iter().map(|(id, _)| id).collect();
         let shot = self
             .preview
@@ -247,7 +339,7 @@ impl App {
             .filter(|(key, _)| Some(key) == open.as_ref());
         let mut view = BTreeMap::from([
             ("shot".to_owned(), shot.map(|(_, picture)| picture.as_str()).into()),
-            ("setup".to_owned(), self.settings.view(self.lang)),
+            ("setup".to_owned(), self.settings.view(self.lang, &self.memory.other_model)),
             (
                 "rows".to_owned(),
                 self.conversations

@@ -1,20 +1,17 @@
 //! What the page may ask for. Each ask has an `id`, and gets a `result` or an `error` with it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use ploy_actors::relay::{Command, Preview, data_url};
 use ploy_actors::rerun::Rerun;
-use ploy_actors::settings::{Change, Settings, SettingsFile};
+use ploy_actors::settings::{Change, SettingsFile, server_key};
 use ploy_actors::task::{Attachment, Start, TaskSpec, check_resumable};
 use ploy_actors::undo::Undo;
-use ploy_ports::Folder;
 use ploy_runtime::card::{Answer, MAX_MESSAGE_CHARS};
-use ploy_runtime::event::{Driver, Event};
+use ploy_runtime::event::{Driver, Event, Submission};
 use ploy_runtime::fault;
 use ploy_runtime::ids::{CallId, TaskId, Ticket};
-use ploy_runtime::language::language;
 use ploy_runtime::machine::State;
 use ploy_runtime::route::{Mode, route};
 use ploy_runtime::text::Fault;
@@ -25,21 +22,43 @@ use serde_json::{Value, json};
 use crate::app::App;
 use crate::conversations::MAX_TITLE_CHARS;
 use crate::host::Exit;
-use crate::message::Message;
-use crate::{export, folders, markdown, moment};
+use crate::jobs::Job;
+use crate::outbox::{Dropped, lasting};
+use crate::settings::{language_tag, with_scheme};
+use crate::{export, folders, markdown, moment, transcript};
+
+/// Of a longer draft, only the start outlives the window.
+const MAX_DRAFT_CHARS: usize = 10 * MAX_MESSAGE_CHARS;
 
 #[derive(Deserialize)]
 struct Envelope {
     id: u64,
     #[serde(flatten)]
-    ask: Ask,
+    errand: Errand,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Errand {
+    Quick(Ask),
+    Slow(Job),
 }
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
 enum Ask {
-    /// The page has loaded, and has nothing yet.
+    /// The page has loaded, and has nothing yet. It gets the drafts.
     Hello,
+    Focus {
+        focused: bool,
+    },
+    Resized {
+        size: [u32; 2],
+    },
+    Draft {
+        key: String,
+        words: String,
+    },
     Refresh,
     Open {
         key: Option<String>,
@@ -65,6 +84,13 @@ enum Ask {
         #[serde(default)]
         files: Vec<Dropped>,
     },
+    /// A request that waits behind its conversation's task.
+    TakeBack {
+        tag: String,
+    },
+    Retry {
+        task: String,
+    },
     Folders {
         path: String,
     },
@@ -77,9 +103,12 @@ enum Ask {
     Undo {
         task: String,
     },
-    Export {
+    ExportRecord {
         task: String,
     },
+    /// Of the open conversation.
+    ExportPage,
+    ShowExports,
     Answer {
         task: String,
         card: Ticket,
@@ -99,7 +128,15 @@ enum Ask {
         key: String,
         value: String,
     },
+    /// For the person's own server.
+    SetKey {
+        key: String,
+    },
     Permissions,
+    /// Each installed app's, by its id.
+    AppNames,
+    /// The page could not show the request bar.
+    ComeForward,
     RequestAccess,
     RequestCapture,
     Reopen,
@@ -112,25 +149,27 @@ enum Ask {
     },
 }
 
-/// A file that was dropped or pasted.
-#[derive(Deserialize)]
-struct Dropped {
-    name: String,
-    base64: String,
-}
-
 impl App {
     pub fn answer_page(&mut self, message: &str) {
-        let Ok(Envelope { id, ask }) = serde_json::from_str(message) else {
+        let Ok(Envelope { id, errand }) = serde_json::from_str(message) else {
             return tracing::warn!("the page sent something that is no ask");
         };
-        let reply = match self.carry_out(ask) {
-            Ok(result) => json!({ "id": id, "result": result }),
-            Err(fault) => json!({ "id": id, "error": fault.0.get(self.lang) }),
-        };
+        match errand {
+            Errand::Slow(job) => self.start_job(id, job),
+            Errand::Quick(ask) => {
+                let result = self.carry_out(ask);
+                self.reply(id, result);
+            }
+        }
+    }
+
+    pub fn reply(&mut self, id: u64, result: Result<Value, Fault>) {
         // The page has seen the effect by the time that it has the reply.
         self.publish();
-        self.post(&reply);
+        self.post(&match result {
+            Ok(result) => json!({ "id": id, "result": result }),
+            Err(fault) => json!({ "id": id, "error": fault.0.get(self.lang) }),
+        });
     }
 
     fn carry_out(&mut self, ask: Ask) -> Result<Value, Fault> {
@@ -141,13 +180,23 @@ impl App {
                 self.conversations.search.clear();
                 self.conversations.open = self.live.values().next().map(|live| live.key.clone());
                 self.refresh();
+                if std::mem::take(&mut self.wants_request) {
+                    self.offer_request(false);
+                }
+                return Ok(json!(self.memory.drafts));
+            }
+            Ask::Focus { focused } => self.is_focused = focused,
+            Ask::Resized { size } => self.memory.size = Some(size),
+            Ask::Draft { key, words } if words.is_empty() => drop(self.memory.drafts.remove(lasting(&key))),
+            Ask::Draft { key, words } => {
+                self.memory.drafts.insert(lasting(&key).to_owned(), clip(&words, MAX_DRAFT_CHARS));
             }
             Ask::Refresh => self.refresh(),
             Ask::Open { key } => {
                 (self.conversations.open, self.catalogue) = (key, None);
                 self.refresh();
             }
-            Ask::Search { words } => self.conversations.search = words,
+            Ask::Search { words } => self.conversations.search_for(words, &self.home, &self.sender),
             Ask::Rename { key, title } => {
                 let title = clip(&one_line(&title), MAX_TITLE_CHARS);
                 self.conversations.journal.lock()?.rename(id(&key)?, title.trim())?;
@@ -160,23 +209,42 @@ impl App {
             }
             Ask::Route { request, attached } => return Ok(self.preview(&request, attached)),
             Ask::Folders { path } => return Ok(folders::within(&path)),
-            Ask::Submit { request, mode, files } => self.submit(request.trim().to_owned(), mode, files)?,
+            Ask::Submit { request, mode, files } => {
+                self.submit(
+                    &request,
+                    mode,
+                    files.into_iter().map(Dropped::decode).collect::<Result<_, _>>()?,
+                )?;
+            }
+            Ask::TakeBack { tag } => self.give_back(|request| request.tag == tag && !request.is_handed_over),
+            Ask::Retry { task } => self.retry(id(&task)?)?,
             Ask::Resume { task } => self.resume(id(&task)?)?,
             Ask::Rerun { task } => {
                 let spec = Rerun::load(&self.home, id(&task)?)?.spec(None, self.lang);
-                self.conversations.open = Some(self.start(spec, String::new()));
+                self.conversations.open = Some(self.start_unasked(spec));
             }
             Ask::Undo { task } => {
-                self.start(Undo::load(&self.home, id(&task)?)?.spec(None, self.lang), String::new());
+                self.start_unasked(Undo::load(&self.home, id(&task)?)?.spec(None, self.lang));
             }
-            Ask::Export { task } => {
-                return Ok(export::save(&self.conversations.journal, id(&task)?)?.to_string_lossy().into());
+            Ask::ExportPage => return Ok(self.export_page()?.to_string_lossy().into()),
+            Ask::ShowExports => self.host.open(export::folder().as_os_str())?,
+            Ask::ExportRecord { task } => {
+                return Ok(export::record(&self.conversations.journal, id(&task)?)?.to_string_lossy().into());
             }
             Ask::Answer { task, card, answer } => {
                 let live = self.live.values().find(|live| live.id() == task).ok_or_else(gone)?;
+                if !live.card().is_some_and(|(open, asked)| open == card && asked.accepts(&answer)) {
+                    return Err(fault!(
+                        "That answer came too late, or is too long.",
+                        "Essa resposta chegou tarde, ou é comprida demais."
+                    ));
+                }
                 live.connection.send(&Command::Answer(card, answer));
             }
             Ask::Stop => {
+                // The task may yet end well, before it hears of the stop.
+                let open = self.conversations.open.clone();
+                self.give_back(|request| Some(&request.key) == open.as_ref() && !request.is_handed_over);
                 // The last in the queue first, so that none gets its turn meanwhile.
                 let here = self
                     .live
@@ -187,14 +255,20 @@ impl App {
             }
             Ask::Moment { task, call, picture } => return self.moment(id(&task)?, call, picture),
             Ask::Watch { preview } => self.watch(preview),
-            Ask::Set { key, value } => {
-                SettingsFile::apply(&self.home, &Change::new(&key, &value)?)?;
+            Ask::Set { key, value } => self.set(&key, value)?,
+            Ask::SetKey { key } => {
+                server_key::save(&self.home, &self.memory.other_model, &key)?;
                 self.refresh();
             }
             Ask::Permissions => {
                 let desktop = self.host.desktop();
                 return Ok(json!({ "access": desktop.has_access()?, "capture": desktop.can_capture() }));
             }
+            Ask::AppNames => {
+                let apps = self.host.desktop().catalogue().list(self.lang);
+                return Ok(apps.into_iter().map(|app| (app.id, app.name)).collect());
+            }
+            Ask::ComeForward => self.wants_window = true,
             Ask::RequestAccess => self.host.desktop().request_access()?,
             Ask::RequestCapture => self.host.desktop().request_capture()?,
             Ask::Reopen if self.is_busy() => {
@@ -211,7 +285,7 @@ impl App {
             Ask::OpenLink { url } => {
                 let url = markdown::web_address(&url)
                     .ok_or_else(|| fault!("That is not a web address.", "Isso não é um endereço da web."))?;
-                self.host.open_link(url.as_str())?;
+                self.host.open(url.as_str().as_ref())?;
             }
         }
         Ok(Value::Null)
@@ -230,35 +304,14 @@ impl App {
         json!({ "mode": route.mode.name(), "why": route.describe().get(self.lang) })
     }
 
-    fn submit(&mut self, request: String, mode: Option<Mode>, files: Vec<Dropped>) -> Result<(), Fault> {
-        if request.chars().count() > MAX_MESSAGE_CHARS {
-            return Err(fault!(
-                "The request is longer than {MAX_MESSAGE_CHARS} characters. Shorten it, or send it in parts.",
-                "O pedido tem mais de {MAX_MESSAGE_CHARS} caracteres. Encurta-o, ou envia-o por partes."
-            ));
-        }
-        let Settings { model, model_name, folder, .. } = Settings::load(&self.home)?;
-        let folder = folder.map_or(Folder::Usual, |path| Folder::Chosen(path.into()));
-        let decoded = |Dropped { name, base64 }| match BASE64_STANDARD.decode(base64) {
-            Ok(bytes) => Ok(Attachment::Bytes { name, bytes: bytes.into() }),
-            Err(_) => Err(fault!(
-                "An attachment could not be read. Attach it again.",
-                "Não foi possível ler um anexo. Volta a anexá-lo."
-            )),
-        };
-        let attachments = files.into_iter().map(decoded).collect::<Result<_, _>>()?;
-        let after = self.conversations.open.as_deref().and_then(TaskId::parse);
-        let spec = TaskSpec {
-            lang: self.host.lang().unwrap_or_else(|| language(&request, self.lang)),
-            start: Start::New { request: request.clone(), mode, after, folder, attachments },
-            driver: Driver::Model { choice: model, served_name: model_name, vision: false },
-            approvals: None,
-        };
-        let tag = self.start(spec, request);
-        if after.is_none() {
-            self.conversations.open = Some(tag);
-        }
-        Ok(())
+    /// Sends an earlier request of the open conversation again, with its mode and its attachments.
+    fn retry(&mut self, task: TaskId) -> Result<(), Fault> {
+        let record = self.conversations.records().iter().find(|record| record.id == task && !record.imported);
+        // Only the person's own words may be sent as theirs.
+        let own =
+            record.and_then(|it| it.submission()).filter(|it| matches!(it.driver, Driver::Model { .. }));
+        let Submission { request, mode, scope, .. } = own.cloned().ok_or_else(gone)?;
+        self.submit(&request, mode, scope.attached.iter().map(|path| Attachment::File(path.into())).collect())
     }
 
     fn resume(&mut self, task: TaskId) -> Result<(), Fault> {
@@ -267,20 +320,31 @@ impl App {
         let state = State::fold(conversation.iter().flat_map(|record| &record.steps));
         let (driver, submission) = state.driver().cloned().zip(state.submission()).ok_or_else(gone)?;
         let spec = TaskSpec { start: Start::Resume(task), driver, approvals: None, lang: submission.lang };
-        self.start(spec, String::new());
+        self.start_unasked(spec);
         Ok(())
     }
 
-    /// Gives the task's tag. `request` goes back in the request box if the task never starts.
-    fn start(&mut self, spec: TaskSpec, request: String) -> String {
-        self.started += 1;
-        let tag = format!("own-{}", self.started);
-        let (host, sender, own_tag) = (Arc::clone(&self.host), self.sender.clone(), tag.clone());
-        thread::spawn(move || {
-            let result = host.run(spec, own_tag.clone());
-            sender.send(Message::Finished { tag: own_tag, request, result }).ok();
-        });
+    /// A task that no typed request is behind. It gives the task's tag.
+    fn start_unasked(&mut self, spec: TaskSpec) -> String {
+        let tag = self.next_tag();
+        self.start(spec, tag.clone());
         tag
+    }
+
+    fn export_page(&self) -> Result<PathBuf, Fault> {
+        let title = self.conversations.title().ok_or_else(gone)?;
+        let turns = self.conversations.turns().iter().map(|(_, turn)| turn);
+        export::page(&title, &transcript::html(&title, language_tag(self.lang), turns))
+    }
+
+    fn set(&mut self, key: &str, value: String) -> Result<(), Fault> {
+        let value = if key == "model" { with_scheme(&value) } else { value };
+        SettingsFile::apply(&self.home, &Change::new(key, &value)?)?;
+        if key == "model" && value.is_empty() {
+            self.memory.other_model.clear();
+        }
+        self.refresh();
+        Ok(())
     }
 
     fn moment(&self, task: TaskId, call: CallId, with_picture: bool) -> Result<Value, Fault> {

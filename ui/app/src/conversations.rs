@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::mpsc::Sender;
 
 use ploy_actors::task::check_resumable;
 use ploy_actors::undo::can_undo;
@@ -12,6 +13,8 @@ use ploy_runtime::text::{Fault, Lang};
 use ploy_runtime::words::{clip, fold, one_line};
 use serde_json::{Value, json};
 
+use crate::answers::Answers;
+use crate::message::Message;
 use crate::turn;
 
 pub const MAX_TITLE_CHARS: usize = 120;
@@ -25,6 +28,7 @@ pub struct Conversations {
     pub open: Option<String>,
     /// The sidebar shows only the conversations that hold these words.
     pub search: String,
+    pub answers: Answers,
     summaries: Vec<Summary>,
     titles: BTreeMap<TaskId, String>,
     records: Vec<TaskRecord>,
@@ -33,14 +37,15 @@ pub struct Conversations {
 
 struct Row<'a> {
     requests: Vec<&'a str>,
+    answers: Vec<&'a str>,
     updated: Timestamp,
     state: &'static str,
 }
 
 impl Conversations {
     pub fn new(home: &Path) -> Self {
-        let (open, search, summaries, titles, records, turns) = Default::default();
-        Self { journal: Journal::new(home), open, search, summaries, titles, records, turns }
+        let (open, search, answers, summaries, titles, records, turns) = Default::default();
+        Self { journal: Journal::new(home), open, search, answers, summaries, titles, records, turns }
     }
 
     pub fn reload(&mut self, lang: Lang) -> Result<(), Fault> {
@@ -79,6 +84,20 @@ impl Conversations {
         if self.turns().is_empty() { &[] } else { &self.records }
     }
 
+    pub fn search_for(&mut self, words: String, home: &Path, sender: &Sender<Message>) {
+        if !words.trim().is_empty() {
+            self.answers.fetch(home, &self.summaries, sender);
+        }
+        self.search = words;
+    }
+
+    /// The open conversation's.
+    pub fn title(&self) -> Option<String> {
+        let first = self.records().first()?;
+        let title = self.titles.get(&first.id).or(first.submission().map(|it| &it.request))?;
+        Some(clip(&one_line(title), MAX_TITLE_CHARS))
+    }
+
     pub fn has(&self, key: &str) -> bool {
         TaskId::parse(key).is_some_and(|id| self.summaries.iter().any(|task| task.conversation == id))
     }
@@ -96,17 +115,25 @@ impl Conversations {
     /// The sidebar's rows, the latest first. `live` gives each live task's key, request and state.
     pub fn rows<'a>(&'a self, live: impl Iterator<Item = (&'a str, &'a str, &'static str)>) -> Value {
         let mut rows = BTreeMap::<String, Row>::new();
-        let mut add = |key, request, updated, state| {
-            let row = rows.entry(key).or_insert(Row { requests: Vec::new(), updated, state });
+        let mut add = |key, request, answer, updated, state| {
+            let row =
+                rows.entry(key).or_insert(Row { requests: Vec::new(), answers: Vec::new(), updated, state });
             row.requests.push(request);
+            row.answers.push(answer);
             (row.updated, row.state) = (updated, state);
         };
         for task in &self.summaries {
             let state =
                 if task.state == RunState::Interrupted && !task.imported { "interrupted" } else { "" };
-            add(task.conversation.to_string(), task.request.as_str(), task.updated, state);
+            add(
+                task.conversation.to_string(),
+                task.request.as_str(),
+                self.answers.of(task.id),
+                task.updated,
+                state,
+            );
         }
-        live.for_each(|(key, request, state)| add(key.to_owned(), request, Timestamp(i64::MAX), state));
+        live.for_each(|(key, request, state)| add(key.to_owned(), request, "", Timestamp(i64::MAX), state));
         let mut rows = Vec::from_iter(rows);
         rows.sort_by_key(|(_, row)| std::cmp::Reverse(row.updated));
         let wanted = fold(&self.search);
@@ -120,7 +147,9 @@ impl Conversations {
             let title = clip(&one_line(given.unwrap_or(row.requests[0])), MAX_TITLE_CHARS);
             let matches = wanted.is_empty() || {
                 let said = fold(&format!("{title} {}", row.requests.join(" ")));
-                wanted.split_whitespace().all(|word| said.contains(word))
+                wanted
+                    .split_whitespace()
+                    .all(|word| said.contains(word) || row.answers.iter().any(|it| it.contains(word)))
             };
             let updated = Some(row.updated.0).filter(|&at| at < i64::MAX).map(|at| at / 1000);
             older_found += usize::from(!is_listed && matches);

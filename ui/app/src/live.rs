@@ -1,13 +1,16 @@
 //! A task that is queued or running, in this process or another.
 
+use std::time::Instant;
+
 use ploy_actors::relay::{QueuedTask, Report, TaskConnection};
 use ploy_runtime::card::Card;
-use ploy_runtime::event::{Driver, Event, Input, Need, Step, Submission};
+use ploy_runtime::event::{Driver, Event, Input, Need, Status, Step, Submission};
 use ploy_runtime::ids::{TaskId, Ticket};
-use ploy_runtime::text::{Lang, Text};
-use serde_json::{Value, json};
+use ploy_runtime::text::Lang;
+use serde_json::Value;
 
 use crate::conversations::Conversations;
+use crate::meter::Meter;
 use crate::{markdown, turn};
 
 /// A running command shows this much of what it printed last.
@@ -25,8 +28,7 @@ pub struct LiveTask {
     words: String,
     /// The end of what the running command has printed.
     output: String,
-    /// A long job, and the share of it that is done.
-    working: Option<(Text, f64)>,
+    working: Option<Meter>,
 }
 
 impl LiveTask {
@@ -79,8 +81,14 @@ impl LiveTask {
                     ..self.output.floor_char_boundary(self.output.len().saturating_sub(MAX_OUTPUT_BYTES)),
                 );
             }
-            Report::Working { what, done, total } => self.working = Some((what, turn::share(done, total))),
-            Report::Arrived(_) | Report::Shot(..) | Report::Warning(_) | Report::ShowYourself => {}
+            Report::Working { what, done, total, bytes } => {
+                self.working.get_or_insert_default().note(what, done, total, bytes, Instant::now());
+            }
+            Report::Arrived(_)
+            | Report::Shot(..)
+            | Report::Warning(_)
+            | Report::ShowYourself
+            | Report::TakeRequest => {}
         }
     }
 
@@ -93,6 +101,18 @@ impl LiveTask {
 
     pub fn task(&self) -> Option<TaskId> {
         self.submission().map(|submission| submission.task)
+    }
+
+    /// The app's name for it, if the app started it.
+    pub fn tag(&self) -> Option<&str> {
+        self.queued.tag.as_deref()
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        self.steps.last()?.events.iter().find_map(|event| match event {
+            Event::TaskEnded { status, .. } => Some(*status),
+            _ => None,
+        })
     }
 
     /// What the page calls it.
@@ -143,11 +163,7 @@ impl LiveTask {
         turn["live"] = true.into();
         turn["card"] =
             self.card().map(|(ticket, card)| ploy_runtime::view::card_json(ticket, card, lang)).into();
-        turn["working"] = self
-            .working
-            .as_ref()
-            .map(|(what, share)| json!({ "what": what.get(lang), "share": share }))
-            .into();
+        turn["working"] = self.working.as_ref().map(|meter| meter.view(lang)).into();
         let lines: Vec<_> = self.output.lines().collect();
         turn["output"] = lines[lines.len().saturating_sub(OUTPUT_LINES)..].join("\n").into();
         if !self.words.trim().is_empty() {

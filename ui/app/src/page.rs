@@ -7,23 +7,38 @@ macro_rules! joined {
     ($($file:literal),* $(,)?) => { concat!($(include_str!(concat!("../pages/", $file))),*) };
 }
 
-const STYLE: &str =
-    joined!("base.css", "sidebar.css", "thread.css", "composer.css", "side.css", "settings.css");
+const STYLE: &str = joined!(
+    "base.css",
+    "sidebar.css",
+    "thread.css",
+    "result.css",
+    "composer.css",
+    "side.css",
+    "settings.css"
+);
 const SCRIPT: &str = joined!(
     "dom.js",
+    "words.js",
     "icons.js",
     "bridge.js",
     "markdown.js",
     "sidebar.js",
     "card.js",
     "turn.js",
+    "result.js",
     "welcome.js",
     "thread.js",
     "files.js",
+    "drafts.js",
     "composer.js",
+    "bar.js",
+    "browser.js",
     "side.js",
     "models.js",
+    "server.js",
     "settings.js",
+    "clipboard.js",
+    "keys.js",
     "main.js",
 );
 

@@ -5,10 +5,13 @@ use ploy_runtime::files::name_of;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::tools::{describe, title};
-use ploy_runtime::view::result_notes;
+use ploy_runtime::web::{Kind, Page, Visit};
 use serde_json::{Value, json};
 
-use crate::markdown;
+use crate::changes::Changes;
+use crate::{markdown, notes};
+
+const MAX_RESULTS: usize = 10;
 
 /// `unended` is its state if the steps don't end it.
 pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
@@ -16,10 +19,14 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
     let mut items: Vec<Value> = Vec::new();
     // What the call in hand would do, and where its line is once it has one.
     let (mut action, mut line) = (None, None);
+    // The latest look, and the one that the action in hand started from.
+    let (mut seen, mut seen_before, mut changes) = (None, None, Changes::default());
+    let (mut is_automatic, mut page) = (false, None);
     let note = |text: Text| json!({ "note": text.get(lang) });
     for event in steps.iter().flat_map(|step| &step.events) {
         match event {
             Event::Received(Input::Submitted(submission)) => {
+                is_automatic = matches!(&submission.driver, Driver::Model { choice, .. } if choice.eq_ignore_ascii_case("auto"));
                 turn["request"] = submission.request.as_str().into();
                 turn["attached"] = submission.scope.attached.iter().map(|path| name_of(path)).collect();
                 turn["driver"] = match submission.driver {
@@ -37,7 +44,15 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
             Event::Received(Input::Resumed { .. }) => items.push(note(text!("Resumed", "Retomada"))),
             Event::Received(Input::Replied(_, Reply::ModelReady(model))) => {
                 turn["model"] = model.name.as_str().into();
-                turn["notice"] = model.notice.as_ref().map(|notice| notice.get(lang)).into();
+                // Automatic's reasons are there for whoever looks. That a server is elsewhere must be seen.
+                let place = if is_automatic { "whyModel" } else { "notice" };
+                turn[place] = model.notice.as_ref().map(|notice| notice.get(lang)).into();
+            }
+            Event::Received(Input::Replied(_, Reply::Saw(observation))) => seen = Some(&**observation),
+            Event::Received(Input::Replied(_, Reply::Visited(Visit::Shown(shown)))) => page = Some(&**shown),
+            Event::PlanUpdated(plan) => {
+                turn["plan"] =
+                    plan.iter().map(|step| json!({ "text": step.text, "done": step.done })).collect();
             }
             Event::Received(Input::Replied(_, Reply::AccessGranted)) => {
                 items.push(note(text!("Permission granted", "Permissão concedida")));
@@ -50,12 +65,18 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
             Event::CallTaken { .. } => (action, line) = (None, None),
             Event::Judged { action: judged, .. } => action = Some(judged),
             Event::ActionStarted { id, action, .. } => {
+                seen_before = seen.filter(|_| action.gesture().is_some_and(|it| !it.only_shows()));
                 // After a resume, a call that has no effect may start a second time.
                 let place = *line.get_or_insert(items.len());
                 items.resize(items.len().max(place + 1), Value::Null);
                 items[place] = json!({ "call": id.0, "title": describe(action).get(lang) });
             }
             Event::ActionFinished(finish) => {
+                if let Some((before, after)) =
+                    seen_before.take().zip(seen).filter(|_| !finish.changes.is_empty())
+                {
+                    changes.add(before, after);
+                }
                 let place = line.take().unwrap_or_else(|| {
                     let title = action.take().map_or_else(|| title(&finish.tool), describe);
                     items.push(json!({ "call": finish.call.0, "title": title.get(lang) }));
@@ -71,21 +92,28 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
                 "Nobody answered for 15 minutes, so the task was set aside.",
                 "Ninguém respondeu durante 15 minutos, por isso a tarefa foi posta de lado."
             ))),
-            Event::TaskEnded { status, answer, .. } => {
+            Event::TaskEnded { status, answer, notes, findings } => {
                 turn["state"] = status.name().into();
                 turn["answer"] = markdown::pieces(&answer.0);
-                let notes = result_notes(event).into_iter();
-                turn["notes"] =
-                    notes.map(|(kind, it)| json!({ "text": it.get(lang), "kind": kind.name() })).collect();
+                turn["notes"] = notes::view(&notes.0, &findings.0, lang);
             }
             _ => {}
         }
     }
     turn["items"] = items.into();
+    turn["changes"] = changes.view(lang);
+    turn["page"] = page.map(page_view).into();
     turn
 }
 
-/// In thousandths, so that the page hears only of steps that a bar can show.
-pub fn share(done: u64, total: u64) -> f64 {
-    (done as f64 / total.max(1) as f64 * 1000.0).floor() / 1000.0
+/// A search's results and a PDF are in no tab, so the live picture doesn't show them.
+fn page_view(page: &Page) -> Value {
+    let results = page.elements.iter().take(MAX_RESULTS);
+    let results = results.map(|it| json!({ "title": it.label, "url": it.url, "snippet": it.group }));
+    json!({
+        "url": page.url,
+        "title": page.title,
+        "inTab": page.kind == Kind::Html,
+        "results": (page.kind == Kind::Results).then(|| results.collect::<Value>()),
+    })
 }

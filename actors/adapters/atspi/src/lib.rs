@@ -13,6 +13,7 @@ mod documents;
 mod events;
 mod frames;
 mod handles;
+mod notification;
 mod paragraphs;
 mod port;
 mod roles;
@@ -25,4 +26,5 @@ mod tooltip;
 mod walk;
 mod wire;
 
+pub use notification::notify;
 pub use port::Atspi;

@@ -49,9 +49,10 @@ const FLAGS: &[&str] = &[
 const BROWSER_FLAGS: &[&str] = &["--headless", "--no-startup-window", "--window-size=1280,900"];
 
 const WINDOW_FLAGS: &[&str] = &[
-    "--window-size=1120,740",
     "--no-default-browser-check",
     "--disable-pinch",
+    // The page opens the request bar with no click of its own.
+    "--disable-popup-blocking",
     // No name resolves, and no proxy is asked, so the window can't reach the network at all.
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
@@ -66,8 +67,8 @@ pub const PAGE_FILE: &str = "ploy.html";
 pub enum Purpose<'a> {
     /// The browser, with these flags too.
     Browser(&'a [String]),
-    /// A window that shows this HTML.
-    Window(&'a str),
+    /// A window that shows this HTML, with its width and height.
+    Window(&'a str, [u32; 2]),
 }
 
 /// The browser's parent, which clears up after it even if Ploy is killed.
@@ -108,6 +109,8 @@ impl Process {
             // Chromium hands these to other programs without asking.
             "policy": {"url_blocklist": ["mailto:*", "news:*", "snews:*"]},
             "printing": {"enabled": false},
+            "translate": {"enabled": false},
+            "credentials_enable_service": false,
             "safebrowsing": {"enabled": false},
             "alternate_error_pages": {"enabled": false},
         });
@@ -149,15 +152,16 @@ impl Process {
                 // It has no business on the person's desktop.
                 .env_remove("DISPLAY")
                 .env_remove("WAYLAND_DISPLAY"),
-            Purpose::Window(html) => {
+            Purpose::Window(html, [width, height]) => {
                 let page = std::path::absolute(profile.path().join(PAGE_FILE))?;
                 fs::write(&page, html)?;
                 let page = url::Url::from_file_path(page).map_err(|()| io::ErrorKind::InvalidFilename)?;
+                command.arg(format!("--window-size={width},{height}"));
                 command.args(WINDOW_FLAGS).args([format!("--class={WINDOW_CLASS}"), format!("--app={page}")])
             }
         };
         let mut for_display = lifeline.try_clone()?;
-        let display = matches!(purpose, Purpose::Window(_))
+        let display = matches!(purpose, Purpose::Window(..))
             .then(|| DisplayWatch::start(move || drop(for_display.write_all(b"\n"))));
         adopt_orphans(&mut command);
         let mut keeper = command.spawn()?;

@@ -19,9 +19,14 @@ pub struct AppWindows {
 }
 
 impl Windows for AppWindows {
-    fn open(&self, html: &str, hear: Box<dyn Fn(WindowNews) + Send>) -> Result<Box<dyn Window>, Fault> {
+    fn open(
+        &self,
+        html: &str,
+        size: [u32; 2],
+        hear: Box<dyn Fn(WindowNews) + Send>,
+    ) -> Result<Box<dyn Window>, Fault> {
         let (process, input, output) =
-            Process::start(&find(self.program.as_deref())?, Purpose::Window(html))?;
+            Process::start(&find(self.program.as_deref())?, Purpose::Window(html, size))?;
         let session = Arc::<Mutex<Value>>::default();
         let page = Page { hear, target: Value::Null, session: Arc::clone(&session), url: Value::Null };
         let pipe = Pipe::heard_by(Some(Box::new(page)), input, output);
@@ -84,6 +89,8 @@ impl Listener for Page {
                 let session = &params["sessionId"];
                 *self.session.lock().unwrap_or_else(PoisonError::into_inner) = session.clone();
                 let announce = format!("dispatchEvent(new Event('{PAGE_SENDS}'))");
+                // For Paste in the page's own menu. This browser holds no other page.
+                out.tell("Browser.grantPermissions", json!({"permissions": ["clipboardReadWrite"]}));
                 out.send(session, "Page.enable", json!({}));
                 out.send(session, "Runtime.enable", json!({}));
                 out.send(session, "Runtime.addBinding", json!({"name": PAGE_SENDS}));

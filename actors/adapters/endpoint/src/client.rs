@@ -58,8 +58,8 @@ impl Client {
         let key = key.trim().to_owned();
         if !key.bytes().all(|byte| byte.is_ascii_graphic()) {
             return Err(fault!(
-                "PLOY_API_KEY has spaces or characters that a key can't have. Copy the key again.",
-                "PLOY_API_KEY tem espaços ou caracteres que uma chave não pode ter. Copia a chave de novo."
+                "The server's key has spaces or characters that a key can't have. Copy the key again.",
+                "A chave do servidor tem espaços ou caracteres que uma chave não pode ter. Copia a chave de novo."
             ));
         }
         let tls =

@@ -49,10 +49,33 @@ pub struct Endpoint {
 impl Endpoint {
     /// Checks the address, and contacts nobody. A key for the server comes from `PLOY_API_KEY`.
     pub fn new(base_url: &str, served_name: Option<String>, vision: bool) -> Result<Self, Fault> {
-        let client =
-            Client::new(Address::parse(base_url)?, &std::env::var("PLOY_API_KEY").unwrap_or_default())?;
-        let served = Served::default();
-        Ok(Self { client, wanted: served_name, served, vision, room: FIRST_ROOM, takes_sampling: true })
+        Self::with_saved_key(base_url, served_name, vision, None)
+    }
+
+    /// The same, with the key to use where that variable gives none.
+    pub fn with_saved_key(
+        base_url: &str,
+        served_name: Option<String>,
+        vision: bool,
+        saved: Option<String>,
+    ) -> Result<Self, Fault> {
+        let key = std::env::var("PLOY_API_KEY").ok().filter(|key| !key.trim().is_empty()).or(saved);
+        let client = Client::new(Address::parse(base_url)?, &key.unwrap_or_default())?;
+        Ok(Self::on(client, served_name, vision))
+    }
+
+    /// The names of the server's models that may chat.
+    pub fn model_names(&self, stop: &Stop) -> Result<Vec<String>, Fault> {
+        Inquiry { client: &self.client, progress: &|_| {}, stop }.names()
+    }
+
+    /// Sends no key, since whatever listens there is a stranger until the person chooses it.
+    pub fn stranger(base_url: &str) -> Result<Self, Fault> {
+        Ok(Self::on(Client::new(Address::parse(base_url)?, "")?, None, false))
+    }
+
+    fn on(client: Client, wanted: Option<String>, vision: bool) -> Self {
+        Self { client, wanted, served: Served::default(), vision, room: FIRST_ROOM, takes_sampling: true }
     }
 
     fn reply_tokens(&self) -> usize {

@@ -100,6 +100,14 @@ impl Inquiry<'_> {
         self.ask(&url, question).unwrap_or_default()
     }
 
+    pub fn names(&self) -> Result<Vec<String>, Fault> {
+        let list = self.ask(&self.client.address.join("models"), None);
+        let list = list.map_err(|failure| self.client.explain(failure))?;
+        let entries = list.get("data").ok_or_else(|| self.client.explain(Failure::NotAModelServer))?;
+        let models = entries.as_array().into_iter().flatten().filter_map(Served::listed);
+        Ok(models.filter(Served::may_chat).take(MAX_MODELS).map(|model| model.name).collect())
+    }
+
     /// The model of this name, or else the one that is fit for a task.
     pub fn find(&self, wanted: Option<&str>) -> Result<Served, Fault> {
         let list = match self.ask(&self.client.address.join("models"), None) {

@@ -55,7 +55,7 @@ impl X11 {
     }
 }
 
-fn session_display() -> Result<String, Fault> {
+pub(crate) fn session_display() -> Result<String, Fault> {
     let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
     let wayland = match variable("XDG_SESSION_TYPE").as_deref() {
         Some("wayland") => true,

@@ -16,9 +16,11 @@ mod panel;
 mod pointer;
 mod selection;
 mod sender;
+mod shortcut;
 #[cfg(test)]
 mod tests;
 mod watch;
 mod windows;
 
 pub use display::X11;
+pub use shortcut::watch_shortcut;

@@ -82,7 +82,7 @@ fn listen_to_clients(link: &Link) -> Result<(), Fault> {
     link.sync()
 }
 
-fn watch(
+pub(super) fn watch(
     subject: &'static str,
     link: Link,
     until: Stop,

@@ -4,6 +4,7 @@
 
 mod tap;
 
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
@@ -39,9 +40,13 @@ impl App {
 
     /// Returns once the request box is there.
     pub fn open(ploy: &Ploy) -> Self {
+        Self::open_with(ploy, &[])
+    }
+
+    pub fn open_with(ploy: &Ploy, options: &[&str]) -> Self {
         let folder = tempfile::tempdir_in(ploy.folder()).unwrap();
         let tapped = ploy.clone().env("PLOY_BROWSER", tap::prepare(folder.path()));
-        let process = tapped.command(&[]).stdout(Stdio::null()).spawn().unwrap();
+        let process = tapped.command(options).stdout(Stdio::null()).spawn().unwrap();
         let app = Self { ploy: ploy.clone(), process, tap: Tap::join(folder.path()), folder };
         app.settle_in();
         app
@@ -68,6 +73,13 @@ impl App {
     /// The id of its window, if it has one.
     pub fn window(desktop: &Desktop) -> Option<u64> {
         desktop.windows().into_iter().find(|(_, title)| title == "Ploy").map(|(id, _)| id)
+    }
+
+    /// Brings its window to the front, for the desktop's own keys, and gives its id.
+    pub fn activate(desktop: &Desktop) -> String {
+        let window = wait_for("the window", || Self::window(desktop)).to_string();
+        desktop.output("xdotool", &["windowactivate", "--sync", &window]);
+        window
     }
 
     /// As its close button does.
@@ -163,10 +175,19 @@ impl App {
         self.click_at(&self.point_at(name));
     }
 
+    #[track_caller]
+    pub fn right_click(&self, name: &str) {
+        self.press_button("right", &self.point_at(name));
+    }
+
     pub fn click_at(&self, point: &Value) {
+        self.press_button("left", point);
+    }
+
+    fn press_button(&self, button: &str, point: &Value) {
         for kind in ["mousePressed", "mouseReleased"] {
             let event =
-                json!({ "type": kind, "x": point["x"], "y": point["y"], "button": "left", "clickCount": 1 });
+                json!({ "type": kind, "x": point["x"], "y": point["y"], "button": button, "clickCount": 1 });
             self.call("Input.dispatchMouseEvent", event);
         }
     }
@@ -226,8 +247,37 @@ impl App {
     #[track_caller]
     pub fn ask(&self, request: &str) {
         self.see("#send");
-        self.fill("#request", request);
+        self.say(request);
+    }
+
+    /// The same, whether or not a task is under way.
+    #[track_caller]
+    pub fn say(&self, words: &str) {
+        self.fill("#request", words);
         self.press("Enter");
+    }
+
+    /// Waits for the request box to hold just this.
+    #[track_caller]
+    pub fn see_typed(&self, words: &str) {
+        self.until(&format!("request.value === {}", json!(words)));
+    }
+
+    /// Waits for the request bar to have the keyboard, and gives its invitation.
+    #[track_caller]
+    pub fn await_bar(&self) -> String {
+        let script = "requestBar?.closed === false && requestBar.document.hasFocus() && requestBar.document.activeElement.placeholder";
+        self.until(script).as_str().unwrap().to_owned()
+    }
+
+    /// Drops files on the request box, as a file manager would.
+    pub fn drop_files(&self, files: &[&Path]) {
+        let mut event = self.point_at("#request");
+        event["data"] = json!({ "items": [], "files": files, "dragOperationsMask": 1 });
+        for kind in ["dragEnter", "dragOver", "drop"] {
+            event["type"] = kind.into();
+            self.call("Input.dispatchDragEvent", event.clone());
+        }
     }
 
     /// Presses a button of the open card, by its option's id, and waits for that card to go.

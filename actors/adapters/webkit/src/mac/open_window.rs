@@ -13,7 +13,6 @@ use wry::{NewWindowResponse, PermissionResponse, WebView, WebViewBuilder, WebVie
 use super::faults::not_opened;
 use crate::bridge;
 
-const SIZE: LogicalSize<f64> = LogicalSize::new(1120.0, 740.0);
 const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 400.0);
 
 pub struct Shown {
@@ -27,9 +26,11 @@ impl Shown {
     pub fn open<T>(
         target: &EventLoopWindowTarget<T>,
         html: String,
+        [width, height]: [u32; 2],
         hear: Rc<dyn Fn(WindowNews)>,
     ) -> Result<Self, Fault> {
-        let window = WindowBuilder::new().with_title(WINDOW_CLASS).with_inner_size(SIZE);
+        let size = LogicalSize::new(f64::from(width), f64::from(height));
+        let window = WindowBuilder::new().with_title(WINDOW_CLASS).with_inner_size(size);
         let window = window.with_min_inner_size(LEAST_SIZE).build(target).map_err(not_opened)?;
         let (on_message, on_crash, is_first) = (Rc::clone(&hear), Rc::clone(&hear), Cell::new(true));
         let view = WebViewBuilder::new()

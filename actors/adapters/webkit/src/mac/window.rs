@@ -17,13 +17,18 @@ pub struct AppWindows {
 }
 
 impl Windows for AppWindows {
-    fn open(&self, html: &str, hear: Box<dyn Fn(WindowNews) + Send>) -> Result<Box<dyn Window>, Fault> {
+    fn open(
+        &self,
+        html: &str,
+        size: [u32; 2],
+        hear: Box<dyn Fn(WindowNews) + Send>,
+    ) -> Result<Box<dyn Window>, Fault> {
         require_recent_macos()?;
         let (handle, html, lang) = (Handle(new_id()), html.to_owned(), self.lang);
         let id = handle.0;
         ask_main(move |stage, target| {
             menu_bar::install(stage.main, lang);
-            Shown::open(target, html, Rc::<dyn Fn(WindowNews) + Send>::from(hear))
+            Shown::open(target, html, size, Rc::<dyn Fn(WindowNews) + Send>::from(hear))
                 .map(|shown| drop(stage.windows.insert(id, shown)))
         })??;
         Ok(Box::new(handle))

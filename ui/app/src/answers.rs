@@ -1,0 +1,63 @@
+//! The answers that the sidebar's search looks through. They are read at the first search, off the app's thread.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::mpsc::Sender;
+use std::thread;
+
+use ploy_journal::{Journal, RunState, Summary};
+use ploy_runtime::event::Event;
+use ploy_runtime::ids::TaskId;
+use ploy_runtime::words::{clip, fold};
+
+use crate::message::Message;
+
+/// The latest so many tasks, and so much of each answer.
+const MAX_TASKS: usize = 5_000;
+const MAX_CHARS: usize = 20_000;
+/// The journal is let go after each batch, so that no task waits long for it.
+const BATCH: usize = 50;
+
+#[derive(Default)]
+pub struct Answers(BTreeMap<TaskId, String>);
+
+impl Answers {
+    /// In the form that [`fold`] gives.
+    pub fn of(&self, task: TaskId) -> &str {
+        self.0.get(&task).map_or("", String::as_str)
+    }
+
+    pub fn add(&mut self, answers: Vec<(TaskId, String)>) {
+        self.0.extend(answers);
+    }
+
+    /// Reads those that it lacks, which then come as messages.
+    pub fn fetch(&mut self, home: &Path, tasks: &[Summary], sender: &Sender<Message>) {
+        let is_wanted =
+            |task: &&Summary| matches!(task.state, RunState::Ended(_)) && !self.0.contains_key(&task.id);
+        let wanted: Vec<_> =
+            tasks.iter().rev().take(MAX_TASKS).filter(is_wanted).map(|task| task.id).collect();
+        if wanted.is_empty() {
+            return;
+        }
+        self.0.extend(wanted.iter().map(|&task| (task, String::new())));
+        let (journal, sender) = (Journal::new(home), sender.clone());
+        thread::spawn(move || {
+            wanted
+                .chunks(BATCH)
+                .try_for_each(|batch| sender.send(Message::Answers(read(&journal, batch))).ok())
+        });
+    }
+}
+
+fn read(journal: &Journal, tasks: &[TaskId]) -> Vec<(TaskId, String)> {
+    let Ok(locked) = journal.lock() else { return Vec::new() };
+    let answer = |&task: &TaskId| {
+        let record = locked.record(&locked.summary(task).ok()?).ok()?;
+        record.steps.last()?.events.iter().find_map(|event| match event {
+            Event::TaskEnded { answer, .. } => Some((task, fold(&clip(&answer.0, MAX_CHARS)))),
+            _ => None,
+        })
+    };
+    tasks.iter().filter_map(answer).collect()
+}

@@ -1,0 +1,157 @@
+//! Requests that were sent and have not become tasks yet. Each waits for its conversation to be free, and goes
+//! back to the request box if it never starts.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ploy_actors::settings::Settings;
+use ploy_actors::task::{Attachment, Start, TaskSpec};
+use ploy_ports::Folder;
+use ploy_runtime::card::MAX_MESSAGE_CHARS;
+use ploy_runtime::event::Driver;
+use ploy_runtime::fault;
+use ploy_runtime::ids::TaskId;
+use ploy_runtime::language::language;
+use ploy_runtime::route::Mode;
+use ploy_runtime::text::Fault;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::app::App;
+
+const MAX_WAITING: usize = 20;
+
+pub struct Request {
+    /// The app's name for it, and for its task.
+    pub tag: String,
+    /// Its conversation's key, which is the tag itself if it starts one.
+    pub key: String,
+    pub words: String,
+    mode: Option<Mode>,
+    attachments: Vec<Attachment>,
+    pub is_handed_over: bool,
+}
+
+impl Request {
+    /// As the page shows it while it waits.
+    pub fn turn(&self) -> Value {
+        json!({
+            "id": self.tag, "request": self.words, "state": "queued", "follows": true,
+            "items": [], "answer": [], "notes": [],
+        })
+    }
+}
+
+/// A file that was dropped or pasted.
+#[derive(Serialize, Deserialize)]
+pub struct Dropped {
+    name: String,
+    base64: String,
+}
+
+impl Dropped {
+    pub fn decode(self) -> Result<Attachment, Fault> {
+        match BASE64_STANDARD.decode(self.base64) {
+            Ok(bytes) => Ok(Attachment::Bytes { name: self.name, bytes: bytes.into() }),
+            Err(_) => Err(fault!(
+                "An attachment could not be read. Attach it again.",
+                "Não foi possível ler um anexo. Volta a anexá-lo."
+            )),
+        }
+    }
+
+    fn of(attachment: Attachment) -> Option<Self> {
+        let Attachment::Bytes { name, bytes } = attachment else { return None };
+        Some(Self { name, base64: BASE64_STANDARD.encode(bytes) })
+    }
+}
+
+impl App {
+    /// As the open conversation's next message.
+    pub fn submit(
+        &mut self,
+        words: &str,
+        mode: Option<Mode>,
+        attachments: Vec<Attachment>,
+    ) -> Result<(), Fault> {
+        let words = words.trim().to_owned();
+        if words.chars().count() > MAX_MESSAGE_CHARS {
+            return Err(fault!(
+                "The request is longer than {MAX_MESSAGE_CHARS} characters. Shorten it, or send it in parts.",
+                "O pedido tem mais de {MAX_MESSAGE_CHARS} caracteres. Encurta-o, ou envia-o por partes."
+            ));
+        }
+        if self.outbox.len() >= MAX_WAITING {
+            return Err(fault!(
+                "{MAX_WAITING} requests are waiting already. Send this one when they have run.",
+                "Já há {MAX_WAITING} pedidos à espera. Envia este quando eles terminarem."
+            ));
+        }
+        let tag = self.next_tag();
+        let key = self.conversations.open.get_or_insert_with(|| tag.clone()).clone();
+        self.outbox.push(Request { tag, key, words, mode, attachments, is_handed_over: false });
+        self.hand_over();
+        Ok(())
+    }
+
+    /// Starts each request whose turn in its conversation has come.
+    pub fn hand_over(&mut self) {
+        while let Some(place) = (0..self.outbox.len()).find(|&place| self.is_due(place)) {
+            self.outbox[place].is_handed_over = true;
+            let tag = self.outbox[place].tag.clone();
+            match self.spec(&self.outbox[place]) {
+                Ok(spec) => self.start(spec, tag),
+                Err(fault) => {
+                    self.never_started(&tag);
+                    self.warn(&fault);
+                }
+            }
+        }
+    }
+
+    fn is_due(&self, place: usize) -> bool {
+        let Request { tag, key, is_handed_over, .. } = &self.outbox[place];
+        !is_handed_over
+            && (key == tag || TaskId::parse(key).is_some())
+            && self.outbox[..place].iter().all(|earlier| earlier.key != *key)
+            && self.live.values().all(|live| live.key != *key)
+    }
+
+    fn spec(&self, request: &Request) -> Result<TaskSpec, Fault> {
+        let Settings { model, model_name, vision, folder, .. } = Settings::load(&self.home)?;
+        let start = Start::New {
+            request: request.words.clone(),
+            mode: request.mode,
+            after: TaskId::parse(&request.key),
+            folder: folder.map_or(Folder::Usual, |path| Folder::Chosen(path.into())),
+            attachments: request.attachments.clone(),
+        };
+        Ok(TaskSpec {
+            lang: self.host.lang().unwrap_or_else(|| language(&request.words, self.lang)),
+            start,
+            driver: Driver::Model { choice: model, served_name: model_name, vision },
+            approvals: None,
+        })
+    }
+
+    /// The requests behind it were written to follow it, so they come back too.
+    pub fn never_started(&mut self, tag: &str) {
+        let key = self.outbox.iter().find(|it| it.tag == tag).map(|it| it.key.clone());
+        self.give_back(|request| Some(&request.key) == key.as_ref());
+        self.conversations.open.take_if(|open| open == tag);
+    }
+
+    /// Puts these requests back in their conversations' boxes, in their order.
+    pub fn give_back(&mut self, is_wanted: impl Fn(&Request) -> bool) {
+        let returned: Vec<_> = self.outbox.extract_if(.., |request| is_wanted(request)).collect();
+        for Request { key, words, attachments, .. } in returned.into_iter().rev() {
+            let key = lasting(&key);
+            self.memory.add_to_draft(key, &words);
+            let files: Vec<_> = attachments.into_iter().filter_map(Dropped::of).collect();
+            self.post(&json!({ "unsent": { "key": key, "request": words, "files": files } }));
+        }
+    }
+}
+
+/// The key that a draft is kept under. A conversation that has not begun counts as a new one.
+pub fn lasting(key: &str) -> &str {
+    if TaskId::parse(key).is_some() { key } else { "" }
+}
