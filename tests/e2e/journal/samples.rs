@@ -50,7 +50,7 @@ fn record(folder: &Path) {
     let question = call("ask_person", json!({ "question": "More?", "options": ["No"] }));
     let model =
         Model::script([open_app("Notepad"), type_text("pão"), press_keys("ctrl+a"), question, say("Done.")]);
-    let mut run = ploy.run(&model, "write a list in Notepad", &[]);
+    let mut run = ploy.run(&model, "write a list in Notepad", &["--mode", "computer"]);
     ["org.xfce.mousepad", "allow_always", "No"].iter().for_each(|option| _ = run.answer(option));
     assert_eq!(run.finish().outcomes(), ["done"; 4]);
     export("typing.jsonl");
