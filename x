@@ -32,6 +32,7 @@ TEST_PACKAGES=(
     man-db
     openssl
     procps
+    ripgrep
     python3-gi
     python3-pyatspi
     python3-uno

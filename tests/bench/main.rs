@@ -42,6 +42,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("goals_tuned", starter_desktop::tuned_goals),
     ("goals_held_out", starter_desktop::held_out_goals),
     ("files_tuned", starter_files::tuned),
+    ("files_more", starter_files::more_tuned),
     ("files_held_out", starter_files::held_out),
     ("fixes", starter_files::fixes),
     ("disk_walk", files::walk),

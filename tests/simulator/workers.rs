@@ -32,7 +32,7 @@ impl World {
                 other => panic!("the executor got {other:?}"),
             },
             Job::Executor(ExecutorJob::ChangeFiles(permit, ..)) => self.change_files(permit),
-            Job::Browser(BrowserJob::Perform(permit)) => match self.redeem(permit) {
+            Job::Browser(BrowserJob::Perform(permit, ..)) => match self.redeem(permit) {
                 Action::Web(operation) => Reply::Visited(self.browse(&operation.act)),
                 other => panic!("the browser got {other:?}"),
             },

@@ -39,13 +39,18 @@ fn matching<'a>(part: &str, listed: &'a [String]) -> Vec<&'a String> {
     let part = unquoted(part);
     let (own, english) = part.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).unwrap_or((part, ""));
     let stem = |name: &str| fold(ending(name).map_or(name, |ending| &name[..name.len() - ending.len() - 1]));
+    // ".tmp files" are not those with that word in their names.
+    let by_ending = own.strip_prefix('.').and_then(|it| it.split(' ').next());
     let ways: [&dyn Fn(&String) -> bool; 7] = [
         &|name| name == part || name == own,
         &|name| fold(name) == fold(own),
         &|name| own.contains('*') && fits(&fold(own), &fold(name)),
         &|name| ending(name).is_some() && stem(name) == fold(own),
         &|name| ending(name).is_some() && EVERYTHING.is_all_of(&words(own)),
-        &|name| ending(own).is_none() && !own.contains('*') && is_described(own, name),
+        &|name| match by_ending {
+            Some(wanted) => ending(name).is_some_and(|it| it.eq_ignore_ascii_case(wanted)),
+            None => ending(own).is_none() && !own.contains('*') && is_described(own, name),
+        },
         &|name| is_described(english, name),
     ];
     // A folder may be called what its files are, and then the files are meant.
@@ -102,6 +107,7 @@ mod tests {
         assert_eq!(found("*ill*ne.* | work").unwrap(), "Work bill-june.pdf");
         assert_eq!(found("all except .pdf").unwrap(), "cat.JPG trip.mp4");
         assert_eq!(found("cat | wedding video"), Err("wedding video"));
+        assert_eq!(found(".cat files"), Err(".cat files"));
         assert_eq!(found("bill.pdf"), Err("bill.pdf"));
     }
 }

@@ -3,11 +3,12 @@
 
 use ploy_runtime::apps::{App, AppKind};
 use ploy_runtime::files::FolderSource;
+use ploy_runtime::lexicon::files::ON_THE_DISK;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::tools::Families;
 use ploy_runtime::web::address::written_in;
-use ploy_runtime::words::{clip, one_line};
+use ploy_runtime::words::{clip, one_line, words};
 
 use crate::clauses::{MAX_SPLIT_CHARS, bare, clauses, cut};
 use crate::matching::span;
@@ -57,7 +58,14 @@ pub fn plan<'a>(run: &mut Run<'a>) -> Flow<Vec<(&'a str, Place)>> {
     let is_an_app = |name: &str| named.iter().any(|it| request[it.clone()] == *name);
     let is_literal = |part: &&str| literal::is_one(part) || literal::inside(part).is_some_and(is_an_app);
     let mut plan = if held.uses_files() && !held.uses_apps() && !held.uses_web() {
-        vec![(request, if is_in_a_file_manager(run)? { Place::Screen } else { Place::Files })]
+        vec![(
+            request,
+            if is_in_a_file_manager(run)? || is_an_open_document(run, request)? {
+                Place::Screen
+            } else {
+                Place::Files
+            },
+        )]
     } else if held.uses_files() && held.uses_web() && !held.uses_apps() && disk::is_named_in(request) {
         let last = parts.iter().rposition(|part| disk::is_named_in(part)).filter(|&at| at > 0);
         let (asked, kept) = last.map_or((request, request), |at| {
@@ -143,6 +151,17 @@ fn is_in_a_file_manager(run: &mut Run) -> Flow<bool> {
     let has_no_folder =
         scope.source == FolderSource::Usual && scope.named.is_empty() && scope.attached.is_empty();
     Ok(has_no_folder && run.prompt.may_gain_tools && run.folder_earlier.is_none() && open(run)? == "a folder")
+}
+
+/// "My list" is the file of that name only if no document is in front.
+fn is_an_open_document(run: &mut Run, request: &str) -> Flow<bool> {
+    let scope = &run.prompt.scope;
+    let is_a_guess =
+        scope.is_spoken_of && !scope.was_given() && !disk::is_named_in(request) && run.earlier.is_empty();
+    let is_a_guess = is_a_guess && !ON_THE_DISK.occurs_in(&words(request));
+    Ok(is_a_guess
+        && run.prompt.may_gain_tools
+        && ["a document", "a spreadsheet"].contains(&open(run)?.as_str()))
 }
 
 fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {

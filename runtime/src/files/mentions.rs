@@ -6,6 +6,7 @@ use regex::Regex;
 
 use crate::lexicon::files::{DEFINITE, FOLDER, HOLDING_BACK, MINE, PLACING};
 use crate::request::is_file_name;
+use crate::web::terms;
 use crate::words::{fold, pattern, words};
 
 /// A path with spaces and no quotation marks is looked for over this many words.
@@ -47,11 +48,11 @@ pub enum Mention {
     Nouns(Vec<String>),
 }
 
-/// The words that follow a definite article or a possessive.
+/// The stems of the words that follow a definite article or a possessive.
 pub fn nouns(message: &str) -> Mention {
     let said = words(message);
     let after = (1..said.len()).filter(|&at| DEFINITE.ends(&said[..at]) && said[at].len() > 2);
-    Mention::Nouns(after.take(MAX_MENTIONS).map(|at| said[at].clone()).collect())
+    Mention::Nouns(after.take(MAX_MENTIONS).flat_map(|at| terms(&said[at])).collect())
 }
 
 /// In the message's order. One that the person names only to keep Ploy away from it is left out.

@@ -5,7 +5,8 @@ use crate::phrases::Phrases;
 
 pub static FOLDER: Phrases = Phrases::new("folder, directory, pasta (de|das|dos|), diretorio");
 pub static MINE: Phrases = Phrases::new("my, meu(s|), minha(s|)");
-pub static DEFINITE: Phrases = Phrases::including(&[&MINE], "the, our, (n|d|pel|)(o|a)(s|)");
+pub static DEFINITE: Phrases =
+    Phrases::including(&[&MINE], "the (two|three|), our, (n|d|pel|)(o|a)(s|), lista de");
 pub static PLACING: Phrases = Phrases::new(
     "(in|into|on|onto|to|from|under|of|tidy|organi(s|z)e) (the|), em, n(o|a)(s|), d(o|a)(s|), para (o|a|os|as|)",
 );
@@ -20,6 +21,7 @@ pub static ON_THE_DISK: Phrases = Phrases::new(
      ficheiros, arquivos, (a|as|na|nas|da|das|uma|numa|esta|nesta|desta|minha|por|em|nova) (sub|)pasta(s|), diretorio, \
      (que|qual|maior|menor) (o|) ficheiro, ficheiro (maior|mais)",
 );
+pub static IN_A_FOLDER: Phrases = Phrases::new("in (the|my|this) * folder, in this folder, n(a|esta) pasta");
 /// With those, an order or a question that takes a look at them.
 pub static FILING: Phrases = Phrases::including(
     &[&verbs::DELETE],

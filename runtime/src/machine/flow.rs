@@ -8,7 +8,7 @@ use crate::card::Card;
 use crate::event::{Driver, Event, Input, Need, Outcome, Reply, Status, Step, Submission};
 use crate::ids::Timestamp;
 use crate::model::{Turn, Utterance};
-use crate::route::{Mode, Reason, Route, route};
+use crate::route::{Mode, Reason, Route, route_in};
 use crate::text;
 use crate::text::{Fault, Wording};
 use crate::tools::{Found, Next, Report, View};
@@ -42,9 +42,7 @@ impl Decider {
 
     fn start(&mut self, submission: &Submission) {
         let Submission { request, named_apps, scope, .. } = submission;
-        let routed = || {
-            route(request, named_apps, self.state.last_mode, scope.was_given()).or_files(scope.is_spoken_of)
-        };
+        let routed = || route_in(request, named_apps, self.state.last_mode, scope);
         let chosen = |mode| Route {
             and_files: mode != Mode::Code && !scope.attached.is_empty(),
             ..Route::chosen(mode)

@@ -5,7 +5,7 @@ use super::mode::Mode;
 use super::signs::Signs;
 use crate::apps::App;
 use crate::files::{file_names, mentions};
-use crate::lexicon::files::{FILING, IN_AN_APP, KINDS_OF_FILE, ON_THE_DISK, PROGRAMS};
+use crate::lexicon::files::{FILING, IN_A_FOLDER, IN_AN_APP, KINDS_OF_FILE, ON_THE_DISK, PROGRAMS};
 use crate::lexicon::routing::{CODE, MADE_UP, MAKING, THE_SCREEN};
 use crate::words::words;
 
@@ -42,7 +42,11 @@ pub fn is_about_them(
         Some(Mode::Code) => !signs.wants_the_web(),
         // In an app, a name is most often that of what is open there.
         Some(Mode::Computer | Mode::Both) => !mentions(text).is_empty() || request.has(&PROGRAMS),
-        _ => is_in_words || is_named && orders().next().is_some(),
+        _ => {
+            is_in_words
+                || text.contains('?') && request.has(&IN_A_FOLDER)
+                || is_named && orders().next().is_some()
+        }
     };
     // After a search or a piece of work, "save it as" has no app to save from.
     let is_in_an_app = |words: &[String]| {

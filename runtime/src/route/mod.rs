@@ -14,6 +14,7 @@ use self::intent::Intent;
 pub use self::mode::{Mode, Reason, Route};
 use self::signs::Signs;
 use crate::apps::App;
+use crate::files::Scope;
 use crate::lexicon::routing::ACTING;
 use crate::request::{Clause, Request};
 
@@ -46,6 +47,19 @@ pub fn route(request: &str, named_apps: &[App], last: Option<Mode>, has_files: b
     let and_files = mode != Mode::Code
         && (has_files || is_about_files || mode == Mode::Search && files::names_some(request, &signs));
     Route { mode, reason, and_files }
+}
+
+/// A mere guess at talk or at the screen gives way to a document of the working folder that the request speaks of.
+pub fn route_in(request: &str, named_apps: &[App], last: Option<Mode>, scope: &Scope) -> Route {
+    let route = route(request, named_apps, last, scope.was_given());
+    let is_a_guess = || {
+        matches!(route.reason, Reason::NeedsNoTools | Reason::ActsOnScreen)
+            && Signs::read(request, named_apps, last).computer().is_none()
+    };
+    match scope.is_spoken_of && is_a_guess() {
+        true => Route { mode: Mode::Code, reason: Reason::WorksOnFiles, and_files: false },
+        false => route,
+    }
 }
 
 /// Whether a request for the web wants something done there, such as a form sent, and not only found out.

@@ -94,16 +94,6 @@ pub struct Route {
 }
 
 impl Route {
-    /// What would be mere talk is about the working folder, if it speaks of a document there.
-    pub fn or_files(self, is_spoken_of: bool) -> Self {
-        match self.reason {
-            Reason::NeedsNoTools if is_spoken_of => {
-                Self { mode: Mode::Code, reason: Reason::WorksOnFiles, and_files: false }
-            }
-            _ => self,
-        }
-    }
-
     /// A mode that the person set, whatever the request says.
     pub fn chosen(mode: Mode) -> Self {
         Self { mode, reason: Reason::Chosen, and_files: false }

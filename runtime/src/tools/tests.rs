@@ -190,6 +190,8 @@ fn each_mode_offers_its_own_tools() {
             "page_click",
             "page_type",
             "page_hover",
+            "page_upload",
+            "page_download",
             "page_scroll",
             "page_back",
             "calculate",

@@ -1,4 +1,4 @@
-//! The default model on files: goals (goals.toml, held_out.toml) and one-line fixes to programs (fixes.toml). Each is
+//! The default model on files: goals (goals.toml, more_goals.toml, held_out.toml) and one-line fixes to programs (fixes.toml). Each is
 //! judged from the disk.
 
 mod judge;
@@ -133,6 +133,10 @@ fn goals(set: &str, name: &str, is_shown: bool) -> Vec<Row> {
 
 pub fn tuned() -> Vec<Row> {
     goals("Tuned", "goals.toml", true)
+}
+
+pub fn more_tuned() -> Vec<Row> {
+    goals("More tuned", "more_goals.toml", true)
 }
 
 pub fn held_out() -> Vec<Row> {

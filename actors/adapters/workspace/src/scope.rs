@@ -6,7 +6,7 @@ use ploy_ports::Folder;
 use ploy_runtime::fault;
 use ploy_runtime::files::{FolderSource, Format, KnownFolder, MAX_PATHS, Mention, Scope, ending_of};
 use ploy_runtime::text::Fault;
-use ploy_runtime::words::words;
+use ploy_runtime::web::terms;
 
 use crate::{faults, paths};
 
@@ -79,7 +79,8 @@ fn has_a_document(folder: &Path, nouns: &[String]) -> bool {
     entries.map(|it| it.file_name().to_string_lossy().into_owned()).any(|name| {
         let is_a_document = !matches!(Format::of(&name), Format::Plain | Format::Picture)
             || ["txt", "md", "csv", "tsv"].contains(&ending_of(&name).as_str());
-        is_a_document && words(&name).first().is_some_and(|it| nouns.contains(it))
+        is_a_document
+            && terms(&name.replace(char::is_numeric, " ")).first().is_some_and(|it| nouns.contains(it))
     })
 }
 

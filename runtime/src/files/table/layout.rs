@@ -225,9 +225,9 @@ fn headings(rows: &[(u64, Vec<String>)]) -> Option<&(u64, Vec<String>)> {
             && rows[start..].iter().any(|it| is_data(&it.1))
             && rows[start].0 > rows[start - 1].0 + 1
     });
-    let above = rows[..end.map_or(data, |start| start + 1)].iter().filter(|(_, cells)| is_words(cells));
+    let mut above = rows[..end.map_or(data, |start| start + 1)].iter().filter(|(_, cells)| is_words(cells));
     match width {
-        1 if data < rows.len() => above.last(),
+        1 if data < rows.len() => above.next_back(),
         _ => above
             .rev()
             .max_by_key(|(_, cells)| filled(cells))

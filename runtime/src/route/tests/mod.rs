@@ -382,6 +382,19 @@ fn work_on_files_and_programs_is_code_unless_an_app_is_named() {
 }
 
 #[test]
+fn a_document_at_hand_outweighs_a_guess_and_nothing_else() {
+    let scope = Scope { is_spoken_of: true, ..Scope::default() };
+    for (request, mode) in [
+        ("does the lease allow pets?", Mode::Code),
+        ("add 'buy jam' at the bottom of my list", Mode::Code),
+        ("click the lease button", Mode::Computer),
+        ("search the web for the lease laws", Mode::Search),
+    ] {
+        assert_eq!(route_in(request, &[], None, &scope).mode, mode, "{request}");
+    }
+}
+
+#[test]
 fn a_follow_up_keeps_the_last_mode() {
     let neutral = "I've logged in
         já está

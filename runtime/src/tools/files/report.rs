@@ -54,9 +54,10 @@ fn listed(Listing { entries, files, folders, unread, checks }: &Listing) -> Repo
         EntryKind::Special => format!("{} not a file", quote(&entry.path)),
     }));
     let is_whole = entries.len() as u64 == files + folders;
-    let size = is_whole
-        .then(|| format!(" ({})", size_in_words(entries.iter().map(|it| it.bytes).sum())))
-        .unwrap_or_default();
+    let size = match is_whole {
+        true => format!(" ({})", size_in_words(entries.iter().map(|it| it.bytes).sum())),
+        false => String::new(),
+    };
     let summary =
         text!("Files: {files}{size}. Folders: {folders}", "Ficheiros: {files}{size}. Pastas: {folders}");
     let mut report = Report::done(with_unread(summary, *unread)).quoting(lines);

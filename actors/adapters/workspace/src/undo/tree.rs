@@ -30,7 +30,7 @@ impl Tree {
         while let Some(folder) = folders.pop_front() {
             let listed = fs::read_dir(&folder).and_then(|entries| {
                 for entry in entries.take(limit.saturating_sub(tree.found.len()).saturating_add(2)) {
-                    let (path, found) = entry.and_then(|it| Ok((it.path(), it.metadata())))?;
+                    let (path, found) = entry.map(|it| (it.path(), it.metadata()))?;
                     match found {
                         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
                         _ if path.as_os_str() == except.as_os_str() => {}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ploy_runtime::files::{Entry, EntryKind, ending_of, file_names, name_of};
+use ploy_runtime::files::{Entry, EntryKind, Format, ending_of, file_names, name_of};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
@@ -13,8 +13,8 @@ use serde_json::json;
 use super::choosing::{self, Description, none_found};
 use super::facts::some;
 use super::folders::{self, Folder};
-use super::operations::spared;
-use super::{Operation, no_way};
+use super::operations::{is_a_place_in, spared};
+use super::{Operation, documents, no_way};
 use crate::file_names::{kind_of, meant};
 use crate::matching::{copied, same, shares_a_word, unquoted};
 use crate::run::{Flow, Run, miss};
@@ -63,11 +63,9 @@ pub fn vet(step: &Step, operations: &[Operation]) -> Flow<()> {
                 .all(|it| shares_a_word(&format!("{} {}", step.words, step.before), &format!("{it} {it}s")));
         is_theirs && (operation.verb != "trash" || DELETING.occurs_in(&said))
     };
-    if !changes.is_empty()
-        && (EXCEPTING.occurs_in(&said) && !is_narrowed
-            || loses_a_limit && !is_narrowed
-            || !changes.iter().all(is_asked))
-    {
+    let has_a_limit = EXCEPTING.occurs_in(&said) || loses_a_limit;
+    let is_vetted = (is_narrowed || !has_a_limit) && changes.iter().all(is_asked);
+    if !changes.is_empty() && !is_vetted {
         return miss(unsure());
     }
     Ok(())
@@ -107,6 +105,13 @@ pub fn work(run: &mut Run, step: &Step, operation: Operation) -> Flow<Done> {
         _ => (object, to),
     };
     let (folder, mut files) = choosing::files(run, step, object, rest)?;
+    let is_a_list =
+        |it: &&&Entry| Format::of(&it.path) == Format::Plain && is_a_place_in(step.words, &it.path);
+    if let Some(list) =
+        files.iter().find(is_a_list).filter(|it| verb == "trash" && it.kind == EntryKind::File)
+    {
+        return documents::edit(run, step, &folder.path_of(&list.path));
+    }
     let spared = spared(step.words);
     if let Some(absent) =
         spared.iter().find(|name| !folder.entries.iter().any(|it| same(&it.path, name_of(name))))
@@ -119,11 +124,9 @@ pub fn work(run: &mut Run, step: &Step, operation: Operation) -> Flow<Done> {
         files = narrowed(step, operation, files)?;
     }
     // Each part of a list must be there, or the rest would pass for all of it.
-    for part in Description::read(object)
-        .names
-        .split(" | ")
-        .filter(|it| !it.contains('/') && !file_names(it).is_empty())
-    {
+    for part in Description::read(object).names.split(" | ").filter(|it| {
+        !it.contains('/') && (!file_names(it).is_empty() || verb == "trash" && object.contains(" | "))
+    }) {
         if choosing::by_name(run, part, folder.entries)?.is_empty() {
             return miss(none_found(part));
         }

@@ -108,7 +108,7 @@ fn ago(text: &str, today: &str) -> Option<String> {
 }
 
 /// A name that holds a date is believed before the day on which its file was last saved.
-fn from_period<'a>(files: Vec<&'a Entry>, (year, month): (Option<String>, Option<i8>)) -> Vec<&'a Entry> {
+fn from_period(files: Vec<&Entry>, (year, month): (Option<String>, Option<i8>)) -> Vec<&Entry> {
     let in_name = |entry: &Entry| {
         let said = words(&entry.path.replace(|it: char| it.is_alphabetic(), " "));
         let at = said

@@ -104,10 +104,12 @@ impl Query {
 
     fn drop_unasked(&mut self, request: &str, names_a_month: bool, columns: &[Column]) {
         let said = words(request);
-        // "Not read" may be the value "unread".
+        // "Not read" may be the value "unread", and "unpaid" a no under Paid.
         let names_its_opposite = |name: &str| {
             let is_said = |value: &String| !is_a_truth(value) && covers(request, value);
-            PENDING.occurs_in(&said) && column(columns, name).is_some_and(|it| it.values.iter().any(is_said))
+            said.contains(&format!("un{}", fold(name)))
+                || PENDING.occurs_in(&said)
+                    && column(columns, name).is_some_and(|it| it.values.iter().any(is_said))
         };
         let is_named = |condition: &String| {
             let (name, _, value) = parted(condition).unwrap_or(("", "", condition));
@@ -141,8 +143,21 @@ impl Query {
                 .contains(&said[at - 1].as_str())
         };
         let is_idle = |word: &str| {
-            ["total", "todo", "media", "document", "documento", "the", "all", "average", "cada", "each"]
-                .contains(&word)
+            [
+                "total",
+                "todo",
+                "media",
+                "document",
+                "documento",
+                "table",
+                "tabela",
+                "the",
+                "all",
+                "average",
+                "cada",
+                "each",
+            ]
+            .contains(&word)
                 || month_named(word).is_some()
         };
         let has_more = (0..said.len()).any(|at| {
@@ -152,7 +167,9 @@ impl Query {
         });
         let is_a_kind = |condition: &String| {
             parted(condition)
-                .filter(|(_, _, value)| !is_a_truth(value) && value.matches(" | ").count() < 2)
+                .filter(|(_, _, value)| {
+                    !is_a_truth(value) && value.matches(" | ").count() + value.matches(", ").count() < 2
+                })
                 .and_then(|it| column(columns, it.0))
                 .is_some_and(|it| it.kind == ColumnKind::Text)
         };
@@ -176,7 +193,8 @@ impl Query {
                 is_month(&fold(value)) || column(columns, name).is_some_and(|it| it.kind == ColumnKind::Date)
             })
         };
-        if !months.is_empty() && !(is_a_span && self.conditions.iter().any(is_on_a_date)) {
+        let is_the_models = is_a_span && self.conditions.iter().any(is_on_a_date);
+        if !months.is_empty() && !is_the_models {
             let months: Vec<_> = months.iter().map(i8::to_string).collect();
             self.conditions.retain(|it| !is_on_a_date(it));
             self.conditions.push(format!("month({}) = {}", dates.name, months.join(" | ")));

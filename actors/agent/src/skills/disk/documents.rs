@@ -175,9 +175,7 @@ pub fn consult(run: &mut Run, step: &Step, operation: Operation, saved: Option<&
     {
         return Ok(done);
     } else if operation.verb == "edit" || saved.is_none() && tables::asks_for_a_change(&question) {
-        return in_file(run, step, &path, false, |run, step| {
-            wishes::meet(run, step, false, false)?.map_or_else(|| miss(no_way()), Ok)
-        });
+        return edit(run, step, &path);
     } else if Format::of(&path) == Format::Picture {
         return miss(text!(
             "This model can't see pictures. Choose one that has vision.",
@@ -220,6 +218,12 @@ fn in_file(
     let done = work(run, &Step { words: &words, wish: &words, ..*step });
     run.file = None;
     done
+}
+
+pub fn edit(run: &mut Run, step: &Step, path: &str) -> Flow<Done> {
+    in_file(run, step, path, false, |run, step| {
+        wishes::meet(run, step, false, false)?.map_or_else(|| miss(no_way()), Ok)
+    })
 }
 
 /// Where a file of the person's naming goes, and whether it has yet to be made.

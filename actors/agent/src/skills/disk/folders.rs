@@ -7,9 +7,11 @@ use ploy_runtime::text;
 use ploy_runtime::words::fold;
 use serde_json::json;
 
+use super::documents::is_a_table;
 use super::{answer_of, no_way, own_name};
 use crate::matching::{covers, same, unquoted};
 use crate::run::{Flow, Run, miss};
+use crate::skills::form_evidence::mentions as mentions_label;
 use crate::step::Step;
 
 pub struct Folder<'a> {
@@ -109,6 +111,10 @@ pub fn source<'a>(run: &mut Run<'a>, step: &Step, given: Option<&str>, to: &str)
     let path = match folder.subfolder(name) {
         Some(path) => path,
         None if name.contains('/') || folder.path != prompt.scope.working => name.to_owned(),
+        // The model gives a table as the place of its rows.
+        None if folder.entries.iter().any(|it| is_a_table(&it.path) && mentions_label(name, &it.path)) => {
+            return Ok(folder);
+        }
         None => {
             return miss(text!(
                 "I don't see a folder {it} here. Give its path.",

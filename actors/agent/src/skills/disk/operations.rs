@@ -17,6 +17,8 @@ static INSIDE: Phrases = Phrases::new(
     "(from|in|of|off|inside) (the|my|this|) (file|list|document|), \
      (de|d(o|a)|n(o|a)|em|dest(e|a)|nest(e|a)) (meu|minha|) (ficheiro|arquivo|lista|documento|)",
 );
+static IN_A_LIST: Phrases =
+    Phrases::new("(from|off|out of|in) (the|my), (d|n)(o|a)(s|) (minha|meu|) (lista de|)");
 static OF_THE_WHOLE: Phrases = Phrases::new(
     "(rid|dispose|need|copy|version|name|names) of (the|my|this|) (file|), \
      (preciso|precisamos|livra te|livra me|livrar|desfaz te|nome|copia|versao) (mais|) (de|d(o|a)) (meu|minha|) (ficheiro|arquivo|)",
@@ -81,6 +83,13 @@ fn holder(request: &str) -> Option<&str> {
         let before = words(&request[..offset(request, name)]);
         INSIDE.ends(&before) && !OF_THE_WHOLE.ends(&before)
     })
+}
+
+/// Whether a request has a file's name, without its ending, as the place of something: "off my todo list".
+pub fn is_a_place_in(request: &str, path: &str) -> bool {
+    let (said, stem) = (words(request), words(path.rsplit_once('.').map_or(path, |it| it.0)));
+    let follows = |at: usize| IN_A_LIST.ends(&said[..at]) && !OF_THE_WHOLE.ends(&said[..at]);
+    (1..said.len()).any(|at| said[at..].starts_with(&stem) && follows(at))
 }
 
 /// The files that a request names after a word such as "except".
@@ -172,6 +181,8 @@ mod tests {
         assert_eq!(held("apaga o Rui do nomes.csv", "trash Rui\ncopy a -> b"), "table nomes.csv");
         assert_eq!(held("a.csv has twins, drop them", "remove twins from a.csv"), "table a.csv");
         assert_eq!(held("in a.txt I want tea for jam", "rename a.txt -> tea.txt"), "edit a.txt");
+        assert!(is_a_place_in("tira o pão da lista de compras", "compras.txt"));
+        assert!(!is_a_place_in("apaga a lista de compras", "compras.txt"));
         for request in ["get rid of a.txt", "já não preciso do a.txt", "delete a.txt from Work"] {
             assert_eq!(held(request, "trash a.txt"), "trash a.txt", "{request}");
         }

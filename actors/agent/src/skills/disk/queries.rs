@@ -1,6 +1,6 @@
 //! The model's query on a table: what it works out, by what, and in which order.
 
-use ploy_runtime::files::table::{Column, ColumnKind, parted};
+use ploy_runtime::files::table::{Column, ColumnKind, MAX_SAVED_ROWS, parted};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::{clip, words};
@@ -16,7 +16,7 @@ static WHICH: Phrases = Phrases::new("which, what, que, qual (e|foi|) (o|a|)");
 static RANKS: [(&str, Phrases); 2] =
     [("bottom", Phrases::new("the (least|fewest), menos")), ("top", Phrases::new("the most, mais"))];
 static DESCENDING: Phrases = Phrases::new(
-    "descending, (highest|largest|biggest|newest|latest|most) (first|to), decrescente, d(o|a) (maior|mais (alt(o|a)|recente))",
+    "descending, (highest|largest|biggest|newest|latest|most) (first|to), decrescente, d(o|a) que * mais para, d(o|a) (maior|mais (alt(o|a)|recente))",
 );
 static ASCENDING: Phrases = Phrases::new(
     "ascending, alphabetical(ly|), (lowest|smallest|oldest|earliest|cheapest) (first|to), crescente, alfabetica, d(o|a) (menor|mais (baix|antig)(o|a))",
@@ -31,8 +31,9 @@ static EXTREMES: [(&str, Phrases); 2] = [
     ("lowest", Phrases::new("lowest, smallest, (o|a) menor, mais baix(o|a)")),
     ("highest", Phrases::new("highest, largest, biggest, (o|a) maior, mais alt(o|a)")),
 ];
-static GROUPING: Phrases =
-    Phrases::new("per, each, every, monthly, yearly, broken down, breakdown, cada, por, mensa(l|is)");
+static GROUPING: Phrases = Phrases::new(
+    "per, each, every, by (month|year|day), monthly, yearly, broken down, breakdown, cada, por, mensa(l|is)",
+);
 static RANKING: Phrases = Phrases::new(
     "most, least, fewest, best, worst, top, bottom, first, last, more, less, mais, menos, m(ai|en|elh)or(es|), pior(es|), \
      (primeir|ultim)(o|a)(s|)",
@@ -107,7 +108,10 @@ impl Query {
                     let parts = if parts.iter().all(|it| parted(it).is_some()) { parts } else { vec![rest] };
                     query.conditions.extend(parts.into_iter().map(either));
                 }
-                "by" => query.group_by = Some(exact(rest)),
+                "by" | "group" => query.group_by = Some(exact(rest.trim_start_matches("by "))),
+                "sum" | "average" if query.verb == "list" => {
+                    (query.verb, query.column) = (word.into(), Some(exact(rest)))
+                }
                 "sort" | "order" if query.verb == "list" => {
                     let name = columns.iter().find(|it| covers(rest, &it.name)).map(|it| it.name.clone());
                     let is_down = rest.contains("down") || rest.contains("desc");
@@ -177,6 +181,12 @@ impl Query {
         let is_whole =
             self.verb.starts_with("sort") && (ASCENDING.occurs_in(&said) || DESCENDING.occurs_in(&said));
         self.end = self.end.filter(|_| ranks && !is_whole && (self.column.is_some() || self.verb == "count"));
+        let order = [(&DESCENDING, true), (&ASCENDING, false)].into_iter().find(|it| it.0.occurs_in(&said));
+        if let Some((_, is_down)) =
+            order.filter(|_| self.group_by.is_some() && !self.verb.starts_with("sort"))
+        {
+            self.end = Some((MAX_SAVED_ROWS as usize, is_down));
+        }
         let follows_by = |column: &&Column| {
             said.windows(2).any(|it| {
                 ["by", "per", "each", "por", "cada"].contains(&&*it[0]) && mentions(&it[1], &column.name)
@@ -184,9 +194,7 @@ impl Query {
         };
         let asked = columns.iter().filter(|it| it.kind == ColumnKind::Text).find(follows_by);
         let aggregates = ["sum", "average", "count"].contains(&self.verb.as_str());
-        let is_asked = |by: &String| {
-            aggregates && (self.end.is_some() || mentions(request, by)) || GROUPING.occurs_in(&said)
-        };
+        let is_asked = |_: &String| aggregates && self.end.is_some() || GROUPING.occurs_in(&said);
         self.group_by =
             self.group_by.clone().filter(is_asked).or(asked.filter(|_| aggregates).map(|it| it.name.clone()));
     }

@@ -160,7 +160,8 @@ pub fn work(
     let only_arranges = (query.verb.starts_with("sort") || query.verb == "unique")
         && query.conditions.is_empty()
         && query.end.is_none();
-    if !is_new && !(is_in_place && only_arranges && result.is_all_data && Format::of(path) == Format::Plain) {
+    let keeps_all = is_in_place && only_arranges && result.is_all_data && Format::of(path) == Format::Plain;
+    if !is_new && !keeps_all {
         return miss(text!(
             "That would lose some of what is in {it}. Name a new file for the result.",
             "Isso faria perder parte do que está em {it}. Indica um ficheiro novo para o resultado.",
