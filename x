@@ -32,7 +32,6 @@ TEST_PACKAGES=(
     man-db
     openssl
     procps
-    ripgrep
     python3-gi
     python3-pyatspi
     python3-uno
