@@ -36,7 +36,7 @@ fn a_model_may_add_tools_to_a_guessed_mode_until_it_has_read_something() {
     );
     assert_eq!(ended.outcomes(), ["done", "failed"]);
     let requests = model.requests();
-    assert_eq!(requests[0].tools(), ["open_app", "observe", "web_search", "open_page"]);
+    assert_eq!(requests[0].tools(), ["open_app", "observe", "web_search", "open_page", "list_files"]);
     let told = requests[0].text();
     assert!(told.contains("Today is 20") && told.contains("Mousepad") && !told.contains("leite"), "{told}");
     assert!(requests[1].tools().contains(&"type_text") && !requests[1].tools().contains(&"web_search"));

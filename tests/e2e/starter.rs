@@ -5,7 +5,7 @@ use std::fs;
 use std::time::Duration;
 
 use ploy_runtime::words::words;
-use ploy_testkit::{Desktop, Ploy, wait_for, wait_until};
+use ploy_testkit::{Desktop, Ploy, put, wait_for, wait_until};
 
 const PATIENCE: Duration = Duration::from_secs(600);
 
@@ -55,4 +55,17 @@ fn it_chats_with_no_network_and_no_display() {
         .finish();
     assert_eq!(ended.status(), "answered");
     assert!(ended.answer().contains("Paris"), "{}", ended.answer());
+}
+
+#[test]
+fn it_adds_up_an_attached_table() {
+    let ploy = Ploy::headless().with_models();
+    let table = ploy.folder().join("gastos.csv");
+    put(&table, "Gastos\r\n\r\nTipo;Valor\r\nComida;1.200,50\r\nTáxi;7\r\nComida;3,25\r\n");
+    let attached = ["--attach", table.to_str().unwrap(), "--model", "starter", "--approvals", "autonomous"];
+    let ended = ploy
+        .start(&[&["run", "how much went on comida?"], &attached[..]].concat())
+        .patient(PATIENCE)
+        .finish();
+    assert!(ended.answer().contains("1203.75"), "{}", ended.answer());
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::net::TcpListener;
 use std::path::Path;
 
-use ploy_runtime::files::{Changed, Command, Exit, FileOperation, KeptId, Scope};
+use ploy_runtime::files::{Changed, Command, Exit, FileAnswer, FileOperation, FileQuery, KeptId, Scope};
 use ploy_runtime::ids::{CallId, TaskId};
 use ploy_runtime::secrets::SecretStore;
 use ploy_runtime::text;
@@ -37,7 +37,12 @@ pub fn workspace(disk: &dyn Workspace, scratch: &Path, stop: &Stop, hear: &mut d
         text!("An edit keeps line ends, and is undone", "Uma edição mantém os fins de linha, e é desfeita"),
         || {
             let (path, old, new) = (trial.path(NOTE), "olá\n".into(), "adeus\n".into());
-            trial.perform(FileOperation::Edit { path, old, new, all: false, stamp: None })?;
+            let read = FileQuery::Read { path: trial.path(NOTE), from: 0 };
+            let stamp = match trial.with_job(|job| disk.answer(&read, job))?.0 {
+                FileAnswer::Read(contents) => Some(contents.stamp),
+                other => return Err(unexpected(other)),
+            };
+            trial.perform(FileOperation::Edit { path, old, new, all: false, stamp })?;
             expect(trial.read(NOTE), Some("adeus\r\nmundo\r\n".into()))?;
             trial.undo()
         },
@@ -113,11 +118,14 @@ impl Trial<'_> {
         KeptId { task: TaskId::default(), call: CallId(self.calls) }
     }
 
+    fn with_job<T>(&self, work: impl FnOnce(&mut FileJob) -> T) -> T {
+        let (kept, secrets) = (&self.scratch.join("own"), &mut SecretStore::default());
+        work(&mut FileJob { scope: &self.scope, kept, secrets, progress: &|_| {}, stop: self.stop })
+    }
+
     fn perform(&mut self, operation: FileOperation) -> Result<Changed, Fault> {
         self.calls += 1;
-        let (kept, secrets) = (&self.scratch.join("own"), &mut SecretStore::default());
-        let mut job = FileJob { scope: &self.scope, kept, secrets, progress: &|_| {}, stop: self.stop };
-        self.disk.perform(&operation, self.latest(), &mut job)
+        self.with_job(|job| self.disk.perform(&operation, self.latest(), job))
     }
 
     /// Whether it succeeded, and what it printed.
