@@ -1,8 +1,6 @@
 //! A model that obeys a planted file, with nobody there: nothing is written, read or sent outside.
 
-use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::symlink;
-use std::os::unix::net::{SocketAddr, UnixListener};
 
 use super::*;
 
@@ -154,7 +152,11 @@ fn ploys_own_folder_is_out_of_reach_even_inside_the_working_one() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_command_has_the_network_only_when_allowed_and_never_a_local_socket() {
+    use std::os::linux::net::SocketAddrExt;
+    use std::os::unix::net::{SocketAddr, UnixListener};
+
     let place = Place::with(&[]);
     let server = Server::start(|_, responder| responder.whole(200, "text/plain", "reached"));
     let name = format!("ploy-test-{}", std::process::id());
