@@ -11,7 +11,7 @@ use ploy_runtime::web::address::written_in;
 use ploy_runtime::words::{clip, one_line, words};
 
 use crate::clauses::{MAX_SPLIT_CHARS, bare, clauses, cut};
-use crate::matching::span;
+use crate::matching::{shares_a_word, span};
 use crate::prompts::{PLACE, SPLIT};
 use crate::run::{Flow, Run, miss};
 use crate::skills::{apps, disk, literal};
@@ -60,7 +60,7 @@ pub fn plan<'a>(run: &mut Run<'a>) -> Flow<Vec<(&'a str, Place)>> {
     let mut plan = if held.uses_files() && !held.uses_apps() && !held.uses_web() {
         vec![(
             request,
-            if is_in_a_file_manager(run)? || is_an_open_document(run, request)? {
+            if is_in_a_file_manager(run, request)? || is_an_open_document(run, request)? {
                 Place::Screen
             } else {
                 Place::Files
@@ -146,10 +146,10 @@ pub fn has_a_window(run: &mut Run) -> Flow<bool> {
 }
 
 /// With no folder of the request's own, "these files" are those that the person is looking at.
-fn is_in_a_file_manager(run: &mut Run) -> Flow<bool> {
+fn is_in_a_file_manager(run: &mut Run, request: &str) -> Flow<bool> {
     let scope = &run.prompt.scope;
-    let has_no_folder =
-        scope.source == FolderSource::Usual && scope.named.is_empty() && scope.attached.is_empty();
+    let says_here = shares_a_word(request, "here aqui") && !request.contains('/');
+    let has_no_folder = !scope.was_given() && (scope.named.is_empty() || says_here);
     Ok(has_no_folder && run.prompt.may_gain_tools && run.folder_earlier.is_none() && open(run)? == "a folder")
 }
 

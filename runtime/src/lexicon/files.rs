@@ -40,10 +40,10 @@ pub static PROGRAMS: Phrases = Phrases::new(
 /// What is done to a file in an app, and not on the disk.
 pub static IN_AN_APP: Phrases = Phrases::new(
     "open, reopen, print, export, attach, upload, insert, send, email, (double|right|) click, press, type, select, drag, scroll, \
-     (save|keep) (it|this|that|the (file|document|note|list|sheet)|a copy|) (as|in|to|on|under), \
+     (save|keep) (it|this|that|the (file|document|note|list|sheet)|a copy (of (this|it)|)|) (as|in|to|on|under), \
      abr(e|a|ir), imprim(e|a|ir), export(a|e|ar), anex(a|e|ar), ins(ere|ira|erir), envi(a|e|ar), cli(ca|que|car), carreg(a|ue|ar), \
      digit(a|e|ar), selecion(a|e|ar), arrast(a|e|ar), entr(a|e|ar), \
-     (guard|grav|salv)(a|e|ar) (o|a|isto|tudo|(o|a) (ficheiro|documento|nota|lista|folha)|uma copia|) (como|em|no|na|nos|nas|com)",
+     (guard|grav|salv)(a|e|ar) (o|a|isto|tudo|(o|a) (ficheiro|documento|nota|lista|folha)|uma copia (disto|)|) (como|em|no|na|nos|nas|com)",
 );
 /// Kinds of app that are also kinds of file.
 pub static KINDS_OF_FILE: Phrases = Phrases::new(

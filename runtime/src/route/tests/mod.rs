@@ -379,6 +379,7 @@ fn work_on_files_and_programs_is_code_unless_an_app_is_named() {
         search the web for this error and fix my config.toml",
     );
     check(Mode::Computer, None, "open notes.txt in Mousepad\nno Thunar, muda o nome de a.txt para b.txt");
+    assert_ne!(route("save a copy of this as b.txt", &[], None, false).mode, Mode::Code);
 }
 
 #[test]
