@@ -10,6 +10,7 @@ use super::Page;
 use super::address::{essence, written_in};
 use super::figures::{Figure, figures, values};
 use super::passages::{sentences, terms};
+use crate::files::file_names;
 use crate::notes::Note;
 use crate::words::pattern;
 use crate::words::{clip, words};
@@ -94,7 +95,9 @@ fn unsupported_quotations(prose: &str, sources: &[&Source]) -> Vec<Note> {
         pieces.is_empty() || pages.iter().any(|page| pieces.iter().all(|piece| page.contains(piece)))
     };
     let quotations = QUOTATION.captures_iter(prose).filter_map(|found| found.iter().skip(1).flatten().next());
-    let unsupported = quotations.map(|found| found.as_str()).filter(|quotation| !is_supported(quotation));
+    // An answer also quotes the name of the file that it was saved in.
+    let unsupported =
+        quotations.map(|found| found.as_str()).filter(|it| file_names(it) != [*it] && !is_supported(it));
     unsupported.map(|quotation| Note::QuotationNotFound(clip(quotation, 200))).collect()
 }
 
@@ -188,7 +191,7 @@ mod tests {
     fn what_no_page_supports_is_marked() {
         assert_eq!(
             notes(
-                "“A RENDA é … por mês”, \"bem barata\": 250 or 404, see https://a.pt/gone, https://a.pt/t2/old"
+                "“A RENDA é … por mês”, \"bem barata\" em «notas.txt»: 250 or 404, see https://a.pt/gone, https://a.pt/t2/old"
             ),
             [
                 "Cited but not read: https://a.pt/gone",
