@@ -10,6 +10,7 @@ mod report;
 mod tables;
 mod writing;
 
+pub(super) use self::aim::locate;
 pub use self::arranging::*;
 pub use self::command::*;
 pub use self::family::{COMMANDS, FILES};

@@ -10,7 +10,7 @@ use crate::files::{Access, FileQuery, Format, Order};
 use crate::text::Fault;
 use crate::tools::{About, Context, Found, Goal, Kind, Next, Tool};
 
-pub(super) const MAX_PATH_CHARS: usize = 4_096;
+pub(crate) const MAX_PATH_CHARS: usize = 4_096;
 
 /// List a folder, with sizes and dates.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

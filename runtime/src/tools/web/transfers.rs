@@ -8,10 +8,11 @@ use super::aim::{judge, on_element, saving};
 use super::family::Web;
 use super::{effects, rerun};
 use crate::action::Action;
-use crate::files::{Access, EntryKind, FileAnswer, FileQuery, Location, name_of};
+use crate::files::{Access, EntryKind, FileAnswer, Location, name_of};
 use crate::gate::{Concern, Permission};
 use crate::model::Data;
 use crate::text::Fault;
+use crate::tools::files::{MAX_PATH_CHARS, locate};
 use crate::tools::signature::ELEMENT;
 use crate::tools::{
     About, Context, Done, Found, Inverse, Kind, Misfit, Next, Present, Recorded, Report, Reversal, Tool,
@@ -34,7 +35,7 @@ pub struct PageUpload {
     /// Its number in the latest list
     #[schemars(extend("format" = ELEMENT))]
     pub element: u32,
-    #[schemars(length(max = 4_096))]
+    #[schemars(length(max = MAX_PATH_CHARS))]
     pub path: String,
 }
 
@@ -58,8 +59,7 @@ impl Tool for PageUpload {
             _ => None,
         };
         let Some(FileAnswer::Located(located)) = located else {
-            let paths = vec![self.path.clone()];
-            return Ok(Next::Files(Box::new(FileQuery::Locate { paths, fixed: 1, draft: None })));
+            return Ok(locate(&[&self.path], None));
         };
         let it = quoted(&clip(&self.path, 200));
         let Some(place) = located.places.first().filter(|place| was_named(context, place)) else {

@@ -194,9 +194,12 @@ impl Query {
         };
         let asked = columns.iter().filter(|it| it.kind == ColumnKind::Text).find(follows_by);
         let aggregates = ["sum", "average", "count"].contains(&self.verb.as_str());
-        let is_asked = |_: &String| aggregates && self.end.is_some() || GROUPING.occurs_in(&said);
-        self.group_by =
-            self.group_by.clone().filter(is_asked).or(asked.filter(|_| aggregates).map(|it| it.name.clone()));
+        let is_asked = aggregates && self.end.is_some() || GROUPING.occurs_in(&said);
+        self.group_by = self
+            .group_by
+            .take()
+            .filter(|_| is_asked)
+            .or(asked.filter(|_| aggregates).map(|it| it.name.clone()));
     }
 }
 
