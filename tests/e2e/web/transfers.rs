@@ -21,8 +21,12 @@ fn download(label: &str) -> Step {
 
 #[test]
 fn only_a_file_that_was_named_is_uploaded_and_it_always_asks() {
-    let (web, _) =
-        in_a_folder(&[("cv.txt", "olá, my CV"), ("photo.png", "pixels"), ("diary.txt", "private")]);
+    let (web, _) = in_a_folder(&[
+        ("cv.txt", "olá, my CV"),
+        ("photo.png", "pixels"),
+        ("diary.txt", "private"),
+        ("v.txt", "private"),
+    ]);
     let form = r#"<form method=post action=/apply enctype=multipart/form-data><input type=file name=cv aria-label=CV>
         <label for=p>Photo</label><input id=p name=p type=file style="display:none"><button>Send</button></form>"#;
     web.named.page("/apply", "Thanks");
@@ -30,13 +34,13 @@ fn only_a_file_that_was_named_is_uploaded_and_it_always_asks() {
     let model = script([open(&url), upload("CV", "cv.txt")]);
     assert_outcomes(&web.ploy.run(&model, request, &AUTONOMOUS).finish(), "done refused");
 
-    let unnamed = ["diary.txt", "../cv.txt"].map(|it| upload("CV", it));
+    let unnamed = ["diary.txt", "../cv.txt", "v.txt"].map(|it| upload("CV", it));
     let named =
         [upload("Send", "cv.txt"), upload("CV", "cv.txt"), upload("Photo", "photo.png"), press("*", "Send")];
     let model = script([open(&url)].into_iter().chain(unnamed).chain(named));
     let ended = web.ploy.run(&model, request, &AUTONOMOUS).finish_answering("allow");
-    assert_outcomes(&ended, "done failed failed refused done done done");
-    assert_holds(ended.told()[4], &[r#""CV" = "cv.txt""#, "takes a file"], &[]);
+    assert_outcomes(&ended, "done failed failed failed refused done done done");
+    assert_holds(ended.told()[5], &[r#""CV" = "cv.txt""#, "takes a file"], &[]);
     let sent = web.named.hits().into_iter().find(|it| it.method == "POST").unwrap().body;
     assert_holds(&sent, &[r#"filename="cv.txt""#, "olá, my CV", "image/png", "pixels"], &["private"]);
 }

@@ -19,7 +19,7 @@ use crate::tools::{
 };
 use crate::web::PageAction;
 use crate::web::reading::Part;
-use crate::words::{clip, fold, quoted};
+use crate::words::{clip, quoted, words};
 use crate::{fault, text};
 
 fn may_use_files(context: &Context) -> Result<(), Fault> {
@@ -42,10 +42,11 @@ pub struct PageUpload {
 /// Over MCP the person has no words, and names a file by having it in the working folder.
 fn was_named(context: &Context, place: &Location) -> bool {
     let (scope, request) = (&context.files.scope, context.gate.request);
+    let name = words(name_of(&place.entry));
+    let is_said = words(request).windows(name.len().max(1)).any(|it| it == name);
     scope.is_attached(&place.real)
         || scope.named.contains(&place.real)
-        || scope.holds(&place.real)
-            && (request.is_empty() || fold(request).contains(&fold(name_of(&place.entry))))
+        || scope.holds(&place.real) && (request.is_empty() || is_said)
 }
 
 impl Tool for PageUpload {
