@@ -25,24 +25,34 @@ TEST_PACKAGES=(
     git
     gnome-calculator
     gnome-text-editor
+    grim
+    gsettings-desktop-schemas
+    libglib2.0-bin
     libreoffice-calc
     libreoffice-gtk3
     libreoffice-l10n-pt
     libreoffice-writer
     man-db
+    mutter
     openssl
     procps
     python3-gi
     python3-pyatspi
     python3-uno
     python3-venv
+    qtwayland5
+    sway
     thunar
     wmctrl
+    wtype
     x11-utils
     x11-xkb-utils
     xclip
+    xdg-dbus-proxy
+    xdg-desktop-portal-gnome
     xdotool
     xfce4-terminal
+    xwayland
     zenity
 )
 

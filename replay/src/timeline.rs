@@ -284,6 +284,7 @@ fn tell_reply(reply: &Reply) -> Text {
             let count = changed.total;
             text!("Files and folders changed: {count}", "Ficheiros e pastas alterados: {count}")
         }
+        Reply::Performed(Performed::Deferred) => text!("Waited for the person", "Esperou pela pessoa"),
         Reply::Performed(Performed::Sent) => text!("It was sent", "Foi enviado"),
         Reply::Performed(Performed::NotSent(Fault(why))) => {
             text!("Not sent: {why}", "Não enviado: {why}", why = why)

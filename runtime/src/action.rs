@@ -112,6 +112,9 @@ pub enum Performed {
         wanted: String,
         options: Vec<String>,
     },
+    /// Nothing was done, because Ploy had to wait for the person. What it saw may be out of date, so the call starts
+    /// over from a fresh look.
+    Deferred,
 }
 
 impl Performed {
@@ -120,7 +123,7 @@ impl Performed {
         match self {
             Self::NotSent(Fault(why)) | Self::Unknown(Fault(why)) => vec![&mut why.en, &mut why.pt],
             Self::NoOption { wanted, options } => options.iter_mut().chain([wanted]).collect(),
-            Self::Sent | Self::FrontChanged { .. } | Self::Stopped { .. } => Vec::new(),
+            Self::Sent | Self::FrontChanged { .. } | Self::Stopped { .. } | Self::Deferred => Vec::new(),
         }
     }
 }

@@ -27,7 +27,7 @@ pub enum Card {
     },
 }
 
-/// Where the system ties a grant to a signature, why Ploy may lack one that looks switched on.
+/// Why Ploy may lack a permission that looks switched on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AccessHint {
     /// A differently signed copy of Ploy is at this path.
@@ -35,6 +35,8 @@ pub enum AccessHint {
     /// None was found, and the wait has been long.
     MaybeOtherCopy,
     ResetFailed,
+    /// What is missing is the desktop's consent to keys and clicks, for which it shows a dialog of its own.
+    RemoteControl,
 }
 
 impl AccessHint {
@@ -50,6 +52,12 @@ impl AccessHint {
             Self::MaybeOtherCopy => text!(
                 "If it already looks switched on, another copy of Ploy may own it. Resetting it lets this copy ask.",
                 "Se já parece ligada, outra cópia do Ploy pode ter ficado com ela. Se a repuseres, esta cópia pode pedi-la."
+            ),
+            Self::RemoteControl => text!(
+                "This step needs the keyboard, and your desktop asks before an app may use it. Allow remote \
+                 interaction in its dialog, and the task goes on by itself.",
+                "Este passo precisa do teclado, e o teu ambiente de trabalho pergunta antes de o ceder a uma \
+                 aplicação. Permite a interação remota na janela dele, e a tarefa continua sozinha."
             ),
             Self::ResetFailed => text!(
                 "Ploy could not reset it. In System Settings › Privacy & Security › Accessibility, remove Ploy with the − button, then add this copy.",
@@ -127,6 +135,12 @@ impl Card {
         match self {
             Self::Approval(approval) => approval.action.0.clone(),
             Self::Choice { .. } => text!("I need you to choose", "Preciso que escolhas"),
+            Self::Permission(Some(AccessHint::RemoteControl)) => {
+                text!(
+                    "Waiting for permission to use the keyboard",
+                    "À espera de permissão para usar o teclado"
+                )
+            }
             Self::Permission(_) => {
                 text!("Waiting for the accessibility permission", "À espera da permissão de acessibilidade")
             }
@@ -155,6 +169,7 @@ impl Card {
                     ),
                 }
             }
+            Self::Permission(Some(hint @ AccessHint::RemoteControl)) => hint.explain(),
             Self::Permission(Some(hint)) => Self::Permission(None).reason().then(hint.explain()),
             Self::Permission(None) => text!(
                 "Ploy sees and uses apps through the system's accessibility, which is switched off for it. \
@@ -193,6 +208,9 @@ impl Card {
                     choice(id, text!("Use {name}", "Usar {name}"))
                 });
                 [deny].into_iter().chain(uses).collect()
+            }
+            Self::Permission(Some(AccessHint::RemoteControl)) => {
+                vec![choice(option::STOP, text!("Stop the task", "Parar a tarefa"))]
             }
             Self::Permission(hint) => {
                 let mut options = vec![

@@ -277,7 +277,8 @@ pub enum Event {
         #[serde(default)]
         findings: Wording<Vec<Note>>,
     },
-    /// A further intent of the started action: the navigation that it led to, which was held.
+    /// A further intent of the started action: the navigation that it led to, which was held, or itself once more
+    /// after it was deferred.
     ActionContinued(Action),
     /// The results or the document with this address become the latest page again.
     Recalled(String),

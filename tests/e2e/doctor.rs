@@ -95,7 +95,7 @@ fn a_snap_and_a_flatpak_get_the_session_bus_and_a_profile_that_they_can_reach() 
 }
 
 /// The exit status and the report of a self-test that is given this answer.
-fn self_test(ploy: &Ploy, answer: &str) -> (Option<i32>, String) {
+pub fn self_test(ploy: &Ploy, answer: &str) -> (Option<i32>, String) {
     let mut doctor = ploy.command(&["doctor", "--self-test"]);
     let mut doctor =
         doctor.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();

@@ -11,9 +11,10 @@ fn allowed(name: &str) -> &'static [&'static str] {
         "journal" | "ports" => &["runtime"],
         "replay" => &["journal", "runtime"],
         "agent" | "desktop" => &["ports", "runtime"],
-        "atspi" | "chromium" | "endpoint" | "linux" | "macos" | "webkit" | "workspace" | "x11" => {
+        "atspi" | "chromium" | "display" | "endpoint" | "linux" | "macos" | "webkit" | "workspace" => {
             &["ports", "runtime"]
         }
+        "wayland" | "x11" => &["display", "ports", "runtime"],
         "candle" => &["decoder", "ports", "runtime"],
         "actors" => &["agent", "desktop", "journal", "ports", "runtime"],
         "app" => &["actors", "journal", "ports", "replay", "runtime"],
@@ -30,7 +31,7 @@ const CONFINED: [(&str, &str); 6] = [
     ("bincode", "journal"),
     ("candle-core", "decoder"),
     ("tokenizers", "decoder"),
-    ("zbus", "atspi"),
+    ("wayland-client", "wayland"),
 ];
 
 #[test]

@@ -11,7 +11,19 @@ const PATIENCE: Duration = Duration::from_secs(600);
 
 #[test]
 fn it_writes_the_shopping_list_in_a_real_editor_and_a_follow_up_saves_it() {
-    let desktop = Desktop::start_with(&[("LANGUAGE", "pt")]);
+    write_the_shopping_list("x11");
+}
+
+#[test]
+fn it_does_so_under_wayland_too() {
+    ["sway", "mutter"].into_iter().for_each(write_the_shopping_list);
+}
+
+fn write_the_shopping_list(kind: &str) {
+    let desktop = Desktop::start_with(&[("LANGUAGE", "pt"), ("DESKTOP_KIND", kind)]);
+    if kind == "mutter" {
+        desktop.spawn_fixture("consent.py", &["Share"]);
+    }
     let ploy = Ploy::on(&desktop).with_models();
     let run = |arguments: &[&str]| {
         ploy.start(&[&["run", "--model", "starter", "--approvals", "autonomous"], arguments].concat())

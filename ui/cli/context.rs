@@ -71,21 +71,10 @@ impl Context {
         Self { lang: CHOSEN_LANG.unwrap_or_else(|| language(request, self.lang)) }
     }
 
-    /// This platform's desktop, which touches nothing until it is used.
+    /// This platform's desktop, which reads and sends nothing until it is used.
     pub fn desktop(&self) -> Arc<dyn Desktop> {
         #[cfg(target_os = "linux")]
-        let ports = {
-            let atspi = Arc::new(ploy_atspi::Atspi::default());
-            let x11 = Arc::new(ploy_x11::X11::new(None, atspi.changes.clone()));
-            ploy_ports::platform::DesktopPorts {
-                accessibility: atspi,
-                windows: x11.clone(),
-                input: x11.clone(),
-                capture: x11,
-                apps: Arc::new(ploy_linux::Installed::new(self.lang)),
-                conventions: ploy_linux::CONVENTIONS,
-            }
-        };
+        let ports = self.linux_ports();
         #[cfg(target_os = "macos")]
         let ports = {
             let panel =
@@ -93,6 +82,35 @@ impl Context {
             ploy_macos::MacDesktop::new(self.lang).with_panel(panel).ports()
         };
         Arc::new(ploy_desktop::Gestures::new(ports, self.lang))
+    }
+
+    #[cfg(target_os = "linux")]
+    fn linux_ports(&self) -> ploy_ports::platform::DesktopPorts {
+        use ploy_ports::platform::{Capture, Conventions, DesktopPorts, Input, Person, Windows};
+
+        type Display = (Arc<dyn Windows>, Arc<dyn Input>, Arc<dyn Person>, Arc<dyn Capture>);
+        fn ports(display: impl Windows + Input + Person + Capture + 'static) -> Display {
+            let display = Arc::new(display);
+            (display.clone(), display.clone(), display.clone(), display)
+        }
+        let accessibility = Arc::new(ploy_atspi::Atspi::default());
+        let (changes, usual) = (accessibility.changes.clone(), ploy_linux::CONVENTIONS);
+        let ((windows, input, person, capture), conventions) =
+            match ploy_wayland::session_socket(ploy_x11::xwayland_compositor) {
+                Some(socket) => {
+                    let token = ploy_actors::home::Home::wanted().map(|home| home.join("keyboard-consent"));
+                    let wayland = ploy_wayland::Wayland::new(
+                        socket,
+                        Box::<ploy_atspi::TopLevels>::default(),
+                        changes,
+                        token,
+                    );
+                    (ports(wayland), Conventions { input_is_paced: false, prefers_actions: true, ..usual })
+                }
+                None => (ports(ploy_x11::X11::new(None, changes)), usual),
+            };
+        let apps = Arc::new(ploy_linux::Installed::new(self.lang));
+        DesktopPorts { accessibility, windows, input, person, capture, apps, conventions }
     }
 
     pub fn workspace(&self) -> ploy_workspace::Disk {

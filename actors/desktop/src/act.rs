@@ -6,26 +6,44 @@ use ploy_ports::platform::{DesktopPorts, ProcessState};
 use ploy_ports::{Stop, faults};
 use ploy_runtime::action::{Gesture, MouseButton, Performed, Place};
 use ploy_runtime::apps::App;
-use ploy_runtime::screen::Element;
+use ploy_runtime::screen::{Element, Flags};
 use ploy_runtime::text::{Fault, Lang};
 
+use crate::behind::may_open_window;
+use crate::desk::Desk;
 use crate::document::Document;
 use crate::session::Session;
 use crate::subject;
 
 pub fn open(
     ports: &DesktopPorts,
+    desk: &Desk,
     app: &App,
     launched: &mut Option<Instant>,
     stop: &Stop,
 ) -> Result<Performed, Fault> {
+    let all = ports.windows.list()?;
+    let front = ports.windows.front(&all, stop)?;
+    let is_theirs = all.iter().any(|it| Some(it.id) == front && !ports.apps.is_app(app, it.pid, &it.class));
+    // Nothing that was seen goes out of date meanwhile.
+    if is_theirs || front.is_none() || desk.is_paused() {
+        desk.make_way(is_theirs, stop)?;
+    }
     let windows = subject::other_windows(ports)?;
-    match subject::window_of(app, &windows, &*ports.apps) {
+    let running = subject::window_of(app, &windows, &*ports.apps);
+    if is_theirs {
+        desk.borrow(None, false, stop)?;
+    }
+    match running {
         Some(window) if !ports.conventions.launch_raises => {
             let stack = subject::stack(&ports.windows.of_app(window, &windows, stop)?, window.id);
-            ports.windows.raise(stack.first().unwrap_or(window).id, stop)?;
+            let top = stack.first().unwrap_or(window).id;
+            if front != Some(top) && ports.windows.raises_by_keys() && !ports.input.get_consent(stop)? {
+                return Ok(Performed::Deferred);
+            }
+            ports.windows.raise(top, stop)?;
         }
-        running => {
+        _ => {
             ports.apps.launch(app)?;
             *launched = running.is_none().then(Instant::now);
         }
@@ -34,14 +52,24 @@ pub fn open(
     Ok(Performed::Sent)
 }
 
-/// `judged` is where the gate took the focus to be, and `searched` the text that was read for this gesture.
+/// What earlier looks and gestures leave for a gesture.
+#[derive(Default)]
+pub struct Findings {
+    /// The focus as the latest look reported it, which is what the gate judged a key by.
+    pub reported_focus: Option<Element>,
+    /// The text that was read whole since the latest look or gesture.
+    pub document: Option<Document>,
+    /// The field that was last worked in from behind, until it has really been given the focus.
+    presumed_focus: Option<Element>,
+}
+
 pub fn send(
     ports: &DesktopPorts,
+    desk: &Desk,
     lang: Lang,
     Place { app, window }: &Place,
     gesture: &Gesture,
-    judged: Option<&Element>,
-    searched: Option<Document>,
+    findings: &mut Findings,
     stop: &Stop,
 ) -> Result<Performed, Fault> {
     let windows = subject::other_windows(ports)?;
@@ -53,7 +81,9 @@ pub fn send(
         Some(top) if top.id != window.id => Err(faults::in_the_way(&top.title)),
         _ if ports.apps.process_state(app) == ProcessState::Suspended => Err(faults::not_responding()),
         _ => {
-            let performed = Session::new(ports, lang, app, &stack, stop).send(gesture, judged, searched);
+            let performed =
+                Session::new(ports, lang, app, &stack, stop).send_in_turn(desk, gesture, findings);
+            findings.document = None;
             // A gesture's own waits may have used up the news of its effect.
             if matches!(
                 gesture,
@@ -70,7 +100,88 @@ pub fn send(
     }
 }
 
+/// The field that a gesture leaves the focus in.
+fn edited_field(gesture: &Gesture) -> Option<&Element> {
+    match gesture {
+        Gesture::Type { target, .. } => target.as_ref(),
+        Gesture::SelectText { target, .. } | Gesture::ReplaceText { target, .. } => Some(target),
+        _ => None,
+    }
+}
+
 impl Session<'_> {
+    /// From behind where that can be done, and otherwise with the keyboard and the pointer, once the person is idle.
+    fn send_in_turn(
+        &self,
+        desk: &Desk,
+        gesture: &Gesture,
+        findings: &mut Findings,
+    ) -> Result<Performed, Fault> {
+        let is_in_front = self.front()?.is_some();
+        // In the window that they are using, even an action would get in their way.
+        if (is_in_front || may_open_window(gesture) || desk.is_paused())
+            && desk.make_way(!is_in_front, self.stop)?
+        {
+            return Ok(Performed::Deferred);
+        }
+        desk.borrow(Some(self.top().pid), matches!(gesture, Gesture::Hover(_)), self.stop)?;
+        if !is_in_front && let Some(performed) = self.send_behind(gesture, false, &mut findings.document)? {
+            tracing::debug!(needs_focus = false, "a gesture was sent");
+            if let Some(field) = edited_field(gesture) {
+                findings.presumed_focus = Some(field.clone());
+                self.accessibility.presume_focus(Some(field.handle));
+            }
+            return Ok(performed);
+        }
+        if !is_in_front && desk.make_way(true, self.stop)? {
+            return Ok(Performed::Deferred);
+        }
+        let session = Session { desk: Some(desk), ..*self };
+        match desk.with_hands(self.stop, || session.send_in_front(gesture, is_in_front, findings)) {
+            Err(_) | Ok(Performed::Stopped { typed: 0 } | Performed::FrontChanged { typed: 0 })
+                if session.has_let_go() =>
+            {
+                desk.make_way(false, self.stop).map(|_| Performed::Deferred)
+            }
+            performed => performed,
+        }
+    }
+
+    fn send_in_front(
+        &self,
+        gesture: &Gesture,
+        is_in_front: bool,
+        findings: &mut Findings,
+    ) -> Result<Performed, Fault> {
+        if !is_in_front && self.windows.raises_by_keys() && !self.input.get_consent(self.stop)? {
+            return Ok(Performed::Deferred);
+        }
+        if let Some(field) = &findings.presumed_focus
+            && self.window_of(field.handle) == Ok(self.top().id)
+        {
+            // The person may have moved the focus since, in a window that they brought forward.
+            if findings.reported_focus.as_ref().is_some_and(|it| it.handle == field.handle) {
+                self.make_good_focus(field)?;
+            }
+            findings.presumed_focus = None;
+            self.accessibility.presume_focus(None);
+        }
+        if self.conventions.prefers_actions && matches!(gesture, Gesture::Menu(_) | Gesture::Type { .. }) {
+            self.bring_forward(self.top().id)?;
+            if let Some(performed) = self.send_behind(gesture, true, &mut findings.document)? {
+                if let Some(field) = edited_field(gesture).filter(|field| !field.is(Flags::FOCUSED)) {
+                    self.make_good_focus(field).ok();
+                }
+                return Ok(performed);
+            }
+        }
+        if !self.input.get_consent(self.stop)? {
+            return Ok(Performed::Deferred);
+        }
+        tracing::debug!(needs_focus = true, "a gesture was sent");
+        self.send(gesture, findings.reported_focus.as_ref(), findings.document.take())
+    }
+
     fn send(
         &self,
         gesture: &Gesture,
@@ -85,14 +196,14 @@ impl Session<'_> {
             }
             Gesture::Click { target, button, count, modifiers } => {
                 let (window, point) = self.point_on(target)?;
-                Ok(self.input.click_holding(window, point, *button, *count, *modifiers, self.stop))
+                Ok(self.input.click_holding(window, point, *button, *count, *modifiers, &self.hands()))
             }
             Gesture::Hover(target) => {
                 let (window, point) = self.point_on(target)?;
-                Ok(self.input.hover(window, point, self.stop))
+                Ok(self.input.hover(window, point, &self.hands()))
             }
             Gesture::ClickAt { point, .. } => {
-                Ok(self.input.click(self.top().id, *point, MouseButton::Left, 1, self.stop))
+                Ok(self.input.click(self.top().id, *point, MouseButton::Left, 1, &self.hands()))
             }
             Gesture::Type { text, target, replace } => self.type_text(text, target.as_ref(), *replace),
             Gesture::SetValue { target, value } => self.set_value(target, value),

@@ -12,15 +12,26 @@ use ploy_runtime::text::Fault;
 use crate::session::Session;
 use crate::window_buttons;
 
+/// The action that does what a click would, where there is no pointer.
+fn stand_in(target: &Element) -> Option<Action<'static>> {
+    match target.role {
+        Role::Field | Role::Textarea | Role::Password | Role::Terminal => Some(Action::Focus),
+        Role::Tab | Role::Item | Role::Cell => Some(Action::Select),
+        _ => None,
+    }
+}
+
 impl Session<'_> {
     pub fn click(&self, target: &Element) -> Result<Performed, Fault> {
         if let Some(button) = window_buttons::managed(target.handle) {
-            self.windows.raise(self.top().id, self.stop)?;
+            self.raise(self.top().id)?;
             self.windows.press_button(self.top().id, button)?;
             return Ok(Performed::Sent);
         }
+        let can_point = self.input.can_point();
         let is_pressed = match target.role {
-            Role::Menu | Role::Select | Role::Tab => self.conventions.menus_take_actions,
+            Role::Menu | Role::Select => self.conventions.menus_take_actions || !can_point,
+            Role::Tab => self.conventions.menus_take_actions,
             _ => target.is_control(),
         };
         if (is_pressed || target.bounds.is_none() && target.is(Flags::IN_PAGE))
@@ -28,24 +39,29 @@ impl Session<'_> {
         {
             return Ok(performed);
         }
+        if !can_point && let Some(action) = stand_in(target) {
+            self.raise_for(target)?;
+            return Ok(self.cause(target.handle, action)?);
+        }
         self.click_on(target, MouseButton::Left, 1)
     }
 
     /// Presses a control through its own action, which no overlap or wrong position can misdirect, where that is
     /// safe. It gives nothing if the control is left to the pointer.
     fn press(&self, target: &Element) -> Result<Option<Performed>, Fault> {
-        let window = self.raise_for(target, matches!(target.role, Role::Checkbox | Role::Radio))?;
+        let window = self.raise_for(target)?;
         let state = self.accessibility.control_state(target.handle, self.stop)?;
         if !state.enabled {
             return Err(disabled(target));
         }
         // Only the pointer closes the popups around an item as it is chosen. It can't reach the end of a long one.
-        if let Some(bounds) = target.bounds.filter(|_| target.role == Role::MenuItem)
+        if let Some(bounds) =
+            target.bounds.filter(|_| target.role == Role::MenuItem && self.input.can_point())
             && self.windows.popups(self.top().pid)?.iter().any(|popup| popup.contains(bounds.centre()))
         {
             return Ok(None);
         }
-        if state.press_can_freeze && !target.is(Flags::IN_PAGE) {
+        if state.prefers_pointer && !target.is(Flags::IN_PAGE) {
             if let Some(bounds) = target.bounds {
                 if state.has_moved {
                     return Err(fault!(
@@ -54,13 +70,16 @@ impl Session<'_> {
                         it = Named::of(target).subject()
                     ));
                 }
-                match self.input.click_button(window, bounds.centre(), self.stop) {
+                match self.input.click_button(window, bounds.centre(), &self.hands()) {
                     Performed::NotSent(_) => {}
                     performed => return Ok(Some(performed)),
                 }
             }
-            if state.focusable && target.role != Role::MenuItem && self.takes_focus(target.handle)? {
-                return Ok(Some(self.input.press(window, Key::Space.into(), Guard::None, self.stop)));
+            if state.focusable
+                && !matches!(target.role, Role::MenuItem | Role::Menu)
+                && self.takes_focus(target.handle)?
+            {
+                return Ok(Some(self.input.press(window, Key::Space.into(), Guard::None, &self.hands())));
             }
         }
         Ok(state.takes_press.then(|| self.cause(target.handle, Action::Press)).transpose()?)

@@ -5,16 +5,19 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use ploy_ports::platform::{DesktopPorts, TopLevel, lock};
-use ploy_ports::{Desktop, Machine, Panel, PanelWords, Pixels, SignedAccess, Stop, WholeText, faults};
+use ploy_ports::{
+    Desktop, Machine, OnPress, Panel, PanelWords, Pixels, SignedAccess, Stop, WholeText, faults,
+};
 use ploy_runtime::action::{DesktopAction, Performed};
 use ploy_runtime::apps::{App, Catalogue};
 use ploy_runtime::screen::sheet::{CellQuery, Cells};
 use ploy_runtime::screen::style::StyledRun;
 use ploy_runtime::screen::tree::visible;
-use ploy_runtime::screen::{Element, Excerpt, Handle, Look, Observation, Rect, Subject};
+use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect, Subject};
 use ploy_runtime::text::{Fault, Lang};
 
-use crate::act;
+use crate::act::{self, Findings};
+use crate::desk::Desk;
 use crate::document::Document;
 use crate::key_rules::is_secret;
 use crate::look::look_at;
@@ -28,26 +31,24 @@ const LOOK_AT_LEAST_EVERY: Duration = Duration::from_millis(350);
 pub struct Gestures {
     ports: DesktopPorts,
     lang: Lang,
+    desk: Desk,
     /// Held throughout a look or a gesture, so that no two overlap.
     memory: Mutex<Memory>,
 }
 
 #[derive(Default)]
 struct Memory {
-    /// The focus as the latest look reported it, which is what the gate judged a key by.
-    reported_focus: Option<Element>,
+    findings: Findings,
     looked_at: Option<TopLevel>,
     /// Those that were listed without their value, which must not be read either.
     secrets: HashSet<Handle>,
     launched: Option<Instant>,
-    /// The text that was read whole since the latest look or gesture.
-    document: Option<Document>,
     saves: Saves,
 }
 
 impl Gestures {
     pub fn new(ports: DesktopPorts, lang: Lang) -> Self {
-        Self { ports, lang, memory: Mutex::default() }
+        Self { desk: Desk::new(&ports, lang), ports, lang, memory: Mutex::default() }
     }
 
     fn with_document<T>(
@@ -60,10 +61,10 @@ impl Gestures {
         if memory.secrets.contains(&element) {
             return Err(faults::secret_unread());
         }
-        let known = memory.document.take().filter(|it| it.element == element);
+        let known = memory.findings.document.take().filter(|it| it.element == element);
         let document =
             known.map_or_else(|| Document::read(self.ports.accessibility.documents(), element, stop), Ok)?;
-        work(memory.document.insert(document))
+        work(memory.findings.document.insert(document))
     }
 }
 
@@ -84,7 +85,7 @@ impl Desktop for Gestures {
 
     fn has_access(&self) -> Result<bool, Fault> {
         self.ports.windows.connect()?;
-        let has_access = self.ports.accessibility.has_access()?;
+        let has_access = self.ports.accessibility.has_access()? && !self.ports.input.awaits_consent()?;
         // The first check comes before the model is asked, so this spares the first look the wait.
         if has_access {
             self.ports.apps.warm_up();
@@ -94,6 +95,10 @@ impl Desktop for Gestures {
 
     fn request_access(&self) -> Result<(), Fault> {
         Ok(self.ports.accessibility.request_access()?)
+    }
+
+    fn awaits_consent(&self) -> bool {
+        self.ports.input.awaits_consent() == Ok(true)
     }
 
     fn can_capture(&self) -> bool {
@@ -110,7 +115,8 @@ impl Desktop for Gestures {
 
     fn look(&self, look: &Look, stop: &Stop) -> Result<Observation, Fault> {
         let mut memory = lock(&self.memory);
-        memory.document = None;
+        memory.findings.document = None;
+        self.desk.listen();
         let (mut observation, window) = look_at(&self.ports, self.lang, look, &mut memory.launched, stop)?;
         observation.saved = memory.saves.find(&observation, &*self.ports.apps);
         for element in &observation.elements {
@@ -119,7 +125,7 @@ impl Desktop for Gestures {
                 false => memory.secrets.remove(&element.handle),
             };
         }
-        (memory.looked_at, memory.reported_focus) = (window, observation.focused().cloned());
+        (memory.looked_at, memory.findings.reported_focus) = (window, observation.focused().cloned());
         Ok(observation)
     }
 
@@ -159,7 +165,7 @@ impl Desktop for Gestures {
 
     fn read_cells(&self, query: &CellQuery, stop: &Stop) -> Result<Cells, Fault> {
         let _alone = lock(&self.memory);
-        read_cells(&self.ports, self.lang, query, stop)
+        read_cells(&self.ports, &self.desk, self.lang, query, stop)
     }
 
     fn capture(&self, area: Rect) -> Result<Option<Pixels>, Fault> {
@@ -170,18 +176,10 @@ impl Desktop for Gestures {
         let (ports, memory) = (&self.ports, &mut *lock(&self.memory));
         let performed = match act {
             _ if stop.is_cancelled() => Err(faults::stopped()),
-            DesktopAction::Open(app) => act::open(ports, app, &mut memory.launched, stop),
+            DesktopAction::Open(app) => act::open(ports, &self.desk, app, &mut memory.launched, stop),
             DesktopAction::Send(place, gesture) => {
                 memory.saves.expect(place, gesture);
-                act::send(
-                    ports,
-                    self.lang,
-                    place,
-                    gesture,
-                    memory.reported_focus.as_ref(),
-                    memory.document.take(),
-                    stop,
-                )
+                act::send(ports, &self.desk, self.lang, place, gesture, &mut memory.findings, stop)
             }
         };
         match performed {
@@ -191,8 +189,24 @@ impl Desktop for Gestures {
         }
     }
 
-    fn panel(&self, words: PanelWords, on_stop: Box<dyn Fn() + Send>) -> Option<Box<dyn Panel>> {
-        self.ports.windows.panel(words, on_stop)
+    fn give_back(&self, is_leaving: bool) {
+        self.desk.give_back(is_leaving);
+    }
+
+    fn set_paused(&self, is_paused: bool) {
+        self.desk.set_paused(is_paused);
+    }
+
+    fn panel(&self, words: PanelWords, on_press: OnPress) -> Option<Box<dyn Panel>> {
+        self.ports.windows.panel(words, on_press).map(|panel| self.desk.notice.share(panel))
+    }
+
+    fn can_point(&self) -> bool {
+        self.ports.input.can_point()
+    }
+
+    fn hears_keys(&self) -> bool {
+        self.ports.input.hears_keys()
     }
 
     fn watch_escape(&self, on_press: Box<dyn Fn() + Send>, until: Stop) -> Result<(), Fault> {

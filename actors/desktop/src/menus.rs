@@ -41,7 +41,7 @@ impl Session<'_> {
                 "Um caminho de menu tem de 1 a {MAX_MENU_DEPTH} títulos."
             ));
         }
-        self.windows.raise(self.top().id, self.stop)?;
+        self.raise(self.top().id)?;
         let chosen = self.follow(path);
         if !matches!(chosen, Ok(Performed::Sent | Performed::Unknown(_) | Performed::FrontChanged { .. })) {
             self.close_menus();
@@ -59,7 +59,9 @@ impl Session<'_> {
                 self.close_menus();
                 shown = self.shown()?;
             }
-            if let Some(item) = self.in_closed_menus(path) {
+            if let Some(item) =
+                self.conventions.menus_take_actions.then(|| self.in_closed_menus(path)).flatten()
+            {
                 return Ok(self.cause(item, Action::Press)?);
             }
             // The menu bar's titles, and the buttons that open menus.
@@ -88,13 +90,17 @@ impl Session<'_> {
     }
 
     /// The item at the end of a path, if it can be pressed with no menu opened.
-    fn in_closed_menus(&self, path: &[String]) -> Option<Handle> {
+    pub fn in_closed_menus(&self, path: &[String]) -> Option<Handle> {
         let step = |menu: Option<Handle>, title: &String| {
             let (items, titles): (Vec<_>, Vec<_>) =
                 self.accessibility.items(menu, self.stop).ok()?.into_iter().unzip();
             Some(Some(items[find_title(&titles, title, &[]).ok()?]))
         };
-        self.conventions.menus_take_actions.then(|| path.iter().try_fold(None, step))??
+        let item = path.iter().try_fold(None, step)??;
+        // A menu's title is no command.
+        (self.conventions.menus_take_actions
+            || path.len() > 1 && self.accessibility.items(Some(item), self.stop).ok()?.is_empty())
+        .then_some(item)
     }
 
     pub fn shown(&self) -> Answer<Shown> {
@@ -126,7 +132,7 @@ impl Session<'_> {
 
     /// Closes one menu after another for as long as that works, also after a stop.
     pub fn close_menus(&self) {
-        let session = Session { stop: &Stop::new(), ..*self };
+        let session = Session { stop: &Stop::new(), desk: None, ..*self };
         (0..MAX_MENU_DEPTH).find(|_| session.close_menu() != Ok(true));
     }
 
@@ -149,7 +155,7 @@ impl Session<'_> {
         if open == 0 || self.front()? != Some(top.id) {
             return Ok(false);
         }
-        self.input.press(top.id, Key::Escape.into(), Guard::None, self.stop);
+        self.input.press(top.id, Key::Escape.into(), Guard::None, &self.hands());
         Ok(self.wait_for(CLOSE_LIMIT, || Ok((count_open()? < open).then_some(())))?.is_some())
     }
 }

@@ -14,19 +14,19 @@ use crate::session::Session;
 impl Session<'_> {
     pub fn click_on(&self, target: &Element, button: MouseButton, count: u8) -> Result<Performed, Fault> {
         let (window, point) = self.point_on(target)?;
-        Ok(self.input.click(window, point, button, count, self.stop))
+        Ok(self.input.click(window, point, button, count, &self.hands()))
     }
 
     pub fn drag(&self, target: &Element, onto: &Element) -> Result<Performed, Fault> {
         // Scrolling to one end could move the other, so both must show already.
         let centre = |it: &Element| it.bounds.map(|bounds| bounds.centre()).ok_or_else(|| out_of_view(it));
-        Ok(self.input.drag(self.window_of(target.handle)?, centre(target)?, centre(onto)?, self.stop))
+        Ok(self.input.drag(self.window_of(target.handle)?, centre(target)?, centre(onto)?, &self.hands()))
     }
 
     /// Scrolls an element, or else the window's largest list or text. On some controls the wheel changes the value
     /// instead, so it keeps off them.
     pub fn scroll(&self, direction: Direction, target: Option<&Element>) -> Result<Performed, Fault> {
-        let turn = |window, point| Ok(self.input.scroll(window, point, direction, self.stop));
+        let turn = |window, point| Ok(self.input.scroll(window, point, direction, &self.hands()));
         let (tree, top) = (self.tree()?, self.top());
         let of_role = |wanted: fn(Role) -> bool| {
             let nodes =
@@ -69,7 +69,7 @@ impl Session<'_> {
         if let Some(bounds) = target.bounds {
             return Ok((window, bounds.centre()));
         }
-        self.windows.raise(window, self.stop)?;
+        self.raise(window)?;
         // GTK 3 can't be asked to scroll, but its lists follow the focus.
         if self.cause(handle, Action::ScrollIntoView)? != Performed::Sent {
             self.cause(handle, Action::Focus)?;

@@ -5,13 +5,15 @@ use std::time::Duration;
 use ploy_ports::Stop;
 use ploy_ports::faults::{gone, in_the_way};
 use ploy_ports::platform::{
-    Accessibility, Action, Answer, Conventions, DesktopPorts, Input, Reply, TopLevel, Tree, TreeQuery,
-    Windows,
+    Accessibility, Action, Answer, Conventions, DesktopError, DesktopPorts, Input, Reply, TopLevel, Tree,
+    TreeQuery, Windows,
 };
 use ploy_runtime::action::Performed;
 use ploy_runtime::fault;
 use ploy_runtime::screen::{Element, Handle, RunningApp, WindowId, tree};
 use ploy_runtime::text::{Fault, Lang};
+
+use crate::desk::Desk;
 
 /// One look or one gesture. Where a gesture gives an `Err`, nothing was sent.
 #[derive(Clone, Copy)]
@@ -25,6 +27,8 @@ pub struct Session<'a> {
     /// The window that it is about, and those under it. It is never empty.
     pub stack: &'a [TopLevel],
     pub stop: &'a Stop,
+    /// Set while Ploy has the keyboard and the pointer on loan.
+    pub desk: Option<&'a Desk>,
 }
 
 impl<'a> Session<'a> {
@@ -36,7 +40,42 @@ impl<'a> Session<'a> {
         stop: &'a Stop,
     ) -> Self {
         let (accessibility, windows, input) = (&*ports.accessibility, &*ports.windows, &*ports.input);
-        Self { accessibility, windows, input, conventions: ports.conventions, lang, app, stack, stop }
+        Self {
+            accessibility,
+            windows,
+            input,
+            conventions: ports.conventions,
+            lang,
+            app,
+            stack,
+            stop,
+            desk: None,
+        }
+    }
+
+    /// What ends keys, clicks and raising. The person's input does, and leaves the app's answers to be waited for.
+    pub fn hands(&self) -> Stop {
+        self.desk.map_or_else(|| self.stop.clone(), Desk::hands)
+    }
+
+    pub fn raise(&self, window: WindowId) -> Answer<()> {
+        let hands = self.hands();
+        if hands.is_cancelled() { Err(DesktopError::Stopped) } else { self.windows.raise(window, &hands) }
+    }
+
+    /// Whether input ended for the person's sake, and not for a stop.
+    pub fn has_let_go(&self) -> bool {
+        self.hands().is_cancelled() && !self.stop.is_cancelled()
+    }
+
+    /// After letting go, waits for the person and takes the hands again. It tells whether what `state` gives is the
+    /// same as when it began to wait.
+    pub fn go_on<T: PartialEq>(&self, state: impl Fn() -> Answer<T>) -> Result<bool, Fault> {
+        let (Some(desk), before) = (self.desk, state()?) else { return Ok(false) };
+        desk.make_way(false, self.stop)?;
+        desk.borrow(Some(self.top().pid), false, self.stop)?;
+        desk.take_hands(self.stop);
+        Ok(state()? == before)
     }
 
     pub fn top(&self) -> &TopLevel {
@@ -82,15 +121,9 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Brings an element's window forward, unless all that will be done is to set a state that its toolkit takes
-    /// from behind. A command always gets the front: it may act on whatever has the focus, or on the clipboard.
-    pub fn raise_for(&self, target: &Element, only_sets_state: bool) -> Result<WindowId, Fault> {
+    pub fn raise_for(&self, target: &Element) -> Result<WindowId, Fault> {
         let window = self.window_of(target.handle)?;
-        if !(only_sets_state && self.accessibility.quirks(target).is_settable_behind)
-            || self.top().out_of_reach
-        {
-            self.windows.raise(window, self.stop)?;
-        }
+        self.raise(window)?;
         Ok(window)
     }
 

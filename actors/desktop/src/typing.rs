@@ -42,11 +42,66 @@ impl Session<'_> {
             Key::Return => self.text_input(judged)?.line_break,
             _ => Guard::None,
         };
-        Ok(self.input.press(window, shortcut, guard, self.stop))
+        Ok(self.input.press(window, shortcut, guard, &self.hands()))
     }
 
+    /// If the person breaks in, the rest follows once they are idle, unless they have changed the field.
     pub fn type_text(&self, text: &str, target: Option<&Element>, replace: bool) -> Result<Performed, Fault> {
         check_text(text)?;
+        let (mut field, mut done) = (None, 0);
+        let mut performed = self.type_keys(text, target, replace, &mut field)?;
+        while let Performed::Stopped { typed } | Performed::FrontChanged { typed } = performed {
+            done += typed;
+            if !self.has_let_go() || done == 0 {
+                break;
+            }
+            let Some(field) = field.clone() else { return Ok(Performed::FrontChanged { typed: done }) };
+            let rest: String = text.chars().skip(done as usize).collect();
+            performed = match self.type_on(&field, &rest) {
+                Ok(Some(Performed::NotSent(_)) | None) | Err(_) if self.stop.is_cancelled() => {
+                    return Ok(Performed::Stopped { typed: done });
+                }
+                Ok(Some(Performed::NotSent(_)) | None) | Err(_) => {
+                    return Ok(Performed::FrontChanged { typed: done });
+                }
+                Ok(Some(performed)) => performed,
+            };
+        }
+        Ok(match performed {
+            Performed::Stopped { .. } => Performed::Stopped { typed: done },
+            Performed::FrontChanged { .. } => Performed::FrontChanged { typed: done },
+            performed => performed,
+        })
+    }
+
+    fn type_on(&self, field: &Element, rest: &str) -> Result<Option<Performed>, Fault> {
+        let state = || {
+            let Self { accessibility, stop, .. } = *self;
+            Ok((
+                accessibility.text(field.handle, 0, u32::MAX, stop)?,
+                accessibility.caret(field.handle, stop)?,
+            ))
+        };
+        if !self.go_on(state)? {
+            return Ok(None);
+        }
+        match self.bring_forward(self.window_of(field.handle)?) {
+            Err(_) if self.has_let_go() => Ok(Some(Performed::Stopped { typed: 0 })),
+            Ok(_) if has_focus(&self.elements()?, field) => {
+                self.type_keys(rest, Some(field), false, &mut None).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// `typed_in` becomes the field that gets the keys, if they could go on there after a break.
+    fn type_keys(
+        &self,
+        text: &str,
+        target: Option<&Element>,
+        replace: bool,
+        typed_in: &mut Option<Element>,
+    ) -> Result<Performed, Fault> {
         let is_opaque = |field: &Element| self.accessibility.quirks(field).is_opaque_field;
         let window = target.map_or(Ok(self.top().id), |target| self.window_of(target.handle))?;
         self.bring_forward(window)?;
@@ -67,9 +122,10 @@ impl Session<'_> {
         self.await_open_keyboard()?;
 
         let (field, has) = (focus.or(target), |flag| focus.is_some_and(|focus| focus.is(flag)));
+        *typed_in = field.filter(|it| is_field(it) && !it.is(Flags::IN_GRID)).cloned();
         let text_input = self.text_input(field)?;
         let before = keys_before(text, focus, replace, to_focus.is_some(), self.conventions.platform);
-        let press = |&key: &Shortcut| self.input.press(window, key, Guard::None, self.stop);
+        let press = |&key: &Shortcut| self.input.press(window, key, Guard::None, &self.hands());
         if let Some(ended) = before.iter().map(press).find(|pressed| *pressed != Performed::Sent) {
             return Ok(ended);
         }
@@ -91,8 +147,10 @@ impl Session<'_> {
             echoes_to_miss: if lags && elements.iter().any(is_secret) { MAX_MISSED_ECHOES } else { 0 },
             echo: None,
         };
-        let performed = self.input.type_text(window, text, self.stop, &mut typing);
+        let performed = self.input.type_text(window, text, &self.hands(), &mut typing);
         let after = keys_after(text, typing.in_grid);
+        // The entry is whole, and would otherwise be left open.
+        let press = |&key: &Shortcut| self.input.press(window, key, Guard::None, self.stop);
         if performed == Performed::Sent && after.iter().map(press).any(|pressed| pressed != Performed::Sent) {
             return Ok(Performed::Unknown(cell_left_open()));
         }
@@ -118,7 +176,7 @@ impl Session<'_> {
         if self.front()? == Some(window) {
             return Ok(false);
         }
-        self.windows.raise(window, self.stop)?;
+        self.raise(window)?;
         self.wait_for(FOCUS_RETURN, || {
             let elements = self.elements()?;
             let is_settled = focused(&elements).is_some_and(|focus| focus.role != Role::Page);

@@ -14,39 +14,48 @@ use crate::session::Session;
 
 impl Session<'_> {
     pub fn set_value(&self, target: &Element, value: &str) -> Result<Performed, Fault> {
-        self.raise_for(target, target.role == Role::Slider)?;
-        match target.role {
-            Role::Slider => self.set_number(target, value),
-            Role::Select => self.set_option(target, value),
-            _ => Err(faults::no_value_to_set()),
+        self.raise_for(target)?;
+        if let Some(performed) = self.set_value_by_action(target, value)? {
+            return Ok(performed);
         }
-    }
-
-    fn set_number(&self, target: &Element, value: &str) -> Result<Performed, Fault> {
-        let number = number_for(target, value, self.accessibility.range(target.handle, self.stop)?)?;
-        if self.accessibility.quirks(target).needs_typed_number {
-            return self.type_text(&number.to_string(), Some(target), true);
-        }
-        Ok(self.cause(target.handle, Action::SetNumber(number))?)
-    }
-
-    fn set_option(&self, target: &Element, value: &str) -> Result<Performed, Fault> {
-        let (items, options): (Vec<_>, Vec<_>) =
-            self.accessibility.items(Some(target.handle), self.stop)?.into_iter().unzip();
-        if !options.is_empty() {
-            let Some(index) = find_option(&options, value)? else { return Ok(no_option(value, options)) };
-            return Ok(self.cause(target.handle, Action::Choose { index, item: items[index] })?);
+        if target.role == Role::Slider {
+            return self.type_text(&self.number_in(target, value)?.to_string(), Some(target), true);
         }
         let picked = self.pick_from_open_list(target, value);
-        if matches!(picked, Err(_) | Ok(Performed::NoOption { .. })) {
+        if matches!(picked, Err(_) | Ok(Performed::NoOption { .. } | Performed::Stopped { .. })) {
             self.close_menus();
         }
         picked
     }
 
+    /// It gives nothing if the control takes only real input.
+    pub fn set_value_by_action(&self, target: &Element, value: &str) -> Result<Option<Performed>, Fault> {
+        let action = match target.role {
+            Role::Slider if self.accessibility.quirks(target).needs_typed_number => return Ok(None),
+            Role::Slider => Action::SetNumber(self.number_in(target, value)?),
+            Role::Select => {
+                let (items, options): (Vec<_>, Vec<_>) =
+                    self.accessibility.items(Some(target.handle), self.stop)?.into_iter().unzip();
+                if options.is_empty() {
+                    return Ok(None);
+                }
+                let Some(index) = find_option(&options, value)? else {
+                    return Ok(Some(no_option(value, options)));
+                };
+                Action::Choose { index, item: items[index] }
+            }
+            _ => return Err(faults::no_value_to_set()),
+        };
+        Ok(Some(self.cause(target.handle, action)?))
+    }
+
+    fn number_in(&self, target: &Element, value: &str) -> Result<f64, Fault> {
+        number_for(target, value, self.accessibility.range(target.handle, self.stop)?)
+    }
+
     fn pick_from_open_list(&self, target: &Element, value: &str) -> Result<Performed, Fault> {
         let mut shown = self.shown()?;
-        let opened = match self.conventions.menus_take_actions {
+        let opened = match self.conventions.menus_take_actions || !self.input.can_point() {
             true => self.click(target)?,
             false => self.click_on(target, MouseButton::Left, 1)?,
         };

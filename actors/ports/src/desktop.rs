@@ -51,17 +51,32 @@ pub trait SignedAccess {
     fn reopen(&self) -> Result<(), Fault>;
 }
 
+#[derive(Clone)]
 pub struct PanelWords {
     pub heading: String,
-    /// The button's label.
+    /// The buttons' labels.
     pub stop: String,
+    /// That of Pause, and what it becomes during a pause. A panel with none has no such button.
+    pub pause: Option<[String; 2]>,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PanelButton {
+    /// It also ends a pause.
+    Pause,
+    Stop,
+}
+
+pub type OnPress = Box<dyn Fn(PanelButton) + Send>;
 
 /// The floating panel, which goes when it is dropped. It lies over every app and never takes the focus.
 /// The desktop keeps it out of the way of its own clicks, and out of its captures.
 pub trait Panel: Send {
     /// Sets the line that says what Ploy is doing. It doesn't wait.
     fn show(&self, action: &str);
+
+    /// Sets which label the Pause button has.
+    fn show_paused(&self, is_paused: bool);
 }
 
 /// One platform's desktop. Making one touches nothing: it connects on first use, and again after a
@@ -85,6 +100,11 @@ pub trait Desktop: Send + Sync {
 
     /// Turns the accessibility permission on, or opens the page where the person can.
     fn request_access(&self) -> Result<(), Fault>;
+
+    /// Whether what is missing is the person's answer to the system's own question about keys and clicks.
+    fn awaits_consent(&self) -> bool {
+        false
+    }
 
     /// Whether the system lets this process capture the screen. A new grant counts only after a relaunch.
     fn can_capture(&self) -> bool {
@@ -135,12 +155,30 @@ pub trait Desktop: Send + Sync {
     /// That part of the screen, or `None` without permission to capture it.
     fn capture(&self, area: Rect) -> Result<Option<Pixels>, Fault>;
 
-    /// Sends an act once, and leaves no key held. It doesn't wait for the effect.
+    /// Sends an act once, and leaves no key held. It doesn't wait for the effect. One that needs the front waits for the
+    /// person to be idle, and is then [deferred](Performed::Deferred).
     fn perform(&self, act: &DesktopAction, stop: &Stop) -> Performed;
 
+    /// Gives the person back the focus and the pointer, once an act's effect has been seen. What the next act may
+    /// need, such as an open menu, is left unless Ploy `is_leaving`.
+    fn give_back(&self, _is_leaving: bool) {}
+
+    /// During a pause, an act that is under way lets go, and none begins.
+    fn set_paused(&self, _is_paused: bool) {}
+
     /// Starts showing the floating panel if it can, and doesn't wait for it to appear.
-    fn panel(&self, _words: PanelWords, _on_stop: Box<dyn Fn() + Send>) -> Option<Box<dyn Panel>> {
+    fn panel(&self, _words: PanelWords, _on_press: OnPress) -> Option<Box<dyn Panel>> {
         None
+    }
+
+    /// Whether the pointer can be aimed at anything in a window.
+    fn can_point(&self) -> bool {
+        true
+    }
+
+    /// Whether the system lets a program hear keys that go to another.
+    fn hears_keys(&self) -> bool {
+        true
     }
 
     /// Calls `on_press` for each press of a physical Esc key, in any app, until `until` trips.

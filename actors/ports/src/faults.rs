@@ -136,3 +136,35 @@ pub fn button_held() -> Fault {
         "Um botão do rato está premido, e mudaria o que o Ploy envia. Solta-o."
     )
 }
+
+pub fn not_raised() -> Fault {
+    fault!(
+        "The window could not be brought to the front: a dialog, a locked screen or another app is keeping the focus. \
+         Look again: it may have to be brought forward by hand.",
+        "Não foi possível trazer a janela para a frente: uma caixa de diálogo, o ecrã bloqueado ou outra aplicação \
+         mantém o foco. Podes ter de a trazer à mão."
+    )
+}
+
+pub fn outside_window() -> Fault {
+    fault!(
+        "That point is outside the window or off the screen. Scroll it into view first.",
+        "Esse ponto está fora da janela ou do ecrã. Desloca primeiro o conteúdo até ele ficar visível."
+    )
+}
+
+pub fn point_covered() -> Fault {
+    fault!(
+        "Another window covers that point. Use the keyboard, or have it moved by hand.",
+        "Outra janela tapa esse ponto. Afasta-a, ou usa o teclado."
+    )
+}
+
+pub fn places_unknown() -> Fault {
+    fault!(
+        "This desktop doesn't tell where windows are, so Ploy can't aim the pointer or take pictures. Plain clicks on \
+         controls, menus and keys still work.",
+        "Este ambiente de trabalho não diz onde estão as janelas, por isso o Ploy não consegue apontar nem capturar \
+         imagens. Os cliques simples em controlos, os menus e as teclas continuam a funcionar."
+    )
+}

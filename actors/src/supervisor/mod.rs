@@ -11,7 +11,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use ploy_journal::{Durability, Journal};
 use ploy_ports::{Browser, Model};
-use ploy_runtime::event::{Status, Step, StopCause};
+use ploy_runtime::event::{Event, Status, Step, StopCause};
 use ploy_runtime::fault;
 use ploy_runtime::gate::{Approvals, Rules};
 use ploy_runtime::ids::{TaskId, Ticket, Timestamp};
@@ -132,6 +132,9 @@ impl SupervisorIo for Io {
 
     fn publish(&mut self, step: Step, state: &State) {
         self.escape.arm(state.stops_on_escape());
+        if step.events.iter().any(|event| matches!(event, Event::ActionFinished(_))) {
+            self.config.env.desktop.give_back(false);
+        }
         self.panel.follow(&step, &self.config.env, &self.config.stopper);
         (self.config.env.tell)(Notification::Step(step));
     }
@@ -147,6 +150,7 @@ impl SupervisorIo for Io {
     fn finish(&mut self, ending: Result<Option<Status>, Fault>) {
         (self.has_finished, self.panel) = (true, PanelState::Opened(None));
         self.config.env.stop.cancel();
+        self.config.env.desktop.give_back(true);
         (self.config.env.tell)(Notification::Over(ending));
     }
 }

@@ -49,10 +49,11 @@ fn open(env: &Environment, stopper: Stopper) -> Option<Box<dyn Panel>> {
             .get(env.lang)
             .to_owned(),
         stop: text!("Stop", "Parar").get(env.lang).to_owned(),
+        pause: None,
     };
     let home = env.home.clone();
     // The queued tasks go first, so that none gets its turn meanwhile.
-    let on_stop = move || {
+    let on_stop = move |_| {
         control::stop_all(&home).ok();
         stopper.stop(StopCause::Command);
     };

@@ -112,6 +112,11 @@ fn commands<'a>(
     }
 }
 
+/// Whether a command works on what has the focus or on the clipboard, going by its label.
+pub fn needs_focus(label: &str) -> bool {
+    named(label).is_some_and(|edit| edit != Edit::Save)
+}
+
 fn named(label: &str) -> Option<Edit> {
     let is_save = labels::saves(label);
     let label = words(&label.replace(['_', '&'], ""));

@@ -6,7 +6,7 @@ pub mod confirmation;
 mod controls;
 pub mod desktop;
 mod dialog;
-pub(crate) mod edits;
+pub mod edits;
 mod formulas;
 pub mod history;
 mod icons;

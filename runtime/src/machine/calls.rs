@@ -45,7 +45,7 @@ impl Decider {
         parsed.map(drop)
     }
 
-    /// Starts on the call in hand. After a card or a resume it starts over.
+    /// Starts on the call in hand. After a card, a resume or a wait for the person it starts over.
     pub(super) fn prepare_call(&mut self) {
         let Some(family) = self.call().map(|call| call.family()) else {
             return self.fail(text!("The call was malformed.", "A chamada estava mal formada."));
@@ -160,8 +160,8 @@ impl Decider {
 
     fn start_action(&mut self, action: Action) {
         let (Some(call), Some(current)) = (self.call(), &self.state.task.current) else { return };
-        // An action with no effect starts over after a resume, and is announced only once.
-        if self.state.task.progress.started.is_none() {
+        // An action with no effect starts over after a resume, as a deferred one does. It is announced only once.
+        if self.state.task.progress.started.is_none() && !current.was_deferred {
             self.emit(Event::ActionStarted { id: current.id, call: call.clone(), action: action.clone() });
         } else if action.has_effect() {
             self.emit(Event::ActionContinued(action.clone()));

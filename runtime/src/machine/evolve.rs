@@ -91,6 +91,7 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
         Event::TransferAllowed(transfer) => state.history.allow(transfer.clone()),
         Event::AppChosen(app) => task.progress.chosen_app = Some(app.clone()),
         Event::ActionStarted { action, .. } => state.note_start(action),
+        Event::ActionContinued(action) if task.progress.started.is_none() => state.note_start(action),
         Event::ActionContinued(_) => task.progress.held = None,
         Event::Recalled(url) => state.web.latest = state.web.held(url),
         Event::PageShown { back } => {
@@ -272,6 +273,11 @@ impl State {
                 (task.progress.held, task.progress.approved) =
                     (Some((navigation.clone(), from.clone())), false);
                 self.update_call(|current| current.asked = None);
+            }
+            Input::Replied(_, Reply::Performed(Performed::Deferred)) => {
+                let CallProgress { chosen_app, concern, approved, .. } = std::mem::take(&mut task.progress);
+                task.progress = CallProgress { chosen_app, concern, approved, ..CallProgress::default() };
+                self.update_call(|current| (current.is_allowed, current.was_deferred) = (false, true));
             }
             Input::Replied(_, Reply::Performed(performed)) => {
                 if let Performed::NoOption { options, .. } = performed {

@@ -90,6 +90,10 @@ impl Decider {
                 self.pass_on(Found::Performed(&Performed::Unknown(fault)))
             }
             (Need::Perform, Reply::Visited(visit)) => self.pass_on(Found::Visited(&visit)),
+            (_, Reply::Performed(Performed::Deferred)) => match self.state.task.stopping {
+                Some(cause) => self.stop(cause),
+                None => self.prepare_call(),
+            },
             (_, Reply::Performed(performed)) => self.pass_on(Found::Performed(&performed)),
             (Need::App(name), Reply::AppFound(resolution)) => self.pass_on(Found::App(&name, &resolution)),
             (_, Reply::Saw(_) | Reply::SawSame) => self.pass_on(Found::Screen(&screen.unwrap_or_default())),

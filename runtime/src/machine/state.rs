@@ -101,6 +101,8 @@ pub(super) struct Current {
     pub asked: Option<(Box<Approval>, Action, Option<Arc<Observation>>)>,
     /// The gate has let its action start, since the last resume.
     pub is_allowed: bool,
+    /// Its action was announced, and then had to wait for the person.
+    pub was_deferred: bool,
 }
 
 impl State {

@@ -78,9 +78,10 @@ impl Report {
                     .advising("Do not repeat it: check the screen.")
             }
             Performed::FrontChanged { typed } => Self::failed(text!(
-                "Typing ended after {typed} characters, because another window came to the front.",
-                "A escrita parou ao fim de {typed} caracteres, porque outra janela passou para a frente."
+                "Typing ended after {typed} characters, because another window came to the front or the person took over.",
+                "A escrita parou ao fim de {typed} caracteres, porque outra janela passou para a frente ou assumiste o controlo."
             )),
+            Performed::Deferred => stopped(text!("Stopped before it began", "Parado antes de começar")),
             Performed::Stopped { typed: 0 } => stopped(text!("Stopped midway", "Parado a meio")),
             Performed::Stopped { typed } => stopped(text!(
                 "Stopped midway, after {typed} characters",

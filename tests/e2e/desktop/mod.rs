@@ -13,11 +13,14 @@ mod observing;
 mod opening;
 mod pointer;
 mod real_apps;
+mod sandboxed;
+mod sharing;
 mod sheets;
 mod stopping;
 mod traps;
 mod undo;
 mod vision;
+mod wayland;
 
 use std::sync::Arc;
 

@@ -6,9 +6,9 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::{Desktop, wait_for};
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures");
+pub(crate) const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures");
 /// Debian's own Python, which has the GTK and AT-SPI bindings.
-const PYTHON: &str = "/usr/bin/python3";
+pub(crate) const PYTHON: &str = "/usr/bin/python3";
 
 /// Keeps Chromium on loopback, and lets it run as root in a container.
 pub const CHROMIUM_OPTIONS: [&str; 7] = [
@@ -27,6 +27,10 @@ impl Desktop {
     pub fn start_app(&self, title: &str, program: &str, arguments: &[&str]) -> u32 {
         self.spawn(program, arguments);
         let window = self.await_window(title).to_string();
+        if self.is_wayland() {
+            self.await_front(title);
+            return window.parse().unwrap();
+        }
         self.output("xdotool", &["windowactivate", "--sync", &window, "getwindowpid", &window])
             .parse()
             .unwrap()

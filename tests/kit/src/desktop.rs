@@ -86,8 +86,11 @@ impl Desktop {
         String::from_utf8_lossy(&output.stdout).trim_end().to_owned()
     }
 
-    /// The id and title of each window that the window manager has.
+    /// The id and title of each window that the window manager has. Under Wayland the id is its process's.
     pub fn windows(&self) -> Vec<(u64, String)> {
+        if self.is_wayland() {
+            return self.described_windows().into_iter().map(|(pid, _, title)| (pid.into(), title)).collect();
+        }
         // It fails while there is no window, or when one closes under it.
         let list = self.command("wmctrl").arg("-l").output().expect("wmctrl is installed").stdout;
         let window = |line: &str| {

@@ -19,6 +19,7 @@ mod files;
 mod http;
 mod keyboard;
 mod model;
+mod person;
 mod ploy;
 mod processes;
 mod run;

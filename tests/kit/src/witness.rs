@@ -34,6 +34,11 @@ impl Witness {
         witness
     }
 
+    /// One that the test has started by itself.
+    pub fn logging_to(log: PathBuf) -> Self {
+        Self { pid: 0, window: 0, log }
+    }
+
     fn records(&self, kind: &str) -> Vec<Value> {
         let log = String::from_utf8_lossy(&std::fs::read(&self.log).unwrap()).into_owned();
         // The last line may be half written.

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,7 +16,9 @@ use zbus::message::Type;
 use zbus::{Message, Variant};
 
 use super::calls::{ACTION, APPLICATION, COMPONENT, EDITABLE_TEXT, Object, PROPERTIES, SELECTION, VALUE};
+use super::presses::keep_open;
 use super::roles::Toolkit;
+use super::sandbox::{processes_behind, seen_from_outside, socket_path};
 use super::wire::{Calls, Link, Reactor};
 
 const STATUS: &str = "org.a11y.Status";
@@ -75,10 +78,17 @@ pub struct Peer {
     pub toolkit: Toolkit,
     /// What it calls its toolkit, in lower case, which tells apart those that go through ATK.
     pub toolkit_name: String,
-    /// Where it takes connections of its own, which are several times faster than the bus.
-    address: Option<String>,
+    /// The socket where it takes connections of its own, which are several times faster than the bus.
+    socket: Option<String>,
     direct: Option<Link>,
     pub pages: Cell<Pages>,
+}
+
+impl Peer {
+    /// Whether a press can't freeze it. See [`super::presses`].
+    pub fn is_safe_to_press(&self) -> bool {
+        self.toolkit != Toolkit::Atk || self.socket.is_some()
+    }
 }
 
 /// How far an app has got in describing its web pages.
@@ -92,7 +102,7 @@ pub enum Pages {
 pub struct Bus {
     reactor: Reactor,
     link: Link,
-    pids: HashMap<Arc<str>, u32>,
+    pids: HashMap<Arc<str>, Vec<u32>>,
     peers: HashMap<Arc<str>, Peer>,
     /// The connections that the latest actions went on.
     used: RefCell<Vec<Link>>,
@@ -109,18 +119,18 @@ impl Bus {
         self.link.is_closed()
     }
 
-    /// The name and process of each app on the bus. No app is asked, so a suspended one holds nothing up.
+    /// The name of each app on the bus, with each process that it may be. No app is asked, so a suspended one holds nothing up.
     pub fn apps(&mut self, stop: &Stop) -> Answer<Vec<(Arc<str>, u32)>> {
         let calls = Calls::new(&self.reactor, &self.link, None, stop).with_patience(START_UP);
         let daemon = Object::new("org.freedesktop.DBus", "/org/freedesktop/DBus");
         let with_pid = async |app: Object| {
-            let pid = match self.pids.get(&app.owner) {
-                Some(&pid) => pid,
-                None => {
-                    calls.call(&daemon, &daemon.owner, "GetConnectionUnixProcessID", &&*app.owner).await?
-                }
+            let pids = match self.pids.get(&app.owner) {
+                Some(pids) => pids.clone(),
+                None => processes_behind(
+                    calls.call(&daemon, &daemon.owner, "GetConnectionUnixProcessID", &&*app.owner).await?,
+                ),
             };
-            Some((app.owner, pid))
+            Some((app.owner, pids))
         };
         let registry = Object::root("org.a11y.atspi.Registry");
         let apps =
@@ -128,11 +138,11 @@ impl Bus {
         let apps: Vec<_> = apps.into_iter().flatten().collect();
         self.pids = apps.iter().cloned().collect();
         self.peers.retain(|name, _| self.pids.contains_key(name));
-        Ok(apps)
+        Ok(apps.iter().flat_map(|(name, pids)| pids.iter().map(|&pid| (name.clone(), pid))).collect())
     }
 
     /// Connects to an app, unless that was done before.
-    pub fn meet(&mut self, name: &Arc<str>, stop: &Stop) -> Answer<()> {
+    pub fn meet(&mut self, name: &Arc<str>, pid: u32, stop: &Stop) -> Answer<()> {
         if self.peers.get(name).is_some_and(|peer| !peer.direct.as_ref().is_some_and(Link::is_closed)) {
             return Ok(());
         }
@@ -145,19 +155,22 @@ impl Bus {
             )
         })?;
         // An address of another kind could name a program to run, or another machine.
-        let address = address.filter(|address| address.starts_with("unix:") && !address.contains(';'));
-        let direct = match address.as_deref().map(|address| self.dial(address, stop)) {
+        let path = address.as_deref().and_then(socket_path);
+        // Ploy may not look into every process, and may not share a sandboxed one's files.
+        let mut paths = path.into_iter().flat_map(|path| [seen_from_outside(pid, path), path.to_owned()]);
+        let socket = paths.find(|path| std::fs::exists(path).is_ok_and(|exists| exists));
+        let direct = match socket.as_deref().map(|socket| self.dial(socket, stop)) {
             None | Some(Err(DesktopError::AppClosed)) => None,
-            Some(link) => Some(link?),
+            Some(dialled) => Some(dialled?.0),
         };
         let toolkit_name = toolkit.unwrap_or_default().to_ascii_lowercase();
         let toolkit = Toolkit::named(&toolkit_name, &version.unwrap_or_default());
-        let address = address.filter(|_| direct.is_some());
+        let socket = socket.filter(|_| direct.is_some());
         let peer = Peer {
             name: name.clone(),
             toolkit,
             toolkit_name,
-            address,
+            socket,
             direct,
             pages: Cell::new(Pages::NotAskedFor),
         };
@@ -165,8 +178,16 @@ impl Bus {
         Ok(())
     }
 
-    fn dial(&self, address: &str, stop: &Stop) -> Answer<Link> {
-        Link::open(&self.reactor, Builder::address(address).p2p(), stop)
+    /// A connection, and another hold on its socket.
+    fn dial(&self, socket: &str, stop: &Stop) -> Answer<(Link, UnixStream)> {
+        let connect = || -> std::io::Result<_> {
+            // Unlike the standard one, it doesn't wait on an app that has stopped accepting.
+            let stream = self.reactor.until(stop, tokio::net::UnixStream::connect(socket));
+            let stream = stream.map_err(|_| std::io::ErrorKind::Interrupted)??.into_std()?;
+            Ok((stream.try_clone()?, stream))
+        };
+        let (stream, hold) = connect().map_err(|_| DesktopError::AppClosed)?;
+        Ok((Link::open(&self.reactor, Builder::unix_stream(stream).p2p(), stop)?, hold))
     }
 
     pub fn peer(&self, name: &str) -> Option<&Peer> {
@@ -202,7 +223,7 @@ impl Bus {
             Action::Focus => object.message(COMPONENT, "GrabFocus", &()),
             Action::ScrollIntoView => object.message(COMPONENT, "ScrollTo", &ANYWHERE),
             Action::Choose { index, .. } => object.message(SELECTION, "SelectChild", &(index as i32)),
-            Action::Dismiss => None,
+            Action::Select | Action::Dismiss => None,
             Action::SetNumber(number) => {
                 object.message(PROPERTIES, "Set", &(VALUE, "CurrentValue", Variant::F64(number)))
             }
@@ -212,12 +233,11 @@ impl Bus {
             }
         };
         let call = call.ok_or(DesktopError::AppClosed)?;
-        // In GTK 3, a call that opens a modal dialog blocks its connection until the dialog closes. Closing that
-        // connection meanwhile freezes the app, so it is kept.
-        let address = self.peer(&object.owner).and_then(|peer| peer.address.as_deref());
-        let own_link = address.map(|address| self.dial(address, stop)).transpose()?;
+        // It may block its connection, which must not close meanwhile.
+        let socket = self.peer(&object.owner).and_then(|peer| peer.socket.as_deref());
+        let (own_link, hold) = socket.map(|socket| self.dial(socket, stop)).transpose()?.unzip();
         own_link.as_ref().unwrap_or(&self.link).send(&self.reactor, &call, stop)?;
-        Ok(Started { bus: self, own_link, call })
+        Ok(Started { bus: self, own_link, hold, call })
     }
 }
 
@@ -225,6 +245,7 @@ impl Bus {
 pub struct Started<'a> {
     bus: &'a Bus,
     own_link: Option<Link>,
+    hold: Option<UnixStream>,
     call: Message,
 }
 
@@ -237,6 +258,15 @@ impl Drop for Started<'_> {
 }
 
 impl Started<'_> {
+    /// For a press that has opened a dialog in GTK 3.
+    pub fn keep_connection(mut self) {
+        // Dropping it would shut the socket down for all who hold it.
+        std::mem::forget(self.own_link.take());
+        if let Some(Err(error)) = self.hold.take().map(keep_open) {
+            tracing::warn!("the app may freeze if Ploy ends before its dialog closes: {error}");
+        }
+    }
+
     /// Whether the app says that it did it.
     pub fn outcome(&self, limit: Duration, stop: &Stop) -> Answer<Reply> {
         let link = self.own_link.as_ref().unwrap_or(&self.bus.link);

@@ -1,6 +1,7 @@
 //! AT-SPI's methods, with their types. A call that fails gives nothing: elements vanish at any time.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -43,6 +44,11 @@ type Reference<'a> = (&'a str, ObjectPath<'a>);
 impl Object {
     pub fn new(owner: &str, path: &str) -> Self {
         Self { owner: owner.into(), path: path.into() }
+    }
+
+    /// A number that no other object has.
+    pub fn id(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(self)
     }
 
     /// An app's own node, whose children are its windows.
@@ -177,10 +183,13 @@ impl Calls<'_> {
 
     /// Count them first: asking a spreadsheet for its two billion children hangs it.
     pub async fn children(&self, of: &Object) -> Vec<Object> {
-        let Some(reply) = self.reply(of, ACCESSIBLE, "GetChildren", &()).await else { return Vec::new() };
-        let body = reply.body();
-        let children: Vec<Reference<'_>> = body.deserialize().unwrap_or_default();
-        children.iter().filter_map(|child| of.referred(child)).collect()
+        self.try_children(of).await.unwrap_or_default()
+    }
+
+    pub async fn try_children(&self, of: &Object) -> Option<Vec<Object>> {
+        let body = self.reply(of, ACCESSIBLE, "GetChildren", &()).await?.body();
+        let children: Vec<Reference<'_>> = body.deserialize().ok()?;
+        Some(children.iter().filter_map(|child| of.referred(child)).collect())
     }
 
     pub async fn child(&self, of: &Object, index: i32) -> Option<Object> {

@@ -80,6 +80,23 @@ fn shortcut(binding: &str, toolkit: Toolkit) -> Option<Shortcut> {
     Shortcut::parse(&spelling, Platform::Linux).ok()
 }
 
+/// What a menu bar or a closed menu holds.
+pub async fn closed_items(calls: &Calls<'_>, menu: &Object, toolkit: Toolkit) -> Vec<(Object, Title)> {
+    let mut items = calls.children(menu).await;
+    // Qt has the menu itself between a title and its items.
+    if let [only] = &items[..]
+        && calls.role(only).await == Some(AtspiRole::POPUP_MENU)
+    {
+        items = calls.children(only).await;
+    }
+    let item = async |object: Object| {
+        let (name, states) = tokio::join!(calls.name(&object), calls.states(&object));
+        let states = states.filter(|states| states.has(States::VISIBLE) || toolkit == Toolkit::Qt)?;
+        Some((object, Title { text: one_line(&visible(&name)), enabled: states.is_enabled() }))
+    };
+    join_all(items.into_iter().take(MAX_ITEMS).map(item)).await.into_iter().flatten().collect()
+}
+
 /// The options of a select that describes its list while that is closed.
 pub async fn closed_options(calls: &Calls<'_>, select: &Object) -> Vec<(Object, Title)> {
     for list in calls.children(select).await {

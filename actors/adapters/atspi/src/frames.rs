@@ -1,7 +1,7 @@
 //! An app's top-level nodes: which window each describes, and how its positions map to the screen.
 
 use futures_util::future::join_all;
-use ploy_ports::platform::TopLevel;
+use ploy_ports::platform::{Anchor, TopLevel};
 use ploy_runtime::screen::{Point, Rect, WindowId};
 
 use super::bus::Peer;
@@ -9,7 +9,7 @@ use super::calls::{Object, Origin};
 use super::roles::{AtspiRole, States, Toolkit};
 use super::wire::Calls;
 
-const MAX_FRAMES: usize = 200;
+pub const MAX_FRAMES: usize = 200;
 
 /// How an app's positions become the screen's: scaled, then moved.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +43,9 @@ impl Placement {
 
     /// Toolkits count in their own units, which are larger than pixels on a dense screen.
     fn of(extents: Rect, window: &TopLevel, toolkit: Toolkit) -> Self {
+        if let Some(Anchor { offset, .. }) = window.anchor {
+            return Self { scale: 1.0, offset };
+        }
         let content = window.client.width - 2 * window.shadow.x;
         let ratios = [window.client.width, window.frame.width, content]
             .map(|width| f64::from(width) / f64::from(extents.width.max(1)));
@@ -153,8 +156,11 @@ fn distance(one: Rect, other: Rect) -> u32 {
     gaps.into_iter().max().unwrap_or_default()
 }
 
-/// Nothing links a node to its window, and titles repeat or lag, so each sign counts.
+/// As a rule nothing links a node to its window, and titles repeat or lag, so each sign counts.
 fn likeness(candidate: &Candidate, window: &TopLevel, active: Option<WindowId>, toolkit: Toolkit) -> u32 {
+    if let Some(Anchor { frame, .. }) = window.anchor {
+        return if frame == candidate.object.id() { u32::MAX } else { 0 };
+    }
     let placed = Placement::of(candidate.extents, window, toolkit).place(candidate.extents);
     let gap = distance(placed, window.client).min(distance(placed, window.frame));
     let slack = 32 + 3 * window.shadow.x.unsigned_abs();

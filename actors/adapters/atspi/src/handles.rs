@@ -21,6 +21,8 @@ pub struct Known {
     /// It had few children, so they can be asked for without counting them first.
     pub narrow: bool,
     pub opens_menu: bool,
+    /// It was found in the menu bar, or under that with no menu opened.
+    pub is_in_closed_menu: bool,
     /// For a drop-down that doesn't tell its option, the list that it opened.
     pub list: Option<Object>,
     /// For a toolbar's button, its name and the tooltip that it had with that name.
@@ -39,6 +41,8 @@ pub struct Known {
     pub paragraphs: Vec<Object>,
     /// One of them says that it has the focus, which it does only while it gets the keys.
     pub has_keys: bool,
+    /// Ploy has worked in it from behind, and will give it the focus before any key.
+    pub is_presumed: bool,
 }
 
 /// The handle of an element that is on show in a window.

@@ -1,4 +1,4 @@
-//! Apps' accessibility trees, over AT-SPI. It knows of windows only what its caller tells it.
+//! Apps' accessibility trees, over AT-SPI. It knows of windows only what its caller tells it, or their apps.
 //!
 //! `wire` carries calls in batches and `calls` gives them types. `roles` says what AT-SPI's terms mean,
 //! and `walk` reads a window with the help of both.
@@ -16,15 +16,19 @@ mod handles;
 mod notification;
 mod paragraphs;
 mod port;
+mod presses;
 mod roles;
+mod sandbox;
 mod session;
 mod sheet_parts;
 mod sheets;
 mod styles;
 mod text;
 mod tooltip;
+mod top_levels;
 mod walk;
 mod wire;
 
 pub use notification::notify;
 pub use port::Atspi;
+pub use top_levels::TopLevels;

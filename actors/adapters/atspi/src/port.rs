@@ -14,13 +14,14 @@ use ploy_runtime::screen::{Element, Excerpt, Flags, Handle, MenuCommand, Role, W
 use ploy_runtime::text::Fault;
 
 use crate::bus::{Pages, Switch};
-use crate::calls::Object;
-use crate::closed_menus::{closed_menus, closed_options};
+use crate::calls::{Object, SELECTION};
+use crate::closed_menus::{closed_items, closed_menus, closed_options};
 use crate::frames::origin;
 use crate::handles::see;
 use crate::roles::{AtspiRole, States, Toolkit, is_press};
 use crate::session::Session;
 use crate::text;
+use crate::wire::Calls;
 
 /// A burst of events is over after a gap of this length.
 const QUIET: Duration = Duration::from_millis(12);
@@ -58,6 +59,32 @@ impl Atspi {
         };
         work(slot.insert(session))
     }
+}
+
+/// The object and the action that select a tab or a row.
+async fn way_to_select(
+    calls: &Calls<'_>,
+    object: &Object,
+    item: Handle,
+) -> Option<(Object, Action<'static>)> {
+    let (role, action, parent, index) = tokio::join!(
+        calls.role(object),
+        calls.action_name(object),
+        calls.parent(object),
+        calls.index_in_parent(object)
+    );
+    Some(match role? {
+        AtspiRole::PAGE_TAB if action.eq_ignore_ascii_case("press") => (object.clone(), Action::Press),
+        // A list's selection follows its focus.
+        AtspiRole::TABLE_CELL => (object.clone(), Action::Focus),
+        _ => {
+            let parent = parent?;
+            if calls.selected_count(&parent).await > Some(0) && role != Some(AtspiRole::PAGE_TAB) {
+                calls.call::<bool>(&parent, SELECTION, "ClearSelection", &()).await;
+            }
+            (parent, Action::Choose { index: index?.try_into().ok()?, item })
+        }
+    })
 }
 
 impl Accessibility for Atspi {
@@ -117,16 +144,26 @@ impl Accessibility for Atspi {
     }
 
     fn items(&self, of: Option<Handle>, stop: &Stop) -> Answer<Vec<(Handle, Title)>> {
-        let Some(select) = of else { return Ok(Vec::new()) };
         self.with(stop, |it| {
-            let (known, app) = it.known(select)?;
-            if !matches!(app.toolkit, Toolkit::Atk | Toolkit::Chromium) {
+            let Some(app) = it.app() else { return Ok(Vec::new()) };
+            let known = of.map(|element| it.known(element)).transpose()?.map(|(known, _)| known);
+            let is_menu = known.is_none_or(|known| known.is_in_closed_menu);
+            let Some(holder) = known.map(|known| &known.object).or(it.menu_bar.as_ref()) else {
                 return Ok(Vec::new());
-            }
-            let (window, options) = (known.window, it.ask(select, stop, closed_options)?.into_iter());
-            Ok(options
-                .map(|(option, title)| (see(&mut it.handles, &option, None, window).0, title))
-                .collect())
+            };
+            let items = it.bus.ask(holder, stop, async |calls| match app.toolkit {
+                toolkit if is_menu && app.is_safe_to_press() => closed_items(calls, holder, toolkit).await,
+                Toolkit::Atk | Toolkit::Chromium if !is_menu => closed_options(calls, holder).await,
+                _ => Vec::new(),
+            })?;
+            let bar = it.handles.of(&(holder.clone(), None)).and_then(|handle| it.handles.get(handle));
+            let window = bar.map(|known| known.window).unwrap_or_default();
+            let note = |(item, title)| {
+                let (handle, known) = see(&mut it.handles, &item, None, window);
+                known.is_in_closed_menu = is_menu;
+                (handle, title)
+            };
+            Ok(items.into_iter().map(note).collect())
         })
     }
 
@@ -144,11 +181,16 @@ impl Accessibility for Atspi {
             is_opaque_field: app.toolkit == Toolkit::Gtk4 && element.role == Role::Field,
             // Chromium ignores a number for one that is still empty.
             needs_typed_number: element.is(Flags::IN_PAGE) && known.role == Some(AtspiRole::SPIN_BUTTON),
-            is_settable_behind: match app.toolkit {
-                Toolkit::Chromium => element.is(Flags::IN_PAGE),
-                Toolkit::Atk => app.toolkit_name == "gtk" && element.role == Role::Slider,
-                Toolkit::Gtk4 | Toolkit::Qt => false,
-            },
+            // A browser's own controls act on its active window.
+            takes_actions_behind: app.is_safe_to_press()
+                && (app.toolkit != Toolkit::Chromium || element.is(Flags::IN_PAGE)),
+            takes_text_behind: !element.is(Flags::IN_PAGE)
+                && match app.toolkit {
+                    Toolkit::Atk | Toolkit::Gtk4 => app.toolkit_name == "gtk",
+                    // A one-line field would not tell its app that it was edited.
+                    Toolkit::Qt => element.role == Role::Textarea,
+                    Toolkit::Chromium => false,
+                },
         }
     }
 
@@ -165,8 +207,8 @@ impl Accessibility for Atspi {
                 focusable: states.has(States::FOCUSABLE),
                 has_moved: known.area != area,
                 takes_press: is_press(&action),
-                // An expander opens no dialog, and only its title takes a click.
-                press_can_freeze: app.toolkit == Toolkit::Atk && action != "activate",
+                // Only an expander's title takes a click.
+                prefers_pointer: app.toolkit == Toolkit::Atk && action != "activate",
             })
         })
     }
@@ -193,22 +235,43 @@ impl Accessibility for Atspi {
         stop: &Stop,
     ) -> Answer<Reply> {
         self.with(stop, |it| {
-            let (on, action) = match action {
-                Action::Choose { item, .. } if it.known(on)?.1.toolkit != Toolkit::Atk => {
-                    (item, Action::Press)
+            let (toolkit, object) = (it.known(on)?.1.toolkit, it.object(on, stop)?);
+            let (object, action) = match action {
+                Action::Choose { item, .. } if toolkit != Toolkit::Atk => {
+                    (it.object(item, stop)?, Action::Press)
                 }
-                _ => (on, action),
+                Action::Select => {
+                    match it.bus.ask(&object, stop, async |calls| way_to_select(calls, &object, on).await)? {
+                        Some(way) => way,
+                        None => return Ok(Reply::Declined),
+                    }
+                }
+                _ => (object, action),
             };
-            let started = it.bus.start(&it.object(on, stop)?, action, stop)?;
+            let root = Object::root(&object.owner);
+            let windows = |stop| it.bus.ask(&root, stop, async |calls| calls.children(&root).await);
+            let may_block =
+                toolkit == Toolkit::Atk && matches!(action, Action::Press | Action::Choose { .. });
+            let before = may_block.then(|| windows(stop)).transpose()?;
+            let started = it.bus.start(&object, action, stop)?;
             let deadline = Instant::now() + REACTION_LIMIT;
-            loop {
-                return Ok(match started.outcome(DIALOG_CHECK, stop) {
+            let reply = loop {
+                break match started.outcome(DIALOG_CHECK, stop) {
                     // Qt replies only once a dialog that the press opened has closed.
                     Err(DesktopError::NotResponding) if dialog_opened() => Reply::Done,
                     Err(DesktopError::NotResponding) if Instant::now() < deadline => continue,
                     answer => answer.unwrap_or_else(Reply::Unknown),
-                });
+                };
+            };
+            // The app answers again once the handler has ended, or is waiting on its dialog.
+            let has_opened = |before: Vec<Object>| match windows(stop) {
+                Ok(now) => now.iter().any(|window| !before.contains(window)),
+                Err(error) => error != DesktopError::AppClosed,
+            };
+            if before.is_some_and(has_opened) {
+                started.keep_connection();
             }
+            Ok(reply)
         })
     }
 
@@ -294,6 +357,10 @@ impl Accessibility for Atspi {
         let states =
             self.with(stop, |it| it.ask(element, stop, async |calls, object| calls.states(object).await));
         Ok(states?.is_some_and(|states| states.has(States::FOCUSED)))
+    }
+
+    fn presume_focus(&self, field: Option<Handle>) {
+        lock(&self.session).iter_mut().for_each(|session| session.presume_focus(field));
     }
 
     fn focus_moved(&self, stop: &Stop) -> Answer<bool> {

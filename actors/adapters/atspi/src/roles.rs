@@ -33,7 +33,7 @@ macro_rules! roles {
 
 roles! {
     ALERT = 2, CANVAS = 6, CHECK_BOX = 7, CHECK_MENU_ITEM = 8, COLUMN_HEADER = 10, COMBO_BOX = 11, DIALOG = 16,
-    FILE_CHOOSER = 19, ICON = 26, IMAGE = 27, LABEL = 29, LIST = 31, LIST_ITEM = 32, MENU = 33, MENU_BAR = 34,
+    FILE_CHOOSER = 19, FRAME = 23, WINDOW = 69, ICON = 26, IMAGE = 27, LABEL = 29, LIST = 31, LIST_ITEM = 32, MENU = 33, MENU_BAR = 34,
     MENU_ITEM = 35, PAGE_TAB = 37, PANEL = 39, PASSWORD_TEXT = 40, POPUP_MENU = 41, PROGRESS_BAR = 42,
     PUSH_BUTTON = 43, RADIO_BUTTON = 44, RADIO_MENU_ITEM = 45, ROOT_PANE = 46, ROW_HEADER = 47, SCROLL_BAR = 48,
     SCROLL_PANE = 49, SEPARATOR = 50, SLIDER = 51, SPIN_BUTTON = 52, STATUS_BAR = 54, TABLE = 55, TABLE_CELL = 56,
@@ -79,6 +79,7 @@ impl States {
     pub const EXPANDED: Self = Self(1 << 10);
     pub const FOCUSABLE: Self = Self(1 << 11);
     pub const FOCUSED: Self = Self(1 << 12);
+    pub const ICONIFIED: Self = Self(1 << 15);
     pub const MODAL: Self = Self(1 << 16);
     pub const MULTI_LINE: Self = Self(1 << 17);
     pub const PRESSED: Self = Self(1 << 20);

@@ -27,6 +27,7 @@ pub struct Session {
     search: Search,
     /// What had the focus in each window when it was last in front. No toolkit says while it isn't.
     last_focus: HashMap<WindowId, Handle>,
+    presumed: Option<Handle>,
     /// The name on the bus of the app that was last read, and its menu bar.
     app: Option<Arc<str>>,
     pub menu_bar: Option<Object>,
@@ -46,11 +47,31 @@ impl Drop for Session {
 impl Session {
     pub fn connect(address: String, changes: Arc<Changes>, stop: &Stop) -> Answer<Self> {
         let (bus, events) = (Bus::connect(&address, stop)?, Arc::new(Events::new(changes)));
-        let (handles, search, last_focus, app, menu_bar, announced, frames, alive) = Default::default();
-        let session =
-            Self { bus, events, handles, search, last_focus, app, menu_bar, announced, frames, alive };
+        let (handles, search, last_focus, presumed, app, menu_bar, announced, frames, alive) =
+            Default::default();
+        let session = Self {
+            bus,
+            events,
+            handles,
+            search,
+            last_focus,
+            presumed,
+            app,
+            menu_bar,
+            announced,
+            frames,
+            alive,
+        };
         session.events.listen(address, session.alive.clone())?;
         Ok(session)
+    }
+
+    pub fn presume_focus(&mut self, field: Option<Handle>) {
+        if let Some(known) =
+            std::mem::replace(&mut self.presumed, field).and_then(|old| self.handles.get_mut(old))
+        {
+            known.is_presumed = false;
+        }
     }
 
     pub fn app(&self) -> Option<&Peer> {
@@ -93,9 +114,13 @@ impl Session {
         // One process may be on the bus twice, as when it loads a second toolkit for its file dialog.
         for (name, _) in self.bus.apps(stop)?.into_iter().filter(|&(_, pid)| pid == top.pid) {
             self.events.watch(&name);
-            self.bus.meet(&name, stop)?;
+            self.bus.meet(&name, top.pid, stop)?;
             let Some(peer) = self.bus.peer(&name) else { continue };
             let (calls, focus) = (self.bus.calls(Some(peer), stop), self.events.focus(&name));
+            // In a window that is in front, the app says where the focus is.
+            if let Some(known) = self.presumed.and_then(|field| self.handles.get_mut(field)) {
+                known.is_presumed = front != Some(known.window);
+            }
             reading = calls.run(async {
                 let frames = frames(&calls, peer, stack, front, popups).await;
                 read_windows(&calls, peer, &frames, popups, focus, &mut self.handles, &mut self.search).await
@@ -128,7 +153,9 @@ impl Session {
         let holders = || tree.nodes().filter(can_hold);
         let claims: Vec<Handle> =
             holders().filter(|node| node.flags.contains(Flags::FOCUSED)).map(|node| node.handle).collect();
+        let is_presumed = |it: &Handle| self.handles.get(*it).is_some_and(|known| known.is_presumed);
         let focus = match claims[..] {
+            _ if claims.iter().any(is_presumed) => self.presumed,
             [] if !in_front => {
                 let remembered = [announced, self.last_focus.get(&window).copied()];
                 remembered.into_iter().flatten().find(|&handle| {

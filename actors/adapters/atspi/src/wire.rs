@@ -128,6 +128,8 @@ pub struct Calls<'a> {
     direct: Option<(&'a str, &'a Link)>,
     stop: &'a Stop,
     patience: Duration,
+    /// An app that doesn't answer in time fails only its own calls.
+    is_lenient: bool,
     for_bus: RefCell<Vec<Call>>,
     for_app: RefCell<Vec<Call>>,
 }
@@ -140,11 +142,15 @@ impl<'a> Calls<'a> {
         stop: &'a Stop,
     ) -> Self {
         let (for_bus, for_app) = Default::default();
-        Self { reactor, bus, direct, stop, patience: PATIENCE, for_bus, for_app }
+        Self { reactor, bus, direct, stop, patience: PATIENCE, is_lenient: false, for_bus, for_app }
     }
 
     pub fn with_patience(self, patience: Duration) -> Self {
         Self { patience, ..self }
+    }
+
+    pub fn lenient(self, patience: Duration) -> Self {
+        Self { patience, is_lenient: true, ..self }
     }
 
     /// Runs work that awaits nothing but [`Calls::ask`].
@@ -159,7 +165,10 @@ impl<'a> Calls<'a> {
             let (for_bus, for_app) = (self.for_bus.take(), self.for_app.take());
             trips += usize::from(!for_bus.is_empty()) + usize::from(!for_app.is_empty());
             calls += for_bus.len() + for_app.len();
-            self.bus.exchange(self.reactor, for_bus, self.patience, self.stop)?;
+            match self.bus.exchange(self.reactor, for_bus, self.patience, self.stop) {
+                Err(DesktopError::NotResponding) if self.is_lenient => {}
+                exchanged => exchanged?,
+            }
             if let Some((_, link)) = self.direct {
                 link.exchange(self.reactor, for_app, self.patience, self.stop)?;
             }

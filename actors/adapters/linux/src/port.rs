@@ -13,10 +13,12 @@ use ploy_runtime::text::Fault;
 use crate::installed::Installed;
 use crate::process::Process;
 
+/// Under X11.
 pub const CONVENTIONS: Conventions = Conventions {
     platform: Platform::Linux,
     menus_take_actions: false,
     input_is_paced: true,
+    prefers_actions: false,
     launch_raises: false,
     manager_has_buttons: true,
 };

@@ -3,15 +3,18 @@
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use ploy_display::Host;
 use ploy_ports::Stop;
 use ploy_ports::platform::{Changes, lock};
 use ploy_runtime::fault;
 use ploy_runtime::screen::Point;
 use ploy_runtime::text::Fault;
+use rustix::net::sockopt::socket_peercred;
+use x11rb::connection::RequestConnection;
 
-use super::host::Host;
 use super::link::Link;
 use super::panel::PanelSlot;
+use super::person::Listener;
 
 /// An X server and its window manager.
 ///
@@ -27,6 +30,7 @@ pub struct X11 {
     /// When and where a mouse button last went down.
     pub(crate) last_press: Mutex<Option<(Instant, Point)>>,
     pub(crate) panel: PanelSlot,
+    pub(crate) listener: Mutex<Option<Arc<Listener>>>,
 }
 
 impl Drop for X11 {
@@ -38,8 +42,19 @@ impl Drop for X11 {
 impl X11 {
     /// A display by its name, or else the session's. Changes among its windows are noted in `changes`.
     pub fn new(name: Option<String>, changes: Arc<Changes>) -> Self {
-        let (link, last_press, panel) = Default::default();
-        Self { name, changes, link, host: Host::of_this_process(), last_press, panel }
+        let (link, last_press, panel, listener) = Default::default();
+        Self { name, changes, link, host: Host::of_this_process(), last_press, panel, listener }
+    }
+
+    /// What hears the person. It starts on first use, and again after its connection is lost.
+    pub(crate) fn listener(&self) -> Result<Arc<Listener>, Fault> {
+        let mut slot = lock(&self.listener);
+        if let Some(listener) = slot.as_ref().filter(|it| it.is_alive()) {
+            return Ok(listener.clone());
+        }
+        let link = self.link()?;
+        let watching = lock(&self.link).as_ref().map(|(_, watching)| watching.clone()).unwrap_or_default();
+        Ok(slot.insert(Listener::start(&link, watching)?).clone())
     }
 
     /// The shared connection, which is made again if the server no longer answers on it.
@@ -55,24 +70,17 @@ impl X11 {
     }
 }
 
+/// If the session's display is Xwayland, the process that listens for it, which is the compositor. The variables that
+/// would tell may have been left out by whoever started Ploy.
+pub fn xwayland_compositor() -> Option<u32> {
+    // Another machine's display may take long to refuse.
+    let link = Link::open(&session_display().ok().filter(|name| name.starts_with(':'))?).ok()?;
+    link.x.extension_information("XWAYLAND").ok()??;
+    Some(socket_peercred(link.x.stream()).map_or(0, |peer| peer.pid.as_raw_pid().cast_unsigned()))
+}
+
 pub(crate) fn session_display() -> Result<String, Fault> {
-    let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let wayland = match variable("XDG_SESSION_TYPE").as_deref() {
-        Some("wayland") => true,
-        Some("x11") => variable("WAYLAND_DISPLAY").is_some() && variable("DISPLAY").is_none(),
-        _ => variable("WAYLAND_DISPLAY").is_some(),
-    };
-    // Xwayland would accept simulated keys, and then drop them or give them to another window.
-    if wayland {
-        return Err(fault!(
-            "This is a Wayland session, where Ploy can't see other apps' windows, type or click. \
-                 Log out and choose an X11 (Xorg) session. Chat and search still work here.",
-            "Esta é uma sessão Wayland, onde o Ploy não consegue ver as janelas de outras aplicações, \
-                 escrever nem clicar. Termina a sessão e escolhe uma sessão X11 (Xorg). A conversa e a \
-                 pesquisa continuam a funcionar aqui."
-        ));
-    }
-    variable("DISPLAY").ok_or_else(|| {
+    std::env::var("DISPLAY").ok().filter(|name| !name.is_empty()).ok_or_else(|| {
         fault!(
             "There is no display: DISPLAY is not set. Run Ploy from inside a desktop session.",
             "Não há ecrã: DISPLAY não está definida. Executa o Ploy dentro de uma sessão gráfica."

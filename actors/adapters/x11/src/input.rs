@@ -94,11 +94,16 @@ impl X11 {
         stop: &Stop,
         gesture: impl FnOnce(&mut Sender) -> Result<(), Halt>,
     ) -> Performed {
-        let mut input = match self.link().and_then(|link| Sender::open(&link, x_window(window), stop)) {
-            Ok(input) => input,
-            Err(_) if stop.is_cancelled() => return Performed::Stopped { typed: 0 },
+        let listener = match self.listener() {
+            Ok(listener) => listener,
             Err(fault) => return Performed::NotSent(fault),
         };
+        let mut input =
+            match self.link().and_then(|link| Sender::open(&link, &listener, x_window(window), stop)) {
+                Ok(input) => input,
+                Err(_) if stop.is_cancelled() => return Performed::Stopped { typed: 0 },
+                Err(fault) => return Performed::NotSent(fault),
+            };
         let result = gesture(&mut input);
         let ended = input.link.end_gesture();
         match result.and(ended.map_err(Halt::from)) {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ploy_display::keysyms::{character_symbol, key_symbol, modifier_symbols};
 use ploy_ports::faults::no_such_key;
 use ploy_ports::platform::{Guard, Halt, Typist};
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
@@ -14,12 +15,9 @@ use x11rb::protocol::xproto::{
 
 use super::keymap::{Keymap, Stroke};
 use super::link::{Link, failed};
-use super::modifiers::{NUM_LOCK, mask, symbols};
+use super::modifiers::{NUM_LOCK, mask};
 use super::sender::Sender;
 
-pub(super) const ESCAPE: Keysym = 0xff1b;
-const RETURN: Keysym = 0xff0d;
-const TAB: Keysym = 0xff09;
 const SCROLL_LOCK: Keysym = 0xff14;
 /// How long a lent key stays lent when the app doesn't say that it has read it.
 const LOAN_GRACE: Duration = Duration::from_millis(200);
@@ -27,38 +25,6 @@ const LOAN_GRACE: Duration = Duration::from_millis(200);
 /// Super, and a modifier that GTK ignores, which keeps the key from being one of the window manager's shortcuts.
 pub(super) fn shield() -> ModMask {
     ModMask::M4 | ModMask::M3
-}
-
-fn character_symbol(character: char) -> Keysym {
-    match character {
-        '\n' | '\r' => RETURN,
-        '\t' => TAB,
-        ..='\u{ff}' => character.into(),
-        _ => 0x0100_0000 | u32::from(character),
-    }
-}
-
-fn key_symbol(key: Key) -> Keysym {
-    match key {
-        Key::Char(character) => character_symbol(character),
-        Key::Return => RETURN,
-        Key::Tab => TAB,
-        Key::Space => character_symbol(' '),
-        Key::Escape => ESCAPE,
-        Key::Backspace => 0xff08,
-        Key::Delete => 0xffff,
-        Key::Insert => 0xff63,
-        Key::Home => 0xff50,
-        Key::End => 0xff57,
-        Key::PageUp => 0xff55,
-        Key::PageDown => 0xff56,
-        Key::Left => 0xff51,
-        Key::Up => 0xff52,
-        Key::Right => 0xff53,
-        Key::Down => 0xff54,
-        Key::Menu => 0xff67,
-        Key::Function(number) => 0xffbd + u32::from(number),
-    }
 }
 
 /// Tells a window of a key going down, which for the server never does, and so doesn't repeat.
@@ -169,7 +135,7 @@ impl Keyboard<'_, '_> {
         self.input.send_by(|link, state| {
             let mut stroke = keymap.stroke(symbol, state.group).ok_or_else(no_such_key)?;
             let wanted = mask(modifiers) | ModMask::from(keymap.bits(&stroke.held));
-            let keys: Vec<_> = symbols(modifiers).filter_map(|it| keymap.modifier_key(it)).collect();
+            let keys: Vec<_> = modifier_symbols(modifiers).filter_map(|it| keymap.modifier_key(it)).collect();
             stroke.held.retain(|key| !keys.contains(key));
             stroke.held.splice(..0, keys);
             // Real keys are best, as an app may wait for one to come up. Where none would do, a lock stands in.

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use ploy_display::keysyms::SHIFT;
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
 use x11rb::connection::RequestConnection;
@@ -17,7 +18,6 @@ use x11rb::x11_utils::{Serialize, TryParse};
 
 use super::link::{Link, failed, reply};
 
-pub(super) const SHIFT: Keysym = 0xffe1;
 const ALT_GR: Keysym = 0xfe03;
 /// XKB's fixed index for the type of key whose second symbol comes with Shift.
 const TWO_LEVEL: u8 = 1;

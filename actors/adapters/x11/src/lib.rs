@@ -4,7 +4,6 @@
 
 mod capture;
 mod display;
-mod host;
 mod input;
 mod keyboard;
 mod keymap;
@@ -13,14 +12,16 @@ mod link;
 mod manage;
 mod modifiers;
 mod panel;
+mod person;
 mod pointer;
 mod selection;
 mod sender;
+mod sent;
 mod shortcut;
 #[cfg(test)]
 mod tests;
 mod watch;
 mod windows;
 
-pub use display::X11;
+pub use display::{X11, xwayland_compositor};
 pub use shortcut::watch_shortcut;

@@ -1,5 +1,6 @@
 //! One connection to the X server, and the plumbing that every use of it shares.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ploy_runtime::fault;
@@ -17,6 +18,8 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 use x11rb::x11_utils::TryParse;
+
+use super::sent::Sent;
 
 /// The most that is read of a property, in units of four bytes.
 const MAX_PROPERTY_WORDS: u32 = 4096;
@@ -62,6 +65,8 @@ pub(super) struct Link {
     pub x: RustConnection,
     pub root: Window,
     pub atoms: Atoms,
+    /// Shared with the connections that were made from this one.
+    pub sent: Arc<Sent>,
     name: String,
     screen: usize,
 }
@@ -135,12 +140,19 @@ impl Link {
             )
         })?;
         let atoms = Atoms::new(&x).map_err(failed)?.reply().map_err(failed)?;
-        Ok(Self { root: x.setup().roots[screen].root, x, atoms, name: name.to_owned(), screen })
+        Ok(Self {
+            root: x.setup().roots[screen].root,
+            x,
+            atoms,
+            sent: Arc::default(),
+            name: name.to_owned(),
+            screen,
+        })
     }
 
     /// Another connection to the same server, which gets these events of the root window.
     pub fn listening(&self, events: EventMask) -> Result<Self, Fault> {
-        let link = Self::open(&self.name)?;
+        let link = Self { sent: self.sent.clone(), ..Self::open(&self.name)? };
         link.listen(link.root, events)?;
         Ok(link)
     }

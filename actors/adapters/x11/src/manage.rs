@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use ploy_ports::Stop;
+use ploy_ports::{Stop, faults};
 use ploy_runtime::fault;
 use ploy_runtime::screen::tree::WindowButton;
 use ploy_runtime::text::Fault;
@@ -73,11 +73,6 @@ impl Link {
                 return Ok(());
             }
         }
-        Err(fault!(
-            "The window could not be brought to the front: a dialog or another app is keeping the focus. \
-             Look again: it may have to be brought forward by hand.",
-            "Não foi possível trazer a janela para a frente: uma caixa de diálogo ou outra aplicação mantém \
-             o foco. Podes ter de a trazer à mão."
-        ))
+        Err(faults::not_raised())
     }
 }

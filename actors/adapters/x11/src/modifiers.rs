@@ -1,33 +1,23 @@
 //! The keyboard's state, which changes what a key or a click means: locks, latches, and the filters of slow and
 //! bouncing keys.
 
+use ploy_display::keysyms::modifier_bits;
 use ploy_runtime::keys::Modifiers;
 use ploy_runtime::text::Fault;
 use x11rb::connection::RequestConnection;
 use x11rb::protocol::xkb::{BoolCtrl, ConnectionExt as _, Control, DeviceSpec, Group, SetControlsRequest};
-use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, Keysym, ModMask, PropMode};
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, ModMask, PropMode};
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::keymap::SHIFT;
 use super::link::{Link, failed, reply};
 
 pub(super) const CORE_KEYBOARD: DeviceSpec = 0x100;
 /// Num Lock changes only the keypad, which is never used.
 pub(super) const NUM_LOCK: ModMask = ModMask::M2;
-const MODIFIERS: [(Modifiers, Keysym, ModMask); 4] = [
-    (Modifiers::CTRL, 0xffe3, ModMask::CONTROL),
-    (Modifiers::ALT, 0xffe9, ModMask::M1),
-    (Modifiers::SUPER, 0xffeb, ModMask::M4),
-    (Modifiers::SHIFT, SHIFT, ModMask::SHIFT),
-];
-
-pub(super) fn symbols(held: Modifiers) -> impl Iterator<Item = Keysym> {
-    MODIFIERS.into_iter().filter(move |it| held.contains(it.0)).map(|(_, symbol, _)| symbol)
-}
 
 /// The bits by which apps know these modifiers.
 pub(super) fn mask(held: Modifiers) -> ModMask {
-    MODIFIERS.into_iter().filter(|it| held.contains(it.0)).fold(ModMask::default(), |all, it| all | it.2)
+    modifier_bits(held).into()
 }
 
 impl Link {

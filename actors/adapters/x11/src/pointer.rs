@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use ploy_ports::faults::button_held;
+use ploy_display::keysyms::ESCAPE;
+use ploy_ports::faults::{button_held, outside_window, point_covered};
 use ploy_ports::platform::{Halt, REACTION_LIMIT};
 use ploy_runtime::fault;
 use ploy_runtime::keys::Modifiers;
@@ -15,7 +16,7 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::protocol::xtest::ConnectionExt as _;
 
-use super::keyboard::{ESCAPE, events};
+use super::keyboard::events;
 use super::keymap::Keymap;
 use super::link::{Link, failed, reply, reply_if_there};
 use super::manage::STOP_CHECK;
@@ -133,14 +134,7 @@ impl Sender<'_> {
 }
 
 fn coordinates(point: Point) -> Result<(i16, i16), Fault> {
-    point.x.try_into().ok().zip(point.y.try_into().ok()).ok_or_else(outside)
-}
-
-fn outside() -> Fault {
-    fault!(
-        "That point is outside the window or off the screen. Scroll it into view first.",
-        "Esse ponto está fora da janela ou do ecrã. Desloca primeiro o conteúdo até ele ficar visível."
-    )
+    point.x.try_into().ok().zip(point.y.try_into().ok()).ok_or_else(outside_window)
 }
 
 impl Link {
@@ -176,8 +170,9 @@ impl Link {
         self.sync()
     }
 
-    fn move_pointer(&self, point: Point) -> Result<(), Fault> {
+    pub(super) fn move_pointer(&self, point: Point) -> Result<(), Fault> {
         let (x, y) = coordinates(point)?;
+        self.sent.note(MOTION_NOTIFY_EVENT, 0);
         let request =
             self.x.xtest_fake_input(MOTION_NOTIFY_EVENT, 0, x11rb::CURRENT_TIME, self.root, x, y, 0);
         request.map(drop).map_err(failed)
@@ -189,7 +184,7 @@ impl Link {
             |window| Ok::<_, Fault>(self.bounds(window)()?.is_some_and(|bounds| bounds.contains(point)));
         let inside =
             holds(self.root)? && (holds(window)? || self.is_own_popup(window, self.top_at(point)?)?);
-        if inside { Ok(()) } else { Err(outside()) }
+        if inside { Ok(()) } else { Err(outside_window()) }
     }
 
     /// Fails unless a click there would reach the window, or a menu of its app.
@@ -198,10 +193,7 @@ impl Link {
         if self.lineage(window)?.contains(&top) || self.is_own_popup(window, top)? {
             return Ok(());
         }
-        Err(fault!(
-            "Another window covers that point. Use the keyboard, or have it moved by hand.",
-            "Outra janela tapa esse ponto. Afasta-a, ou usa o teclado."
-        ))
+        Err(point_covered())
     }
 
     fn top_at(&self, point: Point) -> Result<Window, Fault> {

@@ -19,6 +19,7 @@ use x11rb::protocol::xtest::ConnectionExt as _;
 use super::link::{Link, failed, reply, reply_if_there};
 use super::manage::STOP_CHECK;
 use super::modifiers::CORE_KEYBOARD;
+use super::person::Listener;
 
 /// How long an app may take over one key.
 const ANSWER_LIMIT: Duration = Duration::from_secs(8);
@@ -30,6 +31,7 @@ const BLIND_PAUSE: Duration = Duration::from_millis(6);
 /// One gesture's way to one window.
 pub(super) struct Sender<'a> {
     pub link: Link,
+    listener: &'a Listener,
     pub window: Window,
     pub stop: &'a Stop,
     /// The characters that have gone out.
@@ -42,7 +44,12 @@ pub(super) struct Sender<'a> {
 }
 
 impl<'a> Sender<'a> {
-    pub fn open(shared: &Link, window: Window, stop: &'a Stop) -> Result<Self, Fault> {
+    pub fn open(
+        shared: &Link,
+        listener: &'a Listener,
+        window: Window,
+        stop: &'a Stop,
+    ) -> Result<Self, Fault> {
         // An app answers a ping to the root window: GTK to those who watch its children, Qt to those who watch it.
         let answers = EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY;
         let link = shared.listening(EventMask::PROPERTY_CHANGE | answers)?;
@@ -53,7 +60,17 @@ impl<'a> Sender<'a> {
         }
         let answers_pings = link.property(window, link.atoms.WM_PROTOCOLS)?.has(link.atoms._NET_WM_PING);
         link.note_gesture(window, None)?;
-        Ok(Self { link, window, stop, typed: 0, answers_pings, pings: 0, sent_any: false, popup_came: true })
+        Ok(Self {
+            link,
+            listener,
+            window,
+            stop,
+            typed: 0,
+            answers_pings,
+            pings: 0,
+            sent_any: false,
+            popup_came: true,
+        })
     }
 
     /// Runs a gesture with no modifier locked but those `kept`, and locks the others again. It gets the layout's group.
@@ -136,11 +153,15 @@ impl<'a> Sender<'a> {
         if u16::from(state.latched_mods) != 0 {
             self.link.unlatch(state.latched_mods)?;
         }
-        for (kind, detail) in choose(&self.link, &state)? {
-            self.sent_any = true;
-            self.link.simulate(kind, detail)?;
-        }
-        Ok(true)
+        let (link, sent_any) = (&self.link, &mut self.sent_any);
+        let send = || {
+            for (kind, detail) in choose(link, &state)? {
+                *sent_any = true;
+                link.simulate(kind, detail)?;
+            }
+            link.sync()
+        };
+        Ok(self.listener.letting_through(self.window, send)?.transpose()?.is_some())
     }
 
     /// Whether another app's menu, a launcher or a lock screen gets every key, though the focus hasn't moved.
@@ -212,6 +233,7 @@ impl<'a> Sender<'a> {
 
 impl Link {
     pub fn simulate(&self, kind: u8, detail: u8) -> Result<(), Fault> {
+        self.sent.note(kind, detail);
         self.x.xtest_fake_input(kind, detail, CURRENT_TIME, x11rb::NONE, 0, 0, 0).map(drop).map_err(failed)
     }
 }

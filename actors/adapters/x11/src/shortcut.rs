@@ -2,7 +2,7 @@
 
 use ploy_ports::Stop;
 use ploy_runtime::text::Fault;
-use x11rb::connection::Connection;
+use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ConnectionExt as _, GrabMode, Keysym, ModMask};
 
@@ -16,6 +16,10 @@ const SPACE: Keysym = 0x20;
 /// another program has that key.
 pub fn watch_shortcut(on_press: Box<dyn Fn() + Send>, until: Stop) -> Result<(), Fault> {
     let link = Link::open(&session_display()?)?;
+    // It would be heard only while another X11 app has the focus.
+    if link.x.extension_information("XWAYLAND").map_err(failed)?.is_some() {
+        return Err(failed("it is Xwayland"));
+    }
     let (first, last) = (link.x.setup().min_keycode, link.x.setup().max_keycode);
     let keys = reply(link.x.get_keyboard_mapping(first, last - first + 1))?;
     let mut codes = (first..=last).zip(keys.keysyms.chunks(keys.keysyms_per_keycode.max(1).into()));

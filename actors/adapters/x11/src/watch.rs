@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use ploy_display::keysyms::ESCAPE;
 use ploy_ports::Stop;
 use ploy_runtime::text::Fault;
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{self, ConnectionExt as _, Device, KeyEventFlags, XIEventMask};
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, EventMask};
 
-use super::keyboard::ESCAPE;
 use super::link::{Link, failed, reply};
 
 /// How soon an idle watcher notices that it is no longer wanted.

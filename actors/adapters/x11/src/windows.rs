@@ -3,13 +3,15 @@
 use std::io::IoSlice;
 
 use ploy_ports::platform::{Answer, TopLevel, WindowClass, Windows};
-use ploy_ports::{Panel, PanelWords, Stop};
+use ploy_ports::{OnPress, Panel, PanelWords, Stop};
 use ploy_runtime::fault;
 use ploy_runtime::screen::tree::WindowButton;
 use ploy_runtime::screen::{Point, Rect, WindowId, WindowKind};
 use ploy_runtime::text::Fault;
 use x11rb::connection::RequestConnection;
+use x11rb::cookie::Cookie;
 use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt as _, EventMask, MapState, Window};
+use x11rb::rust_connection::RustConnection;
 
 use super::display::X11;
 use super::link::{Link, Property, failed, reply, reply_if_there, x_window};
@@ -45,7 +47,10 @@ impl Windows for X11 {
         for answer in asked.into_iter().rev() {
             windows.extend(answer()?);
         }
-        self.host.mark_own(link, &mut windows)?;
+        // Some terminals announce a widget inside their window.
+        let announced = announced_window().map_or(Ok(Vec::new()), |window| link.lineage(window))?;
+        self.host
+            .mark_own(&mut windows, &Vec::from_iter(announced.into_iter().map(|it| WindowId(it.into()))));
         Ok(windows)
     }
 
@@ -82,10 +87,23 @@ impl Windows for X11 {
         Ok(self.link()?.press_button(x_window(window), button)?)
     }
 
-    fn panel(&self, words: PanelWords, on_stop: Box<dyn Fn() + Send>) -> Option<Box<dyn Panel>> {
-        let panel = self.link().and_then(|link| self.panel.open(&link, words, on_stop));
+    fn panel(&self, words: PanelWords, on_press: OnPress) -> Option<Box<dyn Panel>> {
+        let panel = self.link().and_then(|link| self.panel.open(&link, words, on_press));
         panel.inspect_err(|fault| tracing::info!("no panel: {fault}")).ok()
     }
+}
+
+/// The window that a terminal says it runs Ploy in.
+fn announced_window() -> Option<Window> {
+    let id = std::env::var("WINDOWID").ok()?;
+    id.trim().strip_prefix("0x").map_or_else(|| id.trim().parse(), |hex| Window::from_str_radix(hex, 16)).ok()
+}
+
+/// The number that a process has inside its own sandbox, or outside any.
+fn innermost_pid(pid: u32) -> Option<u32> {
+    let status = std::fs::read(format!("/proc/{pid}/status")).ok()?;
+    let status = String::from_utf8_lossy(&status);
+    status.lines().find_map(|line| line.strip_prefix("NSpid:"))?.split_whitespace().last()?.parse().ok()
 }
 
 /// A window that places itself over the others, bypassing the window manager.
@@ -108,12 +126,11 @@ impl Link {
     ) -> impl FnOnce() -> Result<Option<TopLevel>, Fault> {
         let atoms = &self.atoms;
         let bounds = self.bounds(window);
-        let attributes = self.x.get_window_attributes(window);
+        let (attributes, owner) = (self.x.get_window_attributes(window), self.owner(window));
         let properties = [
             atoms._NET_WM_NAME,
             AtomEnum::WM_NAME.into(),
             AtomEnum::WM_CLASS.into(),
-            atoms._NET_WM_PID,
             atoms._NET_WM_STATE,
             atoms._NET_WM_WINDOW_TYPE,
             AtomEnum::WM_TRANSIENT_FOR.into(),
@@ -123,7 +140,7 @@ impl Link {
         ]
         .map(|property| self.ask(window, property));
         move || {
-            let [title, old_title, class, pid, state, kind, parent, desktop, frame, shadow] =
+            let [title, old_title, class, state, kind, parent, desktop, frame, shadow] =
                 properties.map(Property::receive);
             let (state, kind, class) = (state?, kind?, class?.text());
             let (Some(client), Some(attributes)) = (bounds()?, reply_if_there(attributes)?) else {
@@ -145,7 +162,7 @@ impl Link {
             let is_dialog = parent.is_some() || kind.has(atoms._NET_WM_WINDOW_TYPE_DIALOG);
             Ok(Some(TopLevel {
                 id: WindowId(window.into()),
-                pid: pid?.number().map_or_else(|| self.creator(window), Ok)?,
+                pid: owner()?,
                 title: Some(title?.text()).filter(|title| !title.is_empty()).unwrap_or(old_title?.text()),
                 class: WindowClass {
                     instance: halves.next().unwrap_or_default(),
@@ -165,7 +182,7 @@ impl Link {
                 out_of_reach: attributes.map_state != MapState::VIEWABLE
                     || state.has(atoms._NET_WM_STATE_HIDDEN)
                     || desktop.zip(current_desktop).is_some_and(|(desktop, current)| desktop != current),
-                own: false,
+                ..TopLevel::default()
             }))
         }
     }
@@ -184,23 +201,33 @@ impl Link {
     }
 
     pub fn pid(&self, window: Window) -> Result<u32, Fault> {
-        self.property(window, self.atoms._NET_WM_PID)?.number().map_or_else(|| self.creator(window), Ok)
+        self.owner(window)()
     }
 
-    /// The process that made a window, as the server knows it, or zero. Older toolkits don't say.
-    fn creator(&self, window: Window) -> Result<u32, Fault> {
+    /// Asks whose a window is. Older toolkits don't say, and an app in a sandbox gives its number in there, often 2.
+    fn owner(&self, window: Window) -> impl FnOnce() -> Result<u32, Fault> {
+        let (claimed, creator) = (self.ask(window, self.atoms._NET_WM_PID), self.creator(window));
+        move || {
+            let (claimed, creator) = (Property::receive(claimed)?.number(), creator?);
+            // The number follows the reply's 32 bytes and the 12 that repeat the question.
+            let answer = creator.map(Cookie::raw_reply_unchecked).transpose().map_err(failed)?.flatten();
+            let creator =
+                answer.and_then(|bytes| bytes.get(44..48)?.try_into().ok()).map_or(0, u32::from_ne_bytes);
+            Ok(claimed.filter(|&it| it != creator && Some(it) != innermost_pid(creator)).unwrap_or(creator))
+        }
+    }
+
+    /// Asks the server which process made a window, if it can tell.
+    fn creator(&self, window: Window) -> Result<Option<Cookie<'_, RustConnection, ()>>, Fault> {
         const QUERY_CLIENT_IDS: u8 = 4;
         const LOCAL_CLIENT_PID: u32 = 2;
         let Some(extension) = self.x.extension_information("X-Resource").map_err(failed)? else {
-            return Ok(0);
+            return Ok(None);
         };
         let header = [[extension.major_opcode, QUERY_CLIENT_IDS], 4u16.to_ne_bytes()];
         let body = [1, window, LOCAL_CLIENT_PID].map(u32::to_ne_bytes);
         let request = [IoSlice::new(header.as_flattened()), IoSlice::new(body.as_flattened())];
-        let cookie = self.x.send_request_with_reply::<()>(&request, Vec::new()).map_err(failed)?;
-        // The number follows the reply's 32 bytes and the 12 that repeat the question.
-        let answer = cookie.raw_reply_unchecked().map_err(failed)?;
-        Ok(answer.and_then(|bytes| bytes.get(44..48)?.try_into().ok()).map_or(0, u32::from_ne_bytes))
+        self.x.send_request_with_reply(&request, Vec::new()).map(Some).map_err(failed)
     }
 
     /// The popups on the screen, the topmost first, without tooltips and the like.

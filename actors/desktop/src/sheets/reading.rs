@@ -16,13 +16,20 @@ use ploy_runtime::text::{Fault, Lang};
 use ploy_runtime::words::is_invisible;
 
 use super::sheet::{Controls, Sheet};
+use crate::desk::Desk;
 use crate::session::Session;
 use crate::subject;
 
 /// The most cells that are gone through to find where the content ends.
 const MAX_SEARCHED: u64 = 5_000_000;
 
-pub fn read_cells(ports: &DesktopPorts, lang: Lang, query: &CellQuery, stop: &Stop) -> Result<Cells, Fault> {
+pub fn read_cells(
+    ports: &DesktopPorts,
+    desk: &Desk,
+    lang: Lang,
+    query: &CellQuery,
+    stop: &Stop,
+) -> Result<Cells, Fault> {
     let windows = subject::other_windows(ports)?;
     let one =
         windows.iter().find(|it| it.id == query.window).or(windows.iter().find(|it| it.pid == query.app.pid));
@@ -32,7 +39,13 @@ pub fn read_cells(ports: &DesktopPorts, lang: Lang, query: &CellQuery, stop: &St
     let sheet = Sheet::open(Session::new(ports, lang, &query.app, &stack, stop), &query.grid)?;
     let Ok(controls) = sheet.controls else { return Reading::new(&sheet).read(query) };
     // The name box and the formula bar serve whichever of the app's documents was last in front.
-    if own.first().is_some_and(|it| it.id != top.id) {
+    let must_raise = own.first().is_some_and(|it| it.id != top.id);
+    // The person's keys would go to whichever cell is being read.
+    if (must_raise || sheet.session.front()?.is_some()) && desk.make_way(must_raise, stop)? {
+        return read_cells(ports, desk, lang, query, stop);
+    }
+    desk.borrow(Some(top.pid), false, stop)?;
+    if must_raise {
         sheet.take_controls()?;
     }
 

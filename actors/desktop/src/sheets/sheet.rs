@@ -58,7 +58,7 @@ impl<'a> Sheet<'a> {
     /// The controls, with their window in front.
     pub fn take_controls(&self) -> Result<Controls<'a>, Fault> {
         let controls = self.controls.map_err(|obstacle| Fault(obstacle.describe()))?;
-        self.session.windows.raise(controls.window, self.session.stop)?;
+        self.session.raise(controls.window)?;
         // The name box is empty, and serves another document, until the app has noticed.
         let has_noticed = || Ok((!controls.name()?.is_empty()).then_some(()));
         self.session.wait_for(REACTION_LIMIT, has_noticed)?.ok_or(DesktopError::NotResponding)?;

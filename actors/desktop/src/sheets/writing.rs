@@ -33,6 +33,13 @@ impl Session<'_> {
         Ok(match written {
             Ok(()) => Performed::Sent,
             Err(_) if self.stop.is_cancelled() => Performed::Stopped { typed: 0 },
+            // It would be taken for a gesture that did nothing, and start over.
+            Err(Halt::Stopped | Halt::FrontChanged) if writer.has_written && self.has_let_go() => {
+                Performed::Unknown(fault!(
+                    "The keyboard was taken back before all the cells were written.",
+                    "O teclado foi retomado antes de todas as células estarem escritas."
+                ))
+            }
             Err(halt) => halt.outcome(writer.has_written, 0),
         })
     }
@@ -57,7 +64,42 @@ impl Writer<'_> {
         for numbers in entries.iter().filter_map(number).collect::<Vec<_>>().chunks(NUMBERS_AT_ONCE) {
             self.set_numbers(numbers)?;
         }
-        entries.iter().filter(|it| number(it).is_none()).try_for_each(|(at, entry)| self.put(*at, entry))
+        entries
+            .iter()
+            .filter(|it| number(it).is_none())
+            .try_for_each(|(at, entry)| self.put_in_turn(writing, *at, entry))
+    }
+
+    /// If the person breaks in, the cell is begun again once they are idle, unless they have changed any of the cells.
+    fn put_in_turn(&mut self, writing: &Writing, at: Address, entry: &Entry) -> Result<(), Halt> {
+        let Controls { port, grid, session, window, formula_bar, .. } = self.controls;
+        let Session { accessibility, input, stop, .. } = session;
+        loop {
+            match self.put(at, entry) {
+                Err(_) if session.has_let_go() => {}
+                put => return put,
+            }
+            let places: Vec<_> = writing.entries.iter().map(|(at, _)| *at).collect();
+            let state = || {
+                let open = port.edited_cell(grid, stop)?;
+                let entry = open.map(|_| accessibility.text(formula_bar, 0, u32::MAX, stop)).transpose()?;
+                let cells = self.sheet.cells(&places)?.into_iter().map(|cell| (cell.text, cell.formula));
+                Ok((
+                    accessibility.sheets().map(|it| it.sheet(grid, stop)).transpose()?.map(|it| it.name),
+                    Vec::from_iter(cells),
+                    open,
+                    entry,
+                ))
+            };
+            if !session.go_on(state)? {
+                return Err(Halt::FrontChanged);
+            }
+            if self.sheet.take_controls().is_ok() && port.edited_cell(grid, stop)? == Some(at) {
+                input.press(window, Key::Escape.into(), Guard::None, &session.hands());
+                session
+                    .wait_for(REACTION_LIMIT, || Ok(port.edited_cell(grid, stop)?.is_none().then_some(())))?;
+            }
+        }
     }
 
     /// Rewrites the formulas that depend on the decimal separator. The app is asked for that in one of their cells.
@@ -154,7 +196,7 @@ impl Writer<'_> {
         if entered.is_err() {
             // An entry that is left open would go into its cell at the person's next click.
             let stop = &Stop::new();
-            let session = Session { stop, ..session };
+            let session = Session { stop, desk: None, ..session };
             if session.front() == Ok(Some(window)) && matches!(port.edited_cell(grid, stop), Ok(Some(_))) {
                 session.input.press(window, Key::Escape.into(), Guard::None, stop);
             }
@@ -174,7 +216,7 @@ impl Writer<'_> {
             }
         };
         let refused = || fault!("The app took no entry in {at}.", "A aplicação não aceitou nada em {at}.");
-        sent(input.type_text(window, opening, stop, &mut |_: char| check_dialog()))?;
+        sent(input.type_text(window, opening, &session.hands(), &mut |_: char| check_dialog()))?;
         let has_all = |at| {
             let shown = accessibility.text(formula_bar, 0, u32::MAX, stop)?.text;
             Ok(shown.ends_with(OPENER).then_some(at))
@@ -188,7 +230,7 @@ impl Writer<'_> {
         port.set_entry(grid, formula_bar, text, stop)?;
         self.has_written = true;
         self.check_front()?;
-        sent(input.press(window, end, Guard::None, stop))?;
+        sent(input.press(window, end, Guard::None, &session.hands()))?;
         let ended = session.wait_for(REACTION_LIMIT, || {
             let is_open = port.edited_cell(grid, stop)?.is_some();
             check_dialog()?;
@@ -200,7 +242,11 @@ impl Writer<'_> {
     /// Each key would bring the window back, from behind one that the person has turned to.
     fn check_front(&self) -> Result<(), Halt> {
         let Controls { session, window, .. } = self.controls;
-        if session.front()? == Some(window) { Ok(()) } else { Err(Halt::FrontChanged) }
+        if !session.has_let_go() && session.front()? == Some(window) {
+            Ok(())
+        } else {
+            Err(Halt::FrontChanged)
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use ploy_runtime::{fault, text};
 
 use super::driver::Driver;
 use super::report::{Clause, PATIENCE, Report, expect, unexpected};
-use crate::faults::gone;
+use crate::faults::{self, gone};
 use crate::{Desktop, Stop};
 
 /// Symbols that move between layouts, dead keys, an emoji and a line break, and no word for an editor to correct.
@@ -224,10 +224,9 @@ fn editing(report: &mut Report, driver: &mut Driver, editor: Option<&App>, platf
             }
         },
     );
-    report.check(
-        "desktop.pointer",
-        text!("A click lands where it is aimed", "Um clique acerta onde é apontado"),
-        || {
+    let promise = text!("A click lands where it is aimed", "Um clique acerta onde é apontado");
+    if desktop.can_point() {
+        report.check("desktop.pointer", promise, || {
             document.write("5", true)?;
             let area = document.holding(|text| text == "5")?;
             document.press(primary, Key::Char('a'))?;
@@ -236,8 +235,10 @@ fn editing(report: &mut Report, driver: &mut Driver, editor: Option<&App>, platf
             document.driver.send(Gesture::ClickAt { point, under: Some(area) })?;
             document.write("6", false)?;
             document.shows("56")
-        },
-    );
+        });
+    } else {
+        report.pass_over("desktop.pointer", promise, faults::places_unknown().0);
+    }
     let promise = text!(
         "A menu command is listed, and chosen by its path",
         "Um comando de menu é listado, e escolhido pelo caminho"
@@ -268,7 +269,10 @@ fn editing(report: &mut Report, driver: &mut Driver, editor: Option<&App>, platf
         report.pass_over(
             "desktop.picture",
             promise,
-            text!("Screen Recording is off.", "A gravação do ecrã está desligada."),
+            match platform {
+                Platform::MacOs => text!("Screen Recording is off.", "A gravação do ecrã está desligada."),
+                Platform::Linux => faults::places_unknown().0,
+            },
         );
     }
     report.check(
@@ -347,10 +351,15 @@ fn calculating(report: &mut Report, driver: &mut Driver, calculator: Option<&App
             driver.until(shows("82"))
         },
     );
-    report.check(
-        "desktop.escape",
-        text!("Esc is listened for, and Ploy's own doesn't count", "O Esc é escutado, e o do Ploy não conta"),
-        || watch.and_then(|()| expect(heard.load(Ordering::SeqCst), false)),
-    );
+    let promise =
+        text!("Esc is listened for, and Ploy's own doesn't count", "O Esc é escutado, e o do Ploy não conta");
+    match watch {
+        Err(Fault(why)) if !driver.desktop.hears_keys() => report.pass_over("desktop.escape", promise, why),
+        watch => {
+            report.check("desktop.escape", promise, || {
+                watch.and_then(|()| expect(heard.load(Ordering::SeqCst), false))
+            });
+        }
+    }
     listening.cancel();
 }

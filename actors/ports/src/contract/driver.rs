@@ -13,6 +13,9 @@ use super::report::{PATIENCE, expect};
 use crate::faults;
 use crate::{Desktop, Stop};
 
+const PACE: Duration = Duration::from_millis(200);
+const CONSENT_PATIENCE: Duration = Duration::from_secs(120);
+
 pub(super) struct Driver<'a> {
     pub desktop: &'a dyn Desktop,
     pub stop: &'a Stop,
@@ -22,7 +25,7 @@ pub(super) struct Driver<'a> {
 
 impl Driver<'_> {
     pub fn open(&mut self, app: &App) -> Result<(), Fault> {
-        expect(self.desktop.perform(&DesktopAction::Open(app.clone()), self.stop), Performed::Sent)?;
+        expect(self.perform(&DesktopAction::Open(app.clone()), self.stop), Performed::Sent)?;
         self.until_seen(Subject::Opened(app.clone()), |seen| {
             seen.visibility == Visibility::Described && seen.in_front.is_none()
         })
@@ -58,7 +61,7 @@ impl Driver<'_> {
             } else if Instant::now() > deadline {
                 return Err(self.never_showed());
             }
-            self.desktop.await_change(Duration::from_millis(200), self.stop);
+            self.desktop.await_change(PACE, self.stop);
         }
     }
 
@@ -76,10 +79,21 @@ impl Driver<'_> {
 
     pub fn attempt(&self, gesture: Gesture, stop: &Stop) -> Result<Performed, Fault> {
         let window = self.seen.window.clone().ok_or_else(|| self.never_showed())?;
-        Ok(self.desktop.perform(
+        Ok(self.perform(
             &DesktopAction::Send(Place { app: self.seen.app.clone(), window }, Box::new(gesture)),
             stop,
         ))
+    }
+
+    /// Waits out the person, and the system's question to them.
+    fn perform(&self, act: &DesktopAction, stop: &Stop) -> Performed {
+        let deadline = Instant::now() + CONSENT_PATIENCE;
+        loop {
+            match self.desktop.perform(act, stop) {
+                Performed::Deferred if Instant::now() < deadline => self.desktop.await_change(PACE, stop),
+                performed => return performed,
+            };
+        }
     }
 
     pub fn send(&self, gesture: Gesture) -> Result<(), Fault> {

@@ -91,6 +91,9 @@ pub trait Accessibility: Send + Sync {
 
     fn is_focused(&self, element: Handle, stop: &Stop) -> Answer<bool>;
 
+    /// Has trees give this field the focus while its window is behind another, where no field can be given it.
+    fn presume_focus(&self, _field: Option<Handle>) {}
+
     /// Whether the app's focus has moved since this was last asked.
     fn focus_moved(&self, stop: &Stop) -> Answer<bool>;
 
@@ -150,8 +153,10 @@ pub struct Quirks {
     pub is_opaque_field: bool,
     /// A stepper that ignores [`Action::SetNumber`].
     pub needs_typed_number: bool,
-    /// An action that sets its state works while its window is behind another.
-    pub is_settable_behind: bool,
+    /// An action presses it, or sets its value, while its window is behind another, and leaves the window there.
+    pub takes_actions_behind: bool,
+    /// The same for edits of its text, which its app takes as it would take keys.
+    pub takes_text_behind: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -161,9 +166,8 @@ pub struct ControlState {
     /// It is no longer where the last tree had it.
     pub has_moved: bool,
     pub takes_press: bool,
-    /// The app runs its handler inside [`Action::Press`]. If that opens a modal dialog, then once Ploy has gone the
-    /// person's next key freezes the app for good.
-    pub press_can_freeze: bool,
+    /// [`Action::Press`] leaves the focus where it is, so a field doesn't commit what was typed in it as at a click.
+    pub prefers_pointer: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -171,6 +175,8 @@ pub enum Action<'a> {
     Press,
     Focus,
     ScrollIntoView,
+    /// Makes a tab or a row the only one that is selected among its like.
+    Select,
     /// One of a closed select's [items](Accessibility::items).
     Choose {
         index: usize,

@@ -12,6 +12,21 @@ use crate::Stop;
 /// Each call brings its window forward first, sends only while that is in front, and leaves nothing held. It means
 /// the same however the person has set up their mouse and keyboard.
 pub trait Input: Send + Sync {
+    /// Whether input may be sent. If the system must ask the person first, this has it ask, and gives false.
+    fn get_consent(&self, _stop: &Stop) -> Answer<bool> {
+        Ok(true)
+    }
+
+    /// Whether the system is still asking. After a refusal, an error.
+    fn awaits_consent(&self) -> Answer<bool> {
+        Ok(false)
+    }
+
+    /// Whether the pointer can be aimed at anything in a window.
+    fn can_point(&self) -> bool {
+        true
+    }
+
     /// Types a text exactly, whatever the layout. Its only control characters are line breaks and tabs.
     fn type_text(&self, window: WindowId, text: &str, stop: &Stop, typist: &mut dyn Typist) -> Performed;
 
@@ -58,6 +73,11 @@ pub trait Input: Send + Sync {
     /// Whether some app keeps the keyboard for a password, other than the one that Ploy runs in.
     fn is_secured(&self) -> bool {
         false
+    }
+
+    /// Whether the system lets a program hear keys that go to another.
+    fn hears_keys(&self) -> bool {
+        true
     }
 
     /// As [`crate::Desktop::watch_escape`].

@@ -4,7 +4,7 @@ use ploy_runtime::screen::tree::WindowButton;
 use ploy_runtime::screen::{Point, Rect, WindowId, WindowKind};
 
 use super::error::{Answer, DesktopError};
-use crate::{Panel, PanelWords, Stop};
+use crate::{OnPress, Panel, PanelWords, Stop};
 
 /// The two names that a window gives for its program, as in X11's `WM_CLASS`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,6 +35,17 @@ pub struct TopLevel {
     pub out_of_reach: bool,
     /// Ploy's own, or the one that hosts it.
     pub own: bool,
+    /// Set where apps don't know where their windows are, and the window's node was found among their frames.
+    pub anchor: Option<Anchor>,
+}
+
+/// What ties a window to its app's tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Anchor {
+    /// The id of its [frame](super::Frame).
+    pub frame: u64,
+    /// What to add to the app's positions.
+    pub offset: Point,
 }
 
 impl TopLevel {
@@ -71,6 +82,11 @@ pub trait Windows: Send + Sync {
     /// Brings a window forward, and returns once it is there.
     fn raise(&self, window: WindowId, stop: &Stop) -> Answer<()>;
 
+    /// Whether that is done with the desktop's own shortcut, and so needs [consent](super::Input::get_consent).
+    fn raises_by_keys(&self) -> bool {
+        false
+    }
+
     /// Where a process's open menus and drop-down lists are, the topmost first, if its tree doesn't tell.
     fn popups(&self, _pid: u32) -> Answer<Vec<Rect>> {
         Ok(Vec::new())
@@ -87,5 +103,5 @@ pub trait Windows: Send + Sync {
     }
 
     /// As [`crate::Desktop::panel`].
-    fn panel(&self, words: PanelWords, on_stop: Box<dyn Fn() + Send>) -> Option<Box<dyn Panel>>;
+    fn panel(&self, words: PanelWords, on_press: OnPress) -> Option<Box<dyn Panel>>;
 }

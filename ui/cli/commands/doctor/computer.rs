@@ -67,6 +67,8 @@ pub fn pictures(desktop: &dyn Desktop) -> Finding {
         ))
     } else if desktop.can_capture() {
         Finding::Fine(text!("Allowed", "Permitidas"))
+    } else if cfg!(target_os = "linux") {
+        Finding::Warning(ploy_ports::faults::places_unknown().0)
     } else {
         Finding::Warning(text!(
             "Screen Recording is off, so a model gets only the list of elements. {fix} Then reopen it.",

@@ -51,8 +51,10 @@ pub fn run(
     let words = PanelWords {
         heading: text!("Ploy is testing itself", "O Ploy está a testar-se").get(lang).to_owned(),
         stop: text!("Stop", "Parar").get(lang).to_owned(),
+        pause: None,
     };
-    let panel = desktop.panel(words, stopper());
+    let on_stop = stopper();
+    let panel = desktop.panel(words, Box::new(move |_| on_stop()));
     // If Esc can't be heard, the contract says so.
     desktop.watch_escape(stopper(), stop.clone()).ok();
     let mut hear = |Clause { name, promise, outcome, took }| {

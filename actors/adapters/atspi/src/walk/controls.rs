@@ -109,6 +109,9 @@ impl Walk<'_> {
             }
             node.flags.set(Flags::READ_ONLY, !any(States::EDITABLE));
         }
+        if self.handles.borrow().get(seen.handle).is_some_and(|known| known.is_presumed) {
+            node.flags |= Flags::FOCUSED;
+        }
         let is_secret = self.hides_text(seen, node).await;
         if is_secret {
             node.kind = Kind::Control(Role::Password);

@@ -1,13 +1,13 @@
 //! The accessibility port.
 
 use ploy_ports::platform::{
-    Accessibility, Action, Answer, Changes, ControlState, DesktopError, Documents, InsertionMode, Reply,
-    Sheets, TextInput, Tree, TreeQuery,
+    Accessibility, Action, Answer, Changes, ControlState, DesktopError, Documents, InsertionMode, Quirks,
+    Reply, Sheets, TextInput, Tree, TreeQuery,
 };
 use ploy_ports::{SignedAccess, Stop};
 use ploy_runtime::fault;
 use ploy_runtime::screen::menu::Title;
-use ploy_runtime::screen::{Element, Excerpt, Handle, MenuCommand, WindowId};
+use ploy_runtime::screen::{Element, Excerpt, Flags, Handle, MenuCommand, Role, WindowId};
 
 use super::state::{MacDesktop, Visit};
 use crate::ax::{menus, see, text};
@@ -70,6 +70,21 @@ impl<S: System> Accessibility for MacDesktop<S> {
                 .map(|known| known.window)
                 .ok_or(DesktopError::Gone)
         })
+    }
+
+    /// A one-line field may tell its app of a text only when keys have edited it, and a menu's commands go to the app's
+    /// key window, which it lacks while it is behind.
+    fn quirks(&self, element: &Element) -> Quirks {
+        Quirks {
+            takes_actions_behind: !matches!(element.role, Role::Select | Role::Tab),
+            takes_text_behind: element.role == Role::Textarea && !element.is(Flags::IN_PAGE),
+            ..Quirks::default()
+        }
+    }
+
+    /// An app that is behind keeps a focus of its own, which can be moved.
+    fn presume_focus(&self, field: Option<Handle>) {
+        field.map(|field| self.act(field, Action::Focus, &|| false, &Stop::new()));
     }
 
     fn control_state(&self, element: Handle, stop: &Stop) -> Answer<ControlState> {
@@ -173,7 +188,7 @@ impl<S: System> Visit<'_, S> {
             Action::Focus if reader.is_settable(element, "AXFocused")? => {
                 reader.ask(|system| system.set_flag(element, "AXFocused", true))?
             }
-            Action::Focus => None,
+            Action::Focus | Action::Select => None,
             // Pages have this action, but AppKit's lists mostly lack it.
             Action::ScrollIntoView => {
                 match reader.ask(|system| system.perform(element, "AXScrollToVisible"))? {

@@ -5,6 +5,7 @@ mod apps;
 mod documents;
 mod input;
 mod panel;
+mod person;
 mod ports;
 mod reading;
 mod running;

@@ -2,18 +2,16 @@
 
 use std::sync::Arc;
 
-use ploy_ports::{Panel, PanelWords};
+use ploy_ports::{OnPress, Panel, PanelWords};
 use ploy_runtime::screen::Point;
 use ploy_runtime::text;
 use ploy_runtime::text::Lang;
 
 use crate::system::System;
 
-type OnStop = Box<dyn Fn() + Send>;
-
 #[derive(Clone, Copy)]
 pub struct PanelHost {
-    pub show: fn(PanelWords, OnStop) -> Option<Box<dyn Panel>>,
+    pub show: fn(PanelWords, OnPress) -> Option<Box<dyn Panel>>,
     /// Returns once no panel covers that point.
     pub avoid: fn(Point),
 }
@@ -35,5 +33,9 @@ impl<S: System> Panel for Noting<S> {
             "Com a introdução segura ativa, o Esc não para o Ploy · {action}"
         );
         self.shown.show(noted.get(self.lang));
+    }
+
+    fn show_paused(&self, is_paused: bool) {
+        self.shown.show_paused(is_paused);
     }
 }

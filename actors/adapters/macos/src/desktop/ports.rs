@@ -1,4 +1,4 @@
-//! All five ports together, and those parts of them that only need a permission.
+//! All the ports together, and those parts of them that only need a permission.
 
 use std::sync::Arc;
 
@@ -20,12 +20,14 @@ impl<S: System> MacDesktop<S> {
             accessibility: mac.clone(),
             windows: mac.clone(),
             input: mac.clone(),
+            person: mac.clone(),
             capture: mac.clone(),
             apps: mac,
             conventions: Conventions {
                 platform: Platform::MacOs,
                 menus_take_actions: true,
                 input_is_paced: false,
+                prefers_actions: false,
                 launch_raises: true,
                 manager_has_buttons: false,
             },

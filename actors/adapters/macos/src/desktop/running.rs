@@ -79,6 +79,11 @@ impl Running {
         processes
     }
 
+    /// Those of Ploy's own that the person can be working in.
+    pub fn own_apps(&self) -> impl Iterator<Item = &Process> {
+        self.processes.iter().filter(|process| process.regular && self.own.contains(&process.pid))
+    }
+
     pub fn is_ploy_in_front(&self) -> bool {
         self.frontmost.is_some_and(|front| self.own.contains(&front))
     }

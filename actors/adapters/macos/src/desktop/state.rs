@@ -1,7 +1,7 @@
 //! What the ports remember of the desktop between calls.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use ploy_ports::Stop;
@@ -10,6 +10,7 @@ use ploy_runtime::screen::{Handle, WindowId};
 use ploy_runtime::text::Lang;
 
 use super::panel::PanelHost;
+use super::person::Listener;
 use super::running::Running;
 use crate::apps::{Installed, Places};
 use crate::ax::{Handles, Reader, Search};
@@ -20,6 +21,7 @@ pub struct MacDesktop<S: System> {
     pub(super) lang: Lang,
     pub(super) installed: Installed,
     pub(super) panel: Option<PanelHost>,
+    pub(super) listener: OnceLock<Listener>,
     pub(super) memory: Mutex<Memory<S::Element>>,
 }
 
@@ -69,7 +71,14 @@ impl<S: System> MacDesktop<S> {
         let (handles, running, pid, frames, focus, watched, pages) = Default::default();
         let memory = Memory { handles, search: Search::none(), running, pid, frames, focus, watched, pages };
         let installed = Installed::new(lang, Places::of_this_mac());
-        Self { system: Arc::new(system), lang, installed, panel: None, memory: Mutex::new(memory) }
+        Self {
+            system: Arc::new(system),
+            lang,
+            installed,
+            panel: None,
+            listener: OnceLock::new(),
+            memory: Mutex::new(memory),
+        }
     }
 
     #[cfg(test)]

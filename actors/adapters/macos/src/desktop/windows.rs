@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ploy_ports::platform::{Answer, REACTION_LIMIT, TopLevel, WindowClass, Windows, lock};
-use ploy_ports::{Panel, PanelWords, Stop};
+use ploy_ports::{OnPress, Panel, PanelWords, Stop};
 use ploy_runtime::fault;
 use ploy_runtime::screen::tree::visible;
 use ploy_runtime::screen::{WindowId, WindowKind};
@@ -37,9 +37,10 @@ impl<S: System> Windows for MacDesktop<S> {
             pid: process.pid,
             class: WindowClass { instance: process.name.clone(), class: id_of(process) },
             out_of_reach: running.depth(process).is_none(),
+            own: running.own.contains(&process.pid),
             ..TopLevel::default()
         };
-        let entries = running.in_order().into_iter().map(entry).collect();
+        let entries = running.in_order().into_iter().chain(running.own_apps()).map(entry).collect();
         lock(&self.memory).running = running;
         Ok(entries)
     }
@@ -71,11 +72,15 @@ impl<S: System> Windows for MacDesktop<S> {
     }
 
     fn raise(&self, window: WindowId, stop: &Stop) -> Answer<()> {
+        if window.0 & WHOLE_APP != 0 {
+            self.system.activate(window.0 as u32);
+            return Ok(());
+        }
         self.visit(stop, |visit| visit.raise(window, false))
     }
 
-    fn panel(&self, words: PanelWords, on_stop: Box<dyn Fn() + Send>) -> Option<Box<dyn Panel>> {
-        let shown = (self.panel?.show)(words, on_stop)?;
+    fn panel(&self, words: PanelWords, on_press: OnPress) -> Option<Box<dyn Panel>> {
+        let shown = (self.panel?.show)(words, on_press)?;
         Some(Box::new(Noting { shown, system: Arc::clone(&self.system), lang: self.lang }))
     }
 }

@@ -1,4 +1,4 @@
-//! Quartz events, which any thread may post, and AppKit's monitors of the keyboard.
+//! Quartz events, which any thread may post, and AppKit's monitors of the keyboard and the mouse.
 
 use std::ptr::NonNull;
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use dispatch2::{DispatchQueue, MainThreadBound};
 use objc2::MainThreadMarker;
 use objc2::rc::Retained;
 use objc2::runtime::AnyObject;
-use objc2_app_kit::{NSEvent, NSEventMask};
+use objc2_app_kit::{NSEvent, NSEventMask, NSEventType};
 use objc2_core_graphics::CGEventField;
 use ploy_ports::Stop;
 use ploy_runtime::action::MouseButton;
@@ -84,6 +84,10 @@ impl Input for Native {
         {
             return None;
         }
+        self.pointer()
+    }
+
+    fn pointer(&self) -> Option<Point> {
         let source = CGEventSource::new(CGEventSourceStateID::CombinedSessionState).ok()?;
         let at = CGEvent::new(source).ok()?.location();
         Some(Point { x: at.x as i32, y: at.y as i32 })
@@ -95,18 +99,40 @@ impl Input for Native {
     }
 
     fn watch_keys(&self, on_press: Box<dyn Fn(KeyPress) + Send>, until: Stop) -> Result<(), Fault> {
-        let monitors = on_main(move |main| Monitors::add(on_press, main))?.ok_or_else(|| {
-            fault!("macOS doesn't let Ploy watch the keyboard.", "O macOS não deixa o Ploy vigiar o teclado.")
-        })?;
-        std::thread::spawn(move || {
-            while !until.is_cancelled() {
-                std::thread::sleep(STOP_CHECK);
-            }
-            // Dropped here, it would wait for the main thread, which may have left its loop.
-            DispatchQueue::main().exec_async(move || drop(monitors));
-        });
-        Ok(())
+        // The mask lets through only key events, the only kind that has a key code.
+        watch(NSEventMask::KeyDown, until, move |event, ours| {
+            on_press(KeyPress { code: event.keyCode(), repeated: event.isARepeat(), ours })
+        })
     }
+
+    fn watch_person(&self, on_input: Box<dyn Fn(bool) + Send>, until: Stop) -> Result<(), Fault> {
+        let clicks = NSEventMask::LeftMouseDown | NSEventMask::RightMouseDown | NSEventMask::OtherMouseDown;
+        let moves = NSEventMask::MouseMoved | NSEventMask::LeftMouseDragged | NSEventMask::ScrollWheel;
+        watch(NSEventMask::KeyDown | clicks | moves, until, move |event, ours| {
+            if !ours {
+                on_input(matches!(event.r#type(), NSEventType::LeftMouseDown | NSEventType::RightMouseDown));
+            }
+        })
+    }
+}
+
+/// Hands each event of some kinds to `hear`, with whether a Ploy sent it, until `until` trips.
+fn watch(
+    mask: NSEventMask,
+    until: Stop,
+    hear: impl Fn(&NSEvent, bool) + Send + 'static,
+) -> Result<(), Fault> {
+    let monitors = on_main(move |main| Monitors::add(mask, hear, main))?.ok_or_else(|| {
+        fault!("macOS doesn't let Ploy watch the keyboard.", "O macOS não deixa o Ploy vigiar o teclado.")
+    })?;
+    std::thread::spawn(move || {
+        while !until.is_cancelled() {
+            std::thread::sleep(STOP_CHECK);
+        }
+        // Dropped here, it would wait for the main thread, which may have left its loop.
+        DispatchQueue::main().exec_async(move || drop(monitors));
+    });
+    Ok(())
 }
 
 enum Step {
@@ -160,10 +186,13 @@ fn make(event: &Event, source: &CGEventSource) -> Result<Step, ()> {
 struct Monitors(Vec<Retained<AnyObject>>);
 
 impl Monitors {
-    fn add(on_press: Box<dyn Fn(KeyPress) + Send>, main: MainThreadMarker) -> Option<MainThreadBound<Self>> {
+    fn add(
+        mask: NSEventMask,
+        on_event: impl Fn(&NSEvent, bool) + 'static,
+        main: MainThreadMarker,
+    ) -> Option<MainThreadBound<Self>> {
         let hear = Rc::new(move |event: NonNull<NSEvent>| {
-            // SAFETY: AppKit lends the event for the length of the handler. The mask lets through only key
-            // events, the only kind that has a key code.
+            // SAFETY: AppKit lends the event for the length of the handler.
             let event = unsafe { event.as_ref() };
             let mark = |event: Retained<objc2_core_graphics::CGEvent>| {
                 objc2_core_graphics::CGEvent::integer_value_field(
@@ -171,11 +200,7 @@ impl Monitors {
                     CGEventField::EventSourceUserData,
                 )
             };
-            on_press(KeyPress {
-                code: event.keyCode(),
-                repeated: event.isARepeat(),
-                ours: event.CGEvent().map(mark) == Some(OURS),
-            });
+            on_event(event, event.CGEvent().map(mark) == Some(OURS));
         });
         let hear_here = Rc::clone(&hear);
         let elsewhere = RcBlock::new(move |event| hear(event));
@@ -183,14 +208,10 @@ impl Monitors {
             hear_here(event);
             event.as_ptr()
         });
-        let mut monitors = Self(vec![NSEvent::addGlobalMonitorForEventsMatchingMask_handler(
-            NSEventMask::KeyDown,
-            &elsewhere,
-        )?]);
+        let mut monitors =
+            Self(vec![NSEvent::addGlobalMonitorForEventsMatchingMask_handler(mask, &elsewhere)?]);
         // SAFETY: the handler gives back the event that it was given, which is valid. AppKit copies the block.
-        monitors.0.push(unsafe {
-            NSEvent::addLocalMonitorForEventsMatchingMask_handler(NSEventMask::KeyDown, &here)
-        }?);
+        monitors.0.push(unsafe { NSEvent::addLocalMonitorForEventsMatchingMask_handler(mask, &here) }?);
         Some(MainThreadBound::new(monitors, main))
     }
 }

@@ -79,6 +79,9 @@ pub struct World {
     /// Called after each key that is no shortcut.
     pub on_key: Option<Reaction>,
     pub key_watcher: Option<Box<dyn Fn(KeyPress) + Send>>,
+    pub person_watcher: Option<Box<dyn Fn(bool) + Send>>,
+    /// Where the person has left the pointer.
+    pub pointer_at: Option<Point>,
     pub events: Vec<Event>,
     /// The calls that change something, in words.
     pub log: Vec<String>,

@@ -329,6 +329,15 @@ impl Input for Mac {
         world.key_watcher = world.granted.0.then_some(on_press);
         Ok(())
     }
+
+    fn watch_person(&self, on_input: Box<dyn Fn(bool) + Send>, _: Stop) -> Result<(), Fault> {
+        self.world().person_watcher = Some(on_input);
+        Ok(())
+    }
+
+    fn pointer(&self) -> Option<Point> {
+        self.world().pointer_at
+    }
 }
 
 impl Screen for Mac {

@@ -217,6 +217,11 @@ pub trait Input {
 
     /// A watch that starts without the Accessibility permission hears nothing, even once it is granted.
     fn watch_keys(&self, on_press: Box<dyn Fn(KeyPress) + Send>, until: Stop) -> Result<(), Fault>;
+
+    /// The same for every key, click, move and turn of the wheel that no Ploy sent. It tells whether it was a click.
+    fn watch_person(&self, on_input: Box<dyn Fn(bool) + Send>, until: Stop) -> Result<(), Fault>;
+
+    fn pointer(&self) -> Option<Point>;
 }
 
 /// One of the displays. Its frame is in points from the main display's top left corner, so it may be negative.

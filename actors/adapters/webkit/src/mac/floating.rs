@@ -10,7 +10,7 @@ use objc2_app_kit::{
     NSTextField, NSView, NSWindowCollectionBehavior, NSWindowSharingType, NSWindowStyleMask,
 };
 use objc2_foundation::{NSPoint, NSRect, NSSize, NSString};
-use ploy_ports::PanelWords;
+use ploy_ports::{OnPress, PanelButton, PanelWords};
 
 use super::action::Action;
 use crate::placement::{Area, PANEL_HEIGHT, PANEL_WIDTH};
@@ -21,7 +21,9 @@ const BUTTON_WIDTH: f64 = 84.0;
 pub struct Floating {
     panel: Retained<NSPanel>,
     line: Retained<NSTextField>,
-    _stop: Retained<Action>,
+    /// The button, and its labels before and during a pause.
+    pause: Option<(Retained<NSButton>, [String; 2])>,
+    _actions: Vec<Retained<Action>>,
 }
 
 fn rect(x: f64, y: f64, width: f64, height: f64) -> NSRect {
@@ -34,7 +36,7 @@ fn area(screen: &NSScreen) -> Area {
 }
 
 impl Floating {
-    pub fn open(main: MainThreadMarker, words: &PanelWords, on_stop: Box<dyn Fn() + Send>) -> Self {
+    pub fn open(main: MainThreadMarker, words: &PanelWords, on_press: OnPress) -> Self {
         // The main screen is the one with the focus. A Mac with no display has none.
         let (x, y) = NSScreen::mainScreen(main).map_or((0.0, 0.0), |screen| area(&screen).top_place());
         let panel = NSPanel::initWithContentRect_styleMask_backing_defer(
@@ -63,7 +65,7 @@ impl Floating {
 
         let label = |words: &str, y| {
             let label = NSTextField::labelWithString(&NSString::from_str(words), main);
-            label.setFrame(rect(MARGIN, y, PANEL_WIDTH - BUTTON_WIDTH - 3.0 * MARGIN, 18.0));
+            label.setFrame(rect(MARGIN, y, PANEL_WIDTH - 2.0 * BUTTON_WIDTH - 3.0 * MARGIN, 18.0));
             label.setLineBreakMode(NSLineBreakMode::ByTruncatingTail);
             label
         };
@@ -73,28 +75,43 @@ impl Floating {
 
         // Stopping waits for other processes, and for tasks that may be waiting for this thread.
         let (press, presses) = mpsc::channel();
-        thread::spawn(move || presses.iter().for_each(|()| on_stop()));
-        let stop = Action::new(main, move || {
-            press.send(()).unwrap_or_else(|_| tracing::warn!("Stop has failed before"))
-        });
-        let title = NSString::from_str(&words.stop);
-        // SAFETY: the target has this selector, and `Floating` keeps it until the panel is closed.
-        let button = unsafe {
-            NSButton::buttonWithTitle_target_action(&title, Some(&stop), Some(Action::selector()), main)
+        thread::spawn(move || presses.iter().for_each(on_press));
+        let (content, mut actions) = (NSView::new(main), Vec::new());
+        let mut add_button = |which: PanelButton, title: &str, from_right: f64| {
+            let press = press.clone();
+            let action = Action::new(main, move || {
+                press
+                    .send(which)
+                    .unwrap_or_else(|_| tracing::warn!("a button of the panel has failed before"))
+            });
+            let title = NSString::from_str(title);
+            // SAFETY: the target has this selector, and `Floating` keeps it until the panel is closed.
+            let button = unsafe {
+                NSButton::buttonWithTitle_target_action(&title, Some(&action), Some(Action::selector()), main)
+            };
+            button.setFrame(rect(PANEL_WIDTH - from_right * BUTTON_WIDTH - MARGIN, 12.0, BUTTON_WIDTH, 32.0));
+            content.addSubview(&button);
+            actions.push(action);
+            button
         };
-        button.setFrame(rect(PANEL_WIDTH - BUTTON_WIDTH - MARGIN, 12.0, BUTTON_WIDTH, 32.0));
-
-        let content = NSView::new(main);
+        add_button(PanelButton::Stop, &words.stop, 1.0);
+        let pause =
+            words.pause.clone().map(|labels| (add_button(PanelButton::Pause, &labels[0], 2.0), labels));
         content.addSubview(&heading);
         content.addSubview(&line);
-        content.addSubview(&button);
         panel.setContentView(Some(&content));
         panel.orderFrontRegardless();
-        Self { panel, line, _stop: stop }
+        Self { panel, line, pause, _actions: actions }
     }
 
     pub fn show(&self, action: &str) {
         self.line.setStringValue(&NSString::from_str(action));
+    }
+
+    pub fn show_paused(&self, is_paused: bool) {
+        if let Some((button, labels)) = &self.pause {
+            button.setTitle(&NSString::from_str(&labels[usize::from(is_paused)]));
+        }
     }
 
     /// Says whether it had to move.

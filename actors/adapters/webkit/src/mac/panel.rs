@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
-use ploy_ports::{Panel, PanelWords};
+use ploy_ports::{OnPress, Panel, PanelWords};
 use ploy_runtime::screen::Point;
 
 use super::event_loop::{ask_main, new_id, on_main};
@@ -12,9 +12,9 @@ use super::floating::Floating;
 /// The window server learns of a move only when the event loop's turn ends.
 const MOVE_TIME: Duration = Duration::from_millis(60);
 
-pub fn open_panel(words: PanelWords, on_stop: Box<dyn Fn() + Send>) -> Option<Box<dyn Panel>> {
+pub fn open_panel(words: PanelWords, on_press: OnPress) -> Option<Box<dyn Panel>> {
     let id = new_id();
-    on_main(move |stage, _| drop(stage.panels.insert(id, Floating::open(stage.main, &words, on_stop))));
+    on_main(move |stage, _| drop(stage.panels.insert(id, Floating::open(stage.main, &words, on_press))));
     Some(Box::new(Handle(id)))
 }
 
@@ -40,6 +40,11 @@ impl Panel for Handle {
                 floating.show(&action);
             }
         });
+    }
+
+    fn show_paused(&self, is_paused: bool) {
+        let id = self.0;
+        on_main(move |stage, _| stage.panels.get(&id).into_iter().for_each(|it| it.show_paused(is_paused)));
     }
 }
 

@@ -1,15 +1,15 @@
 //! The floating panel: a small window that bypasses the window manager, so it lies over every app on every
 //! desktop and can't be given the focus. A thread of its own draws it, and no task waits for that.
 
-mod look;
 mod place;
 
 use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use ploy_display::panel::{Face, Look};
 use ploy_ports::platform::lock;
-use ploy_ports::{Panel, PanelWords, Pixels, WINDOW_CLASS};
+use ploy_ports::{OnPress, Panel, PanelWords, Pixels, WINDOW_CLASS};
 use ploy_runtime::screen::{Point, Rect};
 use ploy_runtime::text::Fault;
 use x11rb::connection::Connection;
@@ -17,12 +17,11 @@ use x11rb::protocol::Event;
 use x11rb::protocol::shape::{ConnectionExt as _, SK, SO};
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ClipOrdering, ConfigureWindowAux,
-    ConnectionExt as _, CreateGCAux, CreateWindowAux, EventMask, ImageFormat, PropMode, StackMode, Window,
-    WindowClass,
+    ConnectionExt as _, CreateGCAux, CreateWindowAux, EventMask, ImageFormat, PropMode, Rectangle, StackMode,
+    Window, WindowClass,
 };
 use x11rb::wrapper::ConnectionExt as _;
 
-use self::look::Look;
 use self::place::Places;
 use super::link::{Link, failed};
 
@@ -39,7 +38,7 @@ struct Floating {
 
 #[derive(Default)]
 struct State {
-    action: String,
+    face: Face,
     /// Where Ploy last used the pointer.
     kept_clear: Vec<Rect>,
     /// Where it may be and where it is, once it is on the screen.
@@ -53,12 +52,7 @@ struct Handle(Arc<Floating>);
 pub struct PanelSlot(Mutex<Weak<Floating>>);
 
 impl PanelSlot {
-    pub fn open(
-        &self,
-        link: &Link,
-        words: PanelWords,
-        on_stop: Box<dyn Fn() + Send>,
-    ) -> Result<Box<dyn Panel>, Fault> {
+    pub fn open(&self, link: &Link, words: PanelWords, on_press: OnPress) -> Result<Box<dyn Panel>, Fault> {
         let link = link.listening(EventMask::NO_EVENT)?;
         let window = link.x.generate_id().map_err(failed)?;
         let events = EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE | EventMask::STRUCTURE_NOTIFY;
@@ -69,7 +63,7 @@ impl PanelSlot {
         *lock(&self.0) = Arc::downgrade(&floating);
         let for_thread = Arc::clone(&floating);
         let serve =
-            move || for_thread.serve(&words, &on_stop).inspect_err(|it| tracing::info!("no panel: {it}"));
+            move || for_thread.serve(words, &on_press).inspect_err(|it| tracing::info!("no panel: {it}"));
         thread::Builder::new().name("panel".into()).spawn(serve).map_err(failed)?;
         Ok(Box::new(Handle(floating)))
     }
@@ -120,13 +114,13 @@ impl PanelSlot {
 }
 
 impl Floating {
-    /// Draws the panel and hears its button, until the window is destroyed.
-    fn serve(&self, words: &PanelWords, on_stop: &dyn Fn()) -> Result<(), Fault> {
+    /// Draws the panel and hears its buttons, until the window is destroyed.
+    fn serve(&self, words: PanelWords, on_press: &OnPress) -> Result<(), Fault> {
         let (x, window) = (&self.link.x, self.window);
         let look = Look::new(words, place::scale(&self.link)?)?;
         let places = Places::on(&self.link, look.width, look.height)?;
         self.dress(&look)?;
-        self.draw(&look, false)?;
+        self.draw(&look)?;
         {
             let mut state = lock(&self.state);
             let at = places.clear_of(&state.kept_clear).unwrap_or(places.usual());
@@ -134,15 +128,15 @@ impl Floating {
             self.link.sync()?;
             state.shown = Some((places, at));
         }
-        let mut is_pressed = false;
         loop {
-            let is_on_stop = |x: i16, y: i16| look.stop.contains(Point { x: x.into(), y: y.into() });
+            let button_at = |x: i16, y: i16| look.button_at(Point { x: x.into(), y: y.into() });
             match x.wait_for_event().map_err(failed)? {
-                Event::ButtonPress(it) if it.detail == 1 => is_pressed = is_on_stop(it.event_x, it.event_y),
+                Event::ButtonPress(it) if it.detail == 1 => {
+                    lock(&self.state).face.held = button_at(it.event_x, it.event_y)
+                }
                 Event::ButtonRelease(it) if it.detail == 1 => {
-                    if std::mem::take(&mut is_pressed) && is_on_stop(it.event_x, it.event_y) {
-                        on_stop();
-                    }
+                    let held = lock(&self.state).face.held.take();
+                    held.filter(|_| held == button_at(it.event_x, it.event_y)).map(on_press);
                 }
                 // The action has changed, and a window may have opened over the panel.
                 Event::ClientMessage(_) => {
@@ -152,7 +146,7 @@ impl Floating {
                 Event::DestroyNotify(_) => return Ok(()),
                 _ => continue,
             }
-            self.draw(&look, is_pressed)?;
+            self.draw(&look)?;
         }
     }
 
@@ -171,17 +165,23 @@ impl Floating {
             .map_err(failed)?;
         let size = ConfigureWindowAux::new().width(u32::from(look.width)).height(u32::from(look.height));
         x.configure_window(window, &size).map_err(failed)?;
+        let row = |(y, inset): (i16, u16)| Rectangle {
+            x: inset.cast_signed(),
+            y,
+            width: look.width - 2 * inset,
+            height: 1,
+        };
+        let outline: Vec<_> = (0..).zip(look.insets()).map(row).collect();
         // A server with no shapes shows square corners.
-        x.shape_rectangles(SO::SET, SK::BOUNDING, ClipOrdering::YX_BANDED, window, 0, 0, &look.outline())
-            .ok();
+        x.shape_rectangles(SO::SET, SK::BOUNDING, ClipOrdering::YX_BANDED, window, 0, 0, &outline).ok();
         Ok(())
     }
 
     /// As the window's background, which the server redraws by itself.
-    fn draw(&self, look: &Look, is_pressed: bool) -> Result<(), Fault> {
+    fn draw(&self, look: &Look) -> Result<(), Fault> {
         let (Link { x, atoms, .. }, window) = (&self.link, self.window);
-        let action = lock(&self.state).action.clone();
-        let pixels = look.draw(&action, is_pressed);
+        let face = lock(&self.state).face.clone();
+        let pixels = look.draw(&face);
         let (picture, brush) = (x.generate_id().map_err(failed)?, x.generate_id().map_err(failed)?);
         let send = || {
             x.create_pixmap(24, picture, window, look.width, look.height)?;
@@ -202,7 +202,7 @@ impl Floating {
             x.free_gc(brush)?;
             x.free_pixmap(picture)?;
             x.clear_area(false, window, 0, 0, 0, 0)?;
-            let title = format!("{}: {action}", look.heading);
+            let title = format!("{}: {}", look.words.heading, face.action);
             for name in [atoms._NET_WM_NAME, AtomEnum::WM_NAME.into()] {
                 x.change_property8(PropMode::REPLACE, window, name, atoms.UTF8_STRING, title.as_bytes())?;
             }
@@ -221,8 +221,18 @@ impl Floating {
 
 impl Panel for Handle {
     fn show(&self, action: &str) {
+        self.change(|face| action.clone_into(&mut face.action));
+    }
+
+    fn show_paused(&self, is_paused: bool) {
+        self.change(|face| face.is_paused = is_paused);
+    }
+}
+
+impl Handle {
+    fn change(&self, change: impl FnOnce(&mut Face)) {
         let Floating { link, window, state } = &*self.0;
-        action.clone_into(&mut lock(state).action);
+        change(&mut lock(state).face);
         let nudge = ClientMessageEvent::new(32, *window, AtomEnum::WM_NAME, [0; 5]);
         link.x.send_event(false, *window, EventMask::NO_EVENT, nudge).and_then(|_| link.x.flush()).ok();
     }

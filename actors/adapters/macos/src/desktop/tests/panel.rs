@@ -20,9 +20,11 @@ impl Panel for Drawn {
     fn show(&self, action: &str) {
         self.0.world().log.push(action.to_owned());
     }
+
+    fn show_paused(&self, _: bool) {}
 }
 
-fn draw(_: PanelWords, _: Box<dyn Fn() + Send>) -> Option<Box<dyn Panel>> {
+fn draw(_: PanelWords, _: ploy_ports::OnPress) -> Option<Box<dyn Panel>> {
     let mac = HOSTED.with_borrow(Clone::clone)?;
     mac.world().surfaces.insert(0, Surface { number: NUMBER, pid: PLOY, layer: 25, bounds: PLACES[0] });
     Some(Box::new(Drawn(mac)))
@@ -40,8 +42,8 @@ fn with_panel() -> (Rig, Box<dyn Panel>) {
     let (mut rig, _) = Rig::with(|world, window| world.file_list(window, 20));
     HOSTED.set(Some(rig.mac.clone()));
     rig.desktop = over(MacDesktop::on(rig.mac.clone(), Lang::En).with_panel(PanelHost { show: draw, avoid }));
-    let words = PanelWords { heading: "Ploy".into(), stop: "Stop".into() };
-    let panel = rig.desktop.panel(words, Box::new(|| {})).unwrap();
+    let words = PanelWords { heading: "Ploy".into(), stop: "Stop".into(), pause: None };
+    let panel = rig.desktop.panel(words, Box::new(|_| {})).unwrap();
     (rig, panel)
 }
 

@@ -1,24 +1,23 @@
-//! The panel's pixels: a dark, rounded plate with Ploy's mark, two lines of text and a button.
+//! The panel's pixels: a dark, rounded plate with Ploy's mark, two lines of text and its buttons.
 
 use std::process::{Command, Stdio};
 
 use ab_glyph::{Font, FontVec, PxScale, ScaleFont, point};
-use ploy_ports::PanelWords;
-use ploy_runtime::screen::Rect;
+use ploy_ports::{PanelButton, PanelWords};
+use ploy_runtime::screen::Point;
 use ploy_runtime::text::Fault;
-use x11rb::protocol::xproto::Rectangle;
-
-use crate::link::failed;
+use ploy_runtime::text::Text;
 
 type Colour = [u8; 3];
 /// Left, top, width and height, in a usual screen's pixels.
 type Area = [f32; 4];
 
-const WIDTH: f32 = 400.0;
+const WIDTH: f32 = 490.0;
 const HEIGHT: f32 = 52.0;
 const CORNER: f32 = 13.0;
 const MARK: Area = [12.0, 12.0, 28.0, 28.0];
 const STOP: Area = [WIDTH - 78.0, 12.0, 66.0, 28.0];
+const PAUSE: Area = [WIDTH - 162.0, 12.0, 78.0, 28.0];
 const TEXT_LEFT: f32 = 50.0;
 /// The pointer in the mark, as two triangles.
 const POINTER: [[[f32; 2]; 3]; 2] =
@@ -30,12 +29,19 @@ const BLUE: Colour = [0x2f, 0x6f, 0xe4];
 const WHITE: Colour = [0xff, 0xff, 0xff];
 const GREY: Colour = [0xb8, 0xb8, 0xc0];
 
+/// What changes on the panel.
+#[derive(Clone, Default)]
+pub struct Face {
+    pub action: String,
+    pub is_paused: bool,
+    /// The button that the pointer holds down.
+    pub held: Option<PanelButton>,
+}
+
 pub struct Look {
     pub width: u16,
     pub height: u16,
-    pub stop: Rect,
-    pub heading: String,
-    stop_label: String,
+    pub words: PanelWords,
     scale: f32,
     font: FontVec,
     /// The parts that never change.
@@ -43,49 +49,65 @@ pub struct Look {
 }
 
 impl Look {
-    pub fn new(words: &PanelWords, scale: f32) -> Result<Self, Fault> {
-        let [x, y, width, height] = STOP.map(|side| (side * scale) as i32);
+    pub fn new(words: PanelWords, scale: f32) -> Result<Self, Fault> {
         let mut look = Self {
             width: (WIDTH * scale) as u16,
             height: (HEIGHT * scale) as u16,
-            stop: Rect { x, y, width, height },
-            heading: words.heading.clone(),
-            stop_label: words.stop.clone(),
+            words,
             scale,
             font: system_font()?,
             plate: Vec::new(),
         };
         let mut plate =
-            [EDGE[2], EDGE[1], EDGE[0], 0].repeat(usize::from(look.width) * usize::from(look.height));
+            [EDGE[2], EDGE[1], EDGE[0], 0xff].repeat(usize::from(look.width) * usize::from(look.height));
         look.round(&mut plate, [1.0, 1.0, WIDTH - 2.0, HEIGHT - 2.0], CORNER - 0.5, PLATE);
         look.round(&mut plate, MARK, 7.5, BLUE);
         look.fill(&mut plate, MARK, WHITE, |x, y| {
             POINTER.map(|it| outside_triangle(it, x, y)).into_iter().fold(1.0, f32::min) - 0.4
         });
-        look.write(&mut plate, &words.heading, [TEXT_LEFT, 23.0], 13.0, WHITE);
+        look.write(&mut plate, &look.words.heading, [TEXT_LEFT, 23.0], 13.0, WHITE);
         look.plate = plate;
         Ok(look)
     }
 
-    /// As the X server takes them: blue, green, red and a spare byte.
-    pub fn draw(&self, action: &str, is_pressed: bool) -> Vec<u8> {
+    /// Rows of blue, green, red and opacity.
+    pub fn draw(&self, face: &Face) -> Vec<u8> {
         let mut pixels = self.plate.clone();
-        self.write(&mut pixels, action, [TEXT_LEFT, 39.0], 12.0, GREY);
-        self.round(&mut pixels, STOP, 8.0, if is_pressed { GREY } else { WHITE });
-        let left = STOP[0] + (STOP[2] - self.measure(&self.stop_label, 13.0)) / 2.0;
-        self.glyphs(&mut pixels, &self.stop_label, [left, 31.0], 13.0, PLATE);
+        self.write(&mut pixels, &face.action, [TEXT_LEFT, 39.0], 12.0, GREY);
+        let pause = self.words.pause.as_ref().map(|labels| &labels[usize::from(face.is_paused)]);
+        let pause = pause.map(|label| (PanelButton::Pause, PAUSE, label, EDGE, WHITE));
+        for (button, area, label, fill, ink) in
+            pause.into_iter().chain([(PanelButton::Stop, STOP, &self.words.stop, WHITE, PLATE)])
+        {
+            self.round(&mut pixels, area, 8.0, if face.held == Some(button) { GREY } else { fill });
+            let left = area[0] + (area[2] - self.measure(label, 13.0)) / 2.0;
+            self.glyphs(&mut pixels, label, [left, 31.0], 13.0, ink);
+        }
+        for (row, inset) in pixels.chunks_exact_mut(4 * usize::from(self.width)).zip(self.insets()) {
+            let (inset, length) = (4 * usize::from(inset), row.len());
+            row[..inset].fill(0);
+            row[length - inset..].fill(0);
+        }
         pixels
     }
 
-    /// The plate's shape, row by row.
-    pub fn outline(&self) -> Vec<Rectangle> {
-        let radius = CORNER * self.scale;
-        let row = |y: u16| {
-            let rise = (radius - f32::from(y.min(self.height - 1 - y)) - 0.5).max(0.0);
-            let inset = (radius - (radius * radius - rise * rise).sqrt()).round() as u16;
-            Rectangle { x: inset.cast_signed(), y: y.cast_signed(), width: self.width - 2 * inset, height: 1 }
+    /// The button at a point of its pixels.
+    pub fn button_at(&self, Point { x, y }: Point) -> Option<PanelButton> {
+        let (x, y) = (x as f32 / self.scale, y as f32 / self.scale);
+        let holds = |[left, top, width, height]: Area| {
+            (left..left + width).contains(&x) && (top..top + height).contains(&y)
         };
-        (0..self.height).map(row).collect()
+        let pause = (self.words.pause.is_some() && holds(PAUSE)).then_some(PanelButton::Pause);
+        pause.or(holds(STOP).then_some(PanelButton::Stop))
+    }
+
+    /// How far in from each side the plate starts, row by row.
+    pub fn insets(&self) -> impl Iterator<Item = u16> {
+        let radius = CORNER * self.scale;
+        (0..self.height).map(move |y| {
+            let rise = (radius - f32::from(y.min(self.height - 1 - y)) - 0.5).max(0.0);
+            (radius - (radius * radius - rise * rise).sqrt()).round() as u16
+        })
     }
 
     fn round(&self, pixels: &mut [u8], area @ [left, top, width, height]: Area, radius: f32, colour: Colour) {
@@ -106,9 +128,9 @@ impl Look {
         }
     }
 
-    /// One line of text, cut short where it would reach the button.
+    /// One line of text, cut short where it would reach a button.
     fn write(&self, pixels: &mut [u8], text: &str, at: [f32; 2], size: f32, colour: Colour) {
-        let room = STOP[0] - 10.0 - at[0];
+        let room = if self.words.pause.is_some() { PAUSE[0] } else { STOP[0] } - 10.0 - at[0];
         let mut shown: String = text.chars().take(120).collect();
         if self.measure(&shown, size) > room {
             let mut used = self.measure("…", size);
@@ -178,4 +200,8 @@ fn system_font() -> Result<FontVec, Fault> {
     matcher.args(["--format=%{file}", r"Adwaita Sans,Inter,sans\-serif"]).stdin(Stdio::null());
     let path = String::from_utf8(matcher.output().map_err(failed)?.stdout).map_err(failed)?;
     FontVec::try_from_vec(std::fs::read(path).map_err(failed)?).map_err(failed)
+}
+
+fn failed(error: impl std::fmt::Display) -> Fault {
+    Fault(Text::verbatim(format!("no font: {error}")))
 }

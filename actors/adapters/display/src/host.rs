@@ -3,18 +3,12 @@
 use ploy_ports::WINDOW_CLASS;
 use ploy_ports::platform::TopLevel;
 use ploy_runtime::screen::WindowId;
-use ploy_runtime::text::Fault;
-use x11rb::protocol::xproto::Window;
-
-use super::link::{Link, x_window};
 
 const MAX_ANCESTORS: usize = 64;
 
-pub(super) struct Host {
+pub struct Host {
     /// The nearest first.
     ancestors: Vec<u32>,
-    /// The window that a terminal says it runs Ploy in.
-    announced: Option<Window>,
 }
 
 impl Host {
@@ -27,22 +21,13 @@ impl Host {
                 .find_map(|line| line.strip_prefix("PPid:")?.trim().parse().ok())
                 .filter(|&pid| pid != 0)
         };
-        let announced = std::env::var("WINDOWID").ok().and_then(|id| match id.trim().strip_prefix("0x") {
-            Some(hex) => Window::from_str_radix(hex, 16).ok(),
-            None => id.trim().parse().ok(),
-        });
-        Self {
-            ancestors: std::iter::successors(parent(&std::process::id()), parent)
-                .take(MAX_ANCESTORS)
-                .collect(),
-            announced,
-        }
+        let ancestors = std::iter::successors(parent(&std::process::id()), parent);
+        Self { ancestors: ancestors.take(MAX_ANCESTORS).collect() }
     }
 
-    pub fn mark_own(&self, link: &Link, windows: &mut [TopLevel]) -> Result<(), Fault> {
-        // Some terminals announce a widget inside their window.
-        let lineage = self.announced.map_or(Ok(Vec::new()), |window| link.lineage(window))?;
-        let announced = windows.iter().find(|window| lineage.contains(&x_window(window.id)));
+    /// `announced` is the window that a terminal says it runs Ploy in, and those around it.
+    pub fn mark_own(&self, windows: &mut [TopLevel], announced: &[WindowId]) {
+        let announced = windows.iter().find(|window| announced.contains(&window.id));
         let announced = announced.map(|window| (window.id, window.pid));
         // Beyond the nearest ancestor with a window are the launcher and the desktop's shell.
         let host = self.ancestors.iter().copied().find(|&pid| windows.iter().any(|window| window.pid == pid));
@@ -51,7 +36,7 @@ impl Host {
         let mut own: Vec<WindowId> = announced.map(|(id, _)| id).into_iter().collect();
         // From the bottom, so that a window comes before its dialogs.
         for window in windows.iter_mut().rev() {
-            window.own = window.pid == std::process::id()
+            window.own |= window.pid == std::process::id()
                 || window.class.class == WINDOW_CLASS
                 || Some(window.pid) == host
                 || own.iter().any(|&id| id == window.id || Some(id) == window.parent);
@@ -59,6 +44,5 @@ impl Host {
                 own.push(window.id);
             }
         }
-        Ok(())
     }
 }

@@ -1,0 +1,143 @@
+//! Every app's windows and open menus, as the apps themselves describe them.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use ploy_ports::Stop;
+use ploy_ports::platform::{Answer, Frame, FrameKind, Frames, lock};
+use ploy_runtime::screen::Point;
+
+use crate::bus::{Bus, Switch};
+use crate::calls::{Object, Origin};
+use crate::frames::MAX_FRAMES;
+use crate::roles::{AtspiRole, States};
+use crate::wire::Calls;
+
+/// How long a list waits for an app, and for one that didn't answer the last time.
+const BRIEF: Duration = Duration::from_millis(300);
+const BRIEFER: Duration = Duration::from_millis(15);
+/// A title bar and the content are among a window's first parts.
+const FIRST_PARTS: usize = 3;
+
+/// It has a connection of its own, since windows are listed while an action waits for its reply.
+#[derive(Default)]
+pub struct TopLevels(Mutex<Option<Survey>>);
+
+struct Survey {
+    bus: Bus,
+    apps: Vec<(Arc<str>, u32)>,
+    known: HashMap<Arc<str>, App>,
+}
+
+#[derive(Clone, Default)]
+struct App {
+    frames: Vec<Frame>,
+    is_silent: bool,
+}
+
+impl Frames for TopLevels {
+    fn all(&self) -> Answer<Vec<Frame>> {
+        self.survey(None, &Stop::new())
+    }
+
+    fn with_fresh(&self, pid: u32, stop: &Stop) -> Answer<Vec<Frame>> {
+        self.survey(Some(pid), stop)
+    }
+}
+
+impl TopLevels {
+    fn survey(&self, only: Option<u32>, stop: &Stop) -> Answer<Vec<Frame>> {
+        let mut slot = lock(&self.0);
+        let survey = match slot.take() {
+            Some(survey) if !survey.bus.is_closed() => survey,
+            _ => {
+                let bus = Bus::connect(&Switch::connect()?.bus_address()?, stop)?;
+                Survey { bus, apps: Vec::new(), known: HashMap::new() }
+            }
+        };
+        let Survey { bus, apps, known } = slot.insert(survey);
+        if only.is_none_or(|pid| apps.iter().all(|app| app.1 != pid)) {
+            *apps = bus.apps(stop)?;
+            apps.dedup_by(|one, other| one.0 == other.0);
+            known.retain(|name, _| apps.iter().any(|app| app.0 == *name));
+        }
+        let asked = apps.iter().filter(|app| only.is_none_or(|pid| pid == app.1));
+        let (silent, prompt): (Vec<_>, Vec<_>) =
+            asked.partition(|app| known.get(&app.0).is_some_and(|it| it.is_silent));
+        for (group, patience) in [(prompt, BRIEF), (silent, BRIEFER)] {
+            let calls = bus.calls(None, stop);
+            let calls = if only.is_some() { calls } else { calls.lenient(patience) };
+            let before = |name| known.get(name).map_or(&[][..], |app| &app.frames);
+            let answers = calls
+                .run(join_all(group.iter().map(|(name, pid)| frames_of(&calls, name, *pid, before(name)))))?;
+            for ((name, _), frames) in group.into_iter().zip(answers) {
+                let app = known.entry(name.clone()).or_default();
+                app.is_silent = frames.is_none();
+                match frames {
+                    Some(frames) => app.frames = frames,
+                    // Asked alone, only an app that has gone gives nothing.
+                    None if only.is_some() => app.frames.clear(),
+                    None => app.frames.iter_mut().for_each(|frame| frame.is_active = false),
+                }
+            }
+        }
+        Ok(apps.iter().filter_map(|app| known.get(&app.0)).flat_map(|app| app.frames.clone()).collect())
+    }
+}
+
+/// Nothing if the app falls silent.
+async fn frames_of(calls: &Calls<'_>, app: &str, pid: u32, before: &[Frame]) -> Option<Vec<Frame>> {
+    let root = Object::root(app);
+    let (nodes, app_name) = tokio::join!(calls.try_children(&root), calls.name(&root));
+    let read = async |node: Object| {
+        let (role, states, title, area) = tokio::join!(
+            calls.role(&node),
+            calls.states(&node),
+            calls.name(&node),
+            calls.extents(&node, Origin::Screen)
+        );
+        let (role, states, area) = (role?, states?, area?);
+        let is_there =
+            [States::SHOWING, States::VISIBLE, States::ICONIFIED].into_iter().any(|it| states.has(it));
+        let kind = match role {
+            _ if !is_there || area.width <= 1 || area.height <= 1 => return None,
+            AtspiRole::TOOL_TIP => return None,
+            AtspiRole::WINDOW | AtspiRole::MENU | AtspiRole::POPUP_MENU | AtspiRole::LIST => FrameKind::Popup,
+            AtspiRole::FRAME if !states.has(States::MODAL) => FrameKind::Main,
+            _ => FrameKind::Dialog,
+        };
+        let id = node.id();
+        let content = match before.iter().find(|old| old.id == id && old.area == area) {
+            Some(old) => old.content,
+            None => first_part(calls, &node).await.unwrap_or(Point { x: area.x, y: area.y }),
+        };
+        let [is_modal, is_active, is_minimised] =
+            [States::MODAL, States::ACTIVE, States::ICONIFIED].map(|it| states.has(it));
+        Some(Frame {
+            id,
+            pid,
+            app_name: app_name.clone(),
+            title,
+            kind,
+            area,
+            content,
+            is_modal,
+            is_active,
+            is_minimised,
+        })
+    };
+    // A node that gives nothing has closed, unless the app as a whole has stopped answering.
+    let (frames, still_answers) =
+        tokio::join!(join_all(nodes?.into_iter().take(MAX_FRAMES).map(read)), calls.role(&root));
+    still_answers.map(|_| frames.into_iter().flatten().collect())
+}
+
+async fn first_part(calls: &Calls<'_>, frame: &Object) -> Option<Point> {
+    let parts = calls.children(frame).await;
+    let areas =
+        join_all(parts.iter().take(FIRST_PARTS).map(|part| calls.extents(part, Origin::Screen))).await;
+    let shown = areas.into_iter().flatten().filter(|area| area.width > 1 && area.x > i32::MIN);
+    shown.map(|area| Point { x: area.x, y: area.y }).min_by_key(|corner| (corner.y, corner.x))
+}

@@ -1,0 +1,26 @@
+//! Windows, keys, the pointer and pixels, under Wayland.
+//!
+//! A compositor tells other programs only what it chooses to. So the windows are those that apps describe, with whatever
+//! a `shell` adds, and keys go through a virtual keyboard where there is one, or else through the desktop's portal.
+
+#![cfg(target_os = "linux")]
+
+mod bus;
+mod capture;
+mod compositor;
+mod display;
+mod input;
+mod keyboard;
+mod panel;
+mod person;
+mod pointer;
+mod remote_desktop;
+mod sender;
+mod shell;
+mod socket;
+mod survey;
+mod switching;
+mod windows;
+
+pub use display::Wayland;
+pub use socket::session_socket;

@@ -1,0 +1,113 @@
+//! Gestures that go through the accessibility tree alone, and so need neither the front nor the pointer. Each gives
+//! nothing, having sent nothing, where only real input will do.
+
+use ploy_ports::faults::disabled;
+use ploy_ports::platform::Action;
+use ploy_runtime::action::{Gesture, MouseButton, Performed};
+use ploy_runtime::apps::AppKind;
+use ploy_runtime::gate::edits::needs_focus;
+use ploy_runtime::screen::ellipsis::has_ellipsis;
+use ploy_runtime::screen::{Element, Flags, Role};
+use ploy_runtime::text::Fault;
+
+use crate::document::Document;
+use crate::key_rules::{check_start, check_text, is_field};
+use crate::session::Session;
+
+/// Whether it is likely to open a window, which would take the focus from the person's.
+pub fn may_open_window(gesture: &Gesture) -> bool {
+    match gesture {
+        Gesture::Click { target, .. } => has_ellipsis(&target.label),
+        Gesture::Menu(path) => path.last().is_some_and(|title| has_ellipsis(title)),
+        _ => false,
+    }
+}
+
+impl Session<'_> {
+    /// `is_in_front` is set where actions are preferred to input even then.
+    pub fn send_behind(
+        &self,
+        gesture: &Gesture,
+        is_in_front: bool,
+        searched: &mut Option<Document>,
+    ) -> Result<Option<Performed>, Fault> {
+        if self.top().out_of_reach || !self.windows.popups(self.top().pid)?.is_empty() {
+            return Ok(None);
+        }
+        let takes_text = |target: &Element| {
+            is_field(target)
+                && !target.flags.intersects(Flags::IN_GRID | Flags::IN_TOOLBAR | Flags::READ_ONLY)
+                && self.accessibility.quirks(target).takes_text_behind
+        };
+        match gesture {
+            // In front, a click has better ways: it can move the focus first.
+            Gesture::Click { .. } | Gesture::SetValue { .. } if is_in_front => Ok(None),
+            Gesture::Click { target, button: MouseButton::Left, count: 0 | 1, modifiers }
+                if modifiers.is_empty() =>
+            {
+                self.click_behind(target)
+            }
+            Gesture::SetValue { target, value } if self.accessibility.quirks(target).takes_actions_behind => {
+                self.window_of(target.handle)?;
+                self.set_value_by_action(target, value)
+            }
+            // There a command goes to the app's active window, which it has only in front.
+            Gesture::Menu(_) if self.conventions.menus_take_actions => Ok(None),
+            Gesture::Menu(path)
+                if !self.top().modal && (is_in_front || !path.iter().any(|it| needs_focus(it))) =>
+            {
+                // It finds the menu bar.
+                self.tree()?;
+                Ok(self.in_closed_menus(path).map(|item| self.cause(item, Action::Press)).transpose()?)
+            }
+            Gesture::Type { text, target: Some(target), replace } if takes_text(target) => {
+                check_text(text)?;
+                check_start(Some(target), Some(target))?;
+                let text = text.replace("\r\n", "\n").replace('\r', "\n");
+                match self.is_plain(&text, target) {
+                    true => self.insert_behind(target, &text, *replace),
+                    false => Ok(None),
+                }
+            }
+            Gesture::SelectText { target, place } if takes_text(target) => {
+                self.select_behind(target, place, searched)
+            }
+            Gesture::ReplaceText { target, replacements } if takes_text(target) => {
+                self.replace_behind(target, replacements, searched)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Outside a document, Return or Tab may send a text or leave its field, and `=` may work out a sum.
+    fn is_plain(&self, text: &str, target: &Element) -> bool {
+        let is_document = target.role == Role::Textarea && AppKind::of(&self.app.app) == AppKind::Document;
+        is_document || !(text.contains(['\n', '\t']) || text.ends_with('='))
+    }
+
+    fn click_behind(&self, target: &Element) -> Result<Option<Performed>, Fault> {
+        let quirks = self.accessibility.quirks(target);
+        let action = match target.role {
+            _ if !quirks.takes_actions_behind || quirks.opens_menu || target.is(Flags::WINDOW_BUTTON) => {
+                return Ok(None);
+            }
+            Role::Button if needs_focus(&target.label) && !target.is(Flags::IN_DIALOG) => return Ok(None),
+            Role::Button | Role::Link | Role::Checkbox | Role::Radio => Action::Press,
+            Role::Tab if !target.is(Flags::IN_PAGE) => Action::Select,
+            _ => return Ok(None),
+        };
+        self.window_of(target.handle)?;
+        let state = self.accessibility.control_state(target.handle, self.stop)?;
+        if !state.enabled {
+            return Err(disabled(target));
+        }
+        // What was typed in a stepper counts only once the focus leaves it, as it does at a real click.
+        let is_edited = |it: &Element| it.role == Role::Slider && it.is(Flags::FOCUSED);
+        if matches!(action, Action::Press)
+            && (!state.takes_press || state.prefers_pointer && self.elements()?.iter().any(is_edited))
+        {
+            return Ok(None);
+        }
+        Ok(Some(self.cause(target.handle, action)?))
+    }
+}

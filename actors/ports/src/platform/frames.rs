@@ -1,0 +1,39 @@
+//! Windows as their own apps describe them, for a display that tells little or nothing of other apps' windows.
+
+use ploy_runtime::screen::{Point, Rect};
+
+use super::error::Answer;
+use crate::Stop;
+
+/// A top-level node of an app's tree.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Frame {
+    pub id: u64,
+    pub pid: u32,
+    pub app_name: String,
+    pub title: String,
+    pub kind: FrameKind,
+    /// In the app's own coordinates.
+    pub area: Rect,
+    /// Where in those its first part starts, which is inside any shadow that it draws.
+    pub content: Point,
+    pub is_modal: bool,
+    pub is_active: bool,
+    pub is_minimised: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FrameKind {
+    #[default]
+    Main,
+    Dialog,
+    Popup,
+}
+
+pub trait Frames: Send + Sync {
+    /// Every app's, the oldest app first. One that doesn't answer at once keeps those that it last had.
+    fn all(&self) -> Answer<Vec<Frame>>;
+
+    /// The same, with only this process asked afresh. It must answer.
+    fn with_fresh(&self, pid: u32, stop: &Stop) -> Answer<Vec<Frame>>;
+}
