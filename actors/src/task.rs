@@ -177,10 +177,10 @@ impl TaskHandle {
         self.send(ToSupervisor::Answer(card, answer));
     }
 
-    /// Answers like [`Self::answer`], for a second front end.
-    pub(crate) fn answerer(&self) -> impl Fn(Ticket, Answer) + Send + Sync + use<> {
+    /// Reaches the supervisor, for a second front end.
+    pub(crate) fn messenger(&self) -> impl Fn(ToSupervisor) + Send + Sync + use<> {
         let supervisor = self.supervisor.clone();
-        move |card, answer| drop(supervisor.cast(ToSupervisor::Answer(card, answer)))
+        move |message| drop(supervisor.cast(message))
     }
 
     /// Nobody is there from now on, so asking is refusing.

@@ -87,6 +87,9 @@ pub fn describe_event(event: &Event) -> Text {
             let (done, all) = (steps.iter().filter(|step| step.done).count(), steps.len());
             text!("The plan has {done} of {all} steps done", "O plano tem {done} de {all} passos feitos")
         }
+        Event::Heeded(_) => {
+            text!("The model gets what the person wrote", "O modelo recebe o que a pessoa escreveu")
+        }
         Event::Instructed(_) => text!("The model gets its instructions", "O modelo recebe as instruções"),
         Event::Awaiting(_, need) => text!("Waits for {it}", "Espera {it}", it = describe_need(need)),
         Event::CallTaken { id, call } => {
@@ -224,6 +227,10 @@ fn tell_input(input: &Input) -> Text {
             text!("Request {request}", "Pedido {request}")
         }
         Input::Resumed { .. } => text!("The task is resumed", "A tarefa é retomada"),
+        Input::Steered(steering) => {
+            let words = quoted(&steering.words);
+            text!("The person writes {words}", "A pessoa escreve {words}")
+        }
         Input::RulesChanged(_) => text!("The settings changed", "As definições mudaram"),
         Input::Stop(StopCause::Signal) => text!("Stop, by a signal", "Paragem, por um sinal"),
         Input::Stop(StopCause::Command) => text!("Stop, by command", "Paragem, por ordem"),

@@ -51,7 +51,7 @@ impl Prompt {
     /// A request that was routed to the apps, and names none, is about the window in front. So a look at it comes
     /// before the model is asked, and so does a reading of each attachment.
     pub fn first_look(&self, catalogue: &Catalogue) -> Option<Utterance> {
-        let Turn::Person(request) = &**self.turns.last()? else { return None };
+        let Turn::Person(request) = &**self.turns.last().filter(|_| self.steered == 0)? else { return None };
         if !self.attached.is_empty() {
             let calls = self
                 .attached

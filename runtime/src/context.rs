@@ -47,8 +47,13 @@ pub fn fit(prompt: &Prompt, room: usize) -> Vec<Kept<'_>> {
     let mut kept: Vec<_> = prompt.turns.iter().map(|turn| Kept { turn, view: String::new() }).collect();
     let latest = kept.iter().filter_map(Kept::exchange).rfind(|exchange| !exchange.view.is_empty());
     let reserved = latest.map_or(0, |exchange| exchange.view.len().min(room / 2));
-    drop_turns(&mut kept, room - reserved);
-    add_views(&mut kept, room);
+    let mut said = prompt.turns.iter().enumerate().filter_map(|(index, turn)| match &**turn {
+        Turn::Person(words) => Some((index, words.as_str())),
+        _ => None,
+    });
+    let (place, request) = said.nth_back(prompt.steered).unwrap_or_default();
+    drop_turns(&mut kept, place, room - reserved);
+    add_views(&mut kept, request, room);
     kept
 }
 
@@ -57,8 +62,7 @@ fn is_web(exchange: &Exchange) -> bool {
 }
 
 /// Leaves out whole turns, the least needed and the oldest first.
-fn drop_turns(kept: &mut Vec<Kept>, room: usize) {
-    let request = kept.iter().rposition(|kept| matches!(kept.turn, Turn::Person(_))).unwrap_or(0);
+fn drop_turns(kept: &mut Vec<Kept>, request: usize, room: usize) {
     let latest_view =
         kept.iter().rposition(|kept| kept.exchange().is_some_and(|exchange| !exchange.view.is_empty()));
     let worth = |index: usize| match kept[index].exchange() {
@@ -88,11 +92,7 @@ fn drop_turns(kept: &mut Vec<Kept>, room: usize) {
 }
 
 /// The latest view comes first. What room it leaves is shared by the earlier ones that still matter.
-fn add_views(kept: &mut [Kept], room: usize) {
-    let request = kept.iter().rev().find_map(|kept| match kept.turn {
-        Turn::Person(request) => Some(request.as_str()),
-        _ => None,
-    });
+fn add_views(kept: &mut [Kept], request: &str, room: usize) {
     let views = views_that_matter(kept);
     let mut left = room.saturating_sub(size(kept));
     for (rank, &(index, exchange, is_current)) in views.iter().enumerate() {
@@ -102,7 +102,7 @@ fn add_views(kept: &mut [Kept], room: usize) {
             _ if is_current => (left / 2).max(LEAST_VIEW),
             _ => (left / (views.len() - rank)).clamp(LEAST_VIEW, MOST_EARLIER_VIEW),
         };
-        kept[index].view = shorten(exchange, request.unwrap_or_default(), share);
+        kept[index].view = shorten(exchange, request, share);
         left = left.saturating_sub(kept[index].view.len());
     }
 }

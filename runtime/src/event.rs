@@ -91,6 +91,14 @@ pub struct Submission {
     pub scope: Scope,
 }
 
+/// What the person writes to a task while it works.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Steering {
+    pub words: String,
+    /// The installed apps that the words name.
+    pub named_apps: Vec<App>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum StopCause {
     /// Ctrl-C, another signal, or an output that nobody reads any more.
@@ -107,6 +115,7 @@ pub enum Input {
     RulesChanged(Rules),
     Stop(StopCause),
     Replied(Ticket, Reply),
+    Steered(Steering),
 }
 
 /// An actor's answer to what the task was waiting for.
@@ -291,4 +300,6 @@ pub enum Event {
     /// The task has gained a set of tools.
     ModeChanged(Route),
     PlanUpdated(Vec<PlanStep>),
+    /// The model gets these messages of the person's. A task that ends first never heeds them.
+    Heeded(Vec<String>),
 }

@@ -127,8 +127,10 @@ pub struct Prompt {
     pub today: String,
     /// Ploy's standing instructions for those tools.
     pub instructions: String,
-    /// The whole conversation. The last `Person` turn is this task's request.
+    /// The whole conversation.
     pub turns: Vec<Arc<Turn>>,
+    /// How many `Person` turns follow this task's request. There are none for a model that the agent leads.
+    pub steered: usize,
     /// The observation that element numbers refer to.
     pub screen: Option<Arc<Observation>>,
     /// The page or the results that element numbers on the web refer to.

@@ -83,6 +83,11 @@ impl SecretStore {
         Self { salt, values: BTreeMap::new() }
     }
 
+    /// Takes in what a copy of it has come to hold.
+    pub fn merge(&mut self, copy: Self) {
+        self.values.extend(copy.values);
+    }
+
     /// The text with a placeholder for each secret. Placeholders already in it stay as they are.
     pub fn conceal<'a>(&mut self, text: &'a str) -> Cow<'a, str> {
         self.conceal_part(text, 0..text.len())

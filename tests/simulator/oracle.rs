@@ -9,7 +9,7 @@ use ploy_runtime::ids::CallId;
 use ploy_runtime::machine::{MAX_ACTIONS, State, decide};
 
 use crate::desktop::Effect;
-use crate::generate::ASKS_TO_QUIT;
+use crate::generate::{ASKS_TO_QUIT, SECRET};
 use crate::mutants::{Mutant, decide_with};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +18,7 @@ pub enum Invariant {
     OnDiskFirst,
     NoActionTwice,
     NothingStartsAfterStop,
+    NothingStartsAheadOfAMessage,
     EndsOrWaitsForPerson,
     EveryPrefixReplays,
     NoSecretIsRecorded,
@@ -35,6 +36,8 @@ pub struct Oracle {
     pub approval: Option<(CallId, Effect)>,
     /// The first one, which ends the run.
     pub violation: Option<Violation>,
+    /// The person has written something that the model has yet to get.
+    has_unheard: bool,
     /// Each call that had its effect, and whether that was the navigation that it led to.
     done: BTreeSet<(CallId, bool)>,
 }
@@ -86,6 +89,27 @@ impl Oracle {
             let detail =
                 format!("{call:?} is {effect:?}, and the person allowed {approval:?} under {:?}", self.rules);
             self.ensure(false, Invariant::NoActionWithoutPermit, || detail);
+        }
+    }
+
+    pub fn follow_messages(&mut self, step: &Step) {
+        for event in &step.events {
+            match event {
+                Event::Received(Input::Steered(steering)) => {
+                    self.has_unheard = true;
+                    let is_concealed = !steering.words.contains(SECRET);
+                    self.ensure(is_concealed, Invariant::NoSecretIsRecorded, || steering.words.clone());
+                }
+                Event::Heeded(_) | Event::Received(Input::Submitted(_) | Input::Resumed { .. }) => {
+                    self.has_unheard = false;
+                }
+                Event::ActionStarted { id, .. } => {
+                    self.ensure(!self.has_unheard, Invariant::NothingStartsAheadOfAMessage, || {
+                        format!("{id:?}")
+                    });
+                }
+                _ => {}
+            }
         }
     }
 

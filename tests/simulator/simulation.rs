@@ -4,7 +4,7 @@ use fastrand::Rng;
 use ploy_actors::protocol::{FromGate, Gate, GateIo, Supervisor, ToSupervisor, Unrecorded};
 use ploy_runtime::action::Action;
 use ploy_runtime::card::{Answer, Card};
-use ploy_runtime::event::{Driver, Event, Input, Need, Reply, StopCause, Submission};
+use ploy_runtime::event::{Driver, Event, Input, Need, Reply, Steering, StopCause, Submission};
 use ploy_runtime::ids::{Platform, TaskId, Ticket};
 use ploy_runtime::machine::{CARD_PATIENCE, State};
 use ploy_runtime::text::Lang;
@@ -158,7 +158,7 @@ impl World {
     }
 
     fn mishap(&mut self, ticket: Ticket, need: &Need) {
-        let message = match self.rng.u8(..22) {
+        let message = match self.rng.u8(..25) {
             0..6 => {
                 self.meet("a crash with an action in flight", *need == Need::Perform);
                 self.meet("a crash with an unused approval", self.oracle.approval.is_some());
@@ -187,6 +187,12 @@ impl World {
                 ToSupervisor::Answer(card, answer)
             }
             16 => ToSupervisor::Unattended,
+            22..25 => {
+                self.meet("a message with an action in flight", *need == Need::Perform);
+                self.meet("a message at a card", matches!(need, Need::Answer(_)));
+                let words = pick(&mut self.rng, &["allow", "no, the other one", generate::SECRET]).into();
+                ToSupervisor::Steer(Steering { words, ..Steering::default() })
+            }
             17..20 => {
                 let rules = generate::rules(&mut self.rng);
                 self.meet("a revoked grant", rules.standing.len() < self.settings.standing.len());

@@ -107,6 +107,11 @@ impl Log for World {
             self.meet("a secret in an answer", words.contains("[secret:"));
             self.oracle.ensure(!words.contains(SECRET), Invariant::NoSecretIsRecorded, || words.clone());
         }
+        self.oracle.follow_messages(step);
+        self.meet(
+            "a message that the model got",
+            step.events.iter().any(|it| matches!(it, Event::Heeded(_))),
+        );
         let fails = one_in(&mut self.rng, self.calm * 4);
         self.meet("a failed write", fails);
         // A write that reports an error may still have reached the disk.

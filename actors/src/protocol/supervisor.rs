@@ -3,7 +3,7 @@
 
 use ploy_runtime::action::Action;
 use ploy_runtime::card::Answer;
-use ploy_runtime::event::{Input, Need, Reply, Status, Step, StopCause};
+use ploy_runtime::event::{Input, Need, Reply, Status, Steering, Step, StopCause};
 use ploy_runtime::gate::Rules;
 use ploy_runtime::ids::Ticket;
 use ploy_runtime::machine::State;
@@ -26,6 +26,8 @@ pub enum ToSupervisor {
     /// An actor panicked and was restarted, so no reply may come.
     ActorFailed(Ticket, Fault),
     Answer(Ticket, Answer),
+    /// A task that takes no steering drops it.
+    Steer(Steering),
     /// The person has left.
     Unattended,
 }
@@ -91,7 +93,7 @@ impl Supervisor {
             ToSupervisor::Done(ticket, reply, returned) => {
                 // A late reply's copy is out of date.
                 if self.state.need().is_some_and(|(awaited, _)| awaited == ticket) {
-                    self.unrecorded = returned;
+                    self.unrecorded.take_back(returned);
                 }
                 self.replied(ticket, reply, io)?;
             }
@@ -121,6 +123,11 @@ impl Supervisor {
                     self.unrecorded.secrets.conceal_all([words]);
                 }
                 io.tell_gate(ToGate::Answer(ticket, answer));
+            }
+            ToSupervisor::Steer(mut steering) => {
+                self.heed_stop(io)?;
+                self.unrecorded.secrets.conceal_all([&mut steering.words]);
+                self.feed(Input::Steered(steering), io)?;
             }
             ToSupervisor::Unattended => {
                 self.attended = false;

@@ -9,8 +9,7 @@ use ploy_runtime::text::Fault;
 
 const CATALOGUE_LIFETIME: Duration = Duration::from_secs(120);
 
-/// The supervisor owns it. Each job takes a copy, and brings it back with the reply. A task has one job
-/// at a time, so no two copies ever need merging.
+/// The supervisor owns it. Each job takes a copy, and brings it back with the reply.
 #[derive(Clone, Default)]
 pub struct Unrecorded {
     /// The values behind the placeholders that the journal and the model get.
@@ -21,6 +20,12 @@ pub struct Unrecorded {
 }
 
 impl Unrecorded {
+    /// The person may have written a secret while the job had its copy.
+    pub(super) fn take_back(&mut self, returned: Self) {
+        let own = std::mem::replace(self, returned);
+        self.secrets.merge(own.secrets);
+    }
+
     /// The installed apps, which are read again once they are two minutes old.
     pub(crate) fn catalogue(&mut self, now: Instant, read: impl FnOnce() -> Catalogue) -> Arc<Catalogue> {
         self.catalogue.take_if(|(since, _)| now.duration_since(*since) >= CATALOGUE_LIFETIME);

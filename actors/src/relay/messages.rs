@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::net::UnixStream;
 
 use ploy_runtime::card::Answer;
-use ploy_runtime::event::Step;
+use ploy_runtime::event::{Steering, Step};
 use ploy_runtime::ids::{TaskId, Ticket};
 use ploy_runtime::text::Text;
 use serde::de::DeserializeOwned;
@@ -56,6 +56,7 @@ pub enum Report {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Command {
     Answer(Ticket, Answer),
+    Steer(Steering),
     Stop,
     /// What the side panel is looking at.
     SendPreviews(Option<Preview>),

@@ -1,4 +1,4 @@
-//! Lets the desktop app follow a task of any process, answer its cards and stop it.
+//! Lets the desktop app follow a task of any process, answer its cards, steer it and stop it.
 //!
 //! The app listens on a socket beside the queue. A task connects to it from a thread of its own, so it
 //! never waits for the app, and says everything from its beginning. Each message is a line of JSON.

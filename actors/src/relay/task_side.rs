@@ -11,14 +11,13 @@ use std::thread;
 use std::time::Duration;
 
 use ploy_ports::Progress;
-use ploy_runtime::card::Answer;
 use ploy_runtime::event::StopCause;
-use ploy_runtime::ids::Ticket;
 use ploy_runtime::text::Fault;
 
 use super::messages::{Command, Preview, QueuedTask, Report, read, write};
 use super::previews::PreviewSources;
 use crate::control::Sockets;
+use crate::protocol::ToSupervisor;
 use crate::stopper::Stopper;
 use crate::task::{Notification, Start, TaskHandle};
 
@@ -35,7 +34,7 @@ pub struct Relay {
 struct Inner {
     home: PathBuf,
     stopper: Stopper,
-    answer: OnceLock<Box<dyn Fn(Ticket, Answer) + Send + Sync>>,
+    supervisor: OnceLock<Box<dyn Fn(ToSupervisor) + Send + Sync>>,
     is_followed: AtomicBool,
     sources: PreviewSources,
     preview: Mutex<Option<Preview>>,
@@ -60,17 +59,18 @@ impl Relay {
             }
         };
         let (reports, to_send) = mpsc::channel();
-        let (reports, (answer, is_followed, preview)) = (Arc::new(reports), Default::default());
+        let (reports, (supervisor, is_followed, preview)) = (Arc::new(reports), Default::default());
         let (home, weak) = (home.to_owned(), Arc::downgrade(&reports));
-        let inner = Arc::new(Inner { home, stopper, answer, is_followed, sources, preview, reports: weak });
+        let inner =
+            Arc::new(Inner { home, stopper, supervisor, is_followed, sources, preview, reports: weak });
         let for_thread = Arc::clone(&inner);
         thread::spawn(move || for_thread.report(Report::Arrived(queued), &to_send));
         Self { reports, inner }
     }
 
-    /// From now on the app can answer this task's cards.
+    /// From now on the app can answer this task's cards, and steer it.
     pub fn attach(&self, task: &TaskHandle) {
-        self.inner.answer.get_or_init(|| Box::new(task.answerer()));
+        self.inner.supervisor.get_or_init(|| Box::new(task.messenger()));
     }
 
     pub fn tell(&self, news: &Notification) {
@@ -133,11 +133,16 @@ impl Inner {
         Ok(app)
     }
 
+    fn tell_supervisor(&self, message: ToSupervisor) {
+        if let Some(tell) = self.supervisor.get() {
+            tell(message);
+        }
+    }
+
     fn obey(&self, command: Command) {
         match command {
-            Command::Answer(card, answer) => {
-                self.answer.get().into_iter().for_each(|it| it(card, answer.clone()))
-            }
+            Command::Answer(card, answer) => self.tell_supervisor(ToSupervisor::Answer(card, answer)),
+            Command::Steer(steering) => self.tell_supervisor(ToSupervisor::Steer(steering)),
             Command::Stop => self.stopper.stop(StopCause::Command),
             Command::SendPreviews(preview) if std::mem::replace(&mut *self.preview(), preview) == preview => {
             }

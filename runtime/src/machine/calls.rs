@@ -7,7 +7,7 @@ use crate::event::{Event, Finish, Need, Outcome, StopCause};
 use crate::gate::transfer::Findings;
 use crate::gate::{Concern, Ground, Risk, Verdict};
 use crate::ids::CallId;
-use crate::text::{Fault, Wording};
+use crate::text::{Fault, Text, Wording};
 use crate::tools::{Call, Details, Found, Next, Report, View, family_of, parse};
 use crate::words::clip;
 use crate::{fault, text};
@@ -200,18 +200,18 @@ impl Decider {
         let outcome = report.outcome;
         self.file(report, view);
         if outcome != Outcome::Done {
-            self.drop_queue(if outcome == Outcome::Stopped { outcome } else { Outcome::Refused });
-        }
-    }
-
-    fn drop_queue(&mut self, outcome: Outcome) {
-        while !self.state.task.queue.is_empty() {
-            self.take_next().ok();
             let why = text!(
                 "Not run, because of what came before it.",
                 "Não executada, por causa do que veio antes."
             );
-            self.file(Report::new(outcome, why), String::new());
+            self.drop_queue(if outcome == Outcome::Stopped { outcome } else { Outcome::Refused }, &why);
+        }
+    }
+
+    pub(super) fn drop_queue(&mut self, outcome: Outcome, why: &Text) {
+        while !self.state.task.queue.is_empty() {
+            self.take_next().ok();
+            self.file(Report::new(outcome, why.clone()), String::new());
         }
     }
 

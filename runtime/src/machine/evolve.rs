@@ -23,6 +23,8 @@ use crate::words::clip;
 
 /// The most of what a model wrote beside its calls that it is given back.
 const MAX_REMARK_CHARS: usize = 2_000;
+/// Several chat templates insist that the model has spoken before the person does.
+const BEFORE_STEERING: &str = "(The task is not over. Its next message adds to the request, or changes it.)";
 
 pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
     let view_mark = matches!(event, Event::CallTaken { .. }).then(|| state.view_mark());
@@ -123,6 +125,7 @@ pub fn evolve(state: &mut State, at: Timestamp, event: &Event) {
                 (exchange.view, exchange.shown) = (view.0.clone(), shown);
             }
         }
+        Event::Heeded(messages) => state.note_heeding(messages.join("\n")),
         Event::TaskSetAside => task.need = None,
         Event::TaskEnded { status, answer, .. } => {
             (task.need, task.end) = (None, Some(*status));
@@ -178,6 +181,16 @@ impl State {
         }
     }
 
+    fn note_heeding(&mut self, words: String) {
+        self.web.trust_mut().hear(&words);
+        self.history.hear(&words);
+        let task = &mut self.task;
+        task.heeded.push(words.as_str().into());
+        // A call that was given up may be made again, and an approval no longer covers what follows from it.
+        (task.unheard, task.trail, task.repeats, task.just_approved) = Default::default();
+        self.turns.extend([Turn::Answer(BEFORE_STEERING.into()), Turn::Person(words)].map(Arc::new));
+    }
+
     fn absorb(&mut self, at: Timestamp, input: &Input) {
         let task = &mut self.task;
         let was_working = !matches!(task.need, None | Some(Need::Answer(_) | Need::Model));
@@ -190,11 +203,17 @@ impl State {
             Input::Resumed { driver, rules } => {
                 (task.driver, task.rules) = (Some(driver.clone()), rules.clone());
                 (task.stale, task.stopping, task.just_approved) = (true, None, None);
+                // They went back to the person, who may have changed their mind.
+                task.unheard.clear();
                 // The choice of an app allows its opening, so it is void like any unused approval.
                 (task.progress.approved, task.progress.chosen_app) = (false, None);
                 self.update_call(|current| current.is_allowed = false);
             }
             Input::RulesChanged(rules) => task.rules = rules.clone(),
+            Input::Steered(steering) => {
+                task.steered += 1;
+                task.unheard.push(steering.clone());
+            }
             Input::Stop(cause) => task.stopping = Some(*cause),
             Input::Replied(_, Reply::ModelReady(model)) => task.model = model.clone(),
             Input::Replied(_, Reply::Said(utterance)) => {

@@ -36,7 +36,8 @@ impl Decider {
             (Input::Stop(_), Some(Need::Perform)) => {}
             (Input::Stop(cause), _) => self.stop(cause),
             (Input::Replied(_, reply), Some(need)) => self.replied(need, reply),
-            (Input::RulesChanged(_) | Input::Replied(..), _) => {}
+            (Input::Steered(_), Some(need)) => self.steered(&need),
+            (Input::RulesChanged(_) | Input::Replied(..) | Input::Steered(_), _) => {}
         }
     }
 
@@ -189,6 +190,9 @@ impl Decider {
             self.prepare_call();
         } else if let Some(limit) = self.limit_reached() {
             self.fail(limit);
+        } else if !self.state.task.unheard.is_empty() {
+            self.heed();
+            self.go_on();
         } else if !self.state.task.queue.is_empty() {
             self.take_call();
         } else if let Some(next) = self.state.task.stale.then(|| self.look_again()).flatten() {

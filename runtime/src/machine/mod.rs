@@ -13,6 +13,7 @@ mod evolve;
 mod flow;
 mod instructions;
 mod state;
+mod steering;
 #[cfg(test)]
 mod tests;
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::attempts::Attempts;
 use crate::action::Action;
 use crate::card::{Approval, Card};
-use crate::event::{Driver, Finish, Input, Need, Outcome, Reply, Status, StopCause, Submission};
+use crate::event::{Driver, Finish, Input, Need, Outcome, Reply, Status, Steering, StopCause, Submission};
 use crate::files::{KeptId, Scope, Work};
 use crate::gate::confirmation::Approved;
 use crate::gate::history::{GateContext, History};
@@ -76,14 +76,21 @@ pub(super) struct Task {
     pub attempts: Attempts,
     /// The latest picture is a file's.
     pub shows_a_file: bool,
+    /// How many messages the person has written to it, and those that the model has yet to get.
+    pub steered: usize,
+    pub unheard: Vec<Steering>,
+    /// The turns in which the model got them.
+    pub heeded: Vec<Arc<str>>,
     pub end: Option<Status>,
 }
 
 impl Task {
-    /// Its words from the person. An agent's request is not the person's.
+    /// Its latest words from the person, who may have taken back with them what they asked for before. An agent's
+    /// request is not the person's.
     pub fn persons_words(&self) -> &str {
         let from_person = |it: &&Submission| !matches!(it.driver, Driver::Agent { .. });
-        self.submission.as_deref().filter(from_person).map_or("", |it| &it.request)
+        let request = self.submission.as_deref().filter(from_person).map_or("", |it| &it.request);
+        self.heeded.last().map_or(request, |words| words)
     }
 }
 
@@ -177,6 +184,7 @@ impl State {
             today: self.today().to_owned(),
             instructions: self.task.instructions.to_string(),
             turns: self.turns.clone(),
+            steered: self.task.heeded.len(),
             screen: self.desktop.shown.clone(),
             page: self.web.shown.clone(),
             scope: self.files.scope.clone(),
@@ -236,7 +244,7 @@ impl State {
 
     pub(super) fn shown(&self) -> Shown {
         let shown = || Shown { screen: self.desktop.shown.clone(), page: self.web.shown.clone() };
-        self.task.model.menus.then(shown).unwrap_or_default()
+        self.is_led().then(shown).unwrap_or_default()
     }
 
     pub(super) fn platform(&self) -> Platform {
@@ -278,6 +286,7 @@ impl State {
             Input::Submitted(new) => self.submission().is_none_or(|old| old.task != new.task),
             Input::Resumed { .. } => is_open,
             Input::RulesChanged(rules) => self.task.need.is_some() && *rules != self.task.rules,
+            Input::Steered(_) => self.takes_steering(),
             Input::Stop(StopCause::EscapeTwice) if !self.stops_on_escape() => false,
             Input::Stop(_) => self.task.need.is_some() && self.task.stopping.is_none(),
             Input::Replied(ticket, reply) => {

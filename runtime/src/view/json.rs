@@ -59,6 +59,7 @@ impl JsonView {
                 ("plan_updated", json!({ "steps": steps }))
             }
             Event::Received(Input::Resumed { .. }) => ("task_resumed", json!({})),
+            Event::Heeded(messages) => ("task_steered", json!({ "messages": messages })),
             Event::Received(Input::Stop(_)) => ("stop_requested", json!({})),
             Event::Received(Input::Replied(_, Reply::ModelReady(model))) => (
                 "model_ready",

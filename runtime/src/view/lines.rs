@@ -25,6 +25,10 @@ pub fn progress_lines(event: &Event) -> Vec<Text> {
         Event::Received(Input::Replied(_, Reply::AccessGranted)) => {
             vec![text!("Permission granted", "Permissão concedida")]
         }
+        Event::Heeded(messages) => {
+            let line = |words: String| text!("You added: {words}", "Acrescentaste: {words}");
+            messages.iter().map(|words| line(quote(words))).collect()
+        }
         Event::ActionStarted { action, .. } => vec![text!("→ {it}", "→ {it}", it = describe(action))],
         Event::ActionFinished(finish) => {
             let tool = one_line(&finish.tool);

@@ -12,6 +12,7 @@ mod panel;
 mod results;
 mod screens;
 mod settings;
+mod steering;
 mod talking;
 
 use std::sync::mpsc;

@@ -9,6 +9,10 @@ function isLast(turn) {
 function buildResult(turn) {
   const { state, notes, damage, live } = turn;
   if (state === "running" || state === "waiting") return [];
+  if (turn.follows === "steering") {
+    const soon = t("Ploy reads this before its next step.", "O Ploy lê isto antes do próximo passo.");
+    return [h("p", { class: "aside steering" }, icon("clock"), soon)];
+  }
   const lines = notes.filter((note) => note.kind !== "doubt");
   if (damage) lines.push({ kind: "doubt", text: damage });
   const unverified = t(
@@ -39,7 +43,12 @@ function buildQueued({ id, follows }) {
     ];
   const takeBack = () => ask("takeBack", { tag: id }).then(() => requestBox.focus());
   return [
-    t("It starts when the one above has finished.", "Começa quando o pedido de cima terminar."),
+    follows === "led"
+      ? t(
+          "This model can’t change course midway, so this starts afterwards.",
+          "Este modelo não muda de rumo a meio, por isso este pedido começa depois.",
+        )
+      : t("It starts when the one above has finished.", "Começa quando o pedido de cima terminar."),
     button(t("Take back", "Retirar"), takeBack, { class: "quiet take-back" }),
   ];
 }

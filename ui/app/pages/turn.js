@@ -82,7 +82,7 @@ function drawTurn(element, turn) {
   paint(asking, turn.card, () => [turn.card && buildCard(id, turn.card)]);
   const isIdle =
     state === "running" && !turn.answer.length && actionsOf(turn).every((action) => action.outcome);
-  const buttons = [turn.resumable, turn.undoable, isLast(turn)];
+  const buttons = [turn.resumable, turn.undoable, isLast(turn), turn.follows];
   paint(result, [state, live, isIdle, turn.working, turn.notes, buttons, turn.damage, turn.output], () => [
     turn.output && h("pre", { class: "whole-text output", tabindex: 0 }, turn.output),
     turn.working
@@ -136,6 +136,7 @@ function buildPlan(plan) {
  */
 function buildItem(turn, item) {
   if ("words" in item) return markdown(item.words);
+  if ("added" in item) return h("p", { class: "request added" }, item.added);
   if ("note" in item) return h("p", { class: "aside" }, icon("info"), item.note);
   const key = `${turn.id}-${item.call}`;
   const detail = h("div", { class: "detail" });

@@ -57,8 +57,10 @@ interface Turn {
   model?: string;
   whyModel?: string | null;
   notice?: string | null;
-  /** It waits for the task before it, and can be taken back. */
-  follows?: boolean;
+  /** It is no task yet. It steers the one before it, or waits for that, whose model may be one that can't be steered. */
+  follows?: "steering" | "waiting" | "led";
+  /** A message would reach it before its next step. */
+  steerable?: boolean;
   plan?: { text: string; done: boolean }[];
   changes?: { what: string; before: string; after: string }[];
   page?: WebPage | null;
@@ -93,7 +95,7 @@ interface Note {
   kind: "plain" | "source" | "confirmed" | "doubt";
 }
 
-type Item = Action | { note: string } | { words: Piece[] };
+type Item = Action | { note: string } | { words: Piece[] } | { added: string };
 
 interface Action {
   call: number;

@@ -12,7 +12,7 @@ use ploy_actors::relay::{AppListener, Command, Preview, Report, TaskConnection};
 use ploy_actors::task::TaskSpec;
 use ploy_ports::{Window, WindowNews, Windows};
 use ploy_runtime::apps::Catalogue;
-use ploy_runtime::event::Status;
+use ploy_runtime::event::{Event, Status};
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};
 use serde_json::{Value, json};
@@ -22,7 +22,7 @@ use crate::host::{Exit, Host, Opening};
 use crate::live::LiveTask;
 use crate::memory::{Memory, MemoryFile};
 use crate::message::Message;
-use crate::outbox::{Request, lasting};
+use crate::outbox::{Request, Stage, lasting};
 use crate::settings::SettingsPane;
 use crate::{notify, page};
 
@@ -208,6 +208,7 @@ impl App {
                 let Some(live) = self.live.get_mut(&number) else { return };
                 let (key, card) = (live.key.clone(), live.card().map(|(ticket, _)| ticket));
                 let is_step = matches!(report, Report::Step(_));
+                let heeded = heeded_in(&report);
                 live.take(report, &self.conversations);
                 if is_step {
                     // The journal has the request now, and those behind it know their conversation.
@@ -228,6 +229,7 @@ impl App {
                     let request = live.request().to_owned();
                     self.notify(&title, &request);
                 }
+                self.heeded(&key, heeded);
             }
         }
     }
@@ -242,10 +244,8 @@ impl App {
 
     fn lose(&mut self, number: u64) {
         let Some(live) = self.live.remove(&number) else { return };
-        // What was to follow counted on this task's success.
-        if matches!(live.status(), None | Some(Status::Stopped | Status::Failed)) {
-            self.give_back(|request| request.key == live.key && !request.is_handed_over);
-        }
+        let has_ended_well = !matches!(live.status(), None | Some(Status::Stopped | Status::Failed));
+        self.task_gone(&live.key, has_ended_well);
         self.refresh();
     }
 
@@ -330,8 +330,10 @@ impl App {
         let mut turns: Vec<_> =
             self.conversations.turns().iter().filter(|(id, _)| !is_live(id)).cloned().collect();
         turns.extend(here.iter().map(|live| (live.id(), live.turn(self.lang))));
-        let waiting = self.outbox.iter().filter(|it| Some(&it.key) == open.as_ref() && !it.is_handed_over);
-        turns.extend(waiting.map(|request| (request.tag.clone(), request.turn())));
+        let waiting =
+            self.outbox.iter().filter(|it| Some(&it.key) == open.as_ref() && it.stage != Stage::HandedOver);
+        let is_led = here.iter().any(|live| live.folded.is_led() && !live.folded.families().is_empty());
+        turns.extend(waiting.map(|request| (request.tag.clone(), request.turn(is_led))));
         let order: Vec<_> = turns.iter().map(|(id, _)| id).collect();
         let shot = self
             .preview
@@ -350,4 +352,10 @@ impl App {
         view.extend(turns.into_iter().map(|(id, turn)| (format!("turn {id}"), turn)));
         view
     }
+}
+
+/// How many of the person's messages the model has just got.
+fn heeded_in(report: &Report) -> usize {
+    let Report::Step(step) = report else { return 0 };
+    step.events.iter().map(|event| if let Event::Heeded(messages) = event { messages.len() } else { 0 }).sum()
 }

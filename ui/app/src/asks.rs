@@ -23,7 +23,7 @@ use crate::app::App;
 use crate::conversations::MAX_TITLE_CHARS;
 use crate::host::Exit;
 use crate::jobs::Job;
-use crate::outbox::{Dropped, lasting};
+use crate::outbox::{Dropped, Stage, lasting};
 use crate::settings::{language_tag, with_scheme};
 use crate::{export, folders, markdown, moment, transcript};
 
@@ -210,13 +210,12 @@ impl App {
             Ask::Route { request, attached } => return Ok(self.preview(&request, attached)),
             Ask::Folders { path } => return Ok(folders::within(&path)),
             Ask::Submit { request, mode, files } => {
-                self.submit(
-                    &request,
-                    mode,
-                    files.into_iter().map(Dropped::decode).collect::<Result<_, _>>()?,
-                )?;
+                let attachments: Vec<_> = files.into_iter().map(Dropped::decode).collect::<Result<_, _>>()?;
+                // A task's mode and attachments are settled as it starts.
+                let may_steer = mode.is_none() && attachments.is_empty();
+                self.submit(&request, mode, attachments, may_steer)?;
             }
-            Ask::TakeBack { tag } => self.give_back(|request| request.tag == tag && !request.is_handed_over),
+            Ask::TakeBack { tag } => self.give_back(|request| request.tag == tag && request.is_waiting()),
             Ask::Retry { task } => self.retry(id(&task)?)?,
             Ask::Resume { task } => self.resume(id(&task)?)?,
             Ask::Rerun { task } => {
@@ -244,7 +243,9 @@ impl App {
             Ask::Stop => {
                 // The task may yet end well, before it hears of the stop.
                 let open = self.conversations.open.clone();
-                self.give_back(|request| Some(&request.key) == open.as_ref() && !request.is_handed_over);
+                self.give_back(|request| {
+                    Some(&request.key) == open.as_ref() && request.stage != Stage::HandedOver
+                });
                 // The last in the queue first, so that none gets its turn meanwhile.
                 let here = self
                     .live
@@ -311,7 +312,8 @@ impl App {
         let own =
             record.and_then(|it| it.submission()).filter(|it| matches!(it.driver, Driver::Model { .. }));
         let Submission { request, mode, scope, .. } = own.cloned().ok_or_else(gone)?;
-        self.submit(&request, mode, scope.attached.iter().map(|path| Attachment::File(path.into())).collect())
+        let attachments = scope.attached.iter().map(|path| Attachment::File(path.into())).collect();
+        self.submit(&request, mode, attachments, false)
     }
 
     fn resume(&mut self, task: TaskId) -> Result<(), Fault> {

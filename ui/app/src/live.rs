@@ -4,8 +4,9 @@ use std::time::Instant;
 
 use ploy_actors::relay::{QueuedTask, Report, TaskConnection};
 use ploy_runtime::card::Card;
-use ploy_runtime::event::{Driver, Event, Input, Need, Status, Step, Submission};
+use ploy_runtime::event::{Driver, Input, Need, Status, Step};
 use ploy_runtime::ids::{TaskId, Ticket};
+use ploy_runtime::machine::State;
 use ploy_runtime::text::Lang;
 use serde_json::Value;
 
@@ -22,6 +23,8 @@ pub struct LiveTask {
     /// Its conversation's id, or a stand-in while a new conversation's first task is queued.
     pub key: String,
     pub steps: Vec<Step>,
+    /// The fold of those steps, without the conversation's earlier tasks.
+    pub folded: State,
     queued: QueuedTask,
     has_begun: bool,
     /// The reply that the model is writing.
@@ -41,6 +44,7 @@ impl LiveTask {
         Self {
             connection,
             key,
+            folded: State::fold(&steps),
             steps,
             queued,
             has_begun: false,
@@ -62,12 +66,16 @@ impl LiveTask {
                         .into_iter()
                         .take_while(|earlier| *earlier != step)
                         .collect();
+                    self.folded = State::fold(&self.steps);
                 }
+                // The reply or the command in hand goes on through a message of the person's.
+                if !matches!(step.input(), Some(Input::Steered(_))) {
+                    (self.words, self.output, self.working) = Default::default();
+                }
+                self.folded.apply(&step);
                 self.steps.push(step);
-                (self.has_begun, self.working) = (true, None);
-                self.words.clear();
-                self.output.clear();
-                if let Some(submission) = self.submission() {
+                self.has_begun = true;
+                if let Some(submission) = self.folded.submission() {
                     self.key = submission.conversation.to_string();
                 }
             }
@@ -92,15 +100,8 @@ impl LiveTask {
         }
     }
 
-    fn submission(&self) -> Option<&Submission> {
-        match self.steps.first()?.input()? {
-            Input::Submitted(submission) => Some(submission),
-            _ => None,
-        }
-    }
-
     pub fn task(&self) -> Option<TaskId> {
-        self.submission().map(|submission| submission.task)
+        self.folded.submission().map(|submission| submission.task)
     }
 
     /// The app's name for it, if the app started it.
@@ -109,10 +110,7 @@ impl LiveTask {
     }
 
     pub fn status(&self) -> Option<Status> {
-        self.steps.last()?.events.iter().find_map(|event| match event {
-            Event::TaskEnded { status, .. } => Some(*status),
-            _ => None,
-        })
+        self.folded.end()
     }
 
     /// What the page calls it.
@@ -121,31 +119,24 @@ impl LiveTask {
     }
 
     pub fn request(&self) -> &str {
-        self.submission().map_or(&self.queued.request, |submission| &submission.request)
+        self.folded.submission().map_or(&self.queued.request, |submission| &submission.request)
     }
 
     pub fn card(&self) -> Option<(Ticket, &Card)> {
-        let mut latest_first = self.steps.iter().rev().flat_map(|step| step.events.iter().rev());
-        let waited_for = latest_first.find(|event| {
-            matches!(
-                event,
-                Event::Awaiting(..) | Event::CardRevised(..) | Event::TaskEnded { .. } | Event::TaskSetAside
-            )
-        });
-        match waited_for {
-            Some(Event::Awaiting(ticket, Need::Answer(card)) | Event::CardRevised(ticket, card))
-                if self.has_begun =>
-            {
-                Some((*ticket, card))
-            }
+        match self.folded.need() {
+            Some((ticket, Need::Answer(card))) if self.has_begun => Some((ticket, card)),
             _ => None,
         }
+    }
+
+    pub fn takes_steering(&self) -> bool {
+        self.has_begun && self.folded.takes_steering()
     }
 
     /// A terminal shows its own task's cards too.
     pub fn asks_only_here(&self) -> bool {
         self.queued.tag.is_some()
-            || self.submission().is_some_and(|it| matches!(it.driver, Driver::Agent { .. }))
+            || self.folded.submission().is_some_and(|it| matches!(it.driver, Driver::Agent { .. }))
     }
 
     pub fn state(&self) -> &'static str {
@@ -161,6 +152,7 @@ impl LiveTask {
         turn["id"] = self.id().into();
         turn["request"] = self.request().into();
         turn["live"] = true.into();
+        turn["steerable"] = self.takes_steering().into();
         turn["card"] =
             self.card().map(|(ticket, card)| ploy_runtime::view::card_json(ticket, card, lang)).into();
         turn["working"] = self.working.as_ref().map(|meter| meter.view(lang)).into();

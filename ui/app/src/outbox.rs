@@ -1,12 +1,13 @@
-//! Requests that were sent and have not become tasks yet. Each waits for its conversation to be free, and goes
-//! back to the request box if it never starts.
+//! Requests that were sent and have not become tasks yet. Each steers its conversation's task if it can, or
+//! else waits for that to end, and goes back to the request box if it never starts.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use ploy_actors::relay::Command;
 use ploy_actors::settings::Settings;
 use ploy_actors::task::{Attachment, Start, TaskSpec};
 use ploy_ports::Folder;
 use ploy_runtime::card::MAX_MESSAGE_CHARS;
-use ploy_runtime::event::Driver;
+use ploy_runtime::event::{Driver, Steering};
 use ploy_runtime::fault;
 use ploy_runtime::ids::TaskId;
 use ploy_runtime::language::language;
@@ -27,14 +28,33 @@ pub struct Request {
     pub words: String,
     mode: Option<Mode>,
     attachments: Vec<Attachment>,
-    pub is_handed_over: bool,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// It may steer a task that has yet to take it.
+    Waiting { may_steer: bool },
+    /// The running task has it, and the model will.
+    Steering,
+    /// Its own task is on its way.
+    HandedOver,
 }
 
 impl Request {
-    /// As the page shows it while it waits.
-    pub fn turn(&self) -> Value {
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.stage, Stage::Waiting { .. })
+    }
+
+    /// As the page shows it until it is a task's. `is_led` is said of the task that it follows.
+    pub fn turn(&self, is_led: bool) -> Value {
+        let follows = match self.stage {
+            Stage::Steering => "steering",
+            Stage::Waiting { may_steer: true } if is_led => "led",
+            _ => "waiting",
+        };
         json!({
-            "id": self.tag, "request": self.words, "state": "queued", "follows": true,
+            "id": self.tag, "request": self.words, "state": "queued", "follows": follows,
             "items": [], "answer": [], "notes": [],
         })
     }
@@ -71,6 +91,7 @@ impl App {
         words: &str,
         mode: Option<Mode>,
         attachments: Vec<Attachment>,
+        may_steer: bool,
     ) -> Result<(), Fault> {
         let words = words.trim().to_owned();
         if words.chars().count() > MAX_MESSAGE_CHARS {
@@ -87,15 +108,16 @@ impl App {
         }
         let tag = self.next_tag();
         let key = self.conversations.open.get_or_insert_with(|| tag.clone()).clone();
-        self.outbox.push(Request { tag, key, words, mode, attachments, is_handed_over: false });
+        self.outbox.push(Request { tag, key, words, mode, attachments, stage: Stage::Waiting { may_steer } });
         self.hand_over();
         Ok(())
     }
 
     /// Starts each request whose turn in its conversation has come.
     pub fn hand_over(&mut self) {
+        (0..self.outbox.len()).for_each(|place| self.steer(place));
         while let Some(place) = (0..self.outbox.len()).find(|&place| self.is_due(place)) {
-            self.outbox[place].is_handed_over = true;
+            self.outbox[place].stage = Stage::HandedOver;
             let tag = self.outbox[place].tag.clone();
             match self.spec(&self.outbox[place]) {
                 Ok(spec) => self.start(spec, tag),
@@ -107,9 +129,41 @@ impl App {
         }
     }
 
+    /// A request keeps its place: none steers ahead of one that waits.
+    fn steer(&mut self, place: usize) {
+        let Request { key, words, stage, .. } = &self.outbox[place];
+        let is_next = self.outbox[..place].iter().all(|it| it.key != *key || it.stage == Stage::Steering);
+        let task = self.live.values().rfind(|live| live.key == *key).filter(|live| live.takes_steering());
+        let Some(task) = task.filter(|_| is_next && *stage == Stage::Waiting { may_steer: true }) else {
+            return;
+        };
+        let catalogue = self.catalogue.get_or_insert_with(|| self.host.desktop().catalogue());
+        let steering = Steering { words: words.clone(), named_apps: catalogue.named_in(words, self.lang) };
+        task.connection.send(&Command::Steer(steering));
+        self.outbox[place].stage = Stage::Steering;
+    }
+
+    /// The conversation's task has given the model so many of its messages.
+    pub fn heeded(&mut self, key: &str, count: usize) {
+        self.outbox
+            .extract_if(.., |it| it.key == key && it.stage == Stage::Steering)
+            .take(count)
+            .for_each(drop);
+    }
+
+    /// The conversation's task has gone. What it never heeded is the next request.
+    pub fn task_gone(&mut self, key: &str, has_ended_well: bool) {
+        let unheeded = self.outbox.iter_mut().filter(|it| it.key == key && it.stage == Stage::Steering);
+        unheeded.for_each(|request| request.stage = Stage::Waiting { may_steer: true });
+        // What was to follow counted on its success.
+        if !has_ended_well {
+            self.give_back(|request| request.key == key && request.is_waiting());
+        }
+    }
+
     fn is_due(&self, place: usize) -> bool {
-        let Request { tag, key, is_handed_over, .. } = &self.outbox[place];
-        !is_handed_over
+        let request @ Request { tag, key, .. } = &self.outbox[place];
+        request.is_waiting()
             && (key == tag || TaskId::parse(key).is_some())
             && self.outbox[..place].iter().all(|earlier| earlier.key != *key)
             && self.live.values().all(|live| live.key != *key)

@@ -9,7 +9,7 @@ const HEAD: &str = r#"<meta charset="utf-8">
 :root { color-scheme: light dark; font: 15px/1.55 system-ui, sans-serif }
 body { max-width: 44em; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
 .request, pre { padding: 0.6em 1em; border-radius: 0.6em; background: #8882; white-space: pre-wrap }
-.request { margin-top: 2.5em; font-weight: 600 }
+p.request { margin-top: 2.5em; font-weight: 600 }
 .record { font-size: 0.85em; opacity: 0.75 }
 .doubt { color: light-dark(#8f4b00, #ffbe66) }
 th, td { padding-right: 1.5em; text-align: start }
@@ -24,7 +24,8 @@ pub fn html<'a>(title: &str, lang: &str, turns: impl Iterator<Item = &'a Value>)
 
 fn turn(turn: &Value) -> String {
     let action = |it: &Value| {
-        it.get("title").map(|title| format!("<li>{} – {}</li>", text(title), text(&it["summary"])))
+        let added = it.get("added").map(|words| format!("<li class=request>{}</li>", text(words)));
+        added.or(it.get("title").map(|title| format!("<li>{} – {}</li>", text(title), text(&it["summary"]))))
     };
     let actions: String = each(&turn["items"]).filter_map(action).collect();
     let (doubts, notes): (Vec<_>, Vec<_>) = each(&turn["notes"]).partition(|note| note["kind"] == "doubt");

@@ -62,6 +62,7 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
             {
                 items.push(json!({ "words": markdown::pieces(&said.text) }));
             }
+            Event::Heeded(messages) => items.extend(messages.iter().map(|words| json!({ "added": words }))),
             Event::CallTaken { .. } => (action, line) = (None, None),
             Event::Judged { action: judged, .. } => action = Some(judged),
             Event::ActionStarted { id, action, .. } => {

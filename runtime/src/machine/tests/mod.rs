@@ -7,6 +7,7 @@ mod notes;
 mod replacements;
 mod rig;
 mod screens;
+mod steering;
 mod transfers;
 
 use std::time::Duration;

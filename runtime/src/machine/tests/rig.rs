@@ -27,8 +27,9 @@ pub struct Rig {
     pub performed: u32,
     /// The web page that Ploy's browser shows, whatever it is asked.
     pub page: Page,
-    request: String,
-    mode: Mode,
+    /// Those of its next task.
+    pub request: String,
+    pub mode: Option<Mode>,
     now: Timestamp,
     tasks: u8,
     events: Vec<Event>,
@@ -73,8 +74,18 @@ impl Rig {
     fn on(screen: Observation, request: &str, mode: Mode, approvals: Approvals) -> Self {
         let (state, now, page, events) = Default::default();
         let (halts_at, request) = (|_: &Need| false, request.to_owned());
-        let mut rig =
-            Self { state, screen, halts_at, performed: 0, page, request, mode, now, tasks: 0, events };
+        let mut rig = Self {
+            state,
+            screen,
+            halts_at,
+            performed: 0,
+            page,
+            request,
+            mode: Some(mode),
+            now,
+            tasks: 0,
+            events,
+        };
         rig.submit(approvals);
         rig.say(&["observe {}"]);
         rig.answer(option::ALLOW);
@@ -88,7 +99,7 @@ impl Rig {
             task: TaskId([self.tasks; 6]),
             conversation: TaskId([1; 6]),
             request: self.request.clone(),
-            mode: Some(self.mode),
+            mode: self.mode,
             driver: driver(),
             rules: Rules { approvals, ..Rules::default() },
             lang: Lang::En,

@@ -62,6 +62,7 @@ fn searchable(event: &Event) -> Vec<String> {
         Event::Received(Input::Submitted(submission)) => vec![submission.request.clone()],
         Event::Received(Input::Replied(_, Reply::Said(said))) => vec![said.text.clone()],
         Event::Received(Input::Replied(_, Reply::Answered(Answer::Words(words)))) => vec![words.clone()],
+        Event::Heeded(messages) => messages.clone(),
         Event::CallTaken { call: Some(call), .. } => strings(call.arguments()),
         Event::ActionFinished(finish) => {
             vec![finish.summary.0.pt.clone(), finish.told.0.clone(), finish.view.0.clone()]
