@@ -32,7 +32,8 @@ impl Worker for ModelWorker {
         let has_picture =
             prompt.shows_a_file || prompt.screen.as_ref().is_some_and(|screen| screen.picture.is_some());
         let picture = lent.picture.as_deref().filter(|_| has_picture);
-        let around = Surroundings { catalogue: &catalogue, person: env, picture, progress, stop };
+        let person = &Asker { env, called_from: prompt.scope.called_from.as_ref() };
+        let around = Surroundings { catalogue: &catalogue, person, picture, progress, stop };
         let mut said = self.0.reply(&prompt, &around)?;
         let written = said.calls.iter_mut().flat_map(|call| [&mut call.name, &mut call.arguments]);
         let steps = said.steps.iter_mut().map(|step| &mut step.text);
@@ -41,18 +42,23 @@ impl Worker for ModelWorker {
     }
 }
 
-impl Person for Environment {
+struct Asker<'a> {
+    env: &'a Environment,
+    called_from: Option<&'a App>,
+}
+
+impl Person for Asker<'_> {
     fn front_app(&self) -> Option<App> {
-        self.desktop.front_app()
+        self.called_from.cloned().or_else(|| self.env.desktop.front_app())
     }
 
     fn last_choice(&self, about: &str) -> Option<String> {
-        Settings::load(&self.home).ok()?.remembered(&choice_key(about)).map(str::to_owned)
+        Settings::load(&self.env.home).ok()?.remembered(&choice_key(about)).map(str::to_owned)
     }
 
     fn keep_choice(&self, about: &str, choice: &str) {
-        if let Err(fault) = Settings::remember(&self.home, &choice_key(about), choice) {
-            (self.tell)(Notification::Warning(fault.0));
+        if let Err(fault) = Settings::remember(&self.env.home, &choice_key(about), choice) {
+            (self.env.tell)(Notification::Warning(fault.0));
         }
     }
 }

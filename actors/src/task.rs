@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use ploy_journal::{Journal, RunState, TaskRecord};
 use ploy_ports::{Browser, Desktop, Folder, Model, Workspace};
+use ploy_runtime::apps::App;
 use ploy_runtime::card::Answer;
 use ploy_runtime::event::{Driver, Input, Step, Submission};
 use ploy_runtime::fault;
-use ploy_runtime::files::{mentions, nouns};
+use ploy_runtime::files::{Scope, mentions, nouns};
 use ploy_runtime::gate::Approvals;
 use ploy_runtime::ids::{Platform, TaskId, Ticket};
 use ploy_runtime::machine::State;
@@ -51,6 +52,8 @@ pub enum Attachment {
         name: String,
         bytes: Arc<[u8]>,
     },
+    /// The app that the person called Ploy from.
+    App(App),
 }
 
 pub struct TaskSpec {
@@ -119,19 +122,24 @@ impl TaskHandle {
                 let [_, _, id @ ..] = random().to_be_bytes();
                 let task = TaskId(id);
                 unrecorded.secrets.conceal_all([&mut request]);
-                let kept = |(index, attachment)| match attachment {
-                    Attachment::File(path) => Ok(path),
-                    Attachment::Bytes { name, bytes } => journal.keep_attachment(task, index, &name, &bytes),
-                };
-                let attached =
-                    attachments.into_iter().enumerate().map(kept).collect::<Result<Vec<_>, _>>()?;
+                let (mut attached, mut called_from) = (Vec::new(), None);
+                for (index, attachment) in attachments.into_iter().enumerate() {
+                    match attachment {
+                        Attachment::File(path) => attached.push(path),
+                        Attachment::Bytes { name, bytes } => {
+                            attached.push(journal.keep_attachment(task, index, &name, &bytes)?);
+                        }
+                        Attachment::App(app) => called_from = Some(app),
+                    }
+                }
                 // Only the person can add to the working folder.
                 let named = if matches!(driver, Driver::Agent { .. }) {
                     Vec::new()
                 } else {
                     [mentions(&request), vec![nouns(&request)]].concat()
                 };
-                let scope = env.workspace.scope(&folder, &env.home, &named, &attached)?;
+                let scope =
+                    Scope { called_from, ..env.workspace.scope(&folder, &env.home, &named, &attached)? };
                 let named_apps = if mode.is_none() {
                     env.catalogue(&mut unrecorded).named_in(&request, lang)
                 } else {
@@ -228,6 +236,6 @@ fn random() -> u64 {
 }
 
 /// The folder of an earlier task, for one that undoes or repeats it. An older release recorded none.
-pub(crate) fn folder_of(scope: &ploy_runtime::files::Scope) -> Folder {
+pub(crate) fn folder_of(scope: &Scope) -> Folder {
     if scope.working.is_empty() { Folder::Usual } else { Folder::Chosen(scope.working.clone().into()) }
 }

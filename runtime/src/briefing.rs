@@ -32,10 +32,20 @@ impl Prompt {
         (!self.families.contains(wanted)).then(|| Mode::of(wanted))
     }
 
-    /// Today's date, the folders, and the app in front while the model may still choose to work in it.
+    /// Today's date, the folders, and the app that the request came from, or else the one in front while the model may
+    /// still choose to work in it.
     pub fn circumstances(&self, front: impl FnOnce() -> Option<App>) -> String {
-        let front = (self.may_add_tools() && !self.families.uses_apps()).then(front).flatten();
-        let front = front.map(|app| format!(" The app in front is {}.", quote(&clip(&app.name, 60))));
+        let name = |app: &App| quote(&clip(&app.name, 60));
+        let front = match &self.scope.called_from {
+            Some(app) => Some(format!(
+                " The person asks from the app {}, where \"this\" means what is selected, or else its window.",
+                name(app)
+            )),
+            None if self.may_add_tools() && !self.families.uses_apps() => {
+                front().map(|app| format!(" The app in front is {}.", name(&app)))
+            }
+            None => None,
+        };
         let listed = |what: &str, paths: &[String]| {
             let paths: Vec<_> = paths.iter().map(|it| quote(it)).collect();
             if paths.is_empty() { String::new() } else { format!(" {what} {}.", paths.join(", ")) }

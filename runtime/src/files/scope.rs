@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checks;
 use super::guarded::{self, Guard};
+use crate::apps::App;
 use crate::gate::{Concern, Risk};
 use crate::text;
 use crate::words::{clip, quoted};
@@ -26,6 +27,9 @@ pub struct Scope {
     pub attached: Vec<String>,
     /// The request speaks of one of the working folder's documents, without its ending.
     pub is_spoken_of: bool,
+    /// The app that the person called Ploy from, which "this" in the request means.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub called_from: Option<App>,
 }
 
 /// How the working folder came to be that.

@@ -26,6 +26,16 @@ pub static ENTERING: Phrases = Phrases::new(
 pub static IN: Phrases = Phrases::new("(in|into|as|under) the, into, no, na, nos, nas, como");
 pub static A_CONTROL: Phrases = Phrases::new("button, checkbox, (no|o) botao");
 pub static ASKING: Phrases = Phrases::new("what, which, who, is, qual, quem, o que, para que");
+/// "Esta" is not here, since without its accent "está" reads the same.
+pub static POINTING: Phrases = Phrases::new(
+    "this, these, here, selection, selected, (d|n|)isto, (d|n|)est(e|es), (d|n)est(a|as), aqui, sele(c|cc)ao, \
+     sele(c|cc)ionad(o|a|os|as)",
+);
+/// After "this", these make it a time.
+pub static PERIODS: Phrases = Phrases::new(
+    "morning, afternoon, evening, week, weekend, month, year, season, summer, winter, days, \
+     manha, tarde, noite, semana, fim de semana, mes, ano, epoca, verao, inverno, momento",
+);
 pub static HEADING: Phrases = Phrases::new("botao, menu");
 /// After a verb, these leave the choice open, or point at something in the request itself.
 pub static VAGUE: Phrases = Phrases::new(

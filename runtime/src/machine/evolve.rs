@@ -13,8 +13,8 @@ use crate::gate::confirmation::Approved;
 use crate::ids::Timestamp;
 use crate::model::{Data, Exchange, Turn};
 use crate::route::Mode;
-use crate::screen::Visibility;
 use crate::screen::search::TextAnswer;
+use crate::screen::{RunningApp, Visibility};
 use crate::text::Text;
 use crate::tools::{CallProgress, Families};
 use crate::view::result_notes;
@@ -327,6 +327,7 @@ impl State {
             submission.driver,
             Driver::Agent { .. } | Driver::Rerun(Original { third_party: true, .. })
         );
+        self.desktop.called_from = submission.scope.called_from.clone().map(|app| RunningApp { app, pid: 0 });
         self.web.begin_task(at);
         self.files.begin_task(&submission.scope);
         match &submission.driver {

@@ -17,7 +17,7 @@ const MAX_PATH_WORDS: usize = 8;
 pub fn hints_at_the_screen(text: &str, request: &Request) -> bool {
     let text = text.trim();
     let length = words(text).len();
-    let brings_text = length > MAX_WORDS || text.contains('\n') || text.contains(": ");
+    let brings_text = length > MAX_WORDS || brings_its_text(text);
     let is_talk = [&MADE_UP, &CODE, &TONGUES].iter().any(|table| request.has(table));
     let mut orders = request.clauses.iter().filter(|clause| !clause.wonders);
     !is_talk
@@ -26,6 +26,20 @@ pub fn hints_at_the_screen(text: &str, request: &Request) -> bool {
                 || (!brings_text
                     && (works_a_control(clause) || (length <= MAX_PATH_WORDS && is_a_path(text))))
         })
+}
+
+fn brings_its_text(text: &str) -> bool {
+    text.contains('\n') || text.contains(": ")
+}
+
+/// "Translate this", with no text of its own for "this" to be.
+pub fn points_outside(text: &str) -> bool {
+    let said = words(&text.to_lowercase().replace("está", "é"));
+    let points_at = |at: usize| {
+        let points = POINTING.starts(&said[at..]) || ["esta", "estas"].contains(&said[at].as_str());
+        points && !PERIODS.starts(&said[at + 1..])
+    };
+    !brings_its_text(text.trim()) && (0..said.len()).any(points_at)
 }
 
 /// Nobody asks for their own words back: "write “back at five”".

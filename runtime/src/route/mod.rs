@@ -49,9 +49,17 @@ pub fn route(request: &str, named_apps: &[App], last: Option<Mode>, has_files: b
     Route { mode, reason, and_files }
 }
 
-/// A mere guess at talk or at the screen gives way to a document of the working folder that the request speaks of.
+/// A request that points at the app that it came from needs that app. Otherwise, a mere guess at talk or at the screen
+/// gives way to a document of the working folder that the request speaks of.
 pub fn route_in(request: &str, named_apps: &[App], last: Option<Mode>, scope: &Scope) -> Route {
     let route = route(request, named_apps, last, scope.was_given());
+    let points = scope.called_from.is_some() && scope.attached.is_empty() && hints::points_outside(request);
+    match route.mode {
+        Mode::Chat if points => return Route { mode: Mode::Computer, reason: Reason::ActsOnScreen, ..route },
+        Mode::Search if points => return Route { mode: Mode::Both, reason: Reason::WebAndApp, ..route },
+        Mode::Computer if points => return route,
+        _ => {}
+    }
     let is_a_guess = || {
         matches!(route.reason, Reason::NeedsNoTools | Reason::ActsOnScreen)
             && Signs::read(request, named_apps, last).computer().is_none()

@@ -18,6 +18,8 @@ use crate::web::{Browsing, Navigation, Page, PageAction};
 pub struct Desktop {
     /// The app that the conversation works in.
     pub app: Option<RunningApp>,
+    /// Until there is one, the app that the person called Ploy from. They may have left it since.
+    pub called_from: Option<RunningApp>,
     pub latest: Option<Arc<Observation>>,
     /// The latest list that the model got.
     pub shown: Option<Arc<Observation>>,
@@ -95,7 +97,12 @@ impl Context<'_> {
         let desktop = self.desktop;
         let pinned = desktop.shown.iter().filter(|_| desktop.pinned).find_map(|shown| shown.window.as_ref());
         Look {
-            subject: desktop.app.clone().map_or(Subject::Front, Subject::Running),
+            subject: desktop
+                .app
+                .as_ref()
+                .or(desktop.called_from.as_ref())
+                .cloned()
+                .map_or(Subject::Front, Subject::Running),
             window: pinned.map_or(WhichWindow::Topmost, |window| WhichWindow::Same(window.id)),
             menus: self.menus && for_model,
             picture: self.vision && for_model,

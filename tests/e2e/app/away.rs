@@ -29,6 +29,52 @@ fn ask_opens_a_bar_whose_request_is_about_the_app_under_it() {
     app.finish();
 }
 
+/// Selects a word in an editor, and asks about it from the bar.
+fn ask_about_a_word(desktop: &Desktop, app: &App) {
+    let file = desktop.write("tea.txt", "tea, verde");
+    desktop.spawn("mousepad", &[file.to_str().unwrap()]);
+    let editor = desktop.await_window("tea.txt").to_string();
+    desktop.output("xdotool", &["windowactivate", "--sync", &editor]);
+    app.until("!document.hasFocus()");
+    desktop.output("xdotool", &["key", "ctrl+End", "ctrl+shift+Left", "ctrl+alt+space"]);
+    app.await_bar();
+    desktop.await_window("Ask Ploy");
+    desktop.output("xdotool", &["type", "translate this\n"]);
+}
+
+#[test]
+fn this_is_what_is_selected_under_the_bar() {
+    let desktop = Desktop::start();
+    let model = Model::script([type_text("green"), press_keys("ctrl+s"), say("Translated.")]);
+    let app = App::with_model(&autonomous(&desktop), &model);
+    ask_about_a_word(&desktop, &app);
+    app.see(".answer :: Translated.");
+    let asked = &model.requests()[0];
+    assert!(asked.last_result().contains(r#"Selected: "verde""#), "{}", asked.last_result());
+    assert!(asked.texts("system")[0].contains(r#"asks from the app "Mousepad""#));
+    wait_until("the selection to be replaced", || desktop.read("tea.txt") == "tea, green");
+    assert_eq!(app.finish(), ["unverified"]);
+}
+
+#[test]
+fn this_stays_that_app_when_the_person_has_moved_on() {
+    let desktop = Desktop::start();
+    let (hold, other) = held(say("Hello."));
+    let model = Model::script([other, say("Green.")]);
+    let app = App::with_model(&autonomous(&desktop), &model);
+    // Behind another task, the request can't start before the person has left its app.
+    app.ask("hello");
+    model.await_requests(1);
+    ask_about_a_word(&desktop, &app);
+    app.see(".badge.queued");
+    Witness::open(&desktop, "Ledger");
+    drop(hold);
+    app.see(".answer :: Green.");
+    let seen = model.last_request().last_result();
+    assert!(seen.contains("tea, verde") && seen.contains(r#"In front: "Ledger""#), "{seen}");
+    assert_eq!(app.finish(), ["answered", "unverified"]);
+}
+
 #[test]
 fn a_task_does_not_see_the_bar() {
     let desktop = Desktop::start();

@@ -106,12 +106,12 @@ fn files_are_dropped_pasted_removed_read_and_sent_again_with_a_retry() {
 fn a_folder_or_too_much_is_refused_and_the_request_stays() {
     let desktop = Desktop::start();
     let app = App::open(&Ploy::on(&desktop));
+    app.fill("#request", "read these");
     app.drop_files(&[&desktop.write("big.bin", &"x".repeat(25_000_001))]);
     app.see(".toast :: 25 MB");
     app.drop_files(&[desktop.write("papers/a.txt", "").parent().unwrap()]);
-    app.see(".attachments :: papers");
-    app.ask("read these");
     app.see(".toast :: not folders");
+    app.see_no(".attachments li");
     app.see_typed("read these");
     assert!(app.finish().is_empty());
 }

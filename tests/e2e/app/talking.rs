@@ -4,7 +4,7 @@ use std::fs;
 
 use ploy_testkit::*;
 
-use super::held;
+use super::{autonomous, held};
 
 #[test]
 fn messages_typed_during_a_task_follow_it_in_order_unless_taken_back() {
@@ -82,6 +82,41 @@ fn a_crash_loses_no_draft_and_no_waiting_request_and_stores_no_secret() {
     app.click(".opener :: first");
     app.see_typed("waiting\nhalf typed");
     assert_eq!(app.finish(), ["interrupted"]);
+}
+
+#[test]
+fn attachments_stay_with_their_draft_through_a_crash_and_leave_the_disk_with_it() {
+    let desktop = Desktop::start();
+    let model = Model::script([Step::Hang]);
+    let ploy = autonomous(&desktop);
+    let mut app = App::with_model(&ploy, &model);
+    app.ask("first");
+    app.see(".aside :: Thinking");
+    app.drop_files(&[&desktop.write("waiting.txt", "")]);
+    app.say("waiting");
+    app.see(".turn .attachments :: waiting.txt");
+    app.click("#new");
+    app.see(".welcome");
+    let tea = desktop.write("chá.txt", "tea at five");
+    app.drop_files(&[&tea]);
+    wait_until("the draft to be saved", || {
+        fs::read_to_string(ploy.home().join("app.json")).unwrap_or_default().contains("chá.txt")
+    });
+    app.signal(Signal::KILL);
+    app.await_exit();
+    fs::remove_file(tea).unwrap();
+
+    let model = Model::script([say("At five.")]);
+    let app = App::with_model(&ploy, &model);
+    app.see(".composer .attachments :: chá.txt");
+    app.ask("when is tea?");
+    app.see(".answer :: At five.");
+    assert!(model.last_request().text().contains("tea at five"));
+    app.see_no(".composer .attachments li");
+    app.click(".opener :: first");
+    app.click(".composer [aria-label='Remove waiting.txt']");
+    wait_until("the copies to go", || fs::read_dir(ploy.home().join("attached")).unwrap().next().is_none());
+    app.finish();
 }
 
 #[test]

@@ -78,7 +78,7 @@ async function takeBarKey(event, bar) {
   if (!request.trim()) return;
   bar.close();
   await openConversation(null);
-  const reply = ask("submit", { request });
+  const reply = ask("submitAlone", { request, called: true });
   setNewDraft("");
   if ((await reply) !== undefined) return;
   restoreDraft("", request);

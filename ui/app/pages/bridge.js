@@ -12,6 +12,7 @@ const view = {
     hasShortcut: false,
   },
   rows: [],
+  attached: [],
   thread: { key: null, turns: [] },
   shot: null,
 };
@@ -59,7 +60,7 @@ window.ployReceive = (text) => {
     draw();
   }
   if (message.warning) toast(message.warning);
-  if (message.unsent) takeUnsent(message.unsent);
+  if (message.unsent) restoreDraft(message.unsent.key, message.unsent.request);
   if (message.summons) answerSummons(message.summons);
   if (message.id) {
     awaitedReplies.get(message.id)?.(message);

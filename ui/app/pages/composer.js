@@ -35,7 +35,7 @@ function placeholder() {
   const kind = turns().find((turn) => turn.card)?.card?.kind;
   if (kind === "question") return t("Type your answer…", "Escreve a tua resposta…");
   if (kind === "choice") return t("Type the name of one of them…", "Escreve o nome de uma delas…");
-  if (turns().some((turn) => turn.steerable) && !chosenMode && !attachments.length)
+  if (turns().some((turn) => turn.steerable) && !chosenMode && !view.attached.length)
     return t("Add something, or correct Ploy…", "Acrescenta algo, ou corrige o Ploy…");
   if (isBusy()) return t("Write what Ploy should do next…", "Escreve o que o Ploy deve fazer a seguir…");
   if (view.thread.key) return t("Reply to Ploy…", "Responde ao Ploy…");
@@ -51,6 +51,7 @@ function invitation(app) {
 function drawComposer() {
   if (followDraft()) return;
   if (view.thread.key) aboutApp = null;
+  drawAttachments();
   requestBox.placeholder = placeholder();
   requestBox.ariaLabel = t("Request", "Pedido");
   const isEmpty = !requestBox.value.trim();
@@ -90,8 +91,6 @@ function buildModeChooser() {
 }
 
 let isRouting = false;
-/** The attachments are being read, and their request is as good as sent. */
-let isEncoding = false;
 
 /** @param {string} request */
 function setRequest(request) {
@@ -108,33 +107,27 @@ function setRequest(request) {
 async function previewMode() {
   const request = requestBox.value;
   isRouting = true;
-  routed = await ask("route", { request, attached: attachments.length > 0 });
+  routed = await ask("route", { request, called: !!aboutApp });
   isRouting = false;
   if (requestBox.value === request) drawComposer();
   else setRequest(requestBox.value);
 }
 
 async function submitRequest() {
+  // Files that were given before Enter go with the request.
+  while (attaching) await attaching;
   const [request, key] = [requestBox.value, lastingKey(draftKey)];
-  if (!request.trim() || isEncoding) return;
+  if (!request.trim()) return;
   clearToasts();
   followsEnd = true;
   requestBox.focus();
   const asking = turns().find((turn) => takesWords(turn.card));
   if (asking) return answerInWords(asking, request);
-  const sent = attachments;
-  isEncoding = sent.length > 0;
-  const files = isEncoding ? await encoded(sent) : [];
-  isEncoding = false;
-  if (!files) return;
   // The app has the request before its draft is emptied, so that at no moment is it nowhere.
-  const reply = ask("submit", { request, mode: chosenMode || null, files });
-  [chosenMode, attachments] = ["", attachments.filter((file) => !sent.includes(file))];
-  if (requestBox.value.startsWith(request)) requestBox.value = requestBox.value.slice(request.length);
-  drawAttachments();
-  if ((await reply) !== undefined) return;
-  restoreDraft(key, request);
-  attach(sent);
+  const reply = ask("submit", { request, mode: chosenMode || null, called: !!aboutApp });
+  chosenMode = "";
+  setRequest("");
+  if ((await reply) === undefined) restoreDraft(key, request);
 }
 
 /**

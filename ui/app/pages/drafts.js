@@ -49,12 +49,6 @@ function restoreDraft(key, words) {
   drawSidebar();
 }
 
-/** @param {NonNullable<Message["unsent"]>} unsent A request that never became a task. */
-function takeUnsent({ key, request, files }) {
-  restoreDraft(key, request);
-  if (files.length) attach(files.map(decoded));
-}
-
 /** @param {Record<string, string>} saved What the last window left. */
 function takeSavedDrafts(saved) {
   for (const [key, words] of Object.entries(saved)) restoreDraft(key, words);

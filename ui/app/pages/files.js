@@ -1,64 +1,57 @@
 // What a request brings with it: its attachments, and the working folder.
 
-const MAX_ATTACHMENTS = 20;
-const MAX_ATTACHED_BYTES = 25_000_000;
-
-/** @type {File[]} */
-let attachments = [];
 const attachmentList = h("ul", { class: "attachments" });
+/** While files are on their way to the app, which keeps them. @type {Promise<void> | null} */
+let attaching = null;
 
-/** @param {Iterable<File>} files */
-function attach(files) {
-  const all = [...attachments, ...files];
-  if (all.length > MAX_ATTACHMENTS || all.reduce((sum, file) => sum + file.size, 0) > MAX_ATTACHED_BYTES)
-    return toast(
-      t(
-        "A request takes up to 20 files and 25 MB. For more, choose their folder as the working folder.",
-        "Um pedido aceita até 20 ficheiros e 25 MB. Para mais, escolhe a pasta deles como pasta de trabalho.",
-      ),
-    );
-  attachments = all;
-  drawAttachments();
+/** @param {Iterable<File>} given */
+function attach(given) {
+  const files = [...given];
+  const all = Promise.resolve(attaching)
+    .then(() => handOver(files))
+    .finally(() => attaching === all && (attaching = null));
+  attaching = all;
   requestBox.focus();
 }
 
-function drawAttachments() {
-  const chip = (/** @type {File} */ file) => {
-    const remove = () => {
-      attachments = attachments.filter((other) => other !== file);
-      attach([]);
-    };
-    const label = t(`Remove ${file.name}`, `Remover ${file.name}`);
-    return h("li", {}, icon("file"), h("span", {}, file.name), iconButton("close", label, remove));
-  };
-  attachmentList.ariaLabel = t("Attachments", "Anexos");
-  attachmentList.replaceChildren(...attachments.map(chip));
+/** @param {File[]} files */
+async function handOver(files) {
+  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+  if ((await ask("roomFor", { count: files.length, bytes })) === undefined) return;
+  for (const file of files) {
+    const [{ name }, base64] = [file, await encoded(file)];
+    const advice = t("Attach files, not folders.", "Anexa ficheiros, e não pastas.");
+    if (base64 === null) toast(t(`${name} could not be read. ${advice}`, `Não foi possível ler ${name}. ${advice}`));
+    else await ask("attach", { name, base64 });
+  }
   setRequest(requestBox.value);
 }
 
 /**
- * The files as the app takes them, or `undefined` if one can't be read, as a dropped folder can't.
- * @param {File[]} files
+ * @param {File} file
+ * @returns {Promise<string | null>} `null` if it can't be read, as a dropped folder can't.
  */
-async function encoded(files) {
-  /** @type {(file: File) => Promise<{name: string, base64: string}>} */
-  const encode = (file) =>
-    new Promise((resolve, reject) => {
-      const reader = new FileReader();
-      reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split(",")[1] ?? "" });
-      reader.onerror = () => reject(file.name);
-      reader.readAsDataURL(file);
-    });
-  return Promise.all(files.map(encode)).catch((name) => {
-    const advice = t("Attach files, not folders.", "Anexa ficheiros, e não pastas.");
-    toast(t(`${name} could not be read. ${advice}`, `Não foi possível ler ${name}. ${advice}`));
-    return undefined;
+function encoded(file) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = () => resolve(null);
+    reader.readAsDataURL(file);
   });
 }
 
-/** @param {{name: string, base64: string}} file */
-function decoded({ name, base64 }) {
-  return new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name);
+function drawAttachments() {
+  const chip = (/** @type {string} */ name, /** @type {number} */ place) => {
+    const remove = async () => {
+      requestBox.focus();
+      await ask("detach", { place });
+      setRequest(requestBox.value);
+    };
+    const label = t(`Remove ${name}`, `Remover ${name}`);
+    return h("li", {}, icon("file"), h("span", {}, name), iconButton("close", label, remove));
+  };
+  attachmentList.ariaLabel = t("Attachments", "Anexos");
+  paint(attachmentList, view.attached, () => view.attached.map(chip));
 }
 
 function buildAttachButton() {

@@ -67,7 +67,7 @@ function buildNextSteps(turn) {
     ask(name, details);
   };
   const [retry, again] = [starting("retry", { task: id }), t("Try again", "Tentar de novo")];
-  const goOn = starting("submit", {
+  const goOn = starting("submitAlone", {
     request: t("Go on from where you stopped.", "Continua de onde paraste."),
     mode: MODES[turn.mode ?? ""],
   });

@@ -199,6 +199,8 @@ function moveAmongRows(event) {
 
 /** @param {string | null} key `null` is a new conversation. */
 async function openConversation(key) {
+  // Files go to the draft that they were given to.
+  while (attaching) await attaching;
   clearToasts();
   await ask("open", { key });
   if (!turns().some((turn) => turn.card)) requestBox.focus();

@@ -140,6 +140,8 @@ interface Moment {
 interface Parts {
   setup: Setup;
   rows: Row[];
+  /** The names of the files in the request box. */
+  attached: string[];
   thread: { key: string | null; turns: string[] };
   /** The latest picture of what the side panel watches, as a data URL. */
   shot: string | null;
@@ -149,7 +151,8 @@ interface Parts {
 interface Message {
   parts?: Partial<Parts>;
   warning?: string;
-  unsent?: { key: string; request: string; files: { name: string; base64: string }[] };
+  /** A request that never became a task. */
+  unsent?: { key: string; request: string };
   /** A new request is wanted, about the app of this name. */
   summons?: { about: string | null; inBar: boolean };
   id?: number;

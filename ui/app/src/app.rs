@@ -11,7 +11,7 @@ use ploy_actors::history::expire;
 use ploy_actors::relay::{AppListener, Command, Preview, Report, TaskConnection};
 use ploy_actors::task::TaskSpec;
 use ploy_ports::{Window, WindowNews, Windows};
-use ploy_runtime::apps::Catalogue;
+use ploy_runtime::apps::{App as InstalledApp, Catalogue};
 use ploy_runtime::event::{Event, Status};
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};
@@ -43,6 +43,8 @@ pub struct App {
     pub settings: SettingsPane,
     /// The installed apps, once a request's mode has been previewed.
     pub catalogue: Option<Catalogue>,
+    /// The app that was in front when the person last called Ploy.
+    pub called_from: Option<InstalledApp>,
     /// What the side panel is looking at.
     preview: Option<Preview>,
     /// The latest picture of each kind, with its conversation's key. They are never stored.
@@ -93,6 +95,7 @@ pub fn run(home: &Path, host: Arc<dyn Host>, windows: &dyn Windows, opening: Ope
         memory_file,
         settings: SettingsPane::default(),
         catalogue: None,
+        called_from: None,
         preview: None,
         shots: BTreeMap::new(),
         last_tag: 0,
@@ -217,6 +220,11 @@ impl App {
                     behind.for_each(|request| request.key = live.key.clone());
                 }
                 if self.conversations.open.as_ref() == Some(&key) {
+                    // What is in the box stays there as its conversation begins.
+                    if lasting(&key) != lasting(&live.key) {
+                        let files = self.memory.attached.remove("").unwrap_or_default();
+                        self.memory.add_files(&live.key, &files);
+                    }
                     self.conversations.open = Some(live.key.clone());
                 }
                 let asks =
@@ -250,8 +258,9 @@ impl App {
     }
 
     /// Has the page take a new request, in a bar over the app in front or else in the window.
-    pub fn offer_request(&self, in_bar: bool) {
-        let about = self.host.desktop().front_app().map(|app| app.name);
+    pub fn offer_request(&mut self, in_bar: bool) {
+        self.called_from = self.host.desktop().front_app();
+        let about = self.called_from.as_ref().map(|app| &app.name);
         self.post(&json!({ "summons": { "about": about, "inBar": in_bar } }));
     }
 
@@ -272,10 +281,9 @@ impl App {
     /// After a crash, a request that had not started is a draft again.
     fn remember(&mut self) {
         let mut memory = self.memory.clone();
-        self.outbox
-            .iter()
-            .rev()
-            .for_each(|request| memory.add_to_draft(lasting(&request.key), &request.words));
+        for Request { key, sent, .. } in self.outbox.iter().rev() {
+            memory.add_to_draft(lasting(key), &sent.words, &sent.files);
+        }
         self.memory_file.save(memory);
     }
 
@@ -288,7 +296,9 @@ impl App {
         let is_known =
             |key: &String| self.conversations.has(key) || self.live.values().any(|live| live.key == *key);
         // A draft is forgotten with its conversation.
-        self.memory.drafts.retain(|key, _| key.is_empty() || read.is_err() || is_known(key));
+        let is_kept = |key: &String| key.is_empty() || read.is_err() || is_known(key);
+        self.memory.drafts.retain(|key, _| is_kept(key));
+        self.memory.attached.retain(|key, _| is_kept(key));
         if self.unfinished == 0 && !self.conversations.open.iter().all(is_known) {
             self.conversations.open = None;
         }
@@ -339,7 +349,9 @@ impl App {
             .preview
             .and_then(|preview| self.shots.get(&preview))
             .filter(|(key, _)| Some(key) == open.as_ref());
+        let attached = self.memory.attached_to(self.draft_key()).iter().map(|it| it.name.as_str());
         let mut view = BTreeMap::from([
+            ("attached".to_owned(), attached.collect()),
             ("shot".to_owned(), shot.map(|(_, picture)| picture.as_str()).into()),
             ("setup".to_owned(), self.settings.view(self.lang, &self.memory.other_model)),
             (

@@ -6,24 +6,26 @@ use std::sync::Arc;
 use ploy_actors::relay::{Command, Preview, data_url};
 use ploy_actors::rerun::Rerun;
 use ploy_actors::settings::{Change, SettingsFile, server_key};
-use ploy_actors::task::{Attachment, Start, TaskSpec, check_resumable};
+use ploy_actors::task::{Start, TaskSpec, check_resumable};
 use ploy_actors::undo::Undo;
 use ploy_runtime::card::{Answer, MAX_MESSAGE_CHARS};
 use ploy_runtime::event::{Driver, Event, Submission};
 use ploy_runtime::fault;
+use ploy_runtime::files::Scope;
 use ploy_runtime::ids::{CallId, TaskId, Ticket};
 use ploy_runtime::machine::State;
-use ploy_runtime::route::{Mode, route};
+use ploy_runtime::route::{Mode, route_in};
 use ploy_runtime::text::Fault;
 use ploy_runtime::words::{clip, one_line};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::app::App;
+use crate::attachments::{Attached, check_room};
 use crate::conversations::MAX_TITLE_CHARS;
 use crate::host::Exit;
 use crate::jobs::Job;
-use crate::outbox::{Dropped, Stage, lasting};
+use crate::outbox::{Sent, Stage, lasting};
 use crate::settings::{language_tag, with_scheme};
 use crate::{export, folders, markdown, moment, transcript};
 
@@ -42,6 +44,15 @@ struct Envelope {
 enum Errand {
     Quick(Ask),
     Slow(Job),
+}
+
+#[derive(Deserialize)]
+struct Typed {
+    request: String,
+    mode: Option<Mode>,
+    /// It was typed when the person had called Ploy from another app.
+    #[serde(default)]
+    called: bool,
 }
 
 #[derive(Deserialize)]
@@ -73,16 +84,22 @@ enum Ask {
     Forget {
         key: String,
     },
-    Route {
-        request: String,
-        #[serde(default)]
-        attached: bool,
+    Route(Typed),
+    /// What is in the request box.
+    Submit(Typed),
+    /// The request bar's words, or a button's. They take no files, and steer no task.
+    SubmitAlone(Typed),
+    /// Before files are read, whether they would fit in the request box.
+    RoomFor {
+        count: usize,
+        bytes: u64,
     },
-    Submit {
-        request: String,
-        mode: Option<Mode>,
-        #[serde(default)]
-        files: Vec<Dropped>,
+    Attach {
+        name: String,
+        base64: String,
+    },
+    Detach {
+        place: usize,
     },
     /// A request that waits behind its conversation's task.
     TakeBack {
@@ -158,6 +175,7 @@ impl App {
             Errand::Slow(job) => self.start_job(id, job),
             Errand::Quick(ask) => {
                 let result = self.carry_out(ask);
+                self.hand_over();
                 self.reply(id, result);
             }
         }
@@ -207,13 +225,23 @@ impl App {
                 self.shots.retain(|_, (shown, _)| *shown != key);
                 self.refresh();
             }
-            Ask::Route { request, attached } => return Ok(self.preview(&request, attached)),
+            Ask::Route(typed) => return Ok(self.preview(self.sent(typed))),
             Ask::Folders { path } => return Ok(folders::within(&path)),
-            Ask::Submit { request, mode, files } => {
-                let attachments: Vec<_> = files.into_iter().map(Dropped::decode).collect::<Result<_, _>>()?;
-                // A task's mode and attachments are settled as it starts.
-                let may_steer = mode.is_none() && attachments.is_empty();
-                self.submit(&request, mode, attachments, may_steer)?;
+            Ask::Submit(typed) => self.submit_draft(self.sent(typed))?,
+            Ask::SubmitAlone(typed) => self.submit(self.sent(typed), false)?,
+            Ask::RoomFor { count, bytes } => {
+                check_room(self.memory.attached_to(self.draft_key()), count, bytes)?
+            }
+            Ask::Attach { name, base64 } => {
+                let key = self.draft_key().to_owned();
+                let file = Attached::keep(&self.home, name, &base64, self.memory.attached_to(&key))?;
+                self.memory.attached.entry(key).or_default().push(file);
+            }
+            Ask::Detach { place } => {
+                let key = self.draft_key().to_owned();
+                if let Some(files) = self.memory.attached.get_mut(&key).filter(|files| place < files.len()) {
+                    files.remove(place);
+                }
             }
             Ask::TakeBack { tag } => self.give_back(|request| request.tag == tag && request.is_waiting()),
             Ask::Retry { task } => self.retry(id(&task)?)?,
@@ -292,16 +320,27 @@ impl App {
         Ok(Value::Null)
     }
 
+    fn sent(&self, Typed { request, mode, called }: Typed) -> Sent {
+        Sent {
+            words: request,
+            mode,
+            files: Vec::new(),
+            called_from: self.called_from.clone().filter(|_| called),
+        }
+    }
+
     /// The mode that a request would get in the open conversation.
-    fn preview(&mut self, request: &str, attached: bool) -> Value {
-        let request = clip(request, MAX_MESSAGE_CHARS);
+    fn preview(&mut self, Sent { words, called_from, .. }: Sent) -> Value {
+        let request = clip(&words, MAX_MESSAGE_CHARS);
+        let attached = self.memory.attached_to(self.draft_key()).iter().map(|it| it.name.clone()).collect();
+        let scope = Scope { attached, called_from, ..Scope::default() };
         let catalogue = self.catalogue.get_or_insert_with(|| self.host.desktop().catalogue());
         let steps = self.conversations.records().last().into_iter().flat_map(|record| &record.steps);
         let last = steps.flat_map(|step| &step.events).rev().find_map(|event| match event {
             Event::TaskStarted(route) | Event::ModeChanged(route) => Some(route.mode),
             _ => None,
         });
-        let route = route(&request, &catalogue.named_in(&request, self.lang), last, attached);
+        let route = route_in(&request, &catalogue.named_in(&request, self.lang), last, &scope);
         json!({ "mode": route.mode.name(), "why": route.describe().get(self.lang) })
     }
 
@@ -312,8 +351,8 @@ impl App {
         let own =
             record.and_then(|it| it.submission()).filter(|it| matches!(it.driver, Driver::Model { .. }));
         let Submission { request, mode, scope, .. } = own.cloned().ok_or_else(gone)?;
-        let attachments = scope.attached.iter().map(|path| Attachment::File(path.into())).collect();
-        self.submit(&request, mode, attachments, false)
+        let files = scope.attached.iter().map(|path| Attached::at(path)).collect();
+        self.submit(Sent { words: request, mode, files, called_from: scope.called_from }, false)
     }
 
     fn resume(&mut self, task: TaskId) -> Result<(), Fault> {

@@ -6,6 +6,7 @@
 mod answers;
 mod app;
 mod asks;
+mod attachments;
 mod changes;
 mod conversations;
 mod export;

@@ -1,11 +1,11 @@
 //! Requests that were sent and have not become tasks yet. Each steers its conversation's task if it can, or
 //! else waits for that to end, and goes back to the request box if it never starts.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use ploy_actors::relay::Command;
 use ploy_actors::settings::Settings;
 use ploy_actors::task::{Attachment, Start, TaskSpec};
 use ploy_ports::Folder;
+use ploy_runtime::apps::App as InstalledApp;
 use ploy_runtime::card::MAX_MESSAGE_CHARS;
 use ploy_runtime::event::{Driver, Steering};
 use ploy_runtime::fault;
@@ -13,21 +13,27 @@ use ploy_runtime::ids::TaskId;
 use ploy_runtime::language::language;
 use ploy_runtime::route::Mode;
 use ploy_runtime::text::Fault;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::app::App;
+use crate::attachments::{Attached, check_room};
 
 const MAX_WAITING: usize = 20;
+
+/// What the person sent.
+pub struct Sent {
+    pub words: String,
+    pub mode: Option<Mode>,
+    pub files: Vec<Attached>,
+    pub called_from: Option<InstalledApp>,
+}
 
 pub struct Request {
     /// The app's name for it, and for its task.
     pub tag: String,
     /// Its conversation's key, which is the tag itself if it starts one.
     pub key: String,
-    pub words: String,
-    mode: Option<Mode>,
-    attachments: Vec<Attachment>,
+    pub sent: Sent,
     pub stage: Stage,
 }
 
@@ -54,47 +60,19 @@ impl Request {
             _ => "waiting",
         };
         json!({
-            "id": self.tag, "request": self.words, "state": "queued", "follows": follows,
+            "id": self.tag, "request": self.sent.words, "state": "queued", "follows": follows,
+            "attached": self.sent.files.iter().map(|it| it.name.as_str()).collect::<Value>(),
             "items": [], "answer": [], "notes": [],
         })
     }
 }
 
-/// A file that was dropped or pasted.
-#[derive(Serialize, Deserialize)]
-pub struct Dropped {
-    name: String,
-    base64: String,
-}
-
-impl Dropped {
-    pub fn decode(self) -> Result<Attachment, Fault> {
-        match BASE64_STANDARD.decode(self.base64) {
-            Ok(bytes) => Ok(Attachment::Bytes { name: self.name, bytes: bytes.into() }),
-            Err(_) => Err(fault!(
-                "An attachment could not be read. Attach it again.",
-                "Não foi possível ler um anexo. Volta a anexá-lo."
-            )),
-        }
-    }
-
-    fn of(attachment: Attachment) -> Option<Self> {
-        let Attachment::Bytes { name, bytes } = attachment else { return None };
-        Some(Self { name, base64: BASE64_STANDARD.encode(bytes) })
-    }
-}
-
 impl App {
     /// As the open conversation's next message.
-    pub fn submit(
-        &mut self,
-        words: &str,
-        mode: Option<Mode>,
-        attachments: Vec<Attachment>,
-        may_steer: bool,
-    ) -> Result<(), Fault> {
-        let words = words.trim().to_owned();
-        if words.chars().count() > MAX_MESSAGE_CHARS {
+    pub fn submit(&mut self, mut sent: Sent, may_steer: bool) -> Result<(), Fault> {
+        sent.words = sent.words.trim().to_owned();
+        check_room(&sent.files, 0, 0)?;
+        if sent.words.chars().count() > MAX_MESSAGE_CHARS {
             return Err(fault!(
                 "The request is longer than {MAX_MESSAGE_CHARS} characters. Shorten it, or send it in parts.",
                 "O pedido tem mais de {MAX_MESSAGE_CHARS} caracteres. Encurta-o, ou envia-o por partes."
@@ -108,9 +86,24 @@ impl App {
         }
         let tag = self.next_tag();
         let key = self.conversations.open.get_or_insert_with(|| tag.clone()).clone();
-        self.outbox.push(Request { tag, key, words, mode, attachments, stage: Stage::Waiting { may_steer } });
-        self.hand_over();
+        self.outbox.push(Request { tag, key, sent, stage: Stage::Waiting { may_steer } });
         Ok(())
+    }
+
+    /// Sends the request box's words, with the files that it shows.
+    pub fn submit_draft(&mut self, mut sent: Sent) -> Result<(), Fault> {
+        let key = self.draft_key().to_owned();
+        sent.files = self.memory.attached_to(&key).to_vec();
+        // A task's mode and attachments are settled as it starts.
+        let may_steer = sent.mode.is_none() && sent.files.is_empty();
+        self.submit(sent, may_steer)?;
+        self.memory.attached.remove(&key);
+        Ok(())
+    }
+
+    /// That of the draft in the request box.
+    pub fn draft_key(&self) -> &str {
+        self.conversations.open.as_deref().map_or("", lasting)
     }
 
     /// Starts each request whose turn in its conversation has come.
@@ -131,7 +124,7 @@ impl App {
 
     /// A request keeps its place: none steers ahead of one that waits.
     fn steer(&mut self, place: usize) {
-        let Request { key, words, stage, .. } = &self.outbox[place];
+        let Request { key, sent: Sent { words, .. }, stage, .. } = &self.outbox[place];
         let is_next = self.outbox[..place].iter().all(|it| it.key != *key || it.stage == Stage::Steering);
         let task = self.live.values().rfind(|live| live.key == *key).filter(|live| live.takes_steering());
         let Some(task) = task.filter(|_| is_next && *stage == Stage::Waiting { may_steer: true }) else {
@@ -171,15 +164,17 @@ impl App {
 
     fn spec(&self, request: &Request) -> Result<TaskSpec, Fault> {
         let Settings { model, model_name, vision, folder, .. } = Settings::load(&self.home)?;
+        let Sent { words, mode, files, called_from } = &request.sent;
+        let app = called_from.clone().map(|app| Ok(Attachment::App(app)));
         let start = Start::New {
-            request: request.words.clone(),
-            mode: request.mode,
+            request: words.clone(),
+            mode: *mode,
             after: TaskId::parse(&request.key),
             folder: folder.map_or(Folder::Usual, |path| Folder::Chosen(path.into())),
-            attachments: request.attachments.clone(),
+            attachments: files.iter().map(Attached::for_task).chain(app).collect::<Result<_, _>>()?,
         };
         Ok(TaskSpec {
-            lang: self.host.lang().unwrap_or_else(|| language(&request.words, self.lang)),
+            lang: self.host.lang().unwrap_or_else(|| language(words, self.lang)),
             start,
             driver: Driver::Model { choice: model, served_name: model_name, vision },
             approvals: None,
@@ -196,11 +191,10 @@ impl App {
     /// Puts these requests back in their conversations' boxes, in their order.
     pub fn give_back(&mut self, is_wanted: impl Fn(&Request) -> bool) {
         let returned: Vec<_> = self.outbox.extract_if(.., |request| is_wanted(request)).collect();
-        for Request { key, words, attachments, .. } in returned.into_iter().rev() {
+        for Request { key, sent, .. } in returned.into_iter().rev() {
             let key = lasting(&key);
-            self.memory.add_to_draft(key, &words);
-            let files: Vec<_> = attachments.into_iter().filter_map(Dropped::of).collect();
-            self.post(&json!({ "unsent": { "key": key, "request": words, "files": files } }));
+            self.memory.add_to_draft(key, &sent.words, &sent.files);
+            self.post(&json!({ "unsent": { "key": key, "request": sent.words } }));
         }
     }
 }

@@ -556,3 +556,23 @@ fn looser_wordings_get_the_same_modes() {
     }
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }
+
+#[test]
+fn this_is_the_app_that_ploy_was_called_from() {
+    let scope = Scope { called_from: Some(Default::default()), ..Scope::default() };
+    for (request, mode) in [
+        ("translate this to English", Mode::Computer),
+        ("what does this mean?", Mode::Computer),
+        ("summarise the selection", Mode::Computer),
+        ("resume isto", Mode::Computer),
+        ("corrige esta frase", Mode::Computer),
+        ("search the web for this", Mode::Both),
+        ("translate this: bom dia", Mode::Chat),
+        ("conta-me uma piada que está na moda", Mode::Chat),
+        ("search the web for concerts this weekend", Mode::Search),
+        ("what is the capital of France?", Mode::Chat),
+    ] {
+        assert_eq!(route_in(request, &[], None, &scope).mode, mode, "{request}");
+    }
+    assert_eq!(route_in("summarise this", &[], None, &Scope::default()).mode, Mode::Chat);
+}
