@@ -15,6 +15,10 @@ use ploy_ports::{Desktop, LanguageModel, Progress, Stop};
 use ploy_runtime::event::Driver;
 use ploy_runtime::fault;
 use ploy_runtime::text::{Fault, Lang};
+#[cfg(target_os = "macos")]
+use ploy_webkit::watch_shortcut;
+#[cfg(target_os = "linux")]
+use ploy_x11::watch_shortcut;
 use tokio::runtime::Runtime;
 
 use crate::context::{Context, chosen_lang};
@@ -135,16 +139,8 @@ impl Host for CliHost {
         self.signals.block_on(notification::show(title, body));
     }
 
-    #[cfg(target_os = "linux")]
     fn watch_shortcut(&self, on_press: Box<dyn Fn() + Send>, until: Stop) -> bool {
-        ploy_x11::watch_shortcut(on_press, until)
-            .inspect_err(|fault| tracing::debug!("no shortcut: {fault}"))
-            .is_ok()
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    fn watch_shortcut(&self, _: Box<dyn Fn() + Send>, _: Stop) -> bool {
-        false
+        watch_shortcut(on_press, until).inspect_err(|fault| tracing::debug!("no shortcut: {fault}")).is_ok()
     }
 
     fn await_quit(&self) {

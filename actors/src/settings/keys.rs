@@ -154,8 +154,8 @@ pub static KEYS: [Key; 20] = [
         default: "true",
         about: || {
             text!(
-                "Ctrl+Alt+Space calls the open app, on X11",
-                "Ctrl+Alt+Espaço chama a aplicação aberta, em X11"
+                "Ctrl+Alt+Space, or ⌃⇧Space on a Mac, calls the open app",
+                "Ctrl+Alt+Espaço, ou ⌃⇧Espaço num Mac, chama a aplicação aberta"
             )
         },
     },

@@ -153,10 +153,6 @@ fn the_shortcut_calls_ploy_from_another_app_until_it_is_switched_off() {
     desktop.output("xdotool", &["type", "hello"]);
     app.until("requestBar.innerHeight < 200");
     desktop.await_window("Ask Ploy");
-    if let Ok(folder) = std::env::var("PLOY_SCREENSHOTS") {
-        app.see_typed("hello");
-        desktop.screenshot(format!("{folder}/request-bar.png"));
-    }
     desktop.output("xdotool", &["key", "Escape"]);
     app.until("requestBar.closed");
     app.see_typed("hello");

@@ -78,7 +78,7 @@ fn undo_puts_back_what_a_task_changed() {
     app.click(".undo");
     app.see(".notes li :: Put back as it was");
     assert!(desktop.fixture_log().last().unwrap().ends_with("|1|By land"));
-    assert_eq!((app.texts(".undo").len(), app.accessibility_faults()), (1, Vec::new()));
+    assert_eq!((app.texts(".undo").len(), app.accessibility_faults("window")), (1, Vec::new()));
     assert_eq!(app.finish(), ["unverified", "unverified"]);
 }
 

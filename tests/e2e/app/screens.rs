@@ -29,7 +29,7 @@ impl Tour {
         let mut found: Vec<String> = serde_json::from_value(app.eval(OVERFLOWING)).unwrap();
         for (theme, is_dark) in [("light", false), ("dark", true)] {
             app.set_dark(is_dark);
-            found.extend(app.accessibility_faults().iter().map(|fault| format!("{theme}: {fault}")));
+            found.extend(app.accessibility_faults("window").iter().map(|fault| format!("{theme}: {fault}")));
             let Some(folder) = std::env::var_os("PLOY_SCREENSHOTS") else { continue };
             for (width, height) in [if *size == SMALL { LARGE } else { SMALL }, *size] {
                 app.resize(width, height);
@@ -146,7 +146,7 @@ fn tour(lang: &'static str, size: (u32, u32), [computer, search, question, answe
     tour.app.finish();
 }
 
-fn tour_of_files(lang: &'static str, size: (u32, u32), [fix, next, answer]: [&str; 3]) {
+fn tour_of_files(lang: &'static str, size: (u32, u32), [fix, aside, next, answer]: [&str; 4]) {
     let desktop = Desktop::start();
     let model = Model::script(files::a_fix(&desktop).into_iter().chain([say(answer)]));
     let ploy = files::with_python(&desktop).env("PLOY_LANG", lang);
@@ -182,6 +182,9 @@ fn tour_of_files(lang: &'static str, size: (u32, u32), [fix, next, answer]: [&st
     tour.app.answer("allow");
     tour.app.answer("allow");
     tour.app.see(".output");
+    tour.app.say(aside);
+    tour.app.see(".steering");
+    tour.app.choose("#mode", "Code");
     tour.app.say(next);
     tour.app.see(".take-back");
     tour.check("output-and-queue");
@@ -197,15 +200,48 @@ fn tour_of_files(lang: &'static str, size: (u32, u32), [fix, next, answer]: [&st
 }
 
 #[test]
+fn the_request_bar() {
+    for (lang, title) in [("en", "Ask Ploy"), ("pt", "Pedir ao Ploy")] {
+        let desktop = Desktop::start();
+        let app = App::open(&Ploy::on(&desktop).env("PLOY_LANG", lang));
+        desktop.start_app("Mousepad", "mousepad", &[]);
+        app.until("!document.hasFocus()");
+        desktop.output("xdotool", &["key", "ctrl+alt+space"]);
+        app.await_bar();
+        desktop.await_window(title);
+        let mut backgrounds = Vec::new();
+        for theme in ["light", "dark"] {
+            // The protocol sets the theme of the app's own window alone.
+            app.eval(&format!("requestBar.document.documentElement.style.colorScheme = '{theme}'"));
+            assert_eq!(app.accessibility_faults("requestBar"), [""; 0], "{lang}, {theme}");
+            backgrounds.push(
+                app.eval("requestBar.getComputedStyle(requestBar.document.documentElement).backgroundColor"),
+            );
+            if let Ok(folder) = std::env::var("PLOY_SCREENSHOTS") {
+                desktop.screenshot(format!("{folder}/bar-{lang}-{theme}.png"));
+            }
+        }
+        assert_ne!(backgrounds[0], backgrounds[1]);
+        app.eval("requestBar.document.documentElement.lang = ''");
+        assert_eq!(app.accessibility_faults("requestBar").len(), 1, "axe-core must be looking at the bar");
+        app.finish();
+    }
+}
+
+#[test]
 fn of_files_in_english_on_a_large_screen() {
     let answer = "It returned 2. To check:\n\n```\npython3 -m unittest -q\n```";
-    tour_of_files("en", LARGE, ["Make the test pass", "Add a test for two", answer]);
+    tour_of_files("en", LARGE, ["Make the test pass", "Say how to check it", "Add a test for two", answer]);
 }
 
 #[test]
 fn of_files_in_portuguese_at_720_pixels() {
     let answer = "Devolvia 2. Para confirmar:\n\n```\npython3 -m unittest -q\n```";
-    tour_of_files("pt", SMALL, ["Corrige o teste", "Junta um teste para o dois", answer]);
+    tour_of_files(
+        "pt",
+        SMALL,
+        ["Corrige o teste", "Diz como se confirma", "Junta um teste para o dois", answer],
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use ploy_actors::task::{Start, TaskSpec};
 use ploy_app::{Host, ModelEntry, Opening};
-use ploy_ports::{Pixels, Progress, Stop, USER_AGENT, Window, WindowNews, Windows};
+use ploy_ports::{BarWords, Pixels, Progress, Stop, USER_AGENT, Window, WindowNews, Windows};
 use ploy_runtime::action::{DesktopAction, Performed};
 use ploy_runtime::apps::Catalogue;
 use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect};
@@ -25,8 +25,11 @@ const NOTE_FAULTS: &str = "window.faults = [];
 /// The app's own scripts have this id, and the test's have another.
 const UNANSWERED: u64 = 0;
 
+type Hear = Arc<Mutex<Box<dyn Fn(WindowNews) + Send>>>;
+
+/// The test plays the request bar, which on a Mac is the system's panel.
 #[derive(Clone)]
-struct View(Arc<Mutex<ChildStdin>>);
+struct View(Arc<Mutex<ChildStdin>>, Sender<BarWords>);
 
 impl View {
     fn run(&self, id: u64, script: &str) {
@@ -40,11 +43,17 @@ impl Window for View {
     }
 
     fn bring_forward(&self) {}
+
+    fn open_bar(&self, words: BarWords) -> bool {
+        self.1.send(words).is_ok()
+    }
 }
 
 struct Page {
     view: View,
     answers: Receiver<Result<String, String>>,
+    bars: Receiver<BarWords>,
+    hear: Hear,
 }
 
 impl Page {
@@ -88,8 +97,11 @@ impl Windows for Opener {
         let scripts = [NOTE_FAULTS, &bridge::opening()];
         let settings = json!({"html": html, "user_agent": USER_AGENT, "size": size, "page_scripts": scripts});
         let (input, signals) = super::start_view(&self.0, &settings);
-        let (view, (answer, answers)) = (View(Arc::new(Mutex::new(input))), mpsc::channel());
+        let ((bar, bars), (answer, answers)) = (mpsc::channel(), mpsc::channel());
+        let (view, hear) = (View(Arc::new(Mutex::new(input)), bar), Arc::new(Mutex::new(hear)));
+        self.1.send(Page { view: view.clone(), answers, bars, hear: hear.clone() }).unwrap();
         std::thread::spawn(move || {
+            let hear = |news| hear.lock().unwrap()(news);
             for signal in signals {
                 match signal {
                     Signal::Message(message) => hear(WindowNews::Message(message)),
@@ -99,7 +111,6 @@ impl Windows for Opener {
             }
             hear(WindowNews::Closed);
         });
-        self.1.send(Page { view: view.clone(), answers }).unwrap();
         Ok(Box::new(view))
     }
 }
@@ -262,6 +273,15 @@ fn the_apps_pages_and_menu_items_work() {
     );
     desktop.output("xdotool", &["key", "Return"]);
     assert_eq!(requests.recv_timeout(PATIENCE).unwrap(), "olá 🙂");
+
+    Witness::open(&desktop, "Ledger");
+    wait_until("the window to lose the focus", || page.eval("document.hasFocus()") == "false");
+    ploy.output(&["--ask"]).ok();
+    assert_eq!(page.bars.recv_timeout(PATIENCE).unwrap().title, "Ask Ploy");
+    for news in [WindowNews::BarTyped("olá de novo".into()), WindowNews::BarSent] {
+        page.hear.lock().unwrap()(news);
+    }
+    assert_eq!(requests.recv_timeout(PATIENCE).unwrap(), "olá de novo");
 
     assert_eq!(page.eval("faults"), "");
     drop(quit);

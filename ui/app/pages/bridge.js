@@ -62,6 +62,8 @@ window.ployReceive = (text) => {
   if (message.warning) toast(message.warning);
   if (message.unsent) restoreDraft(message.unsent.key, message.unsent.request);
   if (message.summons) answerSummons(message.summons);
+  if (message.barTyped !== undefined) setNewDraft(message.barTyped);
+  if (message.barSent) sendFromBar();
   if (message.id) {
     awaitedReplies.get(message.id)?.(message);
     awaitedReplies.delete(message.id);

@@ -56,9 +56,9 @@ function buildKeys() {
   const { hasShortcut, settings: saved } = view.setup;
   const [call, keys] = [
     t("Call Ploy from any app", "Chamar o Ploy de qualquer aplicação"),
-    t("Ctrl+Alt+Space", "Ctrl+Alt+Espaço"),
+    (IS_MAC ? "⌃⇧" : "Ctrl+Alt+") + t("Space", "Espaço"),
   ];
-  const isDenied = IS_MAC || (saved.shortcut && !hasShortcut);
+  const isDenied = saved.shortcut && !hasShortcut;
   const advice = t(
     "In your system's keyboard settings, give a key the command “ploy --ask”.",
     "Nas definições de teclado do sistema, dá a uma tecla o comando «ploy --ask».",

@@ -136,6 +136,14 @@ interface Moment {
   picture?: string | null;
 }
 
+/** For window.rs of the ports. */
+interface BarWords {
+  title: string;
+  invitation: string;
+  hint: string;
+  draft: string;
+}
+
 /** app.rs */
 interface Parts {
   setup: Setup;
@@ -155,6 +163,9 @@ interface Message {
   unsent?: { key: string; request: string };
   /** A new request is wanted, about the app of this name. */
   summons?: { about: string | null; inBar: boolean };
+  /** From a request bar that is the system's, and not the page's. */
+  barTyped?: string;
+  barSent?: boolean;
   id?: number;
   result?: unknown;
   error?: string;

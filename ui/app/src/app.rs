@@ -52,7 +52,7 @@ pub struct App {
     last_tag: u32,
     /// How many tasks the app has started that are not over.
     unfinished: u32,
-    window: Option<Box<dyn Window>>,
+    pub window: Option<Box<dyn Window>>,
     windows_opened: u32,
     pub wants_window: bool,
     /// The person asked for a new request, and the page has yet to hear of it.
@@ -152,6 +152,8 @@ impl App {
         match message {
             Message::Window(number, _) if number != self.windows_opened || self.window.is_none() => {}
             Message::Window(_, WindowNews::Message(message)) => self.answer_page(&message),
+            Message::Window(_, WindowNews::BarTyped(words)) => self.post(&json!({ "barTyped": words })),
+            Message::Window(_, WindowNews::BarSent) => self.post(&json!({ "barSent": true })),
             Message::Window(_, WindowNews::Closed) if self.sent.is_none() && self.last_tag == 0 => {
                 return Err(fault!(
                     "Ploy's window closed as it opened. Start Ploy inside a desktop session, or use `ploy run REQUEST` in a terminal.",

@@ -8,6 +8,7 @@ use ploy_actors::rerun::Rerun;
 use ploy_actors::settings::{Change, SettingsFile, server_key};
 use ploy_actors::task::{Start, TaskSpec, check_resumable};
 use ploy_actors::undo::Undo;
+use ploy_ports::BarWords;
 use ploy_runtime::card::{Answer, MAX_MESSAGE_CHARS};
 use ploy_runtime::event::{Driver, Event, Submission};
 use ploy_runtime::fault;
@@ -152,6 +153,7 @@ enum Ask {
     Permissions,
     /// Each installed app's, by its id.
     AppNames,
+    OpenBar(BarWords),
     /// The page could not show the request bar.
     ComeForward,
     RequestAccess,
@@ -296,6 +298,9 @@ impl App {
             Ask::AppNames => {
                 let apps = self.host.desktop().catalogue().list(self.lang);
                 return Ok(apps.into_iter().map(|app| (app.id, app.name)).collect());
+            }
+            Ask::OpenBar(words) => {
+                return Ok(self.window.as_ref().is_some_and(|it| it.open_bar(words)).into());
             }
             Ask::ComeForward => self.wants_window = true,
             Ask::RequestAccess => self.host.desktop().request_access()?,

@@ -13,5 +13,6 @@ pub mod tab;
 
 #[cfg(target_os = "macos")]
 pub use mac::{
-    AppWindows, Presence, WebKit, clear_panel_from, open_panel, require_recent_macos, with_event_loop,
+    AppWindows, Presence, WebKit, clear_panel_from, open_panel, require_recent_macos, watch_shortcut,
+    with_event_loop,
 };

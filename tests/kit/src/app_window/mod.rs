@@ -306,19 +306,21 @@ impl App {
         self.call("Page.captureScreenshot", json!({}))["data"].as_str().unwrap().to_owned()
     }
 
-    /// What axe-core finds wrong with the page as it is.
+    /// What axe-core finds wrong with a window as it is: `window`, or `requestBar`.
     #[track_caller]
-    pub fn accessibility_faults(&self) -> Vec<String> {
-        if self.eval("'axe' in globalThis") == false {
-            let path = crate::ploy::cache_folder().join("ploy-tools/node/node_modules/axe-core/axe.min.js");
-            self.eval(&std::fs::read_to_string(path).expect("axe-core is missing: run `./x setup`"));
+    pub fn accessibility_faults(&self, window: &str) -> Vec<String> {
+        if self.eval(&format!("'axe' in {window}")) == false {
+            let path = crate::tools_folder().join("node/node_modules/axe-core/axe.min.js");
+            let axe = std::fs::read_to_string(path).expect("axe-core is missing: run `./x setup`");
+            // It takes its window from this name, and the rest from that window's globals.
+            self.eval(&format!("((window) => {{ with (window) {{ {axe}\n}} }})({window})"));
         }
-        let faults = self.eval(
-            "Promise.allSettled(document.getAnimations().filter((it) => it instanceof CSSTransition).map((it) => it.finished))
-                .then(() => axe.run({ preload: false, resultTypes: ['violations'] }))
-                .then(({ violations }) => violations.flatMap(({ id, impact, nodes }) =>
-                    nodes.map((node) => `${impact} ${id} at ${node.target}: ${node.failureSummary}`)))",
-        );
+        let faults = self.eval(&format!(
+            "Promise.allSettled({window}.document.getAnimations().filter((it) => 'transitionProperty' in it).map((it) => it.finished))
+                .then(() => {window}.axe.run({{ preload: false, resultTypes: ['violations'] }}))
+                .then(({{ violations }}) => violations.flatMap(({{ id, impact, nodes }}) =>
+                    nodes.map((node) => `${{impact}} ${{id}} at ${{node.target}}: ${{node.failureSummary}}`)))",
+        ));
         serde_json::from_value(faults).unwrap()
     }
 

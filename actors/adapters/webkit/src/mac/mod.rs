@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 mod action;
+mod bar;
 mod browser;
 mod camera;
 mod delegate;
@@ -12,6 +13,7 @@ mod floating;
 mod menu_bar;
 mod open_window;
 mod panel;
+mod shortcut;
 mod view;
 mod window;
 
@@ -19,4 +21,5 @@ pub use browser::WebKit;
 pub use event_loop::{Presence, with_event_loop};
 pub use faults::require_recent_macos;
 pub use panel::{clear_panel_from, open_panel};
+pub use shortcut::watch_shortcut;
 pub use window::AppWindows;

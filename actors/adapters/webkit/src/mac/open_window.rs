@@ -1,15 +1,18 @@
 //! The app's window and its web view, on the main thread.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use ploy_ports::{WINDOW_CLASS, WindowNews};
+use objc2::MainThreadMarker;
+use objc2::rc::Retained;
+use ploy_ports::{BarWords, WINDOW_CLASS, WindowNews};
 use ploy_runtime::text::Fault;
 use tao::dpi::LogicalSize;
 use tao::event_loop::EventLoopWindowTarget;
 use tao::window::{WindowBuilder, WindowId};
 use wry::{NewWindowResponse, PermissionResponse, WebView, WebViewBuilder, WebViewBuilderExtDarwin};
 
+use super::bar::Bar;
 use super::faults::not_opened;
 use crate::bridge;
 
@@ -20,6 +23,7 @@ pub struct Shown {
     view: WebView,
     window: tao::window::Window,
     hear: Rc<dyn Fn(WindowNews)>,
+    bar: OnceCell<Retained<Bar>>,
 }
 
 impl Shown {
@@ -49,7 +53,7 @@ impl Shown {
             .with_html(html)
             .build(&window)
             .map_err(not_opened)?;
-        Ok(Self { view, window, hear })
+        Ok(Self { view, window, hear, bar: OnceCell::new() })
     }
 
     pub fn run(&self, script: &str) {
@@ -63,6 +67,10 @@ impl Shown {
         self.window.set_focus();
     }
 
+    pub fn open_bar(&self, main: MainThreadMarker, words: &BarWords) {
+        self.bar.get_or_init(|| Bar::new(main, Rc::clone(&self.hear))).show(words);
+    }
+
     /// Whether it stays when the person closes that window. If not, its owner is told.
     pub fn outlasts(&self, closed: WindowId) -> bool {
         let is_closed = self.window.id() == closed;
@@ -70,5 +78,11 @@ impl Shown {
             (self.hear)(WindowNews::Closed);
         }
         !is_closed
+    }
+}
+
+impl Drop for Shown {
+    fn drop(&mut self) {
+        self.bar.get().into_iter().for_each(|bar| bar.hide());
     }
 }

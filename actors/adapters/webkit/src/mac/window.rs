@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use ploy_ports::{Window, WindowNews, Windows};
+use ploy_ports::{BarWords, Window, WindowNews, Windows};
 use ploy_runtime::text::{Fault, Lang};
 
 use super::event_loop::{ask_main, new_id, on_main};
@@ -52,6 +52,14 @@ impl Window for Handle {
 
     fn bring_forward(&self) {
         self.with(Shown::bring_forward);
+    }
+
+    fn open_bar(&self, words: BarWords) -> bool {
+        let id = self.0;
+        on_main(move |stage, _| {
+            stage.windows.get(&id).map_or((), |shown| shown.open_bar(stage.main, &words))
+        });
+        true
     }
 }
 
