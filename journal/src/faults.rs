@@ -22,16 +22,16 @@ pub(crate) fn disk(path: &Path, error: &io::Error) -> Fault {
             "O diário em {path} está danificado ({error}). Repõe essa pasta de uma cópia de segurança, ou muda-a de sítio para começar um diário vazio."
         ),
         Unsupported => fault!(
-            "The journal in {path} was written by a newer Ploy ({error}). Update Ploy, or set PLOY_HOME to another folder.",
-            "O diário em {path} foi escrito por um Ploy mais recente ({error}). Atualiza o Ploy, ou aponta PLOY_HOME para outra pasta."
+            "The journal in {path} was written by a newer Ploy ({error}). Update Ploy. PLOY_HOME can name another folder.",
+            "O diário em {path} foi escrito por um Ploy mais recente ({error}). Atualiza o Ploy. PLOY_HOME pode indicar outra pasta."
         ),
         TimedOut => fault!(
             "Another Ploy is keeping the journal in {path} busy. If it is suspended, bring it back or end it, and try again.",
             "Outro Ploy está a ocupar o diário em {path}. Se estiver suspenso, retoma-o ou termina-o, e tenta de novo."
         ),
         _ => fault!(
-            "The journal in {path} can't be used: {error}. Check that the folder is yours and can be written, or set PLOY_HOME to another.",
-            "Não é possível usar o diário em {path}: {error}. Confirma que a pasta é tua e permite escrita, ou aponta PLOY_HOME para outra."
+            "The journal in {path} can't be used: {error}. Check that the folder is yours and can be written. PLOY_HOME can name another.",
+            "Não é possível usar o diário em {path}: {error}. Confirma que a pasta é tua e permite escrita. PLOY_HOME pode indicar outra."
         ),
     }
 }
@@ -39,8 +39,8 @@ pub(crate) fn disk(path: &Path, error: &io::Error) -> Fault {
 pub(crate) fn not_erased(path: &Path) -> Fault {
     let path = path.display();
     fault!(
-        "What was to be forgotten is no longer listed, but the disk filled up again before it was erased from {path}. Free 100 kB, and run `ploy journal list` to finish.",
-        "O que era para esquecer já não aparece na lista, mas o disco voltou a encher antes de ser apagado de {path}. Liberta 100 kB e corre `ploy journal list` para terminar."
+        "What was to be forgotten is no longer listed, but the disk filled up again before it was erased from {path}. Free 100 kB, and Ploy finishes when it next starts. `ploy journal list` does so at once.",
+        "O que era para esquecer já não aparece na lista, mas o disco voltou a encher antes de ser apagado de {path}. Liberta 100 kB, e o Ploy termina no próximo arranque. `ploy journal list` fá-lo de imediato."
     )
 }
 
@@ -72,7 +72,7 @@ pub(crate) fn unknown(name: &str) -> Fault {
 
 pub(crate) fn running(task: TaskId) -> Fault {
     fault!(
-        "Task {task} is running. Wait for it, or use `ploy stop`.",
-        "A tarefa {task} está em curso. Espera que termine, ou usa `ploy stop`."
+        "Task {task} is running. Wait for it, or stop it. `ploy stop` stops every task.",
+        "A tarefa {task} está em curso. Espera que termine, ou para-a. `ploy stop` para todas."
     )
 }

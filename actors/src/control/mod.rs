@@ -91,8 +91,8 @@ pub(crate) fn unusable(home: &Path, error: &io::Error) -> Fault {
             "O disco está cheio, por isso o Ploy não consegue escrever em {home}. Liberta espaço e tenta de novo."
         ),
         _ => fault!(
-            "Ploy can't use its control socket in {home}: {error}. Check that the folder is yours and can be written, or set PLOY_HOME to another.",
-            "O Ploy não consegue usar o socket de controlo em {home}: {error}. Confirma que a pasta é tua e permite escrita, ou aponta PLOY_HOME para outra."
+            "Ploy can't use its control socket in {home}: {error}. Check that the folder is yours and can be written. PLOY_HOME can name another.",
+            "O Ploy não consegue usar o socket de controlo em {home}: {error}. Confirma que a pasta é tua e permite escrita. PLOY_HOME pode indicar outra."
         ),
     }
 }

@@ -73,8 +73,8 @@ fn check(record: &TaskRecord) -> Result<(), Fault> {
             "A tarefa {task} foi importada. Pode ser lida e reproduzida, mas nunca atua neste computador."
         )),
         RunState::Running => Err(fault!(
-            "Task {task} is still running. Wait for it, or use `ploy stop`, and then undo it.",
-            "A tarefa {task} ainda está em curso. Espera por ela, ou usa `ploy stop`, e depois anula-a."
+            "Task {task} is still running. Wait for it or stop it, and then undo it. `ploy stop` stops every task.",
+            "A tarefa {task} ainda está em curso. Espera por ela ou para-a, e depois anula-a. `ploy stop` para todas."
         )),
         _ => Ok(()),
     }

@@ -148,8 +148,8 @@ impl Scope {
             (Some(Guard::RunsLater), Access::Write) => (
                 Risk::RunsLater,
                 text!(
-                    "What is in {it} may be run later by another program, with no card.",
-                    "O que estiver em {it} pode ser executado mais tarde por outro programa, sem cartão.",
+                    "What is in {it} may be run later by another program, without asking you.",
+                    "O que estiver em {it} pode ser executado mais tarde por outro programa, sem te perguntar.",
                     it = it
                 ),
             ),

@@ -102,8 +102,8 @@ impl Judge<'_> {
         usable(target)?;
         if target.is(Flags::TAKES_FILE) {
             return Err(fault!(
-                "That field takes a file: use page_upload.",
-                "Esse campo recebe um ficheiro: usa page_upload."
+                "That field takes a file. Use page_upload.",
+                "Esse campo recebe um ficheiro. Usa page_upload."
             ));
         } else if let Some(url) = &target.url {
             self.opening(url)?;

@@ -92,7 +92,10 @@ impl Report {
 
     /// The executor gave no answer that fits, so nobody knows how far it got.
     pub fn broken() -> Self {
-        Self::unobserved(&Performed::Unknown(Fault(text!("The executor broke.", "O executor falhou."))))
+        Self::unobserved(&Performed::Unknown(Fault(text!(
+            "A part of Ploy broke.",
+            "Uma parte do Ploy falhou."
+        ))))
     }
 
     pub fn retold_as(self, words: String) -> Self {

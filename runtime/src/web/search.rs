@@ -59,8 +59,8 @@ pub fn search_address(template: &str, phrase: &str) -> Result<Url, Fault> {
     let address = address::parse(&template.replace("{query}", &encoded.to_string()));
     address.ok().filter(|_| template.contains("{query}")).ok_or_else(|| {
         fault!(
-            "The search address must be an http(s) address that holds {{query}}. Fix it in Settings or in PLOY_SEARCH_URL.",
-            "O endereço de pesquisa tem de ser um endereço http(s) com {{query}}. Corrige-o nas Definições ou em PLOY_SEARCH_URL."
+            "The search address must be an http(s) address that holds {{query}}. Fix it in Settings. PLOY_SEARCH_URL comes before those.",
+            "O endereço de pesquisa tem de ser um endereço http(s) com {{query}}. Corrige-o nas Definições. PLOY_SEARCH_URL sobrepõe-se a elas."
         )
     })
 }
@@ -144,8 +144,8 @@ pub fn parse_results(phrase: &str, address: &Url, status: u16, body: &str) -> Re
         (202 | 403 | 418 | 429, _) => return Err(SearchFault::Blocked),
         _ => {
             return Err(SearchFault::Broken(fault!(
-                "The search engine answered (HTTP {status}) with neither DuckDuckGo's HTML nor SearXNG's JSON.",
-                "O motor de pesquisa respondeu (HTTP {status}) sem o HTML do DuckDuckGo nem o JSON do SearXNG."
+                "The search engine answered (HTTP {status}) with no results that Ploy can read. It reads DuckDuckGo's and SearXNG's.",
+                "O motor de pesquisa respondeu (HTTP {status}) sem resultados que o Ploy consiga ler. Lê os do DuckDuckGo e do SearXNG."
             )));
         }
     };

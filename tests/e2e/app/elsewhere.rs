@@ -42,7 +42,7 @@ fn an_agents_card_goes_to_the_window_and_to_the_client_once_that_closes() {
     client.until("tools");
 
     client.send(json!({ "tool": "open_app", "arguments": { "name": "Galculator" } }));
-    app.see(".meta :: MCP");
+    app.see(".meta :: Another assistant");
     app.see(".card fieldset:enabled");
     app.press("Ctrl+Enter");
     let next = client.next_event().unwrap();

@@ -122,3 +122,18 @@ fn the_first_run_says_what_ploy_does_and_offers_examples() {
     }
     app.finish();
 }
+
+#[test]
+fn a_refusal_has_no_words_of_a_terminal() {
+    let desktop = Desktop::start();
+    let model = Model::script([Step::Raw(401, String::new())]);
+    let app = App::with_model(&Ploy::on(&desktop), &model);
+    app.ask("hello");
+    assert!(app.see(".notes .plain").ends_with("Give its key in Settings."));
+    assert!(app.ploy.output(&["journal", "show", "last"]).ok().contains("PLOY_API_KEY"));
+    app.press("Ctrl+,");
+    app.fill("#setting-search_url", "no address");
+    app.press("Enter");
+    assert!(app.see(".problem").starts_with("That must be"));
+    app.finish();
+}

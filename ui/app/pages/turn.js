@@ -96,7 +96,7 @@ function drawTurn(element, turn) {
 function buildHead({ request, mode, why, model, whyModel, notice, driver, imported, attached = [] }) {
   const origin =
     driver === "agent"
-      ? t("Another assistant, over MCP", "Outro assistente, por MCP")
+      ? t("Another assistant", "Outro assistente")
       : driver === "rerun" && t("Run again", "Repetição");
   const facts = [mode && modeName(mode), origin || model, imported && t("Imported", "Importada")].filter(
     Boolean,

@@ -23,6 +23,7 @@ use crate::live::LiveTask;
 use crate::memory::{Memory, MemoryFile};
 use crate::message::Message;
 use crate::outbox::{Request, Stage, lasting};
+use crate::plain::plain;
 use crate::settings::SettingsPane;
 use crate::{notify, page};
 
@@ -320,7 +321,7 @@ impl App {
     }
 
     pub fn warn(&self, fault: &Fault) {
-        self.post(&json!({ "warning": fault.0.get(self.lang) }));
+        self.post(&json!({ "warning": plain(&fault.0, self.lang) }));
     }
 
     /// Sends the parts of the view that differ from what the page has.

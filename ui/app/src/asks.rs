@@ -16,7 +16,7 @@ use ploy_runtime::files::Scope;
 use ploy_runtime::ids::{CallId, TaskId, Ticket};
 use ploy_runtime::machine::State;
 use ploy_runtime::route::{Mode, route_in};
-use ploy_runtime::text::Fault;
+use ploy_runtime::text::{Fault, Text};
 use ploy_runtime::words::{clip, one_line};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -27,6 +27,7 @@ use crate::conversations::MAX_TITLE_CHARS;
 use crate::host::Exit;
 use crate::jobs::Job;
 use crate::outbox::{Sent, Stage, lasting};
+use crate::plain::plain;
 use crate::settings::{language_tag, with_scheme};
 use crate::{export, folders, markdown, moment, transcript};
 
@@ -188,7 +189,7 @@ impl App {
         self.publish();
         self.post(&match result {
             Ok(result) => json!({ "id": id, "result": result }),
-            Err(fault) => json!({ "id": id, "error": fault.0.get(self.lang) }),
+            Err(fault) => json!({ "id": id, "error": plain(&fault.0, self.lang) }),
         });
     }
 
@@ -385,7 +386,14 @@ impl App {
 
     fn set(&mut self, key: &str, value: String) -> Result<(), Fault> {
         let value = if key == "model" { with_scheme(&value) } else { value };
-        SettingsFile::apply(&self.home, &Change::new(key, &value)?)?;
+        // The window calls a setting by its label, which stands beside the refusal.
+        let change = Change::new(key, &value).map_err(|Fault(Text { en, pt })| {
+            let unnamed = |words: String, it| {
+                words.strip_prefix(key).map_or(words.clone(), |rest| format!("{it}{rest}"))
+            };
+            Fault(Text { en: unnamed(en, "That"), pt: unnamed(pt, "Isso") })
+        })?;
+        SettingsFile::apply(&self.home, &change)?;
         if key == "model" && value.is_empty() {
             self.memory.other_model.clear();
         }

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 
 use crate::answers::Answers;
 use crate::message::Message;
+use crate::plain::plain;
 use crate::turn;
 
 pub const MAX_TITLE_CHARS: usize = 120;
@@ -70,7 +71,7 @@ impl Conversations {
         turn["resumable"] = (!is_an_agents && is_resumable).into();
         turn["undoable"] = can_undo(record).into();
         turn["imported"] = record.imported.into();
-        turn["damage"] = record.damage.as_ref().map(|damage| damage.0.get(lang)).into();
+        turn["damage"] = record.damage.as_ref().map(|damage| plain(&damage.0, lang)).into();
         turn
     }
 

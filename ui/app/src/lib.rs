@@ -23,6 +23,7 @@ mod notes;
 mod notify;
 mod outbox;
 mod page;
+mod plain;
 mod settings;
 mod transcript;
 mod turn;

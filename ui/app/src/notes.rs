@@ -4,6 +4,8 @@ use ploy_runtime::notes::{Note, word_note};
 use ploy_runtime::text::{Lang, Text};
 use serde_json::{Value, json};
 
+use crate::plain::plain;
+
 struct Source<'a> {
     url: &'a str,
     title: &'a str,
@@ -14,7 +16,7 @@ struct Source<'a> {
 /// `endings` say why the task ended.
 pub fn view(endings: &[Text], findings: &[Note], lang: Lang) -> Value {
     let mut notes: Vec<_> =
-        endings.iter().map(|it| json!({ "text": it.get(lang), "kind": "plain" })).collect();
+        endings.iter().map(|it| json!({ "text": plain(it, lang), "kind": "plain" })).collect();
     let mut sources = Vec::new();
     for note in findings {
         match note {

@@ -14,6 +14,7 @@ use serde_json::{Map, Value, json};
 use crate::host::{Host, ModelEntry};
 use crate::message::Message;
 use crate::meter::Meter;
+use crate::plain::plain;
 
 #[derive(Default)]
 pub struct SettingsPane {
@@ -110,10 +111,10 @@ impl SettingsPane {
                 "ready": model.is_ready,
                 "downloadBytes": model.download_bytes,
                 "memoryBytes": model.memory_bytes,
-                "automatic": model.automatic.as_ref().map(|reason| reason.get(lang)),
+                "automatic": model.automatic.as_ref().map(|reason| plain(reason, lang)),
                 "working": download.map(|it| it.meter.view(lang)),
                 "halted": download.is_some_and(|it| it.stop.is_none()),
-                "fault": download.and_then(|it| it.fault.as_ref()).map(|fault| fault.0.get(lang)),
+                "fault": download.and_then(|it| it.fault.as_ref()).map(|fault| plain(&fault.0, lang)),
             })
         };
         json!({
@@ -122,7 +123,7 @@ impl SettingsPane {
             "hasShortcut": self.shortcut.is_some(),
             "hasKey": self.has_key,
             "settings": settings,
-            "fault": self.fault.as_ref().map(|fault| fault.0.get(lang)),
+            "fault": self.fault.as_ref().map(|fault| plain(&fault.0, lang)),
             "models": self.models.iter().map(model).collect::<Value>(),
         })
     }

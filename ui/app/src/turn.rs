@@ -1,6 +1,6 @@
 //! One task as a conversation shows it: the request, a line for each action, and the result.
 
-use ploy_runtime::event::{Driver, Event, Input, Reply, Step};
+use ploy_runtime::event::{Driver, Event, Input, Outcome, Reply, Step};
 use ploy_runtime::files::name_of;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
@@ -9,6 +9,7 @@ use ploy_runtime::web::{Kind, Page, Visit};
 use serde_json::{Value, json};
 
 use crate::changes::Changes;
+use crate::plain::plain;
 use crate::{markdown, notes};
 
 const MAX_RESULTS: usize = 10;
@@ -46,7 +47,7 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
                 turn["model"] = model.name.as_str().into();
                 // Automatic's reasons are there for whoever looks. That a server is elsewhere must be seen.
                 let place = if is_automatic { "whyModel" } else { "notice" };
-                turn[place] = model.notice.as_ref().map(|notice| notice.get(lang)).into();
+                turn[place] = model.notice.as_ref().map(|notice| plain(notice, lang)).into();
             }
             Event::Received(Input::Replied(_, Reply::Saw(observation))) => seen = Some(&**observation),
             Event::Received(Input::Replied(_, Reply::Visited(Visit::Shown(shown)))) => page = Some(&**shown),
@@ -84,7 +85,10 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
                     items.len() - 1
                 });
                 items[place]["outcome"] = finish.outcome.name().into();
-                items[place]["summary"] = finish.summary.0.get(lang).into();
+                items[place]["summary"] = match finish.outcome {
+                    Outcome::Done => finish.summary.0.get(lang).into(),
+                    _ => plain(&finish.summary.0, lang).into(),
+                };
                 if !finish.diff.is_empty() {
                     items[place]["diff"] = finish.diff.0.as_str().into();
                 }

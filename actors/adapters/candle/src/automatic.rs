@@ -83,8 +83,8 @@ pub fn choose(
         } else if has_one && !supply.has(entry) && supply.failed_lately(entry) {
             // With no network, each task would otherwise wait for the hub again.
             reasons.push(text!(
-                "{name} could not be downloaded in the last hour; `ploy models pull {name}` tries again.",
-                "Não foi possível transferir o {name} na última hora; `ploy models pull {name}` tenta de novo."
+                "{name} could not be downloaded in the last hour. `ploy models pull {name}` tries again.",
+                "Não foi possível transferir o {name} na última hora. `ploy models pull {name}` tenta de novo."
             ));
         } else if let Err(fault) = supply.get(entry) {
             reasons.push(

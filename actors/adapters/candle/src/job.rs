@@ -55,12 +55,12 @@ pub fn disk_fault(path: &Path) -> impl Fn(io::Error) -> Fault {
     let path = path.display();
     move |error| match error.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => fault!(
-            "The disk is full, so {path} could not be written. Free some space, or set HF_HOME and PLOY_CACHE to folders on another disk, and try again.",
-            "O disco está cheio, por isso não foi possível escrever {path}. Liberta espaço, ou define HF_HOME e PLOY_CACHE com pastas noutro disco, e tenta de novo."
+            "The disk is full, so {path} could not be written. Free some space, and try again. HF_HOME and PLOY_CACHE can name folders on another disk.",
+            "O disco está cheio, por isso não foi possível escrever {path}. Liberta espaço, e tenta de novo. HF_HOME e PLOY_CACHE podem indicar pastas noutro disco."
         ),
         _ => fault!(
-            "Ploy could not use {path} ({error}). Check that place and its permissions, or set HF_HOME and PLOY_CACHE to other folders.",
-            "O Ploy não conseguiu usar {path} ({error}). Verifica esse local e as suas permissões, ou define HF_HOME e PLOY_CACHE com outras pastas."
+            "Ploy could not use {path} ({error}). Check that place and its permissions. HF_HOME and PLOY_CACHE can name other folders.",
+            "O Ploy não conseguiu usar {path} ({error}). Verifica esse local e as suas permissões. HF_HOME e PLOY_CACHE podem indicar outras pastas."
         ),
     }
 }

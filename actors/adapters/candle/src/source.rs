@@ -66,8 +66,8 @@ impl Source {
             ),
         };
         Err(Fault(cause.then(text!(
-            "Use a name from `ploy models`, a model's name on Hugging Face, a model's folder, a GGUF file, or a server's address such as http://127.0.0.1:8080/v1.",
-            "Usa um nome de `ploy models`, o nome de um modelo no Hugging Face, a pasta de um modelo, um ficheiro GGUF, ou o endereço de um servidor como http://127.0.0.1:8080/v1."
+            "Use one of Ploy's models, a model's name on Hugging Face, a model's folder, a GGUF file, or a server's address such as http://127.0.0.1:8080/v1. `ploy models` lists Ploy's.",
+            "Usa um dos modelos do Ploy, o nome de um modelo no Hugging Face, a pasta de um modelo, um ficheiro GGUF, ou o endereço de um servidor como http://127.0.0.1:8080/v1. `ploy models` mostra os do Ploy."
         ))))
     }
 
@@ -125,8 +125,8 @@ impl Source {
     pub fn lacks_weights(&self) -> Fault {
         let name = self.name();
         fault!(
-            "The hub has no safetensors or GGUF weights at {name}. Check the name.",
-            "O hub não tem pesos em safetensors nem em GGUF em {name}. Verifica o nome."
+            "{name} holds no model in a form that Ploy can run. Check the name.",
+            "{name} não tem nenhum modelo num formato que o Ploy consiga correr. Verifica o nome."
         )
     }
 
@@ -155,8 +155,8 @@ impl Source {
             // At loading, it means that the context can't hold even the short prompt that tries the GPU.
             Error::TooLong => self.explain(Error::Unsupported("max_position_embeddings".into())),
             Error::Damaged => fault!(
-                "The model's weights in {path} are damaged or cut off. Run `ploy models pull {name}` to make them again.",
-                "Os pesos do modelo em {path} estão danificados ou cortados. Corre `ploy models pull {name}` para os refazer."
+                "The model in {path} is damaged or cut off. Remove it, and download it again. `ploy models pull {name}` does both.",
+                "O modelo em {path} está danificado ou cortado. Remove-o, e transfere-o de novo. `ploy models pull {name}` faz as duas coisas."
             ),
             Error::Unsupported(what) => {
                 let what = clip(&one_line(&what), 200);

@@ -24,8 +24,8 @@ pub fn require(needs: &[(&Path, u64)]) -> Result<(), Fault> {
         if needed > free {
             let ([needed, free], folder) = ([needed, free].map(|bytes| bytes as f64 / 1e9), folder.display());
             return Err(fault!(
-                "This model needs {needed:.1} GB on the disk of {folder}, which has {free:.1} GB free. Free some space (`ploy models remove` can), or set HF_HOME and PLOY_CACHE to folders on another disk.",
-                "Este modelo precisa de {needed:.1} GB no disco de {folder}, que tem {free:.1} GB livres. Liberta espaço (por exemplo com `ploy models remove`), ou define HF_HOME e PLOY_CACHE com pastas noutro disco."
+                "This model needs {needed:.1} GB on the disk of {folder}, which has {free:.1} GB free. Free some space, or remove another model. `ploy models remove` does that, and HF_HOME and PLOY_CACHE can name folders on another disk.",
+                "Este modelo precisa de {needed:.1} GB no disco de {folder}, que tem {free:.1} GB livres. Liberta espaço, ou remove outro modelo. `ploy models remove` faz isso, e HF_HOME e PLOY_CACHE podem indicar pastas noutro disco."
             ));
         }
     }

@@ -104,8 +104,8 @@ impl Pipe {
             }
         }
         Err(fault!(
-            "The browser quit or didn't answer as it started. Check that Chromium runs, or set PLOY_BROWSER to another of its family.",
-            "O navegador terminou ou não respondeu ao arrancar. Confirma que o Chromium funciona, ou define PLOY_BROWSER com outro da mesma família."
+            "The browser quit or didn't answer as it started. Check that Chromium runs. PLOY_BROWSER can name another of its family.",
+            "O navegador terminou ou não respondeu ao arrancar. Confirma que o Chromium funciona. PLOY_BROWSER pode indicar outro da mesma família."
         ))
     }
 }

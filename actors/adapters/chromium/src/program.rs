@@ -80,8 +80,8 @@ pub fn find(chosen: Option<&Path>) -> Result<Program, Fault> {
     let Some(path) = chosen else {
         return best(&folders, &home).ok_or_else(|| {
             fault!(
-                "No browser was found. Install Chromium, or set PLOY_BROWSER to a browser of its family.",
-                "Não foi encontrado nenhum navegador. Instala o Chromium, ou define PLOY_BROWSER com um navegador da mesma família."
+                "No browser was found. Install Chromium. PLOY_BROWSER can name another of its family.",
+                "Não foi encontrado nenhum navegador. Instala o Chromium. PLOY_BROWSER pode indicar outro da mesma família."
             )
         });
     };

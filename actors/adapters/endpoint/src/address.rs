@@ -23,8 +23,8 @@ impl Address {
         })?;
         if !url.username().is_empty() || url.password().is_some() {
             return Err(fault!(
-                "The server's address holds a login, which the journal would record. Put the key in PLOY_API_KEY.",
-                "O endereço do servidor inclui credenciais, que ficariam no diário. Põe a chave em PLOY_API_KEY."
+                "The server's address holds a login, which the journal would record. Give the key apart, in Settings. PLOY_API_KEY can hold it too.",
+                "O endereço do servidor inclui credenciais, que ficariam no diário. Indica a chave à parte, nas Definições. PLOY_API_KEY também a pode ter."
             ));
         }
         let path = match url.path().trim_end_matches('/') {

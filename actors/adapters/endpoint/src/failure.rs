@@ -45,9 +45,14 @@ impl Failure {
     pub fn explain(self, address: &Address, key: &str) -> Fault {
         let is_overflow = self.is_overflow();
         match self {
-            Self::Unreachable(cause) => fault!(
-                "Ploy can't reach the model server at {address} ({cause}). Start the server, or correct its address.",
-                "O Ploy não consegue ligar-se ao servidor do modelo em {address} ({cause}). Inicia o servidor, ou corrige o endereço."
+            // Any other cause, such as a bad certificate, is worth knowing even in the system's words.
+            Self::Unreachable(cause) if !cause.to_lowercase().contains("refused") => fault!(
+                "Ploy can't reach the model server at {address} ({cause}). Check its address, and the connection.",
+                "O Ploy não consegue ligar-se ao servidor do modelo em {address} ({cause}). Verifica o endereço, e a ligação."
+            ),
+            Self::Unreachable(_) => fault!(
+                "Ploy can't reach the model server at {address}. Start the server, or correct its address.",
+                "O Ploy não consegue ligar-se ao servidor do modelo em {address}. Inicia o servidor, ou corrige o endereço."
             ),
             Self::Refused { .. } if is_overflow => fault!(
                 "The context of the model at {address} is too small for this task, even shortened. Give the server a context of 8,192 tokens or more, or shorten the request.",
@@ -55,8 +60,8 @@ impl Failure {
             ),
             // Some servers repeat a key that they refuse, so their words are left out.
             Self::Refused { status: status @ (401 | 403), .. } => fault!(
-                "The model server at {address} refused access (HTTP {status}). Give its key in the app's Settings, or in PLOY_API_KEY.",
-                "O servidor do modelo em {address} recusou o acesso (HTTP {status}). Indica a chave nas Definições da aplicação, ou em PLOY_API_KEY."
+                "The model server at {address} refused access (HTTP {status}). Give its key in Settings. PLOY_API_KEY can hold it too.",
+                "O servidor do modelo em {address} recusou o acesso (HTTP {status}). Indica a chave nas Definições. PLOY_API_KEY também a pode ter."
             ),
             Self::Refused { status: status @ 300..=399, .. } => fault!(
                 "The server at {address} redirects elsewhere (HTTP {status}), and Ploy sends your words only where you said. Give the final address.",
@@ -65,8 +70,8 @@ impl Failure {
             Self::Refused { status: 404, body } => {
                 let said = message(&body, key);
                 fault!(
-                    "The server at {address} answered HTTP 404: {said}. Check the address, which usually ends in /v1, and --model-name.",
-                    "O servidor em {address} respondeu HTTP 404: {said}. Verifica o endereço, que costuma acabar em /v1, e --model-name."
+                    "The server at {address} answered HTTP 404: {said}. Check the address, which usually ends in /v1, and the model's name. --model-name gives that.",
+                    "O servidor em {address} respondeu HTTP 404: {said}. Verifica o endereço, que costuma acabar em /v1, e o nome do modelo. --model-name indica-o."
                 )
             }
             Self::Refused { status, body } => {

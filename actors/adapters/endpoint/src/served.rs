@@ -149,8 +149,8 @@ impl Inquiry<'_> {
         };
         let best = models.iter().map(rank).max().ok_or_else(|| {
             fault!(
-                "The server at {address} lists no model that can chat. Load one in it, or name one with --model-name.",
-                "O servidor em {address} não indica nenhum modelo que converse. Carrega um nele, ou indica-o com --model-name."
+                "The server at {address} lists no model that can chat. Load one in it, or name one in Settings. --model-name names one too.",
+                "O servidor em {address} não indica nenhum modelo que converse. Carrega um nele, ou indica-o nas Definições. --model-name também o indica."
             )
         })?;
         models.retain(|model| rank(model) == best);
@@ -160,8 +160,8 @@ impl Inquiry<'_> {
             let names: Vec<_> = models.iter().take(MAX_NAMED).map(|it| quote(&clip(&it.name, 80))).collect();
             let names = names.join(", ");
             return Err(fault!(
-                "The server at {address} has several models that take tools, and none is loaded: {names}. Name one with --model-name, or with `ploy settings set model_name`.",
-                "O servidor em {address} tem vários modelos que aceitam ferramentas, e nenhum está carregado: {names}. Indica um com --model-name, ou com `ploy settings set model_name`."
+                "The server at {address} has several models that take tools, and none is loaded: {names}. Choose one in Settings. --model-name and `ploy settings set model_name` do the same.",
+                "O servidor em {address} tem vários modelos que aceitam ferramentas, e nenhum está carregado: {names}. Escolhe um nas Definições. --model-name e `ploy settings set model_name` fazem o mesmo."
             ));
         }
         Ok(models.remove(0))

@@ -80,7 +80,7 @@ fn a_loaded_model_that_takes_tools_is_preferred_and_a_tie_is_the_persons_to_sett
     assert_eq!(chosen(&ollama(&MODELS[..3], &["gemma"])).unwrap(), "large");
     assert_eq!(chosen(&ollama(&MODELS[..2], &[])).unwrap(), "gemma");
     assert!(
-        chosen(&ollama(MODELS, &[])).unwrap_err().contains(r#""large", "small". Name one with --model-name"#)
+        chosen(&ollama(MODELS, &[])).unwrap_err().contains(r#""large", "small". Choose one in Settings"#)
     );
     assert!(chosen(&ollama(&MODELS[..1], &[])).unwrap_err().contains("no model that can chat"));
 

@@ -74,7 +74,7 @@ pub fn report(context: &Context, writing: &Writing, read: &Cells) -> Report {
             "As células foram escritas, mas a aplicação não tem a função {name}. Usa o nome na língua da aplicação."
         ))
     } else {
-        Report::done(text!("Wrote {range}, and read it back", "Escreveu {range}, e releu o que escreveu"))
+        Report::done(text!("Wrote {range}, and read it back", "Escrito em {range}, e confirmado"))
     };
 
     let mut broken: Vec<_> = written().filter(|it| it.is_error).map(|it| (it.at, it.shown.clone())).collect();

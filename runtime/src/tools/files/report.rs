@@ -133,8 +133,11 @@ pub fn of_change(scope: &Scope, operation: &FileOperation, changed: &Changed) ->
         _ => text!("Files and folders changed: {count}", "Ficheiros e pastas alterados: {count}"),
     };
     let (outcome, ending) = match (changed.ran.as_ref().map(|it| it.exit), operation) {
+        (Some(Exit::Status(0)), _) => {
+            (Outcome::Done, Some(text!("It ran with no error.", "Correu sem erros.")))
+        }
         (Some(Exit::Status(status)), _) => {
-            (Outcome::Done, Some(text!("Exit status {status}.", "Código de saída {status}.")))
+            (Outcome::Done, Some(text!("It ended with error {status}.", "Terminou com o erro {status}.")))
         }
         (Some(Exit::TimedOut), FileOperation::Run(command)) => {
             let seconds = command.seconds;
@@ -161,6 +164,9 @@ pub fn of_change(scope: &Scope, operation: &FileOperation, changed: &Changed) ->
     let troubles: Vec<_> = changed.problem.clone().into_iter().chain(taken_back).chain(left).collect();
     let outcome = if outcome == Outcome::Done && !troubles.is_empty() { Outcome::Failed } else { outcome };
     let mut report = Report::new(outcome, Text::join(ending.into_iter().chain(troubles).chain([what]), " "));
+    if let Some(Exit::Status(status)) = changed.ran.as_ref().map(|it| it.exit) {
+        report.advice.push(format!("Exit status {status}."));
+    }
     let told = changed.changes.iter().take(MAX_TOLD);
     let with_diff = told.clone().filter(|it| !it.diff.is_empty());
     let diffs: Vec<_> =

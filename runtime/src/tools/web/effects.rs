@@ -165,8 +165,11 @@ fn report_arrival(page: &Page) -> Report {
             );
         }
         _ if page.is_source() => Report::done(text!("Read {url}", "Lida: {url}")),
-        _ => Report::failed(text!("HTTP {status} from {url}", "HTTP {status} de {url}"))
-            .advising("An error page is no source."),
+        _ => Report::failed(text!(
+            "The site gave an error: HTTP {status} from {url}",
+            "O site deu um erro: HTTP {status} de {url}"
+        ))
+        .advising("An error page is no source."),
     };
     match page.is_login_wall() {
         true => report.advising(

@@ -96,7 +96,7 @@ impl Hub {
     fn not_a_hub(&self) -> Fault {
         let endpoint = &self.endpoint;
         fault!(
-            "{endpoint} did not answer as a model hub does. Check that this network needs no login.",
+            "{endpoint} did not answer as a site of models does. Check that this network needs no login.",
             "{endpoint} não respondeu como um repositório de modelos. Verifica se esta rede pede autenticação."
         )
     }
