@@ -11,10 +11,11 @@ fn pattern(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
 
-/// What starts a call for Qwen, Llama, Mistral, DeepSeek, Kimi, GLM, Granite, Gemma, Phi, gpt-oss and their like.
+/// What starts a call for Qwen, Llama, Mistral, DeepSeek, Kimi, GLM, Granite, Gemma, Phi, gpt-oss, Command,
+/// InternLM and their like.
 static MARK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)<[|｜]?(\w+:)?(start_)?(tool|function)[_▁]?calls?|<function[= ]|<invoke |<\|python_tag\|>|\[TOOL_(CALLS|REQUEST)\]|(<\|channel\|>)?(\w+ )?to=functions\.|functools\[|```tool_(code|call)|(?m:^Action: \w+\s+Action Input:)",
+        r"(?i)<[|｜]?(\w+[:_｜])?(tool|function)[_▁]?calls?|<function[= ]|<(｜DSML｜)?invoke |<\|(start_action|action_start|tools_prefix)\|>|<\|python_tag\|>|\[TOOL_(CALLS|REQUEST)\]|(<\|channel\|>)?(\w+ )?to=functions\.|functools\[|```tool_(code|call)|(?m:^Action: \w+\s+Action Input:)",
     )
 });
 /// A control token, or a word that some families put around a call's name.
@@ -128,6 +129,10 @@ mod tests {
             r#"<|channel|>commentary to=functions.click <|constrain|>json<|message|>{"element": 3}<|call|>"#,
             r#"<|tool_call|>[{"name": "click", "arguments": {"element": 3}}]"#,
             r#"functools[{"name": "click", "arguments": {"element": 3}}]"#,
+            r#"<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>click<｜tool▁sep｜>{"element": 3}<｜tool▁call▁end｜>"#,
+            r#"<longcat_tool_call>{"name": "click", "arguments": {"element": 3}}</longcat_tool_call>"#,
+            r#"<|action_start|><|plugin|>{"name": "click", "parameters": {"element": 3}}<|action_end|>"#,
+            r#"<|START_ACTION|>[{"tool_call_id": "0", "tool_name": "click", "parameters": {"element": 3}}]<|END_ACTION|>"#,
             "Action: click\nAction Input: {\"element\": 3}",
         ] {
             assert_eq!(made(reply), [Some(json!({ "element": 3 }))], "{reply}");
@@ -143,6 +148,8 @@ mod tests {
             "```python\nclick(element=3)\n```",
             "<tool_call>click\n<arg_key>element</arg_key>\n<arg_value>3</arg_value>\n</tool_call>",
             "<start_function_call>call:click{element:3}<end_function_call>",
+            "<｜DSML｜function_calls>\n<｜DSML｜invoke name=\"click\">\n</｜DSML｜invoke>\n</｜DSML｜function_calls>",
+            r#"<|tools_prefix|>[{"click": {"element": 3}}]<|tools_suffix|>"#,
             r#"<invoke name="click"><parameter name="element">3</parameter></invoke>"#,
             r#"[TOOL_CALLS]click[ARGS]{"element": 3"#,
             r#"[TOOL_CALLS]click[ARGS]{"element": 3} is what the page wants."#,

@@ -71,7 +71,7 @@ pub fn calls_in(value: &Value) -> Option<Vec<RawCall>> {
 
 fn call(value: &Value) -> Option<RawCall> {
     let value = value.get("function").filter(|inner| inner.is_object()).unwrap_or(value);
-    let name = ["name", "tool", "function"].iter().find_map(|key| value[key].as_str())?;
+    let name = ["name", "tool", "tool_name", "function"].iter().find_map(|key| value[key].as_str())?;
     let arguments = ["arguments", "parameters", "args"].iter().find_map(|key| value.get(key))?;
     Some(RawCall { name: name.to_owned(), arguments: arguments.to_string() })
 }
