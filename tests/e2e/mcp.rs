@@ -156,7 +156,11 @@ fn a_client_with_no_forms_gets_ploys_window_and_a_slow_card_outlasts_its_call() 
     client.relay = client.relay.patient(Duration::from_secs(180));
     client.call("open_app", json!({ "name": "Mousepad" })).unwrap();
     let quit = || json!({ "keys": "ctrl+q" });
-    assert!(client.call("press_keys", quit()).unwrap_err().starts_with("Still waiting"));
+    client.begin("press_keys", quit());
+    // The protocol wants each figure to be greater than the last.
+    let [first, second] = [(); 2].map(|()| client.relay.until("progress")["progress"].as_f64().unwrap());
+    assert!(first < second);
+    assert!(client.result().unwrap_err().starts_with("Still waiting"));
 
     // Even in Autonomous mode, closing the window is a refusal.
     client.begin("press_keys", quit());
