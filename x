@@ -25,7 +25,6 @@ TEST_PACKAGES=(
     git
     gnome-calculator
     gnome-text-editor
-    grim
     gsettings-desktop-schemas
     libglib2.0-bin
     libreoffice-calc

@@ -126,7 +126,7 @@ impl Session<'_> {
         }
         desk.borrow(Some(self.top().pid), matches!(gesture, Gesture::Hover(_)), self.stop)?;
         if !is_in_front && let Some(performed) = self.send_behind(gesture, false, &mut findings.document)? {
-            tracing::debug!(needs_focus = false, "a gesture was sent");
+            tracing::debug!("a gesture was sent from behind");
             if let Some(field) = edited_field(gesture) {
                 findings.presumed_focus = Some(field.clone());
                 self.accessibility.presume_focus(Some(field.handle));
@@ -175,10 +175,13 @@ impl Session<'_> {
                 return Ok(performed);
             }
         }
-        if !self.input.get_consent(self.stop)? {
+        // These may need no key, and if they do, it is the first thing that they send.
+        let may_need_none =
+            matches!(gesture, Gesture::Click { .. } | Gesture::SetValue { .. } | Gesture::Menu(_));
+        if !may_need_none && !self.input.get_consent(self.stop)? {
             return Ok(Performed::Deferred);
         }
-        tracing::debug!(needs_focus = true, "a gesture was sent");
+        tracing::debug!("a gesture is sent in front");
         self.send(gesture, findings.reported_focus.as_ref(), findings.document.take())
     }
 

@@ -56,9 +56,7 @@ impl Session<'_> {
             Gesture::Menu(path)
                 if !self.top().modal && (is_in_front || !path.iter().any(|it| needs_focus(it))) =>
             {
-                // It finds the menu bar.
-                self.tree()?;
-                Ok(self.in_closed_menus(path).map(|item| self.cause(item, Action::Press)).transpose()?)
+                self.press_in_menus(path, is_in_front)
             }
             Gesture::Type { text, target: Some(target), replace } if takes_text(target) => {
                 check_text(text)?;
@@ -93,6 +91,7 @@ impl Session<'_> {
             }
             Role::Button if needs_focus(&target.label) && !target.is(Flags::IN_DIALOG) => return Ok(None),
             Role::Button | Role::Link | Role::Checkbox | Role::Radio => Action::Press,
+            Role::MenuItem if target.is(Flags::IN_POPUP) && !self.input.can_point() => Action::Press,
             Role::Tab if !target.is(Flags::IN_PAGE) => Action::Select,
             _ => return Ok(None),
         };

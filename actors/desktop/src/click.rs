@@ -49,7 +49,10 @@ impl Session<'_> {
     /// Presses a control through its own action, which no overlap or wrong position can misdirect, where that is
     /// safe. It gives nothing if the control is left to the pointer.
     fn press(&self, target: &Element) -> Result<Option<Performed>, Fault> {
-        let window = self.raise_for(target)?;
+        let window = match target.is(Flags::IN_POPUP) && !self.input.can_point() {
+            true => self.window_of(target.handle)?,
+            false => self.raise_for(target)?,
+        };
         let state = self.accessibility.control_state(target.handle, self.stop)?;
         if !state.enabled {
             return Err(disabled(target));
@@ -75,9 +78,11 @@ impl Session<'_> {
                     performed => return Ok(Some(performed)),
                 }
             }
+            // With no pointer at all, a key would need the person's consent, and the action does not.
             if state.focusable
                 && !matches!(target.role, Role::MenuItem | Role::Menu)
                 && self.takes_focus(target.handle)?
+                && self.input.can_point()
             {
                 return Ok(Some(self.input.press(window, Key::Space.into(), Guard::None, &self.hands())));
             }

@@ -89,18 +89,38 @@ impl Session<'_> {
         Ok(Performed::Sent)
     }
 
+    /// Presses the command at the end of a path, without the pointer. It gives nothing if closed menus don't tell of it.
+    pub fn press_in_menus(&self, path: &[String], is_in_front: bool) -> Result<Option<Performed>, Fault> {
+        // It finds the menu bar.
+        self.tree()?;
+        // In front, GTK 3 loses track of its focus unless the menu has been opened.
+        let title = path.get(..1).filter(|_| is_in_front).and_then(|first| self.find_closed(first));
+        title.map(|title| self.request(title, Action::Select)).transpose()?;
+        match (self.in_closed_menus(path), title) {
+            (Some(item), _) => Ok(Some(self.cause(item, Action::Press)?)),
+            (None, title) => {
+                Ok(title.map(|title| self.request(title, Action::Dismiss)).transpose().map(|_| None)?)
+            }
+        }
+    }
+
     /// The item at the end of a path, if it can be pressed with no menu opened.
-    pub fn in_closed_menus(&self, path: &[String]) -> Option<Handle> {
+    fn in_closed_menus(&self, path: &[String]) -> Option<Handle> {
+        let item = self.find_closed(path)?;
+        // A menu's title is no command.
+        let is_command = || {
+            path.len() > 1 && self.accessibility.items(Some(item), self.stop).is_ok_and(|it| it.is_empty())
+        };
+        (self.conventions.menus_take_actions || is_command()).then_some(item)
+    }
+
+    fn find_closed(&self, path: &[String]) -> Option<Handle> {
         let step = |menu: Option<Handle>, title: &String| {
             let (items, titles): (Vec<_>, Vec<_>) =
                 self.accessibility.items(menu, self.stop).ok()?.into_iter().unzip();
             Some(Some(items[find_title(&titles, title, &[]).ok()?]))
         };
-        let item = path.iter().try_fold(None, step)??;
-        // A menu's title is no command.
-        (self.conventions.menus_take_actions
-            || path.len() > 1 && self.accessibility.items(Some(item), self.stop).ok()?.is_empty())
-        .then_some(item)
+        path.iter().try_fold(None, step)?
     }
 
     pub fn shown(&self) -> Answer<Shown> {
@@ -138,7 +158,8 @@ impl Session<'_> {
 
     fn close_menu(&self) -> Answer<bool> {
         let top = self.top();
-        if self.conventions.menus_take_actions {
+        // On GNOME, a window whose menu is open no longer says that it has the keys.
+        if self.conventions.menus_take_actions || !self.input.can_point() && self.front()?.is_none() {
             // The outermost takes the others with it.
             let menu = self.tree()?.nodes().find(|node| node.kind == Kind::Popup).map(|node| node.handle);
             return menu.map(|menu| self.request(menu, Action::Dismiss)).transpose().map(|_| false);

@@ -33,7 +33,13 @@ fn two_sandboxed_apps_are_read_and_told_apart() {
         start_sandboxed(&desktop, "first.txt", "alpha");
         start_sandboxed(&desktop, "second.txt", "beta");
         let title = |file| desktop.windows().into_iter().find(|it| it.1.contains(file)).unwrap().1;
-        let edit = |file| [look_at(&title(file)), type_text("!"), choose_menu(&["File", "Save"])];
+        let edit = |file| {
+            [
+                look_at(&title(file)),
+                call("replace_text", json!({ "old": "a", "new": "A", "all": true })),
+                choose_menu(&["File", "Save"]),
+            ]
+        };
         let ended = task(&desktop, edit("first.txt").into_iter().chain(edit("second.txt")));
         assert_all_done(&ended);
         assert!(
@@ -42,7 +48,6 @@ fn two_sandboxed_apps_are_read_and_told_apart() {
             ended.told()[0]
         );
         let saved = ["first.txt", "second.txt"].map(|file| desktop.read(file));
-        // The one in front is typed in at its caret.
-        assert_eq!(saved, ["alpha!", "!beta"], "{kind}");
+        assert_eq!(saved, ["AlphA", "betA"], "{kind}");
     }
 }

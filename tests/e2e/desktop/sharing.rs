@@ -40,6 +40,7 @@ pub fn work_behind_a_typist(desktop: &Desktop) {
     let text = "dear diary ".repeat(30);
     let mut typist = desktop.start_typing(&text, PER_KEY);
     theirs.await_count("key", 1);
+    let focused = theirs.seen("focus").len();
     let editing = [
         look_at("mousepad"),
         call("replace_text", json!({ "old": "two", "new": "três" })),
@@ -50,7 +51,7 @@ pub fn work_behind_a_typist(desktop: &Desktop) {
     typist.wait().unwrap();
     assert_filled_in(desktop);
     assert_eq!(desktop.read("notes.txt"), "one três\nfour");
-    assert_eq!((theirs.await_text(&text), theirs.seen("focus").len()), (text, 1));
+    assert_eq!((theirs.await_text(&text), theirs.seen("focus").len()), (text, focused));
 }
 
 /// Ploy needs keys for its own window while the person types in theirs.
@@ -210,7 +211,8 @@ fn a_gtk_3_dialog_that_was_opened_from_behind_outlives_ploy() {
     let dialog = desktop.await_window("Save As").to_string();
     let file = desktop.home().join("kept.txt");
     desktop.output("xdotool", &["windowactivate", "--sync", &dialog, "key", "ctrl+a"]);
-    desktop.start_typing(&format!("{}\n", file.display()), PER_KEY).wait().unwrap();
+    desktop.start_typing(file.to_str().unwrap(), PER_KEY).wait().unwrap();
+    desktop.output("xdotool", &["key", "Return"]);
     assert_eq!(desktop.await_file("kept.txt"), "kept");
 }
 

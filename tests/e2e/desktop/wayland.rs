@@ -80,6 +80,29 @@ fn a_form_in_front_is_filled_in_and_its_dialog_is_saved_from() {
 }
 
 #[test]
+fn menus_that_exist_only_once_they_open_are_chosen_from_and_a_wrong_path_leaves_none_open() {
+    for kind in KINDS {
+        let desktop = Desktop::of_kind(kind);
+        let file = desktop.write("papers/a.txt", "");
+        desktop.start_app("papers", "thunar", &[file.parent().unwrap().to_str().unwrap()]);
+        let steps = [
+            observe(),
+            choose_menu(&["File", "No such thing"]),
+            choose_menu(&["File", "Create Folder"]),
+            call("type_text", json!({ "text": "Relatórios", "replace": true })),
+            press_keys("return"),
+        ];
+        assert_eq!(task(&desktop, steps).outcomes(), ["done", "failed", "done", "done", "done"], "{kind}");
+        wait_until("the folder", || file.with_file_name("Relatórios").is_dir());
+
+        desktop.start_app("Calculator", "gnome-calculator", &[]);
+        let ended = task(&desktop, [observe(), choose_menu(&["Mode selection", "Advanced"])]);
+        assert_all_done(&ended);
+        assert_holds(ended.told()[1], r#"button "sin"#);
+    }
+}
+
+#[test]
 fn libreoffice_is_written_in_formatted_and_saved() {
     for kind in KINDS {
         let desktop = Desktop::of_kind(kind);
@@ -262,7 +285,6 @@ fn on_sway_the_panel_stops_a_task() {
     let model = Model::script([observe(), click("button", "Corner"), Step::Hang]);
     let run = Ploy::on(&desktop).run(&model, "do the job", AUTONOMOUS);
     model.await_requests(3);
-    desktop.output("grim", &["/tmp/t/panel.png"]);
     for command in ["set 840 36", "press button1", "release button1"] {
         desktop.output("swaymsg", &[&format!("seat - cursor {command}")]);
     }

@@ -223,7 +223,8 @@ impl Bus {
             Action::Focus => object.message(COMPONENT, "GrabFocus", &()),
             Action::ScrollIntoView => object.message(COMPONENT, "ScrollTo", &ANYWHERE),
             Action::Choose { index, .. } => object.message(SELECTION, "SelectChild", &(index as i32)),
-            Action::Select | Action::Dismiss => None,
+            Action::Select => None,
+            Action::Dismiss => object.message(SELECTION, "ClearSelection", &()),
             Action::SetNumber(number) => {
                 object.message(PROPERTIES, "Set", &(VALUE, "CurrentValue", Variant::F64(number)))
             }

@@ -71,6 +71,7 @@ pub struct Frame {
     /// The window that it describes, or for a popup the one that it is open over.
     pub window: WindowId,
     pub kind: FrameKind,
+    pub is_active: bool,
     pub area: Rect,
     pub placement: Placement,
 }
@@ -132,7 +133,14 @@ pub async fn frames(
         // Only the dialog on top takes input.
         let kind = if is_dialog && frames.is_empty() { FrameKind::Dialog } else { FrameKind::Main };
         let placement = Placement::of(extents, window, toolkit);
-        frames.push(Frame { object, window: window.id, kind, area: window.client, placement });
+        frames.push(Frame {
+            object,
+            window: window.id,
+            kind,
+            is_active: active == Some(window.id),
+            area: window.client,
+            placement,
+        });
     }
     let Some(&Frame { window, placement, .. }) = frames.first() else { return frames };
     for Candidate { object, role, extents, .. } in candidates {
@@ -140,7 +148,10 @@ pub async fn frames(
         if let Some(&area) = popups.iter().find(|&&popup| distance(popup, placed) <= 64)
             && role != Some(AtspiRole::TOOL_TIP)
         {
-            frames.insert(0, Frame { object, window, kind: FrameKind::Popup, area, placement });
+            frames.insert(
+                0,
+                Frame { object, window, kind: FrameKind::Popup, is_active: false, area, placement },
+            );
         }
     }
     frames

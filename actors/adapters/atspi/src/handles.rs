@@ -41,6 +41,8 @@ pub struct Known {
     pub paragraphs: Vec<Object>,
     /// One of them says that it has the focus, which it does only while it gets the keys.
     pub has_keys: bool,
+    /// It had its window's focus at the last reading.
+    pub had_focus: bool,
     /// Ploy has worked in it from behind, and will give it the focus before any key.
     pub is_presumed: bool,
 }

@@ -246,6 +246,7 @@ impl Accessibility for Atspi {
                         None => return Ok(Reply::Declined),
                     }
                 }
+                Action::Dismiss => (it.menu_bar.clone().unwrap_or(object), action),
                 _ => (object, action),
             };
             let root = Object::root(&object.owner);

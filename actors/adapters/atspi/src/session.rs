@@ -157,7 +157,21 @@ impl Session {
         let focus = match claims[..] {
             _ if claims.iter().any(is_presumed) => self.presumed,
             [] if !in_front => {
-                let remembered = [announced, self.last_focus.get(&window).copied()];
+                // With nothing remembered, a window that has one place to write in has its focus there.
+                let is_input = |node: &&Node| {
+                    matches!(
+                        node.kind,
+                        Kind::Control(
+                            Role::Field | Role::Textarea | Role::Password | Role::Terminal | Role::Cell
+                        )
+                    ) && !node.flags.contains(Flags::READ_ONLY)
+                };
+                let own = tree.roots.iter().take(1).flat_map(without_toolbars);
+                let document = match Vec::from_iter(own.filter(is_input))[..] {
+                    [only] if only.kind == Kind::Control(Role::Textarea) => Some(only.handle),
+                    _ => None,
+                };
+                let remembered = [announced, self.last_focus.get(&window).copied(), document];
                 remembered.into_iter().flatten().find(|&handle| {
                     self.handles.get(handle).is_some_and(|known| known.window == window)
                         && holders().any(|node| node.handle == handle)
@@ -180,9 +194,17 @@ impl Session {
         if self.last_focus.len() > MAX_WINDOWS {
             self.last_focus.clear();
         }
-        self.last_focus.insert(window, focus);
+        let former = self.last_focus.insert(window, focus);
+        for (handle, had_focus) in former.map(|it| (it, false)).into_iter().chain([(focus, true)]) {
+            self.handles.get_mut(handle).into_iter().for_each(|known| known.had_focus = had_focus);
+        }
         tree.roots.iter_mut().for_each(|root| give_focus(root, Some(focus)));
     }
+}
+
+fn without_toolbars(node: &Node) -> Vec<&Node> {
+    let parts = node.children.iter().filter(|part| !part.flags.contains(Flags::IN_TOOLBAR));
+    parts.flat_map(without_toolbars).chain([node]).collect()
 }
 
 fn give_focus(node: &mut Node, focus: Option<Handle>) {

@@ -117,6 +117,11 @@ impl Wayland {
         stop: &Stop,
         gesture: impl FnOnce(&mut Sender) -> Result<(), Halt>,
     ) -> Performed {
+        match self.get_consent(stop) {
+            Ok(true) => {}
+            Ok(false) => return Performed::Deferred,
+            Err(error) => return Performed::NotSent(error.into()),
+        }
         let open = || {
             self.raise(window, stop)?;
             Answer::Ok((self.link()?, self.view(None, stop)?.get(window)?.window.pid))

@@ -11,8 +11,9 @@ use ploy_runtime::screen::Point;
 use ploy_runtime::text::Fault;
 use rustix::net::sockopt::socket_peercred;
 use x11rb::connection::RequestConnection;
+use x11rb::protocol::xinput::DeviceType;
 
-use super::link::Link;
+use super::link::{Link, failed};
 use super::panel::PanelSlot;
 use super::person::Listener;
 
@@ -75,8 +76,20 @@ impl X11 {
 pub fn xwayland_compositor() -> Option<u32> {
     // Another machine's display may take long to refuse.
     let link = Link::open(&session_display().ok().filter(|name| name.starts_with(':'))?).ok()?;
-    link.x.extension_information("XWAYLAND").ok()??;
-    Some(socket_peercred(link.x.stream()).map_or(0, |peer| peer.pid.as_raw_pid().cast_unsigned()))
+    let listener =
+        || socket_peercred(link.x.stream()).map_or(0, |peer| peer.pid.as_raw_pid().cast_unsigned());
+    link.is_xwayland().ok()?.then(listener)
+}
+
+impl Link {
+    /// Before version 23.1 only the names of its devices tell.
+    pub(crate) fn is_xwayland(&self) -> Result<bool, Fault> {
+        Ok(self.x.extension_information("XWAYLAND").map_err(failed)?.is_some()
+            || self
+                .devices(DeviceType::SLAVE_KEYBOARD, false)?
+                .iter()
+                .any(|it| it.name.starts_with(b"xwayland")))
+    }
 }
 
 pub(crate) fn session_display() -> Result<String, Fault> {

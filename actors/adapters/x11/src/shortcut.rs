@@ -2,7 +2,7 @@
 
 use ploy_ports::Stop;
 use ploy_runtime::text::Fault;
-use x11rb::connection::{Connection, RequestConnection};
+use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ConnectionExt as _, GrabMode, Keysym, ModMask};
 
@@ -17,7 +17,7 @@ const SPACE: Keysym = 0x20;
 pub fn watch_shortcut(on_press: Box<dyn Fn() + Send>, until: Stop) -> Result<(), Fault> {
     let link = Link::open(&session_display()?)?;
     // It would be heard only while another X11 app has the focus.
-    if link.x.extension_information("XWAYLAND").map_err(failed)?.is_some() {
+    if link.is_xwayland()? {
         return Err(failed("it is Xwayland"));
     }
     let (first, last) = (link.x.setup().min_keycode, link.x.setup().max_keycode);

@@ -175,7 +175,7 @@ pub enum Action<'a> {
     Press,
     Focus,
     ScrollIntoView,
-    /// Makes a tab or a row the only one that is selected among its like.
+    /// Makes a tab, a row or a menu the only one that is selected among its like.
     Select,
     /// One of a closed select's [items](Accessibility::items).
     Choose {
@@ -188,7 +188,7 @@ pub enum Action<'a> {
         text: &'a str,
     },
     ClearText,
-    /// Closes an open menu, where [menus take actions](super::Conventions::menus_take_actions).
+    /// Closes an open menu, where the toolkit lets an action do that.
     Dismiss,
 }
 

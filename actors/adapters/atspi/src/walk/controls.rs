@@ -109,14 +109,23 @@ impl Walk<'_> {
             }
             node.flags.set(Flags::READ_ONLY, !any(States::EDITABLE));
         }
-        if self.handles.borrow().get(seen.handle).is_some_and(|known| known.is_presumed) {
+        let (is_presumed, had_focus) = self
+            .handles
+            .borrow()
+            .get(seen.handle)
+            .map(|it| (it.is_presumed, it.had_focus))
+            .unwrap_or_default();
+        if is_presumed {
             node.flags |= Flags::FOCUSED;
         }
         let is_secret = self.hides_text(seen, node).await;
         if is_secret {
             node.kind = Kind::Control(Role::Password);
         }
-        let around_caret = node.flags.contains(Flags::FOCUSED) || node.kind == Kind::Control(Role::Terminal);
+        // Behind another window nothing claims the focus.
+        let around_caret = node.flags.contains(Flags::FOCUSED)
+            || had_focus && self.is_behind
+            || node.kind == Kind::Control(Role::Terminal);
         let value = async {
             if is_secret { None } else { text::value(self.calls, &seen.object, around_caret).await }
         };

@@ -45,6 +45,7 @@ pub async fn read_windows(
         calls,
         toolkit: peer.toolkit,
         top: frames.first().map(|frame| frame.window),
+        is_behind: frames.iter().all(|frame| !frame.is_active),
         popups,
         families: lists::families(&cache),
         cache,

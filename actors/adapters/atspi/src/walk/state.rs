@@ -36,6 +36,7 @@ pub struct Walk<'a> {
     pub(super) calls: &'a Calls<'a>,
     pub(super) toolkit: Toolkit,
     pub(super) top: Option<WindowId>,
+    pub(super) is_behind: bool,
     pub(super) popups: &'a [Rect],
     pub(super) cache: HashMap<Object, Cached>,
     /// The children of each cached node whose children are all cached.
