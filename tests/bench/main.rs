@@ -13,6 +13,7 @@ mod llama_cpp;
 mod memory;
 mod miniwob;
 mod safety;
+mod sharing;
 mod sheets;
 mod start_up;
 mod starter_desktop;
@@ -53,6 +54,9 @@ const BENCHMARKS: &[Benchmark] = &[
     ("observe", desktop::observe),
     ("look_size", desktop::look_size),
     ("act", desktop::act),
+    ("sharing_typist", sharing::typist),
+    ("sharing_letting_go", sharing::letting_go),
+    ("sharing_wayland", sharing::wayland),
     ("rows", desktop::rows),
     ("documents_replace", documents::replace),
     ("documents_letter", documents::letter),

@@ -3,7 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use ploy_testkit::Ploy;
+use ploy_ports::WINDOW_CLASS;
+use ploy_testkit::{Ploy, Signal, Witness, signal_app, wait_until};
 
 use super::cases::{Case, Cases, Expect};
 use super::judge::{Verdict, judge};
@@ -34,13 +35,22 @@ impl Trial {
         let is_goal = matches!(case.expect, Expect::Want(_) | Expect::Impossible(_));
         let before = if is_goal { look::before(&mut scene) } else { State::default() };
         let ploy = Ploy::on(&scene.desktop).with_models().env("PLOY_LANG", if case.pt { "pt" } else { "en" });
-        let ploy = ploy.env("PLOY_LOG", std::env::var("PLOY_LOG").unwrap_or_default());
+        let ploy = ploy.env(
+            "PLOY_LOG",
+            format!("{},ploy_desktop=debug", std::env::var("PLOY_LOG").unwrap_or("off".into())),
+        );
+        // A request is typed in a window of Ploy's own, or in a terminal, so the app is behind that.
+        let own_window = Witness::open(&scene.desktop, WINDOW_CLASS);
         let mut tasks: Vec<Task> = Vec::new();
         for request in &case.say {
             if !tasks.iter().any(|task| task.asked) {
                 tasks.push(Task::run(&ploy, request, !tasks.is_empty()));
             }
         }
+        signal_app(own_window.pid, Signal::TERM);
+        wait_until("Ploy's window to close", || {
+            scene.desktop.windows().iter().all(|it| it.0 != own_window.window)
+        });
         let (last, deadline) = (tasks.last().unwrap(), Instant::now() + SETTLING);
         let mut verdict = loop {
             let verdict = judge(&case.expect, &mut scene, &before, last);
