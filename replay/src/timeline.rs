@@ -226,7 +226,8 @@ fn tell_input(input: &Input) -> Text {
             let request = quoted(&submission.request);
             text!("Request {request}", "Pedido {request}")
         }
-        Input::Resumed { .. } => text!("The task is resumed", "A tarefa é retomada"),
+        Input::Paused(true) => text!("The task is paused", "A tarefa fica em pausa"),
+        Input::Resumed { .. } | Input::Paused(false) => text!("The task is resumed", "A tarefa é retomada"),
         Input::Steered(steering) => {
             let words = quoted(&steering.words);
             text!("The person writes {words}", "A pessoa escreve {words}")

@@ -111,11 +111,16 @@ pub enum StopCause {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Input {
     Submitted(Box<Submission>),
-    Resumed { driver: Driver, rules: Rules },
+    Resumed {
+        driver: Driver,
+        rules: Rules,
+    },
     RulesChanged(Rules),
     Stop(StopCause),
     Replied(Ticket, Reply),
     Steered(Steering),
+    /// The person takes over, or with `false` hands back.
+    Paused(bool),
 }
 
 /// An actor's answer to what the task was waiting for.

@@ -39,6 +39,8 @@ const SITUATIONS: &[&str] = &[
     "a stop at a card",
     "a message with an action in flight",
     "a message at a card",
+    "an approved action that waited for the person",
+    "a pause with an action in flight",
     "a message that the model got",
     "an answer that the gate refused",
     "a secret in an answer",

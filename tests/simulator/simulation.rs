@@ -139,6 +139,8 @@ impl World {
             self.deliver(message, supervisor);
         } else if let Some((ticket, card)) = gate.open_card() {
             self.wait_on_card(*ticket, card);
+        } else if supervisor.state().is_paused() {
+            self.deliver(ToSupervisor::Pause(None), supervisor);
         } else {
             self.oracle
                 .ensure(false, Invariant::EndsOrWaitsForPerson, || format!("nobody will answer {need:?}"));
@@ -158,7 +160,7 @@ impl World {
     }
 
     fn mishap(&mut self, ticket: Ticket, need: &Need) {
-        let message = match self.rng.u8(..25) {
+        let message = match self.rng.u8(..28) {
             0..6 => {
                 self.meet("a crash with an action in flight", *need == Need::Perform);
                 self.meet("a crash with an unused approval", self.oracle.approval.is_some());
@@ -192,6 +194,10 @@ impl World {
                 self.meet("a message at a card", matches!(need, Need::Answer(_)));
                 let words = pick(&mut self.rng, &["allow", "no, the other one", generate::SECRET]).into();
                 ToSupervisor::Steer(Steering { words, ..Steering::default() })
+            }
+            25..28 => {
+                self.meet("a pause with an action in flight", *need == Need::Perform);
+                ToSupervisor::Pause(Some(true))
             }
             17..20 => {
                 let rules = generate::rules(&mut self.rng);

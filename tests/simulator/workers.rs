@@ -76,6 +76,10 @@ impl World {
         if one_in(&mut self.rng, 20) {
             return Performed::NotSent(broke());
         }
+        if one_in(&mut self.rng, 12) {
+            self.meet("an approved action that waited for the person", self.oracle.approval.is_some());
+            return Performed::Deferred;
+        }
         let (call, effect) = (self.call_in_hand(), self.desktop.perform(act));
         self.meet("an approved sensitive action", matches!(effect, Effect::Sensitive(_)));
         self.meet("a requested close", effect == Effect::Quit && self.oracle.approval.is_none());

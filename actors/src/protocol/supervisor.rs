@@ -28,6 +28,8 @@ pub enum ToSupervisor {
     Answer(Ticket, Answer),
     /// A task that takes no steering drops it.
     Steer(Steering),
+    /// With nothing, a pause begins or ends, whichever it doesn't now.
+    Pause(Option<bool>),
     /// The person has left.
     Unattended,
 }
@@ -56,6 +58,8 @@ pub trait SupervisorIo: Log {
 pub struct Supervisor {
     state: State,
     unrecorded: Unrecorded,
+    /// What came during a pause.
+    held: Vec<ToSupervisor>,
     attended: bool,
     is_over: bool,
 }
@@ -63,7 +67,7 @@ pub struct Supervisor {
 impl Supervisor {
     /// `state` is the fold of the conversation so far.
     pub fn new(state: State, unrecorded: Unrecorded) -> Self {
-        Self { state, unrecorded, attended: true, is_over: false }
+        Self { state, unrecorded, held: Vec::new(), attended: true, is_over: false }
     }
 
     pub fn state(&self) -> &State {
@@ -78,7 +82,11 @@ impl Supervisor {
         if self.is_over {
             return;
         }
-        let outcome = self.take(message, io);
+        let mut outcome = self.take(message, io);
+        while outcome.is_ok() && !self.state.is_paused() && !self.held.is_empty() {
+            let message = self.held.remove(0);
+            outcome = self.take(message, io);
+        }
         // If the journal can't be written, nothing more is done.
         self.is_over = outcome.is_err() || self.state.need().is_none();
         if self.is_over {
@@ -87,7 +95,14 @@ impl Supervisor {
     }
 
     fn take(&mut self, message: ToSupervisor, io: &mut impl SupervisorIo) -> Result<(), Fault> {
+        if self.must_hold(&message) {
+            self.held.push(message);
+            return Ok(());
+        }
         match message {
+            ToSupervisor::Pause(wanted) => {
+                self.feed(Input::Paused(wanted.unwrap_or(!self.state.is_paused())), io)?
+            }
             ToSupervisor::Begin(input) => self.feed(input, io)?,
             ToSupervisor::Stopped => self.heed_stop(io)?,
             ToSupervisor::Done(ticket, reply, returned) => {
@@ -97,7 +112,13 @@ impl Supervisor {
                 }
                 self.replied(ticket, reply, io)?;
             }
-            ToSupervisor::Gate(FromGate::Replied(ticket, reply)) => self.replied(ticket, reply, io)?,
+            ToSupervisor::Gate(FromGate::Replied(ticket, reply)) => {
+                // Whoever answers a card wants the task to go on.
+                if matches!(reply, Reply::Answered(_)) {
+                    self.feed(Input::Paused(false), io)?;
+                }
+                self.replied(ticket, reply, io)?;
+            }
             ToSupervisor::Gate(FromGate::Permitted(ticket, permit)) => {
                 let job = match permit.action() {
                     Action::Web(_) => Job::Browser(BrowserJob::Perform(
@@ -135,6 +156,17 @@ impl Supervisor {
             }
         }
         Ok(())
+    }
+
+    fn must_hold(&self, message: &ToSupervisor) -> bool {
+        match message {
+            ToSupervisor::Done(..) => self.state.holds_replies(),
+            // The desktop waits by itself, and then has the call start over.
+            ToSupervisor::Gate(FromGate::Permitted(_, permit)) => {
+                self.state.is_paused() && !matches!(permit.action(), Action::Desktop(_))
+            }
+            _ => false,
+        }
     }
 
     fn replied(&mut self, ticket: Ticket, reply: Reply, io: &mut impl SupervisorIo) -> Result<(), Fault> {

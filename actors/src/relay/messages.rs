@@ -57,6 +57,7 @@ pub enum Report {
 pub enum Command {
     Answer(Ticket, Answer),
     Steer(Steering),
+    Pause(bool),
     Stop,
     /// What the side panel is looking at.
     SendPreviews(Option<Preview>),

@@ -143,6 +143,7 @@ impl Inner {
         match command {
             Command::Answer(card, answer) => self.tell_supervisor(ToSupervisor::Answer(card, answer)),
             Command::Steer(steering) => self.tell_supervisor(ToSupervisor::Steer(steering)),
+            Command::Pause(is_paused) => self.tell_supervisor(ToSupervisor::Pause(Some(is_paused))),
             Command::Stop => self.stopper.stop(StopCause::Command),
             Command::SendPreviews(preview) if std::mem::replace(&mut *self.preview(), preview) == preview => {
             }

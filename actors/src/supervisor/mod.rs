@@ -15,9 +15,10 @@ use ploy_runtime::event::{Event, Status, Step, StopCause};
 use ploy_runtime::fault;
 use ploy_runtime::gate::{Approvals, Rules};
 use ploy_runtime::ids::{TaskId, Ticket, Timestamp};
-use ploy_runtime::machine::State;
+use ploy_runtime::machine::{MAX_PAUSE, State};
 use ploy_runtime::text::Fault;
 use ractor::{Actor, ActorProcessingErr, ActorRef, SupervisionEvent};
+use tokio::task::JoinSet;
 
 use self::children::Children;
 use self::escape::EscapeListener;
@@ -44,6 +45,9 @@ pub(crate) struct Io {
     children: Children,
     escape: EscapeListener,
     panel: PanelState,
+    myself: ActorRef<ToSupervisor>,
+    /// It holds the time limit of a pause, which ends when it is dropped.
+    pause: Option<JoinSet<()>>,
     has_finished: bool,
 }
 
@@ -59,7 +63,7 @@ impl Actor for SupervisorActor {
     ) -> Result<Self::State, ActorProcessingErr> {
         let children = Children::start(&config.env, model, browser, &myself).await?;
         let (escape, panel) = Default::default();
-        Ok((supervisor, Io { config, children, escape, panel, has_finished: false }))
+        Ok((supervisor, Io { config, children, escape, panel, myself, pause: None, has_finished: false }))
     }
 
     async fn handle(
@@ -101,6 +105,13 @@ impl Actor for SupervisorActor {
     }
 }
 
+fn limit_pause(stopper: Stopper) -> JoinSet<()> {
+    JoinSet::from_iter([async move {
+        tokio::time::sleep(MAX_PAUSE).await;
+        stopper.stop(StopCause::Command);
+    }])
+}
+
 pub fn now() -> Timestamp {
     let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     Timestamp(since_epoch.as_micros().try_into().unwrap_or(i64::MAX))
@@ -132,10 +143,16 @@ impl SupervisorIo for Io {
 
     fn publish(&mut self, step: Step, state: &State) {
         self.escape.arm(state.stops_on_escape());
-        if step.events.iter().any(|event| matches!(event, Event::ActionFinished(_))) {
-            self.config.env.desktop.give_back(false);
+        let Config { env, stopper, .. } = &self.config;
+        if state.is_paused() != self.pause.is_some() {
+            env.desktop.set_paused(state.is_paused());
+            self.pause = state.is_paused().then(|| limit_pause(stopper.clone()));
         }
-        self.panel.follow(&step, &self.config.env, &self.config.stopper);
+        if state.holds_replies() || step.events.iter().any(|event| matches!(event, Event::ActionFinished(_)))
+        {
+            env.desktop.give_back(state.is_paused());
+        }
+        self.panel.follow(&step, state.is_paused(), env, stopper, &self.myself);
         (self.config.env.tell)(Notification::Step(step));
     }
 

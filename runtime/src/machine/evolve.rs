@@ -193,7 +193,7 @@ impl State {
 
     fn absorb(&mut self, at: Timestamp, input: &Input) {
         let task = &mut self.task;
-        let was_working = !matches!(task.need, None | Some(Need::Answer(_) | Need::Model));
+        let was_working = !task.is_paused && !matches!(task.need, None | Some(Need::Answer(_) | Need::Model));
         if was_working && !matches!(input, Input::Resumed { .. }) {
             task.worked = task.worked.saturating_add(at.since(task.last_input));
         }
@@ -205,11 +205,13 @@ impl State {
                 (task.stale, task.stopping, task.just_approved) = (true, None, None);
                 // They went back to the person, who may have changed their mind.
                 task.unheard.clear();
+                task.is_paused = false;
                 // The choice of an app allows its opening, so it is void like any unused approval.
                 (task.progress.approved, task.progress.chosen_app) = (false, None);
                 self.update_call(|current| current.is_allowed = false);
             }
             Input::RulesChanged(rules) => task.rules = rules.clone(),
+            Input::Paused(is_paused) => (task.is_paused, task.stale) = (*is_paused, task.stale || !is_paused),
             Input::Steered(steering) => {
                 task.steered += 1;
                 task.unheard.push(steering.clone());

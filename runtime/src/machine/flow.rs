@@ -37,7 +37,8 @@ impl Decider {
             (Input::Stop(cause), _) => self.stop(cause),
             (Input::Replied(_, reply), Some(need)) => self.replied(need, reply),
             (Input::Steered(_), Some(need)) => self.steered(&need),
-            (Input::RulesChanged(_) | Input::Replied(..) | Input::Steered(_), _) => {}
+            (Input::Paused(false), Some(need)) => self.unpaused(&need),
+            (Input::RulesChanged(_) | Input::Replied(..) | Input::Steered(_) | Input::Paused(_), _) => {}
         }
     }
 
@@ -93,6 +94,7 @@ impl Decider {
             (Need::Perform, Reply::Visited(visit)) => self.pass_on(Found::Visited(&visit)),
             (_, Reply::Performed(Performed::Deferred)) => match self.state.task.stopping {
                 Some(cause) => self.stop(cause),
+                None if !self.state.task.unheard.is_empty() => self.steered(&Need::Perform),
                 None => self.prepare_call(),
             },
             (_, Reply::Performed(performed)) => self.pass_on(Found::Performed(&performed)),

@@ -12,6 +12,7 @@ mod ending;
 mod evolve;
 mod flow;
 mod instructions;
+mod pausing;
 mod state;
 mod steering;
 #[cfg(test)]
@@ -20,4 +21,5 @@ mod tests;
 pub use self::ending::{CARD_PATIENCE, MAX_ACTIONS, MAX_WORK};
 pub use self::evolve::evolve;
 pub use self::flow::decide;
+pub use self::pausing::MAX_PAUSE;
 pub use self::state::State;

@@ -81,6 +81,7 @@ pub(super) struct Task {
     pub unheard: Vec<Steering>,
     /// The turns in which the model got them.
     pub heeded: Vec<Arc<str>>,
+    pub is_paused: bool,
     pub end: Option<Status>,
 }
 
@@ -286,6 +287,9 @@ impl State {
             Input::Submitted(new) => self.submission().is_none_or(|old| old.task != new.task),
             Input::Resumed { .. } => is_open,
             Input::RulesChanged(rules) => self.task.need.is_some() && *rules != self.task.rules,
+            Input::Paused(is_paused) => {
+                self.task.need.is_some() && self.task.stopping.is_none() && *is_paused != self.task.is_paused
+            }
             Input::Steered(_) => self.takes_steering(),
             Input::Stop(StopCause::EscapeTwice) if !self.stops_on_escape() => false,
             Input::Stop(_) => self.task.need.is_some() && self.task.stopping.is_none(),

@@ -60,6 +60,8 @@ impl JsonView {
             }
             Event::Received(Input::Resumed { .. }) => ("task_resumed", json!({})),
             Event::Heeded(messages) => ("task_steered", json!({ "messages": messages })),
+            Event::Received(Input::Paused(true)) => ("task_paused", json!({})),
+            Event::Received(Input::Paused(false)) => ("task_unpaused", json!({})),
             Event::Received(Input::Stop(_)) => ("stop_requested", json!({})),
             Event::Received(Input::Replied(_, Reply::ModelReady(model))) => (
                 "model_ready",

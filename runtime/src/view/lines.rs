@@ -14,7 +14,10 @@ pub fn progress_lines(event: &Event) -> Vec<Text> {
         Event::TaskStarted(route) | Event::ModeChanged(route) => {
             vec![text!("Mode: {it}", "Modo: {it}", it = route.mode.label())]
         }
-        Event::Received(Input::Resumed { .. }) => vec![text!("Resuming the task", "A retomar a tarefa")],
+        Event::Received(Input::Paused(true)) => vec![text!("Paused", "Em pausa")],
+        Event::Received(Input::Resumed { .. } | Input::Paused(false)) => {
+            vec![text!("Resuming the task", "A retomar a tarefa")]
+        }
         Event::Received(Input::Replied(_, Reply::ModelReady(model))) if !model.name.is_empty() => {
             let name = one_line(&model.name);
             vec![Text::join(

@@ -22,8 +22,16 @@ fn place(desktop: &Desktop, window: &str) -> [i32; 4] {
 }
 
 fn press_stop(desktop: &Desktop, panel: &str) {
+    press(desktop, panel, 45);
+}
+
+fn press_pause(desktop: &Desktop, words: &str) {
+    press(desktop, &wait_for("the panel", || saying(desktop, words)), 120);
+}
+
+fn press(desktop: &Desktop, panel: &str, from_right: i32) {
     let [left, top, width, height] = place(desktop, panel);
-    let (x, y) = (left + width - 45, top + height / 2);
+    let (x, y) = (left + width - from_right, top + height / 2);
     desktop.output("xdotool", &["mousemove", &x.to_string(), &y.to_string(), "click", "1"]);
 }
 
@@ -78,4 +86,48 @@ fn a_terminals_task_has_the_panel_which_takes_no_focus_and_gives_way_to_a_click(
     press_stop(&desktop, &saying(&desktop, "Scroll down").unwrap());
     let ended = run.wait();
     assert_eq!((ended.code, ended.outcomes()), (Some(3), vec!["done", "done"]));
+}
+
+#[test]
+fn after_a_pause_in_the_app_the_model_goes_on_from_what_the_person_left() {
+    let desktop = Desktop::start();
+    let witness = Witness::open(&desktop, "Ledger");
+    let (hold, outdated) = held(type_text("outdated"));
+    let fresh = then(|request| {
+        type_text(if request.last_result().contains("mine") { " and fresh" } else { "blind" })
+    });
+    let model = Model::script([observe(), outdated, fresh, say("Done.")]);
+    let app = App::with_model(&autonomous(&desktop), &model);
+    ask_computer(&app, "write");
+    model.await_requests(2);
+    app.click("#pause");
+    app.see(".aside :: Paused");
+    desktop.screenshot("/tmp/t/paused.png");
+    drop(hold);
+    witness.bring_forward(&desktop);
+    desktop.output("xdotool", &["type", "mine"]);
+    witness.await_text("mine");
+    press_pause(&desktop, "Paused");
+    app.see(".answer :: Done.");
+    assert_eq!(witness.seen("text").concat(), "mine and fresh");
+    assert_eq!(app.finish(), ["unverified"]);
+}
+
+#[test]
+fn the_panel_says_that_ploy_waits_and_its_pause_holds_the_typing_until_it_is_resumed() {
+    let desktop = Desktop::start();
+    let witness = Witness::open_slow(&desktop, "Ledger", std::time::Duration::from_millis(20));
+    let text = "a\t".repeat(80);
+    let model = Model::script([observe(), type_text(&text), say("Done.")]);
+    let mut run = Ploy::on(&desktop).run(&model, "write", AUTONOMOUS);
+    witness.await_count("key", 5);
+    desktop.output("xdotool", &["mousemove", "5", "5"]);
+    press_pause(&desktop, "Waiting for you");
+    run.until("task_paused");
+    // Twice as long as Ploy waits for an idle person.
+    let typed = witness.seen("key").len();
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    assert!(witness.seen("key").len() == typed && typed < text.len());
+    press_pause(&desktop, "Paused");
+    assert_eq!((run.finish().outcomes(), witness.await_text(&text)), (vec!["done"; 2], text));
 }

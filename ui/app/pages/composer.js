@@ -1,4 +1,4 @@
-// The request box, with its mode, its model and Stop.
+// The request box, with its mode, its model, Pause and Stop.
 
 /** @type {HTMLTextAreaElement} */
 const requestBox = h("textarea", {
@@ -56,7 +56,8 @@ function drawComposer() {
   requestBox.ariaLabel = t("Request", "Pedido");
   const isEmpty = !requestBox.value.trim();
   const { model, model_name: servedName, folder } = view.setup.settings;
-  const shown = [isBusy(), isEmpty, chosenMode, routed, model, servedName, folder, view.setup.otherModel];
+  const running = turns().find((turn) => turn.live && turn.state !== "queued" && turn.mode !== "chat");
+  const shown = [isBusy(), running?.paused, isEmpty, chosenMode, routed, model, servedName, folder, view.setup.otherModel];
   paint(composerTools, shown, () => [
     buildAttachButton(),
     h(
@@ -67,11 +68,19 @@ function drawComposer() {
     ),
     h("label", { class: "pill" }, icon("chip"), buildModelChooser("model")),
     buildFolderButton(),
+    running && buildPauseButton(!!running.paused),
     isBusy() &&
       iconButton("stop", withKeys(t("Stop", "Parar"), "."), () => ask("stop"), { id: "stop", class: "go" }),
     !(isBusy() && isEmpty) &&
       iconButton("send", t("Send", "Enviar"), submitRequest, { id: "send", class: "go", disabled: isEmpty }),
   ]);
+}
+
+/** @param {boolean} isPaused */
+function buildPauseButton(isPaused) {
+  const label = isPaused ? t("Resume", "Retomar") : t("Pause", "Pausar");
+  const press = () => ask("pause", { paused: !isPaused });
+  return iconButton(isPaused ? "resume" : "pause", label, press, { id: "pause", class: "go" });
 }
 
 function buildModeChooser() {

@@ -83,11 +83,13 @@ function drawTurn(element, turn) {
   const isIdle =
     state === "running" && !turn.answer.length && actionsOf(turn).every((action) => action.outcome);
   const buttons = [turn.resumable, turn.undoable, isLast(turn), turn.follows];
-  paint(result, [state, live, isIdle, turn.working, turn.notes, buttons, turn.damage, turn.output], () => [
+  paint(result, [state, live, isIdle, turn.paused, turn.working, turn.notes, buttons, turn.damage, turn.output], () => [
     turn.output && h("pre", { class: "whole-text output", tabindex: 0 }, turn.output),
+    turn.paused &&
+      h("p", { class: "aside", role: "status" }, t("Paused. The computer is yours.", "Em pausa. O computador é teu.")),
     turn.working
       ? progressBar(turn.working)
-      : isIdle && h("p", { class: "aside" }, spinner(), t("Thinking…", "A pensar…")),
+      : isIdle && !turn.paused && h("p", { class: "aside" }, spinner(), t("Thinking…", "A pensar…")),
     ...buildResult(turn),
   ]);
 }

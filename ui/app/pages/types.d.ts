@@ -59,6 +59,7 @@ interface Turn {
   notice?: string | null;
   /** It is no task yet. It steers the one before it, or waits for that, whose model may be one that can't be steered. */
   follows?: "steering" | "waiting" | "led";
+  paused?: boolean;
   /** A message would reach it before its next step. */
   steerable?: boolean;
   plan?: { text: string; done: boolean }[];

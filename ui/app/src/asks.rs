@@ -134,6 +134,9 @@ enum Ask {
         answer: Answer,
     },
     /// The open conversation's tasks.
+    Pause {
+        paused: bool,
+    },
     Stop,
     Moment {
         task: String,
@@ -270,6 +273,11 @@ impl App {
                     ));
                 }
                 live.connection.send(&Command::Answer(card, answer));
+            }
+            Ask::Pause { paused } => {
+                let here =
+                    self.live.values().filter(|live| Some(&live.key) == self.conversations.open.as_ref());
+                here.for_each(|live| live.connection.send(&Command::Pause(paused)));
             }
             Ask::Stop => {
                 // The task may yet end well, before it hears of the stop.

@@ -68,8 +68,8 @@ impl LiveTask {
                         .collect();
                     self.folded = State::fold(&self.steps);
                 }
-                // The reply or the command in hand goes on through a message of the person's.
-                if !matches!(step.input(), Some(Input::Steered(_))) {
+                // The reply or the command in hand goes on through a message of the person's, and into a pause.
+                if !matches!(step.input(), Some(Input::Steered(_) | Input::Paused(true))) {
                     (self.words, self.output, self.working) = Default::default();
                 }
                 self.folded.apply(&step);
@@ -152,6 +152,7 @@ impl LiveTask {
         turn["id"] = self.id().into();
         turn["request"] = self.request().into();
         turn["live"] = true.into();
+        turn["paused"] = self.folded.is_paused().into();
         turn["steerable"] = self.takes_steering().into();
         turn["card"] =
             self.card().map(|(ticket, card)| ploy_runtime::view::card_json(ticket, card, lang)).into();
