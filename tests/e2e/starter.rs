@@ -70,6 +70,14 @@ fn it_chats_with_no_network_and_no_display() {
 }
 
 #[test]
+fn a_terminal_shows_its_answer_once() {
+    let request = "What is the capital of France? Answer in one word.";
+    let shown =
+        Ploy::headless().with_models().output(&["run", request, "--model", "starter", "--mode", "chat"]).ok();
+    assert!(shown.matches("Paris").count() == 1 && shown.contains("not looked up"), "{shown}");
+}
+
+#[test]
 fn it_adds_up_an_attached_table() {
     let ploy = Ploy::headless().with_models();
     let table = ploy.folder().join("gastos.csv");

@@ -113,8 +113,12 @@ impl Presenter for PlainPresenter<'_> {
                     self.streamed.clear()
                 }
                 Event::TaskEnded { answer, .. } => {
-                    if !answer.0.is_empty() && self.streamed.trim() != answer.0 {
-                        self.say(&Text::verbatim(format!("\n{}", answer.0)))?;
+                    // The agent may add a paragraph to what the model wrote.
+                    let added = answer.0.strip_prefix(self.streamed.trim());
+                    let unseen =
+                        added.filter(|it| it.is_empty() || it.starts_with('\n')).unwrap_or(&answer.0);
+                    if !unseen.is_empty() {
+                        self.say(&Text::verbatim(format!("\n{}", unseen.trim_start_matches('\n'))))?;
                     }
                     self.say(&Text::default())?;
                 }
