@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use ploy_testkit::web::{Engine, Site};
 use ploy_testkit::*;
 
-use super::{autonomous, held, set, with_opener};
+use super::{autonomous, held, saved_file, set, with_opener};
 
 #[test]
 fn a_task_goes_from_the_request_box_to_a_saved_file_and_can_be_gone_over() {
@@ -54,9 +54,9 @@ fn a_task_goes_from_the_request_box_to_a_saved_file_and_can_be_gone_over() {
     app.see_no(".elements li :: leite");
 
     app.click("#export");
-    let said = app.see(".toast p");
+    let export = saved_file(&app, &desktop);
     let other = Ploy::headless();
-    other.output(&["journal", "import", &said[said.find('/').unwrap()..]]).ok();
+    other.output(&["journal", "import", export.to_str().unwrap()]).ok();
     other.assert_replays("last");
     assert_eq!(app.finish(), ["unverified"]);
 }

@@ -70,6 +70,11 @@ fn with_opener(ploy: Ploy, desktop: &Desktop) -> (Ploy, std::path::PathBuf) {
     (ploy.env("PATH", format!("{}:{}", opener.parent().unwrap().display(), desktop.env()["PATH"])), opened)
 }
 
+/// The export that the app says it has saved. With no Downloads folder, it is in the home folder.
+fn saved_file(app: &App, desktop: &Desktop) -> std::path::PathBuf {
+    desktop.home().join(app.see(".toast p").split(['“', '”']).nth(1).unwrap())
+}
+
 fn port_of(address: &str) -> &str {
     address.rsplit(':').next().unwrap().split('/').next().unwrap()
 }

@@ -7,7 +7,7 @@ use ploy_runtime::event::Event;
 use ploy_runtime::model::PlanStep;
 use ploy_testkit::*;
 
-use super::{clipboard, with_opener};
+use super::{clipboard, saved_file, with_opener};
 
 /// Only an embedded model plans, so this gives a scripted task's record a plan, in the app's own journal.
 pub fn record_with_plan(ploy: &Ploy, request: &str, plans: &[[(&str, bool); 2]]) {
@@ -56,9 +56,8 @@ fn an_answer_and_its_code_are_copied_and_the_conversation_is_saved_as_a_page() {
     wait_until("the code to be copied", || clipboard(&desktop).trim() == "ls -l");
 
     app.click("#export-page");
-    let said = app.see(".toast p");
-    let path = std::path::Path::new(&said[said.find('/').unwrap()..]);
-    let page = fs::read_to_string(path).unwrap();
+    let path = saved_file(&app, &desktop);
+    let page = fs::read_to_string(&path).unwrap();
     for part in
         ["<h1>hello &lt;b&gt;you", "<p>Run <strong>this</strong> &lt;script&gt;", "<pre>ls -l\n</pre>"]
     {

@@ -2,7 +2,7 @@
 
 use ploy_testkit::*;
 
-use super::{ask_computer, autonomous, clipboard, effects, held, open_parcel};
+use super::{ask_computer, autonomous, clipboard, effects, held, open_parcel, set};
 
 #[test]
 fn a_message_takes_the_place_of_the_next_action_and_its_secret_reaches_only_the_app() {
@@ -51,6 +51,10 @@ fn a_message_takes_a_card_away_and_one_that_meets_the_answer_is_the_next_request
     app.see(".answer :: You're welcome.");
     assert_eq!(model.last_request().texts("user"), ["post the parcel", "hold on", "thank you"]);
     assert_eq!(effects(&desktop), "");
+    app.fill("#search", "never said");
+    app.see_no(".opener");
+    app.fill("#search", "hold on");
+    app.see(".opener");
     assert_eq!(app.finish(), ["unverified"; 2]);
 }
 
@@ -73,4 +77,21 @@ fn a_message_with_a_file_waits_and_a_stop_gives_back_what_the_model_never_got() 
     app.ploy.output(&["stop"]).ok();
     app.see_typed("quickly\nread this\ntwice");
     assert_eq!(app.finish(), ["stopped"]);
+}
+
+#[test]
+fn with_starter_a_message_waits_and_the_app_says_why() {
+    let desktop = Desktop::start();
+    let ploy = Ploy::on(&desktop).with_models();
+    set(&ploy, "model", "starter");
+    let app = App::open(&ploy);
+    app.ask("open Mousepad");
+    app.see(".card");
+    app.say("no, the calculator");
+    app.see(".verdict :: can’t change course");
+    app.click(".take-back");
+    app.see_typed("no, the calculator");
+    app.answer("deny");
+    app.see(".badge.unverified");
+    assert_eq!(app.finish(), ["unverified"]);
 }

@@ -35,7 +35,8 @@ function placeholder() {
   const kind = turns().find((turn) => turn.card)?.card?.kind;
   if (kind === "question") return t("Type your answer…", "Escreve a tua resposta…");
   if (kind === "choice") return t("Type the name of one of them…", "Escreve o nome de uma delas…");
-  if (turns().some((turn) => turn.steerable) && !chosenMode && !view.attached.length)
+  const last = turns().findLast((turn) => turn.follows !== "steering");
+  if (last?.steerable && !chosenMode && !view.attached.length)
     return t("Add something, or correct Ploy…", "Acrescenta algo, ou corrige o Ploy…");
   if (isBusy()) return t("Write what Ploy should do next…", "Escreve o que o Ploy deve fazer a seguir…");
   if (view.thread.key) return t("Reply to Ploy…", "Responde ao Ploy…");

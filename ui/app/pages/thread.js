@@ -119,5 +119,6 @@ function drawTitleBar() {
 async function save(name, details) {
   const path = await ask(name, details);
   const show = button(t("Show in folder", "Mostrar na pasta"), () => ask("showExports"));
-  if (path) toast(t(`Saved as ${path}`, `Guardado em ${path}`), show);
+  const file = path && quoted(path.split("/").pop());
+  if (file) toast(t(`Saved as ${file}`, `Guardado como ${file}`), show);
 }

@@ -1,4 +1,5 @@
-//! The answers that the sidebar's search looks through. They are read at the first search, off the app's thread.
+//! The answers that the sidebar's search looks through, with the messages that steered them. They are read at the
+//! first search, off the app's thread.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -54,10 +55,12 @@ fn read(journal: &Journal, tasks: &[TaskId]) -> Vec<(TaskId, String)> {
     let Ok(locked) = journal.lock() else { return Vec::new() };
     let answer = |&task: &TaskId| {
         let record = locked.record(&locked.summary(task).ok()?).ok()?;
-        record.steps.last()?.events.iter().find_map(|event| match event {
-            Event::TaskEnded { answer, .. } => Some((task, fold(&clip(&answer.0, MAX_CHARS)))),
+        let said = record.steps.iter().flat_map(|step| &step.events).filter_map(|event| match event {
+            Event::Heeded(messages) => Some(messages.join("\n")),
+            Event::TaskEnded { answer, .. } => Some(answer.0.clone()),
             _ => None,
-        })
+        });
+        Some((task, fold(&clip(&said.rev().collect::<Vec<_>>().join("\n"), MAX_CHARS))))
     };
     tasks.iter().filter_map(answer).collect()
 }
