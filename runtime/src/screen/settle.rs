@@ -132,6 +132,7 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
             match read_back(&Typing { text, target: target.as_ref(), replace: *replace }, before, now) {
                 ReadBack::Unseen => Evidence::Partial(AFTERMATH),
                 read if !read.is_whole() => Evidence::None,
+                _ if cannot_save_yet(now) => Evidence::Partial(ENABLING),
                 _ => Evidence::Enough,
             }
         }
@@ -165,6 +166,12 @@ fn weigh_effect(gesture: &Gesture, before: &Observation, now: &Observation) -> E
     }
 }
 
+/// GTK enables Save 150 ms after the name's last key, and until then ignores Return.
+fn cannot_save_yet(screen: &Observation) -> bool {
+    screen.window.as_ref().is_some_and(|window| window.kind == WindowKind::SaveFile)
+        && screen.elements.iter().any(|it| it.is(Flags::DEFAULT) && it.is(Flags::DISABLED))
+}
+
 /// A Save dialog closes before its file is written, and the file is made before it is filled.
 fn awaits_file(gesture: &Gesture, before: &Observation, now: &Observation) -> bool {
     let kinds = [before, now].map(|screen| screen.window.as_ref().map(|window| window.kind));
@@ -195,6 +202,22 @@ mod tests {
         assert_eq!(expected.weigh(&before), Evidence::None);
         assert_eq!(expected.weigh(&screen(vec![button.clone().flagged(Flags::FOCUSED)])), Evidence::None);
         assert_eq!(expected.weigh(&screen(vec![button, element(Role::Text, "Gone")])), Evidence::Enough);
+    }
+
+    #[test]
+    fn a_files_name_waits_for_its_save_button() {
+        let dialog = |name, flags| {
+            let save = element(Role::Button, "Save").flagged(Flags::DEFAULT | flags);
+            let mut dialog = screen(vec![element(Role::Field, "Name").valued(name), save]);
+            dialog.window.get_or_insert_default().kind = WindowKind::SaveFile;
+            dialog
+        };
+        let before = Arc::new(dialog("", Flags::DISABLED));
+        let target = before.elements.first().cloned();
+        let gesture = Box::new(Gesture::Type { text: "list".into(), target, replace: false });
+        let expected = Expectation::Effect { gesture, before };
+        assert_eq!(expected.weigh(&dialog("list", Flags::DISABLED)), Evidence::Partial(ENABLING));
+        assert_eq!(expected.weigh(&dialog("list", Flags::empty())), Evidence::Enough);
     }
 
     #[test]
