@@ -89,3 +89,19 @@ fn it_adds_up_an_attached_table() {
         .finish();
     assert!(ended.answer().contains("1203.75"), "{}", ended.answer());
 }
+
+#[test]
+fn this_means_what_is_selected_in_the_app_behind_the_request() {
+    let desktop = Desktop::start();
+    let file = desktop.write("note.txt", "Bom dia\nO comboio parte cedo\nAté logo");
+    desktop.start_app("note.txt", "mousepad", &[file.to_str().unwrap()]);
+    desktop.output("xdotool", &["key", "Down", "shift+End"]);
+    let own = ploy_testkit::Witness::open(&desktop, "Ploy").window.to_string();
+    desktop.output("xdotool", &["set_window", "--class", "Ploy", &own]);
+    let request = "translate this to English, then save";
+    let arguments = ["run", request, "--model", "starter", "--mode", "computer", "--approvals", "autonomous"];
+    Ploy::on(&desktop).with_models().start(&arguments).patient(PATIENCE).finish_answering("allow");
+    let saved =
+        wait_for("the translation", || Some(desktop.read("note.txt")).filter(|it| it.contains("train")));
+    assert!(saved.starts_with("Bom dia\n") && saved.ends_with("\nAté logo"), "{saved}");
+}

@@ -6,10 +6,10 @@ use ploy_runtime::screen::Role;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::web::{best_passages, figures, values};
-use ploy_runtime::words::{clip, words};
+use ploy_runtime::words::{clip, quote, words};
 
 use super::form_evidence::{gives, mentions};
-use super::{cells, sums, text::read};
+use super::{cells, parts, sums, text::read};
 use crate::prompts::{ANSWER, CHAT, TABLE};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;
@@ -65,6 +65,10 @@ pub fn from_window(run: &mut Run, step: &Step) -> Flow<Done> {
     let content = match window::kind(&run.screen) {
         Kind::Text => {
             let whole = read(run)?;
+            if let Some(span) = parts::selection(run, step, &whole)? {
+                let asked = format!("{}\n\n{}", quote(&clip(&whole[span], PASSAGE_CHARS)), step.words);
+                return chat(run, &Step { words: &asked, ..*step }, false, false);
+            }
             if let Some(table) = Table::in_text(&whole).filter(|_| COMPARING.occurs_in(&words(step.wish)))
                 && let Some(answer) = from_table(run, step.words, &table)?
             {

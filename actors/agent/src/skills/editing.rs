@@ -8,6 +8,7 @@ use ploy_runtime::web::rank;
 use ploy_runtime::words::words;
 
 use super::deleting::delete;
+use super::parts;
 use super::rewriting::{language, rewritten, translated, vetted};
 use super::text::{compose, dictate, read, replace, replace_phrase, too_long};
 use crate::matching::{copied, quotations, shares_a_word, span, stands_alone, unquoted};
@@ -30,6 +31,18 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     if before.trim().is_empty() {
         return if licence.adds { dictate(run, step) } else { compose(run, step) };
     }
+    let deletes =
+        licence == (Licence { deletes: true, ..Licence::default() }) && !MARKS.occurs_in(&words(step.wish));
+    if let Some(span) = parts::selection(run, step, &before)? {
+        if deletes {
+            replace(run, &before, span.clone(), "")?;
+            return Ok(report(&before[span], ""));
+        }
+        let within = |part: Range<usize>| span.start + part.start..span.start + part.end;
+        let parts = fitting(chunks(&before[span.clone()]).into_iter().map(within).collect())?;
+        let whole = rewrite(run, step, licence, &before, parts)?;
+        return if whole == before { unchanged() } else { Ok(report(&before, &whole)) };
+    }
     if let Some((old, new)) =
         swap(step, &before).filter(|_| before.len() > PART_BYTES && quotations(step.wish).len() == 2)
     {
@@ -41,14 +54,32 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     {
         replace(run, &before, 0..before.trim_end().len(), &new)?;
         return Ok(report(&before, &new));
-    } else if licence == (Licence { deletes: true, ..Licence::default() })
-        && !MARKS.occurs_in(&words(step.wish))
-    {
+    } else if deletes {
         return delete(run, step, &before);
     }
-    let mut whole = before.clone();
+    let parts = parts_meant(run, step, &before)?;
+    let whole = rewrite(run, step, licence, &before, parts)?;
+    if whole != before {
+        return Ok(report(&before, &whole));
+    }
+    // The next try, for a phrase that stands once.
+    let once = swap(step, &before).filter(|(old, _)| before.matches(old).count() == 1);
+    let Some((at, (old, new))) = once.and_then(|it| before.find(it.0)).zip(once) else { return unchanged() };
+    replace(run, &before, at..at + old.len(), new)?;
+    Ok(report(old, new))
+}
+
+/// Has the model write some parts anew, and gives the whole text as it then is.
+fn rewrite(
+    run: &mut Run,
+    step: &Step,
+    licence: Licence,
+    before: &str,
+    parts: Vec<Range<usize>>,
+) -> Flow<String> {
+    let mut whole = before.to_owned();
     // From the last, so that the others stay where they are.
-    for part in parts_meant(run, step, &whole)?.into_iter().rev() {
+    for part in parts.into_iter().rev() {
         let old = &whole[part.clone()];
         let new = match language(step.wish)
             .filter(|_| licence == Licence { translates: true, ..Licence::default() })
@@ -64,14 +95,7 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
             whole.replace_range(part, &new);
         }
     }
-    if whole != before {
-        return Ok(report(&before, &whole));
-    }
-    // The next try, for a phrase that stands once.
-    let once = swap(step, &before).filter(|(old, _)| before.matches(old).count() == 1);
-    let Some((at, (old, new))) = once.and_then(|it| before.find(it.0)).zip(once) else { return unchanged() };
-    replace(run, &before, at..at + old.len(), new)?;
-    Ok(report(old, new))
+    Ok(whole)
 }
 
 /// The text with the one line that a wish names at its top or its end, if that is the wish.
@@ -178,6 +202,10 @@ fn parts_meant(run: &mut Run, step: &Step, whole: &str) -> Flow<Vec<Range<usize>
             _ => {}
         }
     }
+    fitting(parts)
+}
+
+fn fitting(parts: Vec<Range<usize>>) -> Flow<Vec<Range<usize>>> {
     if parts.len() > MAX_PARTS || parts.iter().any(|part| part.len() > 3 * PART_BYTES) {
         return miss(too_long());
     }

@@ -4,7 +4,8 @@
 use std::ops::Range;
 
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::{Flags, Observation};
+use ploy_runtime::screen::style::Caret;
+use ploy_runtime::screen::{Observation, UNCOUNTED};
 use ploy_runtime::text;
 use ploy_runtime::web::{best_passages, sentences};
 use ploy_runtime::words::{clip, words};
@@ -27,8 +28,12 @@ static BY_PLACE: Phrases = Phrases::new(
      everything, whole, (line|paragraph)(s|) (1|2|3|4|5|6|7|8|9)",
 );
 
-static THE_SELECTION: Phrases = Phrases::new(
-    "select(ed|ion), selecionad(o|a)(s|), selecao, (make|put|turn) (this|these), (poe|mete) isto",
+static THE_SELECTION: Phrases = Phrases::new("select(ed|ion), selecionad(o|a)(s|), selecao");
+/// These point at the selection, unless the request names the whole.
+static POINTING: Phrases = Phrases::new("this, these, isto, disto, nisto, est(e|a)(s|), dest(e|a)(s|)");
+static THE_WHOLE: Phrases = Phrases::new(
+    "document(o|), file, note, letter, page, list(a|), sheet, all, whole, every(thing|where|), ficheiro, nota, carta, \
+     pagina, folha, tudo, tod(o|a)(s|)",
 );
 
 static FEW_WORDS: Phrases =
@@ -46,8 +51,40 @@ pub fn is_by_content(step: &Step) -> bool {
 
 /// Whether the step is about what the person has selected.
 pub fn is_of_the_selection(step: &Step, screen: &Observation) -> bool {
-    screen.elements.iter().any(|it| it.is(Flags::FOCUSED) && it.selected > 0)
-        && THE_SELECTION.occurs_in(&words(&step.evidence()))
+    let own = words(step.words);
+    screen.focused().is_some_and(|it| it.selected > 0)
+        && (THE_SELECTION.occurs_in(&words(&step.evidence()))
+            || POINTING.occurs_in(&own) && !THE_WHOLE.occurs_in(&own))
+}
+
+/// Where in a document's text that selection is, if the step is about it.
+pub fn selection(run: &Run, step: &Step, whole: &str) -> Flow<Option<Range<usize>>> {
+    let Some(field) =
+        run.screen.focused().filter(|_| run.file.is_none() && is_of_the_selection(step, &run.screen))
+    else {
+        return Ok(None);
+    };
+    field
+        .caret
+        .as_ref()
+        .and_then(|caret| locate(caret, field.selected, whole))
+        .map_or_else(unclear, |span| Ok(Some(span)))
+}
+
+/// A look tells only a selection's first characters, those before it, and its length.
+fn locate(caret: &Caret, count: u32, whole: &str) -> Option<Range<usize>> {
+    let is_first = |at: usize| at == 0 || caret.style.is_some() && whole[..at].ends_with('\n');
+    let lead = format!("{}{}", caret.before, caret.selected);
+    // With fewer characters before it than a look would tell, those are all that there are.
+    let is_cut = caret.before.chars().count() >= Caret::CHARS as usize / 2;
+    let mut found = whole.match_indices(&lead).map(|(at, _)| at).filter(|&at| is_cut || is_first(at));
+    let start = found.next().filter(|_| count != UNCOUNTED && found.next().is_none())? + caret.before.len();
+    if count as usize <= caret.selected.encode_utf16().count() {
+        return Some(start..start + caret.selected.len());
+    }
+    // A word processor doesn't count the breaks between its paragraphs.
+    let mut counted = whole[start..].char_indices().filter(|(_, it)| caret.style.is_none() || *it != '\n');
+    counted.nth(count as usize - 1).map(|(at, last)| start..start + at + last.len_utf8())
 }
 
 pub fn is_of_words(step: &Step) -> bool {
@@ -133,4 +170,20 @@ fn fits(run: &mut Run, step: &Step, text: &str) -> Flow<bool> {
     let description = step.wish.split_once(' ').map_or(step.wish, |(_, rest)| rest);
     let message = format!("Description: {description}\nText: {}", clip(text, 300));
     run.pick(&FITS, &message, &[("yes", true), ("no", false)])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_selection_is_found_by_what_stands_before_it_and_by_its_length() {
+        let whole = format!("tea\njam, tea\n{}\nend", "é".repeat(60));
+        let found = |before: &str, selected: &str, count| {
+            locate(&Caret { before: before.into(), selected: selected.into(), style: None }, count, &whole)
+        };
+        assert_eq!([found("", "tea", 3), found("tea\njam, ", "tea", 3)], [Some(0..3), Some(9..12)]);
+        assert_eq!(found("tea\njam, tea\n", &"é".repeat(48), 62), Some(13..135));
+        assert_eq!([found("", "rice", 4), found("", "tea", UNCOUNTED)], [None, None]);
+    }
 }
