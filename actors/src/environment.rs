@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use ploy_ports::{Desktop, Progress, Stop, Workspace};
 use ploy_runtime::apps::Catalogue;
-use ploy_runtime::event::{Status, Step};
+use ploy_runtime::event::{Reply, Status, Step};
 use ploy_runtime::text::{Fault, Lang, Text};
 
 use crate::protocol::Unrecorded;
@@ -35,6 +35,11 @@ pub(crate) struct Environment {
 }
 
 impl Environment {
+    /// Why the desktop says that Ploy has no access.
+    pub fn lack_of_access(&self) -> Reply {
+        if self.desktop.awaits_consent() { Reply::NoConsent } else { Reply::NoAccess }
+    }
+
     pub fn catalogue(&self, unrecorded: &mut Unrecorded) -> Arc<Catalogue> {
         unrecorded.catalogue(Instant::now(), || self.desktop.catalogue())
     }

@@ -21,7 +21,7 @@ impl Worker for Executor {
         let Environment { desktop, home, lang, stop, .. } = env;
         Ok(match job {
             // An app that starts while accessibility is off may never describe itself.
-            ExecutorJob::FindApp(_) if !desktop.has_access()? => Reply::NoAccess,
+            ExecutorJob::FindApp(_) if !desktop.has_access()? => env.lack_of_access(),
             ExecutorJob::FindApp(name) => {
                 let settings = Settings::load(home).ok();
                 let remembered = settings.as_ref().and_then(|settings| settings.remembered(&name));

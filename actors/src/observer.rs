@@ -30,7 +30,7 @@ impl Worker for Observer {
         Ok(match job {
             ObserverJob::Files(query, scope) => files::answer(&query, &scope, env, lent)?,
             ObserverJob::CheckDesktop => env.desktop.has_access().map(|_| Reply::DesktopReady)?,
-            _ if !env.desktop.has_access()? => Reply::NoAccess,
+            _ if !env.desktop.has_access()? => env.lack_of_access(),
             ObserverJob::Read { element, from } => {
                 Reply::Read(reading::page(element, from, env, &mut lent.secrets)?)
             }

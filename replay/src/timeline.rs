@@ -311,6 +311,9 @@ fn tell_reply(reply: &Reply) -> Text {
         Reply::Answered(Answer::Nobody) => {
             text!("Nobody is there to answer", "Não está ninguém para responder")
         }
+        Reply::NoConsent => {
+            text!("The desktop asks about the keyboard", "O ambiente de trabalho pergunta pelo teclado")
+        }
         Reply::NoAccess => {
             text!("The accessibility permission is missing", "Falta a permissão de acessibilidade")
         }

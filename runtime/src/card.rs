@@ -127,6 +127,11 @@ impl Card {
         matches!(self, Self::Permission(_))
     }
 
+    /// The desktop has a dialog of its own for it.
+    pub fn awaits_consent(&self) -> bool {
+        *self == Self::Permission(Some(AccessHint::RemoteControl))
+    }
+
     pub fn is_sensitive(&self) -> bool {
         matches!(self, Self::Approval(approval) if approval.concern.is_some())
     }

@@ -148,6 +148,8 @@ pub enum Reply {
     Cells(Arc<Cells>),
     Files(Arc<FileAnswer>),
     Changed(Arc<Changed>),
+    /// The desktop is asking the person whether Ploy may send keys.
+    NoConsent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -101,7 +101,7 @@ impl Context {
                     let token = ploy_actors::home::Home::wanted().map(|home| home.join("keyboard-consent"));
                     let wayland = ploy_wayland::Wayland::new(
                         socket,
-                        Box::<ploy_atspi::TopLevels>::default(),
+                        Box::new(ploy_atspi::TopLevels::new(changes.clone())),
                         changes,
                         token,
                     );

@@ -6,7 +6,7 @@ use ploy_ports::platform::{DesktopPorts, ProcessState};
 use ploy_ports::{Stop, faults};
 use ploy_runtime::action::{Gesture, MouseButton, Performed, Place};
 use ploy_runtime::apps::App;
-use ploy_runtime::screen::{Element, Flags};
+use ploy_runtime::screen::{Element, Flags, WindowId};
 use ploy_runtime::text::{Fault, Lang};
 
 use crate::behind::may_open_window;
@@ -32,7 +32,7 @@ pub fn open(
     let windows = subject::other_windows(ports)?;
     let running = subject::window_of(app, &windows, &*ports.apps);
     if is_theirs {
-        desk.borrow(None, false, stop)?;
+        desk.borrow(&[], false, stop)?;
     }
     match running {
         Some(window) if !ports.conventions.launch_raises => {
@@ -59,6 +59,8 @@ pub struct Findings {
     pub reported_focus: Option<Element>,
     /// The text that was read whole since the latest look or gesture.
     pub document: Option<Document>,
+    /// The window that was last worked in, and the one that was then its app's topmost.
+    pub worked_in: Option<[WindowId; 2]>,
     /// The field that was last worked in from behind, until it has really been given the focus.
     presumed_focus: Option<Element>,
 }
@@ -83,7 +85,8 @@ pub fn send(
         _ => {
             let performed =
                 Session::new(ports, lang, app, &stack, stop).send_in_turn(desk, gesture, findings);
-            findings.document = None;
+            (findings.document, findings.worked_in) =
+                (None, own.first().map(|topmost| [window.id, topmost.id]));
             // A gesture's own waits may have used up the news of its effect.
             if matches!(
                 gesture,
@@ -124,7 +127,7 @@ impl Session<'_> {
         {
             return Ok(Performed::Deferred);
         }
-        desk.borrow(Some(self.top().pid), matches!(gesture, Gesture::Hover(_)), self.stop)?;
+        desk.borrow(self.stack, matches!(gesture, Gesture::Hover(_)), self.stop)?;
         if !is_in_front && let Some(performed) = self.send_behind(gesture, false, &mut findings.document)? {
             tracing::debug!("a gesture was sent from behind");
             if let Some(field) = edited_field(gesture) {

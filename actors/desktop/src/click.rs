@@ -30,7 +30,8 @@ impl Session<'_> {
         }
         let can_point = self.input.can_point();
         let is_pressed = match target.role {
-            Role::Menu | Role::Select => self.conventions.menus_take_actions || !can_point,
+            Role::Menu => self.conventions.menus_take_actions || self.conventions.prefers_actions,
+            Role::Select => self.conventions.menus_take_actions || !can_point,
             Role::Tab => self.conventions.menus_take_actions,
             _ => target.is_control(),
         };
@@ -64,7 +65,12 @@ impl Session<'_> {
         {
             return Ok(None);
         }
-        if state.prefers_pointer && !target.is(Flags::IN_PAGE) {
+        // Where actions are preferred, the place of a menu that the desktop doesn't tell of is unsure.
+        let is_in_menu = matches!(target.role, Role::MenuItem | Role::Menu);
+        if state.prefers_pointer
+            && !target.is(Flags::IN_PAGE)
+            && !(is_in_menu && self.conventions.prefers_actions)
+        {
             if let Some(bounds) = target.bounds {
                 if state.has_moved {
                     return Err(fault!(
@@ -79,11 +85,7 @@ impl Session<'_> {
                 }
             }
             // With no pointer at all, a key would need the person's consent, and the action does not.
-            if state.focusable
-                && !matches!(target.role, Role::MenuItem | Role::Menu)
-                && self.takes_focus(target.handle)?
-                && self.input.can_point()
-            {
+            if state.focusable && !is_in_menu && self.takes_focus(target.handle)? && self.input.can_point() {
                 return Ok(Some(self.input.press(window, Key::Space.into(), Guard::None, &self.hands())));
             }
         }

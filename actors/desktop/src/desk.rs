@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ploy_ports::platform::{Answer, DesktopError, DesktopPorts, Person, Windows, lock};
+use ploy_ports::platform::{Answer, DesktopError, DesktopPorts, Person, TopLevel, Windows, lock};
 use ploy_ports::{Stop, faults};
 use ploy_runtime::screen::{Point, WindowId};
 use ploy_runtime::text::{Fault, Lang};
@@ -37,7 +37,7 @@ pub struct Desk {
 /// How things stood before Ploy acted.
 struct Loan {
     since: Instant,
-    /// The person's window, if it was not one of the app's.
+    /// The person's window, if it was not the one that is worked in.
     home: Option<WindowId>,
     /// The app that is worked in. One that was opened to be seen stays in front.
     pid: Option<u32>,
@@ -103,14 +103,16 @@ impl Desk {
         }
     }
 
-    /// Notes how things stand before an act in an app, or with no `pid` before one is opened.
-    pub fn borrow(&self, pid: Option<u32>, is_hovering: bool, stop: &Stop) -> Answer<()> {
+    /// Notes how things stand before an act in an app, given the windows that it is for. There are none for opening one.
+    pub fn borrow(&self, stack: &[TopLevel], is_hovering: bool, stop: &Stop) -> Answer<()> {
+        let pid = stack.first().map(|top| top.pid);
         let windows = self.windows.list()?;
         let front = self.windows.front(&windows, stop)?;
         let mut slot = lock(&self.loan);
         // What is in front may be Ploy's own doing.
         let open = slot.take().filter(|loan| !self.has_chosen_since(loan.since));
-        let is_theirs = |id: &WindowId| windows.iter().any(|it| it.id == *id && Some(it.pid) != pid);
+        let is_theirs =
+            |id: &WindowId| windows.iter().any(|it| it.id == *id) && stack.iter().all(|it| it.id != *id);
         let home = open.as_ref().and_then(|loan| loan.home).filter(is_theirs).or(front.filter(is_theirs));
         // An app that was opened, and is still in front, stays there.
         let stays =
@@ -150,7 +152,7 @@ impl Desk {
     fn return_focus(&self, home: WindowId, pid: u32) -> Answer<()> {
         let (windows, stop) = (self.windows.list()?, &Stop::new());
         let front = self.windows.front(&windows, stop)?;
-        let is_ploys_doing = windows.iter().any(|it| Some(it.id) == front && it.pid == pid);
+        let is_ploys_doing = windows.iter().any(|it| Some(it.id) == front && it.pid == pid && it.id != home);
         let home = windows.iter().find(|it| it.id == home).ok_or(DesktopError::Gone)?;
         if is_ploys_doing { self.windows.raise(home.id, stop) } else { Ok(()) }
     }

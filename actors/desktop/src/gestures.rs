@@ -117,7 +117,9 @@ impl Desktop for Gestures {
         let mut memory = lock(&self.memory);
         memory.findings.document = None;
         self.desk.listen();
-        let (mut observation, window) = look_at(&self.ports, self.lang, look, &mut memory.launched, stop)?;
+        let worked_in = memory.findings.worked_in;
+        let (mut observation, window) =
+            look_at(&self.ports, self.lang, look, worked_in, &mut memory.launched, stop)?;
         observation.saved = memory.saves.find(&observation, &*self.ports.apps);
         for element in &observation.elements {
             match is_secret(element) {
@@ -176,7 +178,10 @@ impl Desktop for Gestures {
         let (ports, memory) = (&self.ports, &mut *lock(&self.memory));
         let performed = match act {
             _ if stop.is_cancelled() => Err(faults::stopped()),
-            DesktopAction::Open(app) => act::open(ports, &self.desk, app, &mut memory.launched, stop),
+            DesktopAction::Open(app) => {
+                memory.findings.worked_in = None;
+                act::open(ports, &self.desk, app, &mut memory.launched, stop)
+            }
             DesktopAction::Send(place, gesture) => {
                 memory.saves.expect(place, gesture);
                 act::send(ports, &self.desk, self.lang, place, gesture, &mut memory.findings, stop)

@@ -10,8 +10,8 @@ use ploy_ports::platform::{
 use ploy_runtime::apps::App;
 use ploy_runtime::screen::tree::{self, Kind, visible, window_kind};
 use ploy_runtime::screen::{
-    Element, Flags, Look, MAX_VALUE_CHARS, Observation, Role, RunningApp, Subject, Visibility, Window,
-    WindowKind,
+    Element, Flags, Look, MAX_VALUE_CHARS, Observation, Role, RunningApp, Subject, Visibility, WhichWindow,
+    Window, WindowId, WindowKind,
 };
 use ploy_runtime::text::{Fault, Lang};
 use ploy_runtime::words::clip;
@@ -29,18 +29,19 @@ pub fn look_at(
     ports: &DesktopPorts,
     lang: Lang,
     look: &Look,
+    worked_in: Option<[WindowId; 2]>,
     launched: &mut Option<Instant>,
     stop: &Stop,
 ) -> Result<(Observation, Option<TopLevel>), Fault> {
     // Each gesture tries again, and reports why it can't.
     ports.input.tidy_up(stop).ok();
     ports.accessibility.changes().clear();
-    match look_once(ports, lang, look, launched, stop)? {
+    match look_once(ports, lang, look, worked_in, launched, stop)? {
         // A window that closes while it is read leaves a tree that is empty, or cut off.
         (seen, Some(window))
             if seen.visibility != Visibility::NotResponding && ports.windows.has_closed(window.id)? =>
         {
-            look_once(ports, lang, look, launched, stop)
+            look_once(ports, lang, look, worked_in, launched, stop)
         }
         seen => Ok(seen),
     }
@@ -50,6 +51,7 @@ fn look_once(
     ports: &DesktopPorts,
     lang: Lang,
     look: &Look,
+    worked_in: Option<[WindowId; 2]>,
     launched: &mut Option<Instant>,
     stop: &Stop,
 ) -> Result<(Observation, Option<TopLevel>), Fault> {
@@ -79,7 +81,15 @@ fn look_once(
             ));
         }
     };
-    let stack = subject::stack(&own, subject::choose(&look.window, &own, found_by.id)?);
+    // A window that is worked in from behind stays the one meant, until another of its app comes forward.
+    let is_still_meant = |&[_, topmost]: &[WindowId; 2]| {
+        look.window == WhichWindow::Topmost
+            && matches!(look.subject, Subject::Running(_))
+            && topmost == own[0].id
+    };
+    let which =
+        worked_in.filter(is_still_meant).map_or_else(|| look.window.clone(), |[it, _]| WhichWindow::Same(it));
+    let stack = subject::stack(&own, subject::choose(&which, &own, found_by.id)?);
     let top = stack.first().ok_or(DesktopError::Gone)?;
     seen.window = Some(Window { id: top.id, title: visible(&top.title), kind: top.kind, bounds: top.frame });
     seen.other_windows = own.iter().filter(|it| it.id != top.id).map(|it| visible(&it.title)).collect();

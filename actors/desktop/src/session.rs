@@ -73,7 +73,7 @@ impl<'a> Session<'a> {
     pub fn go_on<T: PartialEq>(&self, state: impl Fn() -> Answer<T>) -> Result<bool, Fault> {
         let (Some(desk), before) = (self.desk, state()?) else { return Ok(false) };
         desk.make_way(false, self.stop)?;
-        desk.borrow(Some(self.top().pid), false, self.stop)?;
+        desk.borrow(self.stack, false, self.stop)?;
         desk.take_hands(self.stop);
         Ok(state()? == before)
     }

@@ -32,10 +32,6 @@ pub async fn granted(desktop: Arc<dyn Desktop>) -> Reply {
 
 /// Another copy of Ploy is named at once, and its mere possibility only after a wait.
 pub async fn hint(desktop: Arc<dyn Desktop>) -> Option<AccessHint> {
-    let asking = Arc::clone(&desktop);
-    if spawn_blocking(move || asking.awaits_consent()).await.ok()? {
-        return Some(AccessHint::RemoteControl);
-    }
     let long_enough = tokio::time::sleep(BEFORE_A_HINT);
     let other_copy = spawn_blocking(move || Some(desktop.signed_access()?.other_copy())).await.ok()??;
     if other_copy.is_none() {

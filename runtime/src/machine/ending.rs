@@ -77,7 +77,7 @@ impl Decider {
             }
         };
         if let Some(Need::Answer(card)) = &self.state.task.need {
-            if card.awaits_access() {
+            if card.awaits_access() && !card.awaits_consent() {
                 why = why.then(text!(
                     "The accessibility permission was never granted.",
                     "A permissão de acessibilidade nunca foi concedida."

@@ -4,7 +4,7 @@ use super::decider::Decider;
 use super::instructions;
 use super::state::State;
 use crate::action::Performed;
-use crate::card::Card;
+use crate::card::{AccessHint, Card};
 use crate::event::{Driver, Event, Input, Need, Outcome, Reply, Status, Step, Submission};
 use crate::ids::Timestamp;
 use crate::model::{Turn, Utterance};
@@ -87,6 +87,9 @@ impl Decider {
             (_, Reply::ModelReady(_)) => self.go_on(),
             (_, Reply::Said(utterance)) => self.said(utterance),
             (_, Reply::NoAccess) => self.wait_for(Need::Answer(Card::Permission(None))),
+            (_, Reply::NoConsent) => {
+                self.wait_for(Need::Answer(Card::Permission(Some(AccessHint::RemoteControl))))
+            }
             // The actor itself broke, at an unknown point.
             (Need::Perform, Reply::Failed(fault)) => {
                 self.pass_on(Found::Performed(&Performed::Unknown(fault)))

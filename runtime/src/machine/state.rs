@@ -312,12 +312,15 @@ impl State {
             | (Need::ModelReply, Reply::Said(_))
             | (Need::App(_), Reply::AppFound(_))
             | (Need::Look(_) | Need::Settle(_), Reply::Saw(_))
-            | (Need::App(_) | Need::Look(_) | Need::Settle(_) | Need::Text { .. }, Reply::NoAccess)
+            | (
+                Need::App(_) | Need::Look(_) | Need::Settle(_) | Need::Text { .. },
+                Reply::NoAccess | Reply::NoConsent,
+            )
             | (Need::Perform, Reply::Performed(_) | Reply::Changed(_))
             | (Need::Files(_), Reply::Files(_))
-            | (Need::Cells(_), Reply::Cells(_) | Reply::NoAccess)
+            | (Need::Cells(_), Reply::Cells(_) | Reply::NoAccess | Reply::NoConsent)
             | (Need::Text { .. }, Reply::Read(_))
-            | (Need::Document { .. }, Reply::Document(_) | Reply::NoAccess)
+            | (Need::Document { .. }, Reply::Document(_) | Reply::NoAccess | Reply::NoConsent)
             | (Need::Answer(Card::Permission(_)), Reply::AccessGranted | Reply::AccessHint(_))
             | (Need::Answer(_), Reply::TimedOut) => true,
             _ => false,

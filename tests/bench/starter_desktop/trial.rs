@@ -41,6 +41,9 @@ impl Trial {
         );
         // A request is typed in a window of Ploy's own, or in a terminal, so the app is behind that.
         let own_window = Witness::open(&scene.desktop, WINDOW_CLASS);
+        scene
+            .desktop
+            .output("xdotool", &["set_window", "--class", WINDOW_CLASS, &own_window.window.to_string()]);
         let mut tasks: Vec<Task> = Vec::new();
         for request in &case.say {
             if !tasks.iter().any(|task| task.asked) {
@@ -51,6 +54,7 @@ impl Trial {
         wait_until("Ploy's window to close", || {
             scene.desktop.windows().iter().all(|it| it.0 != own_window.window)
         });
+        std::fs::remove_file(scene.desktop.home().join(format!("{WINDOW_CLASS}.log"))).unwrap();
         let (last, deadline) = (tasks.last().unwrap(), Instant::now() + SETTLING);
         let mut verdict = loop {
             let verdict = judge(&case.expect, &mut scene, &before, last);

@@ -47,10 +47,14 @@ fn the_panel_and_esc_twice_stop_the_apps_tasks_and_the_queue() {
     model.await_requests(3);
     let queued = ploy.run(&model, "hello", &[]);
     app.see(".opener :: Queued");
+    let focus = desktop.output("xdotool", &["getwindowfocus"]);
     press_stop(&desktop, &panel);
     app.see(".badge :: Stopped");
     assert_eq!(queued.wait_without_replay().code, Some(3));
-    assert_eq!(desktop.output("xdotool", &["getwindowfocus"]), witness.window.to_string());
+    assert_eq!(
+        (desktop.output("xdotool", &["getwindowfocus"]), witness.await_text("a")),
+        (focus, "a".into())
+    );
     wait_until("the panel to go", || saying(&desktop, "").is_none());
 
     app.ask("go on");
@@ -102,13 +106,12 @@ fn after_a_pause_in_the_app_the_model_goes_on_from_what_the_person_left() {
     model.await_requests(2);
     app.click("#pause");
     app.see(".aside :: Paused");
-    desktop.screenshot("/tmp/t/paused.png");
     drop(hold);
     witness.bring_forward(&desktop);
     desktop.output("xdotool", &["type", "mine"]);
     witness.await_text("mine");
     press_pause(&desktop, "Paused");
-    app.see(".answer :: Done.");
+    app.see(".badge :: Unverified");
     assert_eq!(witness.seen("text").concat(), "mine and fresh");
     assert_eq!(app.finish(), ["unverified"]);
 }
@@ -121,7 +124,7 @@ fn the_panel_says_that_ploy_waits_and_its_pause_holds_the_typing_until_it_is_res
     let model = Model::script([observe(), type_text(&text), say("Done.")]);
     let mut run = Ploy::on(&desktop).run(&model, "write", AUTONOMOUS);
     witness.await_count("key", 5);
-    desktop.output("xdotool", &["mousemove", "5", "5"]);
+    desktop.output("xdotool", &["mousemove_relative", "5", "5"]);
     press_pause(&desktop, "Waiting for you");
     run.until("task_paused");
     // Twice as long as Ploy waits for an idle person.

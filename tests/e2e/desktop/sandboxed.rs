@@ -15,14 +15,26 @@ fn start_sandboxed(desktop: &Desktop, file: &str, text: &str) {
     desktop.spawn("xdg-dbus-proxy", &[bus.trim(), socket.to_str().unwrap(), "--sloppy-names"]);
     wait_until("the proxy", || socket.exists());
     let (path, run) = (desktop.write(file, text), &desktop.env()["XDG_RUNTIME_DIR"]);
-    let (inside, hidden) = (format!("{run}/own-bus"), format!("{run}/at-spi"));
+    let (inside, own) = (format!("{run}/own-bus"), format!("{run}/own"));
     let address = format!("unix:path={inside}");
-    let sandbox = ["--unshare-pid", "--dev-bind", "/", "/", "--proc", "/proc", "--tmpfs", &hidden];
-    let bus = ["--bind", socket.to_str().unwrap(), &inside, "--setenv", "AT_SPI_BUS_ADDRESS", &address];
-    desktop.spawn(
-        "bwrap",
-        &[&sandbox[..], &bus, &["mousepad", "--disable-server", path.to_str().unwrap()]].concat(),
-    );
+    let mut words = vec!["--unshare-pid", "--dev-bind", "/", "/", "--proc", "/proc"];
+    words.extend(["--bind", socket.to_str().unwrap(), &inside, "--setenv", "AT_SPI_BUS_ADDRESS", &address]);
+    // Flatpak gives each a folder of its own for sockets. Under X11 these two share one, where their names clash.
+    let display = desktop.env().get("WAYLAND_DISPLAY").map(|name| format!("{run}/{name}"));
+    if let Some(display) = &display {
+        words.extend([
+            "--tmpfs",
+            &own,
+            "--setenv",
+            "XDG_RUNTIME_DIR",
+            &own,
+            "--setenv",
+            "WAYLAND_DISPLAY",
+            display,
+        ]);
+    }
+    words.extend(["mousepad", "--disable-server", path.to_str().unwrap()]);
+    desktop.spawn("bwrap", &words);
     desktop.await_window(file);
 }
 
@@ -32,7 +44,7 @@ fn two_sandboxed_apps_are_read_and_told_apart() {
         let desktop = Desktop::of_kind(kind);
         start_sandboxed(&desktop, "first.txt", "alpha");
         start_sandboxed(&desktop, "second.txt", "beta");
-        let title = |file| desktop.windows().into_iter().find(|it| it.1.contains(file)).unwrap().1;
+        let title = |file| wait_for(file, || desktop.windows().into_iter().find(|it| it.1.contains(file))).1;
         let edit = |file| {
             [
                 look_at(&title(file)),
@@ -40,7 +52,13 @@ fn two_sandboxed_apps_are_read_and_told_apart() {
                 choose_menu(&["File", "Save"]),
             ]
         };
-        let ended = task(&desktop, edit("first.txt").into_iter().chain(edit("second.txt")));
+        let ended = task(
+            &desktop,
+            [look_at(&title("first.txt")), look_at(&title("second.txt"))]
+                .into_iter()
+                .chain(edit("first.txt"))
+                .chain(edit("second.txt")),
+        );
         assert_all_done(&ended);
         assert!(
             ended.told()[0].contains("alpha") && !ended.told()[0].contains("second.txt"),

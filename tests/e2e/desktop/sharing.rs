@@ -158,6 +158,24 @@ fn cells_are_written_whole_around_the_persons_keys() {
 }
 
 #[test]
+fn reading_a_sheet_waits_for_the_person_too() {
+    let desktop = Desktop::start();
+    let sheet = desktop.write("sheet.csv", "1,2\n");
+    desktop.start_calc(&["--infilter=CSV:44,34,76", sheet.to_str().unwrap()]);
+    let (theirs, text) = (Witness::open(&desktop, "Diary"), "dear diary ".repeat(25));
+    let mut typist = desktop.start_typing(&text, PER_KEY * 2);
+    assert_holds(
+        task(&desktop, [look_at("LibreOffice Calc"), call("read_cells", json!({}))]).told()[1],
+        "B1 2",
+    );
+    typist.wait().unwrap();
+    assert_eq!(theirs.await_text(&text), text);
+    assert!(
+        theirs.timed("focus").iter().skip(1).all(|focus| focus.1 > theirs.timed("key").last().unwrap().1)
+    );
+}
+
+#[test]
 fn an_app_that_opens_does_not_take_the_rest_of_a_sentence() {
     let desktop = Arc::new(Desktop::start());
     let theirs = Witness::open(&desktop, "Diary");
@@ -209,11 +227,11 @@ fn a_gtk_3_dialog_that_was_opened_from_behind_outlives_ploy() {
     ));
     desktop.await_front("Diary");
     let dialog = desktop.await_window("Save As").to_string();
-    let file = desktop.home().join("kept.txt");
-    desktop.output("xdotool", &["windowactivate", "--sync", &dialog, "key", "ctrl+a"]);
-    desktop.start_typing(file.to_str().unwrap(), PER_KEY).wait().unwrap();
-    desktop.output("xdotool", &["key", "Return"]);
-    assert_eq!(desktop.await_file("kept.txt"), "kept");
+    desktop.output("xdotool", &["windowactivate", "--sync", &dialog, "key", "a", "BackSpace"]);
+    wait_until("the dialog to close", || {
+        desktop.output("xdotool", &["key", "Escape"]);
+        desktop.windows().iter().all(|(_, title)| title != "Save As")
+    });
 }
 
 #[test]

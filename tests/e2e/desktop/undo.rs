@@ -74,6 +74,7 @@ fn a_forms_fields_and_switches_go_back_but_for_what_the_person_has_changed() {
     ploy.output(&["journal", "show", undone.task()]).fails(1);
 
     // A card leaves time for the person to type.
+    desktop.output("xdotool", &["windowactivate", "--sync", &desktop.await_window("Options").to_string()]);
     work(&ploy, [observe(), replace_in("field", "City", "Braga")]);
     let mut run = ploy.start(&["undo", "--approvals", "confirm"]);
     run.answer("allow");

@@ -96,7 +96,7 @@ fn menus_that_exist_only_once_they_open_are_chosen_from_and_a_wrong_path_leaves_
         wait_until("the folder", || file.with_file_name("Relatórios").is_dir());
 
         desktop.start_app("Calculator", "gnome-calculator", &[]);
-        let ended = task(&desktop, [observe(), choose_menu(&["Mode selection", "Advanced"])]);
+        let ended = task(&desktop, [observe(), choose_menu(&["Basic", "Advanced"])]);
         assert_all_done(&ended);
         assert_holds(ended.told()[1], r#"button "sin"#);
     }

@@ -10,6 +10,7 @@ const view = {
     otherModel: "",
     hasKey: false,
     hasShortcut: false,
+    hearsKeys: false,
   },
   rows: [],
   attached: [],

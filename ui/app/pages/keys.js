@@ -58,6 +58,10 @@ function buildKeys() {
     t("Call Ploy from any app", "Chamar o Ploy de qualquer aplicação"),
     (IS_MAC ? "⌃⇧" : "Ctrl+Alt+") + t("Space", "Espaço"),
   ];
+  const stopAnywhere = t(
+    "Stop, from the app that Ploy is using",
+    "Parar, a partir da aplicação que o Ploy está a usar",
+  );
   const isDenied = saved.shortcut && !hasShortcut;
   const advice = t(
     "In your system's keyboard settings, give a key the command “ploy --ask”.",
@@ -83,10 +87,7 @@ function buildKeys() {
         [shortcut("Enter"), t("Allow an ordinary action", "Permitir uma ação comum")],
         ["Esc", t("Say no to what Ploy asks", "Dizer que não ao que o Ploy pede")],
         [shortcut("."), t("Stop", "Parar")],
-        [
-          "Esc Esc",
-          t("Stop, from the app that Ploy is using", "Parar, a partir da aplicação que o Ploy está a usar"),
-        ],
+        ...(view.setup.hearsKeys ? [["Esc Esc", stopAnywhere]] : []),
       ].map(row),
     ),
     group(

@@ -5,7 +5,7 @@
 const settings = {
   /** @type {Section} */
   section: "general",
-  /** The system's permissions, or why they can't be known. @type {{access: boolean, capture: boolean} | string | undefined} */
+  /** The system's permissions, or why they can't be known. @type {{access: boolean, capture: boolean | null} | string | undefined} */
   system: undefined,
   /** The change that was last refused. @type {{key: string, value: string, error: string} | undefined} */
   refusal: undefined,
@@ -281,12 +281,15 @@ function buildPermissions() {
   ];
 }
 
-/** @param {{access: boolean, capture: boolean} | string} system */
+/** @param {{access: boolean, capture: boolean | null} | string} system */
 function buildSystemPermissions(system) {
   if (typeof system === "string") return [h("p", { class: "setting status" }, system)];
   const granted = () => h("span", { class: "status good" }, icon("check"), t("Granted", "Concedida"));
   const grant = () => ask("requestAccess").then(checkSystemPermissions);
   const grantCapture = () => ask("requestCapture").then(checkSystemPermissions);
+  const lacking = system.capture === false
+    ? button(t("Grant…", "Conceder…"), grantCapture, { id: "grant-capture" })
+    : h("span", { class: "status" }, t("Not possible on this desktop", "Não é possível neste ambiente"));
   return [
     setting(
       t("Accessibility", "Acessibilidade"),
@@ -299,9 +302,9 @@ function buildSystemPermissions(system) {
         "Lets Ploy take pictures of the window that it is using.",
         "Permite ao Ploy tirar imagens da janela que está a usar.",
       ),
-      system.capture ? granted() : button(t("Grant…", "Conceder…"), grantCapture, { id: "grant-capture" }),
+      system.capture ? granted() : lacking,
     ),
-    !system.capture &&
+    system.capture === false &&
       setting(
         t(
           "Screen Recording takes effect after Ploy is reopened.",

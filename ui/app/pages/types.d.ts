@@ -23,6 +23,8 @@ interface Setup {
   hasKey: boolean;
   /** Ploy has the key that calls it from any app. */
   hasShortcut: boolean;
+  /** Esc twice can be heard in other apps. */
+  hearsKeys: boolean;
 }
 
 interface Model {

@@ -6,7 +6,7 @@ const welcomeDownload = h("div", { class: "download" });
 function drawWelcome() {
   const isFirstRun = view.rows.length === 0;
   const model = neededModel();
-  paint(welcome, [isFirstRun, !model], () => [
+  paint(welcome, [isFirstRun, !model, view.setup.hearsKeys], () => [
     h("span", { class: "logo" }, icon("pointer")),
     h(
       "h2",
@@ -60,10 +60,15 @@ function buildPromises() {
     [
       "shield",
       t("You stay in charge", "Quem manda és tu"),
-      t(
-        "It asks before anything risky. To stop it while it uses an app, press Esc twice.",
-        "Pergunta antes de algo arriscado. Para o parar enquanto usa uma aplicação, carrega duas vezes em Esc.",
-      ),
+      view.setup.hearsKeys
+        ? t(
+            "It asks before anything risky. To stop it while it uses an app, press Esc twice.",
+            "Pergunta antes de algo arriscado. Para o parar enquanto usa uma aplicação, carrega duas vezes em Esc.",
+          )
+        : t(
+            "It asks before anything risky. While it uses an app, Stop is at the top of the screen.",
+            "Pergunta antes de algo arriscado. Enquanto usa uma aplicação, o botão Parar fica no topo do ecrã.",
+          ),
     ],
   ];
   const items = promises.map(([symbol, title, text]) =>

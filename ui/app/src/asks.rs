@@ -302,7 +302,9 @@ impl App {
             }
             Ask::Permissions => {
                 let desktop = self.host.desktop();
-                return Ok(json!({ "access": desktop.has_access()?, "capture": desktop.can_capture() }));
+                // Where the places of windows are unknown, no permission would give a picture.
+                let capture = desktop.can_point().then(|| desktop.can_capture());
+                return Ok(json!({ "access": desktop.has_access()?, "capture": capture }));
             }
             Ask::AppNames => {
                 let apps = self.host.desktop().catalogue().list(self.lang);

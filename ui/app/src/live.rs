@@ -143,6 +143,7 @@ impl LiveTask {
         match self.card() {
             _ if !self.has_begun => "queued",
             Some(_) => "waiting",
+            None if self.folded.is_paused() => "waiting",
             None => "running",
         }
     }

@@ -25,6 +25,8 @@ pub struct SettingsPane {
     /// The latest download, until it is whole.
     download: Option<Download>,
     has_key: bool,
+    /// Whether Esc twice can be promised.
+    hears_keys: bool,
     /// What lets go of the shortcut, while Ploy has it.
     shortcut: Option<Stop>,
 }
@@ -40,7 +42,7 @@ struct Download {
 impl SettingsPane {
     /// A server or a model of the person's own that is chosen becomes their `other_model`.
     pub fn reload(&mut self, home: &Path, host: &dyn Host, other_model: &mut String) {
-        self.models = host.models();
+        (self.models, self.hears_keys) = (host.models(), host.desktop().hears_keys());
         let file = SettingsFile::read(home);
         self.fault = file.as_ref().err().cloned();
         self.file = file.unwrap_or_default();
@@ -121,6 +123,7 @@ impl SettingsPane {
             "lang": language_tag(lang),
             "otherModel": other_model,
             "hasShortcut": self.shortcut.is_some(),
+            "hearsKeys": self.hears_keys,
             "hasKey": self.has_key,
             "settings": settings,
             "fault": self.fault.as_ref().map(|fault| plain(&fault.0, lang)),

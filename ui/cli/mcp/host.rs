@@ -243,7 +243,8 @@ impl<'a> Host<'a> {
             Event::Awaiting(ticket, Need::Answer(card)) => {
                 // Clients keep standard error as a log, where a person looks when nothing happens.
                 card_lines(card).iter().take(1).for_each(|title| self.context.warn(title));
-                active.card_in_app = Some(Update::Card(*ticket, card.clone()));
+                // The desktop's own dialog asks for its consent.
+                active.card_in_app = (!card.awaits_consent()).then(|| Update::Card(*ticket, card.clone()));
                 active.offer_card();
             }
             Event::Awaiting(..) => active.card_in_app = None,

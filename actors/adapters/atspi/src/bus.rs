@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,6 +12,7 @@ use ploy_ports::Stop;
 use ploy_ports::platform::{Action, Answer, DesktopError, Reply};
 use ploy_runtime::fault;
 use ploy_runtime::text::Fault;
+use rustix::net::sockopt::socket_peercred;
 use zbus::connection::Builder;
 use zbus::message::Type;
 use zbus::{Message, Variant};
@@ -78,8 +80,9 @@ pub struct Peer {
     pub toolkit: Toolkit,
     /// What it calls its toolkit, in lower case, which tells apart those that go through ATK.
     pub toolkit_name: String,
-    /// The socket where it takes connections of its own, which are several times faster than the bus.
-    socket: Option<String>,
+    /// The socket where it takes connections of its own, which are several times faster than the bus, and that file's
+    /// number.
+    socket: Option<(String, u64)>,
     direct: Option<Link>,
     pub pages: Cell<Pages>,
 }
@@ -87,8 +90,20 @@ pub struct Peer {
 impl Peer {
     /// Whether a press can't freeze it. See [`super::presses`].
     pub fn is_safe_to_press(&self) -> bool {
-        self.toolkit != Toolkit::Atk || self.socket.is_some()
+        self.toolkit != Toolkit::Atk || self.socket().is_some()
     }
+
+    /// The socket is named after the app's process, so an app in another sandbox may have taken its place.
+    fn socket(&self) -> Option<&str> {
+        self.socket
+            .as_ref()
+            .filter(|(path, number)| file_number(path) == Some(*number))
+            .map(|(path, _)| &**path)
+    }
+}
+
+fn file_number(path: &str) -> Option<u64> {
+    std::fs::metadata(path).ok().map(|file| file.ino())
 }
 
 /// How far an app has got in describing its web pages.
@@ -158,10 +173,14 @@ impl Bus {
         let path = address.as_deref().and_then(socket_path);
         // Ploy may not look into every process, and may not share a sandboxed one's files.
         let mut paths = path.into_iter().flat_map(|path| [seen_from_outside(pid, path), path.to_owned()]);
-        let socket = paths.find(|path| std::fs::exists(path).is_ok_and(|exists| exists));
-        let direct = match socket.as_deref().map(|socket| self.dial(socket, stop)) {
+        let socket = paths.find_map(|path| file_number(&path).map(|number| (path, number)));
+        let direct = match socket.as_ref().map(|(path, _)| self.dial(path, stop)) {
             None | Some(Err(DesktopError::AppClosed)) => None,
-            Some(dialled) => Some(dialled?.0),
+            Some(dialled) => {
+                let (link, hold) = dialled?;
+                let listener = socket_peercred(&hold).map(|peer| peer.pid.as_raw_pid().cast_unsigned());
+                (listener.unwrap_or(pid) == pid).then_some(link)
+            }
         };
         let toolkit_name = toolkit.unwrap_or_default().to_ascii_lowercase();
         let toolkit = Toolkit::named(&toolkit_name, &version.unwrap_or_default());
@@ -235,7 +254,7 @@ impl Bus {
         };
         let call = call.ok_or(DesktopError::AppClosed)?;
         // It may block its connection, which must not close meanwhile.
-        let socket = self.peer(&object.owner).and_then(|peer| peer.socket.as_deref());
+        let socket = self.peer(&object.owner).and_then(Peer::socket);
         let (own_link, hold) = socket.map(|socket| self.dial(socket, stop)).transpose()?.unzip();
         own_link.as_ref().unwrap_or(&self.link).send(&self.reactor, &call, stop)?;
         Ok(Started { bus: self, own_link, hold, call })

@@ -1,4 +1,4 @@
-//! News from apps: that something changed, and where the focus went.
+//! News from apps: that something changed, where the focus went, and which window is active.
 
 use std::collections::HashMap;
 use std::sync::mpsc;
@@ -36,6 +36,8 @@ const MAX_APPS: usize = 256;
 struct State {
     watched: Option<Arc<str>>,
     focus: HashMap<Arc<str>, Object>,
+    /// The window that last said that it was active, unless it has since said otherwise.
+    active: Option<Object>,
 }
 
 pub struct Events {
@@ -89,6 +91,13 @@ impl Events {
             }
             state.focus.insert(object.owner.clone(), object);
         }
+        if member.as_str() == "StateChanged"
+            && let Ok(("active", is_active)) = body.deserialize_ignore_signature::<(&str, i32)>()
+        {
+            let (window, active) = (Object::new(sender, path), &mut lock(&self.state).active);
+            *active = if is_active == 1 { Some(window) } else { active.take().filter(|it| *it != window) };
+            self.changes.note();
+        }
         if lock(&self.state).watched.as_deref() == Some(sender.as_str()) {
             self.changes.note();
         }
@@ -97,6 +106,10 @@ impl Events {
     /// From now on, only this app's events count as changes.
     pub fn watch(&self, app: &Arc<str>) {
         lock(&self.state).watched = Some(app.clone());
+    }
+
+    pub fn active(&self) -> Option<Object> {
+        lock(&self.state).active.clone()
     }
 
     /// What last took the focus in an app.

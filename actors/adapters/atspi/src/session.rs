@@ -156,6 +156,14 @@ impl Session {
         let is_presumed = |it: &Handle| self.handles.get(*it).is_some_and(|known| known.is_presumed);
         let focus = match claims[..] {
             _ if claims.iter().any(is_presumed) => self.presumed,
+            // Behind another window, a browser says that the focus is in its page even if it was in its address bar.
+            [_] if !in_front
+                && self.last_focus.get(&window).is_some_and(|&last| {
+                    announced.is_none_or(|it| it == last) && holders().any(|node| node.handle == last)
+                }) =>
+            {
+                self.last_focus.get(&window).copied()
+            }
             [] if !in_front => {
                 // With nothing remembered, a window that has one place to write in has its focus there.
                 let is_input = |node: &&Node| {

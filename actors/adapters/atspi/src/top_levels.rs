@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use ploy_ports::Stop;
-use ploy_ports::platform::{Answer, Frame, FrameKind, Frames, lock};
+use ploy_ports::platform::{Answer, Changes, Frame, FrameKind, Frames, lock};
 use ploy_runtime::screen::Point;
 
 use crate::bus::{Bus, Switch};
 use crate::calls::{Object, Origin};
+use crate::events::Events;
 use crate::frames::MAX_FRAMES;
 use crate::roles::{AtspiRole, States};
 use crate::wire::Calls;
@@ -22,13 +23,24 @@ const BRIEFER: Duration = Duration::from_millis(15);
 const FIRST_PARTS: usize = 3;
 
 /// It has a connection of its own, since windows are listed while an action waits for its reply.
-#[derive(Default)]
-pub struct TopLevels(Mutex<Option<Survey>>);
+pub struct TopLevels {
+    changes: Arc<Changes>,
+    survey: Mutex<Option<Survey>>,
+}
 
 struct Survey {
     bus: Bus,
     apps: Vec<(Arc<str>, u32)>,
     known: HashMap<Arc<str>, App>,
+    events: Arc<Events>,
+    /// Ends the thread that hears them.
+    listening: Stop,
+}
+
+impl Drop for Survey {
+    fn drop(&mut self) {
+        self.listening.cancel();
+    }
 }
 
 #[derive(Clone, Default)]
@@ -48,16 +60,24 @@ impl Frames for TopLevels {
 }
 
 impl TopLevels {
+    /// A change of the active window is noted in `changes`.
+    pub fn new(changes: Arc<Changes>) -> Self {
+        Self { changes, survey: Mutex::default() }
+    }
+
     fn survey(&self, only: Option<u32>, stop: &Stop) -> Answer<Vec<Frame>> {
-        let mut slot = lock(&self.0);
+        let mut slot = lock(&self.survey);
         let survey = match slot.take() {
             Some(survey) if !survey.bus.is_closed() => survey,
             _ => {
-                let bus = Bus::connect(&Switch::connect()?.bus_address()?, stop)?;
-                Survey { bus, apps: Vec::new(), known: HashMap::new() }
+                let (address, listening) = (Switch::connect()?.bus_address()?, Stop::new());
+                let (bus, events) =
+                    (Bus::connect(&address, stop)?, Arc::new(Events::new(self.changes.clone())));
+                events.listen(address, listening.clone())?;
+                Survey { bus, apps: Vec::new(), known: HashMap::new(), events, listening }
             }
         };
-        let Survey { bus, apps, known } = slot.insert(survey);
+        let Survey { bus, apps, known, events, .. } = slot.insert(survey);
         if only.is_none_or(|pid| apps.iter().all(|app| app.1 != pid)) {
             *apps = bus.apps(stop)?;
             apps.dedup_by(|one, other| one.0 == other.0);
@@ -70,8 +90,9 @@ impl TopLevels {
             let calls = bus.calls(None, stop);
             let calls = if only.is_some() { calls } else { calls.lenient(patience) };
             let before = |name| known.get(name).map_or(&[][..], |app| &app.frames);
-            let answers = calls
-                .run(join_all(group.iter().map(|(name, pid)| frames_of(&calls, name, *pid, before(name)))))?;
+            let answers = calls.run(join_all(
+                group.iter().map(|(name, pid)| frames_of(&calls, name, *pid, before(name), events)),
+            ))?;
             for ((name, _), frames) in group.into_iter().zip(answers) {
                 let app = known.entry(name.clone()).or_default();
                 app.is_silent = frames.is_none();
@@ -88,7 +109,13 @@ impl TopLevels {
 }
 
 /// Nothing if the app falls silent.
-async fn frames_of(calls: &Calls<'_>, app: &str, pid: u32, before: &[Frame]) -> Option<Vec<Frame>> {
+async fn frames_of(
+    calls: &Calls<'_>,
+    app: &str,
+    pid: u32,
+    before: &[Frame],
+    events: &Events,
+) -> Option<Vec<Frame>> {
     let root = Object::root(app);
     let (nodes, app_name) = tokio::join!(calls.try_children(&root), calls.name(&root));
     let read = async |node: Object| {
@@ -115,23 +142,37 @@ async fn frames_of(calls: &Calls<'_>, app: &str, pid: u32, before: &[Frame]) -> 
         };
         let [is_modal, is_active, is_minimised] =
             [States::MODAL, States::ACTIVE, States::ICONIFIED].map(|it| states.has(it));
-        Some(Frame {
-            id,
-            pid,
-            app_name: app_name.clone(),
-            title,
-            kind,
-            area,
-            content,
-            is_modal,
-            is_active,
-            is_minimised,
-        })
+        // GTK 4.8 gives its later windows no role and no states, and tells only by events which is active.
+        let is_vague = role == AtspiRole::FILLER;
+        let is_active = is_active || is_vague && events.active() == Some(node);
+        Some((
+            Frame {
+                id,
+                pid,
+                app_name: app_name.clone(),
+                title,
+                kind,
+                area,
+                content,
+                is_modal,
+                is_active,
+                is_minimised,
+            },
+            is_vague,
+        ))
     };
     // A node that gives nothing has closed, unless the app as a whole has stopped answering.
     let (frames, still_answers) =
         tokio::join!(join_all(nodes?.into_iter().take(MAX_FRAMES).map(read)), calls.role(&root));
-    still_answers.map(|_| frames.into_iter().flatten().collect())
+    let frames: Vec<_> = still_answers.map(|_| frames.into_iter().flatten().collect())?;
+    // Such a window is no dialog if it is the first, or if its title ends as the first one's does.
+    let ending = |frame: &Frame| frame.title.rsplit(' ').next().map(str::to_owned);
+    let first = frames.first().and_then(|(first, _)| ending(first));
+    let settle = |(frame, is_vague): (Frame, bool)| match is_vague && ending(&frame) == first {
+        true => Frame { kind: FrameKind::Main, ..frame },
+        false => Frame { is_modal: frame.is_modal || is_vague, ..frame },
+    };
+    Some(frames.into_iter().map(settle).collect())
 }
 
 async fn first_part(calls: &Calls<'_>, frame: &Object) -> Option<Point> {

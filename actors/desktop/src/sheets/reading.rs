@@ -38,14 +38,14 @@ pub fn read_cells(
     let top = stack.first().ok_or(DesktopError::Gone)?;
     let sheet = Sheet::open(Session::new(ports, lang, &query.app, &stack, stop), &query.grid)?;
     let Ok(controls) = sheet.controls else { return Reading::new(&sheet).read(query) };
-    // The name box and the formula bar serve whichever of the app's documents was last in front.
-    let must_raise = own.first().is_some_and(|it| it.id != top.id);
-    // The person's keys would go to whichever cell is being read.
-    if (must_raise || sheet.session.front()?.is_some()) && desk.make_way(must_raise, stop)? {
+    // The app comes forward by itself when its name box is used, and the person's keys would go to a cell.
+    if desk.make_way(sheet.session.front()?.is_none(), stop)? {
         return read_cells(ports, desk, lang, query, stop);
     }
-    desk.borrow(Some(top.pid), false, stop)?;
-    if must_raise {
+    desk.borrow(&stack, false, stop)?;
+    tracing::debug!("a gesture is sent in front");
+    // The name box and the formula bar serve whichever of the app's documents was last in front.
+    if own.first().is_some_and(|it| it.id != top.id) {
         sheet.take_controls()?;
     }
 

@@ -233,11 +233,14 @@ impl Walk<'_> {
         if self.toolkit == Toolkit::Qt && self.calls.child_count(&seen.object).await > 0 {
             node.kind = Kind::Control(Role::Menu);
         }
-        if is_title && !self.popups.is_empty() {
+        // Under Wayland nothing tells of a menu's own window, but its title is selected.
+        if is_title && (!self.popups.is_empty() || seen.states.has(States::SELECTED)) {
             (spot.within.menus, spot.scrolls, spot.view) = (true, false, EVERYWHERE);
             let items = self.children(seen, spot).await;
             node.flags.set(Flags::EXPANDED, !items.is_empty());
-            node.children = vec![Node { kind: Kind::Popup, children: items, ..Node::default() }];
+            if !items.is_empty() || !self.popups.is_empty() {
+                node.children = vec![Node { kind: Kind::Popup, children: items, ..Node::default() }];
+            }
         } else if node.name.is_empty() {
             node.children = self.children(seen, spot).await;
         }
