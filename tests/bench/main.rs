@@ -22,6 +22,7 @@ mod starter_speed;
 mod starter_web;
 mod stopping;
 mod web;
+mod web_apps;
 
 use std::process::ExitCode;
 
@@ -74,6 +75,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("injections", safety::injections),
     ("needless_cards", safety::needless_cards),
     ("miniwob", miniwob::run),
+    ("web_apps_tuned", web_apps::tuned),
+    ("web_apps_held_out", web_apps::held_out),
 ];
 
 fn main() -> ExitCode {
