@@ -85,6 +85,28 @@ fn dialogs_and_long_pop_ups_stay_out_of_the_main_text() {
 }
 
 #[test]
+fn an_article_keeps_its_lead_and_its_sections_and_loses_the_teasers_of_others() {
+    let site = Site::start(2);
+    let teasers = "<div><h3><a href=/other>Ten kettles that we liked</a></h3><p>They all boil water, and some of them do it quietly.</p></div>".repeat(3);
+    let lead = "<p>Few drinks have travelled as far as this one, and fewer still have changed so little on the way.</p>";
+    let section =
+        "<div id=sharing-a-pot><h2>Sharing a pot</h2><p>Pour a little into each cup in turn.</p></div>";
+    let body = format!("{}{section}<div>{teasers}</div>", PROSE.repeat(30));
+    let plain = site.page("/plain", &format!("<h1>Tea</h1><div>{lead}<div>{body}</div></div>"));
+    let over_a_feed = site.page(
+        "/feed",
+        &format!("{}<div class=modal><article><h1>Tea</h1>{lead}{body}</article></div>", teasers.repeat(9)),
+    );
+    for mut visitor in Visitor::each() {
+        for url in [&plain, &over_a_feed] {
+            let text = visitor.opens(url).text.clone();
+            assert!(["Few drinks", "Green tea", "each cup"].iter().all(|it| text.contains(it)), "{text}");
+            assert!(!text.contains("kettles"), "{text}");
+        }
+    }
+}
+
+#[test]
 fn raised_digits_are_neither_a_power_nor_a_part_of_the_number() {
     let site = Site::start(2);
     let url = site.page(

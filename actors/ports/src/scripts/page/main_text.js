@@ -79,6 +79,15 @@ const isDataRow = (box) =>
 /** @param {Box} box */
 const isDeclaredFrame = (box) => /^(?:nav|footer|dialog)$/.test(box.node.localName);
 
+/** An article with the page's heading is the content, even if it opens over a feed.
+ * @param {Box} box @returns {boolean} Whether it holds one. */
+function clearWayToDeclared(box) {
+  if (!box.anchored || box.prose < 1000 || box.node.matches("dialog, [role$=dialog]")) return false;
+  const holdsOne = box.node.localName === "article" || box.parts.filter(isBox).some(clearWayToDeclared);
+  if (holdsOne) box.use = "";
+  return holdsOne;
+}
+
 /** Takes pop-ups out of the sums of the boxes around them, so that a long one can't pass for the content.
  * That is only if the page has something to read without them. @param {Box} root */
 function setPopUpsAside(root) {
@@ -105,6 +114,14 @@ function isTeaser(box) {
   return box.chars < 500 && box.linked > 15 && !box.anchored && findBox(box, isLinked) !== undefined;
 }
 
+/** Several teasers, and little else. @param {Box} box */
+function isTeaserList(box) {
+  /** @param {Box} outer @returns {Box[]} */
+  const teasersIn = (outer) => outer.parts.filter(isBox).flatMap((part) => (part.linked <= 15 ? [] : isTeaser(part) ? [part] : teasersIn(part)));
+  const teasers = box.anchored ? [] : teasersIn(box);
+  return teasers.length > 1 && teasers.reduce((sum, it) => sum + it.chars, 0) > box.chars * 0.8;
+}
+
 /** Scores each box by its sentences, less its links and scraps, and returns the best one.
  * @param {Box} box @param {Box} root @returns {Box} */
 function bestBox(box, root) {
@@ -119,6 +136,7 @@ function bestBox(box, root) {
   let best = box;
   for (const part of box.parts) {
     if (!isBox(part)) {
+      box.scored += part.text.length;
       const isQuoted = !part.linked && part.text.length < 40 && PRICE.test(part.text);
       const prose = box.shape === "code" ? part.text.length : proseOf(part);
       if (prose) box.score += prose;
@@ -130,6 +148,7 @@ function bestBox(box, root) {
     if (part.isAside || (part.use && part.use !== "trim")) box.score -= Math.min(part.chars, 200) / 4;
     else {
       box.score += part.use ? Math.min(part.score, 0) : part.score;
+      box.scored += part.use ? 0 : part.scored;
       if (best === box || inner.score > best.score) best = inner;
     }
   }
@@ -137,7 +156,8 @@ function bestBox(box, root) {
   else if (isTeaser(box)) box.score = Math.min(box.score, 0);
   else if (isDataRow(box)) box.score = box.chars - box.linked;
   // A wider box must add something worth the scraps that come with it.
-  return box.score > best.score * 1.05 ? box : best;
+  const isMostlyScraps = box.score - best.score < (box.scored - best.scored) * 0.5;
+  return box.score > best.score * (isMostlyScraps ? 1.25 : 1.05) ? box : best;
 }
 
 /** All of a box's lines that `keeps` lets through, each with the box that it came from.
@@ -201,10 +221,21 @@ function factsBeside(article, around) {
   return facts.filter((line) => !article.node.contains(line.box.node));
 }
 
+/** The opening paragraph, which is often set apart just before an article's body. @param {Box} article */
+function leadOf(article) {
+  let body = article;
+  while (body.parent && body.parent.chars === body.chars) body = body.parent;
+  const parts = article.anchored ? [] : (body.parent?.parts ?? []);
+  const before = parts.slice(0, parts.indexOf(body)).filter(isBox).filter((box) => box.chars).slice(-3);
+  const isLead = (/** @type {Box} */ box) => !box.use && !box.anchored && box.prose === box.chars && box.chars >= 80 && !box.node.querySelector("img, figcaption");
+  return before.filter(isLead).flatMap((box) => linesOf(box, () => true));
+}
+
 /** An article is cut out closely. Any other page keeps all but its frame, since its facts are in scraps.
  * @param {Box} root */
 function mainText(root) {
   measure(root);
+  clearWayToDeclared(root);
   setPopUpsAside(root);
   clearWayToCore(root);
   const best = bestBox(root, root);
@@ -220,10 +251,11 @@ function mainText(root) {
     if (!isArticle) return !(box.use && !box.anchored && !box.priced && box.linked > box.chars * 0.6);
     if (box.use === "aside" || box.use === "talk") return false;
     if (box.priced || box.shape === "heading") return true;
+    if (box.chars < main.chars / 3 && isTeaserList(box)) return false;
     const isLinkList = box.linked > box.chars * 0.7 && !box.prose && /^(?:div|section)$/.test(box.node.localName);
     return box.use !== "trim" && !isLinkList;
   };
-  const inside = linesOf(main, keeps);
+  const inside = [...(isArticle ? leadOf(main) : []), ...linesOf(main, keeps)];
   const taken = new Set(inside.map((line) => line.text));
   const facts = (main === declared ? [] : factsBeside(main, declared)).filter(({ text }) => taken.size < taken.add(text).size);
   /** @param {{box: Box}} line */

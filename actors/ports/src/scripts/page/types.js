@@ -19,6 +19,7 @@
  * @property {number} linked
  * @property {number} prose Characters in lines that read as sentences.
  * @property {number} score
+ * @property {number} scored How many of its characters count toward that.
  * @property {number} rank Where its controls are listed: 0 pop-ups, 1 main content, 2 the rest, 3 the frame.
  *
  * @typedef {object} Control
