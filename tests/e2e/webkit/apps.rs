@@ -102,3 +102,32 @@ fn a_drawn_drop_down_lists_its_options_and_a_toast_that_has_gone_is_told() {
         );
     }
 }
+
+#[test]
+fn drawn_tabs_a_tree_s_boxes_and_a_grid_s_rows_are_each_listed_once() {
+    let site = Site::start(2);
+    let url = site.page(
+        "/",
+        r#"<style>.tabs { display: flex; gap: 9px } .tabs div, td { cursor: pointer } i { display: inline-block; width: 16px; height: 16px }</style>
+        <div class=tabs><div class="entry active">Plants</div><div class=entry>Tools</div></div>
+        <div role=treeitem aria-selected=true><i class=checkbox></i>Roses</div><div role=treeitem aria-selected=false><i class=checkbox></i>Ferns</div>
+        <div><table><tr><th>Bed<th>Rows</table></div>
+        <div><table><tr id=north><td>North<td>4<tr><td><input value=South><td><input value=2></table></div>
+        <script>north.addEventListener("click", () => {})</script>"#,
+    );
+    for mut visitor in Visitor::each() {
+        let lines = listed(&visitor.opens(&url));
+        let starts = [
+            r#"tab "Plants" (selected)"#,
+            r#"tab "Tools""#,
+            r#"checkbox "Roses" (checked"#,
+            r#"checkbox "Ferns""#,
+            r#"button "North 4""#,
+            r#"field "Bed" = "South""#,
+            r#"field "Rows" = "2""#,
+        ];
+        assert_eq!(lines.len(), starts.len(), "{lines:#?}");
+        assert!(lines.iter().zip(starts).all(|(line, start)| line.starts_with(start)), "{lines:#?}");
+        assert!(!lines[3].contains("checked"), "{lines:#?}");
+    }
+}

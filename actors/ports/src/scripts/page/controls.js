@@ -55,11 +55,33 @@ function labelOf({ node, role, text, before, box, label: pictured }, labels, bes
     isTick && !isDrawnSwitch ? node.closest("label")?.innerText : "",
     isDrawnSwitch || (role === "Checkbox" && !attribute(node, "name") && !node.id) ? beside() : "",
     drawnEditors.has(node) ? attribute(drawnEditors.get(node) ?? node, "aria-label") || (before.length <= 60 && before) || "Editor" : "",
+    isTyped ? columnHeading(node) : "",
     isTyped && before.length <= 60 && !/\s.*\s.*\.$/.test(before) ? before : "",
     // What is pressed has its clues instead, so that the gate knows it for a control that says nothing.
     ...(isTyped || isTick ? ["name", "id", "class"].map((name) => attribute(node, name).split(" ")[0]) : []),
   ];
   return candidates.map(tidy).find(Boolean) ?? "";
+}
+
+/** The heading over a field that is alone in a cell. A grid often has its headings in a table of their own, just before.
+ * @param {Element} node */
+function columnHeading(node) {
+  const [cell, table] = [node.closest("td"), node.closest("table")];
+  const row = cell?.parentElement;
+  if (!cell || !table || !(row instanceof HTMLTableRowElement) || tidy(cell.textContent).length > tidy(node.textContent).length) return "";
+  const first = (table.rows[0]?.cells[0]?.localName === "th" ? table : table.parentElement?.previousElementSibling)?.querySelector("tr");
+  const isHead = first && first !== row && first.cells.length === row.cells.length && first.cells[first.cells.length - 1].localName === "th";
+  return isHead ? clip(tidy(first.cells[cell.cellIndex].textContent), 60) : "";
+}
+
+/** The row that shows a control only under the pointer. @param {Control} control */
+function hoveredRow({ box, node, label }) {
+  for (let /** @type {Box | null} */ row = box; row && row.chars < 300; row = row.parent) {
+    if (row.node === node || !hoverHostsSeen.has(row.node) || !likeSibling(row.node)) continue;
+    const text = tidy(linesOf(row, () => true).map((line) => line.text).join(" ").replace(label, ""));
+    return row.node.matches(`:hover, [${PRETEND_HOVER}]`) && !addressOf(node) && !isWordless(text) ? text : "";
+  }
+  return "";
 }
 
 /** The last line before a box, within its parent. @param {Box} box */
@@ -82,6 +104,7 @@ function tellApart(controls) {
     // The one star that is lit is like no other, and still belongs to its row.
     const [{ outer, label }] = twins;
     if (twins.length === 1 && outer?.isRow && isWordless(label)) twins[0].group = clip(outer.label, 120);
+    else if (twins.length === 1 && twins[0].role === "Button") twins[0].group = clip(hoveredRow(twins[0]), 120);
     if (twins.length < 2 || addressOf(twins[0].node)) continue;
     /** @type {Map<Box, number>} */
     const counts = new Map();
@@ -148,7 +171,7 @@ function describe(control, focus) {
     DISABLED: field.matches(":disabled, [aria-disabled=true]"),
     TAKES_FILE: field.type === "file",
     CHECKED: field.checked ?? (role === "Checkbox" ? isSwitchedOn(node) : node.matches("[aria-checked=true], [aria-pressed=true]")),
-    SELECTED: attribute(node, "aria-selected") === "true" || (role === "Plain" && isMarkedChosen(node)),
+    SELECTED: attribute(node, "aria-selected") === "true" || ((role === "Plain" || role === "Tab") && isMarkedChosen(node)),
     EXPANDED: attribute(node, "aria-expanded") === "true" || node.matches("details[open] > summary"),
     COLLAPSED: node.matches("[aria-expanded=false], details:not([open]) > summary") || NAMED_CLOSED.test(attribute(node, "class")),
     READ_ONLY: field.readOnly,

@@ -1,5 +1,5 @@
 // What a page's style sheets show under the pointer.
-/* exported lineage, hoverHosts, styleAsHovered */
+/* exported PRETEND_HOVER, lineage, hoverHostsSeen, hoverHosts, styleAsHovered */
 
 const MAX_STYLE_RULES = 50_000;
 const MAX_HOVER_RULES = 200;

@@ -27,6 +27,8 @@ function kindOf(node, style, { control, pointer, row }, listens) {
   if (kind === "Textarea" && node.clientWidth <= 4) editorKeys(node);
   const maySwitch = kind ? kind === "Plain" || (tag === "button" && !role) : inPlain && tag !== "label";
   if (maySwitch && isSwitch(node)) return { kind: "Checkbox", isPart: !!control && !inPlain, inPlain };
+  if (kind === "Item" && holdsBox(node)) return { kind: "Checkbox", isPart: false, inPlain };
+  if (kind === "Plain" && !control && isDrawnTab(node)) return { kind: "Tab", isPart: false, inPlain };
   if (inPlain && row && (!kind || kind === "Plain") && isRowIcon(node, row, style)) return { kind: "Plain", isPart: false, inPlain };
   const isPart = kind === "Plain" ? !!control && control.role !== "Plain" : control?.role === "Tab" && node.matches("a[href^='#']");
   return { kind, isPart, inPlain };
@@ -150,8 +152,11 @@ function survey() {
       write(" ", outer);
     }
 
-    const listens = listening.has(node) || (listening.size > 0 && isListed(node, listening));
-    const { kind, isPart, inPlain } = shows ? kindOf(node, style, outer, listens) : { kind: "", isPart: false, inPlain: false };
+    // Where a table's row takes the clicks, the pointer on its cells is the row's.
+    const isRowsCell = tag === "td" && !listening.has(node) && listening.has(node.parentElement ?? node);
+    const listens = listening.has(node) || (listening.size > 0 && !isRowsCell && isListed(node, listening));
+    const around = isRowsCell ? { ...outer, pointer: true } : outer;
+    const { kind, isPart, inPlain } = shows ? kindOf(node, style, around, listens) : { kind: "", isPart: false, inPlain: false };
     const isRow = isBlock && (inPlain || kind === "Plain" || kind === "Item") && !!likeSibling(node);
     if (isRow && !isWordless(node.textContent?.slice(0, 500) ?? "")) scope.row = node;
     else if (kind) scope.row = null;

@@ -1,11 +1,12 @@
 // Controls that a page builds from plain elements: rows, their icons, switches and drop-downs.
-/* exported likeSibling, isListed, isChoice, isRowIcon, drawsBox, isSwitch, isSwitchedOn, isMarkedChosen, isDropDown, namesSwitch, wordsBeside */
+/* exported likeSibling, isListed, isChoice, isRowIcon, isDrawnTab, holdsBox, drawsBox, isSwitch, isSwitchedOn, isMarkedChosen, isDropDown, namesSwitch, wordsBeside */
 
 const MAX_ICON_PIXELS = 48;
 const NAMED_SWITCH = named(`switch toggle checkbox`);
 const NAMED_OPENER = named(`nav navbar menu dropdown sidebar collapse accordion expand password`);
 const NAMED_DROP_DOWN = named(`select dropdown combo combobox picker`);
 const NAMED_CHOICE = named(`option choice`);
+const NAMED_TAB = named(`tab tabular tablist tabbar`);
 const NAMED_ENTRY = named(`item entry`);
 /** A class that says so by itself, or after what it is said of: `on`, `is-checked`, `tab--active`. */
 const STATE_ON = /(?:^|\s)(?:\S*(?<!not|un|non)[-_])?(?:on|checked|active|selected|enabled)(?:\s|$)/i;
@@ -49,6 +50,16 @@ function isRowIcon(node, row, style) {
   return width <= MAX_ICON_PIXELS && height <= MAX_ICON_PIXELS && (isWordless(node.textContent ?? "") || isLigature(node, style));
 }
 
+/** Whether it is one of a strip of tabs, by its names or the strip's. @param {Element} node */
+function isDrawnTab(node) {
+  const other = likeSibling(node);
+  if (!other || !(node.hasAttribute("data-tab") || NAMED_TAB.test(`${wordsOfNames(node)} ${wordsOfNames(node.parentElement ?? node)}`))) return false;
+  return (node.textContent ?? "").length < 60 && other.getBoundingClientRect().top === node.getBoundingClientRect().top;
+}
+
+/** Whether an entry of a tree or a list starts with a drawn box, which shows the entry's own state. @param {Element} node */
+const holdsBox = (node) => !!node.firstElementChild && !node.firstElementChild.matches("input, label, button, [role]:not([role=presentation])") && isSwitch(node.firstElementChild);
+
 /** A real box's names say that it is a box, whatever it looks like. @param {Element | null} node */
 function namesSwitch(node) {
   if (!node) return false;
@@ -82,6 +93,7 @@ function isSwitchedOn(node) {
   if (said) return /^(?:true|on|checked|1)$/.test(said);
   const box = node.querySelector("input");
   if (box) return box.checked;
+  if (attribute(node, "aria-selected") === "true") return true;
   const parts = partsOf(node);
   if (parts.some(isMarkedChosen) || /^on$/i.test(tidy(node.textContent))) return true;
   const track = node.getBoundingClientRect();
