@@ -3,11 +3,11 @@
 use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::{Kind, MAX_PAGE_CHARS, Page, address};
+use crate::files::table::delimiter;
 use crate::words::{clip, is_invisible, one_line};
 
-const DELIMITERS: [u8; 4] = *b"|\t;,";
-/// How many rows the delimiter is told from.
-const SAMPLE_ROWS: usize = 20;
+/// How much of a table its delimiter is told from.
+const SAMPLE_CHARS: usize = 64_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -46,7 +46,10 @@ pub fn read(url: &str, status: u16, format: Format, charset: &str, bytes: &[u8])
         return None;
     }
     let lines: Box<dyn Iterator<Item = String>> = match format {
-        Format::Table => Box::new(rows(&decoded, delimiter_of(&decoded)).map(|cells| cells.join(" | "))),
+        Format::Table => {
+            let mark = delimiter(&decoded.chars().take(SAMPLE_CHARS).collect::<String>());
+            Box::new(rows(&decoded, mark).map(|cells| cells.join(" | ")))
+        }
         Format::Text => Box::new(decoded.lines().map(as_written)),
     };
     let mut characters = lines.flat_map(|line| line.chars().chain(['\n']).collect::<Vec<_>>());
@@ -73,17 +76,6 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Vec<String>> {
     // A bar inside a cell would pass for the start of the next.
     let cell = |cell: &str| as_written(&one_line(cell)).replace('|', "\\|");
     reader.into_records().map_while(Result::ok).map(move |row| row.iter().map(cell).collect())
-}
-
-/// The one that parts the most rows alike. Where decimals have commas, a semicolon does as well, and wins.
-fn delimiter_of(text: &str) -> u8 {
-    let evenness = |delimiter: &u8| {
-        let widths: Vec<_> = rows(text, *delimiter).take(SAMPLE_ROWS).map(|row| row.len()).collect();
-        let alike = |width: &usize| widths.iter().filter(|other| *other == width).count();
-        widths.iter().filter(|width| **width > 1).map(alike).max()
-    };
-    let best = DELIMITERS.into_iter().rev().max_by_key(evenness).filter(|it| evenness(it).is_some());
-    best.unwrap_or(b',')
 }
 
 #[cfg(test)]
@@ -133,7 +125,7 @@ mod tests {
         #[test]
         fn a_written_table_reads_back(
             cells in proptest::collection::vec(["[a-zé\"]{1,3}(,[0-9])?", "[0-9]{1,3}"], 1..6),
-            delimiter in proptest::sample::select(&DELIMITERS[..]),
+            delimiter in proptest::sample::select(&b"|\t;,"[..]),
         ) {
             let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
             cells.iter().for_each(|row| writer.write_record(row).unwrap());
