@@ -126,6 +126,7 @@ impl Decider {
         notes.extend(typing_notes(&task.read_backs));
         if families.uses_web() && (status == Status::Unverified || web.look_ups > 0) {
             notes.push(Note::LookUps(web.look_ups));
+            notes.extend(web.was_narrower().then_some(Note::NarrowerSearch));
             notes.extend(check_answer(answer, &web.sources));
         }
         notes

@@ -35,6 +35,8 @@ pub enum Note {
         url: String,
     },
     NoPageRead,
+    /// The search engine was blocked, and Wikipedia was asked in its place.
+    NarrowerSearch,
     CitedUnread(String),
     QuotationNotFound(String),
     FigureNotFound(String),
@@ -143,6 +145,7 @@ impl Note {
             | Self::NotReadBack
             | Self::NotUndone { .. }
             | Self::NoPageRead
+            | Self::NarrowerSearch
             | Self::CitedUnread(_)
             | Self::QuotationNotFound(_)
             | Self::Unchecked { why: Unchecked::Failed | Unchecked::TestsChanged, .. }

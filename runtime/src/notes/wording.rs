@@ -103,6 +103,10 @@ pub fn word_note(note: &Note) -> Text {
                 it = quoted(command)
             ),
         },
+        Note::NarrowerSearch => text!(
+            "The search was narrower than usual: the engine was blocked, so only Wikipedia was asked.",
+            "A pesquisa foi mais limitada do que o habitual: o motor estava bloqueado, e só a Wikipédia foi consultada."
+        ),
         Note::NoPageRead => text!("No page was read.", "Não foi lida nenhuma página."),
         Note::CitedUnread(address) => {
             text!("Cited but not read: {address}", "Citado mas não lido: {address}")

@@ -45,6 +45,11 @@ impl Browsing {
         self.results.iter().map(|(_, page)| &**page).rfind(|page| plain(&page.title) == plain(phrase))
     }
 
+    /// Whether one of this task's searches went round a block.
+    pub fn was_narrower(&self) -> bool {
+        self.pages.iter().any(|page| page.is_narrower)
+    }
+
     pub fn trust_mut(&mut self) -> &mut Trust {
         Arc::make_mut(&mut self.trust)
     }

@@ -1,5 +1,8 @@
 //! How a search is sent, what the browser says that it is, and what happens when the engine blocks it.
 
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
 use ploy_testkit::web::HTML;
 
 use super::*;
@@ -63,8 +66,27 @@ fn a_blocked_search_goes_on_with_wikipedia_and_says_so() {
     assert_outcomes(&ended, "done done done");
     assert_holds(ended.told()[1], &["narrower: Wikipedia alone", "\"A tea\"", "127.0.0.2"], &[]);
     assert_holds(ended.told()[2], &["It is steamed."], &[]);
+    assert_holds(&ended.all("task_ended")[0]["notes"].to_string(), &["The search was narrower"], &[]);
     assert!(web.other.requests()[1].ends_with("&srsearch=green%20tea"));
     assert_eq!(web.engine.site.requests().len(), 1);
+}
+
+#[test]
+fn searches_keep_their_distance_in_a_task_and_across_tasks() {
+    let web = Web::start();
+    let sent = Arc::new(Mutex::new(Vec::new()));
+    let times = sent.clone();
+    let form = web.engine.site.route("/html/", move |hit, responder| {
+        times.lock().unwrap().extend((hit.method == "POST").then(Instant::now));
+        responder.whole(200, HTML, "<form method=post><input name=q></form><div id=links></div>")
+    });
+    let ploy = web.ploy.clone().env("PLOY_SEARCH_URL", form);
+    ploy.run(&script([search("tea"), search("green tea")]), REQUEST, &AUTONOMOUS).finish();
+    ploy.run(&script([search("black tea")]), REQUEST, &AUTONOMOUS).finish();
+    let sent = sent.lock().unwrap();
+    // A slow machine only widens the gaps.
+    let kept: Vec<_> = sent.windows(2).map(|pair| pair[1] - pair[0] >= Duration::from_secs(2)).collect();
+    assert_eq!(kept, [true, true]);
 }
 
 #[test]
