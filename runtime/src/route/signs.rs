@@ -89,9 +89,22 @@ impl<'a> Signs<'a> {
     pub fn names_app(&self) -> bool {
         let is_addressed = matches!(&self.asked.clauses[..], [first, ..] if APPS.is_all_of(&first.words))
             && self.request.clauses.get(1).is_some_and(|second| second.follows == Break::Colon);
+        let mut own = self.orders().filter(|clause| !self.stays_on_the_site(clause));
+        let mut asked = self.asked.orders().filter(|clause| !self.stays_on_the_site(clause));
         is_addressed
-            || self.orders().any(|clause| self.uses_app(clause))
-            || self.asked.orders().any(|clause| points_at_what_is_open(clause) && !makes_up(clause))
+            || own.any(|clause| self.uses_app(clause))
+            || asked.any(|clause| points_at_what_is_open(clause) && !makes_up(clause))
+    }
+
+    /// After "open example.com", "close the note" is about that page's note. Writing in one may be elsewhere.
+    fn stays_on_the_site(&self, clause: &Clause) -> bool {
+        let names_it = |first: &Clause| first.words.len() <= 3 && first.words.iter().any(|it| it == SITE);
+        self.request.clauses.first().is_some_and(names_it)
+            && self.named_apps.is_empty()
+            && Intent::of(clause) != Intent::Enter
+            && !OPENING.starts(&clause.words)
+            && !ERRANDS.starts(&clause.words)
+            && !INSIDE.occurs_in(&clause.words)
     }
 
     /// The web has something to give to the app that the request names.

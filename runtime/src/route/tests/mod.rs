@@ -247,6 +247,7 @@ fn the_web_and_current_facts_are_search() {
         Pesquisa na internet quem inventou o rádio
         look it up online
         open https://example.com and close the dialog
+        abre https://example.com e fecha a nota
         procura online uma receita de bacalhau
         google the population of Peru
         busque no Google o horário do metrô
