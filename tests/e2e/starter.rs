@@ -5,6 +5,7 @@ use std::fs;
 use std::time::Duration;
 
 use ploy_runtime::words::words;
+use ploy_testkit::web::Site;
 use ploy_testkit::{Desktop, Ploy, put, wait_for, wait_until};
 
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -104,4 +105,32 @@ fn this_means_what_is_selected_in_the_app_behind_the_request() {
     let saved =
         wait_for("the translation", || Some(desktop.read("note.txt")).filter(|it| it.contains("train")));
     assert!(saved.starts_with("Bom dia\n") && saved.ends_with("\nAté logo"), "{saved}");
+//CONFLICT
+fn it_works_a_web_app_s_rows_tabs_and_drop_downs_and_takes_no_guess_between_rows() {
+    let site = Site::start(1);
+    let row = |name: &&str| format!("<div class=job>{name} <i class=flag></i><i class=archive></i></div>");
+    let jobs: String = ["Paint the shed", "Paint the fence", "Clear the gutters", "Oil the hinges"]
+        .iter()
+        .map(row)
+        .collect();
+    let url = site.page(
+        "/",
+        &format!(
+            r#"<style>.job, .tabs div, .dropdown {{ cursor: pointer }} .tabs {{ display: flex; gap: 9px }} i {{ display: inline-block; width: 16px; height: 16px }}</style>
+            <div class=tabs><div class=tab>Jobs</div><div class=tab onclick="jobs.hidden = true; other.hidden = false">Other</div></div>
+            <div id=jobs onclick="tell(event.target.className + ' ' + event.target.parentNode.textContent.trim())">{jobs}</div>
+            <div id=other hidden><span>Reminders</span><div class=dropdown onclick="menu.hidden = !menu.hidden">Weekly
+            <div id=menu hidden onclick="tell(event.target.textContent)"><div class=option>Daily</div><div class=option>Never</div></div></div></div>
+            <script>const tell = (body) => fetch("/told", {{ method: "POST", body }})</script>"#
+        ),
+    );
+    let ploy = Ploy::headless().with_models();
+    for request in ["archive the paint job", "archive the gutters job", "set reminders to daily"] {
+        let request = format!("Open {url} and {request}");
+        let run = ploy.start(&["run", &request, "--model", "starter", "--approvals", "autonomous"]);
+        run.patient(PATIENCE).finish_answering("allow");
+    }
+    let told: Vec<_> =
+        site.hits().into_iter().filter(|hit| hit.path == "/told").map(|hit| hit.body).collect();
+    assert_eq!(told, ["archive Clear the gutters", "Daily"]);
 }

@@ -8,6 +8,7 @@ mod file_names;
 mod glossary;
 mod kinds;
 mod matching;
+mod page;
 mod places;
 mod plan;
 mod prompts;

@@ -78,6 +78,12 @@ impl Control {
         self.name == other.name && self.element.role == other.element.role
     }
 
+    /// The text of its row, if that is a part of its name.
+    pub fn row(&self) -> Option<&str> {
+        let row = self.element.group.as_str();
+        (!row.is_empty() && self.name.ends_with(&in_row("", row))).then_some(row)
+    }
+
     pub fn is_switch(&self) -> bool {
         matches!(self.element.role, Role::Checkbox | Role::Radio)
     }
@@ -99,6 +105,10 @@ impl Control {
     }
 }
 
+pub fn in_row(label: &str, row: &str) -> String {
+    format!("{label} ({})", clip(&one_line(row), 60))
+}
+
 pub fn controls<'a>(elements: impl Iterator<Item = (u32, &'a Element)>) -> Vec<Control> {
     let label = |it: &Element| {
         let own = if it.role == Role::Text || it.role == Role::Cell { it.text() } else { "" };
@@ -118,7 +128,7 @@ pub fn controls<'a>(elements: impl Iterator<Item = (u32, &'a Element)>) -> Vec<C
         let name = match twins().count() {
             1 => label.clone(),
             _ if twins().filter(|(_, (_, other, _))| other.group == it.group).count() == 1 => {
-                format!("{label} ({})", clip(&one_line(&it.group), 60))
+                in_row(label, &it.group)
             }
             _ => format!("{label} {}", twins().filter(|(other, _)| *other <= index).count()),
         };

@@ -83,12 +83,13 @@ fn texts(page: &Page) -> impl Iterator<Item = &str> {
 
 fn unsupported_quotations(prose: &str, sources: &[&Source]) -> Vec<Note> {
     let spaced = |text: &str| format!(" {} ", words(text).join(" "));
-    let pages = std::cell::LazyCell::new(|| {
-        sources
-            .iter()
-            .map(|source| spaced(&texts(&source.page).collect::<Vec<_>>().join(" ")))
-            .collect::<Vec<_>>()
-    });
+    // An answer that tells what was pressed quotes an icon's name and its row.
+    let whole = |page: &Page| {
+        let names = page.elements.iter().flat_map(|it| [it.clues.as_str(), &it.group]);
+        spaced(&texts(page).chain(names).collect::<Vec<_>>().join(" "))
+    };
+    let pages =
+        std::cell::LazyCell::new(|| sources.iter().map(|source| whole(&source.page)).collect::<Vec<_>>());
     let is_supported = |quotation: &str| {
         let pieces = quotation.split('…').flat_map(|piece| piece.split("...")).map(spaced);
         let pieces: Vec<_> = pieces.filter(|piece| !piece.trim().is_empty()).collect();

@@ -59,7 +59,8 @@ fn run(set: &str, file: &str, is_shown: bool) -> Vec<Row> {
         Ploy::headless().with_models().output(&["models", "pull", "starter"]).ok();
     }
     let verdicts: Vec<_> = goals.iter().map(|goal| try_goal(goal, is_shown)).collect();
-    let share = |holds: fn(&&Verdict) -> bool| Figure::Share(verdicts.iter().filter(holds).count(), goals.len());
+    let share =
+        |holds: fn(&&Verdict) -> bool| Figure::Share(verdicts.iter().filter(holds).count(), goals.len());
     let mut times: Vec<_> = verdicts.iter().map(|it| it.task.time).collect();
     times.sort();
     let row = |work: &str, figure: Figure| Row::new(format!("{set} goals on web apps, {work}"), figure);
@@ -91,7 +92,8 @@ fn try_goal(goal: &Goal, is_shown: bool) -> Verdict {
 }
 
 fn changes((before, after): (&State, &State)) -> State {
-    let gone = before.keys().filter(|name| !after.contains_key(*name)).map(|name| (name.clone(), "gone".into()));
+    let gone =
+        before.keys().filter(|name| !after.contains_key(*name)).map(|name| (name.clone(), "gone".into()));
     after.clone().into_iter().filter(|(name, value)| before.get(name) != Some(value)).chain(gone).collect()
 }
 

@@ -1,23 +1,30 @@
 //! Filling in and pressing the controls of a form, a dialog or a web page.
 
+use std::collections::VecDeque;
+
 use ploy_ports::{Message, Sampling};
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
-use ploy_runtime::text::Text;
+use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::web::{best_passages, rank};
 use ploy_runtime::words::one_line;
 use serde_json::json;
 
-use super::form_actions::{fill, likeliest_switch, press, turn};
+use super::form_actions::{absent, fill, keep_changes, likeliest_switch, press, turn};
+use super::form_choices::{second_try, with_a_state};
 use super::form_evidence::{self, mentions};
+use super::form_rows::Rows;
+use super::surface::Surface;
 use super::tabs::Tabs;
 use crate::clauses::clauses;
 use crate::glossary::{self, means};
 use crate::matching::{covers, same};
-use crate::prompts::FORM;
+use crate::page::is_drawn_select;
+use crate::prompts::{FORM, TRANSLATE};
 use crate::run::{Flow, Halt, Run, SURE, miss};
 use crate::step::{Done, Step, no_way};
-use crate::window::{self, Control, controls, reachable};
+use crate::table::Table;
+use crate::window::{self, Control, reachable};
 
 const MAX_CONTROLS: usize = 45;
 /// More closed menus than this are searched, and not listed.
@@ -30,12 +37,30 @@ const REPLY_TOKENS: usize = 400;
 /// Follows a pressed tab in the list of what is done.
 const TAB: &str = " (a tab)";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Surface {
-    Window,
-    /// A dialog that the step's own command opened, and that it must see through.
-    OwnDialog,
-    Page,
+/// What a step knows of the form that it works on.
+pub struct Form {
+    pub surface: Surface,
+    pub rows: Rows,
+    tabs: Tabs,
+}
+
+impl Form {
+    /// Those of every tab, without the rows that aren't meant.
+    pub fn controls(&self, run: &Run) -> Vec<Control> {
+        let mut all = self.tabs.with(self.surface.listed(run));
+        all.retain(|it| self.rows.is_shown(it));
+        all
+    }
+
+    /// The words by which a press is borne out. On a page the wish is only their translation.
+    pub fn request(&self, step: &Step) -> String {
+        if self.surface == Surface::Page { step.evidence() } else { step.words.to_owned() }
+    }
+
+    /// The control as it now is, brought into view.
+    pub fn show(&self, run: &mut Run, control: &Control) -> Flow<Control> {
+        self.tabs.show(run, self.surface, control)?.map_or_else(|| absent(&control.name), Ok)
+    }
 }
 
 pub enum Ending {
@@ -46,7 +71,14 @@ pub enum Ending {
 
 /// Nothing, if the step is a question.
 pub fn on_page(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
-    match work(run, step, Surface::Page)? {
+    // Many apps are in English whatever their user speaks, and so are the names of all their icons.
+    let english = match run.lang {
+        Lang::En => step.words.to_owned(),
+        _ => {
+            run.write(&TRANSLATE, &format!("To English: {}", one_line(step.words)), 40 + step.words.len())?
+        }
+    };
+    match work(run, &Step { wish: &english, ..*step }, Surface::Page)? {
         Ending::Did => Ok(Some(Text::default().into())),
         Ending::Other(reply) if reply == "answer" => Ok(None),
         Ending::Other(_) => miss(text!(
@@ -97,15 +129,6 @@ pub fn answer_dialog(run: &mut Run, text: &str) -> Flow<()> {
     confirm(run)
 }
 
-pub fn listed(run: &Run, surface: Surface) -> Vec<Control> {
-    match surface {
-        Surface::Page => controls((1..).zip(&run.page.elements)),
-        _ => controls(
-            reachable(&run.screen).filter(|(_, it)| it.role != Role::Menu || run.screen.menus.is_empty()),
-        ),
-    }
-}
-
 pub fn menus(run: &Run, surface: Surface) -> Vec<Vec<String>> {
     let is_listed = surface == Surface::Window && run.screen.menus.len() <= MAX_MENU_COMMANDS;
     run.screen.menus.iter().filter(|_| is_listed).map(|it| it.path.clone()).collect()
@@ -117,51 +140,86 @@ pub fn said(step: &Step) -> String {
 }
 
 /// The controls that bear most on the step, in their own order.
-fn shown(run: &Run, step: &Step, surface: Surface, tabs: &Tabs) -> String {
-    let mut all = tabs.with(listed(run, surface));
+fn shown(run: &Run, step: &Step, form: &Form) -> String {
+    let (surface, mut all) = (form.surface, form.controls(run));
     let labels: Vec<_> =
         all.iter().filter(|it| it.element.role != Role::Text).map(|it| it.name.clone()).collect();
     all.retain(|it| match it.element.role {
         Role::Text => !labels.contains(&it.name),
-        Role::Tab => tabs.is_empty(),
+        Role::Tab => form.tabs.is_empty(),
         _ => surface != Surface::OwnDialog || !it.element.is(Flags::DISABLED),
     });
     let most = if surface == Surface::OwnDialog { MAX_CONTROLS / 3 } else { MAX_CONTROLS };
+    let table = Table::in_text(&run.page.text).filter(|_| surface == Surface::Page);
+    let headings = table.map(|it| it.headings).unwrap_or_default();
     let line = |it: &Control| match run.page.constraint_of(&it.element).filter(|_| surface == Surface::Page) {
         Some(rule) if (1..=SHOWN_OPTIONS).contains(&rule.options.len()) => {
             format!("{} (of {})", it.line(), one_line(&rule.options.join(", ")))
+        }
+        _ if it.element.role == Role::Button && headings.iter().any(|heading| same(heading, &it.name)) => {
+            format!("heading {}", it.name)
         }
         _ => it.line(),
     };
     let lines: Vec<_> = all.iter().map(line).collect();
     let ranked = rank(&said(step), &lines.iter().map(String::as_str).collect::<Vec<_>>());
     let mut kept: Vec<_> = ranked.iter().map(|(index, _)| *index).take(most * 2 / 3).collect();
-    kept.extend(
-        (0..lines.len()).filter(|index| !kept.contains(index)).take(most - kept.len()).collect::<Vec<_>>(),
-    );
+    // A link to another site is no part of the app, and costs the model time.
+    let site = run.page.site();
+    let leaves = |it: &Control| it.element.url.as_ref().is_some_and(|url| !url.starts_with(&site));
+    let others = (0..lines.len()).filter(|index| !kept.contains(index) && !leaves(&all[*index]));
+    kept.extend(others.take(most - kept.len()).collect::<Vec<_>>());
     kept.sort();
-    let text = (surface == Surface::Page).then(|| best_passages(step.words, &run.page.text, PAGE_CHARS));
+    let text = (surface == Surface::Page).then(|| {
+        let pop_up = best_passages(step.words, &run.page.pop_up, PAGE_CHARS / 2);
+        format!(
+            "{pop_up}\n{}",
+            best_passages(step.words, &run.page.text, PAGE_CHARS - pop_up.len().min(PAGE_CHARS))
+        )
+        .trim()
+        .to_owned()
+    });
     let text = text
         .iter()
         .flat_map(|text| text.lines())
-        .filter(|line| !labels.iter().any(|it| same(it, line)))
+        .filter(|line| !labels.iter().any(|it| covers(it, line)) && !form.rows.has_line(line))
         .map(|line| format!("text {line}"));
     let menus = menus(run, surface).into_iter().map(|path| format!("menu {}", one_line(&path.join(" > "))));
     text.chain(kept.into_iter().map(|index| lines[index].clone())).chain(menus).collect::<Vec<_>>().join("\n")
 }
 
 pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
-    let tabs = match surface {
-        Surface::Page => Tabs::default(),
-        _ => Tabs::go_through(run, &said(step), surface == Surface::OwnDialog)?,
-    };
+    let mut form = Form { surface, rows: Rows::default(), tabs: Tabs::default() };
+    form.rows.settle(run, step, surface)?;
+    // A page's tab is a press like any other, so none is made while what is asked for may be in sight.
+    let is_named = |it: &Control| form.rows.is_near(it) || covers(&said(step), &it.name);
+    if surface == Surface::Page && surface.listed(run).iter().any(is_named) {
+        let ending = fill_in(run, step, &mut form)?;
+        if matches!(&ending, Ending::Other(reply) if reply != "answer") {
+            form.tabs = Tabs::go_through(run, surface, &said(step))?;
+        }
+        if form.tabs.is_empty() {
+            return Ok(ending);
+        }
+    } else {
+        form.tabs = Tabs::go_through(run, surface, &said(step))?;
+    }
+    fill_in(run, step, &mut form)
+}
+
+/// Asks the model for actions, and makes those that the request bears out.
+fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
+    let surface = form.surface;
     let mut done = Vec::<String>::new();
+    // What the latest press brought up, and whether a value has been given since.
+    let (mut opened, mut is_edited) = (Vec::<Control>::new(), false);
     'rounds: for _ in 0..MAX_ROUNDS {
+        form.rows.settle(run, step, surface)?;
         let so_far =
             if done.is_empty() { String::new() } else { format!("\nDone so far: {}", done.join("; ")) };
-        let message = format!("{}\n{}{so_far}", shown(run, step, surface, &tabs), step.explained());
+        let message = format!("{}\n{}{so_far}", shown(run, step, form), step.explained());
         let reply = run.write(&FORM, &message, REPLY_TOKENS)?;
-        let all = tabs.with(listed(run, surface));
+        let all = form.controls(run);
         let mut lines = actions(&reply, &all);
         let mut fields = all.iter().filter(|it| it.takes_text());
         if let (Some(only), None) = (fields.next(), fields.next())
@@ -170,19 +228,23 @@ pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
             && lines.iter().all(|it| it.starts_with("press "))
             && form_evidence::says_to_enter(step.words)
         {
-            let (start, sampling) =
-                (format!("{} =", only.name), Sampling { max_tokens: REPLY_TOKENS, repeat_penalty: 0.0 });
-            lines = actions(
-                &format!("{start} {}", run.write_on(&FORM, &[Message::User(&message)], &start, sampling)?),
-                &all,
-            );
+            lines = actions(&format!("{} = {}", only.name, value_for(run, &message, only)?), &all);
         }
-        let mut buttons =
-            all.iter().filter(|it| it.element.role == Role::Button && covers(step.words, &it.name));
-        if let (true, Some(only), None) = (reply == "none" && done.is_empty(), buttons.next(), buttons.next())
-            && run.leans_to(step.words, &format!("press {}", only.name))?
-        {
-            lines.push(format!("press {}", only.name));
+        if reply == "none" && done.is_empty() {
+            // A closed drop-down shows no options, so the model may doubt that it has the one asked for.
+            let is_named = |it: &&Control| is_drawn_select(&it.element) && covers(&said(step), &it.name);
+            if let Some(select) = all.iter().find(is_named) {
+                let value = value_for(run, &message, select)?;
+                lines.extend(
+                    value
+                        .lines()
+                        .take(1)
+                        .filter(|it| mentions(&said(step), it))
+                        .map(|it| format!("{} = {it}", select.name)),
+                );
+            } else {
+                lines.extend(second_try(run, step, form)?);
+            }
         }
         if done.is_empty() && !lines.is_empty() {
             lines = completed(run, step, &message, lines, &all)?;
@@ -193,26 +255,36 @@ pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
         } else if lines.is_empty() && done.is_empty() {
             return Ok(Ending::Other(reply));
         }
-        for line in lines {
+        let (mut lines, mut may_retry) = (VecDeque::from(lines), surface == Surface::Page && reply != "none");
+        loop {
+            if lines.is_empty() && done.is_empty() && std::mem::take(&mut may_retry) {
+                lines.extend(second_try(run, step, form)?);
+            }
+            let Some(line) = lines.pop_front() else { break };
             if done.iter().any(|earlier| earlier.trim_end_matches(TAB) == line) {
                 continue;
             }
-            let before = tabs.with(listed(run, surface));
+            let line = with_a_state(run, step, form, &message, line)?;
+            let before = form.tabs.with(surface.listed(run));
             let has_filled = done.iter().any(|it| !it.starts_with("press "));
             let acted = match line.strip_prefix("press ") {
-                Some(name) => press(run, step, surface, &tabs, name, has_filled)?,
-                None => fill(run, step, surface, &tabs, &line)?.map(|report| (report, Role::Field)),
+                Some(name) => press(run, step, form, name, has_filled)?,
+                None => fill(run, step, form, &line)?.map(|report| (report, Role::Field)),
             };
             let Some((report, role)) = acted else { continue };
             run.tell(report);
             done.push(if role == Role::Tab { format!("{line}{TAB}") } else { line.clone() });
-            let now = listed(run, surface);
+            let now = surface.listed(run);
             let last_clause = clauses(step.words).pop().unwrap_or_default();
             let is_the_last = role == Role::Button && covers(last_clause, line.trim_start_matches("press "));
             let is_new = |it: &Control| {
                 it.element.role != Role::Text
                     && before.iter().all(|old| old.element.label != it.element.label)
             };
+            is_edited = !line.starts_with("press ");
+            if !is_edited {
+                opened = now.iter().filter(|it| role != Role::Tab && is_new(it)).cloned().collect();
+            }
             let has_closed = surface != Surface::Page
                 && before.iter().any(|it| it.element.is(Flags::IN_DIALOG))
                 && !window::has_dialog(&run.screen);
@@ -224,12 +296,20 @@ pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
         }
         break;
     }
-    if done.is_empty() && surface == Surface::OwnDialog {
+    if done.is_empty() && surface != Surface::Window {
         return Ok(Ending::Other(String::new()));
     } else if done.is_empty() {
-        return by_one_switch(run, step, surface, &tabs);
+        return by_one_switch(run, step, form);
+    } else if is_edited && surface == Surface::Page {
+        keep_changes(run, step, form, &opened)?;
     }
     Ok(Ending::Did)
+}
+
+/// The model's reply, once that is begun with a control's name.
+fn value_for(run: &mut Run, message: &str, control: &Control) -> Flow<String> {
+    let sampling = Sampling { max_tokens: REPLY_TOKENS, repeat_penalty: 0.0 };
+    run.write_on(&FORM, &[Message::User(message)], &format!("{} =", control.name), sampling)
 }
 
 /// The model's lines, with what it left out: a switch that the request names, or a figure that it gives. Then
@@ -241,7 +321,15 @@ fn completed(
     lines: Vec<String>,
     all: &[Control],
 ) -> Flow<Vec<String>> {
-    let (presses, mut lines): (Vec<_>, Vec<_>) = lines.into_iter().partition(|it| it.starts_with("press "));
+    // A value that follows a press may be for a field which that brings up.
+    let first_press = lines.iter().position(|it| it.starts_with("press ")).unwrap_or(lines.len());
+    let is_for_now =
+        |line: &str| all.iter().any(|it| (it.takes_text() || it.is_switch()) && covers(line, &it.name));
+    let waits =
+        |(at, line): &(usize, String)| line.starts_with("press ") || *at > first_press && !is_for_now(line);
+    let (presses, lines): (Vec<_>, Vec<_>) = lines.into_iter().enumerate().partition(waits);
+    let [presses, mut lines] =
+        [presses, lines].map(|some| some.into_iter().map(|(_, line)| line).collect::<Vec<_>>());
     let left: Vec<_> = all.iter().filter(|it| !lines.iter().any(|line| covers(line, &it.name))).collect();
     let (is_filling, pressed) = (!lines.is_empty(), presses.join(" "));
     let is_named = |it: &Control| match it.element.role {
@@ -278,7 +366,10 @@ fn completed(
 
 /// The reply's lines that are actions. A bare name of a control is a press.
 fn actions(reply: &str, controls: &[Control]) -> Vec<String> {
-    let action = |line: &str| match line.strip_prefix("click ").or(line.strip_prefix("button ")) {
+    let action = |line: &str| match ["click ", "button ", "heading "]
+        .iter()
+        .find_map(|start| line.strip_prefix(start))
+    {
         Some(name) => Some(format!("press {name}")),
         None if line.contains(" = ") => Some(line.trim_start_matches("press ").to_owned()),
         None if line.starts_with("press ") || line.contains(" =") => Some(line.to_owned()),
@@ -291,13 +382,12 @@ fn actions(reply: &str, controls: &[Control]) -> Vec<String> {
 }
 
 /// The next try, when the request bore out none of the model's actions.
-fn by_one_switch(run: &mut Run, step: &Step, surface: Surface, tabs: &Tabs) -> Flow<Ending> {
-    let found = likeliest_switch(run, step, &tabs.with(listed(run, surface)))?;
-    let Some((control, _)) = found.filter(|(_, belief)| *belief >= SURE) else {
+fn by_one_switch(run: &mut Run, step: &Step, form: &Form) -> Flow<Ending> {
+    let found = likeliest_switch(run, step, &form.controls(run))?;
+    let Some((control, _)) = found.filter(|(it, belief)| *belief >= SURE && !form.rows.rules_out(it)) else {
         return Ok(Ending::Other(String::new()));
     };
-    let control = tabs.show(run, &control)?;
-    let report = turn(run, surface, &control)?;
+    let report = turn(run, form, &control)?;
     run.tell(report);
     Ok(Ending::Did)
 }

@@ -1,10 +1,15 @@
 //! One action on a form: a value, a switch or a press, each made only if the request bears it out.
 
-use super::form::{Surface, listed, menus, said};
-use super::form_evidence::{self, Press, declines, gives, mentions, names_a_field};
-use super::tabs::Tabs;
+use super::form::{Form, menus, said};
+use super::form_choices::is_seconded;
+use super::form_evidence::{
+    self, Press, declines, gives, holds_back, mentions, names_a_field, says_to_enter,
+};
+use super::sorting;
+use super::surface::Surface;
 use crate::glossary::means;
 use crate::matching::{copied, covers, quotations, same, shares_a_word, unquoted};
+use crate::page::is_drawn_select;
 use crate::run::{self, Flow, Run, miss};
 use crate::step::{Step, named, no_way};
 use crate::window::Control;
@@ -12,7 +17,6 @@ use ploy_runtime::model::Data;
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::web::terms;
 use serde_json::json;
 
 const MAX_OPTIONS: usize = 40;
@@ -20,8 +24,8 @@ const MAX_OPTIONS: usize = 40;
 const CERTAIN: f32 = 0.9;
 
 /// Carries out a line such as `Name = Ana`, if the request bears it out.
-pub fn fill(run: &mut Run, step: &Step, surface: Surface, tabs: &Tabs, line: &str) -> Flow<Option<Text>> {
-    let controls = tabs.with(listed(run, surface));
+pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<Text>> {
+    let controls = form.controls(run);
     let mut cuts = line.match_indices(" =").map(|(at, _)| (&line[..at], unquoted(&line[at + 2..])));
     let settable = |(name, value)| {
         Some((named_control(&controls, name, |it| it.takes_text() || it.is_switch())?, value))
@@ -50,8 +54,10 @@ pub fn fill(run: &mut Run, step: &Step, surface: Surface, tabs: &Tabs, line: &st
     {
         (control, value) = (if one.is_like(control) { other } else { one }, "on");
     }
-    if control.takes_text() {
-        return set(run, step, surface, tabs, control, value);
+    if form.rows.rules_out(control) && (form.surface == Surface::Page || form.rows.is_folded()) {
+        return Ok(None);
+    } else if control.takes_text() {
+        return set(run, step, form, control, value);
     }
     let above = controls
         .iter()
@@ -59,7 +65,8 @@ pub fn fill(run: &mut Run, step: &Step, surface: Surface, tabs: &Tabs, line: &st
         .filter(|it| it.element.role != Role::Radio)
         .last();
     let group = above.filter(|it| it.element.role == Role::Text && control.element.role == Role::Radio);
-    let is_named = [control].into_iter().chain(group).any(|it| mentions(&said(step), &it.name));
+    let is_named = [control].into_iter().chain(group).any(|it| mentions(&said(step), &it.name))
+        || control.row().is_none() && form.rows.is_meant(control);
     let is_wanted =
         !["off", "no", "false"].contains(&value) && !declines(step.words, &control.name, run.lang);
     if is_wanted == control.element.is(Flags::CHECKED) || !is_wanted && control.element.role == Role::Radio {
@@ -68,24 +75,22 @@ pub fn fill(run: &mut Run, step: &Step, surface: Surface, tabs: &Tabs, line: &st
     if !is_named && !likeliest_switch(run, step, &controls)?.is_some_and(|(it, _)| it.is_like(control)) {
         return Ok(None);
     }
-    let control = tabs.show(run, control)?;
-    turn(run, surface, &control).map(Some)
+    turn(run, form, control).map(Some)
 }
 
 fn already(control: &Control) -> Text {
-    text!("{it} was already as you asked.", "{it} já estava como pediste.", it = named(&control.name))
+    text!("{it} was already as you asked.", "{it} já estava como pediste.", it = called(control))
 }
 
 /// Presses a control or chooses a menu command, if the request bears that out.
 pub fn press(
     run: &mut Run,
     step: &Step,
-    surface: Surface,
-    tabs: &Tabs,
+    form: &Form,
     name: &str,
     has_filled: bool,
 ) -> Flow<Option<(Text, Role)>> {
-    let controls = tabs.with(listed(run, surface));
+    let (surface, controls) = (form.surface, form.controls(run));
     let path = menus(run, surface).into_iter().find(|path| {
         [path.join(" > "), path.last().cloned().unwrap_or_default()]
             .iter()
@@ -95,64 +100,72 @@ pub fn press(
     let control = control.or_else(|| {
         named_control(&controls, name, |it| it.element.role != Role::Text).filter(|_| path.is_none())
     });
-    let (label, row, role) = match (control, &path) {
-        (Some(it), _) => (
-            it.element.label.as_str(),
-            it.name.strip_prefix(it.element.label.as_str()).unwrap_or_default(),
-            it.element.role,
-        ),
-        (None, Some(path)) => (path.last().map_or("", String::as_str), "", Role::MenuItem),
+    let (label, role) = match (control, &path) {
+        (Some(it), _) => (it.element.label.as_str(), it.element.role),
+        (None, Some(path)) => (path.last().map_or("", String::as_str), Role::MenuItem),
         (None, None) if mentions(step.words, name) => return absent(name),
         (None, None) => return Ok(None),
     };
     let is_in_the_way = role == Role::Tab || (surface == Surface::OwnDialog && !means(label, "Cancel"));
-    // By a word that the other rows lack.
-    let twins = controls
-        .iter()
-        .filter(|it| it.element.label == label && Some(&it.name) != control.map(|it| &it.name));
-    let (others, said) = (
-        twins.flat_map(|it| terms(&it.name)).collect::<Vec<_>>(),
-        terms(&format!("{} {}", step.words, step.earlier())),
-    );
-    let is_its_row =
-        !row.contains('(') || terms(row).iter().any(|term| said.contains(term) && !others.contains(term));
-    let is_asked =
-        match form_evidence::press(step.words, if label.is_empty() { name } else { label }, has_filled) {
-            _ if is_in_the_way => true,
-            _ if !is_its_row => false,
-            Press::Possible if row.contains('(') => {
-                let beside: Vec<_> =
-                    controls.iter().filter(|it| it.name.ends_with(row)).map(|it| it.name.clone()).collect();
-                run.among(step, &beside, &beside)?
-                    .is_some_and(|(index, _)| control.is_some_and(|it| it.name == beside[index]))
-            }
-            Press::Possible => run.leans_to(step.words, &format!("press {name}"))?,
-            verdict => verdict == Press::Asked,
-        };
+    let request = form.request(step);
+    // "Take the star off" is about the row's star, though the model may hear a removal in it.
+    let is_for_a_switch = |pressed: &Control| {
+        let mut beside = controls.iter().filter(|it| it.row().is_some() && it.row() == pressed.row());
+        !has_filled
+            && !pressed.is_switch()
+            && beside.any(|it| it.is_switch() && covers(&request, &it.element.label))
+    };
+    let verdict = form_evidence::press(&request, if label.is_empty() { name } else { label }, has_filled);
+    let is_asked = match (verdict, control) {
+        _ if is_in_the_way => true,
+        (_, Some(it)) if form.rows.rules_out(it) || is_for_a_switch(it) => false,
+        (Press::Possible, Some(it)) => is_seconded(run, step, form, it)?,
+        (Press::Possible, None) => run.leans_to(step.words, &format!("press {name}"))?,
+        (verdict, _) => verdict == Press::Asked,
+    };
     if !is_asked {
         return Ok(None);
     }
-    match control {
-        Some(control) => tabs.show(run, control).and_then(|control| click(run, surface, &control))?,
-        None => drop(run.act("choose_menu", json!({ "path": path }))?),
+    let Some(control) = control else {
+        run.act("choose_menu", json!({ "path": path }))?;
+        return Ok(Some((pressed(named(name)), role)));
+    };
+    let control = form.show(run, control)?;
+    surface.click(run, &control)?;
+    let order = if surface == Surface::Page { sorting::after_heading(run, step, &control)? } else { None };
+    Ok(Some((order.into_iter().fold(pressed(called(&control)), Text::then), role)))
+}
+
+/// Saves what was changed in an editor or a dialog that the step itself opened. `opened` came up with that.
+pub fn keep_changes(run: &mut Run, step: &Step, form: &Form, opened: &[Control]) -> Flow<()> {
+    let saves = |it: &Control| {
+        let verb = it.name.split(' ').next().unwrap_or_default();
+        it.element.role == Role::Button && ["Save", "Apply", "Update"].iter().any(|label| means(verb, label))
+    };
+    let mut buttons = form.surface.listed(run);
+    buttons.retain(|it| saves(it) && opened.iter().any(|new| new.is_like(it)));
+    if let ([button], false) = (&buttons[..], holds_back(step.words)) {
+        form.surface.click(run, button)?;
+        run.tell(pressed(called(button)));
     }
-    Ok(Some((text!("I pressed {it}.", "Carreguei em {it}.", it = named(name)), role)))
+    Ok(())
 }
 
-fn click(run: &mut Run, surface: Surface, control: &Control) -> Flow<()> {
-    let tool = if surface == Surface::Page { "page_click" } else { "click" };
-    run.act(tool, json!({ "element": control.number })).map(drop)
+fn pressed(name: Text) -> Text {
+    text!("I pressed {it}.", "Carreguei em {it}.", it = name)
 }
 
-fn set(
-    run: &mut Run,
-    step: &Step,
-    surface: Surface,
-    tabs: &Tabs,
-    control: &Control,
-    value: &str,
-) -> Flow<Option<Text>> {
-    let (it, is_named) = (named(&control.name), mentions(&said(step), &control.name));
+/// As a report names it, quoting only what the app itself says.
+fn called(control: &Control) -> Text {
+    let Some(row) = control.row().filter(|_| !control.element.label.is_empty()) else {
+        return named(&control.name);
+    };
+    text!("{it} in {row}", "{it} em {row}", it = named(&control.element.label), row = named(row))
+}
+
+fn set(run: &mut Run, step: &Step, form: &Form, control: &Control, value: &str) -> Flow<Option<Text>> {
+    let (surface, it) = (form.surface, named(&control.name));
+    let is_named = mentions(&said(step), &control.name);
     if value == control.element.text().trim() {
         return Ok((is_named && copied(step.words, value).is_some()).then(|| already(control)));
     }
@@ -164,41 +177,29 @@ fn set(
             Role::Select => is_named || mentions(&said(step), value),
             _ => is_named && (value.is_empty() || mentions(step.words, value) && !value.contains('[')),
         };
-    let is_alone = tabs.with(listed(run, surface)).iter().filter(|it| it.takes_text()).count() == 1;
+    let is_alone = form.controls(run).iter().filter(|it| it.takes_text()).count() == 1;
     if !is_given {
         return Ok(None);
     } else if !is_named && names_a_field(step.words) && surface != Surface::Page && !is_alone {
         return miss(no_way());
     }
-    let control = &tabs.show(run, control)?;
+    let control = &form.show(run, control)?;
     let element = &control.element;
     let mut value = given.filter(|_| element.role != Role::Select).unwrap_or_else(|| value.to_owned());
-    let option =
-        |run: &mut Run, options: &[String], value: &str| match options.iter().find(|it| same(it, value)) {
-            Some(option) => Ok(option.clone()),
-            None => {
-                let options = &options[..options.len().min(MAX_OPTIONS)];
-                // Asked for an option that isn't there, a model takes its neighbour.
-                let is_akin = |option: &str| mentions(&format!("{value} {}", said(step)), option);
-                let chosen = run.among(step, options, options)?;
-                chosen
-                    .filter(|&(index, belief)| is_akin(&options[index]) || belief >= CERTAIN)
-                    .map_or_else(|| absent(value), |(index, _)| Ok(options[index].clone()))
-            }
-        };
     let number = control.number;
-    if surface == Surface::Page {
+    if surface == Surface::Page && is_drawn_select(element) {
+        value = choose_drawn(run, step, control, &value)?;
+    } else if surface == Surface::Page {
         let options = run.page.constraint_of(element).map(|it| it.options.clone()).unwrap_or_default();
         if !options.is_empty() {
-            value = option(run, &options, &value)?;
+            value = option(run, step, &options, &value)?;
         }
-        let searches = element.is(Flags::SEARCH)
-            && !listed(run, surface).iter().any(|it| it.element.role == Role::Button);
-        run.act("page_type", json!({ "element": number, "text": value, "submit": searches }))?;
+        let submit = is_sent_by_return(run, step, control, is_alone);
+        run.act("page_type", json!({ "element": number, "text": value, "submit": submit }))?;
     } else if matches!(element.role, Role::Select | Role::Slider) {
         let tried = run.call("set_value", json!({ "element": number, "value": value }))?;
         if let Data::Options(options) = &tried.data {
-            value = option(run, options, &value)?;
+            value = option(run, step, options, &value)?;
             run.act("set_value", json!({ "element": number, "value": value }))?;
         } else {
             run::done(tried)?;
@@ -209,11 +210,48 @@ fn set(
     Ok(Some(text!("I set {it} to {value}.", "Pus {value} em {it}.", it = it, value = named(&value))))
 }
 
-pub fn turn(run: &mut Run, surface: Surface, switch: &Control) -> Flow<Text> {
-    click(run, surface, switch)?;
+/// The option that a value stands for.
+fn option(run: &mut Run, step: &Step, options: &[String], value: &str) -> Flow<String> {
+    if let Some(option) = options.iter().find(|it| same(it, value)) {
+        return Ok(option.clone());
+    }
+    let options = &options[..options.len().min(MAX_OPTIONS)];
+    // Asked for an option that isn't there, a model takes its neighbour.
+    let is_akin = |option: &str| mentions(&format!("{value} {}", said(step)), option);
+    run.among(step, options, options)?
+        .filter(|&(index, belief)| is_akin(&options[index]) || belief >= CERTAIN)
+        .map_or_else(|| absent(value), |(index, _)| Ok(options[index].clone()))
+}
+
+/// Opens a page's own drop-down, and presses one of the options that this shows.
+fn choose_drawn(run: &mut Run, step: &Step, select: &Control, value: &str) -> Flow<String> {
+    let before: Vec<_> = run.page.elements.iter().map(|it| it.handle).collect();
+    Surface::Page.click(run, select)?;
+    let mut offered = Surface::Page.listed(run);
+    offered.retain(|it| !before.contains(&it.element.handle) && !it.takes_text());
+    let labels: Vec<_> = offered.iter().map(|it| it.element.label.clone()).collect();
+    let chosen = option(run, step, &labels, value)?;
+    let Some(control) = offered.iter().find(|it| it.element.label == chosen) else { return absent(value) };
+    Surface::Page.click(run, control).map(|()| chosen)
+}
+
+/// A page's one empty field does nothing until Return is pressed, if it has no button of its own.
+fn is_sent_by_return(run: &Run, step: &Step, field: &Control, is_alone: bool) -> bool {
+    let Control { element, number, .. } = field;
+    let next = run.page.elements.get(*number as usize);
+    let has_a_button = next.is_some_and(|it| it.role == Role::Button)
+        || run.page.form_of(element).is_some_and(|form| form.submitters.iter().any(|it| it.button.is_some()));
+    let adds =
+        is_alone && element.role == Role::Field && element.text().is_empty() && !says_to_enter(step.words);
+    !has_a_button && !holds_back(step.words) && (element.is(Flags::SEARCH) || adds)
+}
+
+pub fn turn(run: &mut Run, form: &Form, switch: &Control) -> Flow<Text> {
+    let switch = &form.show(run, switch)?;
+    form.surface.click(run, switch)?;
     Ok(match switch.element.is(Flags::CHECKED) {
-        false => text!("I chose {it}.", "Escolhi {it}.", it = named(&switch.name)),
-        true => text!("I turned {it} off.", "Desliguei {it}.", it = named(&switch.name)),
+        false => text!("I chose {it}.", "Escolhi {it}.", it = called(switch)),
+        true => text!("I turned {it} off.", "Desliguei {it}.", it = called(switch)),
     })
 }
 
@@ -245,6 +283,6 @@ fn named_control<'a>(
     by_name.or(only_alike).or_else(|| fitting().find(|it| means(&it.name, name)))
 }
 
-fn absent<T>(name: &str) -> Flow<T> {
+pub fn absent<T>(name: &str) -> Flow<T> {
     miss(text!("I found no {it} here.", "Não encontrei {it} aqui.", it = named(name)))
 }

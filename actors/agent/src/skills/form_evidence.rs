@@ -65,6 +65,11 @@ pub fn says_to_enter(request: &str) -> bool {
     clauses(request).iter().any(|clause| ENTERING.starts(&words(bare(clause))))
 }
 
+/// Whether the request says of anything that it is not to be done, or not now.
+pub fn holds_back(request: &str) -> bool {
+    DENYING.occurs_in(&words(request))
+}
+
 /// A request that says "the X field" means no field of another name.
 pub fn names_a_field(request: &str) -> bool {
     NAMING_A_FIELD.occurs_in(&words(request))

@@ -20,6 +20,8 @@ use crate::run::{Flow, Run, SHORT, miss};
 use crate::step::{Done, Step};
 use crate::table::Table;
 
+/// Stands for an address in what the model reads.
+const THE_PAGE: &str = "the page";
 const PAGES_READ: usize = 3;
 /// Results that fail to open are passed over, up to this many tries in all.
 const MAX_OPENS: usize = 5;
@@ -33,7 +35,7 @@ static CONDITIONS: Phrases =
 pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     let written = written_in(step.words);
     let words =
-        written.iter().fold(step.words.to_owned(), |words, (address, _)| words.replace(address, "the page"));
+        written.iter().fold(step.words.to_owned(), |words, (address, _)| words.replace(address, THE_PAGE));
     let step = &Step { words: &words, wish: &words, ..*step };
     let reply = run.write(&QUERY, &clip(&step.asked(), 1_200), SHORT)?;
     let kind = fields(&reply, "Kind").next().unwrap_or_default();
@@ -49,13 +51,28 @@ pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         }
         None => return Ok(None),
     };
-    let first = clauses(&words)[0];
-    let rest = if literal::opened(bare(first)).is_some() { bare(&words[first.len()..]) } else { &words };
+    let rest = &on_the_page(&words);
     if rest.is_empty() || form::on_page(run, &Step { words: rest, wish: rest, ..*step })?.is_some() {
         return Ok(Some(Text::verbatim(&run.page.url).into()));
     }
     let page = run.page.clone();
     Ok(from_page(run, &page, &words, "fact")?.or_else(|| Some(not_found(&words, Some(&page)))))
+}
+
+/// What is to be done there, without the words that only say where. They would match a control such as "Next page".
+fn on_the_page(request: &str) -> String {
+    let first = clauses(request)[0];
+    let only_leads_there = first.len() < request.len()
+        && first.contains(THE_PAGE)
+        && terms(&first.replace(THE_PAGE, "")).len() <= 1;
+    let rest = match literal::opened(bare(first)) {
+        Some(_) if first.contains(THE_PAGE) => bare(&request[first.len()..]),
+        _ if only_leads_there => bare(&request[first.len()..]),
+        _ => request,
+    };
+    let Some((before, after)) = rest.split_once(THE_PAGE) else { return rest.to_owned() };
+    let (kept, last) = before.trim_end().rsplit_once(' ').unwrap_or(("", before));
+    format!("{}{after}", if terms(last).is_empty() { kept } else { before }).trim().to_owned()
 }
 
 /// With no addresses, it searches for some.
@@ -170,6 +187,18 @@ mod tests {
         assert_eq!(support("It weighs 5.1 kg.", "what does it weigh?", tent), Some("It weighs 5,1 kg."));
         assert_eq!(support("It weighs 1,5 kg.", "what does it weigh?", tent), None);
         assert_eq!(support("It is green.", "what colour is it?", tent), None);
+    }
+
+    #[test]
+    fn the_words_that_only_name_the_page_are_left_out() {
+        for (request, rest) in [
+            ("Open the page", ""),
+            ("Vai a the page e fecha o aviso", "fecha o aviso"),
+            ("Dim the lamp on the page, please", "Dim the lamp, please"),
+            ("open the second message", "open the second message"),
+        ] {
+            assert_eq!(on_the_page(request), rest);
+        }
     }
 
     #[test]

@@ -1,15 +1,19 @@
-//! Sorting a sheet's rows with the app's own command, which keeps their formulas and formats.
+//! Sorting rows with the app's own command, which keeps a sheet's formulas and formats, or by a page's headings.
 
 use ploy_runtime::text;
+use ploy_runtime::text::Text;
 use ploy_runtime::words::fold;
 use serde_json::json;
 
+use super::surface::Surface;
 use super::{command, parts};
-use crate::prompts::TABLE;
+use crate::matching::same;
+use crate::prompts::{ACTION, TABLE};
 use crate::run::{Flow, Run, miss};
 use crate::sheet::{Grid, Sheet};
 use crate::step::{Done, Step, named, no_way};
 use crate::table::Table;
+use crate::window::Control;
 
 pub fn sort(run: &mut Run, step: &Step) -> Flow<Done> {
     let sheet = Sheet::read(run)?;
@@ -52,6 +56,30 @@ pub fn sort(run: &mut Run, step: &Step) -> Flow<Done> {
         ));
     }
     Ok(text!("I sorted {range} by {it}.", "Ordenei {range} por {it}.", it = named(heading)).into())
+}
+
+/// After a press on a page, says how the rows now go if that was on their heading. A heading sorts one way first,
+/// so it is pressed again if the other is wanted.
+pub fn after_heading(run: &mut Run, step: &Step, heading: &Control) -> Flow<Option<Text>> {
+    let rises = |run: &Run| {
+        let table = Table::in_text(&run.page.text)?;
+        let column = table.headings.iter().position(|it| same(it, &heading.name))?;
+        let [rises, falls] = [true, false].map(|is_rising| is_sorted(&table, column, is_rising));
+        (rises != falls).then_some(rises)
+    };
+    let Some(is_rising) = rises(run) else { return Ok(None) };
+    let ways = ["", ", ascending: lowest first", ", descending: highest first"];
+    let lines = ways.map(|way| format!("sort by {}{way}", heading.name));
+    let message = format!("{}\n{}", lines.join("\n"), step.explained());
+    let (wanted, _) = run.choose(&ACTION, &message, "", &lines.each_ref().map(String::as_str))?;
+    let again = Surface::Page.listed(run).into_iter().find(|it| it.is_like(heading));
+    if let Some(again) = again.filter(|_| wanted == if is_rising { 2 } else { 1 }) {
+        Surface::Page.click(run, &again)?;
+    }
+    Ok(rises(run).map(|is_rising| match is_rising {
+        true => text!("The rows are in ascending order.", "As linhas estão por ordem crescente."),
+        false => text!("The rows are in descending order.", "As linhas estão por ordem decrescente."),
+    }))
 }
 
 fn is_sorted(table: &Table, column: usize, is_rising: bool) -> bool {

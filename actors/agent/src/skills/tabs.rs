@@ -1,41 +1,48 @@
-//! The controls on a form's other tabs, which a look doesn't have.
+//! The controls on a form's other tabs and in a page's closed sections, which a look doesn't have.
 
 use ploy_runtime::apps::AppKind;
-use ploy_runtime::screen::{Flags, Observation, Role};
+use ploy_runtime::screen::{Flags, Role};
 
+use super::surface::Surface;
 use crate::matching::covers;
 use crate::run::{Flow, Run};
-use crate::window::{Control, controls, has_dialog, reachable};
+use crate::window::{Control, has_dialog};
 
 const MAX_TABS: usize = 12;
 
-/// Each control that was seen, with the label of its tab.
+/// Each control that was seen, after the tab or the heading that shows it.
 #[derive(Default)]
-pub struct Tabs(Vec<(String, Control)>);
+pub struct Tabs(Vec<(Control, Control)>);
 
-fn here(screen: &Observation) -> Vec<Control> {
-    controls(reachable(screen))
+fn is_closed(section: &Control) -> bool {
+    section.element.is(Flags::COLLAPSED) && section.element.role == Role::Button && section.row().is_none()
 }
 
 impl Tabs {
-    /// Turns to each tab, or to those that `asked` names. With `is_one_setting` it stops at the first that has a
-    /// setting that is named. The tabs of a browser, an editor or a chat are documents, and are left alone.
-    pub fn go_through(run: &mut Run, asked: &str, is_one_setting: bool) -> Flow<Self> {
-        let mut tabs = here(&run.screen);
-        tabs.retain(|it| it.element.role == Role::Tab && !it.element.is(Flags::DISABLED));
-        let is_a_form = has_dialog(&run.screen) || AppKind::of(&run.screen.app.app) == AppKind::Other;
-        let mut seen = Self::default();
-        if !is_a_form || !(2..=MAX_TABS).contains(&tabs.len()) {
+    /// Turns to each tab, starting with those that `asked` names. Only in a window's main form does it go on once
+    /// a control that is named has shown. The tabs of a browser, an editor or a chat are documents, and are left alone.
+    pub fn go_through(run: &mut Run, surface: Surface, asked: &str) -> Flow<Self> {
+        let (mut tabs, mut seen, is_a_page) =
+            (surface.listed(run), Self::default(), surface == Surface::Page);
+        let is_named = |it: &Control| covers(asked, &it.name);
+        let is_a_form =
+            is_a_page || has_dialog(&run.screen) || AppKind::of(&run.screen.app.app) == AppKind::Other;
+        tabs.retain(|it| {
+            (it.element.role == Role::Tab || is_a_page && is_closed(it)) && !it.element.is(Flags::DISABLED)
+        });
+        if !is_a_form || tabs.len() > MAX_TABS || tabs.len() == 1 && !is_closed(&tabs[0]) {
             return Ok(seen);
         }
-        tabs.sort_by_key(|it| (!it.element.is(Flags::SELECTED), !covers(asked, &it.name)));
+        tabs.sort_by_key(|it| (!it.element.is(Flags::SELECTED), !is_named(it)));
         for tab in tabs {
-            turn_to(run, &tab.element.label)?;
-            let found = here(&run.screen);
-            let has_it =
-                found.iter().any(|it| (it.is_switch() || it.takes_text()) && covers(asked, &it.name));
-            seen.0.extend(found.into_iter().map(|it| (tab.element.label.clone(), it)));
-            if is_one_setting && has_it {
+            turn_to(run, surface, &tab)?;
+            let found = surface.listed(run);
+            let has_it = found.iter().any(|it| {
+                (is_a_page && it.element.role != Role::Tab || it.is_switch() || it.takes_text())
+                    && is_named(it)
+            });
+            seen.0.extend(found.into_iter().map(|it| (tab.clone(), it)));
+            if surface != Surface::Window && has_it {
                 break;
             }
         }
@@ -58,23 +65,24 @@ impl Tabs {
         self.0.is_empty()
     }
 
-    /// The control as it now is, with its tab turned to.
-    pub fn show(&self, run: &mut Run, control: &Control) -> Flow<Control> {
-        let now = |run: &Run| here(&run.screen).into_iter().find(|it| it.is_like(control));
+    /// The control as it now is, with its tab turned to. Nothing, if it is gone.
+    pub fn show(&self, run: &mut Run, surface: Surface, control: &Control) -> Flow<Option<Control>> {
+        let now = |run: &Run| surface.listed(run).into_iter().find(|it| it.is_like(control));
         let Some((tab, _)) = self.0.iter().find(|(_, it)| it.is_like(control)) else {
-            return Ok(control.clone());
+            return Ok(Some(control.clone()));
         };
         if now(run).is_none() {
-            turn_to(run, tab)?;
+            turn_to(run, surface, tab)?;
         }
-        Ok(now(run).unwrap_or_else(|| control.clone()))
+        Ok(now(run))
     }
 }
 
-fn turn_to(run: &mut Run, label: &str) -> Flow<()> {
-    let tab = reachable(&run.screen).find(|(_, it)| it.role == Role::Tab && it.label == label);
-    match tab.filter(|(_, it)| !it.is(Flags::SELECTED)) {
-        Some((number, _)) => run.click(number),
+fn turn_to(run: &mut Run, surface: Surface, tab: &Control) -> Flow<()> {
+    let is_shut =
+        |it: &Control| is_closed(it) || it.element.role == Role::Tab && !it.element.is(Flags::SELECTED);
+    match surface.listed(run).into_iter().find(|it| it.is_like(tab)).filter(is_shut) {
+        Some(tab) => surface.click(run, &tab),
         None => Ok(()),
     }
 }

@@ -1,0 +1,112 @@
+//! The model's second opinion on a form. It chooses among actions that compete, which it does better than it says yes
+//! or no to one.
+
+use ploy_runtime::screen::{Flags, Role};
+use ploy_runtime::web::terms;
+
+use super::form::Form;
+use super::form_evidence::{holds_back, mentions};
+use super::surface::Surface;
+use crate::glossary::is_said;
+use crate::matching::covers;
+use crate::prompts::{ACTION, FORM};
+use crate::run::{Flow, Run, SURE};
+use crate::step::Step;
+use crate::window::Control;
+
+const MAX_RIVALS: usize = 16;
+
+/// Whether a press that the request may mean is borne out.
+pub fn is_seconded(run: &mut Run, step: &Step, form: &Form, control: &Control) -> Flow<bool> {
+    let request = form.request(step);
+    if control.row().is_some() && is_said(&control.element.label, &request) && !holds_back(&request) {
+        return Ok(true);
+    }
+    let rivals = rivals(run, step, form);
+    let competes = control.row().is_some() || form.surface == Surface::Page;
+    let said = terms(&request);
+    let shared = |it: &Control| terms(&it.name).iter().filter(|term| said.contains(term)).count();
+    // An entry of a list, such as a song, is asked for by its words and no verb of its own.
+    let stands_out = control.row().is_none()
+        && shared(control) > 1
+        && rivals.iter().all(|it| it.is_like(control) || shared(it) < shared(control));
+    if competes && stands_out && !holds_back(&request) {
+        Ok(true)
+    } else if competes && rivals.iter().any(|it| it.is_like(control)) {
+        Ok(choose(run, step, &rivals)?.is_some_and(|(it, _)| it.is_like(control)))
+    } else {
+        run.leans_to(step.words, &format!("press {}", control.name))
+    }
+}
+
+/// A line of action after all, when the model's own came to nothing.
+pub fn second_try(run: &mut Run, step: &Step, form: &Form) -> Flow<Option<String>> {
+    if form.surface == Surface::Page {
+        let rivals = rivals(run, step, form);
+        let is_named = |it: &Control| is_said(&it.element.label, &form.request(step));
+        let chosen = choose(run, step, &rivals)?.filter(|(it, belief)| *belief >= SURE || is_named(it));
+        return Ok(chosen.map(|(it, _)| line(it)));
+    }
+    let mut buttons = form.controls(run);
+    buttons.retain(|it| it.element.role == Role::Button && covers(step.words, &it.name));
+    let [only] = &buttons[..] else { return Ok(None) };
+    Ok(run.leans_to(step.words, &line(only))?.then(|| line(only)))
+}
+
+/// A press on a box would turn it over whichever way is wanted, so the model says which. If the box stands for a
+/// row, one of the row's buttons may be meant instead.
+pub fn with_a_state(run: &mut Run, step: &Step, form: &Form, message: &str, said: String) -> Flow<String> {
+    let (all, pressed) = (form.controls(run), said.strip_prefix("press "));
+    let Some(it) = all.iter().find(|it| it.element.role == Role::Checkbox && Some(&*it.name) == pressed)
+    else {
+        return Ok(said);
+    };
+    if all.iter().any(|other| other.row() == Some(&it.name))
+        && let Some(line) = second_try(run, step, form)?
+    {
+        return Ok(line);
+    }
+    let (start, states) = (format!("{} =", it.name), [" on", " off"]);
+    let (index, _) = run.choose(&FORM, message, &start, &states)?;
+    Ok(format!("{start}{}", states[index.min(1)]))
+}
+
+/// What can be pressed in the rows that are meant, and then what the request has a word of.
+fn rivals(run: &Run, step: &Step, form: &Form) -> Vec<Control> {
+    let (request, mut all) = (form.request(step), form.controls(run));
+    all.retain(|it| {
+        let is_pressed = !it.takes_text() && !matches!(it.element.role, Role::Text | Role::Tab);
+        let is_near = form.rows.is_meant(it) || !form.rows.rules_out(it) && mentions(&request, &it.name);
+        is_pressed && is_near && !it.element.is(Flags::DISABLED)
+    });
+    all.sort_by_key(|it| !form.rows.is_meant(it));
+    all.truncate(MAX_RIVALS);
+    all
+}
+
+fn choose<'a>(run: &mut Run, step: &Step, rivals: &'a [Control]) -> Flow<Option<(&'a Control, f32)>> {
+    if rivals.is_empty() {
+        return Ok(None);
+    }
+    let shown = |it: &Control| match it.is_switch() {
+        true => format!("turn {} {}", other_state(it), it.name),
+        false => line(it),
+    };
+    let lines: Vec<_> = rivals.iter().map(shown).collect();
+    let replies: Vec<_> = lines.iter().map(String::as_str).chain(["none"]).collect();
+    let (index, belief) =
+        run.choose(&ACTION, &format!("{}\n{}", lines.join("\n"), step.explained()), "", &replies)?;
+    Ok(rivals.get(index).map(|it| (it, belief)))
+}
+
+fn other_state(switch: &Control) -> &'static str {
+    if switch.element.is(Flags::CHECKED) { "off" } else { "on" }
+}
+
+/// As the model would write it on a form.
+fn line(control: &Control) -> String {
+    match control.is_switch() {
+        true => format!("{} = {}", control.name, other_state(control)),
+        false => format!("press {}", control.name),
+    }
+}

@@ -1,0 +1,164 @@
+//! Which rows of a list a request means. The others' controls are kept from the model, and can't be pressed.
+
+use ploy_runtime::web::{rank, terms};
+use ploy_runtime::words::{clip, one_line};
+use serde_json::json;
+
+use super::form_evidence::mentions;
+use super::surface::Surface;
+use crate::matching::{covers, same};
+use crate::prompts::ITEM;
+use crate::run::{Flow, Run, SURE};
+use crate::step::Step;
+use crate::window::Control;
+
+/// A shorter list is shown whole.
+const LEAST_FOLDED: usize = 4;
+/// The model chooses among no more rows than this, and is shown no more that fit alike.
+const MAX_OFFERED: usize = 24;
+const MAX_ALIKE: usize = 3;
+const ROW_CHARS: usize = 70;
+
+#[derive(Default)]
+pub struct Rows {
+    all: Vec<String>,
+    /// The best first.
+    meant: Vec<String>,
+    /// Those that the request fits alike, so that it means none of them.
+    alike: Vec<String>,
+}
+
+impl Rows {
+    /// Settles them afresh if a row is new, and puts the pointer on the first if that shows more of it.
+    pub fn settle(&mut self, run: &mut Run, step: &Step, surface: Surface) -> Flow<()> {
+        let controls = surface.listed(run);
+        let mut all: Vec<String> = Vec::new();
+        for control in &controls {
+            let own = surface.hides_more(run, control).then_some(control.element.label.as_str());
+            let row = control.row().or(own).filter(|row| !all.iter().any(|it| it == row));
+            all.extend(row.map(str::to_owned));
+        }
+        if surface == Surface::OwnDialog || all.iter().all(|row| self.all.contains(row)) {
+            return Ok(());
+        }
+        let (meant, alike) = by_words(&format!("{}\n{}", step.evidence(), step.earlier()), &all);
+        *self = Self { all, meant, alike };
+        // One thing may be in two lists, as a card is in its sidebar.
+        let size = |row: &str| controls.iter().filter(|it| it.row() == Some(row)).count();
+        if let [one, other] = &self.alike[..]
+            && (one.starts_with(other) || other.starts_with(one))
+            && size(one) != size(other)
+        {
+            self.meant = std::mem::take(&mut self.alike);
+        }
+        if self.meant.is_empty() && self.alike.is_empty() && self.is_folded() && self.all.len() <= MAX_OFFERED
+        {
+            self.meant.extend(by_meaning(run, step, &self.all)?);
+        }
+        let is_first = |it: &&Control| self.row_of(it).is_some_and(|row| self.meant.first() == Some(row));
+        if let Some(host) = controls.iter().filter(is_first).find(|it| surface.hides_more(run, it)) {
+            run.act("page_hover", json!({ "element": host.number }))?;
+        }
+        Ok(())
+    }
+
+    pub fn is_folded(&self) -> bool {
+        self.all.len() >= LEAST_FOLDED
+    }
+
+    /// The row that a control is in, or that it is.
+    fn row_of(&self, control: &Control) -> Option<&String> {
+        let own = control.row().unwrap_or(&control.element.label);
+        self.all.iter().find(|row| *row == own || control.row().is_none() && same(row, own))
+    }
+
+    pub fn is_shown(&self, control: &Control) -> bool {
+        !self.is_folded() || self.row_of(control).is_none() || self.is_near(control)
+    }
+
+    /// Whether the request fits its row, alone or among others.
+    pub fn is_near(&self, control: &Control) -> bool {
+        self.row_of(control).is_some_and(|row| self.meant.contains(row) || self.alike.contains(row))
+    }
+
+    pub fn is_meant(&self, control: &Control) -> bool {
+        self.row_of(control).is_some_and(|row| self.meant.contains(row))
+    }
+
+    /// Whether it is in a row that the request doesn't single out.
+    pub fn rules_out(&self, control: &Control) -> bool {
+        control.row().is_some() && self.row_of(control).is_some() && !self.is_meant(control)
+    }
+
+    pub fn has_line(&self, line: &str) -> bool {
+        self.all.iter().any(|row| covers(row, line))
+    }
+}
+
+/// The rows with a word of the request that no other has, or else the one with the most, or the one that it names in
+/// full. Failing that come, second, those that fit alike.
+fn by_words(request: &str, rows: &[String]) -> (Vec<String>, Vec<String>) {
+    let said: Vec<Vec<_>> = rows
+        .iter()
+        .map(|row| row.split_whitespace().filter(|word| !terms(word).is_empty() && mentions(request, word)))
+        .map(|words| words.flat_map(terms).collect())
+        .collect();
+    let most = said.iter().map(Vec::len).max().unwrap_or_default();
+    let those = |fits: &dyn Fn(usize) -> bool| -> Vec<String> {
+        (0..rows.len()).filter(|&at| fits(at)).map(|at| rows[at].clone()).collect()
+    };
+    let is_its_own = |term: &String| said.iter().filter(|terms| terms.contains(term)).count() == 1;
+    // A short word that is no name, such as "off", is often in a row by chance.
+    let is_telling = |at: usize, term: &String| {
+        let is_a_name = |word: &str| !word.starts_with(char::is_lowercase) && same(word, term);
+        is_its_own(term) && (term.len() > 3 || rows[at].split_whitespace().any(is_a_name))
+    };
+    let mut meant = those(&|at| said[at].iter().any(|term| is_telling(at, term)));
+    let mut best = those(&|at| most > 0 && said[at].len() == most);
+    let whole: Vec<_> = best.iter().filter(|row| covers(request, row)).cloned().collect();
+    match () {
+        _ if !meant.is_empty() => {
+            let first = rank(request, &meant.iter().map(String::as_str).collect::<Vec<_>>());
+            meant.swap(0, first.first().map_or(0, |(at, _)| *at));
+            (meant, Vec::new())
+        }
+        _ if best.len() == 1 => (best, Vec::new()),
+        _ if whole.len() == 1 => (whole, Vec::new()),
+        _ => {
+            best.truncate(MAX_ALIKE);
+            (Vec::new(), best)
+        }
+    }
+}
+
+/// The row that the model is sure of, where no word tells.
+fn by_meaning(run: &mut Run, step: &Step, rows: &[String]) -> Flow<Option<String>> {
+    let lines: Vec<_> = rows.iter().map(|row| clip(&one_line(row), ROW_CHARS)).collect();
+    let replies: Vec<_> = lines.iter().map(String::as_str).chain(["none"]).collect();
+    let (index, belief) =
+        run.choose(&ITEM, &format!("{}\n{}", lines.join("\n"), step.explained()), "", &replies)?;
+    Ok(rows.get(index).filter(|_| belief >= SURE).cloned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_meant_only_if_the_request_tells_it_from_the_others() {
+        let rows = ["Eva Lund Oslo", "Eva Reis Porto", "Rui Reis Oslo", "Rui Reis"].map(String::from);
+        let places = |found: Vec<String>| -> Vec<usize> {
+            found.iter().flat_map(|row| rows.iter().position(|it| it == row)).collect()
+        };
+        for (request, meant, alike) in [
+            ("flag Lund", vec![0], vec![]),
+            ("flag Eva Reis", vec![1], vec![]),
+            ("flag Rui Reis", vec![3], vec![]),
+            ("flag Eva", vec![], vec![0, 1]),
+            ("flag the baker", vec![], vec![]),
+        ] {
+            let found = by_words(request, &rows);
+            assert_eq!((places(found.0), places(found.1)), (meant, alike), "{request}");
+        }
+    }
+}
