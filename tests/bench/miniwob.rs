@@ -54,7 +54,9 @@ fn serve() -> Server {
 pub fn run() -> Vec<Row> {
     let server = serve();
     let ploy = Ploy::headless().with_models().env("PLOY_LOG", env::var("PLOY_LOG").unwrap_or_default());
-    ploy.output(&["models", "pull", "starter"]).ok();
+    if env::var_os("GOALS_NO_PULL").is_none() {
+        ploy.output(&["models", "pull", "starter"]).ok();
+    }
     let seeds = env::var("MINIWOB_SEEDS").unwrap_or(SEEDS.into());
     let chosen = env::var("MINIWOB_KINDS").ok();
     let told = |what: &str, path: &str| {

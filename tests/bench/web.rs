@@ -221,7 +221,7 @@ pub fn text() -> Vec<Row> {
             format!("Word F1 of the main text, mean of {} pages", scores.len()),
             Figure::Amount(mean, "%"),
         )
-        .target(Target::AtLeast(Figure::Amount(95.0, "%"))),
+        .target(Target::AtLeast(Figure::Amount(97.0, "%"))),
         Row::new("Word F1 of the main text, lowest", Figure::Amount(lowest, "%")),
     ]
 }

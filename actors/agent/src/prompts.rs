@@ -2,7 +2,7 @@
 //! a task nothing.
 //!
 //! A file has its instructions, and then examples, with empty lines between them. An example's lines that start
-//! with `>` are its message, and the others its reply.
+//! with `>` are its message, and the others its reply. A file that comes `after` another only adds examples to it.
 
 use std::sync::LazyLock;
 
@@ -38,9 +38,12 @@ impl FewShot {
 }
 
 macro_rules! prompts {
-    ($($constant:ident $name:literal),*) => {
+    ($($constant:ident $name:literal $(after $base:literal)?),*) => {
         $(pub static $constant: LazyLock<FewShot> =
-            LazyLock::new(|| FewShot::read($name, include_str!(concat!("../prompts/", $name, ".txt"))));)*
+            LazyLock::new(|| FewShot::read($name, concat!(
+                $(include_str!(concat!("../prompts/", $base, ".txt")), "\n",)?
+                include_str!(concat!("../prompts/", $name, ".txt"))
+            )));)*
 
         pub static ALL: &[&LazyLock<FewShot>] = &[$(&$constant),*];
     };
@@ -50,7 +53,7 @@ prompts! {
     PLACE "place", SPLIT "split", APP "app", DOCUMENT "document", SHEET "sheet", CHECK "check", DICTATION "dictation", COMPOSE "compose", EDIT "edit",
     REMOVAL "removal", FITS "fits", TRANSLATE "translate", SCOPE "scope", PART "part", CELLS "cells", ROWS "rows", RANGE "range", GUESS "guess", OPTION "option", FORM "form",
     FILES "files", PATH "path", SUM "sum", ANSWER "answer", TABLE "table", QUERY "query", CHAT "chat",
-    DISK "disk", DATA "data", FIELDS "fields", FIX "fix", ITEM "item", ACTION "action"
+    DISK "disk", DATA "data", FIELDS "fields", FIX "fix", ITEM "item", ACTION "action", PAGE "page" after "form"
 }
 
 #[cfg(test)]

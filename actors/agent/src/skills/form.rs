@@ -20,7 +20,7 @@ use crate::clauses::clauses;
 use crate::glossary::{self, means};
 use crate::matching::{covers, same};
 use crate::page::is_drawn_select;
-use crate::prompts::{FORM, TRANSLATE};
+use crate::prompts::TRANSLATE;
 use crate::run::{Flow, Halt, Run, SURE, miss};
 use crate::step::{Done, Step, no_way};
 use crate::table::Table;
@@ -218,7 +218,7 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         let so_far =
             if done.is_empty() { String::new() } else { format!("\nDone so far: {}", done.join("; ")) };
         let message = format!("{}\n{}{so_far}", shown(run, step, form), step.explained());
-        let reply = run.write(&FORM, &message, REPLY_TOKENS)?;
+        let reply = run.write(form.surface.prompt(), &message, REPLY_TOKENS)?;
         let all = form.controls(run);
         let mut lines = actions(&reply, &all);
         let mut fields = all.iter().filter(|it| it.takes_text());
@@ -228,13 +228,13 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
             && lines.iter().all(|it| it.starts_with("press "))
             && form_evidence::says_to_enter(step.words)
         {
-            lines = actions(&format!("{} = {}", only.name, value_for(run, &message, only)?), &all);
+            lines = actions(&format!("{} = {}", only.name, value_for(run, form, &message, only)?), &all);
         }
         if reply == "none" && done.is_empty() {
             // A closed drop-down shows no options, so the model may doubt that it has the one asked for.
             let is_named = |it: &&Control| is_drawn_select(&it.element) && covers(&said(step), &it.name);
             if let Some(select) = all.iter().find(is_named) {
-                let value = value_for(run, &message, select)?;
+                let value = value_for(run, form, &message, select)?;
                 lines.extend(
                     value
                         .lines()
@@ -246,8 +246,9 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
                 lines.extend(second_try(run, step, form)?);
             }
         }
-        if done.is_empty() && !lines.is_empty() {
-            lines = completed(run, step, &message, lines, &all)?;
+        let is_garbled = surface == Surface::Page && !["none", "answer", "app"].contains(&reply.as_str());
+        if done.is_empty() && (!lines.is_empty() || is_garbled) {
+            lines = completed(run, step, form, &message, lines, &all)?;
         }
         let only_turned = done.last().is_some_and(|last| last.ends_with(TAB));
         if lines.is_empty() && reply != "done" && only_turned {
@@ -307,20 +308,27 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
 }
 
 /// The model's reply, once that is begun with a control's name.
-fn value_for(run: &mut Run, message: &str, control: &Control) -> Flow<String> {
+fn value_for(run: &mut Run, form: &Form, message: &str, control: &Control) -> Flow<String> {
     let sampling = Sampling { max_tokens: REPLY_TOKENS, repeat_penalty: 0.0 };
-    run.write_on(&FORM, &[Message::User(message)], &format!("{} =", control.name), sampling)
+    run.write_on(form.surface.prompt(), &[Message::User(message)], &format!("{} =", control.name), sampling)
 }
 
-/// The model's lines, with what it left out: a switch that the request names, or a figure that it gives. Then
-/// come the presses, which would send the form.
+/// The model's lines, with what it left out: a switch that the request names, a figure that it gives, or a button
+/// that it says to press. The presses come last, since they would send the form.
 fn completed(
     run: &mut Run,
     step: &Step,
+    form: &Form,
     message: &str,
-    lines: Vec<String>,
+    mut lines: Vec<String>,
     all: &[Control],
 ) -> Flow<Vec<String>> {
+    // To press a row would open it, and take away the button of its own that is pressed next.
+    let is_pressed = |it: &&Control| lines.contains(&format!("press {}", it.name));
+    let rows: Vec<_> = all.iter().filter(is_pressed).filter_map(Control::row).collect();
+    lines.retain(|line| {
+        !line.strip_prefix("press ").is_some_and(|name| rows.iter().any(|row| same(row, name)))
+    });
     // A value that follows a press may be for a field which that brings up.
     let first_press = lines.iter().position(|it| it.starts_with("press ")).unwrap_or(lines.len());
     let is_for_now =
@@ -339,7 +347,8 @@ fn completed(
     let unsaid = left.iter().filter(|it| is_named(it) && !it.element.is(Flags::DISABLED));
     for switch in unsaid.take(MAX_CONTROLS) {
         let start = format!("{}\n{} =", lines.join("\n"), switch.name);
-        let (index, belief) = run.choose(&FORM, message, start.trim_start(), &[" on", " off"])?;
+        let (index, belief) =
+            run.choose(form.surface.prompt(), message, start.trim_start(), &[" on", " off"])?;
         if belief >= SURE && (index == 0 || covers(step.words, &switch.name)) {
             lines.push(format!("{} = {}", switch.name, if index == 0 { "on" } else { "off" }));
         }
@@ -361,7 +370,11 @@ fn completed(
             }
         }
     }
-    Ok([lines, presses].concat())
+    let is_ordered =
+        |it: &&Control| it.element.role == Role::Button && form_evidence::points_at(step.words, &it.name);
+    let forgotten = all.iter().filter(is_ordered).filter(|_| presses.is_empty() && !lines.is_empty());
+    let forgotten = forgotten.take(1).map(|it| format!("press {}", it.name)).collect();
+    Ok([lines, presses, forgotten].concat())
 }
 
 /// The reply's lines that are actions. A bare name of a control is a press.

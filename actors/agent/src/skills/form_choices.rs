@@ -9,7 +9,7 @@ use super::form_evidence::{holds_back, mentions};
 use super::surface::Surface;
 use crate::glossary::is_said;
 use crate::matching::covers;
-use crate::prompts::{ACTION, FORM};
+use crate::prompts::ACTION;
 use crate::run::{Flow, Run, SURE};
 use crate::step::Step;
 use crate::window::Control;
@@ -67,7 +67,7 @@ pub fn with_a_state(run: &mut Run, step: &Step, form: &Form, message: &str, said
         return Ok(line);
     }
     let (start, states) = (format!("{} =", it.name), [" on", " off"]);
-    let (index, _) = run.choose(&FORM, message, &start, &states)?;
+    let (index, _) = run.choose(form.surface.prompt(), message, &start, &states)?;
     Ok(format!("{start}{}", states[index.min(1)]))
 }
 

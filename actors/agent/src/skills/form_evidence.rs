@@ -65,6 +65,12 @@ pub fn says_to_enter(request: &str) -> bool {
     clauses(request).iter().any(|clause| ENTERING.starts(&words(bare(clause))))
 }
 
+/// Whether the request ends by saying to press this very label, as "… and click Send" does.
+pub fn points_at(request: &str, label: &str) -> bool {
+    let last = clauses(request).pop().unwrap_or_default();
+    POINTING.starts(&words(bare(last))) && covers(last, label) && !holds_back(request)
+}
+
 /// Whether the request says of anything that it is not to be done, or not now.
 pub fn holds_back(request: &str) -> bool {
     DENYING.occurs_in(&words(request))
@@ -120,6 +126,9 @@ mod tests {
             assert_eq!(press(request, "Enviar", true), Press::Unasked, "{request}");
         }
         assert_eq!(press("two of them, and I'll save it myself", "Save", true), Press::Unasked);
+        assert!(
+            points_at("pick two and click Send", "Send") && !points_at("pick two, I'll click Send", "Send")
+        );
         assert!(declines("a tea, no sugar", "Sugar", Lang::En) && !declines("põe no lixo", "Lixo", Lang::Pt));
         assert_eq!(unplaced("40 at A5, for 3", &["Size = A5".into(), "Days = 3".into()]), ["40"]);
         assert_eq!(press("baixa o toldo", "Descer", false), Press::Possible);

@@ -4,6 +4,7 @@ use ploy_runtime::screen::Role;
 use serde_json::json;
 
 use crate::page;
+use crate::prompts::{FORM, FewShot, PAGE};
 use crate::run::{Flow, Run};
 use crate::window::{Control, controls, reachable};
 
@@ -23,6 +24,10 @@ impl Surface {
                 reachable(&run.screen).filter(|(_, it)| it.role != Role::Menu || run.screen.menus.is_empty()),
             ),
         }
+    }
+
+    pub fn prompt(self) -> &'static FewShot {
+        if self == Self::Page { &PAGE } else { &FORM }
     }
 
     pub fn click(self, run: &mut Run, control: &Control) -> Flow<()> {
