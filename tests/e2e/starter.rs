@@ -105,7 +105,9 @@ fn this_means_what_is_selected_in_the_app_behind_the_request() {
     let saved =
         wait_for("the translation", || Some(desktop.read("note.txt")).filter(|it| it.contains("train")));
     assert!(saved.starts_with("Bom dia\n") && saved.ends_with("\nAté logo"), "{saved}");
-//CONFLICT
+}
+
+#[test]
 fn it_works_a_web_app_s_rows_tabs_and_drop_downs_and_takes_no_guess_between_rows() {
     let site = Site::start(1);
     let row = |name: &&str| format!("<div class=job>{name} <i class=flag></i><i class=archive></i></div>");

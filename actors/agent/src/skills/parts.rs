@@ -71,9 +71,9 @@ pub fn selection(run: &Run, step: &Step, whole: &str) -> Flow<Option<Range<usize
         .map_or_else(unclear, |span| Ok(Some(span)))
 }
 
-/// A look tells only a selection's first characters, those before it, and its length.
+/// A look tells only a selection's first characters, those before it in its line, and its length.
 fn locate(caret: &Caret, count: u32, whole: &str) -> Option<Range<usize>> {
-    let is_first = |at: usize| at == 0 || caret.style.is_some() && whole[..at].ends_with('\n');
+    let is_first = |at: usize| at == 0 || whole[..at].ends_with('\n');
     let lead = format!("{}{}", caret.before, caret.selected);
     // With fewer characters before it than a look would tell, those are all that there are.
     let is_cut = caret.before.chars().count() >= Caret::CHARS as usize / 2;
@@ -182,8 +182,8 @@ mod tests {
         let found = |before: &str, selected: &str, count| {
             locate(&Caret { before: before.into(), selected: selected.into(), style: None }, count, &whole)
         };
-        assert_eq!([found("", "tea", 3), found("tea\njam, ", "tea", 3)], [Some(0..3), Some(9..12)]);
-        assert_eq!(found("tea\njam, tea\n", &"é".repeat(48), 62), Some(13..135));
+        assert_eq!([found("", "tea", 3), found("jam, ", "tea", 3)], [Some(0..3), Some(9..12)]);
+        assert_eq!(found("", &"é".repeat(48), 62), Some(13..135));
         assert_eq!([found("", "rice", 4), found("", "tea", UNCOUNTED)], [None, None]);
     }
 }

@@ -6,7 +6,8 @@ use ploy_runtime::text::Text;
 use ploy_runtime::words::{clip, one_line, words};
 
 use super::{
-    answer, cells, command, deleting, editing, literal, margins, rows, saving, selection, sorting, text,
+    answer, cells, command, deleting, editing, literal, margins, parts, rows, saving, selection, sorting,
+    text,
 };
 use crate::clauses::clauses;
 use crate::kinds::{self, Kind};
@@ -46,6 +47,12 @@ fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<(String, Kind)
             Kind::Carry if step.result.is_empty() => Kind::of(wish, Kind::Compose, is_a_sheet),
             Kind::Format if covers(wish, "line number") && SEEING.occurs_in(&words(step.words)) => {
                 Kind::Command
+            }
+            // The model doesn't see the selection, and so finds "this" unclear.
+            Kind::Impossible
+                if step.words.ends_with('?') && parts::is_of_the_selection(step, &run.screen) =>
+            {
+                Kind::Answer
             }
             kind => kind,
         };
