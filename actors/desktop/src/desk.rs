@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use ploy_ports::platform::{Answer, DesktopError, DesktopPorts, Person, TopLevel, Windows, lock};
 use ploy_ports::{Stop, faults};
-use ploy_runtime::screen::{Point, WindowId};
+use ploy_runtime::screen::{Element, Flags, Observation, Point, Role, WindowId};
 use ploy_runtime::text::{Fault, Lang};
 use ploy_runtime::{fault, text};
 
@@ -19,6 +19,7 @@ const IDLE: Duration = Duration::from_millis(1500);
 /// How long Ploy must have listened before it takes the focus from a window.
 const FIRST_LISTEN: Duration = Duration::from_millis(400);
 const WAIT_LIMIT: Duration = Duration::from_secs(15 * 60);
+const HOLD_LIMIT: Duration = Duration::from_secs(30);
 const WAIT_CHECK: Duration = Duration::from_millis(10);
 const INPUT_CHECK: Duration = Duration::from_millis(4);
 
@@ -44,6 +45,15 @@ struct Loan {
     pointer: Option<Point>,
     /// What shows under the pointer is what the act was for.
     is_hovering: bool,
+}
+
+/// Whether a menu is open, or a field is being edited that forgets or commits its text when it loses the focus.
+pub fn is_in_the_middle(seen: &Observation) -> bool {
+    let is_edited = |it: &Element| {
+        matches!(it.role, Role::Field | Role::Textarea | Role::Select | Role::Slider)
+            && (it.role == Role::Slider || it.flags.intersects(Flags::IN_TOOLBAR | Flags::IN_GRID))
+    };
+    seen.elements.iter().any(|it| it.is(Flags::IN_POPUP)) || seen.focused().is_some_and(is_edited)
 }
 
 impl Desk {
@@ -124,14 +134,29 @@ impl Desk {
         Ok(())
     }
 
-    /// As [`ploy_ports::Desktop::give_back`].
+    /// Gives back after an act, unless the app is `in_the_middle` of something that would be lost with the focus. Then
+    /// that waits for the next act, or for the person.
+    pub fn give_back_after_act(self: &Arc<Self>, in_the_middle: bool) {
+        let held =
+            lock(&self.loan).as_ref().filter(|loan| in_the_middle || loan.is_hovering).map(|loan| loan.since);
+        let Some(since) = held else { return self.give_back(false) };
+        let desk = Arc::downgrade(self);
+        let is_still_held =
+            move |desk: &Arc<Self>| lock(&desk.loan).as_ref().is_some_and(|loan| loan.since == since);
+        thread::spawn(move || {
+            while let Some(desk) = desk.upgrade().filter(is_still_held) {
+                if desk.has_input_since(since) || since.elapsed() > HOLD_LIMIT {
+                    return desk.give_back(false);
+                }
+                thread::sleep(WAIT_CHECK);
+            }
+        });
+    }
+
+    /// Returns the pointer and the focus. Keys are kept from an app that was opened until Ploy `is_leaving`.
     pub fn give_back(&self, is_leaving: bool) {
         let mut slot = lock(&self.loan);
         let Some(loan) = slot.as_ref() else { return };
-        let has_menu = |pid| self.windows.popups(pid).is_ok_and(|popups| !popups.is_empty());
-        if !is_leaving && (loan.is_hovering || loan.pid.is_some_and(has_menu)) {
-            return;
-        }
         if let Some(at) = loan.pointer
             && !self.has_input_since(loan.since)
             && self.person.pointer() != Some(at)

@@ -1,7 +1,8 @@
 //! The desktop port, made of a platform's low ports.
 
 use std::collections::HashSet;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use ploy_ports::platform::{DesktopPorts, TopLevel, lock};
@@ -17,7 +18,7 @@ use ploy_runtime::screen::{Excerpt, Handle, Look, Observation, Rect, Subject};
 use ploy_runtime::text::{Fault, Lang};
 
 use crate::act::{self, Findings};
-use crate::desk::Desk;
+use crate::desk::{Desk, is_in_the_middle};
 use crate::document::Document;
 use crate::key_rules::is_secret;
 use crate::look::look_at;
@@ -31,7 +32,9 @@ const LOOK_AT_LEAST_EVERY: Duration = Duration::from_millis(350);
 pub struct Gestures {
     ports: DesktopPorts,
     lang: Lang,
-    desk: Desk,
+    desk: Arc<Desk>,
+    /// As the latest look showed.
+    is_in_the_middle: AtomicBool,
     /// Held throughout a look or a gesture, so that no two overlap.
     memory: Mutex<Memory>,
 }
@@ -48,7 +51,13 @@ struct Memory {
 
 impl Gestures {
     pub fn new(ports: DesktopPorts, lang: Lang) -> Self {
-        Self { desk: Desk::new(&ports, lang), ports, lang, memory: Mutex::default() }
+        Self {
+            desk: Arc::new(Desk::new(&ports, lang)),
+            is_in_the_middle: AtomicBool::new(false),
+            ports,
+            lang,
+            memory: Mutex::default(),
+        }
     }
 
     fn with_document<T>(
@@ -120,6 +129,7 @@ impl Desktop for Gestures {
         let worked_in = memory.findings.worked_in;
         let (mut observation, window) =
             look_at(&self.ports, self.lang, look, worked_in, &mut memory.launched, stop)?;
+        self.is_in_the_middle.store(is_in_the_middle(&observation), Ordering::SeqCst);
         observation.saved = memory.saves.find(&observation, &*self.ports.apps);
         for element in &observation.elements {
             match is_secret(element) {
@@ -195,7 +205,10 @@ impl Desktop for Gestures {
     }
 
     fn give_back(&self, is_leaving: bool) {
-        self.desk.give_back(is_leaving);
+        match is_leaving {
+            true => self.desk.give_back(true),
+            false => self.desk.give_back_after_act(self.is_in_the_middle.load(Ordering::SeqCst)),
+        }
     }
 
     fn set_paused(&self, is_paused: bool) {

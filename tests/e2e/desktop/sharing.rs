@@ -235,6 +235,21 @@ fn a_gtk_3_dialog_that_was_opened_from_behind_outlives_ploy() {
 }
 
 #[test]
+fn a_toolbars_field_keeps_the_focus_until_its_text_is_entered() {
+    let desktop = Desktop::start();
+    desktop.start_office("Writer", &[desktop.write("letter.txt", "Dear all").to_str().unwrap()]);
+    Witness::open(&desktop, "Diary");
+    let size = [
+        replace_in("field", "Font Size", "16"),
+        press_keys("return"),
+        call("read_text", json!({ "styles": true })),
+    ];
+    let steps = [look_at("LibreOffice Writer"), call("select_text", json!({ "text": "all" }))];
+    assert_holds(task(&desktop, steps.into_iter().chain(size)).told()[4], "16 pt");
+    desktop.await_front("Diary");
+}
+
+#[test]
 fn a_key_goes_to_the_field_that_was_filled_in_from_behind() {
     let desktop = Desktop::start();
     desktop.start_fixture("Form", "form.py", &[]);
