@@ -309,6 +309,7 @@ run_benchmarks() {
     need_llama_cpp "$@"
     need_node_tool "$WEB_PEER"
     need_miniwob
+    "$ROOT/tests/bench/web_apps/install" "$CACHE/ploy-tools/web_apps"
     cd "$ROOT"
     cargo bench --locked --bench bench --no-run
     "$TARGET/release/ploy" models pull starter >&2
