@@ -194,6 +194,22 @@ fn other_wlroots_desktops_are_worked_through_their_list_of_windows() {
 }
 
 #[test]
+fn ploy_never_sees_its_own_window() {
+    for kind in KINDS {
+        let desktop = Desktop::of_kind(kind);
+        Witness::open(&desktop, "Ledger");
+        let ploy = Ploy::on(&desktop);
+        let mut app = ploy.command(&[]).spawn().unwrap();
+        wait_until("the app's window to take the front", || !desktop.front().contains("Ledger"));
+        let ended = start(&ploy, [observe(), look_at("Ploy")]).1.finish();
+        signal_app(app.id(), Signal::TERM);
+        app.wait().unwrap();
+        assert_holds(ended.told()[0], r#"Window: "Ledger""#);
+        assert!(!ended.told()[1].contains("Window:"), "{kind}: {}", ended.told()[1]);
+    }
+}
+
+#[test]
 fn a_refused_consent_is_named_and_no_key_is_sent() {
     let desktop = Desktop::start_with(&[("DESKTOP_KIND", "mutter")]);
     let app = Witness::open(&desktop, "Ledger");

@@ -54,10 +54,30 @@ fn the_window_comes_forward_first_or_nothing_is_sent() {
         world.refuses_activation = true;
     });
     assert_eq!(rig.look().in_front.unwrap().pid, CALCULATOR);
-    assert_refused(rig.write("a"), "didn't bring the window");
+    assert_refused(rig.send(keys("a")), "didn't bring the window");
     assert!(rig.mac.world().events.is_empty());
     rig.mac.world().refuses_activation = false;
-    assert_eq!((rig.write("a"), rig.written()), (Performed::Sent, "a".into()));
+    assert_eq!((rig.send(keys("a")), rig.written()), (Performed::Sent, "a".into()));
+}
+
+#[test]
+fn text_goes_in_from_behind_and_a_key_waits_for_the_person_who_gets_the_front_back() {
+    let (rig, ()) = Rig::with(|world, _| {
+        world.calculator();
+    });
+    rig.look();
+    let type_a_key = || rig.mac.world().person_watcher.as_ref().unwrap()(false);
+    type_a_key();
+    assert_eq!(
+        (rig.write("é\n"), rig.written(), rig.mac.world().front),
+        (Performed::Sent, "é\n".into(), CALCULATOR)
+    );
+    type_a_key();
+    assert_eq!(rig.send(keys("a")), Performed::Deferred);
+    assert!(rig.mac.world().events.is_empty());
+    assert_eq!((rig.send(keys("a")), rig.written()), (Performed::Sent, "é\na".into()));
+    rig.desktop.give_back(false);
+    assert_eq!(rig.mac.world().front, CALCULATOR);
 }
 
 #[test]
