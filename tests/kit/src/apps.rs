@@ -1,10 +1,11 @@
 //! Starting the apps that tests work on, and seeing their state from outside Ploy.
 
 use std::fs;
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::{Desktop, wait_for};
+use crate::{Desktop, wait_for, wait_until};
 
 pub(crate) const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures");
 /// Debian's own Python, which has the GTK and AT-SPI bindings.
@@ -52,11 +53,22 @@ impl Desktop {
     #[track_caller]
     pub fn start_office(&self, part: &str, arguments: &[&str]) -> u32 {
         self.prepare_office(&[]);
-        self.start_app(
+        let pid = self.start_app(
             &format!("LibreOffice {part}"),
             "libreoffice",
             &[&[&format!("--{}", part.to_lowercase()), "--nologo", "--norestore"], arguments].concat(),
-        )
+        );
+        // It shows its window early, and takes the front again when the document has loaded.
+        let cpu_times = || -> Vec<String> {
+            let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
+            stat.split(' ').skip(13).take(2).map(str::to_owned).collect()
+        };
+        wait_until("LibreOffice to be idle", || {
+            let before = cpu_times();
+            std::thread::sleep(Duration::from_millis(200));
+            cpu_times() == before
+        });
+        pid
     }
 
     /// The same for the person's own Chromium, on a page with this title.
