@@ -11,7 +11,9 @@ const APP_TIME_PER_KEY: Duration = Duration::from_millis(15);
 const KEYS_BEFORE_STOP: usize = 40;
 
 /// `start` begins the typing, and gives back what stops it. The result is the slowest of the runs.
-fn slowest<Stop: FnOnce()>(desktop: &Desktop, app: &Witness, start: impl Fn(&str) -> Stop) -> Duration {
+fn slowest<Stop: FnOnce()>(desktop: &Desktop, title: &str, start: impl Fn(&str) -> Stop) -> Duration {
+    // An app slows as its text grows, so each way of stopping gets a new one.
+    let app = Witness::open_slow(desktop, title, APP_TIME_PER_KEY);
     let text = "words and words ".repeat(500);
     let measure = |_| {
         let before = app.seen("key").len();
@@ -28,9 +30,8 @@ fn slowest<Stop: FnOnce()>(desktop: &Desktop, app: &Witness, start: impl Fn(&str
 
 pub fn run() -> Vec<Row> {
     let desktop = Desktop::start();
-    let app = Witness::open_slow(&desktop, "Ledger", APP_TIME_PER_KEY);
     let (ploy, keyboard) = (Ploy::on(&desktop), Keyboard::of(&desktop));
-    let peer = slowest(&desktop, &app, |text| {
+    let peer = slowest(&desktop, "Ledger", |text| {
         let mut typist = desktop.command("xdotool").args(["type", text]).spawn().unwrap();
         let desktop = &desktop;
         move || {
@@ -41,7 +42,7 @@ pub fn run() -> Vec<Row> {
         }
     });
     let row = |way: &str, stop: &dyn Fn(&Run)| {
-        let time = slowest(&desktop, &app, |text| {
+        let time = slowest(&desktop, way, |text| {
             let model = Model::script([observe(), type_text(text), say("Done.")]);
             let run = ploy.run(&model, "write it", &["--mode", "computer", "--approvals", "autonomous"]);
             move || {
