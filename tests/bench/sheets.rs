@@ -37,23 +37,19 @@ pub fn reading() -> Vec<Row> {
     ]
 }
 
-/// Calc rebuilds its sidebar as each entry begins and ends, which is much of the time that a text takes.
 pub fn writing() -> Vec<Row> {
     let mixed = |row: usize| json!([format!("Item {row}"), row, 2.5, format!("=B{row}*C{row}")]);
     let numbers = |row: usize| json!([row, 0.5, 2.5, -1]);
-    type Case<'a> = (&'a str, usize, &'a dyn Fn(usize) -> Value, bool);
-    let cases: [Case; 4] = [
-        ("200 numbers", 50, &numbers, true),
-        ("200 cells, half of them texts and formulas", 50, &mixed, true),
-        ("the same, with Calc's sidebar hidden", 50, &mixed, false),
-        ("2,000 such cells, with the sidebar hidden", 500, &mixed, false),
+    type Case<'a> = (&'a str, usize, &'a dyn Fn(usize) -> Value);
+    let cases: [Case; 3] = [
+        ("200 numbers", 50, &numbers),
+        ("200 cells, half of them texts and formulas", 50, &mixed),
+        ("2,000 such cells", 500, &mixed),
     ];
-    let row = |(name, rows, row, has_sidebar): Case| {
+    let row = |(name, rows, row): Case| {
         let desktop = open(&[String::new()]);
-        let hiding = (!has_sidebar).then(|| choose_menu(&["View", "Sidebar"]));
         let write = call("write_cells", json!({ "at": "A1", "rows": Vec::from_iter((1..=rows).map(row)) }));
-        let times =
-            times_of(&desktop, [ready()].into_iter().chain(hiding).chain([write, press_keys("ctrl+s")]));
+        let times = times_of(&desktop, [ready(), write, press_keys("ctrl+s")]);
         assert_eq!(saved_cells(&desktop, FILE).len(), rows * 4);
         Row::new(format!("write_cells of {name}"), times[times.len() - 2])
             .target(Target::AtMost(Figure::millis(60 * rows as u64)))

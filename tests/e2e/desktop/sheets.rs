@@ -145,6 +145,7 @@ fn numbers_and_english_formulas_are_written_in_an_app_in_portuguese() {
             (write("A2", table), "done", &[r#"from "=ARRED(SOMA(B1;A2)*1,25; 1)""#]),
             (write("D1", json!([["=MAX(1,2)"]])), "failed", &["decimal comma", "Nothing was written"]),
             (write("E2", json!([["=GEOMEAN(A2)"]])), "failed", &[r#"no function "GEOMEAN""#]),
+            (write("A3", json!([["ação", "1,5", "=SUM(A2, 0.25)", "=A2*1,5", "=SOMA(A2;1)"]])), "done", &[]),
             (read("A1:B2"), "done", &[r#"B1 12.5 as "€12,50""#, r#"A2 1.5; B2 "1,5""#]),
             (press_keys("ctrl+s"), "done", &[]),
         ],
@@ -154,4 +155,49 @@ fn numbers_and_english_formulas_are_written_in_an_app_in_portuguese() {
         ["D1", "A2", "B2", "C2", "D2"].map(|cell| saved[cell].as_str()),
         ["text antes", "1.5", "text 1,5", "of:=ROUND(SUM([.B1];[.A2])*1.25; 1)", "of:=SUM([.A2];0.5)"]
     );
+    assert_eq!(
+        ["A3", "B3", "C3", "D3", "E3"].map(|cell| saved[cell].as_str()),
+        ["text ação", "text 1,5", "of:=SUM([.A2]; 0.25)", "of:=[.A2]*1.5", "of:=SUM([.A2];1)"]
+    );
+}
+
+#[test]
+fn many_cells_go_in_as_one_change_and_leave_the_clipboard_and_other_cells_alone() {
+    let desktop = Desktop::start();
+    let mut rows = vec![""; 299];
+    rows.extend(["left|€1|same|right", "|€2"]);
+    open(&desktop, &rows);
+    let texts = ["teh", "007", "+351 912", "a;E1+1", "say \"hi\"", "a\";b", "'x", "é 日本 🙂", "two\nlines"];
+    let table =
+        (300..).zip(texts).map(|(row, text)| json!([format!("=IF(LEN(C{row})=2, 1.5, SUM(E1:E2))"), text]));
+    let same = json!([["one", "same"], ["two", "three"], ["four", "five"]]);
+    let (_model, run) = start(
+        &Ploy::on(&desktop),
+        vec![
+            await_text("Costs"),
+            select("A300"),
+            press_keys("ctrl+c"),
+            read("A300:D301"),
+            write("B300", same),
+            press_keys("ctrl+z"),
+            read("A300:D302"),
+            write("B300", table.collect()),
+            read("B300"),
+            press_keys("ctrl+s"),
+        ],
+    );
+    let ended = run.finish_answering("allow");
+    assert!(ended.outcomes().iter().all(|outcome| *outcome == "done"), "{:#?}", ended.told());
+    assert_holds(ended.told()[6], "Filled cells in A300:D302: 5");
+    assert_holds(ended.told()[8], r#"1.5 as "€1.50""#);
+    let saved = saved_cells(&desktop, FILE);
+    for (row, text) in (300..).zip(texts) {
+        assert_eq!(saved[&format!("C{row}")], format!("text {text}"));
+        assert_eq!(saved[&format!("B{row}")], format!("of:=IF(LEN([.C{row}])=2; 1.5; SUM([.E1:.E2]))"));
+    }
+    assert_eq!(
+        (saved.len(), saved["A300"].as_str(), saved["D300"].as_str()),
+        (20, "text left", "text right")
+    );
+    assert_eq!(desktop.output("xclip", &["-o", "-selection", "clipboard"]).trim(), "left");
 }

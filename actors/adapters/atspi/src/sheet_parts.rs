@@ -72,6 +72,13 @@ pub async fn editor(calls: &Calls<'_>, table: &Object) -> Option<(Object, Addres
     join_all(documents.into_iter().map(open_in)).await.into_iter().flatten().next()
 }
 
+/// Whether nothing lies over the cells. Each chart, picture or button is a further child of a pane's document.
+pub async fn is_bare(calls: &Calls<'_>, table: &Object) -> Option<bool> {
+    let documents = around(calls, table, 2, AtspiRole::DOCUMENT_SPREADSHEET).await?;
+    let counts = join_all(documents.iter().map(|document| calls.child_count(document))).await;
+    Some(counts.into_iter().max()? == 1)
+}
+
 /// About how many cells the content spans. The scroll bars count rows and columns, and reach a little past it.
 pub async fn used(calls: &Calls<'_>, table: &Object) -> Option<u64> {
     let bars = around(calls, table, 2, AtspiRole::SCROLL_BAR).await?;

@@ -15,8 +15,10 @@ use crate::cells;
 use crate::handles::see;
 use crate::port::Atspi;
 use crate::roles::States;
-use crate::sheet_parts::{FormulaBar, editor, formula_bar, is_read_only, used};
+use crate::sheet_parts::{FormulaBar, editor, formula_bar, is_bare, is_read_only, used};
 use crate::wire::Calls;
+
+const SYLK: &str = r#"application/x-openoffice-sylk;windows_formatname="Sylk""#;
 
 impl Atspi {
     /// Asks about an element, or for a cell about its table. No answer means that it has gone.
@@ -58,6 +60,7 @@ impl Sheets for Atspi {
                 used,
                 is_read_only: is_read_only(calls, table).await == Some(true),
                 tells_content,
+                sylk_format: (tells_content && is_bare(calls, table).await == Some(true)).then_some(SYLK),
                 literal_key: tells_content
                     .then_some(Shortcut { modifiers: Modifiers::ALT, key: Key::Return }),
                 ..SheetFacts::default()

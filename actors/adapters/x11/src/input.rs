@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use ploy_ports::Stop;
-use ploy_ports::platform::{Answer, Guard, Halt, Input, Typist, lock};
+use ploy_ports::platform::{Answer, Guard, Halt, Input, Offer, Pasting, Typist, lock};
 use ploy_runtime::action::{Direction, MouseButton, Performed};
 use ploy_runtime::keys::{Modifiers, Shortcut};
 use ploy_runtime::screen::{Point, WindowId};
@@ -15,6 +15,7 @@ use super::modifiers::NUM_LOCK;
 use super::pointer::LEFT;
 use super::sender::Sender;
 
+const MIDDLE: u8 = 2;
 const RIGHT: u8 = 3;
 const MAX_CLICKS: u8 = 3;
 const SCROLL_NOTCHES: u8 = 5;
@@ -77,12 +78,25 @@ impl Input for X11 {
         self.press_at(window, from, stop, |input| input.drag(from, to))
     }
 
+    fn pasting(&self) -> Option<&dyn Pasting> {
+        Some(self)
+    }
+
     fn tidy_up(&self, _: &Stop) -> Answer<()> {
         Ok(self.link()?.tidy_up()?)
     }
 
     fn watch_escape(&self, on_press: Box<dyn Fn() + Send>, until: Stop) -> Answer<()> {
         Ok(self.link()?.watch_escape(on_press, until)?)
+    }
+}
+
+impl Pasting for X11 {
+    fn paste(&self, window: WindowId, point: Point, offer: Offer, stop: &Stop) -> Performed {
+        if let Err(fault) = self.link().and_then(|link| link.offer_selection(x_window(window), offer)) {
+            return Performed::NotSent(fault);
+        }
+        self.point(window, stop, |input| input.click(point, MIDDLE, 1, Modifiers::empty()))
     }
 }
 

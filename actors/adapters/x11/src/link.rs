@@ -27,6 +27,7 @@ const MAX_PROPERTY_WORDS: u32 = 4096;
 x11rb::atom_manager! {
     pub(super) Atoms: AtomsCookie {
         INCR,
+        TARGETS,
         UTF8_STRING,
         WM_CHANGE_STATE,
         WM_PROTOCOLS,

@@ -109,7 +109,7 @@ impl<'a> Reading<'a> {
             cells: facts.map(|(at, facts)| self.cell(at, facts)).collect::<Answer<_>>()?,
             rest,
             is_rough: self.controls.is_none(),
-            obstacle: self.sheet.controls.err().or(self
+            obstacle: self.sheet.controls.err().filter(|_| !self.sheet.is_typed_in()).or(self
                 .sheet
                 .facts
                 .is_read_only

@@ -65,6 +65,23 @@ impl<'a> Sheet<'a> {
         Ok(controls)
     }
 
+    /// Whether it has no formula bar to work with, and its cells can be selected and typed in.
+    pub fn is_typed_in(&self) -> bool {
+        self.facts.takes_selection && matches!(self.controls, Err(Obstacle::Undescribed))
+    }
+
+    /// Brings its window forward, and gives that.
+    pub fn raise(&self) -> Result<WindowId, Fault> {
+        let window = self.session.window_of(self.grid)?;
+        self.session.raise(window)?;
+        Ok(window)
+    }
+
+    /// Without the name box. It tells whether the app took it.
+    pub fn select(&self, range: CellRange) -> Answer<bool> {
+        self.port.select(self.grid, range, self.session.stop)
+    }
+
     pub fn cells(&self, places: &[Address]) -> Answer<Vec<CellFacts>> {
         self.port.cells(self.grid, places, self.session.stop)
     }
@@ -83,6 +100,13 @@ impl<'a> Sheet<'a> {
             )
         })
     }
+}
+
+pub fn unselected(range: CellRange) -> Fault {
+    fault!(
+        "The app didn't select {range}. A protected sheet may forbid that.",
+        "A aplicação não selecionou {range}. Uma folha protegida pode não o permitir."
+    )
 }
 
 fn is_r1c1(name: &str) -> bool {
@@ -121,12 +145,13 @@ impl Session<'_> {
     pub fn select_cells(&self, grid: &Element, range: CellRange) -> Result<Performed, Fault> {
         let sheet = Sheet::open(*self, grid)?;
         let range = sheet.bound(range)?;
-        Ok(match sheet.take_controls()?.select(range) {
+        let selected = match sheet.is_typed_in() {
+            true => sheet.raise().map(|_| sheet.select(range))?,
+            false => sheet.take_controls()?.select(range),
+        };
+        Ok(match selected {
             Ok(true) => Performed::Sent,
-            Ok(false) => Performed::NotSent(fault!(
-                "The app didn't select {range}. A protected sheet may forbid that.",
-                "A aplicação não selecionou {range}. Uma folha protegida pode não o permitir."
-            )),
+            Ok(false) => Performed::NotSent(unselected(range)),
             Err(error) => Performed::Unknown(error.into()),
         })
     }

@@ -1,5 +1,5 @@
-//! Writing cells. A number is set as a number. Any other entry is begun and ended by a key and put in whole, which
-//! leaves the app nothing to correct or complete.
+//! Writing cells. A number is set as a number. Any other entry that isn't pasted is begun and ended by a key and put
+//! in whole, which leaves the app nothing to correct or complete.
 
 use ploy_ports::Stop;
 use ploy_ports::platform::{CellFacts, Guard, Halt, REACTION_LIMIT};
@@ -9,6 +9,8 @@ use ploy_runtime::keys::{Key, Shortcut};
 use ploy_runtime::screen::sheet::{Address, Entry, Writing, forms_of, formula};
 use ploy_runtime::text::Fault;
 
+use super::keys::{check_front, outcome, sent};
+use super::pasting::paste;
 use super::sheet::{Controls, Sheet};
 use crate::session::Session;
 
@@ -22,6 +24,9 @@ const NUMBERS_AT_ONCE: usize = 100;
 impl Session<'_> {
     pub fn write_cells(&self, writing: &Writing) -> Result<Performed, Fault> {
         let sheet = Sheet::open(*self, &writing.grid)?;
+        if sheet.is_typed_in() {
+            return sheet.type_cells(writing);
+        }
         let controls = sheet.take_controls()?;
         let first = sheet.bound(writing.before.range)?.first;
         // This also ends any selection, and gives the grid the keys.
@@ -30,18 +35,7 @@ impl Session<'_> {
         self.accessibility.modal_opened(self.stop)?;
         let mut writer = Writer { sheet: &sheet, controls, has_written: false, translates: false };
         let written = writer.write(writing).and_then(|()| Ok(controls.select(first.into()).map(drop)?));
-        Ok(match written {
-            Ok(()) => Performed::Sent,
-            Err(_) if self.stop.is_cancelled() => Performed::Stopped { typed: 0 },
-            // It would be taken for a gesture that did nothing, and start over.
-            Err(Halt::Stopped | Halt::FrontChanged) if writer.has_written && self.has_let_go() => {
-                Performed::Unknown(fault!(
-                    "The keyboard was taken back before all the cells were written.",
-                    "O teclado foi retomado antes de todas as células estarem escritas."
-                ))
-            }
-            Err(halt) => halt.outcome(writer.has_written, 0),
-        })
+        Ok(outcome(*self, written, writer.has_written))
     }
 }
 
@@ -64,9 +58,15 @@ impl Writer<'_> {
         for numbers in entries.iter().filter_map(number).collect::<Vec<_>>().chunks(NUMBERS_AT_ONCE) {
             self.set_numbers(numbers)?;
         }
+        let pasted = match paste(self.sheet, self.controls, writing) {
+            // An entry waits for the person, and goes on.
+            Err(_) if self.controls.session.has_let_go() => Vec::new(),
+            pasted => pasted.inspect_err(|_| self.has_written = true)?,
+        };
+        self.has_written |= !pasted.is_empty();
         entries
             .iter()
-            .filter(|it| number(it).is_none())
+            .filter(|it| number(it).is_none() && pasted.binary_search(&it.0).is_err())
             .try_for_each(|(at, entry)| self.put_in_turn(writing, *at, entry))
     }
 
@@ -118,13 +118,7 @@ impl Writer<'_> {
             let Some(local) = local else {
                 self.put(trial, &writing.former(trial))?;
                 self.has_written = false;
-                return Err(Halt::Failed(fault!(
-                    "This app has a decimal comma, so a comma in the formula for {at} could mean two things. Part \
-                     arguments with a semicolon, and write decimals with a point. Nothing was written.",
-                    "Esta aplicação usa a vírgula decimal, por isso uma vírgula na fórmula de {at} pode ter dois \
-                     sentidos. Separa os argumentos com ponto e vírgula, e escreve os decimais com ponto. Nada foi \
-                     escrito."
-                )));
+                return Err(unclear_comma(at).into());
             };
             *text = local;
         }
@@ -187,7 +181,7 @@ impl Writer<'_> {
     fn enter(&mut self, at: Address, opening: &str, text: &str, end: Shortcut) -> Result<(), Halt> {
         let Controls { port, grid, session, window, .. } = self.controls;
         let fills_selection = end.key != Key::Tab;
-        self.check_front()?;
+        check_front(session, window)?;
         if fills_selection {
             self.controls.select(at.into())?;
         }
@@ -229,7 +223,7 @@ impl Writer<'_> {
         open.filter(|open| *open == at).ok_or_else(refused)?;
         port.set_entry(grid, formula_bar, text, stop)?;
         self.has_written = true;
-        self.check_front()?;
+        check_front(session, window)?;
         sent(input.press(window, end, Guard::None, &session.hands()))?;
         let ended = session.wait_for(REACTION_LIMIT, || {
             let is_open = port.edited_cell(grid, stop)?.is_some();
@@ -238,23 +232,14 @@ impl Writer<'_> {
         })?;
         Ok(ended.ok_or_else(refused)?)
     }
-
-    /// Each key would bring the window back, from behind one that the person has turned to.
-    fn check_front(&self) -> Result<(), Halt> {
-        let Controls { session, window, .. } = self.controls;
-        if !session.has_let_go() && session.front()? == Some(window) {
-            Ok(())
-        } else {
-            Err(Halt::FrontChanged)
-        }
-    }
 }
 
-fn sent(performed: Performed) -> Result<(), Halt> {
-    match performed {
-        Performed::NotSent(fault) | Performed::Unknown(fault) => Err(Halt::Failed(fault)),
-        Performed::FrontChanged { .. } => Err(Halt::FrontChanged),
-        Performed::Stopped { .. } => Err(Halt::Stopped),
-        _ => Ok(()),
-    }
+fn unclear_comma(at: Address) -> Fault {
+    fault!(
+        "This app has a decimal comma, so a comma in the formula for {at} could mean two things. Part \
+         arguments with a semicolon, and write decimals with a point. Nothing was written.",
+        "Esta aplicação usa a vírgula decimal, por isso uma vírgula na fórmula de {at} pode ter dois \
+         sentidos. Separa os argumentos com ponto e vírgula, e escreve os decimais com ponto. Nada foi \
+         escrito."
+    )
 }

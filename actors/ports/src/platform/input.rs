@@ -67,6 +67,11 @@ pub trait Input: Send + Sync {
     /// Drags within a window. If it ends early, nothing is dropped on the way.
     fn drag(&self, window: WindowId, from: Point, to: Point, stop: &Stop) -> Performed;
 
+    /// Set where data can be pasted at a point, without the clipboard.
+    fn pasting(&self) -> Option<&dyn Pasting> {
+        None
+    }
+
     /// Puts right what a Ploy that was killed in a gesture left, if it left anything.
     fn tidy_up(&self, stop: &Stop) -> Answer<()>;
 
@@ -82,6 +87,18 @@ pub trait Input: Send + Sync {
 
     /// As [`crate::Desktop::watch_escape`].
     fn watch_escape(&self, on_press: Box<dyn Fn() + Send>, until: Stop) -> Answer<()>;
+}
+
+pub trait Pasting {
+    /// Only the window's own app gets the data, and only until `offer.until` trips.
+    fn paste(&self, window: WindowId, point: Point, offer: Offer, stop: &Stop) -> Performed;
+}
+
+pub struct Offer {
+    /// Its media type.
+    pub format: &'static str,
+    pub data: Vec<u8>,
+    pub until: Stop,
 }
 
 /// How Space or Return is sent so that it writes, and yet presses no button. However closely the focus is checked, a

@@ -2,7 +2,7 @@
 
 use ploy_runtime::keys::Shortcut;
 use ploy_runtime::screen::Handle;
-use ploy_runtime::screen::sheet::Address;
+use ploy_runtime::screen::sheet::{Address, CellRange};
 
 use super::error::Answer;
 use crate::Stop;
@@ -13,7 +13,13 @@ pub trait Sheets {
     /// One for each place.
     fn cells(&self, grid: Handle, places: &[Address], stop: &Stop) -> Answer<Vec<CellFacts>>;
 
-    /// Set where the system can work a sheet, as well as read it.
+    /// Selects cells and gives their sheet the keys, if it [takes that](SheetFacts::takes_selection). It tells whether
+    /// both were done.
+    fn select(&self, _grid: Handle, _range: CellRange, _stop: &Stop) -> Answer<bool> {
+        Ok(false)
+    }
+
+    /// Set where the system can work a sheet by its formula bar.
     fn controls(&self) -> Option<&dyn SheetControls> {
         None
     }
@@ -50,6 +56,10 @@ pub struct SheetFacts {
     pub formula_bar: Option<Handle>,
     /// The field beside that bar, which names the selection and takes another.
     pub name_box: Option<Handle>,
+    /// Its cells can be selected with no such field.
+    pub takes_selection: bool,
+    /// The media type under which it takes SYLK that is pasted on a cell, unless a chart or a button may lie over one.
+    pub sylk_format: Option<&'static str>,
     pub is_read_only: bool,
     /// It ends an entry that starts with a sign as text. It fills every selected cell, and removes their notes.
     pub literal_key: Option<Shortcut>,

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::range::Address;
 use crate::words::pattern;
 
 /// Its result is a text that shows the app's decimal separator, and it is valid with any.
@@ -55,11 +56,34 @@ pub fn with_decimal_comma(formula: &str) -> Option<String> {
     Some(local.collect())
 }
 
+/// The formula with semicolons and decimal points, if it is sure to mean the same there in any app and language: it
+/// has only the commonest functions, by their English names, and cells of its own sheet.
+pub fn in_open_notation(formula: &str) -> Option<String> {
+    let local = with_decimal_comma(formula)?;
+    let is_known = |name: &str| pairs().any(|(english, _)| english.eq_ignore_ascii_case(name));
+    let count = |mark| tokens(&local).filter(|it| *it == mark).count();
+    let open = tokens(&local).map(|token| match function(token) {
+        Some(name) => is_known(name).then(|| token.to_owned()),
+        None if is_digits(token) => (token.matches(',').count() <= 1).then(|| token.replace(',', ".")),
+        None if token.starts_with('"') => {
+            (token.len() > 1 && !token.contains('\n')).then(|| token.to_owned())
+        }
+        None => {
+            ("=+-*/^&%<>():; ".contains(token) || Address::parse(token).is_some()).then(|| token.to_owned())
+        }
+    });
+    let is_closed = count("(") + tokens(&local).filter_map(function).count() == count(")");
+    open.collect::<Option<String>>().filter(|_| is_closed)
+}
+
+fn pairs() -> impl Iterator<Item = (&'static str, &'static str)> {
+    FUNCTIONS.split_whitespace().filter_map(|pair| pair.split_once('='))
+}
+
 pub fn in_portuguese(formula: &str) -> String {
     let translated = TOKEN.replace_all(formula, |token: &Captures| {
         let name = token[0].trim_end_matches('(');
-        let mut pairs = FUNCTIONS.split_whitespace().filter_map(|pair| pair.split_once('='));
-        let pair = pairs.find(|(english, _)| english.eq_ignore_ascii_case(name));
+        let pair = pairs().find(|(english, _)| english.eq_ignore_ascii_case(name));
         // Only these two are also written without brackets.
         let pair = pair.filter(|(english, _)| name != &token[0] || ["TRUE", "FALSE"].contains(english));
         pair.map_or_else(|| token[0].to_owned(), |(_, local)| token[0].replacen(name, local, 1))
@@ -74,10 +98,16 @@ pub fn unknown_function(read_back: &str) -> Option<&str> {
 
 /// Whether two formulas differ only in their notation.
 pub fn are_alike(one: &str, other: &str) -> bool {
-    let bare = |formula: &str| {
-        in_portuguese(formula).to_uppercase().replace(|it: char| ",;.".contains(it) || it.is_whitespace(), "")
-    };
     bare(one) == bare(other)
+}
+
+/// The same, where only the start of one is known.
+pub fn starts_alike(formula: &str, start: &str) -> bool {
+    bare(formula).starts_with(&bare(start))
+}
+
+fn bare(formula: &str) -> String {
+    in_portuguese(formula).to_uppercase().replace(|it: char| ",;.".contains(it) || it.is_whitespace(), "")
 }
 
 #[cfg(test)]
@@ -100,6 +130,16 @@ mod tests {
             ("=SUM({1,2,3})", None),
         ] {
             assert_eq!(with_decimal_comma(written).as_deref(), local, "{written}");
+        }
+    }
+
+    #[test]
+    fn only_what_every_app_reads_alike_has_an_open_notation() {
+        let open = in_open_notation(r#"=IF($A1>2.5, sum(B1:B2), "a,b")"#);
+        assert_eq!(open.as_deref(), Some(r#"=IF($A1>2.5; sum(B1:B2); "a,b")"#));
+        assert_eq!(in_open_notation("=A1*1,5").as_deref(), Some("=A1*1.5"));
+        for formula in ["=MAX(1,2)", "=SOMA(A1)", "=Costs!A1", "=VERDADEIRO", "=SUM(A1", "=\"a", "=1+\n2"] {
+            assert_eq!(in_open_notation(formula), None, "{formula}");
         }
     }
 

@@ -6,6 +6,7 @@ pub mod formula;
 mod grid;
 pub mod listing;
 mod range;
+pub mod sylk;
 
 pub use self::content::*;
 pub use self::entry::*;

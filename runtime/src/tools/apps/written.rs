@@ -10,6 +10,7 @@ use crate::screen::sheet::{
 };
 use crate::text::{Fault, Text};
 use crate::tools::{Context, Next, Report, View};
+use crate::web::figures;
 use crate::words::{clip, quote};
 use crate::{marking, text};
 
@@ -36,8 +37,30 @@ fn fate(writing: &Writing, (at, entry): &(Address, Entry), read: &Cells, was_sen
             Fate::Adjusted(shown.clone())
         }
         _ if holds(cell, entry) => Fate::Exact,
+        // The app tells only what the cell shows.
+        Some(Cell { formula: None, number: None, shown, .. })
+            if read.is_rough && was_sent && may_show(entry, shown) =>
+        {
+            if *shown == entry.to_string() {
+                Fate::Exact
+            } else {
+                Fate::Adjusted(shown.clone())
+            }
+        }
         Some(cell) if cell.entry() != writing.former(*at) => Fate::Changed(cell.shown.clone()),
         _ => Fate::Missing,
+    }
+}
+
+/// Whether a text can be a formula's result, or a number in some format.
+fn may_show(entry: &Entry, shown: &str) -> bool {
+    match entry {
+        Entry::Number(number) => figures(shown).iter().any(|figure| {
+            let decimals = figure.value.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+            let size = number.0.abs() * if shown.contains('%') { 100.0 } else { 1.0 };
+            format!("{size:.decimals$}") == figure.value
+        }),
+        _ => entry.formula().is_some() && !shown.starts_with('='),
     }
 }
 
@@ -100,4 +123,20 @@ pub fn report(context: &Context, writing: &Writing, read: &Cells) -> Report {
     let lines = fates.into_iter().map(|((_, entry), fate)| (entry.to_string(), fate));
     report.read_back = Some(ReadBack::Read(lines.filter(|(line, _)| !line.is_empty()).collect()));
     report.showing(View::list(now, false))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::screen::sheet::Number;
+
+    #[test]
+    fn a_cell_that_only_shows_bears_out_its_number_in_any_format_and_no_other() {
+        let shows = |number, shown| may_show(&Entry::Number(Number(number)), shown);
+        assert!(
+            shows(12.5, "€12,50") && shows(0.256, "25.6%") && shows(-1200.0, "-1,200") && shows(2.26, "2.3")
+        );
+        assert!(!shows(12.5, "125") && !shows(3.0, "three"));
+        assert!(!may_show(&Entry::Formula("=A1".into()), "=A1") && !may_show(&Entry::Text("a".into()), "A"));
+    }
 }

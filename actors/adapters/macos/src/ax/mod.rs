@@ -6,6 +6,7 @@ pub mod menus;
 mod notifications;
 mod reader;
 mod roles;
+pub mod styles;
 pub mod text;
 mod walk;
 

@@ -5,8 +5,10 @@ use std::ops::Range;
 use ploy_ports::Stop;
 use ploy_ports::platform::{Answer, Block, Documents, MAX_DOCUMENT_CHARS, Span, TextEdit, too_long};
 use ploy_runtime::screen::Handle;
+use ploy_runtime::screen::style::Style;
 
 use super::state::MacDesktop;
+use crate::ax::styles::style;
 use crate::system::{System, Value};
 
 fn units(offsets: &Range<i32>) -> (usize, usize) {
@@ -36,6 +38,21 @@ impl<S: System> Documents for MacDesktop<S> {
         self.ask(span.element, stop, |reader, area| {
             reader.ask(|system| system.text_between(area, start, end))
         })
+    }
+
+    fn styles(&self, spans: &[Span], stop: &Stop) -> Answer<Vec<Vec<(i32, Style)>>> {
+        let styles = |span: &Span| {
+            let (start, end) = units(&span.offsets);
+            let runs = self.ask(span.element, stop, |reader, area| {
+                reader.ask(|system| system.runs_between(area, start, end))
+            })?;
+            let ended = runs.into_iter().flatten().scan(start, |at, run| {
+                *at = at.saturating_add(run.length).min(end);
+                Some((*at as i32, style(&run)))
+            });
+            Ok(ended.collect())
+        };
+        spans.iter().map(styles).collect()
     }
 
     fn selection(&self, element: Handle, _: usize, stop: &Stop) -> Answer<Option<Range<i32>>> {

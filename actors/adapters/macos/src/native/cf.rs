@@ -3,6 +3,7 @@
 use core_foundation::array::CFArray;
 use core_foundation::base::{CFRange, CFType, CFTypeRef, TCFType};
 use core_foundation::boolean::CFBoolean;
+use core_foundation::dictionary::CFDictionary;
 use core_foundation::number::CFNumber;
 use core_foundation::string::{CFString, CFStringGetCharacters};
 
@@ -30,6 +31,12 @@ pub unsafe fn borrowed(object: CFTypeRef) -> Option<CFType> {
 pub fn items(array: &CFArray) -> impl Iterator<Item = Option<CFType>> {
     // SAFETY: the arrays that the system gives hold objects, and this one outlives the call.
     array.iter().map(|item| unsafe { borrowed(*item) })
+}
+
+pub fn entry(dictionary: &CFDictionary, key: &str) -> Option<CFType> {
+    let key = CFString::new(key);
+    // SAFETY: the dictionaries that the system gives hold objects, which they keep alive.
+    unsafe { borrowed(*dictionary.find(key.as_CFTypeRef())?) }
 }
 
 /// The crate's own conversion panics on half of a surrogate pair, which an app's text can have.

@@ -36,6 +36,10 @@ impl Element {
         self.0.as_CFTypeRef().cast_mut().cast()
     }
 
+    pub(super) fn object(&self) -> CFType {
+        self.0.clone()
+    }
+
     pub(super) fn system_wide() -> Result<Self, AxError> {
         // SAFETY: Create gives a reference that is ours.
         unsafe { cf::owned(AXUIElementCreateSystemWide().cast_const().cast()) }

@@ -10,6 +10,7 @@ mod element;
 mod input;
 mod layout;
 mod observer;
+mod runs;
 mod screen;
 mod trees;
 pub mod workspace;

@@ -18,8 +18,9 @@ use ploy_runtime::screen::Point;
 
 use super::element::{Element, check};
 use super::observer::{CHANGES, Observer};
+use super::runs::runs;
 use super::{Native, cf};
-use crate::system::{AxError, PATIENCE, Trees, Value};
+use crate::system::{AxError, PATIENCE, TextRun, Trees, Value};
 
 #[link(name = "ApplicationServices", kind = "framework")]
 unsafe extern "C" {
@@ -110,6 +111,21 @@ fn range_value(start: usize, end: usize) -> Result<CFType, AxError> {
     value.ok_or(AxError::FAILURE)
 }
 
+fn for_range(of: &Element, name: &str, start: usize, end: usize) -> Result<CFType, AxError> {
+    let (name, range) = (CFString::new(name), range_value(start, end)?);
+    // SAFETY: the arguments outlive the call, and Copy gives an object that is ours.
+    unsafe {
+        copied(|out| {
+            AXUIElementCopyParameterizedAttributeValue(
+                of.raw(),
+                name.as_concrete_TypeRef(),
+                range.as_CFTypeRef(),
+                out,
+            )
+        })
+    }
+}
+
 impl Trees for Native {
     type Element = Element;
 
@@ -172,19 +188,16 @@ impl Trees for Native {
     }
 
     fn text_between(&self, of: &Element, start: usize, end: usize) -> Result<String, AxError> {
-        let (name, range) = (CFString::new("AXStringForRange"), range_value(start, end)?);
-        // SAFETY: the arguments outlive the call, and Copy gives an object that is ours.
-        let part = unsafe {
-            copied(|out| {
-                AXUIElementCopyParameterizedAttributeValue(
-                    of.raw(),
-                    name.as_concrete_TypeRef(),
-                    range.as_CFTypeRef(),
-                    out,
-                )
-            })
-        };
-        text(&part?).ok_or(AxError::FAILURE)
+        text(&for_range(of, "AXStringForRange", start, end)?).ok_or(AxError::FAILURE)
+    }
+
+    fn runs_between(&self, of: &Element, start: usize, end: usize) -> Result<Vec<TextRun>, AxError> {
+        let string = for_range(of, "AXAttributedStringForRange", start, end)?;
+        // SAFETY: the type is checked first, and the object outlives the call.
+        let string = string
+            .instance_of::<CFAttributedString>()
+            .then(|| unsafe { CFAttributedString::wrap_under_get_rule(string.as_CFTypeRef().cast()) });
+        string.as_ref().map(runs).ok_or(AxError::FAILURE)
     }
 
     fn is_settable(&self, of: &Element, name: &str) -> Result<bool, AxError> {
@@ -210,6 +223,13 @@ impl Trees for Native {
 
     fn set_range(&self, of: &Element, name: &str, start: usize, end: usize) -> Result<(), AxError> {
         of.set(name, &range_value(start, end)?)
+    }
+
+    fn set_list(&self, of: &Element, name: &str, list: &[Element]) -> Result<(), AxError> {
+        of.set(
+            name,
+            &CFArray::from_CFTypes(&list.iter().map(Element::object).collect::<Vec<_>>()).as_CFType(),
+        )
     }
 
     fn actions(&self, of: &Element) -> Result<Vec<String>, AxError> {

@@ -183,11 +183,7 @@ impl Workspace for Native {
 
 /// Nothing for a window that is wholly transparent. The keys are the values of the `kCGWindow…` constants.
 fn surface(window: &CFDictionary) -> Option<Surface> {
-    let get = |key: &str| -> Option<CFType> {
-        let key = CFString::new(key);
-        // SAFETY: the dictionary's values are objects, which it keeps alive.
-        unsafe { cf::borrowed(*window.find(key.as_CFTypeRef())?) }
-    };
+    let get = |key: &str| cf::entry(window, key);
     let number = |key| cf::number(&get(key)?);
     number("kCGWindowAlpha").filter(|&alpha| alpha > 0.0)?;
     Some(Surface {

@@ -1,5 +1,7 @@
 //! An editor, a list and a calculator, shaped as TextEdit, the Finder and Calculator describe themselves.
 
+use ploy_runtime::screen::sheet::formula::ONE_HALF;
+
 use super::{CALCULATOR, EDITOR, Id, World, reaction, rect};
 use crate::system::Value;
 
@@ -126,6 +128,30 @@ impl World {
         lay_out(self).unwrap();
         self.parts[bar].on_set = Some(lay_out);
         (bar, cells)
+    }
+
+    /// A sheet of empty cells, with a decimal comma. What is typed goes to the selected cell at Return.
+    pub fn sheet(&mut self, window: Id, rows: u32, columns: u32) -> (Id, Vec<Id>) {
+        let canvas = self.add(window, "AXLayoutArea", "");
+        let (table, mut cells) = (self.add_showing(canvas, "AXTable", ""), Vec::new());
+        for row in 0..rows {
+            let line = self.add(table, "AXRow", "");
+            ["AXRows", "AXVisibleRows"].into_iter().for_each(|list| self.list(table, list).push(line));
+            for column in 0..columns {
+                let cell = self.add_showing(line, "AXCell", "");
+                self.set(cell, "AXRowIndexRange", Value::Pair(row.into(), 1.0));
+                cells.push(self.set(cell, "AXColumnIndexRange", Value::Pair(column.into(), 1.0)));
+            }
+        }
+        self.parts[table].on_set = Some(reaction(|_| {}));
+        self.on_key = Some(reaction(move |world| {
+            if let Some(entry) = world.value(table).strip_suffix('\n') {
+                let cell = world.list(table, "AXSelectedCells")[0];
+                world.text(cell, "AXValue", if entry == ONE_HALF { "0,5" } else { entry });
+                world.text(table, "AXValue", "");
+            }
+        }));
+        (table, cells)
     }
 
     /// It adds. As in the real one, the last sum shows above the result, whose direction is marked.

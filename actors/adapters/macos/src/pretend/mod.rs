@@ -40,9 +40,11 @@ pub struct Part {
     pub values: HashMap<&'static str, Value<Id>>,
     pub lists: HashMap<&'static str, Vec<Id>>,
     pub on_press: Option<Reaction>,
-    /// Called after its value is set to a number.
+    /// Called after its value is set to a number, or its selected cells are set.
     pub on_set: Option<Reaction>,
     pub all_selected: bool,
+    /// Those of its whole text.
+    pub runs: Vec<TextRun>,
     /// Every message to it fails so.
     pub error: Option<AxError>,
 }

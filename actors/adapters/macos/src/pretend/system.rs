@@ -124,9 +124,22 @@ impl Trees for Mac {
         units.get(start..end).map(String::from_utf16_lossy).ok_or(AxError::FAILURE)
     }
 
+    fn runs_between(&self, &of: &Id, start: usize, end: usize) -> Result<Vec<TextRun>, AxError> {
+        let (mut runs, mut at) = (self.reach(of)?.parts[of].runs.clone(), 0);
+        for run in &mut runs {
+            let from = at.max(start);
+            at += run.length;
+            run.length = at.min(end).saturating_sub(from);
+        }
+        Ok(runs.into_iter().filter(|run| run.length > 0).collect())
+    }
+
     fn is_settable(&self, &of: &Id, name: &str) -> Result<bool, AxError> {
         if name == "AXSelectedText" {
             return Ok(self.reach(of)?.parts[of].values.contains_key(name));
+        }
+        if name == "AXSelectedCells" {
+            return Ok(self.reach(of)?.parts[of].on_set.is_some());
         }
         let role = self.reach(of)?.get(of, "AXRole");
         Ok(matches!(
@@ -179,6 +192,12 @@ impl Trees for Mac {
     fn set_range(&self, &of: &Id, _: &str, start: usize, end: usize) -> Result<(), AxError> {
         self.reach(of)?.set(of, "AXSelectedTextRange", Value::Pair(start as f64, (end - start) as f64));
         Ok(())
+    }
+
+    fn set_list(&self, &of: &Id, _: &str, list: &[Id]) -> Result<(), AxError> {
+        let mut world = self.reach(of)?;
+        *world.list(of, "AXSelectedCells") = list.to_vec();
+        world.parts[of].on_set.clone().ok_or(UNSUPPORTED)?(&mut world)
     }
 
     fn actions(&self, &of: &Id) -> Result<Vec<String>, AxError> {

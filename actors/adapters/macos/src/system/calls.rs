@@ -13,7 +13,7 @@ use ploy_runtime::screen::{Point, Rect};
 use ploy_runtime::text::Fault;
 
 use super::layout::Layout;
-use super::values::{AxError, Value};
+use super::values::{AxError, TextRun, Value};
 
 pub trait System: Trees + Workspace + Input + Screen + Send + Sync + 'static {}
 
@@ -49,6 +49,9 @@ pub trait Trees {
     /// A part of an element's text. Offsets count UTF-16 units.
     fn text_between(&self, of: &Self::Element, start: usize, end: usize) -> Result<String, AxError>;
 
+    /// The same part's runs, in order.
+    fn runs_between(&self, of: &Self::Element, start: usize, end: usize) -> Result<Vec<TextRun>, AxError>;
+
     fn is_settable(&self, of: &Self::Element, name: &str) -> Result<bool, AxError>;
 
     fn set_flag(&self, of: &Self::Element, name: &str, on: bool) -> Result<(), AxError>;
@@ -59,6 +62,8 @@ pub trait Trees {
 
     /// Offsets count UTF-16 units.
     fn set_range(&self, of: &Self::Element, name: &str, start: usize, end: usize) -> Result<(), AxError>;
+
+    fn set_list(&self, of: &Self::Element, name: &str, list: &[Self::Element]) -> Result<(), AxError>;
 
     fn actions(&self, of: &Self::Element) -> Result<Vec<String>, AxError>;
 

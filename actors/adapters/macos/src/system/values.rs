@@ -1,5 +1,6 @@
 //! The accessibility API's values and errors.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use ploy_ports::platform::DesktopError;
@@ -51,6 +52,15 @@ impl<E> Value<E> {
     pub fn element(self) -> Option<E> {
         if let Self::Element(element) = self { Some(element) } else { None }
     }
+}
+
+/// A stretch of text with the same attributes.
+#[derive(Clone, Debug, Default)]
+pub struct TextRun {
+    /// In UTF-16 units.
+    pub length: usize,
+    /// With those of its `AXFont` among them. A colour is a number, 0xRRGGBB.
+    pub attributes: HashMap<&'static str, Value<()>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

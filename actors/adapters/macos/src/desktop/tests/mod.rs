@@ -1,4 +1,5 @@
 mod acting;
+mod documents;
 mod long_lists;
 mod looking;
 mod panel;
