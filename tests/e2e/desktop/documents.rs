@@ -173,6 +173,30 @@ fn a_letter_is_revised_formatted_and_exported_in_a_word_processor() {
 }
 
 #[test]
+fn a_letter_is_revised_and_formatted_in_a_word_processor_in_portuguese() {
+    let desktop = Desktop::start_with(&[("LANG", "pt_PT.UTF-8"), ("LANGUAGE", "pt")]);
+    open_in_writer(&desktop, LETTER, &[]);
+    let steps = [
+        await_text("Yours truly"),
+        replace_text("Monday at ten.\nThis paragraph is out of date.", "terça às dez."),
+        select_text("120 euros"),
+        choose_menu(&["Formatar", "Texto", "Negrito"]),
+        call("read_text", json!({ "styles": true })),
+        choose_menu(&["Ficheiro", "Guardar"]),
+    ];
+    let ended = task(&desktop, steps);
+    assert_eq!(ended.outcomes(), ["done"; 6], "{:#?}", ended.told());
+    assert_holds(ended.told()[3], "The text is now: bold");
+    assert_holds(ended.told()[4], r#""Pedido de orçamento\n" heading 1"#);
+    let saved = await_saved(&desktop, "às dez");
+    assert_eq!(
+        paragraphs(&saved)[1..3],
+        ["Dear Ana Silva 😀, see you on terça às dez.", "The total is 120 euros."]
+    );
+    assert_holds(style_of(&saved, "120 euros<"), "font-weight=\"bold\"");
+}
+
+#[test]
 fn a_long_document_is_read_and_changed_beyond_the_pages_in_view() {
     let (desktop, mut all) = (Desktop::start(), numbered_paragraphs(450));
     open_in_writer(&desktop, &all.iter().map(|it| format!("<text:p>{it}</text:p>")).collect::<String>(), &[]);
