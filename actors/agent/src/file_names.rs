@@ -5,10 +5,12 @@ use ploy_runtime::text::Text;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::{fold, words};
 
-use crate::matching::unquoted;
+use crate::matching::{shares_a_word, unquoted};
 
 static EVERYTHING: Phrases =
     Phrases::new("(all|every(thing|)|tudo|tod(o|a)s) (the|os|as|) (file(s|)|ficheiros|)");
+static COPIES: Phrases =
+    Phrases::new("(the|) (duplicate(s|d|)|copies|duplicados|copias|repetidos) (files|) (duplicates|copies|)");
 static IDLE: Phrases = Phrases::new(
     "file(s|), ficheiro(s|), all, both, my, this, that, these, those, two, three, four, \
      tod(o|a)s, m(eu|inha)(s|), est(e|a)(s|), ess(e|a)(s|), dois, duas, tres, quatro",
@@ -36,6 +38,12 @@ pub fn meant<'a>(description: &'a str, listed: &[String]) -> Result<Vec<String>,
 
 /// By the first way that finds any: the very name, the name in any case, a pattern, or its words in either language.
 fn matching<'a>(part: &str, listed: &'a [String]) -> Vec<&'a String> {
+    if let Some(piece) = in_the_name(part) {
+        return listed.iter().filter(|name| fold(name).contains(&fold(piece))).collect();
+    }
+    if COPIES.is_all_of(&words(part)) {
+        return listed.iter().filter(|name| original(name).is_some_and(|it| listed.contains(&it))).collect();
+    }
     let part = unquoted(part);
     let (own, english) = part.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).unwrap_or((part, ""));
     let stem = |name: &str| fold(ending(name).map_or(name, |ending| &name[..name.len() - ending.len() - 1]));
@@ -61,6 +69,24 @@ fn matching<'a>(part: &str, listed: &'a [String]) -> Vec<&'a String> {
     found.into_iter().find(|it| !it.is_empty()).unwrap_or_default()
 }
 
+/// The name that a file manager or a browser made this one from, as `a.pdf` for `a (copy).pdf` or `a (1).pdf`.
+fn original(name: &str) -> Option<String> {
+    let (stem, rest) = name.rsplit_once(" (")?;
+    let (mark, ending) = rest.split_once(')')?;
+    let is_a_mark =
+        mark.parse::<u8>().is_ok() || ["copy", "copia"].iter().any(|it| fold(mark).starts_with(it));
+    is_a_mark.then(|| format!("{stem}{ending}"))
+}
+
+/// The piece of a name in "files with 'old' in the name" or "files containing old".
+fn in_the_name(description: &str) -> Option<&str> {
+    let rest = ["files with ", "files containing "].iter().find_map(|it| description.strip_prefix(it))?;
+    let piece = [" in name", " in the name", " in their name", " in their names"]
+        .iter()
+        .find_map(|it| rest.strip_suffix(it));
+    Some(unquoted(piece?)).filter(|it| !it.is_empty())
+}
+
 fn fits(pattern: &str, name: &str) -> bool {
     match pattern.split_once('*') {
         None => pattern == name,
@@ -76,6 +102,13 @@ fn kinds(name: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
     let all = include_str!("../prompts/file_kinds.txt").lines().filter_map(|line| line.rsplit_once(" : "));
     all.filter(move |(_, endings)| endings.split(' ').any(|it| it == own))
         .filter_map(|(names, _)| names.split_once(" : "))
+}
+
+/// Whether two texts name one kind of file, in whichever language.
+pub fn are_of_one_kind(one: &str, other: &str) -> bool {
+    let mut kinds =
+        include_str!("../prompts/file_kinds.txt").lines().filter_map(|line| line.split(" : ").nth(1));
+    kinds.any(|said| shares_a_word(one, said) && shares_a_word(other, said))
 }
 
 /// The name of a folder for files of this one's kind.
@@ -106,8 +139,11 @@ mod tests {
         assert_eq!(found("PDFs except May bill | scan").unwrap(), "bill-june.pdf");
         assert_eq!(found("*ill*ne.* | work").unwrap(), "Work bill-june.pdf");
         assert_eq!(found("all except .pdf").unwrap(), "cat.JPG trip.mp4");
+        assert_eq!(found("files with \"-J\" in the name").unwrap(), "bill-june.pdf");
         assert_eq!(found("cat | wedding video"), Err("wedding video"));
         assert_eq!(found(".cat files"), Err(".cat files"));
         assert_eq!(found("bill.pdf"), Err("bill.pdf"));
+        let twins = ["a (1).pdf", "a (2024).pdf", "a (cópia).pdf", "a.pdf", "b (1).pdf"].map(String::from);
+        assert_eq!(meant("duplicates", &twins).unwrap(), ["a (1).pdf", "a (cópia).pdf"]);
     }
 }

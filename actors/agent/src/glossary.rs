@@ -49,6 +49,11 @@ pub fn entry(label: &str) -> Option<Entry> {
     meanings(label).first().copied()
 }
 
+/// A command's usual English label.
+pub fn in_english(label: &str) -> &str {
+    entry(label).and_then(|entry| entry.labels().next()).unwrap_or(label)
+}
+
 /// Whether two labels name one command, in whichever language.
 pub fn means(one: &str, other: &str) -> bool {
     same(one, other)

@@ -118,9 +118,17 @@ static SETTINGS: Phrases = Phrases::new(
 static NEEDLESS: Phrases =
     Phrases::new("duplicate(s|d|), repeat(s|ed|), twice, empty, blank, gap(s|), spaces");
 static MARGINS: Phrases = Phrases::new("header, footer, page number(s|ing|), number the pages");
+static GAPS: Phrases = Phrases::new("missing, gaps, blanks, placeholders");
+pub static MARKS: Phrases =
+    Phrases::new("commas, spaces, dashes, hyphens, brackets, quotes, punctuation, line breaks");
+static SAVING: Phrases = Phrases::new("save, export");
+static FILLING: Phrases = Phrases::new("extract, calculate, compute, combine, write, enter");
+static PINNING: Phrases = Phrases::new("freeze, pin, lock");
+static TRANSLATING: Phrases = Phrases::new("translat(e|ed|ion)");
+pub static NEW_PAGE: Phrases = Phrases::new("(new|next|fresh|own|separate) page, page break");
 /// What words can't stand in for.
 static OBJECTS: Phrases = Phrases::new(
-    "(add|insert|put) (a|an|the|my|) (new|empty|blank|) (photo|picture|image|logo|table|comment|footnote|watermark|filter|sheet|page break)",
+    "(add|insert|put) (a|an|the|my|) (new|empty|blank|) (photo|picture|image|logo|table|comment|footnote|watermark|filter|sheet)",
 );
 
 /// What the model may call a wish.
@@ -132,6 +140,14 @@ pub fn names(is_a_sheet: bool) -> impl Iterator<Item = (&'static str, Kind)> {
 /// A wish's words, up to what it quotes.
 fn unquoted_words(wish: &str) -> Vec<String> {
     words(quotations(wish).first().map_or(wish, |quoted| &wish[..quoted.start]))
+}
+
+/// All of a wish's words that it doesn't quote.
+pub fn unquoted_words_of(wish: &str) -> Vec<String> {
+    words(&quotations(wish).into_iter().rev().fold(wish.to_owned(), |mut bare, quoted| {
+        bare.replace_range(quoted, "");
+        bare
+    }))
 }
 
 /// Whether some words name a format of text or of cells.
@@ -149,7 +165,18 @@ impl Kind {
             [Self::Delete, Self::Sort, Self::Answer, Self::Compose, Self::Rewrite, Self::Correct];
         match named {
             Self::Save | Self::Open | Self::Key | Self::App => named,
+            _ if SAVING.starts(&own) => Self::Save,
             Self::Answer if fits(named) => named,
+            Self::Command | Self::Format
+                if is_a_sheet && FILLING.starts(&own) && !is_a_format(wish) && !COLOURS.occurs_in(&own) =>
+            {
+                Self::Write
+            }
+            Self::Format if is_a_sheet && PINNING.starts(&own) => Self::Command,
+            Self::Type if GAPS.occurs_in(&own) => Self::Replace,
+            Self::Format if !is_a_sheet && MARKS.occurs_in(&own) && !is_a_format(wish) => Self::Rewrite,
+            Self::Replace | Self::Rewrite if TRANSLATING.occurs_in(&own) => Self::Translate,
+            _ if !is_a_sheet && NEW_PAGE.occurs_in(&own) && !fits(Self::Delete) => Self::Format,
             Self::Duplicates | Self::EmptyLines if !NEEDLESS.occurs_in(&own) => {
                 Self::of(wish, Self::Delete, is_a_sheet)
             }
@@ -184,12 +211,24 @@ impl Kind {
         }
     }
 
+    /// Whether the next wish is only the rest of this one. It may be in the same line, and may lean on this one.
+    pub fn goes_on_in(self, next: Self, is_continued: bool, leans: bool) -> bool {
+        match (self, next) {
+            (Self::Format, Self::Format) => leans,
+            (Self::Add | Self::Type, Self::Type | Self::Compose) | (Self::Write, Self::Answer) => {
+                is_continued
+            }
+            (Self::Command, Self::Command) => is_continued && leans,
+            _ => false,
+        }
+    }
+
     /// Wishes of one group are met together, by a skill that reads the whole step.
     pub fn group(self) -> Option<Self> {
         match self {
             Self::Add | Self::Delete | Self::Replace | Self::Move => Some(Self::Rewrite),
             Self::Correct | Self::Translate | Self::Rewrite => Some(Self::Rewrite),
-            Self::Type | Self::Command | Self::Save | Self::Key | Self::Margin => None,
+            Self::Type | Self::Format | Self::Command | Self::Save | Self::Key | Self::Margin => None,
             other => Some(other),
         }
     }

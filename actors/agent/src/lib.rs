@@ -2,12 +2,14 @@
 //!
 //! A model that is able to call tools is shown them, and any other is led through skills.
 
+mod accounts;
 mod clauses;
 mod examination;
 mod file_names;
 mod glossary;
 mod kinds;
 mod matching;
+mod order;
 mod page;
 mod places;
 mod plan;

@@ -41,7 +41,7 @@ fn steps<'a>(run: &mut Run<'a>, in_hand: &mut &'a str) -> Flow<()> {
     let mut result = run.found_earlier.to_owned();
     for (index, &(words, place)) in plan.iter().enumerate() {
         *in_hand = words;
-        let step = Step { words, wish: words, before: &before, result: &result };
+        let step = Step { words, wish: words, is_one_of_several: false, before: &before, result: &result };
         let done = match place {
             Place::Screen => None,
             Place::Read => Some(skills::read_off(run, &step)?),

@@ -1,6 +1,7 @@
 //! Holds a text that the model rewrote against what was asked. A small model also drops a title, mends a word or
 //! adds a line, so each difference is kept only if the request accounts for it.
 
+use ploy_runtime::web::terms;
 use ploy_runtime::words::{fold, words};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -72,7 +73,7 @@ pub fn pieces(old: &str, new: &str) -> Vec<Piece> {
     pieces
 }
 
-fn are_kin(one: &str, other: &str) -> bool {
+pub fn are_kin(one: &str, other: &str) -> bool {
     let (shorter, longer) =
         if one.len() < other.len() { (fold(one), fold(other)) } else { (fold(other), fold(one)) };
     let (own, held) = (words(&shorter), words(&longer));
@@ -106,19 +107,31 @@ impl Piece {
             || old.chars().count().max(new.chars().count()) <= SMALL_WORD
     }
 
+    /// Whether it puts something in the place of words that are named, and of others beside them.
+    pub fn overreaches(&self, asked: &str) -> bool {
+        let (said, kept) = (terms(asked), terms(&self.new));
+        let (named, others): (Vec<_>, Vec<_>) =
+            terms(&self.old).into_iter().partition(|it| said.contains(it));
+        !self.new.trim().is_empty() && !named.is_empty() && others.iter().any(|it| !kept.contains(it))
+    }
+
     /// `asked` is the request, with the model's account of it.
     pub fn verdict(&self, licence: Licence, asked: &str) -> Verdict {
         let Licence { adds, deletes, replaces, corrects, .. } = licence;
         let (old, new) = (self.old.trim(), self.new.trim());
         let is_named = |text: &str| shares_a_word(asked, text);
+        let is_a_line = self.old.ends_with('\n') || self.new.ends_with('\n');
         match (old.is_empty(), new.is_empty()) {
             (true, true) if adds && self.old.is_empty() || deletes && self.new.is_empty() => {
                 Verdict::Doubtful
             }
             (true, true) => Verdict::Unasked,
             _ if corrects && self.is_respelt() => Verdict::Asked,
-            (true, false) if adds || replaces && self.new.ends_with('\n') && is_named(new) => Verdict::Asked,
-            (false, true) if (deletes || replaces) && is_named(old) => Verdict::Asked,
+            (true, false) if adds && !is_a_line && !is_named(new) && new.contains(char::is_alphabetic) => {
+                Verdict::Doubtful
+            }
+            (true, false) if adds || replaces && is_a_line && is_named(new) => Verdict::Asked,
+            (false, true) if (deletes || replaces && !is_a_line) && is_named(old) => Verdict::Asked,
             (false, true) if deletes || corrects => Verdict::Doubtful,
             (false, false) if (replaces || corrects || deletes) && (is_named(old) || is_named(new)) => {
                 Verdict::Asked

@@ -148,7 +148,9 @@ impl Grid {
 
     /// The cells of a part such as `headings` or `column Rain where Rain > 70`. A chart takes the headings too.
     pub fn part(&self, part: &str, is_for_a_chart: bool) -> Option<Vec<CellRange>> {
-        let (what, condition) = part.split_once(" where ").unwrap_or((part, ""));
+        let by_name =
+            part.strip_prefix("row ").filter(|it| it.starts_with(char::is_uppercase)).map(|it| ("row", it));
+        let (what, condition) = part.split_once(" where ").or(by_name).unwrap_or((part, ""));
         let CellRange { first, last } = self.data;
         let across = |top, bottom| CellRange {
             first: Address { row: top, ..first },
@@ -245,6 +247,7 @@ mod tests {
             ("column june", "C4:C8"),
             ("rows where June > May", "A5:C5 A7:C7"),
             ("column Town where May = max(May)", "A5"),
+            ("row Braga", "A5:C5"),
             ("rows where Town = Beja", ""),
         ] {
             assert_eq!(part(name).as_deref(), Some(cells), "{name}");

@@ -6,6 +6,8 @@ use ploy_runtime::text::Text;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::{clip, one_line, words};
 
+use crate::accounts::leans_on_another;
+
 /// What came before a step, when that was to find something out.
 pub const FOUND: &str = "look up the answer";
 static ELLIPSIS: Phrases = Phrases::new(
@@ -17,12 +19,14 @@ static POINTING_BACK: Phrases = Phrases::new(
      resposta, resultado",
 );
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Step<'a> {
     /// A stretch of the request.
     pub words: &'a str,
     /// What the model takes it to want, in plain English. Until it has said, the same words.
     pub wish: &'a str,
+    /// Its words hold other wishes too.
+    pub is_one_of_several: bool,
     /// The step or the request before it, which may say what "it" is.
     pub before: &'a str,
     /// The latest thing that was found out, worked out or written.
@@ -30,6 +34,12 @@ pub struct Step<'a> {
 }
 
 impl Step<'_> {
+    /// Without the words of other wishes, which a model would mix up with this one's.
+    pub fn alone(&self) -> Self {
+        let is_enough = self.is_one_of_several && !leans_on_another(self.wish);
+        if is_enough { Self { words: self.wish, ..*self } } else { *self }
+    }
+
     /// The line that tells the model what came before, if the step points back to it. Told of it needlessly, a
     /// model does it again.
     pub fn earlier(&self) -> String {

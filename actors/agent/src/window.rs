@@ -32,6 +32,10 @@ pub fn kind(screen: &Observation) -> Kind {
     }
 }
 
+pub fn is_plain_text(screen: &Observation) -> bool {
+    screen.app.app.categories.iter().any(|it| it == "TextEditor")
+}
+
 pub fn has_dialog(screen: &Observation) -> bool {
     screen.elements.iter().any(|it| it.is(Flags::IN_DIALOG)) || window_kind(screen) != WindowKind::Main
 }

@@ -1,11 +1,12 @@
 //! Answers from a window, a table or the model's memory.
 
 use ploy_ports::{Message, Sampling};
+use ploy_runtime::numbers::number;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::Role;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
-use ploy_runtime::web::{best_passages, figures, values};
+use ploy_runtime::web::{Figure, best_passages, figures, values};
 use ploy_runtime::words::{clip, quote, words};
 
 use super::form_evidence::{gives, mentions};
@@ -114,25 +115,35 @@ pub fn counted(question: &str, whole: String) -> String {
 /// The model's answer from a text, if it has one whose figures stand in the text or are worked out from it by code.
 pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<String>> {
     let message = format!("{text}\n---\nQuestion: {question}\n({})", language(run));
-    let known = values(&message);
+    let spelt = words(text).into_iter().filter_map(|word| number(&word)).map(|it| it.to_string());
+    let known: Vec<_> = values(&message).into_iter().chain(spelt).collect();
     let is_grounded = |reply: &str| {
         figures(reply).iter().all(|it| {
             known.contains(&it.value)
                 || (!it.parts.is_empty() && it.parts.iter().all(|part| known.contains(part)))
         })
     };
-    let mut reply = run.write(&ANSWER, &message, 3 * SHORT)?;
-    if !reply.starts_with('=') && !is_grounded(&reply) {
-        let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
-        reply = format!("= {}", run.write_on(&ANSWER, &[Message::User(&message)], "=", sampling)?);
-    }
-    match reply.strip_prefix('=') {
-        Some(expression) if is_grounded(expression) && expression.contains(['+', '-', '*', '/']) => {
-            sums::result(run, expression.trim()).map(Some)
+    let reply = run.write(&ANSWER, &message, 3 * SHORT)?;
+    let sum = match reply.strip_prefix('=') {
+        Some(sum) => sum.to_owned(),
+        None if is_grounded(&reply) => {
+            return Ok(Some(reply).filter(|it| !it.is_empty() && !it.starts_with(UNSTATED)));
         }
-        Some(_) => Ok(None),
-        None => Ok(Some(reply).filter(|reply| !reply.is_empty() && !reply.starts_with(UNSTATED))),
+        None => {
+            let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
+            run.write_on(&ANSWER, &[Message::User(&message)], "=", sampling)?
+        }
+    };
+    // The model goes on to work it out itself.
+    let sum = sum.split(['=', '\n']).next().unwrap_or_default().trim();
+    if !is_grounded(sum) || figures(sum).is_empty() {
+        return Ok(None);
+    } else if !sum.contains(['+', '-', '*', '/']) {
+        return Ok(reply.starts_with('=').then(|| sum.to_owned()));
     }
+    let worked = sums::result(run, &sum.replace(['€', '£', '$'], ""))?;
+    let bears_it_out = |it: &Figure| known.contains(&it.value) || values(&worked).contains(&it.value);
+    Ok(Some(if !reply.starts_with('=') && figures(&reply).iter().all(bears_it_out) { reply } else { worked }))
 }
 
 /// The answer, if the question is one that code can work out over a table.

@@ -27,6 +27,8 @@ const MAX_TRIES: usize = 2;
 /// The model's belief in its choice that is enough when the words agree with it, and when they don't.
 const BELIEF_WITH_WORDS: f32 = 0.4;
 const BELIEF_ALONE: f32 = 0.7;
+/// So many words of what a command is for say as much as its title.
+const PURPOSE_WORDS: usize = 2;
 
 static AT_THE_END: Phrases =
     Phrases::new("(at|to) the (end|bottom), below, underneath, no (fim|final), (por|em) baixo");
@@ -63,7 +65,10 @@ pub fn has(screen: &Observation, label: &str) -> bool {
 pub fn by_label(run: &mut Run, label: &str, wanted: Option<bool>) -> Flow<bool> {
     let screen = run.screen.clone();
     let Some(command) = labelled(&screen, label) else { return by_keys(run, label) };
-    start(run, command, wanted)?;
+    // A closed menu may tell of an earlier selection, and to choose one of a set again does no harm.
+    let is_of_a_set = matches!(command, Command::Menu(_)) && label.contains(char::is_numeric)
+        || means(label, "Double Spacing");
+    start(run, command, wanted.filter(|_| !is_of_a_set))?;
     // A switch shows as off where only a part of the selection has it, and a press then turns it on.
     let screen = run.screen.clone();
     match labelled(&screen, label).filter(|it| wanted == Some(false) && it.flags().contains(Flags::CHECKED)) {
@@ -118,22 +123,23 @@ pub fn find_and_run(run: &mut Run, step: &Step) -> Flow<Done> {
             }
         }
     }
-    let mut best = shortlist(&sights, &step.evidence(), guess);
+    let mut best = shortlist(&sights, &step.alone().evidence(), guess);
     let mut why = no_way();
     for tries in 0..MAX_TRIES {
-        let Some(command) = find(run, step, guess, &best, tries == 0)? else { break };
+        let Some(command) = find(run, &step.alone(), guess, &best, tries == 0)? else { break };
         // Which part a format was meant for is unknown here.
-        if kinds::is_a_format(command.title()) && !parts::is_of_the_selection(step, &run.screen) {
+        let title = glossary::in_english(command.title());
+        let is_a_format = kinds::is_a_format(title)
+            || kinds::is_a_format(command.title())
+            || ["Left", "Right"].contains(&title);
+        if is_a_format && !parts::is_of_the_selection(step, &run.screen) {
             return parts::unclear();
         }
         let opener =
             sights.iter().find(|(_, screen)| usable(screen).contains(&command)).and_then(|it| it.0.as_ref());
         let path = name(command);
-        if AT_THE_END.occurs_in(&words(step.words))
-            && step.wish.starts_with("insert")
-            && window::kind(&run.screen) == Kind::Text
-        {
-            run.keys(if run.prompt.platform == Platform::MacOs { "cmd+down" } else { "cmd+end" })?;
+        if words(&path).iter().any(|word| means(word, "Insert")) && window::kind(&run.screen) == Kind::Text {
+            place_caret(run, step)?;
         }
         if let Some(title) = opener.filter(|_| usable(&run.screen).iter().all(|it| name(*it) != path)) {
             put_menus_away(run)?;
@@ -143,6 +149,9 @@ pub fn find_and_run(run: &mut Run, step: &Step) -> Flow<Done> {
         let Some(fresh) = usable(&screen).into_iter().find(|it| name(*it) == path) else { break };
         let (it, has_run) = (named(&path), start(run, fresh, wanted)?);
         put_menus_away(run)?;
+        if opener.is_some() {
+            give_back_focus(run)?;
+        }
         // The guess may go on to a setting in the dialog.
         let setting = guess
             .split(" > ")
@@ -152,7 +161,9 @@ pub fn find_and_run(run: &mut Run, step: &Step) -> Flow<Done> {
             .join(" ");
         let wish =
             if setting.is_empty() { step.wish.to_owned() } else { format!("{}: {setting}", step.wish) };
-        match finish(run, &Step { wish: &wish, ..*step }, command.title()) {
+        // The model's account may have translated a name that is to be entered.
+        let own = if covers(step.wish, "rename") { *step } else { step.alone() };
+        match finish(run, &Step { wish: &wish, ..own }, command.title()) {
             // Its dialog was cancelled, so nothing has changed.
             Err(Halt::Miss(cause)) if !window::has_dialog(&run.screen) => {
                 why = cause;
@@ -175,10 +186,31 @@ pub fn find_and_run(run: &mut Run, step: &Step) -> Flow<Done> {
     miss(why)
 }
 
+/// A menu's button keeps the focus, and the person's next keys would go nowhere.
+fn give_back_focus(run: &mut Run) -> Flow<()> {
+    let is_astray =
+        !window::has_dialog(&run.screen) && run.screen.focused().is_none_or(|it| it.role == Role::Button);
+    let document = window::document(&run.screen).filter(|(_, it)| is_astray && it.selected == 0);
+    document.map(|(number, _)| number).map_or(Ok(()), |number| run.click(number))
+}
+
+/// What is inserted would take the place of a selection.
+fn place_caret(run: &mut Run, step: &Step) -> Flow<()> {
+    if AT_THE_END.occurs_in(&words(&step.evidence())) {
+        run.keys(if run.prompt.platform == Platform::MacOs { "cmd+down" } else { "cmd+end" })
+    } else if run.screen.focused().is_some_and(|it| it.selected > 0)
+        && !parts::is_of_the_selection(step, &run.screen)
+    {
+        run.keys("end")
+    } else {
+        Ok(())
+    }
+}
+
 /// No setting does that to a plain text. A word processor's text in view changes with its layout.
 fn has_changed_the_text(before: &Observation, after: &Observation) -> bool {
-    let is_plain = before.app.app.categories.iter().any(|it| it == "TextEditor");
-    let texts = window::document(before).zip(window::document(after)).filter(|_| is_plain);
+    let texts =
+        window::document(before).zip(window::document(after)).filter(|_| window::is_plain_text(before));
     texts.is_some_and(|((one, was), (other, is))| one == other && was.text() != is.text())
 }
 
@@ -281,8 +313,11 @@ fn find<'a>(
     let title = best[index].title();
     let (said, own) = (terms(&format!("{} {}", step.evidence(), title_of(guess))), terms(title));
     let is_mostly_said = 2 * own.iter().filter(|term| said.contains(term)).count() > own.len();
-    let has_words =
-        guess.split(" > ").any(|it| means(title, it)) || covers(&step.evidence(), title) || is_mostly_said;
+    let purpose = glossary::entry(title).map(|entry| terms(entry.purpose)).unwrap_or_default();
+    let has_words = guess.split(" > ").any(|it| means(title, it))
+        || covers(&step.evidence(), title)
+        || is_mostly_said
+        || purpose.iter().filter(|term| said.contains(term)).count() >= PURPOSE_WORDS;
     if has_words && belief >= BELIEF_WITH_WORDS
         || belief >= BELIEF_ALONE && run.agrees(step.words, &lines[index])?
     {

@@ -7,11 +7,18 @@ use crate::matching::{shares_a_word, span};
 use crate::prompts::REMOVAL;
 use crate::run::{Flow, Run, SHORT};
 use crate::step::{Done, Step};
-use ploy_runtime::words::fold;
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::web::terms;
+use ploy_runtime::words::{fold, words};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Done> {
+static EVERYTHING: Phrases = Phrases::new(
+    "(everything|all) (of|) (the|) (text|lines|items|content|), the (whole|entire|) (text|list|document|note|content(s|))",
+);
+
+/// Nothing, if what is to go is a part of every line.
+pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
     let reply = run.write(
         &REMOVAL,
         &format!("{}\n{}", parts::numbered(before, step.words), step.explained()),
@@ -25,7 +32,15 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Done> {
     }
     spans.sort_by_key(|span| span.start);
     spans.dedup_by(|later, earlier| later.start < earlier.end);
+    let filled = before.lines().filter(|line| !line.trim().is_empty());
+    if spans.len() > 1
+        && filled.eq(spans.iter().map(|it| &before[it.clone()]))
+        && !EVERYTHING.ends(&words(step.wish))
+    {
+        return Ok(None);
+    }
     let is_named = |span: &Range<usize>| shares_a_word(&step.evidence(), &before[span.clone()]);
+    let are_marked = share_a_mark(before, &spans);
     let (has_named, mut whole) = (spans.iter().any(is_named), before.to_owned());
     for span in spans.into_iter().rev() {
         // The gap of the span after it may have taken its end.
@@ -33,7 +48,9 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Done> {
             continue;
         }
         if is_named(&span)
+            || are_marked && !has_named
             || parts::is_by_place(step)
+            || EVERYTHING.ends(&words(step.wish))
             || !has_named && parts::is_meant(run, step, &before[span.clone()])?
         {
             whole.replace_range(with_its_gap(&whole, span), "");
@@ -43,7 +60,20 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Done> {
         return unchanged();
     }
     replace(run, before, 0..before.len(), &whole)?;
-    Ok(report(before, &whole))
+    Ok(Some(report(before, &whole)))
+}
+
+/// Whether some lines, and no others, have one word, such as "done".
+fn share_a_mark(whole: &str, spans: &[Range<usize>]) -> bool {
+    let [first, _, ..] = spans else { return false };
+    let marked = |term: &String| {
+        whole
+            .lines()
+            .filter(|line| terms(line).contains(term))
+            .map(|it| span(whole, it))
+            .eq(spans.iter().cloned())
+    };
+    terms(&whole[first.clone()]).iter().any(marked)
 }
 
 /// A span, with the line break or the space that its going would leave over.
@@ -82,6 +112,16 @@ pub fn drop_repeated_lines(run: &mut Run) -> Flow<Done> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn lines_are_marked_only_by_a_word_that_no_other_has() {
+        let marked = |whole| share_a_mark(whole, &[0..6, 14..20]);
+        assert!(
+            marked("1 sold\n2 kept\n3 sold")
+                && !marked("1 sold\n2 sold\n3 sold")
+                && !marked("1 sold\n2 sold\n3 kept")
+        );
+    }
 
     #[test]
     fn a_deletion_leaves_no_gap() {

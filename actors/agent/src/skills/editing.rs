@@ -8,14 +8,16 @@ use ploy_runtime::web::rank;
 use ploy_runtime::words::words;
 
 use super::deleting::delete;
-use super::parts;
 use super::rewriting::{language, rewritten, translated, vetted};
 use super::text::{compose, dictate, read, replace, replace_phrase, too_long};
+use super::{command, line_changes, parts};
+use crate::kinds::MARKS;
 use crate::matching::{copied, quotations, shares_a_word, span, stands_alone, unquoted};
 use crate::prompts::SCOPE;
 use crate::revision::{Licence, Piece, is_rearranged, pieces};
-use crate::run::{Flow, Run, miss};
-use crate::step::{Done, Step, named};
+use crate::run::{Flow, Halt, Run, miss};
+use crate::step::{Done, Step, named, no_way};
+use crate::window::is_plain_text;
 
 /// The model rewrites this much at a time, and this many such parts in a step.
 const PART_BYTES: usize = 1_400;
@@ -23,16 +25,21 @@ const MAX_PARTS: usize = 8;
 /// How many lines an answer lists of what changed.
 const MAX_TOLD: usize = 4;
 
-static MARKS: Phrases =
-    Phrases::new("commas, spaces, dashes, hyphens, numbers, brackets, quotes, punctuation, line breaks");
+/// Whether it is the top, and the words for it.
+static ENDS: [(bool, Phrases); 2] = [
+    (true, Phrases::new("top, first, start, beginning, topo, primeir(o|a), inicio, principio, cima, cabeca")),
+    (false, Phrases::new("end, last, bottom, fim, final, ultim(o|a), fundo, baixo")),
+];
+static CHANGING: Phrases =
+    Phrases::new("change, convert, set, turn, switch, enable, disable, (re|)format, mark");
 
 pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     let before = read(run)?;
     if before.trim().is_empty() {
         return if licence.adds { dictate(run, step) } else { compose(run, step) };
     }
-    let deletes =
-        licence == (Licence { deletes: true, ..Licence::default() }) && !MARKS.occurs_in(&words(step.wish));
+    let is_of_marks = MARKS.occurs_in(&words(step.wish)) || step.wish.contains("numbers");
+    let deletes = licence == (Licence { deletes: true, ..Licence::default() }) && !is_of_marks;
     if let Some(span) = parts::selection(run, step, &before)? {
         if deletes {
             replace(run, &before, span.clone(), "")?;
@@ -54,8 +61,8 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     {
         replace(run, &before, 0..before.trim_end().len(), &new)?;
         return Ok(report(&before, &new));
-    } else if deletes {
-        return delete(run, step, &before);
+    } else if deletes && let Some(done) = delete(run, step, &before)? {
+        return Ok(done);
     }
     let parts = parts_meant(run, step, &before)?;
     let whole = rewrite(run, step, licence, &before, parts)?;
@@ -67,6 +74,25 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     let Some((at, (old, new))) = once.and_then(|it| before.find(it.0)).zip(once) else { return unchanged() };
     replace(run, &before, at..at + old.len(), new)?;
     Ok(report(old, new))
+}
+
+/// A plain editor has few commands, and what none of them does may be a change to words that the text has.
+pub fn by_command_or_words(run: &mut Run, step: &Step) -> Flow<Done> {
+    match command::find_and_run(run, step) {
+        Err(Halt::Miss(why))
+            if why == no_way() && is_plain_text(&run.screen) && CHANGING.starts(&words(step.wish)) =>
+        {
+            let before = read(run)?;
+            let [part] = &chunks(&before)[..] else { return miss(why) };
+            let (old, replaces) = (&before[part.clone()], Licence { replaces: true, ..Licence::default() });
+            let new = line_changes::changed(run, &step.alone(), replaces, old)?;
+            if new == old || new.lines().count() != old.lines().count() {
+                return miss(why);
+            }
+            replace(run, &before, part.clone(), &new).map(|()| report(old, &new))
+        }
+        done => done,
+    }
 }
 
 /// Has the model write some parts anew, and gives the whole text as it then is.
@@ -85,9 +111,19 @@ fn rewrite(
             .filter(|_| licence == Licence { translates: true, ..Licence::default() })
         {
             Some(language) => translated(run, language, old)?,
+            None if !(licence.moves || licence.corrects || licence.translates || licence.rewrites) => {
+                line_changes::changed(run, step, licence, old)?
+            }
             None => {
                 let (new, results) = rewritten(run, step, old)?;
-                vetted(run, &Step { wish: &format!("{}{results}", step.wish), ..*step }, licence, old, new)?
+                vetted(
+                    run,
+                    &Step { wish: &format!("{}{results}", step.wish), ..*step },
+                    licence,
+                    old,
+                    new,
+                    &[],
+                )?
             }
         };
         if new != old {
@@ -101,6 +137,9 @@ fn rewrite(
 /// The text with the one line that a wish names at its top or its end, if that is the wish.
 fn moved(step: &Step, whole: &str) -> Option<String> {
     let (what, to) = step.wish.rsplit_once(" to the ")?;
+    // A model takes any move for one to an end.
+    let (_, said) = ENDS.iter().find(|(end, _)| *end == (to == "top"))?;
+    said.occurs_in(&words(step.words)).then_some(())?;
     let mut lines: Vec<_> = whole.trim_end().lines().collect();
     let mut named = (0..lines.len()).filter(|&at| shares_a_word(what, lines[at]));
     let line = named.next().filter(|_| named.next().is_none())?;
@@ -221,7 +260,7 @@ mod tests {
 
     #[test]
     fn a_phrase_is_swapped_everywhere_only_if_it_is_the_persons_and_stands_alone() {
-        let step = |words| Step { words, wish: "replace \"cat\" with \"dog\"", before: "", result: "" };
+        let step = |words| Step { words, wish: "replace \"cat\" with \"dog\"", ..Step::default() };
         assert_eq!(swap(&step("dog for cat"), "A cat, a cat."), Some(("cat", "dog")));
         assert_eq!(swap(&step("dog for cat"), "A cat in a catalogue."), None);
         assert_eq!(swap(&step("no more cat"), "A cat."), None);

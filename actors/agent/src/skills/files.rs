@@ -4,14 +4,16 @@ use ploy_runtime::ids::Platform;
 use ploy_runtime::screen::{Element, Flags, Observation, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::words::{fold, one_line};
+use ploy_runtime::web::terms;
+use ploy_runtime::words::{fold, one_line, words};
 use serde_json::json;
 
+use super::form_evidence::mentions;
 use super::{answer, command, form};
-use crate::file_names::{ending, meant};
+use crate::file_names::{are_of_one_kind, ending, meant};
 use crate::matching::{copied, covers, shares_a_word, unquoted};
 use crate::prompts::FILES;
-use crate::run::{Flow, Run, miss};
+use crate::run::{Flow, Halt, Run, miss};
 use crate::step::{Done, Step, named, no_way};
 use crate::window::{has_dialog, reachable, title};
 
@@ -71,14 +73,14 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
             Done::answer(answer::from_text(run, step.words, &content)?.map_or_else(|| miss(no_way()), Ok)?)
         }
         // The other lines don't leave out what is to be kept.
-        _ if reply.lines().any(|line| line.starts_with("keep ") || line.starts_with("leave ")) => {
+        _ if reply.lines().any(|line| is_of_keeping(line) && !line.ends_with(" originals")) => {
             return miss(unclear());
         }
         _ => {
             let is_new = |line: &&str| {
                 *line == reply || !step.is_repeated_by(line.split_once(' ').unwrap_or_default().1)
             };
-            for line in reply.lines().filter(is_new) {
+            for line in reply.lines().filter(is_new).filter(|line| !is_of_keeping(line)) {
                 let report = operate(run, step, line)?;
                 run.tell(report);
             }
@@ -97,11 +99,32 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
         .and_then(|it| it.rsplit_once(" ("))
         .filter(|_| !step.words.contains(to))
         .map_or(to, |it| it.0);
+    if let Some(folders) = several(to).filter(|_| ["move", "copy"].contains(&operation)) {
+        // Each file goes to the folder that its name has.
+        for folder in folders {
+            let is_of_any = ["files", "ficheiros"].contains(&objects);
+            let mut files = if is_of_any { names(&run.screen) } else { matching(run, step, objects)? };
+            files.retain(|file| ending(file).is_some() && covers(file, folder));
+            let step = &Step { before: &files.join(" "), ..*step };
+            let report = if files.is_empty() {
+                miss(unclear())
+            } else {
+                operate(run, step, &format!("{operation} {} -> {folder}", files.join(" | ")))
+            }?;
+            run.tell(report);
+        }
+        return Ok(Text::default());
+    }
     // A model mistakes a folder for a new name.
     let is_a_folder = ending(to).is_none() && names(&run.screen).iter().any(|it| fold(it) == fold(to));
     let operation = if operation == "rename" && is_a_folder { "move" } else { operation };
     let is_of_files = ["rename", "trash", "move", "copy", "count", "select"].contains(&operation);
-    let mut files = if is_of_files { matching(run, step, objects)? } else { Vec::new() };
+    let mut files = match is_of_files.then(|| matching(run, step, objects)).transpose() {
+        Err(Halt::Miss(why)) if operation != "trash" => {
+            likeliest(run, step, objects, to)?.map_or_else(|| miss(why), Ok)?
+        }
+        files => files?.unwrap_or_default(),
+    };
     files.retain(|file| fold(file) != fold(to));
     let it = named(&if is_of_files { files.join(", ") } else { objects.to_owned() });
     let (there, is_mac) = (named(to), run.prompt.platform == Platform::MacOs);
@@ -133,7 +156,7 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
             text!("I made {it}.", "Criei {it}.", it = it)
         }
         "rename" => {
-            let new: Vec<_> = to.split(" | ").collect();
+            let new = several(to).filter(|_| files.len() > 1).unwrap_or_else(|| vec![to]);
             if new.len() != files.len() {
                 return miss(unclear());
             }
@@ -223,6 +246,14 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
     })
 }
 
+fn is_of_keeping(line: &str) -> bool {
+    line.starts_with("keep ") || line.starts_with("leave ")
+}
+
+fn several(names: &str) -> Option<Vec<&str>> {
+    Some(names.split(" | ").flat_map(|it| it.split(", ")).collect::<Vec<_>>()).filter(|it| it.len() > 1)
+}
+
 fn unclear() -> Text {
     text!("I couldn't tell which files you mean.", "Não percebi a que ficheiros te referes.")
 }
@@ -231,7 +262,7 @@ fn unclear() -> Text {
 fn matching(run: &Run, step: &Step, description: &str) -> Flow<Vec<String>> {
     let all = if shares_a_word(step.words, "everything tudo todos todas") { "all" } else { "" };
     let said = format!("{} {} {all}", step.words, step.before);
-    if !description.split(" | ").all(|part| shares_a_word(&said, part)) {
+    if !description.split(" | ").all(|part| shares_a_word(&said, part) || are_of_one_kind(&said, part)) {
         return miss(unclear());
     }
     let files = meant(description, &names(&run.screen)).map_err(unlisted).or_else(miss)?;
@@ -242,6 +273,28 @@ fn matching(run: &Run, step: &Step, description: &str) -> Flow<Vec<String>> {
         ));
     }
     Ok(files)
+}
+
+/// The files that the person's own words mean, where the model has put those in English.
+fn likeliest(run: &mut Run, step: &Step, description: &str, to: &str) -> Flow<Option<Vec<String>>> {
+    let mut listed = names(&run.screen);
+    listed.retain(|it| fold(it) != fold(to));
+    let own: Vec<_> = words(step.words)
+        .into_iter()
+        .filter(|word| !terms(word).is_empty() && mentions(description, word))
+        .collect();
+    if own.len() == terms(description).len()
+        && let Ok(files) = matching(run, step, &own.join(" "))
+    {
+        return Ok(Some(files));
+    }
+    let is_in_the_request = |name: &str| copied(step.words, name).is_some();
+    if listed.len() > MAX_FILES || !listed.iter().any(|it| is_in_the_request(it)) {
+        return Ok(None);
+    }
+    let asked = format!("select {description}");
+    let chosen = run.among(&Step { words: &asked, before: "", ..*step }, &listed, &listed)?;
+    Ok(chosen.map(|(index, _)| vec![listed.swap_remove(index)]).filter(|it| is_in_the_request(&it[0])))
 }
 
 /// Leaves just these selected.

@@ -12,6 +12,7 @@ use serde_json::json;
 
 use super::form_actions::{absent, fill, keep_changes, likeliest_switch, press, turn};
 use super::form_choices::{second_try, with_a_state};
+use super::form_entries::left_out;
 use super::form_evidence::{self, mentions};
 use super::form_rows::Rows;
 use super::surface::Surface;
@@ -42,6 +43,10 @@ pub struct Form {
     pub surface: Surface,
     pub rows: Rows,
     tabs: Tabs,
+    /// What its fields held when the step began.
+    pub first_values: Vec<String>,
+    /// The lines that came of asking about one control at a time.
+    pub seconded: Vec<String>,
 }
 
 impl Form {
@@ -189,7 +194,10 @@ fn shown(run: &Run, step: &Step, form: &Form) -> String {
 }
 
 pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
-    let mut form = Form { surface, rows: Rows::default(), tabs: Tabs::default() };
+    let fields = surface.listed(run).into_iter().filter(|it| it.element.role == Role::Field);
+    let first_values = fields.map(|it| it.element.text().to_owned()).collect();
+    let mut form =
+        Form { surface, first_values, rows: Rows::default(), tabs: Tabs::default(), seconded: Vec::new() };
     form.rows.settle(run, step, surface)?;
     // A page's tab is a press like any other, so none is made while what is asked for may be in sight.
     let is_named = |it: &Control| form.rows.is_near(it) || covers(&said(step), &it.name);
@@ -249,6 +257,14 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         let is_garbled = surface == Surface::Page && !["none", "answer", "app"].contains(&reply.as_str());
         if done.is_empty() && (!lines.is_empty() || is_garbled) {
             lines = completed(run, step, form, &message, lines, &all)?;
+        }
+        if done.is_empty() && surface == Surface::Window && !lines.is_empty() && !form.rows.is_folded() {
+            form.seconded = left_out(run, step, &lines, &all)?;
+            let is_replaced =
+                |line: &str| form.seconded.iter().any(|it| it.split(" =").next() == line.split(" =").next());
+            lines.retain(|line| !is_replaced(line));
+            let first_press = lines.iter().position(|it| it.starts_with("press ")).unwrap_or(lines.len());
+            lines.splice(first_press..first_press, form.seconded.iter().cloned());
         }
         let only_turned = done.last().is_some_and(|last| last.ends_with(TAB));
         if lines.is_empty() && reply != "done" && only_turned {
@@ -373,7 +389,19 @@ fn completed(
     let is_ordered =
         |it: &&Control| it.element.role == Role::Button && form_evidence::points_at(step.words, &it.name);
     let forgotten = all.iter().filter(is_ordered).filter(|_| presses.is_empty() && !lines.is_empty());
-    let forgotten = forgotten.take(1).map(|it| format!("press {}", it.name)).collect();
+    let mut forgotten: Vec<_> = forgotten.take(1).map(|it| format!("press {}", it.name)).collect();
+    // As "Book a table for two" does, on a form that has a Book button.
+    let opens_with = |it: &&Control| {
+        it.element.role == Role::Button
+            && it.row().is_none()
+            && form_evidence::opens_with(step.words, &it.name)
+    };
+    if let Some(button) =
+        all.iter().find(opens_with).filter(|_| presses.is_empty() && forgotten.is_empty() && lines.len() > 1)
+        && form.surface == Surface::Window
+    {
+        forgotten.push(format!("press {}", button.name));
+    }
     Ok([lines, presses, forgotten].concat())
 }
 

@@ -2,6 +2,7 @@
 
 use super::form::{Form, menus, said};
 use super::form_choices::is_seconded;
+use super::form_entries::{groups, option_in, wanted_in};
 use super::form_evidence::{
     self, Press, declines, gives, holds_back, mentions, names_a_field, says_to_enter,
 };
@@ -42,13 +43,18 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
     let option = || Some((named_control(&controls, first.1, is_an_option)?, "on"));
     let option = || option().or_else(|| Some((controls.iter().find(offers_it)?, first.1)));
     let row = || Some((named_control(&controls, first.0, is_an_option)?, first.1));
-    let Some((mut control, mut value)) = cuts.find_map(settable).or_else(option).or_else(row) else {
+    let is_a_state = |(it, value): &(&Control, &str)| {
+        !it.is_switch() || option().is_none() || ["on", "off"].contains(value)
+    };
+    let Some((mut control, mut value)) =
+        cuts.find_map(settable).filter(is_a_state).or_else(option).or_else(row)
+    else {
         let is_asked = [first.0, first.1].iter().any(|it| shares_a_word(step.words, it));
         return if is_asked { absent(first.0) } else { Ok(None) };
     };
     // Of two, one off is the other on.
-    let mut groups = controls.chunk_by(|one, next| one.element.role == next.element.role);
-    if let Some([one, other]) = groups.find(|group| group.iter().any(|it| it.is_like(control)))
+    let mut runs = controls.chunk_by(|one, next| one.element.role == next.element.role);
+    if let Some([one, other]) = runs.find(|group| group.iter().any(|it| it.is_like(control)))
         && control.element.role == Role::Radio
         && value == "off"
     {
@@ -66,16 +72,32 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
         .last();
     let group = above.filter(|it| it.element.role == Role::Text && control.element.role == Role::Radio);
     let is_named = [control].into_iter().chain(group).any(|it| mentions(&said(step), &it.name))
-        || control.row().is_none() && form.rows.is_meant(control);
+        || control.row().is_none() && form.rows.is_meant(control)
+        || form.seconded.iter().any(|it| it == line);
     let is_wanted =
         !["off", "no", "false"].contains(&value) && !declines(step.words, &control.name, run.lang);
     if is_wanted == control.element.is(Flags::CHECKED) || !is_wanted && control.element.role == Role::Radio {
         return Ok(is_named.then(|| already(control)));
     }
-    if !is_named && !likeliest_switch(run, step, &controls)?.is_some_and(|(it, _)| it.is_like(control)) {
+    if !is_named
+        && !likeliest_switch(run, step, &controls)?.is_some_and(|(it, _)| it.is_like(control))
+        && !is_the_option(run, step, form, control)?
+    {
         return Ok(None);
     }
     turn(run, form, control).map(Some)
+}
+
+/// Whether the model, asked about a radio button's group by itself, takes it too.
+fn is_the_option(run: &mut Run, step: &Step, form: &Form, control: &Control) -> Flow<bool> {
+    let controls = form.controls(run);
+    let group = groups(&controls).find(|group| group.len() > 1 && group.iter().any(|it| it.is_like(control)));
+    let group = group.filter(|_| form.surface == Surface::Window);
+    Ok(group
+        .map(|group| option_in(run, step, group))
+        .transpose()?
+        .flatten()
+        .is_some_and(|it| it.is_like(control)))
 }
 
 fn already(control: &Control) -> Text {
@@ -178,7 +200,10 @@ fn set(run: &mut Run, step: &Step, form: &Form, control: &Control, value: &str) 
             _ => is_named && (value.is_empty() || mentions(step.words, value) && !value.contains('[')),
         };
     let is_alone = form.controls(run).iter().filter(|it| it.takes_text()).count() == 1;
-    if !is_given {
+    // As in swapping two fields.
+    let is_another_fields = is_named && form.first_values.iter().any(|it| !value.is_empty() && it == value);
+    let is_a_choice = control.element.role == Role::Select && surface == Surface::Window;
+    if !is_given && !is_another_fields && !(is_a_choice && wanted_in(run, step, control)?.is_some()) {
         return Ok(None);
     } else if !is_named && names_a_field(step.words) && surface != Surface::Page && !is_alone {
         return miss(no_way());

@@ -71,6 +71,12 @@ pub fn points_at(request: &str, label: &str) -> bool {
     POINTING.starts(&words(bare(last))) && covers(last, label) && !holds_back(request)
 }
 
+/// Whether the request's first word is a label's verb, and nothing holds that back.
+pub fn opens_with(request: &str, label: &str) -> bool {
+    let first = |text| words(text).into_iter().next().unwrap_or_default();
+    mentions(&first(request), &first(label)) && !holds_back(request)
+}
+
 /// Whether the request says of anything that it is not to be done, or not now.
 pub fn holds_back(request: &str) -> bool {
     DENYING.occurs_in(&words(request))
@@ -105,7 +111,7 @@ pub fn press(request: &str, label: &str, follows_values: bool) -> Press {
         .any(|it| confirms(it) && (mentions(it, label) || CONFIRMING.occurs_in(&words(label))))
     {
         Press::Asked
-    } else if willing.iter().any(confirms)
+    } else if willing.iter().any(|it| confirms(it) || CONFIRMING.starts(&words(label)) && mentions(it, label))
         || !follows_values && (mentions(request, label) || !POINTING.occurs_in(&words(request)))
     {
         Press::Possible

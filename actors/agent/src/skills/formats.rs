@@ -4,11 +4,12 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Observation, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::words::{fold, words};
+use ploy_runtime::words::words;
 use serde_json::json;
 
 use super::{colours, command};
 use crate::glossary::{self, means};
+use crate::kinds::unquoted_words_of;
 use crate::matching::shares_a_word;
 use crate::run::{Flow, Run, miss};
 use crate::step::{Step, named};
@@ -24,6 +25,16 @@ static BEHIND: Phrases = Phrases::new(
 static UNDOING: Phrases = Phrases::new(
     "remove, not, no, off, clear, stop, undo, delete, rid, without, normal, plain, un(bold|italicise|italicize|highlight)",
 );
+
+static ALIGNING: Phrases = Phrases::new("align(ed|ment|), alinh(a|ar|ado|ada)");
+/// The formats that a wish names by this word alone.
+const PLAIN: [(&str, &str); 5] = [
+    ("bold", "Bold"),
+    ("italic", "Italic"),
+    ("underline", "Underline"),
+    ("centre center", "Centered"),
+    ("right", "Right"),
+];
 
 type LineChange = fn(Vec<&str>) -> Vec<String>;
 
@@ -45,6 +56,7 @@ impl<'a> Format<'a> {
         let (label, value) = written.split_once(" = ").unwrap_or((written.trim_end_matches(" on"), ""));
         let (label, is_wanted) = label.strip_suffix(" off").map_or((label, true), |label| (label, false));
         let value = if is_wanted || !colours::is_one(label) { value } else { colours::NONE };
+        let value = if means(label, "Currency") || means(label, "Percent") { "" } else { value };
         (label == SELECT || glossary::entry(label).is_some()).then_some(Self {
             written,
             label,
@@ -58,6 +70,19 @@ impl<'a> Format<'a> {
         means(self.label, label)
     }
 
+    /// Whether it sorts upwards, if it sorts.
+    pub fn sorts(&self) -> Option<bool> {
+        [true, false].into_iter().find(|&up| self.is(if up { "Sort Ascending" } else { "Sort Descending" }))
+    }
+
+    pub fn is_a_list(&self) -> bool {
+        self.is("Bullets") || self.is("Numbered List")
+    }
+
+    pub fn is_a_page_break(&self) -> bool {
+        self.is("Page Break")
+    }
+
     /// How code gives it to lines of text, where that is the better way or the only one.
     pub fn in_plain_text(&self, run: &Run) -> Option<LineChange> {
         fn each(lines: Vec<&str>, change: impl Fn(usize, &str) -> String) -> Vec<String> {
@@ -68,17 +93,13 @@ impl<'a> Format<'a> {
             };
             lines.into_iter().map(changed).collect()
         }
-        fn sorted(mut lines: Vec<&str>) -> Vec<String> {
-            lines.sort_by_key(|line| (line.trim().is_empty(), fold(line)));
-            lines.into_iter().map(str::to_owned).collect()
-        }
         fn capitalised(word: &str) -> String {
             let (gap, rest) = word.split_at(word.len() - word.trim_start().len());
             let mut letters = rest.chars();
             let first = letters.next().into_iter().flat_map(char::to_uppercase);
             gap.chars().chain(first).chain(letters.flat_map(char::to_lowercase)).collect()
         }
-        let always: [(&str, LineChange); 6] = [
+        let always: [(&str, LineChange); 4] = [
             ("Uppercase", |lines| each(lines, |_, line| line.to_uppercase())),
             ("Lowercase", |lines| each(lines, |_, line| line.to_lowercase())),
             ("Title Case", |lines| {
@@ -87,8 +108,6 @@ impl<'a> Format<'a> {
             ("Sentence Case", |lines| {
                 each(lines, |_, line| line.split_inclusive(['.', '!', '?']).map(capitalised).collect())
             }),
-            ("Sort Ascending", sorted),
-            ("Sort Descending", |lines| sorted(lines).into_iter().rev().collect()),
         ];
         let lists: [(&str, LineChange); 2] = [
             ("Bullets", |lines| each(lines, |_, line| format!("- {line}"))),
@@ -136,7 +155,11 @@ fn lacking(label: &str) -> Text {
 
 /// Leaves out the formats that the model added of its own accord.
 pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<Vec<Format<'a>>> {
-    let (evidence, is_alone, mut kept) = (step.evidence(), all.len() == 1, Vec::new());
+    // Every alignment is called "Align …".
+    let evidence = ALIGNING
+        .blank(words(if step.is_one_of_several { step.wish.to_owned() } else { step.evidence() }.as_str()))
+        .join(" ");
+    let (is_alone, mut kept) = (all.len() == 1, Vec::<Format>::new());
     for mut format in all {
         // A text "in red" has red letters.
         if format.is("Highlight") && format.value != colours::NONE && !BEHIND.occurs_in(&words(&evidence)) {
@@ -158,6 +181,18 @@ pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<V
         }
     }
     Ok(kept)
+}
+
+/// Those that the wish names, and the model left out of its only part.
+pub fn forgotten(step: &Step, given: &[Format]) -> Vec<Format<'static>> {
+    let is_due = |(word, label): &(&str, &str)| {
+        shares_a_word(&unquoted_words_of(step.wish).join(" "), word)
+            && !UNDOING.occurs_in(&words(step.wish))
+            && !given.iter().any(|it| it.is(label))
+            // "Right" may only say which part.
+            && (*label != "Right" || given.is_empty() && step.wish.ends_with("to the right"))
+    };
+    PLAIN.into_iter().filter(is_due).filter_map(|(_, label)| Format::parse(label)).collect()
 }
 
 /// Gives them to what is selected, which is `part`.

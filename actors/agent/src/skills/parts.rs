@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use ploy_ports::{Message, Sampling};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::style::Caret;
 use ploy_runtime::screen::{Observation, UNCOUNTED};
@@ -11,12 +12,14 @@ use ploy_runtime::web::{best_passages, sentences};
 use ploy_runtime::words::{clip, words};
 
 use crate::matching::{copied, shares_a_word, span, stands_alone, unquoted};
-use crate::prompts::FITS;
-use crate::run::{Flow, Run, miss};
+use crate::prompts::{FITS, PART};
+use crate::run::{Flow, Run, SHORT, miss};
 use crate::step::{Step, named};
 
 const SHOWN_LINES: usize = 30;
 const LINE_CHARS: usize = 70;
+const WORDS: &str = "words \"";
+const PROSE_WORDS: usize = 7;
 pub const MAX_PLACES: usize = 20;
 /// A wish with these words tells a part by what it says.
 static BY_CONTENT: Phrases = Phrases::new(
@@ -24,8 +27,8 @@ static BY_CONTENT: Phrases = Phrases::new(
 );
 /// A wish with these tells it by where it is.
 static BY_PLACE: Phrases = Phrases::new(
-    "first, second, third, fourth, fifth, last, final, top, bottom, title, heading, signature, greeting, all, \
-     everything, whole, (line|paragraph)(s|) (1|2|3|4|5|6|7|8|9)",
+    "first, second, third, fourth, fifth, last, final, top, bottom, title, heading, signature, greeting, \
+     (line|paragraph)(s|) (1|2|3|4|5|6|7|8|9)",
 );
 
 static THE_SELECTION: Phrases = Phrases::new("select(ed|ion), selecionad(o|a)(s|), selecao");
@@ -40,6 +43,12 @@ static FEW_WORDS: Phrases =
     Phrases::new("the (date|word|words|phrase|price|amount|time|figure|value|phone number|deadline)");
 static WHOLE_LINES: Phrases =
     Phrases::new("line(s|), paragraph(s|), sentence(s|), title, heading, cent(re|er), align");
+/// A line of prose is none of these, though it may hold one.
+static NAMES: Phrases = Phrases::new(
+    "(name|title|date|price|amount|time|number|word|term|figure|value|place)(s|), address(es|), email",
+);
+static LONG_PARTS: Phrases =
+    Phrases::new("(line|paragraph|sentence|section|part)(s|), cent(re|er), align, text");
 
 pub fn unclear<T>() -> Flow<T> {
     miss(text!("I couldn't tell which part you mean.", "Não percebi a que parte te referes."))
@@ -87,7 +96,28 @@ fn locate(caret: &Caret, count: u32, whole: &str) -> Option<Range<usize>> {
     counted.nth(count as usize - 1).map(|(at, last)| start..start + at + last.len_utf8())
 }
 
-pub fn is_of_words(step: &Step) -> bool {
+/// The model's lines, such as `line 1 -> Bold`. Left to itself, it takes a whole line for a few words in it.
+pub fn named_with_formats(run: &mut Run, step: &Step, whole: &str) -> Flow<String> {
+    let message = format!("{}\n{}", numbered(whole, step.words), step.asked());
+    let ask = |run: &mut Run, start: &str| {
+        let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
+        Ok(format!("{start}{}", run.write_on(&PART, &[Message::User(&message)], start, sampling)?))
+    };
+    let reply = ask(run, if is_of_words(step) { WORDS } else { "" })?;
+    let is_prose = |part: &str| {
+        let line = places(whole, part).ok().and_then(|it| it.first().cloned()).map_or("", |it| &whole[it]);
+        part.starts_with("line") && line.ends_with('.') && words(line).len() >= PROSE_WORDS
+    };
+    let wish = words(step.wish);
+    let is_of_a_name = NAMES.occurs_in(&wish) && !LONG_PARTS.occurs_in(&wish);
+    if is_of_a_name && reply.split_once(" -> ").is_some_and(|(part, _)| is_prose(part)) {
+        ask(run, WORDS)
+    } else {
+        Ok(reply)
+    }
+}
+
+fn is_of_words(step: &Step) -> bool {
     let wish = words(step.wish);
     FEW_WORDS.occurs_in(&wish) && !WHOLE_LINES.occurs_in(&wish) && !step.wish.contains(", ")
 }
@@ -150,6 +180,21 @@ pub fn places(whole: &str, part: &str) -> Flow<Vec<Range<usize>>> {
     if (1..=MAX_PLACES).contains(&places.len()) { Ok(places) } else { unclear() }
 }
 
+/// Some lines without a sentence at either end, if those between are no sentences. A model takes in a list's neighbours.
+pub fn only_items(whole: &str, place: Range<usize>) -> Range<usize> {
+    let (lines, is_prose) =
+        (filled_lines(&whole[place.clone()]), |line: &&str| line.trim_end().ends_with(['.', ':']));
+    let [first, inner @ .., last] = &lines[..] else { return place };
+    match inner {
+        [second, .., second_last] if !inner.iter().any(is_prose) => {
+            let [first, last] = [(first, second), (last, second_last)]
+                .map(|(end, next)| if is_prose(end) { next } else { end });
+            span(whole, first).start..span(whole, last).end
+        }
+        _ => place,
+    }
+}
+
 /// Whether the step means a text: by its words, or else by the model's judgement of that text alone.
 pub fn is_meant(run: &mut Run, step: &Step, text: &str) -> Flow<bool> {
     Ok(shares_a_word(&step.evidence(), text) || fits(run, step, text)?)
@@ -175,6 +220,13 @@ fn fits(run: &mut Run, step: &Step, text: &str) -> Flow<bool> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_list_leaves_out_the_sentences_around_it() {
+        let items = |whole: &'static str| &whole[only_items(whole, 0..whole.len())];
+        assert_eq!(items("Bring:\ntea\njam\nfigs\nSee you."), "tea\njam\nfigs");
+        assert_eq!(items("Mix.\nBake.\nCool.\nEat."), "Mix.\nBake.\nCool.\nEat.");
+    }
 
     #[test]
     fn a_selection_is_found_by_what_stands_before_it_and_by_its_length() {

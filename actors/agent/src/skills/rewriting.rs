@@ -1,8 +1,8 @@
 //! Having the model write a part of a document anew, and keeping what was asked for of that.
 
 use super::sums;
-use crate::matching::offset;
-use crate::prompts::{EDIT, TRANSLATE};
+use crate::matching::{offset, shares_a_word};
+use crate::prompts::{EDIT, FewShot, TRANSLATE};
 use crate::revision::{Licence, Piece, Verdict, is_rearranged, pieces, revised};
 use crate::run::{Flow, Run};
 use crate::step::Step;
@@ -15,23 +15,29 @@ use ploy_runtime::words::{clip, one_line, words};
 const MAX_COUNTED: f64 = 31.0;
 /// Starts a sum in the model's text, as in `{= 2 + 3}`.
 const SUM_MARK: &str = "{=";
+/// Parts a text from its request.
+const RULE: &str = "\n---";
 /// The model is asked about this many changes that the request doesn't name. Any more are left out.
 const MAX_DOUBTS: usize = 8;
 /// A wish that changes no letter.
 static ONLY_MARKS: Phrases = Phrases::new(
     "(correct|fix|add) (the|) (missing|) (accents|punctuation|capitals|capitalisation) (and punctuation|and accents|)",
 );
+static COPYING: Phrases = Phrases::new("copy, duplicate, repeat, again, another, twice");
 static SHORTENING: Phrases = Phrases::new(
     "short(en|er|), summar(y|ise|ize), condense, concise, brief(er|), (one|single) (sentence|line)",
 );
 
 /// The language of a wish to translate a whole text.
 pub fn language(wish: &str) -> Option<&str> {
-    let (what, language) = wish.rsplit_once(" to ").or(wish.rsplit_once(" into "))?;
+    let language = wish.split([' ', ',']).rfind(|word| word.starts_with(char::is_uppercase))?;
+    let (what, _) = wish.rsplit_once(language)?;
     let is_a_part = words(what)
         .iter()
         .any(|word| ["line", "paragraph", "sentence", "title", "word"].contains(&word.as_str()));
-    Some(language).filter(|it| !is_a_part && it.starts_with(char::is_uppercase))
+    let is_the_goal = wish.ends_with(&format!("{language} translation"))
+        || [" to ", " into ", "pean "].iter().any(|it| what.ends_with(it));
+    Some(language).filter(|_| !is_a_part && is_the_goal)
 }
 
 /// Line by line, since a model that is given them all leaves some as they are, and joins others.
@@ -52,16 +58,29 @@ pub fn translated(run: &mut Run, language: &str, old: &str) -> Flow<String> {
 
 /// The new text, and the results that code worked out for it.
 pub fn rewritten(run: &mut Run, step: &Step, old: &str) -> Flow<(String, String)> {
-    let message = format!("{old}\n---\n{}", step.asked());
+    let (new, results) = with_sums(run, step, &EDIT, &format!("{old}{RULE}\n{}", step.asked()), old)?;
+    // A model may go on past the text, as the message does.
+    let new = new.split_once(RULE).filter(|_| !old.contains(RULE)).map_or(&*new, |(text, _)| text);
+    Ok((if new == "(empty)" { String::new() } else { kept_spacing(old, new) }, results))
+}
+
+/// The model's reply about a text, with its sums worked out by code, and their results.
+pub fn with_sums(
+    run: &mut Run,
+    step: &Step,
+    prompt: &FewShot,
+    message: &str,
+    old: &str,
+) -> Flow<(String, String)> {
     let known = values(&format!("{message}\n{}", step.wish));
     let sampling = Sampling { max_tokens: 200 + old.len(), repeat_penalty: 0.0 };
-    let mut new = run.write_on(&EDIT, &[Message::User(&message)], "", sampling)?;
+    let mut new = run.write_on(prompt, &[Message::User(message)], "", sampling)?;
     // A large figure that stands nowhere is one that the model worked out, so it is made to write the sum instead.
     let is_worked_out =
         |it: &Figure| !known.contains(&it.value) && it.value.parse().is_ok_and(|it: f64| it > MAX_COUNTED);
     if let Some(figure) = figures(&new).into_iter().find(is_worked_out).filter(|_| !new.contains(SUM_MARK)) {
         let prefill = format!("{}{SUM_MARK}", &new[..offset(&new, figure.written)]);
-        new = format!("{prefill}{}", run.write_on(&EDIT, &[Message::User(&message)], &prefill, sampling)?);
+        new = format!("{prefill}{}", run.write_on(prompt, &[Message::User(message)], &prefill, sampling)?);
     }
     let mut results = String::new();
     while let Some((head, (sum, tail))) = new
@@ -73,12 +92,18 @@ pub fn rewritten(run: &mut Run, step: &Step, old: &str) -> Flow<(String, String)
         (new, results) = (format!("{head}{result}{tail}"), format!("{results} {result}"));
     }
     // Asked for bold as well, a model writes Markdown.
-    let new = if old.contains("**") { new } else { new.replace("**", "") };
-    Ok((if new == "(empty)" { String::new() } else { kept_spacing(old, &new) }, results))
+    Ok((if old.contains("**") { new } else { new.replace("**", "") }, results))
 }
 
-/// The rewritten text, without the changes that nobody asked for.
-pub fn vetted(run: &mut Run, step: &Step, licence: Licence, old: &str, new: String) -> Flow<String> {
+/// The rewritten text, without the changes that nobody asked for. The model has made those that are `seconded` twice.
+pub fn vetted(
+    run: &mut Run,
+    step: &Step,
+    licence: Licence,
+    old: &str,
+    new: String,
+    seconded: &[Piece],
+) -> Flow<String> {
     let is_whole = licence.translates || licence.rewrites;
     if is_rearranged(old, &new) && !licence.corrects
         || is_whole && SHORTENING.occurs_in(&words(step.wish)) && !new.is_empty()
@@ -96,10 +121,25 @@ pub fn vetted(run: &mut Run, step: &Step, licence: Licence, old: &str, new: Stri
         return Ok(revised(&pieces, &pieces.iter().map(|it| !is_lost(it)).collect::<Vec<_>>()));
     }
     let (pieces, asked, mut doubts) = (pieces(old, &new), step.evidence(), 0);
-    let verdicts: Vec<_> = pieces
-        .iter()
-        .map(|it| if it.is_a_change() { it.verdict(licence, &asked) } else { Verdict::Unasked })
-        .collect();
+    // A model that doesn't know how to change a line says it again.
+    let is_an_echo = |it: &Piece| {
+        let times = |text: &str| text.lines().filter(|line| *line == it.new.trim_end()).count();
+        it.old.is_empty()
+            && !it.new.trim().is_empty()
+            && (1..times(&new)).contains(&times(old))
+            && !COPYING.occurs_in(&words(step.wish))
+    };
+    let verdicts: Vec<_> =
+        pieces
+            .iter()
+            .map(|it| {
+                if it.is_a_change() && !is_an_echo(it) {
+                    it.verdict(licence, &asked)
+                } else {
+                    Verdict::Unasked
+                }
+            })
+            .collect();
     let is_of_marks = licence.corrects && ONLY_MARKS.is_all_of(&words(step.wish));
     let asked_lines: Vec<_> = pieces
         .iter()
@@ -113,6 +153,14 @@ pub fn vetted(run: &mut Run, step: &Step, licence: Licence, old: &str, new: Stri
         let is_beside = || asked_lines.contains(&piece.line) && !piece.is_respelt();
         is_kept.push(match verdict {
             Verdict::Asked if is_of_marks && words(&piece.old) != words(&piece.new) => false,
+            Verdict::Doubtful
+                if seconded.contains(piece)
+                    && (asked_lines.is_empty()
+                        || piece.new.is_empty()
+                        || shares_a_word(&asked, old.lines().nth(piece.line).unwrap_or_default())) =>
+            {
+                true
+            }
             // Once what was named is done, a further change is the model's own idea.
             Verdict::Doubtful if !asked_lines.is_empty() && !is_beside() => false,
             Verdict::Doubtful if doubts <= MAX_DOUBTS => run.agrees(step.words, &described(piece, old))?,
@@ -122,7 +170,7 @@ pub fn vetted(run: &mut Run, step: &Step, licence: Licence, old: &str, new: Stri
     Ok(revised(&pieces, &is_kept))
 }
 
-fn described(Piece { old, new, line }: &Piece, text: &str) -> String {
+pub fn described(Piece { old, new, line }: &Piece, text: &str) -> String {
     let (whole, count) = (text.lines().nth(*line).unwrap_or_default().trim(), text.lines().count());
     let (was, is, line, context) = (clip(old.trim(), 120), clip(new.trim(), 120), line + 1, clip(whole, 120));
     match (old.trim(), new.trim()) {

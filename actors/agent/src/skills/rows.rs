@@ -8,12 +8,12 @@ use ploy_runtime::web::values;
 use ploy_runtime::words::fold;
 use serde_json::json;
 
-use super::cells::{self, Entries, shifted};
+use super::cells::{self, Entries};
 use super::command;
 use super::form_evidence::gives;
-use crate::matching::{copied, same, shares_a_word, unquoted};
+use crate::matching::{copied, covers, shares_a_word, unquoted};
 use crate::prompts::ROWS;
-use crate::run::{Flow, Run, SHORT, miss};
+use crate::run::{Flow, Run, SHORT, SURE, miss};
 use crate::sheet::{Grid, Sheet};
 use crate::step::{Done, Step, named, no_way};
 use crate::table::{EMPTY, Table};
@@ -43,6 +43,10 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
         ["set", "new", "delete", "rename"].contains(&verb) || SUMMARIES.iter().any(|(word, ..)| *word == verb)
     });
     if lines.len() > 1 {
+        let is_a_format = |line: &str| {
+            line.starts_with("new column") && !covers(step.wish, "column") && step.is_one_of_several
+        };
+        lines.retain(|line| !is_a_format(line));
         lines.retain(|line| !step.is_repeated_by(line.splitn(3, ' ').last().unwrap_or_default()));
     }
     lines.dedup();
@@ -65,10 +69,10 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
     if lines.is_empty() { miss(no_way()) } else { Ok(Text::default().into()) }
 }
 
-struct Change<'a> {
-    step: &'a Step<'a>,
-    sheet: &'a Sheet,
-    grid: Grid,
+pub struct Change<'a> {
+    pub step: &'a Step<'a>,
+    pub sheet: &'a Sheet,
+    pub grid: Grid,
 }
 
 impl Change<'_> {
@@ -95,6 +99,9 @@ impl Change<'_> {
             }
             ("set", _) => {
                 let (name, value) = assigned(rest)?;
+                if let Some((condition, value)) = conditional(name, value).filter(|_| condition.is_empty()) {
+                    return self.make(run, &format!("set {name} = {value} where {condition}"));
+                }
                 self.set(run, self.column(name)?, value, condition, line)?
             }
             ("rename", _) => {
@@ -114,12 +121,19 @@ impl Change<'_> {
 
     /// A column that is to be written over or deleted whole.
     fn named_column(&self, run: &mut Run, name: &str, action: &str) -> Flow<usize> {
-        let is_meant = shares_a_word(&self.step.evidence(), name) || run.agrees(self.step.words, action)?;
-        if is_meant { self.column(name) } else { miss(no_way()) }
+        let column = self.column(name)?;
+        if shares_a_word(&self.step.evidence(), name) || run.agrees(self.step.words, action)? {
+            return Ok(column);
+        }
+        let rivals: Vec<_> = self.grid.table.headings.iter().map(|it| action.replacen(name, it, 1)).collect();
+        let is_chosen = run
+            .among(self.step, &rivals, &rivals)?
+            .is_some_and(|(it, belief)| it == column && belief >= SURE);
+        if is_chosen { Ok(column) } else { miss(no_way()) }
     }
 
     /// A value that the person gave, in their spelling if it is a text.
-    fn given(&self, value: &str) -> Flow<String> {
+    pub fn given(&self, value: &str) -> Flow<String> {
         let (value, sources) = (unquoted(value), format!("{}\n{}", self.step.evidence(), self.step.result));
         let figures = values(value);
         match copied(self.step.words, value) {
@@ -145,7 +159,10 @@ impl Change<'_> {
         if rows.is_empty() {
             return miss(text!("No row has {it}.", "Nenhuma linha tem {it}.", it = named(condition)));
         }
-        let is_evident = wanted.is_empty() || wanted == EMPTY || shares_a_word(&self.step.evidence(), wanted);
+        let is_evident = wanted.is_empty()
+            || wanted == EMPTY
+            || shares_a_word(&self.step.evidence(), wanted)
+            || covers(&self.step.evidence(), wanted);
         let is_named = |&row: &usize| shares_a_word(&self.step.evidence(), &self.grid.table.rows[row][0].0);
         if is_evident || rows.iter().all(is_named) || run.agrees(self.step.words, action)? {
             Ok(rows)
@@ -155,8 +172,17 @@ impl Change<'_> {
     }
 
     fn set(&self, run: &mut Run, column: usize, value: &str, condition: &str, line: &str) -> Flow<Entries> {
-        let (rows, table) = (self.rows(run, condition, line)?, &self.grid.table);
-        let is_worked_out = value.contains('[');
+        let (table, is_worked_out) = (&self.grid.table, value.contains('['));
+        // The model sees only the first rows, and so names just the first gap.
+        let gaps: Vec<_> =
+            (0..table.rows.len()).filter(|&row| table.rows[row][column].0.is_empty()).collect();
+        let is_of_gaps = is_worked_out
+            && self.step.wish.starts_with("fill")
+            && !shares_a_word(&self.step.evidence(), condition.rsplit('=').next().unwrap_or_default())
+            && table
+                .matching(condition)
+                .is_some_and(|rows| !rows.is_empty() && rows.iter().all(|it| gaps.contains(it)));
+        let rows = if is_of_gaps { gaps } else { self.rows(run, condition, line)? };
         if condition.is_empty() && rows.iter().any(|&row| !table.rows[row][column].0.is_empty()) {
             let action = format!("in every row, {line}");
             self.named_column(run, &table.headings[column], &action)?;
@@ -187,57 +213,6 @@ impl Change<'_> {
         };
         let entries = rows.map(|row| Ok((self.grid.at(row, column), entry(row)?)));
         entries.chain([Ok((heading, name.to_owned()))]).collect()
-    }
-
-    /// Under the last of the data, and above any totals, which are made to count it.
-    fn add_row(&self, run: &mut Run, row: &str) -> Flow<Text> {
-        let (last, width) = (self.grid.table.rows.len() - 1, self.grid.table.headings.len());
-        if let Some(entries) = self.in_its_own_row(row) {
-            return cells::put(run, self.sheet, entries);
-        }
-        let under = |at: Address| Address { row: at.row + 1, ..at };
-        let (mut given, mut entries) = (row.split('|').map(str::trim), Entries::new());
-        for above in (0..width).map(|column| self.grid.at(last, column)) {
-            let value = given.next().unwrap_or_default();
-            let formula = self.sheet.get(above).and_then(|cell| cell.formula.as_deref());
-            // A model makes up words to fill a row.
-            let is_given = |value: &String| {
-                !value.contains(char::is_alphabetic) || shares_a_word(&self.step.evidence(), value)
-            };
-            let entry =
-                formula.map_or_else(|| self.given(value).ok().filter(is_given), |it| Some(shifted(it, 1, 0)));
-            entries.extend(entry.map(|entry| (under(above), entry)));
-        }
-        let end = self.grid.at(last, 0);
-        if self.grid.end == end.row || entries.values().all(String::is_empty) {
-            return cells::put(run, self.sheet, entries);
-        }
-        run.act("select_cells", json!({ "range": under(end).to_string() }))?;
-        if !command::by_label(run, "Rows Above", None)? {
-            return miss(no_way());
-        }
-        let sheet = Sheet::read(run)?;
-        for cell in sheet.rows().into_iter().flatten().filter(|cell| cell.at.row > end.row + 1) {
-            let above = Address { row: end.row, ..cell.at };
-            let counted = cell
-                .formula
-                .as_ref()
-                .map(|it| it.replace(&format!(":{above})"), &format!(":{})", under(above))));
-            entries.extend(counted.filter(|it| Some(it) != cell.formula.as_ref()).map(|it| (cell.at, it)));
-        }
-        cells::put(run, &sheet, entries)
-    }
-
-    /// A row that would repeat a name is a change to that name's row, unless one more is what is wanted.
-    fn in_its_own_row(&self, row: &str) -> Option<Entries> {
-        let (mut values, rows) = (row.split('|').map(str::trim), &self.grid.table.rows);
-        let name =
-            values.next().filter(|_| !["add", "insert"].iter().any(|it| self.step.wish.starts_with(it)))?;
-        let own = rows.iter().position(|row| row[0].1.is_none() && same(&row[0].0, name))?;
-        let given = (1..self.grid.table.headings.len())
-            .zip(values)
-            .filter(|(_, it)| shares_a_word(&self.step.evidence(), it));
-        Some(given.map(|(column, value)| (self.grid.at(own, column), value.to_owned())).collect())
     }
 
     fn summarise(&self, run: &Run, verb: &str, names: &str, condition: &str) -> Flow<Entries> {
@@ -293,6 +268,13 @@ impl Change<'_> {
         delete(run, "Delete Rows", &ranges)?;
         Ok(deleted(named(&rows.iter().map(|&row| all[row][0].0.as_str()).collect::<Vec<_>>().join(", "))))
     }
+}
+
+/// The condition and the value of a formula such as `IF([Paid] = "", "no", [Paid])`, which leaves the other rows alone.
+fn conditional<'a>(column: &str, formula: &'a str) -> Option<(String, &'a str)> {
+    let (condition, value) =
+        formula.strip_prefix("IF(")?.strip_suffix(&format!(", [{column}])"))?.split_once(", ")?;
+    Some((condition.replace(['[', ']'], "").replace("\"\"", EMPTY), value))
 }
 
 fn absent(name: &str) -> Text {

@@ -15,6 +15,8 @@ use crate::window::{has_dialog, reachable, window_kind};
 
 /// What may follow a Save window: a question about replacing, and one about the format or its options.
 const MAX_QUESTIONS: usize = 3;
+/// People name these formats by their apps.
+const FORMATS: [(&str, &str); 3] = [("Word", "docx"), ("Excel", "xlsx"), ("PowerPoint", "pptx")];
 
 /// The path that the step gives. It may be only an ending, such as `.pdf`, and is empty if there is none.
 fn path(run: &mut Run, step: &Step) -> Flow<String> {
@@ -30,12 +32,16 @@ fn path(run: &mut Run, step: &Step) -> Flow<String> {
             || copied(step.words, part).is_some()
             || part.starts_with(char::is_uppercase) && path.contains(&format!("{part}/"))
     };
+    let is_named = |ending: &str| {
+        let by_app = FORMATS.iter().filter(|(_, its)| *its == ending).map(|(app, _)| *app);
+        by_app.chain([ending]).any(|name| copied(step.words, name).is_some())
+    };
     // A whole path must be the person's as a whole.
     let is_whole = !path.starts_with('/') || step.words.contains(stem);
     Ok(match is_whole && stem.split('/').all(is_given) {
         _ if path == "none" => String::new(),
         true => path.clone(),
-        false if ending.is_empty() || copied(step.words, ending).is_none() => String::new(),
+        false if !is_named(ending) => String::new(),
         false => format!(".{ending}"),
     })
 }

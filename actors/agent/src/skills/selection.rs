@@ -2,18 +2,21 @@
 
 use std::ops::Range;
 
-use ploy_ports::{Message, Sampling};
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::Flags;
 use ploy_runtime::screen::sheet::CellRange;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
+use ploy_runtime::words::words;
 use serde_json::json;
 
 use super::formats::{self, Format};
 use super::parts::{self, MAX_PLACES, numbered, places, unclear};
 use super::text::read;
 use super::{command, editing};
-use crate::matching::{copied, covers};
+use crate::kinds::NEW_PAGE;
+use crate::matching::{copied, covers, span};
+use crate::order::Order;
 use crate::prompts::{PART, RANGE};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;
@@ -22,6 +25,9 @@ use crate::window::document;
 
 const TAKEN_OFF: [&str; 5] =
     ["Bold off", "Italic off", "Underline off", "Strikethrough off", "Highlight off"];
+static HEADINGS: Phrases = Phrases::new("head(er|ing)(s|), (top|first) row");
+static THE_REST: Phrases =
+    Phrases::new("last, bottom, total(s|), whole, entire, everything, including, except");
 
 /// A reply's lines, such as `line 1 -> Bold, Centered`, with the formats that were asked for.
 fn orders<'a>(run: &mut Run, step: &Step, reply: &'a str) -> Flow<Vec<(&'a str, Vec<Format<'a>>)>> {
@@ -30,17 +36,22 @@ fn orders<'a>(run: &mut Run, step: &Step, reply: &'a str) -> Flow<Vec<(&'a str, 
         let all = labels.split(", ").flat_map(|it| it.split(" -> ")).filter_map(Format::parse).collect();
         orders.push((part, formats::asked_for(run, step, all)?));
     }
+    if orders.len() > 1 {
+        orders.retain(|(_, formats)| !formats.is_empty());
+    }
+    if let [(_, formats)] = &mut orders[..] {
+        formats.extend(formats::forgotten(step, formats));
+    }
     orders.retain(|(_, formats)| !formats.is_empty());
     Ok(orders)
 }
 
 pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
     let mut whole = read(run)?;
-    let message = format!("{}\n{}", numbered(&whole, step.words), step.asked());
-    // Left to itself, a model takes the whole line.
-    let start = if parts::is_of_words(step) { "words \"" } else { "" };
-    let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
-    let reply = format!("{start}{}", run.write_on(&PART, &[Message::User(&message)], start, sampling)?);
+    if NEW_PAGE.occurs_in(&words(step.wish)) {
+        return break_page(run, step, &whole);
+    }
+    let reply = parts::named_with_formats(run, &step.alone(), &whole)?;
     if reply == "none" && parts::is_by_content(step) {
         return unclear();
     }
@@ -51,7 +62,7 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
         orders.extend(named.filter_map(Format::parse).map(|format| ("all", vec![format])));
     }
     if orders.is_empty() {
-        return command::find_and_run(run, step);
+        return editing::by_command_or_words(run, step);
     } else if parts::is_of_the_selection(step, &run.screen) {
         return to_the_selection(run, &orders[0].1);
     }
@@ -64,12 +75,13 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
         return unclear();
     }
     for (_, formats) in &orders {
-        formats.iter().filter(|it| it.in_plain_text(run).is_none()).try_for_each(|it| it.check(run))?;
+        formats.iter().filter(|it| !is_by_code(run, it)).try_for_each(|it| it.check(run))?;
     }
     for (part, formats) in orders {
-        let (by_code, by_app): (Vec<_>, Vec<_>) =
-            formats.into_iter().partition(|it| it.in_plain_text(run).is_some());
+        let (by_code, by_app): (Vec<_>, Vec<_>) = formats.into_iter().partition(|it| is_by_code(run, it));
         for place in places(&whole, part)?.into_iter().filter(|_| !by_app.is_empty()) {
+            let place =
+                if by_app.iter().any(Format::is_a_list) { parts::only_items(&whole, place) } else { place };
             let report = select(run, &whole, place).and_then(|part| formats::apply(run, &by_app, part))?;
             let now = read(run)?;
             if whole
@@ -85,19 +97,70 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
             run.tell(report);
         }
         let is_of_a_list = by_code.iter().any(|it| !it.label.to_lowercase().ends_with("case"));
-        for change in by_code.iter().filter_map(|it| it.in_plain_text(run)).collect::<Vec<_>>() {
+        for format in by_code {
             // From the last, so that the others stay where they are.
             for mut place in places(&whole, part)?.into_iter().rev() {
                 if is_of_a_list && parts::lacks_its_first_item(run, step, &whole[..place.start])? {
                     place.start = 0;
                 }
-                let done = editing::by_lines(run, &whole, place, change)?;
+                let lines: Vec<_> = whole[place.clone()].lines().collect();
+                let new = match format.in_plain_text(run) {
+                    Some(change) => change(lines),
+                    None => sorted(step, &lines, format.sorts() == Some(true))?,
+                };
+                let done = editing::by_lines(run, &whole, place, |_| new)?;
                 run.tell(done.report);
                 whole = read(run)?;
             }
         }
     }
     Ok(Text::default().into())
+}
+
+fn is_by_code(run: &Run, format: &Format) -> bool {
+    format.in_plain_text(run).is_some() || format.sorts().is_some()
+}
+
+fn sorted(step: &Step, lines: &[&str], is_rising: bool) -> Flow<Vec<String>> {
+    match Order::of(step.wish).and_then(|order| order.sorted(lines, is_rising)) {
+        Some(lines) => Ok(lines.into_iter().map(str::to_owned).collect()),
+        None => miss(text!(
+            "I couldn't tell what to sort these lines by.",
+            "Não percebi por que ordem pôr estas linhas."
+        )),
+    }
+}
+
+/// Before the line that the step names, or after it. With none named, where the caret is.
+fn break_page(run: &mut Run, step: &Step, whole: &str) -> Flow<Done> {
+    let mut quoted = whole.lines().filter(|line| words(line).len() > 1 && copied(step.words, line).is_some());
+    let place = match (quoted.next(), quoted.next()) {
+        (Some(line), None) => Some(span(whole, line)),
+        _ => {
+            let reply =
+                run.write(&PART, &format!("{}\n{}", numbered(whole, step.words), step.explained()), SHORT)?;
+            let is_a_break = |(part, labels): &(&str, &str)| {
+                *part != "all" && labels.split(", ").filter_map(Format::parse).any(|it| it.is_a_page_break())
+            };
+            let part = reply.lines().filter_map(|line| line.split_once(" -> ")).find(is_a_break);
+            part.map(|(part, _)| places(whole, part)).transpose()?.map(|mut all| all.swap_remove(0))
+        }
+    };
+    let Some(mut place) = place.filter(|_| command::has(&run.screen, "Page Break")) else {
+        return command::find_and_run(run, step);
+    };
+    place.start = whole[..place.start].rfind('\n').map_or(0, |at| at + 1);
+    // The break goes with the line that follows it.
+    if step.wish.contains(" after ") {
+        place.start = whole[place.end..].find('\n').map_or(place.start, |at| place.end + at + 1);
+    }
+    let line = whole[place.start..].lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    // From one selected character Left goes to its start, whether an app ends the selection there or moves the caret.
+    select(run, whole, span(whole, &line[..line.chars().next().map_or(0, char::len_utf8)]))?;
+    run.keys("left")?;
+    command::by_label(run, "Page Break", None)?;
+    Ok(text!("I started a new page at {line}.", "Comecei uma página nova em {line}.", line = named(line))
+        .into())
 }
 
 fn to_the_selection(run: &mut Run, formats: &[Format]) -> Flow<Done> {
@@ -121,7 +184,7 @@ pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
     let sheet = Sheet::read(run)?;
     let grid = sheet.grid();
     let shown = grid.as_ref().map_or_else(|| sheet.shown(step.words), |grid| grid.table.glimpse(step.words));
-    let reply = run.write(&RANGE, &format!("{shown}\n{}", step.asked()), SHORT)?;
+    let reply = run.write(&RANGE, &format!("{shown}\n{}", step.alone().explained()), SHORT)?;
     let orders = orders(run, step, &reply)?;
     if orders.is_empty() {
         return command::find_and_run(run, step);
@@ -131,6 +194,8 @@ pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
     let mut work = Vec::new();
     for (part, formats) in orders {
         formats.iter().try_for_each(|it| it.check(run))?;
+        let is_of_headings = HEADINGS.occurs_in(&words(step.wish)) && !THE_REST.occurs_in(&words(step.wish));
+        let part = if is_of_headings && ["last row", "all"].contains(&part) { "headings" } else { part };
         // An address that the person didn't give is the model's guess at a sheet that it has barely seen.
         let given = CellRange::parse(part).ok().filter(|range| {
             [range.first, range.last].iter().all(|at| copied(step.words, &at.to_string()).is_some())

@@ -1,19 +1,25 @@
 //! Sorting rows with the app's own command, which keeps a sheet's formulas and formats, or by a page's headings.
 
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::words::fold;
+use ploy_runtime::words::{fold, words};
 use serde_json::json;
 
 use super::surface::Surface;
 use super::{command, parts};
-use crate::matching::same;
+use crate::matching::{covers, same};
+use crate::order::{BY_SIZE, BY_TIME, moment};
 use crate::prompts::{ACTION, TABLE};
-use crate::run::{Flow, Run, miss};
+use crate::run::{Flow, Run, SURE, miss};
 use crate::sheet::{Grid, Sheet};
 use crate::step::{Done, Step, named, no_way};
 use crate::table::Table;
 use crate::window::Control;
+
+/// The end that a wish names first comes first.
+static LOW: Phrases = Phrases::new("lowest, smallest, least, fewest, cheapest, worst, earliest, ascending");
+static HIGH: Phrases = Phrases::new("highest, largest, biggest, most, best, latest, newest, descending");
 
 pub fn sort(run: &mut Run, step: &Step) -> Flow<Done> {
     let sheet = Sheet::read(run)?;
@@ -21,16 +27,32 @@ pub fn sort(run: &mut Run, step: &Step) -> Flow<Done> {
     let ways =
         table.headings.iter().flat_map(|heading| ["up", "down"].map(|way| format!(" {way} by {heading}")));
     let ways: Vec<_> = ways.chain([" by nothing here".to_owned()]).collect();
-    let message = format!("{}\nQuestion: {}", table.sample(3), step.words);
-    let (index, _) =
+    let message = format!("{}\nQuestion: {}", table.sample(3), step.alone().words);
+    let (index, belief) =
         run.choose(&TABLE, &message, "sort", &ways.iter().map(String::as_str).collect::<Vec<_>>())?;
-    let (column, is_rising) = (index / 2, index % 2 == 0);
+    let said = words(step.wish);
+    let first = [(true, &LOW), (false, &HIGH)]
+        .into_iter()
+        .filter_map(|(up, ends)| Some((ends.places(&said).next()?.start, up)))
+        .min();
+    let (column, is_rising) =
+        (index / 2, first.filter(|_| belief < SURE).map_or(index % 2 == 0, |(_, up)| up));
     let Some(heading) = table.headings.get(column) else { return miss(no_way()) };
     // Asked for a column that isn't there, a model takes the first.
     let by = step.wish.split_once(" by ").map(|(_, by)| by.split(',').next().unwrap_or(by));
     if let Some(by) = by {
-        let sample = format!("{heading}: {}", table.rows[0][column].0);
-        if !parts::is_meant(run, &Step { wish: &format!("sort the column of {by}"), ..*step }, &sample)? {
+        let (shown, number) = &table.rows[0][column];
+        let (sample, said) = (format!("{heading}: {shown}"), words(by));
+        let is_figured = number.is_some() || shown.contains(char::is_numeric) || moment(shown).is_some();
+        let wants_figures = BY_TIME.occurs_in(&said) || BY_SIZE.occurs_in(&said);
+        let is_meant = match wants_figures && !is_figured {
+            true => covers(heading, by),
+            false => {
+                let step = &Step { wish: &format!("sort the column of {by}"), ..*step };
+                BY_TIME.occurs_in(&said) && moment(shown).is_some() || parts::is_meant(run, step, &sample)?
+            }
+        };
+        if !is_meant {
             return miss(text!(
                 "The table has no column for that.",
                 "A tabela não tem uma coluna para isso."

@@ -5,12 +5,14 @@ use std::ops::Range;
 use ploy_ports::{Message, Sampling};
 use ploy_runtime::files::FileAnswer;
 use ploy_runtime::model::Data;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::words::words;
 use serde_json::json;
 
 use super::{answer, literal};
+use crate::kinds::unquoted_words_of;
 use crate::matching::{copied, quotations, same, unquoted};
 use crate::prompts::{COMPOSE, DICTATION};
 use crate::run::{Flow, Run, miss};
@@ -19,6 +21,8 @@ use crate::window::document;
 
 const MAX_DOCUMENT_CHARS: u32 = 90_000;
 const COMPOSING: Sampling = Sampling { max_tokens: 500, repeat_penalty: 0.3 };
+static AT_THE_TOP: Phrases =
+    Phrases::new("(at|to|on|as) (the|a|) (very|) (top|start|beginning|first line|title|heading)");
 
 /// A file that the skills work on in the place of a window's document.
 #[derive(Clone)]
@@ -103,7 +107,15 @@ pub fn dictate(run: &mut Run, step: &Step) -> Flow<Done> {
     };
     let mut quoted = quotations(step.words).into_iter().map(|span| &step.words[span]);
     let text = quoted.find(|it| same(it, text)).unwrap_or(text);
-    add(run, text)?;
+    let whole = if AT_THE_TOP.occurs_in(&unquoted_words_of(&step.wish.replace(text, ""))) {
+        read(run)?
+    } else {
+        String::new()
+    };
+    match whole.len() - whole.trim_start().len() {
+        start if start < whole.len() => replace(run, &whole, start..start, &format!("{text}\n"))?,
+        _ => add(run, text)?,
+    }
     Ok(text!("I wrote {it}.", "Escrevi {it}.", it = named(text)).into())
 }
 
@@ -180,6 +192,19 @@ fn replacement<'a>(whole: &'a str, span: Range<usize>, new: &str) -> (&'a str, S
     let head: usize = shared(&mut old.chars().zip(new.chars()));
     let tail: usize = shared(&mut old[head..].chars().rev().zip(new[head..].chars().rev()));
     let (changed, new) = (span.start + head..span.end - tail, &new[head..new.len() - tail]);
+    // An item takes its place in a word processor's list only from the end of the item before it.
+    let above =
+        whole[..changed.start].strip_suffix('\n').and_then(|it| it.lines().next_back()).unwrap_or_default();
+    let is_an_item = |line: &str| {
+        line.split_once(' ').is_some_and(|(mark, _)| !mark.is_empty() && !mark.contains(char::is_alphabetic))
+    };
+    if let Some(item) =
+        new.strip_suffix('\n').filter(|it| changed.is_empty() && is_an_item(it) && is_an_item(above))
+        && whole[..changed.start].ends_with(&format!("{above}\n"))
+        && whole.find(above) == whole.rfind(above)
+    {
+        return (above, format!("{above}\n{item}"));
+    }
     let Range { mut start, mut end } = changed;
     loop {
         start = whole[..start].trim_end().trim_end_matches(|it: char| !it.is_whitespace()).len();
@@ -199,11 +224,17 @@ mod tests {
 
     use super::*;
 
+    #[test]
+    fn a_new_item_is_put_after_the_one_above_it() {
+        let whole = "• a\n• b\nEnd";
+        assert_eq!(replacement(whole, 0..whole.len(), "• a\n• b\n• c\nEnd"), ("• b", "• b\n• c".into()));
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
-        fn a_replacement_stands_once_and_makes_just_the_change(before in "[aé \n]{0,12}", old in "[aé \n]{1,6}", new in "[aéb \n]{0,6}", after in "[aé \n]{0,12}") {
+        fn a_replacement_stands_once_and_makes_just_the_change(before in "[aé \n-]{0,12}", old in "[aé \n]{1,6}", new in "[aéb \n-]{0,6}", after in "[aé \n]{0,12}") {
             let whole = format!("{before}{old}{after}");
             let (found, becomes) = replacement(&whole, before.len()..before.len() + old.len(), &new);
             prop_assert_eq!(whole.find(found), whole.rfind(found));

@@ -9,9 +9,10 @@ use super::{
     answer, cells, command, deleting, editing, literal, margins, parts, rows, saving, selection, sorting,
     text,
 };
+use crate::accounts::{leans_on_another, orders, target};
 use crate::clauses::clauses;
-use crate::kinds::{self, Kind};
-use crate::matching::{covers, quotations};
+use crate::kinds::{self, Kind, unquoted_words_of};
+use crate::matching::{copied, covers, quotations};
 use crate::places::{MAX_STEPS, too_many_steps};
 use crate::prompts::{DOCUMENT, SHEET};
 use crate::revision::Licence;
@@ -22,20 +23,35 @@ const REPLY_TOKENS: usize = 200;
 const MAX_CHARS: usize = 800;
 /// A request to see something wants no change to the text.
 static SEEING: Phrases = Phrases::new("see, show, display, view, ver, mostr(a|ar|e), aparecer");
+static ASKING: Phrases = Phrases::new(
+    "(on|in|at|for|) (how (many|much|long|far)|which|when|who|where), what (is|was|are|were|s|time|day), \
+     (em|a|de|) (quant(o|a)(s|)|qua(l|is)|quem|quando|onde)",
+);
+/// Places a text by what is already there.
+static BESIDE: Phrases = Phrases::new("after, before, between, above");
+
+/// A line's wishes, each with the kind that the model named for it, and whether it follows another in that line.
+fn named_orders(line: &str) -> impl Iterator<Item = (&str, &str, bool)> {
+    let (account, name) = line.rsplit_once(" =>").unwrap_or((line, ""));
+    let all = orders(account);
+    let name = if all.len() == 1 { name } else { "" };
+    all.into_iter().enumerate().map(move |(index, wish)| (wish, name, index > 0))
+}
+
+/// Whether a request is all one question about facts, perhaps after a reason with a colon.
+fn is_a_question(request: &str) -> bool {
+    let asked = request.rsplit(": ").next().unwrap_or(request);
+    request.trim_end().ends_with('?') && clauses(asked).len() == 1 && ASKING.starts(&words(asked))
+}
 
 fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<(String, Kind)>> {
     let prompt = if is_a_sheet { &SHEET } else { &DOCUMENT };
     let (names, kinds): (Vec<_>, Vec<_>) = kinds::names(is_a_sheet).unzip();
     let message = format!("{}{}", step.left_unsaid(), clip(&one_line(step.words), MAX_CHARS));
     let reply = run.write(prompt, &message, REPLY_TOKENS + message.len() / 2)?;
-    let mut wishes = Vec::new();
-    for line in reply.lines().filter(|line| !line.trim().is_empty()) {
-        let (wish, name) = line.rsplit_once(" =>").unwrap_or((line, ""));
-        if let Some((change, _)) = wish.split_once(" and save") {
-            let kind = Kind::of(change, if is_a_sheet { Kind::Write } else { Kind::Replace }, is_a_sheet);
-            wishes.extend([(change.to_owned(), kind), ("save the file".to_owned(), Kind::Save)]);
-            continue;
-        }
+    let mut wishes: Vec<(String, Kind)> = Vec::new();
+    let lines = reply.lines().filter(|line| !line.trim().is_empty());
+    for (wish, name, is_continued) in lines.flat_map(named_orders) {
         let index = match names.iter().position(|it| *it == name) {
             Some(index) => index,
             None => run.choose(prompt, &message, &format!("{wish} =>"), &names)?.0,
@@ -56,10 +72,37 @@ fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<(String, Kind)
             }
             kind => kind,
         };
-        wishes.push((wish.to_owned(), kind));
+        match wishes.last_mut() {
+            Some((last, before))
+                if before.goes_on_in(
+                    kind,
+                    is_continued,
+                    leans_on_another(wish)
+                        || target(wish) == target(last.split(" and ").next().unwrap_or(last)),
+                ) =>
+            {
+                *last = format!("{last} and {wish}");
+                *before = if *before == Kind::Type { Kind::Add } else { *before };
+            }
+            _ => wishes.push((wish.to_owned(), kind)),
+        }
     }
     wishes.dedup();
+    if let [(wish, kind)] = &mut wishes[..]
+        && *kind != Kind::Answer
+        && is_a_question(step.words)
+    {
+        (*wish, *kind) = (step.words.to_owned(), Kind::Answer);
+    }
     if wishes.len() > 1 && !step.left_unsaid().is_empty() && step.before != FOUND {
+        let is_old = |wish: &str| {
+            let is_earlier =
+                |text: &str| copied(step.before, text).is_some() && copied(step.words, text).is_none();
+            quotations(wish).into_iter().any(|it| is_earlier(&wish[it])) || step.is_repeated_by(wish)
+        };
+        let last = wishes.pop();
+        wishes.retain(|(wish, _)| !is_old(wish));
+        wishes.extend(last);
         wishes.drain(..wishes.len().saturating_sub(clauses(step.words).len()));
     }
     if wishes.len() > MAX_STEPS { miss(too_many_steps()) } else { Ok(wishes) }
@@ -98,12 +141,16 @@ pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Fl
         }
         let has = |wanted| together.iter().any(|(_, (_, kind))| *kind == wanted);
         let wish = together.iter().map(|(_, (wish, _))| wish.as_str()).collect::<Vec<_>>().join(", ");
-        let step = &Step { wish: &wish, ..*step };
+        let others = wishes.iter().filter(|(_, other)| *other != Kind::Save).count() > together.len();
+        let step = &Step { wish: &wish, is_one_of_several: others, ..*step };
         // Of several commands or files, the step's words don't tell which is in hand.
         let has_twins = wishes.iter().filter(|(_, other)| other == kind).count() > 1;
         let own = &Step { words: if has_twins { &wish } else { step.words }, ..*step };
         run.tell(last.report);
         last = match kind {
+            Kind::Type if BESIDE.occurs_in(&unquoted_words_of(&wish)) => {
+                editing::edit(run, step, Licence { adds: true, ..Licence::default() })?
+            }
             Kind::Type => text::dictate(run, step)?,
             Kind::Carry => text::carry(run, step)?,
             Kind::Compose => text::compose(run, step)?,
@@ -115,7 +162,8 @@ pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Fl
             Kind::Write if cells::first_named(step.words, &[]).is_some() => cells::write(run, step)?,
             Kind::Write => rows::change(run, step)?,
             Kind::Sort => sorting::sort(run, step)?,
-            Kind::Command => command::find_and_run(run, own)?,
+            Kind::Command if is_a_sheet => command::find_and_run(run, own)?,
+            Kind::Command => editing::by_command_or_words(run, own)?,
             Kind::Save => saving::save(run, own)?,
             Kind::Open => saving::load(run, step)?,
             Kind::Answer => answer::from_window(run, step)?,

@@ -205,6 +205,50 @@ fn a_command_that_the_person_picked_is_remembered_for_that_wish() {
 }
 
 #[test]
+fn what_is_inserted_never_takes_the_place_of_a_selection_that_was_not_meant() {
+    let mut screen = editor();
+    screen.elements[0].selected = 40;
+    screen.menus =
+        vec![MenuCommand { path: vec!["Inserir".into(), "Comentário".into()], ..MenuCommand::default() }];
+    let script = [("document", "insert a comment => app menu"), ("guess", "Insert > Comment")];
+    assert_eq!(
+        outcome(&events("I want a comment", Some(Mode::Computer), screen, &script)).0,
+        [r#"press_keys {"keys":"end"}"#, r#"choose_menu {"path":["Inserir","Comentário"]}"#]
+    );
+}
+
+#[test]
+fn each_wish_in_one_line_of_the_models_is_met() {
+    let script = [
+        ("document", "turn on word wrap and save the file => app setting"),
+        ("document", "app setting"),
+        ("document", "app menu"),
+        ("guess", "View > Word Wrap = on"),
+        ("path", "none"),
+    ];
+    assert_eq!(
+        outcome(&events("wrap the long ones and keep it", Some(Mode::Computer), editor(), &script)).0,
+        [r#"choose_menu {"path":["Ver","Quebra de linha"]}"#, r#"press_keys {"keys":"ctrl+s"}"#]
+    );
+}
+
+#[test]
+fn an_option_that_the_model_passed_over_is_chosen_before_the_form_is_sent() {
+    let mut screen = form();
+    for (element, (role, label)) in screen.elements.iter_mut().zip([
+        (Role::Text, "Outcome"),
+        (Role::Radio, "Swap"),
+        (Role::Radio, "Refund"),
+    ]) {
+        (element.role, element.label) = (role, label.into());
+    }
+    screen.elements[1].flags = Flags::CHECKED;
+    let script = [("form", "Swap = on\npress Preview"), ("entry", "Refund")];
+    let events = events("I want my money back, then preview", Some(Mode::Computer), screen, &script);
+    assert_eq!(outcome(&events).0, [r#"click {"element":3}"#, r#"click {"element":4}"#]);
+}
+
+#[test]
 fn plain_steps_need_no_model() {
     let events = events("click Preview, then press ctrl+a", Some(Mode::Computer), form(), &[]);
     assert_eq!(outcome(&events).0, [r#"click {"element":4}"#, r#"press_keys {"keys":"ctrl+a"}"#]);

@@ -15,7 +15,7 @@ use crate::text;
 use crate::text::Text;
 use crate::words::{clip, quoted};
 
-pub use self::dates::month_named;
+pub use self::dates::{day, month_named};
 pub use self::layout::{Row, Source, delimiter};
 pub use self::numbers::is_number;
 pub use self::plan::parted;

@@ -1,0 +1,137 @@
+//! Asking the model about one control of a window at a time. Shown a whole form, it tends to repeat what is there.
+
+use ploy_runtime::screen::{Flags, Role};
+use ploy_runtime::web::terms;
+
+use super::form_actions::likeliest_switch;
+use crate::matching::{copied, same, unquoted};
+use crate::prompts::ENTRY;
+use crate::run::{Flow, Run, SHORT};
+use crate::step::Step;
+use crate::window::Control;
+
+const UNSAID: &str = "unsaid";
+/// Each costs the model about a second.
+const MAX_ASKED: usize = 6;
+/// Asked about a control by itself, a model finds something to say, so it must be all but certain.
+const BELIEF_IN_AN_OPTION: f32 = 0.95;
+const BELIEF_IN_A_STATE: f32 = 0.8;
+
+fn message(step: &Step, name: &str) -> String {
+    format!("Request: {}\nControl: {name}", step.words)
+}
+
+/// What the step wants in a control that takes text, if anything.
+pub fn wanted_in(run: &mut Run, step: &Step, control: &Control) -> Flow<Option<String>> {
+    let reply = run.write(&ENTRY, &message(step, &control.name), SHORT)?;
+    Ok(reply.lines().next().filter(|it| *it != UNSAID).map(|it| unquoted(it).to_owned()))
+}
+
+fn among<'a>(
+    run: &mut Run,
+    step: &Step,
+    name: &str,
+    options: &[&'a str],
+    least: f32,
+) -> Flow<Option<&'a str>> {
+    let asked = message(step, &format!("{name} ({})", options.join(", ")));
+    let (index, belief) = run.choose(&ENTRY, &asked, "", &[options, &[UNSAID]].concat())?;
+    Ok(options.get(index).copied().filter(|_| belief >= least))
+}
+
+/// Each control by itself, but radio buttons together, after their title.
+pub fn groups(all: &[Control]) -> impl Iterator<Item = &[Control]> {
+    all.chunk_by(|one, next| {
+        next.element.role == Role::Radio && matches!(one.element.role, Role::Radio | Role::Text)
+    })
+}
+
+/// The radio button of a group that the step wants, if any.
+pub fn option_in<'a>(run: &mut Run, step: &Step, group: &'a [Control]) -> Flow<Option<&'a Control>> {
+    let (titles, options): (Vec<_>, Vec<_>) = group.iter().partition(|it| !it.is_switch());
+    let names: Vec<_> = options.iter().map(|it| it.name.as_str()).collect();
+    let chosen =
+        among(run, step, titles.first().map_or("Option", |it| &it.name), &names, BELIEF_IN_AN_OPTION)?;
+    Ok(options.into_iter().find(|it| Some(&*it.name) == chosen))
+}
+
+/// Whether a line of the model's changes this control, or gives it what the request says in so many words.
+fn settles(step: &Step, line: &str, control: &Control) -> bool {
+    let Some((name, value)) = line.split_once(" = ") else { return false };
+    let is_its_own =
+        same(name, &control.name) || same(name, &format!("{} {}", control.element.role.name(), control.name));
+    match control.is_switch() {
+        true if control.element.is(Flags::CHECKED) => is_its_own && value == "off",
+        true => is_its_own && value != "off" || same(value, &control.name),
+        false => is_its_own && (value != control.element.text() || copied(step.words, value).is_some()),
+    }
+}
+
+/// Lines for the controls that the model's own leave alone, where the request has words that those don't account for.
+pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -> Flow<Vec<String>> {
+    let is_settled = |it: &Control| lines.iter().any(|line| settles(step, line, it));
+    let acting = lines
+        .iter()
+        .filter(|line| line.starts_with("press ") || all.iter().any(|it| settles(step, line, it)));
+    let placed = terms(&acting.cloned().collect::<Vec<_>>().join(" "));
+    let mut left = terms(step.words);
+    left.retain(|term| !placed.contains(term));
+    let (mut found, mut asked) = (Vec::new(), 0);
+    for group in
+        groups(all).filter(|group| !group.iter().any(|it| is_settled(it) || it.element.is(Flags::DISABLED)))
+    {
+        let (first, is_open) =
+            (&group[0], |it: &Control| it.element.role == Role::Select || it.element.text().is_empty());
+        if left.len() < 2 || asked == MAX_ASKED {
+            break;
+        } else if group.len() > 1 {
+            let chosen = option_in(run, step, group)?.filter(|it| !it.element.is(Flags::CHECKED));
+            found.extend(chosen.map(|it| format!("{} = on", it.name)));
+        } else if matches!(first.element.role, Role::Select | Role::Field | Role::Textarea) && is_open(first)
+        {
+            let Some(value) = wanted_in(run, step, first)? else {
+                asked += 1;
+                continue;
+            };
+            let own = terms(&value);
+            let (fresh, is_a_select) =
+                (own.iter().filter(|term| left.contains(term)).count(), first.element.role == Role::Select);
+            if !own.iter().any(|term| placed.contains(term))
+                && fresh > 0
+                && (is_a_select || fresh == own.len())
+            {
+                left.retain(|term| !own.contains(term));
+                found.push(format!("{} = {value}", first.name));
+            }
+        } else {
+            continue;
+        }
+        asked += 1;
+    }
+    if found.is_empty() && left.len() > 2 && !all.iter().any(is_settled) {
+        found = like_boxes(run, step, all)?;
+    }
+    Ok(found)
+}
+
+/// The box that the model takes for the one meant, with those named like it, if it says the same of each by itself.
+fn like_boxes(run: &mut Run, step: &Step, all: &[Control]) -> Flow<Vec<String>> {
+    let start =
+        |it: &Control| (it.element.role, terms(&it.name).into_iter().next(), it.element.is(Flags::CHECKED));
+    let like =
+        |one: &Control| all.iter().filter(|it| start(it) == start(one)).take(MAX_ASKED).collect::<Vec<_>>();
+    let is_of_a_set =
+        |it: &Control| it.element.role == Role::Checkbox && it.row().is_none() && like(it).len() > 1;
+    let mut found = Vec::new();
+    if all.iter().any(is_of_a_set)
+        && let Some((meant, _)) = likeliest_switch(run, step, all)?.filter(|(it, _)| is_of_a_set(it))
+    {
+        let other = if meant.element.is(Flags::CHECKED) { "off" } else { "on" };
+        for it in like(&meant) {
+            if among(run, step, &it.name, &["on", "off"], BELIEF_IN_A_STATE)? == Some(other) {
+                found.push(format!("{} = {other}", it.name));
+            }
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,241 @@
+//! Changing a few lines of a text. The model names just those, so it can't spoil the rest. Where that proves doubtful
+//! it also writes the whole anew, and the two are held against each other.
+
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::web::terms;
+use ploy_runtime::words::words;
+
+use super::rewriting::{described, rewritten, vetted, with_sums};
+use crate::matching::{copied, same};
+use crate::prompts::LINES;
+use crate::revision::{Licence, Piece, Verdict, are_kin, is_rearranged, pieces};
+use crate::run::{Flow, Run};
+use crate::step::Step;
+
+static AT_THE_END: Phrases = Phrases::new("(at|to) the (end|bottom)");
+/// Fewer changed lines are judged one by one.
+const MIN_RUN: usize = 3;
+
+pub fn changed(run: &mut Run, step: &Step, licence: Licence, old: &str) -> Flow<String> {
+    let (named, results, is_idle) = by_lines(run, step, old)?;
+    if !is_idle && is_of_every_line(step, old, &named) {
+        // Half of it would be of no use, so it is judged as one.
+        let mut pairs = old.lines().zip(named.lines()).enumerate().filter(|(_, (was, is))| was != is);
+        let sample = pairs.next().map(|(line, (was, is))| Piece { old: was.into(), new: is.into(), line });
+        if sample.map_or(Ok(false), |it| run.leans_to(&step.evidence(), &described(&it, old)))? {
+            return Ok(named);
+        }
+    }
+    let wish = format!("{}{results}", step.wish);
+    let with_results = &Step { wish: &wish, ..*step };
+    if !is_idle && is_plain(with_results, licence, old, &named) {
+        return Ok(named);
+    }
+    let (whole, results) = rewritten(run, step, old)?;
+    let with_results = &Step { wish: &format!("{wish}{results}"), ..*step };
+    let mut best = old.to_owned();
+    for (new, other) in [(&named, &whole), (&whole, &named)] {
+        let new = kept(run, with_results, licence, old, new, other)?;
+        best = if changed_lines(old, &new) > changed_lines(old, &best) { new } else { best };
+    }
+    Ok(best)
+}
+
+/// The text after the model's orders, the results of their sums, and whether any of them did nothing.
+fn by_lines(run: &mut Run, step: &Step, old: &str) -> Flow<(String, String, bool)> {
+    let lines = old.lines().filter(|line| !line.trim().is_empty());
+    let numbered: String = (1..).zip(lines).map(|(number, line)| format!("{number}. {line}\n")).collect();
+    let (script, results) = with_sums(run, step, &LINES, &format!("{numbered}{}", step.asked()), old)?;
+    let (new, is_idle) =
+        applied(old, &script, AT_THE_END.ends(&words(step.wish)) && !step.wish.contains(", add"));
+    Ok((new, results, is_idle))
+}
+
+/// To a model, raising a figure is adding.
+fn widened(licence: Licence, step: &Step, old: &str, new: &str) -> Licence {
+    let is_in_place = new.lines().count() == old.lines().count() && is_anchored(step, old, new);
+    Licence { replaces: licence.replaces || is_in_place, ..licence }
+}
+
+/// Whether the request accounts for every change by its own words, so that no second opinion is needed.
+fn is_plain(step: &Step, licence: Licence, old: &str, new: &str) -> bool {
+    let (asked, all) = (step.evidence(), changes(old, new));
+    let is_asked = |it: &Piece| {
+        it.verdict(widened(licence, step, old, new), &asked) == Verdict::Asked && !it.overreaches(&asked)
+    };
+    let is_an_echo = |it: &Piece| old.lines().any(|line| line == it.new.trim_end());
+    let does_all = (!licence.deletes || all.iter().any(|it| it.new.is_empty()))
+        && (licence.adds || !all.iter().all(is_added));
+    !all.is_empty()
+        && does_all
+        && is_anchored(step, old, new)
+        && all.iter().all(|it| is_asked(it) && !is_an_echo(it))
+}
+
+/// What stands of one way's text, given the other's. Told of a line that isn't there, a model changes a like one or
+/// adds it, but not in the same way twice.
+fn kept(run: &mut Run, step: &Step, licence: Licence, old: &str, new: &str, other: &str) -> Flow<String> {
+    let (asked, own, theirs) = (step.evidence(), changes(old, new), changes(old, other));
+    // A reply that has lost most of the text seconds no removal.
+    let is_whole =
+        2 * old.lines().filter(|line| other.lines().any(|it| it == *line)).count() >= old.lines().count();
+    let is_shared = |it: &Piece| {
+        if it.new.is_empty() && it.old.ends_with('\n') {
+            return is_whole && !other.lines().any(|line| line == it.old.trim_end());
+        }
+        theirs.iter().any(|that| that.old == it.old && same(&that.new, &it.new))
+    };
+    let (shared, alone): (Vec<_>, Vec<_>) = own.iter().cloned().partition(is_shared);
+    let is_astray = !is_anchored(step, old, new) || !licence.adds && own.iter().all(is_added);
+    if shared.is_empty() && is_astray || alone.iter().any(|it| it.overreaches(&asked)) {
+        return Ok(if is_rearranged(old, new) { new } else { old }.to_owned());
+    }
+    vetted(run, step, widened(licence, step, old, new), old, new.to_owned(), &shared)
+}
+
+/// Whether one change runs all the way down, with no line picked out.
+fn is_of_every_line(step: &Step, old: &str, new: &str) -> bool {
+    let filled = old.lines().filter(|line| !line.trim().is_empty()).count();
+    new.lines().count() == old.lines().count()
+        && changed_lines(old, new) >= MIN_RUN.max(filled.saturating_sub(1))
+        && !is_anchored(step, old, new)
+}
+
+fn changed_lines(old: &str, new: &str) -> usize {
+    let mut all = changes(old, new);
+    all.dedup_by(|next, one| next.line == one.line && !is_added(next) && !is_added(one));
+    all.len()
+}
+
+fn is_added(piece: &Piece) -> bool {
+    piece.old.is_empty() && piece.new.ends_with('\n')
+}
+
+fn changes(old: &str, new: &str) -> Vec<Piece> {
+    pieces(old, new).into_iter().filter(Piece::is_a_change).collect()
+}
+
+/// Whether lines were only added, or some word of the request tells a changed line from the others.
+fn is_anchored(step: &Step, old: &str, new: &str) -> bool {
+    let (said, lines) = (terms(&step.evidence()), old.lines().map(terms).filter(|it| !it.is_empty()));
+    let tells = |term: &String| {
+        said.contains(term) && (lines.clone().count() == 1 || lines.clone().any(|line| !line.contains(term)))
+    };
+    let mut held = changes(old, new).into_iter().filter(|it| !is_added(it)).peekable();
+    held.peek().is_none()
+        || held.any(|it| terms(old.lines().nth(it.line).unwrap_or_default()).iter().any(tells))
+}
+
+/// The text after lines such as `change 2: …`, `after 3: …` and `delete 1`, and whether any of those did nothing.
+fn applied(old: &str, script: &str, adds_at_the_end: bool) -> (String, bool) {
+    let lines: Vec<_> = old.lines().collect();
+    let filled: Vec<_> = (0..lines.len()).filter(|&at| !lines[at].trim().is_empty()).collect();
+    // For each line: those to go before it, itself, and those to go after it.
+    let mut slots: Vec<_> =
+        lines.iter().map(|line| (Vec::new(), Some((*line).to_owned()), Vec::new())).collect();
+    let mut is_idle = false;
+    for order in script.lines() {
+        let (head, text) = order.split_once(':').map_or((order, ""), |(head, text)| (head, text.trim()));
+        let (verb, number) = head.split_once(' ').unwrap_or_default();
+        let Some(at) = number.parse().ok().and_then(|it: usize| filled.get(it.checked_sub(1)?).copied())
+        else {
+            is_idle = true;
+            continue;
+        };
+        // A new line may come with a copy of its neighbour.
+        let own = text
+            .strip_suffix(lines[at].trim())
+            .or(text.strip_prefix(lines[at].trim()))
+            .unwrap_or(text)
+            .trim();
+        match verb {
+            "delete" => slots[at].1 = None,
+            "before" | "after" if adds_at_the_end && !own.is_empty() => {
+                slots[filled[filled.len() - 1]].2.push(own.to_owned());
+            }
+            // A closing such as "Regards," stays with its name.
+            "before"
+                if !own.is_empty()
+                    && at > 1
+                    && Some(&at) == filled.last()
+                    && lines[at - 1].ends_with(',') =>
+            {
+                slots[at - 1].0.push(own.to_owned());
+            }
+            "before" if !own.is_empty() => slots[at].0.push(own.to_owned()),
+            "after" if !own.is_empty() => slots[at].2.push(own.to_owned()),
+            "change" if !text.is_empty() => {
+                // A model miscounts, and what it wrote tells which line it meant.
+                let likeness = |&at: &usize| strsim::normalized_levenshtein(lines[at].trim(), text);
+                let likest =
+                    filled.iter().copied().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+                let is_own = are_kin(lines[at], text) || copied(lines[at], text).is_some();
+                let at = likest.filter(|&it| !is_own && are_kin(lines[it], text)).unwrap_or(at);
+                let indent = &lines[at][..lines[at].len() - lines[at].trim_start().len()];
+                match text == lines[at].trim() {
+                    true => is_idle = true,
+                    false => slots[at].1 = Some(format!("{indent}{text}")),
+                }
+            }
+            _ => is_idle = true,
+        }
+    }
+    let all = slots.into_iter().flat_map(|(before, own, after)| before.into_iter().chain(own).chain(after));
+    (all.collect::<Vec<_>>().join("\n"), is_idle)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const TEXT: &str = "Rota\n\n  sound = on\nlights = off\nBye";
+
+    #[test]
+    fn each_order_goes_by_the_old_numbers_and_a_miscounted_change_finds_its_line() {
+        let script = "delete 1\nchange 1: sound = off\nbefore 4: Thanks. Bye\nafter 4: Ann";
+        assert_eq!(
+            applied(TEXT, script, false),
+            ("\n  sound = off\nlights = off\nThanks.\nBye\nAnn".into(), false)
+        );
+        assert_eq!(applied("a\nb", "after 1: c\nbefore 1: d", true).0, "a\nb\nc\nd");
+        for idle in ["none", "change 4: Bye", "after 5: x", "delete 0", "change 2:"] {
+            assert_eq!(applied(TEXT, idle, false), (TEXT.into(), true), "{idle}");
+        }
+    }
+
+    #[test]
+    fn a_word_that_every_line_has_points_to_none() {
+        let anchored = |words| {
+            is_anchored(&Step { words, ..Step::default() }, "May 5 km\nJune 8 km", "May 5 km\nJune 9 km")
+        };
+        assert!(anchored("June was 9") && !anchored("July was 9 km"));
+    }
+
+    #[test]
+    fn a_change_is_plain_only_if_it_loses_nothing_unnamed_and_meets_each_wish() {
+        let step = Step { words: "Eva takes over from Rui", ..Step::default() };
+        let plain = |licence, new| is_plain(&step, licence, "Monday: Rui\nFriday: Ana", new);
+        let replaces = Licence { replaces: true, ..Licence::default() };
+        assert!(plain(replaces, "Monday: Eva\nFriday: Ana"));
+        for new in
+            ["Eva\nFriday: Ana", "Monday: Rui\nFriday: Eva", "Friday: Ana", "Monday: Rui\nFriday: Ana\nEva"]
+        {
+            assert!(!plain(replaces, new), "{new}");
+        }
+        assert!(!plain(Licence { deletes: true, ..replaces }, "Monday: Eva\nFriday: Ana"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn adding_keeps_every_line_in_its_order(old in "[aé \n]{0,20}", script in "((after|before) [0-4]:[aé ]{0,4}\n){0,4}") {
+            let new = applied(&old, &script, false).0;
+            let mut held = new.split('\n');
+            prop_assert!(old.lines().all(|line| held.any(|it| it == line)));
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Adding a row to a sheet's table.
+
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::screen::sheet::Address;
+use ploy_runtime::text;
+use ploy_runtime::text::Text;
+use ploy_runtime::words::words;
+use serde_json::json;
+
+use super::cells::{self, Entries, shifted};
+use super::command;
+use super::form_evidence::mentions;
+use super::rows::Change;
+use crate::matching::{covers, same, shares_a_word};
+use crate::order::moment;
+use crate::run::{Flow, Run, miss};
+use crate::sheet::Sheet;
+use crate::step::{named, no_way};
+
+static IN_ITS_PLACE: Phrases = Phrases::new(
+    "where it (belongs|goes), (right|proper|its) place, in order, between, (sitio|lugar) (certo|devido), seu (sitio|lugar), entre, por ordem",
+);
+
+impl Change<'_> {
+    /// Above any totals, which are made to count it.
+    pub fn add_row(&self, run: &mut Run, row: &str) -> Flow<Text> {
+        if let Some(entries) = self.in_its_own_row(row) {
+            return cells::put(run, self.sheet, entries);
+        }
+        let (table, values): (_, Vec<_>) = (&self.grid.table, row.split('|').map(str::trim).collect());
+        let (end, next) = (self.grid.at(table.rows.len() - 1, 0), self.next_row(values[0]));
+        let at = next.map_or(end.row + 1, |row| self.grid.at(row, 0).row);
+        let (mut entries, mut unsaid) = (Entries::new(), Vec::new());
+        for (column, heading) in table.headings.iter().enumerate() {
+            let (model, value) = (self.grid.at(0, column), values.get(column).copied().unwrap_or_default());
+            let like =
+                self.sheet.get(Address { row: end.row, ..model }).and_then(|cell| cell.formula.as_deref());
+            let first = self.sheet.get(model).and_then(|cell| cell.formula.as_deref());
+            let formula = if next.is_some() {
+                first.map(|it| shifted(it, at - model.row, 0))
+            } else {
+                like.map(|it| shifted(it, 1, 0))
+            };
+            match self.summary(value).or(formula).or_else(|| self.entry(column, value)) {
+                Some(entry) => drop(entries.insert(Address { row: at, ..model }, entry)),
+                None => unsaid.push(heading.as_str()),
+            }
+        }
+        let is_free = at > self.grid.end || entries.values().all(String::is_empty);
+        let written = if is_free {
+            cells::put(run, self.sheet, entries)?
+        } else {
+            self.insert(run, Address { row: at, ..end }, entries)?
+        };
+        let blank = text!(
+            "I couldn't tell what goes under {it}.",
+            "Não consegui saber o que pôr em {it}.",
+            it = named(&unsaid.join(", "))
+        );
+        Ok(if unsaid.is_empty() { written } else { written.then(blank) })
+    }
+
+    /// The row that the new one is to stand above, unless it goes at the end.
+    fn next_row(&self, label: &str) -> Option<usize> {
+        let (wish, rows) = (self.step.wish, &self.grid.table.rows);
+        let named_after = |words: [&str; 2]| {
+            let (_, rest) = words.iter().find_map(|word| wish.split_once(word))?;
+            Some((0..rows.len()).filter(move |&row| covers(rest, &rows[row][0].0)))
+        };
+        let above = named_after([" before ", " above "]).and_then(|mut rows| rows.next());
+        let below = || named_after([" after ", " below "])?.next_back().map(|row| row + 1);
+        let in_order = || {
+            let keys: Vec<_> = rows.iter().map(|row| moment(&row[0].0)).collect::<Option<_>>()?;
+            let (own, is_wanted) = (moment(label)?, IN_ITS_PLACE.occurs_in(&words(&self.step.evidence())));
+            (is_wanted && keys.is_sorted()).then(|| keys.partition_point(|key| *key <= own))
+        };
+        above
+            .or_else(below)
+            .or_else(in_order)
+            .or(wish.contains(" at the top").then_some(0))
+            .filter(|&row| row < rows.len())
+    }
+
+    /// The formula for a value such as `AVERAGE(Cost)`.
+    fn summary(&self, value: &str) -> Option<String> {
+        let (function, name) = value.trim_start_matches('=').strip_suffix(')')?.split_once('(')?;
+        let column = self.grid.table.column(name.trim_matches(['[', ']']))?;
+        ["SUM", "AVERAGE", "MAX", "MIN"]
+            .contains(&function)
+            .then(|| format!("={function}({})", self.grid.column(column)))
+    }
+
+    /// A model makes up words to fill a row. One that the column already has may be inflected in the request.
+    fn entry(&self, column: usize, value: &str) -> Option<String> {
+        let (said, is_usual) =
+            (self.step.evidence(), self.grid.table.rows.iter().any(|row| same(&row[column].0, value)));
+        self.given(value).ok().filter(|value| {
+            !value.contains(char::is_alphabetic)
+                || shares_a_word(&said, value)
+                || is_usual && mentions(&said, value)
+        })
+    }
+
+    fn insert(&self, run: &mut Run, at: Address, mut entries: Entries) -> Flow<Text> {
+        run.act("select_cells", json!({ "range": at.to_string() }))?;
+        if !command::by_label(run, "Rows Above", None)? {
+            return miss(no_way());
+        }
+        // The app widens a total's range only for a row inside it.
+        let (sheet, data) = (Sheet::read(run)?, self.grid.data);
+        for cell in sheet.rows().into_iter().flatten().filter(|cell| cell.at.row > data.last.row + 1) {
+            let of = |row| Address { row, ..cell.at };
+            let (old, new) = match at.row {
+                row if row > data.last.row => (format!(":{})", of(row - 1)), format!(":{})", of(row))),
+                row if row == data.first.row => (format!("({}:", of(row + 1)), format!("({}:", of(row))),
+                _ => continue,
+            };
+            let counted = cell.formula.as_ref().filter(|it| it.contains(&old));
+            entries.extend(counted.map(|it| (cell.at, it.replace(&old, &new))));
+        }
+        cells::put(run, &sheet, entries)
+    }
+
+    /// A row that would repeat a name is a change to that name's row, unless one more is what is wanted.
+    fn in_its_own_row(&self, row: &str) -> Option<Entries> {
+        let (mut values, rows) = (row.split('|').map(str::trim), &self.grid.table.rows);
+        let name =
+            values.next().filter(|_| !["add", "insert"].iter().any(|it| self.step.wish.starts_with(it)))?;
+        let own = rows.iter().position(|row| row[0].1.is_none() && same(&row[0].0, name))?;
+        let given = (1..self.grid.table.headings.len())
+            .zip(values)
+            .filter(|(_, it)| shares_a_word(&self.step.evidence(), it));
+        Some(given.map(|(column, value)| (self.grid.at(own, column), value.to_owned())).collect())
+    }
+}
