@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::ptr::{from_mut, null_mut};
 
 use block2::RcBlock;
-use core_foundation::base::{CFType, CFTypeRef, TCFType};
+use core_foundation::base::CFTypeRef;
 use core_foundation::dictionary::CFDictionary;
-use core_foundation::string::CFString;
 use core_graphics::geometry::CGRect;
 use core_graphics::window::{
     copy_window_info, kCGNullWindowID, kCGWindowListExcludeDesktopElements, kCGWindowListOptionOnScreenOnly,
