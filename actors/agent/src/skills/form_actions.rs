@@ -203,7 +203,7 @@ fn set(run: &mut Run, step: &Step, form: &Form, control: &Control, value: &str) 
     // As in swapping two fields.
     let is_another_fields = is_named && form.first_values.iter().any(|it| !value.is_empty() && it == value);
     let is_a_choice = control.element.role == Role::Select && surface == Surface::Window;
-    if !is_given && !is_another_fields && !(is_a_choice && wanted_in(run, step, control)?.is_some()) {
+    if !(is_given || is_another_fields || is_a_choice && wanted_in(run, step, control)?.is_some()) {
         return Ok(None);
     } else if !is_named && names_a_field(step.words) && surface != Surface::Page && !is_alone {
         return miss(no_way());

@@ -19,6 +19,10 @@ static CONFIRMING: Phrases = Phrases::new(
 static DENYING: Phrases = Phrases::new(
     "not, don t, never, myself, later, nao, nunca, eu (mesm|propri)(o|a), (depois|logo) eu, mais tarde",
 );
+/// In a request that gives values, these are about one of those, and not the whole form.
+static DISCARDING: Phrases = Phrases::new(
+    "cancel(ar|), clear, reset, delete, remove(r|), discard, close, limpar, repor, apagar, eliminar, anular, fechar",
+);
 static WITHOUT: Phrases = Phrases::new("without, don t want, sem, nao quero");
 static POINTING: Phrases =
     Phrases::new("click, press, hit, tap, button, clic(a|ar), clique, carreg(a|ar|ue), prime, botao");
@@ -74,7 +78,7 @@ pub fn points_at(request: &str, label: &str) -> bool {
 /// Whether the request's first word is a label's verb, and nothing holds that back.
 pub fn opens_with(request: &str, label: &str) -> bool {
     let first = |text| words(text).into_iter().next().unwrap_or_default();
-    mentions(&first(request), &first(label)) && !holds_back(request)
+    mentions(&first(request), &first(label)) && !holds_back(request) && !DISCARDING.starts(&words(label))
 }
 
 /// Whether the request says of anything that it is not to be done, or not now.
@@ -137,6 +141,9 @@ mod tests {
         );
         assert!(declines("a tea, no sugar", "Sugar", Lang::En) && !declines("põe no lixo", "Lixo", Lang::Pt));
         assert_eq!(unplaced("40 at A5, for 3", &["Size = A5".into(), "Days = 3".into()]), ["40"]);
+        assert!(
+            opens_with("reserva para dois", "Reservar") && !opens_with("cancel the soup, add tea", "Cancel")
+        );
         assert_eq!(press("baixa o toldo", "Descer", false), Press::Possible);
         assert_eq!(press("click Export", "Print", false), Press::Unasked);
     }

@@ -142,10 +142,11 @@ fn applied(old: &str, script: &str, adds_at_the_end: bool) -> (String, bool) {
             is_idle = true;
             continue;
         };
-        // A new line may come with a copy of its neighbour.
-        let own = text
-            .strip_suffix(lines[at].trim())
-            .or(text.strip_prefix(lines[at].trim()))
+        // A new sentence may come with a copy of its neighbour.
+        let (beside, stops) = (lines[at].trim(), ['.', '!', '?']);
+        let before_it = text.strip_suffix(beside).filter(|it| it.trim_end().ends_with(stops));
+        let own = before_it
+            .or(text.strip_prefix(beside).filter(|_| beside.ends_with(stops)))
             .unwrap_or(text)
             .trim();
         match verb {
@@ -201,6 +202,10 @@ mod tests {
             ("\n  sound = off\nlights = off\nThanks.\nBye\nAnn".into(), false)
         );
         assert_eq!(applied("a\nb", "after 1: c\nbefore 1: d", true).0, "a\nb\nc\nd");
+        assert_eq!(
+            applied("tea", "after 1: tea bags\nbefore 1: green tea", false).0,
+            "green tea\ntea\ntea bags"
+        );
         for idle in ["none", "change 4: Bye", "after 5: x", "delete 0", "change 2:"] {
             assert_eq!(applied(TEXT, idle, false), (TEXT.into(), true), "{idle}");
         }
