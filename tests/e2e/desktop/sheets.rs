@@ -169,7 +169,7 @@ fn many_cells_go_in_as_one_change_and_leave_the_clipboard_and_other_cells_alone(
     open(&desktop, &rows);
     let texts = ["teh", "007", "+351 912", "a;E1+1", "say \"hi\"", "a\";b", "'x", "é 日本 🙂", "two\nlines"];
     let table =
-        (300..).zip(texts).map(|(row, text)| json!([format!("=IF(LEN(C{row})=2, 1.5, SUM(E1:E2))"), text]));
+        (300..).zip(texts).map(|(row, text)| json!([format!("=IF(LEN(C{row})=3, 1.5, SUM(E1:E2))"), text]));
     let same = json!([["one", "same"], ["two", "three"], ["four", "five"]]);
     let (_model, run) = start(
         &Ploy::on(&desktop),
@@ -193,7 +193,7 @@ fn many_cells_go_in_as_one_change_and_leave_the_clipboard_and_other_cells_alone(
     let saved = saved_cells(&desktop, FILE);
     for (row, text) in (300..).zip(texts) {
         assert_eq!(saved[&format!("C{row}")], format!("text {text}"));
-        assert_eq!(saved[&format!("B{row}")], format!("of:=IF(LEN([.C{row}])=2; 1.5; SUM([.E1:.E2]))"));
+        assert_eq!(saved[&format!("B{row}")], format!("of:=IF(LEN([.C{row}])=3; 1.5; SUM([.E1:.E2]))"));
     }
     assert_eq!(
         (saved.len(), saved["A300"].as_str(), saved["D300"].as_str()),
