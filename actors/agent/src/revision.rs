@@ -1,7 +1,7 @@
 //! Holds a text that the model rewrote against what was asked. A small model also drops a title, mends a word or
 //! adds a line, so each difference is kept only if the request accounts for it.
 
-use ploy_runtime::web::terms;
+use ploy_runtime::web::{terms, values};
 use ploy_runtime::words::{fold, words};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -107,12 +107,16 @@ impl Piece {
             || old.chars().count().max(new.chars().count()) <= SMALL_WORD
     }
 
-    /// Whether it puts something in the place of words that are named, and of others beside them.
+    /// Whether it puts something in the place of words that are named and of others beside them, or adds a figure
+    /// that nobody gave.
     pub fn overreaches(&self, asked: &str) -> bool {
         let (said, kept) = (terms(asked), terms(&self.new));
         let (named, others): (Vec<_>, Vec<_>) =
             terms(&self.old).into_iter().partition(|it| said.contains(it));
-        !self.new.trim().is_empty() && !named.is_empty() && others.iter().any(|it| !kept.contains(it))
+        let is_made_up =
+            self.old.is_empty() && values(&self.new).iter().any(|it| !values(asked).contains(it));
+        is_made_up
+            || !self.new.trim().is_empty() && !named.is_empty() && others.iter().any(|it| !kept.contains(it))
     }
 
     /// `asked` is the request, with the model's account of it.

@@ -230,6 +230,7 @@ mod tests {
         {
             assert!(!plain(replaces, new), "{new}");
         }
+        assert!(!plain(Licence { adds: true, ..replaces }, "Monday: Rui\nFriday: Ana\nEva 9"));
         assert!(!plain(Licence { deletes: true, ..replaces }, "Monday: Eva\nFriday: Ana"));
     }
 

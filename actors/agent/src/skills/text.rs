@@ -106,7 +106,9 @@ pub fn dictate(run: &mut Run, step: &Step) -> Flow<Done> {
         }
     };
     let mut quoted = quotations(step.words).into_iter().map(|span| &step.words[span]);
-    let text = quoted.find(|it| same(it, text)).unwrap_or(text);
+    let is_exact = literal::dictated(step.words).is_some();
+    let bare = if is_exact { text } else { without_the_app(text, &run.screen.app.app.name) };
+    let text = quoted.find(|it| same(it, text)).unwrap_or(bare);
     let whole = if AT_THE_TOP.occurs_in(&unquoted_words_of(&step.wish.replace(text, ""))) {
         read(run)?
     } else {
@@ -117,6 +119,12 @@ pub fn dictate(run: &mut Run, step: &Step) -> Flow<Done> {
         _ => add(run, text)?,
     }
     Ok(text!("I wrote {it}.", "Escrevi {it}.", it = named(text)).into())
+}
+
+/// A model takes "in Mousepad" for part of what is dictated.
+fn without_the_app<'a>(text: &'a str, app: &str) -> &'a str {
+    let mut cuts = [" in ", " into ", " no ", " na "].into_iter().filter_map(|word| text.rsplit_once(word));
+    cuts.find(|(_, name)| same(name, app)).map_or(text, |(own, _)| own)
 }
 
 /// What follows "that", if the model has only reworded its start.
@@ -223,6 +231,14 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    #[test]
+    fn only_the_app_in_use_is_cut_from_a_dictation() {
+        assert_eq!(
+            ["tea in kate", "tea in Kent"].map(|it| without_the_app(it, "Kate")),
+            ["tea", "tea in Kent"]
+        );
+    }
 
     #[test]
     fn a_new_item_is_put_after_the_one_above_it() {
