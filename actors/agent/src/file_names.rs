@@ -41,7 +41,7 @@ fn matching<'a>(part: &str, listed: &'a [String]) -> Vec<&'a String> {
     if let Some(piece) = in_the_name(part) {
         return listed.iter().filter(|name| fold(name).contains(&fold(piece))).collect();
     }
-    if COPIES.is_all_of(&words(part)) {
+    if names_copies(part) {
         return listed.iter().filter(|name| original(name).is_some_and(|it| listed.contains(&it))).collect();
     }
     let part = unquoted(part);
@@ -69,6 +69,10 @@ fn matching<'a>(part: &str, listed: &'a [String]) -> Vec<&'a String> {
     found.into_iter().find(|it| !it.is_empty()).unwrap_or_default()
 }
 
+pub fn names_copies(description: &str) -> bool {
+    COPIES.is_all_of(&words(description))
+}
+
 /// The name that a file manager or a browser made this one from, as `a.pdf` for `a (copy).pdf` or `a (1).pdf`.
 fn original(name: &str) -> Option<String> {
     let (stem, rest) = name.rsplit_once(" (")?;
@@ -78,7 +82,7 @@ fn original(name: &str) -> Option<String> {
     is_a_mark.then(|| format!("{stem}{ending}"))
 }
 
-/// The piece of a name in "files with 'old' in the name" or "files containing old".
+/// The piece of a name in "files with 'old' in the name".
 fn in_the_name(description: &str) -> Option<&str> {
     let rest = ["files with ", "files containing "].iter().find_map(|it| description.strip_prefix(it))?;
     let piece = [" in name", " in the name", " in their name", " in their names"]

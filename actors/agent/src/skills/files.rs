@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::form_evidence::mentions;
 use super::{answer, command, form};
-use crate::file_names::{are_of_one_kind, ending, meant};
+use crate::file_names::{are_of_one_kind, ending, meant, names_copies};
 use crate::matching::{copied, covers, shares_a_word, unquoted};
 use crate::prompts::FILES;
 use crate::run::{Flow, Halt, Run, miss};
@@ -73,7 +73,7 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
             Done::answer(answer::from_text(run, step.words, &content)?.map_or_else(|| miss(no_way()), Ok)?)
         }
         // The other lines don't leave out what is to be kept.
-        _ if reply.lines().any(|line| is_of_keeping(line) && !line.ends_with(" originals")) => {
+        _ if may_take_what_is_kept(&reply) => {
             return miss(unclear());
         }
         _ => {
@@ -250,6 +250,13 @@ fn is_of_keeping(line: &str) -> bool {
     line.starts_with("keep ") || line.starts_with("leave ")
 }
 
+/// Only copies are sure to leave out their originals.
+fn may_take_what_is_kept(reply: &str) -> bool {
+    let (kept, others): (Vec<_>, Vec<_>) = reply.lines().partition(|line| is_of_keeping(line));
+    let takes_copies = others.iter().all(|line| line.strip_prefix("trash ").is_some_and(names_copies));
+    kept.iter().any(|line| !(takes_copies && line.ends_with(" originals")))
+}
+
 fn several(names: &str) -> Option<Vec<&str>> {
     Some(names.split(" | ").flat_map(|it| it.split(", ")).collect::<Vec<_>>()).filter(|it| it.len() > 1)
 }
@@ -350,4 +357,21 @@ fn expect(run: &mut Run, name: &str) -> Flow<()> {
     let is_there =
         run.await_window(name, |screen| !has_dialog(screen) && names(screen).iter().any(|it| it == name))?;
     if is_there { Ok(()) } else { miss(unlisted(name)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn originals_are_kept_only_where_just_their_copies_go() {
+        assert!(
+            !may_take_what_is_kept("trash duplicates\nkeep originals")
+                && !may_take_what_is_kept("trash pdfs")
+        );
+        assert!(
+            may_take_what_is_kept("trash pdfs\nkeep originals")
+                && may_take_what_is_kept("trash copies\nkeep a.pdf")
+        );
+    }
 }
