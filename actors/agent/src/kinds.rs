@@ -143,7 +143,7 @@ fn unquoted_words(wish: &str) -> Vec<String> {
 }
 
 /// All of a wish's words that it doesn't quote.
-pub fn unquoted_words_of(wish: &str) -> Vec<String> {
+pub fn words_outside_quotes(wish: &str) -> Vec<String> {
     words(&quotations(wish).into_iter().rev().fold(wish.to_owned(), |mut bare, quoted| {
         bare.replace_range(quoted, "");
         bare

@@ -44,13 +44,14 @@ impl Sheets for Atspi {
         let (facts, bar) = self.ask_about(grid, stop, async |calls, table| {
             let page = async { calls.attributes(&calls.parent(table).await?).await.remove("page-name") };
             let first = async { Some(calls.attributes(&calls.cell(table, 0, 0).await?).await) };
-            let (size, name, page, first, used, bar) = tokio::join!(
+            let (size, name, page, first, used, bar, is_bare) = tokio::join!(
                 calls.table_size(table),
                 calls.name(table),
                 page,
                 first,
                 used(calls, table),
-                formula_bar(calls, table)
+                formula_bar(calls, table),
+                is_bare(calls, table)
             );
             let last = |count: i32| u32::try_from(count).ok()?.checked_sub(1);
             let tells_content = first?.contains_key("Formula");
@@ -60,7 +61,7 @@ impl Sheets for Atspi {
                 used,
                 is_read_only: is_read_only(calls, table).await == Some(true),
                 tells_content,
-                sylk_format: (tells_content && is_bare(calls, table).await == Some(true)).then_some(SYLK),
+                sylk_format: (tells_content && is_bare == Some(true)).then_some(SYLK),
                 literal_key: tells_content
                     .then_some(Shortcut { modifiers: Modifiers::ALT, key: Key::Return }),
                 ..SheetFacts::default()

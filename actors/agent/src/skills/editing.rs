@@ -25,11 +25,9 @@ const MAX_PARTS: usize = 8;
 /// How many lines an answer lists of what changed.
 const MAX_TOLD: usize = 4;
 
-/// Whether it is the top, and the words for it.
-static ENDS: [(bool, Phrases); 2] = [
-    (true, Phrases::new("top, first, start, beginning, topo, primeir(o|a), inicio, principio, cima, cabeca")),
-    (false, Phrases::new("end, last, bottom, fim, final, ultim(o|a), fundo, baixo")),
-];
+static THE_TOP: Phrases =
+    Phrases::new("top, first, start, beginning, topo, primeir(o|a), inicio, principio, cima, cabeca");
+static THE_END: Phrases = Phrases::new("end, last, bottom, fim, final, ultim(o|a), fundo, baixo");
 static CHANGING: Phrases =
     Phrases::new("change, convert, set, turn, switch, enable, disable, (re|)format, mark");
 
@@ -138,8 +136,9 @@ fn rewrite(
 fn moved(step: &Step, whole: &str) -> Option<String> {
     let (what, to) = step.wish.rsplit_once(" to the ")?;
     // A model takes any move for one to an end.
-    let (_, said) = ENDS.iter().find(|(end, _)| *end == (to == "top"))?;
-    said.occurs_in(&words(step.words)).then_some(())?;
+    if !(if to == "top" { &THE_TOP } else { &THE_END }).occurs_in(&words(step.words)) {
+        return None;
+    }
     let mut lines: Vec<_> = whole.trim_end().lines().collect();
     let mut named = (0..lines.len()).filter(|&at| shares_a_word(what, lines[at]));
     let line = named.next().filter(|_| named.next().is_none())?;

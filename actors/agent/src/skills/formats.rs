@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{colours, command};
 use crate::glossary::{self, means};
-use crate::kinds::unquoted_words_of;
+use crate::kinds::words_outside_quotes;
 use crate::matching::shares_a_word;
 use crate::run::{Flow, Run, miss};
 use crate::step::{Step, named};
@@ -186,7 +186,7 @@ pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<V
 /// Those that the wish names, and the model left out of its only part.
 pub fn forgotten(step: &Step, given: &[Format]) -> Vec<Format<'static>> {
     let is_due = |(word, label): &(&str, &str)| {
-        shares_a_word(&unquoted_words_of(step.wish).join(" "), word)
+        shares_a_word(&words_outside_quotes(step.wish).join(" "), word)
             && !UNDOING.occurs_in(&words(step.wish))
             && !given.iter().any(|it| it.is(label))
             // "Right" may only say which part.

@@ -12,7 +12,7 @@ use ploy_runtime::words::words;
 use serde_json::json;
 
 use super::{answer, literal};
-use crate::kinds::unquoted_words_of;
+use crate::kinds::words_outside_quotes;
 use crate::matching::{copied, quotations, same, unquoted};
 use crate::prompts::{COMPOSE, DICTATION};
 use crate::run::{Flow, Run, miss};
@@ -109,7 +109,7 @@ pub fn dictate(run: &mut Run, step: &Step) -> Flow<Done> {
     let is_exact = literal::dictated(step.words).is_some();
     let bare = if is_exact { text } else { without_the_app(text, &run.screen.app.app.name) };
     let text = quoted.find(|it| same(it, text)).unwrap_or(bare);
-    let whole = if AT_THE_TOP.occurs_in(&unquoted_words_of(&step.wish.replace(text, ""))) {
+    let whole = if AT_THE_TOP.occurs_in(&words_outside_quotes(&step.wish.replace(text, ""))) {
         read(run)?
     } else {
         String::new()

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::accounts::{leans_on_another, orders, target};
 use crate::clauses::clauses;
-use crate::kinds::{self, Kind, unquoted_words_of};
+use crate::kinds::{self, Kind, words_outside_quotes};
 use crate::matching::{copied, covers, quotations};
 use crate::places::{MAX_STEPS, too_many_steps};
 use crate::prompts::{DOCUMENT, SHEET};
@@ -148,7 +148,7 @@ pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Fl
         let own = &Step { words: if has_twins { &wish } else { step.words }, ..*step };
         run.tell(last.report);
         last = match kind {
-            Kind::Type if BESIDE.occurs_in(&unquoted_words_of(&wish)) => {
+            Kind::Type if BESIDE.occurs_in(&words_outside_quotes(&wish)) => {
                 editing::edit(run, step, Licence { adds: true, ..Licence::default() })?
             }
             Kind::Type => text::dictate(run, step)?,
