@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::simd::vectorised;
+use crate::simd::{Halves, vectorised};
 
 /// Columns that share a scale.
 pub const BLOCK: usize = 32;
@@ -18,7 +18,7 @@ pub struct Block {
     /// What takes back 128 added to every weight.
     pub less_128: i32,
     /// The same for 32, in each half of the block.
-    pub less_32: [i32; 2],
+    pub less_32: [Halves; 2],
 }
 
 pub struct Inputs {
@@ -65,12 +65,18 @@ fn fill(blocks: &mut [Block], vectors: &[f32], columns: usize) {
             for column in 0..BLOCK {
                 levels[column] = nearest(values[column] * inverse);
             }
-            let sum = |half: &[i8]| half.iter().map(|&level| i32::from(level)).sum::<i32>();
-            let (front, back) = (sum(&levels[..BLOCK / 2]), sum(&levels[BLOCK / 2..]));
+            let mut sum = 0;
+            for (less_32, quads) in block.less_32.iter_mut().zip(block.quads.as_chunks::<4>().0) {
+                let pairs =
+                    |at: usize| quads.iter().map(|it| i16::from(it[at]) + i16::from(it[at + 1])).sum::<i16>();
+                let (first, second) = (pairs(0), pairs(2));
+                *less_32 =
+                    Halves { halves: [-32 * first, -32 * second], whole: -32 * i32::from(first + second) };
+                sum += i32::from(first + second);
+            }
             block.step = step;
-            block.less_sum = -step * (front + back) as f32;
-            block.less_128 = -128 * (front + back);
-            block.less_32 = [-32 * front, -32 * back];
+            block.less_sum = -step * sum as f32;
+            block.less_128 = -128 * sum;
         }
     }
 }

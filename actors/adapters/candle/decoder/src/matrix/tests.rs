@@ -44,12 +44,33 @@ fn every_format_and_instruction_set_agrees_with_candle_for_any_number_of_tokens(
 
 #[test]
 fn extremes_zeros_and_a_width_that_fills_no_block_are_exact() {
-    let mut row = quantize(&[-127.0; 40]);
+    let mut row = Format::Q8.quantize(&[-127.0; 40]).unwrap();
     row[2] = i8::MIN as u8;
     let panels = tiled(Format::Q8, 40, &[&row]);
     let matrix = Matrix { format: Format::Q8, rows: 1, columns: 40, panels: &panels };
     for isa in Isa::all() {
         let products = times(isa, matrix, [[-127.0; 40], [0.0; 40]].as_flattened());
         assert_eq!(products, [127.0 * (127.0 * 40.0 + 1.0), 0.0], "{isa:?}");
+    }
+}
+
+#[test]
+fn the_largest_small_weights_and_inputs_overflow_nothing() {
+    let one = half::f16::ONE.to_le_bytes();
+    let q6 = |levels: u8| [&[levels; 192][..], &[1; 16], &one].concat();
+    let q4 = [&one[..], &[0; 2], &[1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 1], &[255; 128]].concat();
+    for (format, row, weight) in
+        [(Format::Q6, q6(0), -32.0), (Format::Q6, q6(255), 31.0), (Format::Q4, q4, 15.0)]
+    {
+        let panels = tiled(format, 256, &[&row]);
+        let matrix = Matrix { format, rows: 1, columns: 256, panels: &panels };
+        for isa in Isa::all() {
+            let products = times(isa, matrix, [[-127.0; 256], [127.0; 256]].as_flattened());
+            assert_eq!(
+                products,
+                [-127.0, 127.0].map(|input| input * weight * 256.0),
+                "{format:?} on {isa:?}"
+            );
+        }
     }
 }

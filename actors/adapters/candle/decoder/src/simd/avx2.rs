@@ -6,7 +6,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::traits::{Kernel, LANES, Simd, lane};
+use super::traits::{Halves, Kernel, LANES, Simd, lane};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(());
@@ -51,6 +51,8 @@ impl Simd for Avx2 {
     type Integers = [__m256i; 2];
     type Floats = [__m256; 2];
     const REGISTERS: usize = 8;
+    /// Their sums don't all fit in the registers, and it is still faster than reading the weights twice.
+    const TOKENS: usize = 6;
 
     #[inline(always)]
     fn bytes(self, from: &[u8; 4 * LANES]) -> Self::Bytes {
@@ -76,11 +78,18 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn dot_small(self, sums: Self::Integers, weights: Self::Bytes, inputs: [i8; 4]) -> Self::Integers {
-        each!(i => {
-            let pairs = _mm256_maddubs_epi16(weights[i], _mm256_set1_epi32(lane(inputs)));
-            _mm256_add_epi32(sums[i], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
-        })
+    fn short_sums(self, start: &Halves) -> Self::Integers {
+        self.integers(unsafe { transmute::<[i16; 2], i32>(start.halves) })
+    }
+
+    #[inline(always)]
+    fn dot_small(self, short_sums: Self::Integers, weights: Self::Bytes, inputs: [i8; 4]) -> Self::Integers {
+        each!(i => _mm256_add_epi16(short_sums[i], _mm256_maddubs_epi16(weights[i], _mm256_set1_epi32(lane(inputs)))))
+    }
+
+    #[inline(always)]
+    fn widen(self, short_sums: Self::Integers) -> Self::Integers {
+        each!(i => _mm256_madd_epi16(short_sums[i], _mm256_set1_epi16(1)))
     }
 
     #[inline(always)]

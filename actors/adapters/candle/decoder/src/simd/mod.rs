@@ -12,7 +12,7 @@ mod traits;
 
 use std::sync::LazyLock;
 
-pub use self::traits::{Kernel, LANES, Simd};
+pub use self::traits::{Halves, Kernel, LANES, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Isa {

@@ -2,6 +2,14 @@
 
 pub const LANES: usize = 16;
 
+/// A sum over some fours of inputs: of the first two of each, of the last two, and of all.
+#[derive(Clone, Copy, Default)]
+pub struct Halves {
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    pub halves: [i16; 2],
+    pub whole: i32,
+}
+
 /// An instruction set. A value of the type is proof that the processor has it.
 pub trait Simd: Copy {
     /// Four bytes in each lane.
@@ -10,6 +18,8 @@ pub trait Simd: Copy {
     type Floats: Copy;
     /// About how many vectors fit in the registers.
     const REGISTERS: usize;
+    /// The most tokens in a pass over a matrix's rows.
+    const TOKENS: usize = Self::REGISTERS * 3 / 8;
     /// [`Self::dot_signed`] takes each weight as 128 more than it is.
     const RAISES_SIGNED: bool = false;
 
@@ -20,10 +30,21 @@ pub trait Simd: Copy {
     fn join(self, low: Self::Bytes, high: Self::Bytes) -> Self::Bytes;
 
     fn integers(self, value: i32) -> Self::Integers;
-    /// Adds to each lane its four weights, all below 128, times the four inputs.
-    fn dot_small(self, sums: Self::Integers, weights: Self::Bytes, inputs: [i8; 4]) -> Self::Integers;
-    /// The same for weights with a sign. No input is -128.
+    /// Adds to each lane its four weights, which have a sign, times the four inputs. No input is -128.
     fn dot_signed(self, sums: Self::Integers, weights: Self::Bytes, inputs: [i8; 4]) -> Self::Integers;
+
+    /// Starts short sums, which only [`Self::dot_small`] adds to and only [`Self::widen`] reads. A set may keep a
+    /// lane's in two halves of 16 bits, so each half must end within that, though it may wrap on the way.
+    #[inline(always)]
+    fn short_sums(self, start: &Halves) -> Self::Integers {
+        self.integers(start.whole)
+    }
+    /// Adds to each lane its four weights, all below 64, times the four inputs.
+    fn dot_small(self, short_sums: Self::Integers, weights: Self::Bytes, inputs: [i8; 4]) -> Self::Integers;
+    #[inline(always)]
+    fn widen(self, short_sums: Self::Integers) -> Self::Integers {
+        short_sums
+    }
 
     fn floats(self, value: f32) -> Self::Floats;
     fn convert(self, integers: Self::Integers) -> Self::Floats;
