@@ -57,7 +57,10 @@ fn reveal(act: &mut PageAction, secret_store: &SecretStore) -> Result<(), Fault>
         | PageAction::Type { text, .. } => Some(text),
         PageAction::Follow(navigation) => Some(&mut navigation.url),
         PageAction::Click(target) | PageAction::Hover(target) => target.url.as_mut(),
-        PageAction::Scroll(_) | PageAction::ScrollAt { .. } | PageAction::Upload { .. } => None,
+        PageAction::Scroll(_)
+        | PageAction::Select { .. }
+        | PageAction::ScrollAt { .. }
+        | PageAction::Upload { .. } => None,
     };
     text.map_or(Ok(()), |text| secret_store.reveal(text).map(|revealed| *text = revealed))
 }

@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use ploy_ports::{Input, Point};
 use ploy_runtime::action::Direction;
 use ploy_runtime::screen::{Element, Role};
-use ploy_runtime::web::{Navigation, Visit, has_arrived};
+use ploy_runtime::web::{Navigation, Phrase, Stretch, Visit, has_arrived};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -32,6 +32,7 @@ enum Acted {
     Gone,
     NoOption(Vec<String>),
     BadFormat(String),
+    Unselectable,
     OtherScheme(String),
     /// It set a form off, which was held back.
     Submits(Navigation),
@@ -66,6 +67,7 @@ impl Execution<'_> {
             Some(Acted::Gone) => Err(Visit::Failed(faults::changed())),
             Some(Acted::NoOption(options)) => Err(Visit::NoOption(options)),
             Some(Acted::BadFormat(format)) => Err(Visit::Failed(faults::bad_format(&format))),
+            Some(Acted::Unselectable) => Err(Visit::Failed(faults::unselectable())),
             Some(Acted::OtherScheme(url)) => Err(Visit::Failed(faults::other_scheme(&url))),
             Some(Acted::Submits(navigation)) => {
                 self.tab.held_form = Some(navigation.clone());
@@ -117,13 +119,38 @@ impl Execution<'_> {
         self.await_effect(HOVER_EFFECT)
     }
 
-    /// Replaces a field's text.
-    pub fn fill(&mut self, target: &Element, text: &str, may_submit: bool) -> Result<(), Visit> {
+    pub fn select(&mut self, target: &Element, stretch: &Stretch) -> Result<(), Visit> {
         let handle = self.enter(target)?;
-        match self.step("beginTyping", json!([handle, text, may_submit]))? {
+        self.step("selectStretch", json!([handle, stretch]))?;
+        self.await_effect(OTHER_EFFECT)
+    }
+
+    /// Replaces a field's text, or only what differs of a phrase in it.
+    pub fn type_over(
+        &mut self,
+        target: &Element,
+        old: Option<&Phrase>,
+        text: &str,
+        may_submit: bool,
+    ) -> Result<(), Visit> {
+        let Some(old) = old else { return self.fill(target, None, text, may_submit) };
+        let changes = old.changes(target, text).map_err(Visit::Failed)?;
+        changes.iter().try_for_each(|(stretch, text)| self.fill(target, Some(stretch), text, may_submit))
+    }
+
+    fn fill(
+        &mut self,
+        target: &Element,
+        stretch: Option<&Stretch>,
+        text: &str,
+        may_submit: bool,
+    ) -> Result<(), Visit> {
+        let handle = self.enter(target)?;
+        match self.step("beginTyping", json!([handle, text, may_submit, stretch]))? {
             Some(Acted::Focused { is_line }) => {
-                let mut was_real = true;
-                for input in keys(text, is_line) {
+                // An editor may draw only a part of its document, and the rest must go too.
+                let (mut was_real, all) = (true, (!is_line && stretch.is_none()).then_some(Input::SelectAll));
+                for input in all.into_iter().chain(keys(text, is_line)) {
                     was_real = was_real && self.send(self.tab.frames.acted_in.clone(), input)?;
                 }
                 self.step("endTyping", json!([text, was_real]))?;
@@ -151,11 +178,12 @@ impl Execution<'_> {
     pub fn submit(
         &mut self,
         target: &Element,
+        old: Option<&Phrase>,
         text: &str,
         may_submit: bool,
     ) -> Result<Option<String>, Visit> {
         let typed = self.typed_text()?;
-        if typed.as_ref().is_none_or(|shown| has_arrived(target, text, shown)) {
+        if typed.as_ref().is_none_or(|shown| has_arrived(target, old, text, shown)) {
             let handle = self.enter(target)?;
             self.step("pressReturn", json!([handle, may_submit]))?;
             self.await_effect(CLICK_EFFECT)?;
@@ -193,13 +221,11 @@ impl Execution<'_> {
 
 /// Return is never among them, since in a chat box it would send.
 fn keys(text: &str, is_line: bool) -> Vec<Input> {
-    let entry = match text {
+    match text {
         "" => vec![Input::Backspace],
         _ if is_line && text.chars().count() <= MAX_KEYS && !text.contains(char::is_control) => {
             text.chars().map(Input::Key).collect()
         }
         _ => vec![Input::Text(text.to_owned())],
-    };
-    // An editor may draw only a part of its document, and the rest must go too.
-    (!is_line).then_some(Input::SelectAll).into_iter().chain(entry).collect()
+    }
 }

@@ -122,3 +122,10 @@ pub fn engine_redirects(url: &str) -> Fault {
         "O motor de pesquisa redireciona para {url}. Põe esse endereço nas Definições se confiares nele."
     )
 }
+
+pub fn unselectable() -> Fault {
+    fault!(
+        "A part of this field's text can't be selected, or it has just changed. Type all of its text instead.",
+        "Não é possível selecionar parte do texto deste campo, ou ele acabou de mudar. Escreve antes o texto todo."
+    )
+}

@@ -85,18 +85,21 @@ impl Tab {
             PageAction::Click(target) => execution.click(target, may_submit)?,
             PageAction::Upload { target, path, .. } => execution.upload(target, name_of(path))?,
             PageAction::Hover(target) => execution.hover(target)?,
-            PageAction::Type { target, text, submit } => {
+            PageAction::Type { target, text, submit, old } => {
                 // A step begins with its Return. What the keys before that set off is not its sending.
                 let step = execution.tab.step.clone();
                 execution.tab.watch_step(None);
-                execution.fill(target, text, may_submit && step.is_none())?;
+                execution.type_over(target, old.as_ref(), text, may_submit && step.is_none())?;
                 execution.tab.watch_step(step);
                 if !submit {
                     // A page may put its old text back a moment later.
                     let page = execution.read(true)?;
                     return Ok(Page { typed: execution.typed_text()?, ..page });
                 }
-                typed = execution.submit(target, text, may_submit)?;
+                typed = execution.submit(target, old.as_ref(), text, may_submit)?;
+            }
+            PageAction::Select { target, phrase } => {
+                execution.select(target, &phrase.stretch(target).map_err(Visit::Failed)?)?
             }
             PageAction::Scroll(direction) => has_moved = execution.scroll(None, *direction)?,
             PageAction::ScrollAt { target, direction } => {

@@ -45,7 +45,11 @@ pub fn judge(act: PageAction, context: &PageContext) -> Result<(PageOperation, O
         // Whatever these set off is vetted as the page's own doing.
         PageAction::Read(_) | PageAction::Scroll(_) | PageAction::ScrollAt { .. } | PageAction::Hover(_) => {}
         PageAction::Click(target) => judge.clicking(target)?,
-        PageAction::Type { target, text, submit } => judge.typing(target, text, *submit)?,
+        PageAction::Type { target, text, submit, old } => {
+            judge.typing(target, text, *submit)?;
+            old.iter().try_for_each(|old| old.place(target).map(drop))?;
+        }
+        PageAction::Select { target, phrase } => drop(phrase.place(target)?),
         PageAction::Upload { target, .. } => judge.uploading(target)?,
         PageAction::Follow(navigation) => {
             let url = address::parse(&navigation.url)?;
@@ -391,7 +395,7 @@ mod tests {
         };
         let elements = vec![target.clone(), pushed.clone()];
         let page = Page { url: format!("https://{site}/"), elements, forms: vec![form], ..Page::default() };
-        let by_return = risk(PageAction::Type { target, text: "chá".into(), submit: true }, &page);
+        let by_return = risk(PageAction::Type { target, text: "chá".into(), submit: true, old: None }, &page);
         assert_eq!(risk(PageAction::Click(pushed), &page), by_return);
         by_return
     }
@@ -435,7 +439,8 @@ mod tests {
                 read_frames: vec![Frame { url: format!("https://{frame}/"), members: vec![Handle(1)] }],
                 ..Page::default()
             };
-            let act = PageAction::Type { target: target.clone(), text: "chá".into(), submit: true };
+            let act =
+                PageAction::Type { target: target.clone(), text: "chá".into(), submit: true, old: None };
             assert_eq!(risk(act, &page), expected, "{frame}");
         }
     }

@@ -274,6 +274,11 @@ impl Element {
     pub fn text(&self) -> &str {
         self.value.as_ref().map_or("", |value| &value.text)
     }
+
+    /// It holds more than [`Self::text`].
+    pub fn is_cut(&self) -> bool {
+        self.value.as_ref().is_some_and(|value| value.total as usize > value.text.chars().count())
+    }
 }
 
 /// A list's elements, each with the number that a model knows it by.

@@ -48,7 +48,7 @@ tools! {
     Hover, FindCommand,
     SelectText, ReplaceText,
     ReadCells, WriteCells, SelectCells,
-    WebSearch, OpenPage, ReadPage, PageClick, PageType, PageHover, PageUpload, PageDownload, PageScroll [PageBack],
+    WebSearch, OpenPage, ReadPage, PageClick, PageType, PageSelect, PageHover, PageUpload, PageDownload, PageScroll [PageBack],
     ListFiles, SearchFiles, ReadFile, QueryTable, WriteFile, EditFile, MoveFiles, CopyFiles, TrashFiles, MakeFolder,
     RunCommand, RestoreFiles,
     Calculate, AskPerson

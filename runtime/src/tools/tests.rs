@@ -189,6 +189,7 @@ fn each_mode_offers_its_own_tools() {
             "read_page",
             "page_click",
             "page_type",
+            "page_select",
             "page_hover",
             "page_upload",
             "page_download",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Clearance, Navigation, Page};
+use super::{Clearance, Navigation, Page, Phrase};
 use crate::files::Stamp;
 use crate::screen::Direction;
 use crate::screen::Element;
@@ -27,6 +27,9 @@ pub enum PageAction {
         target: Element,
         text: String,
         submit: bool,
+        /// What it takes the place of, if not everything.
+        #[serde(default, skip_serializing_if = "is_default")]
+        old: Option<Phrase>,
     },
     Scroll(Direction),
     /// Let the navigation that is being held go on.
@@ -43,6 +46,10 @@ pub enum PageAction {
         path: String,
         stamp: Stamp,
     },
+    Select {
+        target: Element,
+        phrase: Phrase,
+    },
 }
 
 impl PageAction {
@@ -51,6 +58,7 @@ impl PageAction {
             Self::Click(target)
             | Self::Hover(target)
             | Self::Type { target, .. }
+            | Self::Select { target, .. }
             | Self::Upload { target, .. }
             | Self::ScrollAt { target, .. } => Some(target),
             Self::Search { .. } | Self::Open(_) | Self::Read(_) | Self::Scroll(_) | Self::Follow(_) => None,

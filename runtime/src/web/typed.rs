@@ -1,12 +1,17 @@
 //! Whether a page's field took the text that was typed in it.
 
+use super::Phrase;
 use crate::screen::readback::read_lines;
 use crate::screen::tree::visible;
 use crate::screen::{Element, Role};
 use crate::words::one_line;
 
-/// Whether `text` has replaced what `field` held, now that it holds `shown`. The page may have formatted it.
-pub fn has_arrived(field: &Element, text: &str, shown: &str) -> bool {
+/// Whether `text` has replaced `old`, or else all that `field` held, now that it holds `shown`. The page may have
+/// formatted a whole text.
+pub fn has_arrived(field: &Element, old: Option<&Phrase>, text: &str, shown: &str) -> bool {
+    if let Some(old) = old {
+        return old.is_replaced(field, text, shown);
+    }
     let (text, shown) = (visible(text), visible(shown));
     if text.trim().is_empty() {
         // A mask keeps its signs.
@@ -44,7 +49,7 @@ mod tests {
             ("abcdef", "abcd", false),
             ("", "old", false),
         ] {
-            assert_eq!(has_arrived(&editor, text, shown), arrived, "{text:?} as {shown:?}");
+            assert_eq!(has_arrived(&editor, None, text, shown), arrived, "{text:?} as {shown:?}");
         }
     }
 }

@@ -85,3 +85,36 @@ fn all_the_keys_arrive_in_a_field_that_is_swapped_moves_the_address_or_looks_thi
     assert_outcomes(&ended, "done done done done");
     assert_holds(ended.told()[3], &["= \"green\"", "= \"black\"", "= \"Porto\"", "Second step"], &[]);
 }
+
+#[test]
+fn a_phrase_is_replaced_or_selected_and_the_rest_is_left_as_it_is() {
+    let web = Web::start();
+    let url = web.named.page(
+        "/",
+        r#"<textarea id=note aria-label=Note>tea, tea
+and jam</textarea><input type=number aria-label=Count value=123>
+        <div id=rich contenteditable aria-label=Body><h1>Fair</h1>
+          <p>Come at <b>six</b>,   with <a href=/x>tea</a>.</p></div>
+        <button onclick="document.execCommand('italic')">Italic</button>
+        <button onclick="fetch('/kept', {method: 'POST', body: note.value + '|' + rich.lastChild.innerHTML})">Keep</button>"#,
+    );
+    let revise =
+        |label, old: &str, new: &str| call_on("page_type", "*", label, json!({ "old": old, "text": new }));
+    let ended = web.run_allowing([
+        open(&url),
+        revise("Note", "tea", "rice"),
+        revise("Note", "figs", "rice"),
+        revise("Count", "2", "5"),
+        revise("Note", "tea\nand", "chá\nor"),
+        revise("Body", "Come at six, with", "Meet at seven, with"),
+        call_on("page_select", "*", "Body", json!({ "text": "with" })),
+        press("button", "Italic"),
+        press("button", "Keep"),
+    ]);
+    assert_outcomes(&ended, "done refused refused failed done done done done done");
+    assert_holds(ended.told()[1], &["2 times"], &[]);
+    let kept = web.named.hits().into_iter().find(|hit| hit.path == "/kept").unwrap().body;
+    let kept =
+        kept.replace("&nbsp;", " ").split(' ').filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ");
+    assert_eq!(kept, "tea, chá\nor jam|Meet at <b>seven</b>, <i>with</i> <a href=\"/x\">tea</a>.");
+}

@@ -89,7 +89,7 @@ impl Visitor {
 
     #[track_caller]
     pub fn fill(&self, label: &str, text: &str, submit: bool) -> PageAction {
-        PageAction::Type { target: self.find(label), text: text.into(), submit }
+        PageAction::Type { target: self.find(label), text: text.into(), submit, old: None }
     }
 }
 

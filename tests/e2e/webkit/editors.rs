@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use ploy_runtime::screen::Role;
-use ploy_runtime::web::PageAction;
+use ploy_runtime::web::{PageAction, Phrase};
 use ploy_testkit::web::Site;
 use ploy_testkit::*;
 
@@ -12,6 +12,11 @@ use super::browser::Visitor;
 
 fn modules() -> PathBuf {
     tools_folder().join("node/node_modules")
+}
+
+fn revise(visitor: &Visitor, label: &str, old: &str, new: &str) -> PageAction {
+    let old = Some(Phrase { text: old.into(), nth: None });
+    PageAction::Type { target: visitor.find(label), text: new.into(), submit: false, old }
 }
 
 /// Serves a script with all that it imports.
@@ -41,8 +46,18 @@ fn slate_and_lexical_keep_what_is_typed() {
         for url in &pages {
             visitor.opens(url);
             for name in ["lexical", "slate"] {
-                for text in ["Olá, Ana 🙂", "one\ntwo", ""] {
-                    let page = visitor.does(visitor.fill(name, text, false));
+                for (old, text) in [
+                    ("old\ntext", "old\nnew 🙂\ntext"),
+                    ("old\nnew 🙂\ntext", "old\ntexts\nend"),
+                    ("", "Olá, Ana 🙂"),
+                    ("Olá, Ana 🙂", "Adeus, Ana 🙂!"),
+                    ("", "one\ntwo"),
+                    ("", ""),
+                ] {
+                    let page = visitor.does(match old {
+                        "" => visitor.fill(name, text, false),
+                        old => revise(&visitor, name, old, text),
+                    });
                     let prefix = format!("{name} keeps ");
                     let kept = page.lines().find_map(|line| line.strip_prefix(&prefix)).unwrap_or("null");
                     let kept = serde_json::from_str::<Option<String>>(kept).unwrap();
@@ -87,7 +102,7 @@ fn a_code_editor_is_typed_in_through_its_hidden_field() {
 }
 
 #[test]
-fn tinymce_is_typed_in_through_its_frame() {
+fn tinymce_is_typed_in_and_formatted_through_its_frame() {
     let site = Site::start(2);
     let files = [
         "tinymce.min.js",
@@ -113,8 +128,14 @@ fn tinymce_is_typed_in_through_its_frame() {
         });
         let target = editor.unwrap();
         assert_eq!(target.role, Role::Textarea);
-        visitor.does(PageAction::Type { target, text: "Dear Ana".into(), submit: false });
+        let (label, text) = (target.label.clone(), "Dear Ana, dear Ana".into());
+        visitor.does(PageAction::Type { target, text, submit: false, old: None });
+        let phrase = Phrase { text: "Ana".into(), nth: Some(2) };
+        visitor.does(PageAction::Select { target: visitor.find(&label), phrase });
+        visitor.clicks("Bold");
+        visitor.does(revise(&visitor, &label, "Dear Ana, dear Ana", "Olá Ana, dear Anabela"));
         let page = visitor.clicks("Keep");
-        assert!(page.lines().any(|line| line == "<p>Dear Ana</p>"), "{page:#?}");
+        let kept = "<p>Ol&aacute; Ana, dear <strong>Anabela</strong></p>";
+        assert!(page.lines().any(|line| line == kept), "{page:#?}");
     }
 }

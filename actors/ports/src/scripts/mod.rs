@@ -14,8 +14,8 @@ pub const PAGE_SCRIPT: &str = concat!(
     "if (!Object.hasOwn(globalThis, 'ploy')) globalThis.ploy = (() => {\n",
     joined!("text", "secret_fields", "visibility", "colours", "boxes", "roles", "widgets", "hover_styles"),
     joined!("survey", "main_text", "clues", "controls", "remarks", "forms", "waiting", "frames", "veil"),
-    joined!("scrolling", "reading", "acting", "pointing", "typing", "upload", "search_form"),
-    "return { read, change, unveil, frameOf, through, aim, endClick, endHover, beginTyping, endTyping, \
+    joined!("scrolling", "reading", "acting", "pointing", "typing", "selecting", "upload", "search_form"),
+    "return { read, change, unveil, frameOf, through, aim, endClick, endHover, selectStretch, beginTyping, endTyping, \
      typedText, pressReturn, release, upload, scrollPage, submitSearch };\n})()"
 );
 

@@ -38,6 +38,9 @@ pub fn describe(action: &Action) -> Text {
             text!("Type and submit in {it}", "Escrever e submeter {it}", it = at(target))
         }
         PageAction::Type { target, .. } => text!("Type in {it}", "Escrever {it}", it = at(target)),
+        PageAction::Select { target, .. } => {
+            text!("Select text in {it}", "Selecionar texto {it}", it = at(target))
+        }
         PageAction::Hover(target) => text!("Hover over {it}", "Pousar o ponteiro {it}", it = at(target)),
         PageAction::Scroll(_) | PageAction::ScrollAt { .. } => {
             text!("Scroll {address}", "Deslocar {address}")
@@ -61,6 +64,7 @@ pub fn target(operation: &PageOperation) -> String {
         PageAction::Click(it)
         | PageAction::Hover(it)
         | PageAction::Type { target: it, .. }
+        | PageAction::Select { target: it, .. }
         | PageAction::Upload { target: it, .. }
         | PageAction::ScrollAt { target: it, .. } => {
             format!("{}, {}", plain_element(it), whereabouts(it, operation))

@@ -10,7 +10,7 @@ use crate::text::Fault;
 use crate::tools::{Context, DO_NOT_REPEAT, Found, Next, Report, View};
 use crate::web::reading::{Part, render};
 use crate::web::{Kind, Page, PageAction, PageOperation, Visit, has_arrived, search};
-use crate::words::{clip, quote};
+use crate::words::{clip, quote, quoted};
 use crate::{marking, text};
 
 const MAX_TEXTS_TOLD: usize = 4;
@@ -75,10 +75,17 @@ pub fn recall(page: &Page, back: bool, part: &Part) -> Next {
 /// `before` is the page that was acted on, if that is still the one that is open.
 fn report_act(context: &Context, operation: &PageOperation, before: Option<&Page>, page: &Page) -> Report {
     let act = &operation.act;
-    if let (PageAction::Type { target, text, submit }, Some(shown)) = (act, &page.typed)
-        && !has_arrived(target, text, shown)
+    if let (PageAction::Type { target, text, submit, old }, Some(shown)) = (act, &page.typed)
+        && !has_arrived(target, old.as_ref(), text, shown)
     {
         return report_untaken(shown, *submit);
+    }
+    if let PageAction::Select { phrase, .. } = act {
+        return Report::done(text!(
+            "Selected {it}",
+            "Selecionado {it}",
+            it = quoted(&clip(&phrase.text, 160))
+        ));
     }
     if page.is_unmoved {
         return Report::done(text!("Nothing moved", "Nada se moveu")).advising(

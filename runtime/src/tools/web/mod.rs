@@ -6,8 +6,10 @@ mod effects;
 mod family;
 mod pages;
 mod rerun;
+mod selecting;
 mod transfers;
 
 pub use self::family::Web;
 pub use self::pages::*;
+pub use self::selecting::PageSelect;
 pub use self::transfers::*;

@@ -13,7 +13,7 @@ use crate::text::Fault;
 use crate::tools::signature::{ELEMENT, MAX_TYPED_CHARS, VERBATIM};
 use crate::tools::{About, Context, Found, Goal, Kind, Misfit, Next, Present, Recorded, Tool};
 use crate::web::reading::Part;
-use crate::web::{self, PageAction};
+use crate::web::{self, PageAction, Phrase};
 
 /// Search the web.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -130,14 +130,19 @@ pub struct PageType {
     /// Then submit its form
     #[serde(default)]
     pub submit: bool,
+    /// Replace only this phrase of it. The rest keeps its formatting
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(length(max = MAX_TYPED_CHARS), extend("format" = VERBATIM))]
+    pub old: Option<String>,
 }
 
 impl Tool for PageType {
     const ABOUT: About = About::new("page_type", &Web, Kind::Write, ["Type", "Escrever"]);
 
     fn resolve(&self, context: &Context, found: Found) -> Result<Next, Fault> {
-        let Self { element, text, submit } = self.clone();
-        on_element(context, found, element, |target, _| PageAction::Type { target, text, submit })
+        let Self { element, text, submit, old } = self.clone();
+        let old = old.filter(|text| !text.is_empty()).map(|text| Phrase { text, nth: None });
+        on_element(context, found, element, |target, _| PageAction::Type { target, text, submit, old })
     }
 
     /// Typing that was to submit a form is not made up for by the typing alone.

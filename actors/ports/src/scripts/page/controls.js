@@ -4,6 +4,7 @@
 
 const MAX_CONTROLS = 2_000;
 const MAX_OPTIONS = 300;
+const MAX_EDITOR_CHARS = 50_000;
 const NAMED_CLOSED = named(`collapsed expandable`);
 /** @type {Record<string, string>} */
 const FORMATS = {
@@ -147,7 +148,9 @@ function textIn(node) {
   const drawn = drawnEditors.get(node);
   if (drawn) return drawn.innerText.replaceAll("\u00a0", " ").replaceAll("\u200b", "").trim();
   if (!node.isContentEditable) return /** @type {HTMLInputElement} */ (node).value ?? node.innerText;
-  const text = node.innerText.replaceAll("\ufeff", "").replaceAll("\u00a0", " ").replace(/\n+$/, "");
+  const spaced = node.innerText.replaceAll("\ufeff", "").replaceAll("\u00a0", " ").replace(/\n+$/, "");
+  // The engine puts an empty line between paragraphs, which nobody typed.
+  const text = node.querySelector("p") ? spaced.replace(/\n{2,}/g, (gap) => (gap.length > 2 ? "\n\n" : "\n")) : spaced;
   return tidy(text) === tidy(node.querySelector("[contenteditable=false]")?.textContent) ? "" : text;
 }
 
@@ -183,7 +186,8 @@ function describe(control, focus) {
   if (TYPED_ROLES.has(role) && !isSecret) {
     const chosen = node instanceof HTMLSelectElement && [...node.selectedOptions].map((option) => option.text).join(", ");
     const whole = chosen || textIn(node);
-    value = { text: whole.slice(0, 1000), start: 0, total: whole.length };
+    const letters = [...whole];
+    value = { text: letters.slice(0, role === "Textarea" ? MAX_EDITOR_CHARS : 1000).join(""), start: 0, total: letters.length };
   }
   const names = [...(field.files ?? [])].map((file) => file.name).join(", ");
   if (names) value = { text: names.slice(0, 1000), start: 0, total: names.length };

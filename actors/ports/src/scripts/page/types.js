@@ -62,6 +62,10 @@
  * @property {string} selector With those of the rules around it.
  * @property {boolean} shows It sets something that can bring an element into view.
  *
+ * @typedef {object} Stretch A part of a field's text.
+ * @property {string} before All that stands before it.
+ * @property {string} text
+ *
  * @typedef {object} Act
  * @property {HTMLElement} node Its control.
  * @property {Element} target The part of that which the pointer is on.
@@ -69,6 +73,7 @@
  * @property {Set<string>} arrived The kinds of real event that reached it.
  * @property {boolean} hasStrayed A real event missed it, and was swallowed with all that followed.
  * @property {boolean} [isUnguarded]
+ * @property {Stretch | null} [stretch] What it types over, if not everything.
  * @property {boolean} [isDrawnWhole] A code editor would show all that it typed.
  * @property {object} [held] The form that it set off.
  */

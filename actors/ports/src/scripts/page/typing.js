@@ -1,7 +1,9 @@
 // Fills fields. The engine's own keyboard does it if it can, and the engine's editor if not.
-/* exported announce, beginTyping, endTyping, typedText, pressReturn */
+/* exported HEARING, announce, isPlainField, beginTyping, endTyping, typedText, pressReturn */
 
 const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "keyup"];
+/** An editor that keeps its own document hears of a selection within this many milliseconds. */
+const HEARING = 40;
 const MAX_READ_BACK = 200_000;
 /** A code editor draws only the lines in view, among their numbers, so a longer text can't be read back, nor an empty one. */
 const MAX_DRAWN_LINES = 10;
@@ -28,15 +30,6 @@ const isPlainField = (node) => node instanceof HTMLInputElement || node instance
 /** @param {HTMLElement} node */
 const hasTurnedSecret = (node) => node instanceof HTMLInputElement && isPassword(node);
 
-/** @param {HTMLElement} node */
-function selectAllOf(node) {
-  if (drawnEditors.has(node)) {
-    const modifier = navigator.platform.startsWith("Mac") ? "metaKey" : "ctrlKey";
-    node.dispatchEvent(new KeyboardEvent("keydown", { bubbles: true, cancelable: true, key: "a", code: "KeyA", keyCode: 65, [modifier]: true }));
-  } else if (isPlainField(node)) node.select();
-  else getSelection()?.selectAllChildren(node);
-}
-
 /** An act's field. A page may swap it for one just like it as soon as it is used, and that is then the field.
  * @param {Act} begun */
 function fieldOf(begun) {
@@ -49,14 +42,16 @@ function fieldOf(begun) {
   return (begun.node = now);
 }
 
-/** Sets what takes no keys. Anything else gets the focus, with its text selected.
- * @param {number} handle @param {string} text @param {boolean} maySubmit */
-async function beginTyping(handle, text, maySubmit) {
+/** Sets what takes no keys. Anything else gets the focus, with its text or a stretch of that selected.
+ * @param {number} handle @param {string} text @param {boolean} maySubmit @param {Stretch | null} stretch */
+async function beginTyping(handle, text, maySubmit, stretch) {
   const begun = beginAct(handle, null, maySubmit);
   if (!begun) return JSON.stringify("Gone");
   const { node } = begun;
   if (window !== top) focus();
   node.focus({ preventScroll: true });
+  begun.stretch = stretch;
+  if (stretch && (focused() !== node || !selectIn(node, stretch))) return endAct("Unselectable");
   if (node instanceof HTMLSelectElement) return endAct(choose(node, text));
   if (hasTurnedSecret(node)) return endAct("Gone");
   if (node instanceof HTMLInputElement && text && (formatOf(node) || node.type === "number")) {
@@ -64,15 +59,36 @@ async function beginTyping(handle, text, maySubmit) {
     if (!trial.value) return endAct({ BadFormat: formatOf(node) || "1234.5" });
   }
   if (formatOf(node) || node.matches("input[type=range]") || focused() !== node) return endTyping(text, false);
-  selectAllOf(node);
-  // An editor that keeps its own document hears of the selection a moment later.
-  if (!isPlainField(node) || drawnEditors.has(node)) await pause(40);
+  if (!stretch) selectIn(node);
+  if (!isPlainField(node) || drawnEditors.has(node)) await pause(HEARING);
+  if (stretch && !isPlainField(node) && text.includes("\n")) return typeParagraphs(node, text).then(() => endAct());
   guard(begun, KEY_EVENTS, (event) => event.composedPath().includes(fieldOf(begun)) && !hasTurnedSecret(begun.node));
   return JSON.stringify({ Focused: { is_line: node instanceof HTMLInputElement } });
 }
 
-/** @param {HTMLElement} node @param {string} text */
-function fill(node, text) {
+/** @param {HTMLElement} editor @param {"insertText" | "insertParagraph" | "delete"} command @param {string} text */
+function edit(editor, command, text) {
+  const selection = getSelection();
+  const targetRanges = selection?.rangeCount ? [new StaticRange(selection.getRangeAt(0))] : [];
+  const intent = { inputType: command === "delete" ? "deleteContentBackward" : command, data: text || null, targetRanges };
+  // An editor may make the change itself on hearing of it. React still listens by the older name.
+  const offer = (/** @type {string} */ name) => editor.dispatchEvent(new InputEvent(name, { ...intent, bubbles: true, cancelable: true, composed: true }));
+  const isLeftToEngine = offer("beforeinput") && (!text || offer("textInput"));
+  if (isLeftToEngine && focused() === editor) document.execCommand(command, false, text);
+}
+
+/** An editor drops a line break that comes amid a text, and Return might send. So each paragraph is asked for by name.
+ * @param {HTMLElement} editor @param {string} text */
+async function typeParagraphs(editor, text) {
+  for (const piece of text.split(/(\n)/).filter(Boolean)) {
+    if (piece === "\n") edit(editor, "insertParagraph", "");
+    else edit(editor, "insertText", piece);
+    await pause(HEARING);
+  }
+}
+
+/** @param {HTMLElement} node @param {string} text @param {Stretch | null} [stretch] */
+function fill(node, text, stretch) {
   const key = { bubbles: true, composed: true, key: [...text].at(-1) ?? "Backspace" };
   // Such an editor would act on a key's name, and then on its input too.
   if (isPlainField(node) && !(drawnEditors.has(node) && text)) node.dispatchEvent(new KeyboardEvent("keydown", key));
@@ -80,20 +96,13 @@ function fill(node, text) {
   // The editor writes wherever the focus is, and the page may have moved it.
   const isEditable = focused() === node && !formatOf(node) && !node.matches("input[type=range]");
   if (isPlainField(node)) {
-    if (isEditable && !drawnEditors.has(node)) node.select();
+    if (isEditable && !drawnEditors.has(node) && !stretch) node.select();
     if (!isEditable || !document.execCommand(text ? "insertText" : "delete", false, text)) {
-      node.value = text;
+      if (stretch) node.setRangeText(text);
+      else node.value = text;
       announce(node, "input");
     }
-  } else if (isEditable) {
-    const selection = getSelection();
-    const targetRanges = selection?.rangeCount ? [new StaticRange(selection.getRangeAt(0))] : [];
-    const intent = { inputType: text ? "insertText" : "deleteContentBackward", data: text || null, targetRanges };
-    // An editor may make the change itself on hearing of it. React still listens by the older name.
-    const offer = (/** @type {string} */ name) => node.dispatchEvent(new InputEvent(name, { ...intent, bubbles: true, cancelable: true, composed: true }));
-    const isLeftToEngine = offer("beforeinput") && (!text || offer("textInput"));
-    if (isLeftToEngine && focused() === node) document.execCommand(text ? "insertText" : "delete", false, text);
-  }
+  } else if (isEditable) edit(node, text ? "insertText" : "delete", text);
   node.dispatchEvent(new KeyboardEvent("keyup", key));
 }
 
@@ -104,8 +113,8 @@ function endTyping(text, wasReal) {
   if (!node.isConnected && (hasStrayed || !wasReal)) return endAct("Gone");
   act.isUnguarded = true;
   act.isDrawnWhole = !!text.trim() && text.split("\n").length <= MAX_DRAWN_LINES;
-  if (hasStrayed) selectAllOf(node);
-  if (!wasReal || hasStrayed) fill(node, text);
+  if (hasStrayed && !selectIn(node, act.stretch)) return endAct("Gone");
+  if (!wasReal || hasStrayed) fill(node, text, act.stretch);
   if (hasTurnedSecret(node)) return endAct("Gone");
   announce(node, "change");
   return endAct();
