@@ -4,6 +4,7 @@
 
 mod accounts;
 mod clauses;
+mod document;
 mod examination;
 mod file_names;
 mod glossary;

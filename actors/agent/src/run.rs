@@ -20,8 +20,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::document::Document;
 use crate::prompts::{CHECK, FewShot, OPTION};
-use crate::skills::text::OpenFile;
 use crate::step::Step;
 
 /// The most tokens of a reply that is a line or a few.
@@ -57,8 +57,7 @@ pub struct Run<'a> {
     /// The window and the page as of the last call that this pass has reached.
     pub screen: Arc<Observation>,
     pub page: Arc<Page>,
-    /// The file that is being written or edited.
-    pub file: Option<OpenFile>,
+    pub document: Document,
     /// The file that the conversation's earlier tasks last read, and the folder that they last listed.
     pub file_earlier: Option<String>,
     pub folder_earlier: Option<String>,
@@ -122,7 +121,7 @@ impl<'a> Run<'a> {
             found_earlier,
             screen,
             page,
-            file: None,
+            document: Document::Window,
             file_earlier,
             folder_earlier,
             last_call,

@@ -10,7 +10,8 @@ use ploy_runtime::web::{Figure, best_passages, figures, values};
 use ploy_runtime::words::{clip, quote, words};
 
 use super::form_evidence::{gives, mentions};
-use super::{cells, parts, sums, text::read};
+use super::{cells, parts, sums};
+use crate::document::read;
 use crate::prompts::{ANSWER, CHAT, TABLE};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;

@@ -1,7 +1,7 @@
 //! Colouring a selection in an office app. A toolbar's palette opens from an arrow that no app describes, so
 //! this goes through the dialog that formats characters or cells.
 
-use ploy_runtime::screen::{Element, Flags, Observation, Role};
+use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text;
 
 use super::{command, form};
@@ -19,8 +19,8 @@ pub fn is_one(label: &str) -> bool {
 }
 
 /// The command that opens the dialog.
-pub fn dialog(screen: &Observation) -> Option<&'static str> {
-    ["Format Cells", "Character"].into_iter().find(|label| command::has(screen, label))
+pub fn dialog(run: &Run) -> Option<&'static str> {
+    ["Format Cells", "Character"].into_iter().find(|label| command::has(run, label))
 }
 
 pub fn set(run: &mut Run, label: &str, colour: &str) -> Flow<()> {
@@ -48,7 +48,7 @@ fn choose(run: &mut Run, is_of_letters: bool, colour: &str) -> Flow<()> {
         }
     };
     let titled = |role, title| move |it: &Element| it.role == role && means(&it.label, title);
-    command::by_label(run, dialog(&run.screen).unwrap_or_default(), None)?;
+    command::by_label(run, dialog(run).unwrap_or_default(), None)?;
     if is_of_letters {
         press(run, &titled(Role::Tab, "Font Effects"))?;
         // Its label is the colour in use.

@@ -11,7 +11,7 @@ use ploy_runtime::web::terms;
 use ploy_runtime::words::{one_line, words};
 use serde_json::json;
 
-use super::{form, parts};
+use super::{form, page_editor, parts};
 use crate::glossary::{self, means};
 use crate::kinds;
 use crate::matching::covers;
@@ -57,12 +57,31 @@ fn labelled<'a>(screen: &'a Observation, label: &str) -> Option<Command<'a>> {
     all.iter().copied().find(|it| means(it.title(), label)).or_else(|| all.into_iter().find(with_its_menu))
 }
 
-pub fn has(screen: &Observation, label: &str) -> bool {
-    labelled(screen, label).is_some() || usual_keys(screen, label).is_some()
+pub fn has(run: &Run, label: &str) -> bool {
+    match run.document.is_on_a_page() {
+        true => page_editor::button(run, label).is_some(),
+        false => labelled(&run.screen, label).is_some() || usual_keys(&run.screen, label).is_some(),
+    }
+}
+
+pub fn undo(run: &mut Run) -> Flow<()> {
+    if !run.document.is_on_a_page() {
+        return run.keys("cmd+z");
+    }
+    let stays = || {
+        text!(
+            "The command changed the text, and I can't take that back.",
+            "O comando alterou o texto, e não consigo anulá-lo."
+        )
+    };
+    if page_editor::press(run, "Undo", None)? { Ok(()) } else { miss(stays()) }
 }
 
 /// Runs the command with this label, or presses its usual keys. False if there is neither.
 pub fn by_label(run: &mut Run, label: &str, wanted: Option<bool>) -> Flow<bool> {
+    if run.document.is_on_a_page() {
+        return page_editor::press(run, label, wanted);
+    }
     let screen = run.screen.clone();
     let Some(command) = labelled(&screen, label) else { return by_keys(run, label) };
     // A closed menu may tell of an earlier selection, and to choose one of a set again does no harm.
@@ -105,6 +124,9 @@ fn start(run: &mut Run, command: Command, wanted: Option<bool>) -> Flow<bool> {
 type Sight = (Option<String>, Arc<Observation>);
 
 pub fn find_and_run(run: &mut Run, step: &Step) -> Flow<Done> {
+    if run.document.is_on_a_page() {
+        return miss(no_way());
+    }
     let reply = run.write(&GUESS, step.wish, SHORT)?;
     let line = reply.lines().next().unwrap_or_default();
     let (guess, state) = line.split_once(" = ").unwrap_or((line, ""));

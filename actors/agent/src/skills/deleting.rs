@@ -2,7 +2,7 @@
 
 use super::editing::{by_lines, report, unchanged};
 use super::parts;
-use super::text::{read, replace};
+use crate::document::{read, replace};
 use crate::matching::{shares_a_word, span};
 use crate::prompts::REMOVAL;
 use crate::run::{Flow, Run, SHORT};

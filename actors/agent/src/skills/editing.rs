@@ -9,8 +9,9 @@ use ploy_runtime::words::words;
 
 use super::deleting::delete;
 use super::rewriting::{language, rewritten, translated, vetted};
-use super::text::{compose, dictate, read, replace, replace_phrase, too_long};
+use super::text::{compose, dictate};
 use super::{command, line_changes, parts};
+use crate::document::{read, replace, replace_phrase, too_long};
 use crate::kinds::MARKS;
 use crate::matching::{copied, quotations, shares_a_word, span, stands_alone, unquoted};
 use crate::prompts::SCOPE;

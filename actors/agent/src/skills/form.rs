@@ -15,6 +15,7 @@ use super::form_choices::{second_try, with_a_state};
 use super::form_entries::left_out;
 use super::form_evidence::{self, mentions};
 use super::form_rows::Rows;
+use super::page_editor;
 use super::surface::Surface;
 use super::tabs::Tabs;
 use crate::clauses::clauses;
@@ -83,7 +84,14 @@ pub fn on_page(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
             run.write(&TRANSLATE, &format!("To English: {}", one_line(step.words)), 40 + step.words.len())?
         }
     };
-    match work(run, &Step { wish: &english, ..*step }, Surface::Page)? {
+    let step = Step { wish: &english, ..*step };
+    let left = page_editor::work(run, &step)?;
+    let step = match left.as_deref() {
+        Some("") => return Ok(Some(Text::default().into())),
+        Some(words) => Step { words, wish: words, ..step },
+        None => step,
+    };
+    match work(run, &step, Surface::Page)? {
         Ending::Did => Ok(Some(Text::default().into())),
         Ending::Other(reply) if reply == "answer" => Ok(None),
         Ending::Other(_) => miss(text!(

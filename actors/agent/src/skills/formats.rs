@@ -113,7 +113,7 @@ impl<'a> Format<'a> {
             ("Bullets", |lines| each(lines, |_, line| format!("- {line}"))),
             ("Numbered List", |lines| each(lines, |count, line| format!("{count}. {line}"))),
         ];
-        let lists = lists.into_iter().filter(|(label, _)| !command::has(&run.screen, label));
+        let lists = lists.into_iter().filter(|(label, _)| !command::has(run, label));
         always
             .into_iter()
             .chain(lists)
@@ -125,9 +125,9 @@ impl<'a> Format<'a> {
     pub fn check(&self, run: &Run) -> Flow<()> {
         let is_there = match self.value {
             _ if self.label == SELECT => true,
-            _ if colours::is_one(self.label) => colours::dialog(&run.screen).is_some(),
-            _ if self.is("Decimals") => command::has(&run.screen, "Add Decimal Place"),
-            "" => command::has(&run.screen, self.label),
+            _ if colours::is_one(self.label) => colours::dialog(run).is_some(),
+            _ if self.is("Decimals") => command::has(run, "Add Decimal Place"),
+            "" => command::has(run, self.label),
             _ => field(&run.screen, self.label).is_some(),
         };
         if is_there { Ok(()) } else { miss(lacking(self.label)) }

@@ -24,6 +24,7 @@ mod lookup;
 mod margins;
 mod new_rows;
 mod other_windows;
+mod page_editor;
 mod parts;
 mod rewriting;
 mod rows;

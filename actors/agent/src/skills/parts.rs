@@ -11,6 +11,7 @@ use ploy_runtime::text;
 use ploy_runtime::web::{best_passages, sentences};
 use ploy_runtime::words::{clip, words};
 
+use crate::document::Document;
 use crate::matching::{copied, shares_a_word, span, stands_alone, unquoted};
 use crate::prompts::{FITS, PART};
 use crate::run::{Flow, Run, SHORT, miss};
@@ -68,8 +69,10 @@ pub fn is_of_the_selection(step: &Step, screen: &Observation) -> bool {
 
 /// Where in a document's text that selection is, if the step is about it.
 pub fn selection(run: &Run, step: &Step, whole: &str) -> Flow<Option<Range<usize>>> {
-    let Some(field) =
-        run.screen.focused().filter(|_| run.file.is_none() && is_of_the_selection(step, &run.screen))
+    let Some(field) = run
+        .screen
+        .focused()
+        .filter(|_| matches!(run.document, Document::Window) && is_of_the_selection(step, &run.screen))
     else {
         return Ok(None);
     };

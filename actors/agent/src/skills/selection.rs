@@ -1,9 +1,6 @@
 //! Selecting a part of a document or a sheet, and giving it a format.
 
-use std::ops::Range;
-
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::Flags;
 use ploy_runtime::screen::sheet::CellRange;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
@@ -12,8 +9,8 @@ use serde_json::json;
 
 use super::formats::{self, Format};
 use super::parts::{self, MAX_PLACES, numbered, places, unclear};
-use super::text::read;
 use super::{command, editing};
+use crate::document::{read, select};
 use crate::kinds::NEW_PAGE;
 use crate::matching::{copied, covers, span};
 use crate::order::Order;
@@ -21,7 +18,6 @@ use crate::prompts::{PART, RANGE};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;
 use crate::step::{Done, Step, named};
-use crate::window::document;
 
 const TAKEN_OFF: [&str; 5] =
     ["Bold off", "Italic off", "Underline off", "Strikethrough off", "Highlight off"];
@@ -88,7 +84,7 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
                 .lines()
                 .any(|line| !now.contains(line.trim_start_matches(|it: char| !it.is_alphabetic())))
             {
-                run.keys("cmd+z")?;
+                command::undo(run)?;
                 return miss(text!(
                     "The command changed the text, so I took it back.",
                     "O comando alterou o texto, por isso anulei-o."
@@ -146,7 +142,7 @@ fn break_page(run: &mut Run, step: &Step, whole: &str) -> Flow<Done> {
             part.map(|(part, _)| places(whole, part)).transpose()?.map(|mut all| all.swap_remove(0))
         }
     };
-    let Some(mut place) = place.filter(|_| command::has(&run.screen, "Page Break")) else {
+    let Some(mut place) = place.filter(|_| command::has(run, "Page Break")) else {
         return command::find_and_run(run, step);
     };
     place.start = whole[..place.start].rfind('\n').map_or(0, |at| at + 1);
@@ -166,18 +162,6 @@ fn break_page(run: &mut Run, step: &Step, whole: &str) -> Flow<Done> {
 fn to_the_selection(run: &mut Run, formats: &[Format]) -> Flow<Done> {
     formats.iter().try_for_each(|it| it.check(run))?;
     formats::apply(run, formats, text!("the selection", "a seleção")).map(Done::from)
-}
-
-/// Selects a part, and names it.
-fn select(run: &mut Run, whole: &str, place: Range<usize>) -> Flow<Text> {
-    let (text, element) = (&whole[place.clone()], document(&run.screen).map(|(number, _)| number));
-    if text.trim() == whole.trim() && document(&run.screen).is_some_and(|(_, it)| it.is(Flags::FOCUSED)) {
-        run.keys("cmd+a")?;
-        return Ok(text!("the whole text", "todo o texto"));
-    }
-    let nth = whole.match_indices(text).take_while(|(at, _)| *at <= place.start).count();
-    run.act("select_text", json!({ "text": text, "nth": nth, "element": element }))?;
-    Ok(named(text))
 }
 
 pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {

@@ -44,107 +44,121 @@ fn is_a_question(request: &str) -> bool {
     request.trim_end().ends_with('?') && clauses(asked).len() == 1 && ASKING.starts(&words(asked))
 }
 
-fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<(String, Kind)>> {
+#[derive(PartialEq)]
+pub struct Wish {
+    /// In plain English.
+    pub said: String,
+    pub kind: Kind,
+}
+
+pub fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<Wish>> {
     let prompt = if is_a_sheet { &SHEET } else { &DOCUMENT };
     let (names, kinds): (Vec<_>, Vec<_>) = kinds::names(is_a_sheet).unzip();
     let message = format!("{}{}", step.left_unsaid(), clip(&one_line(step.words), MAX_CHARS));
     let reply = run.write(prompt, &message, REPLY_TOKENS + message.len() / 2)?;
-    let mut wishes: Vec<(String, Kind)> = Vec::new();
+    let mut wishes: Vec<Wish> = Vec::new();
     let lines = reply.lines().filter(|line| !line.trim().is_empty());
-    for (wish, name, is_continued) in lines.flat_map(named_orders) {
+    for (said, name, is_continued) in lines.flat_map(named_orders) {
         let index = match names.iter().position(|it| *it == name) {
             Some(index) => index,
-            None => run.choose(prompt, &message, &format!("{wish} =>"), &names)?.0,
+            None => run.choose(prompt, &message, &format!("{said} =>"), &names)?.0,
         };
-        let kind = match Kind::of(wish, kinds.get(index).copied().unwrap_or(Kind::Impossible), is_a_sheet) {
-            Kind::Type | Kind::Compose if step.before == FOUND && quotations(step.words).is_empty() => {
-                Kind::Carry
-            }
-            Kind::Carry if step.result.is_empty() => Kind::of(wish, Kind::Compose, is_a_sheet),
-            Kind::Format if covers(wish, "line number") && SEEING.occurs_in(&words(step.words)) => {
-                Kind::Command
-            }
-            // The model doesn't see the selection, and so finds "this" unclear.
-            Kind::Impossible
-                if step.words.ends_with('?') && parts::is_of_the_selection(step, &run.screen) =>
-            {
-                Kind::Answer
-            }
-            kind => kind,
+        let named = kinds.get(index).copied().unwrap_or(Kind::Impossible);
+        let kind = in_context(run, step, said, Kind::of(said, named, is_a_sheet), is_a_sheet);
+        let leans = |last: &str| {
+            leans_on_another(said) || target(said) == target(last.split(" and ").next().unwrap_or(last))
         };
         match wishes.last_mut() {
-            Some((last, before))
-                if before.goes_on_in(
-                    kind,
-                    is_continued,
-                    leans_on_another(wish)
-                        || target(wish) == target(last.split(" and ").next().unwrap_or(last)),
-                ) =>
-            {
-                *last = format!("{last} and {wish}");
-                *before = if *before == Kind::Type { Kind::Add } else { *before };
+            Some(last) if last.kind.goes_on_in(kind, is_continued, leans(&last.said)) => {
+                last.said = format!("{} and {said}", last.said);
+                last.kind = if last.kind == Kind::Type { Kind::Add } else { last.kind };
             }
-            _ => wishes.push((wish.to_owned(), kind)),
+            _ => wishes.push(Wish { said: said.to_owned(), kind }),
         }
     }
     wishes.dedup();
-    if let [(wish, kind)] = &mut wishes[..]
-        && *kind != Kind::Answer
+    if let [only] = &mut wishes[..]
+        && only.kind != Kind::Answer
         && is_a_question(step.words)
     {
-        (*wish, *kind) = (step.words.to_owned(), Kind::Answer);
+        *only = Wish { said: step.words.to_owned(), kind: Kind::Answer };
     }
     if wishes.len() > 1 && !step.left_unsaid().is_empty() && step.before != FOUND {
-        let is_old = |wish: &str| {
-            let is_earlier =
-                |text: &str| copied(step.before, text).is_some() && copied(step.words, text).is_none();
-            quotations(wish).into_iter().any(|it| is_earlier(&wish[it])) || step.is_repeated_by(wish)
-        };
-        let last = wishes.pop();
-        wishes.retain(|(wish, _)| !is_old(wish));
-        wishes.extend(last);
-        wishes.drain(..wishes.len().saturating_sub(clauses(step.words).len()));
+        drop_earlier(step, &mut wishes);
+    }
+    // Beside a change, these are what a model makes of a reason that the person gave.
+    if wishes.iter().any(|it| ![Kind::Answer, Kind::Save, Kind::App].contains(&it.kind))
+        && !step.words.contains('?')
+    {
+        wishes.retain(|it| it.kind != Kind::Answer || it.said.starts_with("tell"));
     }
     if wishes.len() > MAX_STEPS { miss(too_many_steps()) } else { Ok(wishes) }
+}
+
+/// A wish's kind, given what the model wasn't told: the steps before, and the selection.
+fn in_context(run: &Run, step: &Step, wish: &str, kind: Kind, is_a_sheet: bool) -> Kind {
+    match kind {
+        Kind::Type | Kind::Compose if step.before == FOUND && quotations(step.words).is_empty() => {
+            Kind::Carry
+        }
+        Kind::Carry if step.result.is_empty() => Kind::of(wish, Kind::Compose, is_a_sheet),
+        Kind::Format if covers(wish, "line number") && SEEING.occurs_in(&words(step.words)) => Kind::Command,
+        Kind::Impossible if step.words.ends_with('?') && parts::is_of_the_selection(step, &run.screen) => {
+            Kind::Answer
+        }
+        kind => kind,
+    }
+}
+
+/// Told of the request before, a model lists its wishes again.
+fn drop_earlier(step: &Step, wishes: &mut Vec<Wish>) {
+    let is_earlier = |text: &str| copied(step.before, text).is_some() && copied(step.words, text).is_none();
+    let is_old = |wish: &str| {
+        quotations(wish).into_iter().any(|it| is_earlier(&wish[it])) || step.is_repeated_by(wish)
+    };
+    let last = wishes.pop();
+    wishes.retain(|it| !is_old(&it.said));
+    wishes.extend(last);
+    wishes.drain(..wishes.len().saturating_sub(clauses(step.words).len()));
 }
 
 /// Nothing, if the step is for another app, and `may_leave` allows that.
 pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Flow<Option<Done>> {
     let mut wishes = read(run, step, is_a_sheet)?;
-    if may_leave && wishes.first().is_some_and(|(_, kind)| *kind == Kind::App) {
+    if may_leave && wishes.first().is_some_and(|it| it.kind == Kind::App) {
         return Ok(None);
     }
-    wishes.retain(|(_, kind)| *kind != Kind::App);
+    wishes.retain(|it| it.kind != Kind::App);
     // A file has no window, and needs neither opening nor saving.
-    if run.file.is_some() {
-        wishes.retain(|(_, kind)| ![Kind::Save, Kind::Open].contains(kind));
+    if run.document.is_a_file() {
+        wishes.retain(|it| ![Kind::Save, Kind::Open].contains(&it.kind));
         let takes_a_window =
             [Kind::Margin, Kind::Format, Kind::Command, Kind::Key, Kind::Answer, Kind::Impossible];
         wishes
             .iter_mut()
-            .filter(|(_, kind)| takes_a_window.contains(kind))
-            .for_each(|it| it.1 = Kind::Replace);
+            .filter(|it| takes_a_window.contains(&it.kind))
+            .for_each(|it| it.kind = Kind::Replace);
     }
-    // Beside a change, these are what a model makes of a reason that the person gave.
-    if wishes.iter().any(|(_, kind)| ![Kind::Answer, Kind::Save].contains(kind)) && !step.words.contains('?')
-    {
-        wishes.retain(|(wish, kind)| *kind != Kind::Answer || wish.starts_with("tell"));
-    }
+    grant(run, step, wishes, is_a_sheet).map(Some)
+}
+
+/// Gives each wish to its skill.
+pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) -> Flow<Done> {
     let mut last = Done::from(Text::default());
-    for (index, (_, kind)) in wishes.iter().enumerate() {
-        let is_with = |(place, (_, other)): &(usize, &(String, Kind))| {
-            *place == index || kind.group().is_some() && other.group() == kind.group()
+    for (index, Wish { kind, .. }) in wishes.iter().enumerate() {
+        let is_with = |(place, other): &(usize, &Wish)| {
+            *place == index || kind.group().is_some() && other.kind.group() == kind.group()
         };
         let together: Vec<_> = wishes.iter().enumerate().filter(is_with).collect();
         if together[0].0 < index {
             continue;
         }
-        let has = |wanted| together.iter().any(|(_, (_, kind))| *kind == wanted);
-        let wish = together.iter().map(|(_, (wish, _))| wish.as_str()).collect::<Vec<_>>().join(", ");
-        let others = wishes.iter().filter(|(_, other)| *other != Kind::Save).count() > together.len();
+        let has = |wanted| together.iter().any(|(_, it)| it.kind == wanted);
+        let wish = together.iter().map(|(_, it)| it.said.as_str()).collect::<Vec<_>>().join(", ");
+        let others = wishes.iter().filter(|it| it.kind != Kind::Save).count() > together.len();
         let step = &Step { wish: &wish, is_one_of_several: others, ..*step };
         // Of several commands or files, the step's words don't tell which is in hand.
-        let has_twins = wishes.iter().filter(|(_, other)| other == kind).count() > 1;
+        let has_twins = wishes.iter().filter(|it| it.kind == *kind).count() > 1;
         let own = &Step { words: if has_twins { &wish } else { step.words }, ..*step };
         run.tell(last.report);
         last = match kind {
@@ -183,5 +197,5 @@ pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Fl
             }
         };
     }
-    if wishes.is_empty() { miss(no_way()) } else { Ok(Some(last)) }
+    if wishes.is_empty() { miss(no_way()) } else { Ok(last) }
 }

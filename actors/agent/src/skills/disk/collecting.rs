@@ -11,11 +11,12 @@ use super::choosing::{self, none_found};
 use super::facts::some;
 use super::folders::Folder;
 use super::{Operation, documents};
+use crate::document;
 use crate::matching::{copied, fields, shares_a_word};
 use crate::prompts::FIELDS;
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;
-use crate::skills::{sums, text as texts};
+use crate::skills::sums;
 use crate::step::{Done, Step, named};
 use crate::window::{self, Kind};
 
@@ -72,7 +73,7 @@ pub fn work(run: &mut Run, step: &Step, operation: Operation, saved: Option<&str
     let place = is_for_a_sheet.then(|| in_sheet(run, &mut names)).transpose()?;
     let mut rows = Vec::new();
     for file in &files {
-        let whole = texts::read_file(run, &folder.path_of(&file.path))?;
+        let whole = document::read_file(run, &folder.path_of(&file.path))?;
         let text = if whole.len() > READ_CHARS {
             best_passages(&format!("{wanted} total"), &whole, READ_CHARS)
         } else {

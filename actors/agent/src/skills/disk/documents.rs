@@ -12,6 +12,7 @@ use serde_json::json;
 use super::choosing::{self, Description, none_found};
 use super::folders::{self, Folder};
 use super::{Operation, answer_of, no_way, tables};
+use crate::document::{self, Document};
 use crate::matching::shares_a_word;
 use crate::run::{Flow, Run, miss};
 use crate::skills::{answer, text as texts, wishes};
@@ -182,7 +183,7 @@ pub fn consult(run: &mut Run, step: &Step, operation: Operation, saved: Option<&
             "Este modelo não vê imagens. Escolhe um com visão."
         ));
     }
-    let whole = texts::read_file(run, &path)?;
+    let whole = document::read_file(run, &path)?;
     let text = answer::counted(&question, whole);
     let file = named(name_of(&path));
     let Some(found) = answer::from_text(run, &question, &text)? else {
@@ -214,10 +215,9 @@ fn in_file(
         ));
     }
     let words = without_name(run, step, path);
-    run.file = Some(texts::OpenFile { path: path.to_owned(), is_new });
-    let done = work(run, &Step { words: &words, wish: &words, ..*step });
-    run.file = None;
-    done
+    let (file, step) =
+        (Document::File { path: path.to_owned(), is_new }, Step { words: &words, wish: &words, ..*step });
+    document::with(run, file, |run| work(run, &step))
 }
 
 pub fn edit(run: &mut Run, step: &Step, path: &str) -> Flow<Done> {

@@ -13,10 +13,10 @@ use serde_json::json;
 
 use super::folders::Folder;
 use super::no_way;
+use crate::document;
 use crate::matching::{quotations, span};
 use crate::prompts::FIX;
 use crate::run::{Flow, Run, done, miss};
-use crate::skills::text as texts;
 use crate::step::{Done, Step, named};
 
 const SOURCES: [&str; 14] =
@@ -197,11 +197,11 @@ pub fn fix(run: &mut Run, step: &Step) -> Flow<Done> {
     if let Some(test) = all.entries.iter().find(|it| {
         it.kind == EntryKind::File && it.bytes < 600 && checks::is_test(&it.path) && !clues.contains("assert")
     }) {
-        clues = format!("{}\n{clues}", texts::read_file(run, &test.path)?.trim());
+        clues = format!("{}\n{clues}", document::read_file(run, &test.path)?.trim());
     }
     let mut tried: Vec<(&String, String)> = Vec::new();
     for &path in sources.iter().cycle().take(MAX_TRIES) {
-        let source = texts::read_file(run, path)?;
+        let source = document::read_file(run, path)?;
         let part = part(&source, &format!("{clues} {}", step.words));
         let message =
             format!("{}\n---\n{clues}\nRequest: {}", &source[part.clone()], clip(&one_line(step.words), 300));
@@ -217,7 +217,7 @@ pub fn fix(run: &mut Run, step: &Step) -> Flow<Done> {
         if !is_new {
             continue;
         }
-        texts::replace_in_file(run, path, &source, part.clone(), &new)?;
+        document::replace_in_file(run, path, &source, part.clone(), &new)?;
         let outcome = ran(run, &command);
         if matches!(outcome, Ok(Ran { exit: Exit::Status(0), .. })) {
             return Ok(text!(
@@ -229,7 +229,7 @@ pub fn fix(run: &mut Run, step: &Step) -> Flow<Done> {
         } else if let Err(halt @ (crate::run::Halt::Call(_) | crate::run::Halt::Model(_))) = outcome {
             return Err(halt);
         }
-        texts::replace_in_file(run, path, &whole, part.start..part.start + new.len(), &source[part])?;
+        document::replace_in_file(run, path, &whole, part.start..part.start + new.len(), &source[part])?;
     }
     miss(text!(
         "No change of mine made the tests pass, so I left the code as it was.",
