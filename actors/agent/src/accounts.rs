@@ -4,6 +4,8 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 
+use crate::clauses::clauses;
+use crate::glossary::with_synonyms;
 use crate::matching::quotations;
 
 static ORDERS: Phrases = Phrases::new(
@@ -48,6 +50,18 @@ pub fn leans_on_another(wish: &str) -> bool {
     PRONOUNS.occurs_in(&own[..own.len().min(3)]) || target(wish).is_empty()
 }
 
+/// A request without the clauses that fit another of its wishes better. Shown those, a model tries to meet them too.
+pub fn own_words(request: &str, wish: &str, others: &[&str]) -> String {
+    let is_own = |clause: &&str| {
+        let held = terms(&with_synonyms(clause));
+        let fit = |wish: &str| terms(wish).iter().filter(|term| held.contains(term)).count();
+        others.iter().all(|other| fit(other) <= fit(wish))
+    };
+    let own: String = clauses(request).into_iter().filter(is_own).collect();
+    let own = own.trim_end_matches([' ', ',', ';']);
+    if terms(own).is_empty() { request } else { own }.to_owned()
+}
+
 /// The words of a wish that say what a format is for.
 pub fn target(wish: &str) -> Vec<String> {
     let said =
@@ -80,6 +94,20 @@ mod tests {
         let wishes =
             ["set the font size to 18", "make it red", "make the date bold", "apply bold to the date"];
         assert_eq!(wishes.map(leans_on_another), [true, true, false, false]);
+    }
+
+    #[test]
+    fn a_wish_keeps_every_clause_but_those_of_another() {
+        let others = ["make the title bold", "save the file"];
+        assert_eq!(
+            own_words(
+                "Junta a Eva, que tem 27 anos, põe o título a negrito e guarda",
+                "add Eva, 27",
+                &others
+            ),
+            "Junta a Eva, que tem 27 anos"
+        );
+        assert_eq!(own_words("save it", "add a line", &others), "save it");
     }
 
     proptest! {

@@ -123,6 +123,12 @@ pub static MARKS: Phrases =
     Phrases::new("commas, spaces, dashes, hyphens, brackets, quotes, punctuation, line breaks");
 static SAVING: Phrases = Phrases::new("save, export");
 static FILLING: Phrases = Phrases::new("extract, calculate, compute, combine, write, enter");
+static ALTERING: Phrases =
+    Phrases::new("change, replace, update, correct, swap, fill, extend, continue, mark");
+/// What a sheet has besides its cells' content.
+static BESIDE_CELLS: Phrases = Phrases::new(
+    "sheet, tab, page, zoom, width, height, margin(s|), orientation, landscape, portrait, font, view, format, chart, filter",
+);
 static PINNING: Phrases = Phrases::new("freeze, pin, lock");
 static TRANSLATING: Phrases = Phrases::new("translat(e|ed|ion)");
 pub static NEW_PAGE: Phrases = Phrases::new("(new|next|fresh|own|separate) page, page break");
@@ -160,53 +166,59 @@ impl Kind {
     /// The kind that a wish is taken for, given the model's name for it.
     pub fn of(wish: &str, named: Self, is_a_sheet: bool) -> Self {
         let own = unquoted_words(wish);
-        let fits = |kind: Self| VERBS.iter().any(|(it, verbs)| *it == kind && verbs.starts(&own));
-        let is_checked =
-            [Self::Delete, Self::Sort, Self::Answer, Self::Compose, Self::Rewrite, Self::Correct];
         match named {
             Self::Save | Self::Open | Self::Key | Self::App => named,
             _ if SAVING.starts(&own) => Self::Save,
-            Self::Answer if fits(named) => named,
-            Self::Command | Self::Format
-                if is_a_sheet && FILLING.starts(&own) && !is_a_format(wish) && !COLOURS.occurs_in(&own) =>
-            {
-                Self::Write
-            }
-            Self::Format if is_a_sheet && PINNING.starts(&own) => Self::Command,
-            Self::Type if GAPS.occurs_in(&own) => Self::Replace,
-            Self::Format if !is_a_sheet && MARKS.occurs_in(&own) && !is_a_format(wish) => Self::Rewrite,
-            Self::Replace | Self::Rewrite if TRANSLATING.occurs_in(&own) => Self::Translate,
-            _ if !is_a_sheet && NEW_PAGE.occurs_in(&own) && !fits(Self::Delete) => Self::Format,
-            Self::Duplicates | Self::EmptyLines if !NEEDLESS.occurs_in(&own) => {
-                Self::of(wish, Self::Delete, is_a_sheet)
-            }
-            _ if !is_a_sheet && MARGINS.occurs_in(&own) && !fits(Self::Delete) && !is_a_format(wish) => {
-                Self::Margin
-            }
-            Self::Write if !fits(Self::Delete) || !is_a_format(wish) => {
-                if OBJECTS.starts(&own) {
-                    Self::Command
-                } else {
-                    named
-                }
-            }
+            Self::Answer if named.fits(&own) => named,
+            _ if is_a_sheet => Self::in_a_sheet(wish, &own, named),
+            _ => Self::in_a_text(wish, &own, named),
+        }
+    }
+
+    /// Whether an account starts as one of this kind does.
+    fn fits(self, own: &[String]) -> bool {
+        VERBS.iter().any(|(kind, verbs)| *kind == self && verbs.starts(own))
+    }
+
+    fn in_a_sheet(wish: &str, own: &[String], named: Self) -> Self {
+        let is_of_looks = is_a_format(wish) || COLOURS.occurs_in(own) || BESIDE_CELLS.occurs_in(own);
+        match named {
+            Self::Command if (FILLING.starts(own) || ALTERING.starts(own)) && !is_of_looks => Self::Write,
+            Self::Format if FILLING.starts(own) && !is_of_looks => Self::Write,
+            Self::Format if PINNING.starts(own) => Self::Command,
+            Self::Write if OBJECTS.starts(own) => Self::Command,
+            Self::Write if !Self::Delete.fits(own) => named,
             _ if is_a_format(wish) => Self::Format,
-            Self::Command | Self::Type | Self::Rewrite | Self::Impossible if COLOURS.ends(&own) => {
+            Self::Command | Self::Impossible if COLOURS.ends(own) => Self::Format,
+            Self::Format if SETTINGS.occurs_in(own) => Self::Command,
+            Self::Sort if !named.fits(own) && Self::Answer.fits(own) => Self::Answer,
+            Self::Sort | Self::Answer if !named.fits(own) => Self::Write,
+            _ => named,
+        }
+    }
+
+    fn in_a_text(wish: &str, own: &[String], named: Self) -> Self {
+        let (deletes, formats) = (Self::Delete.fits(own), is_a_format(wish));
+        let is_checked = [Self::Delete, Self::Answer, Self::Compose, Self::Rewrite, Self::Correct];
+        match named {
+            Self::Type if GAPS.occurs_in(own) => Self::Replace,
+            Self::Format if MARKS.occurs_in(own) && !formats => Self::Rewrite,
+            Self::Replace | Self::Rewrite if TRANSLATING.occurs_in(own) => Self::Translate,
+            _ if NEW_PAGE.occurs_in(own) && !deletes => Self::Format,
+            Self::Duplicates | Self::EmptyLines if !NEEDLESS.occurs_in(own) => {
+                Self::in_a_text(wish, own, Self::Delete)
+            }
+            _ if MARGINS.occurs_in(&words_outside_quotes(wish)) && !deletes && !formats => Self::Margin,
+            _ if formats => Self::Format,
+            Self::Command | Self::Type | Self::Rewrite | Self::Impossible if COLOURS.ends(own) => {
                 Self::Format
             }
-            Self::Format if SETTINGS.occurs_in(&own) => Self::Command,
-            Self::Add | Self::Type | Self::Compose if OBJECTS.starts(&own) => Self::Command,
-            _ if !is_checked.contains(&named) || fits(named) => named,
-            _ if is_a_sheet => {
-                if fits(Self::Answer) {
-                    Self::Answer
-                } else {
-                    Self::Write
-                }
-            }
+            Self::Format if SETTINGS.occurs_in(own) => Self::Command,
+            Self::Add | Self::Type | Self::Compose if OBJECTS.starts(own) => Self::Command,
+            _ if !is_checked.contains(&named) || named.fits(own) => named,
             _ => [Self::Add, Self::Delete, Self::Move]
                 .into_iter()
-                .find(|it| fits(*it))
+                .find(|it| it.fits(own))
                 .unwrap_or(Self::Replace),
         }
     }
@@ -247,6 +259,10 @@ mod tests {
         assert_eq!(in_a_text("sign it as Ann", Kind::Answer), Kind::Add);
         assert_eq!(in_a_text("tidy the list", Kind::Rewrite), Kind::Replace);
         assert_eq!(in_a_text("insert a picture of a cat", Kind::Add), Kind::Command);
+        assert_eq!(in_a_text("type \"Draft\" in the footer", Kind::Type), Kind::Margin);
+        assert_eq!(in_a_text("type \"a footer\"", Kind::Type), Kind::Type);
+        assert_eq!(Kind::of("change the driver to Ann", Kind::Command, true), Kind::Write);
+        assert_eq!(Kind::of("change the page to landscape", Kind::Command, true), Kind::Command);
         assert_eq!(Kind::of("tell the total", Kind::Sort, true), Kind::Answer);
     }
 }

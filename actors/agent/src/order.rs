@@ -58,6 +58,12 @@ impl Order {
     }
 }
 
+/// A figure such as `9:30`.
+pub fn hours(clock: &str) -> Option<f64> {
+    let (hours, minutes) = clock.split_once(':')?;
+    Some(hours.parse::<f64>().ok()? + minutes.parse::<f64>().ok()? / 60.0)
+}
+
 /// A number that grows with a text's date, month, weekday, time of day or year.
 pub fn moment(text: &str) -> Option<f64> {
     let own = words(text);
@@ -76,10 +82,7 @@ pub fn moment(text: &str) -> Option<f64> {
     let weekday = own
         .iter()
         .find_map(|word| (0..).zip(WEEKDAYS).find(|(_, names)| names.split(' ').any(|it| it == *word)));
-    let clock = figures(text).into_iter().find_map(|it| {
-        let (hours, minutes) = it.value.split_once(':')?;
-        Some((hours.parse::<f64>().ok()? + minutes.parse::<f64>().ok()? / 60.0) / 25.0)
-    });
+    let clock = figures(text).into_iter().find_map(|it| Some(hours(&it.value)? / 25.0));
     let date = in_figures.map(|it| days(it.year(), it.month(), it.day().into())).or(in_words);
     match date.or(weekday.map(|(day, _)| f64::from(day))).or(year.map(|year| days(year, 0, 0))) {
         Some(day) => Some(day + clock.unwrap_or(0.0)),

@@ -10,7 +10,7 @@ const DROP_DOWN: &str = "drop-down";
 const MAX_ICON_WORDS: usize = 4;
 
 pub fn controls(page: &Page) -> Vec<Control> {
-    let named: Vec<_> = page.elements.iter().map(with_a_label).collect();
+    let named: Vec<_> = page.elements.iter().map(|it| with_options(page, with_a_label(it))).collect();
     let is_lit = |it: &Element| it.flags.intersects(Flags::SELECTED | Flags::CHECKED);
     let is_in_a_row = |it: &Element| it.role == Role::Button && !it.group.is_empty();
     let lit: Vec<_> = named.iter().filter(|it| is_in_a_row(it) && is_lit(it)).map(|it| &it.label).collect();
@@ -35,6 +35,13 @@ pub fn controls(page: &Page) -> Vec<Control> {
 /// It takes a click and then one on an option, where a real select takes the option's text.
 pub fn is_drawn_select(element: &Element) -> bool {
     element.clues.starts_with(DROP_DOWN)
+}
+
+fn with_options(page: &Page, element: Element) -> Element {
+    Element {
+        options: page.constraint_of(&element).map(|it| it.options.clone()).unwrap_or_default(),
+        ..element
+    }
 }
 
 fn with_a_label(element: &Element) -> Element {

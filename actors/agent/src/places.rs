@@ -19,6 +19,8 @@ use crate::skills::{apps, disk, literal};
 pub const MAX_STEPS: usize = 12;
 /// A model that is less sure than this that a fact is general knowledge tends to make it up.
 const WELL_KNOWN: f32 = 0.85;
+/// It hasn't seen the window, so it must be this sure that a request is not about that.
+const NOT_THE_SCREEN: f32 = 0.75;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -81,7 +83,7 @@ pub fn plan<'a>(run: &mut Run<'a>) -> Flow<Vec<(&'a str, Place)>> {
             true if held.uses_web() || is_named_later => None,
             true => Some(Place::Screen),
             false if is_named_later => None,
-            false => place_of(run, request)?,
+            false => place_of(run, request, held)?,
         };
         match place {
             Some(place) => vec![(request, settle(place, held, is_called_for, is_on_a_page))],
@@ -94,7 +96,7 @@ pub fn plan<'a>(run: &mut Run<'a>) -> Flow<Vec<(&'a str, Place)>> {
         }
     };
     if plan.is_empty() {
-        let place = place_of(run, request)?.unwrap_or(Place::Web);
+        let place = place_of(run, request, held)?.unwrap_or(Place::Web);
         plan.push((request, settle(place, held, is_called_for, is_on_a_page)));
     }
     for (words, place) in &mut plan {
@@ -164,7 +166,7 @@ fn is_an_open_document(run: &mut Run, request: &str) -> Flow<bool> {
         && ["a document", "a spreadsheet"].contains(&open(run)?.as_str()))
 }
 
-fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
+fn place_of(run: &mut Run, request: &str, held: Families) -> Flow<Option<Place>> {
     let open = open(run)?;
     let earlier = run.earlier.last().map(|(asked, _)| format!("Earlier: {}\n", clip(&one_line(asked), 200)));
     let request = clip(&one_line(request), MAX_SPLIT_CHARS);
@@ -172,6 +174,23 @@ fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
     let (index, belief) = run.choose(&PLACE, &message, "", &OF_A_REQUEST.map(|(name, _)| name))?;
     Ok(match OF_A_REQUEST.get(index).and_then(|(_, place)| *place) {
         Some(Place::Fact) if belief < WELL_KNOWN && run.prompt.may_gain_tools => Some(Place::Web),
+        // A remark may be a reason to change what is open, and a search may be what a form is for.
+        Some(Place::Chat)
+            if belief < NOT_THE_SCREEN
+                && open != "nothing"
+                && !request.contains('?')
+                && run.prompt.may_gain_tools =>
+        {
+            Some(Place::Screen)
+        }
+        Some(Place::Web) | None
+            if belief < NOT_THE_SCREEN
+                && open == "a form"
+                && !held.uses_web()
+                && run.prompt.may_gain_tools =>
+        {
+            Some(Place::Screen)
+        }
         // With no window, a person's own things are in the folder that they typed in.
         Some(Place::Screen)
             if open == "nothing"

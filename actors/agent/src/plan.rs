@@ -32,6 +32,11 @@ pub fn work(run: &mut Run) -> Flow<String> {
     Ok(Text::join(std::mem::take(&mut run.told), "\n").get(run.lang).to_owned())
 }
 
+/// Whether an answer says only that nothing could be done.
+pub fn is_a_miss(answer: &str) -> bool {
+    ["I couldn't do “", "Não consegui fazer «"].iter().any(|start| answer.starts_with(start))
+}
+
 fn steps<'a>(run: &mut Run<'a>, in_hand: &mut &'a str) -> Flow<()> {
     let plan = places::plan(run)?;
     if plan.iter().any(|(_, place)| matches!(place, Place::Screen | Place::Web | Place::Files)) {

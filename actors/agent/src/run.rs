@@ -21,6 +21,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::document::Document;
+use crate::plan;
 use crate::prompts::{CHECK, FewShot, OPTION};
 use crate::step::Step;
 
@@ -102,7 +103,8 @@ impl<'a> Run<'a> {
                         .iter()
                         .find(|it| it.raw.name == "list_files")
                         .and_then(|it| it.call.as_ref()?.arguments()["path"].as_str().map(str::to_owned));
-                    found_earlier = if calls.iter().any(acts) { "" } else { answer };
+                    found_earlier =
+                        if calls.iter().any(acts) || plan::is_a_miss(answer) { "" } else { answer };
                 }
             }
         }

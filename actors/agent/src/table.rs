@@ -4,7 +4,8 @@ use ploy_runtime::calculate::rounded;
 use ploy_runtime::web::{figures, rank};
 use ploy_runtime::words::{clip, fold, words};
 
-use crate::matching::{covers, offset, same, unquoted};
+use crate::matching::{covers, offset, same, shares_a_word, unquoted};
+use crate::order::hours;
 
 const CELL_BREAK: &str = " | ";
 const CURRENCIES: [&str; 7] = ["eur", "euro", "pound", "libra", "dollar", "dolar", "dolare"];
@@ -30,8 +31,7 @@ pub enum Finding<'a> {
 /// The first figure in a text. A time of day counts in hours.
 fn figure(text: &str) -> Option<f64> {
     let value = figures(text).into_iter().next()?.value;
-    let (whole, minutes) = value.split_once(':').unwrap_or((&value, "0"));
-    Some(whole.parse::<f64>().ok()? + minutes.parse::<f64>().ok()? / 60.0)
+    hours(&value).or_else(|| value.parse().ok())
 }
 
 impl Table {
@@ -109,6 +109,14 @@ impl Table {
         self.headings.iter().position(|heading| same(heading, name)).or(only_alike)
     }
 
+    /// The headings of the columns of numbers that a request names, or else of them all.
+    pub fn figured(&self, request: &str) -> Vec<&str> {
+        let columns = (0..self.headings.len()).filter(|&it| self.rows.iter().any(|row| row[it].1.is_some()));
+        let (named, others): (Vec<_>, _) =
+            columns.map(|it| self.headings[it].as_str()).partition(|it| shares_a_word(request, it));
+        if named.is_empty() { others } else { named }
+    }
+
     /// A formula with each `[Column]` written anew. `write` is also told the function whose only argument
     /// it is, if any.
     pub fn with_columns(
@@ -142,6 +150,15 @@ impl Table {
         for condition in all {
             if parted(condition).is_none() {
                 rows.retain(|&row| self.rows[row].iter().any(|entry| holds(entry, "=", unquoted(condition))));
+                continue;
+            }
+            // The value may be in any of several columns, for which a model makes up one name.
+            if let Some((_, "=", value)) = parted(condition).filter(|(name, ..)| self.column(name).is_none())
+            {
+                rows.retain(|&row| {
+                    self.rows[row].iter().any(|entry| entry.1.is_none() && same(&entry.0, unquoted(value)))
+                });
+                rows.first()?;
                 continue;
             }
             let either: Vec<_> = condition.split(" or ").map(parted).collect::<Option<_>>()?;

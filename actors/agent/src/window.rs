@@ -6,6 +6,8 @@ use ploy_runtime::words::{clip, one_line};
 
 use crate::matching::same;
 
+const SHOWN_OPTIONS: usize = 12;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Text,
@@ -99,6 +101,11 @@ impl Control {
             _ if self.is_switch() => {
                 format!("{role} {name} = {}", if flags.contains(Flags::CHECKED) { "on" } else { "off" })
             }
+            _ if (1..=SHOWN_OPTIONS).contains(&self.element.options.len()) => one_line(&format!(
+                "{role} {name} = {} (of {})",
+                self.element.text(),
+                self.element.options.join(", ")
+            )),
             _ if self.takes_text() => {
                 format!("{role} {name} = {}", clip(&one_line(self.element.text()), 200))
             }

@@ -23,6 +23,9 @@ use crate::{subject, window_buttons};
 const STARTING: Duration = Duration::from_secs(30);
 /// Chromium starts on its tree 2 s after it is asked.
 const PAGES_LIMIT: Duration = Duration::from_secs(4);
+/// The selects whose options are read with a look, and the most that one of them may have.
+const MAX_SELECTS: usize = 8;
+const MAX_OPTIONS: usize = 40;
 
 /// What was seen, and in which window. `launched` is when Ploy last started an app.
 pub fn look_at(
@@ -175,6 +178,15 @@ impl Session<'_> {
         }
         seen.language = described.language.or_else(|| apps.language(top.pid, self.stop)).unwrap_or_default();
         (seen.elements, seen.truncated) = (described.elements, described.truncated || tree.truncated);
+        if look.menus {
+            let is_select = |it: &&mut Element| it.role == Role::Select && !it.is(Flags::IN_TOOLBAR);
+            for select in seen.elements.iter_mut().filter(is_select).take(MAX_SELECTS) {
+                let items = self.accessibility.items(Some(select.handle), self.stop).unwrap_or_default();
+                if items.len() <= MAX_OPTIONS {
+                    select.options = items.iter().map(|(_, title)| visible(&title.text)).collect();
+                }
+            }
+        }
         // An element that has gone from under the pointer has none.
         if let Some(tooltip) = look.hovered.and_then(|it| self.accessibility.tooltip(it, self.stop).ok())
             && let label = clip(visible(&tooltip).trim(), MAX_VALUE_CHARS)

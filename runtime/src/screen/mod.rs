@@ -244,6 +244,9 @@ pub struct Element {
     /// On the focused document. Near a secret, its words are only an ellipsis.
     #[serde(skip_serializing_if = "is_default")]
     pub caret: Option<Box<Caret>>,
+    /// What a select outside the toolbars offers, in a look that also reads the closed menus, if the app tells.
+    #[serde(skip_serializing_if = "is_default")]
+    pub options: Vec<String>,
 }
 
 impl Element {
@@ -252,6 +255,7 @@ impl Element {
         let style = self.caret.iter_mut().filter_map(|caret| caret.style.as_mut());
         let names = style.flat_map(|style| [&mut style.font, &mut style.paragraph]);
         let own = [&mut self.label, &mut self.group, &mut self.clues, &mut self.description];
+        let names = names.chain(&mut self.options);
         own.into_iter().chain(value).chain(&mut self.url).chain(names)
     }
 

@@ -350,6 +350,7 @@ impl<'a> Flat<'a> {
             _ => node.url.as_deref().map(documents::without_password),
         };
         let mut element = Element {
+            options: Vec::new(),
             handle: node.handle,
             number: 0,
             description: String::new(),

@@ -42,7 +42,12 @@ pub fn mentions(run: &mut Run, words: &str) -> Flow<Vec<Range<usize>>> {
     run.remember(|run| {
         let (quoted, found) = (quotations(words), run.around.catalogue.mentions(words, run.lang));
         let spans = found.into_iter().map(|it| it.span);
-        Ok(spans.filter(|it| !quoted.iter().any(|span| span.contains(&it.start))).collect())
+        // As "office" is in "out-of-office".
+        let is_in_a_word =
+            |it: &Range<usize>| words[..it.start].ends_with('-') || words[it.end..].starts_with('-');
+        Ok(spans
+            .filter(|it| !quoted.iter().any(|span| span.contains(&it.start)) && !is_in_a_word(it))
+            .collect())
     })
 }
 
@@ -75,7 +80,7 @@ pub fn open<'a>(run: &mut Run, step: &Step<'a>) -> Flow<Opened<'a>> {
         (_, Some(span)) => (step.words[span.clone()].to_owned(), false),
         _ => {
             let reply = run.write(&APP, &clip(&one_line(step.words), 600), 30)?;
-            let Some((name, rest)) = reply.split_once(" | ") else { return Ok(Opened::Nothing) };
+            let Some((name, more)) = reply.split_once(" | ") else { return Ok(Opened::Nothing) };
             let own = known
                 .iter()
                 .map(String::as_str)
@@ -84,7 +89,8 @@ pub fn open<'a>(run: &mut Run, step: &Step<'a>) -> Flow<Opened<'a>> {
             else {
                 return Ok(Opened::Nothing);
             };
-            (name.to_owned(), rest == "only")
+            let dictates = parts.iter().any(|it| literal::dictated(bare(it)).is_some());
+            (name.to_owned(), more == "only" && !dictates)
         }
     };
     run.act("open_app", json!({ "name": name }))?;

@@ -22,13 +22,19 @@ const WRITING: Sampling = Sampling { max_tokens: 500, repeat_penalty: 0.0 };
 
 pub type Entries = BTreeMap<Address, String>;
 
-/// The first address that a request gives. A label of the sheet's, such as Q1, only looks like one.
+/// The first address that a request gives. A label of the sheet's, such as Q1, only looks like one, and so does the
+/// next of its series.
 pub fn first_named(request: &str, cells: &[Cell]) -> Option<Address> {
     let is_a_label = |word: &str| {
         cells.iter().any(|cell| cell.shown.split_whitespace().any(|it| it.eq_ignore_ascii_case(word)))
     };
     let words = request.split(|it: char| !it.is_alphanumeric());
-    words.filter_map(|word| Address::parse(word).filter(|at| at.column < 26 && !is_a_label(word))).next()
+    let (labels, others): (Vec<_>, Vec<_>) =
+        words.filter(|word| Address::parse(word).is_some()).partition(|it| is_a_label(it));
+    let is_of_a_series = |word: &&str| {
+        labels.iter().any(|it| it.len() == word.len() && it[..1].eq_ignore_ascii_case(&word[..1]))
+    };
+    others.into_iter().filter(|it| !is_of_a_series(it)).filter_map(Address::parse).find(|at| at.column < 26)
 }
 
 /// The line that gives the model what an earlier step found.
@@ -37,12 +43,7 @@ pub fn found(step: &Step) -> String {
     line.map(|line| format!("Found: {line}\n")).unwrap_or_default()
 }
 
-pub fn write(run: &mut Run, step: &Step) -> Flow<Done> {
-    let sheet = Sheet::read(run)?;
-    write_in(run, step, &sheet)
-}
-
-pub fn write_in(run: &mut Run, step: &Step, sheet: &Sheet) -> Flow<Done> {
+pub fn write(run: &mut Run, step: &Step, sheet: &Sheet) -> Flow<Done> {
     let message = format!("{}\n{}{}", sheet.shown(step.words), found(step), step.asked());
     let mut reply = run.write_on(&CELLS, &[Message::User(&message)], "", WRITING)?;
     if let Some(at) = first_named(step.words, sheet.cells()).filter(|_| reply == "none") {
@@ -141,16 +142,23 @@ fn arguments(block: &[Vec<Address>], content: impl Fn(Address) -> Value) -> Valu
     json!({ "at": block[0][0].to_string(), "rows": rows })
 }
 
-/// Lines such as `B7: =SUM(B2:B6)`. A range gets its formula as if filled down from its first cell.
+/// Lines such as `B7: =SUM(B2:B6)`, which may go on as the sheet was shown, in `| C7=5`. A range gets its formula as
+/// if filled down from its first cell.
 fn entries(reply: &str) -> Entries {
-    let mut entries = BTreeMap::new();
-    for (cells, entry) in reply.lines().filter_map(|line| line.split_once(": ")) {
-        let Some(range) = CellRange::parse(cells).ok().filter(|it| it.count() <= MAX_CELLS) else { continue };
+    let mut entries = Entries::new();
+    let orders = reply.lines().flat_map(|line| line.split(" | ")).filter_map(|it| {
+        let (cells, entry) =
+            it.split_once(": ").filter(|(cells, _)| !cells.contains('=')).or(it.split_once('='))?;
+        Some((CellRange::parse(cells).ok().filter(|it| it.count() <= MAX_CELLS)?, entry))
+    });
+    for (range, entry) in orders {
         let entry = if entry.trim() == "(empty)" { "" } else { unquoted(entry) };
-        let filled = |at: Address| shifted(entry, at.row - range.first.row, at.column - range.first.column);
-        entries.extend(
-            range.cells().map(|at| (at, if entry.starts_with('=') { filled(at) } else { entry.to_owned() })),
-        );
+        for at in range.cells() {
+            let filled = || shifted(entry, at.row - range.first.row, at.column - range.first.column);
+            entries
+                .entry(at)
+                .or_insert_with(|| if entry.starts_with('=') { filled() } else { entry.to_owned() });
+        }
     }
     entries
 }
@@ -231,6 +239,7 @@ mod tests {
         let filled = entries("D1: Net\nD2:D3: =IF(B2>$F$1,LOG10(C$2),\"A1\")");
         assert_eq!(filled[&(2, 3).into()], "=IF(B3>$F$1,LOG10(C$2),\"A1\")");
         assert_eq!(blocks(&filled), [[0, 1, 2].map(|row| [Address { row, column: 3 }])]);
+        assert_eq!(Vec::from_iter(entries("A1: a | B1==2*3\nA1: b").into_values()), ["a", "=2*3"]);
         assert_eq!(blocks(&entries("A1: a\nC1: c\nA2: b")).len(), 2);
     }
 
@@ -238,6 +247,7 @@ mod tests {
     fn a_label_of_the_sheets_is_not_an_address() {
         let cells = [Cell { shown: "Q1 2026".into(), ..Cell::default() }];
         assert_eq!(first_named("what did we sell in q1?", &cells), None);
+        assert_eq!(first_named("add Q2 after Q1", &cells), None);
         assert_eq!(first_named("copy Q1 to B2", &cells), Address::parse("B2"));
         assert_eq!(first_named("what is in Q1?", &[]), Address::parse("Q1"));
     }

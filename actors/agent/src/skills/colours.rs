@@ -4,7 +4,7 @@
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text;
 
-use super::{command, form};
+use super::{command, dialogs};
 use crate::glossary::means;
 use crate::run::{Flow, Halt, Run, miss};
 use crate::step::named;
@@ -72,5 +72,5 @@ fn choose(run: &mut Run, is_of_letters: bool, colour: &str) -> Flow<()> {
             press(run, &titled(Role::Item, plain))?;
         }
     }
-    form::confirm(run)
+    dialogs::confirm(run)
 }

@@ -11,7 +11,7 @@ use ploy_runtime::web::terms;
 use ploy_runtime::words::{one_line, words};
 use serde_json::json;
 
-use super::{form, page_editor, parts};
+use super::{dialogs, page_editor, parts};
 use crate::glossary::{self, means};
 use crate::kinds;
 use crate::matching::covers;
@@ -32,6 +32,9 @@ const PURPOSE_WORDS: usize = 2;
 
 static AT_THE_END: Phrases =
     Phrases::new("(at|to) the (end|bottom), below, underneath, no (fim|final), (por|em) baixo");
+
+static BARE_VERBS: Phrases =
+    Phrases::new("show, hide, edit, add, remove, mostrar, ocultar, editar, adicionar, remover");
 
 fn name(command: Command) -> String {
     let titles = command.above().iter().map(String::as_str).chain([command.title()]);
@@ -254,7 +257,7 @@ pub fn accept_defaults(run: &mut Run) -> Flow<()> {
     match finish.map(|(number, _)| number) {
         // What a wizard makes stays open for editing, and selected.
         Some(button) => run.click(button).and_then(|()| run.keys("escape")).and_then(|()| run.keys("escape")),
-        None => form::confirm(run),
+        None => dialogs::confirm(run),
     }
 }
 
@@ -265,7 +268,7 @@ fn finish(run: &mut Run, step: &Step, label: &str) -> Flow<()> {
     }
     let only_opens =
         covers(step.words, label) && run.agrees(step.words, "only show the dialog, and change nothing")?;
-    if only_opens { Ok(()) } else { form::finish_dialog(run, step) }
+    if only_opens { Ok(()) } else { dialogs::finish_dialog(run, step) }
 }
 
 fn put_menus_away(run: &mut Run) -> Flow<()> {
@@ -336,9 +339,13 @@ fn find<'a>(
     let (said, own) = (terms(&format!("{} {}", step.evidence(), title_of(guess))), terms(title));
     let is_mostly_said = 2 * own.iter().filter(|term| said.contains(term)).count() > own.len();
     let purpose = glossary::entry(title).map(|entry| terms(entry.purpose)).unwrap_or_default();
-    let has_words = guess.split(" > ").any(|it| means(title, it))
-        || covers(&step.evidence(), title)
-        || is_mostly_said
+    // A title such as "Show" says nothing without its menu's.
+    let menu = best[index].above().last().filter(|_| BARE_VERBS.is_all_of(&words(title)));
+    let has_its_menu = menu.is_none_or(|menu| terms(menu).iter().any(|term| said.contains(term)));
+    let has_words = has_its_menu
+        && (guess.split(" > ").any(|it| means(title, it))
+            || covers(&step.evidence(), title)
+            || is_mostly_said)
         || purpose.iter().filter(|term| said.contains(term)).count() >= PURPOSE_WORDS;
     if has_words && belief >= BELIEF_WITH_WORDS
         || belief >= BELIEF_ALONE && run.agrees(step.words, &lines[index])?

@@ -40,6 +40,10 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
         return Ok(None);
     }
     let is_named = |span: &Range<usize>| shares_a_word(&step.evidence(), &before[span.clone()]);
+    if !spans.iter().any(is_named) && !parts::is_by_place(step) && !share_a_mark(before, &spans) {
+        spans = parts::by_words(run, step, before)?.map_or(spans, |span| vec![span]);
+    }
+    let spans: Vec<_> = spans.into_iter().flat_map(|span| parts::narrowed(step, before, span)).collect();
     let are_marked = share_a_mark(before, &spans);
     let (has_named, mut whole) = (spans.iter().any(is_named), before.to_owned());
     for span in spans.into_iter().rev() {
@@ -49,9 +53,9 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
         }
         if is_named(&span)
             || are_marked && !has_named
-            || parts::is_by_place(step)
+            || parts::is_by_place(step) && parts::has_the_place(step, before)
             || EVERYTHING.ends(&words(step.wish))
-            || !has_named && parts::is_meant(run, step, &before[span.clone()])?
+            || !has_named && !parts::is_by_place(step) && parts::is_meant(run, step, &before[span.clone()])?
         {
             whole.replace_range(with_its_gap(&whole, span), "");
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
-use ploy_runtime::web::rank;
+use ploy_runtime::web::{rank, terms};
 use ploy_runtime::words::words;
 
 use super::deleting::delete;
@@ -29,6 +29,8 @@ const MAX_TOLD: usize = 4;
 static THE_TOP: Phrases =
     Phrases::new("top, first, start, beginning, topo, primeir(o|a), inicio, principio, cima, cabeca");
 static THE_END: Phrases = Phrases::new("end, last, bottom, fim, final, ultim(o|a), fundo, baixo");
+static EVERYWHERE: Phrases =
+    Phrases::new("all, every(where|), throughout, each, always, tod(o|a)(s|), tudo, sempre, cada");
 static CHANGING: Phrases =
     Phrases::new("change, convert, set, turn, switch, enable, disable, (re|)format, mark");
 
@@ -49,11 +51,13 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
         let whole = rewrite(run, step, licence, &before, parts)?;
         return if whole == before { unchanged() } else { Ok(report(&before, &whole)) };
     }
-    if let Some((old, new)) =
-        swap(step, &before).filter(|_| before.len() > PART_BYTES && quotations(step.wish).len() == 2)
-    {
-        replace_phrase(run, old, new, true)?;
-        return Ok(report(&before, &before.replace(old, new)));
+    let only_replaces = licence == Licence { replaces: true, ..Licence::default() };
+    if let Some((old, new)) = swap(step, &before).filter(|(old, new)| {
+        let is_bare = terms(step.words).len() <= terms(old).len() + terms(new).len() + 1;
+        let is_everywhere = is_bare || EVERYWHERE.occurs_in(&words(step.words)) || before.len() > PART_BYTES;
+        only_replaces && is_everywhere && quotations(step.wish).len() == 2
+    }) {
+        return swap_everywhere(run, &before, old, new);
     }
     if let Some(new) =
         moved(step, &before).filter(|_| licence == Licence { moves: true, ..Licence::default() })
@@ -84,7 +88,7 @@ pub fn by_command_or_words(run: &mut Run, step: &Step) -> Flow<Done> {
             let before = read(run)?;
             let [part] = &chunks(&before)[..] else { return miss(why) };
             let (old, replaces) = (&before[part.clone()], Licence { replaces: true, ..Licence::default() });
-            let new = line_changes::changed(run, &step.alone(), replaces, old)?;
+            let new = line_changes::changed(run, step, replaces, old)?;
             if new == old || new.lines().count() != old.lines().count() {
                 return miss(why);
             }
@@ -186,8 +190,25 @@ fn swap<'a>(step: &Step<'a>, whole: &str) -> Option<(&'a str, &'a str)> {
         )
     };
     let (old, new) = (own(old)?, own(new)?);
-    (whole.contains(old) && whole.matches(old).all(|it| stands_alone(whole, &span(whole, it))))
-        .then_some((old, new))
+    stands_only_alone(whole, old).then_some((old, new))
+}
+
+/// Also where it starts a sentence.
+fn swap_everywhere(run: &mut Run, before: &str, old: &str, new: &str) -> Flow<Done> {
+    let capitalised =
+        |text: &str| text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect();
+    let (mut whole, [upper_old, upper_new]): (_, [String; 2]) =
+        (before.replace(old, new), [old, new].map(capitalised));
+    replace_phrase(run, old, new, true)?;
+    if upper_old != old && !new.contains(&upper_old) && stands_only_alone(&whole, &upper_old) {
+        replace_phrase(run, &upper_old, &upper_new, true)?;
+        whole = whole.replace(&upper_old, &upper_new);
+    }
+    Ok(report(before, &whole))
+}
+
+fn stands_only_alone(whole: &str, phrase: &str) -> bool {
+    whole.contains(phrase) && whole.matches(phrase).all(|it| stands_alone(whole, &span(whole, it)))
 }
 
 /// Has code make a change to the lines of a span.

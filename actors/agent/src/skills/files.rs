@@ -1,49 +1,31 @@
 //! Work on the files that a file manager shows. The model names operations, and code carries each out.
 
 use ploy_runtime::ids::Platform;
-use ploy_runtime::screen::{Element, Flags, Observation, Role};
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::screen::Observation;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::web::terms;
+use ploy_runtime::web::{rank, terms};
 use ploy_runtime::words::{fold, one_line, words};
 use serde_json::json;
 
+use super::file_manager::{
+    folders, give_name, go_back, names, open, pick_up, put_down, rename, row, rows, select, unlisted,
+};
 use super::form_evidence::mentions;
-use super::{answer, command, form};
+use super::{answer, command, dialogs};
 use crate::file_names::{are_of_one_kind, ending, meant, names_copies};
-use crate::matching::{copied, covers, shares_a_word, unquoted};
+use crate::matching::{copied, covers, same, shares_a_word, unquoted};
 use crate::prompts::FILES;
 use crate::run::{Flow, Halt, Run, miss};
 use crate::step::{Done, Step, named, no_way};
-use crate::window::{has_dialog, reachable, title};
+use crate::window::{has_dialog, title};
 
 const SHOWN_NAMES: usize = 60;
 const MAX_FILES: usize = 40;
-/// A row that starts this near the window's side is in the side pane.
-const SIDE_PANE: i32 = 80;
-
-fn rows(screen: &Observation) -> impl Iterator<Item = (u32, &Element)> {
-    reachable(screen).filter(|(_, it)| matches!(it.role, Role::Cell | Role::Item) && !it.label.is_empty())
-}
-
-/// The row of a file, by its very name. A side pane, which comes first, may have one of the same name.
-pub fn row(screen: &Observation, name: &str) -> Option<u32> {
-    let named = rows(screen).filter(|(_, it)| fold(&it.label) == fold(name));
-    named.max_by_key(|(_, it)| it.label == name).map(|(number, _)| number)
-}
-
-pub fn unlisted(name: &str) -> Text {
-    text!("I don't see {it} in this window.", "Não vejo {it} nesta janela.", it = named(name))
-}
-
-/// The files' names, without the places of the side pane.
-fn names(screen: &Observation) -> Vec<String> {
-    let firsts =
-        || rows(screen).filter(|(_, it)| it.cell.is_none_or(|(_, column)| column == 0)).map(|(_, it)| it);
-    let left = |it: &Element| it.bounds.map(|area| area.x);
-    let side = screen.window.as_ref().map_or(0, |window| window.bounds.x) + SIDE_PANE;
-    firsts().filter(|it| left(it).is_none_or(|left| left > side)).map(|it| it.label.clone()).collect()
-}
+const MAX_SEARCHED: usize = 12;
+static HERE: Phrases = Phrases::new("here, back, out of, aqui, ca, fora d(e|a|as|o|os)");
+static WHERE: Phrases = Phrases::new("where, (which|what) folder, onde, que pasta");
 
 /// Nothing, if the step is for another app.
 pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
@@ -59,6 +41,15 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     let listed = names(&run.screen);
     let done = match reply.as_str() {
         "app" => return Ok(None),
+        "answer" if WHERE.occurs_in(&words(step.words)) => {
+            let none = || {
+                text!(
+                    "No file here or a folder down has those words.",
+                    "Nenhum ficheiro aqui ou nas subpastas tem essas palavras."
+                )
+            };
+            whereabouts(run, step.words)?.map_or_else(|| miss(none()), Ok)?.into()
+        }
         "answer" => {
             let lines: Vec<_> = rows(&run.screen)
                 .filter(|(_, it)| listed.contains(&it.label))
@@ -78,7 +69,9 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         }
         _ => {
             let is_new = |line: &&str| {
-                *line == reply || !step.is_repeated_by(line.split_once(' ').unwrap_or_default().1)
+                let objects = line.split_once(' ').unwrap_or_default().1;
+                let is_earlier = covers(step.before, objects) && !covers(step.words, objects);
+                *line == reply || !(step.is_repeated_by(objects) || is_earlier)
             };
             for line in reply.lines().filter(is_new).filter(|line| !is_of_keeping(line)) {
                 let report = operate(run, step, line)?;
@@ -118,6 +111,13 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
     // A model mistakes a folder for a new name.
     let is_a_folder = ending(to).is_none() && names(&run.screen).iter().any(|it| fold(it) == fold(to));
     let operation = if operation == "rename" && is_a_folder { "move" } else { operation };
+    let is_a_name = !is_a_folder && ending(to).is_some() && !to.contains('/');
+    let operation = if operation == "move" && is_a_name { "rename" } else { operation };
+    if ["move", "copy"].contains(&operation)
+        && let Some(report) = fetch(run, step, operation, objects, to)?
+    {
+        return Ok(report);
+    }
     let is_of_files = ["rename", "trash", "move", "copy", "count", "select"].contains(&operation);
     let mut files = match is_of_files.then(|| matching(run, step, objects)).transpose() {
         Err(Halt::Miss(why)) if operation != "trash" => {
@@ -177,7 +177,7 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
             select(run, &files)?;
             run.keys(if is_mac { "cmd+backspace" } else { "delete" })?;
             if has_dialog(&run.screen) {
-                form::confirm(run)?;
+                dialogs::confirm(run)?;
             }
             run.call("wait", json!({ "seconds": 0.5 }))?;
             if has_dialog(&run.screen) || files.iter().any(|file| names(&run.screen).contains(file)) {
@@ -209,18 +209,11 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
                 let made = operate(run, step, &format!("folder {to}"))?;
                 run.tell(made);
             }
-            select(run, &files)?;
-            run.keys(if operation == "move" && !is_mac { "cmd+x" } else { "cmd+c" })?;
+            pick_up(run, operation, &files)?;
             open(run, to)?;
-            run.keys(if operation == "move" && is_mac { "cmd+alt+v" } else { "cmd+v" })?;
-            files.iter().try_for_each(|file| expect(run, file))?;
-            run.keys(if is_mac { "cmd+[" } else { "alt+left" })?;
-            match operation {
-                "move" => {
-                    text!("I moved {it} to {there}.", "Movi {it} para {there}.", it = it, there = there)
-                }
-                _ => text!("I copied {it} to {there}.", "Copiei {it} para {there}.", it = it, there = there),
-            }
+            let report = put_down(run, operation, &files, to)?;
+            go_back(run)?;
+            report
         }
         "open" => {
             let name = objects.split(" (").next().unwrap_or(objects);
@@ -244,6 +237,42 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
         }
         _ => return miss(no_way()),
     })
+}
+
+/// Brings files out of a folder that the step names. Nothing, if they are in view or it names none.
+fn fetch(run: &mut Run, step: &Step, operation: &str, objects: &str, to: &str) -> Flow<Option<Text>> {
+    let here = title(&run.screen).split(" - ").next().unwrap_or_default().to_owned();
+    let from = folders(&run.screen).into_iter().find(|it| !same(it, to) && covers(step.words, it));
+    let is_here = same(&here, to) || row(&run.screen, to).is_none() && HERE.occurs_in(&words(step.words));
+    let is_in_reach = is_here || folders(&run.screen).iter().any(|it| same(it, to));
+    let Some(from) = from.filter(|_| is_in_reach && matching(run, step, objects).is_err()) else {
+        return Ok(None);
+    };
+    open(run, &from)?;
+    let files = matching(run, step, objects);
+    files.iter().try_for_each(|files| pick_up(run, operation, files))?;
+    go_back(run)?;
+    if is_here {
+        return put_down(run, operation, &files?, &here).map(Some);
+    }
+    let files = files?;
+    open(run, to)?;
+    let report = put_down(run, operation, &files, to)?;
+    go_back(run).map(|()| Some(report))
+}
+
+/// The files, here or a folder down, that have the most of a question's words.
+fn whereabouts(run: &mut Run, question: &str) -> Flow<Option<Text>> {
+    let mut all = names(&run.screen);
+    for folder in folders(&run.screen).iter().take(MAX_SEARCHED) {
+        open(run, folder)?;
+        all.extend(names(&run.screen).iter().map(|name| format!("{folder}/{name}")));
+        go_back(run)?;
+    }
+    let ranked = rank(question, &all.iter().map(String::as_str).collect::<Vec<_>>());
+    let best: Vec<_> =
+        ranked.iter().filter(|it| it.1 >= ranked[0].1 * 0.8).map(|it| named(&all[it.0])).collect();
+    Ok((!best.is_empty()).then(|| text!("I found {it}.", "Encontrei {it}.", it = Text::join(best, ", "))))
 }
 
 fn is_of_keeping(line: &str) -> bool {
@@ -302,61 +331,6 @@ fn likeliest(run: &mut Run, step: &Step, description: &str, to: &str) -> Flow<Op
     let asked = format!("select {description}");
     let chosen = run.among(&Step { words: &asked, before: "", ..*step }, &listed, &listed)?;
     Ok(chosen.map(|(index, _)| vec![listed.swap_remove(index)]).filter(|it| is_in_the_request(&it[0])))
-}
-
-/// Leaves just these selected.
-fn select(run: &mut Run, files: &[String]) -> Flow<()> {
-    for (index, file) in files.iter().enumerate() {
-        let Some(element) = row(&run.screen, file) else { return miss(unlisted(file)) };
-        run.act(
-            "click",
-            json!({ "element": element, "modifiers": if index == 0 { &[][..] } else { &["cmd"] } }),
-        )?;
-    }
-    let is_selected = |name: &String| {
-        row(&run.screen, name)
-            .and_then(|number| run.screen.numbered(number))
-            .is_some_and(|it| it.is(Flags::SELECTED))
-    };
-    if names(&run.screen).iter().any(|name| is_selected(name) != files.contains(name)) {
-        return miss(text!("I couldn't select the files.", "Não consegui selecionar os ficheiros."));
-    }
-    Ok(())
-}
-
-fn open(run: &mut Run, name: &str) -> Flow<()> {
-    if name.starts_with(['~', '/']) {
-        run.keys(if run.prompt.platform == Platform::MacOs { "cmd+shift+g" } else { "cmd+l" })?;
-        run.act("type_text", json!({ "text": name, "replace": true }))?;
-        run.keys("return")?;
-    } else {
-        let Some(element) = row(&run.screen, name) else { return miss(unlisted(name)) };
-        run.act("click", json!({ "element": element, "count": 2 }))?;
-    }
-    if has_dialog(&run.screen) { miss(unlisted(name)) } else { Ok(()) }
-}
-
-fn rename(run: &mut Run, file: String, name: &str) -> Flow<()> {
-    select(run, &[file])?;
-    run.keys(if run.prompt.platform == Platform::MacOs { "return" } else { "f2" })?;
-    give_name(run, name)
-}
-
-/// In a dialog, or in the row itself.
-fn give_name(run: &mut Run, name: &str) -> Flow<()> {
-    if has_dialog(&run.screen) {
-        form::answer_dialog(run, name)?;
-    } else {
-        run.act("type_text", json!({ "text": name, "replace": true }))?;
-        run.keys("return")?;
-    }
-    expect(run, name)
-}
-
-fn expect(run: &mut Run, name: &str) -> Flow<()> {
-    let is_there =
-        run.await_window(name, |screen| !has_dialog(screen) && names(screen).iter().any(|it| it == name))?;
-    if is_there { Ok(()) } else { miss(unlisted(name)) }
 }
 
 #[cfg(test)]

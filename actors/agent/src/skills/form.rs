@@ -2,40 +2,31 @@
 
 use std::collections::VecDeque;
 
-use ploy_ports::{Message, Sampling};
+use ploy_runtime::event::Outcome;
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
-use ploy_runtime::web::{best_passages, rank};
 use ploy_runtime::words::one_line;
-use serde_json::json;
 
-use super::form_actions::{absent, fill, keep_changes, likeliest_switch, press, turn};
+use super::form_actions::{absent, fill, keep_changes, likeliest_switch, press, tell_unsent, turn};
 use super::form_choices::{second_try, with_a_state};
 use super::form_entries::left_out;
 use super::form_evidence::{self, mentions};
+use super::form_lines::{REPLY_TOKENS, actions, completed, value_for};
 use super::form_rows::Rows;
+use super::form_view::{said, shown};
 use super::page_editor;
 use super::surface::Surface;
 use super::tabs::Tabs;
 use crate::clauses::clauses;
-use crate::glossary::{self, means};
-use crate::matching::{covers, same};
+use crate::matching::covers;
 use crate::page::is_drawn_select;
 use crate::prompts::TRANSLATE;
 use crate::run::{Flow, Halt, Run, SURE, miss};
 use crate::step::{Done, Step, no_way};
-use crate::table::Table;
-use crate::window::{self, Control, reachable};
-
-const MAX_CONTROLS: usize = 45;
-/// More closed menus than this are searched, and not listed.
-pub const MAX_MENU_COMMANDS: usize = 14;
+use crate::window::{self, Control};
 /// How often the model is asked again after a press has brought up other controls.
-const MAX_ROUNDS: usize = 4;
-const SHOWN_OPTIONS: usize = 12;
-const PAGE_CHARS: usize = 500;
-const REPLY_TOKENS: usize = 400;
+pub const MAX_ROUNDS: usize = 4;
 /// Follows a pressed tab in the list of what is done.
 const TAB: &str = " (a tab)";
 
@@ -43,7 +34,7 @@ const TAB: &str = " (a tab)";
 pub struct Form {
     pub surface: Surface,
     pub rows: Rows,
-    tabs: Tabs,
+    pub tabs: Tabs,
     /// What its fields held when the step began.
     pub first_values: Vec<String>,
     /// The lines that came of asking about one control at a time.
@@ -101,106 +92,6 @@ pub fn on_page(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     }
 }
 
-/// A dialog that doesn't serve the step is cancelled, which leaves things as they were.
-pub fn finish_dialog(run: &mut Run, step: &Step) -> Flow<()> {
-    let opened = window::title(&run.screen).to_owned();
-    let is_open = |run: &Run| window::has_dialog(&run.screen) && window::title(&run.screen) == opened;
-    let told = run.told.len();
-    let why = match work(run, step, Surface::OwnDialog) {
-        Ok(Ending::Did) if is_open(run) => return confirm(run),
-        Ok(Ending::Did) => return Ok(()),
-        Ok(Ending::Other(_)) => no_way(),
-        Err(Halt::Miss(why)) => why,
-        Err(halt) => return Err(halt),
-    };
-    if is_open(run) {
-        run.told.truncate(told);
-        run.keys("escape")?;
-    }
-    miss(why)
-}
-
-/// Presses a dialog's default button.
-pub fn confirm(run: &mut Run) -> Flow<()> {
-    let buttons = reachable(&run.screen).filter(|(_, it)| it.role == Role::Button && !it.is(Flags::DISABLED));
-    match buttons
-        .filter(|(_, it)| it.is(Flags::DEFAULT) || means(&it.label, "OK"))
-        .map(|(number, _)| number)
-        .last()
-    {
-        Some(button) => run.click(button),
-        None => run.keys("return"),
-    }
-}
-
-/// Gives a dialog's one field a text, and confirms.
-pub fn answer_dialog(run: &mut Run, text: &str) -> Flow<()> {
-    let fields = reachable(&run.screen).filter(|(_, it)| it.role == Role::Field && !it.is(Flags::SEARCH));
-    let field = fields.min_by_key(|(_, it)| !it.is(Flags::FOCUSED)).map(|(number, _)| number);
-    let Some(element) = field else { return miss(no_way()) };
-    run.act("type_text", json!({ "text": text, "element": element, "replace": true }))?;
-    confirm(run)
-}
-
-pub fn menus(run: &Run, surface: Surface) -> Vec<Vec<String>> {
-    let is_listed = surface == Surface::Window && run.screen.menus.len() <= MAX_MENU_COMMANDS;
-    run.screen.menus.iter().filter(|_| is_listed).map(|it| it.path.clone()).collect()
-}
-
-/// The words that may name a control, in the app's language too.
-pub fn said(step: &Step) -> String {
-    if step.wish == step.words { step.words.to_owned() } else { glossary::with_synonyms(&step.evidence()) }
-}
-
-/// The controls that bear most on the step, in their own order.
-fn shown(run: &Run, step: &Step, form: &Form) -> String {
-    let (surface, mut all) = (form.surface, form.controls(run));
-    let labels: Vec<_> =
-        all.iter().filter(|it| it.element.role != Role::Text).map(|it| it.name.clone()).collect();
-    all.retain(|it| match it.element.role {
-        Role::Text => !labels.contains(&it.name),
-        Role::Tab => form.tabs.is_empty(),
-        _ => surface != Surface::OwnDialog || !it.element.is(Flags::DISABLED),
-    });
-    let most = if surface == Surface::OwnDialog { MAX_CONTROLS / 3 } else { MAX_CONTROLS };
-    let table = Table::in_text(&run.page.text).filter(|_| surface == Surface::Page);
-    let headings = table.map(|it| it.headings).unwrap_or_default();
-    let line = |it: &Control| match run.page.constraint_of(&it.element).filter(|_| surface == Surface::Page) {
-        Some(rule) if (1..=SHOWN_OPTIONS).contains(&rule.options.len()) => {
-            format!("{} (of {})", it.line(), one_line(&rule.options.join(", ")))
-        }
-        _ if it.element.role == Role::Button && headings.iter().any(|heading| same(heading, &it.name)) => {
-            format!("heading {}", it.name)
-        }
-        _ => it.line(),
-    };
-    let lines: Vec<_> = all.iter().map(line).collect();
-    let ranked = rank(&said(step), &lines.iter().map(String::as_str).collect::<Vec<_>>());
-    let mut kept: Vec<_> = ranked.iter().map(|(index, _)| *index).take(most * 2 / 3).collect();
-    // A link to another site is no part of the app, and costs the model time.
-    let site = run.page.site();
-    let leaves = |it: &Control| it.element.url.as_ref().is_some_and(|url| !url.starts_with(&site));
-    let others = (0..lines.len()).filter(|index| !kept.contains(index) && !leaves(&all[*index]));
-    kept.extend(others.take(most - kept.len()).collect::<Vec<_>>());
-    kept.sort();
-    let text = (surface == Surface::Page).then(|| {
-        let pop_up = best_passages(step.words, &run.page.pop_up, PAGE_CHARS / 2);
-        format!(
-            "{pop_up}\n{}",
-            best_passages(step.words, &run.page.text, PAGE_CHARS - pop_up.len().min(PAGE_CHARS))
-        )
-        .trim()
-        .to_owned()
-    });
-    let text = text
-        .iter()
-        .flat_map(|text| text.lines())
-        .filter(|line| !labels.iter().any(|it| covers(it, line)) && !form.rows.has_line(line))
-        .map(|line| format!("text {line}"));
-    let menus = menus(run, surface).into_iter().map(|path| format!("menu {}", one_line(&path.join(" > "))));
-    text.chain(kept.into_iter().map(|index| lines[index].clone())).chain(menus).collect::<Vec<_>>().join("\n")
-}
-
 pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
     let fields = surface.listed(run).into_iter().filter(|it| it.element.role == Role::Field);
     let first_values = fields.map(|it| it.element.text().to_owned()).collect();
@@ -229,6 +120,8 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
     let mut done = Vec::<String>::new();
     // What the latest press brought up, and whether a value has been given since.
     let (mut opened, mut is_edited) = (Vec::<Control>::new(), false);
+    // Why a value couldn't be given. The others still are, and then nothing is pressed.
+    let mut doubt = None;
     'rounds: for _ in 0..MAX_ROUNDS {
         form.rows.settle(run, step, surface)?;
         let so_far =
@@ -293,8 +186,15 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
             let before = form.tabs.with(surface.listed(run));
             let has_filled = done.iter().any(|it| !it.starts_with("press "));
             let acted = match line.strip_prefix("press ") {
+                Some(_) if doubt.is_some() => break 'rounds,
                 Some(name) => press(run, step, form, name, has_filled)?,
-                None => fill(run, step, form, &line)?.map(|report| (report, Role::Field)),
+                None => match fill(run, step, form, &line) {
+                    Err(Halt::Miss(why)) if run.last_call.is_none_or(|it| it.outcome == Outcome::Done) => {
+                        doubt.get_or_insert(why);
+                        None
+                    }
+                    filled => filled?.map(|report| (report, Role::Field)),
+                },
             };
             let Some((report, role)) = acted else { continue };
             run.tell(report);
@@ -321,113 +221,18 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         }
         break;
     }
-    if done.is_empty() && surface != Surface::Window {
+    if let Some(why) = doubt {
+        return miss(why);
+    } else if done.is_empty() && surface != Surface::Window {
         return Ok(Ending::Other(String::new()));
     } else if done.is_empty() {
         return by_one_switch(run, step, form);
     } else if is_edited && surface == Surface::Page {
         keep_changes(run, step, form, &opened)?;
+    } else if is_edited && surface == Surface::Window {
+        tell_unsent(run, form);
     }
     Ok(Ending::Did)
-}
-
-/// The model's reply, once that is begun with a control's name.
-fn value_for(run: &mut Run, form: &Form, message: &str, control: &Control) -> Flow<String> {
-    let sampling = Sampling { max_tokens: REPLY_TOKENS, repeat_penalty: 0.0 };
-    run.write_on(form.surface.prompt(), &[Message::User(message)], &format!("{} =", control.name), sampling)
-}
-
-/// The model's lines, with what it left out: a switch that the request names, a figure that it gives, or a button
-/// that it says to press. The presses come last, since they would send the form.
-fn completed(
-    run: &mut Run,
-    step: &Step,
-    form: &Form,
-    message: &str,
-    mut lines: Vec<String>,
-    all: &[Control],
-) -> Flow<Vec<String>> {
-    // To press a row would open it, and take away the button of its own that is pressed next.
-    let is_pressed = |it: &&Control| lines.contains(&format!("press {}", it.name));
-    let rows: Vec<_> = all.iter().filter(is_pressed).filter_map(Control::row).collect();
-    lines.retain(|line| {
-        !line.strip_prefix("press ").is_some_and(|name| rows.iter().any(|row| same(row, name)))
-    });
-    // A value that follows a press may be for a field which that brings up.
-    let first_press = lines.iter().position(|it| it.starts_with("press ")).unwrap_or(lines.len());
-    let is_for_now =
-        |line: &str| all.iter().any(|it| (it.takes_text() || it.is_switch()) && covers(line, &it.name));
-    let waits =
-        |(at, line): &(usize, String)| line.starts_with("press ") || *at > first_press && !is_for_now(line);
-    let (presses, lines): (Vec<_>, Vec<_>) = lines.into_iter().enumerate().partition(waits);
-    let [presses, mut lines] =
-        [presses, lines].map(|some| some.into_iter().map(|(_, line)| line).collect::<Vec<_>>());
-    let left: Vec<_> = all.iter().filter(|it| !lines.iter().any(|line| covers(line, &it.name))).collect();
-    let (is_filling, pressed) = (!lines.is_empty(), presses.join(" "));
-    let is_named = |it: &Control| match it.element.role {
-        Role::Checkbox if is_filling => mentions(step.words, &it.name),
-        _ => it.is_switch() && covers(step.words, &it.name) && !covers(&pressed, &it.name),
-    };
-    let unsaid = left.iter().filter(|it| is_named(it) && !it.element.is(Flags::DISABLED));
-    for switch in unsaid.take(MAX_CONTROLS) {
-        let start = format!("{}\n{} =", lines.join("\n"), switch.name);
-        let (index, belief) =
-            run.choose(form.surface.prompt(), message, start.trim_start(), &[" on", " off"])?;
-        if belief >= SURE && (index == 0 || covers(step.words, &switch.name)) {
-            lines.push(format!("{} = {}", switch.name, if index == 0 { "on" } else { "off" }));
-        }
-    }
-    let known: Vec<_> = lines.iter().chain(&presses).cloned().chain(all.iter().map(Control::line)).collect();
-    for figure in
-        form_evidence::unplaced(step.words, &known).into_iter().take(MAX_ROUNDS).filter(|_| is_filling)
-    {
-        let counters = left.iter().filter(|it| it.element.role == Role::Slider);
-        let options: Vec<_> = counters.map(|it| format!("{} = {figure}", it.name)).collect();
-        match run.among(step, &options, &options)? {
-            Some((index, _)) => lines.push(options[index].clone()),
-            None if options.is_empty() || presses.is_empty() => {}
-            None => {
-                return miss(text!(
-                    "I couldn't tell where {figure} goes, so I left the form as it was.",
-                    "Não percebi onde fica {figure}, por isso deixei o formulário como estava."
-                ));
-            }
-        }
-    }
-    let is_ordered =
-        |it: &&Control| it.element.role == Role::Button && form_evidence::points_at(step.words, &it.name);
-    let forgotten = all.iter().filter(is_ordered).filter(|_| presses.is_empty() && !lines.is_empty());
-    let mut forgotten: Vec<_> = forgotten.take(1).map(|it| format!("press {}", it.name)).collect();
-    // As "Book a table for two" does, on a form that has a Book button.
-    let opens_with = |it: &&Control| {
-        it.element.role == Role::Button
-            && it.row().is_none()
-            && form_evidence::opens_with(step.words, &it.name)
-    };
-    if let Some(button) =
-        all.iter().find(opens_with).filter(|_| presses.is_empty() && forgotten.is_empty() && lines.len() > 1)
-        && form.surface == Surface::Window
-    {
-        forgotten.push(format!("press {}", button.name));
-    }
-    Ok([lines, presses, forgotten].concat())
-}
-
-/// The reply's lines that are actions. A bare name of a control is a press.
-fn actions(reply: &str, controls: &[Control]) -> Vec<String> {
-    let action = |line: &str| match ["click ", "button ", "heading "]
-        .iter()
-        .find_map(|start| line.strip_prefix(start))
-    {
-        Some(name) => Some(format!("press {name}")),
-        None if line.contains(" = ") => Some(line.trim_start_matches("press ").to_owned()),
-        None if line.starts_with("press ") || line.contains(" =") => Some(line.to_owned()),
-        None => controls
-            .iter()
-            .any(|it| it.name == line && it.element.role != Role::Text)
-            .then(|| format!("press {line}")),
-    };
-    reply.lines().map(str::trim).filter_map(action).collect()
 }
 
 /// The next try, when the request bore out none of the model's actions.

@@ -1,11 +1,12 @@
 //! One action on a form: a value, a switch or a press, each made only if the request bears it out.
 
-use super::form::{Form, menus, said};
+use super::form::Form;
 use super::form_choices::is_seconded;
-use super::form_entries::{groups, option_in, wanted_in};
+use super::form_entries::{AGREED, chosen_in, groups, option_in, wanted_in};
 use super::form_evidence::{
-    self, Press, declines, gives, holds_back, mentions, names_a_field, says_to_enter,
+    self, Press, declines, gives, holds_back, mends, mentions, names_a_field, says_to_enter,
 };
+use super::form_view::{menus, said};
 use super::sorting;
 use super::surface::Surface;
 use crate::glossary::means;
@@ -15,7 +16,7 @@ use crate::run::{self, Flow, Run, miss};
 use crate::step::{Step, named, no_way};
 use crate::window::Control;
 use ploy_runtime::model::Data;
-use ploy_runtime::screen::{Flags, Role};
+use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use serde_json::json;
@@ -35,11 +36,7 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
     // "Delivery = Express", where Express is one of a group's buttons.
     let is_an_option =
         |it: &Control| matches!(it.element.role, Role::Radio | Role::Checkbox | Role::Item | Role::Cell);
-    let offers_it = |it: &&Control| {
-        run.page
-            .constraint_of(&it.element)
-            .is_some_and(|rule| rule.options.iter().any(|it| same(it, first.1)))
-    };
+    let offers_it = |it: &&Control| it.element.options.iter().any(|it| same(it, first.1));
     let option = || Some((named_control(&controls, first.1, is_an_option)?, "on"));
     let option = || option().or_else(|| Some((controls.iter().find(offers_it)?, first.1)));
     let row = || Some((named_control(&controls, first.0, is_an_option)?, first.1));
@@ -80,8 +77,8 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
         return Ok(is_named.then(|| already(control)));
     }
     if !is_named
-        && !likeliest_switch(run, step, &controls)?.is_some_and(|(it, _)| it.is_like(control))
         && !is_the_option(run, step, form, control)?
+        && !likeliest_switch(run, step, &controls)?.is_some_and(|(it, _)| it.is_like(control))
     {
         return Ok(None);
     }
@@ -94,7 +91,7 @@ fn is_the_option(run: &mut Run, step: &Step, form: &Form, control: &Control) -> 
     let group = groups(&controls).find(|group| group.len() > 1 && group.iter().any(|it| it.is_like(control)));
     let group = group.filter(|_| form.surface == Surface::Window);
     Ok(group
-        .map(|group| option_in(run, step, group))
+        .map(|group| option_in(run, step, group, AGREED))
         .transpose()?
         .flatten()
         .is_some_and(|it| it.is_like(control)))
@@ -173,6 +170,20 @@ pub fn keep_changes(run: &mut Run, step: &Step, form: &Form, opened: &[Control])
     Ok(())
 }
 
+/// What is filled in may count for nothing until the person sends it.
+pub fn tell_unsent(run: &mut Run, form: &Form) {
+    let sends = |it: &Control| {
+        it.element.role == Role::Button && (it.element.is(Flags::DEFAULT) || form_evidence::sends(&it.name))
+    };
+    if let Some(button) = form.controls(run).into_iter().find(sends) {
+        run.tell(text!(
+            "I left {it} for you to press.",
+            "Deixei {it} para carregares tu.",
+            it = called(&button)
+        ));
+    }
+}
+
 fn pressed(name: Text) -> Text {
     text!("I pressed {it}.", "Carreguei em {it}.", it = name)
 }
@@ -185,40 +196,76 @@ fn called(control: &Control) -> Text {
     text!("{it} in {row}", "{it} em {row}", it = named(&control.element.label), row = named(row))
 }
 
+/// The value to give a control, in the spelling of its source, if the request bears the model's out.
+fn borne_out(
+    run: &mut Run,
+    step: &Step,
+    form: &Form,
+    control: &Control,
+    value: &str,
+) -> Flow<Option<String>> {
+    let (surface, Element { role, options, .. }) = (form.surface, &control.element);
+    let is_named = mentions(&said(step), &control.name);
+    let sources = [step.words, step.result, if surface == Surface::Page { &run.page.text } else { "" }];
+    if let Some(given) = sources.iter().find_map(|source| copied(source, value)) {
+        return Ok(Some(if *role == Role::Select { value } else { given }.to_owned()));
+    }
+    let is_given = gives(&step.evidence(), value)
+        || mends(step.words, control.element.text(), value)
+        // As in swapping two fields.
+        || is_named && form.first_values.iter().any(|it| !value.is_empty() && it == value)
+        || match role {
+            Role::Select => is_named || mentions(&said(step), value),
+            _ => is_named && (value.is_empty() || mentions(step.words, value) && !value.contains('[')),
+        };
+    if is_given
+        || surface != Surface::Window
+        || form.seconded.contains(&format!("{} = {value}", control.name))
+    {
+        return Ok((is_given || surface == Surface::Window).then(|| value.to_owned()));
+    }
+    // Asked about the control by itself, a model makes up less, and keeps to the request's language.
+    let again = if options.is_empty() {
+        wanted_in(run, step, control)?
+    } else {
+        chosen_in(run, step, control, AGREED)?
+    };
+    let found = again.and_then(|again| match role {
+        Role::Select => (options.is_empty() || same(&again, value)).then(|| value.to_owned()),
+        Role::Slider => (again == value).then_some(again),
+        _ => {
+            copied(step.words, &again).filter(|it| it.len() < step.words.len() && is_named).map(str::to_owned)
+        }
+    });
+    if found.is_none() && is_named && !value.is_empty() {
+        return miss(text!(
+            "I couldn't tell what goes in {it}.",
+            "Não percebi o que pôr em {it}.",
+            it = named(&control.name)
+        ));
+    }
+    Ok(found)
+}
+
 fn set(run: &mut Run, step: &Step, form: &Form, control: &Control, value: &str) -> Flow<Option<Text>> {
     let (surface, it) = (form.surface, named(&control.name));
     let is_named = mentions(&said(step), &control.name);
     if value == control.element.text().trim() {
         return Ok((is_named && copied(step.words, value).is_some()).then(|| already(control)));
     }
-    let sources = [step.words, step.result, if surface == Surface::Page { &run.page.text } else { "" }];
-    let given = sources.iter().find_map(|source| copied(source, value)).map(str::to_owned);
-    let is_given = given.is_some()
-        || gives(&step.evidence(), value)
-        || match control.element.role {
-            Role::Select => is_named || mentions(&said(step), value),
-            _ => is_named && (value.is_empty() || mentions(step.words, value) && !value.contains('[')),
-        };
+    let Some(mut value) = borne_out(run, step, form, control, value)? else { return Ok(None) };
     let is_alone = form.controls(run).iter().filter(|it| it.takes_text()).count() == 1;
-    // As in swapping two fields.
-    let is_another_fields = is_named && form.first_values.iter().any(|it| !value.is_empty() && it == value);
-    let is_a_choice = control.element.role == Role::Select && surface == Surface::Window;
-    if !(is_given || is_another_fields || is_a_choice && wanted_in(run, step, control)?.is_some()) {
-        return Ok(None);
-    } else if !is_named && names_a_field(step.words) && surface != Surface::Page && !is_alone {
+    if !is_named && names_a_field(step.words) && surface != Surface::Page && !is_alone {
         return miss(no_way());
+    } else if !control.element.options.is_empty() {
+        value = option(run, step, &control.element.options, &value)?;
     }
     let control = &form.show(run, control)?;
     let element = &control.element;
-    let mut value = given.filter(|_| element.role != Role::Select).unwrap_or_else(|| value.to_owned());
     let number = control.number;
     if surface == Surface::Page && is_drawn_select(element) {
         value = choose_drawn(run, step, control, &value)?;
     } else if surface == Surface::Page {
-        let options = run.page.constraint_of(element).map(|it| it.options.clone()).unwrap_or_default();
-        if !options.is_empty() {
-            value = option(run, step, &options, &value)?;
-        }
         let submit = is_sent_by_return(run, step, control, is_alone);
         run.act("page_type", json!({ "element": number, "text": value, "submit": submit }))?;
     } else if matches!(element.role, Role::Select | Role::Slider) {

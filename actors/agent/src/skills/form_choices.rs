@@ -5,8 +5,9 @@ use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::web::terms;
 
 use super::form::Form;
-use super::form_evidence::{holds_back, mentions};
+use super::form_evidence::{Press, holds_back, mentions, press, sends};
 use super::surface::Surface;
+use crate::clauses::clauses;
 use crate::glossary::is_said;
 use crate::matching::covers;
 use crate::prompts::ACTION;
@@ -22,7 +23,14 @@ pub fn is_seconded(run: &mut Run, step: &Step, form: &Form, control: &Control) -
     if control.row().is_some() && is_said(&control.element.label, &request) && !holds_back(&request) {
         return Ok(true);
     }
-    let rivals = rivals(run, step, form);
+    let mut rivals = rivals(run, step, form);
+    // Where several rows are meant, each has a press of its own.
+    rivals.retain(|it| {
+        it.row().is_none()
+            || control.row().is_none()
+            || it.row() == control.row()
+            || !form.rows.is_meant(control)
+    });
     let competes = control.row().is_some() || form.surface == Surface::Page;
     let said = terms(&request);
     let shared = |it: &Control| terms(&it.name).iter().filter(|term| said.contains(term)).count();
@@ -50,7 +58,11 @@ pub fn second_try(run: &mut Run, step: &Step, form: &Form) -> Flow<Option<String
     let mut buttons = form.controls(run);
     buttons.retain(|it| it.element.role == Role::Button && covers(step.words, &it.name));
     let [only] = &buttons[..] else { return Ok(None) };
-    Ok(run.leans_to(step.words, &line(only))?.then(|| line(only)))
+    let is_asked = sends(&only.name)
+        && press(step.words, &only.name, false) == Press::Asked
+        && !step.words.contains('?');
+    Ok((is_asked && clauses(step.words).len() > 1 || run.leans_to(step.words, &line(only))?)
+        .then(|| line(only)))
 }
 
 /// A press on a box would turn it over whichever way is wanted, so the model says which. If the box stands for a

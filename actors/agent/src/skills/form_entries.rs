@@ -15,6 +15,9 @@ const UNSAID: &str = "unsaid";
 const MAX_ASKED: usize = 6;
 /// Asked about a control by itself, a model finds something to say, so it must be all but certain.
 const BELIEF_IN_AN_OPTION: f32 = 0.95;
+/// Less will do where the whole form's reply spoke of the control, and any where it said the same.
+const BELIEF_IN_A_RIVAL: f32 = 0.75;
+pub const AGREED: f32 = 0.0;
 const BELIEF_IN_A_STATE: f32 = 0.8;
 
 fn message(step: &Step, name: &str) -> String {
@@ -39,6 +42,12 @@ fn among<'a>(
     Ok(options.get(index).copied().filter(|_| belief >= least))
 }
 
+/// The option of a select that the step wants, if the model is at least so sure.
+pub fn chosen_in(run: &mut Run, step: &Step, select: &Control, least: f32) -> Flow<Option<String>> {
+    let options: Vec<_> = select.element.options.iter().map(String::as_str).collect();
+    Ok(among(run, step, &select.name, &options, least)?.map(str::to_owned))
+}
+
 /// Each control by itself, but radio buttons together, after their title.
 pub fn groups(all: &[Control]) -> impl Iterator<Item = &[Control]> {
     all.chunk_by(|one, next| {
@@ -47,11 +56,15 @@ pub fn groups(all: &[Control]) -> impl Iterator<Item = &[Control]> {
 }
 
 /// The radio button of a group that the step wants, if any.
-pub fn option_in<'a>(run: &mut Run, step: &Step, group: &'a [Control]) -> Flow<Option<&'a Control>> {
+pub fn option_in<'a>(
+    run: &mut Run,
+    step: &Step,
+    group: &'a [Control],
+    least: f32,
+) -> Flow<Option<&'a Control>> {
     let (titles, options): (Vec<_>, Vec<_>) = group.iter().partition(|it| !it.is_switch());
     let names: Vec<_> = options.iter().map(|it| it.name.as_str()).collect();
-    let chosen =
-        among(run, step, titles.first().map_or("Option", |it| &it.name), &names, BELIEF_IN_AN_OPTION)?;
+    let chosen = among(run, step, titles.first().map_or("Option", |it| &it.name), &names, least)?;
     Ok(options.into_iter().find(|it| Some(&*it.name) == chosen))
 }
 
@@ -82,10 +95,16 @@ pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -
     {
         let (first, is_open) =
             (&group[0], |it: &Control| it.element.role == Role::Select || it.element.text().is_empty());
+        let is_spoken_of =
+            group.iter().any(|it| lines.iter().any(|line| line.starts_with(&format!("{} =", it.name))));
+        let least = if is_spoken_of { BELIEF_IN_A_RIVAL } else { BELIEF_IN_AN_OPTION };
         if left.len() < 2 || asked == MAX_ASKED {
             break;
+        } else if !first.element.options.is_empty() {
+            let chosen = chosen_in(run, step, first, least)?.filter(|it| it != first.element.text());
+            found.extend(chosen.map(|it| format!("{} = {it}", first.name)));
         } else if group.len() > 1 {
-            let chosen = option_in(run, step, group)?.filter(|it| !it.element.is(Flags::CHECKED));
+            let chosen = option_in(run, step, group, least)?.filter(|it| !it.element.is(Flags::CHECKED));
             found.extend(chosen.map(|it| format!("{} = on", it.name)));
         } else if matches!(first.element.role, Role::Select | Role::Field | Role::Textarea) && is_open(first)
         {
@@ -96,7 +115,9 @@ pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -
             let own = terms(&value);
             let (fresh, is_a_select) =
                 (own.iter().filter(|term| left.contains(term)).count(), first.element.role == Role::Select);
-            if !own.iter().any(|term| placed.contains(term))
+            if let Some(shorter) = without_its_end(lines, first, &value, all) {
+                found.extend([shorter, format!("{} = {value}", first.name)]);
+            } else if !own.iter().any(|term| placed.contains(term))
                 && fresh > 0
                 && (is_a_select || fresh == own.len())
             {
@@ -112,6 +133,15 @@ pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -
         found = like_boxes(run, step, all)?;
     }
     Ok(found)
+}
+
+/// The line of the field above without a value that it ends in, as a whole name ends in the surname.
+fn without_its_end(lines: &[String], field: &Control, value: &str, all: &[Control]) -> Option<String> {
+    let above = all.iter().take_while(|it| !it.is_like(field)).filter(|it| it.takes_text()).last()?;
+    let line = lines.iter().find(|it| it.starts_with(&format!("{} = ", above.name)))?;
+    line.strip_suffix(&format!(" {value}"))
+        .filter(|it| !it.ends_with('='))
+        .map(|it| it.trim_end_matches(',').to_owned())
 }
 
 /// The box that the model takes for the one meant, with those named like it, if it says the same of each by itself.

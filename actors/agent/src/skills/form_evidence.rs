@@ -3,9 +3,10 @@
 
 use ploy_runtime::numbers::number;
 use ploy_runtime::phrases::Phrases;
+use ploy_runtime::screen::replacement::{Splice, splices};
 use ploy_runtime::text::Lang;
 use ploy_runtime::web::{figures, terms, values};
-use ploy_runtime::words::words;
+use ploy_runtime::words::{fold, words};
 
 use crate::clauses::{bare, clauses};
 use crate::matching::covers;
@@ -17,7 +18,8 @@ static CONFIRMING: Phrases = Phrases::new(
      valid(a|e|ar), envi(a|e|ar), guard(a|e|ar), grav(a|e|ar), aplic(a|ar), avanc(a|ar), continu(a|ar)",
 );
 static DENYING: Phrases = Phrases::new(
-    "not, don t, never, myself, later, nao, nunca, eu (mesm|propri)(o|a), (depois|logo) eu, mais tarde",
+    "not, don t, never, myself, later, without (sending|submitting|saving), sem (enviar|submeter|guardar|gravar|confirmar), \
+     nao, nunca, eu (mesm|propri)(o|a), (depois|logo) eu, mais tarde",
 );
 /// In a request that gives values, these are about one of those, and not the whole form.
 static DISCARDING: Phrases = Phrases::new(
@@ -50,12 +52,30 @@ pub fn gives(request: &str, value: &str) -> bool {
             .any(|it| it.len() > 1 && it.chars().all(char::is_numeric) && request.contains(it.as_str()))
 }
 
+/// Whether a value is the old one with a few characters put right, and the request gives those.
+pub fn mends(request: &str, old: &str, new: &str) -> bool {
+    let changes = splices(old, new);
+    let is_small =
+        |Splice { range, text }: &Splice| 3 * range.len().max(text.chars().count()) <= old.chars().count();
+    matches!(&changes[..], [only] if is_small(only) && words(request).contains(&fold(&only.text)))
+}
+
+/// Whether a button's label is that of one which sends a form.
+pub fn sends(label: &str) -> bool {
+    CONFIRMING.starts(&words(label))
+}
+
 /// Whether the request says "no" or "without" just before a word of the label.
 pub fn declines(request: &str, label: &str, lang: Lang) -> bool {
     let said = words(request);
     let follows_a_no = |at: usize| WITHOUT.ends(&said[..at]) || lang == Lang::En && said[at - 1] == "no";
     !WITHOUT.occurs_in(&words(label))
         && (1..said.len()).any(|at| follows_a_no(at) && mentions(&said[at], label))
+}
+
+/// Whether a clause that has a word of the label is a refusal.
+pub fn denies(request: &str, label: &str) -> bool {
+    clauses(request).into_iter().any(|clause| holds_back(clause) && mentions(clause, label))
 }
 
 /// The request's figures that stand in none of these lines.
@@ -101,7 +121,8 @@ pub enum Press {
 
 /// `follows_values` says that the press would send what the same step filled in.
 pub fn press(request: &str, label: &str, follows_values: bool) -> Press {
-    let verb = label.split_whitespace().next().unwrap_or_default();
+    let (verb, object) = label.split_once(' ').unwrap_or((label, ""));
+    let object = if terms(object).is_empty() { "" } else { object };
     let (denied, willing): (Vec<_>, Vec<_>) =
         clauses(request).into_iter().partition(|clause| DENYING.occurs_in(&words(clause)));
     let is_named = |clause: &&str| mentions(clause, verb) || covers(clause, label);
@@ -116,6 +137,7 @@ pub fn press(request: &str, label: &str, follows_values: bool) -> Press {
     {
         Press::Asked
     } else if willing.iter().any(|it| confirms(it) || CONFIRMING.starts(&words(label)) && mentions(it, label))
+        || covers(request, object) && !object.is_empty() && !DISCARDING.starts(&words(label))
         || !follows_values && (mentions(request, label) || !POINTING.occurs_in(&words(request)))
     {
         Press::Possible
@@ -132,7 +154,9 @@ mod tests {
     fn a_form_is_sent_only_when_that_is_asked_for() {
         assert_eq!(press("são dois, e envia", "Enviar", true), Press::Asked);
         assert_eq!(press("Rui, then confirm", "OK", true), Press::Asked);
-        for request in ["são dois", "são dois, mas não envies", "two of them, don't submit yet"] {
+        for request in
+            ["são dois", "são dois, mas não envies", "two of them, don't submit yet", "são dois, sem enviar"]
+        {
             assert_eq!(press(request, "Enviar", true), Press::Unasked, "{request}");
         }
         assert_eq!(press("two of them, and I'll save it myself", "Save", true), Press::Unasked);
@@ -151,6 +175,7 @@ mod tests {
     #[test]
     fn a_value_may_be_given_in_words_and_a_placeholder_is_never_given() {
         assert!(gives("três noites", "3") && gives("on 5 May 2026", "05/05/2026"));
+        assert!(mends("it ends in 7", "5550123", "5550127") && !mends("it ends in 8", "5550123", "5550127"));
         assert!(!gives("três noites", "4") && !gives("my name", "[Your Name]"));
     }
 }

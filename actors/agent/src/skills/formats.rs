@@ -7,6 +7,7 @@ use ploy_runtime::text::Text;
 use ploy_runtime::words::words;
 use serde_json::json;
 
+use super::form_evidence::gives;
 use super::{colours, command};
 use crate::glossary::{self, means};
 use crate::kinds::words_outside_quotes;
@@ -77,6 +78,10 @@ impl<'a> Format<'a> {
 
     pub fn is_a_list(&self) -> bool {
         self.is("Bullets") || self.is("Numbered List")
+    }
+
+    pub fn is_for_numbers(&self) -> bool {
+        ["Decimals", "Currency", "Percent"].iter().any(|label| self.is(label))
     }
 
     pub fn is_a_page_break(&self) -> bool {
@@ -167,7 +172,7 @@ pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<V
         }
         let is_said = match format.value {
             "" | colours::NONE => glossary::is_said(format.label, &evidence),
-            value => shares_a_word(&evidence, value),
+            value => shares_a_word(&evidence, value) || gives(&evidence, value),
         };
         let is_idle =
             format.label == SELECT && !is_alone || !format.is_wanted && !UNDOING.occurs_in(&words(step.wish));

@@ -13,8 +13,19 @@ use crate::run::{Flow, Run};
 use crate::step::Step;
 
 static AT_THE_END: Phrases = Phrases::new("(at|to) the (end|bottom)");
+static BESIDE: Phrases =
+    Phrases::new("after, before, between, above, below, under, top, start, first, second, third, order");
 /// Fewer changed lines are judged one by one.
 const MIN_RUN: usize = 3;
+
+/// Where new lines go. A model is poor at finding a list's end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Placing {
+    AsSaid,
+    AtTheEnd,
+    /// After the last of the marked items that it named one of.
+    AfterTheList,
+}
 
 pub fn changed(run: &mut Run, step: &Step, licence: Licence, old: &str) -> Flow<String> {
     let (named, results, is_idle) = by_lines(run, step, old)?;
@@ -46,8 +57,14 @@ fn by_lines(run: &mut Run, step: &Step, old: &str) -> Flow<(String, String, bool
     let lines = old.lines().filter(|line| !line.trim().is_empty());
     let numbered: String = (1..).zip(lines).map(|(number, line)| format!("{number}. {line}\n")).collect();
     let (script, results) = with_sums(run, step, &LINES, &format!("{numbered}{}", step.asked()), old)?;
-    let (new, is_idle) =
-        applied(old, &script, AT_THE_END.ends(&words(step.wish)) && !step.wish.contains(", add"));
+    let wish = words(step.wish);
+    let place = match () {
+        () if step.wish.contains(", add") => Placing::AsSaid,
+        () if AT_THE_END.ends(&wish) => Placing::AtTheEnd,
+        () if AT_THE_END.occurs_in(&wish) || !BESIDE.occurs_in(&wish) => Placing::AfterTheList,
+        () => Placing::AsSaid,
+    };
+    let (new, is_idle) = applied(old, &script, place);
     Ok((new, results, is_idle))
 }
 
@@ -126,8 +143,14 @@ fn is_anchored(step: &Step, old: &str, new: &str) -> bool {
         || held.any(|it| terms(old.lines().nth(it.line).unwrap_or_default()).iter().any(tells))
 }
 
+/// An item's mark, with its indent.
+fn bullet(line: &str) -> Option<&str> {
+    let rest = line.trim_start().strip_prefix(['•', '-', '*', '◦'])?;
+    rest.starts_with(' ').then(|| &line[..line.len() - rest.len()])
+}
+
 /// The text after lines such as `change 2: …`, `after 3: …` and `delete 1`, and whether any of those did nothing.
-fn applied(old: &str, script: &str, adds_at_the_end: bool) -> (String, bool) {
+fn applied(old: &str, script: &str, placing: Placing) -> (String, bool) {
     let lines: Vec<_> = old.lines().collect();
     let filled: Vec<_> = (0..lines.len()).filter(|&at| !lines[at].trim().is_empty()).collect();
     // For each line: those to go before it, itself, and those to go after it.
@@ -151,8 +174,12 @@ fn applied(old: &str, script: &str, adds_at_the_end: bool) -> (String, bool) {
             .trim();
         match verb {
             "delete" => slots[at].1 = None,
-            "before" | "after" if adds_at_the_end && !own.is_empty() => {
+            "before" | "after" if placing == Placing::AtTheEnd && !own.is_empty() => {
                 slots[filled[filled.len() - 1]].2.push(own.to_owned());
+            }
+            "after" if placing == Placing::AfterTheList && !own.is_empty() && bullet(lines[at]).is_some() => {
+                let more = lines[at + 1..].iter().take_while(|it| bullet(it) == bullet(lines[at])).count();
+                slots[at + more].2.push(own.to_owned());
             }
             // A closing such as "Regards," stays with its name.
             "before"
@@ -198,16 +225,17 @@ mod tests {
     fn each_order_goes_by_the_old_numbers_and_a_miscounted_change_finds_its_line() {
         let script = "delete 1\nchange 1: sound = off\nbefore 4: Thanks. Bye\nafter 4: Ann";
         assert_eq!(
-            applied(TEXT, script, false),
+            applied(TEXT, script, Placing::AsSaid),
             ("\n  sound = off\nlights = off\nThanks.\nBye\nAnn".into(), false)
         );
-        assert_eq!(applied("a\nb", "after 1: c\nbefore 1: d", true).0, "a\nb\nc\nd");
+        assert_eq!(applied("a\nb", "after 1: c\nbefore 1: d", Placing::AtTheEnd).0, "a\nb\nc\nd");
         assert_eq!(
-            applied("tea", "after 1: tea bags\nbefore 1: green tea", false).0,
+            applied("tea", "after 1: tea bags\nbefore 1: green tea", Placing::AsSaid).0,
             "green tea\ntea\ntea bags"
         );
+        assert_eq!(applied("- a\n- b\nc", "after 1: - d", Placing::AfterTheList).0, "- a\n- b\n- d\nc");
         for idle in ["none", "change 4: Bye", "after 5: x", "delete 0", "change 2:"] {
-            assert_eq!(applied(TEXT, idle, false), (TEXT.into(), true), "{idle}");
+            assert_eq!(applied(TEXT, idle, Placing::AsSaid), (TEXT.into(), true), "{idle}");
         }
     }
 
@@ -239,7 +267,7 @@ mod tests {
 
         #[test]
         fn adding_keeps_every_line_in_its_order(old in "[aé \n]{0,20}", script in "((after|before) [0-4]:[aé ]{0,4}\n){0,4}") {
-            let new = applied(&old, &script, false).0;
+            let new = applied(&old, &script, Placing::AsSaid).0;
             let mut held = new.split('\n');
             prop_assert!(old.lines().all(|line| held.any(|it| it == line)));
         }

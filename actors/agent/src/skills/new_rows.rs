@@ -129,7 +129,7 @@ impl Change<'_> {
         let own = rows.iter().position(|row| row[0].1.is_none() && same(&row[0].0, name))?;
         let given = (1..self.grid.table.headings.len())
             .zip(values)
-            .filter(|(_, it)| shares_a_word(&self.step.evidence(), it));
+            .filter(|(_, it)| shares_a_word(&self.step.evidence(), it) && self.given(it).is_ok());
         Some(given.map(|(column, value)| (self.grid.at(own, column), value.to_owned())).collect())
     }
 }

@@ -2,7 +2,8 @@
 
 use ploy_runtime::text;
 
-use super::form::{self, Ending, MAX_MENU_COMMANDS};
+use super::form::{self, Ending};
+use super::form_view::MAX_MENU_COMMANDS;
 use super::surface::Surface;
 use super::{answer, command};
 use crate::run::{Flow, Run, miss};

@@ -2,8 +2,8 @@
 
 use ploy_runtime::screen::{Flags, Role};
 
-use super::form;
 use super::form_evidence::mentions;
+use super::form_view;
 use super::surface::Surface;
 use super::wishes::{self, Wish};
 use crate::document::{self, Document};
@@ -16,7 +16,7 @@ use crate::window::Control;
 
 /// Meets the wishes that are about an editor's text, and gives the others in plain English. Nothing, if none is.
 pub fn work(run: &mut Run, step: &Step) -> Flow<Option<String>> {
-    let (all, said) = (Surface::Page.listed(run), form::said(step));
+    let (all, said) = (Surface::Page.listed(run), form_view::said(step));
     let is_open = |it: &&Control| {
         it.takes_text() && !it.element.flags.intersects(Flags::DISABLED | Flags::READ_ONLY | Flags::SEARCH)
     };

@@ -40,6 +40,11 @@ static THE_WHOLE: Phrases = Phrases::new(
      pagina, folha, tudo, tod(o|a)(s|)",
 );
 
+static OF_ANY_TEXT: Phrases = Phrases::new(
+    "text, document, list, letter, note(s|), file, page, paragraph, line, message, email, section",
+);
+static SENTENCE: Phrases = Phrases::new("sentence(s|), frase(s|)");
+
 static FEW_WORDS: Phrases =
     Phrases::new("the (date|word|words|phrase|price|amount|time|figure|value|phone number|deadline)");
 static WHOLE_LINES: Phrases =
@@ -129,6 +134,32 @@ pub fn is_by_place(step: &Step) -> bool {
     BY_PLACE.occurs_in(&words(step.wish)) && !is_by_content(step)
 }
 
+/// Whether the text has what a place is counted in, as in "the last line of the recipe".
+pub fn has_the_place(step: &Step, whole: &str) -> bool {
+    step.wish.rsplit_once(" of the ").is_none_or(|(_, within)| {
+        OF_ANY_TEXT.ends(&words(within))
+            || shares_a_word(whole, within)
+            || step.words != step.wish && shares_a_word(whole, step.words)
+    })
+}
+
+/// The one sentence that has a word of the step, if the model takes it for the one meant. It miscounts lines.
+pub fn by_words(run: &mut Run, step: &Step, whole: &str) -> Flow<Option<Range<usize>>> {
+    let found: Vec<_> =
+        sentences(whole).into_iter().filter(|it| shares_a_word(&step.evidence(), it)).collect();
+    let [only] = found[..] else { return Ok(None) };
+    Ok(fits(run, step, only)?.then(|| span(whole, only)))
+}
+
+/// Of a paragraph, only the sentences that a step names, if it speaks of a sentence.
+pub fn narrowed(step: &Step, whole: &str, place: Range<usize>) -> Vec<Range<usize>> {
+    let all = sentences(&whole[place.clone()]);
+    let named: Vec<_> =
+        all.iter().filter(|it| shares_a_word(&step.evidence(), it)).map(|it| span(whole, it)).collect();
+    let is_of_one = SENTENCE.occurs_in(&words(step.words)) && (1..all.len()).contains(&named.len());
+    if is_of_one { named } else { vec![place] }
+}
+
 fn filled_lines(whole: &str) -> Vec<&str> {
     whole.lines().filter(|line| !line.trim().is_empty()).collect()
 }
@@ -163,7 +194,9 @@ pub fn places(whole: &str, part: &str) -> Flow<Vec<Range<usize>>> {
         "line" | "paragraph" if unquoted(rest) != rest => {
             Vec::from_iter(lines.iter().copied().find(|it| copied(it, unquoted(rest)).is_some()).map(span))
         }
-        "line" | "lines" | "paragraph" => rest.split(',').filter_map(of_lines).collect(),
+        "line" | "lines" | "paragraph" => {
+            rest.split(',').flat_map(|it| it.split(" and ")).filter_map(of_lines).collect()
+        }
         "sentence" => {
             let found = sentences(whole).into_iter().find(|it| copied(it, unquoted(rest)).is_some());
             Vec::from_iter(found.map(span))

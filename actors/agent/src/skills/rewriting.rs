@@ -126,7 +126,8 @@ pub fn vetted(
         let times = |text: &str| text.lines().filter(|line| *line == it.new.trim_end()).count();
         it.old.is_empty()
             && !it.new.trim().is_empty()
-            && (1..times(&new)).contains(&times(old))
+            && times(old) > 0
+            && (times(old) < times(&new) || !licence.moves)
             && !COPYING.occurs_in(&words(step.wish))
     };
     let verdicts: Vec<_> =

@@ -18,21 +18,24 @@ use crate::sheet::{Grid, Sheet};
 use crate::step::{Done, Step, named, no_way};
 use crate::table::{EMPTY, Table};
 
-/// The model's word, the function, and the label of its row in each language.
-const SUMMARIES: [(&str, &str, [&str; 2]); 5] = [
-    ("sum", "SUM", ["Total", "Total"]),
-    ("average", "AVERAGE", ["Average", "Média"]),
-    ("highest", "MAX", ["Highest", "Máximo"]),
-    ("lowest", "MIN", ["Lowest", "Mínimo"]),
-    ("count", "COUNTA", ["Count", "Contagem"]),
+/// The model's word, the function, the label of its row in each language, and the words that ask for it.
+const SUMMARIES: [(&str, &str, [&str; 2], &str); 5] = [
+    ("sum", "SUM", ["Total", "Total"], "sum total altogether"),
+    ("average", "AVERAGE", ["Average", "Média"], "average mean"),
+    ("highest", "MAX", ["Highest", "Máximo"], "highest max maximum largest biggest best"),
+    ("lowest", "MIN", ["Lowest", "Mínimo"], "lowest min minimum smallest worst"),
+    ("count", "COUNTA", ["Count", "Contagem"], "count number"),
 ];
 /// The most runs of rows that a step deletes.
 const MAX_DELETIONS: usize = 40;
 
 pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
     let mut sheet = Sheet::read(run)?;
-    let Some(grid) = sheet.grid().filter(|grid| grid.headings.is_some()) else {
-        return cells::write_in(run, step, &sheet);
+    let Some(grid) = sheet
+        .grid()
+        .filter(|grid| grid.headings.is_some() && cells::first_named(step.words, sheet.cells()).is_none())
+    else {
+        return cells::write(run, step, &sheet);
     };
     let message = format!("{}\n{}{}", grid.table.glimpse(step.words), cells::found(step), step.asked());
     let reply = run.write(&ROWS, &message, 2 * SHORT)?;
@@ -47,6 +50,12 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
             line.starts_with("new column") && !covers(step.wish, "column") && step.is_one_of_several
         };
         lines.retain(|line| !is_a_format(line));
+        // Beside the summary that was asked for, a model gives another, or a row that says the same.
+        let is_asked = |line: &str| is_summary_asked(step, line);
+        if lines.iter().any(|line| is_asked(line) == Some(true)) {
+            lines
+                .retain(|line| is_asked(line).unwrap_or(!line.starts_with("new row") || !line.contains('[')));
+        }
         lines.retain(|line| !step.is_repeated_by(line.splitn(3, ' ').last().unwrap_or_default()));
     }
     lines.dedup();
@@ -67,6 +76,12 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
         run.tell(report);
     }
     if lines.is_empty() { miss(no_way()) } else { Ok(Text::default().into()) }
+}
+
+/// Nothing, if the line is no summary.
+fn is_summary_asked(step: &Step, line: &str) -> Option<bool> {
+    let (.., said) = SUMMARIES.iter().find(|(word, ..)| line.split(' ').next() == Some(word))?;
+    Some(shares_a_word(step.wish, said))
 }
 
 pub struct Change<'a> {
@@ -140,9 +155,10 @@ impl Change<'_> {
             _ if value == EMPTY || value.is_empty() => Ok(String::new()),
             Some(own) if own.contains(char::is_uppercase) => Ok(own.to_owned()),
             Some(_) => Ok(value.to_owned()),
-            None if figures.is_empty()
-                || gives(&sources, value)
-                || figures.iter().all(|it| values(&sources).contains(it)) =>
+            None if !value.contains('[')
+                && (figures.is_empty()
+                    || gives(&sources, value)
+                    || figures.iter().all(|it| values(&sources).contains(it))) =>
             {
                 Ok(value.to_owned())
             }
@@ -216,7 +232,7 @@ impl Change<'_> {
     }
 
     fn summarise(&self, run: &Run, verb: &str, names: &str, condition: &str) -> Flow<Entries> {
-        let Some((_, function, labels)) = SUMMARIES.iter().find(|(word, ..)| *word == verb) else {
+        let Some((_, function, labels, _)) = SUMMARIES.iter().find(|(word, ..)| *word == verb) else {
             return miss(no_way());
         };
         let label = labels[usize::from(run.lang == text::Lang::Pt)];

@@ -1,13 +1,15 @@
 //! Saving, exporting and opening a document, through the app's own dialogs.
 
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Observation, Role, WindowKind};
 use ploy_runtime::text;
+use ploy_runtime::words::words;
 use serde_json::json;
 
-use super::{command, files, form};
+use super::{command, dialogs, file_manager};
 use crate::file_names::ending;
 use crate::glossary::means;
-use crate::matching::{copied, offset};
+use crate::matching::{copied, offset, quotations, shares_a_word};
 use crate::prompts::PATH;
 use crate::run::{Flow, Run, miss};
 use crate::step::{Done, Step, named, no_way};
@@ -18,12 +20,28 @@ const MAX_QUESTIONS: usize = 3;
 /// People name these formats by their apps.
 const FORMATS: [(&str, &str); 3] = [("Word", "docx"), ("Excel", "xlsx"), ("PowerPoint", "pptx")];
 
+/// The usual folders whose English names a model knows them by.
+static FOLDERS: Phrases = Phrases::new("transferencias, ambiente de trabalho, imagens, pasta, folder");
+
 /// The path that the step gives. It may be only an ending, such as `.pdf`, and is empty if there is none.
 fn path(run: &mut Run, step: &Step) -> Flow<String> {
     if let Some(path) = written_path(step.words) {
         return Ok(path.to_owned());
     }
-    let path = run.write(&PATH, step.words, 60)?;
+    let mut path = run.write(&PATH, step.words, 60)?;
+    // A model also makes up a folder, and misspells a name that its account has right.
+    if let Some((folder, name)) = path.rsplit_once('/').filter(|_| !FOLDERS.occurs_in(&words(step.words)))
+        && !shares_a_word(step.words, folder)
+    {
+        path = name.to_owned();
+    }
+    let quoted = quotations(step.wish).pop().and_then(|it| copied(step.words, &step.wish[it]));
+    if let Some((name, (stem, kind))) = quoted.zip(path.rsplit_once('.'))
+        && !stem.contains('/')
+        && copied(step.words, stem).is_none()
+    {
+        path = if ending(name).is_some() { name.to_owned() } else { format!("{name}.{kind}") };
+    }
     let (stem, ending) =
         path.rsplit_once('.').filter(|(_, ending)| !ending.contains(['/', ' '])).unwrap_or((&path, ""));
     let is_given = |part: &str| {
@@ -77,7 +95,7 @@ pub fn save(run: &mut Run, step: &Step) -> Flow<Done> {
     }
     let is_naming = asks_for(WindowKind::SaveFile);
     if !path.is_empty() && has_dialog(&run.screen) && !is_naming(&run.screen) {
-        form::confirm(run)?;
+        dialogs::confirm(run)?;
     }
     if !path.is_empty() && !run.await_window("Cancel", &is_naming)? {
         return miss(text!("The app showed no Save window.", "A aplicação não mostrou a janela de guardar."));
@@ -94,14 +112,14 @@ pub fn save(run: &mut Run, step: &Step) -> Flow<Done> {
         } else if let Some(dot) = path.rfind('.').filter(|&dot| dot == 0 || path[..dot].ends_with('/')) {
             path.insert_str(dot, stem);
         }
-        form::answer_dialog(run, &path)?;
+        dialogs::answer_dialog(run, &path)?;
     }
     // The gate asks before a button that replaces a file.
     for _ in 0..MAX_QUESTIONS {
         if has_dialog(&run.screen)
             && !(is_naming(&run.screen) && reachable(&run.screen).any(|(_, it)| it.role == Role::Field))
         {
-            form::confirm(run)?;
+            dialogs::confirm(run)?;
         }
     }
     if has_dialog(&run.screen) {
@@ -135,15 +153,16 @@ pub fn load(run: &mut Run, step: &Step) -> Flow<Done> {
         it.role == Role::Item && means(&it.label, "Home") && !it.is(Flags::SELECTED)
     };
     let home = reachable(&run.screen).find(is_home).map(|(number, _)| number);
-    if let Some(home) = home.filter(|_| path.starts_with('~') || files::row(&run.screen, names[0]).is_none())
+    if let Some(home) =
+        home.filter(|_| path.starts_with('~') || file_manager::row(&run.screen, names[0]).is_none())
     {
         run.click(home)?;
     }
     for name in &names {
-        run.await_window(name, |screen| files::row(screen, name).is_some())?;
-        let Some(element) = files::row(&run.screen, name) else {
+        run.await_window(name, |screen| file_manager::row(screen, name).is_some())?;
+        let Some(element) = file_manager::row(&run.screen, name) else {
             run.keys("escape")?;
-            return miss(files::unlisted(name));
+            return miss(file_manager::unlisted(name));
         };
         run.act("click", json!({ "element": element, "count": 2 }))?;
     }

@@ -22,6 +22,8 @@ use crate::step::{Done, Step, named};
 const TAKEN_OFF: [&str; 5] =
     ["Bold off", "Italic off", "Underline off", "Strikethrough off", "Highlight off"];
 static HEADINGS: Phrases = Phrases::new("head(er|ing)(s|), (top|first) row");
+static WITH_HEADING: Phrases =
+    Phrases::new("(including|with|and) (the|its|) (head(er|ing)|title), (whole|entire)");
 static THE_REST: Phrases =
     Phrases::new("last, bottom, total(s|), whole, entire, everything, including, except");
 
@@ -185,7 +187,21 @@ pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
             [range.first, range.last].iter().all(|at| copied(step.words, &at.to_string()).is_some())
         });
         let is_a_chart = formats.iter().any(|it| it.label == "Chart");
-        let ranges = given.map(|range| vec![range]).or_else(|| grid.as_ref()?.part(part, is_a_chart));
+        let ranges = given.map(|range| vec![range]).or_else(|| {
+            let grid = grid.as_ref()?;
+            if part == "all" && formats.iter().all(Format::is_for_numbers) {
+                return grid
+                    .part(&format!("columns {}", grid.table.figured(&step.evidence()).join(", ")), false);
+            }
+            let mut ranges = grid.part(part, is_a_chart)?;
+            if part.starts_with("column")
+                && !part.contains(" where ")
+                && WITH_HEADING.occurs_in(&words(step.wish))
+            {
+                ranges.iter_mut().for_each(|it| it.first.row = grid.headings.unwrap_or(it.first.row));
+            }
+            Some(ranges)
+        });
         match ranges.filter(|ranges| (1..=MAX_PLACES).contains(&ranges.len())) {
             Some(ranges) => work.extend(ranges.into_iter().map(|range| (range, formats.clone()))),
             None => return unclear(),

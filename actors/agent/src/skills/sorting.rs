@@ -35,8 +35,10 @@ pub fn sort(run: &mut Run, step: &Step) -> Flow<Done> {
         .into_iter()
         .filter_map(|(up, ends)| Some((ends.places(&said).next()?.start, up)))
         .min();
-    let (column, is_rising) =
-        (index / 2, first.filter(|_| belief < SURE).map_or(index % 2 == 0, |(_, up)| up));
+    let (column, is_rising) = (
+        index / 2,
+        first.filter(|_| belief < SURE || !BY_TIME.occurs_in(&said)).map_or(index % 2 == 0, |(_, up)| up),
+    );
     let Some(heading) = table.headings.get(column) else { return miss(no_way()) };
     // Asked for a column that isn't there, a model takes the first.
     let by = step.wish.split_once(" by ").map(|(_, by)| by.split(',').next().unwrap_or(by));
@@ -47,6 +49,16 @@ pub fn sort(run: &mut Run, step: &Step) -> Flow<Done> {
         let wants_figures = BY_TIME.occurs_in(&said) || BY_SIZE.occurs_in(&said);
         let is_meant = match wants_figures && !is_figured {
             true => covers(heading, by),
+            // The account's word is often the model's own, as "price" is for "cheapest".
+            false
+                if wants_figures
+                    && column > 0
+                    && !BY_TIME.occurs_in(&said)
+                    && !covers(step.words, by)
+                    && first.is_some() =>
+            {
+                true
+            }
             false => {
                 let step = &Step { wish: &format!("sort the column of {by}"), ..*step };
                 BY_TIME.occurs_in(&said) && moment(shown).is_some() || parts::is_meant(run, step, &sample)?

@@ -6,11 +6,10 @@ use ploy_runtime::text::Text;
 use ploy_runtime::words::{clip, one_line, words};
 
 use super::{
-    answer, cells, command, deleting, editing, literal, margins, parts, rows, saving, selection, sorting,
-    text,
+    answer, command, deleting, editing, literal, margins, parts, rows, saving, selection, sorting, text,
 };
-use crate::accounts::{leans_on_another, orders, target};
-use crate::clauses::clauses;
+use crate::accounts::{leans_on_another, orders, own_words, target};
+use crate::clauses::{bare, clauses};
 use crate::kinds::{self, Kind, words_outside_quotes};
 use crate::matching::{copied, covers, quotations};
 use crate::places::{MAX_STEPS, too_many_steps};
@@ -21,6 +20,7 @@ use crate::step::{Done, FOUND, Step, no_way};
 
 const REPLY_TOKENS: usize = 200;
 const MAX_CHARS: usize = 800;
+const MAX_LEAD_WORDS: usize = 3;
 /// A request to see something wants no change to the text.
 static SEEING: Phrases = Phrases::new("see, show, display, view, ver, mostr(a|ar|e), aparecer");
 static ASKING: Phrases = Phrases::new(
@@ -38,10 +38,15 @@ fn named_orders(line: &str) -> impl Iterator<Item = (&str, &str, bool)> {
     all.into_iter().enumerate().map(move |(index, wish)| (wish, name, index > 0))
 }
 
-/// Whether a request is all one question about facts, perhaps after a reason with a colon.
+/// Whether a request ends in a question about facts, perhaps after a reason or a word to start with.
 fn is_a_question(request: &str) -> bool {
     let asked = request.rsplit(": ").next().unwrap_or(request);
-    request.trim_end().ends_with('?') && clauses(asked).len() == 1 && ASKING.starts(&words(asked))
+    let parts = clauses(asked);
+    let is_a_lead = |part: &&str| words(part).len() <= MAX_LEAD_WORDS;
+    request.trim_end().ends_with('?')
+        && parts
+            .split_last()
+            .is_some_and(|(last, before)| ASKING.starts(&words(bare(last))) && before.iter().all(is_a_lead))
 }
 
 #[derive(PartialEq)]
@@ -160,10 +165,18 @@ pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) ->
         // Of several commands or files, the step's words don't tell which is in hand.
         let has_twins = wishes.iter().filter(|it| it.kind == *kind).count() > 1;
         let own = &Step { words: if has_twins { &wish } else { step.words }, ..*step };
+        let apart = wishes.iter().filter(|it| {
+            it.kind != *kind
+                && it.kind.group() != Some(Kind::Rewrite)
+                && it.kind != Kind::Write
+                && it.kind != Kind::Type
+        });
+        let words = own_words(step.words, &wish, &apart.map(|it| it.said.as_str()).collect::<Vec<_>>());
+        let content = &Step { words: &words, ..*step };
         run.tell(last.report);
         last = match kind {
             Kind::Type if BESIDE.occurs_in(&words_outside_quotes(&wish)) => {
-                editing::edit(run, step, Licence { adds: true, ..Licence::default() })?
+                editing::edit(run, content, Licence { adds: true, ..Licence::default() })?
             }
             Kind::Type => text::dictate(run, step)?,
             Kind::Carry => text::carry(run, step)?,
@@ -173,11 +186,18 @@ pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) ->
             Kind::Format => selection::in_text(run, step)?,
             Kind::Duplicates => deleting::drop_repeated_lines(run)?,
             Kind::EmptyLines => deleting::drop_empty_lines(run)?,
-            Kind::Write if cells::first_named(step.words, &[]).is_some() => cells::write(run, step)?,
-            Kind::Write => rows::change(run, step)?,
+            Kind::Write => rows::change(run, content)?,
             Kind::Sort => sorting::sort(run, step)?,
             Kind::Command if is_a_sheet => command::find_and_run(run, own)?,
-            Kind::Command => editing::by_command_or_words(run, own)?,
+            Kind::Command if has_twins => editing::by_command_or_words(run, own)?,
+            Kind::Command => {
+                let apart: Vec<_> =
+                    wishes.iter().filter(|it| it.kind != *kind).map(|it| it.said.as_str()).collect();
+                editing::by_command_or_words(
+                    run,
+                    &Step { words: &own_words(step.words, &wish, &apart), ..*step },
+                )?
+            }
             Kind::Save => saving::save(run, own)?,
             Kind::Open => saving::load(run, step)?,
             Kind::Answer => answer::from_window(run, step)?,
@@ -193,7 +213,7 @@ pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) ->
                     translates: has(Kind::Translate),
                     rewrites: has(Kind::Rewrite),
                 };
-                editing::edit(run, step, licence)?
+                editing::edit(run, content, licence)?
             }
         };
     }

@@ -1,0 +1,122 @@
+//! The model's lines of action for a form, with what it left out.
+
+use ploy_ports::{Message, Sampling};
+use ploy_runtime::screen::{Flags, Role};
+use ploy_runtime::text;
+
+use super::form::{Form, MAX_ROUNDS};
+use super::form_evidence::{self, mentions};
+use super::form_view::MAX_CONTROLS;
+use super::surface::Surface;
+use crate::clauses::clauses;
+use crate::matching::{covers, same};
+use crate::run::{Flow, Run, SURE, miss};
+use crate::step::Step;
+use crate::window::Control;
+
+pub const REPLY_TOKENS: usize = 400;
+
+/// The model's reply, once that is begun with a control's name.
+pub fn value_for(run: &mut Run, form: &Form, message: &str, control: &Control) -> Flow<String> {
+    let sampling = Sampling { max_tokens: REPLY_TOKENS, repeat_penalty: 0.0 };
+    run.write_on(form.surface.prompt(), &[Message::User(message)], &format!("{} =", control.name), sampling)
+}
+
+/// The model's lines, with what it left out: a switch that the request names, a figure that it gives, or a button
+/// that it says to press. The presses come last, since they would send the form.
+pub fn completed(
+    run: &mut Run,
+    step: &Step,
+    form: &Form,
+    message: &str,
+    mut lines: Vec<String>,
+    all: &[Control],
+) -> Flow<Vec<String>> {
+    // To press a row would open it, and take away the button of its own that is pressed next.
+    let is_pressed = |it: &&Control| lines.contains(&format!("press {}", it.name));
+    let rows: Vec<_> = all.iter().filter(is_pressed).filter_map(Control::row).collect();
+    lines.retain(|line| {
+        !line.strip_prefix("press ").is_some_and(|name| rows.iter().any(|row| same(row, name)))
+    });
+    // A value that follows a press may be for a field which that brings up.
+    let first_press = lines.iter().position(|it| it.starts_with("press ")).unwrap_or(lines.len());
+    let is_for_now =
+        |line: &str| all.iter().any(|it| (it.takes_text() || it.is_switch()) && covers(line, &it.name));
+    let waits =
+        |(at, line): &(usize, String)| line.starts_with("press ") || *at > first_press && !is_for_now(line);
+    let (presses, lines): (Vec<_>, Vec<_>) = lines.into_iter().enumerate().partition(waits);
+    let [presses, mut lines] =
+        [presses, lines].map(|some| some.into_iter().map(|(_, line)| line).collect::<Vec<_>>());
+    let left: Vec<_> = all.iter().filter(|it| !lines.iter().any(|line| covers(line, &it.name))).collect();
+    let (is_filling, pressed) = (!lines.is_empty(), presses.join(" "));
+    let is_named = |it: &Control| match it.element.role {
+        Role::Checkbox if is_filling || clauses(step.words).len() > 1 && it.row().is_none() => {
+            mentions(step.words, &it.name)
+        }
+        _ => it.is_switch() && covers(step.words, &it.name) && !covers(&pressed, &it.name),
+    };
+    let unsaid = left.iter().filter(|it| is_named(it) && !it.element.is(Flags::DISABLED));
+    for switch in unsaid.take(MAX_CONTROLS) {
+        let start = format!("{}\n{} =", lines.join("\n"), switch.name);
+        let (index, belief) =
+            run.choose(form.surface.prompt(), message, start.trim_start(), &[" on", " off"])?;
+        if belief >= SURE
+            && (index == 0
+                || covers(step.words, &switch.name)
+                || form_evidence::denies(step.words, &switch.name))
+        {
+            lines.push(format!("{} = {}", switch.name, if index == 0 { "on" } else { "off" }));
+        }
+    }
+    let known: Vec<_> = lines.iter().chain(&presses).cloned().chain(all.iter().map(Control::line)).collect();
+    for figure in
+        form_evidence::unplaced(step.words, &known).into_iter().take(MAX_ROUNDS).filter(|_| is_filling)
+    {
+        let counters = left.iter().filter(|it| it.element.role == Role::Slider);
+        let options: Vec<_> = counters.map(|it| format!("{} = {figure}", it.name)).collect();
+        match run.among(step, &options, &options)? {
+            Some((index, _)) => lines.push(options[index].clone()),
+            None if options.is_empty() || presses.is_empty() => {}
+            None => {
+                return miss(text!(
+                    "I couldn't tell where {figure} goes, so I left the form as it was.",
+                    "Não percebi onde fica {figure}, por isso deixei o formulário como estava."
+                ));
+            }
+        }
+    }
+    let is_ordered =
+        |it: &&Control| it.element.role == Role::Button && form_evidence::points_at(step.words, &it.name);
+    let forgotten = all.iter().filter(is_ordered).filter(|_| presses.is_empty() && !lines.is_empty());
+    let mut forgotten: Vec<_> = forgotten.take(1).map(|it| format!("press {}", it.name)).collect();
+    // As "Book a table for two" does, on a form that has a Book button.
+    let opens_with = |it: &&Control| {
+        it.element.role == Role::Button
+            && it.row().is_none()
+            && form_evidence::opens_with(step.words, &it.name)
+    };
+    if let Some(button) =
+        all.iter().find(opens_with).filter(|_| presses.is_empty() && forgotten.is_empty() && lines.len() > 1)
+        && form.surface == Surface::Window
+    {
+        forgotten.push(format!("press {}", button.name));
+    }
+    Ok([lines, presses, forgotten].concat())
+}
+
+/// The reply's lines that are actions. A bare name of a control is a press.
+pub fn actions(reply: &str, controls: &[Control]) -> Vec<String> {
+    let action = |line: &str| match ["click ", "button ", "heading "]
+        .iter()
+        .find_map(|start| line.strip_prefix(start))
+    {
+        Some(name) => Some(format!("press {name}")),
+        None if line.contains(" = ") => Some(line.trim_start_matches("press ").to_owned()),
+        None if line.starts_with("press ") || line.contains(" =") => Some(line.to_owned()),
+        None => controls
+            .iter()
+            .any(|it| it.name == line && it.element.role != Role::Text)
+            .then(|| format!("press {line}")),
+    };
+    reply.lines().map(str::trim).filter_map(action).collect()
+}
