@@ -57,6 +57,9 @@ pub fn own_words(request: &str, wish: &str, others: &[&str]) -> String {
         let fit = |wish: &str| terms(wish).iter().filter(|term| held.contains(term)).count();
         others.iter().all(|other| fit(other) <= fit(wish))
     };
+    if others.is_empty() {
+        return request.to_owned();
+    }
     let own: String = clauses(request).into_iter().filter(is_own).collect();
     let own = own.trim_end_matches([' ', ',', ';']);
     if terms(own).is_empty() { request } else { own }.to_owned()

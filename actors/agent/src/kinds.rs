@@ -129,6 +129,7 @@ static ALTERING: Phrases =
 static BESIDE_CELLS: Phrases = Phrases::new(
     "sheet, tab, page, zoom, width, height, margin(s|), orientation, landscape, portrait, font, view, format, chart, filter",
 );
+static NAMED_PARTS: Phrases = Phrases::new("rename, heading, header, label");
 static PINNING: Phrases = Phrases::new("freeze, pin, lock");
 static TRANSLATING: Phrases = Phrases::new("translat(e|ed|ion)");
 pub static NEW_PAGE: Phrases = Phrases::new("(new|next|fresh|own|separate) page, page break");
@@ -162,6 +163,13 @@ pub fn is_a_format(wish: &str) -> bool {
     (FORMATS.occurs_in(&own) || NUMBERING.starts(&own)) && !SETTINGS.occurs_in(&own)
 }
 
+/// As in "change the heading to Price".
+fn gives_a_name(wish: &str) -> bool {
+    wish.rsplit_once(" to ").is_some_and(|(what, name)| {
+        NAMED_PARTS.occurs_in(&words(what)) && name.starts_with(|it: char| it.is_uppercase() || it == '"')
+    })
+}
+
 impl Kind {
     /// The kind that a wish is taken for, given the model's name for it.
     pub fn of(wish: &str, named: Self, is_a_sheet: bool) -> Self {
@@ -184,7 +192,7 @@ impl Kind {
         let is_of_looks = is_a_format(wish) || COLOURS.occurs_in(own) || BESIDE_CELLS.occurs_in(own);
         match named {
             Self::Command if (FILLING.starts(own) || ALTERING.starts(own)) && !is_of_looks => Self::Write,
-            Self::Format if FILLING.starts(own) && !is_of_looks => Self::Write,
+            Self::Format if (FILLING.starts(own) || gives_a_name(wish)) && !is_of_looks => Self::Write,
             Self::Format if PINNING.starts(own) => Self::Command,
             Self::Write if OBJECTS.starts(own) => Self::Command,
             Self::Write if !Self::Delete.fits(own) => named,
@@ -230,9 +238,15 @@ impl Kind {
             (Self::Add | Self::Type, Self::Type | Self::Compose) | (Self::Write, Self::Answer) => {
                 is_continued
             }
+            (Self::Type, Self::Add | Self::Move) => leans,
             (Self::Command, Self::Command) => is_continued && leans,
             _ => false,
         }
+    }
+
+    /// Whether it changes a text's words or a sheet's values.
+    pub fn writes(self) -> bool {
+        self.group() == Some(Self::Rewrite) || [Self::Type, Self::Write].contains(&self)
     }
 
     /// Wishes of one group are met together, by a skill that reads the whole step.

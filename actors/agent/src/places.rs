@@ -4,6 +4,7 @@
 use ploy_runtime::apps::{App, AppKind};
 use ploy_runtime::files::FolderSource;
 use ploy_runtime::lexicon::files::ON_THE_DISK;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::tools::Families;
@@ -21,6 +22,11 @@ pub const MAX_STEPS: usize = 12;
 const WELL_KNOWN: f32 = 0.85;
 /// It hasn't seen the window, so it must be this sure that a request is not about that.
 const NOT_THE_SCREEN: f32 = 0.75;
+
+static SAVING_THIS: Phrases = Phrases::new(
+    "(save|export) (a copy of|) (this|it|as), (guard|grav|export)(a|ar|e) (me|) (uma copia de|) (isto|est(e|a)|como|(o|a) como)",
+);
+static THE_WEB: Phrases = Phrases::new("web, (inter|)net, online, google, (web|)site, wikipedia");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -83,7 +89,7 @@ pub fn plan<'a>(run: &mut Run<'a>) -> Flow<Vec<(&'a str, Place)>> {
             true if held.uses_web() || is_named_later => None,
             true => Some(Place::Screen),
             false if is_named_later => None,
-            false => place_of(run, request, held)?,
+            false => place_of(run, request)?,
         };
         match place {
             Some(place) => vec![(request, settle(place, held, is_called_for, is_on_a_page))],
@@ -96,7 +102,7 @@ pub fn plan<'a>(run: &mut Run<'a>) -> Flow<Vec<(&'a str, Place)>> {
         }
     };
     if plan.is_empty() {
-        let place = place_of(run, request, held)?.unwrap_or(Place::Web);
+        let place = place_of(run, request)?.unwrap_or(Place::Web);
         plan.push((request, settle(place, held, is_called_for, is_on_a_page)));
     }
     for (words, place) in &mut plan {
@@ -155,18 +161,18 @@ fn is_in_a_file_manager(run: &mut Run, request: &str) -> Flow<bool> {
     Ok(has_no_folder && run.prompt.may_gain_tools && run.folder_earlier.is_none() && open(run)? == "a folder")
 }
 
-/// "My list" is the file of that name only if no document is in front.
+/// "My list" is the file of that name only if no document is in front, and "this" is then the document.
 fn is_an_open_document(run: &mut Run, request: &str) -> Flow<bool> {
-    let scope = &run.prompt.scope;
+    let (scope, own) = (&run.prompt.scope, words(request));
+    let is_a_guess = scope.is_spoken_of && !disk::is_named_in(request) && run.earlier.is_empty();
     let is_a_guess =
-        scope.is_spoken_of && !scope.was_given() && !disk::is_named_in(request) && run.earlier.is_empty();
-    let is_a_guess = is_a_guess && !ON_THE_DISK.occurs_in(&words(request));
+        !scope.was_given() && (is_a_guess && !ON_THE_DISK.occurs_in(&own) || SAVING_THIS.occurs_in(&own));
     Ok(is_a_guess
         && run.prompt.may_gain_tools
         && ["a document", "a spreadsheet"].contains(&open(run)?.as_str()))
 }
 
-fn place_of(run: &mut Run, request: &str, held: Families) -> Flow<Option<Place>> {
+fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
     let open = open(run)?;
     let earlier = run.earlier.last().map(|(asked, _)| format!("Earlier: {}\n", clip(&one_line(asked), 200)));
     let request = clip(&one_line(request), MAX_SPLIT_CHARS);
@@ -186,7 +192,7 @@ fn place_of(run: &mut Run, request: &str, held: Families) -> Flow<Option<Place>>
         Some(Place::Web) | None
             if belief < NOT_THE_SCREEN
                 && open == "a form"
-                && !held.uses_web()
+                && !THE_WEB.occurs_in(&words(&request))
                 && run.prompt.may_gain_tools =>
         {
             Some(Place::Screen)

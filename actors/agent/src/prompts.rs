@@ -52,7 +52,7 @@ macro_rules! prompts {
 prompts! {
     PLACE "place", SPLIT "split", APP "app", DOCUMENT "document", SHEET "sheet", CHECK "check", DICTATION "dictation", COMPOSE "compose", EDIT "edit",
     LINES "lines", ENTRY "entry",
-    REMOVAL "removal", FITS "fits", TRANSLATE "translate", SCOPE "scope", PART "part", CELLS "cells", ROWS "rows", RANGE "range", GUESS "guess", OPTION "option", FORM "form",
+    REMOVAL "removal", FITS "fits", FIRST "first", TRANSLATE "translate", SCOPE "scope", PART "part", CELLS "cells", ROWS "rows", RANGE "range", GUESS "guess", OPTION "option", FORM "form",
     FILES "files", PATH "path", SUM "sum", ANSWER "answer", TABLE "table", QUERY "query", CHAT "chat",
     DISK "disk", DATA "data", FIELDS "fields", FIX "fix", ITEM "item", ACTION "action", PAGE "page" after "form"
 }

@@ -12,6 +12,7 @@ use ploy_runtime::language::language;
 use ploy_runtime::model::{Exchange, PlanStep, Prompt, Turn, Utterance};
 use ploy_runtime::route::Mode;
 use ploy_runtime::screen::Observation;
+use ploy_runtime::screen::sheet::CellRange;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::tools::{Families, Kind, RawCall, about};
@@ -59,6 +60,8 @@ pub struct Run<'a> {
     pub screen: Arc<Observation>,
     pub page: Arc<Page>,
     pub document: Document,
+    /// The cells that this task last wrote.
+    pub written: Option<CellRange>,
     /// The file that the conversation's earlier tasks last read, and the folder that they last listed.
     pub file_earlier: Option<String>,
     pub folder_earlier: Option<String>,
@@ -124,6 +127,7 @@ impl<'a> Run<'a> {
             screen,
             page,
             document: Document::Window,
+            written: None,
             file_earlier,
             folder_earlier,
             last_call,

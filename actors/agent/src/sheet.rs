@@ -169,6 +169,7 @@ impl Grid {
             "title" if self.start.row < top => vec![self.start.into()],
             "title" | "headings" | "first row" => vec![across(top, top)],
             "all" => vec![across(top, self.end)],
+            "top row" => vec![across(first.row, first.row)],
             "last row" => vec![across(self.end, self.end)],
             "rows" | "row" => {
                 let totals = (last.row + 1..=self.end)

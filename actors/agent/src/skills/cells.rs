@@ -103,6 +103,7 @@ pub fn put(run: &mut Run, sheet: &Sheet, mut entries: Entries) -> Flow<Text> {
         }
         run::done(written)?;
     }
+    run.written = Some(cells);
     Ok(text!("I wrote in {cells}.", "Escrevi em {cells}."))
 }
 

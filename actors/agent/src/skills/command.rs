@@ -22,6 +22,7 @@ use crate::window::{self, Kind, reachable};
 
 const SHORTLIST: usize = 8;
 const OFFERED: usize = 3;
+const TOOLBAR_SECONDS: f32 = 0.6;
 /// A command that proves to be the wrong one is taken back, and the next best is tried.
 const MAX_TRIES: usize = 2;
 /// The model's belief in its choice that is enough when the words agree with it, and when they don't.
@@ -84,6 +85,12 @@ pub fn undo(run: &mut Run) -> Flow<()> {
 pub fn by_label(run: &mut Run, label: &str, wanted: Option<bool>) -> Flow<bool> {
     if run.document.is_on_a_page() {
         return page_editor::press(run, label, wanted);
+    }
+    // A toolbar takes a moment to tell of a new selection of cells.
+    let is_as_wanted =
+        labelled(&run.screen, label).is_some_and(|it| wanted == Some(it.flags().contains(Flags::CHECKED)));
+    if is_as_wanted && run.last_call.is_some_and(|it| it.raw.name == "select_cells") {
+        run.act("wait", json!({ "seconds": TOOLBAR_SECONDS }))?;
     }
     let screen = run.screen.clone();
     let Some(command) = labelled(&screen, label) else { return by_keys(run, label) };

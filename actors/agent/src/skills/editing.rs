@@ -1,5 +1,6 @@
 //! Changing the wording of a document.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use ploy_runtime::phrases::Phrases;
@@ -25,6 +26,8 @@ const PART_BYTES: usize = 1_400;
 const MAX_PARTS: usize = 8;
 /// How many lines an answer lists of what changed.
 const MAX_TOLD: usize = 4;
+/// Shorter names that differ by a letter are other names.
+const MIN_NAME_CHARS: usize = 6;
 
 static THE_TOP: Phrases =
     Phrases::new("top, first, start, beginning, topo, primeir(o|a), inicio, principio, cima, cabeca");
@@ -57,6 +60,9 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
         let is_everywhere = is_bare || EVERYWHERE.occurs_in(&words(step.words)) || before.len() > PART_BYTES;
         only_replaces && is_everywhere && quotations(step.wish).len() == 2
     }) {
+        return swap_everywhere(run, &before, old, new);
+    }
+    if let Some((old, new)) = misspelt(step, &before).filter(|_| only_replaces) {
         return swap_everywhere(run, &before, old, new);
     }
     if let Some(new) =
@@ -193,6 +199,18 @@ fn swap<'a>(step: &Step<'a>, whole: &str) -> Option<(&'a str, &'a str)> {
     stands_only_alone(whole, old).then_some((old, new))
 }
 
+/// A name that the text spells in one way and nowhere in the request's, with that spelling.
+fn misspelt<'a>(step: &Step<'a>, whole: &'a str) -> Option<(&'a str, &'a str)> {
+    let new = copied(step.words, &step.wish[quotations(step.wish).pop()?])?;
+    let is_near =
+        |word: &&str| word.starts_with(char::is_uppercase) && strsim::damerau_levenshtein(word, new) == 1;
+    let near: BTreeSet<_> = whole.split(|it: char| !it.is_alphabetic()).filter(is_near).collect();
+    let old = near
+        .first()
+        .filter(|old| near.len() == 1 && !whole.contains(new) && stands_only_alone(whole, old))?;
+    (new.chars().count() >= MIN_NAME_CHARS).then_some((old, new))
+}
+
 /// Also where it starts a sentence.
 fn swap_everywhere(run: &mut Run, before: &str, old: &str, new: &str) -> Flow<Done> {
     let capitalised =
@@ -285,6 +303,16 @@ mod tests {
         assert_eq!(swap(&step("dog for cat"), "A cat, a cat."), Some(("cat", "dog")));
         assert_eq!(swap(&step("dog for cat"), "A cat in a catalogue."), None);
         assert_eq!(swap(&step("no more cat"), "A cat."), None);
+    }
+
+    #[test]
+    fn a_name_is_put_right_only_where_one_spelling_is_a_letter_off() {
+        let step = Step { words: "it is Kathryn", wish: "replace it with \"Kathryn\"", ..Step::default() };
+        assert_eq!(misspelt(&step, "Kathrin, ask Kathrin."), Some(("Kathrin", "Kathryn")));
+        assert_eq!(
+            ["Kathrin and Kathryn", "Kathrin, Cathryn", "Karen"].map(|it| misspelt(&step, it)),
+            [None; 3]
+        );
     }
 
     proptest! {

@@ -74,7 +74,7 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
     let is_wanted =
         !["off", "no", "false"].contains(&value) && !declines(step.words, &control.name, run.lang);
     if is_wanted == control.element.is(Flags::CHECKED) || !is_wanted && control.element.role == Role::Radio {
-        return Ok(is_named.then(|| already(control)));
+        return Ok((is_named && (is_wanted || control.element.role != Role::Radio)).then(|| already(control)));
     }
     if !is_named
         && !is_the_option(run, step, form, control)?
@@ -237,7 +237,7 @@ fn borne_out(
             copied(step.words, &again).filter(|it| it.len() < step.words.len() && is_named).map(str::to_owned)
         }
     });
-    if found.is_none() && is_named && !value.is_empty() {
+    if found.is_none() && (is_named || !options.is_empty()) && !value.is_empty() {
         return miss(text!(
             "I couldn't tell what goes in {it}.",
             "Não percebi o que pôr em {it}.",

@@ -7,6 +7,7 @@ use ploy_runtime::web::terms;
 use super::form::Form;
 use super::form_evidence::{Press, holds_back, mentions, press, sends};
 use super::surface::Surface;
+use crate::accounts::own_words;
 use crate::clauses::clauses;
 use crate::glossary::is_said;
 use crate::matching::covers;
@@ -41,6 +42,10 @@ pub fn is_seconded(run: &mut Run, step: &Step, form: &Form, control: &Control) -
     if competes && stands_out && !holds_back(&request) {
         Ok(true)
     } else if competes && rivals.iter().any(|it| it.is_like(control)) {
+        // What is said of another row is left out.
+        let others = form.rows.meant_beside(control);
+        let words = own_words(step.words, control.row().unwrap_or_default(), &others);
+        let step = &if words == step.words { *step } else { Step { words: &words, wish: &words, ..*step } };
         Ok(choose(run, step, &rivals)?.is_some_and(|(it, _)| it.is_like(control)))
     } else {
         run.leans_to(step.words, &format!("press {}", control.name))

@@ -95,8 +95,11 @@ pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -
     {
         let (first, is_open) =
             (&group[0], |it: &Control| it.element.role == Role::Select || it.element.text().is_empty());
-        let is_spoken_of =
-            group.iter().any(|it| lines.iter().any(|line| line.starts_with(&format!("{} =", it.name))));
+        let is_as_it_is = |it: &&Control| !it.is_switch() || it.element.is(Flags::CHECKED);
+        let is_spoken_of = group
+            .iter()
+            .filter(is_as_it_is)
+            .any(|it| lines.iter().any(|line| line.starts_with(&format!("{} =", it.name))));
         let least = if is_spoken_of { BELIEF_IN_A_RIVAL } else { BELIEF_IN_AN_OPTION };
         if left.len() < 2 || asked == MAX_ASKED {
             break;

@@ -41,6 +41,12 @@ pub fn mentions(text: &str, label: &str) -> bool {
     terms(label).iter().any(|term| held.iter().any(|it| is_akin(it, term))) || covers(text, label)
 }
 
+/// Whether a text has more than half of a label's words.
+pub fn is_mostly_said(text: &str, label: &str) -> bool {
+    let own = terms(label);
+    2 * own.iter().filter(|term| mentions(text, term)).count() > own.len()
+}
+
 /// Whether the request gives a value, if not in its very spelling: in words, or as a date in another order.
 pub fn gives(request: &str, value: &str) -> bool {
     let is_spelt = |wanted| words(request).iter().any(|word| number(word) == Some(wanted));

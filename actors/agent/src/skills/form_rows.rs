@@ -85,6 +85,15 @@ impl Rows {
         self.row_of(control).is_some_and(|row| self.meant.contains(row))
     }
 
+    /// The other rows that are meant, if it is in a row.
+    pub fn meant_beside(&self, control: &Control) -> Vec<&str> {
+        self.meant
+            .iter()
+            .map(String::as_str)
+            .filter(|it| control.row().is_some_and(|row| row != *it))
+            .collect()
+    }
+
     /// Whether it is in a row that the request doesn't single out.
     pub fn rules_out(&self, control: &Control) -> bool {
         control.row().is_some() && self.row_of(control).is_some() && !self.is_meant(control)

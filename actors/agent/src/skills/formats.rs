@@ -37,6 +37,8 @@ const PLAIN: [(&str, &str); 5] = [
     ("right", "Right"),
 ];
 
+const CASES: [&str; 4] = ["Uppercase", "Lowercase", "Title Case", "Sentence Case"];
+
 type LineChange = fn(Vec<&str>) -> Vec<String>;
 
 /// As the model writes one: `Bold`, `Italic off` or `Font Size = 14`.
@@ -82,6 +84,10 @@ impl<'a> Format<'a> {
 
     pub fn is_for_numbers(&self) -> bool {
         ["Decimals", "Currency", "Percent"].iter().any(|label| self.is(label))
+    }
+
+    pub fn is_of_the_font(&self) -> bool {
+        self.is("Font Size") || self.is("Font Name")
     }
 
     pub fn is_a_page_break(&self) -> bool {
@@ -158,6 +164,11 @@ fn lacking(label: &str) -> Text {
     text!("This app has no command {it}.", "Esta aplicação não tem o comando {it}.", it = named(label))
 }
 
+/// Whether a wish ends in a label, written as one word or two.
+fn names(wish: &str, label: &str) -> bool {
+    words(wish).concat().ends_with(&words(label).concat())
+}
+
 /// Leaves out the formats that the model added of its own accord.
 pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<Vec<Format<'a>>> {
     // Every alignment is called "Align …".
@@ -169,6 +180,11 @@ pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<V
         // A text "in red" has red letters.
         if format.is("Highlight") && format.value != colours::NONE && !BEHIND.occurs_in(&words(&evidence)) {
             (format.label, format.written) = (colours::LETTERS, colours::LETTERS);
+        }
+        if CASES.iter().any(|it| format.is(it))
+            && let Some(case) = CASES.iter().find(|it| names(step.wish, it))
+        {
+            (format.label, format.written) = (case, case);
         }
         let is_said = match format.value {
             "" | colours::NONE => glossary::is_said(format.label, &evidence),

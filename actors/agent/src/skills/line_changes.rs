@@ -6,7 +6,7 @@ use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 
 use super::rewriting::{described, rewritten, vetted, with_sums};
-use crate::matching::{copied, same};
+use crate::matching::{copied, covers, same, shares_a_word};
 use crate::prompts::LINES;
 use crate::revision::{Licence, Piece, Verdict, are_kin, is_rearranged, pieces};
 use crate::run::{Flow, Run};
@@ -80,7 +80,8 @@ fn is_plain(step: &Step, licence: Licence, old: &str, new: &str) -> bool {
     let is_asked = |it: &Piece| {
         it.verdict(widened(licence, step, old, new), &asked) == Verdict::Asked && !it.overreaches(&asked)
     };
-    let is_an_echo = |it: &Piece| old.lines().any(|line| line == it.new.trim_end());
+    let is_an_echo =
+        |it: &Piece| old.lines().any(|line| line == it.new.trim_end()) || is_padded(it, &asked, old);
     let does_all = (!licence.deletes || all.iter().any(|it| it.new.is_empty()))
         && (licence.adds || !all.iter().all(is_added));
     !all.is_empty()
@@ -104,7 +105,9 @@ fn kept(run: &mut Run, step: &Step, licence: Licence, old: &str, new: &str, othe
     };
     let (shared, alone): (Vec<_>, Vec<_>) = own.iter().cloned().partition(is_shared);
     let is_astray = !is_anchored(step, old, new) || !licence.adds && own.iter().all(is_added);
-    if shared.is_empty() && is_astray || alone.iter().any(|it| it.overreaches(&asked)) {
+    if shared.is_empty() && is_astray
+        || alone.iter().any(|it| it.overreaches(&asked) || is_padded(it, &asked, old))
+    {
         return Ok(if is_rearranged(old, new) { new } else { old }.to_owned());
     }
     vetted(run, step, widened(licence, step, old, new), old, new.to_owned(), &shared)
@@ -122,6 +125,14 @@ fn changed_lines(old: &str, new: &str) -> usize {
     let mut all = changes(old, new);
     all.dedup_by(|next, one| next.line == one.line && !is_added(next) && !is_added(one));
     all.len()
+}
+
+/// Whether a new line has all of an old one that nobody spoke of.
+fn is_padded(piece: &Piece, asked: &str, old: &str) -> bool {
+    is_added(piece)
+        && old
+            .lines()
+            .any(|line| !terms(line).is_empty() && covers(&piece.new, line) && !shares_a_word(asked, line))
 }
 
 fn is_added(piece: &Piece) -> bool {

@@ -5,8 +5,8 @@ use ploy_runtime::text;
 use serde_json::json;
 
 use super::command;
-use crate::glossary::means;
-use crate::matching::{copied, covers, unquoted};
+use crate::glossary::{is_said, means};
+use crate::matching::{copied, covers, quotations, unquoted};
 use crate::prompts::DICTATION;
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::step::{Done, Step, named, no_way};
@@ -29,14 +29,20 @@ pub fn write(run: &mut Run, step: &Step) -> Flow<Done> {
     let words = match covers(step.wish, "page number") {
         true => None,
         false => {
-            let said = step
+            let placed = step
                 .wish
                 .split_once(' ')
                 .and_then(|(_, rest)| rest.rsplit_once(" to the ").or(rest.rsplit_once(" in the ")));
-            let said = said.map(|(words, _)| unquoted(words)).filter(|it| it.starts_with(char::is_uppercase));
+            let said = placed.map(|(words, _)| words).filter(|it| it.starts_with(char::is_uppercase));
+            let said = quotations(step.wish)
+                .pop()
+                .map(|it| &step.wish[it])
+                .or(said)
+                .filter(|it| copied(step.words, it).is_some());
             let reply =
                 said.map_or_else(|| run.write(&DICTATION, step.words, SHORT), |it| Ok(it.to_owned()))?;
-            let given = copied(step.words, unquoted(&reply)).filter(|it| 2 * it.len() < step.words.len());
+            let given = copied(step.words, unquoted(&reply))
+                .filter(|it| !is_said(margin, it) && it.len() < step.words.len());
             Some(given.map_or_else(|| miss(no_way()), Ok)?)
         }
     };

@@ -16,10 +16,34 @@ use crate::order::moment;
 use crate::run::{Flow, Run, miss};
 use crate::sheet::Sheet;
 use crate::step::{named, no_way};
+use crate::table::Table;
 
 static IN_ITS_PLACE: Phrases = Phrases::new(
     "where it (belongs|goes), (right|proper|its) place, in order, between, (sitio|lugar) (certo|devido), seu (sitio|lugar), entre, por ordem",
 );
+
+/// A row's values under their columns. Where the model has left some out, its figures tell which.
+fn aligned<'a>(table: &Table, row: &'a str) -> Vec<&'a str> {
+    let values: Vec<_> = row.split('|').map(str::trim).collect();
+    let missing = table.headings.len().saturating_sub(values.len());
+    // Nobody says a row's number or code, which the first column often is.
+    let is_a_code = table.rows.iter().all(|row| row[0].0.contains(char::is_numeric))
+        && !values[0].contains(char::is_numeric);
+    let with_gap = |at: usize| [&values[..at], &vec![""; missing], &values[at..]].concat();
+    let fits = |row: &Vec<&str>| {
+        let like = table.rows.iter().take(1).flatten();
+        row.iter()
+            .zip(like)
+            .filter(|(value, (_, number))| {
+                !value.is_empty() && value.starts_with(char::is_numeric) == number.is_some()
+            })
+            .count()
+    };
+    (0..=values.len())
+        .map(with_gap)
+        .max_by_key(|row| (fits(row), row.first() == Some(&"") && is_a_code))
+        .unwrap_or(values)
+}
 
 impl Change<'_> {
     /// Above any totals, which are made to count it.
@@ -27,7 +51,7 @@ impl Change<'_> {
         if let Some(entries) = self.in_its_own_row(row) {
             return cells::put(run, self.sheet, entries);
         }
-        let (table, values): (_, Vec<_>) = (&self.grid.table, row.split('|').map(str::trim).collect());
+        let (table, values): (_, Vec<_>) = (&self.grid.table, aligned(&self.grid.table, row));
         let (end, next) = (self.grid.at(table.rows.len() - 1, 0), self.next_row(values[0]));
         let at = next.map_or(end.row + 1, |row| self.grid.at(row, 0).row);
         let (mut entries, mut unsaid) = (Entries::new(), Vec::new());
@@ -42,6 +66,7 @@ impl Change<'_> {
                 like.map(|it| shifted(it, 1, 0))
             };
             match self.summary(value).or(formula).or_else(|| self.entry(column, value)) {
+                Some(entry) if entry.is_empty() && column == 0 => unsaid.push(heading.as_str()),
                 Some(entry) => drop(entries.insert(Address { row: at, ..model }, entry)),
                 None => unsaid.push(heading.as_str()),
             }
@@ -131,5 +156,18 @@ impl Change<'_> {
             .zip(values)
             .filter(|(_, it)| shares_a_word(&self.step.evidence(), it) && self.given(it).is_ok());
         Some(given.map(|(column, value)| (self.grid.at(own, column), value.to_owned())).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_row_has_its_gap_where_its_figures_say() {
+        let table =
+            Table::in_text("Code | Name | Age | Town\nx | Ivo | 31 | Faro\ny | Eva | 27 | Beja").unwrap();
+        assert_eq!(aligned(&table, "Gil | 40 | Braga")[2..], ["40", "Braga"]);
+        assert_eq!(aligned(&table, "z | Gil | 40"), ["z", "Gil", "40", ""]);
     }
 }

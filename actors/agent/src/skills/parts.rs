@@ -13,7 +13,7 @@ use ploy_runtime::words::{clip, words};
 
 use crate::document::Document;
 use crate::matching::{copied, shares_a_word, span, stands_alone, unquoted};
-use crate::prompts::{FITS, PART};
+use crate::prompts::{FIRST, FITS, PART};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::step::{Step, named};
 
@@ -237,14 +237,17 @@ pub fn is_meant(run: &mut Run, step: &Step, text: &str) -> Flow<bool> {
 }
 
 /// Whether the one line above a list is an item of it. A model takes any list's first line for a title.
-pub fn lacks_its_first_item(run: &mut Run, step: &Step, above: &str) -> Flow<bool> {
+pub fn lacks_its_first_item(run: &mut Run, step: &Step, above: &str, items: &str) -> Flow<bool> {
     let Some(line) =
         above.strip_suffix('\n').filter(|it| !it.is_empty() && !it.contains('\n') && !it.ends_with(':'))
     else {
         return Ok(false);
     };
+    let some: Vec<_> =
+        [line].into_iter().chain(items.lines().take(3)).map(|it| clip(it, LINE_CHARS)).collect();
     Ok(line.starts_with(char::is_lowercase)
-        || !shares_a_word(&step.evidence(), line) && fits(run, step, line)?)
+        || !shares_a_word(&step.evidence(), line)
+            && run.pick(&FIRST, &some.join("\n"), &[("item", true), ("title", false)])?)
 }
 
 fn fits(run: &mut Run, step: &Step, text: &str) -> Flow<bool> {

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::cells::{self, Entries};
 use super::command;
 use super::form_evidence::gives;
-use crate::matching::{copied, covers, shares_a_word, unquoted};
+use crate::matching::{copied, covers, same, shares_a_word, unquoted};
 use crate::prompts::ROWS;
 use crate::run::{Flow, Run, SHORT, SURE, miss};
 use crate::sheet::{Grid, Sheet};
@@ -50,11 +50,13 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
             line.starts_with("new column") && !covers(step.wish, "column") && step.is_one_of_several
         };
         lines.retain(|line| !is_a_format(line));
-        // Beside the summary that was asked for, a model gives another, or a row that says the same.
+        // Beside what was asked for, a model gives a summary, or a row that says the same as one.
         let is_asked = |line: &str| is_summary_asked(step, line);
-        if lines.iter().any(|line| is_asked(line) == Some(true)) {
-            lines
-                .retain(|line| is_asked(line).unwrap_or(!line.starts_with("new row") || !line.contains('[')));
+        let has_one = lines.iter().any(|line| is_asked(line) == Some(true));
+        if lines.iter().any(|line| is_asked(line) != Some(false)) {
+            lines.retain(|line| {
+                is_asked(line).unwrap_or(!(has_one && line.starts_with("new row") && line.contains('[')))
+            });
         }
         lines.retain(|line| !step.is_repeated_by(line.splitn(3, ' ').last().unwrap_or_default()));
     }
@@ -117,7 +119,7 @@ impl Change<'_> {
                 if let Some((condition, value)) = conditional(name, value).filter(|_| condition.is_empty()) {
                     return self.make(run, &format!("set {name} = {value} where {condition}"));
                 }
-                self.set(run, self.column(name)?, value, condition, line)?
+                self.set(run, self.to_set(self.column(name)?, value, condition), value, condition, line)?
             }
             ("rename", _) => {
                 let (old, new) = assigned(rest)?;
@@ -132,6 +134,18 @@ impl Change<'_> {
 
     fn column(&self, name: &str) -> Flow<usize> {
         self.grid.table.column(name).map_or_else(|| miss(absent(name)), Ok)
+    }
+
+    /// Of two like columns a model takes the first, and has the one that was named only in its condition.
+    fn to_set(&self, column: usize, value: &str, condition: &str) -> usize {
+        let Table { headings, rows } = &self.grid.table;
+        let is_named = |it: usize| covers(self.step.words, &headings[it]);
+        let is_meant = |&it: &usize| {
+            is_named(it)
+                && covers(condition, &headings[it])
+                && rows.iter().any(|row| row[it].1.is_none() && same(&row[it].0, value))
+        };
+        (1..headings.len()).find(is_meant).filter(|_| !is_named(column)).unwrap_or(column)
     }
 
     /// A column that is to be written over or deleted whole.
@@ -218,7 +232,7 @@ impl Change<'_> {
 
     fn add_column(&self, run: &mut Run, name: &str, value: &str) -> Flow<Entries> {
         let table = &self.grid.table;
-        if let Some(column) = table.column(name) {
+        if let Some(column) = table.headings.iter().position(|it| same(it, name)) {
             return self.set(run, column, value, "", &format!("set {name} = {value}"));
         }
         let (column, rows) = (table.headings.len(), 0..table.rows.len());

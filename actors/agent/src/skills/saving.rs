@@ -3,13 +3,14 @@
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Observation, Role, WindowKind};
 use ploy_runtime::text;
+use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 use serde_json::json;
 
 use super::{command, dialogs, file_manager};
 use crate::file_names::ending;
 use crate::glossary::means;
-use crate::matching::{copied, offset, quotations, shares_a_word};
+use crate::matching::{copied, offset, quotations, same, shares_a_word};
 use crate::prompts::PATH;
 use crate::run::{Flow, Run, miss};
 use crate::step::{Done, Step, named, no_way};
@@ -20,6 +21,10 @@ const MAX_QUESTIONS: usize = 3;
 /// People name these formats by their apps.
 const FORMATS: [(&str, &str); 3] = [("Word", "docx"), ("Excel", "xlsx"), ("PowerPoint", "pptx")];
 
+/// A wish to save under the same name, which is believed of a request with so few words.
+static PLAIN: Phrases =
+    Phrases::new("save (it|), save (the|my) (file|changes|document|sheet|spreadsheet|note|work)");
+const MAX_PLAIN_TERMS: usize = 1;
 /// The usual folders whose English names a model knows them by.
 static FOLDERS: Phrases = Phrases::new("transferencias, ambiente de trabalho, imagens, pasta, folder");
 
@@ -27,6 +32,9 @@ static FOLDERS: Phrases = Phrases::new("transferencias, ambiente de trabalho, im
 fn path(run: &mut Run, step: &Step) -> Flow<String> {
     if let Some(path) = written_path(step.words) {
         return Ok(path.to_owned());
+    }
+    if PLAIN.is_all_of(&words(step.wish)) && terms(step.words).len() <= MAX_PLAIN_TERMS {
+        return Ok(String::new());
     }
     let mut path = run.write(&PATH, step.words, 60)?;
     // A model also makes up a folder, and misspells a name that its account has right.
@@ -57,7 +65,8 @@ fn path(run: &mut Run, step: &Step) -> Flow<String> {
     // A whole path must be the person's as a whole.
     let is_whole = !path.starts_with('/') || step.words.contains(stem);
     Ok(match is_whole && stem.split('/').all(is_given) {
-        _ if path == "none" => String::new(),
+        // A model may say the request over again.
+        _ if path == "none" || same(&path, step.words) => String::new(),
         true => path.clone(),
         false if !is_named(ending) => String::new(),
         false => format!(".{ending}"),

@@ -10,6 +10,7 @@ use serde_json::json;
 use super::formats::{self, Format};
 use super::parts::{self, MAX_PLACES, numbered, places, unclear};
 use super::{command, editing};
+use crate::accounts::target;
 use crate::document::{read, select};
 use crate::kinds::NEW_PAGE;
 use crate::matching::{copied, covers, span};
@@ -18,12 +19,15 @@ use crate::prompts::{PART, RANGE};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;
 use crate::step::{Done, Step, named};
+use crate::window::is_plain_text;
+use ploy_runtime::web::terms;
 
 const TAKEN_OFF: [&str; 5] =
     ["Bold off", "Italic off", "Underline off", "Strikethrough off", "Highlight off"];
 static HEADINGS: Phrases = Phrases::new("head(er|ing)(s|), (top|first) row");
 static WITH_HEADING: Phrases =
     Phrases::new("(including|with|and) (the|its|) (head(er|ing)|title), (whole|entire)");
+static THE_TOP: Phrases = Phrases::new("top, first, leading");
 static THE_REST: Phrases =
     Phrases::new("last, bottom, total(s|), whole, entire, everything, including, except");
 
@@ -72,6 +76,12 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
     if !is_found {
         return unclear();
     }
+    // A plain editor has one font, which is a setting.
+    if is_plain_text(&run.screen)
+        && orders.iter().all(|(part, formats)| *part == "all" && formats.iter().all(Format::is_of_the_font))
+    {
+        return command::find_and_run(run, step);
+    }
     for (_, formats) in &orders {
         formats.iter().filter(|it| !is_by_code(run, it)).try_for_each(|it| it.check(run))?;
     }
@@ -98,7 +108,9 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
         for format in by_code {
             // From the last, so that the others stay where they are.
             for mut place in places(&whole, part)?.into_iter().rev() {
-                if is_of_a_list && parts::lacks_its_first_item(run, step, &whole[..place.start])? {
+                if is_of_a_list
+                    && parts::lacks_its_first_item(run, step, &whole[..place.start], &whole[place.clone()])?
+                {
                     place.start = 0;
                 }
                 let lines: Vec<_> = whole[place.clone()].lines().collect();
@@ -166,6 +178,24 @@ fn to_the_selection(run: &mut Run, formats: &[Format]) -> Flow<Done> {
     formats::apply(run, formats, text!("the selection", "a seleção")).map(Done::from)
 }
 
+/// The part that the wish's own words name, where the model's is a near one.
+fn mended(step: &Step, part: &str) -> Option<String> {
+    let own = words(step.wish);
+    if part == "last row" && !THE_REST.occurs_in(&own) && THE_TOP.occurs_in(&own) {
+        return Some("top row".into());
+    }
+    let condition = part
+        .strip_prefix("rows where ")
+        .filter(|_| covers(step.wish, "cell") && !covers(step.wish, "row"))?;
+    Some(format!("column {} where {condition}", condition.split(['=', '<', '>', '!']).next()?.trim()))
+}
+
+/// Whether a format names no cells, and so is for those of the wish before it.
+fn is_of_what_was_written(wish: &str) -> bool {
+    let general = terms("them those these both two new cell result");
+    target(wish).iter().all(|term| general.contains(term))
+}
+
 pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
     let sheet = Sheet::read(run)?;
     let grid = sheet.grid();
@@ -182,12 +212,15 @@ pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
         formats.iter().try_for_each(|it| it.check(run))?;
         let is_of_headings = HEADINGS.occurs_in(&words(step.wish)) && !THE_REST.occurs_in(&words(step.wish));
         let part = if is_of_headings && ["last row", "all"].contains(&part) { "headings" } else { part };
+        let mended = mended(step, part);
+        let part = mended.as_deref().unwrap_or(part);
         // An address that the person didn't give is the model's guess at a sheet that it has barely seen.
         let given = CellRange::parse(part).ok().filter(|range| {
             [range.first, range.last].iter().all(|at| copied(step.words, &at.to_string()).is_some())
         });
         let is_a_chart = formats.iter().any(|it| it.label == "Chart");
-        let ranges = given.map(|range| vec![range]).or_else(|| {
+        let written = run.written.filter(|_| is_of_what_was_written(step.wish));
+        let ranges = given.or(written).map(|range| vec![range]).or_else(|| {
             let grid = grid.as_ref()?;
             if part == "all" && formats.iter().all(Format::is_for_numbers) {
                 return grid
@@ -207,6 +240,7 @@ pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
             None => return unclear(),
         }
     }
+    work.dedup_by_key(|(range, formats)| (*range, formats.iter().map(|it| it.label).collect::<Vec<_>>()));
     for (range, mut formats) in work {
         formats.iter_mut().for_each(|it| it.shown = sheet.get(range.first).map_or("", |cell| &cell.shown));
         run.act("select_cells", json!({ "range": range.to_string() }))?;

@@ -162,17 +162,13 @@ pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) ->
         let wish = together.iter().map(|(_, it)| it.said.as_str()).collect::<Vec<_>>().join(", ");
         let others = wishes.iter().filter(|it| it.kind != Kind::Save).count() > together.len();
         let step = &Step { wish: &wish, is_one_of_several: others, ..*step };
-        // Of several commands or files, the step's words don't tell which is in hand.
-        let has_twins = wishes.iter().filter(|it| it.kind == *kind).count() > 1;
-        let own = &Step { words: if has_twins { &wish } else { step.words }, ..*step };
-        let apart = wishes.iter().filter(|it| {
-            it.kind != *kind
-                && it.kind.group() != Some(Kind::Rewrite)
-                && it.kind != Kind::Write
-                && it.kind != Kind::Type
-        });
-        let words = own_words(step.words, &wish, &apart.map(|it| it.said.as_str()).collect::<Vec<_>>());
+        // Only wishes of other kinds can be told apart by the request's words, and changes to the text hardly.
+        let is_apart = |it: &&Wish| it.kind != *kind && !(it.kind.writes() && kind.writes());
+        let apart: Vec<_> = wishes.iter().filter(is_apart).map(|it| it.said.as_str()).collect();
+        let words = own_words(step.words, &wish, &apart);
         let content = &Step { words: &words, ..*step };
+        let has_twins = wishes.iter().filter(|it| it.kind == *kind).count() > 1;
+        let own = &Step { words: if has_twins { &wish } else { &words }, ..*step };
         run.tell(last.report);
         last = match kind {
             Kind::Type if BESIDE.occurs_in(&words_outside_quotes(&wish)) => {
@@ -189,15 +185,7 @@ pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) ->
             Kind::Write => rows::change(run, content)?,
             Kind::Sort => sorting::sort(run, step)?,
             Kind::Command if is_a_sheet => command::find_and_run(run, own)?,
-            Kind::Command if has_twins => editing::by_command_or_words(run, own)?,
-            Kind::Command => {
-                let apart: Vec<_> =
-                    wishes.iter().filter(|it| it.kind != *kind).map(|it| it.said.as_str()).collect();
-                editing::by_command_or_words(
-                    run,
-                    &Step { words: &own_words(step.words, &wish, &apart), ..*step },
-                )?
-            }
+            Kind::Command => editing::by_command_or_words(run, own)?,
             Kind::Save => saving::save(run, own)?,
             Kind::Open => saving::load(run, step)?,
             Kind::Answer => answer::from_window(run, step)?,
