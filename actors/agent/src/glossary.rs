@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use ploy_runtime::web::rank;
+use ploy_runtime::web::{rank, terms};
 use ploy_runtime::words::words;
 
 use crate::matching::{covers, same, shares_a_word};
@@ -64,6 +64,11 @@ pub fn means(one: &str, other: &str) -> bool {
 pub fn is_said(label: &str, text: &str) -> bool {
     let described = meanings(label).iter().flat_map(|entry| [entry.labels, entry.purpose]);
     described.chain([label]).any(|words| shares_a_word(text, words))
+}
+
+/// Whether a text has one of a command's labels of several words.
+pub fn is_named_in_full(label: &str, text: &str) -> bool {
+    meanings(label).iter().flat_map(|entry| entry.labels()).any(|it| terms(it).len() > 1 && covers(text, it))
 }
 
 /// A text, and every other label of the commands that it names.

@@ -43,6 +43,7 @@ pub static PLACES: Phrases = Phrases::including(
 );
 
 pub static INSIDE: Phrases = Phrases::new("in, into, no, na, nos, nas");
+pub static AT: Phrases = Phrases::new("at, on, in, em, no, na");
 /// Jobs that take an app without naming one.
 pub static ERRANDS: Phrases = Phrases::new(
     "(check|read|reply to|answer|forward|archive|delete) (my|the) (last|latest|new|unread|) (email|emails|e mail|messages), \

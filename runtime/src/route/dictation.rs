@@ -143,7 +143,10 @@ fn hide_text(words: &mut [String]) -> Option<Dictation> {
         words[start..].fill(String::new());
         return Some(Dictation::Speech);
     }
-    let start = NAMING.places(words).find(|place| place.start > 0)?.end;
+    // "The title at example.com" gives no title.
+    let is_placed =
+        |rest: &[String]| AT.strip(rest).is_some_and(|it| it.first().is_some_and(|word| word == SITE));
+    let start = NAMING.places(words).find(|place| place.start > 0 && !is_placed(&words[place.end..]))?.end;
     let length = WITH.places(&words[start..]).next().map(|place| place.start);
     let end = length.map_or(words.len(), |length| start + length);
     words[start..end].fill(String::new());

@@ -96,12 +96,13 @@ impl<'a> Signs<'a> {
             || asked.any(|clause| points_at_what_is_open(clause) && !makes_up(clause))
     }
 
-    /// After "open example.com", "close the note" is about that page's note. Writing in one may be elsewhere.
+    /// After "open example.com", "close the note" is about that page's note. Writing in one may be elsewhere,
+    /// unless it follows "on example.com".
     fn stays_on_the_site(&self, clause: &Clause) -> bool {
         let names_it = |first: &Clause| first.words.len() <= 3 && first.words.iter().any(|it| it == SITE);
         self.request.clauses.first().is_some_and(names_it)
             && self.named_apps.is_empty()
-            && Intent::of(clause) != Intent::Enter
+            && (Intent::of(clause) != Intent::Enter || AT.starts(&self.request.clauses[0].words))
             && !OPENING.starts(&clause.words)
             && !ERRANDS.starts(&clause.words)
             && !INSIDE.occurs_in(&clause.words)

@@ -201,7 +201,7 @@ fn each_mode_offers_its_own_tools() {
     );
     assert!(names(Mode::Computer, false).contains(&"ask_person"));
     assert!(!names(Mode::Computer, true).contains(&"open_page"));
-    assert_eq!(names(Mode::Both, true).len(), 31);
+    assert_eq!(names(Mode::Both, true).len(), 32);
 }
 
 #[test]

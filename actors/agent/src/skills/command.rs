@@ -359,7 +359,11 @@ fn find<'a>(
     {
         return Ok(Some(best[index]));
     }
-    if !may_ask {
+    // The request may have a command's label in the words of another app or language.
+    let mut spoken_of = best.iter().filter(|it| glossary::is_named_in_full(it.title(), step.words));
+    if let (Some(only), None) = (spoken_of.next(), spoken_of.next()) {
+        return Ok(Some(*only));
+    } else if !may_ask {
         return Ok(None);
     }
     let others = names.iter().filter(|name| **name != names[index]);

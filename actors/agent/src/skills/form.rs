@@ -171,11 +171,6 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         if lines.is_empty() && reply != "done" && only_turned {
             return miss(no_way());
         } else if lines.is_empty() && done.is_empty() {
-            let is_named =
-                |it: &Control| it.is_switch() && form_evidence::is_mostly_said(step.words, &it.name);
-            if reply == "none" && surface == Surface::Window && all.iter().any(is_named) {
-                break;
-            }
             return Ok(Ending::Other(reply));
         }
         let (mut lines, mut may_retry) = (VecDeque::from(lines), surface == Surface::Page && reply != "none");

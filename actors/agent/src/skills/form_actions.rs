@@ -352,7 +352,9 @@ fn named_control<'a>(
     let mut alike = fitting().filter(|it| covers(&it.name, name));
     let only_alike = alike.next().filter(|_| alike.next().is_none());
     let by_name = fitting().find(|it| same(&it.name, name)).or_else(|| fitting().find(with_role));
-    by_name.or(only_alike).or_else(|| fitting().find(|it| means(&it.name, name)))
+    // A model may give it the count that a neighbour has.
+    let bare = || fitting().find(|it| name.rsplit_once(" (").is_some_and(|(bare, _)| same(&it.name, bare)));
+    by_name.or_else(bare).or(only_alike).or_else(|| fitting().find(|it| means(&it.name, name)))
 }
 
 pub fn absent<T>(name: &str) -> Flow<T> {

@@ -5,7 +5,9 @@ use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::web::terms;
 
 use super::form::Form;
-use super::form_evidence::{Press, holds_back, mentions, press, sends};
+use super::form_evidence::{
+    Press, holds_back, is_conditional, is_mostly_said, mentions, opens_with, press, sends,
+};
 use super::surface::Surface;
 use crate::accounts::own_words;
 use crate::clauses::clauses;
@@ -54,7 +56,16 @@ pub fn is_seconded(run: &mut Run, step: &Step, form: &Form, control: &Control) -
 
 /// A line of action after all, when the model's own came to nothing.
 pub fn second_try(run: &mut Run, step: &Step, form: &Form) -> Flow<Option<String>> {
+    let is_for_now = !is_conditional(step.words) && !step.words.contains('?');
     if form.surface == Surface::Page {
+        // An order whose verb is all of a button's label can mean nothing else.
+        let mut buttons = form.controls(run);
+        buttons.retain(|it| {
+            it.element.role == Role::Button && terms(&it.name).len() == 1 && opens_with(step.words, &it.name)
+        });
+        if let ([only], true) = (&buttons[..], is_for_now && !sends(step.words)) {
+            return Ok(Some(line(only)));
+        }
         let rivals = rivals(run, step, form);
         let is_named = |it: &Control| is_said(&it.element.label, &form.request(step));
         let chosen = choose(run, step, &rivals)?.filter(|(it, belief)| *belief >= SURE || is_named(it));
@@ -62,7 +73,19 @@ pub fn second_try(run: &mut Run, step: &Step, form: &Form) -> Flow<Option<String
     }
     let mut buttons = form.controls(run);
     buttons.retain(|it| it.element.role == Role::Button && covers(step.words, &it.name));
-    let [only] = &buttons[..] else { return Ok(None) };
+    let [only] = &buttons[..] else {
+        // The model is then made to say which way the box goes.
+        let mut boxes = form.controls(run);
+        boxes.retain(|it| {
+            it.element.role == Role::Checkbox
+                && terms(&it.name).len() > 1
+                && is_mostly_said(step.words, &it.name)
+        });
+        return Ok(boxes
+            .pop()
+            .filter(|_| boxes.is_empty() && is_for_now)
+            .map(|it| format!("press {}", it.name)));
+    };
     let is_asked = sends(&only.name)
         && press(step.words, &only.name, false) == Press::Asked
         && !step.words.contains('?');

@@ -25,6 +25,9 @@ static DENYING: Phrases = Phrases::new(
 static DISCARDING: Phrases = Phrases::new(
     "cancel(ar|), clear, reset, delete, remove(r|), discard, close, limpar, repor, apagar, eliminar, anular, fechar",
 );
+static CONDITIONS: Phrases = Phrases::new(
+    "if, when, unless, after, until, later, tomorrow, tonight, se, quando, caso, depois, mais tarde, amanha",
+);
 static WITHOUT: Phrases = Phrases::new("without, don t want, sem, nao quero");
 static POINTING: Phrases =
     Phrases::new("click, press, hit, tap, button, clic(a|ar), clique, carreg(a|ar|ue), prime, botao");
@@ -110,6 +113,10 @@ pub fn opens_with(request: &str, label: &str) -> bool {
 /// Whether the request says of anything that it is not to be done, or not now.
 pub fn holds_back(request: &str) -> bool {
     DENYING.occurs_in(&words(request))
+}
+
+pub fn is_conditional(request: &str) -> bool {
+    CONDITIONS.occurs_in(&words(request))
 }
 
 /// A request that says "the X field" means no field of another name.

@@ -207,3 +207,17 @@ pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) ->
     }
     if wishes.is_empty() { miss(no_way()) } else { Ok(last) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_may_follow_a_word_to_start_with_but_not_an_order() {
+        assert!(is_a_question("Remind me, when is it?") && is_a_question("quem assina?"));
+        assert!(
+            !is_a_question("add the fare to the list, and how much is it then?")
+                && !is_a_question("can you sort it?")
+        );
+    }
+}

@@ -224,10 +224,9 @@ fn each_wish_in_one_line_of_the_models_is_met() {
         ("document", "app setting"),
         ("document", "app menu"),
         ("guess", "View > Word Wrap = on"),
-        ("path", "none"),
     ];
     assert_eq!(
-        outcome(&events("wrap the long ones and keep it", Some(Mode::Computer), editor(), &script)).0,
+        outcome(&events("wrap the long ones and save", Some(Mode::Computer), editor(), &script)).0,
         [r#"choose_menu {"path":["Ver","Quebra de linha"]}"#, r#"press_keys {"keys":"ctrl+s"}"#]
     );
 }
@@ -246,6 +245,34 @@ fn an_option_that_the_model_passed_over_is_chosen_before_the_form_is_sent() {
     let script = [("form", "Swap = on\npress Preview"), ("entry", "Refund")];
     let events = events("I want my money back, then preview", Some(Mode::Computer), screen, &script);
     assert_eq!(outcome(&events).0, [r#"click {"element":3}"#, r#"click {"element":4}"#]);
+}
+
+/// A field, a select with its options, and a button that sends them.
+fn order() -> Observation {
+    let mut screen = form();
+    let controls =
+        [(Role::Text, "Order"), (Role::Field, "Name"), (Role::Select, "Size"), (Role::Button, "Send")];
+    for (element, (role, label)) in screen.elements.iter_mut().zip(controls) {
+        (element.role, element.label) = (role, label.into());
+    }
+    screen.elements[2].options = vec!["Small".into(), "Large".into()];
+    screen
+}
+
+#[test]
+fn a_form_with_a_value_in_doubt_is_not_sent() {
+    let script = [("form", "Size = Large\npress Send"), ("entry", "unsaid"), ("entry", "Small")];
+    let events = events("one for the whole family, and send it", Some(Mode::Computer), order(), &script);
+    let (calls, answer) = outcome(&events);
+    assert!(calls.is_empty() && answer.contains("couldn't tell what goes in “Size”"), "{calls:?} {answer}");
+}
+
+#[test]
+fn a_form_that_is_filled_and_not_sent_is_said_to_be() {
+    let mut screen = form();
+    screen.elements[3].label = "Send".into();
+    let events = events("add gift wrap", Some(Mode::Computer), screen, &[("form", "Gift wrap = on")]);
+    assert_eq!(outcome(&events).1, "I chose “Gift wrap”.\nI left “Send” for you to press.");
 }
 
 #[test]

@@ -248,6 +248,9 @@ fn the_web_and_current_facts_are_search() {
         look it up online
         open https://example.com and close the dialog
         abre https://example.com e fecha a nota
+        change the title at https://example.com to Plans
+        muda o assunto em https://example.com para Feira
+        on example.com, change the subject to Hi
         procura online uma receita de bacalhau
         google the population of Peru
         busque no Google o horário do metrô
