@@ -130,6 +130,7 @@ static BESIDE_CELLS: Phrases = Phrases::new(
     "sheet, tab, page, zoom, width, height, margin(s|), orientation, landscape, portrait, font, view, format, chart, filter",
 );
 static NAMED_PARTS: Phrases = Phrases::new("rename, heading, header, label");
+static PICTURES: Phrases = Phrases::new("the (photo|picture|image|logo|chart)(s|)");
 static PINNING: Phrases = Phrases::new("freeze, pin, lock");
 static TRANSLATING: Phrases = Phrases::new("translat(e|ed|ion)");
 pub static NEW_PAGE: Phrases = Phrases::new("(new|next|fresh|own|separate) page, page break");
@@ -217,6 +218,7 @@ impl Kind {
                 Self::in_a_text(wish, own, Self::Delete)
             }
             _ if MARGINS.occurs_in(&words_outside_quotes(wish)) && !deletes && !formats => Self::Margin,
+            Self::Format if PICTURES.occurs_in(own) => Self::Command,
             _ if formats => Self::Format,
             Self::Command | Self::Type | Self::Rewrite | Self::Impossible if COLOURS.ends(own) => {
                 Self::Format
@@ -274,6 +276,7 @@ mod tests {
         assert_eq!(in_a_text("tidy the list", Kind::Rewrite), Kind::Replace);
         assert_eq!(in_a_text("insert a picture of a cat", Kind::Add), Kind::Command);
         assert_eq!(in_a_text("type \"Draft\" in the footer", Kind::Type), Kind::Margin);
+        assert_eq!(in_a_text("make the logo smaller", Kind::Format), Kind::Command);
         assert_eq!(in_a_text("type \"a footer\"", Kind::Type), Kind::Type);
         assert_eq!(Kind::of("change the driver to Ann", Kind::Command, true), Kind::Write);
         assert_eq!(Kind::of("change the page to landscape", Kind::Command, true), Kind::Command);

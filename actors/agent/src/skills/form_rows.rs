@@ -1,12 +1,14 @@
 //! Which rows of a list a request means. The others' controls are kept from the model, and can't be pressed.
 
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::{rank, terms};
-use ploy_runtime::words::{clip, one_line};
+use ploy_runtime::words::{clip, one_line, words};
 use serde_json::json;
 
 use super::form_evidence::mentions;
 use super::surface::Surface;
 use crate::matching::{covers, same};
+use crate::order::Order;
 use crate::prompts::ITEM;
 use crate::run::{Flow, Run, SURE};
 use crate::step::Step;
@@ -18,6 +20,13 @@ const LEAST_FOLDED: usize = 4;
 const MAX_OFFERED: usize = 24;
 const MAX_ALIKE: usize = 3;
 const ROW_CHARS: usize = 70;
+
+static ENDS: [(Phrases, Order, bool); 4] = [
+    (Phrases::new("cheapest, least expensive, mais barat(o|a)"), Order::Size, true),
+    (Phrases::new("dearest, most expensive, mais car(o|a)"), Order::Size, false),
+    (Phrases::new("earliest, soonest, oldest, due (back|) first, mais (cedo|antig(o|a))"), Order::Time, true),
+    (Phrases::new("latest, newest, most recent, mais recente"), Order::Time, false),
+];
 
 #[derive(Default)]
 pub struct Rows {
@@ -50,6 +59,9 @@ impl Rows {
             && size(one) != size(other)
         {
             self.meant = std::mem::take(&mut self.alike);
+        }
+        if self.meant.is_empty() {
+            self.meant.extend(at_an_end(&step.evidence(), &self.all));
         }
         if self.meant.is_empty() && self.alike.is_empty() && self.is_folded() && self.all.len() <= MAX_OFFERED
         {
@@ -140,6 +152,15 @@ fn by_words(request: &str, rows: &[String]) -> (Vec<String>, Vec<String>) {
     }
 }
 
+/// The row that a request means by its figure or its date, as "the cheapest" does. Code compares them.
+fn at_an_end(request: &str, rows: &[String]) -> Option<String> {
+    let (_, order, is_rising) = ENDS.iter().find(|(said, ..)| said.occurs_in(&words(request)))?;
+    let rows: Vec<_> = rows.iter().map(String::as_str).collect();
+    // Like rows would change places if they were sorted from the other end.
+    let (first, last) = (*order.sorted(&rows, *is_rising)?.first()?, order.sorted(&rows, !is_rising)?.pop()?);
+    (first == last).then(|| first.to_owned())
+}
+
 /// The row that the model is sure of, where no word tells.
 fn by_meaning(run: &mut Run, step: &Step, rows: &[String]) -> Flow<Option<String>> {
     let lines: Vec<_> = rows.iter().map(|row| clip(&one_line(row), ROW_CHARS)).collect();
@@ -152,6 +173,14 @@ fn by_meaning(run: &mut Run, step: &Step, rows: &[String]) -> Flow<Option<String
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_row_at_an_end_is_found_by_code_unless_it_has_a_twin() {
+        let rows = ["Tea, 9 May, 4.50", "Jam, 3 May, 12", "Figs, 1 June, 12"].map(String::from);
+        assert_eq!(at_an_end("drop the cheapest", &rows), Some(rows[0].clone()));
+        assert_eq!(at_an_end("paga o mais antigo", &rows), Some(rows[1].clone()));
+        assert_eq!([at_an_end("the dearest", &rows), at_an_end("the red one", &rows)], [None, None]);
+    }
 
     #[test]
     fn a_row_is_meant_only_if_the_request_tells_it_from_the_others() {

@@ -60,7 +60,8 @@ impl<'a> Format<'a> {
         let (label, is_wanted) = label.strip_suffix(" off").map_or((label, true), |label| (label, false));
         let value = if is_wanted || !colours::is_one(label) { value } else { colours::NONE };
         let value = if means(label, "Currency") || means(label, "Percent") { "" } else { value };
-        (label == SELECT || glossary::entry(label).is_some()).then_some(Self {
+        let is_garbled = means(label, "Font Size") && value.contains(' ');
+        (label == SELECT || glossary::entry(label).is_some() && !is_garbled).then_some(Self {
             written,
             label,
             value,
