@@ -119,6 +119,7 @@ impl Site {
             | PageAction::Scroll(_)
             | PageAction::ScrollAt { .. }
             | PageAction::Upload { .. }
+            | PageAction::Select { .. }
             | PageAction::Hover(_) => None,
         };
         match destination {

@@ -49,7 +49,7 @@ pub fn judge(act: PageAction, context: &PageContext) -> Result<(PageOperation, O
             judge.typing(target, text, *submit)?;
             old.iter().try_for_each(|old| old.place(target).map(drop))?;
         }
-        PageAction::Select { target, phrase } => drop(phrase.place(target)?),
+        PageAction::Select { target, phrase } => phrase.place(target).map(drop)?,
         PageAction::Upload { target, .. } => judge.uploading(target)?,
         PageAction::Follow(navigation) => {
             let url = address::parse(&navigation.url)?;
