@@ -107,6 +107,23 @@ fn an_article_keeps_its_lead_and_its_sections_and_loses_the_teasers_of_others() 
 }
 
 #[test]
+fn a_slide_show_is_the_main_text_only_where_there_is_no_article() {
+    let site = Site::start(2);
+    let slide =
+        "<li><p>A fishing boat comes into the harbour at dawn, after nine days of bad weather at sea.</p>";
+    let slides = format!("<div class=photo-gallery><ul>{}</ul></div>", slide.repeat(90));
+    let within =
+        site.page("/within", &format!("<article><h1>Tea</h1>{}{slides}</article>", PROSE.repeat(30)));
+    let alone = site.page("/alone", &format!("<article><h1>Boats</h1>{PROSE}{slides}</article>"));
+    for mut visitor in Visitor::each() {
+        let page = visitor.opens(&within);
+        assert!(page.text.contains("Green tea") && !page.text.contains("harbour"), "{}", page.text);
+        assert!(page.rest.contains("harbour"), "{}", page.rest);
+        assert!(visitor.opens(&alone).text.contains("harbour"));
+    }
+}
+
+#[test]
 fn raised_digits_are_neither_a_power_nor_a_part_of_the_number() {
     let site = Site::start(2);
     let url = site.page(

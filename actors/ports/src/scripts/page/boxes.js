@@ -1,5 +1,5 @@
 // The tree of blocks that a page is read as, and what each block is for.
-/* exported named, NAMED_AD, NAMED_NOTICE, wordsOfNames, isBox, newBox, useOf, shapeOf */
+/* exported named, NAMED_AD, NAMED_NOTICE, NAMED_SLIDES, wordsOfNames, isBox, newBox, useOf, shapeOf */
 
 /** @param {string} names */
 const named = (names) => new RegExp(`(?:^|[^a-z])(?:${names.trim().split(/\s+/).join("|")})s?(?:[^a-z]|$)`);
@@ -13,6 +13,7 @@ const NAMED_PLAYER = named(`(?:video|audio|media).?(?:player|control) player.?co
 const NAMED_ASIDE = named(`sidebar aside related[a-z]* relacionad[ao] recommended recommendation popular trending`);
 const NAMED_TRIM = named(`byline author bio meta dateline timestamp tag menu pagination pager header
   credit cta tool action print noprint social banner widget`);
+const NAMED_SLIDES = named(`gallery galeria slide.?show carousel`);
 const NAMED_NOTICE = named(`toast snackbar snack flash`);
 
 /** Its classes and its id, as words in lower case. @param {Element} node */

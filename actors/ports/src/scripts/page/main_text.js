@@ -88,25 +88,28 @@ function clearWayToDeclared(box) {
   return holdsOne;
 }
 
-/** Takes pop-ups out of the sums of the boxes around them, so that a long one can't pass for the content.
- * That is only if the page has something to read without them. @param {Box} root */
-function setPopUpsAside(root) {
+/** Takes the outermost boxes that fit out of the sums around them, so that a long one can't pass for the content.
+ * That is only if the page has `least` prose without them. @param {Box} root @param {number} least @param {(box: Box) => boolean} fits */
+function setAside(root, least, fits) {
   /** @param {Box} box @returns {Box[]} */
-  const popUpsIn = (box) => box.parts.filter(isBox).flatMap((part) => {
-    const isDialog = part.node.matches("dialog, [role$=dialog], [aria-modal=true]");
-    return isDialog || (part.use === "popup" && !part.anchored) ? [part] : popUpsIn(part);
-  });
-  const popUps = popUpsIn(root);
-  if (popUps.reduce((left, box) => left - box.prose, root.prose) < 300) return;
-  for (const popUp of popUps) {
-    for (let box = popUp.parent; box; box = box.parent) {
-      box.prose -= popUp.prose;
-      box.chars -= popUp.chars;
-      box.linked -= popUp.linked;
+  const fittingIn = (box) => box.parts.filter(isBox).flatMap((part) => (part.isAside ? [] : fits(part) ? [part] : fittingIn(part)));
+  const fitting = fittingIn(root);
+  if (fitting.reduce((left, box) => left - box.prose, root.prose) < least) return;
+  for (const aside of fitting) {
+    for (let box = aside.parent; box; box = box.parent) {
+      box.prose -= aside.prose;
+      box.chars -= aside.chars;
+      box.linked -= aside.linked;
     }
-    popUp.isAside = true;
+    aside.isAside = true;
   }
 }
+
+/** @param {Box} box */
+const isPopUp = (box) => box.node.matches("dialog, [role$=dialog], [aria-modal=true]") || (box.use === "popup" && !box.anchored);
+
+/** Many slides with captions, of which a person sees one at a time. A shop's have few sentences. @param {Box} box */
+const isSlideShow = (box) => box.prose > Math.max(1500, box.chars * 0.7) && !box.anchored && NAMED_SLIDES.test(wordsOfNames(box.node));
 
 /** A linked headline with a few words under it, which stands for another page. @param {Box} box */
 function isTeaser(box) {
@@ -236,7 +239,8 @@ function leadOf(article) {
 function mainText(root) {
   measure(root);
   clearWayToDeclared(root);
-  setPopUpsAside(root);
+  setAside(root, 300, isPopUp);
+  setAside(root, 2000, isSlideShow);
   clearWayToCore(root);
   const best = bestBox(root, root);
   const isAmongLinks = root.chars > 1500 && root.linked > root.chars * 0.4;

@@ -12,7 +12,7 @@
  * @property {"" | "row" | "cell" | "strip" | "item" | "heading" | "code"} shape
  * @property {"" | "frame" | "popup" | "talk" | "ad" | "aside" | "trim"} use What it is for, if not for content.
  * @property {boolean} anchored It holds the page's heading or its declared main content.
- * @property {boolean} [isAside] It is a pop-up over other text, and never the content.
+ * @property {boolean} [isAside] It is a pop-up or a slide show beside other text, and never the content.
  * @property {boolean} priced
  * @property {boolean} lists It holds a listing, so it is no item of one.
  * @property {number} chars
