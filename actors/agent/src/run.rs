@@ -180,6 +180,11 @@ impl<'a> Run<'a> {
         Ok(exchange)
     }
 
+    /// Whether the latest call, if there was one, went through.
+    pub fn has_gone_well(&self) -> bool {
+        self.last_call.is_none_or(|it| it.outcome == Outcome::Done)
+    }
+
     /// Makes a call that the step can't do without.
     pub fn act(&mut self, tool: &str, arguments: Value) -> Flow<&'a Exchange> {
         done(self.call(tool, arguments)?)

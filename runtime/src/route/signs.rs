@@ -100,12 +100,20 @@ impl<'a> Signs<'a> {
     /// unless it follows "on example.com".
     fn stays_on_the_site(&self, clause: &Clause) -> bool {
         let names_it = |first: &Clause| first.words.len() <= 3 && first.words.iter().any(|it| it == SITE);
-        self.request.clauses.first().is_some_and(names_it)
-            && self.named_apps.is_empty()
-            && (Intent::of(clause) != Intent::Enter || AT.starts(&self.request.clauses[0].words))
-            && !OPENING.starts(&clause.words)
-            && !ERRANDS.starts(&clause.words)
-            && !INSIDE.occurs_in(&clause.words)
+        self.ends_at_a_site(clause)
+            || self.request.clauses.first().is_some_and(names_it)
+                && self.named_apps.is_empty()
+                && (Intent::of(clause) != Intent::Enter || AT.starts(&self.request.clauses[0].words))
+                && !OPENING.starts(&clause.words)
+                && !ERRANDS.starts(&clause.words)
+                && !INSIDE.occurs_in(&clause.words)
+    }
+
+    /// "Open my note in example.com".
+    fn ends_at_a_site(&self, clause: &Clause) -> bool {
+        let at_a_site =
+            clause.words.split_last().is_some_and(|(last, before)| last == SITE && AT.ends(before));
+        at_a_site && Intent::of(clause) != Intent::Enter
     }
 
     /// The web has something to give to the app that the request names.
@@ -198,7 +206,10 @@ impl<'a> Signs<'a> {
         let started =
             STARTING.strip(&clause.words).filter(|name| name.len() <= 2 && !NOT_A_NAME.starts(name));
         let Some(object) = OPENING.strip(&clause.words).or(started) else { return false };
-        !object.is_empty() && !WEB_THINGS.starts(ARTICLES.skip(object)) && !self.is_in_ploys_browser(object)
+        !object.is_empty()
+            && !WEB_THINGS.starts(ARTICLES.skip(object))
+            && !self.is_in_ploys_browser(object)
+            && !self.ends_at_a_site(clause)
     }
 
     /// Beside an address to visit, "the dialog" and "the button" are that page's.

@@ -2,29 +2,30 @@
 
 use std::collections::VecDeque;
 
-use ploy_runtime::event::Outcome;
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::words::one_line;
 
-use super::form_actions::{absent, fill, keep_changes, likeliest_switch, press, tell_unsent, turn};
+use super::form_actions::{absent, fill, likeliest_switch, press, turn};
 use super::form_choices::{second_try, with_a_state};
-use super::form_entries::left_out;
-use super::form_evidence::{self, mentions};
-use super::form_lines::{REPLY_TOKENS, actions, completed, value_for};
+use super::form_endings::{confirm, keep_changes, tell_unsent};
+use super::form_evidence::{self};
+use super::form_lines::proposed;
 use super::form_rows::Rows;
 use super::form_view::{said, shown};
 use super::page_editor;
 use super::surface::Surface;
 use super::tabs::Tabs;
 use crate::clauses::clauses;
-use crate::matching::covers;
-use crate::page::is_drawn_select;
-use crate::prompts::TRANSLATE;
+use crate::matching::{covers, same};
+use crate::prompts::ORDER;
 use crate::run::{Flow, Halt, Run, SURE, miss};
 use crate::step::{Done, Step, no_way};
 use crate::window::{self, Control};
+
+/// A longer request would take the model many seconds to restate.
+const MAX_RESTATED_CHARS: usize = 240;
 /// How often the model is asked again after a press has brought up other controls.
 pub const MAX_ROUNDS: usize = 4;
 /// Follows a pressed tab in the list of what is done.
@@ -49,7 +50,7 @@ impl Form {
         all
     }
 
-    /// The words by which a press is borne out. On a page the wish is only their translation.
+    /// The words by which a press is borne out. On a page the wish only restates them.
     pub fn request(&self, step: &Step) -> String {
         if self.surface == Surface::Page { step.evidence() } else { step.words.to_owned() }
     }
@@ -68,13 +69,7 @@ pub enum Ending {
 
 /// Nothing, if the step is a question.
 pub fn on_page(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
-    // Many apps are in English whatever their user speaks, and so are the names of all their icons.
-    let english = match run.lang {
-        Lang::En => step.words.to_owned(),
-        _ => {
-            run.write(&TRANSLATE, &format!("To English: {}", one_line(step.words)), 40 + step.words.len())?
-        }
-    };
+    let english = as_an_order(run, step)?;
     let step = Step { wish: &english, ..*step };
     let left = page_editor::work(run, &step)?;
     let step = match left.as_deref() {
@@ -92,6 +87,20 @@ pub fn on_page(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     }
 }
 
+/// The step in the words that an app's controls have. Many apps are in English whatever their user speaks, and so are
+/// the names of all their icons.
+fn as_an_order(run: &mut Run, step: &Step) -> Flow<String> {
+    match run.lang == Lang::En
+        && (form_evidence::is_literal(step.words) || step.words.len() > MAX_RESTATED_CHARS)
+    {
+        true => Ok(step.words.to_owned()),
+        false => {
+            let order = run.write(&ORDER, &one_line(step.words), 40 + step.words.len())?;
+            Ok(if same(&order, step.words) { step.words.to_owned() } else { order })
+        }
+    }
+}
+
 pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
     let fields = surface.listed(run).into_iter().filter(|it| it.element.role == Role::Field);
     let first_values = fields.map(|it| it.element.text().to_owned()).collect();
@@ -101,12 +110,17 @@ pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
     // A page's tab is a press like any other, so none is made while what is asked for may be in sight.
     let is_named = |it: &Control| form.rows.is_near(it) || covers(&said(step), &it.name);
     if surface == Surface::Page && surface.listed(run).iter().any(is_named) {
-        let ending = fill_in(run, step, &mut form)?;
-        if matches!(&ending, Ending::Other(reply) if reply != "answer") {
+        let told = run.told.len();
+        let ending = fill_in(run, step, &mut form);
+        let is_elsewhere = match &ending {
+            Ok(ending) => matches!(ending, Ending::Other(reply) if reply != "answer"),
+            Err(halt) => matches!(halt, Halt::Miss(_)) && run.told.len() == told && run.has_gone_well(),
+        };
+        if is_elsewhere {
             form.tabs = Tabs::go_through(run, surface, &said(step))?;
         }
         if form.tabs.is_empty() {
-            return Ok(ending);
+            return ending;
         }
     } else {
         form.tabs = Tabs::go_through(run, surface, &said(step))?;
@@ -119,7 +133,7 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
     let surface = form.surface;
     let mut done = Vec::<String>::new();
     // What the latest press brought up, and whether a value has been given since.
-    let (mut opened, mut is_edited) = (Vec::<Control>::new(), false);
+    let (mut opened, mut is_edited) = (form.tabs.brought_up(), false);
     // Why a value couldn't be given. The others still are, and then nothing is pressed.
     let mut doubt = None;
     'rounds: for _ in 0..MAX_ROUNDS {
@@ -127,46 +141,7 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         let so_far =
             if done.is_empty() { String::new() } else { format!("\nDone so far: {}", done.join("; ")) };
         let message = format!("{}\n{}{so_far}", shown(run, step, form), step.explained());
-        let reply = run.write(form.surface.prompt(), &message, REPLY_TOKENS)?;
-        let all = form.controls(run);
-        let mut lines = actions(&reply, &all);
-        let mut fields = all.iter().filter(|it| it.takes_text());
-        if let (Some(only), None) = (fields.next(), fields.next())
-            && done.is_empty()
-            && !["none", "answer", "app"].contains(&reply.as_str())
-            && lines.iter().all(|it| it.starts_with("press "))
-            && form_evidence::says_to_enter(step.words)
-        {
-            lines = actions(&format!("{} = {}", only.name, value_for(run, form, &message, only)?), &all);
-        }
-        if reply == "none" && done.is_empty() {
-            // A closed drop-down shows no options, so the model may doubt that it has the one asked for.
-            let is_named = |it: &&Control| is_drawn_select(&it.element) && covers(&said(step), &it.name);
-            if let Some(select) = all.iter().find(is_named) {
-                let value = value_for(run, form, &message, select)?;
-                lines.extend(
-                    value
-                        .lines()
-                        .take(1)
-                        .filter(|it| mentions(&said(step), it))
-                        .map(|it| format!("{} = {it}", select.name)),
-                );
-            } else {
-                lines.extend(second_try(run, step, form)?);
-            }
-        }
-        let is_garbled = surface == Surface::Page && !["none", "answer", "app"].contains(&reply.as_str());
-        if done.is_empty() && (!lines.is_empty() || is_garbled) {
-            lines = completed(run, step, form, &message, lines, &all)?;
-        }
-        if done.is_empty() && surface == Surface::Window && !lines.is_empty() && !form.rows.is_folded() {
-            form.seconded = left_out(run, step, &lines, &all)?;
-            let is_replaced =
-                |line: &str| form.seconded.iter().any(|it| it.split(" =").next() == line.split(" =").next());
-            lines.retain(|line| !is_replaced(line));
-            let first_press = lines.iter().position(|it| it.starts_with("press ")).unwrap_or(lines.len());
-            lines.splice(first_press..first_press, form.seconded.iter().cloned());
-        }
+        let (reply, lines) = proposed(run, step, form, &message, done.is_empty())?;
         let only_turned = done.last().is_some_and(|last| last.ends_with(TAB));
         if lines.is_empty() && reply != "done" && only_turned {
             return miss(no_way());
@@ -176,7 +151,7 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         let (mut lines, mut may_retry) = (VecDeque::from(lines), surface == Surface::Page && reply != "none");
         loop {
             if lines.is_empty() && done.is_empty() && std::mem::take(&mut may_retry) {
-                lines.extend(second_try(run, step, form)?);
+                lines.extend(second_try(run, step, form, false)?);
             }
             let Some(line) = lines.pop_front() else { break };
             if done.iter().any(|earlier| earlier.trim_end_matches(TAB) == line) {
@@ -189,7 +164,7 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
                 Some(_) if doubt.is_some() => break 'rounds,
                 Some(name) => press(run, step, form, name, has_filled)?,
                 None => match fill(run, step, form, &line) {
-                    Err(Halt::Miss(why)) if run.last_call.is_none_or(|it| it.outcome == Outcome::Done) => {
+                    Err(Halt::Miss(why)) if run.has_gone_well() => {
                         doubt.get_or_insert(why);
                         None
                     }
@@ -209,6 +184,9 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
             is_edited = !line.starts_with("press ");
             if !is_edited {
                 opened = now.iter().filter(|it| role != Role::Tab && is_new(it)).cloned().collect();
+            }
+            if surface == Surface::Page && !is_edited && confirm(run, &line, &opened)? {
+                break 'rounds;
             }
             let has_closed = surface != Surface::Page
                 && before.iter().any(|it| it.element.is(Flags::IN_DIALOG))

@@ -4,11 +4,12 @@ use super::form::Form;
 use super::form_choices::is_seconded;
 use super::form_entries::{AGREED, chosen_in, groups, option_in, wanted_in};
 use super::form_evidence::{
-    self, Press, declines, gives, holds_back, mends, mentions, names_a_field, says_to_enter,
+    self, Press, declines, gives, holds_back, mends, mentions, names_a_field, says_to_enter, sends,
 };
 use super::form_view::{menus, said};
 use super::sorting;
 use super::surface::Surface;
+use super::tabs::leads_to_more;
 use crate::glossary::means;
 use crate::matching::{copied, covers, quotations, same, shares_a_word, unquoted};
 use crate::page::is_drawn_select;
@@ -19,9 +20,12 @@ use ploy_runtime::model::Data;
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
+use ploy_runtime::web::{Page, rank};
 use serde_json::json;
 
 const MAX_OPTIONS: usize = 40;
+/// Of more, the model is shown those that share the most words with the step.
+const MAX_RANKED: usize = 10;
 /// The model's belief in an option that is enough when no word bears it out.
 const CERTAIN: f32 = 0.9;
 
@@ -57,7 +61,9 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
     {
         (control, value) = (if one.is_like(control) { other } else { one }, "on");
     }
-    if form.rows.rules_out(control) && (form.surface == Surface::Page || form.rows.is_folded()) {
+    if form.rows.rules_out(control) && (form.surface == Surface::Page || form.rows.is_folded())
+        || control.element.is(Flags::DISABLED) && !mentions(&said(step), &control.name)
+    {
         return Ok(None);
     } else if control.takes_text() {
         return set(run, step, form, control, value);
@@ -125,8 +131,11 @@ pub fn press(
         (None, None) if mentions(step.words, name) => return absent(name),
         (None, None) => return Ok(None),
     };
-    let is_in_the_way = role == Role::Tab || (surface == Surface::OwnDialog && !means(label, "Cancel"));
-    let request = form.request(step);
+    let is_in_the_way = role == Role::Tab
+        || surface == Surface::OwnDialog && !means(label, "Cancel")
+        || surface == Surface::Page && !has_filled && control.is_some_and(leads_to_more);
+    // A restatement may add a step, so it never bears out sending.
+    let request = if has_filled && sends(label) { step.words.to_owned() } else { form.request(step) };
     // "Take the star off" is about the row's star, though the model may hear a removal in it.
     let is_for_a_switch = |pressed: &Control| {
         let mut beside = controls.iter().filter(|it| it.row().is_some() && it.row() == pressed.row());
@@ -155,41 +164,12 @@ pub fn press(
     Ok(Some((order.into_iter().fold(pressed(called(&control)), Text::then), role)))
 }
 
-/// Saves what was changed in an editor or a dialog that the step itself opened. `opened` came up with that.
-pub fn keep_changes(run: &mut Run, step: &Step, form: &Form, opened: &[Control]) -> Flow<()> {
-    let saves = |it: &Control| {
-        let verb = it.name.split(' ').next().unwrap_or_default();
-        it.element.role == Role::Button && ["Save", "Apply", "Update"].iter().any(|label| means(verb, label))
-    };
-    let mut buttons = form.surface.listed(run);
-    buttons.retain(|it| saves(it) && opened.iter().any(|new| new.is_like(it)));
-    if let ([button], false) = (&buttons[..], holds_back(step.words)) {
-        form.surface.click(run, button)?;
-        run.tell(pressed(called(button)));
-    }
-    Ok(())
-}
-
-/// What is filled in may count for nothing until the person sends it.
-pub fn tell_unsent(run: &mut Run, form: &Form) {
-    let sends = |it: &Control| {
-        it.element.role == Role::Button && (it.element.is(Flags::DEFAULT) || form_evidence::sends(&it.name))
-    };
-    if let Some(button) = form.controls(run).into_iter().find(sends) {
-        run.tell(text!(
-            "I left {it} for you to press.",
-            "Deixei {it} para carregares tu.",
-            it = called(&button)
-        ));
-    }
-}
-
-fn pressed(name: Text) -> Text {
+pub fn pressed(name: Text) -> Text {
     text!("I pressed {it}.", "Carreguei em {it}.", it = name)
 }
 
 /// As a report names it, quoting only what the app itself says.
-fn called(control: &Control) -> Text {
+pub fn called(control: &Control) -> Text {
     let Some(row) = control.row().filter(|_| !control.element.label.is_empty()) else {
         return named(&control.name);
     };
@@ -219,10 +199,10 @@ fn borne_out(
             _ => is_named && (value.is_empty() || mentions(step.words, value) && !value.contains('[')),
         };
     if is_given
-        || surface != Surface::Window
+        || surface == Surface::OwnDialog
         || form.seconded.contains(&format!("{} = {value}", control.name))
     {
-        return Ok((is_given || surface == Surface::Window).then(|| value.to_owned()));
+        return Ok((is_given || surface != Surface::OwnDialog).then(|| value.to_owned()));
     }
     // Asked about the control by itself, a model makes up less, and keeps to the request's language.
     let again = if options.is_empty() {
@@ -250,8 +230,22 @@ fn borne_out(
 fn set(run: &mut Run, step: &Step, form: &Form, control: &Control, value: &str) -> Flow<Option<Text>> {
     let (surface, it) = (form.surface, named(&control.name));
     let is_named = mentions(&said(step), &control.name);
-    if value == control.element.text().trim() {
-        return Ok((is_named && copied(step.words, value).is_some()).then(|| already(control)));
+    let (held, is_given) = (control.element.text().trim(), copied(step.words, value).is_some());
+    // A model tends to repeat what a control holds, so it is asked about that one by itself.
+    let is_an_echo =
+        surface == Surface::Page && value == held && !is_given && covers(&said(step), &control.name);
+    let again = if is_an_echo { wanted_in(run, step, control)? } else { None };
+    let value = again.as_deref().filter(|it| copied(&step.evidence(), it).is_some()).unwrap_or(value);
+    if value == held {
+        return Ok((is_named && is_given).then(|| already(control)));
+    } else if surface == Surface::Page
+        && held.is_empty()
+        && !is_given
+        && !says_to_enter(step.words)
+        && form.rows.has_line(value)
+    {
+        // The row would be added again.
+        return Ok(None);
     }
     let Some(mut value) = borne_out(run, step, form, control, value)? else { return Ok(None) };
     let is_alone = form.controls(run).iter().filter(|it| it.takes_text()).count() == 1;
@@ -263,11 +257,18 @@ fn set(run: &mut Run, step: &Step, form: &Form, control: &Control, value: &str) 
     let control = &form.show(run, control)?;
     let element = &control.element;
     let number = control.number;
-    if surface == Surface::Page && is_drawn_select(element) {
+    if surface == Surface::Page && (is_drawn_select(element) || element.is(Flags::READ_ONLY)) {
         value = choose_drawn(run, step, control, &value)?;
     } else if surface == Surface::Page {
         let submit = is_sent_by_return(run, step, control, is_alone);
+        let before = run.page.clone();
         run.act("page_type", json!({ "element": number, "text": value, "submit": submit }))?;
+        // What is typed in a field that suggests may count only once its suggestion is taken.
+        let is_suggested = |it: &Control| it.element.role == Role::Item && covers(&it.element.label, &value);
+        let mut suggested = brought_up(run, &before).into_iter().filter(is_suggested);
+        if let (Some(only), None) = (suggested.next(), suggested.next()) {
+            surface.click(run, &only)?;
+        }
     } else if matches!(element.role, Role::Select | Role::Slider) {
         let tried = run.call("set_value", json!({ "element": number, "value": value }))?;
         if let Data::Options(options) = &tried.data {
@@ -287,7 +288,12 @@ fn option(run: &mut Run, step: &Step, options: &[String], value: &str) -> Flow<S
     if let Some(option) = options.iter().find(|it| same(it, value)) {
         return Ok(option.clone());
     }
-    let options = &options[..options.len().min(MAX_OPTIONS)];
+    let ranked =
+        rank(&format!("{value} {}", said(step)), &options.iter().map(String::as_str).collect::<Vec<_>>());
+    let options = &match options.len() > MAX_OPTIONS && !ranked.is_empty() {
+        true => ranked.iter().take(MAX_RANKED).map(|(index, _)| options[*index].clone()).collect(),
+        false => options[..options.len().min(MAX_OPTIONS)].to_vec(),
+    };
     // Asked for an option that isn't there, a model takes its neighbour.
     let is_akin = |option: &str| mentions(&format!("{value} {}", said(step)), option);
     run.among(step, options, options)?
@@ -295,12 +301,18 @@ fn option(run: &mut Run, step: &Step, options: &[String], value: &str) -> Flow<S
         .map_or_else(|| absent(value), |(index, _)| Ok(options[index].clone()))
 }
 
-/// Opens a page's own drop-down, and presses one of the options that this shows.
+/// What can be pressed on the page, and wasn't there before.
+fn brought_up(run: &Run, before: &Page) -> Vec<Control> {
+    let mut all = Surface::Page.listed(run);
+    all.retain(|it| before.elements.iter().all(|old| old.handle != it.element.handle) && !it.takes_text());
+    all
+}
+
+/// Opens a page's own drop-down or calendar, and presses one of the options that this shows.
 fn choose_drawn(run: &mut Run, step: &Step, select: &Control, value: &str) -> Flow<String> {
-    let before: Vec<_> = run.page.elements.iter().map(|it| it.handle).collect();
+    let before = run.page.clone();
     Surface::Page.click(run, select)?;
-    let mut offered = Surface::Page.listed(run);
-    offered.retain(|it| !before.contains(&it.element.handle) && !it.takes_text());
+    let offered = brought_up(run, &before);
     let labels: Vec<_> = offered.iter().map(|it| it.element.label.clone()).collect();
     let chosen = option(run, step, &labels, value)?;
     let Some(control) = offered.iter().find(|it| it.element.label == chosen) else { return absent(value) };

@@ -6,8 +6,9 @@ use ploy_runtime::web::terms;
 
 use super::form::Form;
 use super::form_evidence::{
-    Press, holds_back, is_conditional, is_mostly_said, mentions, opens_with, press, sends,
+    Press, commits, holds_back, is_conditional, is_mostly_said, mentions, opens_with, press, sends,
 };
+use super::row_orders::opens_a_row;
 use super::surface::Surface;
 use crate::accounts::own_words;
 use crate::clauses::clauses;
@@ -19,6 +20,8 @@ use crate::step::Step;
 use crate::window::Control;
 
 const MAX_RIVALS: usize = 16;
+/// How many of the nearest controls a press is held against.
+const NEIGHBOURS: usize = 5;
 
 /// Whether a press that the request may mean is borne out.
 pub fn is_seconded(run: &mut Run, step: &Step, form: &Form, control: &Control) -> Flow<bool> {
@@ -39,23 +42,35 @@ pub fn is_seconded(run: &mut Run, step: &Step, form: &Form, control: &Control) -
     let shared = |it: &Control| terms(&it.name).iter().filter(|term| said.contains(term)).count();
     // An entry of a list, such as a song, is asked for by its words and no verb of its own.
     let stands_out = control.row().is_none()
-        && shared(control) > 1
+        && shared(control) > usize::from(commits(&control.name) || form.surface != Surface::Page)
         && rivals.iter().all(|it| it.is_like(control) || shared(it) < shared(control));
     if competes && stands_out && !holds_back(&request) {
         Ok(true)
+    } else if form.surface == Surface::Page && control.row().is_none() && !commits(&control.name) {
+        // The model has already passed over "none", so what is in doubt is only which control it is.
+        let mut others = form.controls(run);
+        others.retain(|it| {
+            is_pressed(it) && it.row().is_none() && !rivals.iter().any(|rival| rival.is_like(it))
+        });
+        others.sort_by_key(|it| it.number.abs_diff(control.number));
+        rivals.extend(others.into_iter().take(NEIGHBOURS));
+        rivals.sort_by_key(|it| it.number);
+        let may_be_none = rivals.len() < NEIGHBOURS || holds_back(&request);
+        Ok(choose(run, step, &rivals, may_be_none)?
+            .is_some_and(|(it, belief)| it.is_like(control) && belief >= 0.5))
     } else if competes && rivals.iter().any(|it| it.is_like(control)) {
         // What is said of another row is left out.
         let others = form.rows.meant_beside(control);
         let words = own_words(step.words, control.row().unwrap_or_default(), &others);
         let step = &if words == step.words { *step } else { Step { words: &words, wish: &words, ..*step } };
-        Ok(choose(run, step, &rivals)?.is_some_and(|(it, _)| it.is_like(control)))
+        Ok(choose(run, step, &rivals, true)?.is_some_and(|(it, _)| it.is_like(control)))
     } else {
         run.leans_to(step.words, &format!("press {}", control.name))
     }
 }
 
-/// A line of action after all, when the model's own came to nothing.
-pub fn second_try(run: &mut Run, step: &Step, form: &Form) -> Flow<Option<String>> {
+/// A line of action after all, when the model's own came to nothing. `found_none` says that it saw no way at all.
+pub fn second_try(run: &mut Run, step: &Step, form: &Form, found_none: bool) -> Flow<Option<String>> {
     let is_for_now = !is_conditional(step.words) && !step.words.contains('?');
     if form.surface == Surface::Page {
         // An order whose verb is all of a button's label can mean nothing else.
@@ -68,7 +83,10 @@ pub fn second_try(run: &mut Run, step: &Step, form: &Form) -> Flow<Option<String
         }
         let rivals = rivals(run, step, form);
         let is_named = |it: &Control| is_said(&it.element.label, &form.request(step));
-        let chosen = choose(run, step, &rivals)?.filter(|(it, belief)| *belief >= SURE || is_named(it));
+        let may_be_none =
+            found_none || !is_for_now || rivals.len() < 2 || rivals.iter().any(|it| commits(&it.name));
+        let chosen =
+            choose(run, step, &rivals, may_be_none)?.filter(|(it, belief)| *belief >= SURE || is_named(it));
         return Ok(chosen.map(|(it, _)| line(it)));
     }
     let mut buttons = form.controls(run);
@@ -102,7 +120,7 @@ pub fn with_a_state(run: &mut Run, step: &Step, form: &Form, message: &str, said
         return Ok(said);
     };
     if all.iter().any(|other| other.row() == Some(&it.name))
-        && let Some(line) = second_try(run, step, form)?
+        && let Some(line) = second_try(run, step, form, false)?
     {
         return Ok(line);
     }
@@ -111,20 +129,34 @@ pub fn with_a_state(run: &mut Run, step: &Step, form: &Form, message: &str, said
     Ok(format!("{start}{}", states[index.min(1)]))
 }
 
+fn is_pressed(control: &Control) -> bool {
+    !control.takes_text()
+        && !matches!(control.element.role, Role::Text | Role::Tab)
+        && !control.element.is(Flags::DISABLED)
+}
+
 /// What can be pressed in the rows that are meant, and then what the request has a word of.
 fn rivals(run: &Run, step: &Step, form: &Form) -> Vec<Control> {
     let (request, mut all) = (form.request(step), form.controls(run));
     all.retain(|it| {
-        let is_pressed = !it.takes_text() && !matches!(it.element.role, Role::Text | Role::Tab);
         let is_near = form.rows.is_meant(it) || !form.rows.rules_out(it) && mentions(&request, &it.name);
-        is_pressed && is_near && !it.element.is(Flags::DISABLED)
+        is_pressed(it) && is_near
     });
+    // To press a row that has buttons of its own only opens or selects it.
+    if form.surface == Surface::Page && !opens_a_row(step) && all.iter().any(|it| it.row().is_some()) {
+        all.retain(|it| it.row().is_some() || it.is_switch() || !form.rows.is_meant(it));
+    }
     all.sort_by_key(|it| !form.rows.is_meant(it));
     all.truncate(MAX_RIVALS);
     all
 }
 
-fn choose<'a>(run: &mut Run, step: &Step, rivals: &'a [Control]) -> Flow<Option<(&'a Control, f32)>> {
+fn choose<'a>(
+    run: &mut Run,
+    step: &Step,
+    rivals: &'a [Control],
+    may_be_none: bool,
+) -> Flow<Option<(&'a Control, f32)>> {
     if rivals.is_empty() {
         return Ok(None);
     }
@@ -133,7 +165,7 @@ fn choose<'a>(run: &mut Run, step: &Step, rivals: &'a [Control]) -> Flow<Option<
         false => line(it),
     };
     let lines: Vec<_> = rivals.iter().map(shown).collect();
-    let replies: Vec<_> = lines.iter().map(String::as_str).chain(["none"]).collect();
+    let replies: Vec<_> = lines.iter().map(String::as_str).chain(may_be_none.then_some("none")).collect();
     let (index, belief) =
         run.choose(&ACTION, &format!("{}\n{}", lines.join("\n"), step.explained()), "", &replies)?;
     Ok(rivals.get(index).map(|it| (it, belief)))

@@ -9,6 +9,7 @@ use ploy_runtime::web::{figures, terms, values};
 use ploy_runtime::words::{fold, words};
 
 use crate::clauses::{bare, clauses};
+use crate::glossary::means;
 use crate::matching::covers;
 
 /// Inflections of one word start with this many letters alike.
@@ -25,6 +26,7 @@ static DENYING: Phrases = Phrases::new(
 static DISCARDING: Phrases = Phrases::new(
     "cancel(ar|), clear, reset, delete, remove(r|), discard, close, limpar, repor, apagar, eliminar, anular, fechar",
 );
+static MAKING: Phrases = Phrases::new("new, add, create, insert, nov(o|a), adicionar, criar, inserir");
 static CONDITIONS: Phrases = Phrases::new(
     "if, when, unless, after, until, later, tomorrow, tonight, se, quando, caso, depois, mais tarde, amanha",
 );
@@ -96,6 +98,16 @@ pub fn unplaced<'a>(request: &'a str, lines: &[String]) -> Vec<&'a str> {
 
 pub fn says_to_enter(request: &str) -> bool {
     clauses(request).iter().any(|clause| ENTERING.starts(&words(bare(clause))))
+}
+
+/// Whether the request speaks of clicks or of typing, and so names its controls as they are.
+pub fn is_literal(request: &str) -> bool {
+    POINTING.occurs_in(&words(request)) || says_to_enter(request)
+}
+
+/// Whether a press of this label would make something, send it or throw it away.
+pub fn commits(label: &str) -> bool {
+    sends(label) || MAKING.starts(&words(label)) || DISCARDING.starts(&words(label)) || means(label, "Delete")
 }
 
 /// Whether the request ends by saying to press this very label, as "… and click Send" does.

@@ -5,26 +5,94 @@ use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
 
 use super::form::{Form, MAX_ROUNDS};
+use super::form_choices::second_try;
+use super::form_entries::left_out;
 use super::form_evidence::{self, mentions};
-use super::form_view::MAX_CONTROLS;
+use super::form_view::{MAX_CONTROLS, said};
+use super::row_orders::by_its_verb;
 use super::surface::Surface;
 use crate::clauses::clauses;
 use crate::matching::{covers, same};
+use crate::page::is_drawn_select;
 use crate::run::{Flow, Run, SURE, miss};
 use crate::step::Step;
 use crate::window::Control;
 
-pub const REPLY_TOKENS: usize = 400;
+const REPLY_TOKENS: usize = 400;
+const MAX_UNNAMED_PRESSES: usize = 2;
+
+/// The model's reply to a form, and the lines of action that come of it. `is_first` says that nothing is done yet.
+pub fn proposed(
+    run: &mut Run,
+    step: &Step,
+    form: &mut Form,
+    message: &str,
+    is_first: bool,
+) -> Flow<(String, Vec<String>)> {
+    let (surface, all) = (form.surface, form.controls(run));
+    if is_first
+        && surface == Surface::Page
+        && let Some(lines) = by_its_verb(step, form, &all)
+    {
+        return Ok((String::new(), lines));
+    }
+    let mut reply = run.write(surface.prompt(), message, REPLY_TOKENS)?;
+    let mut lines = actions(&reply, &all);
+    // At a loss, a model presses whatever it sees.
+    let unasked =
+        lines.iter().filter(|it| it.strip_prefix("press ").is_some_and(|name| !mentions(&said(step), name)));
+    if surface == Surface::Page && unasked.count() > MAX_UNNAMED_PRESSES {
+        (reply, lines) = ("none".into(), Vec::new());
+    }
+    let mut fields = all.iter().filter(|it| it.takes_text());
+    if let (Some(only), None) = (fields.next(), fields.next())
+        && is_first
+        && !["none", "answer", "app"].contains(&reply.as_str())
+        && lines.iter().all(|it| it.starts_with("press "))
+        && form_evidence::says_to_enter(step.words)
+    {
+        lines = actions(&format!("{} = {}", only.name, value_for(run, form, message, only)?), &all);
+    }
+    if reply == "none" && is_first {
+        // A closed drop-down shows no options, so the model may doubt that it has the one asked for.
+        let is_named = |it: &&Control| is_drawn_select(&it.element) && covers(&said(step), &it.name);
+        if let Some(select) = all.iter().find(is_named) {
+            let value = value_for(run, form, message, select)?;
+            lines.extend(
+                value
+                    .lines()
+                    .take(1)
+                    .filter(|it| mentions(&said(step), it))
+                    .map(|it| format!("{} = {it}", select.name)),
+            );
+        } else {
+            lines.extend(second_try(run, step, form, true)?);
+        }
+    }
+    let is_garbled = surface == Surface::Page && !["none", "answer", "app"].contains(&reply.as_str());
+    if is_first && (!lines.is_empty() || is_garbled) {
+        lines = completed(run, step, form, message, lines, &all)?;
+    }
+    if is_first && surface == Surface::Window && !lines.is_empty() && !form.rows.is_folded() {
+        form.seconded = left_out(run, step, &lines, &all)?;
+        let is_replaced =
+            |line: &str| form.seconded.iter().any(|it| it.split(" =").next() == line.split(" =").next());
+        lines.retain(|line| !is_replaced(line));
+        let first_press = lines.iter().position(|it| it.starts_with("press ")).unwrap_or(lines.len());
+        lines.splice(first_press..first_press, form.seconded.iter().cloned());
+    }
+    Ok((reply, lines))
+}
 
 /// The model's reply, once that is begun with a control's name.
-pub fn value_for(run: &mut Run, form: &Form, message: &str, control: &Control) -> Flow<String> {
+fn value_for(run: &mut Run, form: &Form, message: &str, control: &Control) -> Flow<String> {
     let sampling = Sampling { max_tokens: REPLY_TOKENS, repeat_penalty: 0.0 };
     run.write_on(form.surface.prompt(), &[Message::User(message)], &format!("{} =", control.name), sampling)
 }
 
 /// The model's lines, with what it left out: a switch that the request names, a figure that it gives, or a button
 /// that it says to press. The presses come last, since they would send the form.
-pub fn completed(
+fn completed(
     run: &mut Run,
     step: &Step,
     form: &Form,
@@ -105,8 +173,8 @@ pub fn completed(
 }
 
 /// The reply's lines that are actions. A bare name of a control is a press.
-pub fn actions(reply: &str, controls: &[Control]) -> Vec<String> {
-    let action = |line: &str| match ["click ", "button ", "heading "]
+fn actions(reply: &str, controls: &[Control]) -> Vec<String> {
+    let action = |line: &str| match ["click ", "button ", "heading ", "tab ", "link ", "menuitem "]
         .iter()
         .find_map(|start| line.strip_prefix(start))
     {

@@ -97,6 +97,10 @@ impl Rows {
         self.row_of(control).is_some_and(|row| self.meant.contains(row))
     }
 
+    pub fn meant_count(&self) -> usize {
+        self.meant.len()
+    }
+
     /// The other rows that are meant, if it is in a row.
     pub fn meant_beside(&self, control: &Control) -> Vec<&str> {
         self.meant

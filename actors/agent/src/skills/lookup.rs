@@ -66,7 +66,9 @@ fn on_the_page(request: &str) -> String {
         && first.contains(THE_PAGE)
         && terms(&first.replace(THE_PAGE, "")).len() <= 1;
     let rest = match literal::opened(bare(first)) {
-        Some(_) if first.contains(THE_PAGE) => bare(&request[first.len()..]),
+        Some(name) if first.contains(THE_PAGE) && terms(&name.replace(THE_PAGE, "")).len() <= 1 => {
+            bare(&request[first.len()..])
+        }
         _ if only_leads_there => bare(&request[first.len()..]),
         _ => request,
     };
@@ -195,6 +197,7 @@ mod tests {
             ("Open the page", ""),
             ("Vai a the page e fecha o aviso", "fecha o aviso"),
             ("Dim the lamp on the page, please", "Dim the lamp, please"),
+            ("Open the bank's message in the page", "Open the bank's message"),
             ("open the second message", "open the second message"),
         ] {
             assert_eq!(on_the_page(request), rest);

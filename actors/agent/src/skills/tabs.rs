@@ -1,7 +1,9 @@
 //! The controls on a form's other tabs and in a page's closed sections, which a look doesn't have.
 
 use ploy_runtime::apps::AppKind;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role};
+use ploy_runtime::words::words;
 
 use super::surface::Surface;
 use crate::matching::covers;
@@ -9,10 +11,23 @@ use crate::run::{Flow, Run};
 use crate::window::{Control, has_dialog};
 
 const MAX_TABS: usize = 12;
+static MORE: Phrases = Phrases::new(
+    "(manage|more|cookie|privacy|show|advanced|) (settings|preferences|options|choices), customi(s|z)e, let me choose, \
+     (gerir|mais|) (definicoes|preferencias|opcoes) (de cookies|avancadas|), personalizar, deix(a|e) me escolher",
+);
 
 /// Each control that was seen, after the tab or the heading that shows it.
 #[derive(Default)]
 pub struct Tabs(Vec<(Control, Control)>);
+
+/// Whether a page's button only shows more controls, as its markup or its whole label says.
+pub fn leads_to_more(button: &Control) -> bool {
+    let is_a_way = MORE.skip(&words(&button.name)).is_empty() && !words(&button.name).is_empty();
+    is_closed(button)
+        || is_a_way
+            && button.element.url.is_none()
+            && matches!(button.element.role, Role::Button | Role::Link)
+}
 
 fn is_closed(section: &Control) -> bool {
     section.element.is(Flags::COLLAPSED) && section.element.role == Role::Button && section.row().is_none()
@@ -28,9 +43,10 @@ impl Tabs {
         let is_a_form =
             is_a_page || has_dialog(&run.screen) || AppKind::of(&run.screen.app.app) == AppKind::Other;
         tabs.retain(|it| {
-            (it.element.role == Role::Tab || is_a_page && is_closed(it)) && !it.element.is(Flags::DISABLED)
+            (it.element.role == Role::Tab || is_a_page && leads_to_more(it))
+                && !it.element.is(Flags::DISABLED)
         });
-        if !is_a_form || tabs.len() > MAX_TABS || tabs.len() == 1 && !is_closed(&tabs[0]) {
+        if !is_a_form || tabs.len() > MAX_TABS || tabs.len() == 1 && tabs[0].element.role == Role::Tab {
             return Ok(seen);
         }
         tabs.sort_by_key(|it| (!it.element.is(Flags::SELECTED), !is_named(it)));
@@ -61,6 +77,14 @@ impl Tabs {
         all
     }
 
+    /// The controls of the pop-ups that were opened.
+    pub fn brought_up(&self) -> Vec<Control> {
+        let is_in_one = |(way, it): &&(Control, Control)| {
+            way.element.role != Role::Tab && it.element.is(Flags::IN_DIALOG)
+        };
+        self.0.iter().filter(is_in_one).map(|(_, it)| it.clone()).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -80,7 +104,7 @@ impl Tabs {
 
 fn turn_to(run: &mut Run, surface: Surface, tab: &Control) -> Flow<()> {
     let is_shut =
-        |it: &Control| is_closed(it) || it.element.role == Role::Tab && !it.element.is(Flags::SELECTED);
+        |it: &Control| leads_to_more(it) || it.element.role == Role::Tab && !it.element.is(Flags::SELECTED);
     match surface.listed(run).into_iter().find(|it| it.is_like(tab)).filter(is_shut) {
         Some(tab) => surface.click(run, &tab),
         None => Ok(()),

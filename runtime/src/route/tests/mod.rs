@@ -249,6 +249,8 @@ fn the_web_and_current_facts_are_search() {
         open https://example.com and close the dialog
         abre https://example.com e fecha a nota
         change the title at https://example.com to Plans
+        open my note on taxes in https://example.com
+        abre a mensagem do banco em https://example.com
         muda o assunto em https://example.com para Feira
         on example.com, change the subject to Hi
         procura online uma receita de bacalhau

@@ -1,5 +1,5 @@
 // Labels and describes the controls.
-/* exported MAX_CONTROLS, handles, rankOf, labelOf, tellApart, addressOf, focused, handleOf, describe, textIn, formatOf, optionsOf,
+/* exported MAX_CONTROLS, handles, rankOf, givenName, labelOf, tellApart, addressOf, focused, handleOf, describe, textIn, formatOf, optionsOf,
    optionTexts */
 
 const MAX_CONTROLS = 2_000;
@@ -27,6 +27,13 @@ function rankOf(box) {
   return box.rank;
 }
 
+/** What a screen reader is told to call it. @param {Element} node */
+function givenName(node) {
+  const root = /** @type {Document} */ (node.getRootNode());
+  const ids = attribute(node, "aria-labelledby").split(" ").filter(Boolean);
+  return tidy(ids.map((id) => root.getElementById(id)?.textContent).join(" ")) || tidy(attribute(node, "aria-label"));
+}
+
 /** The words that show on a control count before those that only a screen reader gets.
  * @param {Control} control @param {Map<Element, string>} labels @param {() => string} beside The words next to it. */
 function labelOf({ node, role, text, before, box, label: pictured }, labels, beside) {
@@ -38,15 +45,14 @@ function labelOf({ node, role, text, before, box, label: pictured }, labels, bes
   const isDrawnSwitch = role === "Checkbox" && (namesSwitch(node) || namesSwitch(node.parentElement));
   const [isTyped, isTick] = [TYPED_ROLES.has(role), role === "Checkbox" || role === "Radio"];
   const shown = isTyped || (isDrawnSwitch && /^\s*(?:on|off|on\s*off)\s*$/i.test(text)) ? "" : tidy(text);
+  // A calendar's day shows only its number.
+  if (/^\d\d?$/.test(shown) && /\d{4}/.test(givenName(node)) && givenName(node).includes(shown)) return givenName(node);
   if (/[\p{L}\d].*[\p{L}\d]/u.test(shown)) return shown;
-  const root = /** @type {Document} */ (node.getRootNode());
-  const ids = attribute(node, "aria-labelledby").split(" ").filter(Boolean);
   const isPushed = node instanceof HTMLInputElement && role === "Button" && node.type !== "file";
   const candidates = [
     isPushed ? node.value || node.alt || (node.type === "reset" ? "Reset" : node.type === "button" ? "" : "Submit") : "",
     labels.get(node),
-    ids.map((id) => root.getElementById(id)?.textContent).join(" "),
-    attribute(node, "aria-label"),
+    givenName(node),
     shown,
     pictured,
     attribute(node, "placeholder"),
@@ -176,7 +182,7 @@ function describe(control, focus) {
     CHECKED: field.checked ?? (role === "Checkbox" ? isSwitchedOn(node) : node.matches("[aria-checked=true], [aria-pressed=true]")),
     SELECTED: attribute(node, "aria-selected") === "true" || ((role === "Plain" || role === "Tab") && isMarkedChosen(node)),
     EXPANDED: attribute(node, "aria-expanded") === "true" || node.matches("details[open] > summary"),
-    COLLAPSED: node.matches("[aria-expanded=false], details:not([open]) > summary") || NAMED_CLOSED.test(attribute(node, "class")),
+    COLLAPSED: node.matches("[aria-expanded=false], details:not([open]) > summary") || opensHidden(node) || NAMED_CLOSED.test(attribute(node, "class")),
     READ_ONLY: field.readOnly,
     IN_DIALOG: rankOf(control.box) === 0,
     SEARCH: isSearch,

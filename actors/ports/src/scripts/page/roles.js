@@ -17,6 +17,7 @@ const TYPED_ROLES = new Set(["Field", "Textarea", "Password", "Select", "Slider"
 /** A control's role as Rust names it, "Plain" for anything else that takes clicks, or "".
  * @param {Element} node @param {string} role @param {boolean} startsPointer */
 function roleOf(node, role, startsPointer) {
+  if (node instanceof HTMLInputElement && node.readOnly && role === "combobox") return "Button";
   if (node instanceof HTMLInputElement) return isPassword(node) ? "Password" : (INPUT_ROLES[node.type] ?? "Field");
   const tag = node.localName;
   if (tag === "select") return "Select";

@@ -22,7 +22,7 @@ function kindOf(node, style, { control, pointer, row }, listens) {
   const [tag, role] = [node.localName, attribute(node, "role")];
   const inPlain = control?.role === "Plain" || control?.role === "Item";
   const looksClickable = style.cursor === "pointer" && (!pointer || (inPlain && isChoice(node, control.node)));
-  const kind = roleOf(node, role, looksClickable || listens);
+  const kind = roleOf(node, role, looksClickable || (listens && !isGrip(node, style)));
   // Some code editors leave their field in sight, a pixel wide.
   if (kind === "Textarea" && node.clientWidth <= 4) editorKeys(node);
   const maySwitch = kind ? kind === "Plain" || (tag === "button" && !role) : inPlain && tag !== "label";

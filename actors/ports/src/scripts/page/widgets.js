@@ -1,5 +1,6 @@
 // Controls that a page builds from plain elements: rows, their icons, switches and drop-downs.
-/* exported likeSibling, isListed, isChoice, isRowIcon, isDrawnTab, holdsBox, drawsBox, isSwitch, isSwitchedOn, isMarkedChosen, isDropDown, namesSwitch, wordsBeside */
+/* exported likeSibling, isListed, isChoice, isRowIcon, isDrawnTab, holdsBox, drawsBox, isSwitch, isSwitchedOn, isMarkedChosen, isGrip, opensHidden, isDropDown,
+   namesSwitch, wordsBeside */
 
 const MAX_ICON_PIXELS = 48;
 const NAMED_SWITCH = named(`switch toggle checkbox`);
@@ -7,6 +8,7 @@ const NAMED_OPENER = named(`nav navbar menu dropdown sidebar collapse accordion 
 const NAMED_DROP_DOWN = named(`select dropdown combo combobox picker`);
 const NAMED_CHOICE = named(`option choice`);
 const NAMED_TAB = named(`tab tabular tablist tabbar`);
+const NAMED_GRIP = named(`resizer? splitter`);
 const NAMED_ENTRY = named(`item entry`);
 /** A class that says so by itself, or after what it is said of: `on`, `is-checked`, `tab--active`. */
 const STATE_ON = /(?:^|\s)(?:\S*(?<!not|un|non)[-_])?(?:on|checked|active|selected|enabled)(?:\s|$)/i;
@@ -100,6 +102,16 @@ function isSwitchedOn(node) {
   const knob = parts.map((part) => part.getBoundingClientRect()).find(({ width }) => width > 4 && width < track.width * 0.7);
   const lean = knob ? (knob.left + knob.right - track.left - track.right) / track.width : 0;
   return getComputedStyle(node).direction === "rtl" ? lean < -0.1 : lean > 0.1;
+}
+
+/** An edge that listens for a drag, as a column's does. @param {Element} node @param {CSSStyleDeclaration} style */
+const isGrip = (node, style) => style.cursor.endsWith("resize") || (!node.firstChild && NAMED_GRIP.test(wordsOfNames(node)));
+
+/** Whether it is tied to a panel or a dialog that doesn't show. @param {Element} node */
+function opensHidden(node) {
+  const tie = ["aria-controls", "popovertarget", "commandfor", "data-bs-target", "data-target"].map((name) => attribute(node, name)).find(Boolean);
+  const panel = tie && /** @type {Document} */ (node.getRootNode()).getElementById(tie.replace(/^#/, ""));
+  return !!panel && !node.hasAttribute("aria-expanded") && (!panel.getClientRects().length || getComputedStyle(panel).visibility !== "visible");
 }
 
 /** Whether it shows a choice, and offers others when it is pressed. @param {Control} control */

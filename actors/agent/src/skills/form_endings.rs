@@ -1,0 +1,76 @@
+//! Seeing a form's work through: the button that keeps it, and the question whether it was meant.
+
+use ploy_runtime::screen::{Flags, Role};
+use ploy_runtime::text;
+
+use super::form::Form;
+use super::form_actions::{called, pressed};
+use super::form_evidence::{self, holds_back, opens_with};
+use super::surface::Surface;
+use crate::glossary::{is_said, means};
+use crate::run::{Flow, Run};
+use crate::step::Step;
+use crate::window::Control;
+
+fn verb_of(label: &str) -> &str {
+    label.split([' ', ',']).next().unwrap_or_default()
+}
+
+/// Whether it is a button for OK, or has one of these verbs. "Aceitar todos" is not OK.
+fn is_button_for(control: &Control, verbs: &[&str]) -> bool {
+    let fits = means(&control.name, "OK") || verbs.iter().any(|verb| means(verb_of(&control.name), verb));
+    control.element.role == Role::Button && fits
+}
+
+fn press_only(run: &mut Run, surface: Surface, buttons: &[&Control]) -> Flow<bool> {
+    let [button] = buttons else { return Ok(false) };
+    surface.click(run, button)?;
+    run.tell(pressed(called(button)));
+    Ok(true)
+}
+
+/// Saves what was changed in an editor or a dialog that the step itself opened. `opened` came up with that.
+pub fn keep_changes(run: &mut Run, step: &Step, form: &Form, opened: &[Control]) -> Flow<()> {
+    let all = form.surface.listed(run);
+    let saves = |(before, it): &(&Control, &Control)| {
+        // As a coupon's Apply is.
+        let is_for_an_empty_field = before.element.role == Role::Field
+            && before.element.text().is_empty()
+            && means(&it.name, "Apply");
+        let is_ordered =
+            it.element.role == Role::Button && !it.name.contains(' ') && opens_with(step.wish, &it.name);
+        (is_button_for(it, &["Save", "Apply", "Update", "Confirm"]) || is_ordered)
+            && !is_for_an_empty_field
+            && opened.iter().any(|new| new.is_like(it))
+    };
+    let buttons: Vec<_> = all.iter().zip(all.iter().skip(1)).filter(saves).map(|(_, it)| it).collect();
+    if holds_back(step.words) { Ok(()) } else { press_only(run, form.surface, &buttons).map(drop) }
+}
+
+/// Answers a page that only asks whether a press was meant, and tells whether it did. `opened` came up with that press.
+pub fn confirm(run: &mut Run, line: &str, opened: &[Control]) -> Flow<bool> {
+    let verb = verb_of(line.trim_start_matches("press "));
+    let asks = run.page.pop_up.contains('?') && is_said(verb, &run.page.pop_up);
+    if !asks || opened.iter().any(|it| it.takes_text() || it.is_switch()) {
+        return Ok(false);
+    }
+    let agrees = |it: &Control| {
+        it.element.is(Flags::IN_DIALOG) && it.row().is_none() && is_button_for(it, &["Yes", "Confirm", verb])
+    };
+    let all = Surface::Page.listed(run);
+    press_only(run, Surface::Page, &all.iter().filter(|it| agrees(it)).collect::<Vec<_>>())
+}
+
+/// What is filled in may count for nothing until the person sends it.
+pub fn tell_unsent(run: &mut Run, form: &Form) {
+    let sends = |it: &Control| {
+        it.element.role == Role::Button && (it.element.is(Flags::DEFAULT) || form_evidence::sends(&it.name))
+    };
+    if let Some(button) = form.controls(run).into_iter().find(sends) {
+        run.tell(text!(
+            "I left {it} for you to press.",
+            "Deixei {it} para carregares tu.",
+            it = called(&button)
+        ));
+    }
+}
