@@ -89,8 +89,7 @@ impl Context {
         use ploy_ports::platform::{Capture, Conventions, DesktopPorts, Input, Person, Windows};
 
         type Display = (Arc<dyn Windows>, Arc<dyn Input>, Arc<dyn Person>, Arc<dyn Capture>);
-        fn ports(display: impl Windows + Input + Person + Capture + 'static) -> Display {
-            let display = Arc::new(display);
+        fn ports(display: Arc<impl Windows + Input + Person + Capture + 'static>) -> Display {
             (display.clone(), display.clone(), display.clone(), display)
         }
         let accessibility = Arc::new(ploy_atspi::Atspi::default());
@@ -107,7 +106,7 @@ impl Context {
                     );
                     (ports(wayland), Conventions { input_is_paced: false, prefers_actions: true, ..usual })
                 }
-                None => (ports(ploy_x11::X11::new(None, changes)), usual),
+                None => (ports(Arc::new(ploy_x11::X11::new(None, changes))), usual),
             };
         let apps = Arc::new(ploy_linux::Installed::new(self.lang));
         DesktopPorts { accessibility, windows, input, person, capture, apps, conventions }

@@ -47,6 +47,27 @@ fn keys_wait_for_the_person_who_gets_the_focus_back() {
 }
 
 #[test]
+fn the_persons_keys_reach_their_own_window_while_ploy_has_the_front() {
+    for kind in KINDS {
+        let desktop = Desktop::of_kind(kind);
+        let ploys = Witness::open_slow(&desktop, "Ledger", Duration::from_millis(20));
+        let theirs = Witness::open(&desktop, "Diary");
+        // Tabs go only as keys.
+        let text = "a\tB\t".repeat(30);
+        let (_model, run) =
+            start(&Ploy::on(&desktop), [look_at("Ledger"), type_into("textarea", "Page", &text)]);
+        for burst in ["Dear diary, ", "all is well"] {
+            ploys.await_count("key", ploys.seen("key").len() + 8);
+            desktop.start_typing(burst, PER_KEY * 3).wait().unwrap();
+        }
+        assert_all_done(&run.finish_answering("allow"));
+        let sentence = "Dear diary, all is well";
+        assert_eq!((theirs.await_text(sentence), ploys.await_text(&text)), (sentence.into(), text), "{kind}");
+        desktop.await_front("Diary");
+    }
+}
+
+#[test]
 fn typing_lets_go_when_the_person_types() {
     for kind in KINDS {
         let desktop = Desktop::of_kind(kind);

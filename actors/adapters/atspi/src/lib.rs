@@ -13,6 +13,7 @@ mod documents;
 mod events;
 mod frames;
 mod handles;
+mod keystrokes;
 mod notification;
 mod paragraphs;
 mod port;

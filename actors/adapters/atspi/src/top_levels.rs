@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use ploy_ports::Stop;
-use ploy_ports::platform::{Answer, Changes, Frame, FrameKind, Frames, lock};
+use ploy_ports::platform::{Answer, Changes, Frame, FrameKind, Frames, Keystroke, lock};
 use ploy_runtime::screen::Point;
 
 use crate::bus::{Bus, Switch};
 use crate::calls::{Object, Origin};
 use crate::events::Events;
 use crate::frames::MAX_FRAMES;
+use crate::keystrokes;
 use crate::roles::{AtspiRole, States};
 use crate::wire::Calls;
 
@@ -24,7 +25,7 @@ const FIRST_PARTS: usize = 3;
 
 /// It has a connection of its own, since windows are listed while an action waits for its reply.
 pub struct TopLevels {
-    changes: Arc<Changes>,
+    events: Arc<Events>,
     survey: Mutex<Option<Survey>>,
 }
 
@@ -32,8 +33,7 @@ struct Survey {
     bus: Bus,
     apps: Vec<(Arc<str>, u32)>,
     known: HashMap<Arc<str>, App>,
-    events: Arc<Events>,
-    /// Ends the thread that hears them.
+    /// Ends the thread that hears events.
     listening: Stop,
 }
 
@@ -57,12 +57,20 @@ impl Frames for TopLevels {
     fn with_fresh(&self, pid: u32, stop: &Stop) -> Answer<Vec<Frame>> {
         self.survey(Some(pid), stop)
     }
+
+    fn active(&self) -> Option<u64> {
+        self.events.active().map(|window| window.id())
+    }
+
+    fn screen_keys(&self, withholds: Box<dyn Fn(Keystroke) -> bool + Send>, until: Stop) -> Answer<()> {
+        Ok(keystrokes::screen(Switch::connect()?.bus_address()?, withholds, until)?)
+    }
 }
 
 impl TopLevels {
     /// A change of the active window is noted in `changes`.
     pub fn new(changes: Arc<Changes>) -> Self {
-        Self { changes, survey: Mutex::default() }
+        Self { events: Arc::new(Events::new(changes)), survey: Mutex::default() }
     }
 
     fn survey(&self, only: Option<u32>, stop: &Stop) -> Answer<Vec<Frame>> {
@@ -71,13 +79,12 @@ impl TopLevels {
             Some(survey) if !survey.bus.is_closed() => survey,
             _ => {
                 let (address, listening) = (Switch::connect()?.bus_address()?, Stop::new());
-                let (bus, events) =
-                    (Bus::connect(&address, stop)?, Arc::new(Events::new(self.changes.clone())));
-                events.listen(address, listening.clone())?;
-                Survey { bus, apps: Vec::new(), known: HashMap::new(), events, listening }
+                let bus = Bus::connect(&address, stop)?;
+                self.events.listen(address, listening.clone())?;
+                Survey { bus, apps: Vec::new(), known: HashMap::new(), listening }
             }
         };
-        let Survey { bus, apps, known, events, .. } = slot.insert(survey);
+        let Survey { bus, apps, known, .. } = slot.insert(survey);
         if only.is_none_or(|pid| apps.iter().all(|app| app.1 != pid)) {
             *apps = bus.apps(stop)?;
             apps.dedup_by(|one, other| one.0 == other.0);
@@ -91,7 +98,7 @@ impl TopLevels {
             let calls = if only.is_some() { calls } else { calls.lenient(patience) };
             let before = |name| known.get(name).map_or(&[][..], |app| &app.frames);
             let answers = calls.run(join_all(
-                group.iter().map(|(name, pid)| frames_of(&calls, name, *pid, before(name), events)),
+                group.iter().map(|(name, pid)| frames_of(&calls, name, *pid, before(name), &self.events)),
             ))?;
             for ((name, _), frames) in group.into_iter().zip(answers) {
                 let app = known.entry(name.clone()).or_default();

@@ -1,7 +1,7 @@
 //! The connections to this session's compositor and bus, and what each turned out to offer.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use ploy_display::Host;
 use ploy_ports::platform::{Changes, Frames, lock};
@@ -12,6 +12,7 @@ use wayland_protocols_wlr::virtual_pointer::v1::client::zwlr_virtual_pointer_man
 
 use crate::bus::Bus;
 use crate::compositor::{Compositor, Events, failed, unheard};
+use crate::key_guard::KeyGuard;
 use crate::panel::PanelSlot;
 use crate::person::Activity;
 use crate::remote_desktop::RemoteDesktop;
@@ -29,6 +30,10 @@ pub struct Wayland {
     pub(crate) host: Host,
     pub(crate) memory: Mutex<Memory>,
     pub(crate) panel: PanelSlot,
+    pub(crate) guard: Arc<KeyGuard>,
+    /// Held to move the focus, and from seeing where it is until a key has been sent there.
+    pub(crate) turn: Mutex<()>,
+    pub(crate) this: Weak<Self>,
 }
 
 pub(crate) struct Link {
@@ -48,10 +53,13 @@ impl Wayland {
         frames: Box<dyn Frames>,
         changes: Arc<Changes>,
         token_file: Option<PathBuf>,
-    ) -> Self {
-        let (link, bus, memory, panel) = Default::default();
+    ) -> Arc<Self> {
+        let (link, bus, memory, panel, guard, turn) = Default::default();
         let (portal, host) = (RemoteDesktop::new(token_file), Host::of_this_process());
-        Self { socket, frames, changes, link, bus, portal, host, memory, panel }
+        Arc::new_cyclic(|this| {
+            let this = this.clone();
+            Self { socket, frames, changes, link, bus, portal, host, memory, panel, guard, turn, this }
+        })
     }
 
     pub(crate) fn link(&self) -> Result<Arc<Link>, Fault> {

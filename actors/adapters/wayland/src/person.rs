@@ -1,9 +1,11 @@
-//! Hearing the person. A compositor tells only that there was input, so what comes while Ploy sends is taken for Ploy's.
+//! Hearing the person. A compositor tells only that there was input, so what comes while Ploy sends is taken for Ploy's,
+//! unless an app reports it as a key that Ploy didn't send.
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use ploy_ports::platform::{Person, lock};
+use ploy_runtime::screen::WindowId;
 use wayland_client::Proxy;
 use wayland_client::protocol::wl_seat::WlSeat;
 use wayland_protocols::ext::idle_notify::v1::client::ext_idle_notification_v1 as ext;
@@ -64,6 +66,11 @@ impl Activity {
         }
     }
 
+    /// A key that is known to be the person's.
+    pub fn note_key(&self) {
+        lock(&self.0).last = Some(Instant::now());
+    }
+
     /// Runs what sends input, which arrives within `delay` of its end.
     pub fn sending<T>(&self, delay: Duration, send: impl FnOnce() -> T) -> T {
         lock(&self.0).is_sending = true;
@@ -84,5 +91,9 @@ impl Person for Wayland {
             activity.note_if(true, asked.checked_sub(Duration::from_millis(millis) + ROUNDING)?);
         }
         lock(&activity.0).last
+    }
+
+    fn keep_keys_for(&self, window: Option<WindowId>) {
+        self.keep_keys(window);
     }
 }

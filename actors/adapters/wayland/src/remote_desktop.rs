@@ -94,6 +94,10 @@ impl RemoteDesktop {
         self.is_asking().map(|is_asking| !is_asking)
     }
 
+    pub fn is_given(&self) -> bool {
+        matches!(*lock(&self.consent), Consent::Given(_))
+    }
+
     pub fn is_asking(&self) -> Result<bool, Fault> {
         match &*lock(&self.consent) {
             Consent::Withheld(why) => Err(why.clone()),

@@ -51,6 +51,7 @@ impl Wayland {
     /// Presses a key, whatever has the focus.
     pub(crate) fn strike(&self, symbol: Keysym, modifiers: Modifiers) -> Result<(), Fault> {
         let link = self.link()?;
+        self.expect_key(symbol, modifiers);
         match &lock(&link.devices).keyboard {
             Some(keyboard) => link.send(|| keyboard.strike(symbol, modifiers)),
             None => {
@@ -111,6 +112,8 @@ impl Sender<'_> {
     }
 
     pub fn strike(&mut self, symbol: Keysym, modifiers: Modifiers) -> Result<(), Halt> {
+        self.wayland.screen_keys();
+        let _turn = lock(&self.wayland.turn);
         self.check_front()?;
         self.wayland.strike(symbol, modifiers)?;
         self.sent_any = true;

@@ -117,20 +117,22 @@ impl Windows for Wayland {
     }
 
     fn raise(&self, window: WindowId, stop: &Stop) -> Answer<()> {
+        let _turn = lock(&self.turn);
         let (link, view) = (self.link()?, self.view(None, stop)?);
         let wanted = &view.get(window)?.window;
+        if view.active() == Some(window) {
+            return Ok(());
+        }
+        self.note_raising(window, false);
         match &link.shell {
-            _ if view.active() == Some(window) => Ok(()),
             Some(shell) => {
                 shell.activate(window.0, &link.compositor)?;
-                if self.await_front(wanted, ACTIVATION_LIMIT, stop)? {
-                    Ok(())
-                } else {
-                    Err(not_raised().into())
-                }
+                self.await_front(wanted, ACTIVATION_LIMIT, stop)?.then_some(()).ok_or_else(not_raised)?;
             }
-            None => self.switch_to(wanted, &view, stop),
+            None => self.switch_to(wanted, &view, stop)?,
         }
+        self.note_raising(window, true);
+        Ok(())
     }
 
     fn raises_by_keys(&self) -> bool {

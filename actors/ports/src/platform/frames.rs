@@ -30,10 +30,28 @@ pub enum FrameKind {
     Popup,
 }
 
+/// A key that an app has got, and not yet acted on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Keystroke {
+    /// XKB's.
+    pub symbol: u32,
+    pub is_down: bool,
+    pub has_shift: bool,
+    /// By the app's own clock.
+    pub time: i32,
+}
+
 pub trait Frames: Send + Sync {
     /// Every app's, the oldest app first. One that doesn't answer at once keeps those that it last had.
     fn all(&self) -> Answer<Vec<Frame>>;
 
     /// The same, with only this process asked afresh. It must answer.
     fn with_fresh(&self, pid: u32, stop: &Stop) -> Answer<Vec<Frame>>;
+
+    /// The frame that last said that it was active. It asks no app.
+    fn active(&self) -> Option<u64>;
+
+    /// Has apps ask before they act on a key with no Ctrl, Alt or Super, and drop those that `withholds` claims. They
+    /// wait for it. Not every toolkit asks.
+    fn screen_keys(&self, withholds: Box<dyn Fn(Keystroke) -> bool + Send>, until: Stop) -> Answer<()>;
 }
