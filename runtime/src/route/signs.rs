@@ -113,7 +113,7 @@ impl<'a> Signs<'a> {
     fn ends_at_a_site(&self, clause: &Clause) -> bool {
         let at_a_site =
             clause.words.split_last().is_some_and(|(last, before)| last == SITE && AT.ends(before));
-        at_a_site && Intent::of(clause) != Intent::Enter
+        at_a_site && (OPENING.starts(&clause.words) || Intent::of(clause) != Intent::Enter)
     }
 
     /// The web has something to give to the app that the request names.
@@ -174,6 +174,7 @@ impl<'a> Signs<'a> {
         let opens_site =
             |clause: &Clause| OPENING.starts(&clause.words) && clause.words.iter().any(|word| word == SITE);
         self.asked.has_address
+            || self.orders().any(|clause| OPENING.starts(&clause.words) && self.ends_at_a_site(clause))
             || self.asked.orders().any(|clause| !makes(clause) && (visits(clause) || opens_site(clause)))
     }
 

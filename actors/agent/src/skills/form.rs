@@ -38,7 +38,7 @@ pub struct Form {
     pub tabs: Tabs,
     /// What its fields held when the step began.
     pub first_values: Vec<String>,
-    /// The lines that came of asking about one control at a time.
+    /// The lines that need no second opinion, since they came of the order's verb or of asking about one control at a time.
     pub seconded: Vec<String>,
 }
 
@@ -133,7 +133,7 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
     let surface = form.surface;
     let mut done = Vec::<String>::new();
     // What the latest press brought up, and whether a value has been given since.
-    let (mut opened, mut is_edited) = (form.tabs.brought_up(), false);
+    let (mut opened, mut is_edited) = (form.tabs.brought_up.clone(), false);
     // Why a value couldn't be given. The others still are, and then nothing is pressed.
     let mut doubt = None;
     'rounds: for _ in 0..MAX_ROUNDS {
@@ -177,8 +177,12 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
             let now = surface.listed(run);
             let last_clause = clauses(step.words).pop().unwrap_or_default();
             let is_the_last = role == Role::Button && covers(last_clause, line.trim_start_matches("press "));
+            // A row's button that only changes its words, as from Close to Reopen, has brought up nothing.
+            let was_in_a_row = before.iter().any(|old| old.row().is_some() && line.ends_with(&old.name));
+            let is_reworded = surface == Surface::Page && was_in_a_row && has_the_same_roles(&before, &now);
             let is_new = |it: &Control| {
                 it.element.role != Role::Text
+                    && !is_reworded
                     && before.iter().all(|old| old.element.label != it.element.label)
             };
             is_edited = !line.starts_with("press ");
@@ -211,6 +215,10 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         tell_unsent(run, form);
     }
     Ok(Ending::Did)
+}
+
+fn has_the_same_roles(one: &[Control], other: &[Control]) -> bool {
+    one.iter().map(|it| it.element.role).eq(other.iter().map(|it| it.element.role))
 }
 
 /// The next try, when the request bore out none of the model's actions.

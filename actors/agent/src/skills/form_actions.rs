@@ -145,7 +145,7 @@ pub fn press(
     };
     let verdict = form_evidence::press(&request, if label.is_empty() { name } else { label }, has_filled);
     let is_asked = match (verdict, control) {
-        _ if is_in_the_way => true,
+        _ if is_in_the_way || form.seconded.contains(&format!("press {name}")) => true,
         (_, Some(it)) if form.rows.rules_out(it) || is_for_a_switch(it) => false,
         (Press::Possible, Some(it)) => is_seconded(run, step, form, it)?,
         (Press::Possible, None) => run.leans_to(step.words, &format!("press {name}"))?,

@@ -85,8 +85,8 @@ pub fn second_try(run: &mut Run, step: &Step, form: &Form, found_none: bool) -> 
         let is_named = |it: &Control| is_said(&it.element.label, &form.request(step));
         let may_be_none =
             found_none || !is_for_now || rivals.len() < 2 || rivals.iter().any(|it| commits(&it.name));
-        let chosen =
-            choose(run, step, &rivals, may_be_none)?.filter(|(it, belief)| *belief >= SURE || is_named(it));
+        let chosen = choose(run, step, &rivals, may_be_none)?
+            .filter(|(it, belief)| may_be_none && *belief >= SURE || is_named(it));
         return Ok(chosen.map(|(it, _)| line(it)));
     }
     let mut buttons = form.controls(run);

@@ -1,7 +1,9 @@
 //! Seeing a form's work through: the button that keeps it, and the question whether it was meant.
 
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
+use ploy_runtime::words::words;
 
 use super::form::Form;
 use super::form_actions::{called, pressed};
@@ -11,6 +13,10 @@ use crate::glossary::{is_said, means};
 use crate::run::{Flow, Run};
 use crate::step::Step;
 use crate::window::Control;
+
+static KEEPING_A_CHOICE: Phrases = Phrases::new(
+    "(accept|allow) (my|current|) (selected|selection|choices), (aceitar|permitir) (selecionados|selecao|escolhas)",
+);
 
 fn verb_of(label: &str) -> &str {
     label.split([' ', ',']).next().unwrap_or_default()
@@ -39,12 +45,17 @@ pub fn keep_changes(run: &mut Run, step: &Step, form: &Form, opened: &[Control])
             && means(&it.name, "Apply");
         let is_ordered =
             it.element.role == Role::Button && !it.name.contains(' ') && opens_with(step.wish, &it.name);
-        (is_button_for(it, &["Save", "Apply", "Update", "Confirm"]) || is_ordered)
+        (is_button_for(it, &["Save", "Apply", "Update", "Confirm"])
+            || is_ordered
+            || KEEPING_A_CHOICE.starts(&words(&it.name)))
             && !is_for_an_empty_field
             && opened.iter().any(|new| new.is_like(it))
     };
     let buttons: Vec<_> = all.iter().zip(all.iter().skip(1)).filter(saves).map(|(_, it)| it).collect();
-    if holds_back(step.words) { Ok(()) } else { press_only(run, form.surface, &buttons).map(drop) }
+    if (holds_back(step.words) || !press_only(run, form.surface, &buttons)?) && !opened.is_empty() {
+        tell_unsent(run, form);
+    }
+    Ok(())
 }
 
 /// Answers a page that only asks whether a press was meant, and tells whether it did. `opened` came up with that press.

@@ -34,6 +34,7 @@ pub fn proposed(
         && surface == Surface::Page
         && let Some(lines) = by_its_verb(step, form, &all)
     {
+        form.seconded.clone_from(&lines);
         return Ok((String::new(), lines));
     }
     let mut reply = run.write(surface.prompt(), message, REPLY_TOKENS)?;

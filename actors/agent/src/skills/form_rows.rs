@@ -81,7 +81,12 @@ impl Rows {
     /// The row that a control is in, or that it is.
     fn row_of(&self, control: &Control) -> Option<&String> {
         let own = control.row().unwrap_or(&control.element.label);
-        self.all.iter().find(|row| *row == own || control.row().is_none() && same(row, own))
+        // A row's own label may lack the words of the controls at its end.
+        let is_it = |row: &str| same(row, own) || words(own).len() > 2 && words(row).starts_with(&words(own));
+        self.all
+            .iter()
+            .find(|row| *row == own)
+            .or_else(|| self.all.iter().find(|row| control.row().is_none() && is_it(row)))
     }
 
     pub fn is_shown(&self, control: &Control) -> bool {

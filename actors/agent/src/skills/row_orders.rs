@@ -1,22 +1,25 @@
-//! Orders about a list's rows whose verb settles the control, so that the model isn't asked for it.
+//! Orders on a page whose verb settles the control, so that the model isn't asked for it.
 
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::Role;
 use ploy_runtime::words::words;
 
 use super::form::Form;
-use super::form_evidence::{holds_back, is_conditional, is_literal, mentions};
+use super::form_evidence::{commits, holds_back, is_conditional, is_literal, mentions};
 use crate::clauses::clauses;
 use crate::glossary::means;
+use crate::matching::covers;
 use crate::step::Step;
 use crate::window::Control;
+use ploy_runtime::web::terms;
 
 // These are the verbs of a restated order, which is in English.
 static TICKING: Phrases = Phrases::new("tick, check off, select");
 static UNTICKING: Phrases = Phrases::new("untick, uncheck, deselect");
 static FINISHED: Phrases = Phrases::new("as (done|complete|completed|finished)");
 static CHANGING: Phrases = Phrases::new("edit, update, change, set, rename");
-static OPENING: Phrases = Phrases::new("open, show, view, read, select, choose, play, expand, go to, click");
+static SHOWING: Phrases = Phrases::new("open, show, view, play, go to");
+static OPENING: Phrases = Phrases::including(&[&SHOWING], "read, select, choose, expand, click");
 static SEQUELS: Phrases = Phrases::new("then, but, except, only");
 static EDIT: Phrases = Phrases::new("edit(ar|), pencil, pen");
 static BIN: Phrases = Phrases::new("trash, bin, lixo");
@@ -40,6 +43,9 @@ pub fn by_its_verb(step: &Step, form: &Form, all: &[Control]) -> Option<Vec<Stri
         return None;
     }
     let verb = order.first()?;
+    if let Some(object) = SHOWING.strip(&order).filter(|_| clauses(step.wish).len() == 1) {
+        return opened(&object.join(" "), form, all).map(|it| vec![format!("press {}", it.name)]);
+    }
     let is_ticked = TICKING.starts(&order) || verb == "mark" && FINISHED.ends(&order);
     let has_a_field =
         all.iter().any(|it| it.takes_text() && (it.row().is_some() || mentions(&request, &it.name)));
@@ -62,4 +68,16 @@ pub fn by_its_verb(step: &Step, form: &Form, all: &[Control]) -> Option<Vec<Stri
     // A word of one row's name may be in another by chance, so several need a clause each.
     let count = form.rows.meant_count();
     (lines.len() == count && count == clauses(step.wish).len()).then_some(lines)
+}
+
+/// The one thing to press that is named whole, or that is the row which is meant.
+fn opened<'a>(object: &str, form: &Form, all: &'a [Control]) -> Option<&'a Control> {
+    let is_it = |it: &&Control| {
+        let is_named = !terms(&it.name).is_empty() && covers(object, &it.name) && !commits(&it.name);
+        matches!(it.element.role, Role::Button | Role::Link | Role::Item)
+            && it.row().is_none()
+            && (is_named || form.rows.is_meant(it))
+    };
+    let mut found = all.iter().filter(is_it);
+    found.next().filter(|_| found.next().is_none())
 }

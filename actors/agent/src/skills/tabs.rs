@@ -16,9 +16,13 @@ static MORE: Phrases = Phrases::new(
      (gerir|mais|) (definicoes|preferencias|opcoes) (de cookies|avancadas|), personalizar, deix(a|e) me escolher",
 );
 
-/// Each control that was seen, after the tab or the heading that shows it.
 #[derive(Default)]
-pub struct Tabs(Vec<(Control, Control)>);
+pub struct Tabs {
+    /// Each control that was seen, after the tab or the heading that shows it.
+    seen: Vec<(Control, Control)>,
+    /// Those that showed only once a panel or a dialog was opened.
+    pub brought_up: Vec<Control>,
+}
 
 /// Whether a page's button only shows more controls, as its markup or its whole label says.
 pub fn leads_to_more(button: &Control) -> bool {
@@ -37,8 +41,7 @@ impl Tabs {
     /// Turns to each tab, starting with those that `asked` names. Only in a window's main form does it go on once
     /// a control that is named has shown. The tabs of a browser, an editor or a chat are documents, and are left alone.
     pub fn go_through(run: &mut Run, surface: Surface, asked: &str) -> Flow<Self> {
-        let (mut tabs, mut seen, is_a_page) =
-            (surface.listed(run), Self::default(), surface == Surface::Page);
+        let (mut tabs, mut all, is_a_page) = (surface.listed(run), Self::default(), surface == Surface::Page);
         let is_named = |it: &Control| covers(asked, &it.name);
         let is_a_form =
             is_a_page || has_dialog(&run.screen) || AppKind::of(&run.screen.app.app) == AppKind::Other;
@@ -47,28 +50,32 @@ impl Tabs {
                 && !it.element.is(Flags::DISABLED)
         });
         if !is_a_form || tabs.len() > MAX_TABS || tabs.len() == 1 && tabs[0].element.role == Role::Tab {
-            return Ok(seen);
+            return Ok(all);
         }
         tabs.sort_by_key(|it| (!it.element.is(Flags::SELECTED), !is_named(it)));
         for tab in tabs {
+            let before = surface.listed(run);
             turn_to(run, surface, &tab)?;
             let found = surface.listed(run);
             let has_it = found.iter().any(|it| {
                 (is_a_page && it.element.role != Role::Tab || it.is_switch() || it.takes_text())
                     && is_named(it)
             });
-            seen.0.extend(found.into_iter().map(|it| (tab.clone(), it)));
+            let is_new =
+                |it: &&Control| tab.element.role != Role::Tab && !before.iter().any(|old| old.is_like(it));
+            all.brought_up.extend(found.iter().filter(is_new).cloned());
+            all.seen.extend(found.into_iter().map(|it| (tab.clone(), it)));
             if surface != Surface::Window && has_it {
                 break;
             }
         }
-        Ok(seen)
+        Ok(all)
     }
 
     /// The controls in view, with those of the other tabs before them.
     pub fn with(&self, in_view: Vec<Control>) -> Vec<Control> {
         let mut all: Vec<Control> = Vec::new();
-        for (_, control) in &self.0 {
+        for (_, control) in &self.seen {
             if !in_view.iter().chain(&all).any(|it| it.is_like(control)) {
                 all.push(control.clone());
             }
@@ -77,22 +84,14 @@ impl Tabs {
         all
     }
 
-    /// The controls of the pop-ups that were opened.
-    pub fn brought_up(&self) -> Vec<Control> {
-        let is_in_one = |(way, it): &&(Control, Control)| {
-            way.element.role != Role::Tab && it.element.is(Flags::IN_DIALOG)
-        };
-        self.0.iter().filter(is_in_one).map(|(_, it)| it.clone()).collect()
-    }
-
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.seen.is_empty()
     }
 
     /// The control as it now is, with its tab turned to. Nothing, if it is gone.
     pub fn show(&self, run: &mut Run, surface: Surface, control: &Control) -> Flow<Option<Control>> {
         let now = |run: &Run| surface.listed(run).into_iter().find(|it| it.is_like(control));
-        let Some((tab, _)) = self.0.iter().find(|(_, it)| it.is_like(control)) else {
+        let Some((tab, _)) = self.seen.iter().find(|(_, it)| it.is_like(control)) else {
             return Ok(Some(control.clone()));
         };
         if now(run).is_none() {
