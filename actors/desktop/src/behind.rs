@@ -73,6 +73,8 @@ impl Session<'_> {
             Gesture::ReplaceText { target, replacements } if takes_text(target) => {
                 self.replace_behind(target, replacements, searched)
             }
+            Gesture::SelectCells { grid, range } => self.select_cells_behind(grid, *range),
+            Gesture::WriteCells(writing) => self.write_cells_behind(writing),
             _ => Ok(None),
         }
     }

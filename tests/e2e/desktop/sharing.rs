@@ -175,6 +175,35 @@ fn reading_a_sheet_waits_for_the_person_too() {
     );
 }
 
+/// Its content ends further down than the window shows.
+pub fn work_on_a_sheet_from_behind(desktop: &Desktop) {
+    let rows = format!("item,cost\ntea,2\njam,3\n{}total,=SUM(B2:B3)\n", ",\n".repeat(70));
+    desktop.start_calc(&[
+        "--infilter=CSV:44,34,76,1,,1033,false,true,false,false,false,,true",
+        desktop.write("sheet.csv", &rows).to_str().unwrap(),
+    ]);
+    let theirs = Witness::open(desktop, "Diary");
+    let steps = [
+        look_at("LibreOffice Calc"),
+        call("write_cells", json!({ "at": "B3", "rows": [[7]] })),
+        call("select_cells", json!({ "range": "A2:B3" })),
+        call("read_cells", json!({})),
+        observe(),
+        choose_menu(&["File", "Save"]),
+    ];
+    let ended = task(desktop, steps);
+    assert_all_done(&ended);
+    assert_holds(ended.told()[3], r#"A74 "total"; B74 9 from "=SUM(B2:B3)""#);
+    assert_holds(ended.told()[4], r#""B3" = "7" (selected)"#);
+    wait_until("the sheet", || desktop.read("sheet.csv").contains("jam,7"));
+    assert_eq!(theirs.seen("focus").len(), 1);
+}
+
+#[test]
+fn a_sheet_is_read_selected_in_and_given_numbers_from_behind() {
+    work_on_a_sheet_from_behind(&Desktop::start());
+}
+
 #[test]
 fn an_app_that_opens_does_not_take_the_rest_of_a_sentence() {
     let desktop = Arc::new(Desktop::start());

@@ -89,6 +89,24 @@ fn cells_are_read_in_pages_with_their_formats_formulas_and_errors() {
 }
 
 #[test]
+fn a_whole_sheet_is_read_to_its_end_wherever_its_content_starts() {
+    let desktop = Desktop::start();
+    open(&desktop, &["", "|Rent|500", "|Bus|30"]);
+    let whole = || call("read_cells", json!({}));
+    check(
+        &desktop,
+        vec![
+            (await_text("Rent"), "done", &[]),
+            (whole(), "done", &[r#"B3 "Bus"; C3 30"#]),
+            (write("B1", json!([[1]])), "done", &[]),
+            (whole(), "done", &[r#"B3 "Bus"; C3 30"#]),
+            (write("A1", json!([[2]])), "done", &[]),
+            (whole(), "done", &["A1 2; B1 1", r#"B3 "Bus"; C3 30"#]),
+        ],
+    );
+}
+
+#[test]
 fn each_cell_is_written_exactly_and_only_through_the_gate() {
     let desktop = Desktop::start();
     let mut rows = vec!["Hotel|€1"];

@@ -124,6 +124,11 @@ fn menus_that_exist_only_once_they_open_are_chosen_from_and_a_wrong_path_leaves_
 }
 
 #[test]
+fn a_sheet_is_read_selected_in_and_given_numbers_from_behind() {
+    KINDS.into_iter().for_each(|kind| work_on_a_sheet_from_behind(&Desktop::of_kind(kind)));
+}
+
+#[test]
 fn libreoffice_is_written_in_formatted_and_saved() {
     for kind in KINDS {
         let desktop = Desktop::of_kind(kind);

@@ -87,6 +87,7 @@ impl States {
     pub const SELECTED: Self = Self(1 << 23);
     pub const SENSITIVE: Self = Self(1 << 24);
     pub const SHOWING: Self = Self(1 << 25);
+    pub const VERTICAL: Self = Self(1 << 29);
     pub const VISIBLE: Self = Self(1 << 30);
     pub const MANAGES_DESCENDANTS: Self = Self(1 << 31);
     pub const INDETERMINATE: Self = Self(1 << 32);

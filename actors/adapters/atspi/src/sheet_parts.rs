@@ -79,17 +79,16 @@ pub async fn is_bare(calls: &Calls<'_>, table: &Object) -> Option<bool> {
     Some(counts.into_iter().max()? == 1)
 }
 
-/// About how many cells the content spans. The scroll bars count rows and columns, and reach a little past it.
-pub async fn used(calls: &Calls<'_>, table: &Object) -> Option<u64> {
+/// The scroll bars count rows and columns, and reach a little past the content.
+pub async fn reach(calls: &Calls<'_>, table: &Object) -> Option<Address> {
     let bars = around(calls, table, 2, AtspiRole::SCROLL_BAR).await?;
     let reach = async |bar: &Object| {
-        calls.states(bar).await.filter(|states| states.has(States::SHOWING))?;
-        calls.number(bar, "MaximumValue").await
+        let states = calls.states(bar).await.filter(|states| states.has(States::SHOWING))?;
+        Some((states.has(States::VERTICAL), calls.number(bar, "MaximumValue").await? as u32))
     };
-    let mut reaches: Vec<_> =
-        join_all(bars.iter().map(reach)).await.into_iter().flatten().map(|it| it as u64).collect();
-    reaches.sort_unstable();
-    Some(reaches.pop()?.saturating_mul(reaches.pop()?))
+    let reaches: Vec<_> = join_all(bars.iter().map(reach)).await.into_iter().flatten().collect();
+    let along = |is_vertical| reaches.iter().filter(|it| it.0 == is_vertical).map(|it| it.1).max();
+    Some(Address { row: along(true)?, column: along(false)? })
 }
 
 /// A read-only document says that it is editable. Only its name tells, with a remark after that of its file:

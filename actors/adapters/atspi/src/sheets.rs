@@ -10,12 +10,12 @@ use ploy_runtime::screen::Handle;
 use ploy_runtime::screen::sheet::Address;
 use zbus::Variant;
 
-use crate::calls::{COMPONENT, EDITABLE_TEXT, Object, PROPERTIES, TEXT, VALUE};
+use crate::calls::{COMPONENT, EDITABLE_TEXT, Object, PROPERTIES, SELECTION, TEXT, VALUE};
 use crate::cells;
 use crate::handles::see;
 use crate::port::Atspi;
 use crate::roles::States;
-use crate::sheet_parts::{FormulaBar, editor, formula_bar, is_bare, is_read_only, used};
+use crate::sheet_parts::{FormulaBar, editor, formula_bar, is_bare, is_read_only, reach};
 use crate::wire::Calls;
 
 const SYLK: &str = r#"application/x-openoffice-sylk;windows_formatname="Sylk""#;
@@ -44,12 +44,12 @@ impl Sheets for Atspi {
         let (facts, bar) = self.ask_about(grid, stop, async |calls, table| {
             let page = async { calls.attributes(&calls.parent(table).await?).await.remove("page-name") };
             let first = async { Some(calls.attributes(&calls.cell(table, 0, 0).await?).await) };
-            let (size, name, page, first, used, bar, is_bare) = tokio::join!(
+            let (size, name, page, first, reach, bar, is_bare) = tokio::join!(
                 calls.table_size(table),
                 calls.name(table),
                 page,
                 first,
-                used(calls, table),
+                reach(calls, table),
                 formula_bar(calls, table),
                 is_bare(calls, table)
             );
@@ -58,7 +58,7 @@ impl Sheets for Atspi {
             let facts = SheetFacts {
                 name: page.unwrap_or(name),
                 end: (last(size?.0)?, last(size?.1)?).into(),
-                used,
+                reach,
                 is_read_only: is_read_only(calls, table).await == Some(true),
                 tells_content,
                 sylk_format: (tells_content && is_bare == Some(true)).then_some(SYLK),
@@ -106,6 +106,7 @@ impl SheetControls for Atspi {
                     locked: !states.has(States::EDITABLE),
                     hidden: !states.has(States::VISIBLE),
                     selected: states.has(States::SELECTED),
+                    in_view: states.has(States::SHOWING),
                 })
             };
             join_all(places.iter().map(read)).await.into_iter().collect()
@@ -119,6 +120,24 @@ impl SheetControls for Atspi {
         self.with(stop, |it| {
             let started = it.bus.start(&it.object(name_box, stop)?, Action::Press, stop)?;
             started.outcome(REACTION_LIMIT, stop).map(drop)
+        })
+    }
+
+    fn mark(&self, grid: Handle, cells: Option<&[Address]>, stop: &Stop) -> Answer<()> {
+        self.ask_about(grid, stop, async |calls, table| {
+            let Some(cells) = cells else {
+                return calls.call::<bool>(table, SELECTION, "SelectAll", &()).await.map(drop);
+            };
+            let (_, width) = calls.table_size(table).await?;
+            calls.call::<bool>(table, SELECTION, "ClearSelection", &()).await?;
+            let add = async |at: &Address| {
+                let index =
+                    i32::try_from(i64::from(at.row) * i64::from(width) + i64::from(at.column)).ok()?;
+                calls.call::<bool>(table, SELECTION, "SelectChild", &index).await
+            };
+            // The cells' states tell which were taken.
+            join_all(cells.iter().map(add)).await;
+            Some(())
         })
     }
 

@@ -22,6 +22,10 @@ impl Windows for X11 {
         Ok(self.link().map(drop)?)
     }
 
+    fn tells_selection(&self) -> bool {
+        true
+    }
+
     fn selected_text(&self, window: WindowId, stop: &Stop) -> Answer<Option<String>> {
         Ok(self.link()?.selected_text(x_window(window), stop)?)
     }

@@ -1,7 +1,7 @@
 //! Reading cells. An app may tell a whole formula only in its formula bar, and a format or an error only in the text
 //! of its selection. So a reading moves the focus and the selection, and puts them back.
 
-use std::cell::Cell as Flag;
+use std::cell::{Cell as Flag, OnceCell};
 
 use ploy_ports::Stop;
 use ploy_ports::platform::{Answer, CellFacts, DesktopError, DesktopPorts};
@@ -22,6 +22,8 @@ use crate::subject;
 
 /// The most cells that are gone through to find where the content ends.
 const MAX_SEARCHED: u64 = 5_000_000;
+/// The same where a selection's text can't be had, and each cell is asked.
+const MAX_SCANNED: u32 = 40_000;
 
 pub fn read_cells(
     ports: &DesktopPorts,
@@ -35,17 +37,16 @@ pub fn read_cells(
         windows.iter().find(|it| it.id == query.window).or(windows.iter().find(|it| it.pid == query.app.pid));
     let own = ports.windows.of_app(one.ok_or(DesktopError::AppClosed)?, &windows, stop)?;
     let stack = subject::stack(&own, query.window);
-    let top = stack.first().ok_or(DesktopError::Gone)?;
+    stack.first().ok_or(DesktopError::Gone)?;
     let sheet = Sheet::open(Session::new(ports, lang, &query.app, &stack, stop), &query.grid)?;
     let Ok(controls) = sheet.controls else { return Reading::new(&sheet).read(query) };
-    // The app comes forward by itself when its name box is used, and the person's keys would go to a cell.
+    // Selecting takes the primary selection from the person's app. The name box also brings the window forward.
     if desk.make_way(sheet.session.front()?.is_none(), stop)? {
         return read_cells(ports, desk, lang, query, stop);
     }
     desk.borrow(&stack, false, stop)?;
-    tracing::debug!("a gesture is sent in front");
-    // The name box and the formula bar serve whichever of the app's documents was last in front.
-    if own.first().is_some_and(|it| it.id != top.id) {
+    let is_served = sheet.is_served()?;
+    if !is_served {
         sheet.take_controls()?;
     }
 
@@ -59,10 +60,14 @@ pub fn read_cells(
     let mut controls = controls;
     controls.session.stop = &unstopped;
     if reading.has_selected.get() {
-        controls.select(sheet.bound(selection)?)?;
+        reading.select(controls, sheet.bound(selection)?)?;
     }
     if reading.has_selected.get() || reading.has_moved.get() {
         controls.move_to(focus.filter(|it| selection.contains(*it)).unwrap_or(selection.first))?;
+    }
+    match is_served && !reading.has_come_forward.get() {
+        true => tracing::debug!("a gesture was sent from behind"),
+        false => tracing::debug!("a gesture is sent in front"),
     }
     let mut read = read?;
     for cell in &mut read.cells {
@@ -77,6 +82,9 @@ struct Reading<'a> {
     controls: Option<Controls<'a>>,
     has_moved: Flag<bool>,
     has_selected: Flag<bool>,
+    has_come_forward: Flag<bool>,
+    /// Where the content is, and its text, if selecting the whole sheet has told.
+    content: OnceCell<(CellRange, String)>,
 }
 
 impl<'a> Reading<'a> {
@@ -86,6 +94,8 @@ impl<'a> Reading<'a> {
             controls: sheet.controls.ok(),
             has_moved: Flag::new(false),
             has_selected: Flag::new(false),
+            has_come_forward: Flag::new(false),
+            content: OnceCell::new(),
         }
     }
 
@@ -155,10 +165,21 @@ impl<'a> Reading<'a> {
 
     /// The range as the app shows it: a line for each row, and tabs. Empty rows and columns around it are left out.
     fn shown(&self, range: CellRange) -> Answer<Option<String>> {
-        let Some(controls) = self.controls else { return Ok(None) };
+        if let Some((_, text)) = self.content.get().filter(|(content, _)| *content == range) {
+            return Ok(Some(text.clone()));
+        }
+        let Session { windows, stop, .. } = self.sheet.session;
+        let Some(controls) = self.controls.filter(|_| windows.tells_selection()) else { return Ok(None) };
         self.has_selected.set(true);
-        let Session { windows, stop, .. } = controls.session;
-        if controls.select(range)? { windows.selected_text(controls.window, stop) } else { Ok(None) }
+        if self.select(controls, range)? { windows.selected_text(controls.window, stop) } else { Ok(None) }
+    }
+
+    fn select(&self, controls: Controls, range: CellRange) -> Answer<bool> {
+        if self.sheet.can_mark(range) && controls.mark(range)? {
+            return Ok(true);
+        }
+        self.has_come_forward.set(true);
+        controls.select(range)
     }
 
     /// Gives numbers their formats and errors their names, if the selection's text lines up with the cells.
@@ -201,6 +222,30 @@ impl<'a> Reading<'a> {
         Ok(is_whole)
     }
 
+    /// The text of a whole sheet has the size of its content, but lacks the empty rows and columns before that, and the
+    /// hidden ones. So it tells where the content ends only if there are none.
+    fn content_from_the_corner(&self, range: CellRange) -> Answer<Option<CellRange>> {
+        let Some(Controls { port, grid, session, .. }) = self.controls.filter(|_| self.sheet.is_whole(range))
+        else {
+            return Ok(None);
+        };
+        let Some(text) = self.shown(range)? else { return Ok(None) };
+        let (rows, columns) = size_of(&text);
+        let last = Address { row: rows.saturating_sub(1), column: columns.saturating_sub(1) };
+        let content = CellRange { last, ..range };
+        if content.count() > MAX_CELLS {
+            return Ok(None);
+        }
+        for end in [Address { row: 0, ..last }, Address { column: 0, ..last }] {
+            let edge: Vec<_> = CellRange { last: end, ..range }.cells().collect();
+            let has_content = rows == 0 || self.sheet.cells(&edge)?.iter().any(CellFacts::is_filled);
+            if !has_content || port.states(grid, &edge, session.stop)?.iter().any(|it| it.hidden) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(self.content.get_or_init(|| (content, text)).0))
+    }
+
     /// The range without the empty rows and columns at its end.
     fn used_part(&self, range: CellRange) -> Result<CellRange, Fault> {
         let too_large = || {
@@ -214,19 +259,36 @@ impl<'a> Reading<'a> {
             let fault = || Fault(too_large().0.then(obstacle.describe()));
             return Some(range).filter(|it| u64::from(it.count()) <= MAX_SEARCHED).ok_or_else(fault);
         }
-        if self.sheet.facts.used.is_some_and(|used| used.min(range.count().into()) > MAX_SEARCHED) {
+        let reached = self.sheet.facts.reach.map(|reach| {
+            let last =
+                Address { row: reach.row.min(range.last.row), column: reach.column.min(range.last.column) };
+            CellRange::around([range.first, last]).unwrap_or(range)
+        });
+        if reached.is_some_and(|it| u64::from(it.count()) > MAX_SEARCHED) {
             return Err(too_large());
+        } else if !self.sheet.session.windows.tells_selection() {
+            let places: Vec<_> =
+                reached.filter(|it| it.count() <= MAX_SCANNED).ok_or_else(too_large)?.cells().collect();
+            let filled = places.iter().zip(self.sheet.cells(&places)?).filter(|(_, cell)| cell.is_filled());
+            return Ok(CellRange::around(filled.map(|(at, _)| *at).chain([range.first])).unwrap_or(range));
+        } else if let Some(content) = self.content_from_the_corner(range)? {
+            return Ok(content);
         }
         let after =
             |rows: u32, columns: u32| Address::from((range.first.row + rows, range.first.column + columns));
         let span = |first: Address| {
             let text = self.shown(CellRange { first, ..range })?.ok_or_else(too_large)?;
-            let widest = text.lines().map(|line| line.split('\t').count()).max();
-            Ok::<_, Fault>((text.lines().count() as u32, widest.unwrap_or(0) as u32))
+            Ok::<_, Fault>(size_of(&text))
         };
         let (rows, columns) = span(range.first)?;
         let rows = extent(range.height(), rows, |row| span(after(row, 0)).map(|it| it.0))?;
         let columns = extent(range.width(), columns, |column| span(after(0, column)).map(|it| it.1))?;
         Ok(CellRange { last: after(rows.saturating_sub(1), columns.saturating_sub(1)), ..range })
     }
+}
+
+/// The rows and the columns of a selection's text.
+fn size_of(text: &str) -> (u32, u32) {
+    let widest = text.lines().map(|line| line.split('\t').count()).max();
+    (text.lines().count() as u32, widest.unwrap_or(0) as u32)
 }

@@ -12,6 +12,9 @@ use ploy_runtime::words::{clip, quote};
 
 use crate::session::Session;
 
+/// The most cells that are selected one by one. The name box takes any number at once, but brings its window forward.
+const MAX_MARKED: u32 = 400;
+
 pub struct Sheet<'a> {
     pub session: Session<'a>,
     port: &'a dyn Sheets,
@@ -70,11 +73,29 @@ impl<'a> Sheet<'a> {
         self.facts.takes_selection && matches!(self.controls, Err(Obstacle::Undescribed))
     }
 
-    /// Brings its window forward, and gives that.
-    pub fn raise(&self) -> Result<WindowId, Fault> {
-        let window = self.session.window_of(self.grid)?;
-        self.session.raise(window)?;
-        Ok(window)
+    /// Whether the name box and the formula bar serve it. They serve whichever of the app's documents was last in front.
+    pub fn is_served(&self) -> Answer<bool> {
+        let (windows, top) = (self.session.windows, self.session.top());
+        Ok(windows
+            .of_app(top, &windows.list()?, self.session.stop)?
+            .first()
+            .is_some_and(|it| it.id == top.id))
+    }
+
+    /// The controls, if a cell can be worked on with the window where it is, and with no scrolling.
+    pub fn controls_behind(&self, at: Address) -> Answer<Option<Controls<'a>>> {
+        let Ok(controls) = self.controls else { return Ok(None) };
+        let states = controls.port.states(self.grid, &[at], self.session.stop)?;
+        Ok((states.iter().all(|it| it.in_view) && self.is_served()?).then_some(controls))
+    }
+
+    /// Whether [`Controls::mark`] can select it.
+    pub fn can_mark(&self, range: CellRange) -> bool {
+        range.count() <= MAX_MARKED || self.is_whole(range)
+    }
+
+    pub fn is_whole(&self, range: CellRange) -> bool {
+        range == CellRange { first: Address::default(), last: self.facts.end }
     }
 
     /// Without the name box. It tells whether the app took it.
@@ -124,6 +145,16 @@ impl Controls<'_> {
         Ok(range.count() == 1 || state.iter().all(|it| it.selected))
     }
 
+    /// Selects a few cells, or all of them, from behind. It tells whether the app took it.
+    pub fn mark(&self, range: CellRange) -> Answer<bool> {
+        let (stop, count) = (self.session.stop, range.count());
+        // A cell by itself has the focus, and is not marked.
+        let cells = (count <= MAX_MARKED).then(|| range.cells().filter(|_| count > 1).collect::<Vec<_>>());
+        self.port.mark(self.grid, cells.as_deref(), stop)?;
+        let ends = [range.first, cells.and_then(|it| it.last().copied()).unwrap_or(range.first)];
+        Ok(count == 1 || self.port.states(self.grid, &ends, stop)?.iter().all(|it| it.selected))
+    }
+
     /// What the name box says is selected: a range, or its name.
     pub fn name(&self) -> Answer<String> {
         Ok(self.session.accessibility.text(self.name_box, 0, 100, self.session.stop)?.text)
@@ -142,17 +173,30 @@ impl Controls<'_> {
 }
 
 impl Session<'_> {
+    pub fn select_cells_behind(&self, grid: &Element, range: CellRange) -> Result<Option<Performed>, Fault> {
+        let sheet = Sheet::open(*self, grid)?;
+        let range = sheet.bound(range)?;
+        let Some(controls) = sheet.controls_behind(range.first)?.filter(|_| sheet.can_mark(range)) else {
+            return Ok(None);
+        };
+        Ok(Some(selected(controls.move_to(range.first).and_then(|()| controls.mark(range)), range)))
+    }
+
     pub fn select_cells(&self, grid: &Element, range: CellRange) -> Result<Performed, Fault> {
         let sheet = Sheet::open(*self, grid)?;
         let range = sheet.bound(range)?;
-        let selected = match sheet.is_typed_in() {
-            true => sheet.raise().map(|_| sheet.select(range))?,
+        let was_taken = match sheet.is_typed_in() {
+            true => self.raise_for(grid).map(|_| sheet.select(range))?,
             false => sheet.take_controls()?.select(range),
         };
-        Ok(match selected {
-            Ok(true) => Performed::Sent,
-            Ok(false) => Performed::NotSent(unselected(range)),
-            Err(error) => Performed::Unknown(error.into()),
-        })
+        Ok(selected(was_taken, range))
+    }
+}
+
+fn selected(was_taken: Answer<bool>, range: CellRange) -> Performed {
+    match was_taken {
+        Ok(true) => Performed::Sent,
+        Ok(false) => Performed::NotSent(unselected(range)),
+        Err(error) => Performed::Unknown(error.into()),
     }
 }

@@ -21,7 +21,8 @@ impl Sheet<'_> {
                 "O Ploy não consegue pôr uma quebra de linha numa célula desta aplicação, como {at} exige. Nada foi escrito."
             ));
         }
-        let mut typist = CellTypist { sheet: self, window: self.raise()?, has_written: false };
+        let mut typist =
+            CellTypist { sheet: self, window: self.session.raise_for(&writing.grid)?, has_written: false };
         let written = typist.write(writing);
         Ok(outcome(self.session, written, typist.has_written))
     }

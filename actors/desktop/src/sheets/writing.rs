@@ -22,6 +22,21 @@ const MAX_TYPED_CHARS: usize = 200;
 const NUMBERS_AT_ONCE: usize = 100;
 
 impl Session<'_> {
+    /// Numbers need no key.
+    pub fn write_cells_behind(&self, writing: &Writing) -> Result<Option<Performed>, Fault> {
+        if !writing.changes().all(|(_, entry)| matches!(entry, Entry::Number(_))) {
+            return Ok(None);
+        }
+        let sheet = Sheet::open(*self, &writing.grid)?;
+        let first = sheet.bound(writing.before.range)?.first;
+        let Some(controls) = sheet.controls_behind(first)? else { return Ok(None) };
+        controls.mark(first.into())?;
+        controls.move_to(first)?;
+        let mut writer = Writer { sheet: &sheet, controls, has_written: false, translates: false };
+        let written = writer.write(writing);
+        Ok(Some(outcome(*self, written, writer.has_written)))
+    }
+
     pub fn write_cells(&self, writing: &Writing) -> Result<Performed, Fault> {
         let sheet = Sheet::open(*self, &writing.grid)?;
         if sheet.is_typed_in() {

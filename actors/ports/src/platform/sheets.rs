@@ -32,6 +32,9 @@ pub trait SheetControls {
     /// Enters a range in the name box.
     fn go_to(&self, name_box: Handle, range: &str, stop: &Stop) -> Answer<()>;
 
+    /// Makes these cells the selection, one by one, or with none given the whole sheet. The window stays where it is.
+    fn mark(&self, grid: Handle, cells: Option<&[Address]>, stop: &Stop) -> Answer<()>;
+
     /// Gives a cell the focus, and leaves the selection and the view as they are.
     fn move_to(&self, grid: Handle, cell: Address, stop: &Stop) -> Answer<()>;
 
@@ -49,8 +52,8 @@ pub struct SheetFacts {
     pub name: String,
     /// Its last cell.
     pub end: Address,
-    /// About how many cells lie between its first and the last with content, at most.
-    pub used: Option<u64>,
+    /// A cell that no content lies below or beyond.
+    pub reach: Option<Address>,
     /// Its cells tell their numbers and formulas, and their text is as it would be edited, with no format or error.
     pub tells_content: bool,
     pub formula_bar: Option<Handle>,
@@ -90,4 +93,5 @@ pub struct CellState {
     pub locked: bool,
     pub hidden: bool,
     pub selected: bool,
+    pub in_view: bool,
 }

@@ -92,7 +92,12 @@ pub trait Windows: Send + Sync {
         Ok(Vec::new())
     }
 
-    /// The text of what has just been selected in a window, where apps offer that without the clipboard.
+    /// Whether apps offer what is selected in them, without the clipboard.
+    fn tells_selection(&self) -> bool {
+        false
+    }
+
+    /// The text of what has just been selected in a window.
     fn selected_text(&self, _window: WindowId, _stop: &Stop) -> Answer<Option<String>> {
         Ok(None)
     }
