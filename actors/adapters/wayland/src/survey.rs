@@ -58,7 +58,7 @@ impl Memory {
         self.order = frames.iter().map(|frame| frame.id).collect();
         let alone = |frame: &Frame| {
             let Frame { id, is_active, is_minimised: is_hidden, .. } = *frame;
-            let (title, app_id) = (frame.title.clone(), frame.app_name.clone());
+            let (title, app_id) = (frame.title.clone(), app_id(frame));
             seen(&Surface { id, title, app_id, is_active, is_hidden, ..Surface::default() }, Some(frame))
         };
         frames.into_iter().map(alone).collect()
@@ -81,6 +81,14 @@ impl Memory {
         }
         self.matches = chosen.iter().map(|(surface, frame)| (*surface, frame.id)).collect();
         surfaces.iter().map(|surface| seen(surface, chosen.get(&surface.id).copied())).collect()
+    }
+}
+
+/// What a compositor would have called its app. LibreOffice has one name for all its parts, which only titles tell apart.
+fn app_id(frame: &Frame) -> String {
+    match frame.title.rsplit_once(" LibreOffice ").filter(|_| frame.app_name == "soffice") {
+        Some((_, part)) => format!("libreoffice-{}", part.to_lowercase()),
+        None => frame.app_name.clone(),
     }
 }
 
