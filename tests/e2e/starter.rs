@@ -136,3 +136,28 @@ fn it_works_a_web_app_s_rows_tabs_and_drop_downs_and_takes_no_guess_between_rows
         site.hits().into_iter().filter(|hit| hit.path == "/told").map(|hit| hit.body).collect();
     assert_eq!(told, ["archive Clear the gutters", "Daily"]);
 }
+
+#[test]
+fn it_finds_a_grid_s_row_on_a_later_page_selects_it_for_the_toolbar_and_confirms() {
+    let site = Site::start(1);
+    let url = site.page(
+        "/",
+        r#"<button onclick="ask.hidden = false">Delete</button><div role=grid><table id=list></table></div>
+        <button onclick="draw(0)">Previous</button><button>1</button><button>2</button><button onclick="draw(1)">Next</button>
+        <div id=ask hidden><p>Delete this record?</p><button onclick="fetch('/told', { method: 'POST', body: chosen })">Yes</button><button>No</button></div>
+        <script>let chosen = "Apples";
+        const pages = [["Apples", "Beans", "Carrots", "Dates"], ["Endives", "Fennel", "Grapes", "Haddock"]];
+        const draw = (page) => (list.innerHTML = pages[page].map((it) => `<tr><td>${it}<td>${it.length} kg`).join(""));
+        list.onclick = ({ target }) => (chosen = target.closest("tr").cells[0].textContent);
+        draw(0)</script>"#,
+    );
+    let ploy = Ploy::headless().with_models();
+    for thing in ["walnuts", "fennel"] {
+        let request = format!("Open {url} and delete the {thing}");
+        let run = ploy.start(&["run", &request, "--model", "starter", "--approvals", "autonomous"]);
+        run.patient(PATIENCE).finish_answering("allow");
+    }
+    let told: Vec<_> =
+        site.hits().into_iter().filter(|hit| hit.path == "/told").map(|hit| hit.body).collect();
+    assert_eq!(told, ["Fennel"]);
+}

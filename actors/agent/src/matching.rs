@@ -75,6 +75,11 @@ pub fn covers(text: &str, label: &str) -> bool {
     }
 }
 
+/// A label's first word.
+pub fn verb_of(label: &str) -> &str {
+    label.split([' ', ',']).next().unwrap_or_default()
+}
+
 pub fn shares_a_word(text: &str, label: &str) -> bool {
     let held = terms(text);
     terms(label).iter().any(|term| held.contains(term))

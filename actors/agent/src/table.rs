@@ -7,7 +7,7 @@ use ploy_runtime::words::{clip, fold, words};
 use crate::matching::{covers, offset, same, shares_a_word, unquoted};
 use crate::order::hours;
 
-const CELL_BREAK: &str = " | ";
+pub const CELL_BREAK: &str = " | ";
 const CURRENCIES: [&str; 7] = ["eur", "euro", "pound", "libra", "dollar", "dolar", "dolare"];
 /// How the model writes an empty cell.
 pub const EMPTY: &str = "(empty)";

@@ -447,3 +447,5 @@ pub static ACTING: Phrases = Phrases::new(
      pag(a|ue|ar), cancel(a|e|ar), confirm(a|e|ar), publi(ca|que|car), inscrev(e|a|er), subscrev(e|a|er), \
      vot(a|e|ar), contact(a|e|ar), mar(ca|que|car)",
 );
+/// Beside an address, these are that site's.
+pub static ITS_SETTINGS: Phrases = Phrases::new("in (the|its) settings, nas (definicoes|configuracoes)");

@@ -101,6 +101,7 @@ impl<'a> Signs<'a> {
     fn stays_on_the_site(&self, clause: &Clause) -> bool {
         let names_it = |first: &Clause| first.words.len() <= 3 && first.words.iter().any(|it| it == SITE);
         self.ends_at_a_site(clause)
+            || self.request.has_address && ITS_SETTINGS.occurs_in(&clause.words)
             || self.request.clauses.first().is_some_and(names_it)
                 && self.named_apps.is_empty()
                 && (Intent::of(clause) != Intent::Enter || AT.starts(&self.request.clauses[0].words))

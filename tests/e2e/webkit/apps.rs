@@ -131,3 +131,50 @@ fn drawn_tabs_a_tree_s_boxes_and_a_grid_s_rows_are_each_listed_once() {
         assert!(!lines[3].contains("checked"), "{lines:#?}");
     }
 }
+
+#[test]
+fn a_data_grid_s_rows_and_headings_are_listed_and_its_column_edges_are_not() {
+    let site = Site::start(2);
+    let url = site.page(
+        "/",
+        r#"<div id=files class=data-grid><div><div><table><tr><td class=head>Name<span class=col-resizer style="padding: 3px"></span><td class=head>Size
+        <tr><td>plan.txt<td>4<tr><td>map.png<td>90</table></div></div></div>
+        <table><tr><th>Day<th>Opens<tr><td>Monday<td>9</table>
+        <script>for (const it of [files, document.querySelector("span")]) it.addEventListener("click", () => {})</script>"#,
+    );
+    for mut visitor in Visitor::each() {
+        let lines = listed(&visitor.opens(&url));
+        assert_eq!(lines, ["Name", "Size", "plan.txt 4", "map.png 90"].map(|it| format!("button {it:?}")));
+    }
+}
+
+#[test]
+fn a_hidden_select_is_listed_as_what_is_drawn_for_it_and_a_closed_panel_s_button_as_collapsed() {
+    let site = Site::start(2);
+    let url = site.page(
+        "/",
+        r#"<select style="position: absolute; width: 1px; padding: 0; border: 0; clip: rect(0, 0, 0, 0)"><option>Tea<option>Milk</select>
+        <div><div>Tea<input role=combobox aria-label=Drink style="position: absolute; opacity: 0"></div></div>
+        <input role=combobox readonly aria-label=Cup value=Small>
+        <button aria-controls=basket>Basket</button><div id=basket hidden>Empty</div>
+        <span style="cursor: pointer" aria-label="May 12, 2027">12</span>"#,
+    );
+    for mut visitor in Visitor::each() {
+        let page = visitor.opens(&url);
+        let (lines, starts) = (
+            listed(&page),
+            [
+                r#"button "Tea" (marked "drop-down, Drink")"#,
+                r#"button "Small" ("#,
+                r#"button "Basket" (collapsed)"#,
+                r#"button "May 12, 2027""#,
+            ],
+        );
+        assert!(
+            lines.len() == starts.len()
+                && lines.iter().zip(starts).all(|(line, start)| line.starts_with(start)),
+            "{lines:#?}"
+        );
+        assert!(lines[0].contains(r#""Milk""#) && lines[1].contains("drop-down, Cup"), "{lines:#?}");
+    }
+}

@@ -3,9 +3,6 @@
 use std::collections::VecDeque;
 
 use ploy_runtime::screen::{Flags, Role};
-use ploy_runtime::text;
-use ploy_runtime::text::{Lang, Text};
-use ploy_runtime::words::one_line;
 
 use super::form_actions::{absent, fill, likeliest_switch, press, turn};
 use super::form_choices::{second_try, with_a_state};
@@ -14,22 +11,18 @@ use super::form_evidence::{self};
 use super::form_lines::proposed;
 use super::form_rows::Rows;
 use super::form_view::{said, shown};
-use super::page_editor;
 use super::surface::Surface;
 use super::tabs::Tabs;
 use crate::clauses::clauses;
-use crate::matching::{covers, same};
-use crate::prompts::ORDER;
+use crate::matching::covers;
 use crate::run::{Flow, Halt, Run, SURE, miss};
-use crate::step::{Done, Step, no_way};
+use crate::step::{Step, no_way};
 use crate::window::{self, Control};
 
-/// A longer request would take the model many seconds to restate.
-const MAX_RESTATED_CHARS: usize = 240;
 /// How often the model is asked again after a press has brought up other controls.
 pub const MAX_ROUNDS: usize = 4;
 /// Follows a pressed tab in the list of what is done.
-const TAB: &str = " (a tab)";
+pub const TAB: &str = " (a tab)";
 
 /// What a step knows of the form that it works on.
 pub struct Form {
@@ -40,6 +33,8 @@ pub struct Form {
     pub first_values: Vec<String>,
     /// The lines that need no second opinion, since they came of the order's verb or of asking about one control at a time.
     pub seconded: Vec<String>,
+    /// What the latest press brought up.
+    pub opened: Vec<Control>,
 }
 
 impl Form {
@@ -67,56 +62,24 @@ pub enum Ending {
     Other(String),
 }
 
-/// Nothing, if the step is a question.
-pub fn on_page(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
-    let english = as_an_order(run, step)?;
-    let step = Step { wish: &english, ..*step };
-    let left = page_editor::work(run, &step)?;
-    let step = match left.as_deref() {
-        Some("") => return Ok(Some(Text::default().into())),
-        Some(words) => Step { words, wish: words, ..step },
-        None => step,
-    };
-    match work(run, &step, Surface::Page)? {
-        Ending::Did => Ok(Some(Text::default().into())),
-        Ending::Other(reply) if reply == "answer" => Ok(None),
-        Ending::Other(_) => miss(text!(
-            "I found nothing on this page for that.",
-            "Não encontrei nada para isso nesta página."
-        )),
-    }
-}
-
-/// The step in the words that an app's controls have. Many apps are in English whatever their user speaks, and so are
-/// the names of all their icons.
-fn as_an_order(run: &mut Run, step: &Step) -> Flow<String> {
-    match run.lang == Lang::En
-        && (form_evidence::is_literal(step.words) || step.words.len() > MAX_RESTATED_CHARS)
-    {
-        true => Ok(step.words.to_owned()),
-        false => {
-            let order = run.write(&ORDER, &one_line(step.words), 40 + step.words.len())?;
-            Ok(if same(&order, step.words) { step.words.to_owned() } else { order })
-        }
-    }
-}
-
 pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
     let fields = surface.listed(run).into_iter().filter(|it| it.element.role == Role::Field);
     let first_values = fields.map(|it| it.element.text().to_owned()).collect();
-    let mut form =
-        Form { surface, first_values, rows: Rows::default(), tabs: Tabs::default(), seconded: Vec::new() };
+    let mut form = Form {
+        surface,
+        first_values,
+        rows: Rows::default(),
+        tabs: Tabs::default(),
+        seconded: Vec::new(),
+        opened: Vec::new(),
+    };
     form.rows.settle(run, step, surface)?;
     // A page's tab is a press like any other, so none is made while what is asked for may be in sight.
     let is_named = |it: &Control| form.rows.is_near(it) || covers(&said(step), &it.name);
     if surface == Surface::Page && surface.listed(run).iter().any(is_named) {
         let told = run.told.len();
         let ending = fill_in(run, step, &mut form);
-        let is_elsewhere = match &ending {
-            Ok(ending) => matches!(ending, Ending::Other(reply) if reply != "answer"),
-            Err(halt) => matches!(halt, Halt::Miss(_)) && run.told.len() == told && run.has_gone_well(),
-        };
-        if is_elsewhere {
+        if came_to_nothing(run, &ending, told) {
             form.tabs = Tabs::go_through(run, surface, &said(step))?;
         }
         if form.tabs.is_empty() {
@@ -128,12 +91,21 @@ pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
     fill_in(run, step, &mut form)
 }
 
+/// Whether nothing was found to do. `told` reports were there before.
+pub fn came_to_nothing(run: &Run, ending: &Flow<Ending>, told: usize) -> bool {
+    match ending {
+        Ok(ending) => matches!(ending, Ending::Other(reply) if reply != "answer"),
+        Err(halt) => matches!(halt, Halt::Miss(_)) && run.told.len() == told && run.has_gone_well(),
+    }
+}
+
 /// Asks the model for actions, and makes those that the request bears out.
 fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
     let surface = form.surface;
     let mut done = Vec::<String>::new();
-    // What the latest press brought up, and whether a value has been given since.
-    let (mut opened, mut is_edited) = (form.tabs.brought_up.clone(), false);
+    form.opened = form.tabs.brought_up.clone();
+    // Whether a value has been given since the latest press.
+    let mut is_edited = false;
     // Why a value couldn't be given. The others still are, and then nothing is pressed.
     let mut doubt = None;
     'rounds: for _ in 0..MAX_ROUNDS {
@@ -141,7 +113,7 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         let so_far =
             if done.is_empty() { String::new() } else { format!("\nDone so far: {}", done.join("; ")) };
         let message = format!("{}\n{}{so_far}", shown(run, step, form), step.explained());
-        let (reply, lines) = proposed(run, step, form, &message, done.is_empty())?;
+        let (reply, lines) = proposed(run, step, form, &message, &done)?;
         let only_turned = done.last().is_some_and(|last| last.ends_with(TAB));
         if lines.is_empty() && reply != "done" && only_turned {
             return miss(no_way());
@@ -154,11 +126,11 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
                 lines.extend(second_try(run, step, form, false)?);
             }
             let Some(line) = lines.pop_front() else { break };
-            if done.iter().any(|earlier| earlier.trim_end_matches(TAB) == line) {
+            if done.iter().any(|earlier| earlier.trim_end_matches(TAB) == line.trim_end_matches(TAB)) {
                 continue;
             }
             let line = with_a_state(run, step, form, &message, line)?;
-            let before = form.tabs.with(surface.listed(run));
+            let (before, page) = (form.tabs.with(surface.listed(run)), run.page.clone());
             let has_filled = done.iter().any(|it| !it.starts_with("press "));
             let acted = match line.strip_prefix("press ") {
                 Some(_) if doubt.is_some() => break 'rounds,
@@ -185,19 +157,26 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
                     && !is_reworded
                     && before.iter().all(|old| old.element.label != it.element.label)
             };
+            let is_a_tab = before
+                .iter()
+                .any(|old| old.element.role == Role::Tab && role == Role::Tab && line.ends_with(&old.name));
             is_edited = !line.starts_with("press ");
             if !is_edited {
-                opened = now.iter().filter(|it| role != Role::Tab && is_new(it)).cloned().collect();
+                form.opened = now.iter().filter(|it| !is_a_tab && is_new(it)).cloned().collect();
             }
-            if surface == Surface::Page && !is_edited && confirm(run, &line, &opened)? {
+            if surface == Surface::Page && !is_edited && confirm(run, &line, &page)? {
                 break 'rounds;
             }
             let has_closed = surface != Surface::Page
                 && before.iter().any(|it| it.element.is(Flags::IN_DIALOG))
                 && !window::has_dialog(&run.screen);
+            let asks_for_more = surface == Surface::Page
+                && !form_evidence::is_literal(step.words)
+                && now.len() > before.len();
             if has_closed || now.is_empty() {
                 break 'rounds;
-            } else if line.starts_with("press ") && !is_the_last && now.iter().any(is_new) {
+            } else if line.starts_with("press ") && (!is_the_last || asks_for_more) && now.iter().any(is_new)
+            {
                 continue 'rounds;
             }
         }
@@ -209,8 +188,14 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         return Ok(Ending::Other(String::new()));
     } else if done.is_empty() {
         return by_one_switch(run, step, form);
+    } else if surface == Surface::Page
+        && done
+            .iter()
+            .all(|it| it.strip_suffix(TAB).is_some_and(|it| !form_evidence::mentions(&said(step), it)))
+    {
+        return miss(no_way());
     } else if is_edited && surface == Surface::Page {
-        keep_changes(run, step, form, &opened)?;
+        keep_changes(run, step, form)?;
     } else if is_edited && surface == Surface::Window {
         tell_unsent(run, form);
     }

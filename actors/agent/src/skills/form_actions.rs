@@ -4,16 +4,18 @@ use super::form::Form;
 use super::form_choices::is_seconded;
 use super::form_entries::{AGREED, chosen_in, groups, option_in, wanted_in};
 use super::form_evidence::{
-    self, Press, declines, gives, holds_back, mends, mentions, names_a_field, says_to_enter, sends,
+    self, Press, declines, gives, holds_back, is_mostly_said, mends, mentions, names_a_field, says_to_enter,
+    sends,
 };
 use super::form_view::{menus, said};
+use super::row_orders::is_the_opposite;
 use super::sorting;
 use super::surface::Surface;
 use super::tabs::leads_to_more;
 use crate::glossary::means;
 use crate::matching::{copied, covers, quotations, same, shares_a_word, unquoted};
 use crate::page::is_drawn_select;
-use crate::run::{self, Flow, Run, miss};
+use crate::run::{self, Flow, Run, SURE, miss};
 use crate::step::{Step, named, no_way};
 use crate::window::Control;
 use ploy_runtime::model::Data;
@@ -66,6 +68,7 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
     {
         return Ok(None);
     } else if control.takes_text() {
+        let control = among_like_fields(run, step, form, control, &controls)?;
         return set(run, step, form, control, value);
     }
     let above = controls
@@ -80,6 +83,8 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
     let is_wanted =
         !["off", "no", "false"].contains(&value) && !declines(step.words, &control.name, run.lang);
     if is_wanted == control.element.is(Flags::CHECKED) || !is_wanted && control.element.role == Role::Radio {
+        let is_named =
+            is_named && (form.surface != Surface::Page || is_mostly_said(&said(step), &control.name));
         return Ok((is_named && (is_wanted || control.element.role != Role::Radio)).then(|| already(control)));
     }
     if !is_named
@@ -91,11 +96,39 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
     turn(run, form, control).map(Some)
 }
 
+/// The field that is meant, where a page has several dates and the step names none. A model takes the first.
+fn among_like_fields<'a>(
+    run: &mut Run,
+    step: &Step,
+    form: &Form,
+    field: &'a Control,
+    all: &'a [Control],
+) -> Flow<&'a Control> {
+    let is_a_date = |it: &&Control| {
+        it.takes_text()
+            && it.element.text().split(['/', '-']).filter(|part| part.parse::<u16>().is_ok()).count() == 3
+    };
+    let dates: Vec<_> = all.iter().filter(is_a_date).collect();
+    if form.surface != Surface::Page
+        || dates.len() < 2
+        || !is_a_date(&field)
+        || mentions(&said(step), &field.name)
+    {
+        return Ok(field);
+    }
+    let names: Vec<_> = dates.iter().map(|it| it.name.clone()).collect();
+    let meant = run.among(step, &names, &names)?.filter(|(_, belief)| *belief >= SURE);
+    meant.map_or_else(
+        || miss(text!("I couldn't tell which date you mean.", "Não percebi de que data falas.")),
+        |(index, _)| Ok(dates[index]),
+    )
+}
+
 /// Whether the model, asked about a radio button's group by itself, takes it too.
 fn is_the_option(run: &mut Run, step: &Step, form: &Form, control: &Control) -> Flow<bool> {
     let controls = form.controls(run);
     let group = groups(&controls).find(|group| group.len() > 1 && group.iter().any(|it| it.is_like(control)));
-    let group = group.filter(|_| form.surface == Surface::Window);
+    let group = group.filter(|_| form.surface != Surface::OwnDialog);
     Ok(group
         .map(|group| option_in(run, step, group, AGREED))
         .transpose()?
@@ -146,6 +179,7 @@ pub fn press(
     let verdict = form_evidence::press(&request, if label.is_empty() { name } else { label }, has_filled);
     let is_asked = match (verdict, control) {
         _ if is_in_the_way || form.seconded.contains(&format!("press {name}")) => true,
+        (_, Some(it)) if surface == Surface::Page && is_the_opposite(step, it, &controls) => false,
         (_, Some(it)) if form.rows.rules_out(it) || is_for_a_switch(it) => false,
         (Press::Possible, Some(it)) => is_seconded(run, step, form, it)?,
         (Press::Possible, None) => run.leans_to(step.words, &format!("press {name}"))?,
@@ -158,6 +192,8 @@ pub fn press(
         run.act("choose_menu", json!({ "path": path }))?;
         return Ok(Some((pressed(named(name)), role)));
     };
+    // What only shows more is no more the step's end than a tab is.
+    let role = if surface == Surface::Page && leads_to_more(control) { Role::Tab } else { role };
     let control = form.show(run, control)?;
     surface.click(run, &control)?;
     let order = if surface == Surface::Page { sorting::after_heading(run, step, &control)? } else { None };
@@ -208,7 +244,7 @@ fn borne_out(
     let again = if options.is_empty() {
         wanted_in(run, step, control)?
     } else {
-        chosen_in(run, step, control, AGREED)?
+        chosen_in(run, step, control, if surface == Surface::Page { SURE } else { AGREED })?
     };
     let found = again.and_then(|again| match role {
         Role::Select => (options.is_empty() || same(&again, value)).then(|| value.to_owned()),
@@ -217,7 +253,8 @@ fn borne_out(
             copied(step.words, &again).filter(|it| it.len() < step.words.len() && is_named).map(str::to_owned)
         }
     });
-    if found.is_none() && (is_named || !options.is_empty()) && !value.is_empty() {
+    if found.is_none() && (is_named || !options.is_empty() && surface == Surface::Window) && !value.is_empty()
+    {
         return miss(text!(
             "I couldn't tell what goes in {it}.",
             "Não percebi o que pôr em {it}.",
@@ -365,7 +402,8 @@ fn named_control<'a>(
     let only_alike = alike.next().filter(|_| alike.next().is_none());
     let by_name = fitting().find(|it| same(&it.name, name)).or_else(|| fitting().find(with_role));
     // A model may give it the count that a neighbour has.
-    let bare = || fitting().find(|it| name.rsplit_once(" (").is_some_and(|(bare, _)| same(&it.name, bare)));
+    let uncounted = name.rsplit_once(" (").filter(|(_, count)| !count.contains(char::is_alphabetic));
+    let bare = || fitting().find(|it| uncounted.is_some_and(|(bare, _)| same(&it.name, bare)));
     by_name.or_else(bare).or(only_alike).or_else(|| fitting().find(|it| means(&it.name, name)))
 }
 

@@ -3,6 +3,7 @@
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
+use ploy_runtime::web::Page;
 use ploy_runtime::words::words;
 
 use super::form::Form;
@@ -10,6 +11,7 @@ use super::form_actions::{called, pressed};
 use super::form_evidence::{self, holds_back, opens_with};
 use super::surface::Surface;
 use crate::glossary::{is_said, means};
+use crate::matching::verb_of;
 use crate::run::{Flow, Run};
 use crate::step::Step;
 use crate::window::Control;
@@ -17,10 +19,6 @@ use crate::window::Control;
 static KEEPING_A_CHOICE: Phrases = Phrases::new(
     "(accept|allow) (my|current|) (selected|selection|choices), (aceitar|permitir) (selecionados|selecao|escolhas)",
 );
-
-fn verb_of(label: &str) -> &str {
-    label.split([' ', ',']).next().unwrap_or_default()
-}
 
 /// Whether it is a button for OK, or has one of these verbs. "Aceitar todos" is not OK.
 fn is_button_for(control: &Control, verbs: &[&str]) -> bool {
@@ -35,9 +33,9 @@ fn press_only(run: &mut Run, surface: Surface, buttons: &[&Control]) -> Flow<boo
     Ok(true)
 }
 
-/// Saves what was changed in an editor or a dialog that the step itself opened. `opened` came up with that.
-pub fn keep_changes(run: &mut Run, step: &Step, form: &Form, opened: &[Control]) -> Flow<()> {
-    let all = form.surface.listed(run);
+/// Saves what was changed in an editor or a dialog that the step itself opened.
+pub fn keep_changes(run: &mut Run, step: &Step, form: &Form) -> Flow<()> {
+    let (all, opened) = (form.surface.listed(run), &form.opened);
     let saves = |(before, it): &(&Control, &Control)| {
         // As a coupon's Apply is.
         let is_for_an_empty_field = before.element.role == Role::Field
@@ -58,18 +56,19 @@ pub fn keep_changes(run: &mut Run, step: &Step, form: &Form, opened: &[Control])
     Ok(())
 }
 
-/// Answers a page that only asks whether a press was meant, and tells whether it did. `opened` came up with that press.
-pub fn confirm(run: &mut Run, line: &str, opened: &[Control]) -> Flow<bool> {
+/// Answers a page that only asks whether a press was meant, and tells whether it did. `before` is the page before that.
+pub fn confirm(run: &mut Run, line: &str, before: &Page) -> Flow<bool> {
     let verb = verb_of(line.trim_start_matches("press "));
-    let asks = run.page.pop_up.contains('?') && is_said(verb, &run.page.pop_up);
+    let mut opened = Surface::Page.listed(run);
+    opened.retain(|it| before.elements.iter().all(|old| old.handle != it.element.handle));
+    let mut lines = run.page.text.lines().chain(run.page.pop_up.lines());
+    let asks = lines.any(|line| line.contains('?') && is_said(verb, line) && !before.text.contains(line));
     if !asks || opened.iter().any(|it| it.takes_text() || it.is_switch()) {
         return Ok(false);
     }
-    let agrees = |it: &Control| {
-        it.element.is(Flags::IN_DIALOG) && it.row().is_none() && is_button_for(it, &["Yes", "Confirm", verb])
-    };
-    let all = Surface::Page.listed(run);
-    press_only(run, Surface::Page, &all.iter().filter(|it| agrees(it)).collect::<Vec<_>>())
+    let agreeing =
+        opened.iter().filter(|it| is_button_for(it, &["Yes", "Confirm", verb]) && !it.name.contains('?'));
+    press_only(run, Surface::Page, &agreeing.collect::<Vec<_>>())
 }
 
 /// What is filled in may count for nothing until the person sends it.

@@ -30,6 +30,7 @@ static MAKING: Phrases = Phrases::new("new, add, create, insert, nov(o|a), adici
 static CONDITIONS: Phrases = Phrases::new(
     "if, when, unless, after, until, later, tomorrow, tonight, se, quando, caso, depois, mais tarde, amanha",
 );
+static NO_CONDITION: Phrases = Phrases::new("after all");
 static WITHOUT: Phrases = Phrases::new("without, don t want, sem, nao quero");
 static POINTING: Phrases =
     Phrases::new("click, press, hit, tap, button, clic(a|ar), clique, carreg(a|ar|ue), prime, botao");
@@ -105,9 +106,13 @@ pub fn is_literal(request: &str) -> bool {
     POINTING.occurs_in(&words(request)) || says_to_enter(request)
 }
 
+pub fn makes(label: &str) -> bool {
+    MAKING.starts(&words(label))
+}
+
 /// Whether a press of this label would make something, send it or throw it away.
 pub fn commits(label: &str) -> bool {
-    sends(label) || MAKING.starts(&words(label)) || DISCARDING.starts(&words(label)) || means(label, "Delete")
+    sends(label) || makes(label) || DISCARDING.starts(&words(label)) || means(label, "Delete")
 }
 
 /// Whether the request ends by saying to press this very label, as "… and click Send" does.
@@ -128,7 +133,7 @@ pub fn holds_back(request: &str) -> bool {
 }
 
 pub fn is_conditional(request: &str) -> bool {
-    CONDITIONS.occurs_in(&words(request))
+    CONDITIONS.occurs_in(&NO_CONDITION.blank(words(request)))
 }
 
 /// A request that says "the X field" means no field of another name.

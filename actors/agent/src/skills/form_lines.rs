@@ -1,50 +1,53 @@
 //! The model's lines of action for a form, with what it left out.
 
+use std::ops::ControlFlow;
+
 use ploy_ports::{Message, Sampling};
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
 
-use super::form::{Form, MAX_ROUNDS};
+use super::form::{Form, MAX_ROUNDS, TAB};
 use super::form_choices::second_try;
 use super::form_entries::left_out;
 use super::form_evidence::{self, mentions};
 use super::form_view::{MAX_CONTROLS, said};
-use super::row_orders::by_its_verb;
+use super::row_orders::{by_its_verb, entry_in_menu, is_on_a_heading, with_its_row};
 use super::surface::Surface;
 use crate::clauses::clauses;
 use crate::matching::{covers, same};
 use crate::page::is_drawn_select;
+use crate::prompts::PAGE;
 use crate::run::{Flow, Run, SURE, miss};
 use crate::step::Step;
 use crate::window::Control;
 
 const REPLY_TOKENS: usize = 400;
-const MAX_UNNAMED_PRESSES: usize = 2;
+const MAX_STRAY_LINES: usize = 2;
 
-/// The model's reply to a form, and the lines of action that come of it. `is_first` says that nothing is done yet.
+/// The model's reply to a form, and the lines of action that come of it.
 pub fn proposed(
     run: &mut Run,
     step: &Step,
     form: &mut Form,
     message: &str,
-    is_first: bool,
+    done: &[String],
 ) -> Flow<(String, Vec<String>)> {
-    let (surface, all) = (form.surface, form.controls(run));
-    if is_first
+    let (surface, all, is_first) = (form.surface, form.controls(run), done.is_empty());
+    if done.iter().all(|it| it.ends_with(TAB))
         && surface == Surface::Page
         && let Some(lines) = by_its_verb(step, form, &all)
     {
         form.seconded.clone_from(&lines);
-        return Ok((String::new(), lines));
+        return Ok((String::new(), with_its_row(step, form, &all, lines)));
+    } else if let Some(line) = entry_in_menu(step, form).filter(|_| !is_first && surface == Surface::Page) {
+        form.seconded.push(line.clone());
+        return Ok((String::new(), vec![line]));
     }
-    let mut reply = run.write(surface.prompt(), message, REPLY_TOKENS)?;
+    let reply = match surface {
+        Surface::Page => while_it_keeps_to(run, step, message)?,
+        _ => run.write(surface.prompt(), message, REPLY_TOKENS)?,
+    };
     let mut lines = actions(&reply, &all);
-    // At a loss, a model presses whatever it sees.
-    let unasked =
-        lines.iter().filter(|it| it.strip_prefix("press ").is_some_and(|name| !mentions(&said(step), name)));
-    if surface == Surface::Page && unasked.count() > MAX_UNNAMED_PRESSES {
-        (reply, lines) = ("none".into(), Vec::new());
-    }
     let mut fields = all.iter().filter(|it| it.takes_text());
     if let (Some(only), None) = (fields.next(), fields.next())
         && is_first
@@ -74,6 +77,11 @@ pub fn proposed(
     if is_first && (!lines.is_empty() || is_garbled) {
         lines = completed(run, step, form, message, lines, &all)?;
     }
+    if surface == Surface::Page && is_on_a_heading(run, step, &lines) {
+        form.seconded.clone_from(&lines);
+    } else if is_first && surface == Surface::Page {
+        lines = with_its_row(step, form, &all, lines);
+    }
     if is_first && surface == Surface::Window && !lines.is_empty() && !form.rows.is_folded() {
         form.seconded = left_out(run, step, &lines, &all)?;
         let is_replaced =
@@ -83,6 +91,31 @@ pub fn proposed(
         lines.splice(first_press..first_press, form.seconded.iter().cloned());
     }
     Ok((reply, lines))
+}
+
+/// The model's reply to a page. At a loss, or past what was asked, it goes on through whatever it sees. It is then
+/// stopped, and only a first value and the lines that the step speaks of count.
+fn while_it_keeps_to(run: &mut Run, step: &Step, message: &str) -> Flow<String> {
+    let said = said(step);
+    let keeps_to_it = |line: &&str| {
+        mentions(&said, line.trim_start_matches("press "))
+            || line.split_once(" = ").is_some_and(|(_, value)| form_evidence::gives(&said, value))
+    };
+    let has_strayed = |reply: &str| reply.lines().filter(|line| !keeps_to_it(line)).count() > MAX_STRAY_LINES;
+    let mut watch = |reply: &str| match has_strayed(reply.rsplit_once('\n').unwrap_or_default().0) {
+        true => ControlFlow::Break(()),
+        false => ControlFlow::Continue(()),
+    };
+    let sampling = Sampling { max_tokens: REPLY_TOKENS, repeat_penalty: 0.0 };
+    let (reply, is_cut_off) = run.draft(&PAGE, &[Message::User(message)], "", sampling, &mut watch)?;
+    if !has_strayed(&reply) && !is_cut_off {
+        return Ok(reply);
+    }
+    let whole = reply.rsplit_once('\n').unwrap_or_default().0;
+    let counts =
+        |(index, line): &(usize, &str)| keeps_to_it(line) || *index == 0 && !line.starts_with("press ");
+    let kept: Vec<_> = whole.lines().enumerate().filter(counts).map(|(_, line)| line).collect();
+    Ok(if kept.is_empty() || is_cut_off && !has_strayed(&reply) { "none".into() } else { kept.join("\n") })
 }
 
 /// The model's reply, once that is begun with a control's name.

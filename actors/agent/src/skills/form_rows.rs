@@ -1,6 +1,9 @@
 //! Which rows of a list a request means. The others' controls are kept from the model, and can't be pressed.
 
+use ploy_runtime::language::language;
 use ploy_runtime::phrases::Phrases;
+use ploy_runtime::screen::Flags;
+use ploy_runtime::text::Lang;
 use ploy_runtime::web::{rank, terms};
 use ploy_runtime::words::{clip, one_line, words};
 use serde_json::json;
@@ -9,9 +12,10 @@ use super::form_evidence::mentions;
 use super::surface::Surface;
 use crate::matching::{covers, same};
 use crate::order::Order;
-use crate::prompts::ITEM;
+use crate::prompts::{ITEM, TRANSLATE};
 use crate::run::{Flow, Run, SURE};
 use crate::step::Step;
+use crate::table::CELL_BREAK;
 use crate::window::Control;
 
 /// A shorter list is shown whole.
@@ -21,6 +25,8 @@ const MAX_OFFERED: usize = 24;
 const MAX_ALIKE: usize = 3;
 const ROW_CHARS: usize = 70;
 
+static PARTICLES: Phrases =
+    Phrases::new("off, out, new, now, one, all, old, get, put, set, add, too, see, ver, por, dia");
 static ENDS: [(Phrases, Order, bool); 4] = [
     (Phrases::new("cheapest, least expensive, mais barat(o|a)"), Order::Size, true),
     (Phrases::new("dearest, most expensive, mais car(o|a)"), Order::Size, false),
@@ -41,12 +47,7 @@ impl Rows {
     /// Settles them afresh if a row is new, and puts the pointer on the first if that shows more of it.
     pub fn settle(&mut self, run: &mut Run, step: &Step, surface: Surface) -> Flow<()> {
         let controls = surface.listed(run);
-        let mut all: Vec<String> = Vec::new();
-        for control in &controls {
-            let own = surface.hides_more(run, control).then_some(control.element.label.as_str());
-            let row = control.row().or(own).filter(|row| !all.iter().any(|it| it == row));
-            all.extend(row.map(str::to_owned));
-        }
+        let all = rows_among(run, surface, &controls);
         if surface == Surface::OwnDialog || all.iter().all(|row| self.all.contains(row)) {
             return Ok(());
         }
@@ -60,10 +61,22 @@ impl Rows {
         {
             self.meant = std::mem::take(&mut self.alike);
         }
+        if self.meant.is_empty()
+            && surface == Surface::Page
+            && run.lang == Lang::En
+            && is_in_portuguese(run, &self.all)
+        {
+            let asked = format!("To Portuguese: {}", one_line(step.wish));
+            self.meant = by_words(&run.write(&TRANSLATE, &asked, 40 + step.wish.len())?, &self.all).0;
+        }
         if self.meant.is_empty() {
             self.meant.extend(at_an_end(&step.evidence(), &self.all));
         }
-        if self.meant.is_empty() && self.alike.is_empty() && self.is_folded() && self.all.len() <= MAX_OFFERED
+        if self.meant.is_empty()
+            && self.alike.is_empty()
+            && (self.is_folded() || surface == Surface::Page)
+            && !self.all.is_empty()
+            && self.all.len() <= MAX_OFFERED
         {
             self.meant.extend(by_meaning(run, step, &self.all)?);
         }
@@ -72,6 +85,12 @@ impl Rows {
             run.act("page_hover", json!({ "element": host.number }))?;
         }
         Ok(())
+    }
+
+    /// Whether the page has a list, and the step has no word of any one of its rows.
+    pub fn lack(run: &Run, step: &Step) -> bool {
+        let all = rows_among(run, Surface::Page, &Surface::Page.listed(run));
+        !all.is_empty() && by_words(&step.evidence(), &all) == Default::default()
     }
 
     pub fn is_folded(&self) -> bool {
@@ -87,6 +106,17 @@ impl Rows {
             .iter()
             .find(|row| *row == own)
             .or_else(|| self.all.iter().find(|row| control.row().is_none() && is_it(row)))
+    }
+
+    /// Whether there are rows, and none has controls of its own.
+    pub fn is_bare(&self, controls: &[Control]) -> bool {
+        self.is_folded()
+            && controls.iter().all(|it| it.row().is_none() && !(it.is_switch() && self.is_one(it)))
+    }
+
+    /// Whether it is a row, or in one.
+    pub fn is_one(&self, control: &Control) -> bool {
+        self.row_of(control).is_some()
     }
 
     pub fn is_shown(&self, control: &Control) -> bool {
@@ -117,7 +147,9 @@ impl Rows {
 
     /// Whether it is in a row that the request doesn't single out.
     pub fn rules_out(&self, control: &Control) -> bool {
-        control.row().is_some() && self.row_of(control).is_some() && !self.is_meant(control)
+        let is_a_guess =
+            |row: &String| control.row().is_some() || !control.is_switch() && self.alike.contains(row);
+        self.row_of(control).is_some_and(is_a_guess) && !self.is_meant(control)
     }
 
     pub fn has_line(&self, line: &str) -> bool {
@@ -125,12 +157,38 @@ impl Rows {
     }
 }
 
+fn is_in_portuguese(run: &Run, rows: &[String]) -> bool {
+    run.page.language.starts_with("pt") || language(&rows.join(". "), Lang::En) == Lang::Pt
+}
+
+fn rows_among(run: &Run, surface: Surface, controls: &[Control]) -> Vec<String> {
+    // A grid's rows may have no controls of their own, and be worked from a toolbar.
+    let is_a_grid = surface == Surface::Page && controls.iter().all(|it| it.row().is_none());
+    let in_table: Vec<_> =
+        run.page.text.lines().filter(|it| is_a_grid && it.contains(CELL_BREAK)).map(words).collect();
+    // A pop-up's list covers the page's.
+    let is_on_top = |it: &Control| it.element.is(Flags::IN_DIALOG);
+    let is_covered = surface == Surface::Page
+        && controls.iter().filter(|it| is_on_top(it) && it.row().is_some()).count() >= LEAST_FOLDED;
+    let mut all: Vec<String> = Vec::new();
+    for control in controls.iter().filter(|it| !is_covered || is_on_top(it)) {
+        let label = control.element.label.as_str();
+        let own = (surface.hides_more(run, control) || in_table.contains(&words(label))).then_some(label);
+        all.extend(control.row().or(own).filter(|row| !all.iter().any(|it| it == row)).map(str::to_owned));
+    }
+    all
+}
+
 /// The rows with a word of the request that no other has, or else the one with the most, or the one that it names in
 /// full. Failing that come, second, those that fit alike.
 fn by_words(request: &str, rows: &[String]) -> (Vec<String>, Vec<String>) {
+    let is_in_all = |word: &str| rows.len() >= LEAST_FOLDED && rows.iter().all(|row| mentions(row, word));
     let said: Vec<Vec<_>> = rows
         .iter()
-        .map(|row| row.split_whitespace().filter(|word| !terms(word).is_empty() && mentions(request, word)))
+        .map(|row| {
+            row.split_whitespace()
+                .filter(|word| !terms(word).is_empty() && mentions(request, word) && !is_in_all(word))
+        })
         .map(|words| words.flat_map(terms).collect())
         .collect();
     let most = said.iter().map(Vec::len).max().unwrap_or_default();
@@ -141,7 +199,8 @@ fn by_words(request: &str, rows: &[String]) -> (Vec<String>, Vec<String>) {
     // A short word that is no name, such as "off", is often in a row by chance.
     let is_telling = |at: usize, term: &String| {
         let is_a_name = |word: &str| !word.starts_with(char::is_lowercase) && same(word, term);
-        is_its_own(term) && (term.len() > 3 || rows[at].split_whitespace().any(is_a_name))
+        let is_a_thing = term.len() > 3 || term.len() == 3 && !PARTICLES.starts(std::slice::from_ref(term));
+        is_its_own(term) && (is_a_thing || rows[at].split_whitespace().any(is_a_name))
     };
     let mut meant = those(&|at| said[at].iter().any(|term| is_telling(at, term)));
     let mut best = those(&|at| most > 0 && said[at].len() == most);

@@ -12,7 +12,7 @@ use ploy_runtime::web::{self, Page, best_passages, figures, rank, sentences, ter
 use ploy_runtime::words::{clip, one_line, words};
 use serde_json::json;
 
-use super::{answer, form, literal};
+use super::{answer, literal, web_app};
 use crate::clauses::{bare, clauses};
 use crate::matching::{fields, spanned};
 use crate::prompts::QUERY;
@@ -52,7 +52,7 @@ pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         None => return Ok(None),
     };
     let rest = &on_the_page(&words);
-    if rest.is_empty() || form::on_page(run, &Step { words: rest, wish: rest, ..*step })?.is_some() {
+    if rest.is_empty() || web_app::work(run, &Step { words: rest, wish: rest, ..*step })?.is_some() {
         return Ok(Some(Text::verbatim(&run.page.url).into()));
     }
     let page = run.page.clone();

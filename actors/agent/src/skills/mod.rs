@@ -41,6 +41,7 @@ mod sums;
 mod surface;
 mod tabs;
 pub mod text;
+mod web_app;
 mod wishes;
 
 use ploy_runtime::phrases::Phrases;

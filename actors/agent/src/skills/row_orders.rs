@@ -1,15 +1,18 @@
 //! Orders on a page whose verb settles the control, so that the model isn't asked for it.
 
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::Role;
+use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::words::words;
 
 use super::form::Form;
-use super::form_evidence::{commits, holds_back, is_conditional, is_literal, mentions};
+use super::form_evidence::{commits, denies, holds_back, is_conditional, is_literal, makes, mentions};
 use crate::clauses::clauses;
 use crate::glossary::means;
-use crate::matching::covers;
+use crate::matching::verb_of;
+use crate::matching::{covers, same};
+use crate::run::Run;
 use crate::step::Step;
+use crate::table::CELL_BREAK;
 use crate::window::Control;
 use ploy_runtime::web::terms;
 
@@ -21,6 +24,8 @@ static CHANGING: Phrases = Phrases::new("edit, update, change, set, rename");
 static SHOWING: Phrases = Phrases::new("open, show, view, play, go to");
 static OPENING: Phrases = Phrases::including(&[&SHOWING], "read, select, choose, expand, click");
 static SEQUELS: Phrases = Phrases::new("then, but, except, only");
+static TAKING_AWAY: Phrases =
+    Phrases::new("remove, delete, stop, turn off, disable, cancel, deixar de, parar, remover");
 static EDIT: Phrases = Phrases::new("edit(ar|), pencil, pen");
 static BIN: Phrases = Phrases::new("trash, bin, lixo");
 
@@ -37,7 +42,8 @@ pub fn by_its_verb(step: &Step, form: &Form, all: &[Control]) -> Option<Vec<Stri
     if goes_on
         || SEQUELS.occurs_in(&order)
         || is_literal(step.words)
-        || holds_back(&request)
+        || holds_back(step.wish)
+        || order.first().is_some_and(|verb| denies(step.words, verb))
         || is_conditional(&request)
     {
         return None;
@@ -51,7 +57,7 @@ pub fn by_its_verb(step: &Step, form: &Form, all: &[Control]) -> Option<Vec<Stri
         all.iter().any(|it| it.takes_text() && (it.row().is_some() || mentions(&request, &it.name)));
     let has_the_verb = |label: &str| {
         means(label, verb)
-            || means(verb, "Delete") && BIN.occurs_in(&words(label))
+            || means(verb, "Delete") && (BIN.occurs_in(&words(label)) || ["×", "✕", "x"].contains(&label))
             || CHANGING.starts(&order) && !has_a_field && EDIT.starts(&words(label))
     };
     let line = |it: &&Control| match it.element.role {
@@ -64,6 +70,14 @@ pub fn by_its_verb(step: &Step, form: &Form, all: &[Control]) -> Option<Vec<Stri
         }
         _ => None,
     };
+    let is_its_tool = |it: &&&Control| {
+        it.element.role == Role::Button && has_the_verb(verb_of(&it.name)) && !form.rows.is_one(it)
+    };
+    if let (true, [_], [tool]) =
+        (form.rows.is_bare(all), &own[..], &others.iter().filter(is_its_tool).collect::<Vec<_>>()[..])
+    {
+        return Some(vec![format!("press {}", tool.name)]);
+    }
     let lines: Vec<_> = own.iter().filter_map(line).collect();
     // A word of one row's name may be in another by chance, so several need a clause each.
     let count = form.rows.meant_count();
@@ -80,4 +94,79 @@ fn opened<'a>(object: &str, form: &Form, all: &'a [Control]) -> Option<&'a Contr
     };
     let mut found = all.iter().filter(is_it);
     found.next().filter(|_| found.next().is_none())
+}
+
+/// The lines, after a press on the row that they are about if that has no controls of its own: a toolbar works on what
+/// is selected. There are none if a press names a row that the step doesn't single out.
+pub fn with_its_row(step: &Step, form: &mut Form, all: &[Control], lines: Vec<String>) -> Vec<String> {
+    let tool = |line: &str| {
+        let name = line.strip_prefix("press ")?;
+        let is_it = |it: &&Control| same(&it.name, name.split(" (").next().unwrap_or(name));
+        all.iter()
+            .filter(|it| it.element.role == Role::Button && it.row().is_none() && !form.rows.is_one(it))
+            .find(is_it)
+    };
+    let mut rows: Vec<_> = all.iter().filter(|it| form.rows.is_meant(it)).collect();
+    // A word for where it is to go may be in another row's later cells.
+    if rows.len() > 1 {
+        rows.retain(|row| words(&row.name).first().is_some_and(|name| mentions(&step.evidence(), name)));
+    }
+    let Some(first_tool) =
+        lines.iter().position(|line| tool(line).is_some()).filter(|_| form.rows.is_bare(all))
+    else {
+        return lines;
+    };
+    let named: Vec<_> =
+        lines.iter().map(|line| tool(line).map_or(line.clone(), |it| format!("press {}", it.name))).collect();
+    let [row] = rows[..] else {
+        return if named == lines && !commits(&lines[first_tool]["press ".len()..]) {
+            lines
+        } else {
+            Vec::new()
+        };
+    };
+    let selecting = Some(format!("press {}", row.name)).filter(|_| !row.element.is(Flags::SELECTED));
+    form.seconded.extend(selecting.clone());
+    selecting.into_iter().chain(named.into_iter().skip(first_tool)).collect()
+}
+
+/// The one entry of a menu that has just opened which the order names.
+pub fn entry_in_menu(step: &Step, form: &Form) -> Option<String> {
+    let is_a_menu = form.opened.len() > 1
+        && form.opened.iter().all(|it| !it.takes_text() && !it.is_switch() && it.row().is_none());
+    let mut named = form
+        .opened
+        .iter()
+        .filter(|it| !terms(&it.name).is_empty() && covers(step.wish, &it.name) && !form.rows.is_one(it));
+    named
+        .next()
+        .filter(|_| is_a_menu && named.next().is_none() && !holds_back(step.wish))
+        .map(|it| format!("press {}", it.name))
+}
+
+/// Whether an order that takes away would be met by a button that gives, as Add or Share do beside Stop sharing.
+pub fn is_the_opposite(step: &Step, button: &Control, all: &[Control]) -> bool {
+    let takes_away = |text: &str| TAKING_AWAY.starts(&words(text));
+    let undoes_it = |it: &Control| {
+        takes_away(&it.name) && mentions(&it.name, &button.element.label)
+            || same(&it.name, &format!("un{}", button.element.label))
+    };
+    clauses(step.wish).len() == 1
+        && takes_away(step.wish)
+        && !takes_away(&button.name)
+        && (makes(&button.name) || all.iter().any(undoes_it))
+}
+
+/// Whether an order to sort is met by one press on a table's heading.
+pub fn is_on_a_heading(run: &Run, step: &Step, lines: &[String]) -> bool {
+    let is_one = |name: &str| {
+        run.page
+            .text
+            .lines()
+            .filter(|it| it.contains(CELL_BREAK))
+            .flat_map(|it| it.split(CELL_BREAK))
+            .any(|it| same(it, name))
+    };
+    means(verb_of(step.wish), "Sort")
+        && matches!(lines, [line] if line.strip_prefix("press ").is_some_and(is_one))
 }

@@ -1,5 +1,7 @@
 //! The controls on a form's other tabs and in a page's closed sections, which a look doesn't have.
 
+use std::collections::VecDeque;
+
 use ploy_runtime::apps::AppKind;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role};
@@ -18,8 +20,8 @@ static MORE: Phrases = Phrases::new(
 
 #[derive(Default)]
 pub struct Tabs {
-    /// Each control that was seen, after the tab or the heading that shows it.
-    seen: Vec<(Control, Control)>,
+    /// Each control that was seen, after the tabs and the headings that lead to it.
+    seen: Vec<(Vec<Control>, Control)>,
     /// Those that showed only once a panel or a dialog was opened.
     pub brought_up: Vec<Control>,
 }
@@ -53,18 +55,25 @@ impl Tabs {
             return Ok(all);
         }
         tabs.sort_by_key(|it| (!it.element.is(Flags::SELECTED), !is_named(it)));
-        for tab in tabs {
+        let mut ways: VecDeque<_> = tabs.into_iter().map(|tab| vec![tab]).collect();
+        while let Some(way) = ways.pop_front() {
             let before = surface.listed(run);
-            turn_to(run, surface, &tab)?;
+            way.iter().try_for_each(|tab| turn_to(run, surface, tab))?;
             let found = surface.listed(run);
             let has_it = found.iter().any(|it| {
                 (is_a_page && it.element.role != Role::Tab || it.is_switch() || it.takes_text())
                     && is_named(it)
+                    && !is_closed(it)
             });
-            let is_new =
-                |it: &&Control| tab.element.role != Role::Tab && !before.iter().any(|old| old.is_like(it));
-            all.brought_up.extend(found.iter().filter(is_new).cloned());
-            all.seen.extend(found.into_iter().map(|it| (tab.clone(), it)));
+            let new = found.iter().filter(|it| !before.iter().any(|old| old.is_like(it)));
+            match &way[..] {
+                [tab] if tab.element.role == Role::Tab => {
+                    let sections = new.filter(|it| is_a_page && is_closed(it)).take(MAX_TABS);
+                    sections.for_each(|section| ways.push_front(vec![tab.clone(), section.clone()]));
+                }
+                _ => all.brought_up.extend(new.cloned()),
+            }
+            all.seen.extend(found.into_iter().map(|it| (way.clone(), it)));
             if surface != Surface::Window && has_it {
                 break;
             }
@@ -91,11 +100,11 @@ impl Tabs {
     /// The control as it now is, with its tab turned to. Nothing, if it is gone.
     pub fn show(&self, run: &mut Run, surface: Surface, control: &Control) -> Flow<Option<Control>> {
         let now = |run: &Run| surface.listed(run).into_iter().find(|it| it.is_like(control));
-        let Some((tab, _)) = self.seen.iter().find(|(_, it)| it.is_like(control)) else {
+        let Some((way, _)) = self.seen.iter().find(|(_, it)| it.is_like(control)) else {
             return Ok(Some(control.clone()));
         };
         if now(run).is_none() {
-            turn_to(run, surface, tab)?;
+            way.iter().try_for_each(|tab| turn_to(run, surface, tab))?;
         }
         Ok(now(run))
     }

@@ -32,9 +32,9 @@ function usefulControls(controls) {
     }
     const isWrapper = role === "Plain" && (listens && !isRow ? wraps || tidy(text).length > 150 : wraps && !text.trim());
     const isToast = role === "Plain" && NAMED_NOTICE.test(wordsOfNames(node)) && control.box.node === node && rankOf(control.box) === 0;
-    if (isWrapper || isToast || (!label && node.localName === "th") || (!label && addressOf(node) && labelled.has(addressOf(node)))) return false;
+    if (isWrapper || isToast || (!label && role === "Plain" && node.matches("th, tr")) || (!label && addressOf(node) && labelled.has(addressOf(node)))) return false;
     if (!TYPED_ROLES.has(role) && isWordless(label) && wordless++ < MAX_CONTROLS) control.clues = cluesOf(node);
-    else if (isDropDown(control)) control.clues = ["drop-down", givenName(node) || wordsBeside(control, [])].filter(Boolean).join(", ");
+    else if (isDropDown(control)) control.clues = ["drop-down", givenName(node.querySelector("[role=combobox]") ?? node) || wordsBeside(control, [])].filter(Boolean).join(", ");
     return label || control.clues || (role !== "Link" && role !== "Plain") || node.matches("svg, img") || node.querySelector("svg, img");
   });
 }
@@ -93,7 +93,8 @@ function read(hasDrawn) {
     elements: controls.map((control) => describe(control, focus)),
     forms: describeForms(controls),
     constraints: controls.flatMap(({ node }) => {
-      const [options, format] = [node instanceof HTMLSelectElement ? optionTexts(node) : [], formatOf(node)];
+      const select = selectOf(node);
+      const [options, format] = [select ? optionTexts(select) : [], formatOf(node)];
       return options.length || format ? [{ handle: handleOf(node), options, format }] : [];
     }),
     remarks: controls.flatMap(remarksOn),

@@ -22,6 +22,7 @@ function kindOf(node, style, { control, pointer, row }, listens) {
   const [tag, role] = [node.localName, attribute(node, "role")];
   const inPlain = control?.role === "Plain" || control?.role === "Item";
   const looksClickable = style.cursor === "pointer" && (!pointer || (inPlain && isChoice(node, control.node)));
+  if (tag === "div" && selectOf(node)) return { kind: "Button", isPart: false, inPlain };
   const kind = roleOf(node, role, looksClickable || (listens && !isGrip(node, style)));
   // Some code editors leave their field in sight, a pixel wide.
   if (kind === "Textarea" && node.clientWidth <= 4) editorKeys(node);
@@ -101,6 +102,7 @@ function survey() {
   const visitElement = (node, outer, depth) => {
     const tag = node.localName;
     if (tag === "br") return endLine(outer.box, outer.code);
+    if (tag === "select" && standIn(node)) return;
     const style = getComputedStyle(node);
     const display = style.display;
     const position = display === "none" ? "" : style.position;
@@ -153,8 +155,9 @@ function survey() {
     }
 
     // Where a table's row takes the clicks, the pointer on its cells is the row's.
-    const isRowsCell = tag === "td" && !listening.has(node) && listening.has(node.parentElement ?? node);
-    const listens = listening.has(node) || (listening.size > 0 && !isRowsCell && isListed(node, listening));
+    const isInGrid = isBlock && isGridPart(node, listening);
+    const isRowsCell = tag === "td" && !isInGrid && !listening.has(node) && listening.has(node.parentElement ?? node);
+    const listens = listening.has(node) || isInGrid || (listening.size > 0 && !isRowsCell && isListed(node, listening));
     const around = isRowsCell ? { ...outer, pointer: true } : outer;
     const { kind, isPart, inPlain } = shows ? kindOf(node, style, around, listens) : { kind: "", isPart: false, inPlain: false };
     const isRow = isBlock && (inPlain || kind === "Plain" || kind === "Item") && !!likeSibling(node);

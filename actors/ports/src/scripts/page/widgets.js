@@ -1,5 +1,6 @@
 // Controls that a page builds from plain elements: rows, their icons, switches and drop-downs.
-/* exported likeSibling, isListed, isChoice, isRowIcon, isDrawnTab, holdsBox, drawsBox, isSwitch, isSwitchedOn, isMarkedChosen, isGrip, opensHidden, isDropDown,
+/* exported likeSibling, isListed, isGridPart, standIn, selectOf,
+   isChoice, isRowIcon, isDrawnTab, holdsBox, drawsBox, isSwitch, isSwitchedOn, isMarkedChosen, isGrip, opensHidden, isDropDown,
    namesSwitch, wordsBeside */
 
 const MAX_ICON_PIXELS = 48;
@@ -9,6 +10,9 @@ const NAMED_DROP_DOWN = named(`select dropdown combo combobox picker`);
 const NAMED_CHOICE = named(`option choice`);
 const NAMED_TAB = named(`tab tabular tablist tabbar`);
 const NAMED_GRIP = named(`resizer? splitter`);
+const MAX_GRID_DEPTH = 7;
+const NAMED_GRID = named(`(?:data)?grid datatable`);
+const NAMED_HEADING = named(`head header`);
 const NAMED_ENTRY = named(`item entry`);
 /** A class that says so by itself, or after what it is said of: `on`, `is-checked`, `tab--active`. */
 const STATE_ON = /(?:^|\s)(?:\S*(?<!not|un|non)[-_])?(?:on|checked|active|selected|enabled)(?:\s|$)/i;
@@ -33,6 +37,32 @@ function isListed(node, listening) {
   if (node.localName === "li" || hasKey) return true;
   const onlyWraps = node.childElementCount < 3 && node.querySelector("a, button, input, select, textarea");
   return list.childElementCount > 2 && node.localName !== "p" && !!likeSibling(node) && !onlyWraps && !!node.textContent?.trim();
+}
+
+/** Whether it is a row or a column's heading in a data grid, which listens for them all somewhere above.
+ * @param {Element} node @param {Set<EventTarget>} listening */
+function isGridPart(node, listening) {
+  if (!node.matches("tr, th, td, [role=row], [role=columnheader]") || !node.textContent?.trim()) return false;
+  const isHeading = (/** @type {Element} */ it) => it.matches("th, [role=columnheader]") || NAMED_HEADING.test(wordsOfNames(it));
+  if (node.matches("tr, [role=row]") ? [...node.children].some(isHeading) || node.querySelector("input, select") : !isHeading(node)) return false;
+  for (let [outer, depth] = [node.parentElement, 0]; outer && depth < MAX_GRID_DEPTH; [outer, depth] = [outer.parentElement, depth + 1]) {
+    if (outer.matches("[role=grid], [role=treegrid]") || (listening.has(outer) && NAMED_GRID.test(wordsOfNames(outer)))) return true;
+  }
+  return false;
+}
+
+/** The drop-down that is drawn in a hidden select's place, and may never look at that again. @param {Element} select */
+function standIn(select) {
+  const box = select.clientWidth <= 1 ? select.nextElementSibling?.querySelector("[role=combobox]") : null;
+  // Its field only filters the options, unless several can be chosen.
+  return box instanceof HTMLInputElement && !select.hasAttribute("multiple") ? box.parentElement : box;
+}
+
+/** The select whose options a control offers. @param {Element} node */
+function selectOf(node) {
+  if (node instanceof HTMLSelectElement) return node;
+  const before = [node, node.parentElement, node.parentElement?.parentElement].map((it) => it?.previousElementSibling);
+  return before.filter((it) => it instanceof HTMLSelectElement).find((it) => standIn(it) === node);
 }
 
 /** Whether it is one of the options inside a control. @param {Element} node @param {Element} control */
@@ -116,7 +146,7 @@ function opensHidden(node) {
 
 /** Whether it shows a choice, and offers others when it is pressed. @param {Control} control */
 function isDropDown({ node, role, label }) {
-  if (node.matches("[role=combobox], [aria-haspopup=listbox]")) return role === "Button";
+  if (node.matches("[role=combobox], [aria-haspopup=listbox]") || selectOf(node)) return role === "Button";
   const names = wordsOfNames(node);
   return role === "Plain" && !!label && NAMED_DROP_DOWN.test(names) && !NAMED_CHOICE.test(names) && !NAMED_ENTRY.test(names);
 }
