@@ -7,6 +7,7 @@ use crate::window::{self, Control};
 
 /// How the page script marks a drop-down that is built from plain elements.
 const DROP_DOWN: &str = "drop-down";
+const HEADING: &str = "heading";
 const MAX_ICON_WORDS: usize = 4;
 
 pub fn controls(page: &Page) -> Vec<Control> {
@@ -35,6 +36,11 @@ pub fn controls(page: &Page) -> Vec<Control> {
 /// It takes a click and then one on an option, where a real select takes the option's text.
 pub fn is_drawn_select(element: &Element) -> bool {
     element.clues.starts_with(DROP_DOWN)
+}
+
+/// A press on one usually sorts by its column.
+pub fn is_a_heading(element: &Element) -> bool {
+    element.clues == HEADING
 }
 
 fn with_options(page: &Page, element: Element) -> Element {

@@ -174,8 +174,12 @@ impl<'a> Signs<'a> {
         let visits = |clause: &Clause| works_in(clause, |name| name.first().is_some_and(|word| word == SITE));
         let opens_site =
             |clause: &Clause| OPENING.starts(&clause.words) && clause.words.iter().any(|word| word == SITE);
+        // What is dictated is then the quotation, and the rest says where it goes.
+        let is_quoted = self.orders().any(|clause| !clause.quoted.is_empty());
         self.asked.has_address
-            || self.orders().any(|clause| OPENING.starts(&clause.words) && self.ends_at_a_site(clause))
+            || self
+                .orders()
+                .any(|clause| self.ends_at_a_site(clause) && (is_quoted || OPENING.starts(&clause.words)))
             || self.asked.orders().any(|clause| !makes(clause) && (visits(clause) || opens_site(clause)))
     }
 

@@ -144,7 +144,9 @@ fn a_data_grid_s_rows_and_headings_are_listed_and_its_column_edges_are_not() {
     );
     for mut visitor in Visitor::each() {
         let lines = listed(&visitor.opens(&url));
-        assert_eq!(lines, ["Name", "Size", "plan.txt 4", "map.png 90"].map(|it| format!("button {it:?}")));
+        let (heading, row) =
+            (|it| format!("button {it:?} (marked \"heading\")"), |it| format!("button {it:?}"));
+        assert_eq!(lines, [heading("Name"), heading("Size"), row("plan.txt 4"), row("map.png 90")]);
     }
 }
 

@@ -11,6 +11,7 @@ use super::form_evidence::{self};
 use super::form_lines::proposed;
 use super::form_rows::Rows;
 use super::form_view::{said, shown};
+use super::row_orders::changes;
 use super::surface::Surface;
 use super::tabs::Tabs;
 use crate::clauses::clauses;
@@ -18,6 +19,7 @@ use crate::matching::covers;
 use crate::run::{Flow, Halt, Run, SURE, miss};
 use crate::step::{Step, no_way};
 use crate::window::{self, Control};
+use ploy_runtime::text;
 
 /// How often the model is asked again after a press has brought up other controls.
 pub const MAX_ROUNDS: usize = 4;
@@ -41,7 +43,12 @@ impl Form {
     /// Those of every tab, without the rows that aren't meant.
     pub fn controls(&self, run: &Run) -> Vec<Control> {
         let mut all = self.tabs.with(self.surface.listed(run));
-        all.retain(|it| self.rows.is_shown(it));
+        // A dialog that the step opened to fill in covers the page.
+        let is_on_top = |it: &Control| it.element.is(Flags::IN_DIALOG);
+        let asks =
+            |it: &Control| is_on_top(it) && it.takes_text() && self.opened.iter().any(|new| new.is_like(it));
+        let is_covered = self.surface == Surface::Page && all.iter().any(asks);
+        all.retain(|it| self.rows.is_shown(it) && (!is_covered || is_on_top(it)));
         all
     }
 
@@ -189,11 +196,22 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
     } else if done.is_empty() {
         return by_one_switch(run, step, form);
     } else if surface == Surface::Page
-        && done
-            .iter()
-            .all(|it| it.strip_suffix(TAB).is_some_and(|it| !form_evidence::mentions(&said(step), it)))
+        && done.iter().all(|it| {
+            it.strip_suffix(TAB)
+                .is_some_and(|it| !form_evidence::mentions(&said(step), it.split(" (").next().unwrap_or(it)))
+        })
     {
         return miss(no_way());
+    } else if surface == Surface::Page
+        && changes(step)
+        && !is_edited
+        && form.opened.iter().any(Control::takes_text)
+        && done.iter().all(|it| it.starts_with("press "))
+    {
+        return miss(text!(
+            "I opened it, but couldn't tell what to change.",
+            "Abri-o, mas não percebi o que mudar."
+        ));
     } else if is_edited && surface == Surface::Page {
         keep_changes(run, step, form)?;
     } else if is_edited && surface == Surface::Window {

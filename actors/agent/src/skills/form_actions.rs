@@ -179,7 +179,13 @@ pub fn press(
     let verdict = form_evidence::press(&request, if label.is_empty() { name } else { label }, has_filled);
     let is_asked = match (verdict, control) {
         _ if is_in_the_way || form.seconded.contains(&format!("press {name}")) => true,
-        (_, Some(it)) if surface == Surface::Page && is_the_opposite(step, it, &controls) => false,
+        (_, Some(it))
+            if surface == Surface::Page
+                && (is_the_opposite(step, it, &controls)
+                    || verdict != Press::Asked && it.element.is(Flags::DISABLED)) =>
+        {
+            false
+        }
         (_, Some(it)) if form.rows.rules_out(it) || is_for_a_switch(it) => false,
         (Press::Possible, Some(it)) => is_seconded(run, step, form, it)?,
         (Press::Possible, None) => run.leans_to(step.words, &format!("press {name}"))?,
@@ -221,7 +227,9 @@ fn borne_out(
     value: &str,
 ) -> Flow<Option<String>> {
     let (surface, Element { role, options, .. }) = (form.surface, &control.element);
-    let is_named = mentions(&said(step), &control.name);
+    // A hint such as "What is there to do?" names nothing.
+    let is_named = mentions(&said(step), &control.name)
+        && (surface != Surface::Page || !control.name.ends_with(['?', '…']));
     let sources = [step.words, step.result, if surface == Surface::Page { &run.page.text } else { "" }];
     if let Some(given) = sources.iter().find_map(|source| copied(source, value)) {
         return Ok(Some(if *role == Role::Select { value } else { given }.to_owned()));

@@ -66,8 +66,9 @@ pub fn confirm(run: &mut Run, line: &str, before: &Page) -> Flow<bool> {
     if !asks || opened.iter().any(|it| it.takes_text() || it.is_switch()) {
         return Ok(false);
     }
-    let agreeing =
-        opened.iter().filter(|it| is_button_for(it, &["Yes", "Confirm", verb]) && !it.name.contains('?'));
+    let agreeing = opened.iter().filter(|it| {
+        is_button_for(it, &["Yes", "Confirm", verb]) && !it.name.contains('?') && it.row().is_none()
+    });
     press_only(run, Surface::Page, &agreeing.collect::<Vec<_>>())
 }
 

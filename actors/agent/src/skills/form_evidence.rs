@@ -141,7 +141,7 @@ pub fn names_a_field(request: &str) -> bool {
     NAMING_A_FIELD.occurs_in(&words(request))
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Press {
     Asked,
     /// The request doesn't name the button, and may still mean it.

@@ -11,7 +11,7 @@ use super::form_choices::second_try;
 use super::form_entries::left_out;
 use super::form_evidence::{self, mentions};
 use super::form_view::{MAX_CONTROLS, said};
-use super::row_orders::{by_its_verb, entry_in_menu, is_on_a_heading, with_its_row};
+use super::row_orders::{by_its_verb, entry_in_menu, on_a_heading, with_its_row};
 use super::surface::Surface;
 use crate::clauses::clauses;
 use crate::matching::{covers, same};
@@ -36,10 +36,17 @@ pub fn proposed(
     if done.iter().all(|it| it.ends_with(TAB))
         && surface == Surface::Page
         && let Some(lines) = by_its_verb(step, form, &all)
+        && !lines.iter().any(|line| done.contains(&format!("{line}{TAB}")))
     {
         form.seconded.clone_from(&lines);
         return Ok((String::new(), with_its_row(step, form, &all, lines)));
-    } else if let Some(line) = entry_in_menu(step, form).filter(|_| !is_first && surface == Surface::Page) {
+    }
+    let settled = match surface {
+        Surface::Page if is_first => on_a_heading(run, step, &all)?,
+        Surface::Page => entry_in_menu(step, form),
+        _ => None,
+    };
+    if let Some(line) = settled {
         form.seconded.push(line.clone());
         return Ok((String::new(), vec![line]));
     }
@@ -77,9 +84,7 @@ pub fn proposed(
     if is_first && (!lines.is_empty() || is_garbled) {
         lines = completed(run, step, form, message, lines, &all)?;
     }
-    if surface == Surface::Page && is_on_a_heading(run, step, &lines) {
-        form.seconded.clone_from(&lines);
-    } else if is_first && surface == Surface::Page {
+    if is_first && surface == Surface::Page {
         lines = with_its_row(step, form, &all, lines);
     }
     if is_first && surface == Surface::Window && !lines.is_empty() && !form.rows.is_folded() {

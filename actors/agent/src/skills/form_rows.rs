@@ -2,7 +2,7 @@
 
 use ploy_runtime::language::language;
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::Flags;
+use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text::Lang;
 use ploy_runtime::web::{rank, terms};
 use ploy_runtime::words::{clip, one_line, words};
@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::form_evidence::mentions;
 use super::surface::Surface;
-use crate::matching::{covers, same};
+use crate::matching::{covers, same, verb_of};
 use crate::order::Order;
 use crate::prompts::{ITEM, TRANSLATE};
 use crate::run::{Flow, Run, SURE};
@@ -51,7 +51,8 @@ impl Rows {
         if surface == Surface::OwnDialog || all.iter().all(|row| self.all.contains(row)) {
             return Ok(());
         }
-        let (meant, alike) = by_words(&format!("{}\n{}", step.evidence(), step.earlier()), &all);
+        let (meant, alike) =
+            by_words(&format!("{}\n{}", without_its_verb(step, surface), step.earlier()), &all);
         *self = Self { all, meant, alike };
         // One thing may be in two lists, as a card is in its sidebar.
         let size = |row: &str| controls.iter().filter(|it| it.row() == Some(row)).count();
@@ -75,7 +76,7 @@ impl Rows {
         if self.meant.is_empty()
             && self.alike.is_empty()
             && (self.is_folded() || surface == Surface::Page)
-            && !self.all.is_empty()
+            && self.all.len() > 1
             && self.all.len() <= MAX_OFFERED
         {
             self.meant.extend(by_meaning(run, step, &self.all)?);
@@ -100,8 +101,11 @@ impl Rows {
     /// The row that a control is in, or that it is.
     fn row_of(&self, control: &Control) -> Option<&String> {
         let own = control.row().unwrap_or(&control.element.label);
-        // A row's own label may lack the words of the controls at its end.
-        let is_it = |row: &str| same(row, own) || words(own).len() > 2 && words(row).starts_with(&words(own));
+        // A row's own label, or its box's, may be only its first cells.
+        let is_it = |row: &str| {
+            same(row, own)
+                || words(own).len() > usize::from(!control.is_switch()) && words(row).starts_with(&words(own))
+        };
         self.all
             .iter()
             .find(|row| *row == own)
@@ -157,6 +161,13 @@ impl Rows {
     }
 }
 
+/// The verb of an order on a page may be another row's state, as Blocked is.
+fn without_its_verb(step: &Step, surface: Surface) -> String {
+    let (evidence, verb) = (step.evidence(), verb_of(step.wish));
+    let is_kept = |word: &&str| surface != Surface::Page || !same(word, verb);
+    evidence.split_inclusive(char::is_whitespace).filter(is_kept).collect()
+}
+
 fn is_in_portuguese(run: &Run, rows: &[String]) -> bool {
     run.page.language.starts_with("pt") || language(&rows.join(". "), Lang::En) == Lang::Pt
 }
@@ -173,7 +184,11 @@ fn rows_among(run: &Run, surface: Surface, controls: &[Control]) -> Vec<String> 
     let mut all: Vec<String> = Vec::new();
     for control in controls.iter().filter(|it| !is_covered || is_on_top(it)) {
         let label = control.element.label.as_str();
-        let own = (surface.hides_more(run, control) || in_table.contains(&words(label))).then_some(label);
+        // A menu's entry only lights up under the pointer.
+        let is_an_entry =
+            matches!(control.element.role, Role::Button | Role::MenuItem) && words(label).len() < 3;
+        let own = (surface.hides_more(run, control) && !is_an_entry || in_table.contains(&words(label)))
+            .then_some(label);
         all.extend(control.row().or(own).filter(|row| !all.iter().any(|it| it == row)).map(str::to_owned));
     }
     all

@@ -7,10 +7,10 @@ use ploy_runtime::words::one_line;
 use super::form::Form;
 use super::surface::Surface;
 use crate::glossary::{self};
-use crate::matching::{covers, same};
+use crate::matching::covers;
+use crate::page::is_a_heading;
 use crate::run::Run;
 use crate::step::Step;
-use crate::table::Table;
 use crate::window::Control;
 
 pub const MAX_CONTROLS: usize = 45;
@@ -39,12 +39,8 @@ pub fn shown(run: &Run, step: &Step, form: &Form) -> String {
         _ => surface != Surface::OwnDialog || !it.element.is(Flags::DISABLED),
     });
     let most = if surface == Surface::OwnDialog { MAX_CONTROLS / 3 } else { MAX_CONTROLS };
-    let table = Table::in_text(&run.page.text).filter(|_| surface == Surface::Page);
-    let headings = table.map(|it| it.headings).unwrap_or_default();
-    let line = |it: &Control| {
-        let sorts = it.element.role == Role::Button && headings.iter().any(|heading| same(heading, &it.name));
-        if sorts { format!("heading {}", it.name) } else { it.line() }
-    };
+    let line =
+        |it: &Control| if is_a_heading(&it.element) { format!("heading {}", it.name) } else { it.line() };
     let lines: Vec<_> = all.iter().map(line).collect();
     let ranked = rank(&said(step), &lines.iter().map(String::as_str).collect::<Vec<_>>());
     let mut kept: Vec<_> = ranked.iter().map(|(index, _)| *index).take(most * 2 / 3).collect();

@@ -6,20 +6,22 @@ use ploy_runtime::words::words;
 
 use super::form::Form;
 use super::form_evidence::{commits, denies, holds_back, is_conditional, is_literal, makes, mentions};
+use super::tabs::leads_to_more;
 use crate::clauses::clauses;
-use crate::glossary::means;
+use crate::glossary::{is_said, means};
 use crate::matching::verb_of;
 use crate::matching::{covers, same};
-use crate::run::Run;
+use crate::page::is_a_heading;
+use crate::prompts::ACTION;
+use crate::run::{Flow, Run, SURE};
 use crate::step::Step;
-use crate::table::CELL_BREAK;
 use crate::window::Control;
 use ploy_runtime::web::terms;
 
 // These are the verbs of a restated order, which is in English.
 static TICKING: Phrases = Phrases::new("tick, check off, select");
 static UNTICKING: Phrases = Phrases::new("untick, uncheck, deselect");
-static FINISHED: Phrases = Phrases::new("as (done|complete|completed|finished)");
+static FINISHED: Phrases = Phrases::new("as (done|complete|completed|finished|paid|bought)");
 static CHANGING: Phrases = Phrases::new("edit, update, change, set, rename");
 static SHOWING: Phrases = Phrases::new("open, show, view, play, go to");
 static OPENING: Phrases = Phrases::including(&[&SHOWING], "read, select, choose, expand, click");
@@ -39,13 +41,7 @@ pub fn by_its_verb(step: &Step, form: &Form, all: &[Control]) -> Option<Vec<Stri
     let (own, others): (Vec<_>, Vec<_>) = all.iter().partition(|it| form.rows.is_meant(it));
     let goes_on =
         clauses(step.wish).iter().skip(1).any(|clause| others.iter().any(|it| mentions(clause, &it.name)));
-    if goes_on
-        || SEQUELS.occurs_in(&order)
-        || is_literal(step.words)
-        || holds_back(step.wish)
-        || order.first().is_some_and(|verb| denies(step.words, verb))
-        || is_conditional(&request)
-    {
+    if goes_on || SEQUELS.occurs_in(&order) || is_literal(step.words) || !is_for_now(step) {
         return None;
     }
     let verb = order.first()?;
@@ -55,11 +51,7 @@ pub fn by_its_verb(step: &Step, form: &Form, all: &[Control]) -> Option<Vec<Stri
     let is_ticked = TICKING.starts(&order) || verb == "mark" && FINISHED.ends(&order);
     let has_a_field =
         all.iter().any(|it| it.takes_text() && (it.row().is_some() || mentions(&request, &it.name)));
-    let has_the_verb = |label: &str| {
-        means(label, verb)
-            || means(verb, "Delete") && (BIN.occurs_in(&words(label)) || ["×", "✕", "x"].contains(&label))
-            || CHANGING.starts(&order) && !has_a_field && EDIT.starts(&words(label))
-    };
+    let has_the_verb = |label: &str| has_its_verb(step, label) && !(changes(step) && has_a_field);
     let line = |it: &&Control| match it.element.role {
         // One that is drawn as an icon is a star or a flag.
         Role::Checkbox if it.element.clues.is_empty() && (is_ticked || UNTICKING.starts(&order)) => {
@@ -70,15 +62,25 @@ pub fn by_its_verb(step: &Step, form: &Form, all: &[Control]) -> Option<Vec<Stri
         }
         _ => None,
     };
-    let is_its_tool = |it: &&&Control| {
-        it.element.role == Role::Button && has_the_verb(verb_of(&it.name)) && !form.rows.is_one(it)
-    };
+    let is_its_tool =
+        |it: &&&Control| it.element.role == Role::Button && has_the_verb(&it.name) && !form.rows.is_one(it);
     if let (true, [_], [tool]) =
         (form.rows.is_bare(all), &own[..], &others.iter().filter(is_its_tool).collect::<Vec<_>>()[..])
     {
         return Some(vec![format!("press {}", tool.name)]);
     }
-    let lines: Vec<_> = own.iter().filter_map(line).collect();
+    let mut lines: Vec<_> = own.iter().filter_map(line).collect();
+    // What a row has no button for may be in its menu.
+    if lines.is_empty()
+        && !has_a_field
+        && !own.iter().any(|it| it.row().is_some() && is_said(&it.element.label, &request))
+    {
+        lines.extend(
+            own.iter()
+                .filter(|it| it.row().is_some() && leads_to_more(it))
+                .map(|it| format!("press {}", it.name)),
+        );
+    }
     // A word of one row's name may be in another by chance, so several need a clause each.
     let count = form.rows.meant_count();
     (lines.len() == count && count == clauses(step.wish).len()).then_some(lines)
@@ -90,6 +92,7 @@ fn opened<'a>(object: &str, form: &Form, all: &'a [Control]) -> Option<&'a Contr
         let is_named = !terms(&it.name).is_empty() && covers(object, &it.name) && !commits(&it.name);
         matches!(it.element.role, Role::Button | Role::Link | Role::Item)
             && it.row().is_none()
+            && !it.element.is(Flags::DISABLED)
             && (is_named || form.rows.is_meant(it))
     };
     let mut found = all.iter().filter(is_it);
@@ -134,10 +137,10 @@ pub fn with_its_row(step: &Step, form: &mut Form, all: &[Control], lines: Vec<St
 pub fn entry_in_menu(step: &Step, form: &Form) -> Option<String> {
     let is_a_menu = form.opened.len() > 1
         && form.opened.iter().all(|it| !it.takes_text() && !it.is_switch() && it.row().is_none());
-    let mut named = form
-        .opened
-        .iter()
-        .filter(|it| !terms(&it.name).is_empty() && covers(step.wish, &it.name) && !form.rows.is_one(it));
+    let is_named = |it: &&Control| {
+        !terms(&it.name).is_empty() && covers(step.wish, &it.name) || has_its_verb(step, &it.name)
+    };
+    let mut named = form.opened.iter().filter(|it| is_named(it) && !form.rows.is_one(it));
     named
         .next()
         .filter(|_| is_a_menu && named.next().is_none() && !holds_back(step.wish))
@@ -157,16 +160,32 @@ pub fn is_the_opposite(step: &Step, button: &Control, all: &[Control]) -> bool {
         && (makes(&button.name) || all.iter().any(undoes_it))
 }
 
-/// Whether an order to sort is met by one press on a table's heading.
-pub fn is_on_a_heading(run: &Run, step: &Step, lines: &[String]) -> bool {
-    let is_one = |name: &str| {
-        run.page
-            .text
-            .lines()
-            .filter(|it| it.contains(CELL_BREAK))
-            .flat_map(|it| it.split(CELL_BREAK))
-            .any(|it| same(it, name))
-    };
-    means(verb_of(step.wish), "Sort")
-        && matches!(lines, [line] if line.strip_prefix("press ").is_some_and(is_one))
+/// The press on a heading that an order to sort asks for.
+pub fn on_a_heading(run: &mut Run, step: &Step, all: &[Control]) -> Flow<Option<String>> {
+    let lines: Vec<_> =
+        all.iter().filter(|it| is_a_heading(&it.element)).map(|it| format!("press {}", it.name)).collect();
+    if !means(verb_of(step.wish), "Sort") || lines.len() < 2 || is_literal(step.words) || !is_for_now(step) {
+        return Ok(None);
+    }
+    let message = format!("{}\n{}", lines.join("\n"), step.explained());
+    let (index, belief) =
+        run.choose(&ACTION, &message, "", &lines.iter().map(String::as_str).collect::<Vec<_>>())?;
+    Ok(lines.get(index).filter(|_| belief >= SURE).cloned())
+}
+
+fn is_for_now(step: &Step) -> bool {
+    !holds_back(step.wish) && !denies(step.words, verb_of(step.wish)) && !is_conditional(&step.evidence())
+}
+
+/// Whether a label has an order's verb. Any change begins with Edit.
+fn has_its_verb(step: &Step, label: &str) -> bool {
+    let verb = verb_of(step.wish);
+    means(label, verb)
+        || means(verb_of(label), verb)
+        || means(verb, "Delete") && (BIN.occurs_in(&words(label)) || ["×", "✕", "x"].contains(&label))
+        || changes(step) && EDIT.starts(&words(label))
+}
+
+pub fn changes(step: &Step) -> bool {
+    CHANGING.starts(&words(step.wish))
 }

@@ -13,6 +13,7 @@ use crate::run::{Flow, Run};
 use crate::window::{Control, has_dialog};
 
 const MAX_TABS: usize = 12;
+static ROW_MENU: Phrases = Phrases::new("more, menu, actions, options, ellipsis, dots, kebab, acoes, opcoes");
 static MORE: Phrases = Phrases::new(
     "(manage|more|cookie|privacy|show|advanced|) (settings|preferences|options|choices), customi(s|z)e, let me choose, \
      (gerir|mais|) (definicoes|preferencias|opcoes) (de cookies|avancadas|), personalizar, deix(a|e) me escolher",
@@ -28,7 +29,8 @@ pub struct Tabs {
 
 /// Whether a page's button only shows more controls, as its markup or its whole label says.
 pub fn leads_to_more(button: &Control) -> bool {
-    let is_a_way = MORE.skip(&words(&button.name)).is_empty() && !words(&button.name).is_empty();
+    let label = words(&button.element.label);
+    let is_a_way = MORE.is_all_of(&label) || button.row().is_some() && ROW_MENU.occurs_in(&label);
     is_closed(button)
         || is_a_way
             && button.element.url.is_none()
@@ -48,7 +50,7 @@ impl Tabs {
         let is_a_form =
             is_a_page || has_dialog(&run.screen) || AppKind::of(&run.screen.app.app) == AppKind::Other;
         tabs.retain(|it| {
-            (it.element.role == Role::Tab || is_a_page && leads_to_more(it))
+            (it.element.role == Role::Tab || is_a_page && leads_to_more(it) && it.row().is_none())
                 && !it.element.is(Flags::DISABLED)
         });
         if !is_a_form || tabs.len() > MAX_TABS || tabs.len() == 1 && tabs[0].element.role == Role::Tab {

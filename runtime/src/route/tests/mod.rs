@@ -251,6 +251,7 @@ fn the_web_and_current_facts_are_search() {
         change the title at https://example.com to Plans
         open my note on taxes in https://example.com
         https://example.com is too bright, dim it in the settings
+        acrescenta «Até já» numa linha nova, no fim do texto em https://example.com
         abre a mensagem do banco em https://example.com
         muda o assunto em https://example.com para Feira
         on example.com, change the subject to Hi

@@ -34,6 +34,7 @@ function usefulControls(controls) {
     const isToast = role === "Plain" && NAMED_NOTICE.test(wordsOfNames(node)) && control.box.node === node && rankOf(control.box) === 0;
     if (isWrapper || isToast || (!label && role === "Plain" && node.matches("th, tr")) || (!label && addressOf(node) && labelled.has(addressOf(node)))) return false;
     if (!TYPED_ROLES.has(role) && isWordless(label) && wordless++ < MAX_CONTROLS) control.clues = cluesOf(node);
+    else if (role === "Plain" && isHeading(node)) control.clues = "heading";
     else if (isDropDown(control)) control.clues = ["drop-down", givenName(node.querySelector("[role=combobox]") ?? node) || wordsBeside(control, [])].filter(Boolean).join(", ");
     return label || control.clues || (role !== "Link" && role !== "Plain") || node.matches("svg, img") || node.querySelector("svg, img");
   });

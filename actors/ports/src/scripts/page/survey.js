@@ -130,7 +130,7 @@ function survey() {
     if (display !== "inline" && style.textIndent.startsWith("-") && parseFloat(style.textIndent) < -500) scope.legible = false;
 
     const role = attribute(node, "role");
-    const isBlock = !/^(?:inline|contents|ruby|math)/.test(display);
+    const isBlock = !/^(?:inline|contents|ruby|math)/.test(display) || /^(?:gridcell|cell|columnheader)$/.test(role);
     if (isBlock) {
       endLine(outer.box, outer.code);
       scope.box = newBox(node, outer.box);

@@ -1,5 +1,5 @@
 // Controls that a page builds from plain elements: rows, their icons, switches and drop-downs.
-/* exported likeSibling, isListed, isGridPart, standIn, selectOf,
+/* exported likeSibling, isListed, isHeading, isGridPart, standIn, selectOf,
    isChoice, isRowIcon, isDrawnTab, holdsBox, drawsBox, isSwitch, isSwitchedOn, isMarkedChosen, isGrip, opensHidden, isDropDown,
    namesSwitch, wordsBeside */
 
@@ -39,11 +39,13 @@ function isListed(node, listening) {
   return list.childElementCount > 2 && node.localName !== "p" && !!likeSibling(node) && !onlyWraps && !!node.textContent?.trim();
 }
 
+/** Whether it heads a column. @param {Element} node */
+const isHeading = (node) => node.matches("th:not([scope=row]), [role=columnheader]") || (node.localName === "td" && NAMED_HEADING.test(wordsOfNames(node)));
+
 /** Whether it is a row or a column's heading in a data grid, which listens for them all somewhere above.
  * @param {Element} node @param {Set<EventTarget>} listening */
 function isGridPart(node, listening) {
   if (!node.matches("tr, th, td, [role=row], [role=columnheader]") || !node.textContent?.trim()) return false;
-  const isHeading = (/** @type {Element} */ it) => it.matches("th, [role=columnheader]") || NAMED_HEADING.test(wordsOfNames(it));
   if (node.matches("tr, [role=row]") ? [...node.children].some(isHeading) || node.querySelector("input, select") : !isHeading(node)) return false;
   for (let [outer, depth] = [node.parentElement, 0]; outer && depth < MAX_GRID_DEPTH; [outer, depth] = [outer.parentElement, depth + 1]) {
     if (outer.matches("[role=grid], [role=treegrid]") || (listening.has(outer) && NAMED_GRID.test(wordsOfNames(outer)))) return true;
