@@ -80,7 +80,7 @@ fn an_agent_writes_and_saves_a_file_in_one_recorded_task() {
     desktop.spawn("mousepad", &[file.to_str().unwrap()]);
     desktop.await_window("note.txt");
     let mut client = Client::connect(&Ploy::on(&desktop), "auto", false, AUTONOMOUS);
-    assert_eq!(client.tools.as_array().unwrap().len(), 42);
+    assert_eq!(client.tools.as_array().unwrap().len(), 43);
     assert_eq!(client.tools[0]["inputSchema"]["required"], json!(["name"]));
     let hints = |name: &str| {
         let tool = client.tools.as_array().unwrap().iter().find(|tool| tool["name"] == name).unwrap();

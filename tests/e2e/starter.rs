@@ -138,7 +138,7 @@ fn it_works_a_web_app_s_rows_tabs_and_drop_downs_and_takes_no_guess_between_rows
 }
 
 #[test]
-fn it_finds_a_grid_s_row_on_a_later_page_selects_it_for_the_toolbar_and_confirms() {
+fn it_deletes_a_grid_s_row_from_the_toolbar_only_once_it_is_found_and_alone_selected() {
     let site = Site::start(1);
     let url = site.page(
         "/",
@@ -147,12 +147,12 @@ fn it_finds_a_grid_s_row_on_a_later_page_selects_it_for_the_toolbar_and_confirms
         <div id=ask hidden><p>Delete this record?</p><button onclick="fetch('/told', { method: 'POST', body: chosen })">Yes</button><button>No</button></div>
         <script>let chosen = "Apples";
         const pages = [["Apples", "Beans", "Carrots", "Dates"], ["Endives", "Fennel", "Grapes", "Haddock"]];
-        const draw = (page) => (list.innerHTML = pages[page].map((it) => `<tr><td>${it}<td>${it.length} kg`).join(""));
+        const draw = (page) => (list.innerHTML = pages[page].map((it) => `<tr aria-selected=${it === "Apples"}><td>${it}<td>${it.length} kg`).join(""));
         list.onclick = ({ target }) => (chosen = target.closest("tr").cells[0].textContent);
         draw(0)</script>"#,
     );
     let ploy = Ploy::headless().with_models();
-    for thing in ["walnuts", "fennel"] {
+    for thing in ["walnuts", "beans", "fennel"] {
         let request = format!("Open {url} and delete the {thing}");
         let run = ploy.start(&["run", &request, "--model", "starter", "--approvals", "autonomous"]);
         run.patient(PATIENCE).finish_answering("allow");

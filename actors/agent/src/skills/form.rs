@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use ploy_runtime::screen::{Flags, Role};
+use ploy_runtime::text;
 
 use super::form_actions::{absent, fill, likeliest_switch, press, turn};
 use super::form_choices::{second_try, with_a_state};
@@ -19,7 +20,6 @@ use crate::matching::covers;
 use crate::run::{Flow, Halt, Run, SURE, miss};
 use crate::step::{Step, no_way};
 use crate::window::{self, Control};
-use ploy_runtime::text;
 
 /// How often the model is asked again after a press has brought up other controls.
 pub const MAX_ROUNDS: usize = 4;

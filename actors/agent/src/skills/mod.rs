@@ -21,6 +21,7 @@ mod form_entries;
 mod form_evidence;
 mod form_lines;
 mod form_rows;
+mod form_values;
 mod form_view;
 mod formats;
 mod line_changes;

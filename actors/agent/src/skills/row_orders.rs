@@ -2,6 +2,7 @@
 
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role};
+use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 
 use super::form::Form;
@@ -9,14 +10,12 @@ use super::form_evidence::{commits, denies, holds_back, is_conditional, is_liter
 use super::tabs::leads_to_more;
 use crate::clauses::clauses;
 use crate::glossary::{is_said, means};
-use crate::matching::verb_of;
-use crate::matching::{covers, same};
+use crate::matching::{covers, same, verb_of};
 use crate::page::is_a_heading;
 use crate::prompts::ACTION;
 use crate::run::{Flow, Run, SURE};
 use crate::step::Step;
 use crate::window::Control;
-use ploy_runtime::web::terms;
 
 // These are the verbs of a restated order, which is in English.
 static TICKING: Phrases = Phrases::new("tick, check off, select");
@@ -28,6 +27,7 @@ static OPENING: Phrases = Phrases::including(&[&SHOWING], "read, select, choose,
 static SEQUELS: Phrases = Phrases::new("then, but, except, only");
 static TAKING_AWAY: Phrases =
     Phrases::new("remove, delete, stop, turn off, disable, cancel, deixar de, parar, remover");
+static EVERYTHING: Phrases = Phrases::new("all, everything, account, tudo, tod(o|a)s, conta");
 static EDIT: Phrases = Phrases::new("edit(ar|), pencil, pen");
 static BIN: Phrases = Phrases::new("trash, bin, lixo");
 
@@ -181,7 +181,7 @@ fn is_for_now(step: &Step) -> bool {
 fn has_its_verb(step: &Step, label: &str) -> bool {
     let verb = verb_of(step.wish);
     means(label, verb)
-        || means(verb_of(label), verb)
+        || means(verb_of(label), verb) && !EVERYTHING.occurs_in(&words(label))
         || means(verb, "Delete") && (BIN.occurs_in(&words(label)) || ["×", "✕", "x"].contains(&label))
         || changes(step) && EDIT.starts(&words(label))
 }
