@@ -33,6 +33,13 @@ pub fn controls(page: &Page) -> Vec<Control> {
     controls
 }
 
+/// The controls that weren't there before.
+pub fn brought_up(page: &Page, before: &Page) -> Vec<Control> {
+    let mut all = controls(page);
+    all.retain(|it| before.elements.iter().all(|old| old.handle != it.element.handle));
+    all
+}
+
 /// It takes a click and then one on an option, where a real select takes the option's text.
 pub fn is_drawn_select(element: &Element) -> bool {
     element.clues.starts_with(DROP_DOWN)

@@ -132,9 +132,7 @@ impl Wayland {
         }
         link.activity.note_key();
         let front = || match &link.shell {
-            Some(shell) => {
-                Some(shell.layout(&link.compositor).ok()?.surfaces.iter().find(|it| it.is_active)?.id)
-            }
+            Some(shell) => shell.layout(&link.compositor).ok()?.active(),
             None => self.frames.active(),
         };
         let is_elsewhere = |home: &WindowId| state.is_away || front().is_some_and(|front| front != home.0);

@@ -105,12 +105,7 @@ impl Windows for Wayland {
     fn front(&self, among: &[TopLevel], stop: &Stop) -> Answer<Option<WindowId>> {
         let link = self.link()?;
         let active = match &link.shell {
-            Some(shell) => shell
-                .layout(&link.compositor)?
-                .surfaces
-                .iter()
-                .find(|it| it.is_active)
-                .map(|it| WindowId(it.id)),
+            Some(shell) => shell.layout(&link.compositor)?.active().map(WindowId),
             None => self.view(None, stop)?.active(),
         };
         Ok(active.filter(|active| among.iter().any(|window| window.id == *active)))

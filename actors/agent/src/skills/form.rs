@@ -8,7 +8,7 @@ use ploy_runtime::text;
 use super::form_actions::{absent, fill, likeliest_switch, press, turn};
 use super::form_choices::{second_try, with_a_state};
 use super::form_endings::{confirm, keep_changes, tell_unsent};
-use super::form_evidence::{self};
+use super::form_evidence;
 use super::form_lines::proposed;
 use super::form_rows::Rows;
 use super::form_view::{said, shown};
@@ -204,7 +204,6 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         return miss(no_way());
     } else if surface == Surface::Page
         && changes(step)
-        && !is_edited
         && form.opened.iter().any(Control::takes_text)
         && done.iter().all(|it| it.starts_with("press "))
     {

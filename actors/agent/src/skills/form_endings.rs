@@ -12,6 +12,7 @@ use super::form_evidence::{self, holds_back, opens_with};
 use super::surface::Surface;
 use crate::glossary::{is_said, means};
 use crate::matching::verb_of;
+use crate::page::brought_up;
 use crate::run::{Flow, Run};
 use crate::step::Step;
 use crate::window::Control;
@@ -59,8 +60,7 @@ pub fn keep_changes(run: &mut Run, step: &Step, form: &Form) -> Flow<()> {
 /// Answers a page that only asks whether a press was meant, and tells whether it did. `before` is the page before that.
 pub fn confirm(run: &mut Run, line: &str, before: &Page) -> Flow<bool> {
     let verb = verb_of(line.trim_start_matches("press "));
-    let mut opened = Surface::Page.listed(run);
-    opened.retain(|it| before.elements.iter().all(|old| old.handle != it.element.handle));
+    let opened = brought_up(&run.page, before);
     let mut lines = run.page.text.lines().chain(run.page.pop_up.lines());
     let asks = lines.any(|line| line.contains('?') && is_said(verb, line) && !before.text.contains(line));
     if !asks || opened.iter().any(|it| it.takes_text() || it.is_switch()) {

@@ -4,7 +4,7 @@ use ploy_runtime::model::Data;
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::web::{Page, rank};
+use ploy_runtime::web::rank;
 use serde_json::json;
 
 use super::form::Form;
@@ -14,7 +14,7 @@ use super::form_evidence::{gives, holds_back, mends, mentions, names_a_field, sa
 use super::form_view::said;
 use super::surface::Surface;
 use crate::matching::{copied, covers, same};
-use crate::page::is_drawn_select;
+use crate::page::{brought_up, is_drawn_select};
 use crate::run::{self, Flow, Run, SURE, miss};
 use crate::step::{Step, named, no_way};
 use crate::window::Control;
@@ -144,7 +144,7 @@ pub fn set(run: &mut Run, step: &Step, form: &Form, control: &Control, value: &s
         run.act("page_type", json!({ "element": number, "text": value, "submit": submit }))?;
         // What is typed in a field that suggests may count only once its suggestion is taken.
         let is_suggested = |it: &Control| it.element.role == Role::Item && covers(&it.element.label, &value);
-        let mut suggested = brought_up(run, &before).into_iter().filter(is_suggested);
+        let mut suggested = brought_up(&run.page, &before).into_iter().filter(is_suggested);
         if let (Some(only), None) = (suggested.next(), suggested.next()) {
             surface.click(run, &only)?;
         }
@@ -180,18 +180,12 @@ fn option(run: &mut Run, step: &Step, options: &[String], value: &str) -> Flow<S
         .map_or_else(|| absent(value), |(index, _)| Ok(options[index].clone()))
 }
 
-/// What can be pressed on the page, and wasn't there before.
-pub fn brought_up(run: &Run, before: &Page) -> Vec<Control> {
-    let mut all = Surface::Page.listed(run);
-    all.retain(|it| before.elements.iter().all(|old| old.handle != it.element.handle) && !it.takes_text());
-    all
-}
-
 /// Opens a page's own drop-down or calendar, and presses one of the options that this shows.
 fn choose_drawn(run: &mut Run, step: &Step, select: &Control, value: &str) -> Flow<String> {
     let before = run.page.clone();
     Surface::Page.click(run, select)?;
-    let offered = brought_up(run, &before);
+    let mut offered = brought_up(&run.page, &before);
+    offered.retain(|it| !it.takes_text());
     let labels: Vec<_> = offered.iter().map(|it| it.element.label.clone()).collect();
     let chosen = option(run, step, &labels, value)?;
     let Some(control) = offered.iter().find(|it| it.element.label == chosen) else { return absent(value) };

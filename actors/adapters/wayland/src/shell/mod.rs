@@ -37,6 +37,12 @@ pub struct Layout {
     pub area: Rect,
 }
 
+impl Layout {
+    pub fn active(&self) -> Option<u64> {
+        self.surfaces.iter().find(|it| it.is_active).map(|it| it.id)
+    }
+}
+
 pub trait Shell: Send + Sync {
     fn layout(&self, compositor: &Compositor) -> Result<Layout, Fault>;
 
