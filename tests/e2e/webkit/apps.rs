@@ -180,3 +180,18 @@ fn a_hidden_select_is_listed_as_what_is_drawn_for_it_and_a_closed_panel_s_button
         assert!(lines[0].contains(r#""Milk""#) && lines[1].contains("drop-down, Cup"), "{lines:#?}");
     }
 }
+
+#[test]
+fn a_secret_field_that_calls_itself_a_drop_down_keeps_its_value() {
+    let site = Site::start(2);
+    let url = site.page(
+        "/",
+        "<input role=combobox readonly type=password aria-label=Key value=hunter2hunter2>\
+         <input role=combobox readonly autocomplete=cc-number aria-label=Card value=5550123412341234>",
+    );
+    for mut visitor in Visitor::each() {
+        let page = visitor.opens(&url);
+        let labels: Vec<_> = page.elements.iter().map(|it| (it.label.as_str(), it.value.is_some())).collect();
+        assert_eq!(labels, [("Key", false), ("Card", false)]);
+    }
+}

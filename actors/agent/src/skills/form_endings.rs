@@ -37,11 +37,10 @@ fn press_only(run: &mut Run, surface: Surface, buttons: &[&Control]) -> Flow<boo
 /// Saves what was changed in an editor or a dialog that the step itself opened.
 pub fn keep_changes(run: &mut Run, step: &Step, form: &Form) -> Flow<()> {
     let (all, opened) = (form.surface.listed(run), &form.opened);
-    let saves = |(before, it): &(&Control, &Control)| {
+    let saves = |&(index, it): &(usize, &Control)| {
         // As a coupon's Apply is.
-        let is_for_an_empty_field = before.element.role == Role::Field
-            && before.element.text().is_empty()
-            && means(&it.name, "Apply");
+        let is_empty = |field: &Control| field.element.role == Role::Field && field.element.text().is_empty();
+        let is_for_an_empty_field = all[..index].last().is_some_and(is_empty) && means(&it.name, "Apply");
         let is_ordered =
             it.element.role == Role::Button && !it.name.contains(' ') && opens_with(step.wish, &it.name);
         (is_button_for(it, &["Save", "Apply", "Update", "Confirm"])
@@ -50,7 +49,7 @@ pub fn keep_changes(run: &mut Run, step: &Step, form: &Form) -> Flow<()> {
             && !is_for_an_empty_field
             && opened.iter().any(|new| new.is_like(it))
     };
-    let buttons: Vec<_> = all.iter().zip(all.iter().skip(1)).filter(saves).map(|(_, it)| it).collect();
+    let buttons: Vec<_> = all.iter().enumerate().filter(saves).map(|(_, it)| it).collect();
     if (holds_back(step.words) || !press_only(run, form.surface, &buttons)?) && !opened.is_empty() {
         tell_unsent(run, form);
     }

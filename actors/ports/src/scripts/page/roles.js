@@ -17,8 +17,11 @@ const TYPED_ROLES = new Set(["Field", "Textarea", "Password", "Select", "Slider"
 /** A control's role as Rust names it, "Plain" for anything else that takes clicks, or "".
  * @param {Element} node @param {string} role @param {boolean} startsPointer */
 function roleOf(node, role, startsPointer) {
-  if (node instanceof HTMLInputElement && node.readOnly && role === "combobox") return "Button";
-  if (node instanceof HTMLInputElement) return isPassword(node) ? "Password" : (INPUT_ROLES[node.type] ?? "Field");
+  if (node instanceof HTMLInputElement) {
+    if (isPassword(node)) return "Password";
+    // A drop-down is listed by its value, which a card's field never is.
+    return node.readOnly && role === "combobox" && !isPayment(node, givenName(node)) ? "Button" : (INPUT_ROLES[node.type] ?? "Field");
+  }
   const tag = node.localName;
   if (tag === "select") return "Select";
   if (tag === "textarea") return "Textarea";
