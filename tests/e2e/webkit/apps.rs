@@ -137,7 +137,7 @@ fn a_data_grid_s_rows_and_headings_are_listed_and_its_column_edges_are_not() {
     let site = Site::start(2);
     let url = site.page(
         "/",
-        r#"<div id=files class=data-grid><div><div><table><tr><td class=head>Name<span class=col-resizer style="padding: 3px"></span><td class=head>Size
+        r#"<div id=files class=data-grid><div><div><table><tr><td class=head>Name<span class=column-resize-handle style="padding: 3px"></span><td class=head>Size
         <tr><td>plan.txt<td>4<tr><td>map.png<td>90</table></div></div></div>
         <table><tr><th>Day<th>Opens<tr><td>Monday<td>9</table>
         <script>for (const it of [files, document.querySelector("span")]) it.addEventListener("click", () => {})</script>"#,
