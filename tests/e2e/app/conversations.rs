@@ -180,7 +180,8 @@ fn a_search_is_watched_live_and_its_answer_comes_with_sources_and_checks() {
 #[test]
 fn conversations_go_on_and_are_found_renamed_and_forgotten() {
     let desktop = Desktop::start();
-    let model = Model::script([say("Olá."), say("| a | b |\n|-|-|\n| 1 | 2 |"), say("Fine.")]);
+    let (hold, fine) = held(say("Fine."));
+    let model = Model::script([say("Olá."), say("| a | b |\n|-|-|\n| 1 | 2 |"), fine]);
     let app = App::with_model(&Ploy::on(&desktop), &model);
     app.ask("fala-me de pão");
     app.see(".answer :: Olá.");
@@ -190,11 +191,15 @@ fn conversations_go_on_and_are_found_renamed_and_forgotten() {
     app.press("Ctrl+n");
     app.see(".welcome");
     app.ask("zebra crossing");
-    app.see(".answer :: Fine.");
+    model.await_requests(3);
     assert_eq!(model.last_request().texts("user").len(), 1);
 
+    // The search is typed before the answer that it finds has come.
     app.press("Ctrl+f");
     app.fill(":focus", "FINE");
+    app.see(".none :: No results");
+    drop(hold);
+    app.see("#send");
     app.see(".opener :: zebra");
     app.see_no(".opener :: pão");
     app.fill(":focus", "PAO table");

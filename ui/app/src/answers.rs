@@ -2,7 +2,7 @@
 //! first search, off the app's thread.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 use std::thread;
 
@@ -19,30 +19,37 @@ const MAX_CHARS: usize = 20_000;
 /// The journal is let go after each batch, so that no task waits long for it.
 const BATCH: usize = 50;
 
-#[derive(Default)]
-pub struct Answers(BTreeMap<TaskId, String>);
+pub struct Answers {
+    read: BTreeMap<TaskId, String>,
+    home: PathBuf,
+    sender: Sender<Message>,
+}
 
 impl Answers {
+    pub fn new(home: &Path, sender: Sender<Message>) -> Self {
+        Self { read: BTreeMap::new(), home: home.to_owned(), sender }
+    }
+
     /// In the form that [`fold`] gives.
     pub fn of(&self, task: TaskId) -> &str {
-        self.0.get(&task).map_or("", String::as_str)
+        self.read.get(&task).map_or("", String::as_str)
     }
 
     pub fn add(&mut self, answers: Vec<(TaskId, String)>) {
-        self.0.extend(answers);
+        self.read.extend(answers);
     }
 
     /// Reads those that it lacks, which then come as messages.
-    pub fn fetch(&mut self, home: &Path, tasks: &[Summary], sender: &Sender<Message>) {
+    pub fn fetch(&mut self, tasks: &[Summary]) {
         let is_wanted =
-            |task: &&Summary| matches!(task.state, RunState::Ended(_)) && !self.0.contains_key(&task.id);
+            |task: &&Summary| matches!(task.state, RunState::Ended(_)) && !self.read.contains_key(&task.id);
         let wanted: Vec<_> =
             tasks.iter().rev().take(MAX_TASKS).filter(is_wanted).map(|task| task.id).collect();
         if wanted.is_empty() {
             return;
         }
-        self.0.extend(wanted.iter().map(|&task| (task, String::new())));
-        let (journal, sender) = (Journal::new(home), sender.clone());
+        self.read.extend(wanted.iter().map(|&task| (task, String::new())));
+        let (journal, sender) = (Journal::new(&self.home), self.sender.clone());
         thread::spawn(move || {
             wanted
                 .chunks(BATCH)

@@ -220,7 +220,7 @@ impl App {
                 (self.conversations.open, self.catalogue) = (key, None);
                 self.refresh();
             }
-            Ask::Search { words } => self.conversations.search_for(words, &self.home, &self.sender),
+            Ask::Search { words } => self.conversations.search_for(words),
             Ask::Rename { key, title } => {
                 let title = clip(&one_line(&title), MAX_TITLE_CHARS);
                 self.conversations.journal.lock()?.rename(id(&key)?, title.trim())?;

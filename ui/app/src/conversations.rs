@@ -44,8 +44,9 @@ struct Row<'a> {
 }
 
 impl Conversations {
-    pub fn new(home: &Path) -> Self {
-        let (open, search, answers, summaries, titles, records, turns) = Default::default();
+    pub fn new(home: &Path, sender: Sender<Message>) -> Self {
+        let (open, search, summaries, titles, records, turns) = Default::default();
+        let answers = Answers::new(home, sender);
         Self { journal: Journal::new(home), open, search, answers, summaries, titles, records, turns }
     }
 
@@ -56,6 +57,8 @@ impl Conversations {
         let open = self.open.as_deref().filter(|key| self.has(key)).and_then(TaskId::parse);
         self.records = open.map(|task| locked.conversation(task)).transpose()?.unwrap_or_default();
         drop(locked);
+        // A task may have ended since the search was typed.
+        self.fetch_answers();
         self.turns =
             self.records.iter().map(|record| (record.id.to_string(), self.turn(record, lang))).collect();
         Ok(())
@@ -85,11 +88,15 @@ impl Conversations {
         if self.turns().is_empty() { &[] } else { &self.records }
     }
 
-    pub fn search_for(&mut self, words: String, home: &Path, sender: &Sender<Message>) {
-        if !words.trim().is_empty() {
-            self.answers.fetch(home, &self.summaries, sender);
-        }
+    pub fn search_for(&mut self, words: String) {
         self.search = words;
+        self.fetch_answers();
+    }
+
+    fn fetch_answers(&mut self) {
+        if !self.search.trim().is_empty() {
+            self.answers.fetch(&self.summaries);
+        }
     }
 
     /// The open conversation's.
