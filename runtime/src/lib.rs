@@ -25,6 +25,7 @@ pub mod notes;
 pub mod numbers;
 mod personal;
 pub mod phrases;
+pub mod plan;
 mod request;
 pub mod route;
 mod rules;

@@ -2,9 +2,9 @@
 
 use super::state::State;
 use crate::ids::Platform;
-use crate::marking;
 use crate::text::Lang;
 use crate::tools::FAMILIES;
+use crate::{marking, plan};
 
 const CHAT: &str = "Never claim to have done or looked up anything without a tool. If you are offered none, this is \
     only a chat. Look up a fact that is local or may have changed, and say when one is from your memory. When a request asks for it, Ploy can open and use the person's apps, search the web, \
@@ -25,7 +25,7 @@ pub(super) fn write(state: &State) -> String {
     );
     let held = state.families();
     let mut parts = vec![opening.as_str()];
-    parts.extend(held.is_empty().then_some(CHAT));
+    parts.push(if held.is_empty() { CHAT } else { plan::INSTRUCTION });
     parts.extend(FAMILIES.iter().filter(|it| held.contains(it.id())).filter_map(|it| it.instructions()));
     parts.extend((!held.is_empty() || state.third_party).then_some(marking::INSTRUCTION));
     parts.join("\n\n")

@@ -2,42 +2,37 @@
 
 use std::fs;
 
-use ploy_journal::{Durability, Journal};
-use ploy_runtime::event::Event;
-use ploy_runtime::model::PlanStep;
 use ploy_testkit::*;
 
 use super::{clipboard, saved_file, with_opener};
 
-/// Only an embedded model plans, so this gives a scripted task's record a plan, in the app's own journal.
-pub fn record_with_plan(ploy: &Ploy, request: &str, plans: &[[(&str, bool); 2]]) {
-    let other = Ploy::headless();
-    other.run(&Model::script([say("OK.")]), request, &["--mode", "chat"]).finish();
-    let (from, to) = (Journal::new(other.home()), Journal::new(ploy.home()));
-    let mut record = from.conversation(from.resolve("last").unwrap()).unwrap().remove(0);
-    let plan = |steps: &[(&str, bool); 2]| {
-        Event::PlanUpdated(steps.map(|(text, done)| PlanStep { text: text.to_owned(), done }).into())
-    };
-    record.steps[1].events.extend(plans.iter().map(plan));
-    fs::create_dir_all(ploy.home()).unwrap();
-    record.steps.iter().for_each(|step| to.append(record.id, step, Durability::Synced).unwrap());
-    to.checkpoint().unwrap();
+/// A call with a checklist beside it.
+pub fn planning(checklist: &str, sum: &str) -> Step {
+    let calls = vec![("calculate".into(), json!({ "expression": sum }).to_string())];
+    Step::Reply { text: checklist.into(), calls, finish_reason: "tool_calls" }
 }
 
 #[test]
-fn the_latest_plan_is_shown_with_its_ticks() {
+fn a_models_checklist_is_its_plan_and_the_latest_is_shown_with_its_ticks() {
     let desktop = Desktop::start();
     let ploy = Ploy::on(&desktop);
-    record_with_plan(
-        &ploy,
-        "shop",
-        &[[("Write", false), ("Save", false)], [("Write", true), ("Save", false)]],
-    );
+    let model = Model::script([
+        planning("Three things.\n- [ ] Add\n- [ ] Double\n- [ ] Pay", "2+3"),
+        planning("- [x] Add\n- [ ] Double\n- [ ] Pay", "5*2"),
+        say("- [x] Add\n- [x] Double\n- [ ] Pay\n\nIt is 10, and I can't pay."),
+    ]);
+    let ended = ploy.run(&model, "add, double and pay", &["--mode", "search"]).finish();
+    assert_eq!((ended.all("plan_updated").len(), ended.answer()), (3, "It is 10, and I can't pay."));
+    let shown = model.last_request();
+    assert!(shown.texts("system")[0].contains("- [ ] step") && shown.text().contains("- [x] Add"));
+
     let app = App::open(&ploy);
     app.click(".opener");
     app.see(".plan");
-    assert_eq!(app.texts(".plan li:has(.done)"), ["Write"]);
-    assert_eq!(app.texts(".plan li:not(:has(.done))"), ["Save"]);
+    assert_eq!(app.texts(".plan li:has(.done)"), ["Add", "Double"]);
+    assert_eq!(app.texts(".plan li:not(:has(.done))"), ["Pay"]);
+    let page = app.see("main");
+    assert!(page.contains("Three things.") && page.matches("Double").count() == 1, "{page}");
 }
 
 #[test]

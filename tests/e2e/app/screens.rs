@@ -151,7 +151,9 @@ fn tour_of_files(lang: &'static str, size: (u32, u32), [fix, aside, next, answer
     let model = Model::script(files::a_fix(&desktop).into_iter().chain([say(answer)]));
     let ploy = files::with_python(&desktop).env("PLOY_LANG", lang);
     set(&ploy, "approvals", "custom");
-    results::record_with_plan(&ploy, next, &[[(fix, true), (next, false)]]);
+    let planner =
+        Model::script([results::planning(&format!("- [x] {fix}\n- [ ] {next}"), "2+3"), say("OK.")]);
+    ploy.run(&planner, next, &["--mode", "search"]).finish();
     let mut tour = Tour { app: App::with_model(&ploy, &model), lang, size, faults: Vec::new() };
     tour.app.resize(size.0, size.1);
     tour.app.press("Ctrl+,");

@@ -2,10 +2,10 @@
 
 use ploy_runtime::event::{Driver, Event, Input, Outcome, Reply, Step};
 use ploy_runtime::files::name_of;
-use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::tools::{describe, title};
 use ploy_runtime::web::{Kind, Page, Visit};
+use ploy_runtime::{plan, text};
 use serde_json::{Value, json};
 
 use crate::changes::Changes;
@@ -58,10 +58,9 @@ pub fn view(steps: &[Step], unended: &str, lang: Lang) -> Value {
             Event::Received(Input::Replied(_, Reply::AccessGranted)) => {
                 items.push(note(text!("Permission granted", "Permissão concedida")));
             }
-            Event::Received(Input::Replied(_, Reply::Said(said)))
-                if !said.calls.is_empty() && !said.text.trim().is_empty() =>
-            {
-                items.push(json!({ "words": markdown::pieces(&said.text) }));
+            Event::Received(Input::Replied(_, Reply::Said(said))) if !said.calls.is_empty() => {
+                let words = plan::without_steps(&said.text);
+                items.extend((!words.is_empty()).then(|| json!({ "words": markdown::pieces(&words) })));
             }
             Event::Heeded(messages) => items.extend(messages.iter().map(|words| json!({ "added": words }))),
             Event::CallTaken { .. } => (action, line) = (None, None),
