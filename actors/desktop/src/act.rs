@@ -9,7 +9,7 @@ use ploy_runtime::apps::App;
 use ploy_runtime::screen::{Element, Flags, WindowId};
 use ploy_runtime::text::{Fault, Lang};
 
-use crate::behind::may_open_window;
+use crate::behind::{is_a_row, may_open_window};
 use crate::desk::Desk;
 use crate::document::Document;
 use crate::session::Session;
@@ -61,7 +61,7 @@ pub struct Findings {
     pub document: Option<Document>,
     /// The window that was last worked in, and the one that was then its app's topmost.
     pub worked_in: Option<[WindowId; 2]>,
-    /// The field that was last worked in from behind, until it has really been given the focus.
+    /// The field or the row that was last worked in from behind, until it has really been given the focus.
     presumed_focus: Option<Element>,
 }
 
@@ -103,11 +103,12 @@ pub fn send(
     }
 }
 
-/// The field that a gesture leaves the focus in.
-fn edited_field(gesture: &Gesture) -> Option<&Element> {
+/// The field or the row that a gesture leaves the focus in.
+fn focus_after(gesture: &Gesture) -> Option<&Element> {
     match gesture {
         Gesture::Type { target, .. } => target.as_ref(),
         Gesture::SelectText { target, .. } | Gesture::ReplaceText { target, .. } => Some(target),
+        Gesture::Click { target, count: 0 | 1, .. } if is_a_row(target) => Some(target),
         _ => None,
     }
 }
@@ -130,7 +131,7 @@ impl Session<'_> {
         desk.borrow(self.stack, matches!(gesture, Gesture::Hover(_)), self.stop)?;
         if !is_in_front && let Some(performed) = self.send_behind(gesture, false, &mut findings.document)? {
             tracing::debug!("a gesture was sent from behind");
-            if let Some(field) = edited_field(gesture) {
+            if let Some(field) = focus_after(gesture) {
                 findings.presumed_focus = Some(field.clone());
                 self.accessibility.presume_focus(Some(field.handle));
             }
@@ -172,7 +173,7 @@ impl Session<'_> {
         if self.conventions.prefers_actions && matches!(gesture, Gesture::Menu(_) | Gesture::Type { .. }) {
             self.bring_forward(self.top().id)?;
             if let Some(performed) = self.send_behind(gesture, true, &mut findings.document)? {
-                if let Some(field) = edited_field(gesture).filter(|field| !field.is(Flags::FOCUSED)) {
+                if let Some(field) = focus_after(gesture).filter(|field| !field.is(Flags::FOCUSED)) {
                     self.make_good_focus(field).ok();
                 }
                 return Ok(performed);

@@ -2,7 +2,7 @@
 //! nothing, having sent nothing, where only real input will do.
 
 use ploy_ports::faults::disabled;
-use ploy_ports::platform::Action;
+use ploy_ports::platform::{Action, Reply};
 use ploy_runtime::action::{Gesture, MouseButton, Performed};
 use ploy_runtime::apps::AppKind;
 use ploy_runtime::gate::edits::needs_focus;
@@ -17,10 +17,14 @@ use crate::session::Session;
 /// Whether it is likely to open a window, which would take the focus from the person's.
 pub fn may_open_window(gesture: &Gesture) -> bool {
     match gesture {
-        Gesture::Click { target, .. } => has_ellipsis(&target.label),
+        Gesture::Click { target, count, .. } => has_ellipsis(&target.label) || *count > 1,
         Gesture::Menu(path) => path.last().is_some_and(|title| has_ellipsis(title)),
         _ => false,
     }
+}
+
+pub fn is_a_row(element: &Element) -> bool {
+    matches!(element.role, Role::Cell | Role::Item)
 }
 
 impl Session<'_> {
@@ -42,6 +46,13 @@ impl Session<'_> {
         match gesture {
             // In front, a click has better ways: it can move the focus first.
             Gesture::Click { .. } | Gesture::SetValue { .. } if is_in_front => Ok(None),
+            Gesture::Click { target, button: MouseButton::Left, count: count @ 0..=2, modifiers }
+                if modifiers.is_empty()
+                    && is_a_row(target)
+                    && self.accessibility.quirks(target).takes_row_actions =>
+            {
+                self.click_row_behind(target, *count == 2)
+            }
             Gesture::Click { target, button: MouseButton::Left, count: 0 | 1, modifiers }
                 if modifiers.is_empty() =>
             {
@@ -83,6 +94,16 @@ impl Session<'_> {
     fn is_plain(&self, text: &str, target: &Element) -> bool {
         let is_document = target.role == Role::Textarea && AppKind::of(&self.app.app) == AppKind::Document;
         is_document || !(text.contains(['\n', '\t']) || text.ends_with('='))
+    }
+
+    /// A selection is safe to make again by the pointer, so it also shows whether the table takes such actions.
+    fn click_row_behind(&self, row: &Element, opens: bool) -> Result<Option<Performed>, Fault> {
+        self.window_of(row.handle)?;
+        Ok(match self.request(row.handle, Action::SelectRow)? {
+            Reply::Done if opens => Some(self.cause(row.handle, Action::OpenRow)?),
+            Reply::Done => Some(Performed::Sent),
+            Reply::Declined | Reply::Unknown(_) => None,
+        })
     }
 
     fn click_behind(&self, target: &Element) -> Result<Option<Performed>, Fault> {

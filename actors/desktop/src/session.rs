@@ -92,8 +92,8 @@ impl<'a> Session<'a> {
 
     pub fn search(&self, find: Option<&str>) -> Answer<Tree> {
         // Without these two the tree can still be read, and the next use of the display reports its loss.
-        let popups = self.windows.popups(self.top().pid).unwrap_or_default();
         let front = self.front().unwrap_or_default();
+        let popups = self.windows.popups(self.top().pid).unwrap_or_default();
         self.accessibility.read(&TreeQuery { stack: self.stack, front, popups: &popups, find }, self.stop)
     }
 

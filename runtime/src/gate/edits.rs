@@ -112,9 +112,9 @@ fn commands<'a>(
     }
 }
 
-/// Whether a command works on what has the focus or on the clipboard, going by its label.
+/// Whether a command works on what has the focus or on the clipboard, going by its label. "Delete Rows" says what it is for.
 pub fn needs_focus(label: &str) -> bool {
-    named(label).is_some_and(|edit| edit != Edit::Save)
+    named(label).is_some_and(|edit| edit != Edit::Save && (edit != Edit::Erase || words(label).len() == 1))
 }
 
 fn named(label: &str) -> Option<Edit> {

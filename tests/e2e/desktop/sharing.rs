@@ -289,3 +289,24 @@ fn a_key_goes_to_the_field_that_was_filled_in_from_behind() {
     ));
     assert_eq!(desktop.fixture_log(), ["Code=123", "Code=12"]);
 }
+
+#[test]
+fn a_row_is_selected_and_opened_from_behind_and_keys_then_go_on_from_it() {
+    let desktop = Desktop::start();
+    for name in ["a.txt", "b.txt", "c.txt"] {
+        desktop.write(&format!("papers/old/{name}"), name);
+    }
+    desktop.start_app("papers", "thunar", &[desktop.home().join("papers").to_str().unwrap()]);
+    assert_all_done(&task(&desktop, [observe(), choose_menu(&["View", "List View"]), await_text("old")]));
+    let theirs = Witness::open(&desktop, "Diary");
+    let open = call_on("click", "cell", "old", json!({ "count": 2 }));
+    let ended = task(&desktop, [look_at("thunar"), open, await_text("b.txt"), click("cell", "b.txt")]);
+    assert_all_done(&ended);
+    assert!(desktop.windows().iter().any(|(_, title)| title.starts_with("old")));
+    assert_eq!(theirs.seen("focus").len(), 1);
+
+    // A new selection alone would leave the list's cursor where it was.
+    let steps = [look_at("thunar"), click("cell", "a.txt"), press_keys("down"), press_keys("f2")];
+    assert_all_done(&task(&desktop, steps));
+    desktop.await_window("b.txt");
+}

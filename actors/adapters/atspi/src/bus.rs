@@ -237,12 +237,15 @@ impl Bus {
     /// Sends a call that changes something. After an error here, nothing has reached the app.
     pub fn start(&self, object: &Object, action: Action, stop: &Stop) -> Answer<Started<'_>> {
         const ANYWHERE: u32 = 6;
+        /// The third of a GTK 3 cell's actions.
+        const ACTIVATE: i32 = 2;
         let call = match action {
             Action::Press => object.message(ACTION, "DoAction", &0),
             Action::Focus => object.message(COMPONENT, "GrabFocus", &()),
             Action::ScrollIntoView => object.message(COMPONENT, "ScrollTo", &ANYWHERE),
             Action::Choose { index, .. } => object.message(SELECTION, "SelectChild", &(index as i32)),
-            Action::Select => None,
+            Action::Select | Action::SelectRow => None,
+            Action::OpenRow => object.message(ACTION, "DoAction", &ACTIVATE),
             Action::Dismiss => object.message(SELECTION, "ClearSelection", &()),
             Action::SetNumber(number) => {
                 object.message(PROPERTIES, "Set", &(VALUE, "CurrentValue", Variant::F64(number)))

@@ -21,7 +21,7 @@ pub const EDITABLE_TEXT: &str = "org.a11y.atspi.EditableText";
 pub const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 pub const SELECTION: &str = "org.a11y.atspi.Selection";
 pub const VALUE: &str = "org.a11y.atspi.Value";
-const TABLE: &str = "org.a11y.atspi.Table";
+pub const TABLE: &str = "org.a11y.atspi.Table";
 pub const TEXT: &str = "org.a11y.atspi.Text";
 
 /// A relation, by its number in AT-SPI's `AtspiRelationType`.

@@ -20,6 +20,7 @@ mod port;
 mod presses;
 mod roles;
 mod sandbox;
+mod selecting;
 mod session;
 mod sheet_parts;
 mod sheets;

@@ -14,14 +14,14 @@ use ploy_runtime::screen::{Element, Excerpt, Flags, Handle, MenuCommand, Role, W
 use ploy_runtime::text::Fault;
 
 use crate::bus::{Pages, Switch};
-use crate::calls::{Object, SELECTION};
+use crate::calls::Object;
 use crate::closed_menus::{closed_items, closed_menus, closed_options};
 use crate::frames::origin;
 use crate::handles::see;
 use crate::roles::{AtspiRole, States, Toolkit, is_press};
+use crate::selecting::{select_row, way_to_select};
 use crate::session::Session;
 use crate::text;
-use crate::wire::Calls;
 
 /// A burst of events is over after a gap of this length.
 const QUIET: Duration = Duration::from_millis(12);
@@ -59,32 +59,6 @@ impl Atspi {
         };
         work(slot.insert(session))
     }
-}
-
-/// The object and the action that select a tab or a row.
-async fn way_to_select(
-    calls: &Calls<'_>,
-    object: &Object,
-    item: Handle,
-) -> Option<(Object, Action<'static>)> {
-    let (role, action, parent, index) = tokio::join!(
-        calls.role(object),
-        calls.action_name(object),
-        calls.parent(object),
-        calls.index_in_parent(object)
-    );
-    Some(match role? {
-        AtspiRole::PAGE_TAB if action.eq_ignore_ascii_case("press") => (object.clone(), Action::Press),
-        // A list's selection follows its focus.
-        AtspiRole::TABLE_CELL => (object.clone(), Action::Focus),
-        _ => {
-            let parent = parent?;
-            if calls.selected_count(&parent).await > Some(0) && role != Some(AtspiRole::PAGE_TAB) {
-                calls.call::<bool>(&parent, SELECTION, "ClearSelection", &()).await;
-            }
-            (parent, Action::Choose { index: index?.try_into().ok()?, item })
-        }
-    })
 }
 
 impl Accessibility for Atspi {
@@ -184,6 +158,10 @@ impl Accessibility for Atspi {
             // A browser's own controls act on its active window.
             takes_actions_behind: app.is_safe_to_press()
                 && (app.toolkit != Toolkit::Chromium || element.is(Flags::IN_PAGE)),
+            takes_row_actions: app.toolkit == Toolkit::Atk
+                && app.is_safe_to_press()
+                && known.role == Some(AtspiRole::TABLE_CELL)
+                && !element.flags.intersects(Flags::IN_GRID | Flags::IN_PAGE | Flags::IN_POPUP),
             takes_text_behind: !element.is(Flags::IN_PAGE)
                 && match app.toolkit {
                     Toolkit::Atk | Toolkit::Gtk4 => app.toolkit_name == "gtk",
@@ -246,13 +224,18 @@ impl Accessibility for Atspi {
                         None => return Ok(Reply::Declined),
                     }
                 }
+                Action::SelectRow => {
+                    let is_done =
+                        it.bus.ask(&object, stop, async |calls| select_row(calls, &object).await)?;
+                    return Ok(if is_done == Some(true) { Reply::Done } else { Reply::Declined });
+                }
                 Action::Dismiss => (it.menu_bar.clone().unwrap_or(object), action),
                 _ => (object, action),
             };
             let root = Object::root(&object.owner);
             let windows = |stop| it.bus.ask(&root, stop, async |calls| calls.children(&root).await);
-            let may_block =
-                toolkit == Toolkit::Atk && matches!(action, Action::Press | Action::Choose { .. });
+            let may_block = toolkit == Toolkit::Atk
+                && matches!(action, Action::Press | Action::OpenRow | Action::Choose { .. });
             let before = may_block.then(|| windows(stop)).transpose()?;
             let started = it.bus.start(&object, action, stop)?;
             let deadline = Instant::now() + REACTION_LIMIT;

@@ -9,6 +9,7 @@ use ploy_runtime::words::{fold, words};
 use serde_json::json;
 
 use super::dialogs;
+use crate::glossary::means;
 use crate::run::{Flow, Run, miss};
 use crate::step::named;
 use crate::window::{has_dialog, reachable};
@@ -60,7 +61,13 @@ pub fn put_down(run: &mut Run, operation: &str, files: &[String], folder: &str) 
 }
 
 pub fn go_back(run: &mut Run) -> Flow<()> {
-    run.keys(if run.prompt.platform == Platform::MacOs { "cmd+[" } else { "alt+left" })
+    let is_back =
+        |it: &Element| it.role == Role::Button && it.is(Flags::IN_TOOLBAR) && means(&it.label, "Back");
+    let button = reachable(&run.screen).find(|(_, it)| is_back(it) && !it.is(Flags::DISABLED)).map(|it| it.0);
+    match button {
+        Some(button) => run.click(button),
+        None => run.keys(if run.prompt.platform == Platform::MacOs { "cmd+[" } else { "alt+left" }),
+    }
 }
 
 /// The rows that the list calls folders. To open any other might run it.

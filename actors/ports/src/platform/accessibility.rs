@@ -157,6 +157,8 @@ pub struct Quirks {
     pub takes_actions_behind: bool,
     /// The same for edits of its text, which its app takes as it would take keys.
     pub takes_text_behind: bool,
+    /// The same for [`Action::SelectRow`] and [`Action::OpenRow`].
+    pub takes_row_actions: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -177,6 +179,10 @@ pub enum Action<'a> {
     ScrollIntoView,
     /// Makes a tab, a row or a menu the only one that is selected among its like.
     Select,
+    /// The same for the row of a cell, without the focus. It is declined in a list of one column, where a click may do more.
+    SelectRow,
+    /// What a double click on a cell does.
+    OpenRow,
     /// One of a closed select's [items](Accessibility::items).
     Choose {
         index: usize,
