@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 use ploy_ports::Stop;
@@ -20,6 +20,8 @@ use crate::wire::Calls;
 /// How long a list waits for an app, and for one that didn't answer the last time.
 const BRIEF: Duration = Duration::from_millis(300);
 const BRIEFER: Duration = Duration::from_millis(15);
+/// A survey takes about this long, so one that is no older is as fresh as the next would be when it ended.
+const JUST_NOW: Duration = Duration::from_millis(2);
 /// A title bar and the content are among a window's first parts.
 const FIRST_PARTS: usize = 3;
 
@@ -35,6 +37,32 @@ struct Survey {
     known: HashMap<Arc<str>, App>,
     /// Ends the thread that hears events.
     listening: Stop,
+    latest: Option<Latest>,
+}
+
+/// When the latest survey ended, whom it asked, and which window the events then had for active.
+struct Latest {
+    at: Instant,
+    only: Option<u32>,
+    active: Option<Object>,
+}
+
+impl Survey {
+    fn frames(&self) -> Vec<Frame> {
+        self.apps.iter().filter_map(|app| self.known.get(&app.0)).flat_map(|app| app.frames.clone()).collect()
+    }
+
+    /// A list, the front and an app's menus are asked for one after another.
+    fn has_just_asked(&self, only: Option<u32>, active: &Option<Object>) -> bool {
+        let has_answered = |pid| {
+            self.apps.iter().any(|app| app.1 == pid && self.known.get(&app.0).is_some_and(|it| !it.is_silent))
+        };
+        self.latest.as_ref().is_some_and(|it| {
+            it.at.elapsed() < JUST_NOW
+                && it.active == *active
+                && (it.only == only || it.only.is_none() && only.is_some_and(has_answered))
+        })
+    }
 }
 
 impl Drop for Survey {
@@ -81,10 +109,14 @@ impl TopLevels {
                 let (address, listening) = (Switch::connect()?.bus_address()?, Stop::new());
                 let bus = Bus::connect(&address, stop)?;
                 self.events.listen(address, listening.clone())?;
-                Survey { bus, apps: Vec::new(), known: HashMap::new(), listening }
+                Survey { bus, apps: Vec::new(), known: HashMap::new(), listening, latest: None }
             }
         };
-        let Survey { bus, apps, known, .. } = slot.insert(survey);
+        let (survey, active) = (slot.insert(survey), self.events.active());
+        if survey.has_just_asked(only, &active) {
+            return Ok(survey.frames());
+        }
+        let Survey { bus, apps, known, .. } = survey;
         if only.is_none_or(|pid| apps.iter().all(|app| app.1 != pid)) {
             *apps = bus.apps(stop)?;
             apps.dedup_by(|one, other| one.0 == other.0);
@@ -111,7 +143,8 @@ impl TopLevels {
                 }
             }
         }
-        Ok(apps.iter().filter_map(|app| known.get(&app.0)).flat_map(|app| app.frames.clone()).collect())
+        survey.latest = Some(Latest { at: Instant::now(), only, active });
+        Ok(survey.frames())
     }
 }
 
