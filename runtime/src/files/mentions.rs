@@ -14,7 +14,8 @@ const MAX_PATH_WORDS: usize = 8;
 const MAX_MENTIONS: usize = 20;
 const MARKS: [char; 15] = ['"', '\'', '“', '”', '‘', '’', '«', '»', '`', '(', ')', ',', ';', '?', '!'];
 
-static PATH_START: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?:^|[\s"'“‘«`(])((?:~|\.|\.\.|)/[^\s/])"#));
+static PATH_START: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?:^|[\s"'“‘«`(])((?:~|\.|\.\.|)/[^\s/)"'”’»`,;])"#));
 static KNOWN: LazyLock<Regex> = LazyLock::new(|| {
     let names: Vec<_> = KNOWN_FOLDERS.iter().map(|(_, names)| format!("({names})")).collect();
     pattern(&format!(r"(?i)\b(?:{})\b", names.join("|")))
