@@ -5,12 +5,15 @@ use ploy_runtime::text::Text;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::{fold, words};
 
-use crate::matching::{shares_a_word, unquoted};
+use crate::matching::{copied, shares_a_word, span, unquoted};
 
 static EVERYTHING: Phrases =
     Phrases::new("(all|every(thing|)|tudo|tod(o|a)s) (the|os|as|) (file(s|)|ficheiros|)");
 static COPIES: Phrases =
     Phrases::new("(the|) (duplicate(s|d|)|copies|duplicados|copias|repetidos) (files|) (duplicates|copies|)");
+static QUALIFYING: Phrases = Phrases::new("of, about, with, that, which, de, d(o|a)(s|), sobre, com, que");
+static NEGATING: Phrases = Phrases::new("not, no, t, except, but, nao, sem, exceto, menos");
+const MAX_QUALIFYING_WORDS: usize = 4;
 static IDLE: Phrases = Phrases::new(
     "file(s|), ficheiro(s|), all, both, my, this, that, these, those, two, three, four, \
      tod(o|a)s, m(eu|inha)(s|), est(e|a)(s|), ess(e|a)(s|), dois, duas, tres, quatro",
@@ -67,6 +70,18 @@ fn matching<'a>(part: &str, listed: &'a [String]) -> Vec<&'a String> {
     let found =
         ways.iter().map(|way| listed.iter().filter(|it| way(it) && !is_a_plural(it)).collect::<Vec<_>>());
     found.into_iter().find(|it| !it.is_empty()).unwrap_or_default()
+}
+
+/// Of the files that a description means, those that have the words which follow it in the request, if only some do. A
+/// model says "pictures" for "the pictures of the roof".
+pub fn narrowed(files: Vec<String>, request: &str, description: &str) -> Vec<String> {
+    let own = description.split(" (").next().unwrap_or(description);
+    let after = copied(request, own).map_or("", |it| &request[span(request, it).end..]);
+    let after = words(after.split([',', '.', ';']).next().unwrap_or_default());
+    let told = terms(&after[..after.len().min(MAX_QUALIFYING_WORDS)].join(" "));
+    let has_one = |name: &&String| terms(name).iter().any(|it| told.contains(it));
+    let some: Vec<_> = files.iter().filter(has_one).cloned().collect();
+    if QUALIFYING.starts(&after) && !NEGATING.occurs_in(&after) && !some.is_empty() { some } else { files }
 }
 
 pub fn names_copies(description: &str) -> bool {
@@ -147,6 +162,9 @@ mod tests {
         assert_eq!(found("cat | wedding video"), Err("wedding video"));
         assert_eq!(found(".cat files"), Err(".cat files"));
         assert_eq!(found("bill.pdf"), Err("bill.pdf"));
+        let bills = |request| narrowed(meant("bills", &listed).unwrap(), request, "bills").join(" ");
+        assert_eq!(bills("file the bills of June"), "bill-june.pdf");
+        assert_eq!(bills("file the bills in June"), "bill-may.pdf bill-june.pdf");
         let twins = ["a (1).pdf", "a (2024).pdf", "a (cópia).pdf", "a.pdf", "b (1).pdf"].map(String::from);
         assert_eq!(meant("duplicates", &twins).unwrap(), ["a (1).pdf", "a (cópia).pdf"]);
     }

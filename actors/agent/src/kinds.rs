@@ -4,7 +4,7 @@
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::words::words;
 
-use crate::matching::quotations;
+use crate::matching::{covers, quotations};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -19,6 +19,7 @@ pub enum Kind {
     Rewrite,
     Format,
     Duplicates,
+    DoubledWords,
     EmptyLines,
     Carry,
     /// Text for a header or a footer.
@@ -123,6 +124,8 @@ pub static MARKS: Phrases =
     Phrases::new("commas, spaces, dashes, hyphens, brackets, quotes, punctuation, line breaks");
 static SAVING: Phrases = Phrases::new("save, export");
 static FILLING: Phrases = Phrases::new("extract, calculate, compute, combine, write, enter");
+static JOINING: Phrases = Phrases::new("merge, join, concatenate");
+static DOUBLED_WORDS: Phrases = Phrases::new("(repeated|duplicate(d|)|doubled) words");
 static ALTERING: Phrases =
     Phrases::new("change, replace, update, correct, swap, fill, extend, continue, mark");
 /// What a sheet has besides its cells' content.
@@ -166,9 +169,9 @@ pub fn is_a_format(wish: &str) -> bool {
 
 /// As in "change the heading to Price".
 fn gives_a_name(wish: &str) -> bool {
-    wish.rsplit_once(" to ").is_some_and(|(what, name)| {
-        NAMED_PARTS.occurs_in(&words(what)) && name.starts_with(|it: char| it.is_uppercase() || it == '"')
-    })
+    let after_to = wish.rsplit_once(" to ").filter(|(_, name)| name.starts_with(char::is_uppercase));
+    let quoted = wish.strip_suffix('"').and_then(|it| it.split_once('"'));
+    after_to.or(quoted).is_some_and(|(what, _)| NAMED_PARTS.occurs_in(&words(what)))
 }
 
 impl Kind {
@@ -185,7 +188,7 @@ impl Kind {
     }
 
     /// Whether an account starts as one of this kind does.
-    fn fits(self, own: &[String]) -> bool {
+    pub fn fits(self, own: &[String]) -> bool {
         VERBS.iter().any(|(kind, verbs)| *kind == self && verbs.starts(own))
     }
 
@@ -194,6 +197,7 @@ impl Kind {
         match named {
             Self::Command if (FILLING.starts(own) || ALTERING.starts(own)) && !is_of_looks => Self::Write,
             Self::Format if (FILLING.starts(own) || gives_a_name(wish)) && !is_of_looks => Self::Write,
+            Self::Format if JOINING.starts(own) && !is_of_looks && !covers(wish, "cells") => Self::Write,
             Self::Format if PINNING.starts(own) => Self::Command,
             Self::Write if OBJECTS.starts(own) => Self::Command,
             Self::Write if !Self::Delete.fits(own) => named,
@@ -210,6 +214,7 @@ impl Kind {
         let (deletes, formats) = (Self::Delete.fits(own), is_a_format(wish));
         let is_checked = [Self::Delete, Self::Answer, Self::Compose, Self::Rewrite, Self::Correct];
         match named {
+            _ if DOUBLED_WORDS.occurs_in(own) => Self::DoubledWords,
             Self::Type if GAPS.occurs_in(own) => Self::Replace,
             Self::Format if MARKS.occurs_in(own) && !formats => Self::Rewrite,
             Self::Replace | Self::Rewrite if TRANSLATING.occurs_in(own) => Self::Translate,
@@ -280,6 +285,9 @@ mod tests {
         assert_eq!(in_a_text("type \"a footer\"", Kind::Type), Kind::Type);
         assert_eq!(Kind::of("change the driver to Ann", Kind::Command, true), Kind::Write);
         assert_eq!(Kind::of("change the page to landscape", Kind::Command, true), Kind::Command);
+        assert_eq!(Kind::of("make the heading \"Due\"", Kind::Format, true), Kind::Write);
+        assert_eq!(Kind::of("join the street and the town", Kind::Format, true), Kind::Write);
+        assert_eq!(Kind::of("merge the top two cells", Kind::Format, true), Kind::Format);
         assert_eq!(Kind::of("tell the total", Kind::Sort, true), Kind::Answer);
     }
 }

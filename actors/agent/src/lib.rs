@@ -3,12 +3,15 @@
 //! A model that is able to call tools is shown them, and any other is led through skills.
 
 mod accounts;
+mod amounts;
 mod clauses;
+mod criteria;
 mod document;
 mod examination;
 mod file_names;
 mod glossary;
 mod kinds;
+mod listings;
 mod matching;
 mod order;
 mod page;

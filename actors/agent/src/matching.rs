@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use ploy_runtime::web::terms;
+use ploy_runtime::web::{sentences, terms};
 use ploy_runtime::words::{fold, words};
 
+/// Shorter words that differ by a letter are other words.
+const MIN_NAME_BYTES: usize = 5;
 const QUOTES: [(char, char); 5] = [('"', '"'), ('“', '”'), ('«', '»'), ('\'', '\''), ('‘', '’')];
 
 /// Where a slice of a text starts in it.
@@ -59,6 +61,36 @@ pub fn copied<'a>(source: &'a str, copy: &str) -> Option<&'a str> {
     Some(&source[run.first()?.1.start..run.last()?.1.end])
 }
 
+/// A model's text with the source's own names. It loses letters of rare ones, and capitalises words that are none.
+pub fn respelt(text: &str, source: &str) -> String {
+    let held = spanned(source);
+    let is_capitalised = |text: &str, span: &Range<usize>| text[span.clone()].starts_with(char::is_uppercase);
+    let marks_its_names =
+        held.iter().skip(1).any(|(word, span)| word.len() >= MIN_NAME_BYTES && is_capitalised(source, span));
+    spanned(text).into_iter().skip(1).rev().fold(text.to_owned(), |mut text, (word, span)| {
+        let near =
+            held.iter().map(|(own, span)| (strsim::levenshtein(own, &word), &source[span.clone()])).min();
+        if let Some((0..=1, own)) =
+            near.filter(|_| is_capitalised(&text, &span) && word.len() >= MIN_NAME_BYTES)
+        {
+            text.replace_range(span, &if marks_its_names { own.to_owned() } else { capitalised(own) });
+        }
+        text
+    })
+}
+
+/// The stems of a text's capitalised words, but for a sentence's first.
+pub fn names_in(text: &str) -> Vec<String> {
+    let later = sentences(text)
+        .into_iter()
+        .flat_map(|it| spanned(it).into_iter().skip(1).map(move |(_, span)| &it[span]));
+    later.filter(|word| word.starts_with(char::is_uppercase)).flat_map(terms).collect()
+}
+
+pub fn capitalised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
 /// Whether two labels differ only in case, accents and marks.
 pub fn same(one: &str, other: &str) -> bool {
     let (left, right) = (words(one), words(other));
@@ -78,6 +110,16 @@ pub fn covers(text: &str, label: &str) -> bool {
 /// A label's first word.
 pub fn verb_of(label: &str) -> &str {
     label.split([' ', ',']).next().unwrap_or_default()
+}
+
+/// The line that has more of a text's words than any other, if that is at least two.
+pub fn standing_out(text: &str, lines: &[&str]) -> Option<usize> {
+    let held = terms(text);
+    let counts: Vec<_> =
+        lines.iter().map(|line| terms(line).iter().filter(|it| held.contains(it)).count()).collect();
+    let most = counts.iter().copied().max().filter(|&most| most > 1)?;
+    let mut best = (0..lines.len()).filter(|&at| counts[at] == most);
+    best.next().filter(|_| best.next().is_none())
 }
 
 pub fn shares_a_word(text: &str, label: &str) -> bool {
@@ -118,5 +160,10 @@ mod tests {
         assert_eq!(copied("escreve até JÁ, ok?", "Ate já"), Some("até JÁ"));
         assert_eq!(copied("write milk", "write eggs"), None);
         assert_eq!(copied("write milk", ""), None);
+        assert_eq!(respelt("Is Olvedo near Lisboa?", "olvedro, lisboa"), "Is Olvedro near Lisboa?");
+        assert_eq!(
+            respelt("Is a Poodle welcome at Olvedo?", "a poodle at Olvedro?"),
+            "Is a poodle welcome at Olvedro?"
+        );
     }
 }

@@ -14,6 +14,7 @@ const WEEKDAYS: [&str; 7] = [
     "saturday sabado",
     "sunday domingo",
 ];
+static DAILY: Phrases = Phrases::new("daily, every day, todos os dias, diariamente");
 static BY_ALPHABET: Phrases =
     Phrases::new("alphabet(ical|ically|ise|ize|), a (to|) z, z (to|) a, by (first|) name");
 pub static BY_TIME: Phrases = Phrases::new(
@@ -64,6 +65,30 @@ pub fn hours(clock: &str) -> Option<f64> {
     Some(hours.parse::<f64>().ok()? + minutes.parse::<f64>().ok()? / 60.0)
 }
 
+/// A text with the days that its ranges such as "Tuesday to Friday" hold, which a model can't tell.
+pub fn with_each_weekday(text: &str) -> String {
+    let own: Vec<_> = words(text).into_iter().filter(|it| it != "feira").collect();
+    let day = |word: &str| {
+        let is_it = |name: &str| name == word.trim_end_matches('s') || name.get(..3) == Some(word);
+        WEEKDAYS.iter().position(|names| names.split(' ').any(is_it))
+    };
+    let range = |three: &[String]| {
+        let (first, last) = (day(&three[0])?, day(&three[2])?);
+        ["to", "through", "a", "ao"]
+            .contains(&three[1].as_str())
+            .then(|| first..=first + (last + 7 - first) % 7)
+    };
+    let daily = DAILY.occurs_in(&own).then_some(0..=6);
+    let names = own
+        .windows(3)
+        .filter_map(range)
+        .chain(daily)
+        .flatten()
+        .filter_map(|day| WEEKDAYS[day % 7].split(' ').next());
+    let names: Vec<_> = names.collect();
+    if names.is_empty() { text.to_owned() } else { format!("{text} (Those days are {}.)", names.join(", ")) }
+}
+
 /// A number that grows with a text's date, month, weekday, time of day or year.
 pub fn moment(text: &str) -> Option<f64> {
     let own = words(text);
@@ -96,6 +121,14 @@ mod tests {
 
     fn sorted(wish: &str, lines: &str) -> Option<String> {
         Some(Order::of(wish)?.sorted(&lines.split('|').collect::<Vec<_>>(), true)?.join("|"))
+    }
+
+    #[test]
+    fn a_range_of_weekdays_is_spelt_out() {
+        assert!(
+            with_each_weekday("Aberto de sábado a segunda-feira").ends_with("are saturday, sunday, monday.)")
+        );
+        assert_eq!(with_each_weekday("Monday and Friday"), "Monday and Friday");
     }
 
     #[test]

@@ -12,7 +12,7 @@ use ploy_runtime::web::address::written_in;
 use ploy_runtime::words::{clip, one_line, words};
 
 use crate::clauses::{MAX_SPLIT_CHARS, bare, clauses, cut};
-use crate::matching::{shares_a_word, span};
+use crate::matching::{names_in, shares_a_word, span};
 use crate::prompts::{PLACE, SPLIT};
 use crate::run::{Flow, Run, miss};
 use crate::skills::{apps, disk, literal};
@@ -20,11 +20,16 @@ use crate::skills::{apps, disk, literal};
 pub const MAX_STEPS: usize = 12;
 /// A model that is less sure than this that a fact is general knowledge tends to make it up.
 const WELL_KNOWN: f32 = 0.85;
+/// The same for a fact about something with a name, which it may never have heard of.
+const FAMOUS: f32 = 0.98;
 /// It hasn't seen the window, so it must be this sure that a request is not about that.
 const NOT_THE_SCREEN: f32 = 0.75;
 
 static SAVING_THIS: Phrases = Phrases::new(
     "(save|export) (a copy of|) (this|it|as), (guard|grav|export)(a|ar|e) (me|) (uma copia de|) (isto|est(e|a)|como|(o|a) como)",
+);
+static THIS_DOCUMENT: Phrases = Phrases::new(
+    "this (letter|document|sheet|spreadsheet|text), (d|n|)est(e|a) (carta|documento|folha|texto)",
 );
 static THE_WEB: Phrases = Phrases::new("web, (inter|)net, online, google, (web|)site, wikipedia");
 
@@ -165,8 +170,10 @@ fn is_in_a_file_manager(run: &mut Run, request: &str) -> Flow<bool> {
 fn is_an_open_document(run: &mut Run, request: &str) -> Flow<bool> {
     let (scope, own) = (&run.prompt.scope, words(request));
     let is_a_guess = scope.is_spoken_of && !disk::is_named_in(request) && run.earlier.is_empty();
-    let is_a_guess =
-        !scope.was_given() && (is_a_guess && !ON_THE_DISK.occurs_in(&own) || SAVING_THIS.occurs_in(&own));
+    let is_a_guess = !scope.was_given()
+        && (is_a_guess && !ON_THE_DISK.occurs_in(&own)
+            || SAVING_THIS.occurs_in(&own)
+            || THIS_DOCUMENT.occurs_in(&own));
     Ok(is_a_guess
         && run.prompt.may_gain_tools
         && ["a document", "a spreadsheet"].contains(&open(run)?.as_str()))
@@ -178,31 +185,31 @@ fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
     let request = clip(&one_line(request), MAX_SPLIT_CHARS);
     let message = format!("Open: {open}\n{}Request: {request}", earlier.unwrap_or_default());
     let (index, belief) = run.choose(&PLACE, &message, "", &OF_A_REQUEST.map(|(name, _)| name))?;
-    Ok(match OF_A_REQUEST.get(index).and_then(|(_, place)| *place) {
-        Some(Place::Fact) if belief < WELL_KNOWN && run.prompt.may_gain_tools => Some(Place::Web),
+    let place = OF_A_REQUEST.get(index).and_then(|(_, place)| *place);
+    if !run.prompt.may_gain_tools {
+        return Ok(place);
+    }
+    let (is_unsure, has_a_name) = (belief < NOT_THE_SCREEN, !names_in(&request).is_empty());
+    Ok(match place {
+        Some(Place::Fact) if belief < if has_a_name { FAMOUS } else { WELL_KNOWN } => Some(Place::Web),
         // A remark may be a reason to change what is open, and a search may be what a form is for.
-        Some(Place::Chat)
-            if belief < NOT_THE_SCREEN
-                && open != "nothing"
-                && !request.contains('?')
-                && run.prompt.may_gain_tools =>
+        Some(Place::Chat) if is_unsure && open != "nothing" && !request.contains('?') => Some(Place::Screen),
+        Some(Place::Web) | None if is_unsure && open == "a form" && !THE_WEB.occurs_in(&words(&request)) => {
+            Some(Place::Screen)
+        }
+        // There is nothing to search for in "when does the last one leave?".
+        Some(Place::Web)
+            if is_unsure && open != "nothing" && !has_a_name && !THE_WEB.occurs_in(&words(&request)) =>
         {
             Some(Place::Screen)
         }
-        Some(Place::Web) | None
-            if belief < NOT_THE_SCREEN
-                && open == "a form"
-                && !THE_WEB.occurs_in(&words(&request))
-                && run.prompt.may_gain_tools =>
-        {
-            Some(Place::Screen)
+        Some(Place::Screen) if is_unsure && open == "nothing" && has_a_name && request.ends_with('?') => {
+            Some(Place::Web)
         }
+        // With nowhere to write it down, "and sum it up for me" is no second step.
+        None if is_unsure && open == "nothing" => Some(Place::Web),
         // With no window, a person's own things are in the folder that they typed in.
-        Some(Place::Screen)
-            if open == "nothing"
-                && run.prompt.scope.source == FolderSource::Current
-                && run.prompt.may_gain_tools =>
-        {
+        Some(Place::Screen) if open == "nothing" && run.prompt.scope.source == FolderSource::Current => {
             Some(Place::Files)
         }
         place => place,

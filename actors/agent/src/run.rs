@@ -62,6 +62,8 @@ pub struct Run<'a> {
     pub document: Document,
     /// The cells that this task last wrote.
     pub written: Option<CellRange>,
+    /// Whatever is selected is this task's doing, and not the person's.
+    pub has_selected: bool,
     /// The file that the conversation's earlier tasks last read, and the folder that they last listed.
     pub file_earlier: Option<String>,
     pub folder_earlier: Option<String>,
@@ -128,6 +130,7 @@ impl<'a> Run<'a> {
             page,
             document: Document::Window,
             written: None,
+            has_selected: false,
             file_earlier,
             folder_earlier,
             last_call,
@@ -177,6 +180,7 @@ impl<'a> Run<'a> {
         self.page = exchange.shown.page.clone().unwrap_or_default();
         self.shown_steps.clone_from(&self.steps);
         self.last_call = Some(exchange);
+        self.has_selected |= ["select_text", "select_cells"].contains(&tool);
         Ok(exchange)
     }
 

@@ -4,11 +4,10 @@ use ploy_runtime::calculate::rounded;
 use ploy_runtime::web::{figures, rank};
 use ploy_runtime::words::{clip, fold, words};
 
-use crate::matching::{covers, offset, same, shares_a_word, unquoted};
+use crate::matching::{covers, same, shares_a_word, unquoted};
 use crate::order::hours;
 
 pub const CELL_BREAK: &str = " | ";
-const CURRENCIES: [&str; 7] = ["eur", "euro", "pound", "libra", "dollar", "dolar", "dolare"];
 /// How the model writes an empty cell.
 pub const EMPTY: &str = "(empty)";
 /// A glimpse has this many rows from the top, and as many that the request names.
@@ -41,43 +40,20 @@ impl Table {
             .is_some_and(|word| ["total", "totals", "totais", "sum", "soma"].contains(&word.as_str()))
     }
 
-    /// A page's longest table, or else its lines with a price, as items.
+    /// A text's longest table.
     pub fn in_text(text: &str) -> Option<Self> {
         let lines: Vec<Vec<_>> = text.lines().map(|line| line.split(CELL_BREAK).collect()).collect();
         let entries =
             |cells: &Vec<&str>| cells.iter().map(|cell| ((*cell).to_owned(), figure(cell))).collect();
         let tables = lines.chunk_by(|above, below| above.len() == below.len());
-        if let Some([headings, rows @ ..]) =
-            tables.filter(|rows| rows.len() > 2 && rows[0].len() > 1).max_by_key(|rows| rows.len())
-        {
-            return Some(Self {
-                headings: headings.iter().map(|it| (*it).to_owned()).collect(),
-                rows: rows.iter().map(entries).collect(),
-            });
-        }
-        let item = |line: &str| {
-            let is_money = |at: usize, end: usize| {
-                line[..at].trim_end().ends_with(['€', '£', '$'])
-                    || line[end..].trim_start().starts_with('€')
-                    || words(&line[end..])
-                        .first()
-                        .is_some_and(|it| CURRENCIES.contains(&it.trim_end_matches('s')))
-            };
-            let mut found = figures(line).into_iter().map(|it| (offset(line, it.written), it.written));
-            let (_, price) = found.find(|(at, written)| is_money(*at, at + written.len()))?;
-            Some(vec![(line.to_owned(), None), (price.to_owned(), figure(price))])
-        };
-        let rows: Vec<_> = text.lines().filter(|line| line.chars().count() <= 120).filter_map(item).collect();
-        (rows.len() > 1).then(|| Self { headings: vec!["Item".into(), "Price".into()], rows })
+        let longest = tables.filter(|rows| rows.len() > 2 && rows[0].len() > 1).max_by_key(|rows| rows.len());
+        let (headings, rows) = longest?.split_first()?;
+        let headings = headings.iter().map(|it| (*it).to_owned()).collect();
+        Some(Self { headings, rows: rows.iter().map(entries).collect() })
     }
 
     pub fn line(row: &[Entry]) -> String {
-        let cells = row.iter().map(|(shown, _)| shown.as_str());
-        if row.len() == 2 && row[0].0.contains(&row[1].0) {
-            row[0].0.clone()
-        } else {
-            cells.collect::<Vec<_>>().join(CELL_BREAK)
-        }
+        row.iter().map(|(shown, _)| shown.as_str()).collect::<Vec<_>>().join(CELL_BREAK)
     }
 
     pub fn sample(&self, rows: usize) -> String {
@@ -257,9 +233,5 @@ mod tests {
         assert_eq!(ask(trains, "sum Fare\nwhere Name != b").unwrap(), "sum(1200, 9)");
         assert_eq!(ask(trains, "count\nwhere Fare >= 95,5").unwrap(), "2");
         assert_eq!(ask(trains, "lowest Fare\nwhere Class = first"), None);
-        assert_eq!(
-            ask("Oak, sleeps 4: 179 €\nFir 2 em lona: 64,50 euros", "lowest Price").unwrap(),
-            "Fir 2 em lona: 64,50 euros"
-        );
     }
 }

@@ -6,12 +6,15 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::Role;
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
-use ploy_runtime::web::{Figure, best_passages, figures, values};
+use ploy_runtime::web::{Figure, best_passages, figures, sentences, terms, values};
 use ploy_runtime::words::{clip, quote, words};
 
+use super::comparing::{self, Compared};
 use super::form_evidence::{gives, mentions};
 use super::{cells, parts, sums};
 use crate::document::read;
+use crate::listings::listings;
+use crate::order::moment;
 use crate::prompts::{ANSWER, CHAT, TABLE};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;
@@ -32,8 +35,7 @@ pub static ENDS: [(&str, Phrases); 2] = [
     ("lowest", Phrases::new("cheapest, lightest, earliest, mais (barat(o|a)|leve|cedo|em conta)")),
     ("highest", Phrases::new("dearest, most expensive, heaviest, mais (car(o|a)|pesad(o|a))")),
 ];
-static COMPARING: Phrases =
-    Phrases::new("most, least, cheapest, dearest, highest, lowest, largest, biggest, smallest");
+static PER: Phrases = Phrases::new("a, an, per, each, por, cada, ao");
 
 pub fn language(run: &Run) -> &'static str {
     if run.lang == Lang::Pt { "Português de Portugal" } else { "English" }
@@ -71,8 +73,9 @@ pub fn from_window(run: &mut Run, step: &Step) -> Flow<Done> {
                 let asked = format!("{}\n\n{}", quote(&clip(&whole[span], PASSAGE_CHARS)), step.words);
                 return chat(run, &Step { words: &asked, ..*step }, false, false);
             }
-            if let Some(table) = Table::in_text(&whole).filter(|_| COMPARING.occurs_in(&words(step.wish)))
-                && let Some(answer) = from_table(run, step.words, &table)?
+            if !listings(&whole, step.words).is_empty()
+                && let Some(criteria) = comparing::criteria(run, step.words)?
+                && let Compared::Answer(answer) = comparing::in_text(run, &criteria, step.words, "", &whole)?
             {
                 return Ok(Done::answer(answer));
             }
@@ -125,26 +128,57 @@ pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<Strin
         })
     };
     let reply = run.write(&ANSWER, &message, 3 * SHORT)?;
-    let sum = match reply.strip_prefix('=') {
+    let sum = match sum_in(&reply) {
         Some(sum) => sum.to_owned(),
-        None if is_grounded(&reply) => {
-            return Ok(Some(reply).filter(|it| !it.is_empty() && !it.starts_with(UNSTATED)));
+        None if reply.is_empty() || reply.starts_with(UNSTATED) => return Ok(None),
+        None if is_grounded(&reply) && !is_only_a_rate(question, &reply, text) => {
+            return Ok(Some(reply.trim_start_matches(['=', ' ']).to_owned()));
         }
         None => {
             let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
-            run.write_on(&ANSWER, &[Message::User(&message)], "=", sampling)?
+            let again = run.write_on(&ANSWER, &[Message::User(&message)], "=", sampling)?;
+            let Some(sum) = sum_in(&format!("={again}")).map(str::to_owned) else { return Ok(None) };
+            sum
         }
     };
-    // The model goes on to work it out itself.
-    let sum = sum.split(['=', '\n']).next().unwrap_or_default().trim();
-    if !is_grounded(sum) || figures(sum).is_empty() {
+    if !is_grounded(&sum) {
         return Ok(None);
-    } else if !sum.contains(['+', '-', '*', '/']) {
-        return Ok(reply.starts_with('=').then(|| sum.to_owned()));
     }
     let worked = sums::result(run, &sum.replace(['€', '£', '$'], ""))?;
     let bears_it_out = |it: &Figure| known.contains(&it.value) || values(&worked).contains(&it.value);
-    Ok(Some(if !reply.starts_with('=') && figures(&reply).iter().all(bears_it_out) { reply } else { worked }))
+    let has_it = values(&reply).iter().any(|it| values(&worked).contains(it));
+    let is_right = !reply.starts_with('=') && has_it && figures(&reply).iter().all(bears_it_out);
+    // What stands before the sum says whose it is.
+    let lead = reply.split_once(&sum).map_or("", |(lead, _)| lead.trim_end_matches(['=', ' ', '\n', ':']));
+    Ok(Some(match lead {
+        _ if is_right => reply,
+        "" => format!("{sum} = {worked}"),
+        _ => format!("{lead}: {sum} = {worked}"),
+    }))
+}
+
+/// The arithmetic in a reply such as `= 2 + 3` or `Ann: 2 + 3 = 6`. A model goes on to work it out itself.
+fn sum_in(reply: &str) -> Option<&str> {
+    let line = reply.lines().find(|line| line.contains('='))?;
+    let sum = line.trim_start_matches('=').split('=').next()?.rsplit(": ").next()?.trim();
+    let is_one = sum.contains(['+', '-', '*', '/']) && figures(sum).len() > 1;
+    (is_one && (line.starts_with('=') || !sum.contains(char::is_alphabetic))).then_some(sum)
+}
+
+/// Whether a reply gives the price of one hour, say, where the question is of three.
+fn is_only_a_rate(question: &str, reply: &str, text: &str) -> bool {
+    let (asked, given) = (words(question), values(reply));
+    let is_several = |word: &str| number(word).is_some_and(|it| it > 1 && !given.contains(&it.to_string()));
+    let counted: Vec<_> =
+        asked.windows(2).filter(|pair| is_several(&pair[0])).flat_map(|pair| terms(&pair[1])).collect();
+    let has_a_rate = |sentence: &str| {
+        words(sentence)
+            .windows(2)
+            .any(|pair| PER.is_all_of(&pair[..1]) && terms(&pair[1]).iter().any(|it| counted.contains(it)))
+    };
+    sentences(text)
+        .into_iter()
+        .any(|it| given.iter().any(|figure| values(it).contains(figure)) && has_a_rate(it))
 }
 
 /// The answer, if the question is one that code can work out over a table.
@@ -172,7 +206,15 @@ pub fn from_table(run: &mut Run, question: &str, table: &Table) -> Flow<Option<S
 fn without_idle_conditions(query: &str, question: &str) -> String {
     let query = query.replace("\nand ", " and ").replace("\nwhere ", " where ");
     let mut parts = query.split(" where ").flat_map(|part| part.split(" and "));
-    let (operation, all): (_, Vec<_>) = (parts.next().unwrap_or_default(), parts.collect());
+    let (operation, mut all): (_, Vec<_>) = (parts.next().unwrap_or_default(), parts.collect());
+    // It takes a limit from the rows that it was shown.
+    let has_a_figure = words(question).iter().any(|it| number(it).is_some() || it.contains(char::is_numeric));
+    all.retain(|it| {
+        has_a_figure
+            || !it.contains(['<', '>'])
+            || values(it).iter().all(|it| it == "0")
+            || moment(question).is_some()
+    });
     let is_asked = |condition: &&str| {
         let value = condition.rsplit(['=', '<', '>']).next().unwrap_or_default().trim();
         mentions(question, condition) || gives(question, value)
@@ -189,10 +231,27 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_sum_is_taken_without_the_models_own_result() {
+        for reply in ["= 2 + 3", "= 2 + 3 = 6\nSo 6.", "Ann: 2 + 3 = 6"] {
+            assert_eq!(sum_in(reply), Some("2 + 3"), "{reply}");
+        }
+        assert_eq!(["= 5", "9-12 May", "x = 2 + 3"].map(sum_in), [None; 3]);
+    }
+
+    #[test]
+    fn a_rate_is_no_answer_for_several() {
+        let is_one = |question| is_only_a_rate(question, "£6", "A locker is £6 a day. A week's pass is £20.");
+        assert!(
+            is_one("a locker for three days?") && !is_one("a locker for a day?") && !is_one("for 2 people?")
+        );
+    }
+
+    #[test]
     fn a_condition_that_the_question_lacks_is_dropped_unless_it_is_the_only_one() {
         let kept = |query| without_idle_conditions(query, "which room is for four, with pets?");
         assert_eq!(kept("list\nwhere Beds = 4 and View = yes"), "list\nwhere Beds = 4");
         assert_eq!(kept("list\nwhere Beds = 4 and Pets = yes"), "list\nwhere Beds = 4\nwhere Pets = yes");
         assert_eq!(kept("list\nwhere View = yes"), "list\nwhere View = yes");
+        assert_eq!(without_idle_conditions("sum Kg\nwhere Year > 2023", "how much in all years?"), "sum Kg");
     }
 }

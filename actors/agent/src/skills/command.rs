@@ -164,7 +164,7 @@ pub fn find_and_run(run: &mut Run, step: &Step) -> Flow<Done> {
         let is_a_format = kinds::is_a_format(title)
             || kinds::is_a_format(command.title())
             || ["Left", "Right"].contains(&title);
-        if is_a_format && !parts::is_of_the_selection(step, &run.screen) {
+        if is_a_format && !parts::is_of_the_selection(run, step) {
             return parts::unclear();
         }
         let opener =
@@ -230,8 +230,7 @@ fn give_back_focus(run: &mut Run) -> Flow<()> {
 fn place_caret(run: &mut Run, step: &Step) -> Flow<()> {
     if AT_THE_END.occurs_in(&words(&step.evidence())) {
         run.keys(if run.prompt.platform == Platform::MacOs { "cmd+down" } else { "cmd+end" })
-    } else if run.screen.focused().is_some_and(|it| it.selected > 0)
-        && !parts::is_of_the_selection(step, &run.screen)
+    } else if run.screen.focused().is_some_and(|it| it.selected > 0) && !parts::is_of_the_selection(run, step)
     {
         run.keys("end")
     } else {

@@ -3,7 +3,7 @@
 use super::editing::{by_lines, report, unchanged};
 use super::parts;
 use crate::document::{read, replace};
-use crate::matching::{shares_a_word, span};
+use crate::matching::{shares_a_word, span, spanned};
 use crate::prompts::REMOVAL;
 use crate::run::{Flow, Run, SHORT};
 use crate::step::{Done, Step};
@@ -43,7 +43,8 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
     if !spans.iter().any(is_named) && !parts::is_by_place(step) && !share_a_mark(before, &spans) {
         spans = parts::by_words(run, step, before)?.map_or(spans, |span| vec![span]);
     }
-    let spans: Vec<_> = spans.into_iter().flat_map(|span| parts::narrowed(step, before, span)).collect();
+    let spans = spans.into_iter().map(|span| parts::narrowed(run, step, before, span));
+    let spans = spans.collect::<Flow<Vec<_>>>()?.concat();
     let are_marked = share_a_mark(before, &spans);
     let (has_named, mut whole) = (spans.iter().any(is_named), before.to_owned());
     for span in spans.into_iter().rev() {
@@ -101,6 +102,27 @@ fn keep_lines(run: &mut Run, mut is_kept: impl FnMut(&str) -> bool) -> Flow<Done
     })
 }
 
+pub fn drop_doubled_words(run: &mut Run) -> Flow<Done> {
+    let whole = read(run)?;
+    by_lines(run, &whole, 0..whole.trim_end().len(), |lines| lines.into_iter().map(undoubled).collect())
+}
+
+/// A line without the second of two like words that only a space parts. Figures may well repeat.
+fn undoubled(line: &str) -> String {
+    let mut kept = line.to_owned();
+    for pair in spanned(line).windows(2).rev() {
+        let [(_, one), (_, other)] = pair else { continue };
+        let (word, again) = (&line[one.clone()], &line[other.clone()]);
+        if word.to_lowercase() == again.to_lowercase()
+            && &line[one.end..other.start] == " "
+            && !word.contains(char::is_numeric)
+        {
+            kept.replace_range(one.end..other.end, "");
+        }
+    }
+    kept
+}
+
 pub fn drop_empty_lines(run: &mut Run) -> Flow<Done> {
     keep_lines(run, |line| !line.trim().is_empty())
 }
@@ -125,6 +147,11 @@ mod tests {
                 && !marked("1 sold\n2 sold\n3 sold")
                 && !marked("1 sold\n2 sold\n3 kept")
         );
+    }
+
+    #[test]
+    fn a_word_that_is_said_twice_is_kept_once() {
+        assert_eq!(undoubled("The the end end end, é e 2 2. No, no."), "The end, é e 2 2. No, no.");
     }
 
     #[test]

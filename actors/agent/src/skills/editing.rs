@@ -14,7 +14,9 @@ use super::text::{compose, dictate};
 use super::{command, line_changes, parts};
 use crate::document::{read, replace, replace_phrase, too_long};
 use crate::kinds::MARKS;
-use crate::matching::{copied, quotations, shares_a_word, span, stands_alone, unquoted};
+use crate::matching::{
+    capitalised, copied, quotations, shares_a_word, span, standing_out, stands_alone, unquoted,
+};
 use crate::prompts::SCOPE;
 use crate::revision::{Licence, Piece, is_rearranged, pieces};
 use crate::run::{Flow, Halt, Run, miss};
@@ -152,7 +154,8 @@ fn moved(step: &Step, whole: &str) -> Option<String> {
     }
     let mut lines: Vec<_> = whole.trim_end().lines().collect();
     let mut named = (0..lines.len()).filter(|&at| shares_a_word(what, lines[at]));
-    let line = named.next().filter(|_| named.next().is_none())?;
+    let line =
+        named.next().filter(|_| named.next().is_none()).or_else(|| standing_out(step.words, &lines))?;
     let line = lines.remove(line);
     lines.insert(if to == "top" { 0 } else { ["end", "bottom"].contains(&to).then_some(lines.len())? }, line);
     Some(lines.join("\n")).filter(|new| new != whole.trim_end())
@@ -213,8 +216,6 @@ fn misspelt<'a>(step: &Step<'a>, whole: &'a str) -> Option<(&'a str, &'a str)> {
 
 /// Also where it starts a sentence.
 fn swap_everywhere(run: &mut Run, before: &str, old: &str, new: &str) -> Flow<Done> {
-    let capitalised =
-        |text: &str| text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect();
     let (mut whole, [upper_old, upper_new]): (_, [String; 2]) =
         (before.replace(old, new), [old, new].map(capitalised));
     replace_phrase(run, old, new, true)?;

@@ -14,8 +14,8 @@ use super::file_manager::{
 };
 use super::form_evidence::mentions;
 use super::{answer, command, dialogs};
-use crate::file_names::{are_of_one_kind, ending, meant, names_copies};
-use crate::matching::{copied, covers, same, shares_a_word, unquoted};
+use crate::file_names::{are_of_one_kind, ending, meant, names_copies, narrowed};
+use crate::matching::{copied, covers, same, shares_a_word, standing_out, unquoted};
 use crate::prompts::FILES;
 use crate::run::{Flow, Halt, Run, miss};
 use crate::step::{Done, Step, named, no_way};
@@ -73,7 +73,13 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
                 let is_earlier = covers(step.before, objects) && !covers(step.words, objects);
                 *line == reply || !(step.is_repeated_by(objects) || is_earlier)
             };
-            for line in reply.lines().filter(is_new).filter(|line| !is_of_keeping(line)) {
+            let mut lines: Vec<_> =
+                reply.lines().filter(is_new).filter(|line| !is_of_keeping(line)).collect();
+            // A model also moves a file to the folder that it is to come from.
+            lines.dedup_by(|later, first| {
+                first.starts_with("move ") && later.split(" -> ").next() == first.split(" -> ").next()
+            });
+            for line in lines {
                 let report = operate(run, step, line)?;
                 run.tell(report);
             }
@@ -108,6 +114,9 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
         }
         return Ok(Text::default());
     }
+    let folder = only_folder_in(&run.screen, to)
+        .filter(|_| ["move", "copy"].contains(&operation) && !shares_a_word(step.words, "folder pasta"));
+    let to = folder.as_deref().unwrap_or(to);
     // A model mistakes a folder for a new name.
     let is_a_folder = ending(to).is_none() && names(&run.screen).iter().any(|it| fold(it) == fold(to));
     let operation = if operation == "rename" && is_a_folder { "move" } else { operation };
@@ -126,6 +135,7 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
         files => files?.unwrap_or_default(),
     };
     files.retain(|file| fold(file) != fold(to));
+    let files = narrowed(files, step.words, objects);
     let it = named(&if is_of_files { files.join(", ") } else { objects.to_owned() });
     let (there, is_mac) = (named(to), run.prompt.platform == Platform::MacOs);
     // A name that is to be made must be the person's own.
@@ -146,7 +156,8 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
             text!("{it} was already there.", "{it} já existia.", it = it)
         }
         "folder" | "file" => {
-            let name = given(objects)?;
+            let name =
+                given(objects).or_else(|_: Halt| given(objects.split(" (").next().unwrap_or(objects)))?;
             if operation == "folder" {
                 run.keys("cmd+shift+n")?;
             } else if !command::by_label(run, "Empty File", None)? {
@@ -156,12 +167,18 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
             text!("I made {it}.", "Criei {it}.", it = it)
         }
         "rename" => {
+            let labels: Vec<_> = files.iter().map(String::as_str).collect();
+            let only = standing_out(&step.words.replace(to, ""), &labels).filter(|_| several(to).is_none());
+            let files = only.map_or(&files[..], |at| &files[at..=at]);
             let new = several(to).filter(|_| files.len() > 1).unwrap_or_else(|| vec![to]);
             if new.len() != files.len() {
                 return miss(unclear());
             }
             for (file, name) in files.iter().zip(new) {
                 let name = renamed(file, name)?;
+                if *file != name && names(&run.screen).contains(&name) {
+                    return miss(text!("There is already a {it}.", "Já existe {it}.", it = named(&name)));
+                }
                 rename(run, file.clone(), &name)?;
                 let (it, there) = (named(file), named(&name));
                 run.tell(text!(
@@ -237,6 +254,12 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
         }
         _ => return miss(no_way()),
     })
+}
+
+/// The one folder whose name is a part of some words, as Claim is of "the claim form".
+fn only_folder_in(screen: &Observation, said: &str) -> Option<String> {
+    let mut named = folders(screen).into_iter().filter(|it| covers(said, it));
+    named.next().filter(|_| named.next().is_none() && !said.contains('/') && ending(said).is_none())
 }
 
 /// Brings files out of a folder that the step names. Nothing, if they are in view or it names none.

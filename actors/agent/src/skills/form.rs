@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
+use ploy_runtime::web::{figures, values};
 
 use super::form_actions::{absent, fill, likeliest_switch, press, turn};
 use super::form_choices::{second_try, with_a_state};
@@ -141,6 +142,13 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
             let has_filled = done.iter().any(|it| !it.starts_with("press "));
             let acted = match line.strip_prefix("press ") {
                 Some(_) if doubt.is_some() => break 'rounds,
+                Some(name)
+                    if surface == Surface::Window
+                        && !has_filled
+                        && is_sent_too_soon(run, step, form, name) =>
+                {
+                    return miss(text!("I couldn't tell what to change.", "Não percebi o que mudar."));
+                }
                 Some(name) => press(run, step, form, name, has_filled)?,
                 None => match fill(run, step, form, &line) {
                     Err(Halt::Miss(why)) if run.has_gone_well() => {
@@ -217,6 +225,15 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         tell_unsent(run, form);
     }
     Ok(Ending::Did)
+}
+
+/// Whether a press would send a form that has none of the request's figures, as if it had been put right.
+fn is_sent_too_soon(run: &Run, step: &Step, form: &Form, button: &str) -> bool {
+    let all = form.controls(run);
+    let held: Vec<_> = all.iter().flat_map(|it| values(&it.line())).collect();
+    form_evidence::sends(button)
+        && all.iter().any(Control::takes_text)
+        && figures(step.words).iter().any(|it| !held.contains(&it.value))
 }
 
 fn has_the_same_roles(one: &[Control], other: &[Control]) -> bool {

@@ -26,6 +26,7 @@ static DENYING: Phrases = Phrases::new(
 static DISCARDING: Phrases = Phrases::new(
     "cancel(ar|), clear, reset, delete, remove(r|), discard, close, limpar, repor, apagar, eliminar, anular, fechar",
 );
+static I_WILL: Phrases = Phrases::new("i ll, i will");
 static MAKING: Phrases = Phrases::new("new, add, create, insert, nov(o|a), adicionar, criar, inserir");
 static CONDITIONS: Phrases = Phrases::new(
     "if, when, unless, after, until, later, tomorrow, tonight, se, quando, caso, depois, mais tarde, amanha",
@@ -62,6 +63,17 @@ pub fn gives(request: &str, value: &str) -> bool {
         || words(value)
             .iter()
             .any(|it| it.len() > 1 && it.chars().all(char::is_numeric) && request.contains(it.as_str()))
+}
+
+/// Whether the request has the hour of a time such as 19:30, as "half past seven" does.
+pub fn gives_the_hour(request: &str, time: &str) -> bool {
+    let Some(hour) = time.split_once(':').and_then(|(hour, _)| hour.parse::<usize>().ok()) else {
+        return false;
+    };
+    let said = words(request);
+    let mut numbers =
+        said.iter().filter_map(|it| number(it).or_else(|| number(it.split(char::is_alphabetic).next()?)));
+    numbers.any(|it| it <= 24 && it % 12 == hour % 12)
 }
 
 /// Whether a value is the old one with a few characters put right, and the request gives those.
@@ -132,6 +144,12 @@ pub fn holds_back(request: &str) -> bool {
     DENYING.occurs_in(&words(request))
 }
 
+/// Whether a clause tells what the person will do themselves, as "I'll pay" and "pago eu" do.
+fn is_their_own(clause: &str) -> bool {
+    let own = words(bare(clause));
+    I_WILL.starts(&own) || own.last().is_some_and(|it| it == "eu")
+}
+
 pub fn is_conditional(request: &str) -> bool {
     CONDITIONS.occurs_in(&NO_CONDITION.blank(words(request)))
 }
@@ -154,7 +172,7 @@ pub fn press(request: &str, label: &str, follows_values: bool) -> Press {
     let (verb, object) = label.split_once(' ').unwrap_or((label, ""));
     let object = if terms(object).is_empty() { "" } else { object };
     let (denied, willing): (Vec<_>, Vec<_>) =
-        clauses(request).into_iter().partition(|clause| DENYING.occurs_in(&words(clause)));
+        clauses(request).into_iter().partition(|clause| holds_back(clause) || is_their_own(clause));
     let is_named = |clause: &&str| mentions(clause, verb) || covers(clause, label);
     let confirms = |clause: &&str| CONFIRMING.occurs_in(&words(clause));
     if willing.iter().any(is_named) {
@@ -198,6 +216,9 @@ mod tests {
         assert!(
             opens_with("reserva para dois", "Reservar") && !opens_with("cancel the soup, add tea", "Cancel")
         );
+        assert_eq!(press("põe dois, que pago eu", "Pagar", true), Press::Unasked);
+        assert_eq!(press("make it two, and I'll pay", "Pay", true), Press::Unasked);
+        assert_eq!(press("I'll have two. Pay now", "Pay", true), Press::Asked);
         assert_eq!(press("baixa o toldo", "Descer", false), Press::Possible);
         assert_eq!(press("click Export", "Print", false), Press::Unasked);
     }
@@ -206,6 +227,7 @@ mod tests {
     fn a_value_may_be_given_in_words_and_a_placeholder_is_never_given() {
         assert!(gives("três noites", "3") && gives("on 5 May 2026", "05/05/2026"));
         assert!(mends("it ends in 7", "5550123", "5550127") && !mends("it ends in 8", "5550123", "5550127"));
+        assert!(gives_the_hour("half past seven", "19:30") && !gives_the_hour("at midnight", "19:30"));
         assert!(!gives("três noites", "4") && !gives("my name", "[Your Name]"));
     }
 }

@@ -1,16 +1,20 @@
 //! Giving a form's field or drop-down its value, if the request bears that out.
 
 use ploy_runtime::model::Data;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::web::rank;
+use ploy_runtime::words::words;
 use serde_json::json;
 
 use super::form::Form;
 use super::form_actions::{MAX_OPTIONS, absent, already};
 use super::form_entries::{AGREED, chosen_in, wanted_in};
-use super::form_evidence::{gives, holds_back, mends, mentions, names_a_field, says_to_enter};
+use super::form_evidence::{
+    gives, gives_the_hour, holds_back, mends, mentions, names_a_field, says_to_enter,
+};
 use super::form_view::said;
 use super::surface::Surface;
 use crate::matching::{copied, covers, same};
@@ -23,6 +27,10 @@ use crate::window::Control;
 const MAX_RANKED: usize = 10;
 /// The model's belief in an option that is enough when no word bears it out.
 const CERTAIN: f32 = 0.9;
+
+static FIRST: Phrases =
+    Phrases::new("first, earliest, lowest, smallest, primeir(o|a), mais cedo, minim(o|a)");
+static LAST: Phrases = Phrases::new("last, latest, highest, largest, ultim(o|a), mais tarde, maxim(o|a)");
 
 /// The field that is meant, where a page has several dates and the step names none. A model takes the first.
 pub fn among_like_fields<'a>(
@@ -68,6 +76,18 @@ fn borne_out(
     if let Some(given) = sources.iter().find_map(|source| copied(source, value)) {
         return Ok(Some(if *role == Role::Select { value } else { given }.to_owned()));
     }
+    // Asked for a time or a size that isn't offered, a model takes the nearest.
+    if options.len() > 1
+        && options.iter().all(|it| !it.contains(char::is_alphabetic))
+        && surface == Surface::Window
+    {
+        let ends = [(&FIRST, options.first()), (&LAST, options.last())];
+        let is_an_end = ends
+            .iter()
+            .any(|(said, end)| said.occurs_in(&words(step.words)) && *end == Some(&value.to_owned()));
+        let is_given = is_an_end || gives(&step.evidence(), value) || gives_the_hour(step.words, value);
+        return if is_given { Ok(Some(value.to_owned())) } else { miss(unclear(control)) };
+    }
     let is_given = gives(&step.evidence(), value)
         || mends(step.words, control.element.text(), value)
         // As in swapping two fields.
@@ -97,13 +117,13 @@ fn borne_out(
     });
     if found.is_none() && (is_named || !options.is_empty() && surface == Surface::Window) && !value.is_empty()
     {
-        return miss(text!(
-            "I couldn't tell what goes in {it}.",
-            "Não percebi o que pôr em {it}.",
-            it = named(&control.name)
-        ));
+        return miss(unclear(control));
     }
     Ok(found)
+}
+
+fn unclear(control: &Control) -> Text {
+    text!("I couldn't tell what goes in {it}.", "Não percebi o que pôr em {it}.", it = named(&control.name))
 }
 
 pub fn set(run: &mut Run, step: &Step, form: &Form, control: &Control, value: &str) -> Flow<Option<Text>> {

@@ -5,10 +5,10 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 
-use super::rewriting::{described, rewritten, vetted, with_sums};
+use super::rewriting::{described, is_only_rearranged, rewritten, vetted, with_sums};
 use crate::matching::{copied, covers, same, shares_a_word};
 use crate::prompts::LINES;
-use crate::revision::{Licence, Piece, Verdict, are_kin, is_rearranged, pieces};
+use crate::revision::{Licence, Piece, Verdict, are_kin, pieces};
 use crate::run::{Flow, Run};
 use crate::step::Step;
 
@@ -28,6 +28,11 @@ enum Placing {
 }
 
 pub fn changed(run: &mut Run, step: &Step, licence: Licence, old: &str) -> Flow<String> {
+    if let Some(new) =
+        with_an_item(step, old).filter(|_| licence == Licence { adds: true, ..Licence::default() })
+    {
+        return Ok(new);
+    }
     let (named, results, is_idle) = by_lines(run, step, old)?;
     if !is_idle && is_of_every_line(step, old, &named) {
         // Half of it would be of no use, so it is judged as one.
@@ -52,6 +57,18 @@ pub fn changed(run: &mut Run, step: &Step, licence: Licence, old: &str) -> Flow<
     Ok(best)
 }
 
+/// The text with one more item, if that is the wish and it has just one marked list.
+fn with_an_item(step: &Step, old: &str) -> Option<String> {
+    let (item, list) = step.wish.strip_prefix("add \"")?.split_once("\" to ")?;
+    let (item, mut lines) = (copied(step.words, item)?, old.lines().map(str::to_owned).collect::<Vec<_>>());
+    let marked: Vec<_> = old.lines().enumerate().filter_map(|(at, line)| Some((at, bullet(line)?))).collect();
+    let is_one = marked.windows(2).all(|pair| pair[1] == (pair[0].0 + 1, pair[0].1));
+    let &(last, mark) =
+        marked.last().filter(|_| is_one && list.ends_with("list") && !BESIDE.occurs_in(&words(list)))?;
+    lines.insert(last + 1, format!("{mark} {item}"));
+    Some(lines.join("\n"))
+}
+
 /// The text after the model's orders, the results of their sums, and whether any of them did nothing.
 fn by_lines(run: &mut Run, step: &Step, old: &str) -> Flow<(String, String, bool)> {
     let lines = old.lines().filter(|line| !line.trim().is_empty());
@@ -70,7 +87,9 @@ fn by_lines(run: &mut Run, step: &Step, old: &str) -> Flow<(String, String, bool
 
 /// To a model, raising a figure is adding.
 fn widened(licence: Licence, step: &Step, old: &str, new: &str) -> Licence {
-    let is_in_place = new.lines().count() == old.lines().count() && is_anchored(step, old, new);
+    let is_in_place = new.lines().count() == old.lines().count()
+        && is_anchored(step, old, new)
+        && !BESIDE.occurs_in(&words(step.wish));
     Licence { replaces: licence.replaces || is_in_place, ..licence }
 }
 
@@ -108,7 +127,7 @@ fn kept(run: &mut Run, step: &Step, licence: Licence, old: &str, new: &str, othe
     if shared.is_empty() && is_astray
         || alone.iter().any(|it| it.overreaches(&asked) || is_padded(it, &asked, old))
     {
-        return Ok(if is_rearranged(old, new) { new } else { old }.to_owned());
+        return Ok(if is_only_rearranged(step, old, new) { new } else { old }.to_owned());
     }
     vetted(run, step, widened(licence, step, old, new), old, new.to_owned(), &shared)
 }
@@ -248,6 +267,13 @@ mod tests {
         for idle in ["none", "change 4: Bye", "after 5: x", "delete 0", "change 2:"] {
             assert_eq!(applied(TEXT, idle, Placing::AsSaid), (TEXT.into(), true), "{idle}");
         }
+    }
+
+    #[test]
+    fn an_item_joins_the_only_list() {
+        let step = Step { words: "junta figos", wish: "add \"figos\" to the list", ..Step::default() };
+        assert_eq!(with_an_item(&step, "- a\n- b\nBye").unwrap(), "- a\n- b\n- figos\nBye");
+        assert_eq!(with_an_item(&step, "- a\nLater\n- b"), None);
     }
 
     #[test]

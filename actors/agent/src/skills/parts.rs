@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use ploy_ports::{Message, Sampling};
 use ploy_runtime::phrases::Phrases;
+use ploy_runtime::screen::UNCOUNTED;
 use ploy_runtime::screen::style::Caret;
-use ploy_runtime::screen::{Observation, UNCOUNTED};
 use ploy_runtime::text;
 use ploy_runtime::web::{best_passages, sentences};
 use ploy_runtime::words::{clip, words};
 
+use super::form_evidence::mentions;
 use crate::document::Document;
 use crate::matching::{copied, shares_a_word, span, stands_alone, unquoted};
 use crate::prompts::{FIRST, FITS, PART};
@@ -20,7 +21,7 @@ use crate::step::{Step, named};
 const SHOWN_LINES: usize = 30;
 const LINE_CHARS: usize = 70;
 const WORDS: &str = "words \"";
-const PROSE_WORDS: usize = 7;
+const PROSE_WORDS: usize = 5;
 pub const MAX_PLACES: usize = 20;
 /// A wish with these words tells a part by what it says.
 static BY_CONTENT: Phrases = Phrases::new(
@@ -65,9 +66,10 @@ pub fn is_by_content(step: &Step) -> bool {
 }
 
 /// Whether the step is about what the person has selected.
-pub fn is_of_the_selection(step: &Step, screen: &Observation) -> bool {
+pub fn is_of_the_selection(run: &Run, step: &Step) -> bool {
     let own = words(step.words);
-    screen.focused().is_some_and(|it| it.selected > 0)
+    !run.has_selected
+        && run.screen.focused().is_some_and(|it| it.selected > 0)
         && (THE_SELECTION.occurs_in(&words(&step.evidence()))
             || POINTING.occurs_in(&own) && !THE_WHOLE.occurs_in(&own))
 }
@@ -77,7 +79,7 @@ pub fn selection(run: &Run, step: &Step, whole: &str) -> Flow<Option<Range<usize
     let Some(field) = run
         .screen
         .focused()
-        .filter(|_| matches!(run.document, Document::Window) && is_of_the_selection(step, &run.screen))
+        .filter(|_| matches!(run.document, Document::Window) && is_of_the_selection(run, step))
     else {
         return Ok(None);
     };
@@ -151,13 +153,22 @@ pub fn by_words(run: &mut Run, step: &Step, whole: &str) -> Flow<Option<Range<us
     Ok(fits(run, step, only)?.then(|| span(whole, only)))
 }
 
-/// Of a paragraph, only the sentences that a step names, if it speaks of a sentence.
-pub fn narrowed(step: &Step, whole: &str, place: Range<usize>) -> Vec<Range<usize>> {
+/// Of a paragraph, only the sentences that a step means, if it speaks of a sentence.
+pub fn narrowed(run: &mut Run, step: &Step, whole: &str, place: Range<usize>) -> Flow<Vec<Range<usize>>> {
     let all = sentences(&whole[place.clone()]);
-    let named: Vec<_> =
-        all.iter().filter(|it| shares_a_word(&step.evidence(), it)).map(|it| span(whole, it)).collect();
-    let is_of_one = SENTENCE.occurs_in(&words(step.words)) && (1..all.len()).contains(&named.len());
-    if is_of_one { named } else { vec![place] }
+    if all.len() < 2 || !SENTENCE.occurs_in(&words(step.words)) || is_by_place(step) {
+        return Ok(vec![place]);
+    }
+    let mut meant: Vec<_> = all.iter().filter(|it| mentions(&step.evidence(), it)).collect();
+    if meant.is_empty() {
+        let lines: Vec<_> = all.iter().map(|it| clip(it, 2 * LINE_CHARS)).collect();
+        meant.extend(run.among(step, &lines, &lines)?.map(|(index, _)| &all[index]));
+    }
+    Ok(if meant.len() == all.len() {
+        vec![place]
+    } else {
+        meant.into_iter().map(|it| span(whole, it)).collect()
+    })
 }
 
 fn filled_lines(whole: &str) -> Vec<&str> {

@@ -4,10 +4,11 @@ use super::sums;
 use crate::matching::{offset, shares_a_word};
 use crate::prompts::{EDIT, FewShot, TRANSLATE};
 use crate::revision::{Licence, Piece, Verdict, is_rearranged, pieces, revised};
-use crate::run::{Flow, Run};
+use crate::run::{Flow, Run, miss};
 use crate::step::Step;
 use ploy_ports::{Message, Sampling};
 use ploy_runtime::phrases::Phrases;
+use ploy_runtime::text;
 use ploy_runtime::web::{Figure, figures, terms, values};
 use ploy_runtime::words::{clip, one_line, words};
 
@@ -23,6 +24,7 @@ const MAX_DOUBTS: usize = 8;
 static ONLY_MARKS: Phrases = Phrases::new(
     "(correct|fix|add) (the|) (missing|) (accents|punctuation|capitals|capitalisation) (and punctuation|and accents|)",
 );
+static REMOVING: Phrases = Phrases::new("delete(d|), remove(d|), drop(ped|)");
 static COPYING: Phrases = Phrases::new("copy, duplicate, repeat, again, another, twice");
 static SHORTENING: Phrases = Phrases::new(
     "short(en|er|), summar(y|ise|ize), condense, concise, brief(er|), (one|single) (sentence|line)",
@@ -88,11 +90,23 @@ pub fn with_sums(
         .filter(|_| !old.contains(SUM_MARK))
         .and_then(|(head, rest)| Some((head, rest.split_once('}')?)))
     {
+        // Made to write a sum for a figure that it has made up, a model makes up that too.
+        if figures(sum).iter().all(|it| !known.contains(&it.value)) {
+            return miss(text!(
+                "That takes a figure which is in neither the request nor the document.",
+                "Isso precisa de um número que não está no pedido nem no documento."
+            ));
+        }
         let result = sums::result(run, sum.trim())?;
         (new, results) = (format!("{head}{result}{tail}"), format!("{results} {result}"));
     }
     // Asked for bold as well, a model writes Markdown.
     Ok((if old.contains("**") { new } else { new.replace("**", "") }, results))
+}
+
+/// Whether the lines are the same in another order, where none was to go.
+pub fn is_only_rearranged(step: &Step, old: &str, new: &str) -> bool {
+    is_rearranged(old, new) && !REMOVING.occurs_in(&words(step.wish))
 }
 
 /// The rewritten text, without the changes that nobody asked for. The model has made those that are `seconded` twice.
@@ -105,7 +119,7 @@ pub fn vetted(
     seconded: &[Piece],
 ) -> Flow<String> {
     let is_whole = licence.translates || licence.rewrites;
-    if is_rearranged(old, &new) && !licence.corrects
+    if is_only_rearranged(step, old, &new) && !licence.corrects
         || is_whole && SHORTENING.occurs_in(&words(step.wish)) && !new.is_empty()
     {
         return Ok(new);

@@ -1,17 +1,21 @@
 //! Changing a sheet's table. The model names columns and conditions, and code finds the cells.
 
+use std::collections::BTreeSet;
+use std::slice;
+
 use ploy_runtime::calculate::evaluate;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::sheet::{Address, CellRange};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::web::values;
-use ploy_runtime::words::fold;
+use ploy_runtime::words::{fold, words};
 use serde_json::json;
 
 use super::cells::{self, Entries};
 use super::command;
 use super::form_evidence::gives;
-use crate::matching::{copied, covers, same, shares_a_word, unquoted};
+use crate::matching::{copied, covers, same, shares_a_word, spanned, unquoted};
 use crate::prompts::ROWS;
 use crate::run::{Flow, Run, SHORT, SURE, miss};
 use crate::sheet::{Grid, Sheet};
@@ -26,6 +30,9 @@ const SUMMARIES: [(&str, &str, [&str; 2], &str); 5] = [
     ("lowest", "MIN", ["Lowest", "Mínimo"], "lowest min minimum smallest worst"),
     ("count", "COUNTA", ["Count", "Contagem"], "count number"),
 ];
+static SWAPPING: Phrases = Phrases::new("swap(ped|ping|), trad(e|ed|ing), exchang(e|ed|ing)");
+static HEADED: Phrases = Phrases::new("head(ing|er|ed), called, named, cabecalho, titulo, chamada");
+const MAX_HEADING_WORDS: usize = 4;
 /// The most runs of rows that a step deletes.
 const MAX_DELETIONS: usize = 40;
 
@@ -37,6 +44,13 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
     else {
         return cells::write(run, step, &sheet);
     };
+    if let Some([one, other]) = swapped(step, &grid.table) {
+        let moved = |(row, column), (from, _): (usize, usize)| {
+            (grid.at(row, column), grid.table.rows[from][column].0.clone())
+        };
+        return cells::put(run, &sheet, Entries::from([moved(one, other), moved(other, one)]))
+            .map(Done::from);
+    }
     let message = format!("{}\n{}{}", grid.table.glimpse(step.words), cells::found(step), step.asked());
     let reply = run.write(&ROWS, &message, 2 * SHORT)?;
     let mut lines: Vec<_> = reply.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
@@ -45,10 +59,14 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
         let verb = line.split(' ').next().unwrap_or_default();
         ["set", "new", "delete", "rename"].contains(&verb) || SUMMARIES.iter().any(|(word, ..)| *word == verb)
     });
+    let mut left_out = None;
     if lines.len() > 1 {
         let is_a_format = |line: &str| {
-            line.starts_with("new column") && !covers(step.wish, "column") && step.is_one_of_several
+            line.starts_with("new column")
+                && !covers(step.wish, "column")
+                && (step.is_one_of_several || !step.wish.starts_with("add"))
         };
+        left_out = lines.iter().copied().find(|line| is_a_format(line) && !step.is_one_of_several);
         lines.retain(|line| !is_a_format(line));
         // Beside what was asked for, a model gives a summary, or a row that says the same as one.
         let is_asked = |line: &str| is_summary_asked(step, line);
@@ -77,7 +95,37 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
         let report = Change { step, sheet: &sheet, grid }.make(run, line)?;
         run.tell(report);
     }
-    if lines.is_empty() { miss(no_way()) } else { Ok(Text::default().into()) }
+    match left_out.and_then(|line| line.trim_start_matches("new column ").split(" = ").next()) {
+        Some(name) => miss(text!(
+            "I couldn't tell what to do with {it}.",
+            "Não percebi o que fazer com {it}.",
+            it = named(name)
+        )),
+        None if lines.is_empty() => miss(no_way()),
+        None => Ok(Text::default().into()),
+    }
+}
+
+/// The row and column of two texts that are to change places, if the step names just those, each of which stands once.
+fn swapped(step: &Step, table: &Table) -> Option<[(usize, usize); 2]> {
+    let places =
+        (0..table.rows.len()).flat_map(|row| (0..table.headings.len()).map(move |column| (row, column)));
+    let is_named = |&(row, column): &(usize, usize)| {
+        let (shown, number) = &table.rows[row][column];
+        number.is_none() && !shown.is_empty() && covers(step.words, shown)
+    };
+    let [one, other] = places.filter(is_named).collect::<Vec<_>>()[..] else { return None };
+    // To swap two rows' names would swap all that they have.
+    let is_one_thing = one.1 > 0 || table.headings.len() == 2;
+    (SWAPPING.occurs_in(&words(step.wish)) && one.1 == other.1 && is_one_thing).then_some([one, other])
+}
+
+/// What a request says that a column is to be called. A model takes its letter for that.
+fn heading_in(request: &str) -> Option<&str> {
+    let (_, word) =
+        spanned(request).into_iter().rfind(|(word, _)| HEADED.is_all_of(slice::from_ref(word)))?;
+    let name = unquoted(request[word.end..].split([',', '.', ';']).next()?);
+    (1..=MAX_HEADING_WORDS).contains(&words(name).len()).then_some(name)
 }
 
 /// Nothing, if the line is no summary.
@@ -102,7 +150,9 @@ impl Change<'_> {
             ("new", "row") => return self.add_row(run, line.trim_start_matches("new row ")),
             ("new", "column") => {
                 let (name, value) = object.split_once(" = ").unwrap_or((object, ""));
-                self.add_column(run, unquoted(name), value)?
+                let is_a_letter = name.len() == 1 && name.starts_with(char::is_uppercase);
+                let given = heading_in(self.step.words).filter(|_| is_a_letter);
+                self.add_column(run, given.unwrap_or(unquoted(name)), value)?
             }
             ("delete", _)
                 if noun == "column" || condition.is_empty() && self.grid.table.column(rest).is_some() =>
@@ -119,7 +169,13 @@ impl Change<'_> {
                 if let Some((condition, value)) = conditional(name, value).filter(|_| condition.is_empty()) {
                     return self.make(run, &format!("set {name} = {value} where {condition}"));
                 }
-                self.set(run, self.to_set(self.column(name)?, value, condition), value, condition, line)?
+                if let Some((column, value)) =
+                    self.named_state(condition).filter(|_| !value.contains('[') && self.given(value).is_err())
+                {
+                    self.set(run, column, value, condition, line)?
+                } else {
+                    self.set(run, self.to_set(self.column(name)?, value, condition), value, condition, line)?
+                }
             }
             ("rename", _) => {
                 let (old, new) = assigned(rest)?;
@@ -146,6 +202,19 @@ impl Change<'_> {
                 && rows.iter().any(|row| row[it].1.is_none() && same(&row[it].0, value))
         };
         (1..headings.len()).find(is_meant).filter(|_| !is_named(column)).unwrap_or(column)
+    }
+
+    /// The one text that the request has of another row's, such as "paid", and its column.
+    fn named_state(&self, condition: &str) -> Option<(usize, &str)> {
+        let Table { headings, rows } = &self.grid.table;
+        let cells = rows.iter().flat_map(|row| row.iter().enumerate().skip(1));
+        let texts =
+            cells.filter(|(_, (shown, number))| number.is_none() && copied(self.step.words, shown).is_some());
+        let named: BTreeSet<_> = texts
+            .map(|(column, (shown, _))| (column, shown.as_str()))
+            .filter(|it| !covers(condition, &headings[it.0]))
+            .collect();
+        named.first().copied().filter(|_| named.len() == 1 && !condition.is_empty())
     }
 
     /// A column that is to be written over or deleted whole.
@@ -341,4 +410,21 @@ fn worked_out(table: &Table, row: usize, formula: &str) -> Option<String> {
     }
     let sum = Table::with_columns(formula, |name, _| Some(format!("({})", entry(name)?.1?)))?;
     evaluate(&sum, "").ok().map(|it| it.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_two_texts_of_one_column_change_places() {
+        let table = Table::in_text("Day | Cooks | Washes\nMon | Ann | Ivo\nTue | Eva | Gil\nWed | Eva | Rui")
+            .unwrap();
+        let found = |words| swapped(&Step { words, wish: words, ..Step::default() }, &table);
+        assert_eq!(found("swap Ivo and Rui"), Some([(0, 2), (2, 2)]));
+        assert_eq!(
+            ["swap Ann and Eva", "swap Mon and Tue", "swap Ann and Gil", "thank Ivo and Rui"].map(found),
+            [None; 4]
+        );
+    }
 }

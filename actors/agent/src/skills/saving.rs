@@ -50,6 +50,16 @@ fn path(run: &mut Run, step: &Step) -> Flow<String> {
     {
         path = if ending(name).is_some() { name.to_owned() } else { format!("{name}.{kind}") };
     }
+    // It garbles a rare name, which the request has with the same ending.
+    let is_like = |word: &&str| ending(word).is_some() && ending(word) == ending(&path);
+    let mut written =
+        step.words.split(' ').map(|it| it.trim_matches(|it: char| !it.is_alphanumeric())).filter(is_like);
+    if let Some(name) = written
+        .next()
+        .filter(|_| written.next().is_none() && !path.contains('/') && copied(step.words, &path).is_none())
+    {
+        path = name.to_owned();
+    }
     let (stem, ending) =
         path.rsplit_once('.').filter(|(_, ending)| !ending.contains(['/', ' '])).unwrap_or((&path, ""));
     let is_given = |part: &str| {

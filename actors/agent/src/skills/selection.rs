@@ -65,7 +65,7 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
     }
     if orders.is_empty() {
         return editing::by_command_or_words(run, step);
-    } else if parts::is_of_the_selection(step, &run.screen) {
+    } else if parts::is_of_the_selection(run, step) {
         return to_the_selection(run, &orders[0].1);
     }
     let mut is_found = !parts::is_by_content(step);
@@ -73,8 +73,13 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
         let first = places(&whole, part)?.swap_remove(0);
         is_found = is_found || parts::is_meant(run, step, &whole[first])?;
     }
+    let by_words;
     if !is_found {
-        return unclear();
+        let ([(part, _)], Some(sentence)) = (&mut orders[..], parts::by_words(run, step, &whole)?) else {
+            return unclear();
+        };
+        by_words = format!("sentence {}", &whole[sentence]);
+        *part = &by_words;
     }
     // A plain editor has one font, which is a setting.
     if is_plain_text(&run.screen)
@@ -204,7 +209,7 @@ pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
     let orders = orders(run, step, &reply)?;
     if orders.is_empty() {
         return command::find_and_run(run, step);
-    } else if parts::is_of_the_selection(step, &run.screen) {
+    } else if parts::is_of_the_selection(run, step) {
         return to_the_selection(run, &orders[0].1);
     }
     let mut work = Vec::new();

@@ -24,11 +24,13 @@ const MAX_LEAD_WORDS: usize = 3;
 /// A request to see something wants no change to the text.
 static SEEING: Phrases = Phrases::new("see, show, display, view, ver, mostr(a|ar|e), aparecer");
 static ASKING: Phrases = Phrases::new(
-    "(on|in|at|for|) (how (many|much|long|far)|which|when|who|where), what (is|was|are|were|s|time|day), \
-     (em|a|de|) (quant(o|a)(s|)|qua(l|is)|quem|quando|onde)",
+    "(on|in|at|for|) (how (many|much|long|far)|which|when|who|where), what (is|was|are|were|would|will|s|time|day), \
+     (em|a|de|) (quant(o|a)(s|)|qua(l|is)|quem|quando|onde), (a|em|de) que",
 );
 /// Places a text by what is already there.
-static BESIDE: Phrases = Phrases::new("after, before, between, above");
+static BESIDE: Phrases = Phrases::new("after, before, between, above, (under|below|beneath) the");
+/// What follows these is what the gaps of a text are to hold, and no dictation.
+static FILLING_IN: Phrases = Phrases::new("fill (in|out), complet(e|a), preench(e|a|er)");
 
 /// A line's wishes, each with the kind that the model named for it, and whether it follows another in that line.
 fn named_orders(line: &str) -> impl Iterator<Item = (&str, &str, bool)> {
@@ -82,11 +84,15 @@ pub fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<Wish>> {
         }
     }
     wishes.dedup();
-    if let [only] = &mut wishes[..]
-        && only.kind != Kind::Answer
-        && is_a_question(step.words)
+    // A model breaks a question into the sums that it takes, and calls some of those changes.
+    let only_asks = wishes.iter().all(|it| Kind::Answer.fits(&words(&it.said)))
+        && step.words.trim_end().ends_with('?')
+        && clauses(step.words).last().is_some_and(|it| ASKING.starts(&words(bare(it))))
+        && wishes.iter().any(|it| it.kind == Kind::Answer);
+    if wishes.iter().any(|it| it.kind != Kind::Answer)
+        && (only_asks || wishes.len() == 1 && is_a_question(step.words))
     {
-        *only = Wish { said: step.words.to_owned(), kind: Kind::Answer };
+        wishes = vec![Wish { said: step.words.to_owned(), kind: Kind::Answer }];
     }
     if wishes.len() > 1 && !step.left_unsaid().is_empty() && step.before != FOUND {
         drop_earlier(step, &mut wishes);
@@ -106,9 +112,10 @@ fn in_context(run: &Run, step: &Step, wish: &str, kind: Kind, is_a_sheet: bool) 
         Kind::Type | Kind::Compose if step.before == FOUND && quotations(step.words).is_empty() => {
             Kind::Carry
         }
+        Kind::Type if FILLING_IN.starts(&words(bare(step.words))) => Kind::Replace,
         Kind::Carry if step.result.is_empty() => Kind::of(wish, Kind::Compose, is_a_sheet),
         Kind::Format if covers(wish, "line number") && SEEING.occurs_in(&words(step.words)) => Kind::Command,
-        Kind::Impossible if step.words.ends_with('?') && parts::is_of_the_selection(step, &run.screen) => {
+        Kind::Impossible if step.words.ends_with('?') && parts::is_of_the_selection(run, step) => {
             Kind::Answer
         }
         kind => kind,
@@ -181,6 +188,7 @@ pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) ->
             Kind::Format if is_a_sheet => selection::in_sheet(run, step)?,
             Kind::Format => selection::in_text(run, step)?,
             Kind::Duplicates => deleting::drop_repeated_lines(run)?,
+            Kind::DoubledWords => deleting::drop_doubled_words(run)?,
             Kind::EmptyLines => deleting::drop_empty_lines(run)?,
             Kind::Write => rows::change(run, content)?,
             Kind::Sort => sorting::sort(run, step)?,

@@ -1,0 +1,122 @@
+//! How a question chooses among things, as the model has put it.
+
+use std::cmp::Ordering;
+
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::words::words;
+
+use crate::amounts::{Amount, amounts};
+use crate::matching::covers;
+
+/// A condition with one of these only says the order again.
+static OF_THE_ORDER: Phrases = Phrases::new("high(est|), low(est|), best, closest, cheapest");
+const SIGNS: [&str; 5] = [" <= ", " >= ", " < ", " > ", " = "];
+
+#[derive(Debug, PartialEq)]
+pub enum Wanted {
+    /// The things at one end of a measure: the lowest are `Less`.
+    End(Ordering, String),
+    Count,
+    Which,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Limit {
+    pub measure: String,
+    sign: &'static str,
+    number: f64,
+    /// The question's own figure for it, which has its unit.
+    asked: Option<Amount>,
+}
+
+impl Limit {
+    pub fn admits(&self, amount: &Amount) -> bool {
+        let asked = self.asked.as_ref().filter(|it| it.unit == amount.unit);
+        let (own, limit) = asked.map_or((amount.number, self.number), |it| (amount.value(), it.value()));
+        self.sign.contains(match own.total_cmp(&limit) {
+            Ordering::Less => '<',
+            Ordering::Equal => '=',
+            Ordering::Greater => '>',
+        })
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Criteria {
+    pub wanted: Wanted,
+    /// The things that the question names, if it does.
+    pub between: Vec<String>,
+    pub limits: Vec<Limit>,
+    /// The conditions that are no figures.
+    pub features: Vec<String>,
+}
+
+impl Criteria {
+    /// Nothing, if the question compares nothing.
+    pub fn read(reply: &str, question: &str) -> Option<Self> {
+        let first = reply.lines().next()?;
+        let wanted = match first.split_once(' ').unwrap_or((first, "")) {
+            ("lowest", measure) => Wanted::End(Ordering::Less, measure.to_owned()),
+            ("highest", measure) => Wanted::End(Ordering::Greater, measure.to_owned()),
+            ("count", _) => Wanted::Count,
+            ("which", _) => Wanted::Which,
+            _ => return None,
+        };
+        let after = |word: &'static str| reply.lines().filter_map(move |line| line.strip_prefix(word));
+        let between = after("between ").flat_map(|it| it.split(" | ")).map(str::to_owned).collect();
+        let mut criteria = Self { wanted, between, limits: Vec::new(), features: Vec::new() };
+        for condition in after("where ").filter(|it| !OF_THE_ORDER.occurs_in(&words(it))) {
+            match limit(condition, question) {
+                Some(limit) => criteria.limits.push(limit),
+                None => criteria.features.push(condition.to_owned()),
+            }
+        }
+        Some(criteria)
+    }
+
+    /// A model makes up names for "the two that sleep four".
+    pub fn names_what_was_not_named(&self, question: &str) -> bool {
+        self.between.len() == 1
+            || self.between.iter().any(|it| !covers(question, it))
+            || self.between.windows(2).any(|pair| pair[0] == pair[1])
+    }
+
+    /// The features that a text's title doesn't already give to all its entries.
+    pub fn features_under(&self, title: &str) -> Vec<&str> {
+        let is_given = |feature: &&str| {
+            let names: Vec<_> = feature.split(' ').filter(|it| it.starts_with(char::is_uppercase)).collect();
+            !names.is_empty() && covers(title, &names.join(" "))
+        };
+        self.features.iter().map(String::as_str).filter(|it| !is_given(it)).collect()
+    }
+}
+
+fn limit(condition: &str, question: &str) -> Option<Limit> {
+    let (sign, (measure, value)) =
+        SIGNS.into_iter().find_map(|sign| Some((sign, condition.split_once(sign)?)))?;
+    let number = amounts(value).first()?.number;
+    let asked = amounts(question).into_iter().find(|it| it.number == number);
+    Some(Limit { measure: measure.to_owned(), sign, number, asked })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_limit_has_the_questions_unit() {
+        let criteria =
+            Criteria::read("count\nwhere weight <= 2\nwhere arrival < 20:00", "up to 2 kg, before 8")
+                .unwrap();
+        let admits = |index: usize, text| criteria.limits[index].admits(&amounts(text)[0]);
+        assert_eq!(["1900 g", "2 kg", "2,100 g"].map(|it| admits(0, it)), [true, true, false]);
+        assert_eq!(["19:59", "8 pm"].map(|it| admits(1, it)), [true, false]);
+    }
+
+    #[test]
+    fn conditions_that_tell_nothing_apart_are_left_out() {
+        let reply = "lowest price\nwhere value is best\nwhere goes to York\nwhere open on Sunday";
+        assert_eq!(Criteria::read(reply, "").unwrap().features_under("Buses to York"), ["open on Sunday"]);
+        assert_eq!(Criteria::read("fact", ""), None);
+    }
+}
