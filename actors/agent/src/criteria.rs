@@ -26,7 +26,7 @@ pub struct Limit {
     sign: &'static str,
     number: f64,
     /// The question's own figure for it, which has its unit.
-    asked: Option<Amount>,
+    pub asked: Option<Amount>,
 }
 
 impl Limit {
@@ -68,6 +68,7 @@ impl Criteria {
         for condition in after("where ").filter(|it| !OF_THE_ORDER.occurs_in(&words(it))) {
             match limit(condition, question) {
                 Some(limit) => criteria.limits.push(limit),
+                None if condition.contains(['<', '>']) => {}
                 None => criteria.features.push(condition.to_owned()),
             }
         }
@@ -115,7 +116,7 @@ mod tests {
 
     #[test]
     fn conditions_that_tell_nothing_apart_are_left_out() {
-        let reply = "lowest price\nwhere value is best\nwhere goes to York\nwhere open on Sunday";
+        let reply = "lowest price\nwhere value is best\nwhere fare < the others\nwhere goes to York\nwhere open on Sunday";
         assert_eq!(Criteria::read(reply, "").unwrap().features_under("Buses to York"), ["open on Sunday"]);
         assert_eq!(Criteria::read("fact", ""), None);
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::web::rank;
+use ploy_runtime::web::{rank, sentences};
 use ploy_runtime::words::words;
 
 use crate::amounts::{Amount, MONEY, amounts};
@@ -20,6 +20,10 @@ const MAX_LINE_CHARS: usize = 250;
 /// What parts an entry's name from the rest, within this many bytes.
 const NAME_MARKS: [&str; 4] = [": ", " – ", " — ", " - "];
 const MAX_NAME_BYTES: usize = 70;
+const MAX_LEAD_BYTES: usize = 35;
+static UP_TO: Phrases = Phrases::new("up to, under, less than, or less, ate, menos de");
+static FROM: Phrases =
+    Phrases::new("over, above, from, more than, or more, mais de, ou mais, a partir, acima");
 static FREE: Phrases = Phrases::new("free, gratis, gratuit(o|a)");
 static UNLIMITED: Phrases = Phrases::new("unlimited, ilimitad(o|a)(s|)");
 
@@ -44,6 +48,20 @@ pub struct Figure {
 impl Entry {
     pub fn amount(&self, label: &str) -> Option<&Amount> {
         self.figures.iter().find(|it| it.label == label).map(|it| &it.amount)
+    }
+
+    /// Whether its name is a band, such as "5 to 10 kg", that holds an amount.
+    fn is_the_band_of(&self, amount: &Amount) -> bool {
+        let (ends, own) = (amounts(&self.name), words(&self.name));
+        let Some(last) = ends.last().filter(|it| it.unit == amount.unit) else { return false };
+        match &ends[..] {
+            // The first figure may leave its unit to the second.
+            [first, _] if first.unit == last.unit => (first.value()..=last.value()).contains(&amount.value()),
+            [first, _] => (first.number * last.scale..=last.value()).contains(&amount.value()),
+            [_] if UP_TO.occurs_in(&own) => amount.value() <= last.value(),
+            [_] => FROM.occurs_in(&own) && amount.value() >= last.value(),
+            _ => false,
+        }
     }
 }
 
@@ -97,6 +115,19 @@ pub fn listings(text: &str, question: &str) -> Vec<Vec<Entry>> {
     let mut found: Vec<_> = found.into_iter().map(|it| it.entries).enumerate().collect();
     found.sort_by_key(|(index, entries)| (place(*index), Reverse(entries.len())));
     found.into_iter().map(|(_, entries)| entries).collect()
+}
+
+/// The bands that hold a figure of the question's, which a model can't tell. On an edge, that is the lower band.
+pub fn bands(text: &str, question: &str) -> Vec<Entry> {
+    let (asked, mut found) = (amounts(question), Vec::new());
+    for entries in listings(text, question) {
+        let mut follows_one = false;
+        found.extend(entries.into_iter().filter(|entry| {
+            let holds = asked.iter().any(|it| entry.is_the_band_of(it));
+            !std::mem::replace(&mut follows_one, holds) && holds
+        }));
+    }
+    found
 }
 
 fn joined(mut like: Vec<Listing>, question: &str) -> Listing {
@@ -160,8 +191,20 @@ fn are_alike(one: &str, other: &str) -> bool {
         own if own != shape(other) => false,
         (true, _, true) => true,
         (false, false, true) => units(one).iter().any(|it| !it.is_empty() && units(other).contains(it)),
+        // As a directory's entries are: a name, and then as many sentences as the next has.
+        (false, true, true) => {
+            let is_named = |line: &str| lead_of(line).len() <= MAX_LEAD_BYTES;
+            is_named(one)
+                && is_named(other)
+                && sentences(one).len() > 1
+                && sentences(one).len() == sentences(other).len()
+        }
         _ => false,
     }
+}
+
+fn lead_of(line: &str) -> &str {
+    line.split([',', '.']).next().unwrap_or(line)
 }
 
 fn item(line: &str) -> Entry {
@@ -182,7 +225,7 @@ fn item(line: &str) -> Entry {
         };
         figures.push(Figure { label, shown, amount });
     }
-    let name = name_of(line).or(line.split(", ").next()).unwrap_or(line);
+    let name = name_of(line).unwrap_or(lead_of(line));
     Entry { name: name.to_owned(), text: line.to_owned(), figures, is_a_row: false }
 }
 
@@ -255,6 +298,17 @@ mod tests {
         let menu = "Soups\nLeek — £4 · Pea — £5 · Oxtail — £6\nPuddings\nTart — £7 · Fool — £3";
         assert_eq!(read(menu, "the dearest dish", "money 0").len(), 5);
         assert_eq!(read(menu, "the dearest soup", "money 0").len(), 3);
+    }
+
+    #[test]
+    fn a_figure_is_in_one_band() {
+        let fees =
+            "Stay | Fee\nUp to 30 min | £1\n30 min to 4 hours | £5\n4 to 12 hours | £9\nOver 12 hours | £20";
+        let fee = |stay| bands(fees, stay).iter().map(|it| it.amount("Fee").unwrap().value()).sum::<f64>();
+        assert_eq!(
+            ["20 minutes", "4 hours", "6 hours", "2 days", "6 people"].map(fee),
+            [1.0, 5.0, 9.0, 20.0, 0.0]
+        );
     }
 
     #[test]

@@ -79,8 +79,8 @@ fn passes(question: &Question, is_shown: bool, site: &Site, engine: &Engine) -> 
     let arguments = ["run", &question.ask, "--model", "starter", "--approvals", "autonomous"];
     let ended = ploy.start(&arguments).patient(PATIENCE).finish();
     let answer = ended.answer();
-    // The first line is the answer itself. The quotation under it may hold other figures.
-    let first_line = answer.lines().next().unwrap_or_default();
+    // The first line is the answer itself. The quotation under it may hold other figures, and so may a sum.
+    let first_line = answer.lines().next().and_then(|line| line.rsplit(" = ").next()).unwrap_or_default();
     let saved = desktop
         .as_ref()
         .zip(question.file.as_ref())

@@ -5,11 +5,12 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
 use ploy_ports::{Message, Sampling};
-use ploy_runtime::web::{best_passages, sentences};
-use ploy_runtime::words::clip;
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::web::{best_passages, sentences, terms};
+use ploy_runtime::words::{clip, words};
 
 use crate::amounts::{Amount, amounts};
-use crate::criteria::{Criteria, Wanted};
+use crate::criteria::{Criteria, Limit, Wanted};
 use crate::listings::{Entry, Figure, listings};
 use crate::matching::{covers, same};
 use crate::order::with_each_weekday;
@@ -21,6 +22,7 @@ const MAX_LISTINGS: usize = 2;
 const MAX_ASKED: usize = 40;
 const MAX_TOLD: usize = 12;
 const PROSE_CHARS: usize = 1_200;
+static DENYING: Phrases = Phrases::new("no, not, non, without, except, or");
 const BRIEF: Sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
 
 /// What a text gave.
@@ -30,6 +32,12 @@ pub enum Compared {
     NoneFits,
     /// It has nothing to compare, and may still state the answer.
     Nothing,
+}
+
+struct Measure<'a> {
+    name: &'a str,
+    /// That of the question's own figure for it.
+    unit: Option<&'a str>,
 }
 
 /// Nothing, if the question compares nothing.
@@ -45,17 +53,19 @@ pub fn criteria(run: &mut Run, question: &str) -> Flow<Option<Criteria>> {
     Ok(Criteria::read(&format!("{start} {rest}"), question).map(|it| Criteria { between: Vec::new(), ..it }))
 }
 
-pub fn in_text(
+pub fn in_text<'a>(
     run: &mut Run,
-    criteria: &Criteria,
+    criteria: &'a Criteria,
     question: &str,
     title: &str,
     text: &str,
 ) -> Flow<Compared> {
     let features = criteria.features_under(title);
-    let mut measures: Vec<_> = criteria.limits.iter().map(|it| it.measure.as_str()).collect();
+    let of_a_limit =
+        |it: &'a Limit| Measure { name: &it.measure, unit: it.asked.as_ref().map(|it| &*it.unit) };
+    let mut measures: Vec<_> = criteria.limits.iter().map(of_a_limit).collect();
     match &criteria.wanted {
-        Wanted::End(_, measure) => measures.push(measure),
+        Wanted::End(_, name) => measures.push(Measure { name, unit: None }),
         // Nothing tells that a list is of the things that are asked about.
         _ if measures.is_empty() && features.is_empty() => return Ok(Compared::Nothing),
         _ => {}
@@ -74,26 +84,35 @@ pub fn in_text(
     if measures.is_empty() || !criteria.between.is_empty() {
         return Ok(Compared::Nothing);
     }
-    let entries = in_prose(run, &best_passages(question, text, PROSE_CHARS), &measures)?;
-    let labels: Vec<_> = measures.into_iter().map(str::to_owned).collect();
-    if entries.len() < 2 { Ok(Compared::Nothing) } else { choose(run, criteria, &features, entries, &labels) }
+    let labels: Vec<_> = measures.iter().map(|it| it.name.to_owned()).collect();
+    let entries = in_prose(run, title, &best_passages(question, text, PROSE_CHARS), &labels)?;
+    match criteria.wanted {
+        _ if entries.len() > 1 => choose(run, criteria, &features, entries, &labels),
+        // No page states the best within the person's own limit.
+        Wanted::End(..) if !criteria.limits.is_empty() => Ok(Compared::NoneFits),
+        _ => Ok(Compared::Nothing),
+    }
 }
 
 /// The label of each measure, unless the entries lack one.
-fn labels(run: &mut Run, entries: &[Entry], measures: &[&str]) -> Flow<Option<Vec<String>>> {
+fn labels(run: &mut Run, entries: &[Entry], measures: &[Measure]) -> Flow<Option<Vec<String>>> {
     let is_usual = |it: &&Figure| {
         2 * entries.iter().filter(|entry| entry.amount(&it.label).is_some()).count() > entries.len()
     };
     let samples = entries.iter().map(|entry| entry.figures.iter().filter(is_usual).collect::<Vec<_>>());
     let sample = samples.rev().max_by_key(Vec::len).unwrap_or_default();
-    let shown: Vec<_> = sample.iter().map(|it| it.shown.as_str()).chain(["none"]).collect();
     let mut labels = Vec::new();
-    for measure in measures {
-        let index = match sample.iter().position(|it| same(&it.label, measure)) {
+    for Measure { name, unit } in measures {
+        let mut sample = sample.clone();
+        let has_the_unit = |it: &&Figure| Some(&*it.amount.unit) == *unit;
+        let is_narrowed = sample.iter().any(has_the_unit);
+        sample.retain(|it| !is_narrowed || has_the_unit(it));
+        let shown: Vec<_> = sample.iter().map(|it| it.shown.as_str()).chain(["none"]).collect();
+        let index = match sample.iter().position(|it| same(&it.label, name)) {
             Some(index) => index,
-            None if sample.is_empty() => return Ok(None),
+            None if sample.is_empty() || is_narrowed && sample.len() == 1 => 0,
             None => {
-                let message = format!("{}\nMeasure: {measure}", shown[..sample.len()].join("\n"));
+                let message = format!("{}\nMeasure: {name}", shown[..sample.len()].join("\n"));
                 nearest(&run.write(&MEASURE, &message, SHORT)?, &shown)
             }
         };
@@ -101,6 +120,18 @@ fn labels(run: &mut Run, entries: &[Entry], measures: &[&str]) -> Flow<Option<Ve
         labels.push(figure.label.clone());
     }
     Ok(Some(labels))
+}
+
+/// The one of an entry's figures, besides those of its name, that a question asks for.
+pub fn asked_of<'a>(run: &mut Run, entry: &'a Entry, question: &str) -> Flow<Option<&'a str>> {
+    let own: Vec<_> = entry.figures.iter().filter(|it| !it.shown.contains(&entry.name)).collect();
+    let named: Vec<_> = own.iter().filter(|it| entry.is_a_row && covers(question, &it.label)).collect();
+    if let [only] = named[..] {
+        return Ok(Some(&only.shown));
+    }
+    let shown: Vec<_> = own.iter().map(|it| it.shown.as_str()).chain(["none"]).collect();
+    let message = format!("{}\nMeasure: {question}", shown[..own.len()].join("\n"));
+    Ok(own.get(nearest(&run.write(&MEASURE, &message, SHORT)?, &shown)).map(|it| it.shown.as_str()))
 }
 
 /// The model gives a whole line, or only its figure. The last line stands for any other reply.
@@ -126,6 +157,13 @@ fn choose(
                 .zip(labels)
                 .all(|(limit, label)| entry.amount(label).is_some_and(|it| limit.admits(it)))
     });
+    // A word that only some rows have is a value of theirs, and the model takes a like value for it.
+    for word in features.iter().flat_map(|it| terms(it)) {
+        let has_it = |entry: &Entry| entry.is_a_row && terms(&with_each_weekday(&entry.text)).contains(&word);
+        if entries.iter().any(has_it) && !features.iter().any(|it| DENYING.occurs_in(&words(it))) {
+            entries.retain(has_it);
+        }
+    }
     let end = if let Wanted::End(end, _) = criteria.wanted { Some(end) } else { None };
     let value =
         |entry: &Entry| end.and(labels.last()).and_then(|it| entry.amount(it)).map_or(0.0, Amount::value);
@@ -167,19 +205,26 @@ fn has_all(run: &mut Run, entry: &Entry, features: &[&str]) -> Flow<bool> {
 }
 
 /// The things that the model finds in running text, each with the sentence that bears its figure out.
-fn in_prose(run: &mut Run, passage: &str, measures: &[&str]) -> Flow<Vec<Entry>> {
+fn in_prose(run: &mut Run, title: &str, passage: &str, measures: &[String]) -> Flow<Vec<Entry>> {
     let mut entries: Vec<Entry> = Vec::new();
     for measure in measures {
         let reply = run.write(&AMOUNTS, &format!("{passage}\n---\nMeasure: {measure}"), 2 * SHORT)?;
         for (name, shown) in reply.lines().filter_map(|line| line.rsplit_once(": ")) {
-            let name = name.trim_start_matches("- ");
+            // It may put the maker before each name, or not.
+            let own: Vec<_> = name.split(' ').filter(|it| *it != "-" && !covers(title, it)).collect();
+            let name = &if own.is_empty() { name.to_owned() } else { own.join(" ") };
             let Some((amount, sentence)) = borne_out(shown, passage, name) else { continue };
-            let figure = Figure { label: (*measure).to_owned(), shown: shown.to_owned(), amount };
-            match entries.iter_mut().find(|it| it.name == name) {
-                Some(entry) => entry.figures.push(figure),
+            let figure = Figure { label: measure.clone(), shown: shown.to_owned(), amount };
+            match entries.iter_mut().find(|it| it.name == *name) {
+                Some(entry) => {
+                    entry.figures.push(figure);
+                    if !entry.text.contains(sentence) {
+                        entry.text = format!("{} {sentence}", entry.text);
+                    }
+                }
                 None => entries.push(Entry {
                     name: name.into(),
-                    text: format!("{name}, {shown}: {sentence}"),
+                    text: format!("{name}: {sentence}"),
                     figures: vec![figure],
                     is_a_row: false,
                 }),
@@ -208,11 +253,89 @@ pub fn figure_of<'a>(
     Ok(found.map(|(amount, sentence)| (shown.to_owned(), amount, sentence)))
 }
 
+/// The sentence with a figure, if it or the one before it in its paragraph has the name.
 fn borne_out<'a>(shown: &str, passage: &'a str, name: &str) -> Option<(Amount, &'a str)> {
     let amount = amounts(shown).into_iter().next()?;
-    let has_it = |sentence: &&str| {
-        (name.is_empty() || covers(sentence, name))
-            && amounts(sentence).iter().any(|it| it.number == amount.number)
+    let in_paragraph = |paragraph: &'a str| {
+        let all = sentences(paragraph);
+        let is_named =
+            |at: usize| name.is_empty() || all[at.saturating_sub(1)..=at].iter().any(|it| covers(it, name));
+        let has_it =
+            |&at: &usize| is_named(at) && amounts(all[at]).iter().any(|it| it.number == amount.number);
+        (0..all.len()).find(has_it).map(|at| all[at])
     };
-    sentences(passage).into_iter().find(has_it).map(|sentence| (amount, sentence))
+    passage.lines().find_map(in_paragraph).map(|sentence| (amount, sentence))
+}
+
+#[cfg(test)]
+mod tests {
+    use ploy_ports::{Stop, Surroundings};
+    use ploy_runtime::model::Prompt;
+
+    use super::*;
+    use crate::tests::{Scripted, StandIn};
+
+    const HUTS: &str = "Oak: £30, sleeps 2, no sauna\nFir: £45, sleeps 4, sauna\nAsh: £8, sleeps 1, sauna\nElm: £60, sleeps 6, sauna";
+
+    /// The whole script must be used.
+    fn compared(text: &str, script: &[Scripted]) -> String {
+        let (mut model, prompt, stop, catalogue) =
+            (StandIn::scripted(script), Prompt::default(), Stop::new(), Default::default());
+        let around = Surroundings {
+            catalogue: &catalogue,
+            person: &(),
+            picture: None,
+            progress: &|_| {},
+            stop: &stop,
+        };
+        let run = &mut Run::new(&mut model, &prompt, &around);
+        let criteria = criteria(run, "which?").ok().flatten().unwrap();
+        let found = in_text(run, &criteria, "which?", "", text).ok().unwrap();
+        assert_eq!(*model.script.unwrap().lock().unwrap(), []);
+        match found {
+            Compared::Answer(answer) => answer,
+            Compared::NoneFits => "none fits".into(),
+            Compared::Nothing => "nothing".into(),
+        }
+    }
+
+    #[test]
+    fn the_best_entry_is_the_first_in_order_that_meets_every_condition() {
+        let criteria = ("criteria", "lowest price\nwhere beds >= 2\nwhere has a sauna");
+        let script =
+            [criteria, ("measure", "sleeps 2"), ("measure", "£30"), ("holds", "no"), ("holds", "yes")];
+        assert_eq!(compared(HUTS, &script), "Fir: £45, sleeps 4, sauna");
+    }
+
+    #[test]
+    fn code_counts_and_takes_no_other_figure_for_one_that_is_missing() {
+        assert_eq!(
+            compared(HUTS, &[("criteria", "count\nwhere price < 45"), ("measure", "£30")]),
+            "2: Oak, Ash"
+        );
+        assert_eq!(
+            compared(HUTS, &[("criteria", "which\nwhere price > 90"), ("measure", "£30")]),
+            "none fits"
+        );
+        assert_eq!(compared(HUTS, &[("criteria", "count")]), "nothing");
+        let script = [("criteria", "highest area"), ("measure", "none"), ("amounts", "none")];
+        assert_eq!(compared(HUTS, &script), "nothing");
+    }
+
+    #[test]
+    fn a_row_without_the_wanted_value_is_not_asked_about() {
+        let jams = "Jam | Fruit\nRed | Plum\nBlue | Damson\nGold | Plum";
+        let script = [("criteria", "count\nwhere made of plums"), ("holds", "yes"), ("holds", "yes")];
+        assert_eq!(compared(jams, &script), "2: Red, Gold");
+    }
+
+    #[test]
+    fn a_figure_in_prose_counts_only_beside_its_things_name() {
+        let hills = "Tor Hill is 1.2 km high. Ben Moor reaches 900 metres. \nThe path to them is 5 km.";
+        let script = [
+            ("criteria", "highest height"),
+            ("amounts", "Tor Hill: 1.2 km\nBen Moor: 900 metres\nCairn: 5 km"),
+        ];
+        assert_eq!(compared(hills, &script), "Tor Hill: Tor Hill is 1.2 km high.");
+    }
 }

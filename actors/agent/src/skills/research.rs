@@ -14,6 +14,7 @@ use serde_json::json;
 use super::answer;
 use super::comparing::{self, Compared};
 use crate::criteria::{Criteria, Wanted};
+use crate::listings::bands;
 use crate::matching::{covers, names_in};
 use crate::run::{Flow, Run, miss};
 use crate::step::Done;
@@ -172,19 +173,38 @@ pub fn from_page(
         Some(Compared::NoneFits) => return Ok(None),
         Some(Compared::Nothing) | None => {}
     }
+    if let Some(done) = from_a_band(run, page, question)? {
+        return Ok(Some(done));
+    }
     let mut read = String::new();
     // The answer may have none of the question's words, so a page that is about its subject gets a second look.
     for _ in 0..if held(&names_in(question), &title) > 0 { 2 } else { 1 } {
         read = passage_for(question, page, &read);
         if read.is_empty() {
             break;
-        } else if let Some(answer) = answer::from_text(run, question, &format!("{title}\n{read}"))?
-            && let Some(sentences) = support(&answer, question, &read)
-        {
-            return Ok(Some(found(answer, Some(&sentences), page)));
+        } else if let Some(done) = from_passage(run, page, question, &read)? {
+            return Ok(Some(done));
         }
     }
     Ok(None)
+}
+
+/// The fee, say, for a weight or an age that the page has in bands.
+fn from_a_band(run: &mut Run, page: &Page, question: &str) -> Flow<Option<Done>> {
+    let bands = bands(body_of(page), question);
+    let passage = bands.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join("\n");
+    // With no other figure there is nothing to work out, though a model would multiply by that one.
+    let ([band], [_]) = (&bands[..], &figures(question)[..]) else {
+        return if bands.is_empty() { Ok(None) } else { from_passage(run, page, question, &passage) };
+    };
+    let figure = comparing::asked_of(run, band, question)?;
+    Ok(figure.map(|it| found(it.to_owned(), Some(&passage), page)))
+}
+
+fn from_passage(run: &mut Run, page: &Page, question: &str, passage: &str) -> Flow<Option<Done>> {
+    let answer = answer::from_text(run, question, &format!("{}\n{passage}", title_of(page)))?;
+    Ok(answer
+        .and_then(|it| support(&it, question, passage).map(|sentences| found(it, Some(&sentences), page))))
 }
 
 /// Of the things that a question names, the one at an end of a measure. Each may have a page of its own.

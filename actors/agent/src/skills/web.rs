@@ -3,7 +3,7 @@
 use ploy_runtime::language::language;
 use ploy_runtime::text::Text;
 use ploy_runtime::web::address::written_in;
-use ploy_runtime::web::{self, sentences, terms};
+use ploy_runtime::web::{self, figures, sentences, terms, values};
 use ploy_runtime::words::clip;
 use serde_json::json;
 
@@ -27,14 +27,19 @@ pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     let reply =
         run.write(&QUERY, &format!("{}\n({})", clip(&step.asked(), 1_200), answer::language(run)), SHORT)?;
     let kind = fields(&reply, "Kind").next().unwrap_or_default();
-    // The model may slip into the other language, whose words the pages lack.
-    let question = fields(&reply, "Question").next().filter(|it| language(it, run.lang) == run.lang);
+    // The model may slip into the other language, whose words the pages lack, or lose the figure that was asked about.
+    let last = sentences(&words).pop().unwrap_or_default();
+    let is_faithful = |it: &&str| {
+        language(it, run.lang) == run.lang && figures(last).iter().all(|own| values(it).contains(&own.value))
+    };
+    let question = fields(&reply, "Question").next().filter(is_faithful);
     let question = &respelt(question.unwrap_or(&words), &step.asked());
     let addresses: Vec<_> = written.iter().map(|(_, url)| url.to_string()).collect();
     if kind != "act" {
         // In restating a question, the model loses what was said before it, such as who is coming along.
         let said = sentences(&words);
-        let in_full = [&said[..said.len().saturating_sub(1)], &[question]].concat().join(" ");
+        let before = said[..said.len().saturating_sub(1)].iter().filter(|it| !question.contains(*it));
+        let in_full = before.copied().chain([question.as_str()]).collect::<Vec<_>>().join(" ");
         return look_up(run, question, Some(&*in_full).filter(|_| kind != "summary"), addresses).map(Some);
     }
     match addresses.first() {

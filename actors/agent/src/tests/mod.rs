@@ -59,9 +59,13 @@ impl Completion for StandIn {
 }
 
 /// A prompt's name, and a reply to it.
-type Scripted = (&'static str, &'static str);
+pub type Scripted = (&'static str, &'static str);
 
 impl StandIn {
+    pub fn scripted(script: &[Scripted]) -> Self {
+        Self { script: Some(Arc::new(Mutex::new(script.to_vec()))), ..Self::default() }
+    }
+
     fn next(&self, chat: &Chat) -> Option<&'static str> {
         let mut script = self.script.as_ref()?.lock().unwrap();
         let place = script.iter().position(|(prompt, _)| *prompt == chat.prefix_name);

@@ -81,7 +81,7 @@ fn events_with(
     screen: Observation,
     script: &[Scripted],
 ) -> Vec<Value> {
-    let model = StandIn { script: Some(Arc::new(Mutex::new(script.to_vec()))), ..StandIn::default() };
+    let model = StandIn::scripted(script);
     let (stop, catalogue, task) = (Stop::new(), Default::default(), TaskId([1; 6]));
     let around =
         Surroundings { catalogue: &catalogue, person, picture: None, progress: &|_| {}, stop: &stop };
@@ -265,6 +265,31 @@ fn a_form_with_a_value_in_doubt_is_not_sent() {
     let events = events("one for the whole family, and send it", Some(Mode::Computer), order(), &script);
     let (calls, answer) = outcome(&events);
     assert!(calls.is_empty() && answer.contains("couldn't tell what goes in “Size”"), "{calls:?} {answer}");
+}
+
+#[test]
+fn a_form_that_lacks_the_requests_figure_is_not_sent_as_it_was() {
+    let mut screen = order();
+    screen.elements[2].role = Role::Text;
+    let events = events(
+        "it ends in 9, mend it and send",
+        Some(Mode::Computer),
+        screen,
+        &[("form", "press Send"), ("entry", "unsaid"), ("entry", "unsaid")],
+    );
+    let (calls, answer) = outcome(&events);
+    assert!(calls.is_empty() && answer.contains("couldn't tell what to change"), "{calls:?} {answer}");
+}
+
+#[test]
+fn a_time_that_is_not_offered_is_not_replaced_by_the_nearest() {
+    let mut screen = order();
+    screen.elements[1].role = Role::Text;
+    screen.elements[2].options = vec!["09:00".into(), "19:00".into()];
+    let calls = |request| {
+        outcome(&events(request, Some(Mode::Computer), screen.clone(), &[("form", "Size = 19:00")])).0
+    };
+    assert_eq!([calls("the midnight size").len(), calls("the last size").len()], [0, 1]);
 }
 
 #[test]
