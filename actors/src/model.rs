@@ -35,10 +35,11 @@ impl Worker for ModelWorker {
         let person = &Asker { env, called_from: prompt.scope.called_from.as_ref() };
         let around = Surroundings { catalogue: &catalogue, person, picture, progress, stop };
         let mut said = self.0.reply(&prompt, &around)?;
-        said.take_plan(&prompt);
         let written = said.calls.iter_mut().flat_map(|call| [&mut call.name, &mut call.arguments]);
         let steps = said.steps.iter_mut().map(|step| &mut step.text);
         lent.secrets.conceal_all(written.chain(steps).chain([&mut said.text, &mut said.plan]));
+        // A step that was cut short first could end in a part of a secret.
+        said.take_plan(&prompt);
         Ok(Reply::Said(said))
     }
 }
