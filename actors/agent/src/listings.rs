@@ -120,6 +120,9 @@ pub fn listings(text: &str, question: &str) -> Vec<Vec<Entry>> {
 /// The bands that hold a figure of the question's, which a model can't tell. On an edge, that is the lower band.
 pub fn bands(text: &str, question: &str) -> Vec<Entry> {
     let (asked, mut found) = (amounts(question), Vec::new());
+    if asked.is_empty() {
+        return found;
+    }
     for entries in listings(text, question) {
         let mut follows_one = false;
         found.extend(entries.into_iter().filter(|entry| {

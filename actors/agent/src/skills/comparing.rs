@@ -2,6 +2,7 @@
 //! Code compares and counts.
 
 use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use ploy_ports::{Message, Sampling};
@@ -96,9 +97,12 @@ pub fn in_text<'a>(
 
 /// The label of each measure, unless the entries lack one.
 fn labels(run: &mut Run, entries: &[Entry], measures: &[Measure]) -> Flow<Option<Vec<String>>> {
-    let is_usual = |it: &&Figure| {
-        2 * entries.iter().filter(|entry| entry.amount(&it.label).is_some()).count() > entries.len()
-    };
+    let mut holders = BTreeMap::<&str, usize>::new();
+    for entry in entries {
+        let own: BTreeSet<_> = entry.figures.iter().map(|it| it.label.as_str()).collect();
+        own.into_iter().for_each(|label| *holders.entry(label).or_default() += 1);
+    }
+    let is_usual = |it: &&Figure| 2 * holders[it.label.as_str()] > entries.len();
     let samples = entries.iter().map(|entry| entry.figures.iter().filter(is_usual).collect::<Vec<_>>());
     let sample = samples.rev().max_by_key(Vec::len).unwrap_or_default();
     let mut labels = Vec::new();
@@ -107,16 +111,12 @@ fn labels(run: &mut Run, entries: &[Entry], measures: &[Measure]) -> Flow<Option
         let has_the_unit = |it: &&Figure| Some(&*it.amount.unit) == *unit;
         let is_narrowed = sample.iter().any(has_the_unit);
         sample.retain(|it| !is_narrowed || has_the_unit(it));
-        let shown: Vec<_> = sample.iter().map(|it| it.shown.as_str()).chain(["none"]).collect();
-        let index = match sample.iter().position(|it| same(&it.label, name)) {
-            Some(index) => index,
-            None if sample.is_empty() || is_narrowed && sample.len() == 1 => 0,
-            None => {
-                let message = format!("{}\nMeasure: {name}", shown[..sample.len()].join("\n"));
-                nearest(&run.write(&MEASURE, &message, SHORT)?, &shown)
-            }
+        let figure = match sample.iter().find(|it| same(&it.label, name)) {
+            None if sample.is_empty() || is_narrowed && sample.len() == 1 => sample.first().copied(),
+            None => telling(run, &sample, name)?,
+            named => named.copied(),
         };
-        let Some(figure) = sample.get(index) else { return Ok(None) };
+        let Some(figure) = figure else { return Ok(None) };
         labels.push(figure.label.clone());
     }
     Ok(Some(labels))
@@ -129,16 +129,17 @@ pub fn asked_of<'a>(run: &mut Run, entry: &'a Entry, question: &str) -> Flow<Opt
     if let [only] = named[..] {
         return Ok(Some(&only.shown));
     }
-    let shown: Vec<_> = own.iter().map(|it| it.shown.as_str()).chain(["none"]).collect();
-    let message = format!("{}\nMeasure: {question}", shown[..own.len()].join("\n"));
-    Ok(own.get(nearest(&run.write(&MEASURE, &message, SHORT)?, &shown)).map(|it| it.shown.as_str()))
+    Ok(telling(run, &own, question)?.map(|it| it.shown.as_str()))
 }
 
-/// The model gives a whole line, or only its figure. The last line stands for any other reply.
-fn nearest(reply: &str, lines: &[&str]) -> usize {
-    let mut holding = (0..lines.len()).filter(|&at| !reply.is_empty() && lines[at].contains(reply));
+/// The figure that the model takes for a measure. It gives a whole line, or only the number in it.
+fn telling<'a>(run: &mut Run, figures: &[&'a Figure], measure: &str) -> Flow<Option<&'a Figure>> {
+    let lines: Vec<_> = figures.iter().map(|it| it.shown.as_str()).chain(["none"]).collect();
+    let message = format!("{}\nMeasure: {measure}", lines[..figures.len()].join("\n"));
+    let reply = run.write(&MEASURE, &message, SHORT)?;
+    let mut holding = (0..lines.len()).filter(|&at| !reply.is_empty() && lines[at].contains(&reply));
     let only = holding.next().filter(|_| holding.next().is_none());
-    lines.iter().position(|line| same(line, reply)).or(only).unwrap_or(lines.len() - 1)
+    Ok(lines.iter().position(|line| same(line, &reply)).or(only).and_then(|at| figures.get(at).copied()))
 }
 
 /// `labels` are those of the limits, and then the order's.
