@@ -306,7 +306,8 @@ fn a_row_is_selected_and_opened_from_behind_and_keys_then_go_on_from_it() {
     assert_eq!(theirs.seen("focus").len(), 1);
 
     // A new selection alone would leave the list's cursor where it was.
-    let steps = [look_at("thunar"), click("cell", "a.txt"), press_keys("down"), press_keys("f2")];
+    let steps =
+        [look_at("thunar"), press_keys("end"), click("cell", "a.txt"), press_keys("down"), press_keys("f2")];
     assert_all_done(&task(&desktop, steps));
     desktop.await_window("b.txt");
 }
