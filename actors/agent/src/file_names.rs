@@ -5,14 +5,14 @@ use ploy_runtime::text::Text;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::{fold, words};
 
-use crate::matching::{copied, shares_a_word, span, unquoted};
+use crate::clauses::clauses;
+use crate::matching::{EXCEPTING, copied, covers, shares_a_word, span, unquoted};
 
 static EVERYTHING: Phrases =
     Phrases::new("(all|every(thing|)|tudo|tod(o|a)s) (the|os|as|) (file(s|)|ficheiros|)");
 static COPIES: Phrases =
     Phrases::new("(the|) (duplicate(s|d|)|copies|duplicados|copias|repetidos) (files|) (duplicates|copies|)");
 static QUALIFYING: Phrases = Phrases::new("of, about, with, that, which, de, d(o|a)(s|), sobre, com, que");
-static NEGATING: Phrases = Phrases::new("not, no, t, except, but, nao, sem, exceto, menos");
 const MAX_QUALIFYING_WORDS: usize = 4;
 static IDLE: Phrases = Phrases::new(
     "file(s|), ficheiro(s|), all, both, my, this, that, these, those, two, three, four, \
@@ -81,7 +81,29 @@ pub fn narrowed(files: Vec<String>, request: &str, description: &str) -> Vec<Str
     let told = terms(&after[..after.len().min(MAX_QUALIFYING_WORDS)].join(" "));
     let has_one = |name: &&String| terms(name).iter().any(|it| told.contains(it));
     let some: Vec<_> = files.iter().filter(has_one).cloned().collect();
-    if QUALIFYING.starts(&after) && !NEGATING.occurs_in(&after) && !some.is_empty() { some } else { files }
+    if QUALIFYING.starts(&after) && !EXCEPTING.occurs_in(&after) && !some.is_empty() { some } else { files }
+}
+
+/// The file that is meant instead, if its name has all of this one's and more of the same clause's words. A model says
+/// "plan" for "the old plan".
+pub fn fuller<'a>(file: &'a str, request: &str, listed: &'a [String]) -> &'a str {
+    let stem = |name: &'a str| name.strip_suffix(ending(name).unwrap_or_default()).unwrap_or(name);
+    let clauses = clauses(request);
+    let mut naming = clauses.iter().filter(|it| covers(it, stem(file)));
+    let Some(clause) = naming.next().filter(|it| naming.next().is_none() && !it.contains(file)) else {
+        return file;
+    };
+    let is_fuller = |name: &&'a String| {
+        ending(name) == ending(file)
+            && covers(name, file)
+            && !covers(file, name)
+            && covers(clause, stem(name))
+    };
+    let mut found = listed.iter().filter(is_fuller);
+    found
+        .next()
+        .filter(|_| found.next().is_none() && !EXCEPTING.occurs_in(&words(clause)))
+        .map_or(file, |it| it)
 }
 
 pub fn names_copies(description: &str) -> bool {
@@ -165,6 +187,9 @@ mod tests {
         let bills = |request| narrowed(meant("bills", &listed).unwrap(), request, "bills").join(" ");
         assert_eq!(bills("file the bills of June"), "bill-june.pdf");
         assert_eq!(bills("file the bills in June"), "bill-may.pdf bill-june.pdf");
+        let plans = ["plan.odt", "plan old.odt"].map(String::from);
+        let plan = |request| fuller("plan.odt", request, &plans);
+        assert_eq!(["bin the old plan", "bin the plan, it is old"].map(plan), ["plan old.odt", "plan.odt"]);
         let twins = ["a (1).pdf", "a (2024).pdf", "a (cópia).pdf", "a.pdf", "b (1).pdf"].map(String::from);
         assert_eq!(meant("duplicates", &twins).unwrap(), ["a (1).pdf", "a (cópia).pdf"]);
     }

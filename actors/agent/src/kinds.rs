@@ -123,14 +123,19 @@ static GAPS: Phrases = Phrases::new("missing, gaps, blanks, placeholders");
 pub static MARKS: Phrases =
     Phrases::new("commas, spaces, dashes, hyphens, brackets, quotes, punctuation, line breaks");
 static SAVING: Phrases = Phrases::new("save, export");
-static FILLING: Phrases = Phrases::new("extract, calculate, compute, combine, write, enter");
+static FILLING: Phrases = Phrases::new(
+    "extract, calculate, compute, combine, write, enter, split (the|each|) (full|) name(s|), separate",
+);
+static SUMMING: Phrases = Phrases::new("add(s|) up, sum(s|), subtract(s|), multipl(y|ies)");
 static JOINING: Phrases = Phrases::new("merge, join, concatenate");
 static DOUBLED_WORDS: Phrases = Phrases::new("(repeated|duplicate(d|)|doubled) words");
 static ALTERING: Phrases =
     Phrases::new("change, replace, update, correct, swap, fill, extend, continue, mark");
+static ADJUSTING: Phrases = Phrases::new("adjust, fix, amend, set, switch, exchange");
 /// What a sheet has besides its cells' content.
 static BESIDE_CELLS: Phrases = Phrases::new(
-    "sheet, tab, page, zoom, width, height, margin(s|), orientation, landscape, portrait, font, view, format, chart, filter",
+    "sheet, tab, page, zoom, width, height, margin(s|), orientation, landscape, portrait, font, view, format(ting|), chart, filter(s|), \
+     comment(s|), note(s|), border(s|), link(s|), colo(u|)r(s|), protection",
 );
 static NAMED_PARTS: Phrases = Phrases::new("rename, heading, header, label");
 static PICTURES: Phrases = Phrases::new("the (photo|picture|image|logo|chart)(s|)");
@@ -167,6 +172,12 @@ pub fn is_a_format(wish: &str) -> bool {
     (FORMATS.occurs_in(&own) || NUMBERING.starts(&own)) && !SETTINGS.occurs_in(&own)
 }
 
+/// Whether a wish that was called a command may as well be about what a sheet's cells hold.
+pub fn may_be_of_cells(wish: &str) -> bool {
+    let own = unquoted_words(wish);
+    (Kind::Delete.fits(&own) || ADJUSTING.starts(&own)) && !is_a_format(wish) && !BESIDE_CELLS.occurs_in(&own)
+}
+
 /// As in "change the heading to Price".
 fn gives_a_name(wish: &str) -> bool {
     let after_to = wish.rsplit_once(" to ").filter(|(_, name)| name.starts_with(char::is_uppercase));
@@ -196,6 +207,7 @@ impl Kind {
         let is_of_looks = is_a_format(wish) || COLOURS.occurs_in(own) || BESIDE_CELLS.occurs_in(own);
         match named {
             Self::Command if (FILLING.starts(own) || ALTERING.starts(own)) && !is_of_looks => Self::Write,
+            Self::Command if SUMMING.occurs_in(own) && !is_of_looks => Self::Write,
             Self::Format if (FILLING.starts(own) || gives_a_name(wish)) && !is_of_looks => Self::Write,
             Self::Format if JOINING.starts(own) && !is_of_looks && !covers(wish, "cells") => Self::Write,
             Self::Format if PINNING.starts(own) => Self::Command,

@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::{sentences, terms};
 use ploy_runtime::words::{fold, words};
 
 /// Shorter words that differ by a letter are other words.
 const MIN_NAME_BYTES: usize = 5;
+pub static EXCEPTING: Phrases = Phrases::new(
+    "not, no, t, except, but, keep, leave, other(s|), rest, apart, nao, sem, exceto, menos, mas, fica(m|), deixa, mantem, outr(o|a)s",
+);
 const QUOTES: [(char, char); 5] = [('"', '"'), ('“', '”'), ('«', '»'), ('\'', '\''), ('‘', '’')];
 
 /// Where a slice of a text starts in it.
@@ -24,6 +28,11 @@ pub fn span(text: &str, slice: &str) -> Range<usize> {
 pub fn stands_alone(text: &str, span: &Range<usize>) -> bool {
     !text[..span.start].ends_with(char::is_alphanumeric)
         && !text[span.end..].starts_with(char::is_alphanumeric)
+}
+
+/// Whether a text has a phrase, and never as a part of a longer word.
+pub fn stands_only_alone(whole: &str, phrase: &str) -> bool {
+    whole.contains(phrase) && whole.matches(phrase).all(|it| stands_alone(whole, &span(whole, it)))
 }
 
 /// Each folded word, and its bytes.

@@ -25,6 +25,24 @@ pub static BY_SIZE: Phrases = Phrases::new(
      (high|low|larg|small|bigg)est",
 );
 
+/// The words before a figure that say how it is compared.
+pub static SIGNS: [(&str, Phrases); 4] = [
+    (">=", Phrases::new("at least, no (less|fewer) than, pelo menos, no minimo, a partir de")),
+    ("<=", Phrases::new("at most, up to, no more than, no maximo, ate")),
+    (
+        "<",
+        Phrases::new(
+            "before, under, below, (less|fewer|lower|cheaper) than, (antes|menos|abaixo) d(e|os|as), inferior(es|) a",
+        ),
+    ),
+    (
+        ">",
+        Phrases::new(
+            "after, over, above, (more|higher|greater) than, (depois|mais|acima) d(e|os|as), superior(es|) a",
+        ),
+    ),
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
     Alphabet,

@@ -26,7 +26,7 @@ const FAMOUS: f32 = 0.98;
 const NOT_THE_SCREEN: f32 = 0.75;
 
 static SAVING_THIS: Phrases = Phrases::new(
-    "(save|export) (a copy of|) (this|it|as), (guard|grav|export)(a|ar|e) (me|) (uma copia de|) (isto|est(e|a)|como|(o|a) como)",
+    "(save|export) (a copy of|) (this|it|as), (guard|grav|export)(a|ar|e) (me|) (uma copia|) ((d|)(isto|est(e|a))|como|(o|a) como)",
 );
 static THIS_DOCUMENT: Phrases = Phrases::new(
     "this (letter|document|sheet|spreadsheet|text), (d|n|)est(e|a) (carta|documento|folha|texto)",

@@ -5,7 +5,7 @@ use ploy_runtime::web::{terms, values};
 use ploy_runtime::words::{fold, words};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::matching::{copied, shares_a_word};
+use crate::matching::{copied, shares_a_word, unquoted};
 
 /// Two spellings of one word are at least this alike.
 const ALIKE: f64 = 0.5;
@@ -115,8 +115,19 @@ impl Piece {
             terms(&self.old).into_iter().partition(|it| said.contains(it));
         let is_made_up =
             self.old.is_empty() && values(&self.new).iter().any(|it| !values(asked).contains(it));
+        // As a model's remark in the place of a line is.
+        let is_foreign = self.old.ends_with('\n')
+            && named.is_empty()
+            && 2 * kept.iter().filter(|it| said.contains(it)).count() < kept.len();
         is_made_up
+            || is_foreign
             || !self.new.trim().is_empty() && !named.is_empty() && others.iter().any(|it| !kept.contains(it))
+    }
+
+    /// Whether it has a blank such as `[name]`, which a model writes for what it doesn't know.
+    pub fn leaves_a_blank(&self, asked: &str) -> bool {
+        let blank = self.new.split_once('[').and_then(|(_, rest)| rest.split_once(']'));
+        blank.is_some_and(|(name, _)| name.len() > 1) && !self.old.contains('[') && !asked.contains('[')
     }
 
     /// `asked` is the request, with the model's account of it.
@@ -136,7 +147,8 @@ impl Piece {
             }
             (true, false) if adds || replaces && is_a_line && is_named(new) => Verdict::Asked,
             (false, true) if (deletes || replaces && !is_a_line) && is_named(old) => Verdict::Asked,
-            (false, true) if deletes || corrects => Verdict::Doubtful,
+            (false, true) if deletes || corrects || replaces && !is_a_line => Verdict::Doubtful,
+            (true, false) if replaces && is_named(new) => Verdict::Doubtful,
             (false, false) if (replaces || corrects || deletes) && (is_named(old) || is_named(new)) => {
                 Verdict::Asked
             }
@@ -145,6 +157,25 @@ impl Piece {
             _ => Verdict::Unasked,
         }
     }
+}
+
+/// Whether several lines all gain or lose the same characters, which the request gives, and nothing else changes.
+pub fn is_one_named_change(request: &str, old: &str, new: &str) -> bool {
+    let pairs: Vec<_> = old.lines().zip(new.lines()).filter(|(was, is)| was != is).collect();
+    let adds = |shorter: &str, longer: &str, mark: &str| {
+        let without = |(at, _)| format!("{}{}", &longer[..at], &longer[at + mark.len()..]);
+        longer.match_indices(mark).map(without).any(|it| it.split_whitespace().eq(shorter.split_whitespace()))
+    };
+    let is_the_change = |mark: &str| {
+        pairs.iter().all(|(was, is)| adds(was, is, mark)) || pairs.iter().all(|(was, is)| adds(is, was, mark))
+    };
+    let marks = request
+        .split_whitespace()
+        .map(|it| unquoted(it.trim_end_matches([',', '.'])))
+        .filter(|it| !it.is_empty());
+    pairs.len() > 1
+        && old.lines().count() == new.lines().count()
+        && marks.filter(|it| !it.chars().all(char::is_alphabetic)).any(is_the_change)
 }
 
 /// The text with just the changes that are kept.
@@ -191,6 +222,16 @@ mod tests {
         );
         let deletes = Licence { deletes: true, ..Licence::default() };
         assert_eq!(kept("figs\njam\ntea", "figs", deletes, "no jam"), "figs\ntea");
+    }
+
+    #[test]
+    fn a_mark_that_the_request_gives_may_come_or_go_in_every_line() {
+        assert!(is_one_named_change("strip the > off", "> a\n> b", "a\nb"));
+        assert!(is_one_named_change("put +44 first", "T\nAnn 71\nIvo 72", "T\nAnn +4471\nIvo +44 72"));
+        assert!(
+            !is_one_named_change("strip the > off", "> a\n> b", "a\nc")
+                && !is_one_named_change("tidy it", "> a\n> b", "a\nb")
+        );
     }
 
     proptest! {

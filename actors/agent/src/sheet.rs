@@ -136,6 +136,15 @@ impl Grid {
         CellRange { first: self.at(0, column), last: self.at(self.rows.len() - 1, column) }
     }
 
+    /// Whether the app, given one cell, would find just this table and tell its headings from its rows.
+    pub fn is_evident(&self) -> bool {
+        let above = Address { row: self.data.first.row.saturating_sub(1), ..self.data.first };
+        (self.headings, self.start, self.end) == (Some(above.row), above, self.data.last.row)
+            && self.rows.len() as u32 == self.end - above.row
+            && self.table.rows.iter().flatten().all(|it| !it.0.is_empty())
+            && self.table.rows[0].iter().any(|it| it.1.is_some())
+    }
+
     /// Some rows, with neighbours joined.
     pub fn ranges(&self, rows: &[usize], columns: RangeInclusive<usize>) -> Vec<CellRange> {
         let runs = rows.chunk_by(|&above, &below| self.rows[above] + 1 == self.rows[below]);

@@ -85,6 +85,14 @@ impl Table {
         self.headings.iter().position(|heading| same(heading, name)).or(only_alike)
     }
 
+    /// The heading of the only column that has a text, if that is no heading itself.
+    pub fn heading_over(&self, text: &str) -> Option<&str> {
+        let mut holding =
+            (0..self.headings.len()).filter(|&it| self.rows.iter().any(|row| same(&row[it].0, text)));
+        let only = holding.next().filter(|_| holding.next().is_none() && self.column(text).is_none())?;
+        Some(&self.headings[only])
+    }
+
     /// The headings of the columns of numbers that a request names, or else of them all.
     pub fn figured(&self, request: &str) -> Vec<&str> {
         let columns = (0..self.headings.len()).filter(|&it| self.rows.iter().any(|row| row[it].1.is_some()));
@@ -162,11 +170,22 @@ impl Table {
         Some(rows)
     }
 
+    /// The columns and the sign of a name such as `(Price * Nights)`.
+    fn sum_of_columns(&self, name: &str) -> Option<(usize, char, usize)> {
+        let column = |name: &str| self.headings.iter().position(|it| same(it, name));
+        let parted = |sign| {
+            name.split_once(&format!(" {sign} "))
+                .and_then(|(one, other)| Some((column(one)?, sign, column(other)?)))
+        };
+        ['*', '/', '+', '-'].into_iter().find_map(parted)
+    }
+
     /// A query is a line such as `lowest Price`, and lines such as `where Arrives < 11:00`.
     pub fn query(&self, query: &str) -> Option<Finding<'_>> {
         let first = query.lines().next()?.split(" where ").next()?;
-        let (operation, column) =
-            first.split_once(' ').map_or((first, None), |(operation, name)| (operation, self.column(name)));
+        let (operation, name) = first.split_once(' ').unwrap_or((first, ""));
+        let sum = self.sum_of_columns(name);
+        let column = self.column(name).filter(|_| !name.is_empty() && sum.is_none());
         let conditions: Vec<_> = query.split("where ").skip(1).map(str::trim).collect();
         let rows = self.matching(&conditions.join(" and "))?;
         let rows: Vec<_> = rows.into_iter().map(|row| self.rows[row].as_slice()).collect();
@@ -174,6 +193,14 @@ impl Table {
         Some(match (operation, column) {
             ("count", _) => Finding::Figure(rows.len().to_string()),
             ("list", _) => Finding::Rows(rows),
+            ("sum" | "average", None) => {
+                let (one, sign, other) = sum?;
+                let each = rows.iter().filter_map(|row| {
+                    Some(format!("{} {sign} {}", rounded(row[one].1?), rounded(row[other].1?)))
+                });
+                let listed = Some(each.collect::<Vec<_>>()).filter(|it| !it.is_empty())?;
+                Finding::Figure(format!("{operation}({})", listed.join(", ")))
+            }
             ("sum" | "average", Some(column)) => {
                 let listed: Vec<_> = numbers(column).map(|number| rounded(number).to_string()).collect();
                 if listed.is_empty() {
@@ -233,5 +260,7 @@ mod tests {
         assert_eq!(ask(trains, "sum Fare\nwhere Name != b").unwrap(), "sum(1200, 9)");
         assert_eq!(ask(trains, "count\nwhere Fare >= 95,5").unwrap(), "2");
         assert_eq!(ask(trains, "lowest Fare\nwhere Class = first"), None);
+        let stays = "Guest | Nights | Price per night\nAnn | 3 | 65\nIvo | 6 | 82";
+        assert_eq!(ask(stays, "sum (Price per night * Nights)\nwhere Guest = Ivo").unwrap(), "sum(82 * 6)");
     }
 }

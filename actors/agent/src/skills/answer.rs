@@ -159,7 +159,9 @@ pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<Strin
 
 /// The arithmetic in a reply such as `= 2 + 3` or `Ann: 2 + 3 = 6`. A model goes on to work it out itself.
 fn sum_in(reply: &str) -> Option<&str> {
-    let line = reply.lines().find(|line| line.contains('='))?;
+    let is_bare =
+        !reply.contains(char::is_alphabetic) && [" + ", " * "].iter().any(|sign| reply.contains(sign));
+    let line = reply.lines().find(|line| line.contains('=') || is_bare)?;
     let sum = line.trim_start_matches('=').split('=').next()?.rsplit(": ").next()?.trim();
     let is_one = sum.contains(['+', '-', '*', '/']) && figures(sum).len() > 1;
     (is_one && (line.starts_with('=') || !sum.contains(char::is_alphabetic))).then_some(sum)
@@ -204,6 +206,11 @@ pub fn from_table(run: &mut Run, question: &str, table: &Table) -> Flow<Option<S
 
 /// Of several conditions, a model makes some up.
 fn without_idle_conditions(query: &str, question: &str) -> String {
+    let is_known = |(index, line): &(usize, &str)| {
+        *index == 0 || ["where ", "and ", "or "].iter().any(|it| line.starts_with(it))
+    };
+    let query =
+        query.lines().enumerate().filter(is_known).map(|(_, line)| line).collect::<Vec<_>>().join("\n");
     let query = query.replace("\nand ", " and ").replace("\nwhere ", " where ");
     let mut parts = query.split(" where ").flat_map(|part| part.split(" and "));
     let (operation, mut all): (_, Vec<_>) = (parts.next().unwrap_or_default(), parts.collect());
@@ -232,7 +239,7 @@ mod tests {
 
     #[test]
     fn a_sum_is_taken_without_the_models_own_result() {
-        for reply in ["= 2 + 3", "= 2 + 3 = 6\nSo 6.", "Ann: 2 + 3 = 6"] {
+        for reply in ["= 2 + 3", "= 2 + 3 = 6\nSo 6.", "Ann: 2 + 3 = 6", "2 + 3"] {
             assert_eq!(sum_in(reply), Some("2 + 3"), "{reply}");
         }
         assert_eq!(["= 5", "9-12 May", "x = 2 + 3"].map(sum_in), [None; 3]);

@@ -22,6 +22,8 @@ use crate::window::{self, Kind, reachable};
 
 const SHORTLIST: usize = 8;
 const OFFERED: usize = 3;
+/// A longer wish to copy says what, and the command takes only what is selected.
+const MAX_BARE_WORDS: usize = 3;
 const TOOLBAR_SECONDS: f32 = 0.6;
 /// A command that proves to be the wrong one is taken back, and the next best is tried.
 const MAX_TRIES: usize = 2;
@@ -33,6 +35,8 @@ const PURPOSE_WORDS: usize = 2;
 
 static AT_THE_END: Phrases =
     Phrases::new("(at|to) the (end|bottom), below, underneath, no (fim|final), (por|em) baixo");
+
+const ASIDE: [&str; 3] = ["Toolbars", "Shape", "Detective"];
 
 static BARE_VERBS: Phrases =
     Phrases::new("show, hide, edit, add, remove, mostrar, ocultar, editar, adicionar, remover");
@@ -164,7 +168,8 @@ pub fn find_and_run(run: &mut Run, step: &Step) -> Flow<Done> {
         let is_a_format = kinds::is_a_format(title)
             || kinds::is_a_format(command.title())
             || ["Left", "Right"].contains(&title);
-        if is_a_format && !parts::is_of_the_selection(run, step) {
+        let is_half_a_job = ["Copy", "Cut"].contains(&title) && terms(step.wish).len() > MAX_BARE_WORDS;
+        if (is_a_format || is_half_a_job) && !parts::is_of_the_selection(run, step) {
             return parts::unclear();
         }
         let opener =
@@ -302,6 +307,9 @@ fn shortlist<'a>(sights: &'a [Sight], request: &str, guess: &str) -> Vec<Command
     // A toolbar repeats the menus, whose paths say more.
     let in_a_menu = |title| screen.menus.iter().any(|it| means(Command::Menu(it).title(), title));
     all.retain(|it| matches!(it, Command::Menu(_)) || !in_a_menu(it.title()));
+    // These menus have entries named after all kinds of other things.
+    let is_aside = |menu: &str| ASIDE.iter().any(|it| means(menu, it) && !glossary::is_said(it, request));
+    all.retain(|it| !it.above().iter().any(|menu| is_aside(menu)));
     let titled = |title: &str| all.iter().copied().filter(|it| means(it.title(), title)).collect::<Vec<_>>();
     let ranked = |query| rank(query, &all).into_iter().map(|it| it.command).collect();
     let known = glossary::search(&format!("{request} {}", title_of(guess)));
@@ -332,7 +340,15 @@ fn find<'a>(
     let plain = guessed.next().filter(|it| {
         guessed.next().is_none() && covers(&glossary::with_synonyms(&step.evidence()), it.title())
     });
-    if let Some(command) = best.iter().find(|it| Some(name(**it)) == last).or(plain) {
+    // The wish or the guess may say what only one of them is known to be for.
+    let mut holding = best
+        .iter()
+        .filter(|it| guess.split(" > ").chain([step.wish]).any(|said| glossary::is_for(it.title(), said)));
+    let holder = holding.next().filter(|_| {
+        holding.next().is_none()
+            && best.iter().filter(is_guessed).all(|it| glossary::is_for(it.title(), step.wish))
+    });
+    if let Some(command) = best.iter().find(|it| Some(name(**it)) == last).or(plain).or(holder) {
         return Ok(Some(*command));
     }
     let glossed = |(command, name): (&Command, &String)| match glossary::entry(command.title()) {

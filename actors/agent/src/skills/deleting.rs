@@ -17,8 +17,18 @@ static EVERYTHING: Phrases = Phrases::new(
     "(everything|all) (of|) (the|) (text|lines|items|content|), the (whole|entire|) (text|list|document|note|content(s|))",
 );
 
+static IN_BRACKETS: Phrases = Phrases::new(
+    "(in|inside|between) (the|) (parentheses|brackets), (parentheses|brackets) and (their|the) content(s|)",
+);
+
 /// Nothing, if what is to go is a part of every line.
 pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
+    if let Some(whole) =
+        IN_BRACKETS.ends(&words(step.wish)).then(|| without_asides(before)).filter(|it| it != before)
+    {
+        replace(run, before, 0..before.len(), &whole)?;
+        return Ok(Some(report(before, &whole)));
+    }
     let reply = run.write(
         &REMOVAL,
         &format!("{}\n{}", parts::numbered(before, step.words), step.explained()),
@@ -66,6 +76,20 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
     }
     replace(run, before, 0..before.len(), &whole)?;
     Ok(Some(report(before, &whole)))
+}
+
+/// A text without what stands in brackets within a line.
+fn without_asides(whole: &str) -> String {
+    let asides = whole.match_indices(['(', '[']).filter_map(|(start, open)| {
+        let length = whole[start..].lines().next()?.find(if open == "(" { ')' } else { ']' })?;
+        Some(start..start + length + 1)
+    });
+    let mut asides: Vec<_> = asides.collect();
+    asides.dedup_by(|inner, outer| inner.start < outer.end);
+    asides.into_iter().rev().fold(whole.to_owned(), |mut text, aside| {
+        text.replace_range(with_its_gap(&text, aside), "");
+        text
+    })
 }
 
 /// Whether some lines, and no others, have one word, such as "done".
@@ -152,6 +176,11 @@ mod tests {
     #[test]
     fn a_word_that_is_said_twice_is_kept_once() {
         assert_eq!(undoubled("The the end end end, é e 2 2. No, no."), "The end, é e 2 2. No, no.");
+    }
+
+    #[test]
+    fn what_stands_in_brackets_goes_with_them() {
+        assert_eq!(without_asides("Go (soon) home [why?].\n1) stay (\n(a) (b)"), "Go home.\n1) stay (");
     }
 
     #[test]

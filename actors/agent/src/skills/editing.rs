@@ -9,14 +9,13 @@ use ploy_runtime::web::{rank, terms};
 use ploy_runtime::words::words;
 
 use super::deleting::delete;
+use super::moving::moved;
 use super::rewriting::{language, rewritten, translated, vetted};
 use super::text::{compose, dictate};
 use super::{command, line_changes, parts};
 use crate::document::{read, replace, replace_phrase, too_long};
 use crate::kinds::MARKS;
-use crate::matching::{
-    capitalised, copied, quotations, shares_a_word, span, standing_out, stands_alone, unquoted,
-};
+use crate::matching::{capitalised, copied, quotations, stands_only_alone, unquoted};
 use crate::prompts::SCOPE;
 use crate::revision::{Licence, Piece, is_rearranged, pieces};
 use crate::run::{Flow, Halt, Run, miss};
@@ -31,9 +30,6 @@ const MAX_TOLD: usize = 4;
 /// Shorter names that differ by a letter are other names.
 const MIN_NAME_CHARS: usize = 6;
 
-static THE_TOP: Phrases =
-    Phrases::new("top, first, start, beginning, topo, primeir(o|a), inicio, principio, cima, cabeca");
-static THE_END: Phrases = Phrases::new("end, last, bottom, fim, final, ultim(o|a), fundo, baixo");
 static EVERYWHERE: Phrases =
     Phrases::new("all, every(where|), throughout, each, always, tod(o|a)(s|), tudo, sempre, cada");
 static CHANGING: Phrases =
@@ -67,8 +63,8 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     if let Some((old, new)) = misspelt(step, &before).filter(|_| only_replaces) {
         return swap_everywhere(run, &before, old, new);
     }
-    if let Some(new) =
-        moved(step, &before).filter(|_| licence == Licence { moves: true, ..Licence::default() })
+    if licence == (Licence { moves: true, ..Licence::default() })
+        && let Some(new) = moved(step, &before)
     {
         replace(run, &before, 0..before.trim_end().len(), &new)?;
         return Ok(report(&before, &new));
@@ -145,22 +141,6 @@ fn rewrite(
     Ok(whole)
 }
 
-/// The text with the one line that a wish names at its top or its end, if that is the wish.
-fn moved(step: &Step, whole: &str) -> Option<String> {
-    let (what, to) = step.wish.rsplit_once(" to the ")?;
-    // A model takes any move for one to an end.
-    if !(if to == "top" { &THE_TOP } else { &THE_END }).occurs_in(&words(step.words)) {
-        return None;
-    }
-    let mut lines: Vec<_> = whole.trim_end().lines().collect();
-    let mut named = (0..lines.len()).filter(|&at| shares_a_word(what, lines[at]));
-    let line =
-        named.next().filter(|_| named.next().is_none()).or_else(|| standing_out(step.words, &lines))?;
-    let line = lines.remove(line);
-    lines.insert(if to == "top" { 0 } else { ["end", "bottom"].contains(&to).then_some(lines.len())? }, line);
-    Some(lines.join("\n")).filter(|new| new != whole.trim_end())
-}
-
 pub fn unchanged<T>() -> Flow<T> {
     miss(text!("I found nothing to change for that.", "Não encontrei nada a mudar para isso."))
 }
@@ -224,10 +204,6 @@ fn swap_everywhere(run: &mut Run, before: &str, old: &str, new: &str) -> Flow<Do
         whole = whole.replace(&upper_old, &upper_new);
     }
     Ok(report(before, &whole))
-}
-
-fn stands_only_alone(whole: &str, phrase: &str) -> bool {
-    whole.contains(phrase) && whole.matches(phrase).all(|it| stands_alone(whole, &span(whole, it)))
 }
 
 /// Has code make a change to the lines of a span.

@@ -14,7 +14,7 @@ use super::file_manager::{
 };
 use super::form_evidence::mentions;
 use super::{answer, command, dialogs};
-use crate::file_names::{are_of_one_kind, ending, meant, names_copies, narrowed};
+use crate::file_names::{are_of_one_kind, ending, fuller, meant, names_copies, narrowed};
 use crate::matching::{copied, covers, same, shares_a_word, standing_out, unquoted};
 use crate::prompts::FILES;
 use crate::run::{Flow, Halt, Run, miss};
@@ -63,8 +63,7 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
             );
             Done::answer(answer::from_text(run, step.words, &content)?.map_or_else(|| miss(no_way()), Ok)?)
         }
-        // The other lines don't leave out what is to be kept.
-        _ if may_take_what_is_kept(&reply) => {
+        _ if may_take_what_is_kept(&reply) || trashes_what_it_needs(&reply, &listed) => {
             return miss(unclear());
         }
         _ => {
@@ -128,14 +127,22 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
         return Ok(report);
     }
     let is_of_files = ["rename", "trash", "move", "copy", "count", "select"].contains(&operation);
-    let mut files = match is_of_files.then(|| matching(run, step, objects)).transpose() {
-        Err(Halt::Miss(why)) if operation != "trash" => {
-            likeliest(run, step, objects, to)?.map_or_else(|| miss(why), Ok)?
-        }
-        files => files?.unwrap_or_default(),
+    let mut files = match operation {
+        "trash" => matching(run, step, objects)?,
+        _ if is_of_files => found(run, step, objects, to)?,
+        _ => Vec::new(),
     };
     files.retain(|file| fold(file) != fold(to));
-    let files = narrowed(files, step.words, objects);
+    let mut files = narrowed(files, step.words, objects);
+    if let [file] = &mut files[..] {
+        // A new name, and a copy that is yet to be made, describe no file that is there.
+        let said = if operation == "copy" {
+            String::new()
+        } else {
+            step.words.replacen(to, "", usize::from(!to.is_empty()))
+        };
+        *file = fuller(file, &said, &names(&run.screen)).to_owned();
+    }
     let it = named(&if is_of_files { files.join(", ") } else { objects.to_owned() });
     let (there, is_mac) = (named(to), run.prompt.platform == Platform::MacOs);
     // A name that is to be made must be the person's own.
@@ -272,7 +279,7 @@ fn fetch(run: &mut Run, step: &Step, operation: &str, objects: &str, to: &str) -
         return Ok(None);
     };
     open(run, &from)?;
-    let files = matching(run, step, objects);
+    let files = found(run, step, objects, to);
     files.iter().try_for_each(|files| pick_up(run, operation, files))?;
     go_back(run)?;
     if is_here {
@@ -302,7 +309,18 @@ fn is_of_keeping(line: &str) -> bool {
     line.starts_with("keep ") || line.starts_with("leave ")
 }
 
-/// Only copies are sure to leave out their originals.
+/// Whether a line would throw away every file that a later one is about.
+fn trashes_what_it_needs(reply: &str, listed: &[String]) -> bool {
+    let mut gone = Vec::new();
+    reply.lines().filter_map(|line| line.split(" -> ").next()?.split_once(' ')).any(|(operation, objects)| {
+        let files = meant(objects, listed).unwrap_or_default();
+        let is_needed = operation != "trash" && !files.is_empty() && files.iter().all(|it| gone.contains(it));
+        gone.extend(files.into_iter().filter(|_| operation == "trash"));
+        is_needed
+    })
+}
+
+/// The other lines don't leave out what is to be kept. Only copies are sure to leave out their originals.
 fn may_take_what_is_kept(reply: &str) -> bool {
     let (kept, others): (Vec<_>, Vec<_>) = reply.lines().partition(|line| is_of_keeping(line));
     let takes_copies = others.iter().all(|line| line.strip_prefix("trash ").is_some_and(names_copies));
@@ -334,6 +352,13 @@ fn matching(run: &Run, step: &Step, description: &str) -> Flow<Vec<String>> {
     Ok(files)
 }
 
+fn found(run: &mut Run, step: &Step, description: &str, to: &str) -> Flow<Vec<String>> {
+    match matching(run, step, description) {
+        Err(Halt::Miss(why)) => likeliest(run, step, description, to)?.map_or_else(|| miss(why), Ok),
+        files => files,
+    }
+}
+
 /// The files that the person's own words mean, where the model has put those in English.
 fn likeliest(run: &mut Run, step: &Step, description: &str, to: &str) -> Flow<Option<Vec<String>>> {
     let mut listed = names(&run.screen);
@@ -347,6 +372,13 @@ fn likeliest(run: &mut Run, step: &Step, description: &str, to: &str) -> Flow<Op
     {
         return Ok(Some(files));
     }
+    // The description may say what the file is, which its name doesn't.
+    let stems: Vec<_> = listed.iter().map(|it| it.rsplit_once('.').map_or("", |(stem, _)| stem)).collect();
+    if let Some(at) = standing_out(step.words, &stems)
+        .filter(|&at| covers(step.words, stems[at]) && shares_a_word(description, stems[at]))
+    {
+        return Ok(Some(vec![listed.swap_remove(at)]));
+    }
     let is_in_the_request = |name: &str| copied(step.words, name).is_some();
     if listed.len() > MAX_FILES || !listed.iter().any(|it| is_in_the_request(it)) {
         return Ok(None);
@@ -359,6 +391,16 @@ fn likeliest(run: &mut Run, step: &Step, description: &str, to: &str) -> Flow<Op
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn nothing_is_thrown_away_that_a_later_line_is_about() {
+        let is_refused =
+            |reply| trashes_what_it_needs(reply, &["plan 1.pdf", "plan 2.pdf"].map(String::from));
+        assert!(
+            is_refused("trash plan\nrename plan -> final")
+                && !is_refused("trash plan 1.pdf\nrename plan -> final")
+        );
+    }
 
     #[test]
     fn originals_are_kept_only_where_just_their_copies_go() {

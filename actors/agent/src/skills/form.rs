@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
-use ploy_runtime::web::{figures, values};
+use ploy_runtime::web::{figures, terms, values};
 
 use super::form_actions::{absent, fill, likeliest_switch, press, turn};
 use super::form_choices::{second_try, with_a_state};
@@ -24,6 +24,8 @@ use crate::window::{self, Control};
 
 /// How often the model is asked again after a press has brought up other controls.
 pub const MAX_ROUNDS: usize = 4;
+/// A request may have this many words that its form lacks, and still ask for nothing but a press.
+const MAX_IDLE_WORDS: usize = 4;
 /// Follows a pressed tab in the list of what is done.
 pub const TAB: &str = " (a tab)";
 
@@ -115,7 +117,7 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
     // Whether a value has been given since the latest press.
     let mut is_edited = false;
     // Why a value couldn't be given. The others still are, and then nothing is pressed.
-    let mut doubt = None;
+    let (mut doubt, mut has_changed) = (None, false);
     'rounds: for _ in 0..MAX_ROUNDS {
         form.rows.settle(run, step, surface)?;
         let so_far =
@@ -128,6 +130,7 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         } else if lines.is_empty() && done.is_empty() {
             return Ok(Ending::Other(reply));
         }
+        let had_values = lines.iter().any(|it| !it.starts_with("press "));
         let (mut lines, mut may_retry) = (VecDeque::from(lines), surface == Surface::Page && reply != "none");
         loop {
             if lines.is_empty() && done.is_empty() && std::mem::take(&mut may_retry) {
@@ -139,13 +142,14 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
             }
             let line = with_a_state(run, step, form, &message, line)?;
             let (before, page) = (form.tabs.with(surface.listed(run)), run.page.clone());
+            let calls_before = run.last_call.map(std::ptr::from_ref);
             let has_filled = done.iter().any(|it| !it.starts_with("press "));
             let acted = match line.strip_prefix("press ") {
                 Some(_) if doubt.is_some() => break 'rounds,
                 Some(name)
                     if surface == Surface::Window
-                        && !has_filled
-                        && is_sent_too_soon(run, step, form, name) =>
+                        && !has_changed
+                        && is_sent_too_soon(run, step, form, name, had_values) =>
                 {
                     return miss(text!("I couldn't tell what to change.", "Não percebi o que mudar."));
                 }
@@ -162,6 +166,7 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
             run.tell(report);
             done.push(if role == Role::Tab { format!("{line}{TAB}") } else { line.clone() });
             let now = surface.listed(run);
+            has_changed |= calls_before != run.last_call.map(std::ptr::from_ref);
             let last_clause = clauses(step.words).pop().unwrap_or_default();
             let is_the_last = role == Role::Button && covers(last_clause, line.trim_start_matches("press "));
             // A row's button that only changes its words, as from Close to Reopen, has brought up nothing.
@@ -227,13 +232,16 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
     Ok(Ending::Did)
 }
 
-/// Whether a press would send a form that has none of the request's figures, as if it had been put right.
-fn is_sent_too_soon(run: &Run, step: &Step, form: &Form, button: &str) -> bool {
+/// Whether a press would send an unchanged form as if it had been put right: one that lacks a figure of the request's,
+/// or whose values the model only repeated though the request says more than to send it.
+fn is_sent_too_soon(run: &Run, step: &Step, form: &Form, button: &str, had_values: bool) -> bool {
     let all = form.controls(run);
     let held: Vec<_> = all.iter().flat_map(|it| values(&it.line())).collect();
-    form_evidence::sends(button)
-        && all.iter().any(Control::takes_text)
-        && figures(step.words).iter().any(|it| !held.contains(&it.value))
+    let shown = terms(&all.iter().map(Control::line).collect::<Vec<_>>().join(" "));
+    let says_more = terms(step.words).iter().filter(|it| !shown.contains(it)).count() > MAX_IDLE_WORDS;
+    all.iter().any(Control::takes_text)
+        && (form_evidence::sends(button) && figures(step.words).iter().any(|it| !held.contains(&it.value))
+            || had_values && says_more)
 }
 
 fn has_the_same_roles(one: &[Control], other: &[Control]) -> bool {

@@ -1,8 +1,10 @@
 //! One action on a form: a value, a switch or a press, each made only if the request bears it out.
 
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
+use ploy_runtime::words::words;
 use serde_json::json;
 
 use super::form::Form;
@@ -16,12 +18,15 @@ use super::sorting;
 use super::surface::Surface;
 use super::tabs::leads_to_more;
 use crate::glossary::means;
-use crate::matching::{covers, quotations, same, shares_a_word, unquoted};
+use crate::matching::{EXCEPTING, covers, quotations, same, shares_a_word, unquoted};
 use crate::run::{Flow, Run, miss};
 use crate::step::{Step, named};
 use crate::window::Control;
 
 pub const MAX_OPTIONS: usize = 40;
+static TURNING_OFF: Phrases = Phrases::new(
+    "off, stop, without, disable, un(tick|check|select|star|mute|pin), remove, hide, clear, des(liga|ativa|marca)(r|), tira(r|), para de, oculta(r|)",
+);
 
 /// Carries out a line such as `Name = Ana`, if the request bears it out.
 pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<Text>> {
@@ -44,7 +49,10 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
     let Some((mut control, mut value)) =
         cuts.find_map(settable).filter(is_a_state).or_else(option).or_else(row)
     else {
-        let is_asked = [first.0, first.1].iter().any(|it| shares_a_word(step.words, it));
+        // A model makes up a field, such as Notes, for what another control is there for.
+        let has_a_place = controls.iter().any(|it| it.is_switch() && shares_a_word(first.1, &it.name));
+        let is_asked =
+            shares_a_word(step.words, first.0) || shares_a_word(step.words, first.1) && !has_a_place;
         return if is_asked { absent(first.0) } else { Ok(None) };
     };
     // Of two, one off is the other on.
@@ -77,7 +85,10 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
     if is_wanted == control.element.is(Flags::CHECKED) || !is_wanted && control.element.role == Role::Radio {
         let is_named =
             is_named && (form.surface != Surface::Page || is_mostly_said(&said(step), &control.name));
-        return Ok((is_named && (is_wanted || control.element.role != Role::Radio)).then(|| already(control)));
+        // A box that is off is as asked only if something was to be off.
+        let may_be_off = control.element.role != Role::Radio
+            && (EXCEPTING.occurs_in(&words(step.words)) || TURNING_OFF.occurs_in(&words(&step.evidence())));
+        return Ok((is_named && (is_wanted || may_be_off)).then(|| already(control)));
     }
     if !is_named
         && !is_the_option(run, step, form, control)?

@@ -13,7 +13,7 @@ use super::surface::Surface;
 use crate::accounts::own_words;
 use crate::clauses::clauses;
 use crate::glossary::is_said;
-use crate::matching::covers;
+use crate::matching::{covers, names_in};
 use crate::prompts::ACTION;
 use crate::run::{Flow, Run, SURE};
 use crate::step::Step;
@@ -94,6 +94,9 @@ pub fn second_try(run: &mut Run, step: &Step, form: &Form, found_none: bool) -> 
     let [only] = &buttons[..] else {
         // The model is then made to say which way the box goes.
         let mut boxes = form.controls(run);
+        // With a name that the form lacks, the request is about something else.
+        let shown = terms(&boxes.iter().map(Control::line).collect::<Vec<_>>().join(" "));
+        let is_for_now = is_for_now && names_in(step.words).iter().all(|name| shown.contains(name));
         boxes.retain(|it| {
             it.element.role == Role::Checkbox
                 && terms(&it.name).len() > 1

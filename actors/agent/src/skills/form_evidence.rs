@@ -37,6 +37,7 @@ static POINTING: Phrases =
     Phrases::new("click, press, hit, tap, button, clic(a|ar), clique, carreg(a|ar|ue), prime, botao");
 static ENTERING: Phrases =
     Phrases::new("enter, type, write, fill, paste, escreve, preenche, introduz, digita");
+static EVERYTHING: Phrases = Phrases::new("all, everything, tudo, tod(o|a)s");
 static NAMING_A_FIELD: Phrases = Phrases::new("field, slider, campo");
 
 /// Whether a text has a word of a label, however inflected.
@@ -175,7 +176,10 @@ pub fn press(request: &str, label: &str, follows_values: bool) -> Press {
         clauses(request).into_iter().partition(|clause| holds_back(clause) || is_their_own(clause));
     let is_named = |clause: &&str| mentions(clause, verb) || covers(clause, label);
     let confirms = |clause: &&str| CONFIRMING.occurs_in(&words(clause));
-    if willing.iter().any(is_named) {
+    // A button for them all is not for those that a figure picks out.
+    if EVERYTHING.ends(&words(label)) && !figures(request).is_empty() && !is_literal(request) {
+        Press::Unasked
+    } else if willing.iter().any(is_named) {
         Press::Asked
     } else if denied.iter().any(|it| is_named(it) || follows_values && confirms(it)) {
         Press::Unasked
@@ -220,6 +224,7 @@ mod tests {
         assert_eq!(press("make it two, and I'll pay", "Pay", true), Press::Unasked);
         assert_eq!(press("I'll have two. Pay now", "Pay", true), Press::Asked);
         assert_eq!(press("baixa o toldo", "Descer", false), Press::Possible);
+        assert_eq!(press("accept those under 20", "Accept all", false), Press::Unasked);
         assert_eq!(press("click Export", "Print", false), Press::Unasked);
     }
 

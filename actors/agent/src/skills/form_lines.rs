@@ -10,6 +10,7 @@ use super::form::{Form, MAX_ROUNDS, TAB};
 use super::form_choices::second_try;
 use super::form_entries::left_out;
 use super::form_evidence::{self, mentions};
+use super::form_patterns::implied;
 use super::form_view::{MAX_CONTROLS, said};
 use super::row_orders::{by_its_verb, entry_in_menu, on_a_heading, with_its_row};
 use super::surface::Surface;
@@ -88,9 +89,18 @@ pub fn proposed(
         lines = with_its_row(step, form, &all, lines);
     }
     if is_first && surface == Surface::Window && !lines.is_empty() && !form.rows.is_folded() {
-        form.seconded = left_out(run, step, &lines, &all)?;
-        let is_replaced =
-            |line: &str| form.seconded.iter().any(|it| it.split(" =").next() == line.split(" =").next());
+        form.seconded = implied(step.words, &all);
+        if form.seconded.is_empty() {
+            form.seconded = left_out(run, step, &lines, &all)?;
+        }
+        let is_replaced = |line: &str| {
+            form.seconded.iter().any(|it| {
+                line.split(" =")
+                    .next()
+                    .zip(it.split(" =").next())
+                    .is_some_and(|(one, other)| one.ends_with(other))
+            })
+        };
         lines.retain(|line| !is_replaced(line));
         let first_press = lines.iter().position(|it| it.starts_with("press ")).unwrap_or(lines.len());
         lines.splice(first_press..first_press, form.seconded.iter().cloned());

@@ -4,14 +4,14 @@ use ploy_runtime::language::language;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text::Lang;
-use ploy_runtime::web::{rank, terms};
+use ploy_runtime::web::{figures, rank, terms};
 use ploy_runtime::words::{clip, one_line, words};
 use serde_json::json;
 
 use super::form_evidence::mentions;
 use super::surface::Surface;
-use crate::matching::{covers, same, verb_of};
-use crate::order::Order;
+use crate::matching::{covers, names_in, offset, same, verb_of};
+use crate::order::{Order, SIGNS};
 use crate::prompts::{ITEM, TRANSLATE};
 use crate::run::{Flow, Run, SURE};
 use crate::step::Step;
@@ -51,8 +51,19 @@ impl Rows {
         if surface == Surface::OwnDialog || all.iter().all(|row| self.all.contains(row)) {
             return Ok(());
         }
-        let (meant, alike) =
-            by_words(&format!("{}\n{}", without_its_verb(step, surface), step.earlier()), &all);
+        // A name that the window lacks is no row's, however like one it is.
+        let shown = terms(&controls.iter().map(Control::line).collect::<Vec<_>>().join("\n"));
+        let strangers: Vec<_> = names_in(step.words)
+            .into_iter()
+            .filter(|it| surface == Surface::Window && !shown.contains(it))
+            .collect();
+        let said = format!("{}\n{}", without_its_verb(step, surface), step.earlier());
+        let said: String = said
+            .split_inclusive(' ')
+            .filter(|word| !terms(word).iter().any(|it| strangers.contains(it)))
+            .collect();
+        let (meant, alike) = within_a_limit(step.words, &all)
+            .map_or_else(|| by_words(&said, &all), |meant| (meant, Vec::new()));
         *self = Self { all, meant, alike };
         // One thing may be in two lists, as a card is in its sidebar.
         let size = |row: &str| controls.iter().filter(|it| it.row() == Some(row)).count();
@@ -75,6 +86,7 @@ impl Rows {
         }
         if self.meant.is_empty()
             && self.alike.is_empty()
+            && strangers.is_empty()
             && (self.is_folded() || surface == Surface::Page)
             && self.all.len() > 1
             && self.all.len() <= MAX_OFFERED
@@ -244,6 +256,31 @@ fn at_an_end(request: &str, rows: &[String]) -> Option<String> {
     (first == last).then(|| first.to_owned())
 }
 
+/// The rows whose only figure is within the request's, as in "those under 50".
+fn within_a_limit(request: &str, rows: &[String]) -> Option<Vec<String>> {
+    let only = |text: &str| {
+        <[_; 1]>::try_from(figures(text))
+            .ok()
+            .and_then(|[it]| Some((offset(text, it.written), it.value.parse::<f64>().ok()?)))
+    };
+    let (at, limit) = only(request)?;
+    let (sign, _) = SIGNS.iter().find(|(_, said)| said.ends(&words(&request[..at])))?;
+    let admits = |figure: f64| {
+        sign.contains(if figure < limit {
+            '<'
+        } else if figure > limit {
+            '>'
+        } else {
+            '='
+        })
+    };
+    let figures: Vec<_> = rows.iter().map(|row| Some(only(row)?.1)).collect::<Option<_>>()?;
+    let meant: Vec<_> =
+        rows.iter().zip(figures).filter(|(_, it)| admits(*it)).map(|(row, _)| row.clone()).collect();
+    // With a further condition, the words must tell.
+    Some(meant).filter(|it| !it.is_empty() && names_in(request).is_empty())
+}
+
 /// The row that the model is sure of, where no word tells.
 fn by_meaning(run: &mut Run, step: &Step, rows: &[String]) -> Flow<Option<String>> {
     let lines: Vec<_> = rows.iter().map(|row| clip(&one_line(row), ROW_CHARS)).collect();
@@ -263,6 +300,16 @@ mod tests {
         assert_eq!(at_an_end("drop the cheapest", &rows), Some(rows[0].clone()));
         assert_eq!(at_an_end("paga o mais antigo", &rows), Some(rows[1].clone()));
         assert_eq!([at_an_end("the dearest", &rows), at_an_end("the red one", &rows)], [None, None]);
+    }
+
+    #[test]
+    fn rows_within_a_limit_are_found_by_code() {
+        let rows = ["Tea 4.50", "Jam 12", "Figs 9"].map(String::from);
+        assert_eq!(within_a_limit("take anything under £10", &rows).unwrap(), ["Tea 4.50", "Figs 9"]);
+        assert_eq!(
+            ["take 10", "take what Ivo has under 10"].map(|it| within_a_limit(it, &rows)),
+            [None, None]
+        );
     }
 
     #[test]

@@ -137,6 +137,9 @@ pub fn set(run: &mut Run, step: &Step, form: &Form, control: &Control, value: &s
     let value = again.as_deref().filter(|it| copied(&step.evidence(), it).is_some()).unwrap_or(value);
     if value == held {
         return Ok((is_named && is_given).then(|| already(control)));
+    } else if !is_named && control.element.role == Role::Field && copied(held, value).is_some() {
+        // The request calls what is there by a part of its name.
+        return Ok(None);
     } else if surface == Surface::Page
         && held.is_empty()
         && !is_given
@@ -147,8 +150,10 @@ pub fn set(run: &mut Run, step: &Step, form: &Form, control: &Control, value: &s
         return Ok(None);
     }
     let Some(mut value) = borne_out(run, step, form, control, value)? else { return Ok(None) };
-    let is_alone = form.controls(run).iter().filter(|it| it.takes_text()).count() == 1;
-    if !is_named && names_a_field(step.words) && surface != Surface::Page && !is_alone {
+    let all = form.controls(run);
+    let is_alone = all.iter().filter(|it| it.takes_text()).count() == 1;
+    let names_none = !all.iter().any(|it| it.element.role != Role::Button && mentions(&said(step), &it.name));
+    if names_none && names_a_field(step.words) && surface != Surface::Page && !is_alone {
         return miss(no_way());
     } else if !control.element.options.is_empty() {
         value = option(run, step, &control.element.options, &value)?;

@@ -5,16 +5,19 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 
+use super::parts;
 use super::rewriting::{described, is_only_rearranged, rewritten, vetted, with_sums};
-use crate::matching::{copied, covers, same, shares_a_word};
+use crate::matching::{EXCEPTING, copied, covers, same, shares_a_word, stands_only_alone};
 use crate::prompts::LINES;
-use crate::revision::{Licence, Piece, Verdict, are_kin, pieces};
+use crate::revision::{Licence, Piece, Verdict, are_kin, is_one_named_change, pieces};
 use crate::run::{Flow, Run};
 use crate::step::Step;
 
 static AT_THE_END: Phrases = Phrases::new("(at|to) the (end|bottom)");
 static BESIDE: Phrases =
     Phrases::new("after, before, between, above, below, under, top, start, first, second, third, order");
+static A_LIST: Phrases =
+    Phrases::new("(the|this|a|da|na) list(a|), bullet (point|), (last|another) item, ultimo ponto");
 /// Fewer changed lines are judged one by one.
 const MIN_RUN: usize = 3;
 
@@ -25,9 +28,38 @@ enum Placing {
     AtTheEnd,
     /// After the last of the marked items that it named one of.
     AfterTheList,
+    /// As one more item of the text's only list.
+    InTheList,
 }
 
 pub fn changed(run: &mut Run, step: &Step, licence: Licence, old: &str) -> Flow<String> {
+    let new = as_the_model_has_it(run, step, licence, old)?;
+    Ok(if licence.replaces { everywhere(step, old, new) } else { new })
+}
+
+/// A name that the request replaces goes wherever it stands, unless a word of the request singles out a line. A model
+/// stops at the first.
+fn everywhere(step: &Step, old: &str, new: String) -> String {
+    let is_of_a_name = |it: &Piece| {
+        let [was, is] = [&it.old, &it.new].map(|it| it.trim());
+        was.starts_with(char::is_uppercase) && [was, is].iter().all(|it| copied(step.words, it) == Some(it))
+    };
+    let all = changes(old, &new);
+    let Some(first) = all.first().filter(|first| is_of_a_name(first) && !parts::is_by_place(step)) else {
+        return new;
+    };
+    let ((was, is), said) = ((first.old.trim(), first.new.trim()), terms(step.words));
+    let holding: Vec<_> = old.lines().filter(|line| line.contains(was)).map(terms).collect();
+    let singles_out = |term: &String| said.contains(term) && holding.iter().any(|line| !line.contains(term));
+    let is_alike = all.iter().all(|it| (it.old.trim(), it.new.trim()) == (was, is));
+    let is_meant = is_alike
+        && !holding.iter().flatten().any(singles_out)
+        && !is.contains(was)
+        && !EXCEPTING.occurs_in(&words(step.words));
+    if is_meant && stands_only_alone(old, was) { old.replace(was, is) } else { new }
+}
+
+fn as_the_model_has_it(run: &mut Run, step: &Step, licence: Licence, old: &str) -> Flow<String> {
     if let Some(new) =
         with_an_item(step, old).filter(|_| licence == Licence { adds: true, ..Licence::default() })
     {
@@ -48,6 +80,9 @@ pub fn changed(run: &mut Run, step: &Step, licence: Licence, old: &str) -> Flow<
         return Ok(named);
     }
     let (whole, results) = rewritten(run, step, old)?;
+    if is_one_named_change(step.words, old, &whole) {
+        return Ok(whole);
+    }
     let with_results = &Step { wish: &format!("{wish}{results}"), ..*step };
     let mut best = old.to_owned();
     for (new, other) in [(&named, &whole), (&whole, &named)] {
@@ -61,10 +96,8 @@ pub fn changed(run: &mut Run, step: &Step, licence: Licence, old: &str) -> Flow<
 fn with_an_item(step: &Step, old: &str) -> Option<String> {
     let (item, list) = step.wish.strip_prefix("add \"")?.split_once("\" to ")?;
     let (item, mut lines) = (copied(step.words, item)?, old.lines().map(str::to_owned).collect::<Vec<_>>());
-    let marked: Vec<_> = old.lines().enumerate().filter_map(|(at, line)| Some((at, bullet(line)?))).collect();
-    let is_one = marked.windows(2).all(|pair| pair[1] == (pair[0].0 + 1, pair[0].1));
-    let &(last, mark) =
-        marked.last().filter(|_| is_one && list.ends_with("list") && !BESIDE.occurs_in(&words(list)))?;
+    let (last, mark) =
+        only_list(old).filter(|_| list.ends_with("list") && !BESIDE.occurs_in(&words(list)))?;
     lines.insert(last + 1, format!("{mark} {item}"));
     Some(lines.join("\n"))
 }
@@ -77,6 +110,12 @@ fn by_lines(run: &mut Run, step: &Step, old: &str) -> Flow<(String, String, bool
     let wish = words(step.wish);
     let place = match () {
         () if step.wish.contains(", add") => Placing::AsSaid,
+        () if A_LIST.occurs_in(&words(step.words))
+            && !BESIDE.occurs_in(&wish)
+            && only_list(old).is_some() =>
+        {
+            Placing::InTheList
+        }
         () if AT_THE_END.ends(&wish) => Placing::AtTheEnd,
         () if AT_THE_END.occurs_in(&wish) || !BESIDE.occurs_in(&wish) => Placing::AfterTheList,
         () => Placing::AsSaid,
@@ -99,8 +138,11 @@ fn is_plain(step: &Step, licence: Licence, old: &str, new: &str) -> bool {
     let is_asked = |it: &Piece| {
         it.verdict(widened(licence, step, old, new), &asked) == Verdict::Asked && !it.overreaches(&asked)
     };
-    let is_an_echo =
-        |it: &Piece| old.lines().any(|line| line == it.new.trim_end()) || is_padded(it, &asked, old);
+    let is_an_echo = |it: &Piece| {
+        old.lines().any(|line| line == it.new.trim_end())
+            || is_padded(it, &asked, old)
+            || it.leaves_a_blank(&asked)
+    };
     let does_all = (!licence.deletes || all.iter().any(|it| it.new.is_empty()))
         && (licence.adds || !all.iter().all(is_added));
     !all.is_empty()
@@ -173,6 +215,13 @@ fn is_anchored(step: &Step, old: &str, new: &str) -> bool {
         || held.any(|it| terms(old.lines().nth(it.line).unwrap_or_default()).iter().any(tells))
 }
 
+/// The last line and the mark of a text's marked list, if it has just one.
+fn only_list(text: &str) -> Option<(usize, &str)> {
+    let marked: Vec<_> =
+        text.lines().enumerate().filter_map(|(at, line)| Some((at, bullet(line)?))).collect();
+    marked.last().copied().filter(|_| marked.windows(2).all(|pair| pair[1] == (pair[0].0 + 1, pair[0].1)))
+}
+
 /// An item's mark, with its indent.
 fn bullet(line: &str) -> Option<&str> {
     let rest = line.trim_start().strip_prefix(['•', '-', '*', '◦'])?;
@@ -204,6 +253,10 @@ fn applied(old: &str, script: &str, placing: Placing) -> (String, bool) {
             .trim();
         match verb {
             "delete" => slots[at].1 = None,
+            "before" | "after" if placing == Placing::InTheList && !own.is_empty() => {
+                let (last, mark) = only_list(old).unwrap_or((at, ""));
+                slots[last].2.push(format!("{mark} {}", own.trim_start_matches(mark.trim()).trim_start()));
+            }
             "before" | "after" if placing == Placing::AtTheEnd && !own.is_empty() => {
                 slots[filled[filled.len() - 1]].2.push(own.to_owned());
             }
@@ -264,9 +317,18 @@ mod tests {
             "green tea\ntea\ntea bags"
         );
         assert_eq!(applied("- a\n- b\nc", "after 1: - d", Placing::AfterTheList).0, "- a\n- b\n- d\nc");
+        assert_eq!(applied("- a\n- b\nc", "after 3: d", Placing::InTheList).0, "- a\n- b\n- d\nc");
         for idle in ["none", "change 4: Bye", "after 5: x", "delete 0", "change 2:"] {
             assert_eq!(applied(TEXT, idle, Placing::AsSaid), (TEXT.into(), true), "{idle}");
         }
+    }
+
+    #[test]
+    fn a_name_is_replaced_wherever_it_stands_unless_a_line_is_singled_out() {
+        let (old, once) = ("Monday: Rui\nFriday: Rui", "Monday: Eva\nFriday: Rui");
+        let new = |words| everywhere(&Step { words, wish: words, ..Step::default() }, old, once.into());
+        assert_eq!(new("Eva takes over from Rui"), "Monday: Eva\nFriday: Eva");
+        assert_eq!(["Eva takes over from Rui on Monday", "make the first Rui Eva"].map(new), [once; 2]);
     }
 
     #[test]

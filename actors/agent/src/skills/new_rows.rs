@@ -11,6 +11,7 @@ use super::cells::{self, Entries, shifted};
 use super::command;
 use super::form_evidence::mentions;
 use super::rows::Change;
+use super::table_orders::SUMMARIES;
 use crate::matching::{covers, same, shares_a_word};
 use crate::order::moment;
 use crate::run::{Flow, Run, miss};
@@ -45,13 +46,27 @@ fn aligned<'a>(table: &Table, row: &'a str) -> Vec<&'a str> {
         .unwrap_or(values)
 }
 
+/// The same, where the model gives one of them as a condition, and leaves a heading in its place.
+fn with_its_condition<'a>(table: &Table, row: &'a str) -> Vec<&'a str> {
+    let named = |(row, condition): (&'a str, &'a str)| {
+        let (name, value) = condition.split_once(" = ")?;
+        Some((row, table.column(name)?, value))
+    };
+    let Some((row, column, value)) = row.split_once(" where ").and_then(named) else {
+        return aligned(table, row);
+    };
+    let mut values = aligned(table, row);
+    values.iter_mut().skip(column).take(1).for_each(|it| *it = value);
+    values
+}
+
 impl Change<'_> {
     /// Above any totals, which are made to count it.
     pub fn add_row(&self, run: &mut Run, row: &str) -> Flow<Text> {
         if let Some(entries) = self.in_its_own_row(row) {
             return cells::put(run, self.sheet, entries);
         }
-        let (table, values): (_, Vec<_>) = (&self.grid.table, aligned(&self.grid.table, row));
+        let (table, values) = (&self.grid.table, with_its_condition(&self.grid.table, row));
         let (end, next) = (self.grid.at(table.rows.len() - 1, 0), self.next_row(values[0]));
         let at = next.map_or(end.row + 1, |row| self.grid.at(row, 0).row);
         let (mut entries, mut unsaid) = (Entries::new(), Vec::new());
@@ -95,8 +110,9 @@ impl Change<'_> {
         let above = named_after([" before ", " above "]).and_then(|mut rows| rows.next());
         let below = || named_after([" after ", " below "])?.next_back().map(|row| row + 1);
         let in_order = || {
-            let keys: Vec<_> = rows.iter().map(|row| moment(&row[0].0)).collect::<Option<_>>()?;
-            let (own, is_wanted) = (moment(label)?, IN_ITS_PLACE.occurs_in(&words(&self.step.evidence())));
+            let key = |label: &str| label.parse().ok().or_else(|| moment(label));
+            let keys: Vec<_> = rows.iter().map(|row| key(&row[0].0)).collect::<Option<_>>()?;
+            let (own, is_wanted) = (key(label)?, IN_ITS_PLACE.occurs_in(&words(&self.step.evidence())));
             (is_wanted && keys.is_sorted()).then(|| keys.partition_point(|key| *key <= own))
         };
         above
@@ -106,13 +122,13 @@ impl Change<'_> {
             .filter(|&row| row < rows.len())
     }
 
-    /// The formula for a value such as `AVERAGE(Cost)`.
+    /// The formula for a value such as `AVERAGE(Cost)` or `average Cost`.
     fn summary(&self, value: &str) -> Option<String> {
-        let (function, name) = value.trim_start_matches('=').strip_suffix(')')?.split_once('(')?;
+        let (verb, name) = value.trim_start_matches('=').trim_end_matches(')').split_once(['(', ' '])?;
         let column = self.grid.table.column(name.trim_matches(['[', ']']))?;
-        ["SUM", "AVERAGE", "MAX", "MIN"]
-            .contains(&function)
-            .then(|| format!("={function}({})", self.grid.column(column)))
+        let (_, function, ..) =
+            SUMMARIES.iter().find(|(word, function, ..)| [*word, function].contains(&verb))?;
+        Some(format!("={function}({})", self.grid.column(column)))
     }
 
     /// A model makes up words to fill a row. One that the column already has may be inflected in the request.
@@ -169,5 +185,9 @@ mod tests {
             Table::in_text("Code | Name | Age | Town\nx | Ivo | 31 | Faro\ny | Eva | 27 | Beja").unwrap();
         assert_eq!(aligned(&table, "Gil | 40 | Braga")[2..], ["40", "Braga"]);
         assert_eq!(aligned(&table, "z | Gil | 40"), ["z", "Gil", "40", ""]);
+        assert_eq!(
+            with_its_condition(&table, "Code | Gil | 40 | Beja where Code = z"),
+            ["z", "Gil", "40", "Beja"]
+        );
     }
 }

@@ -20,6 +20,8 @@ use crate::step::{Step, named};
 
 const SHOWN_LINES: usize = 30;
 const LINE_CHARS: usize = 70;
+/// A document of up to this much may be shown whole.
+const WHOLE_BYTES: usize = 1_200;
 const WORDS: &str = "words \"";
 const PROSE_WORDS: usize = 5;
 pub const MAX_PLACES: usize = 20;
@@ -108,9 +110,12 @@ fn locate(caret: &Caret, count: u32, whole: &str) -> Option<Range<usize>> {
 
 /// The model's lines, such as `line 1 -> Bold`. Left to itself, it takes a whole line for a few words in it.
 pub fn named_with_formats(run: &mut Run, step: &Step, whole: &str) -> Flow<String> {
-    let message = format!("{}\n{}", numbered(whole, step.words), step.asked());
     let ask = |run: &mut Run, start: &str| {
-        let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
+        // The words may stand anywhere in a line.
+        let is_whole = start == WORDS && whole.len() <= WHOLE_BYTES;
+        let lines = numbered_within(whole, step.words, if is_whole { WHOLE_BYTES } else { LINE_CHARS });
+        let (message, sampling) =
+            (format!("{lines}\n{}", step.asked()), Sampling { max_tokens: SHORT, repeat_penalty: 0.0 });
         Ok(format!("{start}{}", run.write_on(&PART, &[Message::User(&message)], start, sampling)?))
     };
     let reply = ask(run, if is_of_words(step) { WORDS } else { "" })?;
@@ -120,7 +125,9 @@ pub fn named_with_formats(run: &mut Run, step: &Step, whole: &str) -> Flow<Strin
     };
     let wish = words(step.wish);
     let is_of_a_name = NAMES.occurs_in(&wish) && !LONG_PARTS.occurs_in(&wish);
-    if is_of_a_name && reply.split_once(" -> ").is_some_and(|(part, _)| is_prose(part)) {
+    if is_of_a_name
+        && reply.lines().filter_map(|line| line.split_once(" -> ")).any(|(part, _)| is_prose(part))
+    {
         ask(run, WORDS)
     } else {
         Ok(reply)
@@ -153,6 +160,12 @@ pub fn by_words(run: &mut Run, step: &Step, whole: &str) -> Flow<Option<Range<us
     Ok(fits(run, step, only)?.then(|| span(whole, only)))
 }
 
+/// The [`places`] of a part, each [`narrowed`].
+pub fn meant(run: &mut Run, step: &Step, whole: &str, part: &str) -> Flow<Vec<Range<usize>>> {
+    let each = places(whole, part)?.into_iter().map(|place| narrowed(run, step, whole, place));
+    Ok(each.collect::<Flow<Vec<_>>>()?.concat())
+}
+
 /// Of a paragraph, only the sentences that a step means, if it speaks of a sentence.
 pub fn narrowed(run: &mut Run, step: &Step, whole: &str, place: Range<usize>) -> Flow<Vec<Range<usize>>> {
     let all = sentences(&whole[place.clone()]);
@@ -177,6 +190,10 @@ fn filled_lines(whole: &str) -> Vec<&str> {
 
 /// The start of each line. Of a long document, the first and the last, and those that bear on the request.
 pub fn numbered(whole: &str, request: &str) -> String {
+    numbered_within(whole, request, LINE_CHARS)
+}
+
+fn numbered_within(whole: &str, request: &str, line_chars: usize) -> String {
     let (lines, telling) = (filled_lines(whole), best_passages(request, whole, 600));
     let is_shown = |&index: &usize| {
         index < SHOWN_LINES - 5
@@ -184,8 +201,8 @@ pub fn numbered(whole: &str, request: &str) -> String {
             || sentences(lines[index]).iter().any(|it| telling.contains(it))
     };
     let glimpse = |line: &str| {
-        let rest = line.char_indices().nth(LINE_CHARS).map_or("", |(at, _)| &line[at..]);
-        clip(line, if shares_a_word(request, rest) { 6 * LINE_CHARS } else { LINE_CHARS })
+        let rest = line.char_indices().nth(line_chars).map_or("", |(at, _)| &line[at..]);
+        clip(line, if shares_a_word(request, rest) { 6 * line_chars } else { line_chars })
     };
     let shown = (0..lines.len()).filter(is_shown).map(|it| format!("{}. {}", it + 1, glimpse(lines[it])));
     shown.collect::<Vec<_>>().join("\n")

@@ -1,7 +1,8 @@
 //! Having the model write a part of a document anew, and keeping what was asked for of that.
 
+use super::form_evidence::is_mostly_said;
 use super::sums;
-use crate::matching::{offset, shares_a_word};
+use crate::matching::{covers, offset, shares_a_word};
 use crate::prompts::{EDIT, FewShot, TRANSLATE};
 use crate::revision::{Licence, Piece, Verdict, is_rearranged, pieces, revised};
 use crate::run::{Flow, Run, miss};
@@ -9,6 +10,7 @@ use crate::step::Step;
 use ploy_ports::{Message, Sampling};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
+use ploy_runtime::text::Text;
 use ploy_runtime::web::{Figure, figures, terms, values};
 use ploy_runtime::words::{clip, one_line, words};
 
@@ -77,9 +79,19 @@ pub fn with_sums(
     let known = values(&format!("{message}\n{}", step.wish));
     let sampling = Sampling { max_tokens: 200 + old.len(), repeat_penalty: 0.0 };
     let mut new = run.write_on(prompt, &[Message::User(message)], "", sampling)?;
+    // As a number is with its dialling code.
+    let is_joined = |figure: &str| {
+        known
+            .iter()
+            .filter_map(|it| figure.strip_prefix(it))
+            .any(|rest| rest.len() > 3 && known.iter().any(|it| it == rest))
+    };
     // A large figure that stands nowhere is one that the model worked out, so it is made to write the sum instead.
-    let is_worked_out =
-        |it: &Figure| !known.contains(&it.value) && it.value.parse().is_ok_and(|it: f64| it > MAX_COUNTED);
+    let is_worked_out = |it: &Figure| {
+        !known.contains(&it.value)
+            && !is_joined(&it.value)
+            && it.value.parse().is_ok_and(|it: f64| it > MAX_COUNTED)
+    };
     if let Some(figure) = figures(&new).into_iter().find(is_worked_out).filter(|_| !new.contains(SUM_MARK)) {
         let prefill = format!("{}{SUM_MARK}", &new[..offset(&new, figure.written)]);
         new = format!("{prefill}{}", run.write_on(prompt, &[Message::User(message)], &prefill, sampling)?);
@@ -92,16 +104,20 @@ pub fn with_sums(
     {
         // Made to write a sum for a figure that it has made up, a model makes up that too.
         if figures(sum).iter().all(|it| !known.contains(&it.value)) {
-            return miss(text!(
-                "That takes a figure which is in neither the request nor the document.",
-                "Isso precisa de um número que não está no pedido nem no documento."
-            ));
+            return miss(not_given());
         }
         let result = sums::result(run, sum.trim())?;
         (new, results) = (format!("{head}{result}{tail}"), format!("{results} {result}"));
     }
     // Asked for bold as well, a model writes Markdown.
     Ok((if old.contains("**") { new } else { new.replace("**", "") }, results))
+}
+
+fn not_given() -> Text {
+    text!(
+        "That takes something which is in neither the request nor the document.",
+        "Isso precisa de algo que não está no pedido nem no documento."
+    )
 }
 
 /// Whether the lines are the same in another order, where none was to go.
@@ -135,6 +151,14 @@ pub fn vetted(
         return Ok(revised(&pieces, &pieces.iter().map(|it| !is_lost(it)).collect::<Vec<_>>()));
     }
     let (pieces, asked, mut doubts) = (pieces(old, &new), step.evidence(), 0);
+    if pieces.iter().any(|it| it.leaves_a_blank(&asked)) && !old.contains('[') {
+        return miss(not_given());
+    }
+    // Beside the line that was asked for, a model adds one of the text's own words.
+    let is_new = |it: &&Piece| it.old.is_empty() && it.new.ends_with('\n') && !it.new.trim().is_empty();
+    let has_one_named = pieces.iter().filter(is_new).any(|it| shares_a_word(&asked, &it.new));
+    let is_padding =
+        |it: &Piece| has_one_named && is_new(&it) && !shares_a_word(&asked, &it.new) && covers(old, &it.new);
     // A model that doesn't know how to change a line says it again.
     let is_an_echo = |it: &Piece| {
         let times = |text: &str| text.lines().filter(|line| *line == it.new.trim_end()).count();
@@ -144,17 +168,16 @@ pub fn vetted(
             && (times(old) < times(&new) || !licence.moves)
             && !COPYING.occurs_in(&words(step.wish))
     };
-    let verdicts: Vec<_> =
-        pieces
-            .iter()
-            .map(|it| {
-                if it.is_a_change() && !is_an_echo(it) {
-                    it.verdict(licence, &asked)
-                } else {
-                    Verdict::Unasked
-                }
-            })
-            .collect();
+    let verdicts: Vec<_> = pieces
+        .iter()
+        .map(|it| {
+            if it.is_a_change() && !is_an_echo(it) && !is_padding(it) {
+                it.verdict(licence, &asked)
+            } else {
+                Verdict::Unasked
+            }
+        })
+        .collect();
     let is_of_marks = licence.corrects && ONLY_MARKS.is_all_of(&words(step.wish));
     let asked_lines: Vec<_> = pieces
         .iter()
@@ -173,6 +196,15 @@ pub fn vetted(
                     && (asked_lines.is_empty()
                         || piece.new.is_empty()
                         || shares_a_word(&asked, old.lines().nth(piece.line).unwrap_or_default())) =>
+            {
+                true
+            }
+            // A line that the request spells out gets a mark, and loses nothing.
+            Verdict::Doubtful
+                if words(&piece.old).is_empty()
+                    && !piece.new.is_empty()
+                    && words(&piece.new).concat().len() < 2
+                    && old.lines().nth(piece.line).is_some_and(|it| is_mostly_said(step.words, it)) =>
             {
                 true
             }

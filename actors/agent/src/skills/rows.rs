@@ -15,22 +15,16 @@ use serde_json::json;
 use super::cells::{self, Entries};
 use super::command;
 use super::form_evidence::gives;
+use super::table_orders::{SUMMARIES, asked_for, narrowed};
 use crate::matching::{copied, covers, same, shares_a_word, spanned, unquoted};
 use crate::prompts::ROWS;
 use crate::run::{Flow, Run, SHORT, SURE, miss};
 use crate::sheet::{Grid, Sheet};
 use crate::step::{Done, Step, named, no_way};
-use crate::table::{EMPTY, Table};
+use crate::table::{EMPTY, Entry, Table};
 
-/// The model's word, the function, the label of its row in each language, and the words that ask for it.
-const SUMMARIES: [(&str, &str, [&str; 2], &str); 5] = [
-    ("sum", "SUM", ["Total", "Total"], "sum total altogether"),
-    ("average", "AVERAGE", ["Average", "Média"], "average mean"),
-    ("highest", "MAX", ["Highest", "Máximo"], "highest max maximum largest biggest best"),
-    ("lowest", "MIN", ["Lowest", "Mínimo"], "lowest min minimum smallest worst"),
-    ("count", "COUNTA", ["Count", "Contagem"], "count number"),
-];
-static SWAPPING: Phrases = Phrases::new("swap(ped|ping|), trad(e|ed|ing), exchang(e|ed|ing)");
+static SWAPPING: Phrases =
+    Phrases::new("swap(ped|ping|), trad(e|ed|ing), exchang(e|ed|ing), troca(r|ram) (de|um|uma)");
 static HEADED: Phrases = Phrases::new("head(ing|er|ed), called, named, cabecalho, titulo, chamada");
 const MAX_HEADING_WORDS: usize = 4;
 /// The most runs of rows that a step deletes.
@@ -45,40 +39,15 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
         return cells::write(run, step, &sheet);
     };
     if let Some([one, other]) = swapped(step, &grid.table) {
-        let moved = |(row, column), (from, _): (usize, usize)| {
-            (grid.at(row, column), grid.table.rows[from][column].0.clone())
+        let moved = |to: (usize, usize), from: (usize, usize)| {
+            (grid.at(to.0, to.1), grid.table.rows[from.0][from.1].0.clone())
         };
         return cells::put(run, &sheet, Entries::from([moved(one, other), moved(other, one)]))
             .map(Done::from);
     }
     let message = format!("{}\n{}{}", grid.table.glimpse(step.words), cells::found(step), step.asked());
     let reply = run.write(&ROWS, &message, 2 * SHORT)?;
-    let mut lines: Vec<_> = reply.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    // A model also lists the formats that were asked for, which are another skill's.
-    lines.retain(|line| {
-        let verb = line.split(' ').next().unwrap_or_default();
-        ["set", "new", "delete", "rename"].contains(&verb) || SUMMARIES.iter().any(|(word, ..)| *word == verb)
-    });
-    let mut left_out = None;
-    if lines.len() > 1 {
-        let is_a_format = |line: &str| {
-            line.starts_with("new column")
-                && !covers(step.wish, "column")
-                && (step.is_one_of_several || !step.wish.starts_with("add"))
-        };
-        left_out = lines.iter().copied().find(|line| is_a_format(line) && !step.is_one_of_several);
-        lines.retain(|line| !is_a_format(line));
-        // Beside what was asked for, a model gives a summary, or a row that says the same as one.
-        let is_asked = |line: &str| is_summary_asked(step, line);
-        let has_one = lines.iter().any(|line| is_asked(line) == Some(true));
-        if lines.iter().any(|line| is_asked(line) != Some(false)) {
-            lines.retain(|line| {
-                is_asked(line).unwrap_or(!(has_one && line.starts_with("new row") && line.contains('[')))
-            });
-        }
-        lines.retain(|line| !step.is_repeated_by(line.splitn(3, ' ').last().unwrap_or_default()));
-    }
-    lines.dedup();
+    let (lines, left_out) = asked_for(step, &reply);
     for (index, line) in lines.iter().enumerate() {
         if index > 0 {
             sheet = Sheet::read(run)?;
@@ -95,7 +64,7 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
         let report = Change { step, sheet: &sheet, grid }.make(run, line)?;
         run.tell(report);
     }
-    match left_out.and_then(|line| line.trim_start_matches("new column ").split(" = ").next()) {
+    match left_out {
         Some(name) => miss(text!(
             "I couldn't tell what to do with {it}.",
             "Não percebi o que fazer com {it}.",
@@ -106,6 +75,12 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
     }
 }
 
+/// Whether a step names a text of the table's own.
+pub fn is_named_by(run: &mut Run, step: &Step) -> Flow<bool> {
+    let is_named = |(shown, number): &Entry| number.is_none() && shown.len() > 2 && covers(step.words, shown);
+    Ok(Sheet::read(run)?.grid().is_some_and(|grid| grid.table.rows.iter().flatten().any(is_named)))
+}
+
 /// The row and column of two texts that are to change places, if the step names just those, each of which stands once.
 fn swapped(step: &Step, table: &Table) -> Option<[(usize, usize); 2]> {
     let places =
@@ -114,10 +89,18 @@ fn swapped(step: &Step, table: &Table) -> Option<[(usize, usize); 2]> {
         let (shown, number) = &table.rows[row][column];
         number.is_none() && !shown.is_empty() && covers(step.words, shown)
     };
-    let [one, other] = places.filter(is_named).collect::<Vec<_>>()[..] else { return None };
+    let mut named: Vec<_> = places.filter(is_named).collect();
+    // In a rota the same names come back, and a third cell, such as a day, says where.
+    let in_row = |row: usize| named.iter().filter(|it| it.0 == row).count();
+    let mut full = (0..table.rows.len()).filter(|&row| in_row(row) == 3 && is_named(&(row, 0)));
+    if let (Some(row), None) = (full.next(), full.next()) {
+        named.retain(|it| it.0 == row && it.1 > 0);
+        return SWAPPING.occurs_in(&words(&step.evidence())).then(|| [named[0], named[1]]);
+    }
+    let [one, other] = named[..] else { return None };
     // To swap two rows' names would swap all that they have.
     let is_one_thing = one.1 > 0 || table.headings.len() == 2;
-    (SWAPPING.occurs_in(&words(step.wish)) && one.1 == other.1 && is_one_thing).then_some([one, other])
+    (SWAPPING.occurs_in(&words(&step.evidence())) && one.1 == other.1 && is_one_thing).then_some([one, other])
 }
 
 /// What a request says that a column is to be called. A model takes its letter for that.
@@ -126,12 +109,6 @@ fn heading_in(request: &str) -> Option<&str> {
         spanned(request).into_iter().rfind(|(word, _)| HEADED.is_all_of(slice::from_ref(word)))?;
     let name = unquoted(request[word.end..].split([',', '.', ';']).next()?);
     (1..=MAX_HEADING_WORDS).contains(&words(name).len()).then_some(name)
-}
-
-/// Nothing, if the line is no summary.
-fn is_summary_asked(step: &Step, line: &str) -> Option<bool> {
-    let (.., said) = SUMMARIES.iter().find(|(word, ..)| line.split(' ').next() == Some(word))?;
-    Some(shares_a_word(step.wish, said))
 }
 
 pub struct Change<'a> {
@@ -177,8 +154,15 @@ impl Change<'_> {
                     self.set(run, self.to_set(self.column(name)?, value, condition), value, condition, line)?
                 }
             }
+            // To a model, another name for some cells is a renaming too.
+            ("rename", _) if !condition.is_empty() => {
+                return self.make(run, &format!("set {rest} where {condition}"));
+            }
             ("rename", _) => {
                 let (old, new) = assigned(rest)?;
+                if let Some(heading) = self.grid.table.heading_over(old) {
+                    return self.make(run, &format!("set {heading} = {new} where {heading} = {old}"));
+                }
                 let at =
                     Address { row: self.grid.headings.unwrap_or(0), ..self.grid.at(0, self.column(old)?) };
                 Entries::from([(at, self.given(new)?)])
@@ -258,16 +242,17 @@ impl Change<'_> {
         if rows.is_empty() {
             return miss(text!("No row has {it}.", "Nenhuma linha tem {it}.", it = named(condition)));
         }
-        let is_evident = wanted.is_empty()
-            || wanted == EMPTY
-            || shares_a_word(&self.step.evidence(), wanted)
-            || covers(&self.step.evidence(), wanted);
+        let said = format!("{}{}", self.step.earlier(), self.step.evidence());
+        let is_evident =
+            wanted.is_empty() || wanted == EMPTY || shares_a_word(&said, wanted) || covers(&said, wanted);
         let is_named = |&row: &usize| shares_a_word(&self.step.evidence(), &self.grid.table.rows[row][0].0);
-        if is_evident || rows.iter().all(is_named) || run.agrees(self.step.words, action)? {
-            Ok(rows)
-        } else {
-            miss(no_way())
+        if !(is_evident || rows.iter().all(is_named) || run.agrees(self.step.words, action)?) {
+            return miss(no_way());
+        } else if self.step.wish.contains(", ") || !condition.contains(" = ") {
+            // The other cells may be named for another change.
+            return Ok(rows);
         }
+        narrowed(self.step.words, &self.grid.table, rows, action).map_or_else(|| miss(unclear()), Ok)
     }
 
     fn set(&self, run: &mut Run, column: usize, value: &str, condition: &str, line: &str) -> Flow<Entries> {
@@ -315,7 +300,7 @@ impl Change<'_> {
     }
 
     fn summarise(&self, run: &Run, verb: &str, names: &str, condition: &str) -> Flow<Entries> {
-        let Some((_, function, labels, _)) = SUMMARIES.iter().find(|(word, ..)| *word == verb) else {
+        let Some((_, function, labels, said)) = SUMMARIES.iter().find(|(word, ..)| *word == verb) else {
             return miss(no_way());
         };
         let label = labels[usize::from(run.lang == text::Lang::Pt)];
@@ -326,13 +311,29 @@ impl Change<'_> {
         let below = self.grid.at(self.grid.table.rows.len() - 1, 0).row + 1;
         let row = (below..=self.grid.end).find(is_its_own).unwrap_or(self.grid.end + 1);
         let mut entries = Entries::from([(Address { row, ..first }, label.to_owned())]);
+        // The person may have left a label for it.
+        let label_at = |row| self.sheet.get(Address { row, ..first }).map_or("", |it| &it.shown);
+        let is_left = |&row: &u32| {
+            let is_empty = |name| {
+                self.grid
+                    .table
+                    .column(name)
+                    .is_some_and(|it| self.sheet.get(Address { row, ..self.grid.at(0, it) }).is_none())
+            };
+            shares_a_word(&format!("{said} {}", labels[1]), label_at(row)) && names.split(", ").all(is_empty)
+        };
+        let row = (below - 1..=self.grid.end).find(is_left).inspect(|_| entries.clear()).unwrap_or(row);
         for name in names.split(", ") {
             let column = self.column(name)?;
             if verb != "count" && self.grid.table.rows.iter().all(|row| row[column].1.is_none()) {
                 return miss(text!("{it} has no numbers.", "{it} não tem números.", it = named(name)));
             }
             let cells = match condition {
-                "" => self.grid.column(column).to_string(),
+                "" => {
+                    let all = self.grid.column(column);
+                    CellRange { last: Address { row: all.last.row.min(row - 1), ..all.last }, ..all }
+                        .to_string()
+                }
                 _ => {
                     let rows = self.grid.table.matching(condition).filter(|rows| !rows.is_empty());
                     let rows = rows.ok_or_else(no_way).or_else(miss)?;
@@ -358,10 +359,7 @@ impl Change<'_> {
         };
         let mut ranges = self.grid.ranges(&rows, 0..=0);
         if rows.is_empty() || rows.len() == all.len() || ranges.len() > MAX_DELETIONS {
-            return miss(text!(
-                "I couldn't tell which rows you mean.",
-                "Não percebi a que linhas te referes."
-            ));
+            return miss(unclear());
         }
         ranges.reverse();
         delete(run, "Delete Rows", &ranges)?;
@@ -374,6 +372,10 @@ fn conditional<'a>(column: &str, formula: &'a str) -> Option<(String, &'a str)> 
     let (condition, value) =
         formula.strip_prefix("IF(")?.strip_suffix(&format!(", [{column}])"))?.split_once(", ")?;
     Some((condition.replace(['[', ']'], "").replace("\"\"", EMPTY), value))
+}
+
+fn unclear() -> Text {
+    text!("I couldn't tell which rows you mean.", "Não percebi a que linhas te referes.")
 }
 
 fn absent(name: &str) -> Text {
@@ -421,6 +423,7 @@ mod tests {
         let table = Table::in_text("Day | Cooks | Washes\nMon | Ann | Ivo\nTue | Eva | Gil\nWed | Eva | Rui")
             .unwrap();
         let found = |words| swapped(&Step { words, wish: words, ..Step::default() }, &table);
+        assert_eq!(found("on Tue Eva and Gil swap"), Some([(1, 1), (1, 2)]));
         assert_eq!(found("swap Ivo and Rui"), Some([(0, 2), (2, 2)]));
         assert_eq!(
             ["swap Ann and Eva", "swap Mon and Tue", "swap Ann and Gil", "thank Ivo and Rui"].map(found),

@@ -1,5 +1,7 @@
 //! Selecting a part of a document or a sheet, and giving it a format.
 
+use std::ops::Range;
+
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::sheet::CellRange;
 use ploy_runtime::text;
@@ -68,6 +70,18 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
     } else if parts::is_of_the_selection(run, step) {
         return to_the_selection(run, &orders[0].1);
     }
+    // A model names the line first, and then the words in it.
+    let spans: Vec<_> = orders
+        .iter()
+        .map(|(part, formats)| (places(&whole, part).unwrap_or_default(), formats[0].label))
+        .collect();
+    let holds_another = |(own, label): &(Vec<Range<usize>>, &str)| {
+        let is_inside =
+            |it: &Range<usize>| own.iter().any(|own| own != it && own.start <= it.start && it.end <= own.end);
+        spans.iter().any(|(other, same)| same == label && other.iter().any(is_inside))
+    };
+    let mut are_wider = spans.iter().map(holds_another);
+    orders.retain(|_| are_wider.next() != Some(true));
     let mut is_found = !parts::is_by_content(step);
     for (part, _) in &orders {
         let first = places(&whole, part)?.swap_remove(0);
@@ -92,7 +106,9 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
     }
     for (part, formats) in orders {
         let (by_code, by_app): (Vec<_>, Vec<_>) = formats.into_iter().partition(|it| is_by_code(run, it));
-        for place in places(&whole, part)?.into_iter().filter(|_| !by_app.is_empty()) {
+        for place in
+            parts::meant(run, &step.alone(), &whole, part)?.into_iter().filter(|_| !by_app.is_empty())
+        {
             let place =
                 if by_app.iter().any(Format::is_a_list) { parts::only_items(&whole, place) } else { place };
             let report = select(run, &whole, place).and_then(|part| formats::apply(run, &by_app, part))?;
@@ -112,7 +128,7 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
         let is_of_a_list = by_code.iter().any(|it| !it.label.to_lowercase().ends_with("case"));
         for format in by_code {
             // From the last, so that the others stay where they are.
-            for mut place in places(&whole, part)?.into_iter().rev() {
+            for mut place in parts::meant(run, &step.alone(), &whole, part)?.into_iter().rev() {
                 if is_of_a_list
                     && parts::lacks_its_first_item(run, step, &whole[..place.start], &whole[place.clone()])?
                 {

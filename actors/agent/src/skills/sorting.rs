@@ -2,7 +2,7 @@
 
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
-use ploy_runtime::text::Text;
+use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::words::{fold, words};
 use serde_json::json;
 
@@ -18,16 +18,61 @@ use crate::table::Table;
 use crate::window::Control;
 
 /// The end that a wish names first comes first.
-static LOW: Phrases = Phrases::new("lowest, smallest, least, fewest, cheapest, worst, earliest, ascending");
-static HIGH: Phrases = Phrases::new("highest, largest, biggest, most, best, latest, newest, descending");
+static LOW: Phrases =
+    Phrases::new("lowest, smallest, least, fewest, cheapest, worst, earliest, shortest, lightest, ascending");
+static HIGH: Phrases =
+    Phrases::new("highest, largest, biggest, most, best, latest, newest, longest, heaviest, descending");
 
 pub fn sort(run: &mut Run, step: &Step) -> Flow<Done> {
-    let sheet = Sheet::read(run)?;
-    let Some(Grid { table, data: range, .. }) = sheet.grid() else { return miss(no_way()) };
+    let Some(mut grid) = Sheet::read(run)?.grid() else { return miss(no_way()) };
+    let ties = [", then by ", " then by ", " and by "].iter().find_map(|it| step.wish.split_once(it));
+    let keys = match ties
+        .map(|(first, next)| [first.trim_end_matches(" and").to_owned(), format!("sort by {next}")])
+    {
+        Some(wishes) => wishes
+            .iter()
+            .map(|wish| key(run, &Step { words: wish, wish, ..*step }, &grid.table))
+            .collect::<Flow<_>>()?,
+        None => vec![key(run, &step.alone(), &grid.table)?],
+    };
+    // Rows that tie keep their order, so the first key goes last.
+    for &key in keys.iter().rev() {
+        grid = sorted(run, &grid, key)?;
+    }
+    let Grid { table, data: range, .. } = grid;
+    let by = named(&keys.iter().map(|it| table.headings[it.0].as_str()).collect::<Vec<_>>().join(", "));
+    Ok(text!("I sorted {range} by {by}.", "Ordenei {range} por {by}.", by = by).into())
+}
+
+fn sorted(run: &mut Run, grid: &Grid, (column, is_rising): (usize, bool)) -> Flow<Grid> {
+    // The command sorts by the column of the active cell, which Tab moves within a selection. One cell takes no key.
+    let (cells, tabs) = if grid.is_evident() { (grid.at(0, column).into(), 0) } else { (grid.data, column) };
+    run.act("select_cells", json!({ "range": cells.to_string() }))?;
+    (0..tabs).try_for_each(|_| run.keys("tab"))?;
+    if !command::by_label(run, if is_rising { "Sort Ascending" } else { "Sort Descending" }, None)? {
+        return miss(no_way());
+    }
+    match Sheet::read(run)?.grid() {
+        Some(now)
+            if is_sorted(&now.table, column, is_rising) && now.table.headings == grid.table.headings =>
+        {
+            return Ok(now);
+        }
+        Some(now) if now.table.rows == grid.table.rows => {}
+        _ => run.keys("cmd+z")?,
+    }
+    miss(text!(
+        "The rows didn't come out in that order, so I left them as they were.",
+        "As linhas não ficaram nessa ordem, por isso deixei-as como estavam."
+    ))
+}
+
+/// The column that a step sorts by, and whether upwards.
+fn key(run: &mut Run, step: &Step, table: &Table) -> Flow<(usize, bool)> {
     let ways =
         table.headings.iter().flat_map(|heading| ["up", "down"].map(|way| format!(" {way} by {heading}")));
     let ways: Vec<_> = ways.chain([" by nothing here".to_owned()]).collect();
-    let message = format!("{}\nQuestion: {}", table.sample(3), step.alone().words);
+    let message = format!("{}\nQuestion: {}", table.sample(3), step.words);
     let (index, belief) =
         run.choose(&TABLE, &message, "sort", &ways.iter().map(String::as_str).collect::<Vec<_>>())?;
     let said = words(step.wish);
@@ -47,8 +92,12 @@ pub fn sort(run: &mut Run, step: &Step) -> Flow<Done> {
         let (sample, said) = (format!("{heading}: {shown}"), words(by));
         let is_figured = number.is_some() || shown.contains(char::is_numeric) || moment(shown).is_some();
         let wants_figures = BY_TIME.occurs_in(&said) || BY_SIZE.occurs_in(&said);
+        // An English request has its own word for the order, and the account may add a measure to that.
+        let own = words(step.words);
+        let is_added = run.lang == Lang::En && !BY_TIME.occurs_in(&own) && !own.iter().any(|it| it == "by");
         let is_meant = match wants_figures && !is_figured {
             true => covers(heading, by),
+            false if is_added && is_figured && [&LOW, &HIGH].iter().any(|it| it.occurs_in(&own)) => true,
             // The account's word is often the model's own, as "price" is for "cheapest".
             false
                 if wants_figures
@@ -71,25 +120,7 @@ pub fn sort(run: &mut Run, step: &Step) -> Flow<Done> {
             ));
         }
     }
-    run.act("select_cells", json!({ "range": range.to_string() }))?;
-    // The command sorts by the column of the active cell, which Tab moves within a selection.
-    for _ in 0..column {
-        run.keys("tab")?;
-    }
-    if !command::by_label(run, if is_rising { "Sort Ascending" } else { "Sort Descending" }, None)? {
-        return miss(no_way());
-    }
-    let now = Sheet::read(run)?.grid().map(|grid| grid.table);
-    if !now.as_ref().is_some_and(|now| is_sorted(now, column, is_rising) && now.headings == table.headings) {
-        if now.is_none_or(|now| now.rows != table.rows) {
-            run.keys("cmd+z")?;
-        }
-        return miss(text!(
-            "The rows didn't come out in that order, so I left them as they were.",
-            "As linhas não ficaram nessa ordem, por isso deixei-as como estavam."
-        ));
-    }
-    Ok(text!("I sorted {range} by {it}.", "Ordenei {range} por {it}.", it = named(heading)).into())
+    Ok((column, is_rising))
 }
 
 /// After a press on a page, says how the rows now go if that was on their heading. A heading sorts one way first,

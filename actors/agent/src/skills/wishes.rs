@@ -3,6 +3,7 @@
 
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text::Text;
+use ploy_runtime::web::sentences;
 use ploy_runtime::words::{clip, one_line, words};
 
 use super::{
@@ -24,7 +25,7 @@ const MAX_LEAD_WORDS: usize = 3;
 /// A request to see something wants no change to the text.
 static SEEING: Phrases = Phrases::new("see, show, display, view, ver, mostr(a|ar|e), aparecer");
 static ASKING: Phrases = Phrases::new(
-    "(on|in|at|for|) (how (many|much|long|far)|which|when|who|where), what (is|was|are|were|would|will|s|time|day), \
+    "(on|in|at|for|) (how (many|much|long|far)|which|when|who|where), what (is|was|are|were|would|will|s|time|day|have|has|do|does|did|am), \
      (em|a|de|) (quant(o|a)(s|)|qua(l|is)|quem|quando|onde), (a|em|de) que",
 );
 /// Places a text by what is already there.
@@ -89,8 +90,12 @@ pub fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<Wish>> {
         && step.words.trim_end().ends_with('?')
         && clauses(step.words).last().is_some_and(|it| ASKING.starts(&words(bare(it))))
         && wishes.iter().any(|it| it.kind == Kind::Answer);
+    let last = sentences(step.words).pop().unwrap_or_default();
+    let only_repeats_one = is_a_question(last)
+        && quotations(step.words).is_empty()
+        && wishes.iter().all(|it| it.said.contains(last));
     if wishes.iter().any(|it| it.kind != Kind::Answer)
-        && (only_asks || wishes.len() == 1 && is_a_question(step.words))
+        && (only_asks || wishes.len() == 1 && (is_a_question(step.words) || only_repeats_one))
     {
         wishes = vec![Wish { said: step.words.to_owned(), kind: Kind::Answer }];
     }
@@ -192,6 +197,11 @@ pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) ->
             Kind::EmptyLines => deleting::drop_empty_lines(run)?,
             Kind::Write => rows::change(run, content)?,
             Kind::Sort => sorting::sort(run, step)?,
+            Kind::Command
+                if is_a_sheet && kinds::may_be_of_cells(&wish) && rows::is_named_by(run, content)? =>
+            {
+                rows::change(run, content)?
+            }
             Kind::Command if is_a_sheet => command::find_and_run(run, own)?,
             Kind::Command => editing::by_command_or_words(run, own)?,
             Kind::Save => saving::save(run, own)?,

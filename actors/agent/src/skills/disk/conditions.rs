@@ -9,6 +9,7 @@ use ploy_runtime::words::{fold, words};
 
 use super::queries::{Query, column};
 use crate::matching::{covers, offset};
+use crate::order::SIGNS;
 use crate::skills::form_evidence::{gives, mentions};
 use crate::step::named;
 
@@ -26,24 +27,6 @@ static PENDING: Phrases =
 static RELATIVE: Phrases = Phrases::new(
     "(this|last) (month|year), since, quarter, half, (este|neste|deste) (mes|ano), (mes|ano) passado, desde, trimestre, semestre",
 );
-/// The words before a figure that say how it is compared.
-static SIGNS: [(&str, Phrases); 4] = [
-    (">=", Phrases::new("at least, no (less|fewer) than, pelo menos, no minimo, a partir de")),
-    ("<=", Phrases::new("at most, up to, no more than, no maximo, ate")),
-    (
-        "<",
-        Phrases::new(
-            "before, under, below, (less|fewer|lower|cheaper) than, (antes|menos|abaixo) d(e|os|as), inferior(es|) a",
-        ),
-    ),
-    (
-        ">",
-        Phrases::new(
-            "after, over, above, (more|higher|greater) than, (depois|mais|acima) d(e|os|as), superior(es|) a",
-        ),
-    ),
-];
-
 impl Query {
     /// Drops what nobody asked for, and adds a month, a kind or a grouping that the request names. `earlier` is the
     /// request that it leans on. The error is what is left over.

@@ -1,0 +1,98 @@
+//! Which of the model's changes to a table the request bears out, and in which rows.
+
+use ploy_runtime::phrases::Phrases;
+use ploy_runtime::words::words;
+
+use crate::matching::{EXCEPTING, covers, shares_a_word};
+use crate::step::Step;
+use crate::table::Table;
+
+/// The model's word, the function, the label of its row in each language, and the words that ask for it.
+pub const SUMMARIES: [(&str, &str, [&str; 2], &str); 5] = [
+    ("sum", "SUM", ["Total", "Total"], "sum total altogether"),
+    ("average", "AVERAGE", ["Average", "Média"], "average mean"),
+    ("highest", "MAX", ["Highest", "Máximo"], "highest max maximum largest biggest best"),
+    ("lowest", "MIN", ["Lowest", "Mínimo"], "lowest min minimum smallest worst"),
+    ("count", "COUNTA", ["Count", "Contagem"], "count number"),
+];
+static SEVERAL_COLUMNS: Phrases = Phrases::new("columns, colunas, and, another, outra");
+
+/// The lines of a reply that are to be carried out, and the name of a column that may have been meant, and is left out.
+pub fn asked_for<'a>(step: &Step, reply: &'a str) -> (Vec<&'a str>, Option<&'a str>) {
+    let mut lines: Vec<_> = reply.lines().map(str::trim).collect();
+    // A model also lists the formats that were asked for, which are another skill's.
+    lines.retain(|line| {
+        let verb = line.split(' ').next().unwrap_or_default();
+        ["set", "new", "delete", "rename"].contains(&verb) || SUMMARIES.iter().any(|(word, ..)| *word == verb)
+    });
+    lines.dedup();
+    if lines.len() < 2 {
+        return (lines, None);
+    }
+    let is_a_column = |line: &str| line.starts_with("new column");
+    let is_a_format = |line: &str| {
+        is_a_column(line)
+            && !covers(step.wish, "column")
+            && (step.is_one_of_several || !step.wish.starts_with("add"))
+    };
+    let left_out = lines.iter().copied().find(|line| is_a_format(line) && !step.is_one_of_several);
+    lines.retain(|line| !is_a_format(line));
+    // Having made the one column, a model goes on to others like it.
+    if step.wish.matches("column").count() == 1 && !SEVERAL_COLUMNS.occurs_in(&words(step.wish)) {
+        let mut has_one = false;
+        lines.retain(|line| !is_a_column(line) || !std::mem::replace(&mut has_one, true));
+    }
+    // Beside what was asked for, a model gives a summary, or a row that says the same as one.
+    let is_asked = |line: &str| is_summary_asked(step, line);
+    let has_one = lines.iter().any(|line| is_asked(line) == Some(true));
+    if lines.iter().any(|line| is_asked(line) != Some(false)) {
+        lines.retain(|line| {
+            is_asked(line).unwrap_or(!(has_one && line.starts_with("new row") && line.contains('[')))
+        });
+    }
+    lines.retain(|line| !step.is_repeated_by(line.splitn(3, ' ').last().unwrap_or_default()));
+    (lines, left_out.and_then(|line| line.trim_start_matches("new column ").split(" = ").next()))
+}
+
+/// Nothing, if the line is no summary.
+fn is_summary_asked(step: &Step, line: &str) -> Option<bool> {
+    let (.., said) = SUMMARIES.iter().find(|(word, ..)| line.split(' ').next() == Some(word))?;
+    Some(shares_a_word(step.wish, said))
+}
+
+/// Of the rows that meet the model's condition, those that have any further cell that the request names. A model keeps
+/// only one of a request's conditions. Nothing, if such a row may be named as the one to spare.
+pub fn narrowed(request: &str, table: &Table, rows: Vec<usize>, order: &str) -> Option<Vec<usize>> {
+    let is_named = |(shown, number): &(String, Option<f64>)| {
+        number.is_none() && shown.chars().count() > 2 && covers(request, shown) && !covers(order, shown)
+    };
+    let named: Vec<_> = rows.iter().copied().filter(|&row| table.rows[row].iter().any(is_named)).collect();
+    match named.is_empty() || named.len() == rows.len() {
+        true => Some(rows),
+        false => Some(named).filter(|_| !EXCEPTING.occurs_in(&words(request))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_condition_is_narrowed_by_the_other_cells_that_the_request_names() {
+        let table = Table::in_text("Tool | Lent to\nSaw | Ivo\nDrill | Ivo\nLadder | Eva").unwrap();
+        let rows = |request| narrowed(request, &table, vec![0, 1], "delete the rows where Lent to = Ivo");
+        assert_eq!(rows("Ivo gave the drill back"), Some(vec![1]));
+        assert_eq!(rows("Ivo gave it all back"), Some(vec![0, 1]));
+        assert_eq!(rows("Ivo gave it all back except the drill"), None);
+    }
+
+    #[test]
+    fn a_wish_for_one_column_gets_one() {
+        let reply = "new column Net = [A] - [B]\nnew column Share = [Net] / [A]";
+        let count = |wish| asked_for(&Step { words: wish, wish, ..Step::default() }, reply).0.len();
+        assert_eq!(
+            ["add a column with the net", "add a column with the net and its share"].map(count),
+            [1, 2]
+        );
+    }
+}
