@@ -165,10 +165,10 @@ impl Session<'_> {
         {
             // The person may have moved the focus since, in a window that they brought forward.
             let is_reported = findings.reported_focus.as_ref().is_some_and(|it| it.handle == field.handle);
-            // A look gives a list's own cursor, which stays behind when a row is only selected.
-            let is_selected = |it: &Element| it.handle == field.handle && it.is(Flags::SELECTED);
-            if is_reported || is_a_row(field) && !is_in_front && self.elements()?.iter().any(is_selected) {
-                self.make_good_focus(field)?;
+            match is_reported {
+                true if is_a_row(field) => self.make_good_cursor(field)?,
+                true => self.make_good_focus(field)?,
+                false => {}
             }
             findings.presumed_focus = None;
             self.accessibility.presume_focus(None);

@@ -6,6 +6,7 @@ use ploy_ports::platform::{Action, Reply};
 use ploy_runtime::action::{Gesture, MouseButton, Performed};
 use ploy_runtime::apps::AppKind;
 use ploy_runtime::gate::edits::needs_focus;
+use ploy_runtime::keys::Modifiers;
 use ploy_runtime::screen::ellipsis::has_ellipsis;
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text::Fault;
@@ -52,6 +53,19 @@ impl Session<'_> {
                     && self.accessibility.quirks(target).takes_row_actions =>
             {
                 self.click_row_behind(target, *count == 2)
+            }
+            Gesture::Click {
+                target,
+                button: MouseButton::Left,
+                count: 0 | 1,
+                modifiers: Modifiers::CTRL,
+            } if is_a_row(target)
+                && !target.is(Flags::SELECTED)
+                && self.accessibility.quirks(target).takes_row_actions =>
+            {
+                self.window_of(target.handle)?;
+                Ok(matches!(self.request(target.handle, Action::AddRow)?, Reply::Done)
+                    .then_some(Performed::Sent))
             }
             Gesture::Click { target, button: MouseButton::Left, count: 0 | 1, modifiers }
                 if modifiers.is_empty() =>
@@ -104,6 +118,17 @@ impl Session<'_> {
             Reply::Done => Some(Performed::Sent),
             Reply::Declined | Reply::Unknown(_) => None,
         })
+    }
+
+    /// Moves a list's cursor to a row that was selected from behind. That selects it alone, so the others are added again.
+    pub fn make_good_cursor(&self, row: &Element) -> Result<(), Fault> {
+        let mut others = self.elements()?;
+        let column = |it: &Element| it.cell.map(|(_, column)| column);
+        others.retain(|it| {
+            is_a_row(it) && it.is(Flags::SELECTED) && column(it) == column(row) && it.handle != row.handle
+        });
+        self.make_good_focus(row)?;
+        Ok(others.iter().try_for_each(|it| self.request(it.handle, Action::AddRow).map(drop))?)
     }
 
     fn click_behind(&self, target: &Element) -> Result<Option<Performed>, Fault> {

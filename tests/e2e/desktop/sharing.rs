@@ -292,7 +292,7 @@ fn a_key_goes_to_the_field_that_was_filled_in_from_behind() {
 
 #[test]
 fn a_row_is_selected_and_opened_from_behind_and_keys_then_go_on_from_it() {
-    let desktop = Desktop::start();
+    let desktop = Arc::new(Desktop::start());
     for name in ["a.txt", "b.txt", "c.txt"] {
         desktop.write(&format!("papers/old/{name}"), name);
     }
@@ -308,6 +308,19 @@ fn a_row_is_selected_and_opened_from_behind_and_keys_then_go_on_from_it() {
     // A new selection alone would leave the list's cursor where it was.
     let steps =
         [look_at("thunar"), press_keys("end"), click("cell", "a.txt"), press_keys("down"), press_keys("f2")];
-    assert_all_done(&task(&desktop, steps));
-    desktop.await_window("b.txt");
+    let ended = task(&desktop, steps.into_iter().chain([press_keys("escape")]));
+    assert_all_done(&ended);
+    assert!(ended.told()[2].lines().any(|it| it.contains(r#""a.txt""#) && it.contains("focused")));
+    assert_holds(ended.told()[4], r#"Rename \"b.txt\""#);
+
+    let also = call_on("click", "cell", "c.txt", json!({ "modifiers": ["ctrl"] }));
+    let focused = theirs.seen("focus").len();
+    let is_behind = move |_: &Desktop| assert_eq!(theirs.seen("focus").len(), focused);
+    let moving = [press_keys("alt+up"), await_text("old"), press_keys("ctrl+v")];
+    let cutting =
+        [look_at("thunar"), click("cell", "a.txt"), also, after(&desktop, is_behind, press_keys("ctrl+x"))];
+    assert_all_done(&task(&desktop, cutting.into_iter().chain(moving)));
+    let is_moved = |name: &str| desktop.home().join("papers").join(name).exists();
+    wait_until("both files to move", || is_moved("a.txt") && is_moved("c.txt"));
+    assert!(!is_moved("b.txt"));
 }

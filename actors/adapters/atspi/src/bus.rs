@@ -244,7 +244,7 @@ impl Bus {
             Action::Focus => object.message(COMPONENT, "GrabFocus", &()),
             Action::ScrollIntoView => object.message(COMPONENT, "ScrollTo", &ANYWHERE),
             Action::Choose { index, .. } => object.message(SELECTION, "SelectChild", &(index as i32)),
-            Action::Select | Action::SelectRow => None,
+            Action::Select | Action::SelectRow | Action::AddRow => None,
             Action::OpenRow => object.message(ACTION, "DoAction", &ACTIVATE),
             Action::Dismiss => object.message(SELECTION, "ClearSelection", &()),
             Action::SetNumber(number) => {

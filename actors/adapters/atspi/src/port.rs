@@ -224,9 +224,11 @@ impl Accessibility for Atspi {
                         None => return Ok(Reply::Declined),
                     }
                 }
-                Action::SelectRow => {
-                    let is_done =
-                        it.bus.ask(&object, stop, async |calls| select_row(calls, &object).await)?;
+                Action::SelectRow | Action::AddRow => {
+                    let is_alone = matches!(action, Action::SelectRow);
+                    let is_done = it
+                        .bus
+                        .ask(&object, stop, async |calls| select_row(calls, &object, is_alone).await)?;
                     return Ok(if is_done == Some(true) { Reply::Done } else { Reply::Declined });
                 }
                 Action::Dismiss => (it.menu_bar.clone().unwrap_or(object), action),

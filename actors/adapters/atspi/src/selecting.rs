@@ -33,8 +33,8 @@ pub async fn way_to_select(
     })
 }
 
-/// Leaves only a cell's row selected, in a table of several columns.
-pub async fn select_row(calls: &Calls<'_>, cell: &Object) -> Option<bool> {
+/// Selects a cell's row, alone or beside the others, in a table of several columns.
+pub async fn select_row(calls: &Calls<'_>, cell: &Object, is_alone: bool) -> Option<bool> {
     let (mut cell, mut table) = (cell.clone(), calls.parent(cell).await?);
     // An icon and a text are two parts of one cell.
     if calls.role(&table).await? == AtspiRole::TABLE_CELL {
@@ -43,6 +43,8 @@ pub async fn select_row(calls: &Calls<'_>, cell: &Object) -> Option<bool> {
     let (size, index) = tokio::join!(calls.table_size(&table), calls.index_in_parent(&cell));
     size.filter(|&(_, columns)| columns > 1)?;
     let row = calls.row_at_index(&table, index?).await?;
-    calls.call::<bool>(&table, SELECTION, "ClearSelection", &()).await;
+    if is_alone {
+        calls.call::<bool>(&table, SELECTION, "ClearSelection", &()).await;
+    }
     calls.call(&table, TABLE, "AddRowSelection", &row).await
 }

@@ -153,9 +153,9 @@ impl Session {
         let holders = || tree.nodes().filter(can_hold);
         let claims: Vec<Handle> =
             holders().filter(|node| node.flags.contains(Flags::FOCUSED)).map(|node| node.handle).collect();
-        let is_presumed = |it: &Handle| self.handles.get(*it).is_some_and(|known| known.is_presumed);
+        let is_presumed = |it: &Node| self.handles.get(it.handle).is_some_and(|known| known.is_presumed);
         let focus = match claims[..] {
-            _ if claims.iter().any(is_presumed) => self.presumed,
+            _ if holders().any(is_presumed) => self.presumed,
             // Behind another window, a browser says that the focus is in its page even if it was in its address bar.
             [_] if !in_front
                 && self.last_focus.get(&window).is_some_and(|&last| {

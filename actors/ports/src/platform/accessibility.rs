@@ -157,7 +157,7 @@ pub struct Quirks {
     pub takes_actions_behind: bool,
     /// The same for edits of its text, which its app takes as it would take keys.
     pub takes_text_behind: bool,
-    /// The same for [`Action::SelectRow`] and [`Action::OpenRow`].
+    /// The same for [`Action::SelectRow`], [`Action::AddRow`] and [`Action::OpenRow`].
     pub takes_row_actions: bool,
 }
 
@@ -181,6 +181,8 @@ pub enum Action<'a> {
     Select,
     /// The same for the row of a cell, without the focus. It is declined in a list of one column, where a click may do more.
     SelectRow,
+    /// The same, leaving the other rows selected.
+    AddRow,
     /// What a double click on a cell does.
     OpenRow,
     /// One of a closed select's [items](Accessibility::items).

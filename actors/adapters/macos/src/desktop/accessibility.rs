@@ -188,7 +188,7 @@ impl<S: System> Visit<'_, S> {
             Action::Focus if reader.is_settable(element, "AXFocused")? => {
                 reader.ask(|system| system.set_flag(element, "AXFocused", true))?
             }
-            Action::Focus | Action::Select | Action::SelectRow | Action::OpenRow => None,
+            Action::Focus | Action::Select | Action::SelectRow | Action::AddRow | Action::OpenRow => None,
             // Pages have this action, but AppKit's lists mostly lack it.
             Action::ScrollIntoView => {
                 match reader.ask(|system| system.perform(element, "AXScrollToVisible"))? {
