@@ -23,6 +23,11 @@ const MAX_SHEETS: usize = 8;
 const UNNUMBERED: u64 = 1 << 32;
 const WHOLE_APP: u64 = 1 << 33;
 
+/// The process, if the id stands for a whole app.
+pub(super) fn app_of(window: WindowId) -> Option<u32> {
+    (window.0 & WHOLE_APP != 0).then_some(window.0 as u32)
+}
+
 impl<S: System> Windows for MacDesktop<S> {
     fn connect(&self) -> Answer<()> {
         check_version(&*self.system)?;

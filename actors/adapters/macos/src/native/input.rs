@@ -2,11 +2,14 @@
 
 use std::ptr::NonNull;
 use std::rc::Rc;
+use std::sync::mpsc;
 use std::time::Duration;
 
 use block2::RcBlock;
+use core_foundation::runloop::{CFRunLoop, kCFRunLoopDefaultMode};
 use core_graphics::event::{
-    CGEvent, CGEventFlags, CGEventTapLocation, CGEventType, CGMouseButton, EventField, ScrollEventUnit,
+    CGEvent, CGEventFlags, CGEventTap, CGEventTapLocation, CGEventTapOptions, CGEventTapPlacement,
+    CGEventType, CGMouseButton, CallbackResult, EventField, ScrollEventUnit,
 };
 use core_graphics::event_source::{CGEventSource, CGEventSourceStateID};
 use core_graphics::geometry::CGPoint;
@@ -24,7 +27,7 @@ use ploy_runtime::screen::Point;
 use ploy_runtime::text::Fault;
 
 use super::{Native, layout, on_main};
-use crate::system::{Event, Input, KeyPress, Layout};
+use crate::system::{Event, Input, KeyPress, Layout, TheirKey};
 
 /// Marks the events of every Ploy process: "Ploy" in ASCII.
 const OURS: i64 = 0x506C_6F79;
@@ -105,6 +108,52 @@ impl Input for Native {
         })
     }
 
+    fn divert_keys(
+        &self,
+        route: Box<dyn Fn(TheirKey) -> Option<u32> + Send>,
+        until: Stop,
+    ) -> Result<(), Fault> {
+        const ESCAPE: i64 = 0x35;
+        let screen = move |_, kind, event: &CGEvent| {
+            let field = |name| event.get_integer_value_field(name);
+            // A tap is also told when it has been turned off for being slow.
+            if !matches!(kind, CGEventType::KeyDown | CGEventType::KeyUp)
+                || field(EventField::EVENT_SOURCE_USER_DATA) == OURS
+            {
+                return CallbackResult::Keep;
+            }
+            let commands = CGEventFlags::CGEventFlagCommand | CGEventFlags::CGEventFlagControl;
+            let is_a_command =
+                event.get_flags().intersects(commands) || field(EventField::KEYBOARD_EVENT_KEYCODE) == ESCAPE;
+            let bound_for = field(EventField::EVENT_TARGET_UNIX_PROCESS_ID) as u32;
+            let Some(pid) = route(TheirKey { bound_for, is_a_command }) else { return CallbackResult::Keep };
+            // Marked, it is not asked about again.
+            event.set_integer_value_field(EventField::EVENT_SOURCE_USER_DATA, OURS);
+            event.post_to_pid(pid.cast_signed());
+            CallbackResult::Drop
+        };
+        let (started, has_started) = mpsc::channel();
+        std::thread::spawn(move || {
+            let (place, keys) =
+                (CGEventTapLocation::AnnotatedSession, vec![CGEventType::KeyDown, CGEventType::KeyUp]);
+            CGEventTap::with_enabled(
+                place,
+                CGEventTapPlacement::HeadInsertEventTap,
+                CGEventTapOptions::Default,
+                keys,
+                screen,
+                || {
+                    started.send(()).ok();
+                    while !until.is_cancelled() {
+                        // SAFETY: the mode is a constant of Core Foundation's.
+                        CFRunLoop::run_in_mode(unsafe { kCFRunLoopDefaultMode }, STOP_CHECK, false);
+                    }
+                },
+            )
+        });
+        has_started.recv().map_err(|_| unwatched())
+    }
+
     fn watch_person(&self, on_input: Box<dyn Fn(bool) + Send>, until: Stop) -> Result<(), Fault> {
         let clicks = NSEventMask::LeftMouseDown | NSEventMask::RightMouseDown | NSEventMask::OtherMouseDown;
         let moves = NSEventMask::MouseMoved | NSEventMask::LeftMouseDragged | NSEventMask::ScrollWheel;
@@ -116,15 +165,17 @@ impl Input for Native {
     }
 }
 
+fn unwatched() -> Fault {
+    fault!("macOS doesn't let Ploy watch the keyboard.", "O macOS não deixa o Ploy vigiar o teclado.")
+}
+
 /// Hands each event of some kinds to `hear`, with whether a Ploy sent it, until `until` trips.
 fn watch(
     mask: NSEventMask,
     until: Stop,
     hear: impl Fn(&NSEvent, bool) + Send + 'static,
 ) -> Result<(), Fault> {
-    let monitors = on_main(move |main| Monitors::add(mask, hear, main))?.ok_or_else(|| {
-        fault!("macOS doesn't let Ploy watch the keyboard.", "O macOS não deixa o Ploy vigiar o teclado.")
-    })?;
+    let monitors = on_main(move |main| Monitors::add(mask, hear, main))?.ok_or_else(unwatched)?;
     std::thread::spawn(move || {
         while !until.is_cancelled() {
             std::thread::sleep(STOP_CHECK);
@@ -182,7 +233,7 @@ fn make(event: &Event, source: &CGEventSource) -> Result<Step, ()> {
     Ok(Step::Post(made))
 }
 
-/// One monitor hears other apps and one hears Ploy. Unlike an event tap, they need only Accessibility.
+/// One monitor hears other apps and one hears Ploy. Unlike a tap that only listens, they need only Accessibility.
 struct Monitors(Vec<Retained<AnyObject>>);
 
 impl Monitors {

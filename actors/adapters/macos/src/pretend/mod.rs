@@ -81,6 +81,7 @@ pub struct World {
     /// Called after each key that is no shortcut.
     pub on_key: Option<Reaction>,
     pub key_watcher: Option<Box<dyn Fn(KeyPress) + Send>>,
+    pub key_router: Option<Box<dyn Fn(TheirKey) -> Option<u32> + Send>>,
     pub person_watcher: Option<Box<dyn Fn(bool) + Send>>,
     /// Where the person has left the pointer.
     pub pointer_at: Option<Point>,

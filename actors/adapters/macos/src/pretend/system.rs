@@ -349,6 +349,11 @@ impl Input for Mac {
         Ok(())
     }
 
+    fn divert_keys(&self, route: Box<dyn Fn(TheirKey) -> Option<u32> + Send>, _: Stop) -> Result<(), Fault> {
+        self.world().key_router = Some(route);
+        Ok(())
+    }
+
     fn watch_person(&self, on_input: Box<dyn Fn(bool) + Send>, _: Stop) -> Result<(), Fault> {
         self.world().person_watcher = Some(on_input);
         Ok(())

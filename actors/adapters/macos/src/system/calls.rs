@@ -226,7 +226,23 @@ pub trait Input {
     /// The same for every key, click, move and turn of the wheel that no Ploy sent. It tells whether it was a click.
     fn watch_person(&self, on_input: Box<dyn Fn(bool) + Send>, until: Stop) -> Result<(), Fault>;
 
+    /// Asks about each key that no Ploy sent, before its app gets it. The answer is another process to give it to.
+    fn divert_keys(
+        &self,
+        route: Box<dyn Fn(TheirKey) -> Option<u32> + Send>,
+        until: Stop,
+    ) -> Result<(), Fault>;
+
     fn pointer(&self) -> Option<Point>;
+}
+
+/// A key of the person's, going down or coming up.
+#[derive(Clone, Copy, Debug)]
+pub struct TheirKey {
+    /// The process that is about to get it.
+    pub bound_for: u32,
+    /// It is Esc, or Command or Control is held.
+    pub is_a_command: bool,
 }
 
 /// One of the displays. Its frame is in points from the main display's top left corner, so it may be negative.

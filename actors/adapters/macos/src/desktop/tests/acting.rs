@@ -81,6 +81,19 @@ fn text_goes_in_from_behind_and_a_key_waits_for_the_person_who_gets_the_front_ba
 }
 
 #[test]
+fn the_persons_keys_go_to_their_own_app_while_ploy_has_the_front_until_they_use_a_shortcut() {
+    let (rig, ()) = Rig::with(|world, _| {
+        world.calculator();
+    });
+    rig.look();
+    assert_eq!(rig.send(keys("a")), Performed::Sent);
+    let route = rig.mac.world().key_router.take().unwrap();
+    let key = |bound_for, is_a_command| route(crate::system::TheirKey { bound_for, is_a_command });
+    assert_eq!([key(EDITOR, false), key(CALCULATOR, false)], [Some(CALCULATOR), None]);
+    assert_eq!([key(EDITOR, true), key(EDITOR, false)], [None, None]);
+}
+
+#[test]
 fn typing_ends_as_soon_as_the_keys_would_go_elsewhere() {
     let interruptions: [fn(&mut World); 3] = [
         |world| world.front = 2,
