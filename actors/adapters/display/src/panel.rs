@@ -30,7 +30,7 @@ const WHITE: Colour = [0xff, 0xff, 0xff];
 const GREY: Colour = [0xb8, 0xb8, 0xc0];
 
 /// What changes on the panel.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Face {
     pub action: String,
     pub is_paused: bool,
