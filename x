@@ -23,9 +23,13 @@ TEST_PACKAGES=(
     gir1.2-gtk-4.0
     gir1.2-webkit2-4.1
     git
+    gjs
     gnome-calculator
+    gnome-shell
     gnome-text-editor
     gsettings-desktop-schemas
+    kwin-style-breeze
+    kwin-wayland
     libglib2.0-bin
     libreoffice-calc
     libreoffice-gtk3
@@ -49,6 +53,7 @@ TEST_PACKAGES=(
     xclip
     xdg-dbus-proxy
     xdg-desktop-portal-gnome
+    xdg-desktop-portal-kde
     xdotool
     xfce4-terminal
     xwayland

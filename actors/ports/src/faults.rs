@@ -163,8 +163,9 @@ pub fn point_covered() -> Fault {
 pub fn places_unknown() -> Fault {
     fault!(
         "This desktop doesn't tell where windows are, so Ploy can't aim the pointer or take pictures. Plain clicks on \
-         controls, menus and keys still work.",
+         controls, menus and keys still work. On GNOME, `ploy doctor --gnome-extension` adds the rest.",
         "Este ambiente de trabalho não diz onde estão as janelas, por isso o Ploy não consegue apontar nem capturar \
-         imagens. Os cliques simples em controlos, os menus e as teclas continuam a funcionar."
+         imagens. Os cliques simples em controlos, os menus e as teclas continuam a funcionar. No GNOME, \
+         `ploy doctor --gnome-extension` acrescenta o resto."
     )
 }

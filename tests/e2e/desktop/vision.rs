@@ -114,6 +114,31 @@ fn the_window_that_hosts_ploy_is_left_out_of_the_picture() {
 }
 
 #[test]
+fn on_gnome_the_portal_asks_and_its_picture_has_no_other_window_and_leaves_no_file() {
+    let desktop = Desktop::of_kind("gnome-shell");
+    let app = Witness::open(&desktop, "Ledger");
+    let is_blank =
+        |it: &Picture| 2 * it.rgb.chunks(3).filter(|pixel| *pixel == [128; 3]).count() > it.width * it.height;
+    let click = then(move |request| {
+        let picture = Picture::of(request).expect("a picture");
+        assert!(!is_blank(&picture));
+        call("click_at", json!({ "x": picture.width * 5 / 6, "y": picture.height * 9 / 10 }))
+    });
+    let model = Model::script([observe(), observe(), click, say("Done.")]);
+    Ploy::on(&desktop).run(&model, "press the corner", VISION).finish();
+    assert_eq!(app.await_count("click", 1), ["Corner"]);
+
+    let own = format!("--class={}", ploy_ports::WINDOW_CLASS);
+    desktop.start_app(
+        "Cover",
+        "zenity",
+        &["--text-info", "--title=Cover", "--width=1100", "--height=700", &own],
+    );
+    assert!(is_blank(&picture(&Ploy::on(&desktop))));
+    assert_eq!(desktop.output("find", &[".", "-name", "Screenshot*"]), "");
+}
+
+#[test]
 fn a_click_beyond_the_picture_presses_nothing() {
     let desktop = Desktop::start();
     let app = Witness::open(&desktop, "Ledger");

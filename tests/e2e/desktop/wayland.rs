@@ -1,4 +1,4 @@
-//! Under Wayland: on sway, and on mutter with GNOME's own portal.
+//! Under Wayland: on sway, on mutter, on GNOME Shell with Ploy's extension, and on KWin, with their own portals.
 
 use std::time::Duration;
 
@@ -7,9 +7,12 @@ use super::*;
 use crate::doctor::self_test;
 
 const KINDS: [&str; 2] = ["sway", "mutter"];
+/// Those in which a script of Ploy's tells of the windows.
+const SCRIPTED: [&str; 2] = ["gnome-shell", "kwin_wayland"];
+const EDITORS: [&str; 3] = ["org.xfce.mousepad", "featherpad", "org.gnome.TextEditor"];
 
 fn keeps_the_contract(kind: &str, untried: &[&str]) {
-    for editor in ["org.xfce.mousepad", "featherpad", "org.gnome.TextEditor"] {
+    for editor in EDITORS {
         let desktop = Desktop::of_kind(kind);
         desktop.write(
             ".config/mimeapps.list",
@@ -37,18 +40,28 @@ fn mutter_keeps_the_desktops_contract() {
 }
 
 #[test]
+fn gnome_shell_keeps_the_desktops_contract() {
+    keeps_the_contract("gnome-shell", &["escape"]);
+}
+
+#[test]
+fn kwin_keeps_the_desktops_contract() {
+    keeps_the_contract("kwin_wayland", &["escape", "picture"]);
+}
+
+#[test]
 fn a_form_and_a_document_are_worked_from_behind_while_the_person_types() {
     KINDS.into_iter().for_each(|kind| work_behind_a_typist(&Desktop::of_kind(kind)));
 }
 
 #[test]
 fn keys_wait_for_the_person_who_gets_the_focus_back() {
-    KINDS.into_iter().for_each(|kind| wait_for_a_typist(&Desktop::of_kind(kind)));
+    KINDS.into_iter().chain(SCRIPTED).for_each(|kind| wait_for_a_typist(&Desktop::of_kind(kind)));
 }
 
 #[test]
 fn the_persons_keys_reach_their_own_window_while_ploy_has_the_front() {
-    for kind in KINDS {
+    for kind in KINDS.into_iter().chain(SCRIPTED) {
         let desktop = Desktop::of_kind(kind);
         let ploys = Witness::open_slow(&desktop, "Ledger", Duration::from_millis(20));
         let theirs = Witness::open(&desktop, "Diary");
@@ -156,6 +169,15 @@ fn libreoffice_is_written_in_formatted_and_saved() {
     }
 }
 
+fn drag_the_card() -> Step {
+    then(|seen| {
+        call(
+            "drag",
+            json!({ "element": seen.element("button", "Card"), "onto": seen.element("button", "Tray") }),
+        )
+    })
+}
+
 #[test]
 fn on_sway_keys_give_any_character_to_native_and_x11_apps_and_the_pointer_lands() {
     for backend in ["wayland", "x11"] {
@@ -171,12 +193,6 @@ fn on_sway_keys_give_any_character_to_native_and_x11_apps_and_the_pointer_lands(
         // A tab sends it as keys, and it has more rare characters than a layout has room for.
         let text: String =
             "Ação €🙂\t".chars().chain('а'..='я').chain('α'..='ω').flat_map(|it| [it, '\t']).collect();
-        let drag = then(|seen| {
-            call(
-                "drag",
-                json!({ "element": seen.element("button", "Card"), "onto": seen.element("button", "Tray") }),
-            )
-        });
         let scroll = call_on("scroll", "textarea", "Lines", json!({ "direction": "down" }));
         let ended = task(
             &desktop,
@@ -186,7 +202,7 @@ fn on_sway_keys_give_any_character_to_native_and_x11_apps_and_the_pointer_lands(
                 press_keys("ctrl+shift+f5"),
                 click("button", "Corner"),
                 scroll,
-                drag,
+                drag_the_card(),
             ],
         );
         assert_all_done(&ended);
@@ -198,6 +214,20 @@ fn on_sway_keys_give_any_character_to_native_and_x11_apps_and_the_pointer_lands(
             "{backend}"
         );
         assert!(!app.seen("scroll").is_empty(), "{backend}");
+    }
+}
+
+#[test]
+fn the_portals_pointer_lands_in_a_window_that_was_behind() {
+    for kind in SCRIPTED {
+        let desktop = Desktop::of_kind(kind);
+        let (app, _theirs) = (Witness::open(&desktop, "Ledger"), Witness::open(&desktop, "Diary"));
+        let right_click = call_on("click", "button", "Corner", json!({ "button": "right" }));
+        let scroll = call_on("scroll", "textarea", "Lines", json!({ "direction": "down" }));
+        assert_all_done(&task(&desktop, [look_at("Ledger"), right_click, scroll, drag_the_card()]));
+        assert_eq!([app.seen("press"), app.await_count("drop", 1)].concat(), ["3", "1", "Card"], "{kind}");
+        assert!(!app.seen("scroll").is_empty(), "{kind}");
+        desktop.await_front("Diary");
     }
 }
 
@@ -216,6 +246,13 @@ fn the_compositor_is_found_through_xwayland_when_the_variables_are_stripped() {
 fn other_wlroots_desktops_are_worked_through_their_list_of_windows() {
     let desktop = Desktop::of_kind("sway");
     std::fs::remove_file(&desktop.env()["SWAYSOCK"]).unwrap();
+    wait_for_a_typist(&desktop);
+}
+
+#[test]
+fn gnome_shell_is_worked_without_the_extension_too() {
+    let desktop = Desktop::start_with(&[("DESKTOP_KIND", "gnome-shell")]);
+    desktop.spawn_fixture("consent.py", &["Share"]);
     wait_for_a_typist(&desktop);
 }
 
@@ -316,8 +353,19 @@ fn with_no_panel_a_notification_and_the_portals_shortcut_stop_a_task() {
         wait_until("the notification", || calls_of(&desktop, "Notify ").concat().contains("'stop', 'Stop'"));
         cue(&desktop, word);
         assert_eq!(run.wait().status(), "stopped");
-        assert_eq!(calls_of(&desktop, "CloseNotification").len(), round + 1);
+        assert_eq!(calls_of(&desktop, "CloseNotification").len(), calls_of(&desktop, "Notify ").len());
     }
+}
+
+#[test]
+fn gnomes_own_notification_stops_a_task() {
+    let desktop = Desktop::of_kind("gnome-shell");
+    Witness::open(&desktop, "Ledger");
+    let model = Model::script([observe(), call("wait", json!({ "seconds": 3 })), Step::Hang]);
+    let run = Ploy::on(&desktop).run(&model, "do the job", AUTONOMOUS);
+    model.await_requests(3);
+    desktop.spawn_fixture("shell_button.py", &["Stop"]);
+    assert_eq!(run.wait().status(), "stopped");
 }
 
 #[test]

@@ -33,6 +33,12 @@ pub struct Args {
         "Experimenta também o Ploy num editor de texto, numa calculadora e em páginas de teste, depois de perguntar, para um relatório de erro"
     )))]
     self_test: bool,
+    #[cfg(target_os = "linux")]
+    #[arg(long, exclusive = true, help = help(text!(
+        "Only add Ploy's extension to GNOME, which lets it aim the pointer and take pictures under Wayland",
+        "Só acrescenta ao GNOME a extensão do Ploy, que o deixa apontar e capturar imagens no Wayland"
+    )))]
+    gnome_extension: bool,
     #[arg(long, help = help(text!("Print JSON", "Escreve JSON")))]
     json: bool,
 }
@@ -47,6 +53,11 @@ enum Finding {
 type Check = Result<Finding, Fault>;
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode, Fault> {
+    #[cfg(target_os = "linux")]
+    if args.gnome_extension {
+        context.say(&computer::add_gnome_extension()?);
+        return Ok(ExitCode::SUCCESS);
+    }
     let desktop = context.desktop();
     let consent = args.self_test.then(|| self_test::ask(&*desktop, context));
     if matches!(consent, Some(None)) {

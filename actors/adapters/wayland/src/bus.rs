@@ -62,6 +62,13 @@ impl Bus {
         self.runtime.as_ref().map(|runtime| runtime.spawn(work));
     }
 
+    pub fn run<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = zbus::Result<T>> + Send + 'static,
+    ) -> Result<T, Fault> {
+        wait(self.runtime.as_ref().ok_or_else(|| failed("closed"))?, work)
+    }
+
     /// `to` is the service, the object and the interface.
     pub fn call<T: DeserializeOwned + Type + Send + 'static>(
         &self,
@@ -70,7 +77,7 @@ impl Bus {
         arguments: impl Serialize + DynamicType + Send + Sync + 'static,
     ) -> Result<T, Fault> {
         let connection = self.connection.clone();
-        wait(self.runtime.as_ref().ok_or_else(|| failed("closed"))?, async move {
+        self.run(async move {
             connection
                 .call_method(Some(service), path, Some(interface), method, &arguments)
                 .await?

@@ -1,147 +1,46 @@
-//! Reading the screen's pixels with screencopy. A picture is taken only where the compositor tells where windows are,
-//! since other apps' windows and this one's secrets could not otherwise be painted out.
+//! The capture port. A picture is taken only where the compositor tells where windows are, since other apps' windows and
+//! this one's secrets could not otherwise be painted out.
 
-use std::os::fd::AsFd;
-use std::os::unix::fs::FileExt;
-use std::sync::mpsc;
-
-use ploy_ports::platform::{Answer, Capture, REACTION_LIMIT, TopLevel};
+use ploy_ports::platform::{Answer, Capture, TopLevel};
 use ploy_ports::{Pixels, Stop};
 use ploy_runtime::screen::Rect;
-use ploy_runtime::text::Fault;
-use wayland_client::WEnum;
-use wayland_client::protocol::wl_output::{self, WlOutput};
-use wayland_client::protocol::wl_shm::{Format, WlShm};
-use wayland_protocols_wlr::screencopy::v1::client::zwlr_screencopy_frame_v1::{Event, Flags};
-use wayland_protocols_wlr::screencopy::v1::client::zwlr_screencopy_manager_v1::ZwlrScreencopyManagerV1 as Screencopy;
 
-use crate::compositor::{Compositor, Events, failed, on, shared, unheard};
 use crate::display::Wayland;
-
-/// The first version in which a screen tells its name.
-const NAMED_OUTPUT: u32 = 4;
+use crate::screencopy;
+use crate::windows::View;
 
 impl Capture for Wayland {
     fn can_capture(&self) -> bool {
-        self.link().is_ok_and(|link| {
-            link.shell
-                .as_ref()
-                .and_then(|it| it.layout(&link.compositor).ok())
-                .is_some_and(|it| !it.screens.is_empty())
-        })
+        let has_a_portal = || self.bus().is_ok_and(|bus| self.screenshots.may_ask(&bus));
+        self.link().is_ok_and(|link| link.has_places && (link.pointers.is_some() || has_a_portal()))
     }
 
     fn capture(&self, area: Rect, window: Option<&TopLevel>) -> Answer<Option<Pixels>> {
-        let view = self.view(None, &Stop::new())?;
+        let before = self.view(None, &Stop::new())?;
         // A window may reach past the screens, though not by more than their size again.
         let fits = |length: i32, room: i32| (1..=room.saturating_mul(2)).contains(&length);
-        if !fits(area.width, view.layout.area.width) || !fits(area.height, view.layout.area.height) {
+        if !fits(area.width, before.layout.area.width) || !fits(area.height, before.layout.area.height) {
             return Ok(None);
         }
-        let (width, height) = (area.width.unsigned_abs(), area.height.unsigned_abs());
-        let mut pixels = Pixels { width, height, rgb: vec![0; 3 * width as usize * height as usize] };
-        // What is bound on a connection of its own goes with it.
-        let compositor = Compositor::connect(&self.socket, Events::default())?;
-        for (name, output) in outputs(&compositor)? {
-            let screen = view.layout.screens.iter().find(|it| it.0 == name).map(|it| it.1);
-            if let Some((screen, part)) = screen.and_then(|screen| Some((screen, area.overlap(screen)?))) {
-                let shot =
-                    copy(&compositor, &output, Rect { x: part.x - screen.x, y: part.y - screen.y, ..part })?;
-                shot.paint(&mut pixels, Rect { x: part.x - area.x, y: part.y - area.y, ..part });
-                self.panel.place_on(screen).into_iter().for_each(|panel| pixels.blank(area, panel));
-            }
+        let is_wlroots = self.link()?.pointers.is_some();
+        let taken = match is_wlroots {
+            true => Some(screencopy::take(&self.socket, &before.layout, area)?),
+            false => self.screenshots.take(&*self.bus()?, before.layout.area, area),
+        };
+        let Some(mut pixels) = taken else { return Ok(None) };
+        // The portal takes a moment, in which another window may have come over this one.
+        let after = self.view(None, &Stop::new())?;
+        let place = |view: &View| Some(view.get(window?.id).ok()?.window.frame);
+        if place(&before) != place(&after) {
+            return Ok(None);
         }
-        if let Some(window) = window {
+        let screens = after.layout.screens.iter().filter(|_| is_wlroots);
+        let panels =
+            screens.filter_map(|screen| self.panel.place_on(screen.1)).chain(after.overlays_of_ploy());
+        panels.for_each(|panel| pixels.blank(area, panel));
+        for (view, window) in [&before, &after].into_iter().filter_map(|view| Some((view, window?))) {
             view.over(view.get(window.id)?).for_each(|other| pixels.blank(area, other));
         }
         Ok(Some(pixels))
-    }
-}
-
-fn outputs(compositor: &Compositor) -> Result<Vec<(String, WlOutput)>, Fault> {
-    let (named, names) = mpsc::channel();
-    compositor.bind_all(NAMED_OUTPUT, || {
-        let named = named.clone();
-        on(move |output: &WlOutput, event| {
-            if let wl_output::Event::Name { name } = event {
-                named.send((name, output.clone())).ok();
-            }
-        })
-    });
-    compositor.sync()?;
-    Ok(names.try_iter().collect())
-}
-
-/// A part of one screen, in its own pixels, which may be smaller than the layout's units.
-struct Shot {
-    bytes: Vec<u8>,
-    width: usize,
-    height: usize,
-    stride: usize,
-    /// Where red, green and blue are in a pixel's four bytes.
-    channels: [usize; 3],
-    is_upside_down: bool,
-}
-
-fn copy(compositor: &Compositor, output: &WlOutput, part: Rect) -> Result<Shot, Fault> {
-    let manager: Screencopy = compositor.bind(1, unheard()).ok_or_else(|| failed("no screencopy"))?;
-    let memory: WlShm = compositor.bind(1, unheard()).ok_or_else(|| failed("no shared memory"))?;
-    let ((heard, events), queue) = (mpsc::channel(), &compositor.queue);
-    let hear = on(move |_, event| heard.send(event).unwrap_or_default());
-    let frame =
-        manager.capture_output_region(0, output, part.x, part.y, part.width, part.height, queue, hear);
-    let next = || compositor.flush().and_then(|()| events.recv_timeout(REACTION_LIMIT).map_err(failed));
-    let Event::Buffer { format: WEnum::Value(format), width, height, stride } = next()? else {
-        return Err(failed("the screen was not copied"));
-    };
-    let channels = match format {
-        Format::Xrgb8888 | Format::Argb8888 => [2, 1, 0],
-        Format::Xbgr8888 | Format::Abgr8888 => [0, 1, 2],
-        other => return Err(failed(format_args!("the screen's colours are {other:?}"))),
-    };
-    let mut bytes = vec![0; stride as usize * height as usize];
-    let file = shared(&bytes)?;
-    let pool = memory.create_pool(file.as_fd(), bytes.len().try_into().map_err(failed)?, queue, unheard());
-    frame.copy(&pool.create_buffer(
-        0,
-        width.cast_signed(),
-        height.cast_signed(),
-        stride.cast_signed(),
-        format,
-        queue,
-        unheard(),
-    ));
-    let mut is_upside_down = false;
-    loop {
-        match next()? {
-            Event::Flags { flags } => is_upside_down = flags == WEnum::Value(Flags::YInvert),
-            Event::Ready { .. } => break,
-            Event::Failed => return Err(failed("the screen was not copied")),
-            _ => {}
-        }
-    }
-    file.read_exact_at(&mut bytes, 0).map_err(failed)?;
-    Ok(Shot {
-        bytes,
-        width: width as usize,
-        height: height as usize,
-        stride: stride as usize,
-        channels,
-        is_upside_down,
-    })
-}
-
-impl Shot {
-    fn paint(&self, pixels: &mut Pixels, place: Rect) {
-        let [left, top, width, height] =
-            [place.x, place.y, place.width, place.height].map(|it| it.unsigned_abs() as usize);
-        for y in 0..height {
-            let row = if self.is_upside_down { height - 1 - y } else { y } * self.height / height;
-            let line = &mut pixels.rgb[3 * ((top + y) * pixels.width as usize + left)..][..3 * width];
-            for (x, rgb) in line.as_chunks_mut().0.iter_mut().enumerate() {
-                let at = row * self.stride + 4 * (x * self.width / width);
-                *rgb = self.channels.map(|channel| self.bytes.get(at + channel).copied().unwrap_or_default());
-            }
-        }
     }
 }

@@ -16,8 +16,9 @@ use crate::key_guard::KeyGuard;
 use crate::panel::PanelSlot;
 use crate::person::Activity;
 use crate::remote_desktop::RemoteDesktop;
+use crate::screenshot::Screenshots;
 use crate::sender::Devices;
-use crate::shell::{self, Shell, Toplevels};
+use crate::shell::{self, Layout, Shell, Toplevels};
 use crate::survey::Memory;
 
 pub struct Wayland {
@@ -27,6 +28,7 @@ pub struct Wayland {
     link: Mutex<Option<Arc<Link>>>,
     bus: OnceLock<Result<Arc<Bus>, Fault>>,
     pub(crate) portal: RemoteDesktop,
+    pub(crate) screenshots: Screenshots,
     pub(crate) host: Host,
     pub(crate) memory: Mutex<Memory>,
     pub(crate) panel: PanelSlot,
@@ -44,6 +46,14 @@ pub(crate) struct Link {
     pub pointers: Option<ZwlrVirtualPointerManagerV1>,
     pub devices: Mutex<Devices>,
     pub activity: Activity,
+    /// Whether the compositor tells where windows are.
+    pub has_places: bool,
+}
+
+impl Link {
+    pub fn layout(&self) -> Result<Layout, Fault> {
+        self.shell.as_ref().map_or(Ok(Layout::default()), |shell| shell.layout(&self.compositor))
+    }
 }
 
 impl Wayland {
@@ -54,11 +64,25 @@ impl Wayland {
         changes: Arc<Changes>,
         token_file: Option<PathBuf>,
     ) -> Arc<Self> {
-        let (link, bus, memory, panel, guard, turn) = Default::default();
+        let (link, bus, memory, panel, guard, turn, screenshots) = Default::default();
         let (portal, host) = (RemoteDesktop::new(token_file), Host::of_this_process());
         Arc::new_cyclic(|this| {
             let this = this.clone();
-            Self { socket, frames, changes, link, bus, portal, host, memory, panel, guard, turn, this }
+            Self {
+                socket,
+                frames,
+                changes,
+                link,
+                bus,
+                portal,
+                screenshots,
+                host,
+                memory,
+                panel,
+                guard,
+                turn,
+                this,
+            }
         })
     }
 
@@ -70,8 +94,12 @@ impl Wayland {
         let toplevels = Toplevels::noting(self.changes.clone());
         let compositor = Compositor::connect(&self.socket, Events(toplevels.clone()))?;
         let seat: WlSeat = compositor.bind(1, unheard()).ok_or_else(|| failed("no seat"))?;
+        let shell = shell::find(&compositor, &self.socket, &seat, toplevels, || self.bus().ok());
         let link = Link {
-            shell: shell::find(&compositor, &self.socket, &seat, toplevels),
+            has_places: shell
+                .as_ref()
+                .is_some_and(|it| it.layout(&compositor).is_ok_and(|it| !it.screens.is_empty())),
+            shell,
             keyboards: compositor.bind(1, unheard()),
             pointers: compositor.bind(1, unheard()),
             devices: Mutex::default(),

@@ -12,16 +12,18 @@ use ploy_runtime::fault;
 use ploy_runtime::keys::{Key, Modifiers, Shortcut};
 use ploy_runtime::screen::{Point, WindowId};
 
-use crate::display::{Link, Wayland};
+use crate::display::Wayland;
+use crate::pointer::Motion;
 use crate::sender::Sender;
 
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(520);
-const SCROLL_NOTCHES: u8 = 5;
+const SCROLL_NOTCHES: usize = 5;
 
 impl Input for Wayland {
     fn get_consent(&self, stop: &Stop) -> Answer<bool> {
         self.check_unlocked()?;
-        Ok(self.link()?.keyboards.is_some() || self.portal.get_consent(&*self.bus()?, stop)?)
+        let link = self.link()?;
+        Ok(link.keyboards.is_some() || self.portal.get_consent(&*self.bus()?, link.has_places, stop)?)
     }
 
     fn awaits_consent(&self) -> Answer<bool> {
@@ -29,8 +31,7 @@ impl Input for Wayland {
     }
 
     fn can_point(&self) -> bool {
-        let has_places = |link: &Link| link.shell.as_ref()?.layout(&link.compositor).ok()?.screens.pop();
-        self.link().is_ok_and(|link| link.pointers.is_some() && has_places(&link).is_some())
+        self.link().is_ok_and(|link| link.has_places)
     }
 
     fn type_text(&self, window: WindowId, text: &str, stop: &Stop, typist: &mut dyn Typist) -> Performed {
@@ -78,8 +79,7 @@ impl Input for Wayland {
     fn scroll(&self, window: WindowId, point: Point, direction: Direction, stop: &Stop) -> Performed {
         self.point(window, stop, |sender| {
             sender.go_to(point)?;
-            sender
-                .use_pointer(|pointer, _, _| (0..SCROLL_NOTCHES).for_each(|_| pointer.turn_wheel(direction)))
+            sender.use_pointer(&[Motion::Notch(direction); SCROLL_NOTCHES], Modifiers::empty())
         })
     }
 

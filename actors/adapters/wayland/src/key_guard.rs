@@ -1,7 +1,8 @@
 //! Keeping the person's keys out of the windows that Ploy brings forward.
 //!
-//! No compositor lets a program hold a key back, but most apps ask the accessibility service before they act on one.
-//! So a key of theirs is withheld there, and is pressed again once their own window has the focus.
+//! Most apps ask the accessibility service before they act on a key. So a key of theirs is withheld there, and is pressed
+//! again once their own window has the focus. On wlroots an input method's grab would cover every app, but taking one
+//! can crash the compositor: sway 1.7 does if the keyboard that was last used has gone.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, Weak};

@@ -1,7 +1,7 @@
 //! Windows, keys, the pointer and pixels, under Wayland.
 //!
 //! A compositor tells other programs only what it chooses to. So the windows are those that apps describe, with whatever
-//! a `shell` adds, and keys go through a virtual keyboard where there is one, or else through the desktop's portal.
+//! a `shell` adds, and input and pictures go through wlroots' protocols where they are offered, or else through the portals.
 
 #![cfg(target_os = "linux")]
 
@@ -17,6 +17,8 @@ mod panel;
 mod person;
 mod pointer;
 mod remote_desktop;
+mod screencopy;
+mod screenshot;
 mod sender;
 mod shell;
 mod socket;
@@ -25,4 +27,5 @@ mod switching;
 mod windows;
 
 pub use display::Wayland;
+pub use shell::add_gnome_extension;
 pub use socket::session_socket;

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use ploy_ports::platform::{Person, lock};
-use ploy_runtime::screen::WindowId;
+use ploy_runtime::keys::Modifiers;
+use ploy_runtime::screen::{Point, WindowId};
 use wayland_client::Proxy;
 use wayland_client::protocol::wl_seat::WlSeat;
 use wayland_protocols::ext::idle_notify::v1::client::ext_idle_notification_v1 as ext;
@@ -15,6 +16,7 @@ use wayland_protocols_plasma::idle::client::org_kde_kwin_idle_timeout as kde;
 
 use crate::compositor::{Compositor, on, unheard};
 use crate::display::Wayland;
+use crate::pointer::Motion;
 
 /// With so short a time to fall idle in, every key is a return from idleness.
 const IDLE_MILLIS: u32 = 1;
@@ -91,6 +93,16 @@ impl Person for Wayland {
             activity.note_if(true, asked.checked_sub(Duration::from_millis(millis) + ROUNDING)?);
         }
         lock(&activity.0).last
+    }
+
+    fn pointer(&self) -> Option<Point> {
+        self.link().ok().filter(|link| link.pointers.is_none())?.layout().ok()?.pointer
+    }
+
+    fn put_pointer(&self, at: Point) {
+        self.move_pointer(&[Motion::To(at)], Modifiers::empty())
+            .inspect_err(|it| tracing::info!("{it}"))
+            .ok();
     }
 
     fn keep_keys_for(&self, window: Option<WindowId>) {

@@ -1,64 +1,127 @@
-//! A virtual pointer, as wlroots offers. It can be aimed only where the compositor tells where windows are.
+//! The pointer: a virtual one, as wlroots offers, or else the portal's. It can be aimed only where the compositor tells
+//! where windows are.
 
-use std::time::Instant;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
+use ploy_display::keysyms::modifier_bits;
+use ploy_ports::faults::outside_window;
+use ploy_ports::platform::lock;
 use ploy_runtime::action::{Direction, MouseButton};
+use ploy_runtime::keys::Modifiers;
 use ploy_runtime::screen::{Point, Rect};
+use ploy_runtime::text::Fault;
 use wayland_client::protocol::wl_pointer::{Axis, AxisSource, ButtonState};
 use wayland_protocols_wlr::virtual_pointer::v1::client::zwlr_virtual_pointer_v1::ZwlrVirtualPointerV1;
 
+use crate::compositor::unheard;
+use crate::display::{Link, Wayland};
+use crate::sender::{DEVICE_DELAY, Devices, PORTAL_DELAY};
+
 /// What a wheel's notch scrolls.
 const NOTCH: f64 = 15.0;
+const ARRIVAL_LIMIT: Duration = Duration::from_millis(500);
+const ARRIVAL_CHECK: Duration = Duration::from_millis(2);
+
+#[derive(Clone, Copy)]
+pub enum Motion {
+    To(Point),
+    Button(MouseButton, bool),
+    Notch(Direction),
+}
 
 pub struct Pointer {
     device: ZwlrVirtualPointerV1,
     made: Instant,
 }
 
+fn code(button: MouseButton) -> u32 {
+    match button {
+        MouseButton::Left => 0x110,
+        MouseButton::Right => 0x111,
+    }
+}
+
+fn wheel(direction: Direction) -> (Axis, i32) {
+    match direction {
+        Direction::Up => (Axis::VerticalScroll, -1),
+        Direction::Down => (Axis::VerticalScroll, 1),
+        Direction::Left => (Axis::HorizontalScroll, -1),
+        Direction::Right => (Axis::HorizontalScroll, 1),
+    }
+}
+
 impl Pointer {
-    pub fn new(device: ZwlrVirtualPointerV1) -> Self {
-        Self { device, made: Instant::now() }
-    }
-
-    fn time(&self) -> u32 {
-        self.made.elapsed().as_millis() as u32
-    }
-
     /// `layout` is the area of all the screens.
-    pub fn move_to(&self, point: Point, layout: Rect) {
-        let (x, y) = (point.x.abs_diff(layout.x), point.y.abs_diff(layout.y));
-        self.device.motion_absolute(
-            self.time(),
-            x,
-            y,
-            layout.width.unsigned_abs(),
-            layout.height.unsigned_abs(),
-        );
+    fn make(&self, motion: Motion, layout: Rect) {
+        let time = self.made.elapsed().as_millis() as u32;
+        match motion {
+            Motion::To(point) => {
+                let (x, y) = (point.x.abs_diff(layout.x), point.y.abs_diff(layout.y));
+                self.device.motion_absolute(
+                    time,
+                    x,
+                    y,
+                    layout.width.unsigned_abs(),
+                    layout.height.unsigned_abs(),
+                );
+            }
+            Motion::Button(button, true) => self.device.button(time, code(button), ButtonState::Pressed),
+            Motion::Button(button, false) => self.device.button(time, code(button), ButtonState::Released),
+            Motion::Notch(direction) => {
+                let (axis, notches) = wheel(direction);
+                self.device.axis_source(AxisSource::Wheel);
+                self.device.axis_discrete(time, axis, NOTCH * f64::from(notches), notches);
+            }
+        }
         self.device.frame();
     }
+}
 
-    pub fn button(&self, button: MouseButton, is_down: bool) {
-        let code = match button {
-            MouseButton::Left => 0x110,
-            MouseButton::Right => 0x111,
+impl Wayland {
+    /// Works the pointer, whatever is under it.
+    pub(crate) fn move_pointer(&self, motions: &[Motion], held: Modifiers) -> Result<(), Fault> {
+        let link = self.link()?;
+        let Some(manager) = &link.pointers else {
+            let bus = self.bus()?;
+            let each = || motions.iter().try_for_each(|&motion| self.through_portal(&link, motion));
+            return link.activity.sending(PORTAL_DELAY, || self.portal.holding(&bus, held, each));
         };
-        self.device.button(
-            self.time(),
-            code,
-            if is_down { ButtonState::Pressed } else { ButtonState::Released },
-        );
-        self.device.frame();
+        let (area, Devices { pointer, keyboard, .. }) = (link.layout()?.area, &mut *lock(&link.devices));
+        let pointer = pointer.get_or_insert_with(|| {
+            let device = manager.create_virtual_pointer(Some(&link.seat), &link.compositor.queue, unheard());
+            link.compositor.flush().ok();
+            sleep(DEVICE_DELAY);
+            Pointer { device, made: Instant::now() }
+        });
+        let each = || motions.iter().for_each(|&motion| pointer.make(motion, area));
+        link.send(|| match keyboard.as_ref().filter(|_| !held.is_empty()) {
+            Some(keyboard) => keyboard.holding(modifier_bits(held), each),
+            None => each(),
+        })
     }
 
-    pub fn turn_wheel(&self, direction: Direction) {
-        let (axis, notches) = match direction {
-            Direction::Up => (Axis::VerticalScroll, -1),
-            Direction::Down => (Axis::VerticalScroll, 1),
-            Direction::Left => (Axis::HorizontalScroll, -1),
-            Direction::Right => (Axis::HorizontalScroll, 1),
-        };
-        self.device.axis_source(AxisSource::Wheel);
-        self.device.axis_discrete(self.time(), axis, NOTCH * f64::from(notches), notches);
-        self.device.frame();
+    fn through_portal(&self, link: &Link, motion: Motion) -> Result<(), Fault> {
+        let bus = &*self.bus()?;
+        match motion {
+            Motion::Button(button, is_down) => {
+                self.portal.notify(bus, "NotifyPointerButton", code(button).cast_signed(), u32::from(is_down))
+            }
+            Motion::Notch(direction) => {
+                let (axis, notches) = wheel(direction);
+                self.portal.notify(bus, "NotifyPointerAxisDiscrete", u32::from(axis), notches)
+            }
+            // The portal takes a place only along with a recording of the screen, so this goes by the distance.
+            Motion::To(point) => {
+                let from = link.layout()?.pointer.ok_or_else(outside_window)?;
+                let [across, down] = [point.x - from.x, point.y - from.y].map(f64::from);
+                self.portal.notify(bus, "NotifyPointerMotion", across, down)?;
+                let deadline = Instant::now() + ARRIVAL_LIMIT;
+                while link.layout()?.pointer != Some(point) {
+                    (Instant::now() < deadline).then(|| sleep(ARRIVAL_CHECK)).ok_or_else(outside_window)?;
+                }
+                Ok(())
+            }
+        }
     }
 }

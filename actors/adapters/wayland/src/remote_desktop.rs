@@ -1,4 +1,4 @@
-//! Keys through the RemoteDesktop portal, as on GNOME and KDE, and the consent that it asks for.
+//! Input through the RemoteDesktop portal, as on GNOME and KDE, and the consent that it asks for.
 
 use std::fs::OpenOptions;
 use std::io::Write;
@@ -14,12 +14,14 @@ use ploy_ports::platform::lock;
 use ploy_runtime::fault;
 use ploy_runtime::keys::Modifiers;
 use ploy_runtime::text::Fault;
-use zbus::{Connection, OwnedObjectPath};
+use serde::Serialize;
+use zbus::{Connection, OwnedObjectPath, Type};
 
 use crate::bus::{self, Bus, Options, PORTAL, PORTAL_PATH, create_session, request, signals, text};
 
 const INTERFACE: &str = "org.freedesktop.portal.RemoteDesktop";
 const KEYBOARD: u32 = 1;
+const POINTER: u32 = 2;
 const UNTIL_REVOKED: u32 = 2;
 /// How long a consent that was remembered may take to be restored, before the person is told that they are asked.
 const RESTORE_LIMIT: Duration = Duration::from_secs(2);
@@ -72,19 +74,22 @@ impl RemoteDesktop {
         Self { token_file, consent: Arc::new(Mutex::new(Consent::Unasked)) }
     }
 
-    /// As [`ploy_ports::platform::Input::get_consent`].
-    pub fn get_consent(&self, bus: &Bus, stop: &Stop) -> Result<bool, Fault> {
+    /// As [`ploy_ports::platform::Input::get_consent`]. The pointer is asked for only where it can be aimed.
+    pub fn get_consent(&self, bus: &Bus, can_point: bool, stop: &Stop) -> Result<bool, Fault> {
         if matches!(*lock(&self.consent), Consent::Unasked) {
             if !bus.has_portal(INTERFACE) {
                 return Err(no_way_to_type());
             }
             *lock(&self.consent) = Consent::Asked;
-            let token = self.token_file.as_ref().and_then(|file| std::fs::read_to_string(file).ok());
+            let devices = if can_point { KEYBOARD | POINTER } else { KEYBOARD };
+            // A token restores the devices that it was given for, and no more.
+            let kept = self.token_file.as_ref().and_then(|file| std::fs::read_to_string(file).ok());
+            let token = kept.and_then(|it| Some(it.strip_prefix(&format!("{devices} "))?.to_owned()));
             let deadline = Instant::now() + if token.is_some() { RESTORE_LIMIT } else { Duration::ZERO };
             let (connection, consent, file) =
                 (bus.connection.clone(), self.consent.clone(), self.token_file.clone());
             bus.spawn(async move {
-                let ending = hold_session(&connection, token, file.as_deref(), &consent).await;
+                let ending = hold_session(&connection, devices, token, file.as_deref(), &consent).await;
                 *lock(&consent) = Consent::Withheld(ending.unwrap_or_else(bus::failed));
             });
             while self.is_asking()? && Instant::now() < deadline && !stop.is_cancelled() {
@@ -105,27 +110,58 @@ impl RemoteDesktop {
         }
     }
 
-    /// Presses keys by their symbols, which the desktop looks up in the person's layout.
-    pub fn strike(&self, bus: &Bus, symbol: Keysym, modifiers: Modifiers) -> Result<(), Fault> {
+    /// Sends one event, of which every kind has two arguments.
+    pub fn notify<A: Argument, B: Argument>(
+        &self,
+        bus: &Bus,
+        method: &'static str,
+        one: A,
+        other: B,
+    ) -> Result<(), Fault> {
         let session = match lock(&self.consent).clone() {
             Consent::Given(session) => session,
             Consent::Withheld(why) => return Err(why),
             Consent::Unasked | Consent::Asked => return Err(refused()),
         };
-        let keys: Vec<_> = modifier_symbols(modifiers).chain([symbol]).collect();
-        let notify = |key: Keysym, state: u32| {
-            let arguments = (session.clone(), Options::new(), key.cast_signed(), state);
-            bus.call::<()>([PORTAL, PORTAL_PATH, INTERFACE], "NotifyKeyboardKeysym", arguments)
-                .map_err(|_| revoked())
-        };
-        let pressed = keys.iter().try_for_each(|&key| notify(key, 1));
-        keys.iter().rev().map(|&key| notify(key, 0)).fold(pressed, Result::and)
+        bus.call([PORTAL, PORTAL_PATH, INTERFACE], method, (session, Options::new(), one, other))
+            .map_err(|_| revoked())
+    }
+
+    /// Presses keys by their symbols, which the desktop looks up in the person's layout.
+    pub fn strike(&self, bus: &Bus, symbol: Keysym, modifiers: Modifiers) -> Result<(), Fault> {
+        self.holding(bus, modifiers, || self.holding_keys(bus, &[symbol], || Ok(())))
+    }
+
+    pub fn holding(
+        &self,
+        bus: &Bus,
+        held: Modifiers,
+        work: impl FnOnce() -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.holding_keys(bus, &modifier_symbols(held).collect::<Vec<_>>(), work)
+    }
+
+    fn holding_keys(
+        &self,
+        bus: &Bus,
+        keys: &[Keysym],
+        work: impl FnOnce() -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let notify =
+            |key: Keysym, state: u32| self.notify(bus, "NotifyKeyboardKeysym", key.cast_signed(), state);
+        let done = keys.iter().try_for_each(|&key| notify(key, 1)).and_then(|()| work());
+        keys.iter().rev().map(|&key| notify(key, 0)).fold(done, Result::and)
     }
 }
+
+pub trait Argument: Serialize + Type + Send + Sync + 'static {}
+
+impl<T: Serialize + Type + Send + Sync + 'static> Argument for T {}
 
 /// Asks, and lasts as long as the session. It gives why there is none.
 async fn hold_session(
     connection: &Connection,
+    devices: u32,
     token: Option<String>,
     file: Option<&Path>,
     consent: &Mutex<Consent>,
@@ -135,7 +171,7 @@ async fn hold_session(
         return Ok(refused());
     };
     // A portal that is too old to remember leaves these out.
-    let mut options = Options::from([("types", KEYBOARD.into()), ("persist_mode", UNTIL_REVOKED.into())]);
+    let mut options = Options::from([("types", devices.into()), ("persist_mode", UNTIL_REVOKED.into())]);
     options.extend(token.map(|token| ("restore_token", token.into())));
     // A token is good once, and one that the portal rejects must not be tried for ever.
     file.map(std::fs::remove_file);
@@ -147,13 +183,13 @@ async fn hold_session(
     if results
         .get("devices")
         .and_then(|it| u32::try_from(it).ok())
-        .is_none_or(|devices| devices & KEYBOARD == 0)
+        .is_none_or(|given| given & devices != devices)
     {
         return Ok(refused());
     }
     if let Some((file, token)) = file.zip(text(&results, "restore_token")) {
         let kept = OpenOptions::new().write(true).create_new(true).mode(0o600).open(file);
-        kept.and_then(|mut file| file.write_all(token.as_bytes()))
+        kept.and_then(|mut file| write!(file, "{devices} {token}"))
             .inspect_err(|it| tracing::warn!("{it}"))
             .ok();
     }

@@ -3,7 +3,7 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use ploy_display::keysyms::{ESCAPE, Keysym, character_symbol, modifier_bits};
+use ploy_display::keysyms::{ESCAPE, Keysym, character_symbol};
 use ploy_ports::Stop;
 use ploy_ports::faults::{outside_window, point_covered};
 use ploy_ports::platform::{Halt, Typist, lock};
@@ -16,14 +16,14 @@ use ploy_runtime::text::Fault;
 use crate::compositor::unheard;
 use crate::display::{Link, Wayland};
 use crate::keyboard::Keyboard;
-use crate::pointer::Pointer;
+use crate::pointer::{Motion, Pointer};
 use crate::windows::View;
 
 /// How long a key may take through the portal, and how long Ploy then listens for the person before the next.
-const PORTAL_DELAY: Duration = Duration::from_millis(30);
+pub const PORTAL_DELAY: Duration = Duration::from_millis(30);
 const PORTAL_PACE: Duration = Duration::from_millis(40);
 /// How long apps may take to notice a new device or layout. Nothing says when they have.
-const DEVICE_DELAY: Duration = Duration::from_millis(40);
+pub const DEVICE_DELAY: Duration = Duration::from_millis(40);
 const MAX_CLICKS: u8 = 3;
 const DRAG_STEPS: i32 = 12;
 const DRAG_STEP_PAUSE: Duration = Duration::from_millis(20);
@@ -31,8 +31,8 @@ const DRAG_STEP_PAUSE: Duration = Duration::from_millis(20);
 /// Each is made when it is first needed.
 #[derive(Default)]
 pub(crate) struct Devices {
-    keyboard: Option<Keyboard>,
-    pointer: Option<Pointer>,
+    pub keyboard: Option<Keyboard>,
+    pub pointer: Option<Pointer>,
     pub last_press: Option<(Instant, Point)>,
 }
 
@@ -62,7 +62,7 @@ impl Wayland {
 }
 
 impl Link {
-    fn send(&self, events: impl FnOnce()) -> Result<(), Fault> {
+    pub fn send(&self, events: impl FnOnce()) -> Result<(), Fault> {
         self.activity.sending(Duration::ZERO, || {
             events();
             self.compositor.sync()
@@ -146,29 +146,9 @@ impl Sender<'_> {
         Ok(())
     }
 
-    pub fn use_pointer(
-        &mut self,
-        events: impl FnOnce(&Pointer, Option<&Keyboard>, Rect),
-    ) -> Result<(), Halt> {
-        let area = self.check_front()?.layout.area;
-        self.use_pointer_in(area, events)
-    }
-
-    fn use_pointer_in(
-        &mut self,
-        area: Rect,
-        events: impl FnOnce(&Pointer, Option<&Keyboard>, Rect),
-    ) -> Result<(), Halt> {
-        let Link { pointers, seat, compositor, devices, .. } = self.link;
-        let Devices { pointer, keyboard, .. } = &mut *lock(devices);
-        if let (None, Some(manager)) = (&pointer, pointers) {
-            *pointer =
-                Some(Pointer::new(manager.create_virtual_pointer(Some(seat), &compositor.queue, unheard())));
-            compositor.sync()?;
-            sleep(DEVICE_DELAY);
-        }
-        let pointer = pointer.as_ref().ok_or_else(outside_window)?;
-        Ok(self.link.send(|| events(pointer, keyboard.as_ref(), area))?)
+    pub fn use_pointer(&mut self, motions: &[Motion], held: Modifiers) -> Result<(), Halt> {
+        self.check_front()?;
+        Ok(self.wayland.move_pointer(motions, held)?)
     }
 
     /// Fails unless a click there would reach the window, or a menu of its app.
@@ -186,7 +166,7 @@ impl Sender<'_> {
 
     pub fn go_to(&mut self, point: Point) -> Result<(), Halt> {
         self.check_reach(point)?;
-        self.use_pointer(|pointer, _, area| pointer.move_to(point, area))
+        self.use_pointer(&[Motion::To(point)], Modifiers::empty())
     }
 
     pub fn click(
@@ -200,20 +180,11 @@ impl Sender<'_> {
             self.link.prepare(std::iter::empty())?;
         }
         self.go_to(point)?;
-        self.use_pointer(|pointer, keyboard, area| {
-            // The person may have nudged the mouse meanwhile.
-            pointer.move_to(point, area);
-            let clicks = || {
-                [true, false]
-                    .repeat(count.clamp(1, MAX_CLICKS).into())
-                    .into_iter()
-                    .for_each(|it| pointer.button(button, it))
-            };
-            match keyboard.filter(|_| !held.is_empty()) {
-                Some(keyboard) => keyboard.holding(modifier_bits(held), clicks),
-                None => clicks(),
-            }
-        })?;
+        let clicks = [true, false]
+            .map(|is_down| Motion::Button(button, is_down))
+            .repeat(count.clamp(1, MAX_CLICKS).into());
+        // The person may have nudged the mouse meanwhile.
+        self.use_pointer(&[&[Motion::To(point)], &clicks[..]].concat(), held)?;
         lock(&self.link.devices).last_press = Some((Instant::now(), point));
         Ok(())
     }
@@ -222,25 +193,23 @@ impl Sender<'_> {
         self.check_reach(to)?;
         self.link.prepare(std::iter::empty())?;
         self.go_to(from)?;
-        let area = self.check_front()?.layout.area;
-        self.use_pointer(|pointer, _, _| pointer.button(MouseButton::Left, true))?;
+        let none = Modifiers::empty();
+        self.use_pointer(&[Motion::Button(MouseButton::Left, true)], none)?;
         let between = |from: i32, to: i32, step: i32| from + (to - from) * step.min(DRAG_STEPS) / DRAG_STEPS;
         // The last steps stay on the target, so that it has accepted the drag before the drop.
         let carried = (1..=DRAG_STEPS + 10).try_for_each(|step| {
             let point = Point { x: between(from.x, to.x, step), y: between(from.y, to.y, step) };
             sleep(DRAG_STEP_PAUSE);
-            self.use_pointer(|pointer, _, area| pointer.move_to(point, area))
+            self.use_pointer(&[Motion::To(point)], none)
         });
-        self.use_pointer_in(area, |pointer, keyboard, area| {
-            // Back at its start, nothing is dropped.
-            if let Err(halt) = &carried {
-                pointer.move_to(from, area);
-                keyboard
-                    .filter(|_| matches!(halt, Halt::Stopped))
-                    .inspect(|it| it.strike(ESCAPE, Modifiers::empty()));
-            }
-            pointer.button(MouseButton::Left, false);
-        })?;
+        // Back at its start, nothing is dropped.
+        if carried.is_err() {
+            self.wayland.move_pointer(&[Motion::To(from)], none).ok();
+        }
+        if matches!(carried, Err(Halt::Stopped)) {
+            self.wayland.strike(ESCAPE, none).ok();
+        }
+        self.wayland.move_pointer(&[Motion::Button(MouseButton::Left, false)], none)?;
         carried
     }
 }

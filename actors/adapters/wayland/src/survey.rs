@@ -29,7 +29,9 @@ pub struct Memory {
 impl Memory {
     /// The topmost first. `surfaces` are none if there is no shell.
     pub fn merge(&mut self, frames: &[Frame], surfaces: Option<&[Surface]>) -> Vec<Seen> {
-        let frames: Vec<_> = frames.iter().filter(|frame| frame.kind != FrameKind::Popup).collect();
+        // GNOME describes its whole screen as a window of its own.
+        let is_a_window = |frame: &&Frame| frame.kind != FrameKind::Popup && frame.app_name != "gnome-shell";
+        let frames: Vec<_> = frames.iter().filter(is_a_window).collect();
         let mut all = match surfaces {
             Some(surfaces) => self.matched(frames, surfaces),
             None => self.ordered(frames),
@@ -137,7 +139,7 @@ fn seen(surface: &Surface, frame: Option<&Frame>) -> Seen {
             WindowKind::Main
         },
         client: area,
-        frame: area,
+        frame: surface.border.unwrap_or(area),
         shadow: shadow.unwrap_or_default(),
         parent: None,
         modal: frame.is_some_and(|it| it.is_modal),

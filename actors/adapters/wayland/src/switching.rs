@@ -1,4 +1,4 @@
-//! Bringing a window forward on GNOME, which lets no program do so but by the desktop's own shortcuts.
+//! Bringing a window forward on GNOME without Ploy's extension, where no program may but by the desktop's own shortcuts.
 
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -22,11 +22,15 @@ const LOCKERS: [[&str; 3]; 2] = [
     ["org.freedesktop.ScreenSaver", "/org/freedesktop/ScreenSaver", "org.freedesktop.ScreenSaver"],
 ];
 
+/// One of GNOME's settings, as it prints.
+pub fn setting(schema: &str, key: &str) -> Option<String> {
+    let output = Command::new("gsettings").args(["get", schema, key]).stdin(Stdio::null()).output().ok()?;
+    String::from_utf8(output.stdout).ok()
+}
+
 /// Whether GNOME takes these keys for itself. Otherwise they would reach the app in front.
-fn is_bound(setting: &str, keys: &str) -> bool {
-    let mut ask = Command::new("gsettings");
-    ask.args(["get", "org.gnome.desktop.wm.keybindings", setting]).stdin(Stdio::null()).stderr(Stdio::null());
-    ask.output().is_ok_and(|it| String::from_utf8_lossy(&it.stdout).contains(keys))
+fn is_bound(action: &str, keys: &str) -> bool {
+    setting("org.gnome.desktop.wm.keybindings", action).is_some_and(|it| it.contains(keys))
 }
 
 impl Wayland {

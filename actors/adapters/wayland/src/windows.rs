@@ -45,13 +45,24 @@ impl View {
             .collect()
     }
 
-    /// The places of the windows that lie over one.
+    pub fn overlays_of_ploy(&self) -> impl Iterator<Item = Rect> {
+        self.layout.overlays.iter().filter(|it| it.0 == std::process::id()).map(|it| it.1)
+    }
+
+    /// The places of what lies over a window, but for its app's menus and Ploy's panel.
     pub fn over(&self, window: &Seen) -> impl Iterator<Item = Rect> {
         let depth = self.windows.iter().position(|it| it.window.id == window.window.id);
         let covers = move |(index, it): &(usize, &Seen)| {
             it.is_floating && !it.window.out_of_reach && (Some(*index) < depth || !window.is_floating)
         };
-        self.windows.iter().enumerate().filter(covers).map(|(_, it)| it.window.frame)
+        let others =
+            self.layout.overlays.iter().filter(|it| ![window.window.pid, std::process::id()].contains(&it.0));
+        self.windows
+            .iter()
+            .enumerate()
+            .filter(covers)
+            .map(|(_, it)| it.window.frame)
+            .chain(others.map(|it| it.1))
     }
 }
 

@@ -67,6 +67,11 @@ pub fn pictures(desktop: &dyn Desktop) -> Finding {
         ))
     } else if desktop.can_capture() {
         Finding::Fine(text!("Allowed", "Permitidas"))
+    } else if cfg!(target_os = "linux") && desktop.can_point() {
+        Finding::Warning(text!(
+            "This desktop has no Screenshot portal. Install xdg-desktop-portal-gnome or xdg-desktop-portal-kde.",
+            "Este ambiente de trabalho não tem o portal Screenshot. Instala o xdg-desktop-portal-gnome ou o xdg-desktop-portal-kde."
+        ))
     } else if cfg!(target_os = "linux") {
         Finding::Warning(ploy_ports::faults::places_unknown().0)
     } else {
@@ -76,6 +81,17 @@ pub fn pictures(desktop: &dyn Desktop) -> Finding {
             fix = in_privacy_settings(text!("Screen Recording", "Gravação do ecrã"))
         ))
     }
+}
+
+#[cfg(target_os = "linux")]
+pub fn add_gnome_extension() -> Result<Text, Fault> {
+    let data = std::env::var_os("XDG_DATA_HOME").map(std::path::PathBuf::from).filter(|it| it.is_absolute());
+    let data = data.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".local/share"));
+    let folder = ploy_wayland::add_gnome_extension(&data)?.display().to_string();
+    Ok(text!(
+        "The extension is in {folder}. Log out and in again to start it. Delete that folder to remove it.",
+        "A extensão está em {folder}. Termina a sessão e volta a entrar para a iniciar. Apaga essa pasta para a remover."
+    ))
 }
 
 pub fn escape(desktop: &dyn Desktop) -> Finding {

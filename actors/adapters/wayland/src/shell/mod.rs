@@ -1,20 +1,27 @@
-//! What a compositor tells of other programs' windows, and lets Ploy do with them. GNOME and KDE offer none of it.
+//! What a compositor tells of other programs' windows, and lets Ploy do with them.
 
+mod gnome;
+mod kwin;
+mod scripted;
 mod sway;
 mod toplevels;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use ploy_runtime::screen::Rect;
 use ploy_runtime::screen::tree::WindowButton;
+use ploy_runtime::screen::{Point, Rect};
 use ploy_runtime::text::Fault;
+use serde::Deserialize;
 use wayland_client::protocol::wl_seat::WlSeat;
 
+pub use self::gnome::add_gnome_extension;
 pub use self::toplevels::Toplevels;
+use crate::bus::Bus;
 use crate::compositor::Compositor;
 
 /// A window as the compositor knows it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct Surface {
     pub id: u64,
     pub title: String,
@@ -22,19 +29,24 @@ pub struct Surface {
     pub pid: Option<u32>,
     /// Without any shadow or border.
     pub area: Option<Rect>,
+    /// With the title bar and the border that the compositor draws.
+    pub border: Option<Rect>,
     pub is_active: bool,
     pub is_hidden: bool,
     /// It lies over those that are tiled.
     pub is_floating: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Deserialize)]
 pub struct Layout {
-    /// The last to have had the focus first, as far as that is known.
+    /// The topmost first, or else the last to have had the focus.
     pub surfaces: Vec<Surface>,
+    /// Panels, menus and notifications, each with its process.
+    pub overlays: Vec<(u32, Rect)>,
     /// Each screen's name and place, if the surfaces have theirs.
     pub screens: Vec<(String, Rect)>,
     pub area: Rect,
+    pub pointer: Option<Point>,
 }
 
 impl Layout {
@@ -57,7 +69,14 @@ pub fn find(
     socket: &Path,
     seat: &WlSeat,
     toplevels: Toplevels,
+    bus: impl FnOnce() -> Option<Arc<Bus>>,
 ) -> Option<Box<dyn Shell>> {
-    let general = toplevels.bind(compositor, seat).map(|it| Box::new(it) as Box<dyn Shell>);
-    sway::Sway::find(compositor, socket).map(|it| Box::new(it) as Box<dyn Shell>).or(general)
+    fn boxed(shell: Option<impl Shell + 'static>) -> Option<Box<dyn Shell>> {
+        shell.map(|it| Box::new(it) as Box<dyn Shell>)
+    }
+    let general = boxed(toplevels.bind(compositor, seat));
+    let scripted = || {
+        bus().and_then(|bus| boxed(kwin::KWin::find(&bus)).or_else(|| boxed(gnome::Extension::find(&bus))))
+    };
+    boxed(sway::Sway::find(compositor, socket)).or(general).or_else(scripted)
 }

@@ -123,6 +123,7 @@ fn collect(node: Node, is_floating: bool, layout: &mut Layout) {
             app_id,
             pid,
             area,
+            border: None,
             is_active: focused,
             is_hidden: !visible,
             is_floating,
