@@ -31,7 +31,9 @@ function ownParts(main, screen) {
   if (main.modalCount > 0 || main.overview.visible) return [screen];
   const shown = [main.panel, main.messageTray._banner].filter((it) => it?.mapped);
   return shown.map((it) => {
-    const [x, y, width, height] = [...it.get_transformed_position(), ...it.get_transformed_size()].map(Math.round);
+    // What is yet to be laid out has no numbers.
+    const numbers = [...it.get_transformed_position(), ...it.get_transformed_size()];
+    const [x, y, width, height] = numbers.map((number) => Math.round(number) || 0);
     return { x, y, width, height };
   });
 }
@@ -48,7 +50,7 @@ function layout(main) {
       title: it.get_title() ?? "",
       app_id: it.get_wm_class() ?? "",
       pid: Math.max(it.get_pid(), 0),
-      area: plain(it.frame_rect_to_client_rect && it.decorated ? it.frame_rect_to_client_rect(it.get_frame_rect()) : it.get_frame_rect()),
+      area: plain(it.decorated ? it.frame_rect_to_client_rect(it.get_frame_rect()) : it.get_frame_rect()),
       border: plain(it.get_frame_rect()),
       // The overview, the Shell's dialogs and the lock screen take the keys.
       is_active: it.has_focus() && main.modalCount === 0,
