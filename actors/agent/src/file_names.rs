@@ -72,16 +72,22 @@ fn matching<'a>(part: &str, listed: &'a [String]) -> Vec<&'a String> {
     found.into_iter().find(|it| !it.is_empty()).unwrap_or_default()
 }
 
-/// Of the files that a description means, those that have the words which follow it in the request, if only some do. A
+/// Of the files that a description means, those that have the words beside it in the request, if only some do. A
 /// model says "pictures" for "the pictures of the roof".
 pub fn narrowed(files: Vec<String>, request: &str, description: &str) -> Vec<String> {
     let own = description.split(" (").next().unwrap_or(description);
-    let after = copied(request, own).map_or("", |it| &request[span(request, it).end..]);
-    let after = words(after.split([',', '.', ';']).next().unwrap_or_default());
-    let told = terms(&after[..after.len().min(MAX_QUALIFYING_WORDS)].join(" "));
+    let Some(at) = copied(request, own).map(|it| span(request, it)) else { return files };
+    let stops = [',', '.', ';'];
+    let before = words(request[..at.start].rsplit(stops).next().unwrap_or_default());
+    let after = words(request[at.end..].split(stops).next().unwrap_or_default());
+    let told = match QUALIFYING.starts(&after) {
+        true => &after[..after.len().min(MAX_QUALIFYING_WORDS)],
+        false => &after[..after.len().min(1)],
+    };
+    let told = terms(&[&before[before.len().saturating_sub(1)..], told].concat().join(" "));
     let has_one = |name: &&String| terms(name).iter().any(|it| told.contains(it));
     let some: Vec<_> = files.iter().filter(has_one).cloned().collect();
-    if QUALIFYING.starts(&after) && !EXCEPTING.occurs_in(&after) && !some.is_empty() { some } else { files }
+    if EXCEPTING.occurs_in(&after) || EXCEPTING.occurs_in(&before) || some.is_empty() { files } else { some }
 }
 
 /// The file that is meant instead, if its name has all of this one's and more of the same clause's words. A model says
@@ -186,6 +192,7 @@ mod tests {
         assert_eq!(found("bill.pdf"), Err("bill.pdf"));
         let bills = |request| narrowed(meant("bills", &listed).unwrap(), request, "bills").join(" ");
         assert_eq!(bills("file the bills of June"), "bill-june.pdf");
+        assert_eq!(bills("file the June bills"), "bill-june.pdf");
         assert_eq!(bills("file the bills in June"), "bill-may.pdf bill-june.pdf");
         let plans = ["plan.odt", "plan old.odt"].map(String::from);
         let plan = |request| fuller("plan.odt", request, &plans);

@@ -108,7 +108,8 @@ static VERBS: [(Kind, Phrases); 8] = [
 static FORMATS: Phrases = Phrases::new(
     "bold, italic(s|ize|ise|), underline(d|), strike(through|), cross(ed|) (it|that|) out, bullet(s|ed|), numbered list, \
      highlight(s|ed|ing|), marker, cent(re|red|er|ered), align(ed|), justif(y|ied), (upper|lower|title|sentence) case, \
-     (upper|lower)case, (double|line) spac(e|ed|ing), (font|text) (size|color|colour), (sub|super)script",
+     (upper|lower)case, (double|line) spac(e|ed|ing), (font|text) (size|color|colour), (sub|super)script, \
+     a (hyphen|dash) (before|in front of|at the start of) (each|every)",
 );
 static COLOURS: Phrases = Phrases::new("red, blue, green, yellow, orange, purple, capitals");
 static NUMBERING: Phrases = Phrases::new("number (the|each|all|every)");
@@ -131,6 +132,7 @@ static JOINING: Phrases = Phrases::new("merge, join, concatenate");
 static DOUBLED_WORDS: Phrases = Phrases::new("(repeated|duplicate(d|)|doubled) words");
 static ALTERING: Phrases =
     Phrases::new("change, replace, update, correct, swap, fill, extend, continue, mark");
+static SHEETS: Phrases = Phrases::new("sheet, tab, folha, separador");
 static ADJUSTING: Phrases = Phrases::new("adjust, fix, amend, set, switch, exchange");
 /// What a sheet has besides its cells' content.
 static BESIDE_CELLS: Phrases = Phrases::new(
@@ -173,9 +175,14 @@ pub fn is_a_format(wish: &str) -> bool {
 }
 
 /// Whether a wish that was called a command may as well be about what a sheet's cells hold.
-pub fn may_be_of_cells(wish: &str) -> bool {
+pub fn may_be_of_cells(wish: &str, request: &str) -> bool {
     let own = unquoted_words(wish);
-    (Kind::Delete.fits(&own) || ADJUSTING.starts(&own)) && !is_a_format(wish) && !BESIDE_CELLS.occurs_in(&own)
+    // A model takes a row's name for a sheet's.
+    let lacks_sheets = !SHEETS.occurs_in(&words(request));
+    let about = if lacks_sheets { SHEETS.blank(own.clone()) } else { own.clone() };
+    (Kind::Delete.fits(&own) || ADJUSTING.starts(&own) || ALTERING.starts(&own))
+        && !is_a_format(wish)
+        && !BESIDE_CELLS.occurs_in(&about)
 }
 
 /// As in "change the heading to Price".

@@ -24,6 +24,7 @@ const WELL_KNOWN: f32 = 0.85;
 const FAMOUS: f32 = 0.98;
 /// It hasn't seen the window, so it must be this sure that a request is not about that.
 const NOT_THE_SCREEN: f32 = 0.75;
+const A_GUESS: f32 = 0.6;
 
 static SAVING_THIS: Phrases = Phrases::new(
     "(save|export) (a copy of|) (this|it|as), (guard|grav|export)(a|ar|e) (me|) (uma copia|) ((d|)(isto|est(e|a))|como|(o|a) como)",
@@ -191,6 +192,10 @@ fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
     }
     let (is_unsure, has_a_name) = (belief < NOT_THE_SCREEN, !names_in(&request).is_empty());
     Ok(match place {
+        // A name that the model doesn't know may be one of the person's own, which is not for a search engine.
+        Some(Place::Fact) if belief < A_GUESS && ["a document", "a spreadsheet"].contains(&open.as_str()) => {
+            Some(Place::Screen)
+        }
         Some(Place::Fact) if belief < if has_a_name { FAMOUS } else { WELL_KNOWN } => Some(Place::Web),
         // A remark may be a reason to change what is open, and a search may be what a form is for.
         Some(Place::Chat) if is_unsure && open != "nothing" && !request.contains('?') => Some(Place::Screen),

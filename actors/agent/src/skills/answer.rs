@@ -85,7 +85,7 @@ pub fn from_window(run: &mut Run, step: &Step) -> Flow<Done> {
             let sheet = Sheet::read(run)?;
             if let Some(grid) =
                 sheet.grid().filter(|_| cells::first_named(step.words, sheet.cells()).is_none())
-                && let Some(answer) = from_table(run, step.words, &grid.table)?
+                && let Some(answer) = from_table(run, step, &grid.table)?
             {
                 return Ok(Done::answer(answer));
             }
@@ -184,11 +184,18 @@ fn is_only_a_rate(question: &str, reply: &str, text: &str) -> bool {
 }
 
 /// The answer, if the question is one that code can work out over a table.
-pub fn from_table(run: &mut Run, question: &str, table: &Table) -> Flow<Option<String>> {
+fn from_table(run: &mut Run, step: &Step, table: &Table) -> Flow<Option<String>> {
+    let question = step.words;
     let message = format!("{}\nQuestion: {question}", table.glimpse(question));
     let mut query = run.write(&TABLE, &message, SHORT)?;
     let end = ENDS.iter().find(|(_, said)| said.occurs_in(&words(question))).map(|(end, _)| *end);
-    if let Some(end) = end.filter(|_| !ENDS.iter().any(|(end, _)| query.starts_with(end))) {
+    let end = end.filter(|_| !ENDS.iter().any(|(end, _)| query.starts_with(end)));
+    // Rows are no answer to a wish for their total.
+    let summary = ["sum", "average"]
+        .into_iter()
+        .zip(["tell the total", "tell the average"])
+        .find(|(_, said)| step.wish.starts_with(said));
+    if let Some(end) = end.or(summary.map(|it| it.0).filter(|_| query.starts_with("list"))) {
         let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
         query = format!("{end} {}", run.write_on(&TABLE, &[Message::User(&message)], end, sampling)?);
     }
@@ -226,6 +233,7 @@ fn without_idle_conditions(query: &str, question: &str) -> String {
         let value = condition.rsplit(['=', '<', '>']).next().unwrap_or_default().trim();
         mentions(question, condition) || gives(question, value)
     };
+    all.retain(|it| !it.contains(" != ") || is_asked(it));
     let mut kept: Vec<_> = all.iter().copied().filter(is_asked).collect();
     if kept.is_empty() || query.contains(" or ") {
         kept = all;

@@ -159,6 +159,9 @@ pub fn find_and_run(run: &mut Run, step: &Step) -> Flow<Done> {
             }
         }
     }
+    if sights.len() > 1 && !is_evident(&run.screen) {
+        give_back_focus(run)?;
+    }
     let mut best = shortlist(&sights, &step.alone().evidence(), guess);
     let mut why = no_way();
     for tries in 0..MAX_TRIES {

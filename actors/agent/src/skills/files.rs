@@ -367,8 +367,12 @@ fn likeliest(run: &mut Run, step: &Step, description: &str, to: &str) -> Flow<Op
         .into_iter()
         .filter(|word| !terms(word).is_empty() && mentions(description, word))
         .collect();
-    if own.len() == terms(description).len()
+    // A model also makes up a list of names for files that the request only describes.
+    let is_a_list = description.contains(" | ")
+        && !description.split(" | ").any(|it| covers(step.words, it) && ending(it).is_none());
+    if (own.len() == terms(description).len() || is_a_list && own.len() > 1)
         && let Ok(files) = matching(run, step, &own.join(" "))
+        && (!is_a_list || files.len() == description.split(" | ").count())
     {
         return Ok(Some(files));
     }

@@ -44,7 +44,9 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
     let option = || option().or_else(|| Some((controls.iter().find(offers_it)?, first.1)));
     let row = || Some((named_control(&controls, first.0, is_an_option)?, first.1));
     let is_a_state = |(it, value): &(&Control, &str)| {
-        !it.is_switch() || option().is_none() || ["on", "off"].contains(value)
+        let is_a_button = option().is_some_and(|(it, _)| it.element.role == Role::Radio);
+        let is_astray = is_a_button && !it.is_switch() && !offers_it(it) && !mentions(&said(step), &it.name);
+        !is_astray && (!it.is_switch() || option().is_none() || ["on", "off"].contains(value))
     };
     let Some((mut control, mut value)) =
         cuts.find_map(settable).filter(is_a_state).or_else(option).or_else(row)

@@ -14,7 +14,7 @@ use super::form_patterns::implied;
 use super::form_view::{MAX_CONTROLS, said};
 use super::row_orders::{by_its_verb, entry_in_menu, on_a_heading, with_its_row};
 use super::surface::Surface;
-use crate::clauses::clauses;
+use crate::clauses::{bare, clauses};
 use crate::matching::{covers, same};
 use crate::page::is_drawn_select;
 use crate::prompts::PAGE;
@@ -41,6 +41,17 @@ pub fn proposed(
     {
         form.seconded.clone_from(&lines);
         return Ok((String::new(), with_its_row(step, form, &all, lines)));
+    }
+    let first_clause = clauses(step.words)[0];
+    let is_for_each = |it: &&Control| {
+        it.row().is_some()
+            && form.rows.is_meant(it)
+            && form_evidence::opens_with(first_clause, &it.element.label)
+    };
+    let each: Vec<_> = all.iter().filter(is_for_each).map(|it| format!("press {}", it.name)).collect();
+    if is_first && form.rows.is_by_limit && each.len() == form.rows.meant_count() {
+        form.seconded.clone_from(&each);
+        return Ok((String::new(), each));
     }
     let settled = match surface {
         Surface::Page if is_first => on_a_heading(run, step, &all)?,
@@ -202,8 +213,17 @@ fn completed(
             }
         }
     }
-    let is_ordered =
-        |it: &&Control| it.element.role == Role::Button && form_evidence::points_at(step.words, &it.name);
+    // As "… and save the changes" does.
+    let last = bare(clauses(step.words).into_iter().skip(1).last().unwrap_or_default());
+    let ends_with = |it: &Control| {
+        form_evidence::sends(&it.name)
+            && form_evidence::opens_with(last, &it.name)
+            && !form_evidence::holds_back(step.words)
+            && !form_evidence::is_conditional(step.words)
+    };
+    let is_ordered = |it: &&Control| {
+        it.element.role == Role::Button && (form_evidence::points_at(step.words, &it.name) || ends_with(it))
+    };
     let forgotten = all.iter().filter(is_ordered).filter(|_| presses.is_empty() && !lines.is_empty());
     let mut forgotten: Vec<_> = forgotten.take(1).map(|it| format!("press {}", it.name)).collect();
     // As "Book a table for two" does, on a form that has a Book button.

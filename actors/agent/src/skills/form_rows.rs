@@ -41,6 +41,8 @@ pub struct Rows {
     meant: Vec<String>,
     /// Those that the request fits alike, so that it means none of them.
     alike: Vec<String>,
+    /// A limit on their figures picked them out.
+    pub is_by_limit: bool,
 }
 
 impl Rows {
@@ -62,9 +64,10 @@ impl Rows {
             .split_inclusive(' ')
             .filter(|word| !terms(word).iter().any(|it| strangers.contains(it)))
             .collect();
-        let (meant, alike) = within_a_limit(step.words, &all)
-            .map_or_else(|| by_words(&said, &all), |meant| (meant, Vec::new()));
-        *self = Self { all, meant, alike };
+        let within = within_a_limit(step.words, &all);
+        let is_by_limit = within.is_some();
+        let (meant, alike) = within.map_or_else(|| by_words(&said, &all), |meant| (meant, Vec::new()));
+        *self = Self { all, meant, alike, is_by_limit };
         // One thing may be in two lists, as a card is in its sidebar.
         let size = |row: &str| controls.iter().filter(|it| it.row() == Some(row)).count();
         if let [one, other] = &self.alike[..]

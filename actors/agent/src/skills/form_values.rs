@@ -28,6 +28,7 @@ const MAX_RANKED: usize = 10;
 /// The model's belief in an option that is enough when no word bears it out.
 const CERTAIN: f32 = 0.9;
 
+static NAME: Phrases = Phrases::new("(sur|)name, nome, apelido");
 static FIRST: Phrases =
     Phrases::new("first, earliest, lowest, smallest, primeir(o|a), mais cedo, minim(o|a)");
 static LAST: Phrases = Phrases::new("last, latest, highest, largest, ultim(o|a), mais tarde, maxim(o|a)");
@@ -74,6 +75,12 @@ fn borne_out(
         && (surface != Surface::Page || !control.name.ends_with(['?', '…']));
     let sources = [step.words, step.result, if surface == Surface::Page { &run.page.text } else { "" }];
     if let Some(given) = sources.iter().find_map(|source| copied(source, value)) {
+        let mut for_names =
+            form.controls(run).into_iter().filter(|it| it.takes_text() && NAME.occurs_in(&words(&it.name)));
+        let takes_it_whole = for_names.next().is_some_and(|it| it.is_like(control))
+            && for_names.next().is_none()
+            && !FIRST.occurs_in(&words(&control.name));
+        let given = if takes_it_whole { whole_name(step.words, given) } else { given };
         return Ok(Some(if *role == Role::Select { value } else { given }.to_owned()));
     }
     // Asked for a time or a size that isn't offered, a model takes the nearest.
@@ -120,6 +127,22 @@ fn borne_out(
         return miss(unclear(control));
     }
     Ok(found)
+}
+
+/// A first name with the surnames that follow it in the request.
+fn whole_name<'a>(request: &'a str, name: &'a str) -> &'a str {
+    let Some(start) = request.find(name).filter(|_| name.starts_with(char::is_uppercase)) else {
+        return name;
+    };
+    let mut end = start + name.len();
+    while let Some(rest) = request[end..].strip_prefix(' ').filter(|it| it.starts_with(char::is_uppercase)) {
+        let length = rest.find(|it: char| !it.is_alphabetic() && it != '-').unwrap_or(rest.len());
+        if rest[..length].chars().skip(1).all(char::is_uppercase) {
+            break;
+        }
+        end += 1 + length;
+    }
+    &request[start..end]
 }
 
 fn unclear(control: &Control) -> Text {
@@ -226,4 +249,18 @@ fn is_sent_by_return(run: &Run, step: &Step, field: &Control, is_alone: bool) ->
     let adds =
         is_alone && element.role == Role::Field && element.text().is_empty() && !says_to_enter(step.words);
     !has_a_button && !holds_back(step.words) && (element.is(Flags::SEARCH) || adds)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_takes_its_surnames_and_nothing_else() {
+        let whole = |request| whole_name(request, "Eva");
+        assert_eq!(
+            ["for Eva Sá-Lund, 7", "Eva I think", "Eva. Then go", "Eva NIF 12"].map(whole),
+            ["Eva Sá-Lund", "Eva", "Eva", "Eva"]
+        );
+    }
 }

@@ -29,7 +29,8 @@ static UNDOING: Phrases = Phrases::new(
 
 static ALIGNING: Phrases = Phrases::new("align(ed|ment|), alinh(a|ar|ado|ada)");
 /// The formats that a wish names by this word alone.
-const PLAIN: [(&str, &str); 5] = [
+const PLAIN: [(&str, &str); 6] = [
+    ("bullet hyphen dash", "Bullets"),
     ("bold", "Bold"),
     ("italic", "Italic"),
     ("underline", "Underline"),
@@ -211,6 +212,7 @@ pub fn forgotten(step: &Step, given: &[Format]) -> Vec<Format<'static>> {
         shares_a_word(&words_outside_quotes(step.wish).join(" "), word)
             && !UNDOING.occurs_in(&words(step.wish))
             && !given.iter().any(|it| it.is(label))
+            && (*label != "Bullets" || given.is_empty())
             // "Right" may only say which part.
             && (*label != "Right" || given.is_empty() && step.wish.ends_with("to the right"))
     };

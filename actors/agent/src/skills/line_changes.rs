@@ -18,6 +18,7 @@ static BESIDE: Phrases =
     Phrases::new("after, before, between, above, below, under, top, start, first, second, third, order");
 static A_LIST: Phrases =
     Phrases::new("(the|this|a|da|na) list(a|), bullet (point|), (last|another) item, ultimo ponto");
+static OF_ITS_OWN: Phrases = Phrases::new("(a|new|own|separate|another) (line|paragraph)");
 /// Fewer changed lines are judged one by one.
 const MIN_RUN: usize = 3;
 
@@ -120,8 +121,25 @@ fn by_lines(run: &mut Run, step: &Step, old: &str) -> Flow<(String, String, bool
         () if AT_THE_END.occurs_in(&wish) || !BESIDE.occurs_in(&wish) => Placing::AfterTheList,
         () => Placing::AsSaid,
     };
+    let script = if OF_ITS_OWN.occurs_in(&wish) { on_new_lines(old, &script) } else { script };
     let (new, is_idle) = applied(old, &script, place);
     Ok((new, results, is_idle))
+}
+
+/// The model's orders, with what it would add to a line put under that.
+fn on_new_lines(old: &str, script: &str) -> String {
+    let under = |order: &str| {
+        let (number, text) = order.strip_prefix("change ")?.split_once(": ")?;
+        let line = old
+            .lines()
+            .filter(|it| !it.trim().is_empty())
+            .nth(number.parse::<usize>().ok()?.checked_sub(1)?)?;
+        Some(format!(
+            "after {number}: {}",
+            text.strip_prefix(line.trim())?.trim_start_matches([' ', ',', ';', '-'])
+        ))
+    };
+    script.lines().map(|order| under(order).unwrap_or_else(|| order.to_owned()) + "\n").collect()
 }
 
 /// To a model, raising a figure is adding.
@@ -318,6 +336,7 @@ mod tests {
         );
         assert_eq!(applied("- a\n- b\nc", "after 1: - d", Placing::AfterTheList).0, "- a\n- b\n- d\nc");
         assert_eq!(applied("- a\n- b\nc", "after 3: d", Placing::InTheList).0, "- a\n- b\n- d\nc");
+        assert_eq!(on_new_lines("a\nb", "change 2: b; c\nchange 1: d"), "after 2: c\nchange 1: d\n");
         for idle in ["none", "change 4: Bye", "after 5: x", "delete 0", "change 2:"] {
             assert_eq!(applied(TEXT, idle, Placing::AsSaid), (TEXT.into(), true), "{idle}");
         }

@@ -165,8 +165,9 @@ impl Change<'_> {
     /// A row that would repeat a name is a change to that name's row, unless one more is what is wanted.
     fn in_its_own_row(&self, row: &str) -> Option<Entries> {
         let (mut values, rows) = (row.split('|').map(str::trim), &self.grid.table.rows);
-        let name =
-            values.next().filter(|_| !["add", "insert"].iter().any(|it| self.step.wish.starts_with(it)))?;
+        // Told of the request before, a model writes its row again with the correction.
+        let adds = ["add", "insert"].iter().any(|it| self.step.wish.starts_with(it));
+        let name = values.next().filter(|name| !adds || self.step.is_repeated_by(name))?;
         let own = rows.iter().position(|row| row[0].1.is_none() && same(&row[0].0, name))?;
         let given = (1..self.grid.table.headings.len())
             .zip(values)

@@ -111,9 +111,8 @@ fn locate(caret: &Caret, count: u32, whole: &str) -> Option<Range<usize>> {
 /// The model's lines, such as `line 1 -> Bold`. Left to itself, it takes a whole line for a few words in it.
 pub fn named_with_formats(run: &mut Run, step: &Step, whole: &str) -> Flow<String> {
     let ask = |run: &mut Run, start: &str| {
-        // The words may stand anywhere in a line.
-        let is_whole = start == WORDS && whole.len() <= WHOLE_BYTES;
-        let lines = numbered_within(whole, step.words, if is_whole { WHOLE_BYTES } else { LINE_CHARS });
+        let lines =
+            numbered_within(whole, step.words, start == WORDS || SENTENCE.occurs_in(&words(step.words)));
         let (message, sampling) =
             (format!("{lines}\n{}", step.asked()), Sampling { max_tokens: SHORT, repeat_penalty: 0.0 });
         Ok(format!("{start}{}", run.write_on(&PART, &[Message::User(&message)], start, sampling)?))
@@ -190,10 +189,12 @@ fn filled_lines(whole: &str) -> Vec<&str> {
 
 /// The start of each line. Of a long document, the first and the last, and those that bear on the request.
 pub fn numbered(whole: &str, request: &str) -> String {
-    numbered_within(whole, request, LINE_CHARS)
+    numbered_within(whole, request, SENTENCE.occurs_in(&words(request)))
 }
 
-fn numbered_within(whole: &str, request: &str, line_chars: usize) -> String {
+/// Words or a sentence may stand anywhere in a line, so for those a short document is shown whole.
+fn numbered_within(whole: &str, request: &str, is_for_less: bool) -> String {
+    let line_chars = if is_for_less && whole.len() <= WHOLE_BYTES { WHOLE_BYTES } else { LINE_CHARS };
     let (lines, telling) = (filled_lines(whole), best_passages(request, whole, 600));
     let is_shown = |&index: &usize| {
         index < SHOWN_LINES - 5

@@ -25,6 +25,8 @@ use crate::table::{EMPTY, Entry, Table};
 
 static SWAPPING: Phrases =
     Phrases::new("swap(ped|ping|), trad(e|ed|ing), exchang(e|ed|ing), troca(r|ram) (de|um|uma)");
+static NONE: Phrases =
+    Phrases::new("no, none, nothing, zero, out of, sem, nenhum(a|), nada, esgotad(o|a)(s|)");
 static HEADED: Phrases = Phrases::new("head(ing|er|ed), called, named, cabecalho, titulo, chamada");
 const MAX_HEADING_WORDS: usize = 4;
 /// The most runs of rows that a step deletes.
@@ -245,6 +247,7 @@ impl Change<'_> {
         let said = format!("{}{}", self.step.earlier(), self.step.evidence());
         let is_evident =
             wanted.is_empty() || wanted == EMPTY || shares_a_word(&said, wanted) || covers(&said, wanted);
+        let is_evident = is_evident || wanted == "0" && NONE.occurs_in(&words(&said));
         let is_named = |&row: &usize| shares_a_word(&self.step.evidence(), &self.grid.table.rows[row][0].0);
         if !(is_evident || rows.iter().all(is_named) || run.agrees(self.step.words, action)?) {
             return miss(no_way());
@@ -323,6 +326,12 @@ impl Change<'_> {
             shares_a_word(&format!("{said} {}", labels[1]), label_at(row)) && names.split(", ").all(is_empty)
         };
         let row = (below - 1..=self.grid.end).find(is_left).inspect(|_| entries.clear()).unwrap_or(row);
+        // "The expenses" may be the heading over their names, and not over their figures.
+        let figured = self.grid.table.figured("");
+        let names = match figured[..] {
+            [only] if verb != "count" && self.grid.table.column(names).is_some() => only,
+            _ => names,
+        };
         for name in names.split(", ") {
             let column = self.column(name)?;
             if verb != "count" && self.grid.table.rows.iter().all(|row| row[column].1.is_none()) {

@@ -29,6 +29,8 @@ const TAKEN_OFF: [&str; 5] =
 static HEADINGS: Phrases = Phrases::new("head(er|ing)(s|), (top|first) row");
 static WITH_HEADING: Phrases =
     Phrases::new("(including|with|and) (the|its|) (head(er|ing)|title), (whole|entire)");
+static ARTICLES: Phrases = Phrases::new("the, any, all, every, as, os");
+static ROWS: Phrases = Phrases::new("row(s|), line(s|), linha(s|), where, whose, onde, quem, cuj(o|a)(s|)");
 static THE_TOP: Phrases = Phrases::new("top, first, leading");
 static THE_REST: Phrases =
     Phrases::new("last, bottom, total(s|), whole, entire, everything, including, except");
@@ -217,6 +219,16 @@ fn is_of_what_was_written(wish: &str) -> bool {
     target(wish).iter().all(|term| general.contains(term))
 }
 
+/// "The marks under 10" are cells of that column, where "those with marks under 10" are rows.
+fn only_its_column(request: &str, part: &str) -> Option<String> {
+    let condition = part.strip_prefix("rows where ")?;
+    let (column, _) = condition.split_once(['<', '>'])?;
+    let own = words(request);
+    let at = own.iter().position(|word| covers(word, column))?;
+    (ARTICLES.ends(&own[..at]) && !ROWS.occurs_in(&own))
+        .then(|| format!("column {} where {condition}", column.trim()))
+}
+
 pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
     let sheet = Sheet::read(run)?;
     let grid = sheet.grid();
@@ -233,7 +245,7 @@ pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
         formats.iter().try_for_each(|it| it.check(run))?;
         let is_of_headings = HEADINGS.occurs_in(&words(step.wish)) && !THE_REST.occurs_in(&words(step.wish));
         let part = if is_of_headings && ["last row", "all"].contains(&part) { "headings" } else { part };
-        let mended = mended(step, part);
+        let mended = mended(step, part).or_else(|| only_its_column(step.words, part));
         let part = mended.as_deref().unwrap_or(part);
         // An address that the person didn't give is the model's guess at a sheet that it has barely seen.
         let given = CellRange::parse(part).ok().filter(|range| {

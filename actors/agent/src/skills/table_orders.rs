@@ -15,6 +15,10 @@ pub const SUMMARIES: [(&str, &str, [&str; 2], &str); 5] = [
     ("lowest", "MIN", ["Lowest", "Mínimo"], "lowest min minimum smallest worst"),
     ("count", "COUNTA", ["Count", "Contagem"], "count number"),
 ];
+static REMOVING: Phrases = Phrases::new(
+    "delet(e|ed|ing), remov(e|ed|ing), erase, clear, drop, cut, rid, take (it|them|) (out|off), discard, only, duplicate(s|), \
+     merge, apag(a|ar|ue), elimin(a|ar|e), tir(a|ar|e), retir(a|ar|e), risc(a|ar)",
+);
 static SEVERAL_COLUMNS: Phrases = Phrases::new("columns, colunas, and, another, outra");
 
 /// The lines of a reply that are to be carried out, and the name of a column that may have been meant, and is left out.
@@ -26,6 +30,8 @@ pub fn asked_for<'a>(step: &Step, reply: &'a str) -> (Vec<&'a str>, Option<&'a s
         ["set", "new", "delete", "rename"].contains(&verb) || SUMMARIES.iter().any(|(word, ..)| *word == verb)
     });
     lines.dedup();
+    // A model tidies up after itself.
+    lines.retain(|line| !line.starts_with("delete") || REMOVING.occurs_in(&words(&step.evidence())));
     if lines.len() < 2 {
         return (lines, None);
     }
@@ -84,6 +90,13 @@ mod tests {
         assert_eq!(rows("Ivo gave the drill back"), Some(vec![1]));
         assert_eq!(rows("Ivo gave it all back"), Some(vec![0, 1]));
         assert_eq!(rows("Ivo gave it all back except the drill"), None);
+    }
+
+    #[test]
+    fn nothing_is_deleted_unless_something_was_to_go() {
+        let kept =
+            |wish| asked_for(&Step { words: wish, wish, ..Step::default() }, "delete column Name").0.len();
+        assert_eq!(["split the names", "remove the names"].map(kept), [0, 1]);
     }
 
     #[test]

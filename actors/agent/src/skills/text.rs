@@ -14,8 +14,9 @@ use crate::run::{Flow, Run};
 use crate::step::{Done, Step, named};
 
 const COMPOSING: Sampling = Sampling { max_tokens: 500, repeat_penalty: 0.3 };
-static AT_THE_TOP: Phrases =
-    Phrases::new("(at|to|on|as) (the|a|) (very|) (top|start|beginning|first line|title|heading)");
+static AT_THE_TOP: Phrases = Phrases::new(
+    "(at|to|on|as) (the|a|) (very|) (top|start|beginning|first line|title|heading), no (inicio|topo|principio), na primeira linha",
+);
 
 pub fn dictate(run: &mut Run, step: &Step) -> Flow<Done> {
     let said = literal::dictated(step.wish).and_then(|text| copied(step.words, text));
@@ -49,7 +50,7 @@ pub fn dictate(run: &mut Run, step: &Step) -> Flow<Done> {
     let is_exact = literal::dictated(step.words).is_some();
     let bare = if is_exact { text } else { without_the_app(text, &run.screen.app.app.name) };
     let text = quoted.find(|it| same(it, text)).unwrap_or(bare);
-    let whole = if AT_THE_TOP.occurs_in(&words_outside_quotes(&step.wish.replace(text, ""))) {
+    let whole = if AT_THE_TOP.occurs_in(&words_outside_quotes(&step.evidence().replace(text, ""))) {
         read(run)?
     } else {
         String::new()

@@ -198,7 +198,9 @@ pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) ->
             Kind::Write => rows::change(run, content)?,
             Kind::Sort => sorting::sort(run, step)?,
             Kind::Command
-                if is_a_sheet && kinds::may_be_of_cells(&wish) && rows::is_named_by(run, content)? =>
+                if is_a_sheet
+                    && kinds::may_be_of_cells(&wish, step.words)
+                    && rows::is_named_by(run, content)? =>
             {
                 rows::change(run, content)?
             }
