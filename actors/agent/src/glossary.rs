@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use ploy_runtime::web::{rank, terms};
 use ploy_runtime::words::words;
 
-use crate::matching::{copied, covers, same, shares_a_word};
+use crate::matching::{covers, same, shares_a_word};
 
 const SEARCHED: usize = 5;
 
@@ -66,10 +66,10 @@ pub fn is_said(label: &str, text: &str) -> bool {
     described.chain([label]).any(|words| shares_a_word(text, words))
 }
 
-/// Whether a text has, in so many words, one of the things that a command is for.
+/// Whether a text has all the words of one of the things that a command is for.
 pub fn is_for(label: &str, text: &str) -> bool {
     let mut purposes = meanings(label).iter().flat_map(|it| it.purpose.split(", "));
-    purposes.any(|it| terms(it).len() > 1 && copied(text, it.trim_start_matches("a ")).is_some())
+    purposes.any(|it| terms(it).len() > 1 && covers(text, it))
 }
 
 /// Whether a text has one of a command's labels of several words.

@@ -9,10 +9,9 @@ use ploy_runtime::web::{rank, terms};
 use ploy_runtime::words::words;
 
 use super::deleting::delete;
-use super::moving::moved;
 use super::rewriting::{language, rewritten, translated, vetted};
 use super::text::{compose, dictate};
-use super::{command, line_changes, parts};
+use super::{command, line_changes, parts, plain_edits};
 use crate::document::{read, replace, replace_phrase, too_long};
 use crate::kinds::MARKS;
 use crate::matching::{capitalised, copied, quotations, stands_only_alone, unquoted};
@@ -63,9 +62,7 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     if let Some((old, new)) = misspelt(step, &before).filter(|_| only_replaces) {
         return swap_everywhere(run, &before, old, new);
     }
-    if licence == (Licence { moves: true, ..Licence::default() })
-        && let Some(new) = moved(step, &before)
-    {
+    if let Some(new) = plain_edits::made(step, licence, &before) {
         replace(run, &before, 0..before.trim_end().len(), &new)?;
         return Ok(report(&before, &new));
     } else if deletes && let Some(done) = delete(run, step, &before)? {

@@ -25,6 +25,7 @@ const SHOWN_NAMES: usize = 60;
 const MAX_FILES: usize = 40;
 const MAX_SEARCHED: usize = 12;
 static HERE: Phrases = Phrases::new("here, back, out of, aqui, ca, fora d(e|a|as|o|os)");
+static EACH: Phrases = Phrases::new("each, cada, respetiv(o|a)(s|)");
 static WHERE: Phrases = Phrases::new("where, (which|what) folder, onde, que pasta");
 
 /// Nothing, if the step is for another app.
@@ -39,6 +40,9 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         run.keys("cmd+2")?;
     }
     let listed = names(&run.screen);
+    let reply = each_to_its_folder(step.words, &folders(&run.screen), &listed)
+        .filter(|_| reply.contains("move"))
+        .unwrap_or(reply);
     let done = match reply.as_str() {
         "app" => return Ok(None),
         "answer" if WHERE.occurs_in(&words(step.words)) => {
@@ -51,16 +55,10 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
             whereabouts(run, step.words)?.map_or_else(|| miss(none()), Ok)?.into()
         }
         "answer" => {
-            let lines: Vec<_> = rows(&run.screen)
-                .filter(|(_, it)| listed.contains(&it.label))
-                .map(|(_, it)| format!("{} {}", it.label, it.group))
-                .collect();
-            let content = format!(
-                "{} ({} items)\n{}",
-                title(&run.screen),
-                listed.len(),
-                lines[..lines.len().min(SHOWN_NAMES)].join("\n")
-            );
+            let folder = only_folder_in(&run.screen, step.words);
+            folder.iter().try_for_each(|it| open(run, it))?;
+            let content = listing(&run.screen);
+            folder.iter().try_for_each(|_| go_back(run))?;
             Done::answer(answer::from_text(run, step.words, &content)?.map_or_else(|| miss(no_way()), Ok)?)
         }
         _ if may_take_what_is_kept(&reply) || trashes_what_it_needs(&reply, &listed) => {
@@ -86,6 +84,27 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         }
     };
     Ok(Some(done))
+}
+
+fn listing(screen: &Observation) -> String {
+    let listed = names(screen);
+    let lines = rows(screen)
+        .filter(|(_, it)| listed.contains(&it.label))
+        .map(|(_, it)| format!("{} {}", it.label, it.group));
+    format!(
+        "{} ({} items)\n{}",
+        title(screen),
+        listed.len(),
+        lines.take(SHOWN_NAMES).collect::<Vec<_>>().join("\n")
+    )
+}
+
+/// The line for "each one in its own folder", where files have the names of folders. The model has seen neither.
+fn each_to_its_folder(request: &str, folders: &[String], listed: &[String]) -> Option<String> {
+    let has_files = |folder: &&String| listed.iter().any(|it| ending(it).is_some() && covers(it, folder));
+    let own: Vec<_> = folders.iter().filter(has_files).map(String::as_str).collect();
+    let is_asked = EACH.occurs_in(&words(request)) && shares_a_word(request, "folder pasta");
+    (is_asked && own.len() > 1).then(|| format!("move files -> {}", own.join(" | ")))
 }
 
 fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {

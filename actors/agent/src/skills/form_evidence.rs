@@ -10,7 +10,7 @@ use ploy_runtime::words::{fold, words};
 
 use crate::clauses::{bare, clauses};
 use crate::glossary::means;
-use crate::matching::covers;
+use crate::matching::{covers, spanned, unquoted};
 
 /// Inflections of one word start with this many letters alike.
 const SHARED_LETTERS: usize = 4;
@@ -38,6 +38,8 @@ static POINTING: Phrases =
 static ENTERING: Phrases =
     Phrases::new("enter, type, write, fill, paste, escreve, preenche, introduz, digita");
 static EVERYTHING: Phrases = Phrases::new("all, everything, tudo, tod(o|a)s");
+static HEADED: Phrases = Phrases::new("head(ing|er|ed), called, named, cabecalho, titulo, chamad(o|a)");
+const MAX_NAME_WORDS: usize = 4;
 static NAMING_A_FIELD: Phrases = Phrases::new("field, slider, campo");
 
 /// Whether a text has a word of a label, however inflected.
@@ -110,6 +112,14 @@ pub fn unplaced<'a>(request: &'a str, lines: &[String]) -> Vec<&'a str> {
     figures.filter(|it| !words(it).iter().all(|part| placed.contains(part.as_str()))).collect()
 }
 
+/// What a request says that something new is to be called.
+pub fn name_given(request: &str) -> Option<&str> {
+    let (_, word) =
+        spanned(request).into_iter().rfind(|(word, _)| HEADED.is_all_of(std::slice::from_ref(word)))?;
+    let name = unquoted(request[word.end..].split([',', '.', ';']).next()?);
+    (1..=MAX_NAME_WORDS).contains(&words(name).len()).then_some(name)
+}
+
 pub fn says_to_enter(request: &str) -> bool {
     clauses(request).iter().any(|clause| ENTERING.starts(&words(bare(clause))))
 }
@@ -172,8 +182,14 @@ pub enum Press {
 pub fn press(request: &str, label: &str, follows_values: bool) -> Press {
     let (verb, object) = label.split_once(' ').unwrap_or((label, ""));
     let object = if terms(object).is_empty() { "" } else { object };
-    let (denied, willing): (Vec<_>, Vec<_>) =
-        clauses(request).into_iter().partition(|clause| holds_back(clause) || is_their_own(clause));
+    // As in "sem o inscrever".
+    let is_without = |clause: &str| {
+        let own = words(clause);
+        WITHOUT.places(&own).any(|it| own[it.end..].iter().take(2).any(|word| mentions(word, verb)))
+    };
+    let (denied, willing): (Vec<_>, Vec<_>) = clauses(request)
+        .into_iter()
+        .partition(|clause| holds_back(clause) || is_their_own(clause) || is_without(clause));
     let is_named = |clause: &&str| mentions(clause, verb) || covers(clause, label);
     let confirms = |clause: &&str| CONFIRMING.occurs_in(&words(clause));
     // A button for them all is not for those that a figure picks out.
@@ -225,6 +241,7 @@ mod tests {
         assert_eq!(press("I'll have two. Pay now", "Pay", true), Press::Asked);
         assert_eq!(press("baixa o toldo", "Descer", false), Press::Possible);
         assert_eq!(press("accept those under 20", "Accept all", false), Press::Unasked);
+        assert_eq!(press("são dois, sem os inscrever já", "Inscrever", true), Press::Unasked);
         assert_eq!(press("click Export", "Print", false), Press::Unasked);
     }
 

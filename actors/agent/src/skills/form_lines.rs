@@ -76,6 +76,16 @@ pub fn proposed(
     {
         lines = actions(&format!("{} = {}", only.name, value_for(run, form, message, only)?), &all);
     }
+    // A model takes a dialog's own suggestion for the name that was given.
+    if let ([only], Some(name)) = (
+        &all.iter().filter(|it| it.takes_text()).collect::<Vec<_>>()[..],
+        form_evidence::name_given(step.words),
+    ) && is_first
+        && surface == Surface::OwnDialog
+        && !lines.iter().any(|it| it.contains(name))
+    {
+        lines = vec![format!("{} = {name}", only.name)];
+    }
     if reply == "none" && is_first {
         // A closed drop-down shows no options, so the model may doubt that it has the one asked for.
         let is_named = |it: &&Control| is_drawn_select(&it.element) && covers(&said(step), &it.name);

@@ -5,7 +5,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::web::rank;
+use ploy_runtime::web::{rank, terms};
 use ploy_runtime::words::words;
 use serde_json::json;
 
@@ -17,7 +17,8 @@ use super::form_evidence::{
 };
 use super::form_view::said;
 use super::surface::Surface;
-use crate::matching::{copied, covers, same};
+use crate::clauses::clauses;
+use crate::matching::{copied, covers, names_in, same};
 use crate::page::{brought_up, is_drawn_select};
 use crate::run::{self, Flow, Run, SURE, miss};
 use crate::step::{Step, named, no_way};
@@ -82,6 +83,14 @@ fn borne_out(
             && !FIRST.occurs_in(&words(&control.name));
         let given = if takes_it_whole { whole_name(step.words, given) } else { given };
         return Ok(Some(if *role == Role::Select { value } else { given }.to_owned()));
+    }
+    // Asked for a name that no option has, a model takes another.
+    let shown = terms(&form.controls(run).iter().map(Control::line).collect::<Vec<_>>().join(" "));
+    let is_for_a_stranger = clauses(step.words)
+        .iter()
+        .any(|it| mentions(it, &control.name) && names_in(it).iter().any(|name| !shown.contains(name)));
+    if options.len() > 1 && surface == Surface::Window && is_for_a_stranger && !mentions(step.words, value) {
+        return miss(unclear(control));
     }
     // Asked for a time or a size that isn't offered, a model takes the nearest.
     if options.len() > 1

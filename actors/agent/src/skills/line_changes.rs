@@ -269,6 +269,13 @@ fn applied(old: &str, script: &str, placing: Placing) -> (String, bool) {
             .or(text.strip_prefix(beside).filter(|_| beside.ends_with(stops)))
             .unwrap_or(text)
             .trim();
+        // What is no sentence, among items that are none, is one more of them.
+        let item = bullet(lines[at])
+            .filter(|_| bullet(own).is_none() && !own.ends_with(stops) && !beside.ends_with(stops));
+        let item = item
+            .filter(|_| !own.is_empty() && placing == Placing::AsSaid)
+            .map(|mark| format!("{mark} {own}"));
+        let own = item.as_deref().unwrap_or(own);
         match verb {
             "delete" => slots[at].1 = None,
             "before" | "after" if placing == Placing::InTheList && !own.is_empty() => {

@@ -23,6 +23,8 @@ static IN_ITS_PLACE: Phrases = Phrases::new(
     "where it (belongs|goes), (right|proper|its) place, in order, between, (sitio|lugar) (certo|devido), seu (sitio|lugar), entre, por ordem",
 );
 
+static BETWEEN: Phrases = Phrases::new("between, entre");
+
 /// A row's values under their columns. Where the model has left some out, its figures tell which.
 fn aligned<'a>(table: &Table, row: &'a str) -> Vec<&'a str> {
     let values: Vec<_> = row.split('|').map(str::trim).collect();
@@ -115,8 +117,14 @@ impl Change<'_> {
             let (own, is_wanted) = (key(label)?, IN_ITS_PLACE.occurs_in(&words(&self.step.evidence())));
             (is_wanted && keys.is_sorted()).then(|| keys.partition_point(|key| *key <= own))
         };
+        let between = || {
+            let is_named = |row: usize| covers(self.step.words, &rows[row][0].0);
+            let mut gaps = (1..rows.len()).filter(|&row| is_named(row - 1) && is_named(row));
+            gaps.next().filter(|_| gaps.next().is_none() && BETWEEN.occurs_in(&words(self.step.words)))
+        };
         above
             .or_else(below)
+            .or_else(between)
             .or_else(in_order)
             .or(wish.contains(" at the top").then_some(0))
             .filter(|&row| row < rows.len())

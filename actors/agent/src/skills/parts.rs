@@ -35,6 +35,9 @@ static BY_PLACE: Phrases = Phrases::new(
      (line|paragraph)(s|) (1|2|3|4|5|6|7|8|9)",
 );
 
+static PLACES: Phrases =
+    Phrases::new("linha(s|), paragrafo(s|), frase(s|), ultim(o|a)(s|), primeir(o|a)(s|)");
+
 static THE_SELECTION: Phrases = Phrases::new("select(ed|ion), selecionad(o|a)(s|), selecao");
 /// These point at the selection, unless the request names the whole.
 static POINTING: Phrases = Phrases::new("this, these, isto, disto, nisto, est(e|a)(s|), dest(e|a)(s|)");
@@ -135,7 +138,10 @@ pub fn named_with_formats(run: &mut Run, step: &Step, whole: &str) -> Flow<Strin
 
 fn is_of_words(step: &Step) -> bool {
     let wish = words(step.wish);
-    FEW_WORDS.occurs_in(&wish) && !WHOLE_LINES.occurs_in(&wish) && !step.wish.contains(", ")
+    FEW_WORDS.occurs_in(&wish)
+        && !WHOLE_LINES.occurs_in(&wish)
+        && !step.wish.contains(", ")
+        && !SENTENCE.occurs_in(&words(step.words))
 }
 
 pub fn is_by_place(step: &Step) -> bool {
@@ -147,7 +153,7 @@ pub fn has_the_place(step: &Step, whole: &str) -> bool {
     step.wish.rsplit_once(" of the ").is_none_or(|(_, within)| {
         OF_ANY_TEXT.ends(&words(within))
             || shares_a_word(whole, within)
-            || step.words != step.wish && shares_a_word(whole, step.words)
+            || step.words != step.wish && shares_a_word(whole, &PLACES.blank(words(step.words)).join(" "))
     })
 }
 

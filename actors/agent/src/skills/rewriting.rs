@@ -1,6 +1,5 @@
 //! Having the model write a part of a document anew, and keeping what was asked for of that.
 
-use super::form_evidence::is_mostly_said;
 use super::sums;
 use crate::matching::{covers, offset, shares_a_word};
 use crate::prompts::{EDIT, FewShot, TRANSLATE};
@@ -196,15 +195,6 @@ pub fn vetted(
                     && (asked_lines.is_empty()
                         || piece.new.is_empty()
                         || shares_a_word(&asked, old.lines().nth(piece.line).unwrap_or_default())) =>
-            {
-                true
-            }
-            // A line that the request spells out gets a mark, and loses nothing.
-            Verdict::Doubtful
-                if words(&piece.old).is_empty()
-                    && !piece.new.is_empty()
-                    && words(&piece.new).concat().len() < 2
-                    && old.lines().nth(piece.line).is_some_and(|it| is_mostly_said(step.words, it)) =>
             {
                 true
             }

@@ -1,7 +1,6 @@
 //! Changing a sheet's table. The model names columns and conditions, and code finds the cells.
 
 use std::collections::BTreeSet;
-use std::slice;
 
 use ploy_runtime::calculate::evaluate;
 use ploy_runtime::phrases::Phrases;
@@ -14,9 +13,9 @@ use serde_json::json;
 
 use super::cells::{self, Entries};
 use super::command;
-use super::form_evidence::gives;
-use super::table_orders::{SUMMARIES, asked_for, narrowed};
-use crate::matching::{copied, covers, same, shares_a_word, spanned, unquoted};
+use super::form_evidence::{gives, name_given};
+use super::table_orders::{SUMMARIES, asked_for, narrowed, taken_over};
+use crate::matching::{copied, covers, same, shares_a_word, unquoted};
 use crate::prompts::ROWS;
 use crate::run::{Flow, Run, SHORT, SURE, miss};
 use crate::sheet::{Grid, Sheet};
@@ -27,8 +26,6 @@ static SWAPPING: Phrases =
     Phrases::new("swap(ped|ping|), trad(e|ed|ing), exchang(e|ed|ing), troca(r|ram) (de|um|uma)");
 static NONE: Phrases =
     Phrases::new("no, none, nothing, zero, out of, sem, nenhum(a|), nada, esgotad(o|a)(s|)");
-static HEADED: Phrases = Phrases::new("head(ing|er|ed), called, named, cabecalho, titulo, chamada");
-const MAX_HEADING_WORDS: usize = 4;
 /// The most runs of rows that a step deletes.
 const MAX_DELETIONS: usize = 40;
 
@@ -50,6 +47,10 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
     let message = format!("{}\n{}{}", grid.table.glimpse(step.words), cells::found(step), step.asked());
     let reply = run.write(&ROWS, &message, 2 * SHORT)?;
     let (lines, left_out) = asked_for(step, &reply);
+    if let Some((cells, value)) = taken_over(step, &grid.table, &lines) {
+        let entries = cells.into_iter().map(|(row, column)| (grid.at(row, column), value.to_owned()));
+        return cells::put(run, &sheet, entries.collect()).map(Done::from);
+    }
     for (index, line) in lines.iter().enumerate() {
         if index > 0 {
             sheet = Sheet::read(run)?;
@@ -105,14 +106,6 @@ fn swapped(step: &Step, table: &Table) -> Option<[(usize, usize); 2]> {
     (SWAPPING.occurs_in(&words(&step.evidence())) && one.1 == other.1 && is_one_thing).then_some([one, other])
 }
 
-/// What a request says that a column is to be called. A model takes its letter for that.
-fn heading_in(request: &str) -> Option<&str> {
-    let (_, word) =
-        spanned(request).into_iter().rfind(|(word, _)| HEADED.is_all_of(slice::from_ref(word)))?;
-    let name = unquoted(request[word.end..].split([',', '.', ';']).next()?);
-    (1..=MAX_HEADING_WORDS).contains(&words(name).len()).then_some(name)
-}
-
 pub struct Change<'a> {
     pub step: &'a Step<'a>,
     pub sheet: &'a Sheet,
@@ -130,7 +123,7 @@ impl Change<'_> {
             ("new", "column") => {
                 let (name, value) = object.split_once(" = ").unwrap_or((object, ""));
                 let is_a_letter = name.len() == 1 && name.starts_with(char::is_uppercase);
-                let given = heading_in(self.step.words).filter(|_| is_a_letter);
+                let given = name_given(self.step.words).filter(|_| is_a_letter);
                 self.add_column(run, given.unwrap_or(unquoted(name)), value)?
             }
             ("delete", _)
@@ -164,6 +157,10 @@ impl Change<'_> {
                 let (old, new) = assigned(rest)?;
                 if let Some(heading) = self.grid.table.heading_over(old) {
                     return self.make(run, &format!("set {heading} = {new} where {heading} = {old}"));
+                }
+                // A model gives the name of the column that it has just made to another too.
+                if self.grid.table.headings.iter().any(|it| it == new && !same(it, old)) {
+                    return Ok(Text::default());
                 }
                 let at =
                     Address { row: self.grid.headings.unwrap_or(0), ..self.grid.at(0, self.column(old)?) };

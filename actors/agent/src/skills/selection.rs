@@ -62,6 +62,9 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
         return unclear();
     }
     let mut orders = orders(run, step, &reply)?;
+    if orders.len() > 1 {
+        orders.retain(|(part, _)| !part.starts_with("words") || !step.is_repeated_by(part));
+    }
     // The model can't see where a format is, so one that is to go goes from all the text.
     if orders.is_empty() && step.wish.starts_with("remove") && !parts::is_by_content(step) {
         let named = TAKEN_OFF.into_iter().filter(|it| covers(step.wish, it.trim_end_matches(" off")));

@@ -33,7 +33,16 @@ pub fn sort(run: &mut Run, step: &Step) -> Flow<Done> {
             .iter()
             .map(|wish| key(run, &Step { words: wish, wish, ..*step }, &grid.table))
             .collect::<Flow<_>>()?,
-        None => vec![key(run, &step.alone(), &grid.table)?],
+        None => {
+            // The account may have left out which way.
+            let wish = first_end(step.words).filter(|_| first_end(step.wish).is_none());
+            let wish = format!(
+                "{}{}",
+                step.wish,
+                wish.map_or("", |is_rising| if is_rising { ", ascending" } else { ", descending" })
+            );
+            vec![key(run, &Step { wish: &wish, ..*step }.alone(), &grid.table)?]
+        }
     };
     // Rows that tie keep their order, so the first key goes last.
     for &key in keys.iter().rev() {
@@ -67,6 +76,15 @@ fn sorted(run: &mut Run, grid: &Grid, (column, is_rising): (usize, bool)) -> Flo
     ))
 }
 
+/// Whether the end that some words name first is the low one.
+fn first_end(said: &str) -> Option<bool> {
+    let said = words(said);
+    let ends = [(true, &LOW), (false, &HIGH)]
+        .into_iter()
+        .filter_map(|(up, ends)| Some((ends.places(&said).next()?.start, up)));
+    ends.min().map(|(_, up)| up)
+}
+
 /// The column that a step sorts by, and whether upwards.
 fn key(run: &mut Run, step: &Step, table: &Table) -> Flow<(usize, bool)> {
     let ways =
@@ -76,14 +94,9 @@ fn key(run: &mut Run, step: &Step, table: &Table) -> Flow<(usize, bool)> {
     let (index, belief) =
         run.choose(&TABLE, &message, "sort", &ways.iter().map(String::as_str).collect::<Vec<_>>())?;
     let said = words(step.wish);
-    let first = [(true, &LOW), (false, &HIGH)]
-        .into_iter()
-        .filter_map(|(up, ends)| Some((ends.places(&said).next()?.start, up)))
-        .min();
-    let (column, is_rising) = (
-        index / 2,
-        first.filter(|_| belief < SURE || !BY_TIME.occurs_in(&said)).map_or(index % 2 == 0, |(_, up)| up),
-    );
+    let first = first_end(step.wish);
+    let (column, is_rising) =
+        (index / 2, first.filter(|_| belief < SURE || !BY_TIME.occurs_in(&said)).unwrap_or(index % 2 == 0));
     let Some(heading) = table.headings.get(column) else { return miss(no_way()) };
     // Asked for a column that isn't there, a model takes the first.
     let by = step.wish.split_once(" by ").map(|(_, by)| by.split(',').next().unwrap_or(by));

@@ -3,7 +3,7 @@
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::words::words;
 
-use crate::matching::{EXCEPTING, covers, shares_a_word};
+use crate::matching::{EXCEPTING, copied, covers, shares_a_word};
 use crate::step::Step;
 use crate::table::Table;
 
@@ -79,6 +79,33 @@ pub fn narrowed(request: &str, table: &Table, rows: Vec<usize>, order: &str) -> 
     }
 }
 
+/// The cells and their new text, if the model sets one text in several places, and the request names only one other that
+/// the table has. The model has seen few of the rows, and mistakes the columns.
+pub fn taken_over<'a>(
+    step: &Step,
+    table: &Table,
+    lines: &[&'a str],
+) -> Option<(Vec<(usize, usize)>, &'a str)> {
+    let set = |line: &&'a str| Some(line.strip_prefix("set ")?.split_once(" where ")?.0.split_once(" = ")?.1);
+    let mut values: Vec<_> = lines.iter().map(set).collect::<Option<_>>()?;
+    values.dedup();
+    let [new] = values[..] else { return None };
+    let places =
+        (0..table.rows.len()).flat_map(|row| (0..table.headings.len()).map(move |column| (row, column)));
+    let shown = |&(row, column): &(usize, usize)| table.rows[row][column].0.as_str();
+    let named: Vec<_> =
+        places.filter(|it| copied(step.words, shown(it)).is_some() && shown(it) != new).collect();
+    let first = named.first()?;
+    // The model's own columns show that it means those cells, and not their rows' others.
+    let is_set = |&(_, column): &(usize, usize)| {
+        lines.iter().any(|it| it.starts_with(&format!("set {} =", table.headings[column])))
+    };
+    let is_one = named.iter().all(|it| it.1 > 0 && shown(it) == shown(first)) && named.iter().any(is_set);
+    let names_a_column = table.headings.iter().any(|it| covers(step.words, it));
+    (lines.len() > 1 && is_one && !names_a_column && copied(step.words, new).is_some())
+        .then_some((named, new))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -97,6 +124,15 @@ mod tests {
         let kept =
             |wish| asked_for(&Step { words: wish, wish, ..Step::default() }, "delete column Name").0.len();
         assert_eq!(["split the names", "remove the names"].map(kept), [0, 1]);
+    }
+
+    #[test]
+    fn a_name_that_is_taken_over_goes_wherever_it_stands_unless_a_row_is_named() {
+        let table = Table::in_text("Day | Early | Late\nMon | Ann | Ivo\nTue | Ivo | Eva").unwrap();
+        let lines = ["set Early = Gil where Day = Mon", "set Late = Gil where Day = Tue"];
+        let found = |words| taken_over(&Step { words, ..Step::default() }, &table, &lines);
+        assert_eq!(found("Gil takes over from Ivo"), Some((vec![(0, 2), (1, 1)], "Gil")));
+        assert_eq!(found("Gil takes over from Ivo on Mon"), None);
     }
 
     #[test]
