@@ -169,10 +169,7 @@ fn is_described(description: &str, name: &str) -> bool {
     let held = [terms(name), terms(&name.replace(char::is_numeric, " "))].concat();
     let kinds: Vec<_> = kinds(name).flat_map(|(_, said)| terms(said)).collect();
     let wanted = terms(&IDLE.blank(words(description)).join(" "));
-    !wanted.is_empty()
-        && wanted.iter().all(|term| {
-            held.iter().any(|it| it == term || term.strip_suffix('e') == Some(it)) || kinds.contains(term)
-        })
+    !wanted.is_empty() && wanted.iter().all(|term| held.contains(term) || kinds.contains(term))
 }
 
 #[cfg(test)]

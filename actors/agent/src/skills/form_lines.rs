@@ -15,7 +15,7 @@ use super::form_view::{MAX_CONTROLS, said};
 use super::row_orders::{by_its_verb, entry_in_menu, on_a_heading, with_its_row};
 use super::surface::Surface;
 use crate::clauses::{bare, clauses};
-use crate::matching::{covers, same};
+use crate::matching::{copied, covers, same};
 use crate::page::is_drawn_select;
 use crate::prompts::PAGE;
 use crate::run::{Flow, Run, SURE, miss};
@@ -211,7 +211,14 @@ fn completed(
         form_evidence::unplaced(step.words, &known).into_iter().take(MAX_ROUNDS).filter(|_| is_filling)
     {
         let counters = left.iter().filter(|it| it.element.role == Role::Slider);
-        let options: Vec<_> = counters.map(|it| format!("{} = {figure}", it.name)).collect();
+        let options: Vec<_> = counters.clone().map(|it| format!("{} = {figure}", it.name)).collect();
+        // As in "3 columns".
+        if let Some(at) =
+            counters.clone().position(|it| copied(step.words, &format!("{figure} {}", it.name)).is_some())
+        {
+            lines.push(options[at].clone());
+            continue;
+        }
         match run.among(step, &options, &options)? {
             Some((index, _)) => lines.push(options[index].clone()),
             None if options.is_empty() || presses.is_empty() => {}

@@ -33,6 +33,8 @@ static SHORTENING: Phrases = Phrases::new(
 
 /// The language of a wish to translate a whole text.
 pub fn language(wish: &str) -> Option<&str> {
+    let wish =
+        wish.split_once(" for ").filter(|(head, _)| head.contains("to ")).map_or(wish, |(head, _)| head);
     let language = wish.split([' ', ',']).rfind(|word| word.starts_with(char::is_uppercase))?;
     let (what, _) = wish.rsplit_once(language)?;
     let is_a_part = words(what)
