@@ -15,7 +15,7 @@ use super::file_manager::{
 use super::form_evidence::mentions;
 use super::{answer, command, dialogs};
 use crate::file_names::{are_of_one_kind, ending, fuller, meant, names_copies, narrowed};
-use crate::matching::{copied, covers, same, shares_a_word, standing_out, unquoted};
+use crate::matching::{EXCEPTING, copied, covers, same, shares_a_word, standing_out, unquoted};
 use crate::prompts::FILES;
 use crate::run::{Flow, Halt, Run, miss};
 use crate::step::{Done, Step, named, no_way};
@@ -41,7 +41,9 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     }
     let listed = names(&run.screen);
     let reply = each_to_its_folder(step.words, &folders(&run.screen), &listed)
-        .filter(|_| reply.contains("move"))
+        .filter(|_| {
+            reply.contains("move") && !["trash", "rename", "copy"].iter().any(|it| reply.contains(it))
+        })
         .unwrap_or(reply);
     let done = match reply.as_str() {
         "app" => return Ok(None),
@@ -103,7 +105,9 @@ fn listing(screen: &Observation) -> String {
 fn each_to_its_folder(request: &str, folders: &[String], listed: &[String]) -> Option<String> {
     let has_files = |folder: &&String| listed.iter().any(|it| ending(it).is_some() && covers(it, folder));
     let own: Vec<_> = folders.iter().filter(has_files).map(String::as_str).collect();
-    let is_asked = EACH.occurs_in(&words(request)) && shares_a_word(request, "folder pasta");
+    let is_asked = EACH.occurs_in(&words(request))
+        && !EXCEPTING.occurs_in(&words(request))
+        && shares_a_word(request, "folder pasta");
     (is_asked && own.len() > 1).then(|| format!("move files -> {}", own.join(" | ")))
 }
 

@@ -19,7 +19,9 @@ static BELOW: Phrases = Phrases::new(
 );
 static THE_TITLE: Phrases = Phrases::new("title, heading, titulo, cabecalho");
 static SWAPPING: Phrases = Phrases::new("swap, exchange, troca (o|a|)");
-static TICKING: Phrases = Phrases::new("tick (off|), check off, cross off, mark, assinala, marca");
+static TICKING: Phrases = Phrases::new(
+    "tick (off|), check off, cross off, as (done|finished), assinala, como (feit|concluid)(o|a)(s|)",
+);
 static ONE_LINE: Phrases = Phrases::new("(one|single|same) line, (mesma|so|unica) linha, linha so");
 static SEPARATORS: [(Phrases, &str); 2] = [
     (Phrases::new("semicolon(s|), ponto(s|) e virgula"), "; "),
@@ -35,12 +37,11 @@ pub fn made(step: &Step, licence: Licence, whole: &str) -> Option<String> {
     {
         return Some(new);
     }
-    let is_all_of_it =
-        !step.wish.contains(", add") && !licence.deletes && !EXCEPTING.occurs_in(&words(step.words));
-    swapped(step.words, whole)
-        .or_else(|| ticked(step.words, whole))
-        .or_else(|| joined(step.words, whole))
-        .filter(|_| is_all_of_it)
+    // Any other wish would be lost.
+    let is_alone = !step.wish.contains(", ");
+    let of_some = || swapped(step.words, whole).or_else(|| ticked(step.words, whole)).filter(|_| is_alone);
+    let of_all = || joined(step.words, whole).filter(|_| is_alone || !(licence.adds || licence.deletes));
+    of_some().or_else(of_all).filter(|_| !EXCEPTING.occurs_in(&words(step.words)))
 }
 
 /// "Swap Ann and Ivo", where each stands once.
@@ -137,7 +138,7 @@ mod tests {
         );
         let jobs = "[ ] buy tea\n[ ] buy jam\n[X] sweep";
         assert_eq!(ticked("tick off buy jam", jobs).unwrap(), "[ ] buy tea\n[X] buy jam\n[X] sweep");
-        assert_eq!([ticked("tick off the figs", jobs), ticked("more jam", jobs)], [None, None]);
+        assert_eq!([ticked("tick off the figs", jobs), ticked("mark the jam as urgent", jobs)], [None, None]);
         assert_eq!(joined("all on one line, with commas", "tea\njam\n\nfigs").unwrap(), "tea, jam, figs");
         assert_eq!(joined("all on one line, with commas", "To buy\ntea\njam"), None);
     }
