@@ -65,17 +65,19 @@ fn the_persons_keys_reach_their_own_window_while_ploy_has_the_front() {
         let desktop = Desktop::of_kind(kind);
         let ploys = Witness::open_slow(&desktop, "Ledger", Duration::from_millis(20));
         let theirs = Witness::open(&desktop, "Diary");
+        // Through a portal the two share one Shift, so a key of either may get the other's capital.
+        let cased = |text: &str| if kind == "sway" { text.to_owned() } else { text.to_lowercase() };
         // Tabs go only as keys.
-        let text = "a\tB\t".repeat(30);
+        let text = cased("a\tB\t").repeat(30);
         let (_model, run) =
             start(&Ploy::on(&desktop), [look_at("Ledger"), type_into("textarea", "Page", &text)]);
         for burst in ["Dear diary, ", "all is well"] {
             ploys.await_count("key", ploys.seen("key").len() + 8);
-            desktop.start_typing(burst, PER_KEY * 3).wait().unwrap();
+            desktop.start_typing(&cased(burst), PER_KEY * 3).wait().unwrap();
         }
         assert_all_done(&run.finish_answering("allow"));
-        let sentence = "Dear diary, all is well";
-        assert_eq!((theirs.await_text(sentence), ploys.await_text(&text)), (sentence.into(), text), "{kind}");
+        let sentence = cased("Dear diary, all is well");
+        assert_eq!((theirs.await_text(&sentence), ploys.await_text(&text)), (sentence, text), "{kind}");
         desktop.await_front("Diary");
     }
 }

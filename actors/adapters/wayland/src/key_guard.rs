@@ -25,6 +25,8 @@ const LATE_REPORT: Duration = Duration::from_millis(300);
 const SAME_INPUT: Duration = Duration::from_millis(80);
 const INPUT_CHECK: Duration = Duration::from_millis(10);
 const DELIVERY_LIMIT: Duration = Duration::from_secs(2);
+const PAUSE: Duration = Duration::from_millis(300);
+const PAUSE_LIMIT: Duration = Duration::from_secs(3);
 const CAPS_LOCK: Keysym = 0xffe5;
 const ALT_GR: Keysym = 0xfe03;
 const MODIFIER_KEYS: std::ops::RangeInclusive<Keysym> = SHIFT..=0xffee;
@@ -85,6 +87,16 @@ impl Wayland {
             let _ending = until.drop_guard();
             keep_watch(&wayland, &guard)
         });
+    }
+
+    /// Returns once the person's typing has paused. What they type meanwhile is withheld, and so is safe.
+    pub(crate) fn await_pause(&self) {
+        let deadline = Instant::now() + PAUSE_LIMIT;
+        while lock(&self.guard.state).reported.is_some_and(|at| at.elapsed() < PAUSE)
+            && Instant::now() < deadline
+        {
+            std::thread::sleep(INPUT_CHECK);
+        }
     }
 
     /// Before Ploy presses a key.

@@ -129,6 +129,10 @@ impl Windows for Wayland {
         if view.active() == Some(window) {
             return Ok(());
         }
+        // The portal's keys share their modifiers with the person's, whose next would get Ploy's Alt or Shift.
+        if link.keyboards.is_none() {
+            self.await_pause();
+        }
         self.note_raising(window, false);
         match &link.shell {
             Some(shell) => {
