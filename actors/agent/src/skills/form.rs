@@ -9,7 +9,7 @@ use ploy_runtime::web::{figures, terms, values};
 use super::form_actions::{absent, fill, likeliest_switch, press, turn};
 use super::form_choices::{second_try, with_a_state};
 use super::form_endings::{confirm, keep_changes, tell_unsent};
-use super::form_evidence;
+use super::form_evidence::{self, terms_shown};
 use super::form_lines::proposed;
 use super::form_rows::Rows;
 use super::form_view::{said, shown};
@@ -237,7 +237,7 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
 fn is_sent_too_soon(run: &Run, step: &Step, form: &Form, button: &str, had_values: bool) -> bool {
     let all = form.controls(run);
     let held: Vec<_> = all.iter().flat_map(|it| values(&it.line())).collect();
-    let shown = terms(&all.iter().map(Control::line).collect::<Vec<_>>().join(" "));
+    let shown = terms_shown(&all);
     let says_more = terms(step.words).iter().filter(|it| !shown.contains(it)).count() > MAX_IDLE_WORDS;
     all.iter().any(Control::takes_text)
         && (form_evidence::sends(button) && figures(step.words).iter().any(|it| !held.contains(&it.value))

@@ -7,6 +7,7 @@ use ploy_runtime::web::terms;
 use super::form::Form;
 use super::form_evidence::{
     Press, commits, holds_back, is_conditional, is_mostly_said, mentions, opens_with, press, sends,
+    terms_shown,
 };
 use super::row_orders::opens_a_row;
 use super::surface::Surface;
@@ -95,7 +96,7 @@ pub fn second_try(run: &mut Run, step: &Step, form: &Form, found_none: bool) -> 
         // The model is then made to say which way the box goes.
         let mut boxes = form.controls(run);
         // With a name that the form lacks, the request is about something else.
-        let shown = terms(&boxes.iter().map(Control::line).collect::<Vec<_>>().join(" "));
+        let shown = terms_shown(&boxes);
         let is_for_now = is_for_now && names_in(step.words).iter().all(|name| shown.contains(name));
         boxes.retain(|it| {
             it.element.role == Role::Checkbox

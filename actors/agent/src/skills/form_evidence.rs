@@ -11,6 +11,7 @@ use ploy_runtime::words::{fold, words};
 use crate::clauses::{bare, clauses};
 use crate::glossary::means;
 use crate::matching::{covers, spanned, unquoted};
+use crate::window::Control;
 
 /// Inflections of one word start with this many letters alike.
 const SHARED_LETTERS: usize = 4;
@@ -118,6 +119,11 @@ pub fn name_given(request: &str) -> Option<&str> {
         spanned(request).into_iter().rfind(|(word, _)| HEADED.is_all_of(std::slice::from_ref(word)))?;
     let name = unquoted(request[word.end..].split([',', '.', ';']).next()?);
     (1..=MAX_NAME_WORDS).contains(&words(name).len()).then_some(name)
+}
+
+/// The stems of all that some controls show.
+pub fn terms_shown(controls: &[Control]) -> Vec<String> {
+    terms(&controls.iter().map(Control::line).collect::<Vec<_>>().join(" "))
 }
 
 pub fn says_to_enter(request: &str) -> bool {

@@ -8,7 +8,7 @@ use ploy_runtime::web::{figures, rank, terms};
 use ploy_runtime::words::{clip, one_line, words};
 use serde_json::json;
 
-use super::form_evidence::mentions;
+use super::form_evidence::{mentions, terms_shown};
 use super::surface::Surface;
 use crate::matching::{covers, names_in, offset, same, verb_of};
 use crate::order::{Order, SIGNS};
@@ -54,7 +54,7 @@ impl Rows {
             return Ok(());
         }
         // A name that the window lacks is no row's, however like one it is.
-        let shown = terms(&controls.iter().map(Control::line).collect::<Vec<_>>().join("\n"));
+        let shown = terms_shown(&controls);
         let strangers: Vec<_> = names_in(step.words)
             .into_iter()
             .filter(|it| surface == Surface::Window && !shown.contains(it))

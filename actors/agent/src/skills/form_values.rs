@@ -5,7 +5,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Role};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::web::{rank, terms};
+use ploy_runtime::web::rank;
 use ploy_runtime::words::words;
 use serde_json::json;
 
@@ -13,7 +13,7 @@ use super::form::Form;
 use super::form_actions::{MAX_OPTIONS, absent, already};
 use super::form_entries::{AGREED, chosen_in, wanted_in};
 use super::form_evidence::{
-    gives, gives_the_hour, holds_back, mends, mentions, names_a_field, says_to_enter,
+    gives, gives_the_hour, holds_back, mends, mentions, names_a_field, says_to_enter, terms_shown,
 };
 use super::form_view::said;
 use super::surface::Surface;
@@ -85,7 +85,7 @@ fn borne_out(
         return Ok(Some(if *role == Role::Select { value } else { given }.to_owned()));
     }
     // Asked for a name that no option has, a model takes another.
-    let shown = terms(&form.controls(run).iter().map(Control::line).collect::<Vec<_>>().join(" "));
+    let shown = terms_shown(&form.controls(run));
     let is_for_a_stranger = clauses(step.words)
         .iter()
         .any(|it| mentions(it, &control.name) && names_in(it).iter().any(|name| !shown.contains(name)));
