@@ -100,7 +100,7 @@ impl Context {
                     let token = ploy_actors::home::Home::wanted().map(|home| home.join("keyboard-consent"));
                     let wayland = ploy_wayland::Wayland::new(
                         socket,
-                        Box::new(ploy_atspi::TopLevels::new(changes.clone())),
+                        Box::new(ploy_atspi::TopLevels::beside(&accessibility)),
                         changes,
                         token,
                     );

@@ -83,6 +83,31 @@ fn the_persons_keys_reach_their_own_window_while_ploy_has_the_front() {
 }
 
 #[test]
+fn what_the_person_types_in_a_gtk_4_app_that_ploy_opened_is_moved_to_their_own_window() {
+    for kind in KINDS.into_iter().chain(SCRIPTED) {
+        let desktop = Arc::new(Desktop::of_kind(kind));
+        let note = desktop.write("note.txt", "one two");
+        desktop.start_app("note.txt", "gnome-text-editor", &[note.to_str().unwrap()]);
+        let theirs = Witness::open(&desktop, "Diary");
+        let go_on = |desktop: &Desktop| {
+            std::thread::sleep(Duration::from_millis(500));
+            desktop.start_typing("and so on", PER_KEY * 6).wait().unwrap();
+        };
+        let steps = [
+            open_app("Text Editor"),
+            press_keys("ctrl+a"),
+            after(&desktop, go_on, press_keys("ctrl+end")),
+            type_text("!"),
+            press_keys("ctrl+s"),
+        ];
+        assert_all_done(&task(&desktop, steps));
+        assert_eq!(theirs.await_text("and so on"), "and so on", "{kind}");
+        wait_until("the note", || desktop.read("note.txt").contains('!'));
+        assert_eq!(desktop.read("note.txt").trim_end(), "one two!", "{kind}");
+    }
+}
+
+#[test]
 fn typing_lets_go_when_the_person_types() {
     for kind in KINDS {
         let desktop = Desktop::of_kind(kind);
@@ -381,4 +406,18 @@ fn on_sway_the_panel_stops_a_task() {
         desktop.output("swaymsg", &[&format!("seat - cursor {command}")]);
     }
     assert_eq!((run.wait().status(), app.seen("focus").len()), ("stopped", 1));
+}
+
+#[test]
+fn on_sway_the_pointer_goes_back_after_a_click_that_needed_it() {
+    let desktop = Desktop::of_kind("sway");
+    let app = Witness::open(&desktop, "Ledger");
+    let right_click = || call_on("click", "button", "Corner", json!({ "button": "right" }));
+    let model = Model::script([observe(), right_click(), right_click(), Step::Hang]);
+    // Only a click shows where the pointer is, so it starts over the panel's Stop.
+    desktop.output("swaymsg", &["seat - cursor set 840 36"]);
+    let run = Ploy::on(&desktop).run(&model, "do the job", AUTONOMOUS);
+    model.await_requests(4);
+    desktop.output("swaymsg", &["seat - cursor press button1; seat - cursor release button1"]);
+    assert_eq!((run.wait().status(), app.seen("press").concat()), ("stopped", "33".into()));
 }

@@ -114,7 +114,7 @@ impl Documents for Atspi {
     }
 
     fn edit(&self, span: &Span, edit: TextEdit, stop: &Stop) -> Answer<()> {
-        self.with(stop, |it| {
+        self.changing(stop, |it| {
             let (block, toolkit) = (it.block(span.element, span.block)?, it.known(span.element)?.1.toolkit);
             let (Range { start, end }, has_paragraphs) =
                 (span.offsets.clone(), it.has_paragraphs(span.element));

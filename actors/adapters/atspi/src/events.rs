@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::mpsc;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use futures_util::StreamExt;
 use ploy_ports::Stop;
@@ -10,7 +11,7 @@ use ploy_ports::platform::{Changes, lock};
 use ploy_runtime::text::Fault;
 use zbus::connection::Builder;
 use zbus::message::Type;
-use zbus::{Connection, Message, MessageStream};
+use zbus::{Connection, Message, MessageStream, Variant};
 
 use super::bus::no_service;
 use super::calls::Object;
@@ -38,6 +39,16 @@ struct State {
     focus: HashMap<Arc<str>, Object>,
     /// The window that last said that it was active, unless it has since said otherwise.
     active: Option<Object>,
+    text_changes: Option<mpsc::Sender<TextChange>>,
+}
+
+/// Text that came or went in the active window's app.
+pub struct TextChange {
+    pub object: Object,
+    pub at: i32,
+    pub is_insertion: bool,
+    pub text: String,
+    pub heard: Instant,
 }
 
 pub struct Events {
@@ -98,6 +109,17 @@ impl Events {
             *active = if is_active == 1 { Some(window) } else { active.take().filter(|it| *it != window) };
             self.changes.note();
         }
+        if member.as_str() == "TextChanged"
+            && let State { active: Some(active), text_changes: Some(listener), .. } = &*lock(&self.state)
+            && *active.owner == *sender.as_str()
+            && let Ok((kind, at, _, Variant::Str(text))) =
+                body.deserialize_ignore_signature::<(&str, i32, i32, Variant)>()
+        {
+            let (object, is_insertion) = (Object::new(sender, path), kind.starts_with("insert"));
+            listener
+                .send(TextChange { object, at, is_insertion, text: text.to_string(), heard: Instant::now() })
+                .ok();
+        }
         if lock(&self.state).watched.as_deref() == Some(sender.as_str()) {
             self.changes.note();
         }
@@ -106,6 +128,13 @@ impl Events {
     /// From now on, only this app's events count as changes.
     pub fn watch(&self, app: &Arc<str>) {
         lock(&self.state).watched = Some(app.clone());
+    }
+
+    /// Those from now on. An earlier listener gets no more.
+    pub fn text_changes(&self) -> mpsc::Receiver<TextChange> {
+        let (listener, changes) = mpsc::channel();
+        lock(&self.state).text_changes = Some(listener);
+        changes
     }
 
     pub fn active(&self) -> Option<Object> {

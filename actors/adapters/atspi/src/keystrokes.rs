@@ -1,4 +1,4 @@
-//! The keys that apps ask about before they act on them, as they do for a screen reader. GTK 4 doesn't ask.
+//! The keys that apps ask about before they act on them, as they do for a screen reader. GTK 4 doesn't ask: see `strays`.
 
 use std::sync::mpsc;
 

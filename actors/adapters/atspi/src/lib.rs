@@ -24,6 +24,7 @@ mod selecting;
 mod session;
 mod sheet_parts;
 mod sheets;
+mod strays;
 mod styles;
 mod text;
 mod tooltip;

@@ -21,6 +21,7 @@ use crate::handles::see;
 use crate::roles::{AtspiRole, States, Toolkit, is_press};
 use crate::selecting::{select_row, way_to_select};
 use crate::session::Session;
+use crate::strays::Acted;
 use crate::text;
 
 /// A burst of events is over after a gap of this length.
@@ -31,13 +32,15 @@ const DIALOG_CHECK: Duration = Duration::from_millis(30);
 pub struct Atspi {
     /// The window system notes its own changes here too.
     pub changes: Arc<Changes>,
+    pub(crate) acted: Acted,
     switch: Mutex<Option<Switch>>,
     session: Mutex<Option<Session>>,
 }
 
 impl Default for Atspi {
     fn default() -> Self {
-        Self { changes: Arc::new(Changes::new(QUIET)), switch: Mutex::default(), session: Mutex::default() }
+        let (acted, switch, session) = Default::default();
+        Self { changes: Arc::new(Changes::new(QUIET)), acted, switch, session }
     }
 }
 
@@ -58,6 +61,11 @@ impl Atspi {
             _ => Session::connect(self.with_switch(Switch::bus_address)?, self.changes.clone(), stop)?,
         };
         work(slot.insert(session))
+    }
+
+    /// The same for work that changes something in an app.
+    pub(crate) fn changing<T>(&self, stop: &Stop, work: impl FnOnce(&mut Session) -> Answer<T>) -> Answer<T> {
+        self.acted.by(|| self.with(stop, work))
     }
 }
 
@@ -212,7 +220,7 @@ impl Accessibility for Atspi {
         dialog_opened: &dyn Fn() -> bool,
         stop: &Stop,
     ) -> Answer<Reply> {
-        self.with(stop, |it| {
+        self.changing(stop, |it| {
             let (toolkit, object) = (it.known(on)?.1.toolkit, it.object(on, stop)?);
             let (object, action) = match action {
                 Action::Choose { item, .. } if toolkit != Toolkit::Atk => {

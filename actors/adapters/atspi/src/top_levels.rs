@@ -6,15 +6,17 @@ use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 use ploy_ports::Stop;
-use ploy_ports::platform::{Answer, Changes, Frame, FrameKind, Frames, Keystroke, lock};
+use ploy_ports::platform::{Answer, Frame, FrameKind, Frames, Keystroke, Typed, lock};
 use ploy_runtime::screen::Point;
 
-use crate::bus::{Bus, Switch};
+use crate::Atspi;
+use crate::bus::{Bus, Switch, no_service};
 use crate::calls::{Object, Origin};
 use crate::events::Events;
 use crate::frames::MAX_FRAMES;
 use crate::keystrokes;
 use crate::roles::{AtspiRole, States};
+use crate::strays::{Acted, Strays};
 use crate::wire::Calls;
 
 /// How long a list waits for an app, and for one that didn't answer the last time.
@@ -28,6 +30,7 @@ const FIRST_PARTS: usize = 3;
 /// It has a connection of its own, since windows are listed while an action waits for its reply.
 pub struct TopLevels {
     events: Arc<Events>,
+    acted: Acted,
     survey: Mutex<Option<Survey>>,
 }
 
@@ -93,12 +96,21 @@ impl Frames for TopLevels {
     fn screen_keys(&self, withholds: Box<dyn Fn(Keystroke) -> bool + Send>, until: Stop) -> Answer<()> {
         Ok(keystrokes::screen(Switch::connect()?.bus_address()?, withholds, until)?)
     }
+
+    fn screen_typing(&self, withholds: Box<dyn Fn(Typed) -> bool + Send>, until: Stop) -> Answer<()> {
+        let bus = Bus::connect(&Switch::connect()?.bus_address()?, &until)?;
+        let strays = Strays::new(bus, self.events.text_changes(), self.acted.clone(), until);
+        let screen = move || strays.screen(&withholds);
+        std::thread::Builder::new().name("strays".into()).spawn(screen).map_err(|_| no_service())?;
+        Ok(())
+    }
 }
 
 impl TopLevels {
-    /// A change of the active window is noted in `changes`.
-    pub fn new(changes: Arc<Changes>) -> Self {
-        Self { events: Arc::new(Events::new(changes)), survey: Mutex::default() }
+    /// A change of the active window is noted among the changes of `atspi`.
+    pub fn beside(atspi: &Atspi) -> Self {
+        let (events, acted) = (Arc::new(Events::new(atspi.changes.clone())), atspi.acted.clone());
+        Self { events, acted, survey: Mutex::default() }
     }
 
     fn survey(&self, only: Option<u32>, stop: &Stop) -> Answer<Vec<Frame>> {

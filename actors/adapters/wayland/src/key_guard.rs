@@ -1,17 +1,18 @@
 //! Keeping the person's keys out of the windows that Ploy brings forward.
 //!
 //! Most apps ask the accessibility service before they act on a key. So a key of theirs is withheld there, and is pressed
-//! again once their own window has the focus. On wlroots an input method's grab would cover every app, but taking one
-//! can crash the compositor: sway 1.7 does if the keyboard that was last used has gone.
+//! again once their own window has the focus. GTK 4 tells only what a key did to a text, which is then undone. On wlroots
+//! an input method's grab would cover every app, but taking one can crash the compositor: sway 1.7 does if the keyboard
+//! that was last used has gone.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use ploy_display::keysyms::{Keysym, SHIFT};
+use ploy_display::keysyms::{Keysym, SHIFT, key_symbol};
 use ploy_ports::Stop;
-use ploy_ports::platform::{Answer, Keystroke, Person, Windows, lock};
-use ploy_runtime::keys::Modifiers;
+use ploy_ports::platform::{Answer, DesktopError, Keystroke, Person, Typed, Windows, lock};
+use ploy_runtime::keys::{Key, Modifiers};
 use ploy_runtime::screen::WindowId;
 
 use crate::display::Wayland;
@@ -43,6 +44,8 @@ pub(crate) struct KeyGuard {
 #[derive(Default)]
 struct State {
     own: OwnKeys,
+    /// When Ploy last pressed a key.
+    struck: Option<Instant>,
     /// When it was last used, while apps are asking.
     used: Option<Instant>,
     /// The person's window, and since when their keys are kept for it.
@@ -79,7 +82,10 @@ impl Wayland {
         }
         let (wayland, until) = (self.this.clone(), Stop::new());
         let withholds = move |key| wayland.upgrade().is_some_and(|wayland| wayland.withholds(key));
-        if let Err(error) = self.frames.screen_keys(Box::new(withholds), until.clone()) {
+        let wayland = self.this.clone();
+        let takes_back = move |typed| wayland.upgrade().is_some_and(|wayland| wayland.takes_back(typed));
+        let screening = self.frames.screen_keys(Box::new(withholds), until.clone());
+        if let Err(error) = screening.and(self.frames.screen_typing(Box::new(takes_back), until.clone())) {
             tracing::info!("the person's keys can't be told from Ploy's: {error:?}");
         }
         let (wayland, guard) = (self.this.clone(), self.guard.clone());
@@ -90,19 +96,25 @@ impl Wayland {
     }
 
     /// Returns once the person's typing has paused. What they type meanwhile is withheld, and so is safe.
-    pub(crate) fn await_pause(&self) {
+    pub(crate) fn await_pause(&self, stop: &Stop) -> Answer<()> {
         let deadline = Instant::now() + PAUSE_LIMIT;
         while lock(&self.guard.state).reported.is_some_and(|at| at.elapsed() < PAUSE)
             && Instant::now() < deadline
         {
+            if stop.is_cancelled() {
+                return Err(DesktopError::Stopped);
+            }
             std::thread::sleep(INPUT_CHECK);
         }
+        Ok(())
     }
 
     /// Before Ploy presses a key.
     pub(crate) fn expect_key(&self, symbol: Keysym, modifiers: Modifiers) {
+        let mut state = lock(&self.guard.state);
+        state.struck = Some(Instant::now());
         if (modifiers - Modifiers::SHIFT).is_empty() {
-            lock(&self.guard.state).own.expect(symbol);
+            state.own.expect(symbol);
         }
     }
 
@@ -153,12 +165,42 @@ impl Wayland {
         // A key never overtakes one that is withheld.
         let home = state.withheld.back().map(|last| last.0).or(late.map(|late| late.0));
         let home = home.or_else(|| state.kept.map(|kept| kept.0).filter(is_elsewhere));
-        let Some(home) = home.filter(|_| link.keyboards.is_some() || self.portal.is_given()) else {
+        home.is_some_and(|home| self.withhold(&mut state, home, key))
+    }
+
+    /// Whether an edit is by a key of theirs that was meant for another app. The app or Ploy's own key may have made it,
+    /// so the compositor must have just heard them too.
+    fn takes_back(&self, Typed { pid, character }: Typed) -> bool {
+        let symbol = key_symbol(character.map_or(Key::Backspace, Key::Char));
+        let (input, is_recent) = (self.last_input(), |at: Instant| at.elapsed() < LATE_REPORT);
+        let mut state = lock(&self.guard.state);
+        // Ploy's key may have been a shortcut, or given another sign, as * gives × in a calculator.
+        let may_be_ploys =
+            state.struck.is_some_and(is_recent) && !character.is_some_and(char::is_alphanumeric);
+        if state.own.claim_typed(symbol) || may_be_ploys || !input.is_some_and(is_recent) {
             return false;
-        };
-        state.withheld.push_back((home, key));
+        }
+        let late = state.returned.filter(|late| is_recent(late.1));
+        let Some((home, _)) = state.kept.or(late) else { return false };
+        state.reported = Some(Instant::now());
+        drop(state);
+        let is_elsewhere = self
+            .view(Some(pid), &Stop::new())
+            .is_ok_and(|it| it.get(home).is_ok_and(|it| it.window.pid != pid));
+        is_elsewhere
+            && self.withhold(
+                &mut lock(&self.guard.state),
+                home,
+                Keystroke { symbol, is_down: true, has_shift: false, time: 0 },
+            )
+    }
+
+    /// Fails if Ploy has no keys to press it again with.
+    fn withhold(&self, state: &mut State, home: WindowId, key: Keystroke) -> bool {
+        let has_keys = self.link().is_ok_and(|link| link.keyboards.is_some()) || self.portal.is_given();
+        state.withheld.extend(has_keys.then_some((home, key)));
         self.guard.changed.notify_all();
-        true
+        has_keys
     }
 
     fn deliver(&self, home: WindowId, key: Keystroke) -> Answer<()> {

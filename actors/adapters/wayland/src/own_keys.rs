@@ -44,17 +44,25 @@ impl OwnKeys {
         if !key.is_down {
             return self.held.take_if(|held| may_arrive_as(*held, key)).is_some();
         }
-        let fits =
-            |(symbol, sent): &(Keysym, Instant)| sent.elapsed() < REPORT_LIMIT && may_arrive_as(*symbol, key);
-        let Some(place) = self.unreported.iter().position(fits) else {
+        if !self.take(key) {
             return self.held == Some(key.symbol) || self.reported.contains(&key);
-        };
-        // Keys arrive in order, so those before it went to an app that reports none.
-        self.unreported.drain(..=place);
+        }
         self.reported.truncate(REMEMBERED);
         self.reported.push_front(key);
         self.held = Some(key.symbol);
         true
+    }
+
+    /// The same for a key that is known only by what it typed.
+    pub fn claim_typed(&mut self, symbol: Keysym) -> bool {
+        self.take(Keystroke { symbol, is_down: true, has_shift: false, time: 0 })
+    }
+
+    fn take(&mut self, key: Keystroke) -> bool {
+        let fits =
+            |(symbol, sent): &(Keysym, Instant)| sent.elapsed() < REPORT_LIMIT && may_arrive_as(*symbol, key);
+        // Keys arrive in order, so those before it went to an app that reports none.
+        self.unreported.iter().position(fits).map(|place| drop(self.unreported.drain(..=place))).is_some()
     }
 }
 

@@ -131,7 +131,7 @@ impl Windows for Wayland {
         }
         // The portal's keys share their modifiers with the person's, whose next would get Ploy's Alt or Shift.
         if link.keyboards.is_none() {
-            self.await_pause();
+            self.await_pause(stop)?;
         }
         self.note_raising(window, false);
         match &link.shell {

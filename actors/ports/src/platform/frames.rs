@@ -41,6 +41,14 @@ pub struct Keystroke {
     pub time: i32,
 }
 
+/// A character that has just come or gone in the active window of an app that asks about no key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Typed {
+    pub pid: u32,
+    /// There is none if text was erased.
+    pub character: Option<char>,
+}
+
 pub trait Frames: Send + Sync {
     /// Every app's, the oldest app first. One that doesn't answer at once keeps those that it last had.
     fn all(&self) -> Answer<Vec<Frame>>;
@@ -54,4 +62,7 @@ pub trait Frames: Send + Sync {
     /// Has apps ask before they act on a key with no Ctrl, Alt or Super, and drop those that `withholds` claims. They
     /// wait for it. Not every toolkit asks.
     fn screen_keys(&self, withholds: Box<dyn Fn(Keystroke) -> bool + Send>, until: Stop) -> Answer<()>;
+
+    /// In the apps that don't ask, undoes each edit that may be a key's and that `withholds` claims.
+    fn screen_typing(&self, withholds: Box<dyn Fn(Typed) -> bool + Send>, until: Stop) -> Answer<()>;
 }
