@@ -25,15 +25,16 @@ pub fn terms(text: &str) -> Vec<String> {
         std::sync::LazyLock::new(|| COMMON_WORDS.split_whitespace().collect());
     let stem = |word: String| match word.starts_with(|first: char| first.is_ascii_digit()) {
         true => word,
-        false => word
-            .strip_suffix('s')
-            .filter(|rest| rest.len() > 2)
-            .unwrap_or(&word)
-            .chars()
-            .take(STEM_CHARS)
-            .collect(),
+        false => singular(&word).chars().take(STEM_CHARS).collect(),
     };
     words(text).into_iter().filter(|word| !COMMON.contains(word.as_str())).map(stem).collect()
+}
+
+/// What a noun and its plural share, as "box" and "boxes" or "peixe" and "peixes" do.
+fn singular(word: &str) -> &str {
+    let word = word.strip_suffix('s').filter(|rest| rest.len() > 2 && !rest.ends_with('s')).unwrap_or(word);
+    let hisses = |rest: &&str| rest.len() > 2 && ["ss", "x", "ch", "sh"].iter().any(|it| rest.ends_with(it));
+    word.strip_suffix('e').filter(hisses).unwrap_or(word)
 }
 
 /// The sentences of a text. A line's end also ends one.
@@ -153,5 +154,10 @@ mod tests {
             let squeezed = |text: &str| text.replace([' ', '\n'], "");
             prop_assert_eq!(squeezed(&sentences(&text).concat()), squeezed(&text));
         }
+    }
+
+    #[test]
+    fn a_plural_has_the_term_of_its_singular() {
+        assert_eq!(terms("passes boxes dishes peixes bills"), terms("pass box dish peixe bill"));
     }
 }
