@@ -101,6 +101,16 @@ impl Table {
         if named.is_empty() { others } else { named }
     }
 
+    /// The heading over the figures that go with a column of names, as "the expenses" may be. Any other stays as it is.
+    pub fn figures_of<'a>(&'a self, heading: &'a str) -> &'a str {
+        let holds_names =
+            |column: usize| column == 0 || self.rows.iter().all(|row| figure(&row[column].0).is_none());
+        match self.figured("")[..] {
+            [only] if self.column(heading).is_some_and(holds_names) => only,
+            _ => heading,
+        }
+    }
+
     /// A formula with each `[Column]` written anew. `write` is also told the function whose only argument
     /// it is, if any.
     pub fn with_columns(
@@ -262,5 +272,12 @@ mod tests {
         assert_eq!(ask(trains, "lowest Fare\nwhere Class = first"), None);
         let stays = "Guest | Nights | Price per night\nAnn | 3 | 65\nIvo | 6 | 82";
         assert_eq!(ask(stays, "sum (Price per night * Nights)\nwhere Guest = Ivo").unwrap(), "sum(82 * 6)");
+    }
+
+    #[test]
+    fn figures_kept_as_text_are_never_taken_for_another_columns() {
+        let mut table = Table::in_text("Item | Count | Price\nTea | 2 | 3 EUR\nJam | 1 | 4 EUR").unwrap();
+        table.rows.iter_mut().for_each(|row| row[2].1 = None);
+        assert_eq!(["Item", "Price"].map(|it| table.figures_of(it)), ["Count", "Price"]);
     }
 }

@@ -114,19 +114,20 @@ pub fn proposed(
         if form.seconded.is_empty() {
             form.seconded = left_out(run, step, &lines, &all)?;
         }
-        let is_replaced = |line: &str| {
-            form.seconded.iter().any(|it| {
-                line.split(" =")
-                    .next()
-                    .zip(it.split(" =").next())
-                    .is_some_and(|(one, other)| one.ends_with(other))
-            })
-        };
+        let names: Vec<_> = all.iter().map(|it| it.name.as_str()).collect();
+        let is_replaced =
+            |line: &str| form.seconded.iter().any(|it| subject(it, &names) == subject(line, &names));
         lines.retain(|line| !is_replaced(line));
         let first_press = lines.iter().position(|it| it.starts_with("press ")).unwrap_or(lines.len());
         lines.splice(first_press..first_press, form.seconded.iter().cloned());
     }
     Ok((reply, lines))
+}
+
+/// The name of the control that a line is about, without the role that a model may put before it.
+fn subject<'a>(line: &'a str, names: &[&'a str]) -> &'a str {
+    let said = line.split_once(" =").map_or(line, |it| it.0);
+    names.iter().copied().filter(|it| said.ends_with(it)).max_by_key(|it| it.len()).unwrap_or(said)
 }
 
 /// The model's reply to a page. At a loss, or past what was asked, it goes on through whatever it sees. It is then
@@ -273,4 +274,16 @@ fn actions(reply: &str, controls: &[Control]) -> Vec<String> {
             .then(|| format!("press {line}")),
     };
     reply.lines().map(str::trim).filter_map(action).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_about_the_longest_name_that_it_ends_in() {
+        let subjects =
+            ["field Name = Silva", "First Name = Eva"].map(|it| subject(it, &["Name", "First Name"]));
+        assert_eq!(subjects, ["Name", "First Name"]);
+    }
 }

@@ -323,12 +323,7 @@ impl Change<'_> {
             shares_a_word(&format!("{said} {}", labels[1]), label_at(row)) && names.split(", ").all(is_empty)
         };
         let row = (below - 1..=self.grid.end).find(is_left).inspect(|_| entries.clear()).unwrap_or(row);
-        // "The expenses" may be the heading over their names, and not over their figures.
-        let figured = self.grid.table.figured("");
-        let names = match figured[..] {
-            [only] if verb != "count" && self.grid.table.column(names).is_some() => only,
-            _ => names,
-        };
+        let names = if verb == "count" { names } else { self.grid.table.figures_of(names) };
         for name in names.split(", ") {
             let column = self.column(name)?;
             if verb != "count" && self.grid.table.rows.iter().all(|row| row[column].1.is_none()) {
