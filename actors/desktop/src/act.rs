@@ -1,12 +1,12 @@
 //! Opening an app, and sending a gesture to the window that it was meant for. An `Err` means that nothing was sent.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use ploy_ports::platform::{DesktopPorts, ProcessState};
 use ploy_ports::{Stop, faults};
 use ploy_runtime::action::{Gesture, MouseButton, Performed, Place};
 use ploy_runtime::apps::App;
-use ploy_runtime::screen::{Element, Flags, WindowId};
+use ploy_runtime::screen::{Element, Flags, Handle, WindowId};
 use ploy_runtime::text::{Fault, Lang};
 
 use crate::behind::{is_a_row, may_open_window};
@@ -14,6 +14,9 @@ use crate::desk::Desk;
 use crate::document::Document;
 use crate::session::Session;
 use crate::subject;
+
+/// A button that is still down from one press ignores the next. GTK 4 holds it for 250 ms, and some calculators for 100.
+const BETWEEN_PRESSES: Duration = Duration::from_millis(300);
 
 pub fn open(
     ports: &DesktopPorts,
@@ -63,6 +66,8 @@ pub struct Findings {
     pub worked_in: Option<[WindowId; 2]>,
     /// The field or the row that was last worked in from behind, until it has really been given the focus.
     presumed_focus: Option<Element>,
+    /// The button that the latest gesture pressed, and when.
+    pressed: Option<(Handle, Instant)>,
 }
 
 pub fn send(
@@ -74,6 +79,15 @@ pub fn send(
     findings: &mut Findings,
     stop: &Stop,
 ) -> Result<Performed, Fault> {
+    let button = match gesture {
+        Gesture::Click { target, .. } if target.is_control() => Some(target.handle),
+        _ => None,
+    };
+    if let Some((_, when)) = findings.pressed.filter(|(last, _)| Some(*last) == button) {
+        while when.elapsed() < BETWEEN_PRESSES && !stop.is_cancelled() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
     let windows = subject::other_windows(ports)?;
     let one = windows.iter().find(|it| it.id == window.id).or(windows.iter().find(|it| it.pid == app.pid));
     let own = one.map(|one| ports.windows.of_app(one, &windows, stop)).transpose()?.unwrap_or_default();
@@ -87,6 +101,7 @@ pub fn send(
                 Session::new(ports, lang, app, &stack, stop).send_in_turn(desk, gesture, findings);
             (findings.document, findings.worked_in) =
                 (None, own.first().map(|topmost| [window.id, topmost.id]));
+            findings.pressed = button.zip(Some(Instant::now()));
             // A gesture's own waits may have used up the news of its effect.
             if matches!(
                 gesture,

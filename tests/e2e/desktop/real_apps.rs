@@ -54,6 +54,22 @@ fn a_sum_is_worked_in_a_calculator() {
 }
 
 #[test]
+fn a_key_that_is_pressed_several_times_in_a_row_counts_each_time() {
+    for (title, program) in [("galculator", "galculator"), ("Calculator", "gnome-calculator")] {
+        let desktop = Desktop::start();
+        desktop.start_app(title, program, &[]);
+        let ended = task(
+            &desktop,
+            [observe()]
+                .into_iter()
+                .chain(["7"; 5].map(|key| click("button", key)))
+                .chain([await_text("77777")]),
+        );
+        assert_all_done(&ended);
+    }
+}
+
+#[test]
 fn a_file_is_renamed_in_a_file_manager() {
     let desktop = Desktop::start();
     desktop.write("papers/other.txt", "other");
