@@ -4,7 +4,7 @@ use ploy_runtime::calculate::rounded;
 use ploy_runtime::web::{figures, rank};
 use ploy_runtime::words::{clip, fold, words};
 
-use crate::matching::{covers, same, shares_a_word, unquoted};
+use crate::matching::{covers, same, shares_a_word, span, unquoted};
 use crate::order::hours;
 
 pub const CELL_BREAK: &str = " | ";
@@ -109,6 +109,25 @@ impl Table {
             [only] if self.column(heading).is_some_and(holds_names) => only,
             _ => heading,
         }
+    }
+
+    /// A sum of columns such as `Fee - Paid`, with the brackets that a model may leave out. Any other value stays as it is.
+    pub fn bracketed(&self, value: &str) -> String {
+        let mut pieces: Vec<_> = vec![value];
+        for sign in [" + ", " - ", " * ", " / "] {
+            pieces = pieces.into_iter().flat_map(|it| it.split(sign)).collect();
+        }
+        let names: Vec<_> = pieces.iter().map(|it| it.trim_matches(['(', ')', '=', ' '])).collect();
+        let is_a_heading = |name: &&str| self.headings.iter().any(|it| same(it, name)) && !name.contains('[');
+        let is_a_term =
+            |name: &&str| is_a_heading(name) || name.starts_with('[') || name.parse::<f64>().is_ok();
+        if names.len() < 2 || !names.iter().all(is_a_term) {
+            return value.to_owned();
+        }
+        names.into_iter().filter(is_a_heading).rev().fold(value.to_owned(), |mut formula, name| {
+            formula.replace_range(span(value, name), &format!("[{name}]"));
+            formula
+        })
     }
 
     /// A formula with each `[Column]` written anew. `write` is also told the function whose only argument
@@ -279,5 +298,14 @@ mod tests {
         let mut table = Table::in_text("Item | Count | Price\nTea | 2 | 3 EUR\nJam | 1 | 4 EUR").unwrap();
         table.rows.iter_mut().for_each(|row| row[2].1 = None);
         assert_eq!(["Item", "Price"].map(|it| table.figures_of(it)), ["Count", "Price"]);
+    }
+
+    #[test]
+    fn a_sum_of_headings_is_a_formula_with_or_without_brackets() {
+        let table = Table::in_text("Name | Full fee | Paid\nAnn | 9 | 5\nIvo | 9 | 2").unwrap();
+        assert_eq!(table.bracketed("(Full fee - [Paid]) * 2"), "([Full fee] - [Paid]) * 2");
+        for text in ["Paid", "Paid - in cash", "3 - 1"] {
+            assert_eq!(table.bracketed(text), text);
+        }
     }
 }

@@ -8,13 +8,13 @@ use ploy_runtime::screen::sheet::{Address, CellRange};
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::web::values;
-use ploy_runtime::words::{fold, words};
+use ploy_runtime::words::words;
 use serde_json::json;
 
 use super::cells::{self, Entries};
 use super::command;
 use super::form_evidence::{gives, name_given};
-use super::table_orders::{SUMMARIES, asked_for, narrowed, taken_over};
+use super::table_orders::{SUMMARIES, asked_for, named_instead, narrowed, repeated, taken_over};
 use crate::matching::{copied, covers, same, shares_a_word, unquoted};
 use crate::prompts::ROWS;
 use crate::run::{Flow, Run, SHORT, SURE, miss};
@@ -124,7 +124,7 @@ impl Change<'_> {
                 let (name, value) = object.split_once(" = ").unwrap_or((object, ""));
                 let is_a_letter = name.len() == 1 && name.starts_with(char::is_uppercase);
                 let given = name_given(self.step.words).filter(|_| is_a_letter);
-                self.add_column(run, given.unwrap_or(unquoted(name)), value)?
+                self.add_column(run, given.unwrap_or(unquoted(name)), &self.grid.table.bracketed(value))?
             }
             ("delete", _)
                 if noun == "column" || condition.is_empty() && self.grid.table.column(rest).is_some() =>
@@ -138,6 +138,19 @@ impl Change<'_> {
             }
             ("set", _) => {
                 let (name, value) = assigned(rest)?;
+                let value = &self.grid.table.bracketed(value);
+                if let Some(named) =
+                    named_instead(self.step, &self.grid.table, self.column(name)?, value, condition)
+                {
+                    let (_, rest) = line.split_once(" = ").unwrap_or_default();
+                    return self.make(
+                        run,
+                        &format!(
+                            "set {named} = {}",
+                            rest.replace(&format!("[{name}]"), &format!("[{named}]"))
+                        ),
+                    );
+                }
                 if let Some((condition, value)) = conditional(name, value).filter(|_| condition.is_empty()) {
                     return self.make(run, &format!("set {name} = {value} where {condition}"));
                 }
@@ -351,12 +364,12 @@ impl Change<'_> {
 
     fn delete_rows(&self, run: &mut Run, noun: &str, condition: &str) -> Flow<Text> {
         let all = &self.grid.table.rows;
-        let rows = match noun {
-            "duplicates" => {
-                let lines: Vec<_> = all.iter().map(|row| fold(&Table::line(row))).collect();
-                (0..all.len()).filter(|&row| lines[..row].contains(&lines[row])).collect()
-            }
-            _ => self.rows(run, condition, &format!("delete the rows where {condition}"))?,
+        let rows = if noun == "duplicates"
+            || covers(self.step.wish, "duplicate") && !self.step.wish.contains(", ")
+        {
+            repeated(self.step.words, &self.grid.table)
+        } else {
+            self.rows(run, condition, &format!("delete the rows where {condition}"))?
         };
         let mut ranges = self.grid.ranges(&rows, 0..=0);
         if rows.is_empty() || rows.len() == all.len() || ranges.len() > MAX_DELETIONS {

@@ -1,7 +1,7 @@
 //! Which of the model's changes to a table the request bears out, and in which rows.
 
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::words::words;
+use ploy_runtime::words::{fold, words};
 
 use crate::matching::{EXCEPTING, copied, covers, shares_a_word};
 use crate::step::Step;
@@ -79,6 +79,31 @@ pub fn narrowed(request: &str, table: &Table, rows: Vec<usize>, order: &str) -> 
     }
 }
 
+/// The rows that say again what an earlier one does. If the request names some of those, just these.
+pub fn repeated(request: &str, table: &Table) -> Vec<usize> {
+    let lines: Vec<_> = table.rows.iter().map(|row| fold(&Table::line(row))).collect();
+    let (named, others): (Vec<_>, Vec<_>) = (0..lines.len())
+        .filter(|&row| lines[..row].contains(&lines[row]))
+        .partition(|&row| covers(request, &table.rows[row][0].0));
+    if named.is_empty() { others } else { named }
+}
+
+/// The heading of the one column of figures that the request names, where the model would change another in some rows.
+pub fn named_instead<'a>(
+    step: &Step,
+    table: &'a Table,
+    column: usize,
+    value: &str,
+    condition: &str,
+) -> Option<&'a str> {
+    let (all, own) = (table.figured(""), table.headings[column].as_str());
+    let mut named = all.iter().copied().filter(|it| covers(step.words, it));
+    let only =
+        named.next().filter(|_| named.next().is_none() && all.contains(&own) && !condition.is_empty())?;
+    let is_used = covers(value, only) || covers(condition, only);
+    (!is_used && !shares_a_word(&step.evidence(), own)).then_some(only)
+}
+
 /// The cells and their new text, if the model sets one text in several places, and the request names only one other that
 /// the table has. The model has seen few of the rows, and mistakes the columns.
 pub fn taken_over<'a>(
@@ -142,6 +167,25 @@ mod tests {
         assert_eq!(
             ["add a column with the net", "add a column with the net and its share"].map(count),
             [1, 2]
+        );
+    }
+
+    #[test]
+    fn only_the_repeat_that_is_named_goes() {
+        let table = Table::in_text("Tool | Shelf\nSaw | 1\nSaw | 1\nDrill | 2\nDrill | 2\nSaw | 3").unwrap();
+        assert_eq!(repeated("the drill is there twice", &table), [3]);
+        assert_eq!(repeated("no repeats", &table), [1, 3]);
+    }
+
+    #[test]
+    fn a_figure_goes_to_the_column_that_the_request_names() {
+        let table = Table::in_text("Name | Ordered | Sent\nAnn | 9 | 5\nIvo | 9 | 2").unwrap();
+        let named =
+            |words, value| named_instead(&Step { words, ..Step::default() }, &table, 1, value, "Name = Ivo");
+        assert_eq!(named("Ivo was sent 3 more", "[Ordered] + 3"), Some("Sent"));
+        assert_eq!(
+            [named("Ivo ordered 3, none sent", "3"), named("as many as were sent", "[Sent]")],
+            [None, None]
         );
     }
 }
