@@ -81,7 +81,9 @@ static VERBS: [(Kind, Phrases); 8] = [
     ),
     (
         Kind::Delete,
-        Phrases::new("delete, remove, erase, clear, drop, cut, get rid, take out, discard, keep only"),
+        Phrases::new(
+            "delete, remove, erase, clear, drop, cut, get rid, take out, discard, keep only, filter",
+        ),
     ),
     (Kind::Move, Phrases::new("move, swap, reorder, rearrange, reverse, put")),
     (Kind::Sort, Phrases::new("sort, order, arrange, rank, reorder, rearrange, alphabeti(s|z)e, put, list")),
@@ -109,7 +111,7 @@ static FORMATS: Phrases = Phrases::new(
     "bold, italic(s|ize|ise|), underline(d|), strike(through|), cross(ed|) (it|that|) out, bullet(s|ed|), numbered list, \
      highlight(s|ed|ing|), marker, cent(re|red|er|ered), align(ed|), justif(y|ied), (upper|lower|title|sentence) case, \
      (upper|lower)case, (double|line) spac(e|ed|ing), (font|text) (size|color|colour), (sub|super)script, \
-     a (hyphen|dash) (before|in front of|at the start of) (each|every)",
+     (to|on) the (left|right) (hand|) (side|margin), a (hyphen|dash) (before|in front of|at the start of) (each|every)",
 );
 static COLOURS: Phrases = Phrases::new("red, blue, green, yellow, orange, purple, capitals");
 static NUMBERING: Phrases = Phrases::new("number (the|each|all|every)");

@@ -62,7 +62,10 @@ impl<'a> Format<'a> {
         let value = if is_wanted || !colours::is_one(label) { value } else { colours::NONE };
         let value = if means(label, "Currency") || means(label, "Percent") { "" } else { value };
         let is_garbled = means(label, "Font Size") && value.contains(' ');
-        (label == SELECT || glossary::entry(label).is_some() && !is_garbled).then_some(Self {
+        // Those with keys of their own, such as Save, are of the whole document.
+        let is_for_a_part =
+            glossary::entry(label).is_some_and(|it| it.keys.is_none() || means(label, "Copy"));
+        (label == SELECT || is_for_a_part && !is_garbled).then_some(Self {
             written,
             label,
             value,

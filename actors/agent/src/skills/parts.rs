@@ -13,7 +13,8 @@ use ploy_runtime::words::{clip, words};
 
 use super::form_evidence::mentions;
 use crate::document::Document;
-use crate::matching::{copied, shares_a_word, span, stands_alone, unquoted};
+use crate::kinds::words_outside_quotes;
+use crate::matching::{copied, quotations, shares_a_word, span, stands_alone, unquoted};
 use crate::prompts::{FIRST, FITS, PART};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::step::{Step, named};
@@ -24,6 +25,8 @@ const LINE_CHARS: usize = 70;
 const WHOLE_BYTES: usize = 1_200;
 const WORDS: &str = "words \"";
 const PROSE_WORDS: usize = 5;
+/// A model leans to a title, so only this much belief in one counts.
+const SURE_OF_A_TITLE: f32 = 0.9;
 pub const MAX_PLACES: usize = 20;
 /// A wish with these words tells a part by what it says.
 static BY_CONTENT: Phrases = Phrases::new(
@@ -50,6 +53,10 @@ static OF_ANY_TEXT: Phrases = Phrases::new(
     "text, document, list, letter, note(s|), file, page, paragraph, line, message, email, section",
 );
 static SENTENCE: Phrases = Phrases::new("sentence(s|), frase(s|)");
+
+static OTHERS: Phrases = Phrases::new("except, rest, everything, all, after, before, from, and the");
+static ONE_PART: Phrases = Phrases::new("line, paragraph, sentence, title, heading");
+static SEVERAL: Phrases = Phrases::new("each, every, all, both, and the, rest, other");
 
 static FEW_WORDS: Phrases =
     Phrases::new("the (date|word|words|phrase|price|amount|time|figure|value|phone number|deadline)");
@@ -114,12 +121,19 @@ fn locate(caret: &Caret, count: u32, whole: &str) -> Option<Range<usize>> {
 /// The model's lines, such as `line 1 -> Bold`. Left to itself, it takes a whole line for a few words in it.
 pub fn named_with_formats(run: &mut Run, step: &Step, whole: &str) -> Flow<String> {
     let ask = |run: &mut Run, start: &str| {
-        let lines =
-            numbered_within(whole, step.words, start == WORDS || SENTENCE.occurs_in(&words(step.words)));
+        let lines = numbered_within(
+            whole,
+            step.words,
+            start.starts_with(WORDS) || SENTENCE.occurs_in(&words(step.words)),
+        );
         let (message, sampling) =
             (format!("{lines}\n{}", step.asked()), Sampling { max_tokens: SHORT, repeat_penalty: 0.0 });
         Ok(format!("{start}{}", run.write_on(&PART, &[Message::User(&message)], start, sampling)?))
     };
+    if let Some(quoted) = only_quoted(step, whole) {
+        let reply = ask(run, &format!("{WORDS}{quoted}\" ->"))?;
+        return Ok(reply.lines().next().unwrap_or_default().replacen("\" ->", "\" -> ", 1));
+    }
     let reply = ask(run, if is_of_words(step) { WORDS } else { "" })?;
     let is_prose = |part: &str| {
         let line = places(whole, part).ok().and_then(|it| it.first().cloned()).map_or("", |it| &whole[it]);
@@ -134,6 +148,25 @@ pub fn named_with_formats(run: &mut Run, step: &Step, whole: &str) -> Flow<Strin
     } else {
         Ok(reply)
     }
+}
+
+/// The words of the text that are all that a step is about, since it quotes them and speaks of no other part.
+fn only_quoted<'a>(step: &Step, whole: &'a str) -> Option<&'a str> {
+    let [quoted] = &quotations(step.words)[..] else { return None };
+    let (quoted, rest) = (&step.words[quoted.clone()], words_outside_quotes(step.wish));
+    let is_all = !WHOLE_LINES.occurs_in(&rest) && !BY_PLACE.occurs_in(&rest) && !OTHERS.occurs_in(&rest);
+    copied(whole, quoted).filter(|it| is_all && step.wish.contains(quoted) && !it.contains('"'))
+}
+
+/// Whether a wish is about one part alone, as "centre that line" is.
+pub fn is_of_one(wish: &str) -> bool {
+    let own = words(wish);
+    let is_a_plural =
+        |word: &String| word.len() > 3 && word.ends_with('s') && !word.ends_with("ss") && word != "italics";
+    ONE_PART.occurs_in(&own)
+        && !SEVERAL.occurs_in(&own)
+        && !own.iter().any(is_a_plural)
+        && !wish.contains(',')
 }
 
 fn is_of_words(step: &Step) -> bool {
@@ -281,8 +314,10 @@ pub fn lacks_its_first_item(run: &mut Run, step: &Step, above: &str, items: &str
     let some: Vec<_> =
         [line].into_iter().chain(items.lines().take(3)).map(|it| clip(it, LINE_CHARS)).collect();
     Ok(line.starts_with(char::is_lowercase)
-        || !shares_a_word(&step.evidence(), line)
-            && run.pick(&FIRST, &some.join("\n"), &[("item", true), ("title", false)])?)
+        || !shares_a_word(&step.evidence(), line) && {
+            let (index, belief) = run.choose(&FIRST, &some.join("\n"), "", &["item", "title"])?;
+            index == 0 || belief < SURE_OF_A_TITLE
+        })
 }
 
 fn fits(run: &mut Run, step: &Step, text: &str) -> Flow<bool> {
@@ -311,5 +346,26 @@ mod tests {
         assert_eq!([found("", "tea", 3), found("jam, ", "tea", 3)], [Some(0..3), Some(9..12)]);
         assert_eq!(found("", &"é".repeat(48), 62), Some(13..135));
         assert_eq!([found("", "rice", 4), found("", "tea", UNCOUNTED)], [None, None]);
+    }
+
+    #[test]
+    fn a_quotation_is_the_part_unless_it_only_points_to_one() {
+        let part =
+            |words| only_quoted(&Step { words, wish: words, ..Step::default() }, "Come early. Bring tea.");
+        assert_eq!(part("make \"bring tea\" bold"), Some("Bring tea"));
+        assert_eq!(
+            ["centre the line with \"tea\"", "make \"jam\" bold", "bold all but \"tea\""].map(part),
+            [None; 3]
+        );
+    }
+
+    #[test]
+    fn a_wish_is_of_one_part_only_in_the_singular() {
+        assert!(is_of_one("centre the line") && is_of_one("put the title in italics"));
+        assert!(
+            !["centre the lines", "centre the title and the date", "indent each paragraph"]
+                .into_iter()
+                .any(is_of_one)
+        );
     }
 }
