@@ -3,7 +3,7 @@
 use super::editing::{by_lines, report, unchanged};
 use super::parts;
 use crate::document::{read, replace};
-use crate::matching::{shares_a_word, span, spanned};
+use crate::matching::{covers, shares_a_word, span, spanned};
 use crate::prompts::REMOVAL;
 use crate::run::{Flow, Run, SHORT};
 use crate::step::{Done, Step};
@@ -21,12 +21,26 @@ static IN_BRACKETS: Phrases = Phrases::new(
     "(in|inside|between) (the|) (parentheses|brackets), (parentheses|brackets) and (their|the) content(s|)",
 );
 
+static SPARING: Phrases =
+    Phrases::new("except (for|), (all|everything|lines) but, (keep|show|leave) only, only keep, other than");
+static LACKING: Phrases = Phrases::new("not, no, t, without");
+static GENERAL: Phrases =
+    Phrases::new("line(s|), one(s|), those, item(s|), entr(y|ies), contain(s|ing|), mention(s|ing|)");
+static WHOLE_LINES: Phrases =
+    Phrases::new("line(s|), row, entry, paragraph, sentence, linha(s|), paragrafo, frase");
+const MAX_ITEM_WORDS: usize = 3;
+
 /// Nothing, if what is to go is a part of every line.
 pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
     if let Some(whole) =
         IN_BRACKETS.ends(&words(step.wish)).then(|| without_asides(before)).filter(|it| it != before)
     {
         replace(run, before, 0..before.len(), &whole)?;
+        return Ok(Some(report(before, &whole)));
+    }
+    let kept = spared(step.wish);
+    if let Some(whole) = kept.and_then(|kept| only_lines_with(kept, step.words, before)) {
+        replace(run, before, 0..before.trim_end().len(), &whole)?;
         return Ok(Some(report(before, &whole)));
     }
     let reply = run.write(
@@ -49,6 +63,14 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
     {
         return Ok(None);
     }
+    // A model names the lines that the request speaks of, though they are those to stay.
+    let is_to_stay = |kept: &str| match LACKING.occurs_in(&words(kept)) {
+        true => !share_a_mark(before, &spans),
+        false => spans.iter().any(|it| shares_a_word(kept, &before[it.clone()])),
+    };
+    if kept.is_some_and(is_to_stay) {
+        return parts::unclear();
+    }
     let is_named = |span: &Range<usize>| shares_a_word(&step.evidence(), &before[span.clone()]);
     if !spans.iter().any(is_named) && !parts::is_by_place(step) && !share_a_mark(before, &spans) {
         spans = parts::by_words(run, step, before)?.map_or(spans, |span| vec![span]);
@@ -68,7 +90,8 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
             || EVERYTHING.ends(&words(step.wish))
             || !has_named && !parts::is_by_place(step) && parts::is_meant(run, step, &before[span.clone()])?
         {
-            whole.replace_range(with_its_gap(&whole, span), "");
+            let span = only_item(step.words, before, &span).unwrap_or_else(|| with_its_gap(&whole, span));
+            whole.replace_range(span, "");
         }
     }
     if whole == before {
@@ -76,6 +99,43 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
     }
     replace(run, before, 0..before.len(), &whole)?;
     Ok(Some(report(before, &whole)))
+}
+
+/// What is to stay, in a wish such as "delete all but the errors".
+fn spared(wish: &str) -> Option<&str> {
+    let (said, spans): (Vec<_>, Vec<_>) = spanned(wish).into_iter().unzip();
+    let end = SPARING.places(&said).next()?.end;
+    Some(&wish[spans[end - 1].end..])
+}
+
+/// The lines with the word that says which are to stay, if the request has just one such word of the text's.
+fn only_lines_with(kept: &str, request: &str, whole: &str) -> Option<String> {
+    let (held, said) = (terms(whole), terms(request));
+    let mut own = terms(&GENERAL.blank(words(kept)).join(" "));
+    own.dedup();
+    let [word] = &own[..] else { return None };
+    // The account is in English, and the text may not be.
+    let mut shared = said.iter().filter(|it| held.contains(it));
+    let word = if held.contains(word) { word } else { shared.next().filter(|_| shared.next().is_none())? };
+    let lines: Vec<_> = whole.lines().filter(|line| terms(line).contains(word)).collect();
+    Some(lines.join("\n")).filter(|new| new != whole.trim_end() && !LACKING.occurs_in(&words(kept)))
+}
+
+/// Of a line such as "Car: Ann, Ivo, Eva", the one name that the request has, with its comma.
+fn only_item(request: &str, whole: &str, line: &Range<usize>) -> Option<Range<usize>> {
+    let text = &whole[line.clone()];
+    let items: Vec<_> = text.split_once(": ").map_or(text, |it| it.1).split(", ").collect();
+    let is_of_names = |it: &&str| !it.contains(char::is_numeric) && words(it).len() <= MAX_ITEM_WORDS;
+    let mut named = (0..items.len()).filter(|&at| covers(request, items[at]));
+    let at = named
+        .next()
+        .filter(|_| named.next().is_none() && items.len() > 1 && items.iter().all(is_of_names))?;
+    // With no label, the first is what the line is about.
+    if at == 0 && !text.contains(": ") || WHOLE_LINES.occurs_in(&words(request)) || text.ends_with('.') {
+        return None;
+    }
+    let item = span(whole, items[at]);
+    Some(if at == 0 { item.start..item.end + 2 } else { item.start - 2..item.end })
 }
 
 /// A text without what stands in brackets within a line.
@@ -195,6 +255,33 @@ mod tests {
         assert_eq!(
             ["Go.", "very", "tea"].map(|it| without("Go. A very jam, tea.", it)),
             ["A very jam, tea.", "Go. A jam, tea.", "Go. A very jam."]
+        );
+    }
+
+    #[test]
+    fn what_is_spared_stays_and_the_rest_goes() {
+        let log = "1 ok\n2 FAILED\n3 ok\n4 failed";
+        let left = |wish| only_lines_with(spared(wish)?, wish, log);
+        assert_eq!(left("delete all the lines except the failed ones").unwrap(), "2 FAILED\n4 failed");
+        assert_eq!(
+            ["delete the failed ones", "keep only those not failed", "keep only the first two"].map(left),
+            [None, None, None]
+        );
+    }
+
+    #[test]
+    fn a_name_among_others_goes_without_its_line() {
+        let gone =
+            |request, line: &'static str| only_item(request, line, &(0..line.len())).map(|it| &line[it]);
+        assert_eq!(gone("Ivo is ill", "Van: Ann, Ivo, Eva"), Some(", Ivo"));
+        assert_eq!(gone("Ann is ill", "Van: Ann, Ivo"), Some("Ann, "));
+        assert_eq!(
+            [
+                gone("drop Ivo's line", "Van: Ann, Ivo"),
+                gone("drop Ann", "Ann, Faro"),
+                gone("drop Ivo", "Ann, Ivo, 31")
+            ],
+            [None; 3]
         );
     }
 }
