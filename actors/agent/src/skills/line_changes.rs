@@ -66,7 +66,7 @@ fn as_the_model_has_it(run: &mut Run, step: &Step, licence: Licence, old: &str) 
     {
         return Ok(new);
     }
-    let (named, results, is_idle) = by_lines(run, step, old)?;
+    let (mut named, results, is_idle) = by_lines(run, step, old)?;
     if !is_idle && is_of_every_line(step, old, &named) {
         // Half of it would be of no use, so it is judged as one.
         let mut pairs = old.lines().zip(named.lines()).enumerate().filter(|(_, (was, is))| was != is);
@@ -74,6 +74,7 @@ fn as_the_model_has_it(run: &mut Run, step: &Step, licence: Licence, old: &str) 
         if sample.map_or(Ok(false), |it| run.leans_to(&step.evidence(), &described(&it, old)))? {
             return Ok(named);
         }
+        named = old.to_owned();
     }
     let wish = format!("{}{results}", step.wish);
     let with_results = &Step { wish: &wish, ..*step };
@@ -88,7 +89,8 @@ fn as_the_model_has_it(run: &mut Run, step: &Step, licence: Licence, old: &str) 
     let mut best = old.to_owned();
     for (new, other) in [(&named, &whole), (&whole, &named)] {
         let new = kept(run, with_results, licence, old, new, other)?;
-        best = if changed_lines(old, &new) > changed_lines(old, &best) { new } else { best };
+        let worth = |text: &str| (changed_lines(old, text), !changes(old, text).iter().any(is_a_misfit));
+        best = if worth(&new) > worth(&best) { new } else { best };
     }
     Ok(best)
 }
@@ -165,6 +167,7 @@ fn is_plain(step: &Step, licence: Licence, old: &str, new: &str) -> bool {
         && (licence.adds || !all.iter().all(is_added));
     !all.is_empty()
         && does_all
+        && !(licence.replaces && all.iter().any(is_a_misfit))
         && is_anchored(step, old, new)
         && all.iter().all(|it| is_asked(it) && !is_an_echo(it))
 }
@@ -212,6 +215,13 @@ fn is_padded(piece: &Piece, asked: &str, old: &str) -> bool {
         && old
             .lines()
             .any(|line| !terms(line).is_empty() && covers(&piece.new, line) && !shares_a_word(asked, line))
+}
+
+/// Whether a figure takes the place of something that is none.
+fn is_a_misfit(piece: &Piece) -> bool {
+    !piece.old.trim().is_empty()
+        && piece.new.contains(char::is_numeric)
+        && !piece.old.contains(char::is_numeric)
 }
 
 fn is_added(piece: &Piece) -> bool {

@@ -27,6 +27,20 @@ static SEPARATORS: [(Phrases, &str); 2] = [
     (Phrases::new("semicolon(s|), ponto(s|) e virgula"), "; "),
     (Phrases::new("comma(s|), virgula(s|)"), ", "),
 ];
+static MARKS: [(Phrases, &str); 9] = [
+    (Phrases::new("comma(s|)"), ","),
+    (Phrases::new("semicolon(s|)"), ";"),
+    (Phrases::new("colon(s|)"), ":"),
+    (Phrases::new("tab(s|)"), "\t"),
+    (Phrases::new("space(s|)"), " "),
+    (Phrases::new("underscore(s|)"), "_"),
+    (Phrases::new("dash(es|), hyphen(s|)"), "-"),
+    (Phrases::new("slash(es|)"), "/"),
+    (Phrases::new("dot(s|), period(s|), full stop(s|)"), "."),
+];
+static IDLE: Phrases = Phrases::new("the, all, every, each, a");
+static COMMENTING: Phrases = Phrases::new("comment out");
+static UNCOMMENTING: Phrases = Phrases::new("uncomment");
 const UNTICKED: &str = "[ ]";
 
 /// The whole text as it is to be, if the step is one of these.
@@ -39,7 +53,13 @@ pub fn made(step: &Step, licence: Licence, whole: &str) -> Option<String> {
     }
     // Any other wish would be lost.
     let is_alone = !step.wish.contains(", ");
-    let of_some = || swapped(step.words, whole).or_else(|| ticked(step.words, whole)).filter(|_| is_alone);
+    let of_marks = || with_other_marks(step, whole).or_else(|| commented(step, whole));
+    let of_some = || {
+        swapped(step.words, whole)
+            .or_else(|| ticked(step.words, whole))
+            .or_else(of_marks)
+            .filter(|_| is_alone)
+    };
     let of_all = || joined(step.words, whole).filter(|_| is_alone || !(licence.adds || licence.deletes));
     of_some().or_else(of_all).filter(|_| !EXCEPTING.occurs_in(&words(step.words)))
 }
@@ -74,6 +94,37 @@ fn ticked(request: &str, whole: &str) -> Option<String> {
     };
     let lines = whole.lines().map(|line| line.replacen(UNTICKED, mark, usize::from(is_meant(line))));
     Some(lines.collect::<Vec<_>>().join("\n")).filter(|new| new != whole)
+}
+
+/// "Replace the commas with semicolons", all through the text.
+fn with_other_marks(step: &Step, whole: &str) -> Option<String> {
+    let (_, phrases) =
+        step.wish.split_once(' ').filter(|(verb, _)| ["replace", "change", "convert"].contains(verb))?;
+    let (old, new) = phrases.split_once(" with ").or(phrases.split_once(" to "))?;
+    let mark = |said: &str| {
+        let own = words(said);
+        MARKS.iter().find(|(name, _)| name.is_all_of(IDLE.skip(&own))).map(|(_, mark)| *mark)
+    };
+    let (old, new) = (mark(old)?, mark(new)?);
+    Some(whole.replace(old, new)).filter(|it| it != whole)
+}
+
+/// The one line that the step names, with the text's own mark of a comment put on or taken off.
+fn commented(step: &Step, whole: &str) -> Option<String> {
+    let own = words(step.wish);
+    let is_to_count = UNCOMMENTING.starts(&own);
+    if !is_to_count && !COMMENTING.starts(&own) {
+        return None;
+    }
+    let has = |line: &str, mark: &str| line.trim_start().starts_with(mark);
+    let mark = ["#", "//", ";", "--"].into_iter().find(|mark| whole.lines().any(|it| has(it, mark)))?;
+    let others: Vec<_> = whole.lines().filter(|it| has(it, mark) == is_to_count).collect();
+    let line = others
+        [named(step.words, &others).filter(|_| !own.iter().any(|it| it == "lines" || it == "and"))?]
+    .trim_start();
+    let new = if is_to_count { line[mark.len()..].trim_start().to_owned() } else { format!("{mark} {line}") };
+    let at = span(whole, line);
+    Some([&whole[..at.start], &new, &whole[at.end..]].concat())
 }
 
 /// A bare list, all in one line.
@@ -164,5 +215,17 @@ mod tests {
             [new("put the floor before sweep", ""), new("sweep later", "move sweep to the end")],
             [None, None]
         );
+    }
+
+    #[test]
+    fn marks_are_replaced_and_a_comment_is_turned_by_code() {
+        let new =
+            |words, whole| made(&Step { words, wish: words, ..Step::default() }, Licence::default(), whole);
+        assert_eq!(new("replace all the spaces with underscores", "a b\nc d").unwrap(), "a_b\nc_d");
+        assert_eq!(new("replace the first comma with a dot", "a,b,c"), None);
+        let settings = "  // sound = on\nlight = on";
+        assert_eq!(new("uncomment the sound", settings).unwrap(), "  sound = on\nlight = on");
+        assert_eq!(new("comment out the light", settings).unwrap(), "  // sound = on\n// light = on");
+        assert_eq!(new("uncomment the light", settings), None);
     }
 }

@@ -3,7 +3,7 @@
 
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text::Text;
-use ploy_runtime::web::sentences;
+use ploy_runtime::web::{sentences, terms};
 use ploy_runtime::words::{clip, one_line, words};
 
 use super::{
@@ -11,13 +11,15 @@ use super::{
 };
 use crate::accounts::{leans_on_another, orders, own_words, target};
 use crate::clauses::{bare, clauses};
+use crate::document;
 use crate::kinds::{self, Kind, words_outside_quotes};
-use crate::matching::{copied, covers, quotations};
+use crate::matching::{copied, covers, quotations, respelt};
 use crate::places::{MAX_STEPS, too_many_steps};
 use crate::prompts::{DOCUMENT, SHEET};
 use crate::revision::Licence;
 use crate::run::{Flow, Run, miss};
 use crate::step::{Done, FOUND, Step, no_way};
+use crate::window;
 
 const REPLY_TOKENS: usize = 200;
 const MAX_CHARS: usize = 800;
@@ -33,12 +35,23 @@ static BESIDE: Phrases = Phrases::new("after, before, between, above, (under|bel
 /// What follows these is what the gaps of a text are to hold, and no dictation.
 static FILLING_IN: Phrases = Phrases::new("fill (in|out), complet(e|a), preench(e|a|er)");
 
+static LEAVING: Phrases = Phrases::new("leave, keep");
+static AS_IT_IS: Phrases =
+    Phrases::new("alone, as (it|they|) (is|are), unchanged, untouched, the same (order|)");
+/// A model may say only "at the bottom" for this.
+static IN_A_MARGIN: Phrases = Phrases::new("(in|to) the footer, (n|a)o rodape");
+
 /// A line's wishes, each with the kind that the model named for it, and whether it follows another in that line.
 fn named_orders(line: &str) -> impl Iterator<Item = (&str, &str, bool)> {
     let (account, name) = line.rsplit_once(" =>").unwrap_or((line, ""));
     let all = orders(account);
     let name = if all.len() == 1 { name } else { "" };
     all.into_iter().enumerate().map(move |(index, wish)| (wish, name, index > 0))
+}
+
+fn is_to_leave_alone(wish: &str) -> bool {
+    let own = words(wish);
+    LEAVING.starts(&own) && AS_IT_IS.ends(&own)
 }
 
 /// Whether a request ends in a question about facts, perhaps after a reason or a word to start with.
@@ -66,13 +79,15 @@ pub fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<Wish>> {
     let reply = run.write(prompt, &message, REPLY_TOKENS + message.len() / 2)?;
     let mut wishes: Vec<Wish> = Vec::new();
     let lines = reply.lines().filter(|line| !line.trim().is_empty());
-    for (said, name, is_continued) in lines.flat_map(named_orders) {
+    for (said, name, is_continued) in lines.flat_map(named_orders).filter(|it| !is_to_leave_alone(it.0)) {
         let index = match names.iter().position(|it| *it == name) {
             Some(index) => index,
             None => run.choose(prompt, &message, &format!("{said} =>"), &names)?.0,
         };
         let named = kinds.get(index).copied().unwrap_or(Kind::Impossible);
         let kind = in_context(run, step, said, Kind::of(said, named, is_a_sheet), is_a_sheet);
+        // A model puts a new name in English too.
+        let said = &if kind == Kind::Command { respelt(said, step.words) } else { said.to_owned() };
         let leans = |last: &str| {
             leans_on_another(said) || target(said) == target(last.split(" and ").next().unwrap_or(last))
         };
@@ -117,6 +132,15 @@ fn in_context(run: &Run, step: &Step, wish: &str, kind: Kind, is_a_sheet: bool) 
         Kind::Type | Kind::Compose if step.before == FOUND && quotations(step.words).is_empty() => {
             Kind::Carry
         }
+        Kind::Type | Kind::Add
+            if !is_a_sheet
+                && IN_A_MARGIN.occurs_in(&words_outside_quotes(step.words))
+                && !step.words.contains([':', ',']) =>
+        {
+            Kind::Margin
+        }
+        // An account that only quotes the request's sentences has found no dictation in them.
+        Kind::Type if sentences(step.words).len() > 1 && wish.contains(step.words.trim()) => Kind::Add,
         Kind::Type if FILLING_IN.starts(&words(bare(step.words))) => Kind::Replace,
         Kind::Carry if step.result.is_empty() => Kind::of(wish, Kind::Compose, is_a_sheet),
         Kind::Format if covers(wish, "line number") && SEEING.occurs_in(&words(step.words)) => Kind::Command,
@@ -139,6 +163,15 @@ fn drop_earlier(step: &Step, wishes: &mut Vec<Wish>) {
     wishes.drain(..wishes.len().saturating_sub(clauses(step.words).len()));
 }
 
+/// Whether a wish is about a line such as `debug = true`, and so about the text and not the editor's own settings.
+fn names_a_key(wish: &str, request: &str, whole: &str) -> bool {
+    keys(whole).any(|key| covers(wish, key) && covers(request, key))
+}
+
+fn keys(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| Some(line.split_once('=')?.0)).filter(|key| !terms(key).is_empty())
+}
+
 /// Nothing, if the step is for another app, and `may_leave` allows that.
 pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Flow<Option<Done>> {
     let mut wishes = read(run, step, is_a_sheet)?;
@@ -146,6 +179,14 @@ pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Fl
         return Ok(None);
     }
     wishes.retain(|it| it.kind != Kind::App);
+    let has_keys = window::document(&run.screen).is_some_and(|(_, it)| keys(it.text()).next().is_some());
+    if has_keys && window::is_plain_text(&run.screen) && wishes.iter().any(|it| it.kind == Kind::Command) {
+        let whole = document::read(run)?;
+        let own = wishes
+            .iter_mut()
+            .filter(|it| it.kind == Kind::Command && names_a_key(&it.said, step.words, &whole));
+        own.for_each(|it| it.kind = Kind::Replace);
+    }
     // A file has no window, and needs neither opening nor saving.
     if run.document.is_a_file() {
         wishes.retain(|it| ![Kind::Save, Kind::Open].contains(&it.kind));
@@ -238,6 +279,17 @@ mod tests {
         assert!(
             !is_a_question("add the fare to the list, and how much is it then?")
                 && !is_a_question("can you sort it?")
+        );
+    }
+
+    #[test]
+    fn a_setting_is_the_texts_own_if_a_line_has_its_key() {
+        let is_own = |wish| names_a_key(wish, wish, "[sound]\nvolume = 3\nrich==2.1");
+        assert!(
+            is_own("turn the volume down") && is_own("update rich to 2.2") && !is_own("turn on word wrap")
+        );
+        assert!(
+            is_to_leave_alone("leave the volume alone") && !is_to_leave_alone("keep only the first line")
         );
     }
 }
