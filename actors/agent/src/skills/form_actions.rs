@@ -10,7 +10,9 @@ use serde_json::json;
 use super::form::Form;
 use super::form_choices::is_seconded;
 use super::form_entries::{AGREED, groups, option_in};
-use super::form_evidence::{self, Press, commits, declines, is_mostly_said, mentions, sends};
+use super::form_evidence::{
+    self, Press, commits, declines, is_mostly_said, mentions, mentions_switch, sends,
+};
 use super::form_values::{among_like_fields, set};
 use super::form_view::{menus, said};
 use super::row_orders::is_the_opposite;
@@ -79,7 +81,7 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
         .filter(|it| it.element.role != Role::Radio)
         .last();
     let group = above.filter(|it| it.element.role == Role::Text && control.element.role == Role::Radio);
-    let is_named = [control].into_iter().chain(group).any(|it| mentions(&said(step), &it.name))
+    let is_named = [control].into_iter().chain(group).any(|it| mentions_switch(&said(step), &it.name))
         || control.row().is_none() && form.rows.is_meant(control)
         || form.seconded.iter().any(|it| it == line);
     let is_wanted =

@@ -27,6 +27,9 @@ static DENYING: Phrases = Phrases::new(
 static DISCARDING: Phrases = Phrases::new(
     "cancel(ar|), clear, reset, delete, remove(r|), discard, close, limpar, repor, apagar, eliminar, anular, fechar",
 );
+static SWITCHING: Phrases = Phrases::new(
+    "add, allow, enable, get, include, keep, receive, send, show, use, adicionar, ativar, enviar, incluir, manter, mostrar, permitir, quero, receber, usar",
+);
 static I_WILL: Phrases = Phrases::new("i ll, i will");
 static MAKING: Phrases = Phrases::new("new, add, create, insert, nov(o|a), adicionar, criar, inserir");
 static CONDITIONS: Phrases = Phrases::new(
@@ -34,6 +37,7 @@ static CONDITIONS: Phrases = Phrases::new(
 );
 static NO_CONDITION: Phrases = Phrases::new("after all");
 static WITHOUT: Phrases = Phrases::new("without, don t want, sem, nao quero");
+static NO: Phrases = Phrases::new("no (more|)");
 static POINTING: Phrases =
     Phrases::new("click, press, hit, tap, button, clic(a|ar), clique, carreg(a|ar|ue), prime, botao");
 static ENTERING: Phrases =
@@ -50,6 +54,13 @@ pub fn mentions(text: &str, label: &str) -> bool {
         one == other || one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count() >= SHARED_LETTERS
     };
     terms(label).iter().any(|term| held.iter().any(|it| is_akin(it, term))) || covers(text, label)
+}
+
+/// The same for a switch, whose verb alone, as in "Receive offers", says little.
+pub fn mentions_switch(text: &str, label: &str) -> bool {
+    let own = words(label);
+    let object = SWITCHING.strip(&own).map(|it| it.join(" ")).filter(|it| !terms(it).is_empty());
+    mentions(text, object.as_deref().unwrap_or(label))
 }
 
 /// Whether a text has more than half of a label's words.
@@ -96,7 +107,7 @@ pub fn sends(label: &str) -> bool {
 /// Whether the request says "no" or "without" just before a word of the label.
 pub fn declines(request: &str, label: &str, lang: Lang) -> bool {
     let said = words(request);
-    let follows_a_no = |at: usize| WITHOUT.ends(&said[..at]) || lang == Lang::En && said[at - 1] == "no";
+    let follows_a_no = |at: usize| WITHOUT.ends(&said[..at]) || lang == Lang::En && NO.ends(&said[..at]);
     !WITHOUT.occurs_in(&words(label))
         && (1..said.len()).any(|at| follows_a_no(at) && mentions(&said[at], label))
 }
@@ -257,5 +268,12 @@ mod tests {
         assert!(mends("it ends in 7", "5550123", "5550127") && !mends("it ends in 8", "5550123", "5550127"));
         assert!(gives_the_hour("half past seven", "19:30") && !gives_the_hour("at midnight", "19:30"));
         assert!(!gives("três noites", "4") && !gives("my name", "[Your Name]"));
+    }
+
+    #[test]
+    fn a_switch_is_named_by_more_than_its_verb() {
+        assert!(mentions_switch("no more offers", "Receive offers") && mentions_switch("send it", "Send"));
+        assert!(!mentions_switch("I want to receive it by post", "Receive offers"));
+        assert!(declines("no more sugar", "Add sugar", Lang::En));
     }
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use ploy_ports::{Message, Sampling};
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::text;
+use ploy_runtime::words::words;
 
 use super::form::{Form, MAX_ROUNDS, TAB};
 use super::form_choices::second_try;
@@ -190,7 +191,7 @@ fn completed(
     let (is_filling, pressed) = (!lines.is_empty(), presses.join(" "));
     let is_named = |it: &Control| match it.element.role {
         Role::Checkbox if is_filling || clauses(step.words).len() > 1 && it.row().is_none() => {
-            mentions(step.words, &it.name)
+            form_evidence::mentions_switch(step.words, &it.name)
         }
         _ => it.is_switch() && covers(step.words, &it.name) && !covers(&pressed, &it.name),
     };
@@ -202,6 +203,7 @@ fn completed(
         if belief >= SURE
             && (index == 0
                 || covers(step.words, &switch.name)
+                || form_evidence::declines(step.words, &switch.name, run.lang)
                 || form_evidence::denies(step.words, &switch.name))
         {
             lines.push(format!("{} = {}", switch.name, if index == 0 { "on" } else { "off" }));
@@ -234,7 +236,7 @@ fn completed(
     // As "… and save the changes" does.
     let last = bare(clauses(step.words).into_iter().skip(1).last().unwrap_or_default());
     let ends_with = |it: &Control| {
-        form_evidence::sends(&it.name)
+        (form_evidence::sends(&it.name) || words(last).len() == 1 && it.row().is_none())
             && form_evidence::opens_with(last, &it.name)
             && !form_evidence::holds_back(step.words)
             && !form_evidence::is_conditional(step.words)
