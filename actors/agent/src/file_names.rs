@@ -13,6 +13,16 @@ static EVERYTHING: Phrases =
 static COPIES: Phrases =
     Phrases::new("(the|) (duplicate(s|d|)|copies|duplicados|copias|repetidos) (files|) (duplicates|copies|)");
 static QUALIFYING: Phrases = Phrases::new("of, about, with, that, which, de, d(o|a)(s|), sobre, com, que");
+static ORDINALS: [Phrases; 5] = [
+    Phrases::new("first, primeir(o|a)"),
+    Phrases::new("second, segund(o|a)"),
+    Phrases::new("third, terceir(o|a)"),
+    Phrases::new("fourth, quart(o|a)"),
+    Phrases::new("fifth, quint(o|a)"),
+];
+static SINGLING_OUT: Phrases = Phrases::new(
+    "except, other, old(er|est|), new(er|est|), earl(y|ier), late(r|st), last, (larg|small|bigg)(er|est)",
+);
 const MAX_QUALIFYING_WORDS: usize = 4;
 static IDLE: Phrases = Phrases::new(
     "file(s|), ficheiro(s|), all, both, my, this, that, these, those, two, three, four, \
@@ -112,6 +122,44 @@ pub fn fuller<'a>(file: &'a str, request: &str, listed: &'a [String]) -> &'a str
         .map_or(file, |it| it)
 }
 
+/// The files that have every word which the request shares with some names, and the number of any ordinal in it. They
+/// must be as many as the model's `description` says, one or several, which may be in other words altogether.
+pub fn by_own_words(request: &str, to: &str, description: &str, listed: &[String]) -> Option<Vec<String>> {
+    let files: Vec<_> = listed.iter().filter(|it| ending(it).is_some()).collect();
+    let held = |name: &str| {
+        let figures = name.split(|it: char| !it.is_numeric()).map(|it| it.trim_start_matches('0').to_owned());
+        figures.chain(terms(&name.replace(char::is_numeric, " "))).collect::<Vec<_>>()
+    };
+    let said = words(&request.replacen(to, "", usize::from(!to.is_empty())));
+    let mut wanted = terms(&said.join(" "));
+    wanted.retain(|term| files.iter().any(|it| held(it).contains(term)));
+    if wanted.is_empty() || SINGLING_OUT.occurs_in(&words(description)) {
+        return None;
+    }
+    wanted.extend(
+        (1..).zip(&ORDINALS).filter(|(_, it)| it.occurs_in(&said)).map(|(place, _)| place.to_string()),
+    );
+    let found: Vec<_> =
+        files.into_iter().filter(|it| wanted.iter().all(|term| held(it).contains(term))).cloned().collect();
+    let is_fully_told = terms(description).len() <= wanted.len() + 1;
+    (is_fully_told && !found.is_empty() && (found.len() > 1) == description.ends_with('s')).then_some(found)
+}
+
+/// Whether a clause has a word of some file's name that an operation's line lacks.
+pub fn names_other_files(clause: &str, listed: &[String], line: &str) -> bool {
+    terms(clause)
+        .iter()
+        .any(|it| !terms(line).contains(it) && listed.iter().any(|name| terms(name).contains(it)))
+}
+
+/// Whether a new name has only words of the old one's and of the request's, and some of each.
+pub fn is_made_of(name: &str, request: &str, old: &str) -> bool {
+    let (own, said, held) = (words(name), words(request), words(old));
+    own.iter().all(|it| said.contains(it) || held.contains(it))
+        && own.iter().any(|it| held.contains(it))
+        && own.iter().any(|it| !held.contains(it))
+}
+
 pub fn names_copies(description: &str) -> bool {
     COPIES.is_all_of(&words(description))
 }
@@ -199,5 +247,27 @@ mod tests {
         assert_eq!(["bin the old plan", "bin the plan, it is old"].map(plan), ["plan old.odt", "plan.odt"]);
         let twins = ["a (1).pdf", "a (2024).pdf", "a (cópia).pdf", "a.pdf", "b (1).pdf"].map(String::from);
         assert_eq!(meant("duplicates", &twins).unwrap(), ["a (1).pdf", "a (cópia).pdf"]);
+    }
+
+    #[test]
+    fn the_requests_own_words_find_files_that_the_model_put_in_english() {
+        let listed = ["aula01.odt", "aula02.odt", "valsa piano.pdf", "fado piano.pdf", "fado viola.pdf"]
+            .map(String::from);
+        let found = |request, description| {
+            by_own_words(request, "Velhos", description, &listed).map(|it| it.join(", "))
+        };
+        assert_eq!(found("passa a segunda aula para Velhos", "second lesson").unwrap(), "aula02.odt");
+        assert_eq!(
+            found("copia as pautas de piano", "piano scores").unwrap(),
+            "valsa piano.pdf, fado piano.pdf"
+        );
+        assert_eq!(
+            [found("passa a aula de ontem", "lesson"), found("as aulas antigas", "old lessons")],
+            [None, None]
+        );
+        assert!(
+            is_made_of("aula 3", "it is number 3", "aula 2.odt")
+                && !is_made_of("aula nova", "fix it", "aula 2.odt")
+        );
     }
 }

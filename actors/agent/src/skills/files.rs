@@ -14,7 +14,11 @@ use super::file_manager::{
 };
 use super::form_evidence::mentions;
 use super::{answer, command, dialogs};
-use crate::file_names::{are_of_one_kind, ending, fuller, meant, names_copies, narrowed};
+use crate::clauses::clauses;
+use crate::file_names::{
+    are_of_one_kind, by_own_words, ending, fuller, is_made_of, meant, names_copies, names_other_files,
+    narrowed,
+};
 use crate::matching::{EXCEPTING, copied, covers, same, shares_a_word, standing_out, unquoted};
 use crate::prompts::FILES;
 use crate::run::{Flow, Halt, Run, miss};
@@ -26,7 +30,14 @@ const MAX_FILES: usize = 40;
 const MAX_SEARCHED: usize = 12;
 static HERE: Phrases = Phrases::new("here, back, out of, aqui, ca, fora d(e|a|as|o|os)");
 static EACH: Phrases = Phrases::new("each, cada, respetiv(o|a)(s|)");
-static WHERE: Phrases = Phrases::new("where, (which|what) folder, onde, que pasta");
+static WHERE: Phrases = Phrases::new(
+    "where, (which|what) (of|) (these|those|the|my|) (sub|)folder(s|), onde, que (sub|)pasta, qual d(as|estas) pastas",
+);
+/// A request with these wants a copy, whatever its verb.
+static STAYING: Phrases = Phrases::new(
+    "(keep|leave) (the|) original(s|), without (moving|removing), (stay|remain)(s|) (here|where), \
+     sem (os|as|o|a|) (sair|sairem|tirar), fica(m|r|rem|) (aqui|ca|onde), mant(em|er) (o|os) origina(l|is)",
+);
 
 /// Nothing, if the step is for another app.
 pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
@@ -113,6 +124,12 @@ fn each_to_its_folder(request: &str, folders: &[String], listed: &[String]) -> O
 
 fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
     let (operation, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let rest = &rest.replace(&format!(" | {operation} "), " | ");
+    let is_to_stay = |clause: &&str| {
+        STAYING.occurs_in(&words(clause)) && !names_other_files(clause, &names(&run.screen), rest)
+    };
+    let operation =
+        if operation == "move" && clauses(step.words).iter().any(is_to_stay) { "copy" } else { operation };
     let (objects, to) =
         rest.split_once(" -> ").map_or((unquoted(rest), ""), |(objects, to)| (objects, unquoted(to)));
     let to = to
@@ -176,7 +193,9 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
             .map_or_else(|| miss(no_way()), |it| Ok(it.to_owned()))
     };
     let renamed = |file: &str, name: &str| {
-        given(name).map(|name| match ending(file).filter(|_| ending(&name).is_none()) {
+        let made = given(name)
+            .or_else(|halt| if is_made_of(name, step.words, file) { Ok(name.to_owned()) } else { Err(halt) });
+        made.map(|name| match ending(file).filter(|_| ending(&name).is_none()) {
             Some(ending) => format!("{name}.{ending}"),
             None => name,
         })
@@ -405,6 +424,9 @@ fn likeliest(run: &mut Run, step: &Step, description: &str, to: &str) -> Flow<Op
         .filter(|&at| covers(step.words, stems[at]) && shares_a_word(description, stems[at]))
     {
         return Ok(Some(vec![listed.swap_remove(at)]));
+    }
+    if let Some(files) = by_own_words(step.words, to, description, &listed) {
+        return Ok(Some(files));
     }
     let is_in_the_request = |name: &str| copied(step.words, name).is_some();
     if listed.len() > MAX_FILES || !listed.iter().any(|it| is_in_the_request(it)) {
