@@ -15,7 +15,7 @@ use crate::clauses::{MAX_SPLIT_CHARS, bare, clauses, cut};
 use crate::matching::{names_in, shares_a_word, span};
 use crate::prompts::{PLACE, SPLIT};
 use crate::run::{Flow, Run, miss};
-use crate::skills::{apps, disk, literal};
+use crate::skills::{apps, calculator, disk, literal};
 
 pub const MAX_STEPS: usize = 12;
 /// A model that is less sure than this that a fact is general knowledge tends to make it up.
@@ -29,9 +29,14 @@ const A_GUESS: f32 = 0.6;
 static SAVING_THIS: Phrases = Phrases::new(
     "(save|export) (a copy of|) (this|it|as), (guard|grav|export)(a|ar|e) (me|) (uma copia|) ((d|)(isto|est(e|a))|como|(o|a) como)",
 );
+static A_COPY_OF_THIS: Phrases = Phrases::new(
+    "(copy|pdf|version) of this, (copia|pdf|versao) disto, (copy|copia) (called|named|as|chamada|como|com o nome)",
+);
 static THIS_DOCUMENT: Phrases = Phrases::new(
     "this (letter|document|sheet|spreadsheet|text), (d|n|)est(e|a) (carta|documento|folha|texto)",
 );
+/// To a model, this is a sum.
+static SUMMING_UP: Phrases = Phrases::new("sum (it|this|that) up, summari(s|z)e, resum(e|a|o|ir)");
 static THE_WEB: Phrases = Phrases::new("web, (inter|)net, online, google, (web|)site, wikipedia");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,6 +179,7 @@ fn is_an_open_document(run: &mut Run, request: &str) -> Flow<bool> {
     let is_a_guess = !scope.was_given()
         && (is_a_guess && !ON_THE_DISK.occurs_in(&own)
             || SAVING_THIS.occurs_in(&own)
+            || A_COPY_OF_THIS.occurs_in(&own)
             || THIS_DOCUMENT.occurs_in(&own));
     Ok(is_a_guess
         && run.prompt.may_gain_tools
@@ -192,6 +198,11 @@ fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
     }
     let (is_unsure, has_a_name) = (belief < NOT_THE_SCREEN, !names_in(&request).is_empty());
     Ok(match place {
+        Some(Place::Sum)
+            if run.earlier.last().is_some_and(|(_, answer)| calculator::is_its_report(answer)) =>
+        {
+            Some(Place::Screen)
+        }
         // A name that the model doesn't know may be one of the person's own, which is not for a search engine.
         Some(Place::Fact) if belief < A_GUESS && ["a document", "a spreadsheet"].contains(&open.as_str()) => {
             Some(Place::Screen)
@@ -269,6 +280,10 @@ fn split<'a>(
     let names_an_app = |words: &str| named.iter().any(|at| span(words).contains(at));
     let mut plan: Vec<(&str, Place)> = Vec::new();
     for (words, place) in cut(request, lines) {
+        let place = plan
+            .last()
+            .filter(|_| place == Place::Sum && SUMMING_UP.occurs_in(&ploy_runtime::words::words(words)))
+            .map_or(place, |it| it.1);
         match plan.last_mut() {
             Some((last, same)) if *same == place && !(names_an_app(last) && names_an_app(words)) => {
                 *last = &request[span(last).start..span(words).end];

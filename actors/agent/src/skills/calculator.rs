@@ -76,6 +76,11 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     }))
 }
 
+/// Whether an answer tells what a calculator shows, so that a sum which follows goes on from there.
+pub fn is_its_report(answer: &str) -> bool {
+    ["The calculator shows ", "A calculadora mostra "].iter().any(|it| answer.contains(it))
+}
+
 fn key(screen: &Observation, symbol: char) -> Option<u32> {
     let own = symbol.to_string();
     let labels = KEYS.iter().find(|(other, _)| *other == symbol).map_or(own.as_str(), |(_, labels)| labels);

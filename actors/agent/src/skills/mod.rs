@@ -3,7 +3,7 @@
 
 mod answer;
 pub mod apps;
-mod calculator;
+pub mod calculator;
 mod cells;
 mod colours;
 mod command;

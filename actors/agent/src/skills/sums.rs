@@ -27,7 +27,11 @@ pub fn result(run: &mut Run, expression: &str) -> Flow<String> {
 }
 
 pub fn expression(run: &mut Run, step: &Step, last: &str) -> Flow<Option<String>> {
-    let last = figures(last).pop().map(|it| format!("Last result: {}\n", it.value)).unwrap_or_default();
+    // The lines below a finding are its source.
+    let last = figures(last.lines().next().unwrap_or_default())
+        .pop()
+        .map(|it| format!("Last result: {}\n", it.value))
+        .unwrap_or_default();
     let reply = run.write(
         &SUM,
         &format!("Today: {}\n{last}Request: {}", run.prompt.today, clip(step.words, 1_000)),
