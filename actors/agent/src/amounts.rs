@@ -2,12 +2,24 @@
 
 use std::ops::Range;
 
-use ploy_runtime::web::{figures, terms};
-use ploy_runtime::words::fold;
+use ploy_runtime::numbers::number;
+use ploy_runtime::web::{figures, terms, values};
+use ploy_runtime::words::{fold, words};
 
 use crate::matching::span;
 use crate::order::hours;
 
+const TENS: [&str; 9] = [
+    "twenty vinte",
+    "thirty trinta",
+    "forty quarenta",
+    "fifty cinquenta",
+    "sixty sessenta",
+    "seventy setenta",
+    "eighty oitenta",
+    "ninety noventa",
+    "hundred cem",
+];
 pub const MONEY: &str = "money";
 const CLOCK: &str = "clock";
 const DURATION: &str = "duration";
@@ -72,6 +84,20 @@ pub fn amounts(text: &str) -> Vec<Amount> {
     found
 }
 
+/// The values of a text's figures, and of the numbers that it spells out, as "forty-two" and "quarenta e dois".
+pub fn numbers_in(text: &str) -> Vec<String> {
+    let (own, mut found) = (words(text), values(text));
+    for (at, word) in own.iter().enumerate() {
+        let tens =
+            (2..).zip(TENS).find(|(_, names)| names.split(' ').any(|it| it == word)).map(|it| 10 * it.0);
+        let units =
+            own[at + 1..].iter().find(|it| *it != "e").and_then(|it| number(it)).filter(|&it| it < 10);
+        let whole = tens.zip(units).map(|(tens, units)| tens + units);
+        found.extend([number(word), tens, whole].into_iter().flatten().map(|it| it.to_string()));
+    }
+    found
+}
+
 fn amount(text: &str, span: Range<usize>, value: &str) -> Option<Amount> {
     let (before, after) = (&text[..span.start], text[span.end..].trim_start());
     // The figure in a name such as "D12" measures nothing.
@@ -125,6 +151,15 @@ mod tests {
         #[test]
         fn any_text_can_be_read(text in "([0-9]{1,3}|[.,:hé€ -]| min| pm){0,12}") {
             prop_assert!(amounts(&text).iter().all(|it| text[it.span.clone()].contains(char::is_numeric)));
+        }
+    }
+
+    #[test]
+    fn a_number_that_is_spelt_out_has_its_value() {
+        for (text, value) in
+            [("for forty years", "40"), ("sixty-two", "62"), ("vinte e três", "23"), ("1,5 kg", "1.5")]
+        {
+            assert!(numbers_in(text).iter().any(|it| it == value), "{text}");
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use ploy_runtime::phrases::Phrases;
+use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 
 use crate::amounts::{Amount, amounts};
@@ -10,6 +11,10 @@ use crate::matching::covers;
 
 /// A condition with one of these only says the order again.
 static OF_THE_ORDER: Phrases = Phrases::new("high(est|), low(est|), best, closest, cheapest");
+static COMPARING: Phrases = Phrases::new(
+    "more, less, fewer, most, least, (tall|high|low|long|short|old|new|young|cheap|dear|light|heavi|bigg|larg|small|fast|slow|deep|wid|earli|lat)(er|est), \
+     mais, menos, maior, menor",
+);
 const SIGNS: [&str; 5] = [" <= ", " >= ", " < ", " > ", " = "];
 
 #[derive(Debug, PartialEq)]
@@ -92,6 +97,21 @@ impl Criteria {
     }
 }
 
+/// The two names of a question that compares them, as "is Tor or Ben Moor higher?" does.
+pub fn rivals(question: &str) -> Option<[String; 2]> {
+    let is_a_name = |word: &&str| word.starts_with(|it: char| it.is_uppercase() || it.is_numeric());
+    let all: Vec<_> = question.split(' ').skip(1).collect();
+    let pair = |at: usize| {
+        let before = all[..at].iter().rev().take_while(|it| is_a_name(it) && !it.ends_with(',')).count();
+        let after = all[at + 1..].iter().skip_while(|it| terms(it).is_empty()).copied().take_while(is_a_name);
+        let names = [all[at - before..at].join(" "), after.collect::<Vec<_>>().join(" ")];
+        Some(names.map(|it| it.trim_matches(|it: char| !it.is_alphanumeric()).to_owned()))
+            .filter(|it| it.iter().all(|it| it.starts_with(char::is_uppercase)))
+    };
+    let joiners = (0..all.len()).filter(|&at| ["and", "or", "e", "ou"].contains(&all[at]));
+    joiners.filter(|_| COMPARING.occurs_in(&words(question))).find_map(pair)
+}
+
 fn limit(condition: &str, question: &str) -> Option<Limit> {
     let (sign, (measure, value)) =
         SIGNS.into_iter().find_map(|sign| Some((sign, condition.split_once(sign)?)))?;
@@ -119,5 +139,15 @@ mod tests {
         let reply = "lowest price\nwhere value is best\nwhere fare < the others\nwhere goes to York\nwhere open on Sunday";
         assert_eq!(Criteria::read(reply, "").unwrap().features_under("Buses to York"), ["open on Sunday"]);
         assert_eq!(Criteria::read("fact", ""), None);
+    }
+
+    #[test]
+    fn two_names_are_rivals_only_in_a_comparison() {
+        assert_eq!(rivals("Which is higher, Tor Hill or the Ben?").unwrap(), ["Tor Hill", "Ben"]);
+        assert_eq!(rivals("Qual gasta menos entre a Ola 2 e a Lux?").unwrap(), ["Ola 2", "Lux"]);
+        assert_eq!(
+            [rivals("When were Tor and Ben climbed?"), rivals("Is Tor higher and steeper?")],
+            [None, None]
+        );
     }
 }

@@ -12,6 +12,7 @@ use ploy_runtime::words::{clip, quote, words};
 use super::comparing::{self, Compared};
 use super::form_evidence::{gives, mentions};
 use super::{cells, parts, sums};
+use crate::amounts::numbers_in;
 use crate::document::read;
 use crate::listings::listings;
 use crate::order::moment;
@@ -119,8 +120,7 @@ pub fn counted(question: &str, whole: String) -> String {
 /// The model's answer from a text, if it has one whose figures stand in the text or are worked out from it by code.
 pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<String>> {
     let message = format!("{text}\n---\nQuestion: {question}\n({})", language(run));
-    let spelt = words(text).into_iter().filter_map(|word| number(&word)).map(|it| it.to_string());
-    let known: Vec<_> = values(&message).into_iter().chain(spelt).collect();
+    let known = [values(&message), numbers_in(text)].concat();
     let is_grounded = |reply: &str| {
         figures(reply).iter().all(|it| {
             known.contains(&it.value)

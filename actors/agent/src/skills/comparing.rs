@@ -11,7 +11,7 @@ use ploy_runtime::web::{best_passages, sentences, terms};
 use ploy_runtime::words::{clip, words};
 
 use crate::amounts::{Amount, amounts};
-use crate::criteria::{Criteria, Limit, Wanted};
+use crate::criteria::{Criteria, Limit, Wanted, rivals};
 use crate::listings::{Entry, Figure, listings};
 use crate::matching::{covers, same};
 use crate::order::with_each_weekday;
@@ -24,6 +24,7 @@ const MAX_ASKED: usize = 40;
 const MAX_TOLD: usize = 12;
 const PROSE_CHARS: usize = 1_200;
 static DENYING: Phrases = Phrases::new("no, not, non, without, except, or");
+static NEGATING: Phrases = Phrases::new("no, not, non, t, without, except, nao, sem");
 const BRIEF: Sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
 
 /// What a text gave.
@@ -39,6 +40,16 @@ struct Measure<'a> {
     name: &'a str,
     /// That of the question's own figure for it.
     unit: Option<&'a str>,
+}
+
+/// The criteria of a question that compares two named things, where the model has missed that.
+pub fn as_a_contest(run: &mut Run, question: &str) -> Flow<Option<Criteria>> {
+    let (Some(rivals), asked) = (rivals(question), clip(question, 600)) else { return Ok(None) };
+    let ends = ["lowest", "highest"];
+    let end = ends[run.choose(&CRITERIA, &asked, "", &ends)?.0.min(1)];
+    let rest = run.write_on(&CRITERIA, &[Message::User(&asked)], end, BRIEF)?;
+    let first = format!("{end} {}", rest.lines().next().unwrap_or_default());
+    Ok(Criteria::read(&first, question).map(|it| Criteria { between: rivals.into(), ..it }))
 }
 
 /// Nothing, if the question compares nothing.
@@ -76,6 +87,7 @@ pub fn in_text<'a>(
     };
     for mut entries in listings(text, question).into_iter().take(MAX_LISTINGS) {
         entries.retain(is_named);
+        entries.retain(|it| !is_denied(it, question));
         if entries.len() >= criteria.between.len().max(2)
             && let Some(labels) = labels(run, &entries, &measures)?
         {
@@ -93,6 +105,15 @@ pub fn in_text<'a>(
         Wanted::End(..) if !criteria.limits.is_empty() => Ok(Compared::NoneFits),
         _ => Ok(Compared::Nothing),
     }
+}
+
+/// Whether a row says "no" under a heading that the question asks for, which a model may leave out of its criteria.
+fn is_denied(entry: &Entry, question: &str) -> bool {
+    let cells = entry.text.trim_end_matches(')').split(['(', ';']).filter_map(|it| it.split_once(": "));
+    let mut lacked = cells.filter(|(_, value)| ["no", "nao"].iter().any(|it| same(value, it)));
+    entry.is_a_row
+        && !NEGATING.occurs_in(&words(question))
+        && lacked.any(|(heading, _)| covers(question, heading))
 }
 
 /// The label of each measure, unless the entries lack one.
@@ -338,5 +359,13 @@ mod tests {
             ("amounts", "Tor Hill: 1.2 km\nBen Moor: 900 metres\nCairn: 5 km"),
         ];
         assert_eq!(compared(hills, &script), "Tor Hill: Tor Hill is 1.2 km high.");
+    }
+
+    #[test]
+    fn a_row_that_lacks_what_the_question_names_is_passed_over() {
+        let rows = listings("Bus | Fare | Direct\nRed | £3 | No\nBlue | £5 | Yes", "").remove(0);
+        let denied = |question| rows.iter().map(|it| is_denied(it, question)).collect::<Vec<_>>();
+        assert_eq!(denied("the cheapest direct bus?"), [true, false]);
+        assert_eq!([denied("the cheapest bus?"), denied("which isn't direct?")], [[false; 2]; 2]);
     }
 }

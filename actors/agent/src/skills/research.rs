@@ -2,17 +2,20 @@
 //! a call.
 
 use std::cmp::{Ordering, Reverse};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use ploy_runtime::event::Outcome;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
 use ploy_runtime::web::{Page, best_passages, figures, passages, rank, sentences, terms, values};
-use ploy_runtime::words::{clip, one_line};
+use ploy_runtime::words::{clip, one_line, words};
 use serde_json::json;
 
 use super::answer;
 use super::comparing::{self, Compared};
+use crate::amounts::numbers_in;
 use crate::criteria::{Criteria, Wanted};
 use crate::listings::bands;
 use crate::matching::{covers, names_in};
@@ -26,6 +29,8 @@ const MAX_OPENS: usize = 5;
 /// More text costs seconds, and brings more figures that are about something else.
 const FACT_CHARS: usize = 800;
 const QUOTED_CHARS: usize = 400;
+const YEARS: RangeInclusive<f64> = 1000.0..=2100.0;
+static OF_AGE: Phrases = Phrases::new("age, old(er|est|), antiquity");
 
 /// The pages that may answer a question: those that were named, or else a search's results.
 struct Sources {
@@ -100,6 +105,15 @@ pub fn look_up(run: &mut Run, question: &str, in_full: Option<&str>, addresses: 
         _ => sources.find(run, &names, |run, page| from_page(run, page, question, criteria.as_ref()))?,
     };
     if let Some(done) = found {
+        return Ok(done);
+    }
+    let is_tried = criteria.is_some_and(|it| matches!(it.wanted, Wanted::End(..)) && !it.between.is_empty());
+    if in_full.is_some()
+        && !is_tried
+        && let Some(Criteria { wanted: Wanted::End(end, measure), between, .. }) =
+            comparing::as_a_contest(run, question)?
+        && let Some(done) = the_better(run, &mut sources, question, &between, &measure, end)?
+    {
         return Ok(done);
     }
     let done =
@@ -236,11 +250,13 @@ fn the_better(
         all.push(figure);
     }
     all.sort_by(|one, other| one.0.value().total_cmp(&other.0.value()));
-    if end == Ordering::Less {
+    // The greater age is the earlier year.
+    let is_by_year = OF_AGE.occurs_in(&words(measure)) && all.iter().all(|it| YEARS.contains(&it.0.number));
+    if (end == Ordering::Less) != is_by_year {
         all.reverse();
     }
     let Some((best, _, _, address)) =
-        all.last().filter(|(best, ..)| all.iter().all(|it| it.0.unit == best.unit))
+        all.last().filter(|(best, ..)| all.iter().all(|it| it.0.unit == best.unit || is_by_year))
     else {
         return Ok(None);
     };
@@ -275,7 +291,7 @@ fn basis<'a>(answer: &str, question: &str, passage: &'a str) -> Option<&'a str> 
     let new: Vec<_> = terms(answer).into_iter().filter(|term| !asked.contains(term)).collect();
     let claimed: Vec<_> = figures(answer).into_iter().filter(|it| !given.contains(&it.value)).collect();
     let fit = |sentence: &&str| {
-        let (held, numbers) = (terms(sentence), values(sentence));
+        let (held, numbers) = (terms(sentence), numbers_in(sentence));
         let has_figures =
             claimed.iter().all(|it| numbers.contains(&it.value) || sentence.contains(it.written));
         let count = |wanted: &[String]| wanted.iter().filter(|term| held.contains(term)).count();

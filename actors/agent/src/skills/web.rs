@@ -33,7 +33,7 @@ pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         language(it, run.lang) == run.lang && figures(last).iter().all(|own| values(it).contains(&own.value))
     };
     let question = fields(&reply, "Question").next().filter(is_faithful);
-    let question = &respelt(question.unwrap_or(&words), &step.asked());
+    let question = &respelt(&without_the_web(question.unwrap_or(&words)), &step.asked());
     let addresses: Vec<_> = written.iter().map(|(_, url)| url.to_string()).collect();
     if kind != "act" {
         // In restating a question, the model loses what was said before it, such as who is coming along.
@@ -55,6 +55,15 @@ pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     }
     let page = run.page.clone();
     Ok(from_page(run, &page, &words, None)?.or_else(|| Some(not_found(&words, Some(&page)))))
+}
+
+/// A model takes "look online" for a part of the question, which no page then answers.
+fn without_the_web(question: &str) -> String {
+    let bare = question.trim_end_matches('?');
+    let kept = [" online", " on the web", " on the internet", " na net", " na internet"]
+        .iter()
+        .find_map(|it| bare.strip_suffix(it));
+    kept.map_or_else(|| question.to_owned(), |it| format!("{it}?"))
 }
 
 /// What is to be done there, without the words that only say where. They would match a control such as "Next page".
