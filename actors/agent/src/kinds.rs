@@ -111,8 +111,9 @@ static FORMATS: Phrases = Phrases::new(
     "bold, italic(s|ize|ise|), underline(d|), strike(through|), cross(ed|) (it|that|) out, bullet(s|ed|), numbered list, \
      highlight(s|ed|ing|), marker, cent(re|red|er|ered), align(ed|), justif(y|ied), (upper|lower|title|sentence) case, \
      (upper|lower)case, (double|line) spac(e|ed|ing), (font|text) (size|color|colour), (sub|super)script, \
-     (to|on) the (left|right) (hand|) (side|margin), a (hyphen|dash) (before|in front of|at the start of) (each|every)",
+     a (hyphen|dash) (before|in front of|at the start of) (each|every)",
 );
+static TO_A_SIDE: Phrases = Phrases::new("(to|on) the (top|bottom|) (left|right)");
 static COLOURS: Phrases = Phrases::new("red, blue, green, yellow, orange, purple, capitals");
 static NUMBERING: Phrases = Phrases::new("number (the|each|all|every)");
 static SETTINGS: Phrases = Phrases::new(
@@ -246,6 +247,7 @@ impl Kind {
             _ if MARGINS.occurs_in(&words_outside_quotes(wish)) && !deletes && !formats => Self::Margin,
             Self::Format if PICTURES.occurs_in(own) => Self::Command,
             _ if formats => Self::Format,
+            Self::Move if TO_A_SIDE.occurs_in(own) => Self::Format,
             Self::Command | Self::Type | Self::Rewrite | Self::Impossible if COLOURS.ends(own) => {
                 Self::Format
             }
@@ -299,6 +301,7 @@ mod tests {
         assert_eq!(in_a_text("delete the red car", Kind::Delete), Kind::Delete);
         assert_eq!(in_a_text("type \"be bold\"", Kind::Type), Kind::Type);
         assert_eq!(in_a_text("sign it as Ann", Kind::Answer), Kind::Add);
+        assert_eq!(in_a_text("move the date to the top right", Kind::Move), Kind::Format);
         assert_eq!(in_a_text("tidy the list", Kind::Rewrite), Kind::Replace);
         assert_eq!(in_a_text("insert a picture of a cat", Kind::Add), Kind::Command);
         assert_eq!(in_a_text("type \"Draft\" in the footer", Kind::Type), Kind::Margin);

@@ -30,7 +30,7 @@ static SAVING_THIS: Phrases = Phrases::new(
     "(save|export) (a copy of|) (this|it|as), (guard|grav|export)(a|ar|e) (me|) (uma copia|) ((d|)(isto|est(e|a))|como|(o|a) como)",
 );
 static A_COPY_OF_THIS: Phrases = Phrases::new(
-    "(copy|pdf|version) of this, (copia|pdf|versao) disto, (copy|copia) (called|named|as|chamada|como|com o nome)",
+    "(copy|pdf|version|one) of this, (copia|pdf|versao|um|uma) disto, (copy|copia) (called|named|as|chamada|como|com o nome)",
 );
 static THIS_DOCUMENT: Phrases = Phrases::new(
     "this (letter|document|sheet|spreadsheet|text), (d|n|)est(e|a) (carta|documento|folha|texto)",

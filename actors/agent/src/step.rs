@@ -14,7 +14,7 @@ static ELLIPSIS: Phrases = Phrases::new(
     "same, too, as well, again, (what|how) about, answer, result, mesm(o|a), tambem, outra vez, resposta, resultado",
 );
 static POINTING_BACK: Phrases = Phrases::new(
-    "it, its, that, them, those, there, same, too, also, as well, again, instead, (what|how) about, answer, result, \
+    "it, its, that, them, those, there, he, him, his, she, her, they, sorry, actually, desculpa, same, too, also, as well, again, instead, (what|how) about, answer, result, \
      isso, (n|d|)ess(e|a)(s|), (n|d|)el(e|a)(s|), l(o|a)(s|), lhe(s|), ai, mesm(o|a), tambem, outra vez, afinal, \
      resposta, resultado",
 );

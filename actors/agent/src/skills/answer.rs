@@ -36,6 +36,8 @@ pub static ENDS: [(&str, Phrases); 2] = [
     ("lowest", Phrases::new("cheapest, lightest, earliest, mais (barat(o|a)|leve|cedo|em conta)")),
     ("highest", Phrases::new("dearest, most expensive, heaviest, mais (car(o|a)|pesad(o|a))")),
 ];
+static BY_DEGREE: [(&str, Phrases); 2] =
+    [("lowest", Phrases::new("least, fewest, lowest")), ("highest", Phrases::new("most, highest, best"))];
 static PER: Phrases = Phrases::new("a, an, per, each, por, cada, ao");
 
 pub fn language(run: &Run) -> &'static str {
@@ -190,6 +192,10 @@ fn from_table(run: &mut Run, step: &Step, table: &Table) -> Flow<Option<String>>
     let mut query = run.write(&TABLE, &message, SHORT)?;
     let end = ENDS.iter().find(|(_, said)| said.occurs_in(&words(question))).map(|(end, _)| *end);
     let end = end.filter(|_| !ENDS.iter().any(|(end, _)| query.starts_with(end)));
+    // A count is no answer to "which has the most?".
+    let wish = words(step.wish);
+    let asks_which = step.wish.starts_with("tell wh") && query.starts_with("count");
+    let end = end.or(BY_DEGREE.iter().find(|(_, said)| asks_which && said.occurs_in(&wish)).map(|it| it.0));
     // Rows are no answer to a wish for their total.
     let summary = ["sum", "average"]
         .into_iter()

@@ -29,6 +29,7 @@ const SHOWN_NAMES: usize = 60;
 const MAX_FILES: usize = 40;
 const MAX_SEARCHED: usize = 12;
 static HERE: Phrases = Phrases::new("here, back, out of, aqui, ca, fora d(e|a|as|o|os)");
+static THE_TRASH: Phrases = Phrases::new("trash, (recycle|) bin, wastebasket, lixo, reciclagem");
 static EACH: Phrases = Phrases::new("each, cada, respetiv(o|a)(s|)");
 static WHERE: Phrases = Phrases::new(
     "where, (which|what) (of|) (these|those|the|my|) (sub|)folder(s|), onde, que (sub|)pasta, qual d(as|estas) pastas",
@@ -56,6 +57,7 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
             reply.contains("move") && !["trash", "rename", "copy"].iter().any(|it| reply.contains(it))
         })
         .unwrap_or(reply);
+    let reply = in_its_terms(&reply);
     let done = match reply.as_str() {
         "app" => return Ok(None),
         "answer" if WHERE.occurs_in(&words(step.words)) => {
@@ -97,6 +99,18 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         }
     };
     Ok(Some(done))
+}
+
+/// A reply without the moves that stand for other operations: to the Trash, and of an original to where it is.
+fn in_its_terms(reply: &str) -> String {
+    let own = |line: &str| match line.strip_prefix("move ").and_then(|it| it.split_once(" -> ")) {
+        Some((objects, to)) if THE_TRASH.is_all_of(&words(to)) => Some(format!("trash {objects}")),
+        Some((objects, "here")) if objects.starts_with("original") => None,
+        _ => Some(line.to_owned()),
+    };
+    let mut lines: Vec<_> = reply.lines().filter_map(own).collect();
+    lines.dedup();
+    lines.join("\n")
 }
 
 fn listing(screen: &Observation) -> String {
@@ -461,5 +475,11 @@ mod tests {
             may_take_what_is_kept("trash pdfs\nkeep originals")
                 && may_take_what_is_kept("trash copies\nkeep a.pdf")
         );
+    }
+
+    #[test]
+    fn a_move_to_the_trash_is_a_trashing_and_an_original_stays() {
+        assert_eq!(in_its_terms("trash logs\nmove logs -> Trash"), "trash logs");
+        assert_eq!(in_its_terms("copy plan -> Work\nmove original -> here"), "copy plan -> Work");
     }
 }

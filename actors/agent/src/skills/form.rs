@@ -19,7 +19,7 @@ use super::tabs::Tabs;
 use crate::clauses::clauses;
 use crate::matching::covers;
 use crate::run::{Flow, Halt, Run, SURE, miss};
-use crate::step::{Step, no_way};
+use crate::step::{Step, named, no_way};
 use crate::window::{self, Control};
 
 /// How often the model is asked again after a press has brought up other controls.
@@ -118,6 +118,8 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
     let mut is_edited = false;
     // Why a value couldn't be given. The others still are, and then nothing is pressed.
     let (mut doubt, mut has_changed) = (None, false);
+    // The rows that the request names, in which a press wasn't borne out.
+    let mut passed_over = Vec::new();
     'rounds: for _ in 0..MAX_ROUNDS {
         form.rows.settle(run, step, surface)?;
         let so_far =
@@ -162,7 +164,13 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
                     filled => filled?.map(|report| (report, Role::Field)),
                 },
             };
-            let Some((report, role)) = acted else { continue };
+            let Some((report, role)) = acted else {
+                let pressed = before
+                    .iter()
+                    .find(|it| line.strip_prefix("press ") == Some(&it.name) && form.rows.is_meant(it));
+                passed_over.extend(pressed.and_then(Control::row).map(str::to_owned));
+                continue;
+            };
             run.tell(report);
             done.push(if role == Role::Tab { format!("{line}{TAB}") } else { line.clone() });
             let now = surface.listed(run);
@@ -202,8 +210,17 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
         }
         break;
     }
+    passed_over.retain(|row| !done.is_empty() && done.iter().all(|line| !line.contains(row)));
     if let Some(why) = doubt {
         return miss(why);
+    } else if let Some(row) =
+        passed_over.first().filter(|_| surface == Surface::Window && !form_evidence::holds_back(step.words))
+    {
+        return miss(text!(
+            "I couldn't tell what to do with {it}.",
+            "Não percebi o que fazer com {it}.",
+            it = named(row)
+        ));
     } else if done.is_empty() && surface != Surface::Window {
         return Ok(Ending::Other(String::new()));
     } else if done.is_empty() {

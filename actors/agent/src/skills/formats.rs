@@ -27,6 +27,8 @@ static UNDOING: Phrases = Phrases::new(
     "remove, not, no, off, clear, stop, undo, delete, rid, without, normal, plain, un(bold|italicise|italicize|highlight)",
 );
 
+static ONLY_THE_FIRST: Phrases =
+    Phrases::new("(start|begin)(s|) with (a|an|) (capital|upper|uppercase), first letter(s|), initial(s|)");
 static ALIGNING: Phrases = Phrases::new("align(ed|ment|), alinh(a|ar|ado|ada)");
 /// The formats that a wish names by this word alone.
 const PLAIN: [(&str, &str); 6] = [
@@ -189,6 +191,10 @@ pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<V
         if CASES.iter().any(|it| format.is(it))
             && let Some(case) = CASES.iter().find(|it| names(step.wish, it))
         {
+            (format.label, format.written) = (case, case);
+        }
+        if format.is("Uppercase") && ONLY_THE_FIRST.occurs_in(&words(step.wish)) {
+            let case = if shares_a_word(step.wish, "name word") { "Title Case" } else { "Sentence Case" };
             (format.label, format.written) = (case, case);
         }
         let is_said = match format.value {

@@ -21,6 +21,8 @@ static A_LIST: Phrases =
 static OF_ITS_OWN: Phrases = Phrases::new("(a|new|own|separate|another) (line|paragraph)");
 /// Fewer changed lines are judged one by one.
 const MIN_RUN: usize = 3;
+/// Lines that start with this many words alike are one line.
+const LEAD_WORDS: usize = 4;
 
 /// Where new lines go. A model is poor at finding a list's end.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +37,17 @@ enum Placing {
 
 pub fn changed(run: &mut Run, step: &Step, licence: Licence, old: &str) -> Flow<String> {
     let new = as_the_model_has_it(run, step, licence, old)?;
-    Ok(if licence.replaces { everywhere(step, old, new) } else { new })
+    Ok(if licence.replaces { everywhere(step, old, new) } else { as_given(step, old, &new) })
+}
+
+/// A model puts a colon after a new line that it takes for a heading.
+fn as_given<'a>(step: &Step, old: &str, new: &'a str) -> String {
+    let own = |line: &'a str| {
+        let is_given =
+            |bare: &&str| step.words.contains(bare) && !step.words.contains(line) && !old.contains(line);
+        line.strip_suffix(':').filter(is_given).unwrap_or(line)
+    };
+    new.split('\n').map(own).collect::<Vec<_>>().join("\n")
 }
 
 /// A name that the request replaces goes wherever it stands, unless a word of the request singles out a line. A model
@@ -188,7 +200,9 @@ fn kept(run: &mut Run, step: &Step, licence: Licence, old: &str, new: &str, othe
     let (shared, alone): (Vec<_>, Vec<_>) = own.iter().cloned().partition(is_shared);
     let is_astray = !is_anchored(step, old, new) || !licence.adds && own.iter().all(is_added);
     if shared.is_empty() && is_astray
-        || alone.iter().any(|it| it.overreaches(&asked) || is_padded(it, &asked, old))
+        || alone
+            .iter()
+            .any(|it| it.overreaches(&asked) || is_padded(it, &asked, old) || is_misplaced(it, old))
     {
         return Ok(if is_only_rearranged(step, old, new) { new } else { old }.to_owned());
     }
@@ -215,6 +229,13 @@ fn is_padded(piece: &Piece, asked: &str, old: &str) -> bool {
         && old
             .lines()
             .any(|line| !terms(line).is_empty() && covers(&piece.new, line) && !shares_a_word(asked, line))
+}
+
+/// Whether a change puts the start of one line in another, as when a model runs two together.
+fn is_misplaced(piece: &Piece, old: &str) -> bool {
+    let new = words(&piece.new);
+    let mut others = old.lines().enumerate().filter(|(at, _)| *at != piece.line).map(|(_, line)| words(line));
+    !is_added(piece) && new.len() >= LEAD_WORDS && others.any(|it| it.starts_with(&new[..LEAD_WORDS]))
 }
 
 /// Whether a figure takes the place of something that is none.
@@ -406,5 +427,14 @@ mod tests {
             let mut held = new.split('\n');
             prop_assert!(old.lines().all(|line| held.any(|it| it == line)));
         }
+    }
+
+    #[test]
+    fn a_new_line_has_no_colon_that_nobody_gave() {
+        let new = |words| as_given(&Step { words, ..Step::default() }, "Tea:\nmint", "Shop:\nTea:\nmint");
+        assert_eq!(
+            ["put Shop above Tea", "put Shop: on top"].map(new),
+            ["Shop\nTea:\nmint", "Shop:\nTea:\nmint"]
+        );
     }
 }

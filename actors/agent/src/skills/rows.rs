@@ -44,7 +44,12 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
         return cells::put(run, &sheet, Entries::from([moved(one, other), moved(other, one)]))
             .map(Done::from);
     }
-    let message = format!("{}\n{}{}", grid.table.glimpse(step.words), cells::found(step), step.asked());
+    let message = format!(
+        "{}\n{}{}",
+        grid.table.glimpse(&format!("{}{}", step.earlier(), step.words)),
+        cells::found(step),
+        step.asked()
+    );
     let reply = run.write(&ROWS, &message, 2 * SHORT)?;
     let (lines, left_out) = asked_for(step, &reply);
     if let Some((cells, value)) = taken_over(step, &grid.table, &lines) {

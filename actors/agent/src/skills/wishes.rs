@@ -35,6 +35,12 @@ static BESIDE: Phrases = Phrases::new("after, before, between, above, (under|bel
 /// What follows these is what the gaps of a text are to hold, and no dictation.
 static FILLING_IN: Phrases = Phrases::new("fill (in|out), complet(e|a), preench(e|a|er)");
 
+/// A model may lose this after other wishes.
+static SAVING: Phrases =
+    Phrases::new("save (it|that|the file|) (please|), (guarda|grava) (o ficheiro|isto|isso|)");
+static OF_SPELLING: Phrases =
+    Phrases::new("spelling, grammar, typo(s|), error(s|), mistake(s|), accent(s|), punctuation");
+static CONTRASTING: Phrases = Phrases::new("not, instead, nao (e|sao), e nao, em vez");
 static LEAVING: Phrases = Phrases::new("leave, keep");
 static AS_IT_IS: Phrases =
     Phrases::new("alone, as (it|they|) (is|are), unchanged, untouched, the same (order|)");
@@ -106,9 +112,13 @@ pub fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<Wish>> {
         && clauses(step.words).last().is_some_and(|it| ASKING.starts(&words(bare(it))))
         && wishes.iter().any(|it| it.kind == Kind::Answer);
     let last = sentences(step.words).pop().unwrap_or_default();
+    let shared = |wish: &str, text: &str| terms(wish).iter().filter(|it| terms(text).contains(it)).count();
     let only_repeats_one = is_a_question(last)
         && quotations(step.words).is_empty()
-        && wishes.iter().all(|it| it.said.contains(last));
+        && wishes.iter().all(|it| {
+            it.said.contains(last)
+                || shared(&it.said, last) > shared(&it.said, &step.words.replace(last, "")) + 1
+        });
     if wishes.iter().any(|it| it.kind != Kind::Answer)
         && (only_asks || wishes.len() == 1 && (is_a_question(step.words) || only_repeats_one))
     {
@@ -122,6 +132,11 @@ pub fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<Wish>> {
         && !step.words.contains('?')
     {
         wishes.retain(|it| it.kind != Kind::Answer || it.said.starts_with("tell"));
+    }
+    let ends_in_saving =
+        clauses(step.words).iter().skip(1).last().is_some_and(|it| SAVING.is_all_of(&words(bare(it))));
+    if ends_in_saving && wishes.iter().all(|it| it.kind != Kind::Save) {
+        wishes.push(Wish { said: "save the file".into(), kind: Kind::Save });
     }
     if wishes.len() > MAX_STEPS { miss(too_many_steps()) } else { Ok(wishes) }
 }
@@ -143,7 +158,14 @@ fn in_context(run: &Run, step: &Step, wish: &str, kind: Kind, is_a_sheet: bool) 
         Kind::Type if sentences(step.words).len() > 1 && wish.contains(step.words.trim()) => Kind::Add,
         Kind::Type if FILLING_IN.starts(&words(bare(step.words))) => Kind::Replace,
         Kind::Carry if step.result.is_empty() => Kind::of(wish, Kind::Compose, is_a_sheet),
-        Kind::Format if covers(wish, "line number") && SEEING.occurs_in(&words(step.words)) => Kind::Command,
+        Kind::Correct
+            if !OF_SPELLING.occurs_in(&words(wish)) && CONTRASTING.occurs_in(&words(step.words)) =>
+        {
+            Kind::Replace
+        }
+        Kind::Format | Kind::Add if covers(wish, "line number") && SEEING.occurs_in(&words(step.words)) => {
+            Kind::Command
+        }
         Kind::Impossible if step.words.ends_with('?') && parts::is_of_the_selection(run, step) => {
             Kind::Answer
         }
