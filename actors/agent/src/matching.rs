@@ -96,6 +96,22 @@ pub fn names_in(text: &str) -> Vec<String> {
     later.filter(|word| word.starts_with(char::is_uppercase)).flat_map(terms).collect()
 }
 
+/// A first name with the surnames that follow it in a text.
+pub fn whole_name<'a>(text: &'a str, name: &'a str) -> &'a str {
+    let Some(start) = text.find(name).filter(|_| name.starts_with(char::is_uppercase)) else {
+        return name;
+    };
+    let mut end = start + name.len();
+    while let Some(rest) = text[end..].strip_prefix(' ').filter(|it| it.starts_with(char::is_uppercase)) {
+        let length = rest.find(|it: char| !it.is_alphabetic() && it != '-').unwrap_or(rest.len());
+        if rest[..length].chars().skip(1).all(char::is_uppercase) {
+            break;
+        }
+        end += 1 + length;
+    }
+    &text[start..end]
+}
+
 pub fn capitalised(text: &str) -> String {
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }
@@ -173,6 +189,15 @@ mod tests {
         assert_eq!(
             respelt("Is a Poodle welcome at Olvedo?", "a poodle at Olvedro?"),
             "Is a poodle welcome at Olvedro?"
+        );
+    }
+
+    #[test]
+    fn a_name_takes_its_surnames_and_nothing_else() {
+        let whole = |request| whole_name(request, "Eva");
+        assert_eq!(
+            ["for Eva Sá-Lund, 7", "Eva I think", "Eva. Then go", "Eva NIF 12"].map(whole),
+            ["Eva Sá-Lund", "Eva", "Eva", "Eva"]
         );
     }
 }

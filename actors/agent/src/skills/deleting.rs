@@ -125,7 +125,12 @@ fn only_lines_with(kept: &str, request: &str, whole: &str) -> Option<String> {
 fn only_item(request: &str, whole: &str, line: &Range<usize>) -> Option<Range<usize>> {
     let text = &whole[line.clone()];
     let items: Vec<_> = text.split_once(": ").map_or(text, |it| it.1).split(", ").collect();
-    let is_of_names = |it: &&str| !it.contains(char::is_numeric) && words(it).len() <= MAX_ITEM_WORDS;
+    let is_a_name = |it: &str| it.starts_with(char::is_uppercase);
+    let is_of_names = |it: &&str| {
+        !it.contains(char::is_numeric)
+            && words(it).len() <= MAX_ITEM_WORDS
+            && is_a_name(it) == is_a_name(items[0])
+    };
     let mut named = (0..items.len()).filter(|&at| covers(request, items[at]));
     let at = named
         .next()
@@ -274,6 +279,7 @@ mod tests {
         let gone =
             |request, line: &'static str| only_item(request, line, &(0..line.len())).map(|it| &line[it]);
         assert_eq!(gone("Ivo is ill", "Van: Ann, Ivo, Eva"), Some(", Ivo"));
+        assert_eq!(gone("Ivo gave it back", "Tent: Ivo, in July"), None);
         assert_eq!(gone("Ann is ill", "Van: Ann, Ivo"), Some("Ann, "));
         assert_eq!(
             [

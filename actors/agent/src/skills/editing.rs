@@ -14,7 +14,7 @@ use super::text::{compose, dictate};
 use super::{command, line_changes, parts, plain_edits};
 use crate::document::{read, replace, replace_phrase, too_long};
 use crate::kinds::MARKS;
-use crate::matching::{capitalised, copied, quotations, stands_only_alone, unquoted};
+use crate::matching::{capitalised, copied, quotations, stands_only_alone, unquoted, whole_name};
 use crate::prompts::SCOPE;
 use crate::revision::{Licence, Piece, is_rearranged, pieces};
 use crate::run::{Flow, Halt, Run, miss};
@@ -76,6 +76,11 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     // The next try, for a phrase that stands once.
     let once = swap(step, &before).filter(|(old, _)| before.matches(old).count() == 1);
     let Some((at, (old, new))) = once.and_then(|it| before.find(it.0)).zip(once) else { return unchanged() };
+    let old = if new.contains(' ') && new.starts_with(char::is_uppercase) {
+        whole_name(&before[at..], old)
+    } else {
+        old
+    };
     replace(run, &before, at..at + old.len(), new)?;
     Ok(report(old, new))
 }

@@ -101,7 +101,8 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     Ok(Some(done))
 }
 
-/// A reply without the moves that stand for other operations: to the Trash, and of an original to where it is.
+/// A reply as it was meant. A model moves files to the Trash and an original to where it is, and opens the folder that
+/// files are to go to, which would take them out of view.
 fn in_its_terms(reply: &str) -> String {
     let own = |line: &str| match line.strip_prefix("move ").and_then(|it| it.split_once(" -> ")) {
         Some((objects, to)) if THE_TRASH.is_all_of(&words(to)) => Some(format!("trash {objects}")),
@@ -110,6 +111,9 @@ fn in_its_terms(reply: &str) -> String {
     };
     let mut lines: Vec<_> = reply.lines().filter_map(own).collect();
     lines.dedup();
+    let is_a_target =
+        |line: &String| line.strip_prefix("open ").is_some_and(|it| reply.ends_with(&format!(" -> {it}")));
+    lines.retain(|line| !is_a_target(line));
     lines.join("\n")
 }
 
@@ -479,6 +483,7 @@ mod tests {
 
     #[test]
     fn a_move_to_the_trash_is_a_trashing_and_an_original_stays() {
+        assert_eq!(in_its_terms("open Work\nmove plan -> Work"), "move plan -> Work");
         assert_eq!(in_its_terms("trash logs\nmove logs -> Trash"), "trash logs");
         assert_eq!(in_its_terms("copy plan -> Work\nmove original -> here"), "copy plan -> Work");
     }

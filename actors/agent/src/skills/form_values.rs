@@ -18,7 +18,7 @@ use super::form_evidence::{
 use super::form_view::said;
 use super::surface::Surface;
 use crate::clauses::clauses;
-use crate::matching::{copied, covers, names_in, same};
+use crate::matching::{copied, covers, names_in, same, whole_name};
 use crate::page::{brought_up, is_drawn_select};
 use crate::run::{self, Flow, Run, SURE, miss};
 use crate::step::{Step, named, no_way};
@@ -138,22 +138,6 @@ fn borne_out(
     Ok(found)
 }
 
-/// A first name with the surnames that follow it in the request.
-fn whole_name<'a>(request: &'a str, name: &'a str) -> &'a str {
-    let Some(start) = request.find(name).filter(|_| name.starts_with(char::is_uppercase)) else {
-        return name;
-    };
-    let mut end = start + name.len();
-    while let Some(rest) = request[end..].strip_prefix(' ').filter(|it| it.starts_with(char::is_uppercase)) {
-        let length = rest.find(|it: char| !it.is_alphabetic() && it != '-').unwrap_or(rest.len());
-        if rest[..length].chars().skip(1).all(char::is_uppercase) {
-            break;
-        }
-        end += 1 + length;
-    }
-    &request[start..end]
-}
-
 fn unclear(control: &Control) -> Text {
     text!("I couldn't tell what goes in {it}.", "Não percebi o que pôr em {it}.", it = named(&control.name))
 }
@@ -258,18 +242,4 @@ fn is_sent_by_return(run: &Run, step: &Step, field: &Control, is_alone: bool) ->
     let adds =
         is_alone && element.role == Role::Field && element.text().is_empty() && !says_to_enter(step.words);
     !has_a_button && !holds_back(step.words) && (element.is(Flags::SEARCH) || adds)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_takes_its_surnames_and_nothing_else() {
-        let whole = |request| whole_name(request, "Eva");
-        assert_eq!(
-            ["for Eva Sá-Lund, 7", "Eva I think", "Eva. Then go", "Eva NIF 12"].map(whole),
-            ["Eva Sá-Lund", "Eva", "Eva", "Eva"]
-        );
-    }
 }

@@ -15,6 +15,7 @@ use ploy_runtime::words::{clip, one_line, words};
 
 /// A figure up to this may be a count or a date, and no sum.
 const MAX_COUNTED: f64 = 31.0;
+const MIN_SCALED: usize = 3;
 /// Starts a sum in the model's text, as in `{= 2 + 3}`.
 const SUM_MARK: &str = "{=";
 /// Parts a text from its request.
@@ -93,6 +94,10 @@ pub fn with_sums(
             && !is_joined(&it.value)
             && it.value.parse().is_ok_and(|it: f64| it > MAX_COUNTED)
     };
+    if is_scaled(old, &new) {
+        let results = values(&new).join(" ");
+        return Ok((new, format!(" {results}")));
+    }
     if let Some(figure) = figures(&new).into_iter().find(is_worked_out).filter(|_| !new.contains(SUM_MARK)) {
         let prefill = format!("{}{SUM_MARK}", &new[..offset(&new, figure.written)]);
         new = format!("{prefill}{}", run.write_on(prompt, &[Message::User(message)], &prefill, sampling)?);
@@ -112,6 +117,17 @@ pub fn with_sums(
     }
     // Asked for bold as well, a model writes Markdown.
     Ok((if old.contains("**") { new } else { new.replace("**", "") }, results))
+}
+
+/// Whether several figures have changed, and all in one proportion, which is then no slip of the model's.
+fn is_scaled(old: &str, new: &str) -> bool {
+    let [old, new] =
+        [old, new].map(|it| values(it).iter().filter_map(|it| it.parse().ok()).collect::<Vec<f64>>());
+    let ratios: Vec<_> =
+        old.iter().zip(&new).filter(|(was, is)| was != is).map(|(was, is)| is / was).collect();
+    old.len() == new.len()
+        && ratios.len() >= MIN_SCALED
+        && ratios.iter().all(|it| (it - ratios[0]).abs() < 1e-9)
 }
 
 fn not_given() -> Text {
@@ -227,4 +243,19 @@ fn kept_spacing(old: &str, new: &str) -> String {
         old.lines().find(|it| it.trim_end() == line.trim_end()).unwrap_or(line.trim_end()).to_owned()
     };
     new.lines().map(own).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_are_scaled_only_if_all_that_change_agree() {
+        let scaled = |new| is_scaled("200 g, 2 eggs, 50 ml, 180 C", new);
+        assert!(
+            scaled("300 g, 3 eggs, 75 ml, 180 C")
+                && !scaled("300 g, 3 eggs, 70 ml, 180 C")
+                && !scaled("400 g, 4 eggs, 100 ml")
+        );
+    }
 }

@@ -14,7 +14,9 @@ use serde_json::json;
 use super::cells::{self, Entries};
 use super::command;
 use super::form_evidence::{gives, name_given};
-use super::table_orders::{SUMMARIES, asked_for, named_instead, narrowed, repeated, taken_over};
+use super::table_orders::{
+    SUMMARIES, asked_for, named_instead, narrowed, repeated, taken_over, the_right_way_round,
+};
 use crate::matching::{copied, covers, same, shares_a_word, unquoted};
 use crate::prompts::ROWS;
 use crate::run::{Flow, Run, SHORT, SURE, miss};
@@ -307,6 +309,7 @@ impl Change<'_> {
         if let Some(column) = table.headings.iter().position(|it| same(it, name)) {
             return self.set(run, column, value, "", &format!("set {name} = {value}"));
         }
+        let value = &the_right_way_round(self.step, table, value).unwrap_or_else(|| value.to_owned());
         let (column, rows) = (table.headings.len(), 0..table.rows.len());
         let heading = Address { row: self.grid.headings.unwrap_or(0), ..self.grid.at(0, column) };
         let entry = |row| match value.contains(['[', '(']) && value != EMPTY {

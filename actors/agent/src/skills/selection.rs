@@ -88,7 +88,8 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
     let mut are_wider = spans.iter().map(holds_another);
     orders.retain(|_| are_wider.next() != Some(true));
     if parts::is_of_one(step.wish) {
-        orders.truncate(1);
+        let first = orders.first().map(|it| it.0);
+        orders.retain(|(part, _)| Some(*part) == first);
     }
     let mut is_found = !parts::is_by_content(step);
     for (part, _) in &orders {

@@ -19,6 +19,9 @@ static REMOVING: Phrases = Phrases::new(
     "delet(e|ed|ing), remov(e|ed|ing), erase, clear, drop, cut, rid, take (it|them|) (out|off), discard, only, duplicate(s|), \
      merge, apag(a|ar|ue), elimin(a|ar|e), tir(a|ar|e), retir(a|ar|e), risc(a|ar)",
 );
+static SIGNED: Phrases = Phrases::new(
+    "minus, less, subtract(ing|), menos, profit, balance, change, margin, net, left, remain(s|ing), varia(nce|tion)",
+);
 static SEVERAL_COLUMNS: Phrases = Phrases::new("columns, colunas, and, another, outra");
 
 /// The lines of a reply that are to be carried out, and the name of a column that may have been meant, and is left out.
@@ -104,6 +107,16 @@ pub fn named_instead<'a>(
     (!is_used && !shares_a_word(&step.evidence(), own)).then_some(only)
 }
 
+/// A difference of two columns turned round, if it is below zero in every row though the request gives no order for it.
+pub fn the_right_way_round(step: &Step, table: &Table, formula: &str) -> Option<String> {
+    let (one, other) = formula.strip_prefix('[')?.strip_suffix(']')?.split_once("] - [")?;
+    let (left, right) = (table.column(one)?, table.column(other)?);
+    let is_negative =
+        table.rows.iter().all(|row| row[left].1.zip(row[right].1).is_some_and(|(left, right)| left < right));
+    let is_signed = SIGNED.occurs_in(&words(&step.evidence())) || step.words.contains(" - ");
+    (is_negative && !is_signed).then(|| format!("[{other}] - [{one}]"))
+}
+
 /// The cells and their new text, if the model sets one text in several places, and the request names only one other that
 /// the table has. The model has seen few of the rows, and mistakes the columns.
 pub fn taken_over<'a>(
@@ -185,6 +198,18 @@ mod tests {
         assert_eq!(named("Ivo was sent 3 more", "[Ordered] + 3"), Some("Sent"));
         assert_eq!(
             [named("Ivo ordered 3, none sent", "3"), named("as many as were sent", "[Sent]")],
+            [None, None]
+        );
+    }
+
+    #[test]
+    fn a_difference_is_negative_only_if_the_request_allows_that() {
+        let table = Table::in_text("Day | Start | End\nMon | 10 | 25\nTue | 25 | 31").unwrap();
+        let turned =
+            |words, formula| the_right_way_round(&Step { words, ..Step::default() }, &table, formula);
+        assert_eq!(turned("how far each day", "[Start] - [End]").unwrap(), "[End] - [Start]");
+        assert_eq!(
+            [turned("start minus end", "[Start] - [End]"), turned("how far", "[End] - [Start]")],
             [None, None]
         );
     }
