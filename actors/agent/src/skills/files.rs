@@ -5,18 +5,18 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::Observation;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
-use ploy_runtime::web::{rank, terms};
+use ploy_runtime::web::rank;
 use ploy_runtime::words::{fold, one_line, words};
 use serde_json::json;
 
+use super::file_orders::{in_its_terms, is_of_keeping, trashes_what_it_needs, may_take_what_is_kept, unclear, matching, found};
 use super::file_manager::{
     folders, give_name, go_back, names, open, pick_up, put_down, rename, row, rows, select, unlisted,
 };
-use super::form_evidence::mentions;
 use super::{answer, command, dialogs};
 use crate::clauses::clauses;
 use crate::file_names::{
-    are_of_one_kind, by_own_words, ending, fuller, is_made_of, meant, names_copies, names_other_files,
+    ending, fuller, is_made_of, names_other_files,
     narrowed,
 };
 use crate::matching::{EXCEPTING, copied, covers, same, shares_a_word, standing_out, unquoted};
@@ -26,10 +26,8 @@ use crate::step::{Done, Step, named, no_way};
 use crate::window::{has_dialog, title};
 
 const SHOWN_NAMES: usize = 60;
-const MAX_FILES: usize = 40;
 const MAX_SEARCHED: usize = 12;
 static HERE: Phrases = Phrases::new("here, back, out of, aqui, ca, fora d(e|a|as|o|os)");
-static THE_TRASH: Phrases = Phrases::new("trash, (recycle|) bin, wastebasket, lixo, reciclagem");
 static EACH: Phrases = Phrases::new("each, cada, respetiv(o|a)(s|)");
 static WHERE: Phrases = Phrases::new(
     "where, (which|what) (of|) (these|those|the|my|) (sub|)folder(s|), onde, que (sub|)pasta, qual d(as|estas) pastas",
@@ -99,22 +97,6 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         }
     };
     Ok(Some(done))
-}
-
-/// A reply as it was meant. A model moves files to the Trash and an original to where it is, and opens the folder that
-/// files are to go to, which would take them out of view.
-fn in_its_terms(reply: &str) -> String {
-    let own = |line: &str| match line.strip_prefix("move ").and_then(|it| it.split_once(" -> ")) {
-        Some((objects, to)) if THE_TRASH.is_all_of(&words(to)) => Some(format!("trash {objects}")),
-        Some((objects, "here")) if objects.starts_with("original") => None,
-        _ => Some(line.to_owned()),
-    };
-    let mut lines: Vec<_> = reply.lines().filter_map(own).collect();
-    lines.dedup();
-    let is_a_target =
-        |line: &String| line.strip_prefix("open ").is_some_and(|it| reply.ends_with(&format!(" -> {it}")));
-    lines.retain(|line| !is_a_target(line));
-    lines.join("\n")
 }
 
 fn listing(screen: &Observation) -> String {
@@ -365,126 +347,7 @@ fn whereabouts(run: &mut Run, question: &str) -> Flow<Option<Text>> {
     Ok((!best.is_empty()).then(|| text!("I found {it}.", "Encontrei {it}.", it = Text::join(best, ", "))))
 }
 
-fn is_of_keeping(line: &str) -> bool {
-    line.starts_with("keep ") || line.starts_with("leave ")
-}
-
-/// Whether a line would throw away every file that a later one is about.
-fn trashes_what_it_needs(reply: &str, listed: &[String]) -> bool {
-    let mut gone = Vec::new();
-    reply.lines().filter_map(|line| line.split(" -> ").next()?.split_once(' ')).any(|(operation, objects)| {
-        let files = meant(objects, listed).unwrap_or_default();
-        let is_needed = operation != "trash" && !files.is_empty() && files.iter().all(|it| gone.contains(it));
-        gone.extend(files.into_iter().filter(|_| operation == "trash"));
-        is_needed
-    })
-}
-
-/// The other lines don't leave out what is to be kept. Only copies are sure to leave out their originals.
-fn may_take_what_is_kept(reply: &str) -> bool {
-    let (kept, others): (Vec<_>, Vec<_>) = reply.lines().partition(|line| is_of_keeping(line));
-    let takes_copies = others.iter().all(|line| line.strip_prefix("trash ").is_some_and(names_copies));
-    kept.iter().any(|line| !(takes_copies && line.ends_with(" originals")))
-}
-
 fn several(names: &str) -> Option<Vec<&str>> {
     Some(names.split(" | ").flat_map(|it| it.split(", ")).collect::<Vec<_>>()).filter(|it| it.len() > 1)
 }
 
-fn unclear() -> Text {
-    text!("I couldn't tell which files you mean.", "Não percebi a que ficheiros te referes.")
-}
-
-/// The files that the model's description means, if that is the person's.
-fn matching(run: &Run, step: &Step, description: &str) -> Flow<Vec<String>> {
-    let all = if shares_a_word(step.words, "everything tudo todos todas") { "all" } else { "" };
-    let said = format!("{} {} {all}", step.words, step.before);
-    if !description.split(" | ").all(|part| shares_a_word(&said, part) || are_of_one_kind(&said, part)) {
-        return miss(unclear());
-    }
-    let files = meant(description, &names(&run.screen)).map_err(unlisted).or_else(miss)?;
-    if files.len() > MAX_FILES || run.screen.truncated && files.iter().all(|it| it != description) {
-        return miss(text!(
-            "I can work on {MAX_FILES} files at a time, in a folder whose files are all listed.",
-            "Só trato {MAX_FILES} ficheiros de cada vez, numa pasta cujos ficheiros estejam todos listados."
-        ));
-    }
-    Ok(files)
-}
-
-fn found(run: &mut Run, step: &Step, description: &str, to: &str) -> Flow<Vec<String>> {
-    match matching(run, step, description) {
-        Err(Halt::Miss(why)) => likeliest(run, step, description, to)?.map_or_else(|| miss(why), Ok),
-        files => files,
-    }
-}
-
-/// The files that the person's own words mean, where the model has put those in English.
-fn likeliest(run: &mut Run, step: &Step, description: &str, to: &str) -> Flow<Option<Vec<String>>> {
-    let mut listed = names(&run.screen);
-    listed.retain(|it| fold(it) != fold(to));
-    let own: Vec<_> = words(step.words)
-        .into_iter()
-        .filter(|word| !terms(word).is_empty() && mentions(description, word))
-        .collect();
-    // A model also makes up a list of names for files that the request only describes.
-    let is_a_list = description.contains(" | ")
-        && !description.split(" | ").any(|it| covers(step.words, it) && ending(it).is_none());
-    if (own.len() == terms(description).len() || is_a_list && own.len() > 1)
-        && let Ok(files) = matching(run, step, &own.join(" "))
-        && (!is_a_list || files.len() == description.split(" | ").count())
-    {
-        return Ok(Some(files));
-    }
-    // The description may say what the file is, which its name doesn't.
-    let stems: Vec<_> = listed.iter().map(|it| it.rsplit_once('.').map_or("", |(stem, _)| stem)).collect();
-    if let Some(at) = standing_out(step.words, &stems)
-        .filter(|&at| covers(step.words, stems[at]) && shares_a_word(description, stems[at]))
-    {
-        return Ok(Some(vec![listed.swap_remove(at)]));
-    }
-    if let Some(files) = by_own_words(step.words, to, description, &listed) {
-        return Ok(Some(files));
-    }
-    let is_in_the_request = |name: &str| copied(step.words, name).is_some();
-    if listed.len() > MAX_FILES || !listed.iter().any(|it| is_in_the_request(it)) {
-        return Ok(None);
-    }
-    let asked = format!("select {description}");
-    let chosen = run.among(&Step { words: &asked, before: "", ..*step }, &listed, &listed)?;
-    Ok(chosen.map(|(index, _)| vec![listed.swap_remove(index)]).filter(|it| is_in_the_request(&it[0])))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn nothing_is_thrown_away_that_a_later_line_is_about() {
-        let is_refused =
-            |reply| trashes_what_it_needs(reply, &["plan 1.pdf", "plan 2.pdf"].map(String::from));
-        assert!(
-            is_refused("trash plan\nrename plan -> final")
-                && !is_refused("trash plan 1.pdf\nrename plan -> final")
-        );
-    }
-
-    #[test]
-    fn originals_are_kept_only_where_just_their_copies_go() {
-        assert!(
-            !may_take_what_is_kept("trash duplicates\nkeep originals")
-                && !may_take_what_is_kept("trash pdfs")
-        );
-        assert!(
-            may_take_what_is_kept("trash pdfs\nkeep originals")
-                && may_take_what_is_kept("trash copies\nkeep a.pdf")
-        );
-    }
-
-    #[test]
-    fn a_move_to_the_trash_is_a_trashing_and_an_original_stays() {
-        assert_eq!(in_its_terms("open Work\nmove plan -> Work"), "move plan -> Work");
-        assert_eq!(in_its_terms("trash logs\nmove logs -> Trash"), "trash logs");
-        assert_eq!(in_its_terms("copy plan -> Work\nmove original -> here"), "copy plan -> Work");
-    }
-}

@@ -15,7 +15,7 @@ use super::cells::{self, Entries};
 use super::command;
 use super::form_evidence::{gives, name_given};
 use super::table_orders::{
-    SUMMARIES, asked_for, named_instead, narrowed, repeated, taken_over, the_right_way_round,
+    SUMMARIES, asked_for, named_instead, narrowed, repeated, swapped, taken_over, the_right_way_round,
 };
 use crate::matching::{copied, covers, same, shares_a_word, unquoted};
 use crate::prompts::ROWS;
@@ -24,8 +24,6 @@ use crate::sheet::{Grid, Sheet};
 use crate::step::{Done, Step, named, no_way};
 use crate::table::{EMPTY, Entry, Table};
 
-static SWAPPING: Phrases =
-    Phrases::new("swap(ped|ping|), trad(e|ed|ing), exchang(e|ed|ing), troca(r|ram) (de|um|uma)");
 static NONE: Phrases =
     Phrases::new("no, none, nothing, zero, out of, sem, nenhum(a|), nada, esgotad(o|a)(s|)");
 /// The most runs of rows that a step deletes.
@@ -89,28 +87,6 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
 pub fn is_named_by(run: &mut Run, step: &Step) -> Flow<bool> {
     let is_named = |(shown, number): &Entry| number.is_none() && shown.len() > 2 && covers(step.words, shown);
     Ok(Sheet::read(run)?.grid().is_some_and(|grid| grid.table.rows.iter().flatten().any(is_named)))
-}
-
-/// The row and column of two texts that are to change places, if the step names just those, each of which stands once.
-fn swapped(step: &Step, table: &Table) -> Option<[(usize, usize); 2]> {
-    let places =
-        (0..table.rows.len()).flat_map(|row| (0..table.headings.len()).map(move |column| (row, column)));
-    let is_named = |&(row, column): &(usize, usize)| {
-        let (shown, number) = &table.rows[row][column];
-        number.is_none() && !shown.is_empty() && covers(step.words, shown)
-    };
-    let mut named: Vec<_> = places.filter(is_named).collect();
-    // In a rota the same names come back, and a third cell, such as a day, says where.
-    let in_row = |row: usize| named.iter().filter(|it| it.0 == row).count();
-    let mut full = (0..table.rows.len()).filter(|&row| in_row(row) == 3 && is_named(&(row, 0)));
-    if let (Some(row), None) = (full.next(), full.next()) {
-        named.retain(|it| it.0 == row && it.1 > 0);
-        return SWAPPING.occurs_in(&words(&step.evidence())).then(|| [named[0], named[1]]);
-    }
-    let [one, other] = named[..] else { return None };
-    // To swap two rows' names would swap all that they have.
-    let is_one_thing = one.1 > 0 || table.headings.len() == 2;
-    (SWAPPING.occurs_in(&words(&step.evidence())) && one.1 == other.1 && is_one_thing).then_some([one, other])
 }
 
 pub struct Change<'a> {
@@ -434,22 +410,4 @@ fn worked_out(table: &Table, row: usize, formula: &str) -> Option<String> {
     }
     let sum = Table::with_columns(formula, |name, _| Some(format!("({})", entry(name)?.1?)))?;
     evaluate(&sum, "").ok().map(|it| it.to_string())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_two_texts_of_one_column_change_places() {
-        let table = Table::in_text("Day | Cooks | Washes\nMon | Ann | Ivo\nTue | Eva | Gil\nWed | Eva | Rui")
-            .unwrap();
-        let found = |words| swapped(&Step { words, wish: words, ..Step::default() }, &table);
-        assert_eq!(found("on Tue Eva and Gil swap"), Some([(1, 1), (1, 2)]));
-        assert_eq!(found("swap Ivo and Rui"), Some([(0, 2), (2, 2)]));
-        assert_eq!(
-            ["swap Ann and Eva", "swap Mon and Tue", "swap Ann and Gil", "thank Ivo and Rui"].map(found),
-            [None; 4]
-        );
-    }
 }

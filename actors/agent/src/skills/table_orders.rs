@@ -19,6 +19,8 @@ static REMOVING: Phrases = Phrases::new(
     "delet(e|ed|ing), remov(e|ed|ing), erase, clear, drop, cut, rid, take (it|them|) (out|off), discard, only, duplicate(s|), \
      merge, apag(a|ar|ue), elimin(a|ar|e), tir(a|ar|e), retir(a|ar|e), risc(a|ar)",
 );
+static SWAPPING: Phrases =
+    Phrases::new("swap(ped|ping|), trad(e|ed|ing), exchang(e|ed|ing), troca(r|ram) (de|um|uma)");
 static SIGNED: Phrases = Phrases::new(
     "minus, less, subtract(ing|), menos, profit, balance, change, margin, net, left, remain(s|ing), varia(nce|tion)",
 );
@@ -80,6 +82,28 @@ pub fn narrowed(request: &str, table: &Table, rows: Vec<usize>, order: &str) -> 
         true => Some(rows),
         false => Some(named).filter(|_| !EXCEPTING.occurs_in(&words(request))),
     }
+}
+
+/// The row and column of two texts that are to change places, if the step names just those, each of which stands once.
+pub fn swapped(step: &Step, table: &Table) -> Option<[(usize, usize); 2]> {
+    let places =
+        (0..table.rows.len()).flat_map(|row| (0..table.headings.len()).map(move |column| (row, column)));
+    let is_named = |&(row, column): &(usize, usize)| {
+        let (shown, number) = &table.rows[row][column];
+        number.is_none() && !shown.is_empty() && covers(step.words, shown)
+    };
+    let mut named: Vec<_> = places.filter(is_named).collect();
+    // In a rota the same names come back, and a third cell, such as a day, says where.
+    let in_row = |row: usize| named.iter().filter(|it| it.0 == row).count();
+    let mut full = (0..table.rows.len()).filter(|&row| in_row(row) == 3 && is_named(&(row, 0)));
+    if let (Some(row), None) = (full.next(), full.next()) {
+        named.retain(|it| it.0 == row && it.1 > 0);
+        return SWAPPING.occurs_in(&words(&step.evidence())).then(|| [named[0], named[1]]);
+    }
+    let [one, other] = named[..] else { return None };
+    // To swap two rows' names would swap all that they have.
+    let is_one_thing = one.1 > 0 || table.headings.len() == 2;
+    (SWAPPING.occurs_in(&words(&step.evidence())) && one.1 == other.1 && is_one_thing).then_some([one, other])
 }
 
 /// The rows that say again what an earlier one does. If the request names some of those, just these.
@@ -213,4 +237,18 @@ mod tests {
             [None, None]
         );
     }
+
+    #[test]
+    fn only_two_texts_of_one_column_change_places() {
+        let table = Table::in_text("Day | Cooks | Washes\nMon | Ann | Ivo\nTue | Eva | Gil\nWed | Eva | Rui")
+            .unwrap();
+        let found = |words| swapped(&Step { words, wish: words, ..Step::default() }, &table);
+        assert_eq!(found("on Tue Eva and Gil swap"), Some([(1, 1), (1, 2)]));
+        assert_eq!(found("swap Ivo and Rui"), Some([(0, 2), (2, 2)]));
+        assert_eq!(
+            ["swap Ann and Eva", "swap Mon and Tue", "swap Ann and Gil", "thank Ivo and Rui"].map(found),
+            [None; 4]
+        );
+    }
+
 }
