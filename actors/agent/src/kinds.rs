@@ -81,9 +81,7 @@ static VERBS: [(Kind, Phrases); 8] = [
     ),
     (
         Kind::Delete,
-        Phrases::new(
-            "delete, remove, erase, clear, drop, cut, get rid, take out, discard, keep only, filter",
-        ),
+        Phrases::new("delete, remove, erase, clear, drop, cut, get rid, take out, discard, keep only"),
     ),
     (Kind::Move, Phrases::new("move, swap, reorder, rearrange, reverse, put")),
     (Kind::Sort, Phrases::new("sort, order, arrange, rank, reorder, rearrange, alphabeti(s|z)e, put, list")),

@@ -212,6 +212,12 @@ impl Table {
     /// A query is a line such as `lowest Price`, and lines such as `where Arrives < 11:00`.
     pub fn query(&self, query: &str) -> Option<Finding<'_>> {
         let first = query.lines().next()?.split(" where ").next()?;
+        if let Some((_, name)) = first.split_once(" - lowest ").filter(|_| first.starts_with("highest ")) {
+            let column = self.column(name).filter(|_| !query.contains(['=', '<', '>']))?;
+            let numbers = || self.rows.iter().filter_map(|row| row[column].1);
+            let (most, least) = (numbers().reduce(f64::max)?, numbers().reduce(f64::min)?);
+            return Some(Finding::Figure(format!("({}) - ({})", rounded(most), rounded(least))));
+        }
         let (operation, name) = first.split_once(' ').unwrap_or((first, ""));
         let sum = self.sum_of_columns(name);
         let column = self.column(name).filter(|_| !name.is_empty() && sum.is_none());
@@ -289,6 +295,7 @@ mod tests {
         assert_eq!(ask(trains, "sum Fare\nwhere Name != b").unwrap(), "sum(1200, 9)");
         assert_eq!(ask(trains, "count\nwhere Fare >= 95,5").unwrap(), "2");
         assert_eq!(ask(trains, "lowest Fare\nwhere Class = first"), None);
+        assert_eq!(ask(trains, "highest Fare - lowest Fare").unwrap(), "(1200) - (9)");
         let stays = "Guest | Nights | Price per night\nAnn | 3 | 65\nIvo | 6 | 82";
         assert_eq!(ask(stays, "sum (Price per night * Nights)\nwhere Guest = Ivo").unwrap(), "sum(82 * 6)");
     }

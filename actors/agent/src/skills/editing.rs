@@ -24,6 +24,8 @@ use crate::window::is_plain_text;
 /// The model rewrites this much at a time, and this many such parts in a step.
 const PART_BYTES: usize = 1_400;
 const MAX_PARTS: usize = 8;
+/// A text that has lost fewer bytes than this has lost no sentence.
+const MIN_DELETED: usize = 8;
 /// How many lines an answer lists of what changed.
 const MAX_TOLD: usize = 4;
 /// Shorter names that differ by a letter are other names.
@@ -71,6 +73,17 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     let parts = parts_meant(run, step, &before)?;
     let whole = rewrite(run, step, licence, &before, parts)?;
     if whole != before {
+        let is_all_there =
+            whole.lines().count() >= before.lines().count() && whole.len() + MIN_DELETED > before.len();
+        let deletion = step
+            .wish
+            .split(", ")
+            .find(|it| it.starts_with("delete the line") || it.starts_with("delete the sentence"));
+        // A model that makes one change forgets the other.
+        if let Some(wish) = deletion.filter(|_| is_all_there && !deletes && !licence.adds) {
+            run.tell(report(&before, &whole).report);
+            return delete(run, &Step { words: wish, wish, ..*step }, &whole)?.map_or_else(unchanged, Ok);
+        }
         return Ok(report(&before, &whole));
     }
     // The next try, for a phrase that stands once.

@@ -6,13 +6,9 @@ use ploy_runtime::text::Text;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::{fold, words};
 
-use super::file_manager::{
-    names, unlisted,
-};
+use super::file_manager::{names, unlisted};
 use super::form_evidence::mentions;
-use crate::file_names::{
-    are_of_one_kind, by_own_words, ending, meant, names_copies,
-};
+use crate::file_names::{are_of_one_kind, by_own_words, ending, meant, names_copies};
 use crate::matching::{copied, covers, shares_a_word, standing_out};
 use crate::run::{Flow, Halt, Run, miss};
 use crate::step::Step;
@@ -69,7 +65,13 @@ pub fn matching(run: &Run, step: &Step, description: &str) -> Flow<Vec<String>> 
     if !description.split(" | ").all(|part| shares_a_word(&said, part) || are_of_one_kind(&said, part)) {
         return miss(unclear());
     }
-    let files = meant(description, &names(&run.screen)).map_err(unlisted).or_else(miss)?;
+    let mut files = meant(description, &names(&run.screen)).map_err(unlisted).or_else(miss)?;
+    // "The others" are of the kind that is spoken of, and not all that the folder has.
+    let is_of_the_kind =
+        |name: &String| shares_a_word(step.words, name.rsplit_once('.').map_or(name, |it| it.0));
+    if description.starts_with("all except ") && all.is_empty() && files.iter().any(is_of_the_kind) {
+        files.retain(is_of_the_kind);
+    }
     if files.len() > MAX_FILES || run.screen.truncated && files.iter().all(|it| it != description) {
         return miss(text!(
             "I can work on {MAX_FILES} files at a time, in a folder whose files are all listed.",

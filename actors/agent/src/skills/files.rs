@@ -9,16 +9,15 @@ use ploy_runtime::web::rank;
 use ploy_runtime::words::{fold, one_line, words};
 use serde_json::json;
 
-use super::file_orders::{in_its_terms, is_of_keeping, trashes_what_it_needs, may_take_what_is_kept, unclear, matching, found};
 use super::file_manager::{
     folders, give_name, go_back, names, open, pick_up, put_down, rename, row, rows, select, unlisted,
 };
+use super::file_orders::{
+    found, in_its_terms, is_of_keeping, matching, may_take_what_is_kept, trashes_what_it_needs, unclear,
+};
 use super::{answer, command, dialogs};
 use crate::clauses::clauses;
-use crate::file_names::{
-    ending, fuller, is_made_of, names_other_files,
-    narrowed,
-};
+use crate::file_names::{ending, fuller, is_made_of, names_other_files, narrowed};
 use crate::matching::{EXCEPTING, copied, covers, same, shares_a_word, standing_out, unquoted};
 use crate::prompts::FILES;
 use crate::run::{Flow, Halt, Run, miss};
@@ -350,4 +349,3 @@ fn whereabouts(run: &mut Run, question: &str) -> Flow<Option<Text>> {
 fn several(names: &str) -> Option<Vec<&str>> {
     Some(names.split(" | ").flat_map(|it| it.split(", ")).collect::<Vec<_>>()).filter(|it| it.len() > 1)
 }
-

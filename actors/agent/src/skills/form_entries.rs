@@ -127,12 +127,6 @@ pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -
                 left.retain(|term| !own.contains(term));
                 found.push(format!("{} = {value}", first.name));
             }
-        } else if first.element.role == Role::Checkbox
-            && first.row().is_none()
-            && !first.element.is(Flags::CHECKED)
-        {
-            let state = among(run, step, &first.name, &["on", "off"], BELIEF_IN_AN_OPTION)?;
-            found.extend(state.filter(|it| *it == "on").map(|_| format!("{} = on", first.name)));
         } else {
             continue;
         }

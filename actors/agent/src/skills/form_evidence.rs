@@ -204,9 +204,13 @@ pub fn press(request: &str, label: &str, follows_values: bool) -> Press {
         let own = words(clause);
         WITHOUT.places(&own).any(|it| own[it.end..].iter().take(2).any(|word| mentions(word, verb)))
     };
-    let (denied, willing): (Vec<_>, Vec<_>) = clauses(request)
-        .into_iter()
-        .partition(|clause| holds_back(clause) || is_their_own(clause) || is_without(clause));
+    let mut goes_on = false;
+    let (denied, willing): (Vec<_>, Vec<_>) = clauses(request).into_iter().partition(|clause| {
+        // What they will do goes on up to the next stop, as in "I'll read it and send it".
+        let is_theirs = goes_on || is_their_own(clause);
+        goes_on = is_theirs && !clause.trim_end().ends_with([',', '.', ';', '!', '?']);
+        holds_back(clause) || is_theirs || is_without(clause)
+    });
     let is_named = |clause: &&str| mentions(clause, verb) || covers(clause, label);
     let confirms = |clause: &&str| CONFIRMING.occurs_in(&words(clause));
     // A button for them all is not for those that a figure picks out.
@@ -256,6 +260,10 @@ mod tests {
         assert_eq!(press("põe dois, que pago eu", "Pagar", true), Press::Unasked);
         assert_eq!(press("make it two, and I'll pay", "Pay", true), Press::Unasked);
         assert_eq!(press("I'll have two. Pay now", "Pay", true), Press::Asked);
+        for request in ["fill it in, I'll check it and send it", "preenche, que eu depois leio e envio"] {
+            assert_eq!(press(request, "Send", true), Press::Unasked, "{request}");
+            assert_eq!(press(request, "Enviar", true), Press::Unasked, "{request}");
+        }
         assert_eq!(press("baixa o toldo", "Descer", false), Press::Possible);
         assert_eq!(press("accept those under 20", "Accept all", false), Press::Unasked);
         assert_eq!(press("são dois, sem os inscrever já", "Inscrever", true), Press::Unasked);

@@ -272,8 +272,11 @@ fn actions(reply: &str, controls: &[Control]) -> Vec<String> {
         None if line.starts_with("press ") || line.contains(" =") => Some(line.to_owned()),
         None => controls
             .iter()
-            .any(|it| it.name == line && it.element.role != Role::Text)
-            .then(|| format!("press {line}")),
+            .find(|it| {
+                (it.name == line || it.row().is_some() && same(&it.name, line))
+                    && it.element.role != Role::Text
+            })
+            .map(|it| format!("press {}", it.name)),
     };
     reply.lines().map(str::trim).filter_map(action).collect()
 }

@@ -5,7 +5,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 
-use super::line_orders::{Placing, on_new_lines, only_list, applied};
+use super::line_orders::{Placing, applied, on_new_lines, only_list};
 use super::parts;
 use super::rewriting::{described, is_only_rearranged, rewritten, vetted, with_sums};
 use crate::matching::{EXCEPTING, copied, covers, same, shares_a_word, stands_only_alone};
@@ -84,7 +84,12 @@ fn as_the_model_has_it(run: &mut Run, step: &Step, licence: Licence, old: &str) 
         return Ok(named);
     }
     let (whole, results) = rewritten(run, step, old)?;
-    if is_one_named_change(step.words, old, &whole) {
+    // Of several wishes, one may have no word that the text has.
+    let is_agreed = whole == named
+        && step.wish.contains(", ")
+        && is_anchored(step, old, &whole)
+        && old.lines().count() == whole.lines().count();
+    if is_agreed || is_one_named_change(step.words, old, &whole) {
         return Ok(whole);
     }
     let with_results = &Step { wish: &format!("{wish}{results}"), ..*step };

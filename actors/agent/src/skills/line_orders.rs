@@ -1,9 +1,7 @@
 //! Carrying out the model's orders for a text's numbered lines.
 
-
 use crate::matching::copied;
 use crate::revision::are_kin;
-
 
 /// Where new lines go. A model is poor at finding a list's end.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -55,7 +55,9 @@ fn with_its_condition<'a>(table: &Table, row: &'a str) -> Vec<&'a str> {
         Some((row, table.column(name)?, value))
     };
     let Some((row, column, value)) = row.split_once(" where ").and_then(named) else {
-        return aligned(table, row);
+        // It may also start with the first heading, as in "Week | 10".
+        let own = row.split_once('|').filter(|(first, _)| same(first, &table.headings[0]));
+        return aligned(table, own.map_or(row, |it| it.1));
     };
     let mut values = aligned(table, row);
     values.iter_mut().skip(column).take(1).for_each(|it| *it = value);
@@ -193,6 +195,7 @@ mod tests {
         let table =
             Table::in_text("Code | Name | Age | Town\nx | Ivo | 31 | Faro\ny | Eva | 27 | Beja").unwrap();
         assert_eq!(aligned(&table, "Gil | 40 | Braga")[2..], ["40", "Braga"]);
+        assert_eq!(with_its_condition(&table, "Code | z | Gil | 40"), ["z", "Gil", "40", ""]);
         assert_eq!(aligned(&table, "z | Gil | 40"), ["z", "Gil", "40", ""]);
         assert_eq!(
             with_its_condition(&table, "Code | Gil | 40 | Beja where Code = z"),

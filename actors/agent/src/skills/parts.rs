@@ -200,7 +200,12 @@ pub fn by_words(run: &mut Run, step: &Step, whole: &str) -> Flow<Option<Range<us
 
 /// The [`places`] of a part, each [`narrowed`].
 pub fn meant(run: &mut Run, step: &Step, whole: &str, part: &str) -> Flow<Vec<Range<usize>>> {
-    let each = places(whole, part)?.into_iter().map(|place| narrowed(run, step, whole, place));
+    let mut all = places(whole, part)?;
+    // Where the request lists the lines, one between them that it has no word of is a miscount.
+    if all.iter().filter(|&it| copied(step.words, &whole[it.clone()]).is_some()).count() > 1 {
+        all.retain(|it| shares_a_word(&step.evidence(), &whole[it.clone()]));
+    }
+    let each = all.into_iter().map(|place| narrowed(run, step, whole, place));
     Ok(each.collect::<Flow<Vec<_>>>()?.concat())
 }
 

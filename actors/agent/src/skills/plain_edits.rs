@@ -19,8 +19,9 @@ static BELOW: Phrases = Phrases::new(
 );
 static THE_TITLE: Phrases = Phrases::new("title, heading, titulo, cabecalho");
 static SWAPPING: Phrases = Phrases::new("swap, exchange, troca (o|a|)");
+static HAVE_SWAPPED: Phrases = Phrases::new("(have|) (swapped|traded), trocaram");
 static TICKING: Phrases = Phrases::new(
-    "tick (off|), check off, cross off, as (done|finished), assinala, como (feit|concluid)(o|a)(s|)",
+    "tick (off|), (check|mark) (it|them|) off, cross off, as (done|finished), assinala, como (feit|concluid)(o|a)(s|)",
 );
 static ONE_LINE: Phrases = Phrases::new("(one|single|same) line, (mesma|so|unica) linha, linha so");
 static SEPARATORS: [(Phrases, &str); 2] = [
@@ -67,7 +68,11 @@ pub fn made(step: &Step, licence: Licence, whole: &str) -> Option<String> {
 /// "Swap Ann and Ivo", where each stands once.
 fn swapped(request: &str, whole: &str) -> Option<String> {
     let (said, spans): (Vec<_>, Vec<_>) = spanned(request).into_iter().unzip();
-    let rest = request[spans[SWAPPING.places(&said).next()?.end - 1].end..].trim_matches([' ', '.']);
+    let rest = match HAVE_SWAPPED.places(&said).next() {
+        Some(verb) => request[..spans[verb.start].start].trim_start_matches("O ").trim_start_matches("A "),
+        None => &request[spans[SWAPPING.places(&said).next()?.end - 1].end..],
+    };
+    let rest = rest.trim_matches([' ', '.']);
     let (one, other) = [" and ", " com o ", " com a ", " e o ", " e a ", " com ", " e "]
         .iter()
         .find_map(|it| rest.split_once(it))?;
@@ -187,6 +192,7 @@ mod tests {
             ["swap Ann and Eva", "swap Ann for Ivo", "swap Ann and Ann"].map(|it| swapped(it, legs)),
             [None, None, None]
         );
+        assert_eq!(swapped("Ann and Ivo have swapped legs", legs).unwrap(), "1: Ivo\n2: Ann\n3: Eva\n4: Eva");
         let jobs = "[ ] buy tea\n[ ] buy jam\n[X] sweep";
         assert_eq!(ticked("tick off buy jam", jobs).unwrap(), "[ ] buy tea\n[X] buy jam\n[X] sweep");
         assert_eq!([ticked("tick off the figs", jobs), ticked("mark the jam as urgent", jobs)], [None, None]);

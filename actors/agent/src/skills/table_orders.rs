@@ -1,6 +1,7 @@
 //! Which of the model's changes to a table the request bears out, and in which rows.
 
 use ploy_runtime::phrases::Phrases;
+use ploy_runtime::web::figures;
 use ploy_runtime::words::{fold, words};
 
 use crate::matching::{EXCEPTING, copied, covers, shares_a_word};
@@ -128,7 +129,8 @@ pub fn named_instead<'a>(
     let only =
         named.next().filter(|_| named.next().is_none() && all.contains(&own) && !condition.is_empty())?;
     let is_used = covers(value, only) || covers(condition, only);
-    (!is_used && !shares_a_word(&step.evidence(), own)).then_some(only)
+    // With several figures, the others are for other columns.
+    (!is_used && figures(step.words).len() == 1 && !shares_a_word(&step.evidence(), own)).then_some(only)
 }
 
 /// A difference of two columns turned round, if it is below zero in every row though the request gives no order for it.
@@ -219,6 +221,7 @@ mod tests {
         let table = Table::in_text("Name | Ordered | Sent\nAnn | 9 | 5\nIvo | 9 | 2").unwrap();
         let named =
             |words, value| named_instead(&Step { words, ..Step::default() }, &table, 1, value, "Name = Ivo");
+        assert_eq!(named("Ivo was sent 3 and wants 8", "8"), None);
         assert_eq!(named("Ivo was sent 3 more", "[Ordered] + 3"), Some("Sent"));
         assert_eq!(
             [named("Ivo ordered 3, none sent", "3"), named("as many as were sent", "[Sent]")],
@@ -250,5 +253,4 @@ mod tests {
             [None; 4]
         );
     }
-
 }

@@ -24,6 +24,12 @@ pub fn dictate(run: &mut Run, step: &Step) -> Flow<Done> {
         Some(text) => text,
         None => {
             let reply = run.write(&DICTATION, step.words, 40 + step.words.len())?;
+            // A model takes the other wishes for further lines.
+            let reply = if step.is_one_of_several && !step.words.contains(':') {
+                reply.lines().next().unwrap_or_default().to_owned()
+            } else {
+                reply
+            };
             let lines: Option<Vec<_>> =
                 reply.lines().map(|line| copied(step.words, unquoted(line))).collect();
             if let Some(lines) = lines.filter(|lines| lines.len() > 1) {

@@ -164,7 +164,7 @@ fn a_press_that_only_the_window_asks_for_is_not_made() {
         (vec![r#"click {"element":2}"#.into()], "I chose “Gift wrap”.")
     );
     assert_eq!(outcome(&computer(&[("form", "press Wipe"), ("form", "on")])).0, [r#"click {"element":2}"#]);
-    let script = [("form", "press Wipe"), ("entry", "unsaid"), ("check", "no"), ("option", "none")];
+    let script = [("form", "press Wipe"), ("check", "no"), ("option", "none")];
     let events = events("make it pretty", Some(Mode::Computer), form(), &script);
     assert!(
         matches!(outcome(&events), (calls, answer) if calls.is_empty() && answer.starts_with("I couldn't"))
