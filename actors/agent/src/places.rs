@@ -199,7 +199,8 @@ fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
     let (is_unsure, has_a_name) = (belief < NOT_THE_SCREEN, !names_in(&request).is_empty());
     Ok(match place {
         Some(Place::Sum)
-            if run.earlier.last().is_some_and(|(_, answer)| calculator::is_its_report(answer)) =>
+            if ["a calculator", "a form"].contains(&open.as_str())
+                && run.earlier.last().is_some_and(|(_, answer)| calculator::is_its_report(answer)) =>
         {
             Some(Place::Screen)
         }
@@ -256,6 +257,10 @@ fn settle(place: Place, held: Families, is_called_for: bool, is_on_a_page: bool)
     }
 }
 
+fn is_a_summary(step: &str) -> bool {
+    SUMMING_UP.occurs_in(&words(step))
+}
+
 /// Only with `may_search` is a step for the web: the model alone would send off any clause with a price in it.
 /// `named` are the bytes at which the request names an app. What is done in one app is one step, since its
 /// clauses explain each other.
@@ -280,10 +285,8 @@ fn split<'a>(
     let names_an_app = |words: &str| named.iter().any(|at| span(words).contains(at));
     let mut plan: Vec<(&str, Place)> = Vec::new();
     for (words, place) in cut(request, lines) {
-        let place = plan
-            .last()
-            .filter(|_| place == Place::Sum && SUMMING_UP.occurs_in(&ploy_runtime::words::words(words)))
-            .map_or(place, |it| it.1);
+        let place =
+            plan.last().filter(|_| place == Place::Sum && is_a_summary(words)).map_or(place, |it| it.1);
         match plan.last_mut() {
             Some((last, same)) if *same == place && !(names_an_app(last) && names_an_app(words)) => {
                 *last = &request[span(last).start..span(words).end];

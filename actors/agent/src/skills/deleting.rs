@@ -24,8 +24,9 @@ static IN_BRACKETS: Phrases = Phrases::new(
 static SPARING: Phrases =
     Phrases::new("except (for|), (all|everything|lines) but, (keep|show|leave) only, only keep, other than");
 static LACKING: Phrases = Phrases::new("not, no, t, without");
-static GENERAL: Phrases =
-    Phrases::new("line(s|), one(s|), those, item(s|), entr(y|ies), contain(s|ing|), mention(s|ing|)");
+static GENERAL: Phrases = Phrases::new(
+    "delete, remove, all, everything, line(s|), one(s|), those, item(s|), entr(y|ies), contain(s|ing|), mention(s|ing|)",
+);
 static WHOLE_LINES: Phrases =
     Phrases::new("line(s|), row, entry, paragraph, sentence, linha(s|), paragrafo, frase");
 const MAX_ITEM_WORDS: usize = 3;
@@ -39,7 +40,7 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
         return Ok(Some(report(before, &whole)));
     }
     let kept = spared(step.wish);
-    if let Some(whole) = kept.and_then(|kept| only_lines_with(kept, step.words, before)) {
+    if let Some(whole) = only_lines_with(step.wish, step.words, before) {
         replace(run, before, 0..before.trim_end().len(), &whole)?;
         return Ok(Some(report(before, &whole)));
     }
@@ -109,16 +110,26 @@ fn spared(wish: &str) -> Option<&str> {
 }
 
 /// The lines with the word that says which are to stay, if the request has just one such word of the text's.
-fn only_lines_with(kept: &str, request: &str, whole: &str) -> Option<String> {
-    let (held, said) = (terms(whole), terms(request));
-    let mut own = terms(&GENERAL.blank(words(kept)).join(" "));
+fn only_lines_with(wish: &str, request: &str, whole: &str) -> Option<String> {
+    let (kept, held, said) = (spared(wish)?, terms(whole), terms(request));
+    // Any other word, as in "the sold items except the lamp", limits what is to go.
+    let mut own = terms(&GENERAL.blank(SPARING.blank(words(wish))).join(" "));
     own.dedup();
     let [word] = &own[..] else { return None };
     // The account is in English, and the text may not be.
     let mut shared = said.iter().filter(|it| held.contains(it));
-    let word = if held.contains(word) { word } else { shared.next().filter(|_| shared.next().is_none())? };
+    let word = if said.contains(word) || held.contains(word) {
+        word
+    } else {
+        shared.next().filter(|_| shared.next().is_none())?
+    };
     let lines: Vec<_> = whole.lines().filter(|line| terms(line).contains(word)).collect();
-    Some(lines.join("\n")).filter(|new| new != whole.trim_end() && !LACKING.occurs_in(&words(kept)))
+    Some(lines.join("\n")).filter(|new| {
+        !new.is_empty()
+            && new != whole.trim_end()
+            && !terms(kept).is_empty()
+            && !LACKING.occurs_in(&words(kept))
+    })
 }
 
 /// Of a line such as "Car: Ann, Ivo, Eva", the one name that the request has, with its comma.
@@ -266,7 +277,11 @@ mod tests {
     #[test]
     fn what_is_spared_stays_and_the_rest_goes() {
         let log = "1 ok\n2 FAILED\n3 ok\n4 failed";
-        let left = |wish| only_lines_with(spared(wish)?, wish, log);
+        let left = |wish| only_lines_with(wish, wish, log);
+        assert_eq!(
+            [left("delete the ok ones except 3"), left("delete everything except the title")],
+            [None, None]
+        );
         assert_eq!(left("delete all the lines except the failed ones").unwrap(), "2 FAILED\n4 failed");
         assert_eq!(
             ["delete the failed ones", "keep only those not failed", "keep only the first two"].map(left),

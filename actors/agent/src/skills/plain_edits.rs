@@ -111,7 +111,9 @@ fn with_other_marks(step: &Step, whole: &str) -> Option<String> {
         MARKS.iter().find(|(name, _)| name.is_all_of(IDLE.skip(&own))).map(|(_, mark)| *mark)
     };
     let (old, new) = (mark(old)?, mark(new)?);
-    Some(whole.replace(old, new)).filter(|it| it != whole)
+    // Spaces and tabs may be only those of the indents.
+    let is_of_indents = old.trim().is_empty() && whole.lines().any(|line| line.starts_with(old));
+    Some(whole.replace(old, new)).filter(|it| it != whole && !is_of_indents)
 }
 
 /// The one line that the step names, with the text's own mark of a comment put on or taken off.
@@ -229,6 +231,7 @@ mod tests {
             |words, whole| made(&Step { words, wish: words, ..Step::default() }, Licence::default(), whole);
         assert_eq!(new("replace all the spaces with underscores", "a b\nc d").unwrap(), "a_b\nc_d");
         assert_eq!(new("replace the first comma with a dot", "a,b,c"), None);
+        assert_eq!(new("convert spaces to tabs", "if a:\n  b = 1"), None);
         let settings = "  // sound = on\nlight = on";
         assert_eq!(new("uncomment the sound", settings).unwrap(), "  sound = on\nlight = on");
         assert_eq!(new("comment out the light", settings).unwrap(), "  // sound = on\n// light = on");

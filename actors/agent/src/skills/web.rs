@@ -1,10 +1,11 @@
 //! A step on the web: something to look up, or to do on a page.
 
 use ploy_runtime::language::language;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text::Text;
 use ploy_runtime::web::address::written_in;
 use ploy_runtime::web::{self, figures, sentences, terms, values};
-use ploy_runtime::words::clip;
+use ploy_runtime::words::{clip, words};
 use serde_json::json;
 
 use super::research::{from_page, look_up, not_found};
@@ -17,6 +18,9 @@ use crate::step::{Done, Step};
 
 /// Stands for an address in what the model reads.
 const THE_PAGE: &str = "the page";
+static LOOKING_ONLINE: Phrases = Phrases::new(
+    "(look|check|search|see|ve|ver|procura|procurar|pesquisa|pesquisar) (up|) (online|on the (web|internet)|na (net|internet))",
+);
 
 /// Nothing, if the step is an order with no page to carry it out on. Its words are then no search phrase.
 pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
@@ -33,7 +37,7 @@ pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         language(it, run.lang) == run.lang && figures(last).iter().all(|own| values(it).contains(&own.value))
     };
     let question = fields(&reply, "Question").next().filter(is_faithful);
-    let question = &respelt(&without_the_web(question.unwrap_or(&words)), &step.asked());
+    let question = &respelt(&without_the_web(question.unwrap_or(&words), &words), &step.asked());
     let addresses: Vec<_> = written.iter().map(|(_, url)| url.to_string()).collect();
     if kind != "act" {
         // In restating a question, the model loses what was said before it, such as who is coming along.
@@ -58,12 +62,13 @@ pub fn on_the_web(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
 }
 
 /// A model takes "look online" for a part of the question, which no page then answers.
-fn without_the_web(question: &str) -> String {
+fn without_the_web(question: &str, request: &str) -> String {
     let bare = question.trim_end_matches('?');
     let kept = [" online", " on the web", " on the internet", " na net", " na internet"]
         .iter()
         .find_map(|it| bare.strip_suffix(it));
-    kept.map_or_else(|| question.to_owned(), |it| format!("{it}?"))
+    kept.filter(|_| LOOKING_ONLINE.occurs_in(&words(request)))
+        .map_or_else(|| question.to_owned(), |it| format!("{it}?"))
 }
 
 /// What is to be done there, without the words that only say where. They would match a control such as "Next page".
@@ -99,5 +104,14 @@ mod tests {
         ] {
             assert_eq!(on_the_page(request), rest);
         }
+    }
+
+    #[test]
+    fn online_leaves_a_question_only_where_it_says_where_to_look() {
+        assert_eq!(
+            without_the_web("What is the fee online?", "check online what the fee is"),
+            "What is the fee?"
+        );
+        assert_eq!(without_the_web("Can I pay online?", "can I pay online?"), "Can I pay online?");
     }
 }
