@@ -148,9 +148,6 @@ impl Wayland {
         if !self.can_point() {
             return Performed::NotSent(places_unknown());
         }
-        self.panel.letting_through(|| {
-            self.find_pointer().inspect_err(|it| tracing::info!("the pointer was not found: {it}")).ok();
-            self.send(window, stop, gesture)
-        })
+        self.panel.letting_through(|| self.send(window, stop, gesture))
     }
 }

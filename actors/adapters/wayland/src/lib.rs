@@ -16,7 +16,6 @@ mod own_keys;
 mod panel;
 mod person;
 mod pointer;
-mod pointer_place;
 mod remote_desktop;
 mod screencopy;
 mod screenshot;

@@ -105,10 +105,6 @@ impl Person for Wayland {
             .ok();
     }
 
-    fn return_pointer(&self) {
-        self.take_found_pointer().into_iter().for_each(|(_, at)| self.put_pointer(at));
-    }
-
     fn keep_keys_for(&self, window: Option<WindowId>) {
         self.keep_keys(window);
     }

@@ -34,8 +34,6 @@ pub(crate) struct Devices {
     pub keyboard: Option<Keyboard>,
     pub pointer: Option<Pointer>,
     pub last_press: Option<(Instant, Point)>,
-    /// When and where the pointer was found, before Ploy moved it.
-    pub found: Option<(Instant, Point)>,
 }
 
 /// One gesture's way to one window.
