@@ -44,6 +44,11 @@ pub fn orders(account: &str) -> Vec<&str> {
     found
 }
 
+/// What goes and what comes, in the words after a verb such as "replace".
+pub fn old_and_new(phrases: &str) -> Option<(&str, &str)> {
+    phrases.split_once(" with ").or(phrases.split_once(" to "))
+}
+
 /// Whether a wish can't be read without the one before it.
 pub fn leans_on_another(wish: &str) -> bool {
     let own = words(wish);

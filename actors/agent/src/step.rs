@@ -104,6 +104,10 @@ pub fn no_way() -> Text {
     text!("I found no way to do that in this window.", "Não encontrei forma de o fazer nesta janela.")
 }
 
+pub fn unsure_of(name: &str) -> Text {
+    text!("I couldn't tell what to do with {it}.", "Não percebi o que fazer com {it}.", it = named(name))
+}
+
 /// A name or a short text, as a report quotes it.
 pub fn named(words: &str) -> Text {
     let words = clip(&one_line(words), 80);

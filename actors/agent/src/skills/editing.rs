@@ -12,6 +12,7 @@ use super::deleting::delete;
 use super::rewriting::{language, rewritten, translated, vetted};
 use super::text::{compose, dictate};
 use super::{command, line_changes, parts, plain_edits};
+use crate::accounts::old_and_new;
 use crate::document::{read, replace, replace_phrase, too_long};
 use crate::kinds::MARKS;
 use crate::matching::{capitalised, copied, quotations, stands_only_alone, unquoted, whole_name};
@@ -186,7 +187,7 @@ pub fn report(old: &str, new: &str) -> Done {
 /// text only as whole words.
 fn swap<'a>(step: &Step<'a>, whole: &str) -> Option<(&'a str, &'a str)> {
     let phrases = ["replace ", "change "].iter().find_map(|verb| step.wish.strip_prefix(verb))?;
-    let (old, new) = phrases.split_once(" with ").or(phrases.split_once(" to "))?;
+    let (old, new) = old_and_new(phrases)?;
     let own = |phrase: &str| {
         copied(
             step.words,

@@ -19,7 +19,7 @@ use super::tabs::Tabs;
 use crate::clauses::clauses;
 use crate::matching::covers;
 use crate::run::{Flow, Halt, Run, SURE, miss};
-use crate::step::{Step, named, no_way};
+use crate::step::{Step, no_way, unsure_of};
 use crate::window::{self, Control};
 
 /// How often the model is asked again after a press has brought up other controls.
@@ -216,11 +216,7 @@ fn fill_in(run: &mut Run, step: &Step, form: &mut Form) -> Flow<Ending> {
     } else if let Some(row) =
         passed_over.first().filter(|_| surface == Surface::Window && !form_evidence::holds_back(step.words))
     {
-        return miss(text!(
-            "I couldn't tell what to do with {it}.",
-            "Não percebi o que fazer com {it}.",
-            it = named(row)
-        ));
+        return miss(unsure_of(row));
     } else if done.is_empty() && surface != Surface::Window {
         return Ok(Ending::Other(String::new()));
     } else if done.is_empty() {

@@ -4,6 +4,7 @@
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::words::words;
 
+use crate::accounts::old_and_new;
 use crate::matching::{EXCEPTING, copied, shares_a_word, span, spanned, standing_out};
 use crate::revision::Licence;
 use crate::step::Step;
@@ -105,7 +106,7 @@ fn ticked(request: &str, whole: &str) -> Option<String> {
 fn with_other_marks(step: &Step, whole: &str) -> Option<String> {
     let (_, phrases) =
         step.wish.split_once(' ').filter(|(verb, _)| ["replace", "change", "convert"].contains(verb))?;
-    let (old, new) = phrases.split_once(" with ").or(phrases.split_once(" to "))?;
+    let (old, new) = old_and_new(phrases)?;
     let mark = |said: &str| {
         let own = words(said);
         MARKS.iter().find(|(name, _)| name.is_all_of(IDLE.skip(&own))).map(|(_, mark)| *mark)

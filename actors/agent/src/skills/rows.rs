@@ -21,7 +21,7 @@ use crate::matching::{copied, covers, same, shares_a_word, unquoted};
 use crate::prompts::ROWS;
 use crate::run::{Flow, Run, SHORT, SURE, miss};
 use crate::sheet::{Grid, Sheet};
-use crate::step::{Done, Step, named, no_way};
+use crate::step::{Done, Step, named, no_way, unsure_of};
 use crate::table::{EMPTY, Entry, Table};
 
 static NONE: Phrases =
@@ -73,11 +73,7 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
         run.tell(report);
     }
     match left_out {
-        Some(name) => miss(text!(
-            "I couldn't tell what to do with {it}.",
-            "Não percebi o que fazer com {it}.",
-            it = named(name)
-        )),
+        Some(name) => miss(unsure_of(name)),
         None if lines.is_empty() => miss(no_way()),
         None => Ok(Text::default().into()),
     }
