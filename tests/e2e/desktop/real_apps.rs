@@ -57,7 +57,11 @@ fn a_sum_is_worked_in_a_calculator() {
 fn a_key_that_is_pressed_several_times_in_a_row_counts_each_time() {
     for (title, program) in [("galculator", "galculator"), ("Calculator", "gnome-calculator")] {
         let desktop = Desktop::start();
-        desktop.start_app(title, program, &[]);
+        let pid = desktop.start_app(title, program, &[]);
+        // From behind, a press goes through the button's own action.
+        let own = ploy_testkit::Witness::open(&desktop, ploy_ports::WINDOW_CLASS);
+        desktop
+            .output("xdotool", &["set_window", "--class", ploy_ports::WINDOW_CLASS, &own.window.to_string()]);
         let ended = task(
             &desktop,
             [observe()]
@@ -66,6 +70,8 @@ fn a_key_that_is_pressed_several_times_in_a_row_counts_each_time() {
                 .chain([await_text("77777")]),
         );
         assert_all_done(&ended);
+        let shown = desktop.walk(pid, &["texts"]);
+        assert!(shown.lines().any(|text| text.trim() == "77777"), "{program}: {shown}");
     }
 }
 

@@ -282,6 +282,7 @@ mod tests {
             [left("delete the ok ones except 3"), left("delete everything except the title")],
             [None, None]
         );
+        assert_eq!(left("keep only the lines with no ok"), None);
         assert_eq!(left("delete all the lines except the failed ones").unwrap(), "2 FAILED\n4 failed");
         assert_eq!(
             ["delete the failed ones", "keep only those not failed", "keep only the first two"].map(left),
