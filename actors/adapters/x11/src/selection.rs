@@ -1,5 +1,6 @@
 //! The primary selection, by which data passes to and from an app without touching the clipboard.
 
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use ploy_ports::Stop;
@@ -21,6 +22,8 @@ use super::watch::watch;
 /// How long an app may take to offer a new selection, and then to hand it over.
 const OFFER_LIMIT: Duration = Duration::from_secs(2);
 const TRANSFER_LIMIT: Duration = Duration::from_secs(15);
+/// How long an app that has lost the selection may take to ask what its new owner offers. Not every toolkit asks.
+const NOTICE_LIMIT: Duration = Duration::from_secs(2);
 const OFFER_CHECK: Duration = Duration::from_millis(3);
 const MAX_BYTES: usize = 32 << 20;
 
@@ -51,11 +54,13 @@ impl Link {
         if data.len() > link.x.maximum_request_bytes() / 2 {
             return Err(failed("there is too much to paste"));
         }
+        let was_the_apps = link.are_of_one_app(reply(link.x.get_selection_owner(primary))?.owner, window);
         link.x.set_selection_owner(owner, primary, CURRENT_TIME).map_err(failed)?;
         // A click would paste what its owner has.
         if reply(link.x.get_selection_owner(primary))?.owner != owner {
             return Err(failed("another app has the selection"));
         }
+        let (answered, answers) = mpsc::channel();
         watch("selection", link, until, move |link, event| {
             let Event::SelectionRequest(asked) = event else { return Ok(()) };
             let (x, to, place, targets) = (&link.x, asked.requestor, asked.property, link.atoms.TARGETS);
@@ -75,8 +80,19 @@ impl Link {
                 target: asked.target,
                 property: if is_given { place } else { NONE },
             };
-            x.send_event(false, to, EventMask::NO_EVENT, answer).map(drop).map_err(failed)
-        })
+            x.send_event(false, to, EventMask::NO_EVENT, answer).map_err(failed)?;
+            link.sync()?;
+            if is_given {
+                answered.send(()).ok();
+            }
+            Ok(())
+        })?;
+        // LibreOffice takes the selection for its own until it has that answer, and a click before then would paste
+        // the cells that it last had selected.
+        if was_the_apps {
+            answers.recv_timeout(NOTICE_LIMIT).ok();
+        }
+        Ok(())
     }
 
     fn unseen_window(&self) -> Result<Window, Fault> {

@@ -2,6 +2,7 @@
 
 mod keys;
 mod pointer;
+mod selection;
 mod windows;
 
 use std::sync::Arc;
