@@ -157,11 +157,10 @@ impl Desk {
     pub fn give_back(&self, is_leaving: bool) {
         let mut slot = lock(&self.loan);
         let Some(loan) = slot.as_ref() else { return };
-        if let Some(at) = loan.pointer
-            && !self.has_input_since(loan.since)
-            && self.person.pointer() != Some(at)
-        {
-            self.person.put_pointer(at);
+        match loan.pointer {
+            Some(at) if self.has_input_since(loan.since) || self.person.pointer() == Some(at) => {}
+            Some(at) => self.person.put_pointer(at),
+            None => self.person.return_pointer(),
         }
         if let Some((home, pid)) = loan.home.zip(loan.pid).filter(|_| !self.has_chosen_since(loan.since))
             && let Err(error) = self.return_focus(home, pid)

@@ -407,3 +407,17 @@ fn on_sway_the_panel_stops_a_task() {
     }
     assert_eq!((run.wait().status(), app.seen("focus").len()), ("stopped", 1));
 }
+
+#[test]
+fn on_sway_the_pointer_goes_back_after_a_click_that_needed_it() {
+    let desktop = Desktop::of_kind("sway");
+    let app = Witness::open(&desktop, "Ledger");
+    let right_click = || call_on("click", "button", "Corner", json!({ "button": "right" }));
+    let model = Model::script([observe(), right_click(), right_click(), Step::Hang]);
+    // Only a click shows where the pointer is, so it starts over the panel's Stop.
+    desktop.output("swaymsg", &["seat - cursor set 840 36"]);
+    let run = Ploy::on(&desktop).run(&model, "do the job", AUTONOMOUS);
+    model.await_requests(4);
+    desktop.output("swaymsg", &["seat - cursor press button1; seat - cursor release button1"]);
+    assert_eq!((run.wait().status(), app.seen("press").concat()), ("stopped", "33".into()));
+}

@@ -9,13 +9,18 @@ use std::sync::mpsc;
 
 use ploy_ports::platform::REACTION_LIMIT;
 use ploy_runtime::fault;
+use ploy_runtime::screen::Rect;
 use ploy_runtime::text::Fault;
 use rustix::fs::{MemfdFlags, memfd_create};
 use wayland_client::globals::{GlobalList, GlobalListContents, registry_queue_init};
+use wayland_client::protocol::wl_output::{self, WlOutput};
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
 use wayland_client::{Connection, Dispatch, Proxy, QueueHandle};
 
-use crate::shell::Toplevels;
+use crate::shell::{Layout, Toplevels};
+
+/// The first version in which a screen tells its name.
+const NAMED_OUTPUT: u32 = 4;
 
 pub struct Compositor {
     connection: Connection,
@@ -109,11 +114,24 @@ impl Compositor {
         self.globals.bind(&self.queue, 1..=most, data).ok()
     }
 
-    /// Each global of a kind that has this version.
-    pub fn bind_all<I: Proxy + 'static>(&self, version: u32, handle: impl Fn() -> On<I>) -> Vec<I> {
+    /// Each screen of a layout, and its area.
+    pub fn screens(&self, layout: &Layout) -> Result<Vec<(WlOutput, Rect)>, Fault> {
+        let (named, names) = mpsc::channel();
         let all = self.globals.contents().clone_list().into_iter();
-        let fitting = all.filter(|it| it.interface == I::interface().name && it.version >= version);
-        fitting.map(|it| self.globals.registry().bind(it.name, version, &self.queue, handle())).collect()
+        for global in
+            all.filter(|it| it.interface == WlOutput::interface().name && it.version >= NAMED_OUTPUT)
+        {
+            let named = named.clone();
+            let hear = on(move |output: &WlOutput, event| {
+                if let wl_output::Event::Name { name } = event {
+                    named.send((name, output.clone())).ok();
+                }
+            });
+            self.globals.registry().bind::<WlOutput, _, _>(global.name, NAMED_OUTPUT, &self.queue, hear);
+        }
+        self.sync()?;
+        let place = |(name, output)| Some((output, layout.screens.iter().find(|it| it.0 == name)?.1));
+        Ok(names.try_iter().filter_map(place).collect())
     }
 
     pub fn flush(&self) -> Result<(), Fault> {

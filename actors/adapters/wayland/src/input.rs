@@ -70,10 +70,7 @@ impl Input for Wayland {
     }
 
     fn hover(&self, window: WindowId, point: Point, stop: &Stop) -> Performed {
-        self.point(window, stop, |sender| {
-            sender.go_to(Point { x: point.x.saturating_sub(1), ..point })?;
-            sender.go_to(point)
-        })
+        self.point(window, stop, |sender| sender.go_to(point))
     }
 
     fn scroll(&self, window: WindowId, point: Point, direction: Direction, stop: &Stop) -> Performed {
@@ -148,6 +145,9 @@ impl Wayland {
         if !self.can_point() {
             return Performed::NotSent(places_unknown());
         }
-        self.panel.letting_through(|| self.send(window, stop, gesture))
+        self.panel.letting_through(|| {
+            self.find_pointer().inspect_err(|it| tracing::info!("the pointer was not found: {it}")).ok();
+            self.send(window, stop, gesture)
+        })
     }
 }

@@ -16,6 +16,7 @@ mod own_keys;
 mod panel;
 mod person;
 mod pointer;
+mod pointer_place;
 mod remote_desktop;
 mod screencopy;
 mod screenshot;

@@ -16,7 +16,7 @@ use wayland_protocols_plasma::idle::client::org_kde_kwin_idle_timeout as kde;
 
 use crate::compositor::{Compositor, on, unheard};
 use crate::display::Wayland;
-use crate::pointer::Motion;
+use crate::pointer::arrival;
 
 /// With so short a time to fall idle in, every key is a return from idleness.
 const IDLE_MILLIS: u32 = 1;
@@ -100,9 +100,11 @@ impl Person for Wayland {
     }
 
     fn put_pointer(&self, at: Point) {
-        self.move_pointer(&[Motion::To(at)], Modifiers::empty())
-            .inspect_err(|it| tracing::info!("{it}"))
-            .ok();
+        self.move_pointer(&arrival(at), Modifiers::empty()).inspect_err(|it| tracing::info!("{it}")).ok();
+    }
+
+    fn return_pointer(&self) {
+        self.take_found_pointer().into_iter().for_each(|(_, at)| self.put_pointer(at));
     }
 
     fn keep_keys_for(&self, window: Option<WindowId>) {

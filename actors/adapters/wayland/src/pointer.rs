@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use ploy_display::keysyms::modifier_bits;
 use ploy_ports::faults::outside_window;
-use ploy_ports::platform::lock;
+use ploy_ports::platform::{Person, lock};
 use ploy_runtime::action::{Direction, MouseButton};
 use ploy_runtime::keys::Modifiers;
 use ploy_runtime::screen::{Point, Rect};
@@ -16,6 +16,7 @@ use wayland_protocols_wlr::virtual_pointer::v1::client::zwlr_virtual_pointer_v1:
 
 use crate::compositor::unheard;
 use crate::display::{Link, Wayland};
+use crate::pointer_place;
 use crate::sender::{DEVICE_DELAY, Devices, PORTAL_DELAY};
 
 /// What a wheel's notch scrolls.
@@ -28,6 +29,13 @@ pub enum Motion {
     To(Point),
     Button(MouseButton, bool),
     Notch(Direction),
+}
+
+/// The way to a point, by the one beside it. A jump alone shows no tooltip, and when it enters an Xwayland window, the
+/// next press or notch there lands as far again.
+pub fn arrival(point: Point) -> [Motion; 2] {
+    let x = if point.x > 0 { point.x - 1 } else { point.x + 1 };
+    [Motion::To(Point { x, ..point }), Motion::To(point)]
 }
 
 pub struct Pointer {
@@ -99,6 +107,27 @@ impl Wayland {
             Some(keyboard) => keyboard.holding(modifier_bits(held), each),
             None => each(),
         })
+    }
+
+    /// Where the pointer was before Ploy moved it, unless the person has used it since.
+    pub(crate) fn take_found_pointer(&self) -> Option<(Instant, Point)> {
+        let found = lock(&self.link().ok()?.devices).found.take();
+        found.filter(|(at, _)| self.last_input() < Some(*at))
+    }
+
+    /// Before a virtual pointer moves. The portal's desktops tell the pointer's place by themselves.
+    pub(crate) fn find_pointer(&self) -> Result<(), Fault> {
+        let link = self.link()?;
+        let find = || -> Result<_, Fault> {
+            // This makes the virtual one, so the seat has a pointer.
+            self.move_pointer(&[], Modifiers::empty())?;
+            Ok((Instant::now(), pointer_place::find(&self.socket, &link.layout()?)?))
+        };
+        if link.pointers.is_some() {
+            let found = self.take_found_pointer().map_or_else(find, Ok)?;
+            lock(&link.devices).found = Some(found);
+        }
+        Ok(())
     }
 
     fn through_portal(&self, link: &Link, motion: Motion) -> Result<(), Fault> {

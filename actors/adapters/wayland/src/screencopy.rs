@@ -10,7 +10,7 @@ use ploy_ports::platform::REACTION_LIMIT;
 use ploy_runtime::screen::Rect;
 use ploy_runtime::text::Fault;
 use wayland_client::WEnum;
-use wayland_client::protocol::wl_output::{self, WlOutput};
+use wayland_client::protocol::wl_output::WlOutput;
 use wayland_client::protocol::wl_shm::{Format, WlShm};
 use wayland_protocols_wlr::screencopy::v1::client::zwlr_screencopy_frame_v1::{Event, Flags};
 use wayland_protocols_wlr::screencopy::v1::client::zwlr_screencopy_manager_v1::ZwlrScreencopyManagerV1 as Screencopy;
@@ -18,37 +18,19 @@ use wayland_protocols_wlr::screencopy::v1::client::zwlr_screencopy_manager_v1::Z
 use crate::compositor::{Compositor, Events, failed, on, shared, unheard};
 use crate::shell::Layout;
 
-/// The first version in which a screen tells its name.
-const NAMED_OUTPUT: u32 = 4;
-
 pub fn take(socket: &Path, layout: &Layout, area: Rect) -> Result<Pixels, Fault> {
     let (width, height) = (area.width.unsigned_abs(), area.height.unsigned_abs());
     let mut pixels = Pixels { width, height, rgb: vec![0; 3 * width as usize * height as usize] };
     // What is bound on a connection of its own goes with it.
     let compositor = Compositor::connect(socket, Events::default())?;
-    for (name, output) in outputs(&compositor)? {
-        let screen = layout.screens.iter().find(|it| it.0 == name).map(|it| it.1);
-        if let Some((screen, part)) = screen.and_then(|screen| Some((screen, area.overlap(screen)?))) {
+    for (output, screen) in compositor.screens(layout)? {
+        if let Some(part) = area.overlap(screen) {
             let shot =
                 copy(&compositor, &output, Rect { x: part.x - screen.x, y: part.y - screen.y, ..part })?;
             shot.paint(&mut pixels, Rect { x: part.x - area.x, y: part.y - area.y, ..part });
         }
     }
     Ok(pixels)
-}
-
-fn outputs(compositor: &Compositor) -> Result<Vec<(String, WlOutput)>, Fault> {
-    let (named, names) = mpsc::channel();
-    compositor.bind_all(NAMED_OUTPUT, || {
-        let named = named.clone();
-        on(move |output: &WlOutput, event| {
-            if let wl_output::Event::Name { name } = event {
-                named.send((name, output.clone())).ok();
-            }
-        })
-    });
-    compositor.sync()?;
-    Ok(names.try_iter().collect())
 }
 
 /// A part of one screen, in its own pixels, which may be smaller than the layout's units.

@@ -16,7 +16,7 @@ use ploy_runtime::text::Fault;
 use crate::compositor::unheard;
 use crate::display::{Link, Wayland};
 use crate::keyboard::Keyboard;
-use crate::pointer::{Motion, Pointer};
+use crate::pointer::{Motion, Pointer, arrival};
 use crate::windows::View;
 
 /// How long a key may take through the portal, and how long Ploy then listens for the person before the next.
@@ -34,6 +34,8 @@ pub(crate) struct Devices {
     pub keyboard: Option<Keyboard>,
     pub pointer: Option<Pointer>,
     pub last_press: Option<(Instant, Point)>,
+    /// When and where the pointer was found, before Ploy moved it.
+    pub found: Option<(Instant, Point)>,
 }
 
 /// One gesture's way to one window.
@@ -166,7 +168,7 @@ impl Sender<'_> {
 
     pub fn go_to(&mut self, point: Point) -> Result<(), Halt> {
         self.check_reach(point)?;
-        self.use_pointer(&[Motion::To(point)], Modifiers::empty())
+        self.use_pointer(&arrival(point), Modifiers::empty())
     }
 
     pub fn click(

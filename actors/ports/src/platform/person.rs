@@ -21,6 +21,9 @@ pub trait Person: Send + Sync {
 
     fn put_pointer(&self, _at: Point) {}
 
+    /// Where the system doesn't tell the pointer's place, takes it back to where Ploy found it, unless they have moved it.
+    fn return_pointer(&self) {}
+
     /// Has the keys that they press go to this window, whichever Ploy has brought forward, until they choose another.
     /// Few systems can.
     fn keep_keys_for(&self, _window: Option<WindowId>) {}
