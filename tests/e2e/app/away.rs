@@ -17,6 +17,7 @@ fn ask_opens_a_bar_whose_request_is_about_the_app_under_it() {
 
     ploy.output(&["--ask"]).ok();
     assert!(app.await_bar().contains("Mousepad"));
+    desktop.await_front("Ask Ploy");
     desktop.output("xdotool", &["type", "what is in this window?\n"]);
     app.see(".answer :: A text editor.");
     assert!(model.last_request().last_result().contains("Mousepad"));
@@ -38,7 +39,7 @@ fn ask_about_a_word(desktop: &Desktop, app: &App) {
     app.until("!document.hasFocus()");
     desktop.output("xdotool", &["key", "ctrl+End", "ctrl+shift+Left", "ctrl+alt+space"]);
     app.await_bar();
-    desktop.await_window("Ask Ploy");
+    desktop.await_front("Ask Ploy");
     desktop.output("xdotool", &["type", "translate this\n"]);
 }
 

@@ -1,11 +1,11 @@
 //! A real app that writes down the keys, clicks and drops that it gets.
 
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::Value;
 
-use crate::{Desktop, wait_until};
+use crate::{Desktop, PATIENCE, wait_until};
 
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/witness.py");
 
@@ -62,7 +62,11 @@ impl Witness {
     #[track_caller]
     pub fn await_text(&self, expected: &str) -> String {
         let text = || self.seen("text").concat();
-        wait_until("the whole text", || text().chars().count() >= expected.chars().count());
+        let started = Instant::now();
+        wait_until("the whole text", || {
+            assert!(2 * started.elapsed() < PATIENCE, "only {:?} came of {expected:?}", text());
+            text().chars().count() >= expected.chars().count()
+        });
         text()
     }
 

@@ -39,16 +39,14 @@ function takePlainKey(event) {
     requestBox.focus();
 }
 
-// A click in a dialog takes the caret, and the focus that comes back when it closes doesn't bring one.
-addEventListener(
-  "close",
-  () => {
-    if (document.activeElement !== requestBox) return;
-    requestBox.blur();
-    requestBox.focus();
-  },
-  true,
-);
+// A click in a dialog takes the caret, and the focus that comes back when it closes doesn't bring one. The "close" event
+// would come after a quick key.
+new MutationObserver((changes) => {
+  if (document.activeElement !== requestBox) return;
+  if (!changes.some((change) => change.target instanceof HTMLDialogElement)) return;
+  requestBox.blur();
+  requestBox.focus();
+}).observe(document, { subtree: true, attributeFilter: ["open"] });
 
 function buildKeys() {
   const row = (/** @type {string[]} */ [keys, label]) =>

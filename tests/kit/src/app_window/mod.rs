@@ -156,7 +156,7 @@ impl App {
     /// Moves the pointer to an element once it is enabled and uncovered, and gives that point.
     #[track_caller]
     pub fn point_at(&self, name: &str) -> Value {
-        let mut point = self.until(&format!(
+        let script = format!(
             "((it) => {{
                 it?.scrollIntoView({{ block: 'nearest' }});
                 const box = it?.getClientRects()[0];
@@ -164,10 +164,14 @@ impl App {
                 return !!box && !it.matches(':disabled') && it.contains(document.elementFromPoint(x, y)) && {{ x, y }};
             }})({})",
             find(name)
-        ));
-        point["type"] = "mouseMoved".into();
-        self.call("Input.dispatchMouseEvent", point.clone());
-        point
+        );
+        // The move takes a frame, in which the page may still scroll or shift.
+        wait_for("the element to stay in place", || {
+            let place = self.until(&script);
+            let point = json!({ "type": "mouseMoved", "x": place["x"], "y": place["y"] });
+            self.call("Input.dispatchMouseEvent", point.clone());
+            (self.until(&script) == place).then_some(point)
+        })
     }
 
     #[track_caller]
