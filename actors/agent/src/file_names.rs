@@ -1,7 +1,7 @@
 //! Which of a folder's files some words mean. The model never lists files, since it adds some that nobody meant.
 
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::text::Text;
+use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::web::terms;
 use ploy_runtime::words::{fold, words};
 
@@ -59,6 +59,11 @@ fn matching<'a>(part: &str, listed: &'a [String]) -> Vec<&'a String> {
     }
     let part = unquoted(part);
     let (own, english) = part.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).unwrap_or((part, ""));
+    // The brackets may be the name's own, as a second download's are.
+    let marked: Vec<_> = listed.iter().filter(|name| name.contains(&format!("({english})"))).collect();
+    if !english.is_empty() && (!marked.is_empty() || !english.contains(char::is_alphabetic)) {
+        return marked.into_iter().filter(|name| is_described(own, name)).collect();
+    }
     let stem = |name: &str| fold(ending(name).map_or(name, |ending| &name[..name.len() - ending.len() - 1]));
     // ".tmp files" are not those with that word in their names.
     let by_ending = own.strip_prefix('.').and_then(|it| it.split(' ').next());
@@ -143,6 +148,19 @@ pub fn by_own_words(request: &str, to: &str, description: &str, listed: &[String
         files.into_iter().filter(|it| wanted.iter().all(|term| held(it).contains(term))).cloned().collect();
     let is_fully_told = terms(description).len() <= wanted.len() + 1;
     (is_fully_told && !found.is_empty() && (found.len() > 1) == description.ends_with('s')).then_some(found)
+}
+
+/// The files that have the rest of a description such as "vet bills", where no name says what they are. The noun must
+/// not be a kind of file, which the endings would have told.
+pub fn without_its_noun(description: &str, lang: Lang, listed: &[String]) -> Option<Vec<String>> {
+    let (noun, rest) = match lang {
+        Lang::Pt => description.split_once(' ')?,
+        Lang::En => description.rsplit_once(' ').map(|(rest, noun)| (noun, rest))?,
+    };
+    let is_unnamed = !listed.iter().any(|name| shares_a_word(name, noun)) && !are_of_one_kind(noun, noun);
+    let found: Vec<_> =
+        listed.iter().filter(|it| ending(it).is_some() && covers(it, rest)).cloned().collect();
+    (is_unnamed && noun.ends_with('s') && !found.is_empty()).then_some(found)
 }
 
 /// Whether a clause has a word of some file's name that an operation's line lacks.
@@ -269,5 +287,15 @@ mod tests {
             is_made_of("aula 3", "it is number 3", "aula 2.odt")
                 && !is_made_of("aula nova", "fix it", "aula 2.odt")
         );
+    }
+
+    #[test]
+    fn brackets_may_be_a_names_own_and_a_noun_may_be_in_none() {
+        let listed = ["vet.jpg", "vet (1).jpg", "gas may.pdf", "gas june.pdf"].map(String::from);
+        assert_eq!(meant("foto (1)", &listed).unwrap(), ["vet (1).jpg"]);
+        assert_eq!(meant("foto (2)", &listed), Err("foto (2)"));
+        let found = |description, lang| without_its_noun(description, lang, &listed).map(|it| it.len());
+        assert_eq!([found("gas bills", Lang::En), found("contas do gás", Lang::Pt)], [Some(2); 2]);
+        assert_eq!(["gas videos", "water bills", "gas bill"].map(|it| found(it, Lang::En)), [None; 3]);
     }
 }

@@ -8,21 +8,25 @@ use ploy_runtime::words::{fold, words};
 
 use super::file_manager::{names, unlisted};
 use super::form_evidence::mentions;
-use crate::file_names::{are_of_one_kind, by_own_words, ending, meant, names_copies};
-use crate::matching::{copied, covers, shares_a_word, standing_out};
+use crate::file_names::{are_of_one_kind, by_own_words, ending, meant, names_copies, without_its_noun};
+use crate::matching::{EXCEPTING, copied, covers, offset, shares_a_word, span, standing_out};
 use crate::run::{Flow, Halt, Run, miss};
 use crate::step::Step;
 
 const MAX_FILES: usize = 40;
+static INSIDE: Phrases =
+    Phrases::new("(in|inside|from|out of) (the|my|) (folder|), (na|da) pasta, dentro d(e|a|o) (pasta|)");
+static THE_ONE: Phrases = Phrases::new("the, that, this, o, a, ess(e|a), est(e|a), aquel(e|a)");
 static THE_TRASH: Phrases = Phrases::new("trash, (recycle|) bin, wastebasket, lixo, reciclagem");
 
 /// A reply as it was meant. A model moves files to the Trash and an original to where it is, and opens the folder that
 /// files are to go to, which would take them out of view.
 pub fn in_its_terms(reply: &str) -> String {
-    let own = |line: &str| match line.strip_prefix("move ").and_then(|it| it.split_once(" -> ")) {
+    let own = |line: &str| match moved(line) {
         Some((objects, to)) if THE_TRASH.is_all_of(&words(to)) => Some(format!("trash {objects}")),
         Some((objects, "here")) if objects.starts_with("original") => None,
-        _ => Some(line.to_owned()),
+        Some((objects, to)) => Some(format!("move {objects} -> {to}")),
+        None => Some(line.to_owned()),
     };
     let mut lines: Vec<_> = reply.lines().filter_map(own).collect();
     lines.dedup();
@@ -30,6 +34,28 @@ pub fn in_its_terms(reply: &str) -> String {
         |line: &String| line.strip_prefix("open ").is_some_and(|it| reply.ends_with(&format!(" -> {it}")));
     lines.retain(|line| !is_a_target(line));
     lines.join("\n")
+}
+
+/// What a line moves, and where to. With a folder, "file" is the verb.
+fn moved(line: &str) -> Option<(&str, &str)> {
+    line.strip_prefix("move ").or(line.strip_prefix("file "))?.split_once(" -> ")
+}
+
+/// Whether the request names a folder as the place where something is, and so not as the thing to move.
+pub fn is_a_source(request: &str, folder: &str) -> bool {
+    copied(request, folder).is_some_and(|it| INSIDE.ends(&words(&request[..offset(request, it)])))
+}
+
+/// Whether the request speaks of one file in these words, as "the scan" does and "the scan files" doesn't.
+pub fn is_of_one(request: &str, description: &str) -> bool {
+    let own = description.split(" (").next().unwrap_or(description);
+    let Some(at) = copied(request, own).map(|it| span(request, it)) else { return false };
+    let after = words(request[at.end..].split([',', '.', ';']).next().unwrap_or_default());
+    let is_plural = |word: &String| word.len() > 3 && word.ends_with('s');
+    THE_ONE.ends(&words(&request[..at.start]))
+        && !words(own).iter().chain(after.first()).any(is_plural)
+        && !shares_a_word(request, "everything stuff tudo toda")
+        && !are_of_one_kind(own, "music")
 }
 
 pub fn is_of_keeping(line: &str) -> bool {
@@ -81,6 +107,17 @@ pub fn matching(run: &Run, step: &Step, description: &str) -> Flow<Vec<String>> 
     Ok(files)
 }
 
+/// The files in view whose names the step has, or else all of them if it says so.
+pub fn named_in(run: &Run, step: &Step) -> Flow<Vec<String>> {
+    let mut files = names(&run.screen);
+    files.retain(|name| name.rsplit_once('.').is_some_and(|(stem, _)| covers(step.words, stem)));
+    match EXCEPTING.occurs_in(&words(step.words)) {
+        true => miss(unclear()),
+        false if files.is_empty() => matching(run, step, "everything"),
+        false => Ok(files),
+    }
+}
+
 pub fn found(run: &mut Run, step: &Step, description: &str, to: &str) -> Flow<Vec<String>> {
     match matching(run, step, description) {
         Err(Halt::Miss(why)) => likeliest(run, step, description, to)?.map_or_else(|| miss(why), Ok),
@@ -112,7 +149,9 @@ fn likeliest(run: &mut Run, step: &Step, description: &str, to: &str) -> Flow<Op
     {
         return Ok(Some(vec![listed.swap_remove(at)]));
     }
-    if let Some(files) = by_own_words(step.words, to, description, &listed) {
+    let by_topic =
+        || without_its_noun(description, run.lang, &listed).filter(|_| covers(step.words, description));
+    if let Some(files) = by_own_words(step.words, to, description, &listed).or_else(by_topic) {
         return Ok(Some(files));
     }
     let is_in_the_request = |name: &str| copied(step.words, name).is_some();
@@ -155,5 +194,27 @@ mod tests {
         assert_eq!(in_its_terms("open Work\nmove plan -> Work"), "move plan -> Work");
         assert_eq!(in_its_terms("trash logs\nmove logs -> Trash"), "trash logs");
         assert_eq!(in_its_terms("copy plan -> Work\nmove original -> here"), "copy plan -> Work");
+    }
+
+    #[test]
+    fn a_folder_that_holds_the_thing_is_not_the_thing() {
+        assert!(
+            is_a_source("the map is in the Trips folder, move it", "Trips")
+                && is_a_source("tira-o da pasta Trips", "Trips")
+        );
+        assert!(!is_a_source("move the Trips folder into Old", "Trips"));
+        assert_eq!(in_its_terms("file plan -> Work\nfile a.txt"), "move plan -> Work\nfile a.txt");
+    }
+
+    #[test]
+    fn a_singular_means_one_file() {
+        assert!(
+            is_of_one("bin the scan, please", "scan") && is_of_one("apaga a foto da ponte", "foto (photo)")
+        );
+        assert!(
+            !is_of_one("bin the scan files", "scan")
+                && !is_of_one("bin the scans", "scans")
+                && !is_of_one("bin every scan", "scan")
+        );
     }
 }

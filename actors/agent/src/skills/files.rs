@@ -13,7 +13,8 @@ use super::file_manager::{
     folders, give_name, go_back, names, open, pick_up, put_down, rename, row, rows, select, unlisted,
 };
 use super::file_orders::{
-    found, in_its_terms, is_of_keeping, matching, may_take_what_is_kept, trashes_what_it_needs, unclear,
+    found, in_its_terms, is_a_source, is_of_keeping, is_of_one, matching, may_take_what_is_kept, named_in,
+    trashes_what_it_needs, unclear,
 };
 use super::{answer, command, dialogs};
 use crate::clauses::clauses;
@@ -40,7 +41,8 @@ static STAYING: Phrases = Phrases::new(
 /// Nothing, if the step is for another app.
 pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     let reply = run.write(&FILES, &format!("{}{}", step.earlier(), one_line(step.words)), 400)?;
-    if let Some(wish) = reply.strip_prefix("command") {
+    let is_of_the_view = !reply.contains('\n') && (reply.starts_with("show ") || reply.starts_with("hide "));
+    if let Some(wish) = reply.strip_prefix("command").or(is_of_the_view.then_some(&reply)) {
         let wish = Some(wish.trim()).filter(|it| !it.is_empty()).unwrap_or(step.words);
         return command::find_and_run(run, &Step { wish, ..*step }).map(Some);
     }
@@ -73,9 +75,6 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
             folder.iter().try_for_each(|_| go_back(run))?;
             Done::answer(answer::from_text(run, step.words, &content)?.map_or_else(|| miss(no_way()), Ok)?)
         }
-        _ if may_take_what_is_kept(&reply) || trashes_what_it_needs(&reply, &listed) => {
-            return miss(unclear());
-        }
         _ => {
             let is_new = |line: &&str| {
                 let objects = line.split_once(' ').unwrap_or_default().1;
@@ -84,6 +83,9 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
             };
             let mut lines: Vec<_> =
                 reply.lines().filter(is_new).filter(|line| !is_of_keeping(line)).collect();
+            if may_take_what_is_kept(&reply) || trashes_what_it_needs(&lines.join("\n"), &listed) {
+                return miss(unclear());
+            }
             // A model also moves a file to the folder that it is to come from.
             lines.dedup_by(|later, first| {
                 first.starts_with("move ") && later.split(" -> ").next() == first.split(" -> ").next()
@@ -173,6 +175,9 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
     };
     files.retain(|file| fold(file) != fold(to));
     let mut files = narrowed(files, step.words, objects);
+    if operation == "trash" && files.len() > 1 && is_of_one(step.words, objects) {
+        return miss(unclear());
+    }
     if let [file] = &mut files[..] {
         // A new name, and a copy that is yet to be made, describe no file that is there.
         let said = if operation == "copy" {
@@ -252,7 +257,8 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
         }
         "copy"
             if files.len() == 1
-                && !shares_a_word(step.words, "folder pasta")
+                && (!shares_a_word(step.words, "folder pasta")
+                    || ending(to).is_some_and(|it| Some(it) == ending(&files[0])))
                 && !to.contains('/')
                 && row(&run.screen, to).is_none() =>
         {
@@ -316,11 +322,14 @@ fn fetch(run: &mut Run, step: &Step, operation: &str, objects: &str, to: &str) -
     let from = folders(&run.screen).into_iter().find(|it| !same(it, to) && covers(step.words, it));
     let is_here = same(&here, to) || row(&run.screen, to).is_none() && HERE.occurs_in(&words(step.words));
     let is_in_reach = is_here || folders(&run.screen).iter().any(|it| same(it, to));
-    let Some(from) = from.filter(|_| is_in_reach && matching(run, step, objects).is_err()) else {
+    // A model names only the folder that the file is in.
+    let is_the_source = from.as_ref().is_some_and(|it| same(it, objects) && is_a_source(step.words, it));
+    let Some(from) = from.filter(|_| is_in_reach && (is_the_source || matching(run, step, objects).is_err()))
+    else {
         return Ok(None);
     };
     open(run, &from)?;
-    let files = found(run, step, objects, to);
+    let files = if is_the_source { named_in(run, step) } else { found(run, step, objects, to) };
     files.iter().try_for_each(|files| pick_up(run, operation, files))?;
     go_back(run)?;
     if is_here {
