@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::form::Form;
 use super::form_choices::is_seconded;
-use super::form_entries::{AGREED, groups, option_in};
+use super::form_entries::{AGREED, groups, is_to_be_ticked, option_in};
 use super::form_evidence::{
     self, Press, commits, declines, is_mostly_said, mentions, mentions_switch, sends,
 };
@@ -94,9 +94,15 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
             && (EXCEPTING.occurs_in(&words(step.words)) || TURNING_OFF.occurs_in(&words(&step.evidence())));
         return Ok((is_named && (is_wanted || may_be_off)).then(|| already(control)));
     }
-    if !is_named
-        && !is_the_option(run, step, form, control)?
-        && !likeliest_switch(run, step, &controls)?.is_some_and(|(it, _)| it.is_like(control))
+    // A model turns boxes off of its own accord, but seldom on.
+    let is_a_tick = is_wanted
+        && control.element.role == Role::Checkbox
+        && control.row().is_none()
+        && form.surface == Surface::Window;
+    if !(is_named
+        || is_the_option(run, step, form, control)?
+        || likeliest_switch(run, step, &controls)?.is_some_and(|(it, _)| it.is_like(control))
+        || is_a_tick && is_to_be_ticked(run, step, control)?)
     {
         return Ok(None);
     }

@@ -2,9 +2,11 @@
 
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::web::terms;
+use ploy_runtime::words::words;
 
 use super::form_actions::likeliest_switch;
-use crate::matching::{copied, same, unquoted};
+use crate::clauses::clauses;
+use crate::matching::{EXCEPTING, copied, same, shares_a_word, unquoted};
 use crate::prompts::ENTRY;
 use crate::run::{Flow, Run, SHORT};
 use crate::step::Step;
@@ -104,7 +106,10 @@ pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -
         if left.len() < 2 || asked == MAX_ASKED {
             break;
         } else if !first.element.options.is_empty() {
-            let chosen = chosen_in(run, step, first, least)?.filter(|it| it != first.element.text());
+            let chosen = match only_named(step.words, &left, first) {
+                Some(option) => Some(option.to_owned()),
+                None => chosen_in(run, step, first, least)?.filter(|it| it != first.element.text()),
+            };
             found.extend(chosen.map(|it| format!("{} = {it}", first.name)));
         } else if group.len() > 1 {
             let chosen = option_in(run, step, group, least)?.filter(|it| !it.element.is(Flags::CHECKED));
@@ -138,6 +143,20 @@ pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -
     Ok(found)
 }
 
+/// The one option whose words the request has, and no other value accounts for.
+fn only_named<'a>(request: &str, unplaced: &[String], select: &'a Control) -> Option<&'a str> {
+    let mut named = select.element.options.iter().filter(|it| shares_a_word(request, it));
+    let only = named.next().filter(|it| named.next().is_none() && *it != select.element.text())?;
+    let is_refused =
+        clauses(request).iter().any(|it| shares_a_word(it, only) && EXCEPTING.occurs_in(&words(it)));
+    (!is_refused && terms(only).iter().all(|term| unplaced.contains(term) && term.len() > 3)).then_some(only)
+}
+
+/// Whether the model, asked about a box by itself, also wants it ticked.
+pub fn is_to_be_ticked(run: &mut Run, step: &Step, control: &Control) -> Flow<bool> {
+    Ok(among(run, step, &control.name, &["on", "off"], BELIEF_IN_A_STATE)? == Some("on"))
+}
+
 /// The line of the field above without a value that it ends in, as a whole name ends in the surname.
 fn without_its_end(lines: &[String], field: &Control, value: &str, all: &[Control]) -> Option<String> {
     let above = all.iter().take_while(|it| !it.is_like(field)).filter(|it| it.takes_text()).last()?;
@@ -167,4 +186,20 @@ fn like_boxes(run: &mut Run, step: &Step, all: &[Control]) -> Flow<Vec<String>> 
         }
     }
     Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_option_that_the_request_names_is_taken_unless_it_is_refused_or_has_a_rival() {
+        let options = ["Heating", "Lift", "Water"].map(String::from).to_vec();
+        let select = [ploy_runtime::screen::Element { role: Role::Select, options, ..Default::default() }];
+        let all = crate::window::controls((1..).zip(&select));
+        let named = |request| only_named(request, &terms(request), &all[0]);
+        assert_eq!(named("the lift is stuck again"), Some("Lift"));
+        assert_eq!(["it is not the lift", "water in the lift"].map(named), [None; 2]);
+        assert_eq!(only_named("I live in Water Lane", &terms("live"), &all[0]), None);
+    }
 }

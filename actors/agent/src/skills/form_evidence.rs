@@ -37,6 +37,11 @@ static CONDITIONS: Phrases = Phrases::new(
 );
 static NO_CONDITION: Phrases = Phrases::new("after all");
 static WITHOUT: Phrases = Phrases::new("without, don t want, sem, nao quero");
+static A_LOOK: Phrases = Phrases::new(
+    "(let me|want to|like to|need to) (see|look|check|read|review), show me, (deixa me|quero|preciso de) (ver|rever|ler|confirmar|conferir), mostra me",
+);
+static BEFORE: Phrases = Phrases::new("before, antes de");
+static HALF: Phrases = Phrases::new("half (a|), meia");
 static NO: Phrases = Phrases::new("no (more|)");
 static POINTING: Phrases =
     Phrases::new("click, press, hit, tap, button, clic(a|ar), clique, carreg(a|ar|ue), prime, botao");
@@ -73,11 +78,21 @@ pub fn is_mostly_said(text: &str, label: &str) -> bool {
 pub fn gives(request: &str, value: &str) -> bool {
     let is_spelt = |wanted| words(request).iter().any(|word| number(word) == Some(wanted));
     let (given, figures) = (values(request), values(value));
-    value.parse().is_ok_and(is_spelt)
+    value.parse().is_ok_and(|it| is_spelt(it) || dozens(request) == Some(it))
         || !value.contains(char::is_alphabetic) && figures.iter().any(|it| given.contains(it))
         || words(value)
             .iter()
             .any(|it| it.len() > 1 && it.chars().all(char::is_numeric) && request.contains(it.as_str()))
+}
+
+fn dozens(request: &str) -> Option<usize> {
+    let own = words(request);
+    let lead = &own[..own.iter().position(|it| it.starts_with("dozen") || it.starts_with("duzia"))?];
+    Some(if HALF.ends(lead) {
+        6
+    } else {
+        lead.last().and_then(|it| number(it)).unwrap_or(1).saturating_mul(12)
+    })
 }
 
 /// Whether the request has the hour of a time such as 19:30, as "half past seven" does.
@@ -199,10 +214,12 @@ pub enum Press {
 pub fn press(request: &str, label: &str, follows_values: bool) -> Press {
     let (verb, object) = label.split_once(' ').unwrap_or((label, ""));
     let object = if terms(object).is_empty() { "" } else { object };
-    // As in "sem o inscrever".
+    // As in "sem o inscrever", and in "let me look before you book".
+    let wants_a_look = A_LOOK.occurs_in(&words(request));
     let is_without = |clause: &str| {
         let own = words(clause);
-        WITHOUT.places(&own).any(|it| own[it.end..].iter().take(2).any(|word| mentions(word, verb)))
+        let mut marks = WITHOUT.places(&own).chain(BEFORE.places(&own).filter(|_| wants_a_look));
+        marks.any(|it| own[it.end..].iter().take(2).any(|word| mentions(word, verb) || sends(word)))
     };
     let mut goes_on = false;
     let (denied, willing): (Vec<_>, Vec<_>) = clauses(request).into_iter().partition(|clause| {
@@ -268,6 +285,8 @@ mod tests {
         assert_eq!(press("accept those under 20", "Accept all", false), Press::Unasked);
         assert_eq!(press("são dois, sem os inscrever já", "Inscrever", true), Press::Unasked);
         assert_eq!(press("click Export", "Print", false), Press::Unasked);
+        assert_eq!(press("two, but let me check before you book", "Book", true), Press::Unasked);
+        assert_eq!(press("make it two before you book", "Book", true), Press::Asked);
     }
 
     #[test]
@@ -275,6 +294,7 @@ mod tests {
         assert!(gives("três noites", "3") && gives("on 5 May 2026", "05/05/2026"));
         assert!(mends("it ends in 7", "5550123", "5550127") && !mends("it ends in 8", "5550123", "5550127"));
         assert!(gives_the_hour("half past seven", "19:30") && !gives_the_hour("at midnight", "19:30"));
+        assert!(gives("two dozen", "24") && gives("meia dúzia", "6") && !gives("half a dozen", "12"));
         assert!(!gives("três noites", "4") && !gives("my name", "[Your Name]"));
     }
 

@@ -50,7 +50,7 @@ pub fn proposed(
             && form_evidence::opens_with(first_clause, &it.element.label)
     };
     let each: Vec<_> = all.iter().filter(is_for_each).map(|it| format!("press {}", it.name)).collect();
-    if is_first && form.rows.is_by_limit && each.len() == form.rows.meant_count() {
+    if is_first && form.rows.is_by_rule && each.len() == form.rows.meant_count() {
         form.seconded.clone_from(&each);
         return Ok((String::new(), each));
     }

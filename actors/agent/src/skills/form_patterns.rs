@@ -6,14 +6,14 @@ use ploy_runtime::words::words;
 
 use super::form_evidence::holds_back;
 use crate::clauses::clauses;
-use crate::matching::covers;
+use crate::matching::{covers, verb_of};
 use crate::window::Control;
 
 static ONLY: Phrases = Phrases::new("only, just, so, apenas, somente");
 static SWAPPED: Phrases = Phrases::new(
     "swap(ped|), vice versa, (wrong|other) way (a|)round, mixed up, trocad(o|a)s, ao contrario, viceversa",
 );
-/// Fewer boxes are no set to choose from.
+/// Fewer boxes are a set to choose from only if they start alike, as "By post" and "By phone" do.
 const LEAST_BOXES: usize = 3;
 
 /// Lines for "only these" among a set of boxes, or for two fields whose values are to change places.
@@ -33,7 +33,9 @@ fn only_these(request: &str, all: &[Control]) -> Option<Vec<String>> {
     let said = own[only.end..].join(" ");
     let is_named = |it: &Control| covers(&said, &it.name);
     let mut sets = all.chunk_by(|one, next| is_a_box(one) && is_a_box(next));
-    let set = sets.find(|set| set.len() >= LEAST_BOXES && set.iter().any(is_named))?;
+    let is_a_pair =
+        |set: &[Control]| matches!(set, [one, other] if verb_of(&one.name) == verb_of(&other.name));
+    let set = sets.find(|set| (set.len() >= LEAST_BOXES || is_a_pair(set)) && set.iter().any(is_named))?;
     // "Just tick Friday" and "só quero que…" are about that one.
     let start = &own[only.end..own.len().min(only.end + 2)];
     let is_next = set.iter().any(|it| covers(&start.join(" "), &it.name)) && !is_an_order(start);
@@ -76,6 +78,15 @@ mod tests {
             ..element(Role::Field, name, Flags::empty())
         }));
         let lines = |request| implied(request, &controls((1..).zip(&elements)));
+        let pair = |names: [&str; 2]| {
+            let boxes = [
+                element(Role::Checkbox, names[0], Flags::CHECKED),
+                element(Role::Checkbox, names[1], Flags::empty()),
+            ];
+            implied("only by phone", &controls((1..).zip(&boxes)))
+        };
+        assert_eq!(pair(["By post", "By phone"]), ["By post = off", "By phone = on"]);
+        assert!(pair(["I agree", "By phone"]).is_empty());
         assert_eq!(lines("I want only jam and figs"), ["Tea = off", "Jam = on"]);
         assert_eq!(lines("the name and the town are the wrong way round"), ["Town = Faro", "Name = Ivo"]);
         assert_eq!(

@@ -27,6 +27,8 @@ const ROW_CHARS: usize = 70;
 
 static PARTICLES: Phrases =
     Phrases::new("off, out, new, now, one, all, old, get, put, set, add, too, see, ver, por, dia");
+static ALL_BUT: Phrases =
+    Phrases::new("(everything|everyone|all|all of them|tudo|tod(o|a)s) (except|but|apart from|menos|exceto)");
 static ENDS: [(Phrases, Order, bool); 4] = [
     (Phrases::new("cheapest, least expensive, mais barat(o|a)"), Order::Size, true),
     (Phrases::new("dearest, most expensive, mais car(o|a)"), Order::Size, false),
@@ -41,8 +43,8 @@ pub struct Rows {
     meant: Vec<String>,
     /// Those that the request fits alike, so that it means none of them.
     alike: Vec<String>,
-    /// A limit on their figures picked them out.
-    pub is_by_limit: bool,
+    /// A limit on their figures picked them out, or they are all but some.
+    pub is_by_rule: bool,
 }
 
 impl Rows {
@@ -64,10 +66,10 @@ impl Rows {
             .split_inclusive(' ')
             .filter(|word| !terms(word).iter().any(|it| strangers.contains(it)))
             .collect();
-        let within = within_a_limit(step.words, &all);
-        let is_by_limit = within.is_some();
+        let within = within_a_limit(step.words, &all).or_else(|| all_but(step.words, &all));
+        let is_by_rule = within.is_some();
         let (meant, alike) = within.map_or_else(|| by_words(&said, &all), |meant| (meant, Vec::new()));
-        *self = Self { all, meant, alike, is_by_limit };
+        *self = Self { all, meant, alike, is_by_rule };
         // One thing may be in two lists, as a card is in its sidebar.
         let size = |row: &str| controls.iter().filter(|it| it.row() == Some(row)).count();
         if let [one, other] = &self.alike[..]
@@ -284,6 +286,17 @@ fn within_a_limit(request: &str, rows: &[String]) -> Option<Vec<String>> {
     Some(meant).filter(|it| !it.is_empty() && names_in(request).is_empty())
 }
 
+/// The rows of "everything except the red one".
+fn all_but(request: &str, rows: &[String]) -> Option<Vec<String>> {
+    let own = words(request.split([',', '.', ';']).next()?);
+    let but = ALL_BUT.places(&own).next()?;
+    let (spared, _) = by_words(&own[but.end..].join(" "), rows);
+    let others: Vec<_> = rows.iter().filter(|row| !spared.contains(row)).cloned().collect();
+    // Another that is named may be one more to spare.
+    let is_plain = by_words(request, rows).0.len() == spared.len() && figures(request).is_empty();
+    (is_plain && !spared.is_empty() && !others.is_empty()).then_some(others)
+}
+
 /// The row that the model is sure of, where no word tells.
 fn by_meaning(run: &mut Run, step: &Step, rows: &[String]) -> Flow<Option<String>> {
     let lines: Vec<_> = rows.iter().map(|row| clip(&one_line(row), ROW_CHARS)).collect();
@@ -331,5 +344,14 @@ mod tests {
             let found = by_words(request, &rows);
             assert_eq!((places(found.0), places(found.1)), (meant, alike), "{request}");
         }
+    }
+
+    #[test]
+    fn all_but_some_rows_are_the_others() {
+        let rows = ["Green tea", "Plum jam", "Dried figs"].map(String::from);
+        assert_eq!(all_but("order everything except the jam", &rows).unwrap(), ["Green tea", "Dried figs"]);
+        let unclear =
+            ["order all but the cheese", "order all but the jam, and not the figs", "order the jam"];
+        assert_eq!(unclear.map(|it| all_but(it, &rows)), [None, None, None]);
     }
 }
