@@ -130,7 +130,7 @@ static FILLING: Phrases = Phrases::new(
 );
 static SUMMING: Phrases = Phrases::new("add(s|) up, sum(s|), subtract(s|), multipl(y|ies)");
 static JOINING: Phrases = Phrases::new("merge, join, concatenate");
-static DOUBLED_WORDS: Phrases = Phrases::new("(repeated|duplicate(d|)|doubled) words");
+static DOUBLED_WORDS: Phrases = Phrases::new("(repeated|duplicate(d|)|doubled) word(s|)");
 static ALTERING: Phrases =
     Phrases::new("change, replace, update, correct, swap, fill, extend, continue, mark");
 static SHEETS: Phrases = Phrases::new("sheet, tab, folha, separador");
@@ -175,22 +175,26 @@ pub fn is_a_format(wish: &str) -> bool {
     (FORMATS.occurs_in(&own) || NUMBERING.starts(&own)) && !SETTINGS.occurs_in(&own)
 }
 
-/// Whether a wish that was called a command may as well be about what a sheet's cells hold.
-pub fn may_be_of_cells(wish: &str, request: &str) -> bool {
+/// In how many columns a request must name a text, for a wish that was called a command to be about what cells hold.
+pub fn texts_for_cells(wish: &str, request: &str) -> Option<usize> {
     let own = unquoted_words(wish);
     // A model takes a row's name for a sheet's.
     let lacks_sheets = !SHEETS.occurs_in(&words(request));
     let about = if lacks_sheets { SHEETS.blank(own.clone()) } else { own.clone() };
-    (Kind::Delete.fits(&own) || ADJUSTING.starts(&own) || ALTERING.starts(&own))
-        && !is_a_format(wish)
-        && !BESIDE_CELLS.occurs_in(&about)
+    let alters = Kind::Delete.fits(&own) || ADJUSTING.starts(&own) || ALTERING.starts(&own);
+    // To move someone to a state takes both.
+    let least = if alters { Some(1) } else { wish.starts_with("move ").then_some(2) };
+    least.filter(|_| !is_a_format(wish) && !BESIDE_CELLS.occurs_in(&about))
 }
 
 /// As in "change the heading to Price".
 fn gives_a_name(wish: &str) -> bool {
     let after_to = wish.rsplit_once(" to ").filter(|(_, name)| name.starts_with(char::is_uppercase));
     let quoted = wish.strip_suffix('"').and_then(|it| it.split_once('"'));
-    after_to.or(quoted).is_some_and(|(what, _)| NAMED_PARTS.occurs_in(&words(what)))
+    let bare = wish
+        .rsplit_once(' ')
+        .filter(|(what, name)| NAMED_PARTS.ends(&words(what)) && name.starts_with(char::is_uppercase));
+    after_to.or(quoted).or(bare).is_some_and(|(what, _)| NAMED_PARTS.occurs_in(&words(what)))
 }
 
 impl Kind {
@@ -308,6 +312,8 @@ mod tests {
         assert_eq!(Kind::of("change the driver to Ann", Kind::Command, true), Kind::Write);
         assert_eq!(Kind::of("change the page to landscape", Kind::Command, true), Kind::Command);
         assert_eq!(Kind::of("make the heading \"Due\"", Kind::Format, true), Kind::Write);
+        assert_eq!(Kind::of("make the heading Due", Kind::Format, true), Kind::Write);
+        assert_eq!(Kind::of("make the heading Bold", Kind::Format, true), Kind::Format);
         assert_eq!(Kind::of("join the street and the town", Kind::Format, true), Kind::Write);
         assert_eq!(Kind::of("merge the top two cells", Kind::Format, true), Kind::Format);
         assert_eq!(Kind::of("tell the total", Kind::Sort, true), Kind::Answer);

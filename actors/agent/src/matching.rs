@@ -11,6 +11,9 @@ const MIN_NAME_BYTES: usize = 5;
 pub static EXCEPTING: Phrases = Phrases::new(
     "not, no, t, except, but, keep, leave, other(s|), rest, apart, nao, sem, exceto, menos, mas, fica(m|), deixa, mantem, outr(o|a)s",
 );
+pub static SWAPPING: Phrases = Phrases::new(
+    "swap(ped|ping|), trad(e|ed|ing), exchang(e|ed|ing), (change|switch) places, troca(m|r|ram|) (de|um|uma)",
+);
 const QUOTES: [(char, char); 5] = [('"', '"'), ('“', '”'), ('«', '»'), ('\'', '\''), ('‘', '’')];
 
 /// Where a slice of a text starts in it.

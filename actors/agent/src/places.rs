@@ -27,7 +27,7 @@ const NOT_THE_SCREEN: f32 = 0.75;
 const A_GUESS: f32 = 0.6;
 
 static SAVING_THIS: Phrases = Phrases::new(
-    "(save|export) (a copy of|) (this|it|as), (guard|grav|export)(a|ar|e) (me|) (uma copia|) ((d|)(isto|est(e|a))|como|(o|a) como)",
+    "(save|export) (a copy of|) (this|it|as), (guard|grav|export)(a|ar|e) (me|) (uma copia|) ((d|)(isto|est(e|a))|como|(o|a) como|(o|a|) com o nome)",
 );
 static A_COPY_OF_THIS: Phrases = Phrases::new(
     "(copy|pdf|version|one) of this, (copia|pdf|versao|um|uma) disto, (copy|copia) (called|named|as|chamada|como|com o nome)",

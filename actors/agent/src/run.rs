@@ -12,7 +12,7 @@ use ploy_runtime::language::language;
 use ploy_runtime::model::{Exchange, PlanStep, Prompt, Turn, Utterance};
 use ploy_runtime::route::Mode;
 use ploy_runtime::screen::Observation;
-use ploy_runtime::screen::sheet::CellRange;
+use ploy_runtime::screen::sheet::{Address, CellRange};
 use ploy_runtime::text;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::tools::{Families, Kind, RawCall, about};
@@ -60,7 +60,7 @@ pub struct Run<'a> {
     pub screen: Arc<Observation>,
     pub page: Arc<Page>,
     pub document: Document,
-    /// The cells that this task last wrote.
+    /// The cells that this task last wrote, or else the one before it.
     pub written: Option<CellRange>,
     /// Whatever is selected is this task's doing, and not the person's.
     pub has_selected: bool,
@@ -82,6 +82,7 @@ impl<'a> Run<'a> {
     pub fn new(model: &'a mut dyn Completion, prompt: &'a Prompt, around: &'a Surroundings<'a>) -> Self {
         let (mut earlier, mut calls, mut lang, mut page) = (Vec::new(), VecDeque::new(), prompt.lang, None);
         let (mut found_earlier, mut file_earlier, mut folder_earlier) = ("", None, None);
+        let mut written = None;
         for turn in &prompt.turns {
             match &**turn {
                 Turn::Person(request) => {
@@ -108,6 +109,11 @@ impl<'a> Run<'a> {
                         .iter()
                         .find(|it| it.raw.name == "list_files")
                         .and_then(|it| it.call.as_ref()?.arguments()["path"].as_str().map(str::to_owned));
+                    let mut writings = calls.iter().filter(|it| it.raw.name == "write_cells");
+                    written = writings
+                        .next()
+                        .filter(|_| writings.next().is_none())
+                        .and_then(|it| cells_written(it));
                     found_earlier =
                         if calls.iter().any(acts) || plan::is_a_miss(answer) { "" } else { answer };
                 }
@@ -129,7 +135,7 @@ impl<'a> Run<'a> {
             screen,
             page,
             document: Document::Window,
-            written: None,
+            written,
             has_selected: false,
             file_earlier,
             folder_earlier,
@@ -329,6 +335,16 @@ impl<'a> Run<'a> {
         self.choose(&CHECK, &message, "", &["yes", "no"])
             .map(|(index, belief)| if index == 0 { belief } else { 1.0 - belief })
     }
+}
+
+fn cells_written(exchange: &Exchange) -> Option<CellRange> {
+    let arguments = exchange.call.as_ref().filter(|_| exchange.outcome == Outcome::Done)?.arguments();
+    let (first, rows) =
+        (CellRange::parse(arguments["at"].as_str()?).ok()?.first, arguments["rows"].as_array()?);
+    let more = |count: usize| u32::try_from(count.checked_sub(1)?).ok();
+    let (row, column) =
+        (first.row + more(rows.len())?, first.column + more(rows.first()?.as_array()?.len())?);
+    Some(CellRange { first, last: Address { row, column } })
 }
 
 /// The exchange, if its call went through. The task's notes and progress lines give the cause if not.

@@ -85,6 +85,33 @@ impl Table {
         self.headings.iter().position(|heading| same(heading, name)).or(only_alike)
     }
 
+    /// A model may hold a number against a column that has none. With one column of figures, that is meant.
+    fn column_for(&self, name: &str, value: &str) -> Option<usize> {
+        let column = self.column(name)?;
+        let is_of_words =
+            self.rows.iter().all(|row| !row[column].0.is_empty() && figure(&row[column].0).is_none());
+        match self.figured("")[..] {
+            [only] if is_of_words && value.parse::<f64>().is_ok() => self.column(only),
+            _ => Some(column),
+        }
+    }
+
+    /// A query for a sum of words has its columns mixed up, so each is found by what it holds.
+    pub fn straightened(&self, query: &str) -> Option<String> {
+        let (first, conditions) = query.split_once("\nwhere ").unwrap_or((query, ""));
+        let (operation, name) = first.split_once(' ').filter(|it| ["sum", "average"].contains(&it.0))?;
+        let figures = Some(self.figures_of(name)).filter(|it| *it != name)?;
+        let own = |condition: &str| match condition
+            .split_once(" = ")
+            .and_then(|it| Some((self.heading_over(it.1)?, it.1)))
+        {
+            Some((heading, value)) => format!("\nwhere {heading} = {value}"),
+            None => format!("\nwhere {condition}"),
+        };
+        let conditions: String = conditions.split("\nwhere ").filter(|it| !it.is_empty()).map(own).collect();
+        Some(format!("{operation} {figures}{conditions}"))
+    }
+
     /// The heading of the only column that has a text, if that is no heading itself.
     pub fn heading_over(&self, text: &str) -> Option<&str> {
         let mut holding =
@@ -175,7 +202,9 @@ impl Table {
                 continue;
             }
             let either: Vec<_> = condition.split(" or ").map(parted).collect::<Option<_>>()?;
-            let tests = either.into_iter().map(|(name, sign, value)| Some((self.column(name)?, sign, value)));
+            let tests = either
+                .into_iter()
+                .map(|(name, sign, value)| Some((self.column_for(name, value)?, sign, value)));
             let tests: Vec<_> = tests.collect::<Option<_>>()?;
             rows.retain(|&row| {
                 let row = &self.rows[row];
@@ -314,5 +343,16 @@ mod tests {
         for text in ["Paid", "Paid - in cash", "3 - 1"] {
             assert_eq!(table.bracketed(text), text);
         }
+    }
+
+    #[test]
+    fn columns_that_a_model_mixed_up_are_found_by_what_they_hold() {
+        let table = Table::in_text("Tin | Size | Stock\nRed | Large | 0\nBlue | Small | 4").unwrap();
+        assert_eq!(
+            table.straightened("sum Size\nwhere Tin = Small").unwrap(),
+            "sum Stock\nwhere Size = Small"
+        );
+        assert_eq!(table.straightened("sum Stock\nwhere Tin = Small"), None);
+        assert_eq!(table.matching("Size = 0").unwrap(), [0]);
     }
 }

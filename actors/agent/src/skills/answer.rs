@@ -15,6 +15,7 @@ use super::{cells, parts, sums};
 use crate::amounts::numbers_in;
 use crate::document::read;
 use crate::listings::listings;
+use crate::matching::spanned;
 use crate::order::moment;
 use crate::prompts::{ANSWER, CHAT, TABLE};
 use crate::run::{Flow, Run, SHORT, miss};
@@ -30,6 +31,8 @@ const UNSTATED: &str = "Not stated";
 const TALKING: Sampling = Sampling { max_tokens: 600, repeat_penalty: 0.3 };
 const MAX_EARLIER: usize = 6;
 const EARLIER_CHARS: usize = 1_500;
+/// Shorter words that differ by a letter or two are other words.
+const MIN_RARE_BYTES: usize = 10;
 const MAX_ROWS: usize = 12;
 /// The words that ask for one end of a column, whatever the model makes of them.
 pub static ENDS: [(&str, Phrases); 2] = [
@@ -134,7 +137,7 @@ pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<Strin
         Some(sum) => sum.to_owned(),
         None if reply.is_empty() || reply.starts_with(UNSTATED) => return Ok(None),
         None if is_grounded(&reply) && !is_only_a_rate(question, &reply, text) => {
-            return Ok(Some(reply.trim_start_matches(['=', ' ']).to_owned()));
+            return Ok(Some(as_spelt_in(&message, reply.trim_start_matches(['=', ' ']))));
         }
         None => {
             let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
@@ -157,6 +160,25 @@ pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<Strin
         "" => format!("{sum} = {worked}"),
         _ => format!("{lead}: {sum} = {worked}"),
     }))
+}
+
+/// A model loses letters of a long, rare word that it copies.
+fn as_spelt_in(source: &str, reply: &str) -> String {
+    let held = spanned(source);
+    let is_misspelt = |word: &str, own: &str| {
+        let ends =
+            |it: &str| (it.chars().take(3).collect::<String>(), it.chars().rev().take(3).collect::<String>());
+        ends(word) == ends(own) && strsim::levenshtein(word, own) <= 2
+    };
+    let is_rare = |word: &str| word.len() >= MIN_RARE_BYTES && word.chars().all(char::is_alphabetic);
+    let strange =
+        spanned(reply).into_iter().filter(|(word, _)| is_rare(word) && held.iter().all(|it| it.0 != *word));
+    strange.rev().fold(reply.to_owned(), |mut reply, (word, span)| {
+        if let Some((_, own)) = held.iter().find(|(own, _)| is_misspelt(&word, own)) {
+            reply.replace_range(span, &source[own.clone()]);
+        }
+        reply
+    })
 }
 
 /// The arithmetic in a reply such as `= 2 + 3` or `Ann: 2 + 3 = 6`. A model goes on to work it out itself.
@@ -206,7 +228,7 @@ fn from_table(run: &mut Run, step: &Step, table: &Table) -> Flow<Option<String>>
         query = format!("{end} {}", run.write_on(&TABLE, &[Message::User(&message)], end, sampling)?);
     }
     let query = without_idle_conditions(&query, question);
-    Ok(match table.query(&query) {
+    Ok(match table.query(&table.straightened(&query).unwrap_or(query)) {
         Some(Finding::Figure(count)) if !count.contains('(') => Some(count),
         Some(Finding::Figure(expression)) => Some(sums::result(run, &expression)?),
         Some(Finding::Rows(rows)) if !rows.is_empty() => {
@@ -274,5 +296,12 @@ mod tests {
         assert_eq!(kept("list\nwhere Beds = 4 and Pets = yes"), "list\nwhere Beds = 4\nwhere Pets = yes");
         assert_eq!(kept("list\nwhere View = yes"), "list\nwhere View = yes");
         assert_eq!(without_idle_conditions("sum Kg\nwhere Year > 2023", "how much in all years?"), "sum Kg");
+    }
+
+    #[test]
+    fn a_rare_word_gets_its_letters_back() {
+        let spelt = |reply| as_spelt_in("Take amoxicillin. The contract was delivered.", reply);
+        assert_eq!(spelt("It is amoxcilin or amoxicilin."), "It is amoxcilin or amoxicillin.");
+        assert_eq!(spelt("The contact is delivering it."), "The contact is delivering it.");
     }
 }

@@ -69,6 +69,18 @@ pub fn write(run: &mut Run, step: &Step, sheet: &Sheet) -> Flow<Done> {
     for (at, entry) in &mut entries {
         *entry = without_itself(entry, *at, sheet).unwrap_or_else(|| entry.clone());
     }
+    // Told of the request before, a model writes that one's formulas again.
+    if let Some(named) = first_named(step.words, sheet.cells())
+        .filter(|at| entries.contains_key(at) && sheet.get(*at).is_none())
+        && !step.earlier().is_empty()
+        && let Some(written) = run.written
+    {
+        entries.retain(|at, _| {
+            *at == named
+                || written.cells().all(|it| it != *at)
+                || copied(step.words, &at.to_string()).is_some()
+        });
+    }
     if let Some(change) = change(&entries, sheet, step.words)
         && !run.agrees(step.words, &change)?
     {

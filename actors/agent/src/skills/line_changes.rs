@@ -70,10 +70,7 @@ fn as_the_model_has_it(run: &mut Run, step: &Step, licence: Licence, old: &str) 
     }
     let (mut named, results, is_idle) = by_lines(run, step, old)?;
     if !is_idle && is_of_every_line(step, old, &named) {
-        // Half of it would be of no use, so it is judged as one.
-        let mut pairs = old.lines().zip(named.lines()).enumerate().filter(|(_, (was, is))| was != is);
-        let sample = pairs.next().map(|(line, (was, is))| Piece { old: was.into(), new: is.into(), line });
-        if sample.map_or(Ok(false), |it| run.leans_to(&step.evidence(), &described(&it, old)))? {
+        if is_agreed_as_one(run, step, old, &named)? {
             return Ok(named);
         }
         named = old.to_owned();
@@ -89,7 +86,13 @@ fn as_the_model_has_it(run: &mut Run, step: &Step, licence: Licence, old: &str) 
         && step.wish.contains(", ")
         && is_anchored(step, old, &whole)
         && old.lines().count() == whole.lines().count();
-    if is_agreed || is_one_named_change(step.words, old, &whole) {
+    let only_trims = named == old
+        && is_of_every_line(step, old, &whole)
+        && old.lines().zip(whole.lines()).all(|(was, is)| !is.is_empty() && was.contains(is));
+    if is_agreed
+        || is_one_named_change(step.words, old, &whole)
+        || only_trims && is_agreed_as_one(run, step, old, &whole)?
+    {
         return Ok(whole);
     }
     let with_results = &Step { wish: &format!("{wish}{results}"), ..*step };
@@ -100,6 +103,13 @@ fn as_the_model_has_it(run: &mut Run, step: &Step, licence: Licence, old: &str) 
         best = if worth(&new) > worth(&best) { new } else { best };
     }
     Ok(best)
+}
+
+/// Half of a change to every line would be of no use, so it is judged by its first.
+fn is_agreed_as_one(run: &mut Run, step: &Step, old: &str, new: &str) -> Flow<bool> {
+    let mut pairs = old.lines().zip(new.lines()).enumerate().filter(|(_, (was, is))| was != is);
+    let sample = pairs.next().map(|(line, (was, is))| Piece { old: was.into(), new: is.into(), line });
+    sample.map_or(Ok(false), |it| run.leans_to(&step.evidence(), &described(&it, old)))
 }
 
 /// The text with one more item, if that is the wish and it has just one marked list.

@@ -4,8 +4,9 @@
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::words::words;
 
+use super::form_evidence::mentions;
 use crate::accounts::old_and_new;
-use crate::matching::{EXCEPTING, copied, shares_a_word, span, spanned, standing_out};
+use crate::matching::{EXCEPTING, SWAPPING, copied, shares_a_word, span, spanned, standing_out};
 use crate::revision::Licence;
 use crate::step::Step;
 
@@ -19,11 +20,13 @@ static BELOW: Phrases = Phrases::new(
     "after, under(neath|), below, beneath, (depois|baixo|abaixo|debaixo) d(e|o|a|os|as), a seguir a(o|os|s|)",
 );
 static THE_TITLE: Phrases = Phrases::new("title, heading, titulo, cabecalho");
-static SWAPPING: Phrases = Phrases::new("swap, exchange, troca (o|a|)");
+static SWAP: Phrases = Phrases::new("swap, exchange, troca (o|a|)");
 static HAVE_SWAPPED: Phrases = Phrases::new("(have|) (swapped|traded), trocaram");
+static PLACES: Phrases = Phrases::new("places, order, positions, (a|)round, lugar, ordem, posicao");
 static TICKING: Phrases = Phrases::new(
-    "tick (off|), (check|mark) (it|them|) off, cross off, as (done|finished), assinala, como (feit|concluid)(o|a)(s|)",
+    "tick (off|), (check|mark) (it|them|) off, cross off, (as|s|is|are) (done|finished), assinala, (como|esta|estao) (feit|concluid)(o|a)(s|)",
 );
+static NO_TICK: Phrases = Phrases::new("delete, remove, drop, move, when, once, apaga, tira, quando");
 static ONE_LINE: Phrases = Phrases::new("(one|single|same) line, (mesma|so|unica) linha, linha so");
 static SEPARATORS: [(Phrases, &str); 2] = [
     (Phrases::new("semicolon(s|), ponto(s|) e virgula"), "; "),
@@ -58,6 +61,7 @@ pub fn made(step: &Step, licence: Licence, whole: &str) -> Option<String> {
     let of_marks = || with_other_marks(step, whole).or_else(|| commented(step, whole));
     let of_some = || {
         swapped(step.words, whole)
+            .or_else(|| lines_swapped(step.words, whole))
             .or_else(|| ticked(step.words, whole))
             .or_else(of_marks)
             .filter(|_| is_alone)
@@ -71,7 +75,7 @@ fn swapped(request: &str, whole: &str) -> Option<String> {
     let (said, spans): (Vec<_>, Vec<_>) = spanned(request).into_iter().unzip();
     let rest = match HAVE_SWAPPED.places(&said).next() {
         Some(verb) => request[..spans[verb.start].start].trim_start_matches("O ").trim_start_matches("A "),
-        None => &request[spans[SWAPPING.places(&said).next()?.end - 1].end..],
+        None => &request[spans[SWAP.places(&said).next()?.end - 1].end..],
     };
     let rest = rest.trim_matches([' ', '.']);
     let (one, other) = [" and ", " com o ", " com a ", " e o ", " e a ", " com ", " e "]
@@ -86,10 +90,24 @@ fn swapped(request: &str, whole: &str) -> Option<String> {
     Some([&whole[..first.start], &whole[last.clone()], between, &whole[first], &whole[last.end..]].concat())
 }
 
+/// Two lines of a bare list that are to change places, if the request has words of just those.
+fn lines_swapped(request: &str, whole: &str) -> Option<String> {
+    let own = words(request);
+    let mut lines: Vec<_> = whole.lines().collect();
+    let named: Vec<_> =
+        (0..lines.len()).filter(|&at| !lines[at].is_empty() && mentions(request, lines[at])).collect();
+    let [one, other] = named[..] else { return None };
+    // A number, a time or a label would have to stay where it is.
+    let is_bare = |line: &str| line.chars().all(|it| it.is_alphabetic() || it == ' ');
+    lines.swap(one, other);
+    (SWAPPING.occurs_in(&own) && PLACES.occurs_in(&own) && is_bare(lines[one]) && is_bare(lines[other]))
+        .then(|| lines.join("\n"))
+}
+
 /// The items of a checklist that have the request's words.
 fn ticked(request: &str, whole: &str) -> Option<String> {
     let own = words(request);
-    let said = TICKING.occurs_in(&own).then(|| TICKING.blank(own).join(" "))?;
+    let said = (TICKING.occurs_in(&own) && !NO_TICK.occurs_in(&own)).then(|| TICKING.blank(own).join(" "))?;
     let mark = ["[X]", "[✓]"].into_iter().find(|it| whole.contains(it)).unwrap_or("[x]");
     let open: Vec<_> = whole.lines().filter(|it| it.contains(UNTICKED)).collect();
     // A word of several items tells of none.
@@ -199,6 +217,13 @@ mod tests {
         let jobs = "[ ] buy tea\n[ ] buy jam\n[X] sweep";
         assert_eq!(ticked("tick off buy jam", jobs).unwrap(), "[ ] buy tea\n[X] buy jam\n[X] sweep");
         assert_eq!([ticked("tick off the figs", jobs), ticked("mark the jam as urgent", jobs)], [None, None]);
+        assert_eq!(ticked("the tea is done too", jobs).unwrap(), "[X] buy tea\n[ ] buy jam\n[X] sweep");
+        assert_eq!(ticked("the tea is done, so delete it", jobs), None);
+        assert_eq!(
+            lines_swapped("have the dancers and the choir trade places", "Choir\nTea\nDance").unwrap(),
+            "Dance\nTea\nChoir"
+        );
+        assert_eq!(lines_swapped("the dance and the choir trade places", "9 Choir\n10 Dance"), None);
         assert_eq!(joined("all on one line, with commas", "tea\njam\n\nfigs").unwrap(), "tea, jam, figs");
         assert_eq!(joined("all on one line, with commas", "To buy\ntea\njam"), None);
     }

@@ -1,6 +1,7 @@
 //! Having the model write a part of a document anew, and keeping what was asked for of that.
 
 use super::sums;
+use crate::amounts::numbers_in;
 use crate::matching::{covers, offset, shares_a_word};
 use crate::prompts::{EDIT, FewShot, TRANSLATE};
 use crate::revision::{Licence, Piece, Verdict, is_rearranged, pieces, revised};
@@ -26,6 +27,11 @@ const MAX_DOUBTS: usize = 8;
 static ONLY_MARKS: Phrases = Phrases::new(
     "(correct|fix|add) (the|) (missing|) (accents|punctuation|capitals|capitalisation) (and punctuation|and accents|)",
 );
+static PROPORTIONS: [(Phrases, f64); 3] = [
+    (Phrases::new("double(d|), twice"), 2.0),
+    (Phrases::new("triple(d|), treble"), 3.0),
+    (Phrases::new("half, halve(d|)"), 0.5),
+];
 static REMOVING: Phrases = Phrases::new("delete(d|), remove(d|), drop(ped|)");
 static COPYING: Phrases = Phrases::new("copy, duplicate, repeat, again, another, twice");
 static SHORTENING: Phrases = Phrases::new(
@@ -94,7 +100,7 @@ pub fn with_sums(
             && !is_joined(&it.value)
             && it.value.parse().is_ok_and(|it: f64| it > MAX_COUNTED)
     };
-    if is_scaled(old, &new) {
+    if is_scaled(&step.evidence(), old, &new) {
         let results = values(&new).join(" ");
         return Ok((new, format!(" {results}")));
     }
@@ -119,18 +125,27 @@ pub fn with_sums(
     Ok((if old.contains("**") { new } else { new.replace("**", "") }, results))
 }
 
-/// Whether several figures have changed, and all in one proportion, which is then no slip of the model's.
-fn is_scaled(old: &str, new: &str) -> bool {
+/// The proportions that a request may ask for: by a word, a number, a percentage, or one number for another.
+fn proportions(request: &str, old: &[f64]) -> Vec<f64> {
+    let given: Vec<f64> = numbers_in(request).iter().filter_map(|it| it.parse().ok()).collect();
+    let own = |it: &f64| [*it, 1.0 / it, 1.0 + it / 100.0, 1.0 - it / 100.0];
+    let between = given.iter().flat_map(|it| given.iter().chain(old).map(move |other| it / other));
+    let by_word = PROPORTIONS.iter().filter(|(said, _)| said.occurs_in(&words(request))).map(|it| it.1);
+    given.iter().flat_map(own).chain(between).chain(by_word).collect()
+}
+
+/// Whether several figures have changed, and all in one proportion of the request's, which is then no slip of the model's.
+fn is_scaled(request: &str, old: &str, new: &str) -> bool {
     let [old, new] =
         [old, new].map(|it| values(it).iter().filter_map(|it| it.parse().ok()).collect::<Vec<f64>>());
     let ratios: Vec<_> =
         old.iter().zip(&new).filter(|(was, is)| was != is).map(|(was, is)| is / was).collect();
     old.len() == new.len()
         && ratios.len() >= MIN_SCALED
-        && ratios.iter().all(|it| (it - ratios[0]).abs() < 1e-9)
+        && proportions(request, &old).iter().any(|asked| ratios.iter().all(|it| (it - asked).abs() < 1e-9))
 }
 
-fn not_given() -> Text {
+pub fn not_given() -> Text {
     text!(
         "That takes something which is in neither the request nor the document.",
         "Isso precisa de algo que não está no pedido nem no documento."
@@ -251,7 +266,10 @@ mod tests {
 
     #[test]
     fn figures_are_scaled_only_if_all_that_change_agree() {
-        let scaled = |new| is_scaled("200 g, 2 eggs, 50 ml, 180 C", new);
+        let old = "200 g, 2 eggs, 50 ml, 180 C";
+        let doubled = |request| is_scaled(request, old, "400 g, 4 eggs, 100 ml, 180 C");
+        assert!(doubled("double it") && !doubled("triple it"));
+        let scaled = |new| is_scaled("for six, not 4", old, new);
         assert!(
             scaled("300 g, 3 eggs, 75 ml, 180 C")
                 && !scaled("300 g, 3 eggs, 70 ml, 180 C")

@@ -14,10 +14,12 @@ use serde_json::json;
 use super::cells::{self, Entries};
 use super::command;
 use super::form_evidence::{gives, name_given};
+use super::rewriting::not_given;
 use super::table_orders::{
-    SUMMARIES, asked_for, named_instead, narrowed, repeated, swapped, taken_over, the_right_way_round,
+    SUMMARIES, asked_for, is_made_up, named_instead, narrowed, repeated, swapped, taken_over,
+    the_right_way_round,
 };
-use crate::matching::{copied, covers, same, shares_a_word, unquoted};
+use crate::matching::{copied, covers, names_in, same, shares_a_word, unquoted, verb_of};
 use crate::prompts::ROWS;
 use crate::run::{Flow, Run, SHORT, SURE, miss};
 use crate::sheet::{Grid, Sheet};
@@ -79,10 +81,17 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
     }
 }
 
-/// Whether a step names a text of the table's own.
-pub fn is_named_by(run: &mut Run, step: &Step) -> Flow<bool> {
-    let is_named = |(shown, number): &Entry| number.is_none() && shown.len() > 2 && covers(step.words, shown);
-    Ok(Sheet::read(run)?.grid().is_some_and(|grid| grid.table.rows.iter().flatten().any(is_named)))
+/// How many of the table's columns have a text that a step names.
+pub fn columns_named(run: &mut Run, step: &Step) -> Flow<usize> {
+    // A person goes by their first name too.
+    let names = names_in(step.words).join(" ");
+    let is_named = |(shown, number): &Entry| {
+        number.is_none()
+            && shown.len() > 2
+            && (covers(step.words, shown) || shares_a_word(&names, verb_of(shown)))
+    };
+    let Some(Grid { table, .. }) = Sheet::read(run)?.grid() else { return Ok(0) };
+    Ok((0..table.headings.len()).filter(|&it| table.rows.iter().any(|row| is_named(&row[it]))).count())
 }
 
 pub struct Change<'a> {
@@ -280,6 +289,9 @@ impl Change<'_> {
         let table = &self.grid.table;
         if let Some(column) = table.headings.iter().position(|it| same(it, name)) {
             return self.set(run, column, value, "", &format!("set {name} = {value}"));
+        }
+        if is_made_up(self.step, table, value) {
+            return miss(not_given());
         }
         let value = &the_right_way_round(self.step, table, value).unwrap_or_else(|| value.to_owned());
         let (column, rows) = (table.headings.len(), 0..table.rows.len());

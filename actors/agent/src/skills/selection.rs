@@ -26,9 +26,11 @@ use ploy_runtime::web::terms;
 
 const TAKEN_OFF: [&str; 5] =
     ["Bold off", "Italic off", "Underline off", "Strikethrough off", "Highlight off"];
-static HEADINGS: Phrases = Phrases::new("head(er|ing)(s|), (top|first) row");
+static HEADINGS: Phrases = Phrases::new("head(er|ing)(s|), (top|first) row, column (title|name|label)(s|)");
 static WITH_HEADING: Phrases =
     Phrases::new("(including|with|and) (the|its|) (head(er|ing)|title), (whole|entire)");
+static UNDER: Phrases = Phrases::new("under(neath|), below, beneath, (column|cells|values) with");
+static WHOLE: Phrases = Phrases::new("all, every(thing|), whole, entire");
 static ARTICLES: Phrases = Phrases::new("the, any, all, every, as, os");
 static ROWS: Phrases = Phrases::new("row(s|), line(s|), linha(s|), where, whose, onde, quem, cuj(o|a)(s|)");
 static THE_TOP: Phrases = Phrases::new("top, first, leading");
@@ -223,7 +225,7 @@ fn mended(step: &Step, part: &str) -> Option<String> {
 /// Whether a format names no cells, and so is for those of the wish before it.
 fn is_of_what_was_written(wish: &str) -> bool {
     let general = terms("them those these both two new cell result");
-    target(wish).iter().all(|term| general.contains(term))
+    target(wish).iter().all(|term| general.contains(term)) && !WHOLE.occurs_in(&words(wish))
 }
 
 /// "The marks under 10" are cells of that column, where "those with marks under 10" are rows.
@@ -259,7 +261,12 @@ pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
             [range.first, range.last].iter().all(|at| copied(step.words, &at.to_string()).is_some())
         });
         let is_a_chart = formats.iter().any(|it| it.label == "Chart");
-        let written = run.written.filter(|_| is_of_what_was_written(step.wish));
+        // A later request may as well be about the whole sheet, unless it points back.
+        let is_fresh = step.is_one_of_several
+            || run.earlier.is_empty()
+            || !step.earlier().is_empty()
+            || covers(step.wish, "cell");
+        let written = run.written.filter(|_| is_fresh && is_of_what_was_written(step.wish));
         let ranges = given.or(written).map(|range| vec![range]).or_else(|| {
             let grid = grid.as_ref()?;
             if part == "all" && formats.iter().all(Format::is_for_numbers) {
@@ -267,11 +274,16 @@ pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
                     .part(&format!("columns {}", grid.table.figured(&step.evidence()).join(", ")), false);
             }
             let mut ranges = grid.part(part, is_a_chart)?;
-            if part.starts_with("column")
-                && !part.contains(" where ")
-                && WITH_HEADING.occurs_in(&words(step.wish))
-            {
-                ranges.iter_mut().for_each(|it| it.first.row = grid.headings.unwrap_or(it.first.row));
+            let (wish, is_whole_columns) =
+                (words(step.wish), part.starts_with("column") && !part.contains(" where "));
+            match grid.headings.filter(|_| is_whole_columns) {
+                Some(row) if WITH_HEADING.occurs_in(&wish) => {
+                    ranges.iter_mut().for_each(|it| it.first.row = row)
+                }
+                Some(row) if is_of_headings && !UNDER.occurs_in(&wish) => {
+                    ranges.iter_mut().for_each(|it| (it.first.row, it.last.row) = (row, row));
+                }
+                _ => {}
             }
             Some(ranges)
         });

@@ -4,7 +4,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::figures;
 use ploy_runtime::words::{fold, words};
 
-use crate::matching::{EXCEPTING, copied, covers, shares_a_word};
+use crate::matching::{EXCEPTING, SWAPPING, copied, covers, shares_a_word};
 use crate::step::Step;
 use crate::table::Table;
 
@@ -20,8 +20,8 @@ static REMOVING: Phrases = Phrases::new(
     "delet(e|ed|ing), remov(e|ed|ing), erase, clear, drop, cut, rid, take (it|them|) (out|off), discard, only, duplicate(s|), \
      merge, apag(a|ar|ue), elimin(a|ar|e), tir(a|ar|e), retir(a|ar|e), risc(a|ar)",
 );
-static SWAPPING: Phrases =
-    Phrases::new("swap(ped|ping|), trad(e|ed|ing), exchang(e|ed|ing), troca(r|ram) (de|um|uma)");
+static JOINING: Phrases =
+    Phrases::new("join, merge, combine, concatenate, together, full, whole, junt(a|ar|os), complet(o|a)");
 static SIGNED: Phrases = Phrases::new(
     "minus, less, subtract(ing|), menos, profit, balance, change, margin, net, left, remain(s|ing), varia(nce|tion)",
 );
@@ -105,6 +105,16 @@ pub fn swapped(step: &Step, table: &Table) -> Option<[(usize, usize); 2]> {
     // To swap two rows' names would swap all that they have.
     let is_one_thing = one.1 > 0 || table.headings.len() == 2;
     (SWAPPING.occurs_in(&words(&step.evidence())) && one.1 == other.1 && is_one_thing).then_some([one, other])
+}
+
+/// Whether a formula strings texts together that the step doesn't speak of, as a model does for facts that it lacks.
+pub fn is_made_up(step: &Step, table: &Table, formula: &str) -> bool {
+    let said = step.evidence();
+    let is_named =
+        |heading: &&String| formula.contains(&format!("[{heading}]")) && shares_a_word(&said, heading);
+    formula.contains('&')
+        && !JOINING.occurs_in(&words(&said))
+        && !table.headings.iter().any(|it| is_named(&it))
 }
 
 /// The rows that say again what an earlier one does. If the request names some of those, just these.
@@ -251,6 +261,17 @@ mod tests {
         assert_eq!(
             ["swap Ann and Eva", "swap Mon and Tue", "swap Ann and Gil", "thank Ivo and Rui"].map(found),
             [None; 4]
+        );
+    }
+
+    #[test]
+    fn a_column_of_unknown_facts_is_not_strung_together_from_others() {
+        let table = Table::in_text("Street | Town\nMill Lane | Ely\nHigh Road | Rye").unwrap();
+        let is_one = |words| is_made_up(&Step { words, ..Step::default() }, &table, "[Street] & [Town]");
+        assert!(
+            is_one("add the postcodes")
+                && !is_one("add the full address")
+                && !is_one("street and town in one")
         );
     }
 }

@@ -41,6 +41,10 @@ static SAVING: Phrases =
 static OF_SPELLING: Phrases =
     Phrases::new("spelling, grammar, typo(s|), error(s|), mistake(s|), accent(s|), punctuation");
 static CONTRASTING: Phrases = Phrases::new("not, instead, nao (e|sao), e nao, em vez");
+static WAYS: [(&str, Phrases); 2] = [
+    ("first row", Phrases::new("row(s|), linha(s|)")),
+    ("first column", Phrases::new("column(s|), coluna(s|)")),
+];
 static LEAVING: Phrases = Phrases::new("leave, keep");
 static AS_IT_IS: Phrases =
     Phrases::new("alone, as (it|they|) (is|are), unchanged, untouched, the same (order|)");
@@ -58,6 +62,15 @@ fn named_orders(line: &str) -> impl Iterator<Item = (&str, &str, bool)> {
 fn is_to_leave_alone(wish: &str) -> bool {
     let own = words(wish);
     LEAVING.starts(&own) && AS_IT_IS.ends(&own)
+}
+
+/// A model may say "column" of a request that speaks only of a row, or the reverse.
+fn same_way(wish: &str, request: &str) -> String {
+    let (own, said) = (words(wish), words(request));
+    let is_only =
+        |words: &[String], way: usize| WAYS[way].1.occurs_in(words) && !WAYS[1 - way].1.occurs_in(words);
+    let turned = (0..2).find(|&way| is_only(&said, way) && is_only(&own, 1 - way));
+    turned.map_or_else(|| wish.to_owned(), |way| wish.replace(WAYS[1 - way].0, WAYS[way].0))
 }
 
 /// Whether a request ends in a question about facts, perhaps after a reason or a word to start with.
@@ -94,6 +107,7 @@ pub fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<Wish>> {
         let kind = in_context(run, step, said, Kind::of(said, named, is_a_sheet), is_a_sheet);
         // A model puts a new name in English too.
         let said = &if kind == Kind::Command { respelt(said, step.words) } else { said.to_owned() };
+        let said = &if is_a_sheet { same_way(said, step.words) } else { said.clone() };
         let leans = |last: &str| {
             leans_on_another(said) || target(said) == target(last.split(" and ").next().unwrap_or(last))
         };
@@ -117,6 +131,7 @@ pub fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<Wish>> {
         && quotations(step.words).is_empty()
         && wishes.iter().all(|it| {
             it.said.contains(last)
+                || it.said.ends_with("?\"")
                 || shared(&it.said, last) > shared(&it.said, &step.words.replace(last, "")) + 1
         });
     if wishes.iter().any(|it| it.kind != Kind::Answer)
@@ -166,6 +181,7 @@ fn in_context(run: &Run, step: &Step, wish: &str, kind: Kind, is_a_sheet: bool) 
         Kind::Format | Kind::Add if covers(wish, "line number") && SEEING.occurs_in(&words(step.words)) => {
             Kind::Command
         }
+        Kind::Impossible if wish.starts_with("tell me") => Kind::Answer,
         Kind::Impossible if step.words.ends_with('?') && parts::is_of_the_selection(run, step) => {
             Kind::Answer
         }
@@ -262,8 +278,8 @@ pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) ->
             Kind::Sort => sorting::sort(run, step)?,
             Kind::Command
                 if is_a_sheet
-                    && kinds::may_be_of_cells(&wish, step.words)
-                    && rows::is_named_by(run, content)? =>
+                    && let Some(least) = kinds::texts_for_cells(&wish, step.words)
+                    && rows::columns_named(run, content)? >= least =>
             {
                 rows::change(run, content)?
             }
@@ -313,5 +329,16 @@ mod tests {
         assert!(
             is_to_leave_alone("leave the volume alone") && !is_to_leave_alone("keep only the first line")
         );
+    }
+
+    #[test]
+    fn a_row_is_not_taken_for_a_column() {
+        assert_eq!(
+            same_way("freeze the first column", "keep the row of dates in sight"),
+            "freeze the first row"
+        );
+        for request in ["keep the names in sight", "the column, not the row"] {
+            assert_eq!(same_way("freeze the first column", request), "freeze the first column");
+        }
     }
 }

@@ -356,3 +356,25 @@ fn a_task_that_another_version_began_is_not_done_again() {
         .unwrap();
     assert!(said.calls.is_empty() && said.text.contains("Another version"), "{said:?}");
 }
+
+#[test]
+fn a_closing_save_that_the_model_forgot_is_made() {
+    let script = [("document", "turn on word wrap => app setting"), ("guess", "View > Word Wrap = on")];
+    let calls = |request, more: &[_]| {
+        outcome(&events(request, Some(Mode::Computer), editor(), &[&script, more].concat())).0
+    };
+    assert_eq!(
+        calls("wrap the long ones, then save it", &[("path", "none")])[1],
+        r#"press_keys {"keys":"ctrl+s"}"#
+    );
+    assert_eq!(calls("wrap the long ones to save space", &[]).len(), 1);
+}
+
+#[test]
+fn a_box_that_no_word_names_is_ticked_only_if_the_model_says_so_twice() {
+    let calls = |again| {
+        let script = [("form", "Gift wrap = on\npress Preview"), ("option", "none"), ("entry", again)];
+        outcome(&events("it is a present, preview", Some(Mode::Computer), form(), &script)).0.len()
+    };
+    assert_eq!(["on", "unsaid"].map(calls), [2, 1]);
+}
