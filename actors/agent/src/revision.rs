@@ -107,6 +107,26 @@ impl Piece {
             || old.chars().count().max(new.chars().count()) <= SMALL_WORD
     }
 
+    /// Whether one long English word is spelt anew, and not just made to agree in number.
+    pub fn mends_a_word(&self) -> bool {
+        let (old, new) = (self.old.trim(), self.new.trim());
+        let is_a_word = |it: &str| it.len() > SMALL_WORD && it.chars().all(char::is_lowercase);
+        is_a_word(old)
+            && is_a_word(new)
+            && old.ends_with('s') == new.ends_with('s')
+            && strsim::damerau_levenshtein(old, new) == 1
+    }
+
+    /// A model starts to copy a misspelt word, and then writes it whole, as in "be beginning".
+    pub fn drop_a_stutter(&mut self) {
+        if let ([old], [start, whole]) = (&words(&self.old)[..], &words(&self.new)[..])
+            && whole.starts_with(start)
+            && strsim::levenshtein(old, whole) < strsim::levenshtein(old, &format!("{start}{whole}"))
+        {
+            self.new = self.new.replacen(&format!("{start} "), "", 1);
+        }
+    }
+
     /// Whether it puts something in the place of words that are named and of others beside them, or adds a figure
     /// that nobody gave.
     pub fn overreaches(&self, asked: &str) -> bool {
@@ -231,6 +251,21 @@ mod tests {
         assert!(
             !is_one_named_change("strip the > off", "> a\n> b", "a\nc")
                 && !is_one_named_change("tidy it", "> a\n> b", "a\nb")
+        );
+    }
+
+    #[test]
+    fn a_mended_word_is_told_from_another_and_loses_its_false_start() {
+        let piece = |old: &str, new: &str| Piece { old: old.into(), new: new.into(), line: 0 };
+        assert!(piece(" wierd", " weird").mends_a_word() && !piece(" order", " orders").mends_a_word());
+        let mended = |old, new| {
+            let mut piece = piece(old, new);
+            piece.drop_a_stutter();
+            piece.new
+        };
+        assert_eq!(
+            [mended(" begining", " be beginning"), mended(" alot", " a lot")],
+            [" beginning", " a lot"]
         );
     }
 

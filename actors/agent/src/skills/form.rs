@@ -253,6 +253,7 @@ fn is_sent_too_soon(run: &Run, step: &Step, form: &Form, button: &str, had_value
     let shown = terms_shown(&all);
     let says_more = terms(step.words).iter().filter(|it| !shown.contains(it)).count() > MAX_IDLE_WORDS;
     all.iter().any(Control::takes_text)
+        && !all.iter().any(|it| it.name == button && it.row().is_some())
         && (form_evidence::sends(button) && figures(step.words).iter().any(|it| !held.contains(&it.value))
             || had_values && says_more)
 }

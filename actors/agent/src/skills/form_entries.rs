@@ -1,12 +1,14 @@
 //! Asking the model about one control of a window at a time. Shown a whole form, it tends to repeat what is there.
 
+use ploy_runtime::numbers::number;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Flags, Role};
 use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 
 use super::form_actions::likeliest_switch;
 use crate::clauses::clauses;
-use crate::matching::{EXCEPTING, copied, same, shares_a_word, unquoted};
+use crate::matching::{EXCEPTING, copied, covers, same, shares_a_word, unquoted};
 use crate::prompts::ENTRY;
 use crate::run::{Flow, Run, SHORT};
 use crate::step::Step;
@@ -21,6 +23,11 @@ const BELIEF_IN_AN_OPTION: f32 = 0.95;
 const BELIEF_IN_A_RIVAL: f32 = 0.75;
 pub const AGREED: f32 = 0.0;
 const BELIEF_IN_A_STATE: f32 = 0.8;
+
+/// With these, a number may be by how much.
+static BY: Phrases = Phrases::new(
+    "more, fewer, less, extra, another, add, by, off, remove, drop, mais, menos, junta, acrescenta, tira",
+);
 
 fn message(step: &Step, name: &str) -> String {
     format!("Request: {}\nControl: {name}", step.words)
@@ -103,7 +110,10 @@ pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -
             .filter(is_as_it_is)
             .any(|it| lines.iter().any(|line| line.starts_with(&format!("{} =", it.name))));
         let least = if is_spoken_of { BELIEF_IN_A_RIVAL } else { BELIEF_IN_AN_OPTION };
-        if left.len() < 2 || asked == MAX_ASKED {
+        if let Some(count) = counted(step.words, first) {
+            found.push(format!("{} = {count}", first.name));
+            continue;
+        } else if left.len() < 2 || asked == MAX_ASKED {
             break;
         } else if !first.element.options.is_empty() {
             let chosen = match only_named(step.words, &left, first) {
@@ -141,6 +151,17 @@ pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -
         found = like_boxes(run, step, all)?;
     }
     Ok(found)
+}
+
+/// The number that stands just before a stepper's name, as in "three parcels", if it doesn't hold that.
+fn counted(request: &str, control: &Control) -> Option<usize> {
+    let own = words(request);
+    let mut counts =
+        own.windows(2).filter(|it| covers(&it[1], &control.name)).filter_map(|it| number(&it[0]));
+    let count = counts
+        .next()
+        .filter(|&it| it > 1 && counts.next().is_none() && control.element.role == Role::Slider)?;
+    (!BY.occurs_in(&own) && count.to_string() != control.element.text()).then_some(count)
 }
 
 /// The one option whose words the request has, and no other value accounts for.
@@ -201,5 +222,17 @@ mod tests {
         assert_eq!(named("the lift is stuck again"), Some("Lift"));
         assert_eq!(["it is not the lift", "water in the lift"].map(named), [None; 2]);
         assert_eq!(only_named("I live in Water Lane", &terms("live"), &all[0]), None);
+    }
+
+    #[test]
+    fn a_count_before_a_steppers_name_is_its_value_unless_it_is_by_how_much() {
+        let stepper = [ploy_runtime::screen::Element {
+            role: Role::Slider,
+            label: "Nights".into(),
+            ..Default::default()
+        }];
+        let all = crate::window::controls((1..).zip(&stepper));
+        let counts = ["three nights for two", "add two nights", "two guests"].map(|it| counted(it, &all[0]));
+        assert_eq!(counts, [Some(3), None, None]);
     }
 }

@@ -50,7 +50,10 @@ pub fn proposed(
             && form_evidence::opens_with(first_clause, &it.element.label)
     };
     let each: Vec<_> = all.iter().filter(is_for_each).map(|it| format!("press {}", it.name)).collect();
-    if is_first && form.rows.is_by_rule && each.len() == form.rows.meant_count() {
+    let names_another = all
+        .iter()
+        .any(|it| !form.rows.is_one(it) && it.element.role == Role::Button && covers(step.words, &it.name));
+    if is_first && form.rows.is_by_rule && each.len() == form.rows.meant_count() && !names_another {
         form.seconded.clone_from(&each);
         return Ok((String::new(), each));
     }

@@ -43,7 +43,7 @@ pub struct Rows {
     meant: Vec<String>,
     /// Those that the request fits alike, so that it means none of them.
     alike: Vec<String>,
-    /// A limit on their figures picked them out, or they are all but some.
+    /// Code picked them out, by their figures or as all but some.
     pub is_by_rule: bool,
 }
 
@@ -88,6 +88,7 @@ impl Rows {
         }
         if self.meant.is_empty() {
             self.meant.extend(at_an_end(&step.evidence(), &self.all));
+            self.is_by_rule = !self.meant.is_empty() && surface == Surface::Window;
         }
         if self.meant.is_empty()
             && self.alike.is_empty()

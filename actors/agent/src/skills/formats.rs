@@ -40,6 +40,7 @@ const PLAIN: [(&str, &str); 6] = [
     ("right", "Right"),
 ];
 
+const MARKS: [&str; 4] = ["Bold", "Italic", "Underline", "Strikethrough"];
 const CASES: [&str; 4] = ["Uppercase", "Lowercase", "Title Case", "Sentence Case"];
 
 type LineChange = fn(Vec<&str>) -> Vec<String>;
@@ -188,7 +189,10 @@ pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<V
         if format.is("Highlight") && format.value != colours::NONE && !BEHIND.occurs_in(&words(&evidence)) {
             (format.label, format.written) = (colours::LETTERS, colours::LETTERS);
         }
+        let is_of_initials =
+            ONLY_THE_FIRST.occurs_in(&words(step.wish)) && CASES[2..].iter().any(|it| format.is(it));
         if CASES.iter().any(|it| format.is(it))
+            && !is_of_initials
             && let Some(case) = CASES.iter().find(|it| names(step.wish, it))
         {
             (format.label, format.written) = (case, case);
@@ -203,7 +207,13 @@ pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<V
         };
         let is_idle =
             format.label == SELECT && !is_alone || !format.is_wanted && !UNDOING.occurs_in(&words(step.wish));
+        // A wish to take a mark off puts on no other.
+        let is_contrary = format.is_wanted
+            && step.wish.starts_with("remove")
+            && !step.wish.contains(" and ")
+            && MARKS.iter().any(|it| format.is(it));
         if !is_idle
+            && !is_contrary
             && (is_said
                 || is_alone
                     && format.label != "None"

@@ -10,7 +10,7 @@ use crate::step::Step;
 use ploy_ports::{Message, Sampling};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
-use ploy_runtime::text::Text;
+use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::web::{Figure, figures, terms, values};
 use ploy_runtime::words::{clip, one_line, words};
 
@@ -28,9 +28,9 @@ static ONLY_MARKS: Phrases = Phrases::new(
     "(correct|fix|add) (the|) (missing|) (accents|punctuation|capitals|capitalisation) (and punctuation|and accents|)",
 );
 static PROPORTIONS: [(Phrases, f64); 3] = [
-    (Phrases::new("double(d|), twice"), 2.0),
-    (Phrases::new("triple(d|), treble"), 3.0),
-    (Phrases::new("half, halve(d|)"), 0.5),
+    (Phrases::new("double(d|), twice, dobr(o|a|ar), duplic(a|ar)"), 2.0),
+    (Phrases::new("triple(d|), treble, triplo, triplic(a|ar)"), 3.0),
+    (Phrases::new("half, halve(d|), metade"), 0.5),
 ];
 static REMOVING: Phrases = Phrases::new("delete(d|), remove(d|), drop(ped|)");
 static COPYING: Phrases = Phrases::new("copy, duplicate, repeat, again, another, twice");
@@ -104,6 +104,7 @@ pub fn with_sums(
         let results = values(&new).join(" ");
         return Ok((new, format!(" {results}")));
     }
+    let draft = ratio(old, &new);
     if let Some(figure) = figures(&new).into_iter().find(is_worked_out).filter(|_| !new.contains(SUM_MARK)) {
         let prefill = format!("{}{SUM_MARK}", &new[..offset(&new, figure.written)]);
         new = format!("{prefill}{}", run.write_on(prompt, &[Message::User(message)], &prefill, sampling)?);
@@ -121,6 +122,13 @@ pub fn with_sums(
         let result = sums::result(run, sum.trim())?;
         (new, results) = (format!("{head}{result}{tail}"), format!("{results} {result}"));
     }
+    // Its figures and its sums are in different proportions, and neither is the request's.
+    if draft.is_some() && ratio(old, &new) != draft && !is_scaled(&step.evidence(), old, &new) {
+        return miss(text!(
+            "I couldn't tell by how much to change the figures.",
+            "Não percebi em quanto mudar os valores."
+        ));
+    }
     // Asked for bold as well, a model writes Markdown.
     Ok((if old.contains("**") { new } else { new.replace("**", "") }, results))
 }
@@ -134,15 +142,29 @@ fn proportions(request: &str, old: &[f64]) -> Vec<f64> {
     given.iter().flat_map(own).chain(between).chain(by_word).collect()
 }
 
-/// Whether several figures have changed, and all in one proportion of the request's, which is then no slip of the model's.
-fn is_scaled(request: &str, old: &str, new: &str) -> bool {
-    let [old, new] =
-        [old, new].map(|it| values(it).iter().filter_map(|it| it.parse().ok()).collect::<Vec<f64>>());
+/// The one proportion in which several figures have changed.
+fn ratio(old: &str, new: &str) -> Option<f64> {
+    let [old, new] = [old, new].map(amounts);
     let ratios: Vec<_> =
         old.iter().zip(&new).filter(|(was, is)| was != is).map(|(was, is)| is / was).collect();
-    old.len() == new.len()
+    let is_one = old.len() == new.len()
         && ratios.len() >= MIN_SCALED
-        && proportions(request, &old).iter().any(|asked| ratios.iter().all(|it| (it - asked).abs() < 1e-9))
+        && ratios.iter().all(|it| is_close(*it, ratios[0]));
+    is_one.then(|| ratios[0])
+}
+
+fn amounts(text: &str) -> Vec<f64> {
+    values(text).iter().filter_map(|it| it.parse().ok()).collect()
+}
+
+fn is_close(one: f64, other: f64) -> bool {
+    (one - other).abs() < 1e-9
+}
+
+/// Whether that is a proportion of the request's, which is then no slip of the model's.
+fn is_scaled(request: &str, old: &str, new: &str) -> bool {
+    ratio(old, new)
+        .is_some_and(|it| proportions(request, &amounts(old)).iter().any(|asked| is_close(it, *asked)))
 }
 
 pub fn not_given() -> Text {
@@ -182,7 +204,8 @@ pub fn vetted(
         };
         return Ok(revised(&pieces, &pieces.iter().map(|it| !is_lost(it)).collect::<Vec<_>>()));
     }
-    let (pieces, asked, mut doubts) = (pieces(old, &new), step.evidence(), 0);
+    let (mut pieces, asked, mut doubts) = (pieces(old, &new), step.evidence(), 0);
+    pieces.iter_mut().filter(|_| licence.corrects).for_each(Piece::drop_a_stutter);
     if pieces.iter().any(|it| it.leaves_a_blank(&asked)) && !old.contains('[') {
         return miss(not_given());
     }
@@ -223,6 +246,15 @@ pub fn vetted(
         let is_beside = || asked_lines.contains(&piece.line) && !piece.is_respelt();
         is_kept.push(match verdict {
             Verdict::Asked if is_of_marks && words(&piece.old) != words(&piece.new) => false,
+            // Both ways of asking mend a misspelling that they come across.
+            Verdict::Doubtful
+                if !licence.corrects
+                    && run.lang == Lang::En
+                    && piece.mends_a_word()
+                    && !asked_lines.is_empty() =>
+            {
+                false
+            }
             Verdict::Doubtful
                 if seconded.contains(piece)
                     && (asked_lines.is_empty()
