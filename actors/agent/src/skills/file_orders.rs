@@ -38,7 +38,8 @@ pub fn in_its_terms(reply: &str) -> String {
 
 /// What a line moves, and where to. With a folder, "file" is the verb.
 fn moved(line: &str) -> Option<(&str, &str)> {
-    line.strip_prefix("move ").or(line.strip_prefix("file "))?.split_once(" -> ")
+    let filed = line.strip_prefix("file ").filter(|it| it.matches(" -> ").count() == 1);
+    line.strip_prefix("move ").or(filed)?.split_once(" -> ")
 }
 
 /// Whether the request names a folder as the place where something is, and so not as the thing to move.

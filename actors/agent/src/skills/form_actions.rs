@@ -11,7 +11,7 @@ use super::form::Form;
 use super::form_choices::is_seconded;
 use super::form_entries::{AGREED, groups, is_to_be_ticked, option_in};
 use super::form_evidence::{
-    self, Press, commits, declines, is_mostly_said, mentions, mentions_switch, sends,
+    self, Press, commits, declines, is_mostly_said, mentions, mentions_switch, sends, told_state,
 };
 use super::form_values::{among_like_fields, set};
 use super::form_view::{menus, said};
@@ -84,8 +84,10 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
     let is_named = [control].into_iter().chain(group).any(|it| mentions_switch(&said(step), &it.name))
         || control.row().is_none() && form.rows.is_meant(control)
         || form.seconded.iter().any(|it| it == line);
-    let is_wanted =
-        !["off", "no", "false"].contains(&value) && !declines(step.words, &control.name, run.lang);
+    let told = told_state(step.words, &control.name).filter(|_| control.element.role == Role::Checkbox);
+    let is_wanted = told.unwrap_or_else(|| {
+        !["off", "no", "false"].contains(&value) && !declines(step.words, &control.name, run.lang)
+    });
     if is_wanted == control.element.is(Flags::CHECKED) || !is_wanted && control.element.role == Role::Radio {
         let is_named =
             is_named && (form.surface != Surface::Page || is_mostly_said(&said(step), &control.name));

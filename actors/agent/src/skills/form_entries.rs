@@ -7,6 +7,7 @@ use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 
 use super::form_actions::likeliest_switch;
+use super::form_evidence::{is_literal, mentions};
 use crate::clauses::clauses;
 use crate::matching::{EXCEPTING, copied, covers, same, shares_a_word, unquoted};
 use crate::prompts::ENTRY;
@@ -146,6 +147,10 @@ pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -
             continue;
         }
         asked += 1;
+    }
+    // A request that speaks of clicks names what it wants.
+    if is_literal(step.words) {
+        found.retain(|line| mentions(step.words, line.trim_end_matches(" = on")));
     }
     if found.is_empty() && left.len() > 2 && !all.iter().any(is_settled) {
         found = like_boxes(run, step, all)?;

@@ -10,7 +10,7 @@ use ploy_runtime::words::{fold, words};
 
 use crate::clauses::{bare, clauses};
 use crate::glossary::means;
-use crate::matching::{covers, spanned, unquoted};
+use crate::matching::{copied, covers, span, spanned, unquoted};
 use crate::window::Control;
 
 /// Inflections of one word start with this many letters alike.
@@ -42,9 +42,17 @@ static A_LOOK: Phrases = Phrases::new(
 );
 static BEFORE: Phrases = Phrases::new("before, antes de");
 static HALF: Phrases = Phrases::new("half (a|), meia");
+static I: Phrases = Phrases::new("i, eu");
+static IS: Phrases = Phrases::new("is, are, off");
+static LASTLY: Phrases = Phrases::new("finally, at the end, it, please, no (fim|final), por (fim|favor)");
+static STATES: [(Phrases, bool); 2] = [
+    (Phrases::new("(tick|check) (the|), (marca|assinala) (o|a|)"), true),
+    (Phrases::new("un(tick|check) (the|), desmarca (o|a|)"), false),
+];
 static NO: Phrases = Phrases::new("no (more|)");
-static POINTING: Phrases =
-    Phrases::new("click, press, hit, tap, button, clic(a|ar), clique, carreg(a|ar|ue), prime, botao");
+static POINTING: Phrases = Phrases::new(
+    "click, press, hit, tap, button, clic(a|ar|ares), clique, carreg(a|ar|ares|ue), prime, botao",
+);
 static ENTERING: Phrases =
     Phrases::new("enter, type, write, fill, paste, escreve, preenche, introduz, digita");
 static EVERYTHING: Phrases = Phrases::new("all, everything, tudo, tod(o|a)s");
@@ -173,7 +181,27 @@ pub fn commits(label: &str) -> bool {
 /// Whether the request ends by saying to press this very label, as "… and click Send" does.
 pub fn points_at(request: &str, label: &str) -> bool {
     let last = clauses(request).pop().unwrap_or_default();
-    POINTING.starts(&words(bare(last))) && covers(last, label) && !holds_back(request)
+    // Or starts with "before you click Send".
+    let (first, own) = (clauses(request)[0], words(request));
+    let is_due = BEFORE.starts(&own)
+        && !A_LOOK.occurs_in(&own)
+        && !I.occurs_in(&words(first))
+        && is_literal(first)
+        && covers(first, label);
+    (POINTING.starts(&words(bare(last))) && covers(last, label) || is_due) && !holds_back(request)
+}
+
+/// Whether a clause says no more than to confirm.
+pub fn only_confirms(clause: &str) -> bool {
+    CONFIRMING.is_all_of(LASTLY.skip_end(LASTLY.skip(&words(clause))))
+}
+
+/// The state that a verb just before a box's whole label asks for.
+pub fn told_state(request: &str, label: &str) -> Option<bool> {
+    let at = span(request, copied(request, label)?);
+    let (before, after) = (words(&request[..at.start]), words(&request[at.end..]));
+    let state = STATES.iter().find(|(verbs, _)| verbs.ends(&before))?.1;
+    (!holds_back(request) && !IS.starts(&after)).then_some(state)
 }
 
 /// Whether the request's first word is a label's verb, and nothing holds that back.
@@ -303,5 +331,17 @@ mod tests {
         assert!(mentions_switch("no more offers", "Receive offers") && mentions_switch("send it", "Send"));
         assert!(!mentions_switch("I want to receive it by post", "Receive offers"));
         assert!(declines("no more sugar", "Add sugar", Lang::En));
+    }
+
+    #[test]
+    fn a_verb_before_a_box_says_its_state_and_a_last_word_may_confirm() {
+        let states =
+            ["check Add ice", "untick the add ice box", "check Add ice is off", "don't tick Add ice"];
+        assert_eq!(states.map(|it| told_state(it, "Add ice")), [Some(true), Some(false), None, None]);
+        assert!(only_confirms("finally submit it") && !only_confirms("send me a copy"));
+        assert!(
+            points_at("before you press Send, add ice", "Send")
+                && !points_at("before I press Send, add ice", "Send")
+        );
     }
 }

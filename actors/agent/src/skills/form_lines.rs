@@ -238,9 +238,13 @@ fn completed(
     }
     // As "… and save the changes" does.
     let last = bare(clauses(step.words).into_iter().skip(1).last().unwrap_or_default());
+    let senders = all.iter().filter(|it| it.element.role == Role::Button && form_evidence::sends(&it.name));
+    let has_one_sender = senders.count() == 1 && form.surface == Surface::Window;
     let ends_with = |it: &Control| {
+        let is_the_sender =
+            has_one_sender && form_evidence::sends(&it.name) && form_evidence::only_confirms(last);
         (form_evidence::sends(&it.name) || words(last).len() == 1 && it.row().is_none())
-            && form_evidence::opens_with(last, &it.name)
+            && (form_evidence::opens_with(last, &it.name) || is_the_sender)
             && !form_evidence::holds_back(step.words)
             && !form_evidence::is_conditional(step.words)
     };

@@ -13,11 +13,18 @@ use crate::step::{Done, named};
 use crate::window::{controls, reachable};
 
 const MAX_NAME_WORDS: usize = 3;
-static OPENING: Phrases = Phrases::new("(please|) (open|launch|start) (the|), abr(e|a|ir) (o|a|)");
+static OPENING: Phrases = Phrases::new(
+    "(please|pls|can you|could you|) (please|) (open|launch|start|open up|start up|fire up|bring up) (the|), (por favor|podes|) (abr(e|a|ir)|inici(a|e|ar)|arranc(a|ar)|lanc(a|e|ar)) (o|a|me o|me a|)",
+);
 static INSIDE: Phrases = Phrases::new("(in|into|on|with|using|use) (the|), no, na, (com|usando|usa) (o|a)");
 static PRESSING: Phrases =
     Phrases::new("(please|) (press|click|hit) (on|), (carreg(a|ue)|cli(ca|que)) (em|no|na), prim(e|a)");
 static CHOOSING: Phrases = Phrases::new("(please|) (choose|select|click|go to), escolh(e|a), vai a");
+/// What a person puts between the titles of a menu's path.
+static BETWEEN_TITLES: Phrases = Phrases::new(
+    "please, thanks, thank you, click, choose, select, pick, go, open, menu, the, on, to, and, then, \
+     por favor, obrigad(o|a), clica, carrega, escolhe, vai, abre, o, ao, a, em, no, e, depois",
+);
 static TYPING: Phrases = Phrases::new("(please|) (type|write), (escrev(e|a)|digit(a|e))");
 static SCROLLING: [(&str, Phrases); 2] = [
     ("down", Phrases::new("scroll (down|), (desloca|desliza|faz scroll) para baixo")),
@@ -60,11 +67,12 @@ pub fn press(run: &mut Run, step: &str) -> Flow<Option<Done>> {
     }
     let path = object(step, &CHOOSING).unwrap_or(step);
     let screen = run.screen.clone();
-    if let Some(command) =
-        screen.menus.iter().find(|it| path.contains(['>', '›']) && same(&it.path.join(" "), path))
-    {
+    let by_signs = screen.menus.iter().find(|it| path.contains(['>', '›']) && same(&it.path.join(" "), path));
+    if let Some(command) = by_signs.or_else(|| screen.menus.iter().find(|it| is_spelt_out(step, &it.path))) {
         run.act("choose_menu", json!({ "path": command.path }))?;
-        return Ok(Some(text!("I chose {it}.", "Escolhi {it}.", it = named(path)).into()));
+        return Ok(Some(
+            text!("I chose {it}.", "Escolhi {it}.", it = named(&command.path.join(" > "))).into(),
+        ));
     }
     let Some(name) = object(step, &PRESSING).map(|name| name.trim_end_matches('.')) else {
         return Ok(None);
@@ -84,6 +92,13 @@ pub fn press(run: &mut Run, step: &str) -> Flow<Option<Done>> {
         _ => return Ok(None),
     }
     Ok(Some(text!("I pressed {it}.", "Carreguei em {it}.", it = named(name)).into()))
+}
+
+/// As in "click View and then Word Wrap". Without a joining word, "insert table" would be one too.
+fn is_spelt_out(step: &str, path: &[String]) -> bool {
+    let titles = |text: &str| words(&BETWEEN_TITLES.blank(words(text)).join(" "));
+    let is_joined = words(step).iter().any(|it| ["then", "menu", "depois"].contains(&it.as_str()));
+    is_joined && path.len() > 1 && titles(step) == titles(&path.join(" "))
 }
 
 /// The text of a step that is only a verb and a quotation, or a verb, a colon and a text.
@@ -112,5 +127,13 @@ mod tests {
         {
             assert_eq!(dictated(step), None, "{step}");
         }
+    }
+
+    #[test]
+    fn a_menus_path_may_be_told_in_words() {
+        let is_one = |step| is_spelt_out(step, &["View".into(), "Go to Line".into()]);
+        assert!(is_one("Click on View and then Go to Line, please") && is_one("View menu, Go to Line"));
+        assert!(!is_one("view line") && !is_one("View menu, go to line 4"));
+        assert_eq!(["could you fire up Kate", "arranca o Kate."].map(opened), [Some("Kate"); 2]);
     }
 }

@@ -6,7 +6,7 @@ use ploy_runtime::words::words;
 
 use super::form_evidence::mentions;
 use crate::accounts::old_and_new;
-use crate::matching::{EXCEPTING, SWAPPING, copied, shares_a_word, span, spanned, standing_out};
+use crate::matching::{EXCEPTING, SWAPPING, copied, quotations, shares_a_word, span, spanned, standing_out};
 use crate::revision::Licence;
 use crate::step::Step;
 
@@ -23,6 +23,9 @@ static THE_TITLE: Phrases = Phrases::new("title, heading, titulo, cabecalho");
 static SWAP: Phrases = Phrases::new("swap, exchange, troca (o|a|)");
 static HAVE_SWAPPED: Phrases = Phrases::new("(have|) (swapped|traded), trocaram");
 static PLACES: Phrases = Phrases::new("places, order, positions, (a|)round, lugar, ordem, posicao");
+static OVER_ALL: Phrases = Phrases::new(
+    "select (all|everything|all the text) (and|then|and then|) (type|write|replace it), seleciona (tudo|todo o texto) (e|) (escreve|digita)",
+);
 static TICKING: Phrases = Phrases::new(
     "tick (off|), (check|mark) (it|them|) off, cross off, (as|s|is|are) (done|finished), assinala, (como|esta|estao) (feit|concluid)(o|a)(s|)",
 );
@@ -56,6 +59,11 @@ pub fn made(step: &Step, licence: Licence, whole: &str) -> Option<String> {
     {
         return Some(new);
     }
+    if licence == (Licence { replaces: true, ..Licence::default() })
+        && let Some(new) = typed_over(step.words)
+    {
+        return Some(new.to_owned());
+    }
     // Any other wish would be lost.
     let is_alone = !step.wish.contains(", ");
     let of_marks = || with_other_marks(step, whole).or_else(|| commented(step, whole));
@@ -68,6 +76,13 @@ pub fn made(step: &Step, licence: Licence, whole: &str) -> Option<String> {
     };
     let of_all = || joined(step.words, whole).filter(|_| is_alone || !(licence.adds || licence.deletes));
     of_some().or_else(of_all).filter(|_| !EXCEPTING.occurs_in(&words(step.words)))
+}
+
+/// The text of "select all and type …".
+fn typed_over(request: &str) -> Option<&str> {
+    let [quoted] = &quotations(request)[..] else { return None };
+    let is_one = OVER_ALL.starts(&words(request)) && words(&request[quoted.end..]).len() <= 3;
+    is_one.then(|| &request[quoted.clone()])
 }
 
 /// "Swap Ann and Ivo", where each stands once.
@@ -214,6 +229,10 @@ mod tests {
             [None, None, None]
         );
         assert_eq!(swapped("Ann and Ivo have swapped legs", legs).unwrap(), "1: Ivo\n2: Ann\n3: Eva\n4: Eva");
+        assert_eq!(
+            ["select all and type \"Tea\" over it", "select all the \"Tea\""].map(typed_over),
+            [Some("Tea"), None]
+        );
         let jobs = "[ ] buy tea\n[ ] buy jam\n[X] sweep";
         assert_eq!(ticked("tick off buy jam", jobs).unwrap(), "[ ] buy tea\n[X] buy jam\n[X] sweep");
         assert_eq!([ticked("tick off the figs", jobs), ticked("mark the jam as urgent", jobs)], [None, None]);

@@ -13,7 +13,7 @@ use crate::accounts::{leans_on_another, orders, own_words, target};
 use crate::clauses::{bare, clauses};
 use crate::document;
 use crate::kinds::{self, Kind, words_outside_quotes};
-use crate::matching::{copied, covers, quotations, respelt};
+use crate::matching::{copied, covers, quotations, respelt, same};
 use crate::places::{MAX_STEPS, too_many_steps};
 use crate::prompts::{DOCUMENT, SHEET};
 use crate::revision::Licence;
@@ -216,7 +216,8 @@ pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Fl
     if may_leave && wishes.first().is_some_and(|it| it.kind == Kind::App) {
         return Ok(None);
     }
-    wishes.retain(|it| it.kind != Kind::App);
+    let app = &run.screen.app.app.name;
+    wishes.retain(|it| it.kind != Kind::App && !same(&it.said, &format!("open {app}")));
     let has_keys = window::document(&run.screen).is_some_and(|(_, it)| keys(it.text()).next().is_some());
     if has_keys && window::is_plain_text(&run.screen) && wishes.iter().any(|it| it.kind == Kind::Command) {
         let whole = document::read(run)?;
