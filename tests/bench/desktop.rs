@@ -19,6 +19,14 @@ pub fn time_of(desktop: &Desktop, first: Vec<Step>, step: impl FnMut(usize) -> S
     times[RUNS / 2]
 }
 
+/// A click on the form's counter, once Ploy no longer waits for the button to come up from the last.
+pub fn count() -> Step {
+    ploy_testkit::then(|_| {
+        std::thread::sleep(Duration::from_millis(350));
+        click("button", "Count")
+    })
+}
+
 /// That time for each step.
 pub fn times_of(desktop: &Desktop, steps: impl IntoIterator<Item = Step>) -> Vec<Duration> {
     let model = Model::script(steps.into_iter().chain([say("Done.")]));
@@ -128,7 +136,7 @@ pub fn act() -> Vec<Row> {
     let target = Target::AtMost(Figure::millis(150));
     let desktop = Desktop::start();
     desktop.start_fixture("Form", "form.py", &[]);
-    let clicking = time_of(&desktop, vec![ploy_testkit::observe()], |_| click("button", "Count"));
+    let clicking = time_of(&desktop, vec![ploy_testkit::observe()], |_| count());
     assert_eq!(desktop.fixture_log().len(), RUNS);
     let filling = time_of(&desktop, vec![ploy_testkit::observe()], |run| {
         call_on("type_text", "field", "Name", json!({ "text": format!("{LINE}{run:x}"), "replace": true }))

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use ploy_testkit::bench::{Figure, Row, Target};
 use ploy_testkit::*;
 
-use crate::desktop::{time_of, times_of};
+use crate::desktop::{count, time_of, times_of};
 
 const KINDS: [&str; 3] = ["x11", "sway", "mutter"];
 const ROUNDS: usize = 20;
@@ -107,7 +107,7 @@ pub fn wayland() -> Vec<Row> {
         let desktop = Desktop::of_kind(kind);
         desktop.start_fixture("Form", "form.py", &[]);
         let line = |run| json!({ "text": format!("Milk, bread and a dozen eggs{run:x}"), "replace": true });
-        let clicking = time_of(&desktop, vec![observe()], |_| click("button", "Count"));
+        let clicking = time_of(&desktop, vec![observe()], |_| count());
         let filling =
             time_of(&desktop, vec![observe()], |run| call_on("type_text", "field", "Name", line(run)));
         desktop.start_app("Mousepad", "mousepad", &[]);
