@@ -41,6 +41,21 @@ pub fn clauses(request: &str) -> Vec<&str> {
     edges.windows(2).map(|edges| &request[edges[0]..edges[1]]).collect()
 }
 
+/// The steps of a request such as "1. Open it 2. Save it".
+pub fn numbered(request: &str) -> Option<Vec<&str>> {
+    let mark = [". ", ") "].into_iter().find(|mark| request.starts_with(&format!("1{mark}")))?;
+    let (mut steps, mut start) = (Vec::new(), 1 + mark.len());
+    for number in 2.. {
+        let next = format!("{number}{mark}");
+        let is_a_mark = |at: &usize| request[..*at].ends_with(char::is_whitespace) && !is_given(request, *at);
+        let end = request[start..].match_indices(&next).map(|(at, _)| start + at).find(is_a_mark);
+        steps.push(request[start..end.unwrap_or(request.len())].trim_matches([' ', ',', ';', '\n']));
+        let Some(end) = end else { break };
+        start = end + next.len();
+    }
+    Some(steps).filter(|it| it.len() > 1)
+}
+
 /// A clause without the words and marks that only join it to the one before. Empty if that is all of it.
 pub fn bare(clause: &str) -> &str {
     let (folded, spans): (Vec<_>, Vec<_>) = spanned(clause).into_iter().unzip();
@@ -102,5 +117,14 @@ mod tests {
             assert_eq!(steps(request, &["type call Ana", "delete the file"]), [request]);
             assert_eq!(clauses(request), [request]);
         }
+    }
+
+    #[test]
+    fn numbered_steps_are_cut_at_their_own_numbers_only() {
+        assert_eq!(
+            numbered("1) Open Kate 2) type \"a 3) b\", 12) c\n3) save").unwrap(),
+            ["Open Kate", "type \"a 3) b\", 12) c", "save"]
+        );
+        assert_eq!(["1. only this", "see 1. a 2. b"].map(numbered), [None, None]);
     }
 }

@@ -11,7 +11,7 @@ use ploy_runtime::tools::Families;
 use ploy_runtime::web::address::written_in;
 use ploy_runtime::words::{clip, one_line, words};
 
-use crate::clauses::{MAX_SPLIT_CHARS, bare, clauses, cut};
+use crate::clauses::{MAX_SPLIT_CHARS, bare, clauses, cut, numbered};
 use crate::matching::{names_in, shares_a_word, span};
 use crate::prompts::{PLACE, SPLIT};
 use crate::run::{Flow, Run, miss};
@@ -93,6 +93,8 @@ pub fn plan<'a>(run: &mut Run<'a>) -> Flow<Vec<(&'a str, Place)>> {
         vec![(asked, Place::Web), (bare(kept), Place::Files)]
     } else if held.uses_web() && !held.uses_apps() && (is_fixed || is_on_a_page && is_first) {
         vec![(request, Place::Web)]
+    } else if let Some(steps) = numbered(request).filter(|_| held.uses_apps() && !held.uses_web()) {
+        steps.into_iter().map(|step| (step, Place::Screen)).collect()
     } else if held.uses_apps() && literal.len() > 1 && literal.iter().all(is_literal) {
         literal.into_iter().map(|part| (part, Place::Screen)).collect()
     } else {
@@ -196,6 +198,8 @@ fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
     if !run.prompt.may_gain_tools {
         return Ok(place);
     }
+    let is_of_an_app =
+        apps::mentions(run, &request)?.iter().any(|it| request[it.clone()].starts_with(char::is_uppercase));
     let (is_unsure, has_a_name) = (belief < NOT_THE_SCREEN, !names_in(&request).is_empty());
     Ok(match place {
         Some(Place::Sum)
@@ -226,7 +230,9 @@ fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
         // With nowhere to write it down, "and sum it up for me" is no second step.
         None if is_unsure && open == "nothing" => Some(Place::Web),
         // With no window, a person's own things are in the folder that they typed in.
-        Some(Place::Screen) if open == "nothing" && run.prompt.scope.source == FolderSource::Current => {
+        Some(Place::Screen)
+            if open == "nothing" && run.prompt.scope.source == FolderSource::Current && !is_of_an_app =>
+        {
             Some(Place::Files)
         }
         place => place,

@@ -25,6 +25,7 @@ use crate::document::Document;
 use crate::plan;
 use crate::prompts::{CHECK, FewShot, OPTION};
 use crate::step::Step;
+use crate::window::shows_a_tip;
 
 /// The most tokens of a reply that is a line or a few.
 pub const SHORT: usize = 120;
@@ -197,7 +198,13 @@ impl<'a> Run<'a> {
 
     /// Makes a call that the step can't do without.
     pub fn act(&mut self, tool: &str, arguments: Value) -> Flow<&'a Exchange> {
-        done(self.call(tool, arguments)?)
+        let tried = self.call(tool, arguments.clone())?;
+        // It opens by itself, a moment after its app.
+        if tried.outcome == Outcome::Failed && shows_a_tip(&self.screen) {
+            done(self.call("press_keys", json!({ "keys": "escape" }))?)?;
+            return done(self.call(tool, arguments)?);
+        }
+        done(tried)
     }
 
     pub fn click(&mut self, element: u32) -> Flow<()> {
@@ -353,6 +360,7 @@ pub fn done(exchange: &Exchange) -> Flow<&Exchange> {
         Outcome::Done => Ok(exchange),
         Outcome::Refused => miss(text!("The action was refused.", "A ação foi recusada.")),
         Outcome::Failed => {
+            tracing::debug!(tool = exchange.raw.name, told = exchange.told, "a call failed");
             miss(exchange.summary.clone().unwrap_or_else(|| text!("The action failed.", "A ação falhou.")))
         }
         Outcome::Unknown | Outcome::Stopped => miss(text!(

@@ -1,8 +1,9 @@
 //! A window or a page as the model is shown it: its kind, its content and its controls.
 
 use ploy_runtime::apps::AppKind;
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::{Element, Flags, Observation, Role, Visibility, WindowKind};
-use ploy_runtime::words::{clip, one_line};
+use ploy_runtime::words::{clip, one_line, words};
 
 use crate::matching::same;
 
@@ -36,6 +37,11 @@ pub fn kind(screen: &Observation) -> Kind {
 
 pub fn is_plain_text(screen: &Observation) -> bool {
     screen.app.app.categories.iter().any(|it| it == "TextEditor")
+}
+
+pub fn shows_a_tip(screen: &Observation) -> bool {
+    static TIP: Phrases = Phrases::new("tip of the day, (dica|sugestao) do dia");
+    has_dialog(screen) && TIP.occurs_in(&words(title(screen)))
 }
 
 pub fn has_dialog(screen: &Observation) -> bool {

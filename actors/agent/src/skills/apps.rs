@@ -80,16 +80,28 @@ pub fn open<'a>(run: &mut Run, step: &Step<'a>) -> Flow<Opened<'a>> {
         (_, Some(span)) => (step.words[span.clone()].to_owned(), false),
         _ => {
             let reply = run.write(&APP, &clip(&one_line(step.words), 600), 30)?;
-            let Some((name, more)) = reply.split_once(" | ") else { return Ok(Opened::Nothing) };
+            // A model misses a rare name, and a verb in an unusual form.
+            let is_to_open = words(step.words)
+                .iter()
+                .any(|it| it.starts_with("abri") || ["abre", "open", "opening"].contains(&it.as_str()));
+            let only = known
+                .first()
+                .map(String::as_str)
+                .filter(|_| known.len() == 1 && (is_to_open || reply.contains(" | ")));
+            let Some((name, more)) = reply.split_once(" | ").or(only.zip(Some("more"))) else {
+                return Ok(Opened::Nothing);
+            };
             let own = known
                 .iter()
                 .map(String::as_str)
                 .find(|it| copied(name, it).is_some() || copied(it, name).is_some());
-            let Some(name) = own.or(copied(step.words, name)).or((name == FILE_MANAGER).then_some(name))
+            let Some(name) =
+                own.or(copied(step.words, name)).or((name == FILE_MANAGER).then_some(name)).or(only)
             else {
                 return Ok(Opened::Nothing);
             };
-            let dictates = parts.iter().any(|it| literal::dictated(bare(it)).is_some());
+            let dictates = parts.iter().any(|it| literal::dictated(bare(it)).is_some())
+                || quotations(step.words).into_iter().any(|it| !same(&step.words[it], name));
             (name.to_owned(), more == "only" && !dictates)
         }
     };

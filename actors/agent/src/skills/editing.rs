@@ -87,6 +87,10 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
         }
         return Ok(report(&before, &whole));
     }
+    let is_dictated = quotations(step.words).len() == 1 && step.wish.ends_with("\" at the end");
+    if is_dictated && licence == (Licence { adds: true, ..Licence::default() }) {
+        return dictate(run, step);
+    }
     // The next try, for a phrase that stands once.
     let once = swap(step, &before).filter(|(old, _)| before.matches(old).count() == 1);
     let Some((at, (old, new))) = once.and_then(|it| before.find(it.0)).zip(once) else { return unchanged() };

@@ -46,8 +46,18 @@ static I: Phrases = Phrases::new("i, eu");
 static IS: Phrases = Phrases::new("is, are, off");
 static LASTLY: Phrases = Phrases::new("finally, at the end, it, please, no (fim|final), por (fim|favor)");
 static STATES: [(Phrases, bool); 2] = [
-    (Phrases::new("(tick|check) (the|), (marca|assinala) (o|a|)"), true),
-    (Phrases::new("un(tick|check) (the|), desmarca (o|a|)"), false),
+    (
+        Phrases::new(
+            "(tick|check|turn on|switch on|enable) (the|), (marca|assinala|liga|ativa) (o|a|os|as|), (liga|poe) o (interruptor|visto) (de|do|da|dos|das|em|no|na)",
+        ),
+        true,
+    ),
+    (
+        Phrases::new(
+            "(untick|uncheck|turn off|switch off|disable) (the|), des(marca|liga|ativa) (o|a|os|as|), (desliga|tira) o (interruptor|visto) (de|do|da|dos|das|a|ao)",
+        ),
+        false,
+    ),
 ];
 static NO: Phrases = Phrases::new("no (more|)");
 static POINTING: Phrases = Phrases::new(
@@ -338,6 +348,7 @@ mod tests {
         let states =
             ["check Add ice", "untick the add ice box", "check Add ice is off", "don't tick Add ice"];
         assert_eq!(states.map(|it| told_state(it, "Add ice")), [Some(true), Some(false), None, None]);
+        assert_eq!(told_state("stop, don't turn on Add ice", "Add ice"), None);
         assert!(only_confirms("finally submit it") && !only_confirms("send me a copy"));
         assert!(
             points_at("before you press Send, add ice", "Send")

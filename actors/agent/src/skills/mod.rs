@@ -52,9 +52,7 @@ mod web;
 mod web_app;
 mod wishes;
 
-use ploy_runtime::phrases::Phrases;
 use ploy_runtime::screen::Visibility;
-use ploy_runtime::words::words;
 use serde_json::json;
 
 pub use self::answer::chat;
@@ -63,8 +61,6 @@ pub use self::web::on_the_web;
 use crate::run::{Flow, Run, miss};
 use crate::step::{Done, Step, no_way};
 use crate::window::{self, Kind};
-
-static TIP: Phrases = Phrases::new("tip of the day, (dica|sugestao) do dia");
 
 pub fn on_screen(run: &mut Run, step: &Step) -> Flow<Done> {
     let (mut may_open, mut step) = (!apps::is_another_named(run, step)?, *step);
@@ -121,7 +117,7 @@ fn in_window(run: &mut Run, step: &Step, may_open: bool) -> Flow<Option<Done>> {
     if let Some(done) = literal::press(run, step.words)? {
         return Ok(Some(done));
     }
-    if window::has_dialog(&run.screen) && TIP.occurs_in(&words(window::title(&run.screen))) {
+    if window::shows_a_tip(&run.screen) {
         run.keys("escape")?;
     }
     match window::kind(&run.screen) {

@@ -43,6 +43,7 @@ static PLACES: Phrases =
 
 static THE_SELECTION: Phrases = Phrases::new("select(ed|ion), selecionad(o|a)(s|), selecao");
 /// These point at the selection, unless the request names the whole.
+static SELECTING_ALL: Phrases = Phrases::new("(ctrl|cmd) a, select (all|everything), seleciona tudo");
 static POINTING: Phrases = Phrases::new("this, these, isto, disto, nisto, est(e|a)(s|), dest(e|a)(s|)");
 static THE_WHOLE: Phrases = Phrases::new(
     "document(o|), file, note, letter, page, list(a|), sheet, all, whole, every(thing|where|), ficheiro, nota, carta, \
@@ -83,6 +84,7 @@ pub fn is_of_the_selection(run: &Run, step: &Step) -> bool {
     !run.has_selected
         && run.screen.focused().is_some_and(|it| it.selected > 0)
         && (THE_SELECTION.occurs_in(&words(&step.evidence()))
+            || SELECTING_ALL.occurs_in(&own)
             || POINTING.occurs_in(&own) && !THE_WHOLE.occurs_in(&own))
 }
 

@@ -14,6 +14,9 @@ use crate::run::{Flow, Run};
 use crate::step::{Done, Step, named};
 
 const COMPOSING: Sampling = Sampling { max_tokens: 500, repeat_penalty: 0.3 };
+/// Gives nothing to write about.
+static ONLY_SAVING: Phrases =
+    Phrases::new("save (it|this|that|) (in|to|as), (guarda|grava) (isto|isso|o|) (em|no|como)");
 static AT_THE_TOP: Phrases = Phrases::new(
     "(at|to|on|as) (the|a|) (very|) (top|start|beginning|first line|title|heading), no (inicio|topo|principio), na primeira linha",
 );
@@ -45,7 +48,12 @@ pub fn dictate(run: &mut Run, step: &Step) -> Flow<Done> {
             match text.filter(|text| text.len() < step.words.len()) {
                 Some(text) => text,
                 None if !step.result.is_empty() && !step.earlier().is_empty() => return carry(run, step),
-                None if reply == "none" && quotations(step.wish).is_empty() => return compose(run, step),
+                None if reply == "none"
+                    && quotations(step.wish).is_empty()
+                    && !ONLY_SAVING.starts(&words(step.words)) =>
+                {
+                    return compose(run, step);
+                }
                 None => {
                     run.ask(&text!("What exactly should I write?", "O que devo escrever, ao certo?"), &[])?
                 }

@@ -13,7 +13,7 @@ use crate::accounts::{leans_on_another, orders, own_words, target};
 use crate::clauses::{bare, clauses};
 use crate::document;
 use crate::kinds::{self, Kind, words_outside_quotes};
-use crate::matching::{copied, covers, quotations, respelt, same};
+use crate::matching::{copied, covers, quotations, respelt};
 use crate::places::{MAX_STEPS, too_many_steps};
 use crate::prompts::{DOCUMENT, SHEET};
 use crate::revision::Licence;
@@ -217,7 +217,12 @@ pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Fl
         return Ok(None);
     }
     let app = &run.screen.app.app.name;
-    wishes.retain(|it| it.kind != Kind::App && !same(&it.said, &format!("open {app}")));
+    let only_opens_it = |wish: &str| {
+        wish.starts_with("open ")
+            && covers(wish, app)
+            && covers(&format!("{app} open new blank sheet document"), wish)
+    };
+    wishes.retain(|it| it.kind != Kind::App && !only_opens_it(&it.said));
     let has_keys = window::document(&run.screen).is_some_and(|(_, it)| keys(it.text()).next().is_some());
     if has_keys && window::is_plain_text(&run.screen) && wishes.iter().any(|it| it.kind == Kind::Command) {
         let whole = document::read(run)?;
@@ -289,7 +294,10 @@ pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) ->
             Kind::Save => saving::save(run, own)?,
             Kind::Open => saving::load(run, step)?,
             Kind::Answer => answer::from_window(run, step)?,
-            Kind::Key => literal::press(run, &wish)?.map_or_else(|| miss(no_way()), Ok)?,
+            Kind::Key => match literal::press(run, &wish)? {
+                Some(done) => done,
+                None => command::find_and_run(run, &Step { words: &wish, ..*step })?,
+            },
             Kind::App | Kind::Impossible => return miss(no_way()),
             _ => {
                 let licence = Licence {
