@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use ploy_ports::{Message, Sampling};
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::UNCOUNTED;
 use ploy_runtime::screen::style::Caret;
+use ploy_runtime::screen::{Element, UNCOUNTED};
 use ploy_runtime::text;
 use ploy_runtime::web::{best_passages, sentences};
 use ploy_runtime::words::{clip, words};
@@ -81,10 +81,12 @@ pub fn is_by_content(step: &Step) -> bool {
 /// Whether the step is about what the person has selected.
 pub fn is_of_the_selection(run: &Run, step: &Step) -> bool {
     let own = words(step.words);
+    // The request's own "select all" has been done.
+    let is_all = |field: &Element| field.selected as usize >= field.text().trim_end().chars().count();
     !run.has_selected
         && run.screen.focused().is_some_and(|it| it.selected > 0)
         && (THE_SELECTION.occurs_in(&words(&step.evidence()))
-            || SELECTING_ALL.occurs_in(&own)
+            || SELECTING_ALL.occurs_in(&own) && run.screen.focused().is_some_and(is_all)
             || POINTING.occurs_in(&own) && !THE_WHOLE.occurs_in(&own))
 }
 
