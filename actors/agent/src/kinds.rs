@@ -256,11 +256,13 @@ impl Kind {
             Self::Format if SETTINGS.occurs_in(own) => Self::Command,
             Self::Add | Self::Type | Self::Compose if OBJECTS.starts(own) => Self::Command,
             _ if !is_checked.contains(&named) || named.fits(own) => named,
-            _ => [Self::Add, Self::Delete, Self::Move]
-                .into_iter()
-                .find(|it| it.fits(own))
-                .unwrap_or(Self::Replace),
+            _ => Self::by_verb(own),
         }
+    }
+
+    /// The change to a text that an account's verb asks for.
+    pub fn by_verb(own: &[String]) -> Self {
+        [Self::Add, Self::Delete, Self::Move].into_iter().find(|it| it.fits(own)).unwrap_or(Self::Replace)
     }
 
     /// Whether the next wish is only the rest of this one. It may be in the same line, and may lean on this one.

@@ -3,7 +3,7 @@
 use super::editing::{by_lines, report, unchanged};
 use super::parts;
 use crate::document::{read, replace};
-use crate::matching::{covers, shares_a_word, span, spanned};
+use crate::matching::{EXCEPTING, covers, shares_a_word, span, spanned};
 use crate::prompts::REMOVAL;
 use crate::run::{Flow, Run, SHORT};
 use crate::step::{Done, Step};
@@ -40,7 +40,9 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
         return Ok(Some(report(before, &whole)));
     }
     let kept = spared(step.wish);
-    if let Some(whole) = only_lines_with(step.wish, step.words, before) {
+    if let Some(whole) =
+        only_lines_with(step.wish, step.words, before).or_else(|| without_lines_with(step, before))
+    {
         replace(run, before, 0..before.trim_end().len(), &whole)?;
         return Ok(Some(report(before, &whole)));
     }
@@ -130,6 +132,21 @@ fn only_lines_with(wish: &str, request: &str, whole: &str) -> Option<String> {
             && !terms(kept).is_empty()
             && !LACKING.occurs_in(&words(kept))
     })
+}
+
+/// The text after "delete the Leeds rows", if that is the request's only word of the text's. A model finds only some.
+fn without_lines_with(step: &Step, whole: &str) -> Option<String> {
+    let named = step.wish.strip_prefix("delete the ")?;
+    let [word] = &terms(named.strip_suffix(" lines").or(named.strip_suffix(" rows"))?)[..] else {
+        return None;
+    };
+    let held = terms(whole);
+    let is_alone = terms(step.words).iter().filter(|it| held.contains(it)).eq([word])
+        && !step.words.contains(char::is_numeric)
+        && !EXCEPTING.occurs_in(&words(step.words))
+        && !parts::is_by_place(step);
+    let lines: Vec<_> = whole.trim_end().lines().filter(|line| !terms(line).contains(word)).collect();
+    (is_alone && !lines.is_empty()).then(|| lines.join("\n"))
 }
 
 /// Of a line such as "Car: Ann, Ivo, Eva", the one name that the request has, with its comma.
@@ -305,5 +322,17 @@ mod tests {
             ],
             [None; 3]
         );
+    }
+
+    #[test]
+    fn every_line_with_the_one_named_word_goes() {
+        let new = |words| {
+            without_lines_with(
+                &Step { words, wish: "delete the Leeds rows", ..Step::default() },
+                "Leeds,tea\nHull,jam\nLeeds,figs",
+            )
+        };
+        assert_eq!(new("drop the Leeds rows").unwrap(), "Hull,jam");
+        assert_eq!(["drop the Leeds rows with tea", "drop the Leeds rows over 5"].map(new), [None, None]);
     }
 }

@@ -239,7 +239,7 @@ pub fn meet(run: &mut Run, step: &Step, is_a_sheet: bool, may_leave: bool) -> Fl
         wishes
             .iter_mut()
             .filter(|it| takes_a_window.contains(&it.kind))
-            .for_each(|it| it.kind = Kind::Replace);
+            .for_each(|it| it.kind = Kind::by_verb(&words(&it.said)));
     }
     grant(run, step, wishes, is_a_sheet).map(Some)
 }

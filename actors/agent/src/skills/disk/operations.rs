@@ -6,7 +6,8 @@ use ploy_runtime::words::{fold, words};
 
 use super::arranging::EXCEPTING;
 use super::documents::is_a_table;
-use crate::matching::{offset, unquoted};
+use crate::file_names::are_of_one_kind;
+use crate::matching::{covers, offset, unquoted};
 
 /// Each of these is given the whole request, so it needs no other line to say how.
 const ON_CONTENT: [&str; 6] = ["table", "read", "edit", "write", "collect", "total"];
@@ -24,6 +25,11 @@ static OF_THE_WHOLE: Phrases = Phrases::new(
      (preciso|precisamos|livra te|livra me|livrar|desfaz te|nome|copia|versao) (mais|) (de|d(o|a)) (meu|minha|) (ficheiro|arquivo|)",
 );
 
+static ASKING: Phrases = Phrases::new("how (much|many), quant(o|a)(s|)");
+static KEEPING: Phrases = Phrases::new(
+    "save, write, put, keep, export, note, file, guard(a|as|ar), grav(a|as|ar), escrev(e|es|er), poe(s|), por, export(a|as|ar), anota, ficheiro",
+);
+static THIS_FOLDER: Phrases = Phrases::new("this folder, here, nesta pasta, aqui");
 static COPYING: Phrases = Phrases::new("copy, duplicate, copi(a|e|ar), duplic(a|ar)");
 static MOVING: Phrases = Phrases::new("move, put, mov(a|er), poe, passa");
 static SEEKING: Phrases =
@@ -111,6 +117,23 @@ pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
         };
     }
     all.retain(|it| it.is_on_content() || !spared(request).contains(&it.object));
+    // A model keeps a question's answer in a file that nobody asked for.
+    let is_a_question = request.ends_with('?') || ASKING.occurs_in(&said);
+    all.retain(|it| {
+        it.verb != "save"
+            || !is_a_question
+            || KEEPING.occurs_in(&said)
+            || named.iter().any(|name| it.names(name))
+    });
+    // It counts all the files where the request is of one kind.
+    if let Some(kind) = request.split(|it: char| !it.is_alphanumeric()).find(|it| are_of_one_kind(it, it))
+        && let [only @ Operation { verb: "count", .. }] = &mut all[..]
+        && only.object.starts_with("all")
+        && !covers(only.object, kind)
+        && THIS_FOLDER.occurs_in(&said)
+    {
+        only.object = kind;
+    }
     all.dedup();
     let on = |object: &'a str| {
         let verb = match object {
@@ -195,5 +218,13 @@ mod tests {
         assert_eq!(held("sum a.csv and b.csv", "table a.csv\ntable b.csv"), "table a.csv; table b.csv");
         assert_eq!(held("what do the bills come to?", "table Bills\ntotal amount"), "total amount Bills");
         assert_eq!(held("zip the photos", "zip photos"), "zip photos");
+    }
+
+    #[test]
+    fn a_question_makes_no_file_and_counts_only_its_kind() {
+        let reply = "table a.csv\nsave may.csv";
+        assert_eq!(held("in a.csv, how much went in May", reply), "table a.csv");
+        assert_eq!(held("how much went in May in a.csv? Save it", reply), "table a.csv; save may.csv");
+        assert_eq!(held("how many videos are here?", "count all"), "count videos");
     }
 }
