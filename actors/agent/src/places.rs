@@ -198,8 +198,6 @@ fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
     if !run.prompt.may_gain_tools {
         return Ok(place);
     }
-    let is_of_an_app =
-        apps::mentions(run, &request)?.iter().any(|it| request[it.clone()].starts_with(char::is_uppercase));
     let (is_unsure, has_a_name) = (belief < NOT_THE_SCREEN, !names_in(&request).is_empty());
     Ok(match place {
         Some(Place::Sum)
@@ -231,12 +229,18 @@ fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
         None if is_unsure && open == "nothing" => Some(Place::Web),
         // With no window, a person's own things are in the folder that they typed in.
         Some(Place::Screen)
-            if open == "nothing" && run.prompt.scope.source == FolderSource::Current && !is_of_an_app =>
+            if open == "nothing"
+                && run.prompt.scope.source == FolderSource::Current
+                && !has_an_apps_name(run, &request)? =>
         {
             Some(Place::Files)
         }
         place => place,
     })
+}
+
+fn has_an_apps_name(run: &mut Run, request: &str) -> Flow<bool> {
+    Ok(apps::mentions(run, request)?.into_iter().any(|it| request[it].starts_with(char::is_uppercase)))
 }
 
 /// All that the model is told of the app in front, before any permission.

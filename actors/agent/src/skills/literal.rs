@@ -68,7 +68,8 @@ pub fn press(run: &mut Run, step: &str) -> Flow<Option<Done>> {
     let path = object(step, &CHOOSING).unwrap_or(step);
     let screen = run.screen.clone();
     let by_signs = screen.menus.iter().find(|it| path.contains(['>', '›']) && same(&it.path.join(" "), path));
-    if let Some(command) = by_signs.or_else(|| screen.menus.iter().find(|it| is_spelt_out(step, &it.path))) {
+    let is_spelt_out = spells_out(step);
+    if let Some(command) = by_signs.or_else(|| screen.menus.iter().find(|it| is_spelt_out(&it.path))) {
         run.act("choose_menu", json!({ "path": command.path }))?;
         return Ok(Some(
             text!("I chose {it}.", "Escolhi {it}.", it = named(&command.path.join(" > "))).into(),
@@ -94,11 +95,13 @@ pub fn press(run: &mut Run, step: &str) -> Flow<Option<Done>> {
     Ok(Some(text!("I pressed {it}.", "Carreguei em {it}.", it = named(name)).into()))
 }
 
-/// As in "click View and then Word Wrap". Without a joining word, "insert table" would be one too.
-fn is_spelt_out(step: &str, path: &[String]) -> bool {
+/// Tells whether a step spells out a menu's path, as in "click View and then Word Wrap". Without a joining word,
+/// "insert table" would be one too.
+fn spells_out(step: &str) -> impl Fn(&[String]) -> bool {
     let titles = |text: &str| words(&BETWEEN_TITLES.blank(words(text)).join(" "));
     let is_joined = words(step).iter().any(|it| ["then", "menu", "depois"].contains(&it.as_str()));
-    is_joined && path.len() > 1 && titles(step) == titles(&path.join(" "))
+    let said = titles(step);
+    move |path| is_joined && path.len() > 1 && said == titles(&path.join(" "))
 }
 
 /// The text of a step that is only a verb and a quotation, or a verb, a colon and a text.
@@ -131,7 +134,7 @@ mod tests {
 
     #[test]
     fn a_menus_path_may_be_told_in_words() {
-        let is_one = |step| is_spelt_out(step, &["View".into(), "Go to Line".into()]);
+        let is_one = |step| spells_out(step)(&["View".into(), "Go to Line".into()]);
         assert!(is_one("Click on View and then Go to Line, please") && is_one("View menu, Go to Line"));
         assert!(!is_one("view line") && !is_one("View menu, go to line 4"));
         assert_eq!(["could you fire up Kate", "arranca o Kate."].map(opened), [Some("Kate"); 2]);

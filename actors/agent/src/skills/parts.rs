@@ -42,8 +42,8 @@ static PLACES: Phrases =
     Phrases::new("linha(s|), paragrafo(s|), frase(s|), ultim(o|a)(s|), primeir(o|a)(s|)");
 
 static THE_SELECTION: Phrases = Phrases::new("select(ed|ion), selecionad(o|a)(s|), selecao");
-/// These point at the selection, unless the request names the whole.
 static SELECTING_ALL: Phrases = Phrases::new("(ctrl|cmd) a, select (all|everything), seleciona tudo");
+/// These point at the selection, unless the request names the whole.
 static POINTING: Phrases = Phrases::new("this, these, isto, disto, nisto, est(e|a)(s|), dest(e|a)(s|)");
 static THE_WHOLE: Phrases = Phrases::new(
     "document(o|), file, note, letter, page, list(a|), sheet, all, whole, every(thing|where|), ficheiro, nota, carta, \
