@@ -302,6 +302,7 @@ mod tests {
     fn a_rare_word_gets_its_letters_back() {
         let spelt = |reply| as_spelt_in("Take amoxicillin. The contract was delivered.", reply);
         assert_eq!(spelt("It is amoxcilin or amoxicilin."), "It is amoxcilin or amoxicillin.");
+        assert_eq!(spelt("It is amorphophyllin."), "It is amorphophyllin.");
         assert_eq!(spelt("The contact is delivering it."), "The contact is delivering it.");
     }
 }
