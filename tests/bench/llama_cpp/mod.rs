@@ -44,7 +44,7 @@ fn gguf(quantization: &str) -> PathBuf {
 fn speed(quantization: &str) -> Vec<Row> {
     let (file, folder) = (gguf(quantization), tempfile::tempdir_in(home()).unwrap());
     let prepared = folder.path().join("weights");
-    ploy_decoder::prepare(&file, &prepared, ploy_decoder::Format::Q8, &|_, _| {}, NEVER).unwrap();
+    ploy_decoder::prepare(&file, &prepared, &|_, _| {}, NEVER).unwrap();
     fs::File::open(&prepared).unwrap().sync_all().unwrap();
     let (mut decoder, vocabulary) = ploy_decoder::open(&prepared, 8192, NEVER).unwrap();
     let text = include_str!("../../../docs/models.md").repeat(3);

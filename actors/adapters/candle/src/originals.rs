@@ -65,7 +65,7 @@ pub fn ensure_prepared(source: &Source, job: Job) -> Result<(), Fault> {
         ploy_decoder::prepare_tower(tower, &source.tower(), &progress, &is_stopped)
             .map_err(|error| source.explain_original(tower, error))?;
     }
-    ploy_decoder::prepare(text, &weights, source.format(), &progress, &is_stopped)
+    ploy_decoder::prepare(text, &weights, &progress, &is_stopped)
         .map_err(|error| source.explain_original(text, error))?;
     if !matches!(source, Source::Local(_)) {
         originals.files().iter().for_each(|file| hub.discard(file));
@@ -98,7 +98,7 @@ fn fetch(
     checkpoint: &Checkpoint,
     job: Job,
 ) -> Result<PathBuf, Fault> {
-    // Sixteen bits become eight and a half at most.
+    // Sixteen bits become eight and a half.
     let prepared = |file: &HubFile| if is_gguf(file.name) { file.bytes } else { file.bytes / 32 * 17 };
     let total =
         |bytes: &dyn Fn(&HubFile) -> u64| checkpoint.files.iter().map(bytes).fold(0, u64::saturating_add);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ploy_decoder::{Error, Format};
+use ploy_decoder::Error;
 use ploy_runtime::text::Fault;
 use ploy_runtime::words::{clip, one_line, quote};
 use ploy_runtime::{fault, text};
@@ -93,11 +93,6 @@ impl Source {
             Self::Own(entry) => entry.context_tokens,
             _ => CONTEXT,
         }
-    }
-
-    /// What 16-bit weights become. Six bits are faster, and were tried on Ploy's own models alone.
-    pub fn format(&self) -> Format {
-        if matches!(self, Self::Own(_)) { Format::Q6 } else { Format::Q8 }
     }
 
     /// Holds its prepared weights and its cached prompts.

@@ -71,7 +71,7 @@ pub(crate) static MODELS: [Entry; 4] = [
         name: "Starter",
         repository: "HuggingFaceTB/SmolLM3-3B",
         context_tokens: 8_192,
-        memory_bytes: 35 * GB / 10,
+        memory_bytes: 42 * GB / 10,
         least_memory_bytes: 0,
         cores: 1,
         download_bytes: 62 * GB / 10,

@@ -31,7 +31,6 @@ pub use decoder::{Decoder, PICTURE};
 pub use generate::{Writing, Written};
 pub use gpu::has_gpu;
 pub use grammar::CallGrammar;
-pub use matrix::Format;
 pub use shape::Family;
 use types::check;
 pub use types::{Error, Progress, Stopped, Token};

@@ -37,15 +37,13 @@ pub struct Preparer<'a> {
     pub checkpoint: &'a Checkpoint,
     file: Sealer,
     length: usize,
-    /// What a matrix becomes that is in none of the kernels' formats, if its rows fill that one's tiles.
-    pub format: Format,
     stopped: Stopped<'a>,
 }
 
 impl<'a> Preparer<'a> {
     /// Only one process may write `destination` at a time.
     pub fn new(checkpoint: &'a Checkpoint, destination: &Path, stopped: Stopped<'a>) -> Result<Self, Error> {
-        Ok(Self { checkpoint, file: Sealer::create(destination)?, length: 0, format: Format::Q8, stopped })
+        Ok(Self { checkpoint, file: Sealer::create(destination)?, length: 0, stopped })
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) -> Result<Span, Error> {
@@ -73,7 +71,7 @@ impl<'a> Preparer<'a> {
             .read(name, rows * columns, |kind, bytes| self.tile(kind, bytes, [rows, columns], order))
     }
 
-    /// Q8_0, Q4_K and Q6_K keep their values.
+    /// Q8_0, Q4_K and Q6_K keep their values. Every other kind becomes Q8_0.
     pub fn tile(
         &mut self,
         kind: GgmlDType,
@@ -85,11 +83,10 @@ impl<'a> Preparer<'a> {
             return Err(Error::Damaged);
         }
         let kept = [Format::Q8, Format::Q4, Format::Q6].into_iter().find(|format| format.kind() == kind);
-        let fitting = Some(self.format).filter(|format| columns.is_multiple_of(format.tile_columns()));
-        let (format, row_bytes) = (kept.or(fitting).unwrap_or(Format::Q8), bytes.len() / rows);
+        let (format, row_bytes) = (kept.unwrap_or(Format::Q8), bytes.len() / rows);
         let blocks = |row: usize| {
             let stored = &bytes[order(row) * row_bytes..][..row_bytes];
-            if kept.is_some() { Ok(stored.to_vec()) } else { format.quantize(&widen(kind, stored)?) }
+            Ok(if kept.is_some() { stored.to_vec() } else { matrix::quantize(&widen(kind, stored)?) })
         };
         let panel = |first: usize| {
             let blocks = (first..rows.min(first + LANES)).map(blocks).collect::<Result<Vec<_>, Error>>()?;

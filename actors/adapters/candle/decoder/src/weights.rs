@@ -6,7 +6,6 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::checkpoint::Checkpoint;
-use crate::matrix::Format;
 use crate::prepared::{Prepared, Preparer, Slot, Span};
 use crate::shape::{Family, Shape};
 use crate::{ChatTemplate, Error, Progress, Stopped, Vocabulary};
@@ -41,20 +40,13 @@ pub struct Layer {
 }
 
 /// Turns the checkpoint at `source`, a folder or a GGUF file, into the file `destination`, which only
-/// one process may write at a time. Weights that the kernels can't run as they are get `format`.
-pub fn prepare(
-    source: &Path,
-    destination: &Path,
-    format: Format,
-    progress: Progress,
-    stopped: Stopped,
-) -> Result<(), Error> {
+/// one process may write at a time.
+pub fn prepare(source: &Path, destination: &Path, progress: Progress, stopped: Stopped) -> Result<(), Error> {
     let checkpoint = Checkpoint::open(source)?;
     let (shape, tokenizer) = (checkpoint.shape()?, checkpoint.tokenizer()?);
     let chat_template =
         Vocabulary::parse(&tokenizer, shape.vocabulary, checkpoint.chat_template()?)?.chat_template;
     let mut file = Preparer::new(&checkpoint, destination, stopped)?;
-    file.format = format;
     let size = [shape.vocabulary, shape.width];
     progress(0, shape.layers as u64);
     let embedding = file.matrix(["token_embd.weight", "model.embed_tokens.weight"], size, identity)?;

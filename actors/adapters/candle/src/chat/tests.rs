@@ -26,8 +26,7 @@ fn json(name: &str) -> &'static Value {
 fn tiny(context: usize) -> (ChatModel, TempDir) {
     let folder = TempDir::new().unwrap();
     let [text, tower] = ["text", "tower"].map(|name| folder.path().join(name));
-    ploy_decoder::prepare(&reference("tiny-Q4_K_M.gguf"), &text, ploy_decoder::Format::Q8, &|_, _| {}, NEVER)
-        .unwrap();
+    ploy_decoder::prepare(&reference("tiny-Q4_K_M.gguf"), &text, &|_, _| {}, NEVER).unwrap();
     ploy_decoder::prepare_tower(&reference("mmproj-tiny.gguf"), &tower, &|_, _| {}, NEVER).unwrap();
     let (decoder, vocabulary) = ploy_decoder::open(&text, context, NEVER).unwrap();
     (ChatModel::new(decoder, vocabulary, folder.path().into(), Some(tower)).unwrap(), folder)

@@ -9,13 +9,11 @@
 //! | Q4 | 256 | `f16` scales; `f16` minimums; then for each 32 columns, byte scales, byte minimums and 4 lines |
 //! | Q6 | 256 | `f16` scales; then for each 16 columns, byte scales, 2 lines of low bits and 1 of high bits |
 
-use candle_core::quantized::{GgmlDType, QTensor};
-use candle_core::{Device, Tensor};
+use candle_core::quantized::GgmlDType;
 use half::f16;
 use serde::{Deserialize, Serialize};
 
 use super::inputs::{BLOCK, nearest, step_for};
-use crate::Error;
 use crate::simd::LANES;
 
 pub const LINE: usize = 4 * LANES;
@@ -72,15 +70,6 @@ impl Format {
     /// The size of one row's block in a GGUF file.
     pub fn block_bytes(self) -> usize {
         self.kind().type_size()
-    }
-
-    /// A row as GGUF blocks.
-    pub fn quantize(self, row: &[f32]) -> Result<Vec<u8>, Error> {
-        if self == Self::Q8 {
-            return Ok(quantize_q8(row));
-        }
-        let blocks = Tensor::new(row, &Device::Cpu).and_then(|row| QTensor::quantize(&row, self.kind()));
-        blocks.and_then(|blocks| Ok(blocks.data()?.into_owned())).map_err(|_| Error::Damaged)
     }
 
     /// The reverse of [`Self::place_row`], into blocks that began as zeros.
@@ -207,8 +196,8 @@ fn take_q6(tile: &[u8], row: usize, block: &mut [u8]) {
     }
 }
 
-/// The last block is filled up with zeros, which candle doesn't do.
-fn quantize_q8(row: &[f32]) -> Vec<u8> {
+/// A row as Q8_0 blocks, the last one filled up with zeros.
+pub fn quantize(row: &[f32]) -> Vec<u8> {
     let mut blocks = vec![0; row.len().div_ceil(BLOCK) * Format::Q8.block_bytes()];
     for (block, values) in blocks.chunks_mut(Format::Q8.block_bytes()).zip(row.chunks(BLOCK)) {
         let (step, inverse) = step_for(values);

@@ -8,7 +8,7 @@ mod tests;
 
 use rayon::prelude::*;
 
-pub use self::format::Format;
+pub use self::format::{Format, quantize};
 pub use self::inputs::Inputs;
 use self::kernel::Multiply;
 use crate::simd::{Isa, LANES};

@@ -44,7 +44,7 @@ fn every_format_and_instruction_set_agrees_with_candle_for_any_number_of_tokens(
 
 #[test]
 fn extremes_zeros_and_a_width_that_fills_no_block_are_exact() {
-    let mut row = Format::Q8.quantize(&[-127.0; 40]).unwrap();
+    let mut row = quantize(&[-127.0; 40]);
     row[2] = i8::MIN as u8;
     let panels = tiled(Format::Q8, 40, &[&row]);
     let matrix = Matrix { format: Format::Q8, rows: 1, columns: 40, panels: &panels };

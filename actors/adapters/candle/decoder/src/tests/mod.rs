@@ -98,7 +98,7 @@ impl Tiny {
     }
 
     fn prepare(&self) -> Result<(), Error> {
-        prepare(self.folder.path(), &self.path("tiny.q8"), crate::Format::Q8, &|_, _| {}, NEVER)
+        prepare(self.folder.path(), &self.path("tiny.q8"), &|_, _| {}, NEVER)
     }
 
     fn open(&self) -> (Decoder, Vocabulary) {
@@ -331,7 +331,7 @@ fn logits_in_gguf(family: &str, splitting: &str) -> Vec<f32> {
     let metadata: Vec<_> = metadata.iter().map(|(key, value)| (key.as_str(), value)).collect();
     let tensors: Vec<_> = tensors.iter().map(|(name, tensor)| (name.as_str(), tensor)).collect();
     gguf_file::write(&mut fs::File::create(tiny.path("a.gguf")).unwrap(), &metadata, &tensors).unwrap();
-    prepare(&tiny.path("a.gguf"), &tiny.path("a"), crate::Format::Q8, &|_, _| {}, NEVER).unwrap();
+    prepare(&tiny.path("a.gguf"), &tiny.path("a"), &|_, _| {}, NEVER).unwrap();
     let tokens = some_tokens(8, 40);
     let (mut decoder, vocabulary) = open(&tiny.path("a"), 40, NEVER).unwrap();
     assert!(vocabulary.chat_template.is_some_and(|it| it.source == "a" && it.eos_token == "\u{90}"));

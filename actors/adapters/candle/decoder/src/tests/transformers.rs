@@ -52,7 +52,7 @@ fn folder(family: &str) -> TempDir {
 
 fn opened(source: &Path) -> (Decoder, Vocabulary) {
     let file = TempDir::new().unwrap();
-    prepare(source, &file.path().join("text"), crate::Format::Q8, &|_, _| {}, NEVER).unwrap();
+    prepare(source, &file.path().join("text"), &|_, _| {}, NEVER).unwrap();
     open(&file.path().join("text"), 1_200, NEVER).unwrap()
 }
 
@@ -208,10 +208,7 @@ fn a_gguf_file_is_judged_by_its_start_and_refused_if_cut_off() {
     let (file, prepared) = (folder.path().join("a.gguf"), folder.path().join("a"));
     for end in (0..12_000).step_by(397).chain([whole.len() / 2, whole.len() - 40]) {
         fs::write(&file, &whole[..end]).unwrap();
-        assert!(
-            matches!(prepare(&file, &prepared, crate::Format::Q8, &|_, _| {}, NEVER), Err(Error::Damaged)),
-            "{end}"
-        );
+        assert!(matches!(prepare(&file, &prepared, &|_, _| {}, NEVER), Err(Error::Damaged)), "{end}");
     }
     fs::write(&file, &whole[..30_000]).unwrap();
     assert_eq!(inspect(&file).unwrap().0, Family::Qwen3Vl);
