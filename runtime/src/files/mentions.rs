@@ -89,7 +89,8 @@ pub fn mentions(message: &str) -> Vec<Mention> {
 
 /// Those of the clause that ends a text.
 fn last_words(before: &str) -> Vec<String> {
-    let clause = [". ", ", ", "; ", "\n", "! ", "? "].iter().filter_map(|stop| before.rfind(stop)).max();
+    let clause =
+        [". ", ", ", "; ", ": ", "\n", "! ", "? "].iter().filter_map(|stop| before.rfind(stop)).max();
     words(&before[clause.unwrap_or(0)..])
 }
 
