@@ -21,7 +21,7 @@ const TENS: [&str; 9] = [
     "hundred cem",
 ];
 pub const MONEY: &str = "money";
-const CLOCK: &str = "clock";
+pub const CLOCK: &str = "clock";
 const DURATION: &str = "duration";
 const CURRENCY_SIGNS: [char; 3] = ['€', '£', '$'];
 /// The names of a unit, what it measures, and its size.

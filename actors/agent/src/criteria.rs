@@ -6,7 +6,7 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 
-use crate::amounts::{Amount, amounts};
+use crate::amounts::{Amount, CLOCK, amounts};
 use crate::matching::covers;
 
 /// A condition with one of these only says the order again.
@@ -14,6 +14,9 @@ static OF_THE_ORDER: Phrases = Phrases::new("high(est|), low(est|), best, closes
 static COMPARING: Phrases = Phrases::new(
     "more, less, fewer, most, least, (tall|high|low|long|short|old|new|young|cheap|dear|light|heavi|bigg|larg|small|fast|slow|deep|wid|earli|lat)(er|est), \
      mais, menos, maior, menor",
+);
+static AT_AN_END: Phrases = Phrases::new(
+    "the (tall|high|low|long|short|old|new|young|cheap|dear|light|heavi|bigg|larg|small|fast|slow|deep|wid|quiet)est",
 );
 const SIGNS: [&str; 5] = [" <= ", " >= ", " < ", " > ", " = "];
 
@@ -83,7 +86,9 @@ impl Criteria {
     /// A model makes up names for "the two that sleep four".
     pub fn names_what_was_not_named(&self, question: &str) -> bool {
         self.between.len() == 1
-            || self.between.iter().any(|it| !covers(question, it))
+            || self.between.iter().any(|it| {
+                !covers(question, it) || it.chars().any(|it| it.is_numeric() && !question.contains(it))
+            })
             || self.between.windows(2).any(|pair| pair[0] == pair[1])
     }
 
@@ -95,6 +100,11 @@ impl Criteria {
         };
         self.features.iter().map(String::as_str).filter(|it| !is_given(it)).collect()
     }
+}
+
+/// Whether a question asks for the thing at one end of a measure, as "which is the biggest?" does.
+pub fn asks_for_an_end(question: &str) -> bool {
+    AT_AN_END.occurs_in(&words(question))
 }
 
 /// The two names of a question that compares them, as "is Tor or Ben Moor higher?" does.
@@ -115,8 +125,11 @@ pub fn rivals(question: &str) -> Option<[String; 2]> {
 fn limit(condition: &str, question: &str) -> Option<Limit> {
     let (sign, (measure, value)) =
         SIGNS.into_iter().find_map(|sign| Some((sign, condition.split_once(sign)?)))?;
-    let number = amounts(value).first()?.number;
+    let given = amounts(value).into_iter().next()?;
+    let number = given.number;
     let asked = amounts(question).into_iter().find(|it| it.number == number);
+    // "After 20h" is a time of day, though it reads as so many hours.
+    let asked = if given.unit == CLOCK { Some(given) } else { asked };
     Some(Limit { measure: measure.to_owned(), sign, number, asked })
 }
 
@@ -149,5 +162,17 @@ mod tests {
             [rivals("When were Tor and Ben climbed?"), rivals("Is Tor higher and steeper?")],
             [None, None]
         );
+    }
+
+    #[test]
+    fn a_time_of_day_is_no_duration_and_a_numbered_name_is_made_up() {
+        let late = Criteria::read("which\nwhere start > 20:00", "depois das 20h").unwrap();
+        assert_eq!(late.limits[0].asked.as_ref().unwrap().unit, CLOCK);
+        let named = |question| {
+            Criteria::read("lowest price\nbetween tent1 | tent2", question)
+                .unwrap()
+                .names_what_was_not_named(question)
+        };
+        assert_eq!(["which tent is cheapest?", "tent1 or tent2?"].map(named), [true, false]);
     }
 }

@@ -25,8 +25,8 @@ static SINGLING_OUT: Phrases = Phrases::new(
 );
 const MAX_QUALIFYING_WORDS: usize = 4;
 static IDLE: Phrases = Phrases::new(
-    "file(s|), ficheiro(s|), all, everything, tudo, both, my, this, that, these, those, two, three, four, \
-     tod(o|a)s, m(eu|inha)(s|), est(e|a)(s|), ess(e|a)(s|), dois, duas, tres, quatro",
+    "file(s|), ficheiro(s|), all, everything, tudo, both, my, this, that, these, those, one(s|), two, three, four, \
+     loose, stray, solt(o|a)s, tod(o|a)s, m(eu|inha)(s|), est(e|a)(s|), ess(e|a)(s|), dois, duas, tres, quatro",
 );
 
 pub fn ending(name: &str) -> Option<&str> {

@@ -128,6 +128,9 @@ static SAVING: Phrases = Phrases::new("save, export");
 static FILLING: Phrases = Phrases::new(
     "extract, calculate, compute, combine, write, enter, split (the|each|) (full|) name(s|), separate",
 );
+/// Only says where what another wish adds is to go.
+static PLACING_IT: Phrases =
+    Phrases::new("(add|put|place) (the|it) (new|) (column|row|) (at|on) the (end|right|bottom)");
 static SUMMING: Phrases = Phrases::new("add(s|) up, sum(s|), subtract(s|), multipl(y|ies)");
 static JOINING: Phrases = Phrases::new("merge, join, concatenate");
 static DOUBLED_WORDS: Phrases = Phrases::new("(repeated|duplicate(d|)|doubled) word(s|)");
@@ -219,6 +222,7 @@ impl Kind {
         let is_of_looks = is_a_format(wish) || COLOURS.occurs_in(own) || BESIDE_CELLS.occurs_in(own);
         match named {
             Self::Command if (FILLING.starts(own) || ALTERING.starts(own)) && !is_of_looks => Self::Write,
+            Self::Command if PLACING_IT.starts(own) => Self::Write,
             Self::Command if SUMMING.occurs_in(own) && !is_of_looks => Self::Write,
             Self::Format if (FILLING.starts(own) || gives_a_name(wish)) && !is_of_looks => Self::Write,
             Self::Format if JOINING.starts(own) && !is_of_looks && !covers(wish, "cells") => Self::Write,
@@ -318,6 +322,7 @@ mod tests {
         assert_eq!(Kind::of("make the heading Bold", Kind::Format, true), Kind::Format);
         assert_eq!(Kind::of("join the street and the town", Kind::Format, true), Kind::Write);
         assert_eq!(Kind::of("merge the top two cells", Kind::Format, true), Kind::Format);
+        assert_eq!(Kind::of("add the column at the end", Kind::Command, true), Kind::Write);
         assert_eq!(Kind::of("tell the total", Kind::Sort, true), Kind::Answer);
     }
 }

@@ -37,6 +37,9 @@ static THIS_DOCUMENT: Phrases = Phrases::new(
 );
 /// To a model, this is a sum.
 static SUMMING_UP: Phrases = Phrases::new("sum (it|this|that) up, summari(s|z)e, resum(e|a|o|ir)");
+/// No search engine knows this.
+static OF_THEIR_OWN: Phrases =
+    Phrases::new("(did|have) i (save(d|)|put|download(ed|)|store(d|)), guardei, gravei, descarreguei");
 static THE_WEB: Phrases = Phrases::new("web, (inter|)net, online, google, (web|)site, wikipedia");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,6 +201,12 @@ fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
     if !run.prompt.may_gain_tools {
         return Ok(place);
     }
+    let is_their_own = OF_THEIR_OWN.occurs_in(&words(&request)) && !THE_WEB.occurs_in(&words(&request));
+    let place = if is_their_own && matches!(place, Some(Place::Web | Place::Fact)) {
+        Some(Place::Screen)
+    } else {
+        place
+    };
     let (is_unsure, has_a_name) = (belief < NOT_THE_SCREEN, !names_in(&request).is_empty());
     Ok(match place {
         Some(Place::Sum)

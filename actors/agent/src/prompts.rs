@@ -55,7 +55,7 @@ prompts! {
     REMOVAL "removal", FITS "fits", FIRST "first", TRANSLATE "translate", SCOPE "scope", PART "part", CELLS "cells", ROWS "rows", RANGE "range", GUESS "guess", OPTION "option", FORM "form",
     FILES "files", PATH "path", SUM "sum", ANSWER "answer", TABLE "table", QUERY "query", CHAT "chat",
     DISK "disk", DATA "data", FIELDS "fields", FIX "fix", ORDER "order", ITEM "item", ACTION "action", PAGE "page" after "form",
-    CRITERIA "criteria", MEASURE "measure", HOLDS "holds", AMOUNTS "amounts"
+    CRITERIA "criteria", MEASURE "measure", HOLDS "holds", AMOUNTS "amounts", CLAUSES "clauses"
 }
 
 #[cfg(test)]

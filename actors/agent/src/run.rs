@@ -22,6 +22,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::document::Document;
+use crate::matching::same;
 use crate::plan;
 use crate::prompts::{CHECK, FewShot, OPTION};
 use crate::step::Step;
@@ -234,6 +235,18 @@ impl<'a> Run<'a> {
                 "Não tive a certeza do que querias, e não obtive resposta."
             ))
         })
+    }
+
+    /// Asks whether a change is the one that was meant, where only the model's word is for it.
+    pub fn confirm(&mut self, question: Text) -> Flow<()> {
+        let options = [text!("Yes", "Sim"), text!("No", "Não")].map(|it| it.get(self.lang).to_owned());
+        if same(self.ask(&question, &options)?, &options[0]) {
+            return Ok(());
+        }
+        miss(text!(
+            "That wasn't what you meant, so I left it.",
+            "Não era isso que querias, por isso não o fiz."
+        ))
     }
 
     /// Works something out once, and has every later pass get the same.

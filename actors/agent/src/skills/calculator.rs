@@ -33,16 +33,16 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     if let Some(inside) = keys.strip_prefix("sqrt") {
         keys = format!("{inside}^0.5");
     }
-    if !evaluate(&keys, "").is_ok_and(|it| it.to_string() == Value::Number(wanted).to_string())
+    let has_a_field = entry_field(&run.screen).is_some();
+    if !has_a_field && keys.chars().any(|it| key(&run.screen, it).is_none())
+        || !evaluate(&keys, "").is_ok_and(|it| it.to_string() == Value::Number(wanted).to_string())
         || keys.contains(char::is_alphabetic)
     {
         keys = Value::Number(wanted).to_string();
     }
     let is_a_sum = keys.parse::<f64>().is_err();
     let screen = run.screen.clone();
-    if let Some((element, _)) = reachable(&screen)
-        .find(|(_, it)| matches!(it.role, Role::Field | Role::Textarea) && !it.is(Flags::READ_ONLY))
-    {
+    if let Some(element) = entry_field(&screen) {
         let has_comma =
             key(&screen, '.').and_then(|number| screen.numbered(number)).is_some_and(|it| it.label == ",");
         let text = if has_comma { keys.replace('.', ",") } else { keys };
@@ -79,6 +79,11 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
 /// Whether an answer tells what a calculator shows, so that a sum which follows goes on from there.
 pub fn is_its_report(answer: &str) -> bool {
     ["The calculator shows ", "A calculadora mostra "].iter().any(|it| answer.contains(it))
+}
+
+fn entry_field(screen: &Observation) -> Option<u32> {
+    let mut fields = reachable(screen).filter(|(_, it)| matches!(it.role, Role::Field | Role::Textarea));
+    fields.find(|(_, it)| !it.is(Flags::READ_ONLY)).map(|(number, _)| number)
 }
 
 fn key(screen: &Observation, symbol: char) -> Option<u32> {

@@ -11,12 +11,12 @@ use ploy_runtime::text::Text;
 use ploy_runtime::web::{figures, values};
 use serde_json::{Value, json};
 
-use super::editing::unchanged;
+use super::editing::{MAX_TOLD, unchanged};
 use crate::matching::{copied, unquoted};
 use crate::prompts::CELLS;
 use crate::run::{self, Flow, Run, miss};
 use crate::sheet::Sheet;
-use crate::step::{Done, Step};
+use crate::step::{Done, Step, named};
 
 const WRITING: Sampling = Sampling { max_tokens: 500, repeat_penalty: 0.0 };
 
@@ -81,13 +81,14 @@ pub fn write(run: &mut Run, step: &Step, sheet: &Sheet) -> Flow<Done> {
                 || copied(step.words, &at.to_string()).is_some()
         });
     }
-    if let Some(change) = change(&entries, sheet, step.words)
-        && !run.agrees(step.words, &change)?
-    {
-        return miss(text!(
-            "That would write over other cells.",
-            "Isso escreveria por cima de outras células."
-        ));
+    if let Some(old) = written_over(&entries, sheet, step.words) {
+        let (at, old, new) = (old.at, named(&old.shown), named(&entries[&old.at]));
+        run.confirm(text!(
+            "That writes over other cells, starting with {new} for {old} in {at}. Go on?",
+            "Isso escreve por cima de outras células, a começar por {new} em vez de {old} em {at}. Continuo?",
+            old = old,
+            new = new
+        ))?;
     }
     put(run, sheet, entries).map(Done::from)
 }
@@ -116,18 +117,43 @@ pub fn put(run: &mut Run, sheet: &Sheet, mut entries: Entries) -> Flow<Text> {
         run::done(written)?;
     }
     run.written = Some(cells);
-    Ok(text!("I wrote in {cells}.", "Escrevi em {cells}."))
+    Ok(report(sheet, &entries).unwrap_or(text!("I wrote in {cells}.", "Escrevi em {cells}.")))
 }
 
-/// The first change to a filled cell that the request names neither by its place nor by its content.
-fn change(entries: &Entries, sheet: &Sheet, request: &str) -> Option<String> {
-    let is_unnamed = |old: &&Cell| {
-        old.shown != entries[&old.at]
-            && [&old.at.to_string(), &old.shown].iter().all(|it| copied(request, it).is_none())
+/// Names the changes, if they are few, so that the person can see whether they are those wanted.
+fn report(before: &Sheet, entries: &Entries) -> Option<Text> {
+    let told = |(at, new): (&Address, &String)| match before.get(*at).map(|it| named(&it.shown)) {
+        None => text!("I put {new} in {at}.", "Pus {new} em {at}.", new = named(new)),
+        Some(old) if new.is_empty() => text!("I removed {old} from {at}.", "Tirei {old} de {at}.", old = old),
+        Some(old) => text!(
+            "I changed {at} from {old} to {new}.",
+            "Mudei {at} de {old} para {new}.",
+            old = old,
+            new = named(new)
+        ),
     };
-    let old = entries.keys().filter_map(|&at| sheet.get(at)).find(is_unnamed)?;
-    let row = sheet.rows().into_iter().find(|row| row[0].at.row == old.at.row)?;
-    Some(format!("in the row of {}, change {} to {}", row[0].shown, old.shown, entries[&old.at]))
+    (entries.len() <= MAX_TOLD).then(|| Text::join(entries.iter().map(told), " "))
+}
+
+/// The first filled cell that is to change, and that the request names neither by its place, its content nor its row.
+fn written_over<'a>(entries: &Entries, sheet: &'a Sheet, request: &str) -> Option<&'a Cell> {
+    let is_unnamed = |old: &&Cell| {
+        let label = sheet.rows().into_iter().flatten().find(|it| it.at.row == old.at.row).map(|it| &it.shown);
+        old.shown != entries[&old.at]
+            && [&old.at.to_string(), &old.shown]
+                .into_iter()
+                .chain(label)
+                .all(|it| copied(request, it).is_none())
+            && !ranges_in(request).any(|range| range.cells().any(|at| at == old.at))
+    };
+    entries.keys().filter_map(|&at| sheet.get(at)).find(is_unnamed)
+}
+
+/// From each address that a request gives to the next, as in "B2 to B6".
+fn ranges_in(request: &str) -> impl Iterator<Item = CellRange> {
+    let all: Vec<_> = request.split(|it: char| !it.is_alphanumeric()).filter_map(Address::parse).collect();
+    let pairs: Vec<_> = all.windows(2).filter_map(|pair| CellRange::around(pair.iter().copied())).collect();
+    pairs.into_iter().filter(|it| it.count() <= MAX_CELLS)
 }
 
 /// The number that a formula such as `=C2*1.1` means in C2 itself, where it could only go round in a circle.

@@ -367,7 +367,10 @@ fn find<'a>(
     // A title such as "Show" says nothing without its menu's.
     let menu = best[index].above().last().filter(|_| BARE_VERBS.is_all_of(&words(title)));
     let has_its_menu = menu.is_none_or(|menu| terms(menu).iter().any(|term| said.contains(term)));
+    // A request may have one word in another sense, which the model's account then lacks.
+    let is_in_that_sense = own.len() > 1 || glossary::is_said(title, &format!("{} {guess}", step.wish));
     let has_words = has_its_menu
+        && is_in_that_sense
         && (guess.split(" > ").any(|it| means(title, it))
             || covers(&step.evidence(), title)
             || is_mostly_said)

@@ -11,7 +11,7 @@ use ploy_runtime::web::{best_passages, sentences, terms};
 use ploy_runtime::words::{clip, words};
 
 use crate::amounts::{Amount, amounts};
-use crate::criteria::{Criteria, Limit, Wanted, rivals};
+use crate::criteria::{Criteria, Limit, Wanted, asks_for_an_end, rivals};
 use crate::listings::{Entry, Figure, listings};
 use crate::matching::{covers, same};
 use crate::order::with_each_weekday;
@@ -44,12 +44,18 @@ struct Measure<'a> {
 
 /// The criteria of a question that compares two named things, where the model has missed that.
 pub fn as_a_contest(run: &mut Run, question: &str) -> Flow<Option<Criteria>> {
-    let (Some(rivals), asked) = (rivals(question), clip(question, 600)) else { return Ok(None) };
+    let Some(rivals) = rivals(question) else { return Ok(None) };
+    Ok(at_an_end(run, question)?.map(|it| Criteria { between: rivals.into(), ..it }))
+}
+
+/// Makes the model name a measure, and one end of it.
+fn at_an_end(run: &mut Run, question: &str) -> Flow<Option<Criteria>> {
+    let asked = clip(question, 600);
     let ends = ["lowest", "highest"];
     let end = ends[run.choose(&CRITERIA, &asked, "", &ends)?.0.min(1)];
     let rest = run.write_on(&CRITERIA, &[Message::User(&asked)], end, BRIEF)?;
     let first = format!("{end} {}", rest.lines().next().unwrap_or_default());
-    Ok(Criteria::read(&first, question).map(|it| Criteria { between: rivals.into(), ..it }))
+    Ok(Criteria::read(&first, question))
 }
 
 /// Nothing, if the question compares nothing.
@@ -57,7 +63,9 @@ pub fn criteria(run: &mut Run, question: &str) -> Flow<Option<Criteria>> {
     let asked = clip(question, 600);
     let reply = run.write(&CRITERIA, &asked, SHORT)?;
     let criteria = Criteria::read(&reply, question);
-    if !criteria.as_ref().is_some_and(|it| it.names_what_was_not_named(question)) {
+    if criteria.is_none() && asks_for_an_end(question) {
+        return at_an_end(run, question);
+    } else if !criteria.as_ref().is_some_and(|it| it.names_what_was_not_named(question)) {
         return Ok(criteria);
     }
     let start = format!("{}\nwhere", reply.lines().next().unwrap_or_default());

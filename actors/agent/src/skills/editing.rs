@@ -28,7 +28,7 @@ const MAX_PARTS: usize = 8;
 /// A text that has lost fewer bytes than this has lost no sentence.
 const MIN_DELETED: usize = 8;
 /// How many lines an answer lists of what changed.
-const MAX_TOLD: usize = 4;
+pub const MAX_TOLD: usize = 4;
 /// Shorter names that differ by a letter are other names.
 const MIN_NAME_CHARS: usize = 6;
 
@@ -74,16 +74,10 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     let parts = parts_meant(run, step, &before)?;
     let whole = rewrite(run, step, licence, &before, parts)?;
     if whole != before {
-        let is_all_there =
-            whole.lines().count() >= before.lines().count() && whole.len() + MIN_DELETED > before.len();
-        let deletion = step
-            .wish
-            .split(", ")
-            .find(|it| it.starts_with("delete the line") || it.starts_with("delete the sentence"));
-        // A model that makes one change forgets the other.
-        if let Some(wish) = deletion.filter(|_| is_all_there && !deletes && !licence.adds) {
+        // A model that makes one change forgets the other, which is then tried by itself.
+        if let Some((wish, licence)) = forgotten(step.wish, licence, &before, &whole) {
             run.tell(report(&before, &whole).report);
-            return delete(run, &Step { words: wish, wish, ..*step }, &whole)?.map_or_else(unchanged, Ok);
+            return edit(run, &Step { words: wish, wish, ..*step }, licence);
         }
         return Ok(report(&before, &whole));
     }
@@ -101,6 +95,22 @@ pub fn edit(run: &mut Run, step: &Step, licence: Licence) -> Flow<Done> {
     };
     replace(run, &before, at..at + old.len(), new)?;
     Ok(report(old, new))
+}
+
+/// One of several wishes, if the text shows no change of its kind, and the licence for it alone.
+fn forgotten<'a>(wishes: &'a str, licence: Licence, old: &str, new: &str) -> Option<(&'a str, Licence)> {
+    let has_lost = new.lines().count() < old.lines().count() || new.len() + MIN_DELETED <= old.len();
+    let places =
+        new.lines().filter(|it| !it.trim().is_empty()).map(|line| old.lines().position(|it| it == line));
+    let is_in_order = places.clone().all(|it| it.is_some()) && places.is_sorted();
+    let unmet = |wish: &'a str| match wish {
+        _ if ["delete the line", "delete the sentence"].iter().any(|it| wish.starts_with(it)) => {
+            (!has_lost && !licence.adds).then(|| (wish, Licence { deletes: true, ..Licence::default() }))
+        }
+        _ => (wish.starts_with("move ") && is_in_order)
+            .then(|| (wish, Licence { moves: true, ..Licence::default() })),
+    };
+    wishes.split(", ").find_map(unmet).filter(|(_, alone)| *alone != licence)
 }
 
 /// A plain editor has few commands, and what none of them does may be a change to words that the text has.
@@ -321,5 +331,18 @@ mod tests {
             let held = chunks(&whole).into_iter().flat_map(|part| whole[part].split_whitespace());
             prop_assert!(held.eq(whole.split_whitespace()));
         }
+    }
+
+    #[test]
+    fn a_wish_with_no_change_of_its_kind_is_tried_again_alone() {
+        let (wishes, both) = (
+            "move tea to the end, delete the line about figs",
+            Licence { moves: true, deletes: true, ..Licence::default() },
+        );
+        let unmet = |new| forgotten(wishes, both, "tea\njam\nfigs", new).map(|it| it.0);
+        assert_eq!(
+            ["tea\njam", "jam\nfigs\ntea", "jam\ntea"].map(unmet),
+            [Some("move tea to the end"), Some("delete the line about figs"), None]
+        );
     }
 }

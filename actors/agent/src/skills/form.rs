@@ -38,6 +38,8 @@ pub struct Form {
     pub first_values: Vec<String>,
     /// The lines that need no second opinion, since they came of the order's verb or of asking about one control at a time.
     pub seconded: Vec<String>,
+    /// What the request came to clause by clause, if it was also read so.
+    pub by_clause: Option<Vec<String>>,
     /// What the latest press brought up.
     pub opened: Vec<Control>,
 }
@@ -81,6 +83,7 @@ pub fn work(run: &mut Run, step: &Step, surface: Surface) -> Flow<Ending> {
         rows: Rows::default(),
         tabs: Tabs::default(),
         seconded: Vec::new(),
+        by_clause: None,
         opened: Vec::new(),
     };
     form.rows.settle(run, step, surface)?;

@@ -23,6 +23,7 @@ use crate::glossary::means;
 use crate::matching::{EXCEPTING, covers, quotations, same, shares_a_word, unquoted};
 use crate::run::{Flow, Run, miss};
 use crate::step::{Step, named};
+use crate::table::EMPTY;
 use crate::window::Control;
 
 pub const MAX_OPTIONS: usize = 40;
@@ -33,7 +34,9 @@ static TURNING_OFF: Phrases = Phrases::new(
 /// Carries out a line such as `Name = Ana`, if the request bears it out.
 pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<Text>> {
     let controls = form.controls(run);
-    let mut cuts = line.match_indices(" =").map(|(at, _)| (&line[..at], unquoted(&line[at + 2..])));
+    let mut cuts = line
+        .match_indices(" =")
+        .map(|(at, _)| (&line[..at], unquoted(&line[at + 2..]).trim_start_matches(EMPTY)));
     let settable = |(name, value)| {
         Some((named_control(&controls, name, |it| it.takes_text() || it.is_switch())?, value))
     };

@@ -65,8 +65,10 @@ pub fn is_seconded(run: &mut Run, step: &Step, form: &Form, control: &Control) -
         let words = own_words(step.words, control.row().unwrap_or_default(), &others);
         let step = &if words == step.words { *step } else { Step { words: &words, wish: &words, ..*step } };
         Ok(choose(run, step, &rivals, true)?.is_some_and(|(it, _)| it.is_like(control)))
+    } else if sends(&control.name) {
+        run.agrees(step.words, &line(control))
     } else {
-        run.leans_to(step.words, &format!("press {}", control.name))
+        run.leans_to(step.words, &line(control))
     }
 }
 

@@ -23,8 +23,12 @@ const BELIEF_IN_AN_OPTION: f32 = 0.95;
 /// Less will do where the whole form's reply spoke of the control, and any where it said the same.
 const BELIEF_IN_A_RIVAL: f32 = 0.75;
 pub const AGREED: f32 = 0.0;
+/// One word may be left over by chance.
+pub const MIN_UNACCOUNTED: usize = 2;
 const BELIEF_IN_A_STATE: f32 = 0.8;
 
+/// What a drop-down shows before any choice.
+static UNSET: Phrases = Phrases::new("(please|) (choose|select), escolh(a|er), selecion(e|ar)");
 /// With these, a number may be by how much.
 static BY: Phrases = Phrases::new(
     "more, fewer, less, extra, another, add, by, off, remove, drop, mais, menos, junta, acrescenta, tira",
@@ -40,7 +44,8 @@ pub fn wanted_in(run: &mut Run, step: &Step, control: &Control) -> Flow<Option<S
     Ok(reply.lines().next().filter(|it| *it != UNSAID).map(|it| unquoted(it).to_owned()))
 }
 
-fn among<'a>(
+/// The option of a control, or the value of a column, that the step wants, if the model is at least so sure.
+pub fn among<'a>(
     run: &mut Run,
     step: &Step,
     name: &str,
@@ -90,15 +95,29 @@ fn settles(step: &Step, line: &str, control: &Control) -> bool {
     }
 }
 
+/// The stems of the lines that do something.
+fn placed(step: &Step, lines: &[String], all: &[Control]) -> Vec<String> {
+    let acts = |line: &&String| line.starts_with("press ") || all.iter().any(|it| settles(step, line, it));
+    lines.iter().filter(acts).flat_map(|line| terms(line)).collect()
+}
+
+/// The request's stems that none of those lines has.
+pub fn unaccounted(step: &Step, lines: &[String], all: &[Control]) -> Vec<String> {
+    let placed = placed(step, lines, all);
+    terms(step.words).into_iter().filter(|term| !placed.contains(term)).collect()
+}
+
 /// Lines for the controls that the model's own leave alone, where the request has words that those don't account for.
-pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -> Flow<Vec<String>> {
+/// A choice that two readings have left alone is made only for a word of the request.
+pub fn left_out(
+    run: &mut Run,
+    step: &Step,
+    lines: &[String],
+    all: &[Control],
+    is_read_twice: bool,
+) -> Flow<Vec<String>> {
     let is_settled = |it: &Control| lines.iter().any(|line| settles(step, line, it));
-    let acting = lines
-        .iter()
-        .filter(|line| line.starts_with("press ") || all.iter().any(|it| settles(step, line, it)));
-    let placed = terms(&acting.cloned().collect::<Vec<_>>().join(" "));
-    let mut left = terms(step.words);
-    left.retain(|term| !placed.contains(term));
+    let (placed, mut left) = (placed(step, lines, all), unaccounted(step, lines, all));
     let (mut found, mut asked) = (Vec::new(), 0);
     for group in
         groups(all).filter(|group| !group.iter().any(|it| is_settled(it) || it.element.is(Flags::DISABLED)))
@@ -110,19 +129,32 @@ pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -
             .iter()
             .filter(is_as_it_is)
             .any(|it| lines.iter().any(|line| line.starts_with(&format!("{} =", it.name))));
+        let is_named = |it: &Control| {
+            it.element
+                .options
+                .iter()
+                .chain([&it.name])
+                .any(|name| terms(name).iter().any(|it| left.contains(it)))
+        };
+        let is_unset = first.element.role == Role::Select
+            && (first.element.text().is_empty() || UNSET.starts(&words(first.element.text())));
+        let may_ask = !is_read_twice || is_unset || group.iter().any(is_named);
         let least = if is_spoken_of { BELIEF_IN_A_RIVAL } else { BELIEF_IN_AN_OPTION };
         if let Some(count) = counted(step.words, first) {
             found.push(format!("{} = {count}", first.name));
             continue;
-        } else if left.len() < 2 || asked == MAX_ASKED {
+        } else if left.len() < MIN_UNACCOUNTED || asked == MAX_ASKED {
             break;
         } else if !first.element.options.is_empty() {
             let chosen = match only_named(step.words, &left, first) {
                 Some(option) => Some(option.to_owned()),
-                None => chosen_in(run, step, first, least)?.filter(|it| it != first.element.text()),
+                None if may_ask => {
+                    chosen_in(run, step, first, least)?.filter(|it| it != first.element.text())
+                }
+                None => None,
             };
             found.extend(chosen.map(|it| format!("{} = {it}", first.name)));
-        } else if group.len() > 1 {
+        } else if group.len() > 1 && may_ask {
             let chosen = option_in(run, step, group, least)?.filter(|it| !it.element.is(Flags::CHECKED));
             found.extend(chosen.map(|it| format!("{} = on", it.name)));
         } else if matches!(first.element.role, Role::Select | Role::Field | Role::Textarea) && is_open(first)
@@ -158,6 +190,10 @@ pub fn left_out(run: &mut Run, step: &Step, lines: &[String], all: &[Control]) -
     Ok(found)
 }
 
+pub fn is_by_how_much(request: &str) -> bool {
+    BY.occurs_in(&words(request))
+}
+
 /// The number that stands just before a stepper's name, as in "three parcels", if it doesn't hold that.
 fn counted(request: &str, control: &Control) -> Option<usize> {
     let own = words(request);
@@ -166,7 +202,7 @@ fn counted(request: &str, control: &Control) -> Option<usize> {
     let count = counts
         .next()
         .filter(|&it| it > 1 && counts.next().is_none() && control.element.role == Role::Slider)?;
-    (!BY.occurs_in(&own) && count.to_string() != control.element.text()).then_some(count)
+    (!is_by_how_much(request) && count.to_string() != control.element.text()).then_some(count)
 }
 
 /// The one option whose words the request has, and no other value accounts for.

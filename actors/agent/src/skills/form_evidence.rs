@@ -20,7 +20,7 @@ static CONFIRMING: Phrases = Phrases::new(
      valid(a|e|ar), envi(a|e|ar), guard(a|e|ar), grav(a|e|ar), aplic(a|ar), avanc(a|ar), continu(a|ar)",
 );
 static DENYING: Phrases = Phrases::new(
-    "not, don t, never, myself, later, without (sending|submitting|saving), sem (enviar|submeter|guardar|gravar|confirmar), \
+    "not, don t, never, no need, myself, later, without (sending|submitting|saving), sem (enviar|submeter|guardar|gravar|confirmar), \
      nao, nunca, eu (mesm|propri)(o|a), (depois|logo) eu, mais tarde",
 );
 /// In a request that gives values, these are about one of those, and not the whole form.

@@ -9,7 +9,8 @@ use ploy_runtime::words::words;
 
 use super::form::{Form, MAX_ROUNDS, TAB};
 use super::form_choices::second_try;
-use super::form_entries::left_out;
+use super::form_clauses;
+use super::form_entries::{MIN_UNACCOUNTED, left_out, unaccounted};
 use super::form_evidence::{self, mentions};
 use super::form_patterns::implied;
 use super::form_view::{MAX_CONTROLS, said};
@@ -90,7 +91,23 @@ pub fn proposed(
     {
         lines = vec![format!("{} = {name}", only.name)];
     }
-    if reply == "none" && is_first {
+    let is_for_now = reply != "none" || !form_evidence::is_conditional(step.words);
+    if is_first
+        && surface == Surface::Window
+        && is_for_now
+        && !["answer", "app"].contains(&reply.as_str())
+        && !form_evidence::is_literal(first_clause)
+        && form.rows.meant_count() == 0
+        && unaccounted(step, &lines, &all).len() >= MIN_UNACCOUNTED
+        && let Some(by_clause) = form_clauses::read(run, step, &all)?
+    {
+        form.by_clause = Some(by_clause.clone());
+        [lines, form.seconded] = form_clauses::joined(step.words, lines, by_clause, &all);
+    }
+    if is_first && surface == Surface::Window {
+        lines = with_the_named_button(step.words, lines, &all);
+    }
+    if reply == "none" && is_first && lines.is_empty() {
         // A closed drop-down shows no options, so the model may doubt that it has the one asked for.
         let is_named = |it: &&Control| is_drawn_select(&it.element) && covers(&said(step), &it.name);
         if let Some(select) = all.iter().find(is_named) {
@@ -114,18 +131,34 @@ pub fn proposed(
         lines = with_its_row(step, form, &all, lines);
     }
     if is_first && surface == Surface::Window && !lines.is_empty() && !form.rows.is_folded() {
-        form.seconded = implied(step.words, &all);
-        if form.seconded.is_empty() {
-            form.seconded = left_out(run, step, &lines, &all)?;
+        let has_turned_off = form.seconded.iter().any(|it| it.ends_with(" = off"));
+        let mut more = if has_turned_off { Vec::new() } else { implied(step.words, &all) };
+        if more.is_empty() {
+            more = left_out(run, step, &lines, &all, form.by_clause.is_some())?;
         }
         let names: Vec<_> = all.iter().map(|it| it.name.as_str()).collect();
-        let is_replaced =
-            |line: &str| form.seconded.iter().any(|it| subject(it, &names) == subject(line, &names));
-        lines.retain(|line| !is_replaced(line));
+        lines.retain(|line| more.iter().all(|it| subject(it, &names) != subject(line, &names)));
         let first_press = lines.iter().position(|it| it.starts_with("press ")).unwrap_or(lines.len());
-        lines.splice(first_press..first_press, form.seconded.iter().cloned());
+        lines.splice(first_press..first_press, more.iter().cloned());
+        form.seconded.extend(more);
     }
     Ok((reply, lines))
+}
+
+/// Where a request gives values and orders a button by its whole label, a model's other buttons are not meant.
+fn with_the_named_button(request: &str, mut lines: Vec<String>, all: &[Control]) -> Vec<String> {
+    let buttons = all.iter().filter(|it| it.element.role == Role::Button && it.row().is_none());
+    let (named, others): (Vec<_>, Vec<_>) = buttons.partition(|it| copied(request, &it.name).is_some());
+    let line = |it: &Control| format!("press {}", it.name);
+    if let [only] = named[..]
+        && form_evidence::sends(&only.name)
+        && lines.iter().any(|it| !it.starts_with("press "))
+        && others.iter().any(|it| lines.contains(&line(it)))
+    {
+        lines.retain(|it| *it != line(only) && others.iter().all(|other| *it != line(other)));
+        lines.push(line(only));
+    }
+    lines
 }
 
 /// The name of the control that a line is about, without the role that a model may put before it.
@@ -297,5 +330,21 @@ mod tests {
         let subjects =
             ["field Name = Silva", "First Name = Eva"].map(|it| subject(it, &["Name", "First Name"]));
         assert_eq!(subjects, ["Name", "First Name"]);
+    }
+
+    #[test]
+    fn the_button_that_is_named_takes_the_place_of_the_models_others() {
+        let elements = ["Apply", "Wash now"].map(|label| ploy_runtime::screen::Element {
+            role: Role::Button,
+            label: label.into(),
+            ..Default::default()
+        });
+        let lines = |request| {
+            let proposed = vec!["Heat = 40".to_owned(), "press Wash now".to_owned()];
+            with_the_named_button(request, proposed, &crate::window::controls((1..).zip(&elements)))
+                .join("; ")
+        };
+        assert_eq!(lines("wash at 40 from now on, and apply"), "Heat = 40; press Apply");
+        assert_eq!(lines("apply 40, and wash now"), "Heat = 40; press Wash now");
     }
 }

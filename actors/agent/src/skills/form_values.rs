@@ -109,7 +109,7 @@ fn borne_out(
         // As in swapping two fields.
         || is_named && form.first_values.iter().any(|it| !value.is_empty() && it == value)
         || match role {
-            Role::Select => is_named || mentions(&said(step), value),
+            Role::Select => is_named && form.by_clause.is_none() || mentions(&said(step), value),
             _ => is_named && (value.is_empty() || mentions(step.words, value) && !value.contains('[')),
         };
     if is_given
@@ -131,8 +131,11 @@ fn borne_out(
             copied(step.words, &again).filter(|it| it.len() < step.words.len() && is_named).map(str::to_owned)
         }
     });
-    if found.is_none() && (is_named || !options.is_empty() && surface == Surface::Window) && !value.is_empty()
-    {
+    // Of two readings, one alone may make a choice up.
+    let is_outvoted =
+        form.by_clause.as_ref().is_some_and(|it| !it.contains(&format!("{} = {value}", control.name)));
+    let may_be_meant = !options.is_empty() && surface == Surface::Window && !is_outvoted;
+    if found.is_none() && (is_named || may_be_meant) && !value.is_empty() {
         return miss(unclear(control));
     }
     Ok(found)
@@ -215,7 +218,10 @@ fn option(run: &mut Run, step: &Step, options: &[String], value: &str) -> Flow<S
         false => options[..options.len().min(MAX_OPTIONS)].to_vec(),
     };
     // Asked for an option that isn't there, a model takes its neighbour.
-    let is_akin = |option: &str| mentions(&format!("{value} {}", said(step)), option);
+    let is_akin = |option: &str| {
+        let said = format!("{value} {}", said(step));
+        mentions(&said, option) && (option.contains(char::is_alphabetic) || copied(&said, option).is_some())
+    };
     run.among(step, options, options)?
         .filter(|&(index, belief)| is_akin(&options[index]) || belief >= CERTAIN)
         .map_or_else(|| absent(value), |(index, _)| Ok(options[index].clone()))

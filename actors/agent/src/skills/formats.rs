@@ -23,6 +23,9 @@ static BEHIND: Phrases = Phrases::new(
     "highlight(ed|ing|), mark(er|), background, shade, marca(dor|), realc(a|ar|e), destac(a|ar), destaque, fundo",
 );
 
+static HIGHLIGHTING: Phrases = Phrases::new("highlight, marcador, realc(a|ar|e)");
+static OF_LETTERS: Phrases = Phrases::new("font, letter(s|ing), text colo(u|)r, letra(s|)");
+
 static UNDOING: Phrases = Phrases::new(
     "remove, not, no, off, clear, stop, undo, delete, rid, without, normal, plain, un(bold|italicise|italicize|highlight)",
 );
@@ -61,6 +64,13 @@ impl<'a> Format<'a> {
     pub fn parse(written: &'a str) -> Option<Self> {
         let written = written.trim();
         let (label, value) = written.split_once(" = ").unwrap_or((written.trim_end_matches(" on"), ""));
+        // A model gives a size to the command that steps it, and a mark as a font's name.
+        let (label, value, written) = match MARKS.into_iter().find(|it| means(it, value)) {
+            Some(mark) => (mark, "", mark),
+            None if label.ends_with("crease Size") && !value.is_empty() => ("Font Size", value, written),
+            None => (label, value, written),
+        };
+        let value = if label == "Font Size" { value.trim_end_matches("pt") } else { value };
         let (label, is_wanted) = label.strip_suffix(" off").map_or((label, true), |label| (label, false));
         let value = if is_wanted || !colours::is_one(label) { value } else { colours::NONE };
         let value = if means(label, "Currency") || means(label, "Percent") { "" } else { value };
@@ -189,6 +199,13 @@ pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<V
         if format.is("Highlight") && format.value != colours::NONE && !BEHIND.occurs_in(&words(&evidence)) {
             (format.label, format.written) = (colours::LETTERS, colours::LETTERS);
         }
+        if format.is(colours::LETTERS)
+            && step.wish.starts_with("highlight")
+            && HIGHLIGHTING.occurs_in(&words(step.words))
+            && !OF_LETTERS.occurs_in(&words(step.words))
+        {
+            (format.label, format.written) = ("Highlight", "Highlight");
+        }
         let is_of_initials =
             ONLY_THE_FIRST.occurs_in(&words(step.wish)) && CASES[2..].iter().any(|it| format.is(it));
         if CASES.iter().any(|it| format.is(it))
@@ -278,4 +295,18 @@ fn set_decimals(run: &mut Run, shown: &str, wanted: &str) -> Flow<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_goes_to_the_format_that_takes_it() {
+        let read = |written| Format::parse(written).map(|it| (it.label, it.value)).unwrap();
+        assert_eq!(
+            ["Increase Size = 36pt", "Font Name = italic", "Font Name = Arial"].map(read),
+            [("Font Size", "36"), ("Italic", ""), ("Font Name", "Arial")]
+        );
+    }
 }

@@ -2,6 +2,7 @@
 //! it also writes the whole anew, and the two are held against each other.
 
 use ploy_runtime::phrases::Phrases;
+use ploy_runtime::text;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 
@@ -12,7 +13,7 @@ use crate::matching::{EXCEPTING, copied, covers, same, shares_a_word, stands_onl
 use crate::prompts::LINES;
 use crate::revision::{Licence, Piece, Verdict, is_one_named_change, pieces};
 use crate::run::{Flow, Run};
-use crate::step::Step;
+use crate::step::{self, Step};
 
 static AT_THE_END: Phrases = Phrases::new("(at|to) the (end|bottom)");
 static BESIDE: Phrases =
@@ -71,6 +72,16 @@ fn as_the_model_has_it(run: &mut Run, step: &Step, licence: Licence, old: &str) 
     let (mut named, results, is_idle) = by_lines(run, step, old)?;
     if !is_idle && is_of_every_line(step, old, &named) {
         if is_agreed_as_one(run, step, old, &named)? {
+            if let Some((was, is)) = old.lines().zip(named.lines()).find(|(was, is)| is_reworded(was, is))
+                && rewritten(run, step, old)?.0 != named
+            {
+                run.confirm(text!(
+                    "Change every line as {was} to {is}?",
+                    "Mudo todas as linhas como {was} para {is}?",
+                    was = step::named(was),
+                    is = step::named(is)
+                ))?;
+            }
             return Ok(named);
         }
         named = old.to_owned();
@@ -100,9 +111,17 @@ fn as_the_model_has_it(run: &mut Run, step: &Step, licence: Licence, old: &str) 
     for (new, other) in [(&named, &whole), (&whole, &named)] {
         let new = kept(run, with_results, licence, old, new, other)?;
         let worth = |text: &str| (changed_lines(old, text), !changes(old, text).iter().any(is_a_misfit));
-        best = if worth(&new) > worth(&best) { new } else { best };
+        // What is left of a replacement may be only its new half.
+        let is_half = !licence.adds && changes(old, &new).iter().all(is_added);
+        best = if worth(&new) > worth(&best) && !is_half { new } else { best };
     }
     Ok(best)
+}
+
+/// Whether a line both loses and gains, and so is more than trimmed or marked.
+fn is_reworded(old: &str, new: &str) -> bool {
+    let [old, new] = [old, new].map(words);
+    old.iter().any(|it| !new.contains(it)) && new.iter().any(|it| !old.contains(it))
 }
 
 /// Half of a change to every line would be of no use, so it is judged by its first.

@@ -18,6 +18,7 @@ mod files;
 mod form;
 mod form_actions;
 mod form_choices;
+mod form_clauses;
 mod form_endings;
 mod form_entries;
 mod form_evidence;

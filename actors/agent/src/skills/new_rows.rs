@@ -84,7 +84,7 @@ impl Change<'_> {
             } else {
                 like.map(|it| shifted(it, 1, 0))
             };
-            match self.summary(value).or(formula).or_else(|| self.entry(column, value)) {
+            match self.summary(values[0], value).or(formula).or_else(|| self.entry(column, value)) {
                 Some(entry) if entry.is_empty() && column == 0 => unsaid.push(heading.as_str()),
                 Some(entry) => drop(entries.insert(Address { row: at, ..model }, entry)),
                 None => unsaid.push(heading.as_str()),
@@ -132,12 +132,16 @@ impl Change<'_> {
             .filter(|&row| row < rows.len())
     }
 
-    /// The formula for a value such as `AVERAGE(Cost)` or `average Cost`.
-    fn summary(&self, value: &str) -> Option<String> {
-        let (verb, name) = value.trim_start_matches('=').trim_end_matches(')').split_once(['(', ' '])?;
+    /// The formula for a value such as `AVERAGE(Cost)` or `average Cost`, or for `[Cost]` in a row whose label says which.
+    fn summary(&self, label: &str, value: &str) -> Option<String> {
+        let (verb, name) = match value.starts_with('[') {
+            true => (label, value),
+            false => value.trim_start_matches('=').trim_end_matches(')').split_once(['(', ' '])?,
+        };
         let column = self.grid.table.column(name.trim_matches(['[', ']']))?;
-        let (_, function, ..) =
-            SUMMARIES.iter().find(|(word, function, ..)| [*word, function].contains(&verb))?;
+        let (_, function, ..) = SUMMARIES.iter().find(|(word, function, labels, _)| {
+            [word, function].into_iter().chain(labels).any(|it| same(it, verb))
+        })?;
         Some(format!("={function}({})", self.grid.column(column)))
     }
 

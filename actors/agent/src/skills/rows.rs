@@ -28,6 +28,8 @@ use crate::table::{EMPTY, Entry, Table};
 
 static NONE: Phrases =
     Phrases::new("no, none, nothing, zero, out of, sem, nenhum(a|), nada, esgotad(o|a)(s|)");
+static REPEATED: Phrases =
+    Phrases::new("duplicate(s|d|), (entered|listed|in|there) twice, (repetid|duplicad)(o|a)(s|)");
 /// The most runs of rows that a step deletes.
 const MAX_DELETIONS: usize = 40;
 
@@ -204,21 +206,25 @@ impl Change<'_> {
     /// A column that is to be written over or deleted whole.
     fn named_column(&self, run: &mut Run, name: &str, action: &str) -> Flow<usize> {
         let column = self.column(name)?;
-        if shares_a_word(&self.step.evidence(), name) || run.agrees(self.step.words, action)? {
+        if shares_a_word(&self.step.evidence(), name) {
             return Ok(column);
         }
         let rivals: Vec<_> = self.grid.table.headings.iter().map(|it| action.replacen(name, it, 1)).collect();
-        let is_chosen = run
-            .among(self.step, &rivals, &rivals)?
-            .is_some_and(|(it, belief)| it == column && belief >= SURE);
-        if is_chosen { Ok(column) } else { miss(no_way()) }
+        if !run.among(self.step, &rivals, &rivals)?.is_some_and(|(it, belief)| it == column && belief >= SURE)
+        {
+            let it = named(&self.grid.table.headings[column]);
+            run.confirm(text!("Do you mean the column {it}?", "Referes-te à coluna {it}?", it = it))?;
+        }
+        Ok(column)
     }
 
     /// A value that the person gave, in their spelling if it is a text.
     pub fn given(&self, value: &str) -> Flow<String> {
         let (value, sources) = (unquoted(value), format!("{}\n{}", self.step.evidence(), self.step.result));
         let figures = values(value);
-        match copied(self.step.words, value) {
+        // Brackets are the model's own, around a column's name.
+        match copied(self.step.words, value).filter(|_| !value.contains('[') || self.step.words.contains('['))
+        {
             _ if value == EMPTY || value.is_empty() => Ok(String::new()),
             Some(own) if own.contains(char::is_uppercase) => Ok(own.to_owned()),
             Some(_) => Ok(value.to_owned()),
@@ -247,8 +253,10 @@ impl Change<'_> {
             wanted.is_empty() || wanted == EMPTY || shares_a_word(&said, wanted) || covers(&said, wanted);
         let is_evident = is_evident || wanted == "0" && NONE.occurs_in(&words(&said));
         let is_named = |&row: &usize| shares_a_word(&self.step.evidence(), &self.grid.table.rows[row][0].0);
-        if !(is_evident || rows.iter().all(is_named) || run.agrees(self.step.words, action)?) {
-            return miss(no_way());
+        if !is_evident && !rows.iter().all(is_named) {
+            let it = self.labels(&rows);
+            run.confirm(text!("Do you mean {it}?", "Referes-te a {it}?", it = it))?;
+            return Ok(rows);
         } else if self.step.wish.contains(", ") || !condition.contains(" = ") {
             // The other cells may be named for another change.
             return Ok(rows);
@@ -272,7 +280,13 @@ impl Change<'_> {
             let action = format!("in every row, {line}");
             self.named_column(run, &table.headings[column], &action)?;
             if !is_worked_out && !run.agrees(self.step.words, &action)? {
-                return miss(no_way());
+                let (it, value) = (named(&table.headings[column]), named(value));
+                run.confirm(text!(
+                    "Put {value} in every row of {it}?",
+                    "Pôr {value} em todas as linhas de {it}?",
+                    it = it,
+                    value = value
+                ))?;
             }
         }
         let entry = |row: usize| match is_worked_out {
@@ -357,7 +371,7 @@ impl Change<'_> {
     fn delete_rows(&self, run: &mut Run, noun: &str, condition: &str) -> Flow<Text> {
         let all = &self.grid.table.rows;
         let rows = if noun == "duplicates"
-            || covers(self.step.wish, "duplicate") && !self.step.wish.contains(", ")
+            || REPEATED.occurs_in(&words(&self.step.evidence())) && !self.step.wish.contains(", ")
         {
             repeated(self.step.words, &self.grid.table)
         } else {
@@ -369,7 +383,11 @@ impl Change<'_> {
         }
         ranges.reverse();
         delete(run, "Delete Rows", &ranges)?;
-        Ok(deleted(named(&rows.iter().map(|&row| all[row][0].0.as_str()).collect::<Vec<_>>().join(", "))))
+        Ok(deleted(self.labels(&rows)))
+    }
+
+    fn labels(&self, rows: &[usize]) -> Text {
+        named(&rows.iter().map(|&row| self.grid.table.rows[row][0].0.as_str()).collect::<Vec<_>>().join(", "))
     }
 }
 

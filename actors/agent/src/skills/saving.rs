@@ -157,7 +157,10 @@ pub fn save(run: &mut Run, step: &Step) -> Flow<Done> {
 /// Nothing may be typed in an Open window, so this goes from folder to folder by clicking.
 pub fn load(run: &mut Run, step: &Step) -> Flow<Done> {
     let path = path(run, step)?;
-    if path.is_empty() || path.starts_with(['/', '.']) {
+    // What has no name may be a part of the app, as a panel is.
+    if path.is_empty() && !shares_a_word(step.wish, "file document") {
+        return command::find_and_run(run, step);
+    } else if path.is_empty() || path.starts_with(['/', '.']) {
         return miss(text!(
             "I can open a file by its name, or by a path that starts with ~/.",
             "Só consigo abrir um ficheiro pelo nome, ou por um caminho que comece por ~/."

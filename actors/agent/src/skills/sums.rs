@@ -1,15 +1,18 @@
 //! Sums and dates, which the model words and code works out.
 
+use ploy_ports::{Message, Sampling};
 use ploy_runtime::calculate::{Value, evaluate};
+use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::web::figures;
-use ploy_runtime::words::clip;
+use ploy_runtime::words::{clip, words};
 use serde_json::json;
 
 use crate::prompts::SUM;
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::step::{Done, Step};
 
+static WORKING_OUT: Phrases = Phrases::new("calculate, work out, compute, calcula(r|), faz a conta");
 const WEEKDAYS: [&str; 7] =
     ["segunda-feira", "terça-feira", "quarta-feira", "quinta-feira", "sexta-feira", "sábado", "domingo"];
 
@@ -32,11 +35,17 @@ pub fn expression(run: &mut Run, step: &Step, last: &str) -> Flow<Option<String>
         .pop()
         .map(|it| format!("Last result: {}\n", it.value))
         .unwrap_or_default();
-    let reply = run.write(
-        &SUM,
-        &format!("Today: {}\n{last}Request: {}", run.prompt.today, clip(step.words, 1_000)),
-        SHORT,
-    )?;
+    let message = format!("Today: {}\n{last}Request: {}", run.prompt.today, clip(step.words, 1_000));
+    let mut reply = run.write(&SUM, &message, SHORT)?;
+    // An order to work something out, with figures to do it, is begun for the model.
+    if let [first, _, ..] = &figures(step.words)[..]
+        && reply == "none"
+        && WORKING_OUT.occurs_in(&words(step.words))
+    {
+        let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
+        reply =
+            first.value.clone() + &run.write_on(&SUM, &[Message::User(&message)], &first.value, sampling)?;
+    }
     Ok(Some(reply).filter(|it| evaluate(it, &run.prompt.today).is_ok() || it.contains(char::is_numeric)))
 }
 

@@ -25,6 +25,8 @@ static JOINING: Phrases =
 static SIGNED: Phrases = Phrases::new(
     "minus, less, subtract(ing|), menos, profit, balance, change, margin, net, left, remain(s|ing), varia(nce|tion)",
 );
+static NAMING: Phrases =
+    Phrases::new("(re|)name(d|s|), call(ed|), head(ing|er)(s|), label(s|), title(s|), column(s|), translate");
 static SEVERAL_COLUMNS: Phrases = Phrases::new("columns, colunas, and, another, outra");
 
 /// The lines of a reply that are to be carried out, and the name of a column that may have been meant, and is left out.
@@ -47,8 +49,15 @@ pub fn asked_for<'a>(step: &Step, reply: &'a str) -> (Vec<&'a str>, Option<&'a s
             && !covers(step.wish, "column")
             && (step.is_one_of_several || !step.wish.starts_with("add"))
     };
-    let left_out = lines.iter().copied().find(|line| is_a_format(line) && !step.is_one_of_several);
-    lines.retain(|line| !is_a_format(line));
+    // At a loss for a value, a model makes it a heading.
+    let is_astray = |line: &str| {
+        is_a_format(line)
+            || line.starts_with("rename ")
+                && !line.contains(" where ")
+                && !NAMING.occurs_in(&words(&step.evidence()))
+    };
+    let left_out = lines.iter().copied().find(|line| is_astray(line) && !step.is_one_of_several);
+    lines.retain(|line| !is_astray(line));
     // Having made the one column, a model goes on to others like it.
     if step.wish.matches("column").count() == 1 && !SEVERAL_COLUMNS.occurs_in(&words(step.wish)) {
         let mut has_one = false;
@@ -63,7 +72,12 @@ pub fn asked_for<'a>(step: &Step, reply: &'a str) -> (Vec<&'a str>, Option<&'a s
         });
     }
     lines.retain(|line| !step.is_repeated_by(line.splitn(3, ' ').last().unwrap_or_default()));
-    (lines, left_out.and_then(|line| line.trim_start_matches("new column ").split(" = ").next()))
+    (
+        lines,
+        left_out.and_then(|line| {
+            line.trim_start_matches("new column ").trim_start_matches("rename ").split(" = ").next()
+        }),
+    )
 }
 
 /// Nothing, if the line is no summary.
@@ -273,5 +287,16 @@ mod tests {
                 && !is_one("add the full address")
                 && !is_one("street and town in one")
         );
+    }
+
+    #[test]
+    fn a_heading_is_renamed_beside_another_change_only_if_that_was_asked_for() {
+        let reply = "set Dish = Fish where Name = Ivo\nrename Seat = Eva";
+        let asked = |wish| asked_for(&Step { words: wish, wish, ..Step::default() }, reply);
+        assert_eq!(
+            asked("Ivo has fish, and sits by Eva"),
+            (vec!["set Dish = Fish where Name = Ivo"], Some("Seat"))
+        );
+        assert_eq!(asked("Ivo has fish, and call that column Eva").0.len(), 2);
     }
 }

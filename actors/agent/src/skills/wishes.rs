@@ -2,10 +2,11 @@
 //! the skill. It sees only the request, so nothing in the window can add a wish.
 
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::text::Text;
+use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::web::{sentences, terms};
 use ploy_runtime::words::{clip, one_line, words};
 
+use super::rewriting::language;
 use super::{
     answer, command, deleting, editing, literal, margins, parts, rows, saving, selection, sorting, text,
 };
@@ -28,16 +29,20 @@ const MAX_LEAD_WORDS: usize = 3;
 static SEEING: Phrases = Phrases::new("see, show, display, view, ver, mostr(a|ar|e), aparecer");
 static ASKING: Phrases = Phrases::new(
     "(on|in|at|for|) (how (many|much|long|far)|which|when|who|where), what (is|was|are|were|would|will|s|time|day|have|has|do|does|did|am), \
-     (em|a|de|) (quant(o|a)(s|)|qua(l|is)|quem|quando|onde), (a|em|de) que",
+     (em|a|de|ate|a partir de|) (quant(o|a)(s|)|qua(l|is)|quem|quando|onde), (a|em|de|ate|a partir de) que",
 );
 /// Places a text by what is already there.
-static BESIDE: Phrases = Phrases::new("after, before, between, above, (under|below|beneath) the");
+static BESIDE: Phrases =
+    Phrases::new("after, before, between, above, (under|below|beneath) the, to the * line");
 /// What follows these is what the gaps of a text are to hold, and no dictation.
 static FILLING_IN: Phrases = Phrases::new("fill (in|out), complet(e|a), preench(e|a|er)");
 
 /// A model may lose this after other wishes.
 static SAVING: Phrases =
     Phrases::new("save (it|that|the file|) (please|), (guarda|grava) (o ficheiro|isto|isso|)");
+static A_LANGUAGE: Phrases = Phrases::new(
+    "english, portuguese, language, translat(e|ed|ion), ingles, portugues, lingua, idioma, traduz(ir|a|), traducao",
+);
 static OF_SPELLING: Phrases =
     Phrases::new("spelling, grammar, typo(s|), error(s|), mistake(s|), accent(s|), punctuation");
 static CONTRASTING: Phrases = Phrases::new("not, instead, nao (e|sao), e nao, em vez");
@@ -120,6 +125,12 @@ pub fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<Wish>> {
         }
     }
     wishes.dedup();
+    // Beside a change, a model also types the reason that the request began with.
+    if let ([first, _, ..], [_, _, ..]) = (&sentences(step.words)[..], &wishes[..]) {
+        let is_the_reason = |wish: &str| quotations(wish).pop().is_some_and(|it| covers(&wish[it], first));
+        wishes
+            .retain(|it| it.kind != Kind::Type || !quotations(first).is_empty() || !is_the_reason(&it.said));
+    }
     // A model breaks a question into the sums that it takes, and calls some of those changes.
     let only_asks = wishes.iter().all(|it| Kind::Answer.fits(&words(&it.said)))
         && step.words.trim_end().ends_with('?')
@@ -158,6 +169,8 @@ pub fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<Wish>> {
 
 /// A wish's kind, given what the model wasn't told: the steps before, and the selection.
 fn in_context(run: &Run, step: &Step, wish: &str, kind: Kind, is_a_sheet: bool) -> Kind {
+    // At a loss, a model would put a text in the request's own language.
+    let is_its_own = |name: &str| name == if run.lang == Lang::Pt { "Portuguese" } else { "English" };
     match kind {
         Kind::Type | Kind::Compose if step.before == FOUND && quotations(step.words).is_empty() => {
             Kind::Carry
@@ -172,6 +185,16 @@ fn in_context(run: &Run, step: &Step, wish: &str, kind: Kind, is_a_sheet: bool) 
         // An account that only quotes the request's sentences has found no dictation in them.
         Kind::Type if sentences(step.words).len() > 1 && wish.contains(step.words.trim()) => Kind::Add,
         Kind::Type if FILLING_IN.starts(&words(bare(step.words))) => Kind::Replace,
+        Kind::Translate
+            if !A_LANGUAGE.occurs_in(&words(&format!("{} {}", step.words, step.before)))
+                && language(wish).is_some_and(is_its_own) =>
+        {
+            if step.words.ends_with('?') {
+                Kind::Answer
+            } else {
+                Kind::Impossible
+            }
+        }
         Kind::Carry if step.result.is_empty() => Kind::of(wish, Kind::Compose, is_a_sheet),
         Kind::Correct
             if !OF_SPELLING.occurs_in(&words(wish)) && CONTRASTING.occurs_in(&words(step.words)) =>

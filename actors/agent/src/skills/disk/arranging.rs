@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ploy_runtime::files::{Entry, EntryKind, Format, ending_of, file_names, name_of};
+use ploy_runtime::files::{Entry, EntryKind, ending_of, file_names, name_of};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::text;
 use ploy_runtime::text::Text;
@@ -13,26 +13,18 @@ use serde_json::json;
 use super::choosing::{self, Description, none_found};
 use super::facts::some;
 use super::folders::{self, Folder};
-use super::operations::{is_a_place_in, spared};
-use super::{Operation, documents, no_way};
-use crate::file_names::{kind_of, meant};
-use crate::matching::{copied, same, shares_a_word, unquoted};
+use super::operations::{HERE, spared};
+use super::{Operation, documents, no_way, own_words};
+use crate::clauses::clauses;
+use crate::file_names::kind_of;
+use crate::matching::{copied, covers, same, shares_a_word, unquoted};
 use crate::run::{Flow, Run, miss};
-use crate::skills::form_evidence::mentions;
 use crate::step::{Done, Step, named};
 
 /// Each takes a call of its own.
 const MAX_CALLS: usize = 100;
 pub static EXCEPTING: Phrases = Phrases::new(
     "except, but (not|keep|leave), apart from, other than, (and|but) leave, excepto, exceto, menos (o|a|os|as), mas (nao|deixa|mantem|guarda), tirando",
-);
-static EVERYTHING: Phrases = Phrases::new(
-    "all, every(thing|), anything, any, whatever, files, tudo, tod(o|a)s, ficheiros, arquivos, o que, empty, esvazia, them, those, these, contents, conteudo, coisas, stuff",
-);
-/// Words of an order that may also be in a file's name.
-static IDLE: Phrases = Phrases::new(
-    "new, old, copy, backup, name(s|), folder(s|), file(s|), nov(o|a), (antig|velh)(o|a)(s|), copia, nome(s|), pasta(s|), \
-     ficheiro(s|), arquivo(s|)",
 );
 static DELETING: Phrases = Phrases::including(
     &[&ploy_runtime::lexicon::requests::DELETING],
@@ -58,6 +50,7 @@ pub fn vet(step: &Step, operations: &[Operation]) -> Flow<()> {
     let is_asked = |operation: &&Operation| {
         let names = Description::read(operation.object).names;
         let is_theirs = names == "all"
+            || names == "?" && !step.before.is_empty()
             || names
                 .split(" | ")
                 .all(|it| shares_a_word(&format!("{} {}", step.words, step.before), &format!("{it} {it}s")));
@@ -78,21 +71,11 @@ fn unsure() -> Text {
     )
 }
 
-/// The model says "all" where it has lost the request's word for some of them.
-fn narrowed<'a>(step: &Step, operation: Operation, files: Vec<&'a Entry>) -> Flow<Vec<&'a Entry>> {
-    let (said, planned) = (words(step.words), format!("{} {}", operation.object, operation.to));
-    let names: Vec<_> = files.iter().map(|it| it.path.clone()).collect();
-    let mut left =
-        said.iter().filter(|it| it.len() > 2 && !mentions(&planned, it) && !IDLE.is_all_of(&words(it)));
-    match left.find_map(|word| meant(word, &names).ok()) {
-        Some(meant) => Ok(files.into_iter().filter(|it| meant.contains(&it.path)).collect()),
-        None if EVERYTHING.occurs_in(&said) || ["group", "swap"].contains(&operation.verb) => Ok(files),
-        None => miss(unsure()),
-    }
-}
-
-pub fn work(run: &mut Run, step: &Step, operation: Operation) -> Flow<Done> {
+/// `others` are the step's other operations, as the model wrote them.
+pub fn work(run: &mut Run, step: &Step, operation: Operation, others: &str) -> Flow<Done> {
     let Operation { verb, object, to } = operation;
+    let earlier = run.file_earlier.clone();
+    let object = if object == "?" { earlier.as_deref().map_or_else(|| miss(unsure()), Ok)? } else { object };
     if verb == "folder" {
         return make_folders(run, step, object);
     }
@@ -100,16 +83,13 @@ pub fn work(run: &mut Run, step: &Step, operation: Operation) -> Flow<Done> {
     let (object, rest) = match verb {
         "group" => object.rsplit_once(" by ").unwrap_or((object, "kind")),
         "swap" => {
-            to.split_once(" in the names of ").map_or(("all", to), |(new, files)| (files, unquoted(new)))
+            let new = || Description::read(to).names;
+            to.split_once(" in the names of ").map_or(("all", new()), |(new, files)| (files, unquoted(new)))
         }
         _ => (object, to),
     };
     let (folder, mut files) = choosing::files(run, step, object, rest)?;
-    let is_a_list =
-        |it: &&&Entry| Format::of(&it.path) == Format::Plain && is_a_place_in(step.words, &it.path);
-    if let Some(list) =
-        files.iter().find(is_a_list).filter(|it| verb == "trash" && it.kind == EntryKind::File)
-    {
+    if let Some(list) = files.iter().find(|it| verb == "trash" && documents::is_a_list_in(step.words, it)) {
         return documents::edit(run, step, &folder.path_of(&list.path));
     }
     let spared = spared(step.words);
@@ -120,11 +100,13 @@ pub fn work(run: &mut Run, step: &Step, operation: Operation) -> Flow<Done> {
     }
     files.retain(|it| !spared.iter().any(|name| same(&it.path, name_of(name))));
     let description = Description::read(object);
-    if description.names == "all" && description.get("end").is_none() && !files.is_empty() {
-        files = narrowed(step, operation, files)?;
+    if files.is_empty() && verb != "trash" && file_names(object).is_empty() {
+        files = own_words::found(step, &description, to, &folder);
+    } else if files.len() > 1 && description.get("end").is_none() {
+        files = own_words::narrowed(step, operation, others, files).map_or_else(|| miss(unsure()), Ok)?;
     }
     // Each part of a list must be there, or the rest would pass for all of it.
-    for part in Description::read(object).names.split(" | ").filter(|it| {
+    for part in description.names.split(" | ").filter(|it| {
         !it.contains('/') && (!file_names(it).is_empty() || verb == "trash" && object.contains(" | "))
     }) {
         if choosing::by_name(run, part, folder.entries)?.is_empty() {
@@ -166,7 +148,11 @@ fn own_text<'a>(step: &Step<'a>, text: &str) -> Flow<&'a str> {
 
 fn make_folders(run: &mut Run, step: &Step, object: &str) -> Flow<Done> {
     let description = Description::read(object);
-    let above = folders::source(run, step, description.get("in"), description.names)?;
+    let is_for_here = |it: &&str| covers(it, description.names) && HERE.occurs_in(&words(it));
+    let above = match clauses(step.words).iter().any(is_for_here) && description.get("in").is_none() {
+        true => Folder::list(run, &run.prompt.scope.working, None, None)?,
+        false => folders::source(run, step, description.get("in"), description.names)?,
+    };
     let mut reports = Vec::new();
     for name in description.names.split(" | ").flat_map(|it| it.split(", ")) {
         if folders::existing(run, &above, name)?.is_some() && folders::named(run, name).is_none() {

@@ -62,6 +62,11 @@ impl<'a> Description<'a> {
         Self { names: if ANY_FILE.is_all_of(&words(names)) { "all" } else { names }, qualifiers }
     }
 
+    /// Whether it goes by more than names and a place.
+    pub fn has_a_limit(&self) -> bool {
+        self.qualifiers.iter().any(|it| it.0 != "in")
+    }
+
     pub fn get(&self, word: &str) -> Option<&'a str> {
         self.qualifiers.iter().find(|it| it.0 == word).map(|it| it.1)
     }

@@ -25,7 +25,7 @@ const READ_CHARS: usize = 1_200;
 
 pub fn work(run: &mut Run, step: &Step, operation: Operation, saved: Option<&str>) -> Flow<Done> {
     let is_the_result = saved.is_some_and(|it| file_names(step.words) == [it]);
-    if documents::names_a_table(step)
+    if file_names(step.words).first().is_some_and(|it| documents::is_a_table(it))
         && !is_the_result
         && (operation.verb == "total" || file_names(step.words).len() > 1)
     {

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::choosing::{self, Description, none_found};
 use super::folders::{self, Folder};
+use super::operations::is_a_place_in;
 use super::{Operation, answer_of, no_way, tables};
 use crate::document::{self, Document};
 use crate::matching::shares_a_word;
@@ -26,19 +27,17 @@ pub fn is_a_table(path: &str) -> bool {
     Format::of(path) == Format::Workbook || ["csv", "tsv"].contains(&ending_of(path).as_str())
 }
 
-pub fn names_a_table(step: &Step) -> bool {
-    file_names(step.words).first().is_some_and(|it| is_a_table(it))
-}
-
-/// `is_of_rows` says that it is a table.
-fn find(run: &mut Run, step: &Step, object: &str, is_of_rows: bool) -> Flow<String> {
+/// `is_of_rows` says that it is a table. The file that is to be `saved` is not it, unless the model says so.
+fn find(run: &mut Run, step: &Step, object: &str, is_of_rows: bool, saved: Option<&str>) -> Flow<String> {
     let (prompt, mut description) = (run.prompt, Description::read(object));
     if folders::named(run, description.names).is_some_and(|it| ending_of(&it).is_empty()) {
         description.names = "?";
     }
     let in_request = file_names(step.words);
-    let written =
-        in_request.iter().find(|it| fold(object).contains(&fold(name_of(it)))).or(in_request.first());
+    let written = in_request
+        .iter()
+        .find(|it| fold(object).contains(&fold(name_of(it))))
+        .or(in_request.iter().find(|it| Some(**it) != saved || object == "?"));
     let is_it = |path: &&String| written.is_none_or(|name| fold(path).ends_with(&fold(name_of(name))));
     let mut at_hand =
         prompt.attached.iter().chain(&prompt.named).filter(|it| !ending_of(it).is_empty()).filter(is_it);
@@ -169,7 +168,7 @@ fn without_name(run: &Run, step: &Step, path: &str) -> String {
 }
 
 pub fn consult(run: &mut Run, step: &Step, operation: Operation, saved: Option<&str>) -> Flow<Done> {
-    let path = find(run, step, operation.object, operation.verb == "table")?;
+    let path = find(run, step, operation.object, operation.verb == "table", saved)?;
     let question = without_name(run, step, &path);
     if is_a_table(&path)
         && let Some(done) = tables::work(run, step, &question, &path, saved)?
@@ -224,6 +223,22 @@ pub fn edit(run: &mut Run, step: &Step, path: &str) -> Flow<Done> {
     in_file(run, step, path, false, |run, step| {
         wishes::meet(run, step, false, false)?.map_or_else(|| miss(no_way()), Ok)
     })
+}
+
+/// Edits the list that a step speaks of as a place, as in "take it off my packing list". Nothing, if there is none.
+pub fn edit_the_list(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
+    if !run.prompt.scope.is_spoken_of || !tables::asks_for_a_change(step.words) {
+        return Ok(None);
+    }
+    let folder = folders::source(run, step, None, "")?;
+    let list = folder.entries.iter().find(|it| is_a_list_in(step.words, it));
+    list.map(|it| edit(run, step, &folder.path_of(&it.path))).transpose()
+}
+
+pub fn is_a_list_in(request: &str, entry: &Entry) -> bool {
+    entry.kind == EntryKind::File
+        && Format::of(&entry.path) == Format::Plain
+        && is_a_place_in(request, &entry.path)
 }
 
 /// Where a file of the person's naming goes, and whether it has yet to be made.

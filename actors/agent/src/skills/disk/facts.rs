@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::choosing::{self, Description, none_found};
 use super::folders::{self, Folder};
-use super::{Operation, answer_of, documents, no_way};
+use super::{Operation, answer_of, no_way};
 use crate::matching::{copied, shares_a_word};
 use crate::run::{Flow, Run, miss};
 use crate::step::{Done, Step, named};
@@ -30,12 +30,8 @@ fn size(bytes: u64, lang: Lang) -> String {
     size_in_words(bytes).replace('.', if lang == Lang::Pt { "," } else { "." })
 }
 
-pub fn tell(run: &mut Run, step: &Step, operation @ Operation { verb, object, .. }: Operation) -> Flow<Done> {
+pub fn tell(run: &mut Run, step: &Step, Operation { verb, object, .. }: Operation) -> Flow<Done> {
     let (description, lang) = (Description::read(object), run.lang);
-    // What a table holds is no matter of its size.
-    if documents::names_a_table(step) && verb != "size" && !shares_a_word(step.words, "files ficheiros") {
-        return documents::consult(run, step, Operation { verb: "table", object: "?", ..operation }, None);
-    }
     let (mut folder, mut files) = match choosing::files(run, step, object, "") {
         // The end of a long folder is at the top of a listing in that order.
         Err(crate::run::Halt::Miss(_))

@@ -85,6 +85,17 @@ pub fn named(run: &Run, name: &str) -> Option<String> {
     scope.named.iter().rfind(is_it).cloned()
 }
 
+/// A request with a path for each usual folder that it calls by another name, which a model would translate.
+pub fn with_paths(run: &Run, request: &str) -> String {
+    mentions(request).iter().fold(request.to_owned(), |request, mention| {
+        let Mention::Known { name, .. } = mention else { return request };
+        match named(run, name).filter(|path| !same(name_of(path), name)) {
+            Some(path) => request.replace(name, &run.prompt.scope.short(&path)),
+            None => request,
+        }
+    })
+}
+
 /// The folder that a step's files are in: the one that the model gives, or else the first that the request names
 /// and that they don't go to.
 pub fn source<'a>(run: &mut Run<'a>, step: &Step, given: Option<&str>, to: &str) -> Flow<Folder<'a>> {

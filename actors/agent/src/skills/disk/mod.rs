@@ -8,6 +8,7 @@ mod documents;
 mod facts;
 mod folders;
 mod operations;
+mod own_words;
 mod programs;
 mod queries;
 mod tables;
@@ -46,11 +47,8 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         run.prompt.attached.iter().map(|path| format!(".{}", ploy_runtime::files::ending_of(path))).collect();
     let attached =
         if attached.is_empty() { String::new() } else { format!(" (attached: {})", attached.join(" ")) };
-    let reply = run.write(
-        &DISK,
-        &format!("{earlier}{}{attached}", clip(&one_line(step.words), MAX_CHARS)),
-        REPLY_TOKENS,
-    )?;
+    let request = clip(&one_line(&folders::with_paths(run, step.words)), MAX_CHARS);
+    let reply = run.write(&DISK, &format!("{earlier}{request}{attached}"), REPLY_TOKENS)?;
     let mut operations = operations::of(&reply, step.words);
     if operations.len() > 1 {
         operations.retain(|it| !step.is_repeated_by(&format!("{} {}", it.object, it.to)));
@@ -58,10 +56,10 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     if operations.len() > MAX_STEPS {
         return miss(too_many_steps());
     } else if operations.iter().all(|it| it.verb == "none") {
-        return Ok(None);
+        return documents::edit_the_list(run, step);
     }
     arranging::vet(step, &operations)?;
-    let mut last = Done::from(Text::default());
+    let (all, mut last) = (operations.clone(), Done::from(Text::default()));
     while !operations.is_empty() {
         let operation = operations.remove(0);
         let saves = operations.first().filter(|it| {
@@ -77,7 +75,9 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
         let result = last.text.unwrap_or_else(|| step.result.to_owned());
         last = match operation.verb {
             "move" | "copy" | "rename" | "swap" | "prefix" | "trash" | "group" | "folder" => {
-                arranging::work(run, step, operation)?
+                let others = all.iter().filter(|it| **it != operation);
+                let others: Vec<_> = others.flat_map(|it| [it.object, it.to]).collect();
+                arranging::work(run, step, operation, &others.join(" "))?
             }
             "count" | "list" | "largest" | "smallest" | "newest" | "oldest" | "size" => {
                 facts::tell(run, step, operation)?

@@ -1,13 +1,14 @@
 //! The model's operations, held against the request: it invents verbs, repeats itself, and takes a file for what is in it.
 
 use ploy_runtime::files::{file_names, name_of};
+use ploy_runtime::lexicon::requests;
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::words::{fold, words};
 
 use super::arranging::EXCEPTING;
 use super::documents::is_a_table;
 use crate::file_names::are_of_one_kind;
-use crate::matching::{covers, offset, unquoted};
+use crate::matching::{covers, offset, shares_a_word, unquoted};
 
 /// Each of these is given the whole request, so it needs no other line to say how.
 const ON_CONTENT: [&str; 6] = ["table", "read", "edit", "write", "collect", "total"];
@@ -29,7 +30,13 @@ static ASKING: Phrases = Phrases::new("how (much|many), quant(o|a)(s|)");
 static KEEPING: Phrases = Phrases::new(
     "save, write, put, keep, export, note, file, guard(a|as|ar), grav(a|as|ar), escrev(e|es|er), poe(s|), por, export(a|as|ar), anota, ficheiro",
 );
-static THIS_FOLDER: Phrases = Phrases::new("this folder, here, nesta pasta, aqui");
+pub static HERE: Phrases = Phrases::new("this folder, here, nesta pasta, aqui");
+static IN_A_TABLE: Phrases =
+    Phrases::new("(in|from) (the|my) * spreadsheet, (n|d)a (minha|) (folha de calculo|tabela)");
+static REPLACING: Phrases =
+    Phrases::new("swap, replace, instead of, troca(r|), substitui(r|), em vez d(e|o)");
+static THROWING_AWAY: Phrases =
+    Phrases::including(&[&requests::DELETING], "lixo, fora, ditch, chuck, throw, can go");
 static COPYING: Phrases = Phrases::new("copy, duplicate, copi(a|e|ar), duplic(a|ar)");
 static MOVING: Phrases = Phrases::new("move, put, mov(a|er), poe, passa");
 static SEEKING: Phrases =
@@ -107,8 +114,32 @@ pub fn spared(request: &str) -> Vec<&str> {
 pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
     let mut all: Vec<_> = reply.lines().filter(|it| !it.trim().is_empty()).map(Operation::read).collect();
     let (named, said) = (file_names(request), words(request));
+    let is_of_rows = (named.first().is_some_and(|it| is_a_table(it)) || IN_A_TABLE.occurs_in(&said))
+        && !shares_a_word(request, "files ficheiros");
+    let follows_a_query = all.first().is_some_and(|it| it.verb == "table");
+    // To take a file out of one folder and keep it in another is one move.
+    if !THROWING_AWAY.occurs_in(&said)
+        && let [Operation { verb: "trash", .. }, next @ Operation { verb: "copy" | "move", .. }] = all[..]
+        && shares_a_word(request, "take tira retira")
+    {
+        all = vec![Operation { verb: "move", ..next }];
+    }
     for operation in &mut all {
         operation.verb = match operation.verb {
+            // What a table holds is no matter of its size or its age.
+            "count" | "list" | "largest" | "smallest" | "newest" | "oldest" if is_of_rows => {
+                operation.object = named.first().unwrap_or(&"?");
+                "table"
+            }
+            "copy" | "move"
+                if follows_a_query && is_a_table(operation.to) && !named.contains(&operation.object) =>
+            {
+                "save"
+            }
+            "read" if NAMING.occurs_in(&said) && named.contains(&operation.to) && !request.contains('?') => {
+                "rename"
+            }
+            "prefix" if REPLACING.occurs_in(&said) => "swap",
             "test" if MENDING.occurs_in(&said) => "fix",
             "move" if COPYING.occurs_in(&said) && !MOVING.occurs_in(&said) => "copy",
             "read" | "table" if named.is_empty() && SEEKING.occurs_in(&said) => "search",
@@ -130,7 +161,7 @@ pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
         && let [only @ Operation { verb: "count", .. }] = &mut all[..]
         && only.object.starts_with("all")
         && !covers(only.object, kind)
-        && THIS_FOLDER.occurs_in(&said)
+        && HERE.occurs_in(&said)
     {
         only.object = kind;
     }
@@ -226,5 +257,28 @@ mod tests {
         assert_eq!(held("in a.csv, how much went in May", reply), "table a.csv");
         assert_eq!(held("how much went in May in a.csv? Save it", reply), "table a.csv; save may.csv");
         assert_eq!(held("how many videos are here?", "count all"), "count videos");
+    }
+
+    #[test]
+    fn a_verb_that_the_request_belies_gives_way() {
+        for (request, reply, wanted) in [
+            ("take the map out of Trips and keep it in Old", "trash Trips\ncopy map -> Old", "move map Old"),
+            (
+                "take the map to Old, and delete Trips",
+                "trash Trips\nmove map -> Old",
+                "trash Trips; move map Old",
+            ),
+            ("the longest trip in trips.csv", "largest trips.csv\nread trips.csv", "table trips.csv"),
+            ("in the trips spreadsheet, how many were by bus?", "count bus in trips", "table ?"),
+            (
+                "the buses of a.ods into b.csv",
+                "table a.ods\ncopy buses -> b.csv",
+                "table a.ods; save buses b.csv",
+            ),
+            ("replace DSC with trip in the names", "prefix DSC -> trip", "swap DSC trip"),
+            ("call it map.txt, that name is better", "read ? -> map.txt", "rename ? map.txt"),
+        ] {
+            assert_eq!(held(request, reply), wanted);
+        }
     }
 }

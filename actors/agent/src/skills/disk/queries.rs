@@ -10,7 +10,7 @@ use crate::skills::answer::ENDS;
 use crate::skills::form_evidence::mentions;
 
 /// A column with more values than this is no list of kinds.
-const MAX_KINDS: usize = 10;
+pub const MAX_KINDS: usize = 10;
 const SHOWN_VALUES: usize = 3;
 static WHICH: Phrases = Phrases::new("which, what, que, qual (e|foi|) (o|a|)");
 static RANKS: [(&str, Phrases); 2] =

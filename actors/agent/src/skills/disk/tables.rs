@@ -2,7 +2,7 @@
 //! the conditions that it rests on.
 
 use ploy_ports::{Message, Sampling};
-use ploy_runtime::files::table::{ColumnKind, TableAnswer, parted};
+use ploy_runtime::files::table::{Column, ColumnKind, TableAnswer, parted};
 use ploy_runtime::files::{FileAnswer, Format, ending_of, file_names, name_of};
 use ploy_runtime::lexicon::verbs;
 use ploy_runtime::phrases::Phrases;
@@ -11,11 +11,13 @@ use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::words::{clip, fold, one_line, words};
 use serde_json::{Value, json};
 
-use super::queries::{Query, glimpse};
+use super::queries::{MAX_KINDS, Query, column, glimpse};
 use super::{answer_of, documents, no_way};
 use crate::matching::{covers, same};
 use crate::prompts::DATA;
 use crate::run::{Flow, Run, SHORT, done, miss};
+use crate::skills::form_entries::{self, AGREED};
+use crate::skills::form_evidence::mentions;
 use crate::step::{Done, Step, named};
 
 const SHOWN_ROWS: usize = 20;
@@ -110,6 +112,7 @@ pub fn work(
         _ => return Ok(None),
     }
     query.hold_against(question, &earlier, &table.columns).or_else(miss)?;
+    drop_unseconded(run, &format!("{earlier}{question}"), &mut query, &table.columns)?;
     // An order to sort a file, with no other place for the result, is about that file.
     let said = words(question);
     let is_an_order =
@@ -179,6 +182,30 @@ pub fn work(
         )
         .into(),
     ))
+}
+
+/// A condition that no word of the request bears out stays only if it comes again when the model is asked about its
+/// column alone.
+fn drop_unseconded(run: &mut Run, request: &str, query: &mut Query, columns: &[Column]) -> Flow<()> {
+    for condition in std::mem::take(&mut query.conditions) {
+        let doubted = parted(&condition).and_then(|(name, sign, value)| {
+            let is_unsaid = sign == "=" && !mentions(request, name) && !mentions(request, value);
+            let is_of_kinds =
+                |it: &&Column| it.values.len() <= MAX_KINDS && it.values.iter().any(|it| it == value);
+            Some((column(columns, name).filter(|it| is_unsaid && is_of_kinds(it))?, value))
+        });
+        if let Some((Column { name, values, .. }, value)) = doubted {
+            let (step, values) = (
+                Step { words: request, ..Step::default() },
+                Vec::from_iter(values.iter().map(String::as_str)),
+            );
+            if form_entries::among(run, &step, name, &values, AGREED)? != Some(value) {
+                continue;
+            }
+        }
+        query.conditions.push(condition);
+    }
+    Ok(())
 }
 
 fn limit(query: &Query) -> Option<usize> {
