@@ -8,6 +8,10 @@ use ploy_runtime::words::{fold, words};
 
 /// Shorter words that differ by a letter are other words.
 const MIN_NAME_BYTES: usize = 5;
+/// A word of this length that differs by a letter is a slip, and so is one that is longer by two and differs by two.
+const MIN_RARE_BYTES: usize = 8;
+/// Inflections of one word start with this many letters alike.
+const SHARED_LETTERS: usize = 4;
 pub static EXCEPTING: Phrases = Phrases::new(
     "not, no, t, except, but, keep, leave, other(s|), rest, apart, nao, sem, exceto, menos, mas, fica(m|), deixa, mantem, outr(o|a)s",
 );
@@ -91,6 +95,26 @@ pub fn respelt(text: &str, source: &str) -> String {
     })
 }
 
+/// A model loses letters of a long, rare word that it copies.
+pub fn as_spelt_in(source: &str, reply: &str) -> String {
+    let held = spanned(source);
+    let is_misspelt = |word: &str, own: &str| {
+        let ends =
+            |it: &str| (it.chars().take(3).collect::<String>(), it.chars().rev().take(2).collect::<String>());
+        ends(word) == ends(own)
+            && strsim::levenshtein(word, own) <= 1 + usize::from(word.len() >= MIN_RARE_BYTES + 2)
+    };
+    let is_rare = |word: &str| word.len() >= MIN_RARE_BYTES && word.chars().all(char::is_alphabetic);
+    let strange =
+        spanned(reply).into_iter().filter(|(word, _)| is_rare(word) && held.iter().all(|it| it.0 != *word));
+    strange.rev().fold(reply.to_owned(), |mut reply, (word, span)| {
+        if let Some((_, own)) = held.iter().find(|(own, _)| is_misspelt(&word, own)) {
+            reply.replace_range(span, &source[own.clone()]);
+        }
+        reply
+    })
+}
+
 /// The stems of a text's capitalised words, but for a sentence's first.
 pub fn names_in(text: &str) -> Vec<String> {
     let later = sentences(text)
@@ -133,6 +157,15 @@ pub fn covers(text: &str, label: &str) -> bool {
     } else {
         wanted.iter().all(|term| held.contains(term))
     }
+}
+
+/// Whether a text has a word of a label, however inflected.
+pub fn mentions(text: &str, label: &str) -> bool {
+    let held = terms(text);
+    let is_akin = |one: &String, other: &String| {
+        one == other || one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count() >= SHARED_LETTERS
+    };
+    terms(label).iter().any(|term| held.iter().any(|it| is_akin(it, term))) || covers(text, label)
 }
 
 /// A label's first word.
@@ -202,5 +235,14 @@ mod tests {
             ["for Eva Sá-Lund, 7", "Eva I think", "Eva. Then go", "Eva NIF 12"].map(whole),
             ["Eva Sá-Lund", "Eva", "Eva", "Eva"]
         );
+    }
+
+    #[test]
+    fn a_rare_word_gets_its_letters_back() {
+        let spelt = |reply| as_spelt_in("Take amoxicillin. The contract was delivered.", reply);
+        assert_eq!(spelt("It is amoxcilin or amoxicilin."), "It is amoxcilin or amoxicillin.");
+        assert_eq!(as_spelt_in("o mais comprido", "O mais comprado?"), "O mais comprido?");
+        assert_eq!(spelt("It is amorphophyllin."), "It is amorphophyllin.");
+        assert_eq!(spelt("The contact is delivering it."), "The contact is delivering it.");
     }
 }

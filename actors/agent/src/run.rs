@@ -62,8 +62,9 @@ pub struct Run<'a> {
     pub screen: Arc<Observation>,
     pub page: Arc<Page>,
     pub document: Document,
-    /// The cells that this task last wrote, or else the one before it.
+    /// The cells that this task last wrote, and those that the one before it did.
     pub written: Option<CellRange>,
+    pub written_earlier: Option<CellRange>,
     /// Whatever is selected is this task's doing, and not the person's.
     pub has_selected: bool,
     /// The file that the conversation's earlier tasks last read, and the folder that they last listed.
@@ -84,7 +85,7 @@ impl<'a> Run<'a> {
     pub fn new(model: &'a mut dyn Completion, prompt: &'a Prompt, around: &'a Surroundings<'a>) -> Self {
         let (mut earlier, mut calls, mut lang, mut page) = (Vec::new(), VecDeque::new(), prompt.lang, None);
         let (mut found_earlier, mut file_earlier, mut folder_earlier) = ("", None, None);
-        let mut written = None;
+        let mut written_earlier = None;
         for turn in &prompt.turns {
             match &**turn {
                 Turn::Person(request) => {
@@ -112,7 +113,7 @@ impl<'a> Run<'a> {
                         .find(|it| it.raw.name == "list_files")
                         .and_then(|it| it.call.as_ref()?.arguments()["path"].as_str().map(str::to_owned));
                     let mut writings = calls.iter().filter(|it| it.raw.name == "write_cells");
-                    written = writings
+                    written_earlier = writings
                         .next()
                         .filter(|_| writings.next().is_none())
                         .and_then(|it| cells_written(it));
@@ -137,7 +138,8 @@ impl<'a> Run<'a> {
             screen,
             page,
             document: Document::Window,
-            written,
+            written: None,
+            written_earlier,
             has_selected: false,
             file_earlier,
             folder_earlier,

@@ -9,17 +9,19 @@ use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::web::{Figure, best_passages, figures, sentences, terms, values};
 use ploy_runtime::words::{clip, quote, words};
 
-use super::comparing::{self, Compared};
-use super::form_evidence::{gives, mentions};
-use super::{cells, parts, sums};
+use super::sums;
 use crate::amounts::numbers_in;
 use crate::document::read;
 use crate::listings::listings;
-use crate::matching::spanned;
+use crate::matching::{as_spelt_in, mentions};
 use crate::order::moment;
 use crate::prompts::{ANSWER, CHAT, TABLE};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;
+use crate::skills::forms::evidence::gives;
+use crate::skills::sheets::cells;
+use crate::skills::texts::parts;
+use crate::skills::web::comparing::{self, Compared};
 use crate::step::{Done, Step};
 use crate::table::{Finding, Table};
 use crate::tool_calling::stream;
@@ -31,8 +33,6 @@ const UNSTATED: &str = "Not stated";
 const TALKING: Sampling = Sampling { max_tokens: 600, repeat_penalty: 0.3 };
 const MAX_EARLIER: usize = 6;
 const EARLIER_CHARS: usize = 1_500;
-/// Shorter words that differ by a letter or two are other words.
-const MIN_RARE_BYTES: usize = 10;
 const MAX_ROWS: usize = 12;
 /// The words that ask for one end of a column, whatever the model makes of them.
 pub static ENDS: [(&str, Phrases); 2] = [
@@ -162,25 +162,6 @@ pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<Strin
     }))
 }
 
-/// A model loses letters of a long, rare word that it copies.
-fn as_spelt_in(source: &str, reply: &str) -> String {
-    let held = spanned(source);
-    let is_misspelt = |word: &str, own: &str| {
-        let ends =
-            |it: &str| (it.chars().take(3).collect::<String>(), it.chars().rev().take(3).collect::<String>());
-        ends(word) == ends(own) && strsim::levenshtein(word, own) <= 2
-    };
-    let is_rare = |word: &str| word.len() >= MIN_RARE_BYTES && word.chars().all(char::is_alphabetic);
-    let strange =
-        spanned(reply).into_iter().filter(|(word, _)| is_rare(word) && held.iter().all(|it| it.0 != *word));
-    strange.rev().fold(reply.to_owned(), |mut reply, (word, span)| {
-        if let Some((_, own)) = held.iter().find(|(own, _)| is_misspelt(&word, own)) {
-            reply.replace_range(span, &source[own.clone()]);
-        }
-        reply
-    })
-}
-
 /// The arithmetic in a reply such as `= 2 + 3` or `Ann: 2 + 3 = 6`. A model goes on to work it out itself.
 fn sum_in(reply: &str) -> Option<&str> {
     let is_bare =
@@ -296,13 +277,5 @@ mod tests {
         assert_eq!(kept("list\nwhere Beds = 4 and Pets = yes"), "list\nwhere Beds = 4\nwhere Pets = yes");
         assert_eq!(kept("list\nwhere View = yes"), "list\nwhere View = yes");
         assert_eq!(without_idle_conditions("sum Kg\nwhere Year > 2023", "how much in all years?"), "sum Kg");
-    }
-
-    #[test]
-    fn a_rare_word_gets_its_letters_back() {
-        let spelt = |reply| as_spelt_in("Take amoxicillin. The contract was delivered.", reply);
-        assert_eq!(spelt("It is amoxcilin or amoxicilin."), "It is amoxcilin or amoxicillin.");
-        assert_eq!(spelt("It is amorphophyllin."), "It is amorphophyllin.");
-        assert_eq!(spelt("The contact is delivering it."), "The contact is delivering it.");
     }
 }

@@ -6,9 +6,9 @@ use ploy_runtime::text;
 use ploy_runtime::words::fold;
 use serde_json::json;
 
-use super::other_windows;
 use super::sums::{expression, work_out};
 use crate::run::{Flow, Run, miss};
+use crate::skills::forms::other_windows;
 use crate::step::{Done, Step};
 use crate::window::reachable;
 

@@ -11,12 +11,14 @@ use ploy_runtime::web::terms;
 use ploy_runtime::words::{one_line, words};
 use serde_json::json;
 
-use super::{dialogs, page_editor, parts};
 use crate::glossary::{self, means};
 use crate::kinds;
 use crate::matching::covers;
 use crate::prompts::GUESS;
 use crate::run::{Flow, Halt, Run, SHORT, miss};
+use crate::skills::forms::dialogs;
+use crate::skills::texts::parts;
+use crate::skills::web::page_editor;
 use crate::step::{Done, Step, named, no_way};
 use crate::window::{self, Kind, reachable};
 

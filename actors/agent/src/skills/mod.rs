@@ -4,61 +4,28 @@
 mod answer;
 pub mod apps;
 pub mod calculator;
-mod cells;
-mod colours;
 mod command;
-mod comparing;
-mod deleting;
-mod dialogs;
 pub mod disk;
-mod editing;
 mod file_manager;
-mod file_orders;
-mod files;
-mod form;
-mod form_actions;
-mod form_choices;
-mod form_clauses;
-mod form_endings;
-mod form_entries;
-mod form_evidence;
-mod form_lines;
-mod form_patterns;
-mod form_rows;
-mod form_values;
-mod form_view;
-mod formats;
-mod line_changes;
-mod line_orders;
+mod forms;
 pub mod literal;
-mod margins;
-mod new_rows;
-mod other_windows;
-mod page_editor;
-mod parts;
-mod plain_edits;
-mod research;
-mod rewriting;
-mod row_orders;
-mod rows;
+mod looks;
 mod saving;
-mod selection;
-mod sorting;
+mod sheets;
 mod sums;
-mod surface;
-mod table_orders;
-mod tabs;
-pub mod text;
+mod texts;
 mod web;
-mod web_app;
 mod wishes;
 
 use ploy_runtime::screen::Visibility;
 use serde_json::json;
 
 pub use self::answer::chat;
+use self::file_manager::operating;
+use self::forms::other_windows;
 pub use self::sums::work_out;
-pub use self::web::on_the_web;
+use self::texts::writing;
+pub use self::web::steps::on_the_web;
 use crate::run::{Flow, Run, miss};
 use crate::step::{Done, Step, no_way};
 use crate::window::{self, Kind};
@@ -123,9 +90,9 @@ fn in_window(run: &mut Run, step: &Step, may_open: bool) -> Flow<Option<Done>> {
     }
     match window::kind(&run.screen) {
         Kind::Form => other_windows::work(run, step),
-        Kind::Files => files::work(run, step),
+        Kind::Files => operating::work(run, step),
         Kind::Calculator => calculator::work(run, step),
-        Kind::Text if literal::dictated(step.words).is_some() => text::dictate(run, step).map(Some),
+        Kind::Text if literal::dictated(step.words).is_some() => writing::dictate(run, step).map(Some),
         kind => wishes::meet(run, step, kind == Kind::Sheet, may_open),
     }
 }

@@ -7,12 +7,14 @@ use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
 use serde_json::json;
 
-use super::{command, dialogs, file_manager};
+use super::command;
 use crate::file_names::ending;
 use crate::glossary::means;
 use crate::matching::{copied, offset, quotations, same, shares_a_word};
 use crate::prompts::PATH;
 use crate::run::{Flow, Run, miss};
+use crate::skills::file_manager::listing;
+use crate::skills::forms::dialogs;
 use crate::step::{Done, Step, named, no_way};
 use crate::window::{has_dialog, reachable, window_kind};
 
@@ -176,15 +178,15 @@ pub fn load(run: &mut Run, step: &Step) -> Flow<Done> {
     };
     let home = reachable(&run.screen).find(is_home).map(|(number, _)| number);
     if let Some(home) =
-        home.filter(|_| path.starts_with('~') || file_manager::row(&run.screen, names[0]).is_none())
+        home.filter(|_| path.starts_with('~') || listing::row(&run.screen, names[0]).is_none())
     {
         run.click(home)?;
     }
     for name in &names {
-        run.await_window(name, |screen| file_manager::row(screen, name).is_some())?;
-        let Some(element) = file_manager::row(&run.screen, name) else {
+        run.await_window(name, |screen| listing::row(screen, name).is_some())?;
+        let Some(element) = listing::row(&run.screen, name) else {
             run.keys("escape")?;
-            return miss(file_manager::unlisted(name));
+            return miss(listing::unlisted(name));
         };
         run.act("click", json!({ "element": element, "count": 2 }))?;
     }

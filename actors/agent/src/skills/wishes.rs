@@ -6,10 +6,7 @@ use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::web::{sentences, terms};
 use ploy_runtime::words::{clip, one_line, words};
 
-use super::rewriting::language;
-use super::{
-    answer, command, deleting, editing, literal, margins, parts, rows, saving, selection, sorting, text,
-};
+use super::{answer, command, literal, saving};
 use crate::accounts::{leans_on_another, orders, own_words, target};
 use crate::clauses::{bare, clauses};
 use crate::document;
@@ -19,6 +16,10 @@ use crate::places::{MAX_STEPS, too_many_steps};
 use crate::prompts::{DOCUMENT, SHEET};
 use crate::revision::Licence;
 use crate::run::{Flow, Run, miss};
+use crate::skills::looks::selection;
+use crate::skills::sheets::{rows, sorting};
+use crate::skills::texts::rewriting::language;
+use crate::skills::texts::{deleting, editing, margins, parts, writing};
 use crate::step::{Done, FOUND, Step, no_way};
 use crate::window;
 
@@ -294,9 +295,9 @@ pub fn grant(run: &mut Run, step: &Step, wishes: Vec<Wish>, is_a_sheet: bool) ->
             Kind::Type if BESIDE.occurs_in(&words_outside_quotes(&wish)) => {
                 editing::edit(run, content, Licence { adds: true, ..Licence::default() })?
             }
-            Kind::Type => text::dictate(run, step)?,
-            Kind::Carry => text::carry(run, step)?,
-            Kind::Compose => text::compose(run, step)?,
+            Kind::Type => writing::dictate(run, step)?,
+            Kind::Carry => writing::carry(run, step)?,
+            Kind::Compose => writing::compose(run, step)?,
             Kind::Margin => margins::write(run, own)?,
             Kind::Format if is_a_sheet => selection::in_sheet(run, step)?,
             Kind::Format => selection::in_text(run, step)?,

@@ -19,6 +19,7 @@ use crate::clauses::clauses;
 use crate::file_names::kind_of;
 use crate::matching::{copied, covers, same, shares_a_word, unquoted};
 use crate::run::{Flow, Run, miss};
+use crate::skills::texts::editing::unchanged;
 use crate::step::{Done, Step, named};
 
 /// Each takes a call of its own.
@@ -238,7 +239,7 @@ fn rename_each(run: &mut Run, folder: &Folder, files: &[&Entry], new: impl Fn(&s
     {
         return miss(text!("{it} already exists.", "{it} já existe.", it = named(taken)));
     }
-    let Some((first, example)) = pairs.first() else { return super::super::editing::unchanged() };
+    let Some((first, example)) = pairs.first() else { return unchanged() };
     for (old, new) in &pairs {
         run.act("move_files", json!({ "paths": [folder.path_of(&old.path)], "to": folder.path_of(new) }))?;
     }

@@ -8,9 +8,9 @@ use ploy_runtime::web::{figures, terms};
 use ploy_runtime::words::{fold, words};
 
 use super::queries::{Query, column};
-use crate::matching::{covers, offset};
+use crate::matching::{covers, mentions, offset};
 use crate::order::SIGNS;
-use crate::skills::form_evidence::{gives, mentions};
+use crate::skills::forms::evidence::gives;
 use crate::step::named;
 
 static DENYING: Phrases = Phrases::new(

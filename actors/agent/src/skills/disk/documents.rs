@@ -16,7 +16,8 @@ use super::{Operation, answer_of, no_way, tables};
 use crate::document::{self, Document};
 use crate::matching::shares_a_word;
 use crate::run::{Flow, Run, miss};
-use crate::skills::{answer, text as texts, wishes};
+use crate::skills::texts::writing as texts;
+use crate::skills::{answer, wishes};
 use crate::step::{Done, Step, named};
 
 const MAX_OFFERED: usize = 6;

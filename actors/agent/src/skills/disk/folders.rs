@@ -9,9 +9,8 @@ use serde_json::json;
 
 use super::documents::is_a_table;
 use super::{answer_of, no_way, own_name};
-use crate::matching::{covers, same, unquoted};
+use crate::matching::{covers, mentions as mentions_label, same, unquoted};
 use crate::run::{Flow, Run, miss};
-use crate::skills::form_evidence::mentions as mentions_label;
 use crate::step::Step;
 
 pub struct Folder<'a> {

@@ -11,8 +11,7 @@ use super::choosing::Description;
 use super::folders::Folder;
 use crate::clauses::{bare, clauses};
 use crate::file_names::{are_of_one_kind, by_own_words, meant};
-use crate::matching::shares_a_word;
-use crate::skills::form_evidence::mentions;
+use crate::matching::{mentions, shares_a_word};
 use crate::step::Step;
 
 static EVERYTHING: Phrases = Phrases::new(

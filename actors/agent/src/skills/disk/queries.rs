@@ -5,9 +5,8 @@ use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::{clip, words};
 
-use crate::matching::{covers, same, unquoted};
+use crate::matching::{covers, mentions, same, unquoted};
 use crate::skills::answer::ENDS;
-use crate::skills::form_evidence::mentions;
 
 /// A column with more values than this is no list of kinds.
 pub const MAX_KINDS: usize = 10;

@@ -13,11 +13,10 @@ use serde_json::{Value, json};
 
 use super::queries::{MAX_KINDS, Query, column, glimpse};
 use super::{answer_of, documents, no_way};
-use crate::matching::{covers, same};
+use crate::matching::{covers, mentions, same};
 use crate::prompts::DATA;
 use crate::run::{Flow, Run, SHORT, done, miss};
-use crate::skills::form_entries::{self, AGREED};
-use crate::skills::form_evidence::mentions;
+use crate::skills::forms::entries::{self, AGREED};
 use crate::step::{Done, Step, named};
 
 const SHOWN_ROWS: usize = 20;
@@ -199,7 +198,7 @@ fn drop_unseconded(run: &mut Run, request: &str, query: &mut Query, columns: &[C
                 Step { words: request, ..Step::default() },
                 Vec::from_iter(values.iter().map(String::as_str)),
             );
-            if form_entries::among(run, &step, name, &values, AGREED)? != Some(value) {
+            if entries::among(run, &step, name, &values, AGREED)? != Some(value) {
                 continue;
             }
         }

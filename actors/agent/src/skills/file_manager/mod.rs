@@ -1,0 +1,5 @@
+//! The files that a file manager shows.
+
+pub mod listing;
+pub mod operating;
+pub mod orders;
