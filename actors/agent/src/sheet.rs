@@ -222,13 +222,13 @@ fn spans_rows(formula: &str) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use ploy_runtime::screen::sheet::Number;
 
     use super::*;
 
     /// A title, an empty row, a table with a gap in it, and a total.
-    fn grid() -> Grid {
+    pub fn sheet() -> Sheet {
         let lines = ["Rain", "", "Town|May|June", "Faro|3|1", "Braga|9|12", "", "Viseu|7|8", "Total|19|21"];
         let cell = |at: (u32, u32), shown: &str| Cell {
             at: at.into(),
@@ -242,7 +242,11 @@ mod tests {
         let cells = rows.flat_map(|(row, line)| {
             (0..).zip(line.split('|')).map(move |(column, it)| cell((row, column), it))
         });
-        Sheet(Cells { cells: cells.collect(), ..Cells::default() }).grid().unwrap()
+        Sheet(Cells { cells: cells.collect(), ..Cells::default() })
+    }
+
+    fn grid() -> Grid {
+        sheet().grid().unwrap()
     }
 
     #[test]

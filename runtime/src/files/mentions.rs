@@ -140,6 +140,7 @@ mod tests {
             ("da pasta imagens para os Documentos", &["Pictures", "Documents"]),
             ("soma as transferências e/ou os vídeos em https://a.pt/b", &[]),
             ("move my documents into documents.zip", &[]),
+            ("estou sem espaço: limpa o que há nos Downloads", &["Downloads"]),
             ("tidy ~/a, but don't touch ~/b or my Desktop. Then list ~/c", &["~/a", "~/c"]),
         ] {
             assert_eq!(named(message), expected, "{message}");

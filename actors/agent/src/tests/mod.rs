@@ -161,3 +161,29 @@ fn pages_and_history_are_shortened_until_they_fit_and_a_request_that_cannot_is_r
     let fault = reply(true, Mode::Chat, &[Turn::Person(page.repeat(3))]).unwrap_err();
     assert!(format!("{fault:?}").contains("more than Stand-in can read"));
 }
+
+#[test]
+fn a_guess_is_put_to_the_person_and_made_only_on_their_yes() {
+    let confirmed = |answer: Option<Option<&str>>| {
+        let mut turns = vec![Turn::Person("apaga a linha repetida da tabela".into())];
+        if let (Some(answer), Turn::Call(asked)) = (answer, done(raw("ask_person", "{}"), [""; 2], "")) {
+            turns.push(Turn::Call(Exchange { answer: answer.map(String::from), ..asked }));
+        }
+        let prompt = Prompt { turns: turns.into_iter().map(Arc::new).collect(), ..Prompt::default() };
+        let (stop, catalogue, mut model) = (Stop::new(), Default::default(), StandIn::default());
+        let around = Surroundings {
+            catalogue: &catalogue,
+            person: &(),
+            picture: None,
+            progress: &|_| {},
+            stop: &stop,
+        };
+        match Run::new(&mut model, &prompt, &around).confirm(Text::verbatim("Ivo?")) {
+            Err(Halt::Call(call)) => call.arguments,
+            Err(_) => "left".into(),
+            Ok(()) => "made".into(),
+        }
+    };
+    assert!(confirmed(None).contains(r#"["Sim","Não"]"#));
+    assert_eq!([Some("sim"), Some("Não"), None].map(|it| confirmed(Some(it))), ["made", "left", "left"]);
+}

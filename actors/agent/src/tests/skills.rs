@@ -390,3 +390,16 @@ fn a_box_that_no_word_names_is_ticked_only_if_the_model_says_so_twice() {
     };
     assert_eq!(["on", "unsaid"].map(calls), [2, 1]);
 }
+
+#[test]
+fn a_question_about_what_the_person_saved_is_never_searched_for() {
+    let script = [("place", "web"), ("form", "answer"), ("answer", "Not stated")];
+    assert!(outcome(&events("where did I save the Oban tickets", None, form(), &script)).0.is_empty());
+}
+
+#[test]
+fn a_box_that_only_a_clause_finds_is_set() {
+    let script = [("form", "Gift wrap = off"), NOTHING, ("clauses", "Gift wrap = on")];
+    let events = events("she turns ten, make it a surprise", Some(Mode::Computer), form(), &script);
+    assert_eq!(outcome(&events).0, [r#"click {"element":2}"#]);
+}

@@ -103,6 +103,9 @@ pub fn work(run: &mut Run, step: &Step, operation: Operation, others: &str) -> F
     let description = Description::read(object);
     if files.is_empty() && verb != "trash" && file_names(object).is_empty() {
         files = own_words::found(step, &description, to, &folder);
+        if !files.is_empty() {
+            run.confirm(text!("Do you mean {it}?", "Referes-te a {it}?", it = some(&files)))?;
+        }
     } else if files.len() > 1 && description.get("end").is_none() {
         files = own_words::narrowed(step, operation, others, files).map_or_else(|| miss(unsure()), Ok)?;
     }

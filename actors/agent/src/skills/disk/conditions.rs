@@ -239,7 +239,7 @@ impl Query {
     }
 }
 
-fn is_a_truth(value: &str) -> bool {
+pub fn is_a_truth(value: &str) -> bool {
     ["yes", "no", "sim", "nao", "true", "false", "y", "n", "s"].contains(&fold(value).as_str())
 }
 

@@ -15,7 +15,7 @@ use super::operations::is_a_place_in;
 use super::{Operation, answer_of, no_way, tables};
 use crate::document::{self, Document};
 use crate::matching::shares_a_word;
-use crate::run::{Flow, Run, miss};
+use crate::run::{Flow, Halt, Run, miss};
 use crate::skills::texts::writing as texts;
 use crate::skills::{answer, wishes};
 use crate::step::{Done, Step, named};
@@ -53,7 +53,16 @@ fn find(run: &mut Run, step: &Step, object: &str, is_of_rows: bool, saved: Optio
     }) {
         return Ok(path);
     }
-    let mut folder = folders::source(run, step, description.get("in").filter(|_| written.is_none()), "")?;
+    let mut folder = match folders::source(run, step, description.get("in").filter(|_| written.is_none()), "")
+    {
+        // A model gives a condition on the rows as a place.
+        Err(Halt::Miss(_))
+            if is_of_rows && run.has_gone_well() && !shares_a_word(step.words, "folder pasta") =>
+        {
+            folders::source(run, step, None, "")?
+        }
+        folder => folder?,
+    };
     let wanted = written.copied().unwrap_or(description.names);
     let is_readable = |it: &&Entry| {
         it.kind == EntryKind::File && (written.is_some() || !is_of_rows || is_a_table(&it.path))

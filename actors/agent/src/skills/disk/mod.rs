@@ -58,7 +58,10 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     } else if operations.iter().all(|it| it.verb == "none") {
         return documents::edit_the_list(run, step);
     }
-    arranging::vet(step, &operations)?;
+    if let Err(halt) = arranging::vet(step, &operations) {
+        // What is to go may be no file, but a line of one.
+        return documents::edit_the_list(run, step)?.ok_or(halt).map(Some);
+    }
     let (all, mut last) = (operations.clone(), Done::from(Text::default()));
     while !operations.is_empty() {
         let operation = operations.remove(0);

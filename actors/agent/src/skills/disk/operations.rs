@@ -27,6 +27,8 @@ static OF_THE_WHOLE: Phrases = Phrases::new(
 );
 
 static ASKING: Phrases = Phrases::new("how (much|many), quant(o|a)(s|)");
+static OF_A_FACT: Phrases =
+    Phrases::new("what (s|is|was) the, when, how much, quanto, quando, qual (e|foi) (o|a)");
 static KEEPING: Phrases = Phrases::new(
     "save, write, put, keep, export, note, file, guard(a|as|ar), grav(a|as|ar), escrev(e|es|er), poe(s|), por, export(a|as|ar), anota, ficheiro",
 );
@@ -117,13 +119,6 @@ pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
     let is_of_rows = (named.first().is_some_and(|it| is_a_table(it)) || IN_A_TABLE.occurs_in(&said))
         && !shares_a_word(request, "files ficheiros");
     let follows_a_query = all.first().is_some_and(|it| it.verb == "table");
-    // To take a file out of one folder and keep it in another is one move.
-    if !THROWING_AWAY.occurs_in(&said)
-        && let [Operation { verb: "trash", .. }, next @ Operation { verb: "copy" | "move", .. }] = all[..]
-        && shares_a_word(request, "take tira retira")
-    {
-        all = vec![Operation { verb: "move", ..next }];
-    }
     for operation in &mut all {
         operation.verb = match operation.verb {
             // What a table holds is no matter of its size or its age.
@@ -138,6 +133,11 @@ pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
             }
             "read" if NAMING.occurs_in(&said) && named.contains(&operation.to) && !request.contains('?') => {
                 "rename"
+            }
+            "search"
+                if OF_A_FACT.starts(&said) && !shares_a_word(request, "file document ficheiro documento") =>
+            {
+                "read"
             }
             "prefix" if REPLACING.occurs_in(&said) => "swap",
             "test" if MENDING.occurs_in(&said) => "fix",
@@ -182,6 +182,13 @@ pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
     // What follows such a line was written for a file that is gone.
     if let Some(file) = holder(request).filter(|file| all.iter().any(|it| takes_it_whole(it, file))) {
         return vec![on(file)];
+    }
+    // To take a file out of one folder and keep it in another is one move.
+    if !THROWING_AWAY.occurs_in(&said)
+        && let [Operation { verb: "trash", .. }, next @ Operation { verb: "copy" | "move", .. }] = all[..]
+        && shares_a_word(request, "take tira retira")
+    {
+        all = vec![Operation { verb: "move", ..next }];
     }
     // "move twins from a.csv", or a search in one file.
     let is_a_part = |it: &Operation| {
@@ -233,6 +240,7 @@ mod tests {
     fn a_file_is_never_trashed_for_something_in_it() {
         assert_eq!(held("take Gil off the list guests.txt", "trash guests.txt"), "edit guests.txt");
         assert_eq!(held("apaga o Rui do nomes.csv", "trash Rui\ncopy a -> b"), "table nomes.csv");
+        assert_eq!(held("tira o Rui do a.txt", "trash a.txt\ncopy a.txt -> b"), "edit a.txt");
         assert_eq!(held("a.csv has twins, drop them", "remove twins from a.csv"), "table a.csv");
         assert_eq!(held("in a.txt I want tea for jam", "rename a.txt -> tea.txt"), "edit a.txt");
         assert!(is_a_place_in("tira o pão da lista de compras", "compras.txt"));
@@ -275,6 +283,8 @@ mod tests {
                 "table a.ods\ncopy buses -> b.csv",
                 "table a.ods; save buses b.csv",
             ),
+            ("what is the rent? See the lease", "search lease", "read lease"),
+            ("what is the file about Gil?", "search Gil", "search Gil"),
             ("replace DSC with trip in the names", "prefix DSC -> trip", "swap DSC trip"),
             ("call it map.txt, that name is better", "read ? -> map.txt", "rename ? map.txt"),
         ] {

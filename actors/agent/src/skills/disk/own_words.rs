@@ -67,11 +67,11 @@ pub fn narrowed<'a>(
     (!files.is_empty() && (!is_of_all || is_narrowed || may_be_all)).then_some(files)
 }
 
-/// The files that the request means, where a plain description means none.
+/// The files that the request may mean, where a plain description means none.
 pub fn found<'a>(step: &Step, description: &Description, to: &str, folder: &Folder<'a>) -> Vec<&'a Entry> {
     let listed: Vec<_> = folder.entries.iter().map(|it| it.path.clone()).collect();
-    let found =
-        by_own_words(step.words, to, description.names, &listed).filter(|_| !description.has_a_limit());
+    let said = IDLE.blank(words(&step.words.replacen(to, "", 1))).join(" ");
+    let found = by_own_words(&said, "", description.names, &listed).filter(|_| !description.has_a_limit());
     folder.entries.iter().filter(|it| found.as_ref().is_some_and(|found| found.contains(&it.path))).collect()
 }
 

@@ -11,6 +11,7 @@ use ploy_runtime::text::{Lang, Text};
 use ploy_runtime::words::{clip, fold, one_line, words};
 use serde_json::{Value, json};
 
+use super::conditions::is_a_truth;
 use super::queries::{MAX_KINDS, Query, column, glimpse};
 use super::{answer_of, documents, no_way};
 use crate::matching::{covers, mentions, same};
@@ -188,7 +189,8 @@ pub fn work(
 fn drop_unseconded(run: &mut Run, request: &str, query: &mut Query, columns: &[Column]) -> Flow<()> {
     for condition in std::mem::take(&mut query.conditions) {
         let doubted = parted(&condition).and_then(|(name, sign, value)| {
-            let is_unsaid = sign == "=" && !mentions(request, name) && !mentions(request, value);
+            let is_unsaid =
+                sign == "=" && !is_a_truth(value) && !mentions(request, name) && !mentions(request, value);
             let is_of_kinds =
                 |it: &&Column| it.values.len() <= MAX_KINDS && it.values.iter().any(|it| it == value);
             Some((column(columns, name).filter(|it| is_unsaid && is_of_kinds(it))?, value))

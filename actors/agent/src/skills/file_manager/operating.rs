@@ -168,15 +168,6 @@ fn operate(run: &mut Run, step: &Step, line: &str) -> Flow<Text> {
     {
         return Ok(report);
     }
-    let from =
-        folders(&run.screen).into_iter().find(|it| covers(step.words, it) && !shares_a_word(objects, it));
-    if let Some(from) = from.filter(|_| ["rename", "trash"].contains(&operation) && !step.words.contains('/'))
-        && found(run, step, objects, to).is_err()
-    {
-        open(run, &from)?;
-        let report = operate(run, &Step { words: &step.words.replace(&from, ""), ..*step }, line);
-        return go_back(run).and(report);
-    }
     let is_of_files = ["rename", "trash", "move", "copy", "count", "select"].contains(&operation);
     let mut files = match operation {
         "trash" => matching(run, step, objects)?,

@@ -11,7 +11,7 @@ use ploy_runtime::words::one_line;
 use super::entries::{groups, is_by_how_much};
 use super::evidence::{gives, holds_back};
 use crate::clauses::{bare, clauses};
-use crate::matching::{copied, covers, same, unquoted};
+use crate::matching::{copied, covers, mentions, same, unquoted};
 use crate::prompts::CLAUSES;
 use crate::run::{Flow, Run, SHORT};
 use crate::step::Step;
@@ -151,7 +151,14 @@ pub fn joined(
         |line: &str| group_of(line).is_some_and(|at| groups[at][0].element.role == Role::Select);
     let is_in_doubt = |line: &str| is_a_choice(line) && has_a_rival(line) && !covers(request, &value(line));
     let seconded = by_clause.iter().filter(|it| !is_a_text(it) && !is_in_doubt(it)).cloned().collect();
-    let stays = |line: &&String| by_clause.iter().all(|it| group_of(it) != group_of(line));
+    // Asked about the whole, a model gives one figure to several steppers.
+    let is_an_unnamed_stepper =
+        |at: usize| groups[at][0].element.role == Role::Slider && !mentions(request, &groups[at][0].name);
+    let takes_its_place = |own: &str, line: &str| {
+        group_of(own) == group_of(line)
+            || value(own) == value(line) && group_of(line).is_some_and(is_an_unnamed_stepper)
+    };
+    let stays = |line: &&String| !by_clause.iter().any(|own| takes_its_place(own, line));
     [by_clause.iter().chain(whole.iter().filter(stays)).cloned().collect(), seconded]
 }
 
@@ -179,6 +186,7 @@ mod tests {
                 ..element(Role::Select, "Day", "Monday", off)
             },
             element(Role::Slider, "Length (minutes)", "5", off),
+            element(Role::Slider, "Adults", "1", off),
             element(Role::Text, "Size", "", off),
             element(Role::Radio, "Small", "", on),
             element(Role::Radio, "Large (£9)", "", off),
@@ -229,6 +237,8 @@ mod tests {
             ),
             ["Large (£9) = on; Name = Eva Lund; press Book", "Large (£9) = on"]
         );
+        let adults = |request| join(request, "Adults = 9", "Length (minutes) = 9")[0].contains("Adults");
+        assert_eq!(["nine minutes", "nine minutes, nine adults"].map(adults), [false, true]);
         let day = |request, whole| join(request, whole, "Day = Friday");
         assert_eq!(day("late in the week", "Day = Monday"), ["Day = Friday"; 2]);
         assert_eq!(day("late in the week", "Day = Tuesday"), ["Day = Friday", ""]);

@@ -296,4 +296,16 @@ mod tests {
         assert_eq!(["12,5", "-3", "1.250,50", "0.5"].map(number), [12.5, -3.0, 1250.5, 0.5].map(Some));
         assert_eq!(["007", "+351 912", "9:30", "12 kg", "912 345 678", ""].map(number), [None; 6]);
     }
+
+    #[test]
+    fn a_filled_cell_is_written_over_unasked_only_if_the_request_points_to_it() {
+        let (sheet, entries) = (crate::sheet::tests::sheet(), entries("B5: 0\nD5: new"));
+        let doubted = |request| written_over(&entries, &sheet, request).map(|it| it.at.to_string());
+        assert_eq!(
+            ["zero in B5", "the 9 is wrong", "none in Braga", "clear B4 to B7"].map(doubted),
+            [None, None, None, None]
+        );
+        assert_eq!(doubted("none in Faro").unwrap(), "B5");
+        assert_eq!(report(&sheet, &entries).unwrap().en, "I changed B5 from “9” to “0”. I put “new” in D5.");
+    }
 }

@@ -12,6 +12,7 @@ use ploy_runtime::words::words;
 use serde_json::json;
 
 use super::cells::{self, Entries};
+use super::summaries::as_wished;
 use super::table_orders::{
     asked_for, is_made_up, named_instead, narrowed, repeated, swapped, taken_over, the_right_way_round,
 };
@@ -53,7 +54,7 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
         cells::found(step),
         step.asked()
     );
-    let reply = run.write(&ROWS, &message, 2 * SHORT)?;
+    let reply = as_wished(step.wish, run.write(&ROWS, &message, 2 * SHORT)?);
     let (lines, left_out) = asked_for(step, &reply);
     if let Some((cells, value)) = taken_over(step, &grid.table, &lines) {
         let entries = cells.into_iter().map(|(row, column)| (grid.at(row, column), value.to_owned()));

@@ -18,6 +18,18 @@ pub const SUMMARIES: [(&str, &str, [&str; 2], &str); 5] = [
     ("count", "COUNTA", ["Count", "Contagem"], "count number"),
 ];
 
+/// A model that is asked for averages alone may start with sums, as the way to them.
+pub fn as_wished(wish: &str, reply: String) -> String {
+    let [of_sums, of_averages] = [0, 1].map(|at| shares_a_word(wish, SUMMARIES[at].3));
+    if of_sums
+        || !of_averages
+        || reply.lines().any(|it| it.starts_with("average ") || it.starts_with("new column"))
+    {
+        return reply;
+    }
+    format!("\n{reply}").replace("\nsum ", "\naverage ").trim_start().to_owned()
+}
+
 impl Change<'_> {
     pub fn summarise(&self, run: &Run, verb: &str, names: &str, condition: &str) -> Flow<Entries> {
         let Some((_, function, labels, said)) = SUMMARIES.iter().find(|(word, ..)| *word == verb) else {
@@ -67,5 +79,19 @@ impl Change<'_> {
             entries.insert(Address { row, ..self.grid.at(0, column) }, format!("={function}({cells})"));
         }
         Ok(entries)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sums_stand_for_averages_only_where_no_sum_was_wished() {
+        let own = |wish| as_wished(wish, "sum Gas\nsum Oil".into());
+        assert_eq!(
+            ["add the averages", "add the total and the average"].map(own),
+            ["average Gas\naverage Oil", "sum Gas\nsum Oil"]
+        );
     }
 }
