@@ -43,6 +43,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("starter_desktop", starter_desktop::steps),
     ("goals_tuned", starter_desktop::tuned_goals),
     ("goals_held_out", starter_desktop::held_out_goals),
+    ("forms_tuned", starter_desktop::tuned_forms),
+    ("forms_held_out", starter_desktop::held_out_forms),
     ("files_tuned", starter_files::tuned),
     ("files_more", starter_files::more_tuned),
     ("files_held_out", starter_files::held_out),

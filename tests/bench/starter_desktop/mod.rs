@@ -1,5 +1,5 @@
-//! The default model on real apps: plain steps (cases.toml) and goals (goals.toml, held_out.toml). Each result
-//! is judged from outside Ploy. docs/development.md lists the variables that choose the cases.
+//! The default model on real apps: plain steps (cases.toml) and goals (the other files). Each result is judged
+//! from outside Ploy. docs/development.md lists the variables that choose the cases.
 
 mod cases;
 mod judge;
@@ -37,6 +37,14 @@ pub fn tuned_goals() -> Vec<Row> {
 
 pub fn held_out_goals() -> Vec<Row> {
     goal_rows("Held-out", run("held_out.toml", |_| true))
+}
+
+pub fn tuned_forms() -> Vec<Row> {
+    goal_rows("Tuned form", run("forms.toml", |_| false))
+}
+
+pub fn held_out_forms() -> Vec<Row> {
+    goal_rows("Held-out form", run("held_out_forms.toml", |_| true))
 }
 
 /// Each group's name and trials.

@@ -1,5 +1,5 @@
-//! The default model on files: goals (goals.toml, more_goals.toml, held_out.toml) and one-line fixes to programs (fixes.toml). Each is
-//! judged from the disk.
+//! The default model on files: one-line fixes to programs (fixes.toml) and goals (the other files). Each is judged
+//! from the disk.
 
 mod judge;
 
@@ -140,7 +140,9 @@ pub fn more_tuned() -> Vec<Row> {
 }
 
 pub fn held_out() -> Vec<Row> {
-    goals("Held-out", "held_out.toml", false)
+    let mut rows = goals("Held-out", "held_out.toml", false);
+    rows.extend(goals("More held-out", "more_held_out.toml", false));
+    rows
 }
 
 pub fn fixes() -> Vec<Row> {
