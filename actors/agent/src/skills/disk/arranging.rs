@@ -106,7 +106,11 @@ pub fn work(run: &mut Run, step: &Step, operation: Operation, others: &str) -> F
         if !files.is_empty() {
             run.confirm(text!("Do you mean {it}?", "Referes-te a {it}?", it = some(&files)))?;
         }
-    } else if files.len() > 1 && description.get("end").is_none() {
+    } else if earlier.as_ref().is_some_and(|path| {
+        object == path && files.iter().any(|it| !folder.path_of(&it.path).ends_with(path))
+    }) {
+        return miss(unsure());
+    } else if files.len() > usize::from(description.names != "all") && description.get("end").is_none() {
         files = own_words::narrowed(step, operation, others, files).map_or_else(|| miss(unsure()), Ok)?;
     }
     // Each part of a list must be there, or the rest would pass for all of it.

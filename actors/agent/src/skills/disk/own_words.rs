@@ -55,7 +55,8 @@ pub fn narrowed<'a>(
             let names: Vec<_> = files.iter().map(|it| it.path.clone()).collect();
             match meant(&word, &names).ok().filter(|_| is_left) {
                 Some(kept) if spares && verb != "copy" => files.retain(|it| !kept.contains(&it.path)),
-                Some(meant) if !spares && is_its_own => {
+                // In a list, a word may be of one part alone.
+                Some(meant) if !spares && is_its_own && !object.contains(" | ") => {
                     is_narrowed = true;
                     files.retain(|it| meant.contains(&it.path));
                 }
@@ -108,6 +109,12 @@ mod tests {
             let all = left(request, ["move", "photos", to], others);
             assert_eq!(all.unwrap(), "roof 1.jpg, roof 2.jpg, cat.jpg", "{request}");
         }
+    }
+
+    #[test]
+    fn a_word_of_one_part_of_a_list_leaves_the_others() {
+        let all = left("bin the cat and the big roof photos", ["trash", "cat | photos", ""], "");
+        assert_eq!(all.unwrap(), "roof 1.jpg, roof 2.jpg, cat.jpg");
     }
 
     #[test]

@@ -11,7 +11,7 @@ use ploy_runtime::words::one_line;
 use super::entries::{groups, is_by_how_much};
 use super::evidence::{gives, holds_back};
 use crate::clauses::{bare, clauses};
-use crate::matching::{copied, covers, mentions, same, unquoted};
+use crate::matching::{as_spelt_in, copied, covers, mentions, same, unquoted};
 use crate::prompts::CLAUSES;
 use crate::run::{Flow, Run, SHORT};
 use crate::step::Step;
@@ -84,8 +84,9 @@ fn only<T: Copy>(
     name_of: impl Fn(T) -> String,
     name: &str,
 ) -> Option<T> {
-    let mut alike =
-        all.clone().filter(|it| covers(&name_of(*it), name) || strsim::levenshtein(&name_of(*it), name) == 1);
+    let mut alike = all
+        .clone()
+        .filter(|it| covers(&name_of(*it), name) || as_spelt_in(&name_of(*it), name) == name_of(*it));
     all.into_iter().find(|it| same(&name_of(*it), name)).or(alike.next().filter(|_| alike.next().is_none()))
 }
 
@@ -215,6 +216,7 @@ mod tests {
             ("a small one", "Size = Small"),
             ("on Monday", "Day = Friday"),
             ("on Sunday", "Day = Sunday"),
+            ("tomorrow", "Day = Fridax"),
             ("for 25 minutes", "Length = 1500"),
             ("in my name", "Name = Your name"),
             ("tell them so", "Name = tell them so"),
