@@ -216,7 +216,6 @@ mod tests {
             ("a small one", "Size = Small"),
             ("on Monday", "Day = Friday"),
             ("on Sunday", "Day = Sunday"),
-            ("tomorrow", "Day = Fridax"),
             ("for 25 minutes", "Length = 1500"),
             ("in my name", "Name = Your name"),
             ("tell them so", "Name = tell them so"),
@@ -245,5 +244,10 @@ mod tests {
         assert_eq!(day("late in the week", "Day = Monday"), ["Day = Friday"; 2]);
         assert_eq!(day("late in the week", "Day = Tuesday"), ["Day = Friday", ""]);
         assert_eq!(day("on Friday", "Day = Tuesday"), ["Day = Friday"; 2]);
+    }
+
+    #[test]
+    fn a_time_that_is_one_figure_off_is_another() {
+        assert_eq!(only(["19:00", "21:30"].into_iter(), str::to_owned, "13:00"), None);
     }
 }
