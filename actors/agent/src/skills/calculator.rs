@@ -33,8 +33,8 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     if let Some(inside) = keys.strip_prefix("sqrt") {
         keys = format!("{inside}^0.5");
     }
-    let has_a_field = entry_field(&run.screen).is_some();
-    if !has_a_field && keys.chars().any(|it| key(&run.screen, it).is_none())
+    let field = entry_field(&run.screen);
+    if field.is_none() && keys.chars().any(|it| key(&run.screen, it).is_none())
         || !evaluate(&keys, "").is_ok_and(|it| it.to_string() == Value::Number(wanted).to_string())
         || keys.contains(char::is_alphabetic)
     {
@@ -42,7 +42,7 @@ pub fn work(run: &mut Run, step: &Step) -> Flow<Option<Done>> {
     }
     let is_a_sum = keys.parse::<f64>().is_err();
     let screen = run.screen.clone();
-    if let Some(element) = entry_field(&screen) {
+    if let Some(element) = field {
         let has_comma =
             key(&screen, '.').and_then(|number| screen.numbered(number)).is_some_and(|it| it.label == ",");
         let text = if has_comma { keys.replace('.', ",") } else { keys };

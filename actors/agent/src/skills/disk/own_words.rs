@@ -52,8 +52,11 @@ pub fn narrowed<'a>(
             let is_left = word.len() > 2
                 && !mentions(&format!("{object} {others}"), &word)
                 && !IDLE.is_all_of(&words(&word));
+            if !is_left {
+                continue;
+            }
             let names: Vec<_> = files.iter().map(|it| it.path.clone()).collect();
-            match meant(&word, &names).ok().filter(|_| is_left) {
+            match meant(&word, &names).ok() {
                 Some(kept) if spares && verb != "copy" => files.retain(|it| !kept.contains(&it.path)),
                 // In a list, a word may be of one part alone.
                 Some(meant) if !spares && is_its_own && !object.contains(" | ") => {

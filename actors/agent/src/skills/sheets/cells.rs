@@ -1,6 +1,6 @@
 //! Writing values and formulas in cells, by their addresses.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ploy_ports::{Message, Sampling};
 use ploy_runtime::calculate::evaluate;
@@ -137,14 +137,16 @@ fn report(before: &Sheet, entries: &Entries) -> Option<Text> {
 
 /// The first filled cell that is to change, and that the request names neither by its place, its content nor its row.
 fn written_over<'a>(entries: &Entries, sheet: &'a Sheet, request: &str) -> Option<&'a Cell> {
+    let in_ranges: BTreeSet<_> =
+        ranges_in(request).flat_map(|range| range.cells().collect::<Vec<_>>()).collect();
     let is_unnamed = |old: &&Cell| {
-        let label = sheet.rows().into_iter().flatten().find(|it| it.at.row == old.at.row).map(|it| &it.shown);
+        let label = sheet.cells().iter().find(|it| it.at.row == old.at.row).map(|it| &it.shown);
         old.shown != entries[&old.at]
             && [&old.at.to_string(), &old.shown]
                 .into_iter()
                 .chain(label)
                 .all(|it| copied(request, it).is_none())
-            && !ranges_in(request).any(|range| range.cells().any(|at| at == old.at))
+            && !in_ranges.contains(&old.at)
     };
     entries.keys().filter_map(|&at| sheet.get(at)).find(is_unnamed)
 }
