@@ -73,6 +73,13 @@ impl Document {
     }
 }
 
+impl Window {
+    /// Whether its title starts with a mark of unsaved changes.
+    pub fn is_marked_unsaved(&self) -> bool {
+        self.title.starts_with(UNSAVED_MARKS)
+    }
+}
+
 fn name(title: &str) -> String {
     title.replace(UNSAVED_MARKS, "").split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -1,7 +1,7 @@
 //! Saving, exporting and opening a document, through the app's own dialogs.
 
 use ploy_runtime::phrases::Phrases;
-use ploy_runtime::screen::{Element, Flags, Observation, Role, WindowKind};
+use ploy_runtime::screen::{Element, Flags, Observation, Role, Window, WindowKind};
 use ploy_runtime::text;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::words;
@@ -149,11 +149,31 @@ pub fn save(run: &mut Run, step: &Step) -> Flow<Done> {
             "A aplicação ainda mostra um diálogo, e a resposta é tua."
         ));
     }
+    if path.is_empty() {
+        see_it_saved(run)?;
+    }
     Ok(match path.is_empty() {
         true => text!("I saved it.", "Guardei."),
         false => text!("I saved it as {it}.", "Guardei como {it}.", it = named(&path)),
     }
     .into())
+}
+
+/// An editor ignores the command while it is busy, as GNOME's is with a draft soon after each change.
+fn see_it_saved(run: &mut Run) -> Flow<()> {
+    let is_unsaved =
+        |it: &Observation| it.saved.is_none() && it.window.as_ref().is_some_and(Window::is_marked_unsaved);
+    for is_the_first in [true, false] {
+        if is_unsaved(&run.screen) {
+            run.call("wait", json!({ "seconds": 2 }))?;
+        }
+        if !is_unsaved(&run.screen) {
+            return Ok(());
+        } else if is_the_first {
+            run.keys("cmd+s")?;
+        }
+    }
+    miss(text!("The window still shows unsaved changes.", "A janela ainda mostra alterações por guardar."))
 }
 
 /// Nothing may be typed in an Open window, so this goes from folder to folder by clicking.

@@ -403,3 +403,16 @@ fn a_box_that_only_a_clause_finds_is_set() {
     let events = events("she turns ten, make it a surprise", Some(Mode::Computer), form(), &script);
     assert_eq!(outcome(&events).0, [r#"click {"element":2}"#]);
 }
+
+#[test]
+fn a_save_that_the_app_ignores_is_tried_once_more_and_then_admitted() {
+    let saved = |title: &str| {
+        let window = Some(Window { title: title.into(), ..Window::default() });
+        let script = [("document", "save the file => save"), ("path", "none")];
+        let events =
+            events("keep my changes", Some(Mode::Computer), Observation { window, ..editor() }, &script);
+        let (calls, answer) = outcome(&events);
+        (calls.iter().filter(|it| it.contains("ctrl+s")).count(), answer.contains("I saved it"))
+    };
+    assert_eq!(["• notes.txt", "notes*.txt"].map(saved), [(2, false), (1, true)]);
+}
