@@ -56,8 +56,8 @@ impl Session<'_> {
                 break;
             }
             let Some(field) = field.clone() else { return Ok(Performed::FrontChanged { typed: done }) };
-            let rest: String = text.chars().skip(done as usize).collect();
-            performed = match self.type_on(&field, &rest) {
+            let (sent, rest) = text.split_at(text.chars().take(done as usize).map(char::len_utf8).sum());
+            performed = match self.type_on(&field, sent, rest) {
                 Ok(Some(Performed::NotSent(_)) | None) | Err(_) if self.stop.is_cancelled() => {
                     return Ok(Performed::Stopped { typed: done });
                 }
@@ -74,15 +74,18 @@ impl Session<'_> {
         })
     }
 
-    fn type_on(&self, field: &Element, rest: &str) -> Result<Option<Performed>, Fault> {
-        let state = || {
-            let Self { accessibility, stop, .. } = *self;
-            Ok((
-                accessibility.text(field.handle, 0, u32::MAX, stop)?,
-                accessibility.caret(field.handle, stop)?,
-            ))
-        };
-        if !self.go_on(state)? {
+    fn type_on(&self, field: &Element, sent: &str, rest: &str) -> Result<Option<Performed>, Fault> {
+        let Self { accessibility, stop, .. } = *self;
+        let caret = || accessibility.caret(field.handle, stop);
+        let state = || Ok((accessibility.text(field.handle, 0, u32::MAX, stop)?, caret()?));
+        // The last key may still be on its way, and would be taken for the person's.
+        let first = state()?;
+        let has_arrived = self.wait_for(ECHO_LIMIT, || {
+            let is_there = caret()?.map(|at| accessibility.ends_with(field.handle, at, sent, stop));
+            Ok(is_there.transpose()?.filter(|it| *it))
+        })?;
+        // In an app that corrects what is typed it never shows as it was sent.
+        if !self.go_on(state)? || has_arrived.is_none() && state()? != first {
             return Ok(None);
         }
         match self.bring_forward(self.window_of(field.handle)?) {

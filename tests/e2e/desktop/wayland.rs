@@ -75,7 +75,7 @@ fn the_persons_keys_reach_their_own_window_while_ploy_has_the_front() {
             ploys.await_count("key", ploys.seen("key").len() + 8);
             desktop.start_typing(&cased(burst), PER_KEY * 3).wait().unwrap();
         }
-        assert_all_done(&run.finish_answering("allow"));
+        assert_eq!(run.finish_answering("allow").outcomes(), ["done"; 2], "{kind}");
         let sentence = cased("Dear diary, all is well");
         assert_eq!((theirs.await_text(&sentence), ploys.await_text(&text)), (sentence, text), "{kind}");
         desktop.await_front("Diary");
