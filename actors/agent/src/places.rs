@@ -40,6 +40,10 @@ static SUMMING_UP: Phrases = Phrases::new("sum (it|this|that) up, summari(s|z)e,
 /// No search engine knows this.
 static OF_THEIR_OWN: Phrases =
     Phrases::new("(did|have) i (save(d|)|put|download(ed|)|store(d|)), guardei, gravei, descarreguei");
+static THEIR_PAPERS: Phrases = Phrases::new(
+    "(my|our) (travel|home|car|health|phone|work|) (contract|lease|policy|insurance|invoice|receipt|booking|payslip|statement), \
+     in the (contract|lease), (meu|minha|nosso|nossa) (contrato|apolice|seguro|fatura|recibo|reserva|extrato), no contrato",
+);
 static THE_WEB: Phrases = Phrases::new("web, (inter|)net, online, google, (web|)site, wikipedia");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -201,7 +205,10 @@ fn place_of(run: &mut Run, request: &str) -> Flow<Option<Place>> {
     if !run.prompt.may_gain_tools {
         return Ok(place);
     }
-    let is_their_own = OF_THEIR_OWN.occurs_in(&words(&request)) && !THE_WEB.occurs_in(&words(&request));
+    let said = words(&request);
+    let is_their_own = (OF_THEIR_OWN.occurs_in(&said)
+        || THEIR_PAPERS.occurs_in(&said) && belief < WELL_KNOWN)
+        && !THE_WEB.occurs_in(&said);
     let place = if is_their_own && matches!(place, Some(Place::Web | Place::Fact)) {
         Some(Place::Screen)
     } else {

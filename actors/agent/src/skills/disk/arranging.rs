@@ -184,7 +184,10 @@ fn transfer(
     let target = Description::read(to);
     let inside = target.get("in").filter(|it| copied(step.words, it).is_some());
     let inside = inside.map(|name| folders::existing(run, from, name)).transpose()?.flatten();
-    let (to, within) = (target.names, inside.as_ref().unwrap_or(&from.path));
+    // Of files that are elsewhere, "here" can only say where they go.
+    let here = Some(run.prompt.scope.working.clone())
+        .filter(|_| HERE.occurs_in(&words(step.words)) && verb != "rename");
+    let (to, within) = (target.names, inside.as_ref().or(here.as_ref()).unwrap_or(&from.path));
     let existing = if inside.is_some() || to.is_empty() { None } else { folders::existing(run, from, to)? };
     // With no ending, a new name is told from a new folder only by the request's words.
     let says_folder = shares_a_word(step.words, "folder pasta directory")
@@ -274,6 +277,8 @@ fn group(run: &mut Run, folder: &Folder, files: &[&Entry], by: &str) -> Flow<Don
     }
     if groups.len() > MAX_CALLS {
         return miss(too_many());
+    } else if groups.is_empty() {
+        return unchanged();
     }
     for (name, paths) in &groups {
         run.act("move_files", json!({ "paths": paths, "to": folder.subfolder(name).unwrap_or_else(|| folder.path_of(name)) + "/" }))?;

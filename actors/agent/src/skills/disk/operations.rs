@@ -8,7 +8,7 @@ use ploy_runtime::words::{fold, words};
 use super::arranging::EXCEPTING;
 use super::documents::is_a_table;
 use crate::file_names::are_of_one_kind;
-use crate::matching::{covers, offset, shares_a_word, unquoted};
+use crate::matching::{covers, offset, shares_a_word, unquoted, verb_of};
 
 /// Each of these is given the whole request, so it needs no other line to say how.
 const ON_CONTENT: [&str; 6] = ["table", "read", "edit", "write", "collect", "total"];
@@ -26,6 +26,7 @@ static OF_THE_WHOLE: Phrases = Phrases::new(
      (preciso|precisamos|livra te|livra me|livrar|desfaz te|nome|copia|versao) (mais|) (de|d(o|a)) (meu|minha|) (ficheiro|arquivo|)",
 );
 
+static THE_REST: Phrases = Phrases::new("(all|everything) (else|), (the|) (rest|others)");
 static ASKING: Phrases = Phrases::new("how (much|many), quant(o|a)(s|)");
 static OF_A_FACT: Phrases =
     Phrases::new("what (s|is|was) the, when, how much, quanto, quando, qual (e|foi) (o|a)");
@@ -148,6 +149,15 @@ pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
         };
     }
     all.retain(|it| it.is_on_content() || !spared(request).contains(&it.object));
+    // What is to stay needs no line, if no other could take it.
+    let taken: Vec<_> = all.iter().filter(|it| it.is_known()).map(|it| verb_of(it.object)).collect();
+    let is_another_kind = |kept: &str| {
+        are_of_one_kind(kept, kept)
+            && taken.iter().all(|it| are_of_one_kind(it, it) && !are_of_one_kind(it, kept))
+    };
+    let is_safe =
+        |kept: &str| THE_REST.is_all_of(&words(kept)) && !taken.contains(&"all") || is_another_kind(kept);
+    all.retain(|it| !(["keep", "leave"].contains(&it.verb) && is_safe(it.object)));
     // A model keeps a question's answer in a file that nobody asked for.
     let is_a_question = request.ends_with('?') || ASKING.occurs_in(&said);
     all.retain(|it| {
@@ -290,5 +300,12 @@ mod tests {
         ] {
             assert_eq!(held(request, reply), wanted);
         }
+    }
+
+    #[test]
+    fn a_line_for_what_stays_goes_only_if_no_other_could_take_that() {
+        let count = |reply| of(reply, "tidy up").len();
+        assert_eq!(["trash drafts\nkeep all", "move videos -> Film\nkeep photos"].map(count), [1, 1]);
+        assert_eq!(["trash all\nkeep photos", "trash pdfs\nkeep lease"].map(count), [2, 2]);
     }
 }

@@ -6,7 +6,7 @@ use ploy_runtime::web::terms;
 use ploy_runtime::words::{clip, words};
 
 use crate::matching::{covers, mentions, same, unquoted};
-use crate::skills::answer::ENDS;
+use crate::skills::sheets::questions::ENDS;
 
 /// A column with more values than this is no list of kinds.
 pub const MAX_KINDS: usize = 10;
@@ -78,7 +78,9 @@ pub fn column<'a>(columns: &'a [Column], name: &str) -> Option<&'a Column> {
 
 impl Query {
     pub fn read(reply: &str, columns: &[Column]) -> Self {
-        let reply = reply.replace(" where ", "\nwhere ");
+        // Told of the question before, a model answers that one first.
+        let again = reply.rfind(&format!("\n{}\n", reply.lines().next().unwrap_or_default()));
+        let reply = reply[again.map_or(0, |at| at + 1)..].replace(" where ", "\nwhere ");
         let mut lines = reply.lines().map(str::trim);
         let first = lines.next().unwrap_or_default();
         let (first, by) = first
@@ -215,4 +217,15 @@ fn either(condition: &str) -> String {
         })
         .collect();
     values.map_or_else(|| condition.to_owned(), |values| format!("{name} {sign} {}", values.join(" | ")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_two_like_queries_the_last_is_the_follow_ups() {
+        let query = Query::read("sum Cost\nwhere Kind = Fuel\nsum Cost\nwhere Kind = Tolls", &[]);
+        assert_eq!(query.conditions, ["Kind = Tolls"]);
+    }
 }
