@@ -25,6 +25,8 @@ use crate::table::EMPTY;
 use crate::window::Control;
 
 pub const MAX_OPTIONS: usize = 40;
+/// With less belief than this, the model's choice among switches is only the first of several guesses.
+const LIKELIEST: f32 = 0.4;
 static TURNING_OFF: Phrases = Phrases::new(
     "off, stop, without, disable, un(tick|check|select|star|mute|pin), remove, hide, clear, des(liga|ativa|marca)(r|), tira(r|), para de, oculta(r|)",
 );
@@ -104,7 +106,8 @@ pub fn fill(run: &mut Run, step: &Step, form: &Form, line: &str) -> Flow<Option<
         && form.surface == Surface::Window;
     if !(is_named
         || is_the_option(run, step, form, control)?
-        || likeliest_switch(run, step, &controls)?.is_some_and(|(it, _)| it.is_like(control))
+        || likeliest_switch(run, step, &controls)?
+            .is_some_and(|(it, belief)| it.is_like(control) && belief >= LIKELIEST)
         || is_a_tick && is_to_be_ticked(run, step, control)?)
     {
         return Ok(None);

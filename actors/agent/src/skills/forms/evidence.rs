@@ -42,7 +42,9 @@ static BEFORE: Phrases = Phrases::new("before, antes de");
 static HALF: Phrases = Phrases::new("half (a|), meia");
 static I: Phrases = Phrases::new("i, eu");
 static IS: Phrases = Phrases::new("is, are, off");
-static LASTLY: Phrases = Phrases::new("finally, at the end, it, please, no (fim|final), por (fim|favor)");
+static LASTLY: Phrases = Phrases::new(
+    "finally, at the end, it, please, you (can|may), go ahead and, (ja|) podes, no (fim|final), por (fim|favor)",
+);
 static STATES: [(Phrases, bool); 2] = [
     (
         Phrases::new(
