@@ -143,6 +143,10 @@ static BESIDE_CELLS: Phrases = Phrases::new(
     "sheet, tab, page, zoom, width, height, margin(s|), orientation, landscape, portrait, font, view, format(ting|), chart, filter(s|), \
      comment(s|), note(s|), border(s|), link(s|), colo(u|)r(s|), protection",
 );
+static OF_COLUMNS: Phrases = Phrases::new(
+    "decimal(s|), currency, money, euro(s|), pound(s|), dollar(s|), percent(age|ages|), date, hide, wide(r|n|), narrow(er|), fit, \
+     wrap, merge, shade, grid(lines|), select, print, undo, close",
+);
 static NAMED_PARTS: Phrases = Phrases::new("rename, heading, header, label");
 static PICTURES: Phrases = Phrases::new("the (photo|picture|image|logo|chart)(s|)");
 static PINNING: Phrases = Phrases::new("freeze, pin, lock");
@@ -216,6 +220,14 @@ impl Kind {
     /// Whether an account starts as one of this kind does.
     pub fn fits(self, own: &[String]) -> bool {
         VERBS.iter().any(|(kind, verbs)| *kind == self && verbs.starts(own))
+    }
+
+    /// Whether a format or a command names nothing that the app could do to a sheet.
+    pub fn may_be_of_content(self, wish: &str) -> bool {
+        let own = unquoted_words(wish);
+        [Self::Format, Self::Command].contains(&self)
+            && !is_a_format(wish)
+            && ![&COLOURS, &BESIDE_CELLS, &PINNING, &OF_COLUMNS].iter().any(|it| it.occurs_in(&own))
     }
 
     fn in_a_sheet(wish: &str, own: &[String], named: Self) -> Self {

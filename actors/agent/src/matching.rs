@@ -16,9 +16,21 @@ pub static EXCEPTING: Phrases = Phrases::new(
     "not, no, t, except, but, keep, leave, other(s|), rest, apart, nao, sem, exceto, menos, mas, fica(m|), deixa, mantem, outr(o|a)s",
 );
 pub static SWAPPING: Phrases = Phrases::new(
-    "swap(ped|ping|), trad(e|ed|ing), exchang(e|ed|ing), (change|switch) places, troca(m|r|ram|) (de|um|uma)",
+    "swap(ped|ping|), trad(e|ed|ing), exchang(e|ed|ing), (change|switch) places, troca(m|r|ram|) (de|um|uma), \
+     troquei, trocad(o|a)s, wrong way (a|)round, mixed up",
+);
+static REMOVING: Phrases = Phrases::new(
+    "delet(e|ed|ing), remov(e|ed|ing), erase, clear, drop, cut, rid, out, discard, only, duplicate(s|d|), twice, merge, lose, \
+     scrap, scratch, chop, wipe, strip, ditch, bin, axe, empty, blank, go, gone, (take|knock|cross|strike) * off, off the list, \
+     apag(a|ar|ue|ues|as), elimin(a|ar|e|es|as), (re|)tir(a|ar|e|es|as), risc(a|ar|ue|as), cort(a|ar|e), limp(a|ar|e), remov(er|a), \
+     suprim(e|ir), exclu(i|ir), fora, livra te, desaparec(er|am|a), esquece, sa(i|ir|em|ia|iam), so, apenas, repetid(o|a)(s|), esvazia(r|)",
 );
 const QUOTES: [(char, char); 5] = [('"', '"'), ('“', '”'), ('«', '»'), ('\'', '\''), ('‘', '’')];
+
+/// Whether some words say that something is to go. That it is sold or done may as well mean that it is to be marked.
+pub fn asks_to_remove(text: &str) -> bool {
+    REMOVING.occurs_in(&words(text))
+}
 
 /// Where a slice of a text starts in it.
 pub fn offset(text: &str, slice: &str) -> usize {

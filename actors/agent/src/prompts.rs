@@ -3,10 +3,13 @@
 //!
 //! A file has its instructions, and then examples, with empty lines between them. An example's lines that start
 //! with `>` are its message, and the others its reply. A file that comes `after` another only adds examples to it.
+//! Those of `prompts/banks/` have only examples, of which a second reading is shown a few.
 
 use std::sync::LazyLock;
 
 use ploy_ports::{Chat, Message};
+
+use crate::examples::{self, Bank, Example};
 
 pub struct FewShot {
     pub name: &'static str,
@@ -16,15 +19,9 @@ pub struct FewShot {
 
 impl FewShot {
     fn read(name: &'static str, file: &'static str) -> Self {
-        let mut blocks = file.trim().split("\n\n");
-        let instructions = blocks.next().unwrap_or_default();
-        let example = |block: &'static str| {
-            let asked: Vec<_> =
-                block.lines().map_while(|line| line.strip_prefix('>')).map(str::trim).collect();
-            let reply = block.splitn(asked.len() + 1, '\n').last().unwrap_or_default();
-            [Message::User(asked.join("\n").leak()), Message::Assistant(reply)]
-        };
-        Self { name, instructions, examples: blocks.flat_map(example).collect() }
+        let (instructions, rest) = file.split_once("\n\n").unwrap_or((file, ""));
+        let turns = |it: Example| [Message::User(it.message.leak()), Message::Assistant(it.reply)];
+        Self { name, instructions, examples: examples::read(rest).into_iter().flat_map(turns).collect() }
     }
 
     pub fn chat(&self) -> Chat<'_> {
@@ -57,6 +54,15 @@ prompts! {
     DISK "disk", DATA "data", FIELDS "fields", FIX "fix", ORDER "order", ITEM "item", ACTION "action", PAGE "page" after "form",
     CRITERIA "criteria", MEASURE "measure", HOLDS "holds", AMOUNTS "amounts", CLAUSES "clauses"
 }
+
+macro_rules! banks {
+    ($($constant:ident $name:literal),*) => {
+        $(pub static $constant: LazyLock<Bank> =
+            LazyLock::new(|| Bank::new(examples::read(include_str!(concat!("../prompts/banks/", $name, ".txt")))));)*
+    };
+}
+
+banks! { MORE_ROWS "rows", MORE_RANGES "range", MORE_TABLES "table" }
 
 #[cfg(test)]
 mod tests {

@@ -277,13 +277,7 @@ impl<'a> Run<'a> {
     ) -> Flow<String> {
         let (text, cut_off) =
             self.draft(prompt, messages, prefill, sampling, &mut |_| ControlFlow::Continue(()))?;
-        if cut_off {
-            return miss(text!(
-                "That is more than this model can write at once. Ask for it in parts.",
-                "Isso é mais do que este modelo consegue escrever de uma vez. Pede-o por partes."
-            ));
-        }
-        Ok(text)
+        if cut_off { miss(too_much()) } else { Ok(text) }
     }
 
     /// The model's reply, and whether it ran out of tokens.
@@ -383,6 +377,13 @@ pub fn done(exchange: &Exchange) -> Flow<&Exchange> {
             "Não sei se a ação teve efeito, por isso não a repeti."
         )),
     }
+}
+
+pub fn too_much() -> Text {
+    text!(
+        "That is more than this model can write at once. Ask for it in parts.",
+        "Isso é mais do que este modelo consegue escrever de uma vez. Pede-o por partes."
+    )
 }
 
 fn other_version() -> Text {

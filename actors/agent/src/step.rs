@@ -108,6 +108,11 @@ pub fn unsure_of(name: &str) -> Text {
     text!("I couldn't tell what to do with {it}.", "Não percebi o que fazer com {it}.", it = named(name))
 }
 
+/// The question where only the model heard a removal in a request.
+pub fn to_delete(what: Text) -> Text {
+    text!("Delete {it}?", "Apago {it}?", it = what)
+}
+
 /// A name or a short text, as a report quotes it.
 pub fn named(words: &str) -> Text {
     let words = clip(&one_line(words), 80);

@@ -25,6 +25,8 @@ pub enum Finding<'a> {
     /// An expression for `calculate`.
     Figure(String),
     Rows(Vec<&'a [Entry]>),
+    /// Each text of one column, with a figure for its rows.
+    Groups(Vec<(&'a str, f64)>),
 }
 
 /// The first figure in a text. A time of day counts in hours.
@@ -248,11 +250,18 @@ impl Table {
             return Some(Finding::Figure(format!("({}) - ({})", rounded(most), rounded(least))));
         }
         let (operation, name) = first.split_once(' ').unwrap_or((first, ""));
+        let (name, by) = name
+            .rsplit_once(" by ")
+            .filter(|_| self.column(name).is_none())
+            .map_or((name, None), |(name, by)| (name, Some(by)));
         let sum = self.sum_of_columns(name);
         let column = self.column(name).filter(|_| !name.is_empty() && sum.is_none());
         let conditions: Vec<_> = query.split("where ").skip(1).map(str::trim).collect();
         let rows = self.matching(&conditions.join(" and "))?;
         let rows: Vec<_> = rows.into_iter().map(|row| self.rows[row].as_slice()).collect();
+        if let Some(by) = by {
+            return grouped(&rows, operation, column?, self.column(by)?).map(Finding::Groups);
+        }
         let numbers = |column: usize| rows.iter().filter_map(move |row| row[column].1);
         Some(match (operation, column) {
             ("count", _) => Finding::Figure(rows.len().to_string()),
@@ -284,6 +293,32 @@ impl Table {
     }
 }
 
+/// The sum or the average of a column for each text of another. Of the highest or the lowest sum, only that.
+fn grouped<'a>(
+    rows: &[&'a [Entry]],
+    operation: &str,
+    column: usize,
+    by: usize,
+) -> Option<Vec<(&'a str, f64)>> {
+    let mut groups = Vec::<(&str, Vec<f64>)>::new();
+    for (name, number) in rows.iter().filter_map(|row| Some((row[by].0.as_str(), row[column].1?))) {
+        match groups.iter_mut().find(|it| same(it.0, name)) {
+            Some(group) => group.1.push(number),
+            None => groups.push((name, vec![number])),
+        }
+    }
+    let figure =
+        |all: &[f64]| all.iter().sum::<f64>() / if operation == "average" { all.len() as f64 } else { 1.0 };
+    let all = groups.iter().map(|(name, numbers)| (*name, figure(numbers)));
+    let best = match operation {
+        "sum" | "average" => return Some(all.collect()),
+        "highest" => all.clone().map(|it| it.1).reduce(f64::max),
+        "lowest" => all.clone().map(|it| it.1).reduce(f64::min),
+        _ => return None,
+    };
+    Some(all.filter(|it| Some(it.1) == best).collect())
+}
+
 fn holds((shown, number): &Entry, sign: &str, value: &str) -> bool {
     let is_equal = || {
         fold(shown) == fold(if value == EMPTY { "" } else { value })
@@ -313,6 +348,7 @@ mod tests {
         Some(match Table::in_text(text)?.query(query)? {
             Finding::Figure(expression) => expression,
             Finding::Rows(rows) => rows.into_iter().map(Table::line).collect::<Vec<_>>().join("; "),
+            Finding::Groups(all) => format!("{all:?}"),
         })
     }
 
@@ -354,5 +390,18 @@ mod tests {
         );
         assert_eq!(table.straightened("sum Stock\nwhere Tin = Small"), None);
         assert_eq!(table.matching("Size = 0").unwrap(), [0]);
+    }
+
+    #[test]
+    fn rows_with_one_text_are_added_up() {
+        let table = Table::in_text("Van | Miles\nRed | 5\nBlue | 8\nred | 4").unwrap();
+        let groups = |query| match table.query(query) {
+            Some(Finding::Groups(all)) => all,
+            _ => Vec::new(),
+        };
+        assert_eq!(groups("highest Miles by Van"), [("Red", 9.0)]);
+        assert_eq!(groups("average Miles by Van"), [("Red", 4.5), ("Blue", 8.0)]);
+        assert_eq!(groups("lowest Miles by Van\nwhere Miles < 8"), [("Red", 9.0)]);
+        assert!(groups("sum Miles by Day").is_empty());
     }
 }

@@ -13,17 +13,14 @@ use super::sums;
 use crate::amounts::numbers_in;
 use crate::document::read;
 use crate::listings::listings;
-use crate::matching::{as_spelt_in, mentions};
-use crate::order::moment;
-use crate::prompts::{ANSWER, CHAT, TABLE};
+use crate::matching::as_spelt_in;
+use crate::prompts::{ANSWER, CHAT};
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;
-use crate::skills::forms::evidence::gives;
-use crate::skills::sheets::cells;
+use crate::skills::sheets::{cells, questions};
 use crate::skills::texts::parts;
 use crate::skills::web::comparing::{self, Compared};
 use crate::step::{Done, Step};
-use crate::table::{Finding, Table};
 use crate::tool_calling::stream;
 use crate::window::{self, Control, Kind, controls, reachable};
 
@@ -33,14 +30,6 @@ const UNSTATED: &str = "Not stated";
 const TALKING: Sampling = Sampling { max_tokens: 600, repeat_penalty: 0.3 };
 const MAX_EARLIER: usize = 6;
 const EARLIER_CHARS: usize = 1_500;
-const MAX_ROWS: usize = 12;
-/// The words that ask for one end of a column, whatever the model makes of them.
-pub static ENDS: [(&str, Phrases); 2] = [
-    ("lowest", Phrases::new("cheapest, lightest, earliest, mais (barat(o|a)|leve|cedo|em conta)")),
-    ("highest", Phrases::new("dearest, most expensive, heaviest, mais (car(o|a)|pesad(o|a))")),
-];
-static BY_DEGREE: [(&str, Phrases); 2] =
-    [("lowest", Phrases::new("least, fewest, lowest")), ("highest", Phrases::new("most, highest, best"))];
 static PER: Phrases = Phrases::new("a, an, per, each, por, cada, ao");
 
 pub fn language(run: &Run) -> &'static str {
@@ -91,9 +80,9 @@ pub fn from_window(run: &mut Run, step: &Step) -> Flow<Done> {
             let sheet = Sheet::read(run)?;
             if let Some(grid) =
                 sheet.grid().filter(|_| cells::first_named(step.words, sheet.cells()).is_none())
-                && let Some(answer) = from_table(run, step, &grid.table)?
+                && let Some(done) = questions::answer(run, step, &grid.table)?
             {
-                return Ok(Done::answer(answer));
+                return Ok(done);
             }
             sheet.shown(step.words)
         }
@@ -133,7 +122,10 @@ pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<Strin
         })
     };
     let reply = run.write(&ANSWER, &message, 3 * SHORT)?;
-    let sum = match sum_in(&reply) {
+    // A reply with no figure of its own may have a range in brackets.
+    let sum = match sum_in(&reply)
+        .filter(|it| !is_grounded(&reply) || !reply.contains(&format!("({it})")) || reply.contains('='))
+    {
         Some(sum) => sum.to_owned(),
         None if reply.is_empty() || reply.starts_with(UNSTATED) => return Ok(None),
         None if is_grounded(&reply) && !is_only_a_rate(question, &reply, text) => {
@@ -155,6 +147,8 @@ pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<Strin
     let is_right = !reply.starts_with('=') && has_it && figures(&reply).iter().all(bears_it_out);
     // What stands before the sum says whose it is.
     let lead = reply.split_once(&sum).map_or("", |(lead, _)| lead.trim_end_matches(['=', ' ', '\n', ':']));
+    // Before brackets stands the model's own result.
+    let lead = if lead.ends_with('(') { "" } else { lead };
     Ok(Some(match lead {
         _ if is_right => reply,
         "" => format!("{sum} = {worked}"),
@@ -166,7 +160,11 @@ pub fn from_text(run: &mut Run, question: &str, text: &str) -> Flow<Option<Strin
 fn sum_in(reply: &str) -> Option<&str> {
     let is_bare =
         !reply.contains(char::is_alphabetic) && [" + ", " * "].iter().any(|sign| reply.contains(sign));
-    let line = reply.lines().find(|line| line.contains('=') || is_bare)?;
+    let in_brackets = reply.split_once('(').and_then(|it| it.1.split_once(')')).map(|it| it.0);
+    let is_a_sum = |it: &&str| {
+        !it.contains(char::is_alphabetic) && [" + ", " - ", " * ", " / "].iter().any(|sign| it.contains(sign))
+    };
+    let line = reply.lines().find(|line| line.contains('=') || is_bare).or(in_brackets.filter(is_a_sum))?;
     let sum = line.trim_start_matches('=').split('=').next()?.rsplit(": ").next()?.trim();
     let is_one = sum.contains(['+', '-', '*', '/']) && figures(sum).len() > 1;
     (is_one && (line.starts_with('=') || !sum.contains(char::is_alphabetic))).then_some(sum)
@@ -188,75 +186,13 @@ fn is_only_a_rate(question: &str, reply: &str, text: &str) -> bool {
         .any(|it| given.iter().any(|figure| values(it).contains(figure)) && has_a_rate(it))
 }
 
-/// The answer, if the question is one that code can work out over a table.
-fn from_table(run: &mut Run, step: &Step, table: &Table) -> Flow<Option<String>> {
-    let question = step.words;
-    let message = format!("{}\nQuestion: {question}", table.glimpse(question));
-    let mut query = run.write(&TABLE, &message, SHORT)?;
-    let end = ENDS.iter().find(|(_, said)| said.occurs_in(&words(question))).map(|(end, _)| *end);
-    let end = end.filter(|_| !ENDS.iter().any(|(end, _)| query.starts_with(end)));
-    // A count is no answer to "which has the most?".
-    let wish = words(step.wish);
-    let asks_which = step.wish.starts_with("tell wh") && query.starts_with("count");
-    let end = end.or(BY_DEGREE.iter().find(|(_, said)| asks_which && said.occurs_in(&wish)).map(|it| it.0));
-    // Rows are no answer to a wish for their total.
-    let summary = ["sum", "average"]
-        .into_iter()
-        .zip(["tell the total", "tell the average"])
-        .find(|(_, said)| step.wish.starts_with(said));
-    if let Some(end) = end.or(summary.map(|it| it.0).filter(|_| query.starts_with("list"))) {
-        let sampling = Sampling { max_tokens: SHORT, repeat_penalty: 0.0 };
-        query = format!("{end} {}", run.write_on(&TABLE, &[Message::User(&message)], end, sampling)?);
-    }
-    let query = without_idle_conditions(&query, question);
-    Ok(match table.query(&table.straightened(&query).unwrap_or(query)) {
-        Some(Finding::Figure(count)) if !count.contains('(') => Some(count),
-        Some(Finding::Figure(expression)) => Some(sums::result(run, &expression)?),
-        Some(Finding::Rows(rows)) if !rows.is_empty() => {
-            let lines: Vec<_> = rows.iter().take(MAX_ROWS).map(|row| Table::line(row)).collect();
-            Some(lines.join("\n") + if rows.len() > MAX_ROWS { "\n…" } else { "" })
-        }
-        _ => None,
-    })
-}
-
-/// Of several conditions, a model makes some up.
-fn without_idle_conditions(query: &str, question: &str) -> String {
-    let is_known = |(index, line): &(usize, &str)| {
-        *index == 0 || ["where ", "and ", "or "].iter().any(|it| line.starts_with(it))
-    };
-    let query =
-        query.lines().enumerate().filter(is_known).map(|(_, line)| line).collect::<Vec<_>>().join("\n");
-    let query = query.replace("\nand ", " and ").replace("\nwhere ", " where ");
-    let mut parts = query.split(" where ").flat_map(|part| part.split(" and "));
-    let (operation, mut all): (_, Vec<_>) = (parts.next().unwrap_or_default(), parts.collect());
-    // It takes a limit from the rows that it was shown.
-    let has_a_figure = words(question).iter().any(|it| number(it).is_some() || it.contains(char::is_numeric));
-    all.retain(|it| {
-        has_a_figure
-            || !it.contains(['<', '>'])
-            || values(it).iter().all(|it| it == "0")
-            || moment(question).is_some()
-    });
-    let is_asked = |condition: &&str| {
-        let value = condition.rsplit(['=', '<', '>']).next().unwrap_or_default().trim();
-        mentions(question, condition) || gives(question, value)
-    };
-    all.retain(|it| !it.contains(" != ") || is_asked(it));
-    let mut kept: Vec<_> = all.iter().copied().filter(is_asked).collect();
-    if kept.is_empty() || query.contains(" or ") {
-        kept = all;
-    }
-    kept.iter().fold(operation.to_owned(), |query, condition| format!("{query}\nwhere {condition}"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_sum_is_taken_without_the_models_own_result() {
-        for reply in ["= 2 + 3", "= 2 + 3 = 6\nSo 6.", "Ann: 2 + 3 = 6", "2 + 3"] {
+        for reply in ["= 2 + 3", "= 2 + 3 = 6\nSo 6.", "Ann: 2 + 3 = 6", "2 + 3", "Ann has 6 (2 + 3)."] {
             assert_eq!(sum_in(reply), Some("2 + 3"), "{reply}");
         }
         assert_eq!(["= 5", "9-12 May", "x = 2 + 3"].map(sum_in), [None; 3]);
@@ -268,14 +204,5 @@ mod tests {
         assert!(
             is_one("a locker for three days?") && !is_one("a locker for a day?") && !is_one("for 2 people?")
         );
-    }
-
-    #[test]
-    fn a_condition_that_the_question_lacks_is_dropped_unless_it_is_the_only_one() {
-        let kept = |query| without_idle_conditions(query, "which room is for four, with pets?");
-        assert_eq!(kept("list\nwhere Beds = 4 and View = yes"), "list\nwhere Beds = 4");
-        assert_eq!(kept("list\nwhere Beds = 4 and Pets = yes"), "list\nwhere Beds = 4\nwhere Pets = yes");
-        assert_eq!(kept("list\nwhere View = yes"), "list\nwhere View = yes");
-        assert_eq!(without_idle_conditions("sum Kg\nwhere Year > 2023", "how much in all years?"), "sum Kg");
     }
 }

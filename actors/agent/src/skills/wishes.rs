@@ -17,7 +17,7 @@ use crate::prompts::{DOCUMENT, SHEET};
 use crate::revision::Licence;
 use crate::run::{Flow, Run, miss};
 use crate::skills::looks::selection;
-use crate::skills::sheets::{rows, sorting};
+use crate::skills::sheets::{new_columns, rows, sorting};
 use crate::skills::texts::rewriting::language;
 use crate::skills::texts::{deleting, editing, margins, parts, writing};
 use crate::step::{Done, FOUND, Step, no_way};
@@ -111,6 +111,9 @@ pub fn read(run: &mut Run, step: &Step, is_a_sheet: bool) -> Flow<Vec<Wish>> {
         };
         let named = kinds.get(index).copied().unwrap_or(Kind::Impossible);
         let kind = in_context(run, step, said, Kind::of(said, named, is_a_sheet), is_a_sheet);
+        // A model makes wishes of their own of what a new column is to hold, to be called or to stand beside.
+        let has_a_column = is_a_sheet && wishes.iter().any(|it| new_columns::is_wished(&it.said));
+        let kind = if has_a_column && kind.may_be_of_content(said) { Kind::Write } else { kind };
         // A model puts a new name in English too.
         let said = &if kind == Kind::Command { respelt(said, step.words) } else { said.to_owned() };
         let said = &if is_a_sheet { same_way(said, step.words) } else { said.clone() };

@@ -35,13 +35,13 @@ static ONLY_THE_FIRST: Phrases =
     Phrases::new("(start|begin)(s|) with (a|an|) (capital|upper|uppercase), first letter(s|), initial(s|)");
 static ALIGNING: Phrases = Phrases::new("align(ed|ment|), alinh(a|ar|ado|ada)");
 /// The formats that a wish names by this word alone.
-const PLAIN: [(&str, &str); 6] = [
-    ("bullet hyphen dash", "Bullets"),
-    ("bold", "Bold"),
-    ("italic", "Italic"),
-    ("underline", "Underline"),
-    ("centre center", "Centered"),
-    ("right", "Right"),
+static PLAIN: [(Phrases, &str); 6] = [
+    (Phrases::new("bullet(s|ed|), hyphen(s|), dash(es|)"), "Bullets"),
+    (Phrases::new("bold"), "Bold"),
+    (Phrases::new("italic(s|ise|ize|)"), "Italic"),
+    (Phrases::new("underline(d|)"), "Underline"),
+    (Phrases::new("cent(re|red|er|ered)"), "Centered"),
+    (Phrases::new("right"), "Right"),
 ];
 
 const MARKS: [&str; 4] = ["Bold", "Italic", "Underline", "Strikethrough"];
@@ -75,7 +75,9 @@ impl<'a> Format<'a> {
         let (label, is_wanted) = label.strip_suffix(" off").map_or((label, true), |label| (label, false));
         let value = if is_wanted || !colours::is_one(label) { value } else { colours::NONE };
         let value = if means(label, "Currency") || means(label, "Percent") { "" } else { value };
-        let is_garbled = means(label, "Font Size") && value.contains(' ');
+        // It may also copy a blank of its instructions.
+        let is_garbled =
+            means(label, "Font Size") && value.contains(' ') || ["N", "NAME", "COLOR"].contains(&value);
         // Those with keys of their own, such as Save, are of the whole document.
         let is_for_a_part =
             glossary::entry(label).is_some_and(|it| it.keys.is_none() || means(label, "Copy"));
@@ -245,15 +247,15 @@ pub fn asked_for<'a>(run: &mut Run, step: &Step, all: Vec<Format<'a>>) -> Flow<V
 
 /// Those that the wish names, and the model left out of its only part.
 pub fn forgotten(step: &Step, given: &[Format]) -> Vec<Format<'static>> {
-    let is_due = |(word, label): &(&str, &str)| {
-        shares_a_word(&words_outside_quotes(step.wish).join(" "), word)
+    let is_due = |(said, label): &&(Phrases, &str)| {
+        said.occurs_in(&words_outside_quotes(step.wish))
             && !UNDOING.occurs_in(&words(step.wish))
             && !given.iter().any(|it| it.is(label))
             && (*label != "Bullets" || given.is_empty())
             // "Right" may only say which part.
             && (*label != "Right" || given.is_empty() && step.wish.ends_with("to the right"))
     };
-    PLAIN.into_iter().filter(is_due).filter_map(|(_, label)| Format::parse(label)).collect()
+    PLAIN.iter().filter(is_due).filter_map(|(_, label)| Format::parse(label)).collect()
 }
 
 /// Gives them to what is selected, which is `part`.
@@ -308,6 +310,18 @@ mod tests {
         assert_eq!(
             ["Increase Size = 36pt", "Font Name = italic", "Font Name = Arial"].map(read),
             [("Font Size", "36"), ("Italic", ""), ("Font Name", "Arial")]
+        );
+    }
+
+    #[test]
+    fn a_forgotten_format_is_one_that_the_wish_names_in_full() {
+        let due = |wish| {
+            Vec::from_iter(forgotten(&Step { wish, ..Step::default() }, &[]).iter().map(|it| it.label))
+        };
+        assert_eq!(due("make it underlined, in italics"), ["Italic", "Underline"]);
+        assert!(
+            due("colour the central towns of Italy under 10").is_empty()
+                && Format::parse("Font Name = NAME").is_none()
         );
     }
 }

@@ -15,13 +15,16 @@ use crate::document::{read, select};
 use crate::kinds::NEW_PAGE;
 use crate::matching::{copied, covers, span};
 use crate::order::Order;
-use crate::prompts::{PART, RANGE};
+use crate::prompts::{MORE_RANGES, PART, RANGE};
+use crate::readings::Question;
 use crate::run::{Flow, Run, SHORT, miss};
 use crate::sheet::Sheet;
 use crate::skills::command;
+use crate::skills::sheets::doubts::{self, OF_ROWS};
 use crate::skills::texts::editing;
 use crate::skills::texts::parts::{self, MAX_PLACES, numbered, places, unclear};
 use crate::step::{Done, Step, named};
+use crate::table::Table;
 use crate::window::is_plain_text;
 use ploy_runtime::web::terms;
 
@@ -32,8 +35,9 @@ static WITH_HEADING: Phrases =
     Phrases::new("(including|with|and) (the|its|) (head(er|ing)|title), (whole|entire)");
 static UNDER: Phrases = Phrases::new("under(neath|), below, beneath, (column|cells|values) with");
 static WHOLE: Phrases = Phrases::new("all, every(thing|), whole, entire");
+static THE_SHEET: Phrases =
+    Phrases::new("everything, whole, entire, table, sheet, list, all (the|) (cells|columns|rows|text)");
 static ARTICLES: Phrases = Phrases::new("the, any, all, every, as, os");
-static ROWS: Phrases = Phrases::new("row(s|), line(s|), linha(s|), where, whose, onde, quem, cuj(o|a)(s|)");
 static THE_TOP: Phrases = Phrases::new("top, first, leading");
 static THE_REST: Phrases =
     Phrases::new("last, bottom, total(s|), whole, entire, everything, including, except");
@@ -94,7 +98,10 @@ pub fn in_text(run: &mut Run, step: &Step) -> Flow<Done> {
         let first = orders.first().map(|it| it.0);
         orders.retain(|(part, _)| Some(*part) == first);
     }
-    let mut is_found = !parts::is_by_content(step);
+    // Told of a part that isn't there, a model names several.
+    let is_a_guess =
+        orders.len() > 1 && orders.iter().all(|it| it.0.starts_with("line ")) && parts::is_singular(step);
+    let mut is_found = !parts::is_by_content(step) && !is_a_guess;
     for (part, _) in &orders {
         let first = places(&whole, part)?.swap_remove(0);
         is_found = is_found || parts::is_meant(run, step, &whole[first])?;
@@ -223,6 +230,13 @@ fn mended(step: &Step, part: &str) -> Option<String> {
     Some(format!("column {} where {condition}", condition.split(['=', '<', '>', '!']).next()?.trim()))
 }
 
+/// The one column that a wish names, unless it is for the whole sheet.
+fn only_column_named(wish: &str, table: &Table) -> Option<String> {
+    let mut named = table.headings.iter().filter(|it| covers(wish, it));
+    let only = named.next().filter(|_| named.next().is_none() && !THE_SHEET.occurs_in(&words(wish)))?;
+    Some(format!("column {only}"))
+}
+
 /// Whether a format names no cells, and so is for those of the wish before it.
 fn is_of_what_was_written(wish: &str) -> bool {
     let general = terms("them those these both two new cell result");
@@ -235,7 +249,7 @@ fn only_its_column(request: &str, part: &str) -> Option<String> {
     let (column, _) = condition.split_once(['<', '>'])?;
     let own = words(request);
     let at = own.iter().position(|word| covers(word, column))?;
-    (ARTICLES.ends(&own[..at]) && !ROWS.occurs_in(&own))
+    (ARTICLES.ends(&own[..at]) && !OF_ROWS.occurs_in(&own))
         .then(|| format!("column {} where {condition}", column.trim()))
 }
 
@@ -243,7 +257,9 @@ pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
     let sheet = Sheet::read(run)?;
     let grid = sheet.grid();
     let shown = grid.as_ref().map_or_else(|| sheet.shown(step.words), |grid| grid.table.glimpse(step.words));
-    let reply = run.write(&RANGE, &format!("{shown}\n{}", step.alone().explained()), SHORT)?;
+    let message = &format!("{shown}\n{}", step.alone().explained());
+    let question = Question { prompt: &RANGE, bank: &MORE_RANGES, message, opening: "", max_tokens: SHORT };
+    let reply = question.ask(run, |it| grid.as_ref().map_or(0, |grid| doubts::of_formats(step, grid, it)))?;
     let orders = orders(run, step, &reply)?;
     if orders.is_empty() {
         return command::find_and_run(run, step);
@@ -251,17 +267,21 @@ pub fn in_sheet(run: &mut Run, step: &Step) -> Flow<Done> {
         return to_the_selection(run, &orders[0].1);
     }
     let mut work = Vec::new();
+    let is_of_headings = HEADINGS.occurs_in(&words(step.wish))
+        && !THE_REST.occurs_in(&words(step.wish))
+        && orders.iter().all(|it| it.0 != "headings");
     for (part, formats) in orders {
         formats.iter().try_for_each(|it| it.check(run))?;
-        let is_of_headings = HEADINGS.occurs_in(&words(step.wish)) && !THE_REST.occurs_in(&words(step.wish));
         let part = if is_of_headings && ["last row", "all"].contains(&part) { "headings" } else { part };
-        let mended = mended(step, part).or_else(|| only_its_column(step.words, part));
+        let is_a_chart = formats.iter().any(|it| it.label == "Chart");
+        let one_column =
+            || only_column_named(step.wish, &grid.as_ref()?.table).filter(|_| part == "all" && !is_a_chart);
+        let mended = mended(step, part).or_else(|| only_its_column(step.words, part)).or_else(one_column);
         let part = mended.as_deref().unwrap_or(part);
         // An address that the person didn't give is the model's guess at a sheet that it has barely seen.
         let given = CellRange::parse(part).ok().filter(|range| {
             [range.first, range.last].iter().all(|at| copied(step.words, &at.to_string()).is_some())
         });
-        let is_a_chart = formats.iter().any(|it| it.label == "Chart");
         // A later request may as well be about the whole sheet, unless it points back.
         let points_back = !step.earlier().is_empty() || covers(step.wish, "cell");
         let written = run

@@ -8,7 +8,8 @@ use ploy_runtime::words::words;
 use serde_json::json;
 
 use super::cells::{self, Entries, shifted};
-use super::rows::Change;
+use super::doubts::ALTERING;
+use super::rows::{Change, no_row};
 use super::summaries::SUMMARIES;
 use crate::matching::{covers, mentions, same, shares_a_word};
 use crate::order::moment;
@@ -70,6 +71,10 @@ impl Change<'_> {
             return cells::put(run, self.sheet, entries);
         }
         let (table, values) = (&self.grid.table, with_its_condition(&self.grid.table, row));
+        // Told to change a row that isn't there, a model adds it.
+        if ALTERING.starts(&words(self.step.wish)) && !self.step.wish.contains(", ") {
+            return miss(no_row(values[0]));
+        }
         let (end, next) = (self.grid.at(table.rows.len() - 1, 0), self.next_row(values[0]));
         let at = next.map_or(end.row + 1, |row| self.grid.at(row, 0).row);
         let (mut entries, mut unsaid) = (Entries::new(), Vec::new());

@@ -13,17 +13,18 @@ use serde_json::json;
 
 use super::cells::{self, Entries};
 use super::summaries::as_wished;
-use super::table_orders::{
-    asked_for, is_made_up, named_instead, narrowed, repeated, swapped, taken_over, the_right_way_round,
+use super::table_orders::{asked_for, named_instead, narrowed, repeated, swapped, taken_over};
+use super::{doubts, new_columns};
+use crate::matching::{
+    SWAPPING, asks_to_remove, copied, covers, names_in, same, shares_a_word, unquoted, verb_of,
 };
-use crate::matching::{copied, covers, names_in, same, shares_a_word, unquoted, verb_of};
-use crate::prompts::ROWS;
+use crate::prompts::{MORE_ROWS, ROWS};
+use crate::readings::Question;
 use crate::run::{Flow, Run, SHORT, SURE, miss};
 use crate::sheet::{Grid, Sheet};
 use crate::skills::command;
-use crate::skills::forms::evidence::{gives, name_given};
-use crate::skills::texts::rewriting::not_given;
-use crate::step::{Done, Step, named, no_way, unsure_of};
+use crate::skills::forms::evidence::gives;
+use crate::step::{Done, Step, named, no_way, to_delete, unsure_of};
 use crate::table::{EMPTY, Entry, Table};
 
 static NONE: Phrases =
@@ -54,8 +55,14 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
         cells::found(step),
         step.asked()
     );
-    let reply = as_wished(step.wish, run.write(&ROWS, &message, 2 * SHORT)?);
+    let opening = if new_columns::is_wished(step.wish) { "new column" } else { "" };
+    let question =
+        Question { prompt: &ROWS, bank: &MORE_ROWS, message: &message, opening, max_tokens: 2 * SHORT };
+    let reply = as_wished(step.wish, question.ask(run, |it| doubts::of_orders(step, &grid.table, it))?);
     let (lines, left_out) = asked_for(step, &reply);
+    let left_out = left_out.or(doubts::unused_figure(step, &grid.table, &reply));
+    let swappable = if SWAPPING.occurs_in(&words(step.words)) { &message } else { "" };
+    let is_alone = lines.iter().filter(|it| it.split(' ').nth(1) == Some("column")).count() <= 1;
     if let Some((cells, value)) = taken_over(step, &grid.table, &lines) {
         let entries = cells.into_iter().map(|(row, column)| (grid.at(row, column), value.to_owned()));
         return cells::put(run, &sheet, entries.collect()).map(Done::from);
@@ -73,7 +80,7 @@ pub fn change(run: &mut Run, step: &Step) -> Flow<Done> {
         {
             continue;
         }
-        let report = Change { step, sheet: &sheet, grid }.make(run, line)?;
+        let report = Change { step, sheet: &sheet, grid, is_alone, swappable }.make(run, line)?;
         run.tell(report);
     }
     match left_out {
@@ -100,6 +107,10 @@ pub struct Change<'a> {
     pub step: &'a Step<'a>,
     pub sheet: &'a Sheet,
     pub grid: Grid,
+    /// The step makes or deletes no other column.
+    pub is_alone: bool,
+    /// The cells as they first were, if some are to change places.
+    pub swappable: &'a str,
 }
 
 impl Change<'_> {
@@ -112,9 +123,7 @@ impl Change<'_> {
             ("new", "row") => return self.add_row(run, line.trim_start_matches("new row ")),
             ("new", "column") => {
                 let (name, value) = object.split_once(" = ").unwrap_or((object, ""));
-                let is_a_letter = name.len() == 1 && name.starts_with(char::is_uppercase);
-                let given = name_given(self.step.words).filter(|_| is_a_letter);
-                self.add_column(run, given.unwrap_or(unquoted(name)), &self.grid.table.bracketed(value))?
+                self.add_column(run, unquoted(name), &self.grid.table.bracketed(value), condition)?
             }
             ("delete", _)
                 if noun == "column" || condition.is_empty() && self.grid.table.column(rest).is_some() =>
@@ -210,7 +219,9 @@ impl Change<'_> {
             return Ok(column);
         }
         let rivals: Vec<_> = self.grid.table.headings.iter().map(|it| action.replacen(name, it, 1)).collect();
-        if !run.among(self.step, &rivals, &rivals)?.is_some_and(|(it, belief)| it == column && belief >= SURE)
+        let is_chosen = |(it, belief): (usize, f32)| it == column && belief >= SURE;
+        if action.starts_with("delete") && !self.is_alone
+            || !run.among(self.step, &rivals, &rivals)?.is_some_and(is_chosen)
         {
             let it = named(&self.grid.table.headings[column]);
             run.confirm(text!("Do you mean the column {it}?", "Referes-te à coluna {it}?", it = it))?;
@@ -220,7 +231,8 @@ impl Change<'_> {
 
     /// A value that the person gave, in their spelling if it is a text.
     pub fn given(&self, value: &str) -> Flow<String> {
-        let (value, sources) = (unquoted(value), format!("{}\n{}", self.step.evidence(), self.step.result));
+        let (value, sources) =
+            (unquoted(value), format!("{}\n{}\n{}", self.step.evidence(), self.step.result, self.swappable));
         let figures = values(value);
         // Brackets are the model's own, around a column's name.
         match copied(self.step.words, value).filter(|_| !value.contains('[') || self.step.words.contains('['))
@@ -242,11 +254,11 @@ impl Change<'_> {
     }
 
     /// The rows that meet a condition. Told of a row that isn't there, a model may name one that is.
-    fn rows(&self, run: &mut Run, condition: &str, action: &str) -> Flow<Vec<usize>> {
+    pub fn rows(&self, run: &mut Run, condition: &str, action: &str) -> Flow<Vec<usize>> {
         let rows = self.grid.table.matching(condition).ok_or_else(no_way).or_else(miss)?;
         let wanted = condition.rsplit(['=', '<', '>']).next().unwrap_or_default().trim();
         if rows.is_empty() {
-            return miss(text!("No row has {it}.", "Nenhuma linha tem {it}.", it = named(condition)));
+            return miss(no_row(condition));
         }
         let said = format!("{}{}", self.step.earlier(), self.step.evidence());
         let is_evident =
@@ -264,7 +276,14 @@ impl Change<'_> {
         narrowed(self.step.words, &self.grid.table, rows, action).map_or_else(|| miss(unclear()), Ok)
     }
 
-    fn set(&self, run: &mut Run, column: usize, value: &str, condition: &str, line: &str) -> Flow<Entries> {
+    pub fn set(
+        &self,
+        run: &mut Run,
+        column: usize,
+        value: &str,
+        condition: &str,
+        line: &str,
+    ) -> Flow<Entries> {
         let (table, is_worked_out) = (&self.grid.table, value.contains('['));
         // The model sees only the first rows, and so names just the first gap.
         let gaps: Vec<_> =
@@ -299,25 +318,6 @@ impl Change<'_> {
         rows.into_iter().map(|row| Ok((self.grid.at(row, column), entry(row)?))).collect()
     }
 
-    fn add_column(&self, run: &mut Run, name: &str, value: &str) -> Flow<Entries> {
-        let table = &self.grid.table;
-        if let Some(column) = table.headings.iter().position(|it| same(it, name)) {
-            return self.set(run, column, value, "", &format!("set {name} = {value}"));
-        }
-        if is_made_up(self.step, table, value) {
-            return miss(not_given());
-        }
-        let value = &the_right_way_round(self.step, table, value).unwrap_or_else(|| value.to_owned());
-        let (column, rows) = (table.headings.len(), 0..table.rows.len());
-        let heading = Address { row: self.grid.headings.unwrap_or(0), ..self.grid.at(0, column) };
-        let entry = |row| match value.contains(['[', '(']) && value != EMPTY {
-            true => self.grid.formula(value, row).map_or_else(|| miss(no_way()), Ok),
-            false => self.given(value),
-        };
-        let entries = rows.map(|row| Ok((self.grid.at(row, column), entry(row)?)));
-        entries.chain([Ok((heading, name.to_owned()))]).collect()
-    }
-
     fn delete_rows(&self, run: &mut Run, noun: &str, condition: &str) -> Flow<Text> {
         let all = &self.grid.table.rows;
         let rows = if noun == "duplicates"
@@ -330,6 +330,9 @@ impl Change<'_> {
         let mut ranges = self.grid.ranges(&rows, 0..=0);
         if rows.is_empty() || rows.len() == all.len() || ranges.len() > MAX_DELETIONS {
             return miss(unclear());
+        }
+        if !asks_to_remove(self.step.words) {
+            run.confirm(to_delete(self.labels(&rows)))?;
         }
         ranges.reverse();
         delete(run, "Delete Rows", &ranges)?;
@@ -346,6 +349,10 @@ fn conditional<'a>(column: &str, formula: &'a str) -> Option<(String, &'a str)> 
     let (condition, value) =
         formula.strip_prefix("IF(")?.strip_suffix(&format!(", [{column}])"))?.split_once(", ")?;
     Some((condition.replace(['[', ']'], "").replace("\"\"", EMPTY), value))
+}
+
+pub fn no_row(with: &str) -> Text {
+    text!("No row has {it}.", "Nenhuma linha tem {it}.", it = named(with))
 }
 
 fn unclear() -> Text {

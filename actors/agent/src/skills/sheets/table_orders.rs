@@ -5,14 +5,10 @@ use ploy_runtime::web::figures;
 use ploy_runtime::words::{fold, words};
 
 use super::summaries::SUMMARIES;
-use crate::matching::{EXCEPTING, SWAPPING, copied, covers, shares_a_word};
+use crate::matching::{EXCEPTING, SWAPPING, asks_to_remove, copied, covers, shares_a_word};
 use crate::step::Step;
 use crate::table::Table;
 
-static REMOVING: Phrases = Phrases::new(
-    "delet(e|ed|ing), remov(e|ed|ing), erase, clear, drop, cut, rid, take (it|them|) (out|off), discard, only, duplicate(s|), \
-     merge, apag(a|ar|ue), elimin(a|ar|e), tir(a|ar|e), retir(a|ar|e), risc(a|ar)",
-);
 static PUTTING_TOGETHER: Phrases =
     Phrases::new("join, merge, combine, concatenate, together, full, whole, junt(a|ar|os), complet(o|a)");
 static SIGNED: Phrases = Phrases::new(
@@ -22,17 +18,19 @@ static NAMING: Phrases =
     Phrases::new("(re|)name(d|s|), call(ed|), head(ing|er)(s|), label(s|), title(s|), column(s|), translate");
 static SEVERAL_COLUMNS: Phrases = Phrases::new("columns, colunas, and, another, outra");
 
+pub fn is_an_order(line: &str) -> bool {
+    let verb = line.split(' ').next().unwrap_or_default();
+    ["set", "new", "delete", "rename"].contains(&verb) || SUMMARIES.iter().any(|(word, ..)| *word == verb)
+}
+
 /// The lines of a reply that are to be carried out, and the name of a column that may have been meant, and is left out.
 pub fn asked_for<'a>(step: &Step, reply: &'a str) -> (Vec<&'a str>, Option<&'a str>) {
     let mut lines: Vec<_> = reply.lines().map(str::trim).collect();
     // A model also lists the formats that were asked for, which are another skill's.
-    lines.retain(|line| {
-        let verb = line.split(' ').next().unwrap_or_default();
-        ["set", "new", "delete", "rename"].contains(&verb) || SUMMARIES.iter().any(|(word, ..)| *word == verb)
-    });
+    lines.retain(|line| is_an_order(line));
     lines.dedup();
     // A model tidies up after itself.
-    lines.retain(|line| !line.starts_with("delete") || REMOVING.occurs_in(&words(&step.evidence())));
+    lines.retain(|line| !line.starts_with("delete") || asks_to_remove(&step.evidence()));
     if lines.len() < 2 {
         return (lines, None);
     }

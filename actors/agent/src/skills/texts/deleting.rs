@@ -3,10 +3,11 @@
 use super::editing::{by_lines, report, unchanged};
 use super::parts;
 use crate::document::{read, replace};
-use crate::matching::{EXCEPTING, covers, shares_a_word, span, spanned};
+use crate::matching::{EXCEPTING, asks_to_remove, covers, shares_a_word, span, spanned};
 use crate::prompts::REMOVAL;
+use crate::revision::{Piece, pieces};
 use crate::run::{Flow, Run, SHORT};
-use crate::step::{Done, Step};
+use crate::step::{Done, Step, named, to_delete};
 use ploy_runtime::phrases::Phrases;
 use ploy_runtime::web::terms;
 use ploy_runtime::words::{fold, words};
@@ -99,6 +100,13 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
     }
     if whole == before {
         return unchanged();
+    } else if !asks_to_remove(step.words) {
+        let gone: Vec<_> = pieces(before, &whole)
+            .into_iter()
+            .filter(Piece::is_a_change)
+            .map(|it| it.old.trim().to_owned())
+            .collect();
+        run.confirm(to_delete(named(&gone.join(", "))))?;
     }
     replace(run, before, 0..before.len(), &whole)?;
     Ok(Some(report(before, &whole)))

@@ -108,8 +108,10 @@ fn forgotten<'a>(wishes: &'a str, licence: Licence, old: &str, new: &str) -> Opt
         _ if ["delete the line", "delete the sentence"].iter().any(|it| wish.starts_with(it)) => {
             (!has_lost && !licence.adds).then(|| (wish, Licence { deletes: true, ..Licence::default() }))
         }
-        _ => (wish.starts_with("move ") && is_in_order)
-            .then(|| (wish, Licence { moves: true, ..Licence::default() })),
+        _ if ["move ", "swap "].iter().any(|it| wish.starts_with(it)) && licence.moves => {
+            is_in_order.then(|| (wish, Licence { moves: true, ..Licence::default() }))
+        }
+        _ => None,
     };
     wishes.split(", ").find_map(unmet).filter(|(_, alone)| *alone != licence)
 }

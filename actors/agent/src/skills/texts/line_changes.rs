@@ -11,11 +11,11 @@ use super::parts;
 use super::rewriting::{described, is_only_rearranged, rewritten, vetted, with_sums};
 use crate::matching::{EXCEPTING, copied, covers, same, shares_a_word, stands_only_alone};
 use crate::prompts::LINES;
-use crate::revision::{Licence, Piece, Verdict, is_one_named_change, pieces};
+use crate::revision::{Licence, Piece, Verdict, is_one_named_change, pieces, revised};
 use crate::run::{Flow, Run};
 use crate::step::{self, Step};
 
-static AT_THE_END: Phrases = Phrases::new("(at|to) the (end|bottom)");
+static AT_THE_END: Phrases = Phrases::new("(at|to) the (end|bottom), as (a|the) (new|) (last|final) line");
 static BESIDE: Phrases =
     Phrases::new("after, before, between, above, below, under, top, start, first, second, third, order");
 static A_LIST: Phrases =
@@ -28,7 +28,11 @@ const LEAD_WORDS: usize = 4;
 
 pub fn changed(run: &mut Run, step: &Step, licence: Licence, old: &str) -> Flow<String> {
     let new = as_the_model_has_it(run, step, licence, old)?;
-    Ok(if licence.replaces { everywhere(step, old, new) } else { as_given(step, old, &new) })
+    Ok(if licence.replaces {
+        everywhere(step, old, only_where_named(step, old, new))
+    } else {
+        as_given(step, old, &new)
+    })
 }
 
 /// A model puts a colon after a new line that it takes for a heading.
@@ -39,6 +43,23 @@ fn as_given<'a>(step: &Step, old: &str, new: &'a str) -> String {
         line.strip_suffix(':').filter(is_given).unwrap_or(line)
     };
     new.split('\n').map(own).collect::<Vec<_>>().join("\n")
+}
+
+/// Having put a new value in the place of the one that the request names, a model goes on to the lines that have others.
+fn only_where_named(step: &Step, old: &str, new: String) -> String {
+    let (all, lines) = (pieces(old, &new), old.lines().collect::<Vec<_>>());
+    let is_a_swap = |it: &Piece| it.is_a_change() && !it.old.trim().is_empty() && !it.new.trim().is_empty();
+    let is_named = |it: &Piece| is_a_swap(it) && shares_a_word(step.words, &it.old);
+    let is_astray = |it: &Piece| {
+        let line = lines.get(it.line).copied().unwrap_or_default();
+        is_a_swap(it)
+            && !shares_a_word(&step.evidence(), line)
+            && all.iter().any(|other| is_named(other) && other.new.trim() == it.new.trim())
+    };
+    if !all.iter().any(is_astray) || parts::is_by_place(step) {
+        return new;
+    }
+    revised(&all, &all.iter().map(|it| !is_astray(it)).collect::<Vec<_>>())
 }
 
 /// A name that the request replaces goes wherever it stands, unless a word of the request singles out a line. A model
@@ -155,7 +176,12 @@ fn by_lines(run: &mut Run, step: &Step, old: &str) -> Flow<(String, String, bool
         {
             Placing::InTheList
         }
-        () if AT_THE_END.ends(&wish) => Placing::AtTheEnd,
+        () if AT_THE_END.ends(&wish)
+            || AT_THE_END.ends(&words(step.words.split(':').next().unwrap_or_default()))
+                && !BESIDE.occurs_in(&wish) =>
+        {
+            Placing::AtTheEnd
+        }
         () if AT_THE_END.occurs_in(&wish) || !BESIDE.occurs_in(&wish) => Placing::AfterTheList,
         () => Placing::AsSaid,
     };
@@ -321,5 +347,13 @@ mod tests {
             ["put Shop above Tea", "put Shop: on top"].map(new),
             ["Shop\nTea:\nmint", "Shop:\nTea:\nmint"]
         );
+    }
+
+    #[test]
+    fn a_new_name_goes_only_where_the_named_one_stood() {
+        let (old, new) = ("Mon: Ann\nTue: Eva\nWed: Ann", "Mon: Gil\nTue: Gil\nWed: Gil");
+        let kept = |words| only_where_named(&Step { words, ..Step::default() }, old, new.into());
+        assert_eq!(kept("Gil takes over from Ann"), "Mon: Gil\nTue: Eva\nWed: Gil");
+        assert_eq!(["Gil takes over from Ann, and does Tue", "Gil does them all"].map(kept), [new; 2]);
     }
 }

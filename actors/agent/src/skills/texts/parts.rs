@@ -164,12 +164,19 @@ fn only_quoted<'a>(step: &Step, whole: &'a str) -> Option<&'a str> {
 /// Whether a wish is about one part alone, as "centre that line" is.
 pub fn is_of_one(wish: &str) -> bool {
     let own = words(wish);
+    ONE_PART.occurs_in(&own) && has_no_plural(wish)
+}
+
+/// Whether a step is about one thing, which it doesn't tell by its place.
+pub fn is_singular(step: &Step) -> bool {
+    has_no_plural(step.wish) && !step.wish.contains(" and ") && !is_by_place(step)
+}
+
+fn has_no_plural(wish: &str) -> bool {
+    let own = words(wish);
     let is_a_plural =
         |word: &String| word.len() > 3 && word.ends_with('s') && !word.ends_with("ss") && word != "italics";
-    ONE_PART.occurs_in(&own)
-        && !SEVERAL.occurs_in(&own)
-        && !own.iter().any(is_a_plural)
-        && !wish.contains(',')
+    !SEVERAL.occurs_in(&own) && !own.iter().any(is_a_plural) && !wish.contains(',')
 }
 
 fn is_of_words(step: &Step) -> bool {
