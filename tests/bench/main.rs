@@ -45,6 +45,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("goals_held_out", starter_desktop::held_out_goals),
     ("forms_tuned", starter_desktop::tuned_forms),
     ("forms_held_out", starter_desktop::held_out_forms),
+    ("sheets_tuned", starter_desktop::tuned_sheets),
+    ("sheets_held_out", starter_desktop::held_out_sheets),
     ("files_tuned", starter_files::tuned),
     ("files_more", starter_files::more_tuned),
     ("files_held_out", starter_files::held_out),

@@ -47,6 +47,14 @@ pub fn held_out_forms() -> Vec<Row> {
     goal_rows("Held-out form", run("held_out_forms.toml", |_| true))
 }
 
+pub fn tuned_sheets() -> Vec<Row> {
+    goal_rows("Tuned sheet", run("sheets.toml", |_| false))
+}
+
+pub fn held_out_sheets() -> Vec<Row> {
+    goal_rows("Held-out sheet", run("held_out_sheets.toml", |_| true))
+}
+
 /// Each group's name and trials.
 fn run(file: &str, is_held_out: fn(&str) -> bool) -> Vec<(String, Vec<Trial>)> {
     let (cases, mut profiles) = (Cases::load(file), Profiles::default());
