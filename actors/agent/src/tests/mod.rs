@@ -1,5 +1,6 @@
 //! The strategies, over a stand-in for the model.
 
+mod doubts;
 mod macos;
 mod skills;
 

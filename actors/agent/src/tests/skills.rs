@@ -10,7 +10,8 @@ use ploy_runtime::event::{Driver, Input, Need, Reply, Submission};
 use ploy_runtime::gate::{Approvals, Rules};
 use ploy_runtime::ids::{TaskId, Timestamp};
 use ploy_runtime::machine::{State, decide};
-use ploy_runtime::screen::{Element, Flags, Handle, MenuCommand, Role, Window};
+use ploy_runtime::screen::sheet::{Cell, Cells, Number};
+use ploy_runtime::screen::{Element, Excerpt, Flags, Handle, MenuCommand, Role, Window};
 use ploy_runtime::text::Lang;
 use ploy_runtime::view::JsonView;
 use serde_json::Value;
@@ -40,7 +41,7 @@ fn form() -> Observation {
     }
 }
 
-fn editor() -> Observation {
+pub fn editor() -> Observation {
     let command = |path: &str, flags| MenuCommand {
         path: path.split('>').map(String::from).collect(),
         flags,
@@ -60,11 +61,25 @@ fn events(request: &str, mode: Option<Mode>, screen: Observation, script: &[Scri
     events_with(&Someone::default(), request, mode, screen, script)
 }
 
-/// They take the second option of a card, if they answer at all.
+pub struct Scene {
+    pub screen: Observation,
+    /// What its grid holds, if it has one.
+    pub cells: Vec<Cell>,
+}
+
+impl From<Observation> for Scene {
+    fn from(screen: Observation) -> Self {
+        Self { screen, cells: Vec::new() }
+    }
+}
+
 #[derive(Default)]
-struct Someone {
-    answers: bool,
-    choices: Mutex<BTreeMap<String, String>>,
+pub struct Someone {
+    /// Which option of a card, if they answer at all.
+    pub takes: Option<usize>,
+    /// They give every approval.
+    pub allows: bool,
+    pub choices: Mutex<BTreeMap<String, String>>,
 }
 
 impl Person for Someone {
@@ -77,13 +92,14 @@ impl Person for Someone {
     }
 }
 
-fn events_with(
+pub fn events_with(
     person: &Someone,
     request: &str,
     mode: Option<Mode>,
-    screen: Observation,
+    scene: impl Into<Scene>,
     script: &[Scripted],
 ) -> Vec<Value> {
+    let Scene { screen, mut cells } = scene.into();
     let model = StandIn::scripted(script);
     let (stop, catalogue, task) = (Stop::new(), Default::default(), TaskId([1; 6]));
     let around =
@@ -112,10 +128,23 @@ fn events_with(
             Need::Desktop => Reply::DesktopReady,
             Need::Model => Reply::ModelReady(agent.prepare(&|_| {}, &stop).unwrap()),
             Need::ModelReply => Reply::Said(agent.reply(&state.prompt(), &around).unwrap()),
-            Need::Perform => Reply::Performed(Performed::Sent),
-            Need::Answer(_) if person.answers => {
+            Need::Perform => {
+                write(&mut cells, &all(&events, "action_started").last().unwrap()["args"]);
+                Reply::Performed(Performed::Sent)
+            }
+            Need::Text { .. } => Reply::Read(Excerpt::whole(screen.elements[0].text())),
+            Need::Cells(query) => {
+                let cells = cells.iter().filter(|it| query.range.contains(it.at)).cloned().collect();
+                Reply::Cells(Arc::new(Cells { range: query.range, cells, ..Cells::default() }))
+            }
+            Need::Answer(_)
+                if person.allows && all(&events, "card_opened").last().unwrap()["kind"] == "approval" =>
+            {
+                Reply::Answered(Answer::Option("allow".into()))
+            }
+            Need::Answer(_) if let Some(option) = person.takes => {
                 let options = &all(&events, "card_opened").last().unwrap()["options"];
-                Reply::Answered(Answer::Option(options[1]["id"].as_str().unwrap().into()))
+                Reply::Answered(Answer::Option(options[option]["id"].as_str().unwrap().into()))
             }
             Need::Answer(_) => Reply::Answered(Answer::Nobody),
             _ => Reply::Saw(Arc::new(screen.clone())),
@@ -126,12 +155,20 @@ fn events_with(
     events
 }
 
+/// A pretend grid takes only one new number at a time.
+fn write(cells: &mut [Cell], arguments: &Value) {
+    let Some(number) = arguments["rows"][0][0].as_f64() else { return };
+    for cell in cells.iter_mut().filter(|it| arguments["at"] == it.at.to_string()) {
+        (cell.shown, cell.number) = (number.to_string(), Some(Number(number)));
+    }
+}
+
 fn all<'a>(events: &'a [Value], kind: &'a str) -> impl Iterator<Item = &'a Value> {
     events.iter().filter(move |event| event["type"] == kind)
 }
 
 /// Each call after the first look, and the answer.
-fn outcome(events: &[Value]) -> (Vec<String>, &str) {
+pub fn outcome(events: &[Value]) -> (Vec<String>, &str) {
     let calls = all(events, "action_started").filter(|it| it["tool"] != "observe");
     let calls = calls.map(|it| format!("{} {}", it["tool"].as_str().unwrap(), it["args"])).collect();
     (calls, events.last().unwrap()["answer"].as_str().unwrap())
@@ -199,7 +236,7 @@ fn a_command_is_run_on_evidence_and_else_offered() {
 
 #[test]
 fn a_command_that_the_person_picked_is_remembered_for_that_wish() {
-    let person = Someone { answers: true, ..Someone::default() };
+    let person = Someone { takes: Some(1), ..Someone::default() };
     let computer = |script: &[_]| {
         let script =
             [&[("document", "stop the overflow => app setting"), ("guess", "Linha longa")], script].concat();
