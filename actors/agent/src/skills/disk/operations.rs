@@ -7,6 +7,7 @@ use ploy_runtime::words::{fold, words};
 
 use super::arranging::EXCEPTING;
 use super::documents::is_a_table;
+use super::tables::asks_for_a_change;
 use crate::file_names::are_of_one_kind;
 use crate::matching::{covers, offset, shares_a_word, unquoted, verb_of};
 
@@ -159,13 +160,21 @@ pub fn of<'a>(reply: &'a str, request: &'a str) -> Vec<Operation<'a>> {
         |kept: &str| THE_REST.is_all_of(&words(kept)) && !taken.contains(&"all") || is_another_kind(kept);
     all.retain(|it| !(["keep", "leave"].contains(&it.verb) && is_safe(it.object)));
     // A model keeps a question's answer in a file that nobody asked for.
-    let is_a_question = request.ends_with('?') || ASKING.occurs_in(&said);
+    let is_a_question = request.contains('?') || ASKING.occurs_in(&said);
     all.retain(|it| {
         it.verb != "save"
             || !is_a_question
             || KEEPING.occurs_in(&said)
             || named.iter().any(|name| it.names(name))
     });
+    // Or it goes on to change the file that it has read for a question.
+    if let [first @ Operation { verb: "read", .. }, Operation { verb: "edit", object, .. }] = all[..]
+        && object == first.object
+        && is_a_question
+        && !asks_for_a_change(&request.replace('?', ""))
+    {
+        all = vec![first];
+    }
     // It counts all the files where the request is of one kind.
     if let Some(kind) = request.split(|it: char| !it.is_alphanumeric()).find(|it| are_of_one_kind(it, it))
         && let [only @ Operation { verb: "count", .. }] = &mut all[..]
@@ -307,5 +316,12 @@ mod tests {
         let count = |reply| of(reply, "tidy up").len();
         assert_eq!(["trash drafts\nkeep all", "move videos -> Film\nkeep photos"].map(count), [1, 1]);
         assert_eq!(["trash all\nkeep photos", "trash pdfs\nkeep lease"].map(count), [2, 2]);
+    }
+
+    #[test]
+    fn a_question_about_a_file_changes_nothing_in_it() {
+        let verbs = |request| Vec::from_iter(of("read lease\nedit lease", request).iter().map(|it| it.verb));
+        assert_eq!(verbs("what is the deposit? see the lease"), ["read"]);
+        assert!(verbs("the deposit is 900 now, can you change the lease?").contains(&"edit"));
     }
 }
