@@ -67,8 +67,8 @@ fn the_persons_keys_reach_their_own_window_while_ploy_has_the_front() {
         let theirs = Witness::open(&desktop, "Diary");
         // Through a portal the two share one Shift, so a key of either may get the other's capital.
         let cased = |text: &str| if kind == "sway" { text.to_owned() } else { text.to_lowercase() };
-        // Tabs go only as keys.
-        let text = cased("a\tB\t").repeat(30);
+        // Tabs go only as keys. The person presses none of these, since mutter makes one of two presses of a key at once.
+        let text = cased("x\tZ\t").repeat(30);
         let (_model, run) =
             start(&Ploy::on(&desktop), [look_at("Ledger"), type_into("textarea", "Page", &text)]);
         for burst in ["Dear diary, ", "all is well"] {
