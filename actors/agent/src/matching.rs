@@ -20,10 +20,12 @@ pub static SWAPPING: Phrases = Phrases::new(
      troquei, trocad(o|a)s, wrong way (a|)round, mixed up",
 );
 static REMOVING: Phrases = Phrases::new(
-    "delet(e|ed|ing), remov(e|ed|ing), erase, clear, drop, cut, rid, out, discard, only, duplicate(s|d|), twice, merge, lose, \
-     scrap, scratch, chop, wipe, strip, ditch, bin, axe, empty, blank, go, gone, (take|knock|cross|strike) * off, off the list, \
-     apag(a|ar|ue|ues|as), elimin(a|ar|e|es|as), (re|)tir(a|ar|e|es|as), risc(a|ar|ue|as), cort(a|ar|e), limp(a|ar|e), remov(er|a), \
-     suprim(e|ir), exclu(i|ir), fora, livra te, desaparec(er|am|a), esquece, sa(i|ir|em|ia|iam), so, apenas, repetid(o|a)(s|), esvazia(r|)",
+    "delet(e|ed|ing), remov(e|ed|ing), erase, clear, drop, cut, rid, discard, only, duplicate(s|d|), twice, merge, lose, scrap, \
+     scratch, chop, wipe, strip, ditch, bin, axe, (empty|blank) (out|the|it|this), (can|has to|have to|must|should) go, \
+     (take|knock|cross|strike) * off, (take|leave|throw|cross|strike) * out, off the list, apag(a|ar|ue|ues|as), \
+     elimin(a|ar|e|es|as), (re|)tir(a|ar|e|es|as), risc(a|ar|ue|as), cort(a|ar|e), limp(a|ar|e), remov(er|a), suprim(e|ir), \
+     exclu(i|ir), deita(r|) * fora, fora com, livra te, desaparec(er|am|a), esquece, sa(i|ir|em|ia|iam), apenas, \
+     (deixa|fica|ficam|mantem|quero) so, so (quero|preciso|fica|ficam), repetid(o|a)(s|), esvazia(r|)",
 );
 const QUOTES: [(char, char); 5] = [('"', '"'), ('“', '”'), ('«', '»'), ('\'', '\''), ('‘', '’')];
 
@@ -256,5 +258,19 @@ mod tests {
         assert_eq!(as_spelt_in("o mais comprido", "O mais comprado?"), "O mais comprido?");
         assert_eq!(spelt("It is amorphophyllin."), "It is amorphophyllin.");
         assert_eq!(spelt("The contact is delivering it."), "The contact is delivering it.");
+    }
+
+    #[test]
+    fn a_removal_is_asked_for_by_a_verb_and_not_by_its_particle() {
+        assert!(
+            ["take the old ones out", "that line can go", "deixa só os pagos"]
+                .into_iter()
+                .all(asks_to_remove)
+        );
+        assert!(
+            !["work out the rest, so I can see it", "fill the empty ones", "go on"]
+                .into_iter()
+                .any(asks_to_remove)
+        );
     }
 }

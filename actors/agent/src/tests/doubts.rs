@@ -83,6 +83,18 @@ fn several_guesses_at_one_part_get_no_format() {
 }
 
 #[test]
+fn a_reason_is_not_typed_beside_a_change() {
+    let wishes = "type \"The van is full\" => type\ndelete the tent => delete";
+    let (calls, _) = done(
+        None,
+        "The van is full. No tent.",
+        note("tent\nstove"),
+        &[("document", wishes), ("removal", "line 1")],
+    );
+    assert!(calls.len() == 1 && calls[0].starts_with("ask_person"), "{calls:?}");
+}
+
+#[test]
 fn a_second_column_is_not_deleted_on_the_models_word() {
     let script =
         [("sheet", "delete the May column => delete"), ("rows", "delete column May\ndelete column June")];

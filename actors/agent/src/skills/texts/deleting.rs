@@ -37,15 +37,13 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
     if let Some(whole) =
         IN_BRACKETS.ends(&words(step.wish)).then(|| without_asides(before)).filter(|it| it != before)
     {
-        replace(run, before, 0..before.len(), &whole)?;
-        return Ok(Some(report(before, &whole)));
+        return reduce(run, step, before, &whole).map(Some);
     }
     let kept = spared(step.wish);
     if let Some(whole) =
         only_lines_with(step.wish, step.words, before).or_else(|| without_lines_with(step, before))
     {
-        replace(run, before, 0..before.trim_end().len(), &whole)?;
-        return Ok(Some(report(before, &whole)));
+        return reduce(run, step, before, &(whole + &before[before.trim_end().len()..])).map(Some);
     }
     let reply = run.write(
         &REMOVAL,
@@ -98,18 +96,19 @@ pub fn delete(run: &mut Run, step: &Step, before: &str) -> Flow<Option<Done>> {
             whole.replace_range(span, "");
         }
     }
-    if whole == before {
-        return unchanged();
-    } else if !asks_to_remove(step.words) {
-        let gone: Vec<_> = pieces(before, &whole)
-            .into_iter()
-            .filter(Piece::is_a_change)
-            .map(|it| it.old.trim().to_owned())
-            .collect();
-        run.confirm(to_delete(named(&gone.join(", "))))?;
+    if whole == before { unchanged() } else { reduce(run, step, before, &whole).map(Some) }
+}
+
+/// Makes the text what is left of it, once the person has asked for that, in the request or on a card.
+fn reduce(run: &mut Run, step: &Step, before: &str, left: &str) -> Flow<Done> {
+    if !asks_to_remove(step.words) {
+        let gone = pieces(before, left).into_iter().filter(Piece::is_a_change);
+        run.confirm(to_delete(named(
+            &gone.map(|it| it.old.trim().to_owned()).collect::<Vec<_>>().join(", "),
+        )))?;
     }
-    replace(run, before, 0..before.len(), &whole)?;
-    Ok(Some(report(before, &whole)))
+    replace(run, before, 0..before.len(), left)?;
+    Ok(report(before, left))
 }
 
 /// What is to stay, in a wish such as "delete all but the errors".
