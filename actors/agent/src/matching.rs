@@ -23,6 +23,8 @@ static REMOVING: Phrases = Phrases::new(
     "delet(e|ed|ing), remov(e|ed|ing), erase, clear, drop, cut, rid, discard, only, duplicate(s|d|), twice, merge, lose, scrap, \
      scratch, chop, wipe, strip, ditch, bin, axe, (empty|blank) (out|the|it|this), (can|has to|have to|must|should) go, \
      (take|knock|cross|strike) * off, (take|leave|throw|cross|strike) * out, off the list, apag(a|ar|ue|ues|as), \
+     (shouldn t|should not|needn t|mustn t) be (on|in|here|there|listed), (doesn t|don t) belong, \
+     nao (devia|deviam|deve|devem) (ca|la|) estar, escusa(m|) de estar, \
      elimin(a|ar|e|es|as), (re|)tir(a|ar|e|es|as), risc(a|ar|ue|as), cort(a|ar|e), limp(a|ar|e), remov(er|a), suprim(e|ir), \
      exclu(i|ir), deita(r|) * fora, fora com, livra te, desaparec(er|am|a), esquece, sa(i|ir|em|ia|iam), apenas, \
      (deixa|fica|ficam|mantem|quero) so, so (quero|preciso|fica|ficam), repetid(o|a)(s|), esvazia(r|)",
@@ -263,7 +265,7 @@ mod tests {
     #[test]
     fn a_removal_is_asked_for_by_a_verb_and_not_by_its_particle() {
         assert!(
-            ["take the old ones out", "that line can go", "deixa só os pagos"]
+            ["take the old ones out", "that line can go", "it should not be in here", "deixa só os pagos"]
                 .into_iter()
                 .all(asks_to_remove)
         );
